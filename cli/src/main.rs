@@ -1,0 +1,3 @@
+//! The `keelgen` command.
+
+fn main() {}

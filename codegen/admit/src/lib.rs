@@ -1,0 +1,1 @@
+//! Judges a document against a schema at run time, as kube-apiserver would.

@@ -1,0 +1,1 @@
+//! Writes Rust types, validators and defaults from schemas.

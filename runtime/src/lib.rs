@@ -1,0 +1,1 @@
+//! Renders node bootstrap data from Cluster API manifests.
