@@ -1,5 +1,13 @@
 //! The string formats that kube-apiserver checks.
 
+mod codes;
+mod email;
+mod network;
+#[cfg(test)]
+mod tests;
+pub(crate) mod time;
+pub(crate) mod uri;
+
 /// A `format` that the server checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "each variant is its format's name")]
@@ -28,4 +36,110 @@ pub enum Format {
     Uuid3,
     Uuid4,
     Uuid5,
+}
+
+impl Format {
+    /// The format that a schema's `format` names, or `None` if the server ignores it. Dashes do not count.
+    pub fn named(name: &str) -> Option<Format> {
+        Some(match name.replace('-', "").as_str() {
+            "bsonobjectid" => Self::BsonObjectId,
+            "byte" => Self::Byte,
+            "cidr" => Self::Cidr,
+            "creditcard" => Self::CreditCard,
+            "date" => Self::Date,
+            "datetime" => Self::DateTime,
+            "duration" => Self::Duration,
+            "email" => Self::Email,
+            "hexcolor" => Self::HexColor,
+            "hostname" => Self::Hostname,
+            "ipv4" => Self::Ipv4,
+            "ipv6" => Self::Ipv6,
+            "isbn" => Self::Isbn,
+            "isbn10" => Self::Isbn10,
+            "isbn13" => Self::Isbn13,
+            "mac" => Self::Mac,
+            "password" => Self::Password,
+            "rgbcolor" => Self::RgbColor,
+            "ssn" => Self::Ssn,
+            "uri" => Self::Uri,
+            "uuid" => Self::Uuid,
+            "uuid3" => Self::Uuid3,
+            "uuid4" => Self::Uuid4,
+            "uuid5" => Self::Uuid5,
+            _ => return None,
+        })
+    }
+
+    /// Whether the server takes `text` for this format, which is not always what the format's standard says.
+    pub fn accepts(self, text: &str) -> bool {
+        match self {
+            Self::BsonObjectId => codes::is_object_id(text),
+            Self::Byte => codes::is_base64(text),
+            Self::Cidr => network::is_cidr(text),
+            Self::CreditCard => codes::is_card_number(text),
+            Self::Date => time::is_date(text),
+            Self::DateTime => time::is_date_time(text),
+            Self::Duration => time::parse_duration(text).is_some(),
+            Self::Email => email::is_address(text),
+            Self::HexColor => codes::is_hex_color(text),
+            Self::Hostname => network::is_hostname(text),
+            Self::Ipv4 => network::is_ipv4(text),
+            Self::Ipv6 => network::is_ipv6(text),
+            Self::Isbn => codes::is_isbn10(text) || codes::is_isbn13(text),
+            Self::Isbn10 => codes::is_isbn10(text),
+            Self::Isbn13 => codes::is_isbn13(text),
+            Self::Mac => network::is_mac(text),
+            Self::Password => true,
+            Self::RgbColor => codes::is_rgb_color(text),
+            Self::Ssn => codes::is_ssn(text),
+            Self::Uri => uri::parse_request_uri(text).is_ok(),
+            Self::Uuid => codes::uuid_marks(text).is_some(),
+            Self::Uuid3 => matches!(codes::uuid_marks(text), Some((3, _))),
+            Self::Uuid4 => matches!(codes::uuid_marks(text), Some((4, 0x8..=0xb))),
+            Self::Uuid5 => matches!(codes::uuid_marks(text), Some((5, 0x8..=0xb))),
+        }
+    }
+
+    /// What a value should be, as a phrase for messages: "an IPv4 address, such as 10.0.0.1".
+    pub fn expected(self) -> &'static str {
+        match self {
+            Self::BsonObjectId => "a BSON object ID of 24 hexadecimal digits",
+            Self::Byte => "padded base64 on one line, such as aGk=",
+            Self::Cidr => "an IP address with a prefix length, such as 10.0.0.0/16",
+            Self::CreditCard => "a credit card number",
+            Self::Date => "a date, such as 2024-01-31",
+            Self::DateTime => "a date and time, such as 2024-01-31T12:00:00Z",
+            Self::Duration => "a duration, such as 1h30m",
+            Self::Email => "an email address, such as ops@example.com",
+            Self::HexColor => "a hexadecimal colour, such as #ff8800",
+            Self::Hostname => "a host name, such as node.example.com",
+            Self::Ipv4 => "an IPv4 address, such as 10.0.0.1",
+            Self::Ipv6 => "an IPv6 address, such as 2001:db8::1",
+            Self::Isbn => "an ISBN, such as 978-0-306-40615-7",
+            Self::Isbn10 => "an ISBN of 10 digits, such as 0-306-40615-2",
+            Self::Isbn13 => "an ISBN of 13 digits, such as 978-0-306-40615-7",
+            Self::Mac => "a MAC address, such as 00:00:5e:00:53:01",
+            Self::Password => "any text",
+            Self::RgbColor => "an RGB colour, such as rgb(255,136,0)",
+            Self::Ssn => "a US social security number, such as 000-12-3456",
+            Self::Uri => "an absolute URI or path, such as https://example.com/a",
+            Self::Uuid => "a UUID, such as 123e4567-e89b-12d3-a456-426614174000",
+            Self::Uuid3 => "a version 3 UUID, such as 123e4567-e89b-32d3-a456-426614174000",
+            Self::Uuid4 => "a version 4 UUID, such as 123e4567-e89b-42d3-a456-426614174000",
+            Self::Uuid5 => "a version 5 UUID, such as 123e4567-e89b-52d3-a456-426614174000",
+        }
+    }
+}
+
+/// Splits `text` after the leading characters that satisfy `test`.
+fn split_while(text: &str, test: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|c| !test(c)).unwrap_or(text.len()))
+}
+
+fn is_decimal(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -1,0 +1,154 @@
+//! Kubernetes' checks of names and labels.
+//!
+//! Each check returns its problems, and none for a good name. CEL's format library hands them to rules, so their number
+//! and wording are the server's. Lengths are in bytes.
+
+use std::borrow::Cow;
+
+const NOT_DNS1123_LABEL: &str = "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', \
+    and must start and end with an alphanumeric character (e.g. 'my-name',  or '123-abc', \
+    regex used for validation is '[a-z0-9]([-a-z0-9]*[a-z0-9])?')";
+const NOT_DNS1123_SUBDOMAIN: &str = "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric \
+    characters, '-' or '.', and must start and end with an alphanumeric character (e.g. 'example.com', \
+    regex used for validation is '[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*')";
+const NOT_DNS1035_LABEL: &str = "a DNS-1035 label must consist of lower case alphanumeric characters or '-', \
+    start with an alphabetic character, and end with an alphanumeric character (e.g. 'my-name',  or 'abc-123', \
+    regex used for validation is '[a-z]([-a-z0-9]*[a-z0-9])?')";
+const NOT_NAME_PART: &str = "must consist of alphanumeric characters, '-', '_' or '.', \
+    and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', \
+    regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]')";
+const NOT_LABEL_VALUE: &str = "a valid label must be an empty string or consist of alphanumeric characters, \
+    '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyValue',  or 'my_value',  \
+    or '12345', regex used for validation is '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')";
+
+const MAX_LABEL: usize = 63;
+const MAX_SUBDOMAIN: usize = 253;
+
+/// Checks a name such as a namespace's: `my-name`, `123-abc`.
+pub fn dns1123_label(name: &str) -> Vec<String> {
+    let problem = if is_subdomain(name) { "must not contain dots" } else { NOT_DNS1123_LABEL };
+    problems(name, MAX_LABEL, (!is_dns_label(name)).then_some(problem))
+}
+
+/// Checks a name such as most objects have: `example.com`. Only the whole has a greatest length.
+pub fn dns1123_subdomain(name: &str) -> Vec<String> {
+    problems(name, MAX_SUBDOMAIN, (!is_subdomain(name)).then_some(NOT_DNS1123_SUBDOMAIN))
+}
+
+/// Checks a label that must start with a letter: `abc-123`.
+pub fn dns1035_label(name: &str) -> Vec<String> {
+    let fine = is_dns_label(name) && name.starts_with(|c: char| c.is_ascii_lowercase());
+    problems(name, MAX_LABEL, (!fine).then_some(NOT_DNS1035_LABEL))
+}
+
+/// Checks the key of a label or annotation, or a finalizer: `MyName`, `example.com/my.name`.
+pub fn qualified_name(name: &str) -> Vec<String> {
+    let (of_prefix, name) = match name.split_once('/') {
+        None => (Vec::new(), name),
+        Some((_, name)) if name.contains('/') => {
+            let prefix = "with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')";
+            return vec![format!("a qualified name {NOT_NAME_PART} {prefix}")];
+        }
+        Some(("", name)) => (vec!["must be non-empty".to_owned()], name),
+        Some((prefix, name)) => (dns1123_subdomain(prefix), name),
+    };
+    let empty = name.is_empty().then(|| "must be non-empty".to_owned());
+    let of_name = empty.into_iter().chain(problems(name, MAX_LABEL, (!is_name_part(name)).then_some(NOT_NAME_PART)));
+    let of_prefix = of_prefix.iter().map(|problem| format!("prefix part {problem}"));
+    of_prefix.chain(of_name.map(|problem| format!("name part {problem}"))).collect()
+}
+
+/// Checks the value of a label, which may be empty.
+pub fn label_value(value: &str) -> Vec<String> {
+    problems(value, MAX_LABEL, (!value.is_empty() && !is_name_part(value)).then_some(NOT_LABEL_VALUE))
+}
+
+/// Checks that a name can be one segment of a URL's path, which is all that an embedded resource's name must be.
+pub fn path_segment(name: &str) -> Vec<String> {
+    if matches!(name, "." | "..") {
+        return vec![format!("may not be '{name}'")];
+    }
+    ['/', '%'].into_iter().filter(|&c| name.contains(c)).map(|c| format!("may not contain '{c}'")).collect()
+}
+
+/// Turns a prefix such as `generateName`, which may end in a dash, into a name to check.
+///
+/// The server puts one letter in the place of the dash *and* the byte before it, so `a_-` is a good prefix.
+pub fn mask_trailing_dash(prefix: &str) -> Cow<'_, str> {
+    let mut stem = prefix.strip_suffix('-').unwrap_or_default().chars();
+    match stem.next_back() {
+        // The server is left with part of a wide character: as long as this, and as invalid.
+        Some(last) => format!("{}{}a", stem.as_str(), "?".repeat(last.len_utf8() - 1)).into(),
+        None => prefix.into(),
+    }
+}
+
+fn problems(name: &str, max_length: usize, malformed: Option<&str>) -> Vec<String> {
+    let too_long = (name.len() > max_length).then(|| format!("must be no more than {max_length} characters"));
+    too_long.into_iter().chain(malformed.map(str::to_owned)).collect()
+}
+
+fn is_subdomain(name: &str) -> bool {
+    name.split('.').all(is_dns_label)
+}
+
+fn is_dns_label(name: &str) -> bool {
+    is_word(name, |c| c.is_ascii_lowercase() || c.is_ascii_digit(), &['-'])
+}
+
+fn is_name_part(name: &str) -> bool {
+    is_word(name, |c| c.is_ascii_alphanumeric(), &['-', '_', '.'])
+}
+
+/// Whether `name` is one or more letters, with `joiners` only between them.
+fn is_word(name: &str, is_letter: impl Fn(char) -> bool + Copy, joiners: &[char]) -> bool {
+    name.starts_with(is_letter)
+        && name.ends_with(is_letter)
+        && name.chars().all(|c| is_letter(c) || joiners.contains(&c))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Check = fn(&str) -> Vec<String>;
+
+    #[test]
+    fn problems_are_the_servers() {
+        let long = "a".repeat(64);
+        let cases: &[(Check, &str, &[&str])] = &[
+            (dns1123_label, "1-a", &[]),
+            (dns1123_label, "a.b", &["must not contain dots"]),
+            (dns1123_label, "", &["a lowercase RFC 1123 label"]),
+            (dns1123_label, &"é".repeat(32), &["must be no more than 63", "a lowercase RFC 1123 label"]),
+            (dns1123_subdomain, &long, &[]),
+            (dns1123_subdomain, &long.repeat(4), &["must be no more than 253"]),
+            (dns1123_subdomain, "a-.b", &["a lowercase RFC 1123 subdomain"]),
+            (dns1035_label, "a-1", &[]),
+            (dns1035_label, "1-a", &["a DNS-1035 label"]),
+            (qualified_name, "example.com/My_name.1", &[]),
+            (qualified_name, "a/b/c", &["a qualified name must consist"]),
+            (qualified_name, "/", &["prefix part must be non-", "name part must be non-", "name part must consist"]),
+            (qualified_name, &format!("A/{long}"), &["prefix part a lowercase", "name part must be no more than 63"]),
+            (label_value, "", &[]),
+            (label_value, "a_", &["a valid label"]),
+            (path_segment, "A b...", &[]),
+            (path_segment, "..", &["may not be '..'"]),
+            (path_segment, "%/", &["may not contain '/'", "may not contain '%'"]),
+        ];
+        for (check, name, openings) in cases {
+            let problems = check(name);
+            assert_eq!(problems.len(), openings.len(), "{name}: {problems:?}");
+            for (problem, opening) in problems.iter().zip(*openings) {
+                assert!(problem.starts_with(opening), "{name}: {problem}");
+            }
+        }
+    }
+
+    #[test]
+    fn masking_takes_the_dash_and_one_more_byte() {
+        for (prefix, masked) in [("web-", "wea"), ("a_-", "aa"), ("é-", "?a"), ("-", "-"), ("web", "web"), ("", "")] {
+            assert_eq!(mask_trailing_dash(prefix), masked);
+        }
+    }
+}
