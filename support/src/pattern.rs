@@ -43,7 +43,7 @@ impl Pattern {
     ///
     /// # Errors
     /// If Go would refuse it, or it passes one of two limits that keep compiling safe. Groups and repeats may nest 128
-    /// deep. With every repeat written out, it may be as large as 3,000,000 ASCII characters, where `.` counts as 10
+    /// deep. With every repeat written out, it may be as large as 3,000,000 ASCII characters, where `.` counts as 25
     /// and a class that uses `\p` as about 1,000.
     pub fn parse(go_source: &str) -> Result<Pattern, PatternError> {
         translate(go_source)?;
@@ -57,7 +57,8 @@ impl Pattern {
 
     /// Whether the pattern matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
-        self.regex().is_some_and(|regex| regex.is_match(text))
+        // `Regex::is_match` can miss a match if `\B` holds inside a wide character before that match ends.
+        self.find(text).is_some()
     }
 
     /// The leftmost match.

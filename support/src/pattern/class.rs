@@ -11,7 +11,7 @@ const POSIX_NAMES: [&str; 14] = [
 ];
 
 /// Rough sizes once compiled, an ASCII character being 1. The engine works on bytes, so wide characters cost more.
-pub(super) const WIDE_SIZE: u64 = 10;
+pub(super) const WIDE_SIZE: u64 = 25;
 const UNICODE_CLASS_SIZE: u64 = 1_000;
 
 /// A set of characters in the syntax of `regex`, valid both alone and inside brackets.
