@@ -1,6 +1,4 @@
 //! URLs, as Go's `net/url` reads them. Errors have Go's wording, which CEL passes on to users.
-#![allow(dead_code, reason = "the parts of a URL are for the CEL library")]
-
 use std::net::Ipv6Addr;
 
 use super::{is_decimal, is_hex, split_while};

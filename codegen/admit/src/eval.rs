@@ -1,0 +1,126 @@
+//! Evaluates a checked CEL expression. What each operator, function and macro means is in `keelgen_support::cel`.
+
+use keelgen_model::cel::{Argument, Element, Entry, Expr, Expression, Function, Kind, Loop, Macro};
+use keelgen_support::cel::{self, Budget, Error, Result, Value, access};
+
+/// The value of an expression. The caller starts its allowance with [`Budget::begin_rule`].
+pub(crate) fn evaluate(expression: &Expression, variables: &[(&str, Value)], budget: &Budget) -> Result<Value> {
+    Scope { budget, variables, outer: None }.value(expression.root())
+}
+
+/// The variables that a part of an expression sees.
+struct Scope<'a> {
+    budget: &'a Budget,
+    variables: &'a [(&'a str, Value)],
+    outer: Option<&'a Scope<'a>>,
+}
+
+impl Scope<'_> {
+    fn value(&self, expr: &Expr) -> Result<Value> {
+        match &expr.kind {
+            Kind::Constant(value) => Ok(value.clone()),
+            Kind::Pattern(pattern) => Ok(pattern.source().into()),
+            Kind::Variable(name) => self.variable(name),
+            Kind::Select(operand, field) => access::select(&self.value(operand)?, &field.written),
+            Kind::SelectOptional(operand, field) => access::select_optional(&self.value(operand)?, &field.written),
+            Kind::Has(operand, field) => access::has(&self.value(operand)?, &field.written).map(Value::Bool),
+            Kind::And(left, right) => cel::and(|| self.holds(left), || self.holds(right)).map(Value::Bool),
+            Kind::Or(left, right) => cel::or(|| self.holds(left), || self.holds(right)).map(Value::Bool),
+            Kind::Conditional(condition, then, otherwise) => {
+                self.value(if self.holds(condition)? { then } else { otherwise })
+            }
+            Kind::OrOptional(optional, other) => {
+                self.option(optional)?.map_or_else(|| self.value(other), |value| Ok(Value::optional(Some(value))))
+            }
+            Kind::OrValue(optional, other) => self.option(optional)?.map_or_else(|| self.value(other), Ok),
+            Kind::AndThen(optional, name, body) => {
+                self.option(optional)?.map_or(Ok(Value::optional(None)), |value| self.with(&[(name, value)], body))
+            }
+            Kind::Call(function, arguments) => self.call(function, arguments),
+            Kind::List(elements) => self.list(elements),
+            Kind::Map(entries) => self.map(entries),
+            Kind::Loop(each) => self.run(each),
+        }
+    }
+
+    fn holds(&self, expr: &Expr) -> Result<bool> {
+        self.value(expr)?.to_bool()
+    }
+
+    fn option(&self, expr: &Expr) -> Result<Option<Value>> {
+        self.value(expr)?.to_option()
+    }
+
+    fn with(&self, variables: &[(&str, Value)], expr: &Expr) -> Result<Value> {
+        Scope { budget: self.budget, variables, outer: Some(self) }.value(expr)
+    }
+
+    fn variable(&self, name: &str) -> Result<Value> {
+        let mut variables = std::iter::successors(Some(self), |scope| scope.outer).flat_map(|scope| scope.variables);
+        let found = variables.find(|(known, _)| *known == name);
+        found.ok_or_else(|| Error::new(format!("no such attribute(s): {name}")))?.1.read().cloned()
+    }
+
+    fn call(&self, function: &Function, arguments: &[Expr]) -> Result<Value> {
+        match arguments {
+            [a] => (function.call)(self.budget, &[self.argument(a)?]),
+            [a, b] => (function.call)(self.budget, &[self.argument(a)?, self.argument(b)?]),
+            _ => (function.call)(self.budget, &arguments.iter().map(|a| self.argument(a)).collect::<Result<Vec<_>>>()?),
+        }
+    }
+
+    fn argument<'e>(&self, expr: &'e Expr) -> Result<Argument<'e>> {
+        match &expr.kind {
+            Kind::Pattern(pattern) => Ok(Argument::Pattern(pattern)),
+            _ => self.value(expr).map(Argument::Value),
+        }
+    }
+
+    fn element(&self, element: &Element) -> Result<Option<Value>> {
+        if element.optional { self.option(&element.value) } else { self.value(&element.value).map(Some) }
+    }
+
+    fn list(&self, elements: &[Element]) -> Result<Value> {
+        let items = elements.iter().filter_map(|element| self.element(element).transpose());
+        items.collect::<Result<Vec<_>>>().map(Value::list)
+    }
+
+    fn map(&self, entries: &[Entry]) -> Result<Value> {
+        let entries = entries.iter().map(|entry| Ok((self.value(&entry.key)?, self.element(&entry.element)?)));
+        entries.collect::<Result<Vec<_>>>().map(Value::map_of_present)
+    }
+
+    fn run(&self, each: &Loop) -> Result<Value> {
+        let (range, first) = (self.value(&each.range)?, each.first.as_str());
+        match &each.second {
+            Some(second) => self.turns(each, range.pairs()?.map(|(key, item)| [(first, key), (second, item)])),
+            None => self.turns(each, range.elements()?.map(|item| [(first, item)])),
+        }
+    }
+
+    /// Runs a loop whose turns each bind these variables.
+    fn turns<'v, const N: usize>(
+        &self,
+        each: &Loop,
+        turns: impl Iterator<Item = [(&'v str, Value); N]>,
+    ) -> Result<Value> {
+        type Turn<'v, const N: usize> = [(&'v str, Value); N];
+        let runner = self.budget.each(each.cost);
+        let body = |turn: Turn<'v, N>| self.with(&turn, &each.body);
+        let test = |turn| body(turn)?.to_bool();
+        let filter =
+            |turn: Turn<'v, N>| each.filter.as_ref().map_or(Ok(true), |filter| self.with(&turn, filter)?.to_bool());
+        let first = |turn: Turn<'v, N>| turn.into_iter().next().map_or(Value::Null, |(_, value)| value);
+        let keyed = |turn: Turn<'v, N>| Ok((first(turn.clone()), body(turn)?));
+        Ok(match each.kind {
+            Macro::All => runner.all(turns, test)?.into(),
+            Macro::Exists => runner.exists(turns, test)?.into(),
+            Macro::ExistsOne => runner.exists_one(turns, test)?.into(),
+            Macro::Filter => Value::list(runner.filter(turns, test)?.into_iter().map(first)),
+            Macro::Map => Value::list(runner.filter_map(turns, filter, body)?),
+            Macro::TransformMap => Value::map(runner.filter_map(turns, filter, keyed)?),
+            Macro::TransformMapEntry => cel::entries(self.budget, runner.filter_map(turns, filter, body)?)?,
+            Macro::SortBy => cel::lists::sort_by(self.budget, runner.map(turns, keyed)?)?,
+        })
+    }
+}

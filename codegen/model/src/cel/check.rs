@@ -1,0 +1,217 @@
+//! The type check: from syntax to the typed tree. Calls, macros and literals have files of their own.
+
+use cel::common::ast::{Expr as Node, SourceInfo};
+use cel::parser::Expression as Syntax;
+use keelgen_support::cel::{Value, escape, unescape};
+
+use super::fields::{field_names, field_type, type_of};
+use super::literals::Uniform;
+use super::parse::MAX_DEPTH;
+use super::types::Inference;
+use super::{CompileError, Expect, Expr, Field, Kind, Type, Variable};
+
+/// A type can double in size with each macro, so there has to be an end.
+const MAX_TYPE_SIZE: usize = 256;
+/// Chains of `&&` and `||` come as balanced trees, whose levels the parser does not count.
+const MAX_TREE_DEPTH: u16 = MAX_DEPTH + 16;
+
+/// The names that stand for a type.
+const TYPE_NAMES: [&str; 15] = [
+    "bool",
+    "bytes",
+    "double",
+    "int",
+    "list",
+    "map",
+    "null_type",
+    "string",
+    "type",
+    "uint",
+    "optional_type",
+    "google.protobuf.Duration",
+    "google.protobuf.Timestamp",
+    "net.IP",
+    "net.CIDR",
+];
+
+pub(super) type Checked<T = Expr> = Result<T, CompileError>;
+
+pub(super) struct Checker<'a> {
+    positions: &'a SourceInfo,
+    variables: &'a [Variable<'a>],
+    used: Vec<String>,
+    depth: u16,
+    /// The variables of the macros around the current part, innermost last.
+    pub(super) locals: Vec<(String, Type)>,
+    pub(super) inference: Inference,
+    /// Literals whose items must turn out to have one type.
+    pub(super) uniform: Vec<Uniform>,
+}
+
+/// The typed tree, and the names of the variables that it reads.
+pub(super) fn check(
+    syntax: &Syntax,
+    positions: &SourceInfo,
+    variables: &[Variable<'_>],
+    expect: Expect,
+) -> Checked<(Expr, Vec<String>)> {
+    let (used, locals, uniform) = Default::default();
+    let mut checker =
+        Checker { positions, variables, used, depth: 0, locals, inference: Inference::default(), uniform };
+    let mut root = checker.expr(syntax)?;
+    checker.check_uniform_literals()?;
+    checker.settle(&mut root);
+    let wanted = match expect {
+        Expect::Bool => &Type::Bool,
+        Expect::String => &Type::String,
+        Expect::Any => &root.ty,
+    };
+    if root.ty != *wanted {
+        return Err(CompileError {
+            offset: 0,
+            message: format!("the expression must give a {wanted}, not {}", root.ty),
+        });
+    }
+    Ok((root, checker.used))
+}
+
+impl Checker<'_> {
+    pub(super) fn expr(&mut self, syntax: &Syntax) -> Checked {
+        if self.depth == MAX_TREE_DEPTH {
+            return Err(self.error(syntax, format!("an expression may nest at most {MAX_DEPTH} deep")));
+        }
+        self.depth += 1;
+        let Expr { kind, ty } = match &syntax.expr {
+            Node::Literal(literal) => Ok(super::literals::constant(literal)),
+            Node::Ident(name) => self.identifier(syntax, name),
+            Node::Select(select) => match qualified_name(syntax).and_then(|name| type_constant(&name)) {
+                Some(constant) => Ok(constant),
+                None => self.select(syntax, &select.operand, &select.field),
+            },
+            Node::Call(call) => self.call(syntax, call),
+            Node::List(list) => self.list(syntax, list),
+            Node::Map(map) => self.map(syntax, map),
+            _ => Err(self.error(syntax, "a rule cannot build an object of a named type")),
+        }?;
+        self.depth -= 1;
+        let ty = self.inference.resolve(&ty);
+        if ty.size() > MAX_TYPE_SIZE {
+            return Err(self.error(syntax, "the type of this value is too complex"));
+        }
+        Ok(Expr { kind, ty })
+    }
+
+    /// Checks a part whose type must fit `wanted`. `role` names it in the error.
+    pub(super) fn expect(&mut self, syntax: &Syntax, wanted: &Type, role: &str) -> Checked {
+        let expr = self.expr(syntax)?;
+        if self.inference.fit([(&expr.ty, wanted)]) {
+            return Ok(expr);
+        }
+        Err(self.error(syntax, format!("{role} must be {}, not {}", self.inference.resolve(wanted), expr.ty)))
+    }
+
+    pub(super) fn offset(&self, syntax: &Syntax) -> usize {
+        self.positions.offset_for(syntax.id).map_or(0, |(start, _)| start as usize)
+    }
+
+    pub(super) fn error(&self, syntax: &Syntax, message: impl Into<String>) -> CompileError {
+        CompileError { offset: self.offset(syntax), message: message.into() }
+    }
+
+    fn settle(&self, expr: &mut Expr) {
+        expr.ty = self.inference.settle(&expr.ty);
+        expr.children_mut().into_iter().for_each(|child| self.settle(child));
+    }
+
+    fn identifier(&mut self, syntax: &Syntax, name: &str) -> Checked {
+        let name = name.trim_start_matches('.');
+        let kind = Kind::Variable(name.to_owned());
+        if let Some((_, ty)) = self.locals.iter().rfind(|(local, _)| local == name) {
+            return Ok(Expr { kind, ty: ty.clone() });
+        }
+        if let Some(variable) = self.variables.iter().find(|variable| variable.name == name) {
+            let untyped = || self.error(syntax, format!("rules cannot read `{name}`, as its schema has no `type`"));
+            let ty = type_of(variable.node).ok_or_else(untyped)?;
+            if !self.used.iter().any(|used| used == name) {
+                self.used.push(name.to_owned());
+            }
+            return Ok(Expr { kind, ty: if variable.optional { Type::optional(ty) } else { ty } });
+        }
+        type_constant(name).ok_or_else(|| {
+            let locals = self.locals.iter().map(|(local, _)| local.as_str());
+            let known = locals.chain(self.variables.iter().map(|variable| variable.name));
+            self.error(syntax, format!("unknown name `{name}`{}", suggestion(name, known)))
+        })
+    }
+
+    fn select(&mut self, syntax: &Syntax, operand: &Syntax, name: &str) -> Checked {
+        let (operand, field, ty) = self.member(syntax, operand, name)?;
+        let ty = if matches!(operand.ty, Type::Optional(_)) { Type::optional(ty) } else { ty };
+        Ok(Expr { kind: Kind::Select(operand, field), ty })
+    }
+
+    /// Checks `operand.name`, looking through an optional, and gives the field's own type.
+    pub(super) fn member(
+        &mut self,
+        syntax: &Syntax,
+        operand: &Syntax,
+        name: &str,
+    ) -> Checked<(Box<Expr>, Field, Type)> {
+        let operand = self.expr(operand)?;
+        let (wire, ty) = match if let Type::Optional(inner) = &operand.ty { inner } else { &operand.ty } {
+            Type::Map(_, value) => (name.to_owned(), Type::clone(value)),
+            object @ (Type::Object(_) | Type::Metadata(_)) => self.property(syntax, object, name)?,
+            open if open.is_open() => {
+                self.inference.fit([(&Type::Dyn, open)]);
+                (name.to_owned(), Type::Dyn)
+            }
+            other => {
+                return Err(self.error(syntax, format!("cannot select `{name}`: a value of type {other} has no fields")));
+            }
+        };
+        Ok((Box::new(operand), Field { written: name.to_owned(), wire }, ty))
+    }
+
+    fn property(&self, syntax: &Syntax, object: &Type, name: &str) -> Checked<(String, Type)> {
+        let unknown = |hint: String| self.error(syntax, format!("unknown field `{name}`{hint}"));
+        let schema = self.variables.first().ok_or_else(|| unknown(String::new()))?.node;
+        let is_spelling_of = |wire: &String| !name.contains("__") || escape(wire).as_deref() == Some(name);
+        let wire = unescape(name).map(String::from).filter(is_spelling_of).unwrap_or_default();
+        if let Some(ty) = field_type(schema, object, &wire) {
+            return Ok((wire, ty));
+        }
+        Err(unknown(match object {
+            Type::Metadata(_) => ": of `metadata`, rules see only `name` and `generateName`".to_owned(),
+            &Type::Object(id) if schema.at(id).properties.contains_key(&wire) => {
+                ": rules cannot see a field whose schema has no `type`".to_owned()
+            }
+            _ => {
+                let spellings: Vec<_> = field_names(schema, object).into_iter().filter_map(escape).collect();
+                suggestion(name, spellings.iter().map(String::as_str))
+            }
+        }))
+    }
+}
+
+/// `a.b.c`, if the syntax is nothing more.
+pub(super) fn qualified_name(syntax: &Syntax) -> Option<String> {
+    match &syntax.expr {
+        Node::Ident(name) => Some(name.trim_start_matches('.').to_owned()),
+        Node::Select(select) => Some(format!("{}.{}", qualified_name(&select.operand)?, select.field)),
+        _ => None,
+    }
+}
+
+fn type_constant(name: &str) -> Option<Expr> {
+    let name = TYPE_NAMES.into_iter().find(|known| *known == name)?;
+    Some(Expr { kind: Kind::Constant(Value::Type(name)), ty: Type::Type })
+}
+
+/// The end of a message that offers the nearest known name, if one is near.
+pub(super) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
+    let nearest = known.map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
+    nearest
+        .filter(|(likeness, _)| *likeness >= 0.6)
+        .map_or_else(String::new, |(_, other)| format!("; did you mean `{other}`?"))
+}

@@ -1,0 +1,115 @@
+//! Parses CEL rules, and checks them against a schema as kube-apiserver does when a CRD is installed.
+//!
+//! The result is one typed tree, which the run-time validator walks and the emitter turns into Rust.
+
+mod calls;
+mod check;
+mod cost;
+mod fields;
+mod functions;
+mod literals;
+mod macros;
+mod parse;
+mod signature;
+mod tree;
+mod types;
+
+use std::fmt;
+use std::sync::Arc;
+
+use keelgen_support::cel::{Value, time};
+
+pub use functions::{Argument, Function, Returns};
+pub use tree::{Element, Entry, Expr, Field, Kind, Loop, Macro};
+pub use types::Type;
+
+use crate::NodeRef;
+
+/// A name that a rule may use, such as `self`.
+#[derive(Clone, Copy)]
+pub struct Variable<'a> {
+    /// The name.
+    pub name: &'a str,
+    /// The schema of its value. All of a rule's variables belong to one [`Schema`](crate::Schema).
+    pub node: NodeRef<'a>,
+    /// Whether the value comes wrapped in an optional, as `oldSelf` does under `optionalOldSelf`.
+    pub optional: bool,
+}
+
+/// What an expression must evaluate to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expect {
+    /// A rule.
+    Bool,
+    /// A message.
+    String,
+    /// A default.
+    Any,
+}
+
+/// Why an expression was refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CompileError {
+    /// Where in the text, in bytes.
+    pub offset: usize,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for CompileError {}
+
+/// An expression that has passed the type check.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    text: Arc<str>,
+    root: Arc<Expr>,
+    used: Vec<String>,
+}
+
+impl Expression {
+    /// The expression as it was written.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The typed tree.
+    pub fn root(&self) -> &Expr {
+        &self.root
+    }
+
+    /// Whether the expression reads this variable.
+    pub fn uses(&self, variable: &str) -> bool {
+        self.used.iter().any(|used| used == variable)
+    }
+
+    /// Whether the expression may name a time zone, and so needs the feature `time-zones` of `keelgen-support`.
+    pub fn needs_time_zones(&self) -> bool {
+        self.root.any(&|expr| match &expr.kind {
+            Kind::Call(function, arguments) if function.takes_time_zone() => {
+                match arguments.last().map(|zone| &zone.kind) {
+                    Some(Kind::Constant(Value::String(zone))) => time::is_named_zone(zone),
+                    _ => true,
+                }
+            }
+            _ => false,
+        })
+    }
+}
+
+/// Parses and checks an expression.
+///
+/// # Errors
+/// The first fault of syntax or types, or a constant that the server would refuse, such as a malformed pattern.
+pub fn compile(text: &str, variables: &[Variable<'_>], expect: Expect) -> Result<Expression, CompileError> {
+    parse::with_deep_stack(|| {
+        let (syntax, positions) = parse::parse(text)?;
+        let (root, used) = check::check(&syntax, &positions, variables, expect)?;
+        Ok(Expression { text: text.into(), root: Arc::new(root), used })
+    })
+}

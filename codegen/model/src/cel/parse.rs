@@ -1,0 +1,64 @@
+//! Text to syntax, within the server's limits.
+
+use std::sync::LazyLock;
+use std::thread;
+
+use cel::Env;
+use cel::common::ast::SourceInfo;
+use cel::parser::Expression as Syntax;
+
+use super::CompileError;
+
+const MAX_CHARACTERS: usize = 100_000;
+/// How deep an expression may nest. Each link of a chain such as `a + b + c` is a level.
+pub(super) const MAX_DEPTH: u16 = 250;
+/// The parser needs over 100 kB for each level in a debug build. Only the part that is used is ever touched.
+const STACK_BYTES: usize = 128 << 20;
+
+/// With no macros declared, they stay plain calls.
+static ENVIRONMENT: LazyLock<Env> = LazyLock::new(Env::default);
+
+/// Runs `work` where the deepest allowed expression fits, whatever stack the caller has.
+pub(super) fn with_deep_stack<T: Send>(
+    work: impl FnOnce() -> Result<T, CompileError> + Send,
+) -> Result<T, CompileError> {
+    let failure = |message: String| CompileError { offset: 0, message };
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let worker = worker.map_err(|error| failure(format!("cannot start the CEL parser: {error}")))?;
+        worker.join().unwrap_or_else(|_| Err(failure("the CEL parser failed on this expression".to_owned())))
+    })
+}
+
+pub(super) fn parse(text: &str) -> Result<(Syntax, SourceInfo), CompileError> {
+    if text.trim().is_empty() {
+        return Err(CompileError { offset: 0, message: "the expression is empty".to_owned() });
+    }
+    if let Some((offset, _)) = text.char_indices().nth(MAX_CHARACTERS) {
+        return Err(CompileError {
+            offset,
+            message: format!("an expression may have at most {MAX_CHARACTERS} characters"),
+        });
+    }
+    let parser = ENVIRONMENT.parser().max_recursion_depth(MAX_DEPTH);
+    parser.parse_with_source_info(text).map_err(|failure| {
+        let first = failure.errors.iter().find(|error| error.pos.0 > 0).or(failure.errors.first());
+        let (position, message) = first.map_or(((0, 0), ""), |error| (error.pos, &error.msg));
+        CompileError { offset: offset_of(text, position), message: reworded(message) }
+    })
+}
+
+/// The parser counts lines and characters from one.
+fn offset_of(text: &str, (line, column): (isize, isize)) -> usize {
+    let before = |count: isize| usize::try_from(count - 1).unwrap_or_default();
+    let start: usize = text.split_inclusive('\n').take(before(line)).map(str::len).sum();
+    text[start..].char_indices().nth(before(column)).map_or(text.len(), |(offset, _)| start + offset)
+}
+
+/// Drops the parser's list of every token that could have come next.
+fn reworded(message: &str) -> String {
+    let message = message.trim_start_matches("Syntax error: ");
+    let message = message.split_once(" expecting {").map_or(message, |(found, _)| found);
+    let message = message.replace("mismatched input", "unexpected").replace("extraneous input", "unexpected");
+    format!("syntax error: {}", message.replace("'<EOF>'", "end of expression").replace("<EOF>", "the end"))
+}

@@ -1,0 +1,198 @@
+//! CEL's types, and when one may stand for another.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::NodeId;
+
+/// The type of an expression.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "most variants are the CEL type of that name")]
+pub enum Type {
+    /// Known only at run time.
+    Dyn,
+    Null,
+    Bool,
+    Int,
+    Uint,
+    Double,
+    String,
+    Bytes,
+    Duration,
+    Timestamp,
+    Type,
+    List(Box<Type>),
+    Map(Box<Type>, Box<Type>),
+    Optional(Box<Type>),
+    /// An object with this node's properties. Two nodes are two types, however alike they are.
+    Object(NodeId),
+    /// The `metadata` of the resource at this node, of which rules see `name` and `generateName`.
+    Metadata(NodeId),
+    /// A library's type, such as `Quantity`.
+    Library(&'static str),
+    /// Yet to be inferred. None is left in a checked expression.
+    Parameter(usize),
+}
+
+impl Type {
+    pub(super) fn list(item: Self) -> Self {
+        Self::List(Box::new(item))
+    }
+
+    pub(super) fn map(key: Self, value: Self) -> Self {
+        Self::Map(Box::new(key), Box::new(value))
+    }
+
+    pub(super) fn optional(inner: Self) -> Self {
+        Self::Optional(Box::new(inner))
+    }
+
+    fn arguments(&self) -> Vec<&Self> {
+        match self {
+            Self::List(inner) | Self::Optional(inner) => vec![inner],
+            Self::Map(key, value) => vec![key, value],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The arguments of two lists, two maps or two optionals, side by side.
+    fn paired<'a>(&'a self, other: &'a Self) -> Option<impl Iterator<Item = (&'a Self, &'a Self)>> {
+        let alike = std::mem::discriminant(self) == std::mem::discriminant(other) && !self.arguments().is_empty();
+        alike.then(|| self.arguments().into_iter().zip(other.arguments()))
+    }
+
+    /// How many types this one is written with.
+    pub(super) fn size(&self) -> usize {
+        1 + self.arguments().into_iter().map(Self::size).sum::<usize>()
+    }
+
+    /// The type with each parameter replaced.
+    pub(super) fn replacing(&self, replacement: &impl Fn(usize) -> Self) -> Self {
+        match self {
+            Self::Parameter(parameter) => replacement(*parameter),
+            Self::List(item) => Self::list(item.replacing(replacement)),
+            Self::Optional(inner) => Self::optional(inner.replacing(replacement)),
+            Self::Map(key, value) => Self::map(key.replacing(replacement), value.replacing(replacement)),
+            plain => plain.clone(),
+        }
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        matches!(self, Self::Dyn | Self::Parameter(_))
+    }
+
+    fn admits_null(&self) -> bool {
+        use Type::{Duration, Library, Metadata, Null, Object, Optional, Timestamp};
+        matches!(self, Null | Object(_) | Metadata(_) | Library(_) | Optional(_) | Duration | Timestamp)
+    }
+
+    /// Of two types that fit each other, the one that says less.
+    pub(super) fn most_general<'a>(&'a self, other: &'a Self) -> &'a Self {
+        if self.says_no_more_than(other) { self } else { other }
+    }
+
+    fn says_no_more_than(&self, other: &Self) -> bool {
+        self.is_open()
+            || self == other
+            || self.paired(other).is_some_and(|mut pairs| pairs.all(|(a, b)| a.says_no_more_than(b)))
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::List(item) => return write!(f, "list<{item}>"),
+            Self::Map(key, value) => return write!(f, "map<{key}, {value}>"),
+            Self::Optional(inner) => return write!(f, "optional<{inner}>"),
+            Self::Dyn | Self::Parameter(_) => "dyn",
+            Self::Null => "null",
+            Self::Bool => "bool",
+            Self::Int => "int",
+            Self::Uint => "uint",
+            Self::Double => "double",
+            Self::String => "string",
+            Self::Bytes => "bytes",
+            Self::Duration => "duration",
+            Self::Timestamp => "timestamp",
+            Self::Type => "type",
+            Self::Object(_) | Self::Metadata(_) => "object",
+            Self::Library(name) => name,
+        })
+    }
+}
+
+/// What is known so far about the type parameters of one expression.
+#[derive(Default)]
+pub(super) struct Inference {
+    bound: BTreeMap<usize, Type>,
+    /// What each binding replaced, so that an attempt that fails can be undone.
+    trail: Vec<(usize, Option<Type>)>,
+    parameters: usize,
+}
+
+impl Inference {
+    /// The number of the first of `count` new parameters.
+    pub(super) fn reserve(&mut self, count: usize) -> usize {
+        self.parameters += count;
+        self.parameters - count
+    }
+
+    pub(super) fn fresh(&mut self) -> Type {
+        Type::Parameter(self.reserve(1))
+    }
+
+    pub(super) fn resolve(&self, ty: &Type) -> Type {
+        ty.replacing(&|parameter| self.bound.get(&parameter).map_or(Type::Parameter(parameter), |ty| self.resolve(ty)))
+    }
+
+    /// The type once nothing more will be learned.
+    pub(super) fn settle(&self, ty: &Type) -> Type {
+        self.resolve(ty).replacing(&|_| Type::Dyn)
+    }
+
+    /// Whether each given type fits the wanted one. Only if all do is anything learned.
+    pub(super) fn fit<'a>(&mut self, pairs: impl IntoIterator<Item = (&'a Type, &'a Type)>) -> bool {
+        self.trail.clear();
+        let fits = pairs.into_iter().all(|(given, wanted)| self.unify(given, wanted));
+        while !fits && let Some((parameter, before)) = self.trail.pop() {
+            match before {
+                Some(ty) => self.bound.insert(parameter, ty),
+                None => self.bound.remove(&parameter),
+            };
+        }
+        fits
+    }
+
+    fn unify(&mut self, given: &Type, wanted: &Type) -> bool {
+        match (given, wanted) {
+            _ if given == wanted => true,
+            (other, Type::Parameter(parameter)) | (Type::Parameter(parameter), other) => self.bind(*parameter, other),
+            (Type::Dyn, _) | (_, Type::Dyn) => true,
+            (Type::Null, other) | (other, Type::Null) => other.admits_null(),
+            _ => given.paired(wanted).is_some_and(|mut pairs| pairs.all(|(a, b)| self.unify(a, b))),
+        }
+    }
+
+    fn bind(&mut self, parameter: usize, ty: &Type) -> bool {
+        let known = self.bound.get(&parameter).cloned();
+        if known.as_ref().is_some_and(|known| !self.unify(ty, known)) {
+            return false;
+        }
+        let general = known.as_ref().map_or(ty, |known| ty.most_general(known));
+        if self.mentions(general, parameter) {
+            return known.is_some() || self.resolve(ty) == Type::Parameter(parameter);
+        }
+        let before = self.bound.insert(parameter, general.clone());
+        self.trail.push((parameter, before));
+        true
+    }
+
+    fn mentions(&self, ty: &Type, parameter: usize) -> bool {
+        match ty {
+            Type::Parameter(other) => {
+                *other == parameter || self.bound.get(other).is_some_and(|ty| self.mentions(ty, parameter))
+            }
+            _ => ty.arguments().into_iter().any(|argument| self.mentions(argument, parameter)),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The limits on what rules may do for one request.
+
+use std::cell::Cell;
+
+use super::{Error, Result};
+
+/// How many bytes can be compared or scanned in one step of work.
+const BYTES_PER_STEP: usize = 32;
+/// What keeping one more value in memory counts for, in steps.
+const STEPS_PER_VALUE: usize = 8;
+
+/// What one request may still spend on rules.
+///
+/// *Cost* is counted as the server counts it, but never higher: each turn of a loop pays for the cheapest way through
+/// its body, and functions pay for the size of their arguments. *Work* covers what the server leaves almost free,
+/// such as comparing large objects or joining lists, and has limits that only a runaway rule reaches.
+#[derive(Debug)]
+pub struct Budget {
+    cost: Meter,
+    work: Meter,
+}
+
+impl Budget {
+    /// The budget of a new request.
+    pub const fn new() -> Self {
+        Self { cost: Meter::new(1_000_000, 10_000_000), work: Meter::new(20_000_000, 100_000_000) }
+    }
+
+    /// Starts the allowance of the next rule or message expression.
+    pub fn begin_rule(&self) {
+        self.cost.rule.set(0);
+        self.work.rule.set(0);
+    }
+
+    #[inline]
+    pub(super) fn charge(&self, cost: usize) -> Result<()> {
+        self.cost.spend(cost)
+    }
+
+    /// Pays for a call that costs this much. Its first unit is part of the cost of the loop around it.
+    #[inline]
+    pub(super) fn charge_call(&self, cost: usize) -> Result<()> {
+        self.charge(cost.saturating_sub(1))
+    }
+
+    /// Pays for a call that reads `text` once.
+    pub(super) fn charge_text(&self, text: &str) -> Result<()> {
+        self.charge_call(text_cost(text))
+    }
+
+    #[inline]
+    pub(super) fn step(&self, steps: usize) -> Result<()> {
+        self.work.spend(steps)
+    }
+
+    #[inline]
+    pub(super) fn scan(&self, bytes: usize) -> Result<()> {
+        self.step(bytes / BYTES_PER_STEP)
+    }
+
+    /// Pays for text that is about to be made.
+    pub(super) fn allocate_text(&self, bytes: usize) -> Result<()> {
+        self.step(bytes / 2)
+    }
+
+    /// Pays for values that are about to be kept in a list or map.
+    pub(super) fn allocate(&self, values: usize) -> Result<()> {
+        self.step(values.saturating_mul(STEPS_PER_VALUE))
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The server's price for reading a text: a unit for every ten characters.
+#[inline]
+pub(super) fn text_cost(text: &str) -> usize {
+    if text.len() <= 10 { usize::from(!text.is_empty()) } else { text.chars().count().div_ceil(10) }
+}
+
+#[derive(Debug)]
+struct Meter {
+    rule: Cell<usize>,
+    request: Cell<usize>,
+    rule_limit: usize,
+    request_limit: usize,
+}
+
+impl Meter {
+    const fn new(rule_limit: usize, request_limit: usize) -> Self {
+        Self { rule: Cell::new(0), request: Cell::new(0), rule_limit, request_limit }
+    }
+
+    #[inline]
+    fn spend(&self, amount: usize) -> Result<()> {
+        self.rule.set(self.rule.get().saturating_add(amount));
+        self.request.set(self.request.get().saturating_add(amount));
+        if self.request.get() > self.request_limit {
+            Err(Error::REQUEST_COST)
+        } else if self.rule.get() > self.rule_limit {
+            Err(Error::RULE_COST)
+        } else {
+            Ok(())
+        }
+    }
+}

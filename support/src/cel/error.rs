@@ -1,0 +1,115 @@
+//! Why a rule could not be evaluated.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Value, go};
+
+/// The outcome of evaluating CEL.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// A failure to evaluate a rule, as opposed to a rule that is false.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Cause);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Cause {
+    /// Apart from other texts because `||` often discards it, and it should cost no allocation.
+    MissingField(&'static str),
+    Text(Arc<str>),
+    RuleCost,
+    RequestCost,
+}
+
+const NO_OVERLOAD: &str = "no such overload";
+const NO_MORE_RULES: &str = "no further validation rules will be run";
+
+impl Error {
+    pub(super) const RULE_COST: Self = Self(Cause::RuleCost);
+    pub(super) const REQUEST_COST: Self = Self(Cause::RequestCost);
+
+    /// An error with this text.
+    pub fn new(text: impl Into<Arc<str>>) -> Self {
+        Self(Cause::Text(text.into()))
+    }
+
+    /// An operand has a type that its operator does not take.
+    pub fn no_overload() -> Self {
+        Self::new(NO_OVERLOAD)
+    }
+
+    /// The first operand has a type for which `operator` means nothing at all.
+    pub(super) fn no_operator(operator: &str) -> Self {
+        Self::new(format!("{NO_OVERLOAD}: {operator}"))
+    }
+
+    /// `function` does not take arguments of these types.
+    pub(super) fn no_function(function: &str, arguments: &[&Value]) -> Self {
+        let types: Vec<_> = arguments.iter().map(|argument| argument.type_name()).collect();
+        Self::new(format!("{NO_OVERLOAD}: {function}({})", types.join(", ")))
+    }
+
+    pub(super) fn missing_field(name: &'static str) -> Self {
+        Self(Cause::MissingField(name))
+    }
+
+    pub(super) fn missing_key(key: impl fmt::Display) -> Self {
+        Self::new(format!("no such key: {key}"))
+    }
+
+    pub(super) fn out_of_bounds(index: impl fmt::Display) -> Self {
+        Self::new(format!("index out of bounds: {index}"))
+    }
+
+    pub(super) fn overflow() -> Self {
+        Self::new("integer overflow")
+    }
+
+    pub(super) fn unsigned_overflow() -> Self {
+        Self::new("unsigned integer overflow")
+    }
+
+    /// Whether a cost limit was passed, after which the server runs no further rule.
+    pub fn stops_validation(&self) -> bool {
+        matches!(self.0, Cause::RuleCost | Cause::RequestCost)
+    }
+
+    /// The server's message for a rule that failed in this way. It names the rule by its `message`, or else its text.
+    pub fn describe(&self, rule_or_message: &str) -> String {
+        let rule = rule_or_message.trim();
+        match &self.0 {
+            Cause::RequestCost => format!("validation failed due to running out of cost budget, {NO_MORE_RULES}"),
+            Cause::RuleCost => format!("'{self}': {NO_MORE_RULES} due to call cost exceeds limit for rule: {rule}"),
+            Cause::Text(text) if text.starts_with(NO_OVERLOAD) => format!(
+                "'{text}': call arguments did not match a supported operator, function or macro signature for rule: {rule}"
+            ),
+            _ => format!("{self} evaluating rule: {rule}"),
+        }
+    }
+
+    /// The server's message when a `messageExpression` stops validation. Its other failures are not reported.
+    pub fn describe_message_expression(&self, expression: &str) -> String {
+        match self.0 {
+            Cause::RequestCost => {
+                format!("messageExpression evaluation failed due to running out of cost budget, {NO_MORE_RULES}")
+            }
+            _ => format!(
+                "{NO_MORE_RULES} due to call cost exceeds limit for messageExpression: {}",
+                go::quote(expression)
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Cause::MissingField(name) => write!(f, "no such key: {name}"),
+            Cause::Text(text) => f.write_str(text),
+            Cause::RuleCost => f.write_str("operation cancelled: actual cost limit exceeded"),
+            Cause::RequestCost => f.write_str("the request's cost budget is spent"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

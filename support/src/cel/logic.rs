@@ -1,0 +1,30 @@
+//! `&&` and `||`, which forget one operand's error when the other decides the result.
+
+use super::Result;
+
+/// `left && right`.
+#[inline]
+pub fn and(left: impl FnOnce() -> Result<bool>, right: impl FnOnce() -> Result<bool>) -> Result<bool> {
+    decide(false, left(), right)
+}
+
+/// `left || right`.
+#[inline]
+pub fn or(left: impl FnOnce() -> Result<bool>, right: impl FnOnce() -> Result<bool>) -> Result<bool> {
+    decide(true, left(), right)
+}
+
+/// The outcome of an operator whose result is `decisive` as soon as one operand is.
+#[inline]
+pub(super) fn decide(decisive: bool, left: Result<bool>, right: impl FnOnce() -> Result<bool>) -> Result<bool> {
+    match left {
+        Ok(value) if value == decisive => Ok(value),
+        Ok(_) => right(),
+        Err(error) if error.stops_validation() => Err(error),
+        Err(error) => match right() {
+            Ok(value) if value == decisive => Ok(value),
+            Err(fatal) if fatal.stops_validation() => Err(fatal),
+            _ => Err(error),
+        },
+    }
+}

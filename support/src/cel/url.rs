@@ -1,0 +1,90 @@
+//! URLs and their parts.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Budget, Error, Result, Value, strings};
+use crate::format::uri;
+
+/// An absolute URL or path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Url {
+    parts: uri::Url,
+    /// The text after the scheme, whose case does not tell two URLs apart.
+    rest: String,
+}
+
+/// `url(text)`.
+pub fn url(budget: &Budget, text: &Value) -> Result<Value> {
+    let text = strings::read(budget, text, "url")?;
+    let parts = uri::parse_request_uri(text).and_then(|_| uri::parse(text));
+    let parts =
+        parts.map_err(|reason| Error::new(format!("URL parse error during conversion from string: {reason}")))?;
+    let rest = text.get(parts.scheme.len()..).unwrap_or(text).to_owned();
+    Ok(Value::Url(Arc::new(Url { parts, rest })))
+}
+
+/// `isURL(text)`.
+pub fn is_url(budget: &Budget, text: &Value) -> Result<bool> {
+    Ok(uri::parse_request_uri(strings::read(budget, text, "isURL")?).is_ok())
+}
+
+/// `url.getScheme()`.
+pub fn scheme(budget: &Budget, url: &Value) -> Result<String> {
+    Ok(parts(budget, url, "getScheme")?.scheme.clone())
+}
+
+/// `url.getHost()`.
+pub fn host(budget: &Budget, url: &Value) -> Result<String> {
+    Ok(parts(budget, url, "getHost")?.host.clone())
+}
+
+/// `url.getHostname()`.
+pub fn hostname(budget: &Budget, url: &Value) -> Result<String> {
+    Ok(parts(budget, url, "getHostname")?.hostname().to_owned())
+}
+
+/// `url.getPort()`.
+pub fn port(budget: &Budget, url: &Value) -> Result<String> {
+    Ok(parts(budget, url, "getPort")?.port().to_owned())
+}
+
+/// `url.getEscapedPath()`.
+pub fn escaped_path(budget: &Budget, url: &Value) -> Result<String> {
+    Ok(parts(budget, url, "getEscapedPath")?.escaped_path())
+}
+
+/// `url.getQuery()`, which leaves out malformed parameters.
+pub fn query(budget: &Budget, url: &Value) -> Result<Value> {
+    let mut parameters: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for parameter in parts(budget, url, "getQuery")?.raw_query.split('&') {
+        budget.allocate(1)?;
+        let (name, value) = parameter.split_once('=').unwrap_or((parameter, ""));
+        if let (Some(name), Some(value)) = (decode(name), decode(value))
+            && !parameter.is_empty()
+            && !parameter.contains(';')
+        {
+            parameters.entry(name).or_default().push(value);
+        }
+    }
+    Ok(Value::map(parameters.into_iter().map(|(name, values)| (name.into(), Value::list(values)))))
+}
+
+fn decode(text: &str) -> Option<String> {
+    let (mut bytes, mut decoded) = (text.bytes(), Vec::new());
+    while let Some(byte) = bytes.next() {
+        let mut digit = || char::from(bytes.next()?).to_digit(16);
+        decoded.push(match byte {
+            b'+' => b' ',
+            b'%' => (digit()? * 16 + digit()?) as u8,
+            _ => byte,
+        });
+    }
+    Some(String::from_utf8_lossy(&decoded).into_owned())
+}
+
+fn parts<'a>(budget: &Budget, url: &'a Value, function: &str) -> Result<&'a uri::Url> {
+    let Value::Url(url) = url else { return Err(Error::no_function(function, &[url])) };
+    budget.allocate_text(url.parts.scheme.len() + url.rest.len())?;
+    Ok(&url.parts)
+}
