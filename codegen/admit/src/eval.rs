@@ -124,3 +124,6 @@ impl Scope<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,6 +1,7 @@
 //! Reaching into objects, maps and lists. A step from an optional gives an optional, so `a.?b.c` never fails.
 
 use super::map::whole_number;
+use super::value::ListKind;
 use super::{Budget, Error, Result, Value, convert};
 
 /// `operand.name`.
@@ -53,6 +54,9 @@ fn find<'a>(budget: &Budget, operand: &'a Value, key: &Value) -> Result<Option<&
         Value::Optional(Some(inner)) => find(budget, inner, key),
         Value::Map(map) => map.find(key),
         Value::List(list) => {
+            if list.kind != ListKind::Computed && !matches!(key, Value::Int(_)) && whole_number(key).is_some() {
+                return Err(Error::new(format!("unsupported index: {}", convert::text_of(key).unwrap_or_default())));
+            }
             let position = whole_number(key).ok_or_else(|| match key {
                 Value::Double(_) => {
                     Error::new(format!("unsupported index value {} in list", convert::text_of(key).unwrap_or_default()))

@@ -75,6 +75,7 @@ pub fn to_bytes(budget: &Budget, value: &Value) -> Result<Value> {
 pub fn to_duration(budget: &Budget, value: &Value) -> Result<Value> {
     match value {
         Value::Duration(_) => Ok(value.clone()),
+        Value::Int(_) => Err(Error::new("type conversion error from 'int' to 'google.protobuf.Duration'")),
         _ => parse(budget, value, "duration", "google.protobuf.Duration", parse_go_duration).map(Value::Duration),
     }
 }

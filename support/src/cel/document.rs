@@ -73,7 +73,7 @@ impl Value {
                 map.entries.iter().filter_map(|(key, value)| Some((convert::text_of(key)?, value.to_json()))).collect(),
             ),
             Self::Optional(Some(value)) => value.to_json(),
-            Self::Untyped(json) => Json::clone(json),
+            Self::Untyped(json) | Self::Undeclared(json) => Json::clone(json),
             other => convert::text_of(other).map_or(Json::Null, Json::String),
         }
     }
@@ -115,7 +115,7 @@ fn map(members: &Members, kind: MapKind, convert: impl Fn(&str, &Json) -> Value)
 }
 
 fn typed_or_not<'a>(json: &Json, structure: Option<impl Structure<'a>>) -> Value {
-    structure.map_or_else(|| Value::Untyped(Arc::new(json.clone())), |structure| Value::of(json, structure))
+    structure.map_or_else(|| Value::Undeclared(Arc::new(json.clone())), |structure| Value::of(json, structure))
 }
 
 fn invalid(reason: impl std::fmt::Display) -> Value {

@@ -34,7 +34,10 @@ pub(super) fn equal(budget: &Budget, left: &Value, right: &Value) -> Result<bool
         ) => {
             return Err(Error::no_overload());
         }
-        (Value::Untyped(a), Value::Untyped(b)) => untyped_equal(budget, a, b)?,
+        (Value::Untyped(a), Value::Untyped(b)) | (Value::Undeclared(a), Value::Undeclared(b)) => {
+            untyped_equal(budget, a, b)?
+        }
+        (Value::Untyped(a), scalar) => is_ordered(scalar) && untyped_equal(budget, a, &scalar.to_json())?,
         (a, b) => unless_fatal(order(budget, a, b).map(Ordering::is_eq), false)?,
     })
 }
@@ -45,7 +48,7 @@ pub(super) fn surely_equal(budget: &Budget, left: &Value, right: &Value) -> Resu
 }
 
 fn unless_fatal(outcome: Result<bool>, otherwise: bool) -> Result<bool> {
-    outcome.or_else(|error| if error.stops_validation() { Err(error) } else { Ok(otherwise) })
+    outcome.or_else(|error| if error.is_fatal() { Err(error) } else { Ok(otherwise) })
 }
 
 /// Whether values of this type have an order.
@@ -109,7 +112,7 @@ fn maps_equal(budget: &Budget, left: &Map, right: &Map) -> Result<bool> {
         budget.scan(key.as_str().map_or(0, str::len))?;
         match (right.entry(key), value) {
             // The server compares a field that has no schema only if both objects hold it.
-            (None, Value::Untyped(_)) => Ok(left.kind == MapKind::Object),
+            (None, Value::Undeclared(_)) => Ok(left.kind == MapKind::Object),
             (None, _) => Ok(false),
             (Some(other), _) if left.kind == MapKind::Computed => unless_fatal(equal(budget, value, other), true),
             (Some(other), _) => equal(budget, value, other),
@@ -153,7 +156,7 @@ pub(super) fn set_key(budget: &Budget, item: &Value) -> Result<Option<Key>> {
         Value::Bytes(_) => "[]uint8",
         _ => return Ok(Some(Key(item.clone()))),
     };
-    Err(Error::new(format!("internal error: runtime error: hash of unhashable type {go_type}")))
+    Err(Error::unhashable(go_type))
 }
 
 pub(super) fn positions_by_key(budget: &Budget, items: &[Value], keys: &[String]) -> Result<BTreeMap<Vec<Key>, usize>> {

@@ -17,6 +17,8 @@ enum Cause {
     /// Apart from other texts because `||` often discards it, and it should cost no allocation.
     MissingField(&'static str),
     Text(Arc<str>),
+    /// The server crashes out of the rule on hashing a value of this Go type.
+    Unhashable(&'static str),
     RuleCost,
     RequestCost,
 }
@@ -69,6 +71,15 @@ impl Error {
         Self::new("unsigned integer overflow")
     }
 
+    pub(super) fn unhashable(go_type: &'static str) -> Self {
+        Self(Cause::Unhashable(go_type))
+    }
+
+    /// Whether the error ends its rule, so that no operator can forget it.
+    pub(super) fn is_fatal(&self) -> bool {
+        self.stops_validation() || matches!(self.0, Cause::Unhashable(_))
+    }
+
     /// Whether a cost limit was passed, after which the server runs no further rule.
     pub fn stops_validation(&self) -> bool {
         matches!(self.0, Cause::RuleCost | Cause::RequestCost)
@@ -106,6 +117,7 @@ impl fmt::Display for Error {
         match &self.0 {
             Cause::MissingField(name) => write!(f, "no such key: {name}"),
             Cause::Text(text) => f.write_str(text),
+            Cause::Unhashable(go_type) => write!(f, "internal error: runtime error: hash of unhashable type {go_type}"),
             Cause::RuleCost => f.write_str("operation cancelled: actual cost limit exceeded"),
             Cause::RequestCost => f.write_str("the request's cost budget is spent"),
         }

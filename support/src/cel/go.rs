@@ -63,7 +63,13 @@ pub(super) fn split_exponent(scientific: &str) -> (&str, i32) {
 
 /// `strconv.ParseFloat`.
 pub(super) fn parse_double(text: &str) -> Option<f64> {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let radix = if text.contains(['x', 'X']) { 16 } else { 10 };
+    let is_digit = |c: char| c.is_digit(radix);
+    if !text.match_indices('_').all(|(at, _)| text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit)) {
+        return None;
+    }
+    let text = text.replace('_', "");
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(&text);
     let number: f64 = match unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")) {
         Some(hex) => parse_hex_double(hex)? * if text.starts_with('-') { -1.0 } else { 1.0 },
         None => text.parse().ok()?,

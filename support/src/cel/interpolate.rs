@@ -75,11 +75,9 @@ pub fn format(budget: &Budget, template: &Value, arguments: &Value) -> Result<St
         let argument = arguments.items.get(used).ok_or_else(|| Error::new(format!("index {used} out of range")))?;
         used += 1;
         if let Piece::Clause { verb, precision } = piece? {
-            text += &formatted(budget, verb, precision, argument.read()?).map_err(|error| {
-                match error.stops_validation() {
-                    true => error,
-                    false => Error::new(format!("error during formatting: {error}")),
-                }
+            text += &formatted(budget, verb, precision, argument.read()?).map_err(|error| match error.is_fatal() {
+                true => error,
+                false => Error::new(format!("error during formatting: {error}")),
             })?;
         }
     }
@@ -128,7 +126,12 @@ fn plain(budget: &Budget, value: &Value) -> Result<String> {
             format!("[{}]", items?.join(", "))
         }
         Value::Map(_) => {
-            let entries = value.pairs()?.map(|(key, value)| Ok((nested(budget, &key)?, nested(budget, &value)?)));
+            let entries = value.pairs()?.map(|(key, value)| match key {
+                Value::String(_) | Value::Bool(_) | Value::Int(_) | Value::Uint(_) => {
+                    Ok((nested(budget, &key)?, nested(budget, &value)?))
+                }
+                _ => Err(Error::new(format!("no formatting function for map key of type {}", key.type_name()))),
+            });
             let mut entries = entries.collect::<Result<Vec<_>>>()?;
             entries.sort();
             let entries: Vec<_> = entries.iter().map(|(key, value)| format!("{key}:{value}")).collect();
@@ -151,7 +154,7 @@ fn plain(budget: &Budget, value: &Value) -> Result<String> {
 fn nested(budget: &Budget, value: &Value) -> Result<String> {
     let text = plain(budget, value).map_err(|error| match value {
         Value::List(_) | Value::Map(_) | Value::Bytes(_) => error,
-        _ if error.stops_validation() => error,
+        _ if error.is_fatal() => error,
         _ => Error::new(format!("no formatting function for {}", value.type_name())),
     })?;
     Ok(match value {

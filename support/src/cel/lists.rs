@@ -31,7 +31,7 @@ fn extreme(budget: &Budget, list: &Value, function: &str, beaten: Ordering) -> R
 /// Whether `a` and `b` are in that order. Values that can't be compared are in none.
 fn comes(budget: &Budget, a: &Value, b: &Value, wanted: Ordering) -> Result<bool> {
     match order(budget, a, b) {
-        Err(error) if error.stops_validation() => Err(error),
+        Err(error) if error.is_fatal() => Err(error),
         found => Ok(found == Ok(wanted)),
     }
 }

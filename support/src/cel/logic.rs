@@ -20,10 +20,10 @@ pub(super) fn decide(decisive: bool, left: Result<bool>, right: impl FnOnce() ->
     match left {
         Ok(value) if value == decisive => Ok(value),
         Ok(_) => right(),
-        Err(error) if error.stops_validation() => Err(error),
+        Err(error) if error.is_fatal() => Err(error),
         Err(error) => match right() {
             Ok(value) if value == decisive => Ok(value),
-            Err(fatal) if fatal.stops_validation() => Err(fatal),
+            Err(fatal) if fatal.is_fatal() => Err(fatal),
             _ => Err(error),
         },
     }

@@ -114,9 +114,9 @@ impl Loop<'_> {
     }
 }
 
-/// Passes a cost error up, and hands any other back to be remembered.
+/// Passes a fatal error up, and hands any other back to be remembered.
 fn survivable(error: Error) -> Result<Error> {
-    if error.stops_validation() { Err(error) } else { Ok(error) }
+    if error.is_fatal() { Err(error) } else { Ok(error) }
 }
 
 /// Items with their positions, for a macro with two variables.

@@ -17,7 +17,7 @@ pub(super) enum MapKind {
     Computed,
     /// A document's `additionalProperties`.
     Document,
-    /// A document's `properties`: rules escape their names, and see null and untyped members as absent.
+    /// A document's `properties`: rules escape their names, and see null and undeclared members as absent.
     Object,
 }
 
@@ -58,7 +58,7 @@ impl Map {
         let found = match self.kind {
             MapKind::Object => unescape(name)
                 .and_then(|name| self.member(&name))
-                .filter(|value| !matches!(value, Value::Null | Value::Untyped(_))),
+                .filter(|value| !matches!(value, Value::Null | Value::Undeclared(_))),
             _ => self.member(name),
         };
         found.map(Value::read).transpose()

@@ -80,7 +80,7 @@ pub fn negate(operand: &Value) -> Result<Value> {
         Value::Int(number) => native::negate(number).map(Value::Int),
         Value::Double(number) => Ok(Value::Double(-number)),
         Value::Duration(nanoseconds) => native::negate(nanoseconds).map(Value::Duration),
-        _ => Err(Error::no_operator("-_")),
+        _ => Err(mismatch("-_", operand, false)),
     }
 }
 

@@ -3,11 +3,11 @@
 use super::{Budget, Error, Result, Value};
 
 impl Value {
-    /// What an optional holds.
+    /// What an optional holds. Any other value, which only `dyn` lets through, counts as present.
     pub fn to_option(&self) -> Result<Option<Self>> {
         match self.read()? {
             Self::Optional(inner) => Ok(inner.as_deref().cloned()),
-            _ => Err(Error::no_overload()),
+            other => Ok(Some(other.clone())),
         }
     }
 }

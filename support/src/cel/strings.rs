@@ -198,15 +198,25 @@ fn pieces(budget: &Budget, text: &str, separator: &str, limit: usize) -> Result<
 
 /// `list.join()`.
 pub fn join(budget: &Budget, list: &Value) -> Result<String> {
-    joined(budget, list.items_for("join")?, "")
+    match list {
+        Value::List(items) if starts_with_text(&items.items) => joined(budget, &items.items, ""),
+        _ => Err(Error::no_function("join", &[list])),
+    }
 }
 
 /// `list.join(separator)`.
 pub fn join_with(budget: &Budget, list: &Value, separator: &Value) -> Result<String> {
     match (list, separator) {
-        (Value::List(list), Value::String(separator)) => joined(budget, &list.items, separator),
+        (Value::List(list), Value::String(separator)) if starts_with_text(&list.items) => {
+            joined(budget, &list.items, separator)
+        }
         _ => Err(Error::no_function("join", &[list, separator])),
     }
+}
+
+/// The server takes a list's first item for the type of all.
+fn starts_with_text(items: &[Value]) -> bool {
+    items.first().is_none_or(|first| first.as_str().is_some())
 }
 
 fn joined(budget: &Budget, items: &[Value], separator: &str) -> Result<String> {

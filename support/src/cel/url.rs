@@ -7,11 +7,17 @@ use super::{Budget, Error, Result, Value, strings};
 use crate::format::uri;
 
 /// An absolute URL or path.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Url {
     parts: uri::Url,
-    /// The text after the scheme, whose case does not tell two URLs apart.
+    /// The text after the scheme, escaped as the server writes it out to compare two URLs.
     rest: String,
+}
+
+impl PartialEq for Url {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts.scheme == other.parts.scheme && self.rest == other.rest
+    }
 }
 
 /// `url(text)`.
@@ -20,7 +26,10 @@ pub fn url(budget: &Budget, text: &Value) -> Result<Value> {
     let parts = uri::parse_request_uri(text).and_then(|_| uri::parse(text));
     let parts =
         parts.map_err(|reason| Error::new(format!("URL parse error during conversion from string: {reason}")))?;
-    let rest = text.get(parts.scheme.len()..).unwrap_or(text).to_owned();
+    let rest = text.get(parts.scheme.len()..).unwrap_or(text);
+    let (location, query) = rest.split_at(rest.find('?').unwrap_or(rest.len()));
+    let escaped = |byte: u8| if byte.is_ascii_graphic() { char::from(byte).into() } else { format!("%{byte:02X}") };
+    let rest = location.bytes().map(escaped).collect::<String>() + query;
     Ok(Value::Url(Arc::new(Url { parts, rest })))
 }
 

@@ -56,6 +56,8 @@ pub enum Value {
     Format(NamedFormat),
     /// A part of a document that has no type. Rules can only compare it.
     Untyped(Arc<serde_json::Value>),
+    /// A field that is preserved though its schema does not know it. Only comparing its whole object shows it.
+    Undeclared(Arc<serde_json::Value>),
     /// A part of a document that does not fit its schema. Reading it fails.
     Unreadable(Error),
 }
@@ -180,7 +182,7 @@ impl Value {
             Self::Quantity(_) => "kubernetes.Quantity",
             Self::Semver(_) => "kubernetes.Semver",
             Self::Format(_) => "kubernetes.NamedFormat",
-            Self::Untyped(_) => "unknown",
+            Self::Untyped(_) | Self::Undeclared(_) => "unknown",
             Self::Unreadable(_) => "error",
         }
     }

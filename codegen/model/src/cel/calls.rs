@@ -32,9 +32,9 @@ impl Checker<'_> {
         let literals_before = self.uniform.len();
         let arguments = written.iter().map(|argument| self.expr(argument)).collect::<Checked<Vec<_>>>()?;
         if name == "format" {
+            self.check_template(&written, &arguments)?;
             // The arguments of `format` are the one place where a list may mix types.
             self.uniform.truncate(literals_before);
-            self.check_template(&written, &arguments)?;
         }
         let (function, ty) = self.overload(syntax, name, receiver.is_some(), &arguments)?;
         Ok(Expr { kind: self.prepared(function, &written, arguments)?, ty })

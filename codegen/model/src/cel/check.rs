@@ -7,6 +7,7 @@ use keelgen_support::cel::{Value, escape, unescape};
 use super::fields::{field_names, field_type, type_of};
 use super::literals::Uniform;
 use super::parse::MAX_DEPTH;
+use super::signature::parse_type;
 use super::types::Inference;
 use super::{CompileError, Expect, Expr, Field, Kind, Type, Variable};
 
@@ -166,10 +167,16 @@ impl Checker<'_> {
                 (name.to_owned(), Type::Dyn)
             }
             other => {
-                return Err(self.error(syntax, format!("cannot select `{name}`: a value of type {other} has no fields")));
+                return Err(
+                    self.error(syntax, format!("cannot select `{name}`: a value of type {other} has no fields"))
+                );
             }
         };
-        Ok((Box::new(operand), Field { written: name.to_owned(), wire }, ty))
+        let field = match escape(name).filter(|_| wire != name && has_lost_its_schema(&operand)) {
+            Some(literal) => Field { written: literal, wire: name.to_owned() },
+            None => Field { written: name.to_owned(), wire },
+        };
+        Ok((Box::new(operand), field, ty))
     }
 
     fn property(&self, syntax: &Syntax, object: &Type, name: &str) -> Checked<(String, Type)> {
@@ -193,6 +200,17 @@ impl Checker<'_> {
     }
 }
 
+/// In a path that starts at an optional value, such as an optional `oldSelf`, the server undoes no escapes in names.
+fn has_lost_its_schema(path: &Expr) -> bool {
+    match &path.kind {
+        Kind::Select(operand, _) | Kind::SelectOptional(operand, _) => has_lost_its_schema(operand),
+        Kind::Call(function, arguments) if function.path[0] == "access" => {
+            arguments.first().is_some_and(has_lost_its_schema)
+        }
+        _ => matches!(path.ty, Type::Optional(_)),
+    }
+}
+
 /// `a.b.c`, if the syntax is nothing more.
 pub(super) fn qualified_name(syntax: &Syntax) -> Option<String> {
     match &syntax.expr {
@@ -204,7 +222,8 @@ pub(super) fn qualified_name(syntax: &Syntax) -> Option<String> {
 
 fn type_constant(name: &str) -> Option<Expr> {
     let name = TYPE_NAMES.into_iter().find(|known| *known == name)?;
-    Some(Expr { kind: Kind::Constant(Value::Type(name)), ty: Type::Type })
+    let named = parse_type(name).unwrap_or(Type::Library(name));
+    Some(Expr { kind: Kind::Constant(Value::Type(name)), ty: Type::Type(named.into()) })
 }
 
 /// The end of a message that offers the nearest known name, if one is near.

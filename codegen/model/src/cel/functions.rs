@@ -143,11 +143,12 @@ static CONVERSIONS: &[Function] = functions! {
     "string(ORDERED) -> string" | "string(IP) -> string" | "string(CIDR) -> string"
         => convert::to_string(budget, a) -> String;
     "bytes(bytes) -> bytes" | "bytes(string) -> bytes" => convert::to_bytes(budget, a) -> Value;
-    "duration(duration) -> duration" | "duration(string) -> duration" => convert::to_duration(budget, a) -> Value;
+    "duration(duration) -> duration" | "duration(string) -> duration" | "duration(int) -> duration"
+        => convert::to_duration(budget, a) -> Value;
     "timestamp(timestamp) -> timestamp" | "timestamp(string) -> timestamp" | "timestamp(int) -> timestamp"
         => convert::to_timestamp(budget, a) -> Value;
     "dyn(T) -> dyn" => convert::to_dyn(a) -> Value;
-    "type(T) -> type" => convert::type_of(a) -> Value;
+    "type(T) -> type<T>" => convert::type_of(a) -> Value;
 };
 
 static STRINGS: &[Function] = functions! {

@@ -65,7 +65,7 @@ impl Checker<'_> {
         let value = self.expr(syntax)?;
         let ty = match &value.ty {
             Type::Optional(inner) if optional => Type::clone(inner),
-            other if optional && *other != Type::Dyn => {
+            other if optional => {
                 return Err(self.error(syntax, format!("a value marked with `?` must be an optional, not {other}")));
             }
             other => other.clone(),
@@ -101,19 +101,20 @@ impl Checker<'_> {
     pub(super) fn check_template(&mut self, written: &[&Syntax], checked: &[Expr]) -> Checked<()> {
         let ([at, Syntax { expr: Node::List(list), .. }], [template, _]) = (written, checked) else { return Ok(()) };
         let (Node::Literal(_), Some(Value::String(template))) = (&at.expr, template.constant()) else { return Ok(()) };
-        let types: Vec<_> = match checked.last().map(|list| &list.kind) {
-            Some(Kind::List(elements)) => elements.iter().map(|element| element.value.ty.clone()).collect(),
-            _ => list.elements.iter().map(|item| Ok(self.expr(item)?.ty)).collect::<Checked<_>>()?,
+        let items = match checked.last().map(|list| &list.kind) {
+            Some(Kind::List(elements)) => elements.iter().map(|element| element.value.clone()).collect(),
+            // A constant list has lost the types of its items.
+            _ => list.elements.iter().map(|item| self.expr(item)).collect::<Checked<Vec<_>>>()?,
         };
-        let mut arguments = list.elements.iter().zip(&types);
+        let mut arguments = list.elements.iter().zip(&items);
         for piece in pieces(template) {
             let Piece::Clause { verb, .. } = piece.map_err(|error| self.error(at, error.to_string()))? else {
                 continue;
             };
             match arguments.next() {
                 None => return Err(self.error(at, "the template has more clauses than there are arguments")),
-                Some((argument, ty)) if !formats(verb, ty) => {
-                    return Err(self.error(argument, format!("`%{verb}` cannot format a value of type {ty}")));
+                Some((argument, item)) if !formats(verb, item) => {
+                    return Err(self.error(argument, format!("`%{verb}` cannot format this {}", item.ty)));
                 }
                 Some(_) => {}
             }
@@ -124,8 +125,12 @@ impl Checker<'_> {
     }
 }
 
-fn formats(verb: char, ty: &Type) -> bool {
+fn formats(verb: char, item: &Expr) -> bool {
+    let ty = &item.ty;
     match (verb, ty) {
+        ('s', _) if matches!(item.kind, Kind::List(_) | Kind::Map(_)) => {
+            item.children().into_iter().all(|part| formats(verb, part))
+        }
         (_, Type::Dyn | Type::Parameter(_)) => true,
         ('s', _) => !matches!(ty, Type::Object(_) | Type::Metadata(_) | Type::Optional(_) | Type::Library(_)),
         ('f' | 'e', _) => matches!(ty, Type::Double | Type::String),

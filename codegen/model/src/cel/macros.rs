@@ -38,7 +38,7 @@ fn loop_form(name: &str, arguments: usize) -> Option<(Macro, usize)> {
     Some(match (name, arguments) {
         ("all", 2 | 3) => (Macro::All, arguments - 1),
         ("exists", 2 | 3) => (Macro::Exists, arguments - 1),
-        ("exists_one" | "existsOne", 2 | 3) => (Macro::ExistsOne, arguments - 1),
+        ("exists_one", 2 | 3) | ("existsOne", 3) => (Macro::ExistsOne, arguments - 1),
         ("filter", 2) => (Macro::Filter, 1),
         ("map", 2 | 3) => (Macro::Map, 1),
         ("sortBy", 2) => (Macro::SortBy, 1),

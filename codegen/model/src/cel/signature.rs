@@ -70,17 +70,18 @@ fn parse<'a>(text: &'a str, signature: &'static str, function: &'static Function
     Some((name, Overload { signature, is_method, parameters, result: parse_type(result)?, function }))
 }
 
-fn parse_type(text: &str) -> Option<Type> {
+pub(super) fn parse_type(text: &str) -> Option<Type> {
     use Type::{Bool, Bytes, Double, Duration, Dyn, Int, String, Timestamp, Uint};
     Some(match text.strip_suffix('>').and_then(|text| text.split_once('<')) {
         Some(("list", item)) => Type::list(parse_type(item)?),
+        Some(("type", named)) => Type::Type(parse_type(named)?.into()),
         Some(("optional", inner)) => Type::optional(parse_type(inner)?),
         Some((_, both)) => {
             both.split_once(',').and_then(|(key, value)| Some(Type::map(parse_type(key)?, parse_type(value)?)))?
         }
         None if text == "T" => Type::Parameter(0),
         None if text == "K" => Type::Parameter(1),
-        None => [Dyn, Bool, Int, Uint, Double, String, Bytes, Duration, Timestamp, Type::Type]
+        None => [Dyn, Bool, Int, Uint, Double, String, Bytes, Duration, Timestamp]
             .into_iter()
             .chain(LIBRARY_TYPES.map(Type::Library))
             .find(|ty| ty.to_string() == text)?,

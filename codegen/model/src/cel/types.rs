@@ -20,7 +20,8 @@ pub enum Type {
     Bytes,
     Duration,
     Timestamp,
-    Type,
+    /// The type of the values that name this type.
+    Type(Box<Type>),
     List(Box<Type>),
     Map(Box<Type>, Box<Type>),
     Optional(Box<Type>),
@@ -49,7 +50,7 @@ impl Type {
 
     fn arguments(&self) -> Vec<&Self> {
         match self {
-            Self::List(inner) | Self::Optional(inner) => vec![inner],
+            Self::List(inner) | Self::Optional(inner) | Self::Type(inner) => vec![inner],
             Self::Map(key, value) => vec![key, value],
             _ => Vec::new(),
         }
@@ -73,6 +74,7 @@ impl Type {
             Self::List(item) => Self::list(item.replacing(replacement)),
             Self::Optional(inner) => Self::optional(inner.replacing(replacement)),
             Self::Map(key, value) => Self::map(key.replacing(replacement), value.replacing(replacement)),
+            Self::Type(named) => Self::Type(named.replacing(replacement).into()),
             plain => plain.clone(),
         }
     }
@@ -114,7 +116,7 @@ impl fmt::Display for Type {
             Self::Bytes => "bytes",
             Self::Duration => "duration",
             Self::Timestamp => "timestamp",
-            Self::Type => "type",
+            Self::Type(named) => return write!(f, "type<{named}>"),
             Self::Object(_) | Self::Metadata(_) => "object",
             Self::Library(name) => name,
         })
@@ -167,7 +169,7 @@ impl Inference {
         match (given, wanted) {
             _ if given == wanted => true,
             (other, Type::Parameter(parameter)) | (Type::Parameter(parameter), other) => self.bind(*parameter, other),
-            (Type::Dyn, _) | (_, Type::Dyn) => true,
+            (Type::Dyn, _) | (_, Type::Dyn) | (Type::Type(_), Type::Type(_)) => true,
             (Type::Null, other) | (other, Type::Null) => other.admits_null(),
             _ => given.paired(wanted).is_some_and(|mut pairs| pairs.all(|(a, b)| self.unify(a, b))),
         }

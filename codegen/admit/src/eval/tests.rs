@@ -1,0 +1,225 @@
+//! Holds the checker and the evaluator against answers recorded from kube-apiserver 1.34.3.
+//!
+//! Each line of a file in `cases` is an expression over `fixture.json` and what the server made of it: its value as
+//! `%s` formats it, `error:` and the error, or `refused` if no CRD may hold it.
+
+use keelgen_model::cel::{CompileError, Expect, Expression, Type, Variable, compile};
+use keelgen_model::{Node, NodeId, Schema};
+use keelgen_support::cel::{Budget, Result, Value};
+use keelgen_support::format::Format;
+use keelgen_support::structure::{Additional, JsonType, ListType};
+use serde_json::{Value as Json, json};
+
+use super::evaluate;
+
+struct Fixture {
+    schema: Schema,
+    root: NodeId,
+    value: Value,
+}
+
+impl Fixture {
+    fn new(schema_json: &Json, value: &Json) -> Self {
+        let mut schema = Schema::default();
+        let root = add_node(&mut schema, schema_json);
+        let value = Value::of(value, schema.get(root));
+        Self { schema, root, value }
+    }
+
+    fn recorded() -> Self {
+        let fixture: Json = serde_json::from_str(include_str!("cases/fixture.json")).unwrap();
+        Self::new(&fixture["schema"], &fixture["value"])
+    }
+
+    fn compile(&self, text: &str) -> std::result::Result<Expression, CompileError> {
+        compile(text, &[Variable { name: "self", node: self.schema.get(self.root), optional: false }], Expect::Any)
+    }
+
+    fn evaluate(&self, expression: &Expression, budget: &Budget) -> Result<Value> {
+        budget.begin_rule();
+        evaluate(expression, &[("self", self.value.clone())], budget)
+    }
+
+    fn outcome(&self, text: &str) -> String {
+        let shown = self.compile(text).and_then(|expression| match expression.root().ty {
+            Type::Bool => Ok(expression),
+            _ => self.compile(&format!("'%s'.format([{text}\n])")),
+        });
+        match shown.map(|expression| self.evaluate(&expression, &Budget::new())) {
+            Err(_) => "refused".to_owned(),
+            Ok(Err(error)) => format!("error: {error}"),
+            Ok(Ok(value)) => value.as_str().map_or_else(|| value.to_json().to_string(), str::to_owned),
+        }
+    }
+}
+
+fn add_node(schema: &mut Schema, json: &Json) -> NodeId {
+    let json_type = match json["type"].as_str() {
+        Some("object") => JsonType::Object,
+        Some("array") => JsonType::Array,
+        Some("string") => JsonType::String,
+        Some("integer") => JsonType::Integer,
+        Some("number") => JsonType::Number,
+        Some("boolean") => JsonType::Boolean,
+        _ if json["x-kubernetes-int-or-string"] == true => JsonType::IntOrString,
+        _ => JsonType::Any,
+    };
+    let properties = json["properties"].as_object().into_iter().flatten();
+    let node = Node {
+        json_type,
+        checked_format: json["format"].as_str().and_then(Format::named),
+        nullable: json["nullable"] == true,
+        properties: properties.map(|(name, property)| (name.clone(), add_node(schema, property))).collect(),
+        additional: match &json["additionalProperties"] {
+            Json::Null => Additional::Unspecified,
+            Json::Bool(_) => Additional::Allowed,
+            values => Additional::Values(add_node(schema, values)),
+        },
+        items: json.get("items").map(|items| add_node(schema, items)),
+        list_type: match json["x-kubernetes-list-type"].as_str() {
+            Some("set") => ListType::Set,
+            Some("map") => ListType::Map,
+            _ => ListType::Atomic,
+        },
+        list_keys: serde_json::from_value(json["x-kubernetes-list-map-keys"].clone()).unwrap_or_default(),
+        preserves_unknown: json["x-kubernetes-preserve-unknown-fields"] == true,
+        is_resource: json["x-kubernetes-embedded-resource"] == true,
+        ..Node::default()
+    };
+    schema.push(node)
+}
+
+fn agrees_with_the_server(cases: &str) {
+    let fixture = Fixture::recorded();
+    let cases = cases.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let differences: Vec<_> = cases
+        .map(|line| line.split_once("  =>  ").unwrap())
+        .map(|(text, recorded)| (text, recorded, fixture.outcome(text)))
+        .filter(|(_, recorded, ours)| recorded != ours)
+        .map(|(text, recorded, ours)| format!("{text}\n  server: {recorded}\n  ours:   {ours}"))
+        .collect();
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
+fn documents() {
+    agrees_with_the_server(include_str!("cases/documents.txt"));
+}
+
+#[test]
+fn language() {
+    agrees_with_the_server(include_str!("cases/language.txt"));
+}
+
+#[test]
+fn strings() {
+    agrees_with_the_server(include_str!("cases/strings.txt"));
+}
+
+#[test]
+fn libraries() {
+    agrees_with_the_server(include_str!("cases/libraries.txt"));
+}
+
+/// A server refuses these in a new CRD, so the answers are those of the functions' documentation.
+#[test]
+fn list_extensions_of_stored_crds() {
+    agrees_with_the_server(
+        "self.ints.sort()  =>  [0, 2, 3]
+         self.items.sortBy(item, -size(item.?tags.orValue([]))).map(item, item.name)  =>  [\"a\", \"b\", \"b\"]
+         self.words.distinct()  =>  [\"b\", \"a\"]
+         self.ints.reverse().slice(1, 3)  =>  [0, 3]
+         self.ints.slice(1, 4)  =>  error: cannot slice(1, 4), list is length 3
+         [[1], [], [2, 3]].flatten()  =>  [1, 2, 3]
+         [[[1]], [[2]]].flatten(2)  =>  [1, 2]
+         lists.range(3)  =>  [0, 1, 2]
+         [dyn(1), dyn('a')].sort()  =>  error: list elements must have the same type",
+    );
+}
+
+/// A known difference. In a path that starts at an optional value the server forgets the schema, and so answers `true`,
+/// `int` and `string`.
+#[test]
+fn a_path_from_an_optional_keeps_its_types() {
+    let fixture = Fixture::recorded();
+    assert_eq!(fixture.outcome("optional.of(self.inner).nothing.hasValue()"), "false");
+    assert_eq!(fixture.outcome("type(optional.of(self.inner).number.value())"), "double");
+    assert_eq!(fixture.outcome("type(optional.of(self.inner).time.value())"), "google.protobuf.Timestamp");
+}
+
+#[test]
+fn refusals_say_where_and_why() {
+    let fixture = Fixture::recorded();
+    for (text, at, message) in [
+        ("self.colour == 'red'", ".colour", "unknown field `colour`; did you mean `color`?"),
+        ("'é' == slef.text", "slef", "unknown name `slef`; did you mean `self`?"),
+        ("self.text.startswith('a')", "('a')", "unknown function `startswith`; did you mean `startsWith`?"),
+        ("sets.contain([], [])", "([]", "unknown function `sets.contain`; did you mean `sets.contains`?"),
+        ("self.text.trim(1)", "(1)", "there is no `string.trim(int)`, only `string.trim()`"),
+        ("self.int + 1.5", "+", "`+` does not apply to int and double"),
+        ("self.ints.filter(true)", "(true)", "`filter` is written `list.filter(item, test)`"),
+        ("self.text.matches('(')", "'('", "invalid pattern: missing closing ): `(`"),
+        (
+            "has(self.untyped)",
+            ".untyped",
+            "unknown field `untyped`: rules cannot see a field whose schema has no `type`",
+        ),
+        ("'é' ==\n  ) 1", ") 1", "syntax error: unexpected ')'"),
+    ] {
+        let error = fixture.compile(text).unwrap_err();
+        assert_eq!(error.message, message);
+        assert!(text[error.offset..].starts_with(at), "{text}: {error:?}");
+    }
+}
+
+#[test]
+fn nesting_is_bounded() {
+    let fixture = Fixture::recorded();
+    let shapes: [fn(usize) -> String; 5] = [
+        |depth| format!("{}self.int{}", "(".repeat(depth), ")".repeat(depth)),
+        |depth| format!("{}self.int{}", "int(".repeat(depth), ")".repeat(depth)),
+        |depth| format!("self.int{}", " + 0".repeat(depth)),
+        |depth| format!("{}7", "false ? 0 : ".repeat(depth)),
+        |depth| format!("self.?int{}.value()", ".optFlatMap(x, self.?int)".repeat(depth)),
+    ];
+    for shape in shapes {
+        assert_eq!(fixture.outcome(&shape(240)), "7", "{}", shape(1));
+        assert_eq!(fixture.outcome(&shape(3000)), "refused", "{}", shape(1));
+    }
+    assert_eq!(fixture.outcome(&format!("[1]{}.size()", ".map(x, {x: x})".repeat(100))), "refused");
+    assert_eq!(fixture.outcome(&format!("'{}'", "a".repeat(100_000))), "refused");
+}
+
+fn large_document(items: usize) -> Fixture {
+    let properties = json!({"list": {"type": "array", "items": {"type": "integer"}}, "text": {"type": "string"}});
+    let value = json!({"list": vec![0; items], "text": "a".repeat(200_000)});
+    Fixture::new(&json!({"type": "object", "properties": properties}), &value)
+}
+
+#[test]
+fn runaway_rules_are_stopped_and_no_operator_hides_it() {
+    let fixture = large_document(2000);
+    for text in [
+        "self.list.all(a, self.list.all(b, b == 0)) || true",
+        "self.list.exists(a, self.text.contains('b'))",
+        "self.list.filter(a, self.text.matches('^b')).size()",
+        "self.text.replace('a', self.text).size()",
+        "self.list.map(a, self.list + self.list).size()",
+        "self.list.map(a, self.text).join().size()",
+        "quantity('1e2000000000').add(1).isInteger()",
+        "lists.range(9000000000).size()",
+    ] {
+        let outcome = fixture.evaluate(&fixture.compile(text).unwrap(), &Budget::new());
+        assert!(outcome.is_err_and(|error| error.stops_validation()), "{text}");
+    }
+}
+
+#[test]
+fn a_request_has_ten_times_the_allowance_of_a_rule() {
+    let fixture = large_document(0);
+    let rule = fixture.compile(&format!("self.text.contains('{}')", "b".repeat(450))).unwrap();
+    let budget = Budget::new();
+    let (passed, error) = (0..20).find_map(|run| Some((run, fixture.evaluate(&rule, &budget).err()?))).unwrap();
+    assert_eq!(passed, 11);
+    assert!(error.describe("").starts_with("validation failed due to running out of cost budget"));
+}
