@@ -40,7 +40,7 @@ pub use logic::{and, or};
 pub use macros::{Loop, entries, indexed};
 pub use map::Map;
 pub use native::{
-    add, at, compare_doubles, compare_texts, concat, contains, divide, ends_with, field, length, lookup, matches,
-    modulo, multiply, negate, size, starts_with, subtract,
+    add, at, compare_doubles, compare_texts, concat, contains, divide, ends_with, field, get, is_among, length, lookup,
+    matches, modulo, multiply, negate, size, starts_with, subtract,
 };
 pub use value::{List, Value};

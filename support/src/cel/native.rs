@@ -20,8 +20,19 @@ pub fn at<T>(items: &[T], index: i64) -> Result<&T> {
 
 /// `map[key]`.
 pub fn lookup<'a, T>(budget: &Budget, map: &'a BTreeMap<String, T>, key: &str) -> Result<&'a T> {
+    get(budget, map, key)?.ok_or_else(|| Error::missing_key(key))
+}
+
+/// `map[?key]`.
+pub fn get<'a, T>(budget: &Budget, map: &'a BTreeMap<String, T>, key: &str) -> Result<Option<&'a T>> {
     budget.scan(key.len())?;
-    map.get(key).ok_or_else(|| Error::missing_key(key))
+    Ok(map.get(key))
+}
+
+/// `text in list`, for a list of a document.
+pub fn is_among(budget: &Budget, text: &str, list: &[String]) -> Result<bool> {
+    budget.charge_call(list.len())?;
+    super::equality::some(list, |member| compare_texts(budget, member, text).map(Ordering::is_eq))
 }
 
 /// A number of items as an `int`.

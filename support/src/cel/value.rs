@@ -145,6 +145,11 @@ impl Value {
         }
     }
 
+    /// The value as a message.
+    pub fn to_text(&self) -> Result<String> {
+        self.read()?.as_str().map(str::to_owned).ok_or_else(Error::no_overload)
+    }
+
     /// The text, if the value is a `string`.
     pub fn as_str(&self) -> Option<&str> {
         match self {
