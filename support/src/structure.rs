@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::format::Format;
+use crate::path::{Path, Step};
 
 /// The `type` of a schema node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -94,5 +95,13 @@ pub trait Structure<'a>: Copy + 'a {
     /// The schema of whatever an object holds under `key`.
     fn child(self, key: &str) -> Option<Self> {
         self.property(key).or_else(|| self.values())
+    }
+
+    /// The schema of the value at `path`.
+    fn descend(self, path: &Path) -> Option<Self> {
+        path.0.iter().try_fold(self, |schema, step| match step {
+            Step::Field(key) | Step::Key(key) => schema.child(key),
+            Step::Index(_) => schema.items(),
+        })
     }
 }

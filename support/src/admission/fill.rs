@@ -1,0 +1,82 @@
+//! Fills in the defaults of rules files, which may be computed.
+
+use serde_json::Value;
+
+use super::defaults;
+use crate::cel::{self, Budget};
+use crate::path::{Hop, Path, Step};
+use crate::structure::Structure;
+
+/// A document that rules files may add defaults to.
+pub struct Filler<'a, S> {
+    schema: S,
+    document: &'a mut Value,
+    budget: Budget,
+}
+
+impl<'a, 's, S: Structure<'s>> Filler<'a, S> {
+    pub(super) fn new(schema: S, document: &'a mut Value) -> Self {
+        Self { schema, document, budget: Budget::new() }
+    }
+
+    /// Gives `name` this value in each object at `parent` that lacks it.
+    pub fn constant(&mut self, parent: &[Hop<'_>], name: &str, value: impl Fn() -> Value) {
+        for path in self.lacking(parent, name) {
+            self.insert(&path, name, value());
+        }
+    }
+
+    /// The same with a value computed from that object and from the root. Where that fails, the field stays absent.
+    pub fn computed(
+        &mut self,
+        parent: &[Hop<'_>],
+        name: &str,
+        compute: impl Fn(&cel::Value, &cel::Value, &Budget) -> cel::Result<cel::Value>,
+    ) {
+        let lacking = self.lacking(parent, name);
+        if lacking.is_empty() {
+            return;
+        }
+        let root = cel::Value::of(self.document, self.schema);
+        for path in lacking {
+            let object = path.0.iter().try_fold(&root, |value, step| match step {
+                Step::Field(name) | Step::Key(name) => value.member(name),
+                Step::Index(index) => value.item(*index),
+            });
+            self.budget.begin_rule();
+            let value = object.and_then(|object| compute(object, &root, &self.budget).ok()).map(|it| it.to_json());
+            if let Some(value) = value.filter(|value| !value.is_null()) {
+                self.insert(&path, name, value);
+            }
+        }
+    }
+
+    /// The paths of the objects at `parent` that have no `name`.
+    fn lacking(&self, parent: &[Hop<'_>], name: &str) -> Vec<Path> {
+        let mut found = vec![(Path::default(), &*self.document)];
+        for hop in parent {
+            let children = found.into_iter().flat_map(|(path, value)| match (hop, value) {
+                (Hop::Field(name), _) => value.get(name).map(|child| (path.field(name), child)).into_iter().collect(),
+                (Hop::Each, Value::Array(items)) => {
+                    items.iter().enumerate().map(|(at, it)| (path.index(at), it)).collect()
+                }
+                (Hop::Each, Value::Object(members)) => members.iter().map(|(key, it)| (path.field(key), it)).collect(),
+                (Hop::Each, _) => Vec::new(),
+            });
+            found = children.collect();
+        }
+        let lacks = |value: &Value| value.as_object().is_some_and(|object| !object.contains_key(name));
+        found.into_iter().filter(|(_, value)| lacks(value)).map(|(path, _)| path).collect()
+    }
+
+    fn insert(&mut self, parent: &Path, name: &str, mut value: Value) -> Option<()> {
+        let (schema, object) =
+            parent.0.iter().try_fold((self.schema, &mut *self.document), |(schema, value), step| match step {
+                Step::Field(key) | Step::Key(key) => schema.child(key).zip(value.get_mut(key)),
+                Step::Index(index) => schema.items().zip(value.get_mut(index)),
+            })?;
+        defaults::apply(schema.property(name)?, &mut value, true);
+        object.as_object_mut()?.insert(name.to_owned(), value);
+        Some(())
+    }
+}

@@ -1,0 +1,31 @@
+//! The steps that kube-apiserver takes with a document, shared by generated code and `keelgen-admit`.
+//!
+//! [`Request::prepare`] decodes metadata, prunes, drops nulls and defaults. [`Request::judge`] runs the keywords and
+//! then the CEL rules, forgiving on an update what has not changed.
+
+mod defaults;
+mod fill;
+mod fit;
+mod metadata;
+mod options;
+mod prune;
+mod ratchet;
+mod request;
+mod scale;
+mod typed;
+
+pub use fill::Filler;
+pub use options::{Options, UnknownFields, Verdict};
+pub(crate) use request::run_checks;
+pub use request::{Checks, Request};
+pub use typed::apply_added_defaults;
+pub(crate) use typed::{Typed, admit_typed};
+
+use serde_json::Value;
+
+use crate::structure::Structure;
+
+/// Fills in the defaults that a schema gives, at every depth.
+pub fn apply_defaults<'s>(schema: impl Structure<'s>, value: &mut Value) {
+    defaults::apply(schema, value, false);
+}

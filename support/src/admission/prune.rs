@@ -1,0 +1,69 @@
+//! Removes the fields that a schema does not have.
+
+use serde_json::Value;
+
+use super::metadata;
+use crate::check::At;
+use crate::report::Reason;
+use crate::structure::{Additional, Structure};
+use crate::suggest::did_you_mean;
+
+/// Prunes `value`, and decodes the metadata of each resource in it. With `warns`, what is pruned is only a warning.
+pub(super) fn prune<'s, S: Structure<'s>>(schema: S, value: &mut Value, at: At<'_>, warns: bool) {
+    Pruner { warns }.node(Some(schema), false, value, at);
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pruner {
+    warns: bool,
+}
+
+impl Pruner {
+    /// Below a key with no schema nothing is known. A list that `preserves` passes that on to its items.
+    fn node<'s, S: Structure<'s>>(self, schema: Option<S>, preserves: bool, value: &mut Value, at: At<'_>) {
+        let preserves = preserves || schema.is_some_and(S::preserves_unknown);
+        match value {
+            Value::Array(items) => {
+                let schema = schema.and_then(S::items);
+                if schema.is_some() || !preserves {
+                    for (index, item) in items.iter_mut().enumerate() {
+                        self.node(schema, preserves, item, at.index(index));
+                    }
+                }
+            }
+            Value::Object(members) => {
+                let is_resource = schema.is_some_and(S::is_resource);
+                if is_resource {
+                    metadata::decode(members, at, self);
+                }
+                members.retain(|key, member| {
+                    if is_resource && matches!(key.as_str(), "apiVersion" | "kind" | "metadata") {
+                        return true;
+                    }
+                    match (
+                        schema.and_then(|it| it.property(key)),
+                        schema.map_or(Additional::Unspecified, S::additional),
+                    ) {
+                        (Some(property), _) => self.node(Some(property), false, member, at.property(key)),
+                        (None, Additional::Values(values)) => self.node(Some(values), false, member, at.key(key)),
+                        (None, Additional::Allowed | Additional::Forbidden) => {
+                            self.node(None::<S>, false, member, at.key(key));
+                        }
+                        (None, Additional::Unspecified) if preserves => {}
+                        (None, Additional::Unspecified) => {
+                            self.unknown(at, key, schema.into_iter().flat_map(S::properties).map(|(name, _)| name));
+                            return false;
+                        }
+                    }
+                    true
+                });
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn unknown<'n>(self, at: At<'_>, key: &str, known: impl Iterator<Item = &'n str>) {
+        let at = if self.warns { at.warning() } else { at };
+        at.property(key).refuse(Reason::UnknownField, format!("unknown field{}", did_you_mean(key, known)));
+    }
+}

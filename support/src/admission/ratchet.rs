@@ -1,0 +1,63 @@
+//! Which parts of an update equal the stored object, so that their errors are forgiven.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use crate::check::correlate;
+use crate::path::{Path, Step};
+use crate::structure::{ListType, Structure};
+
+/// How a value differs from its predecessor.
+pub(super) enum Change<'v> {
+    None,
+    Members(HashMap<&'v str, Change<'v>>),
+    Items(Vec<Change<'v>>),
+    /// It differs, and none of its parts has a predecessor.
+    Whole,
+}
+
+impl<'v> Change<'v> {
+    pub fn of<'s, S: Structure<'s>>(schema: S, new: &'v Value, old: &Value) -> Self {
+        match (new, old, schema.items()) {
+            (Value::Object(new), Value::Object(old), _) => {
+                // A field with no schema has no predecessor, so whatever holds one has always changed.
+                let change = |key, member| match (schema.child(key), old.get(key)) {
+                    (Some(schema), Some(old)) => Self::of(schema, member, old),
+                    _ => Self::Whole,
+                };
+                let members: HashMap<_, _> = new.iter().map(|(key, it)| (key.as_str(), change(key, it))).collect();
+                if new.len() == old.len() && members.values().all(Self::is_none) {
+                    Self::None
+                } else {
+                    Self::Members(members)
+                }
+            }
+            (Value::Array(new), Value::Array(old), Some(item_schema)) if schema.list_type() == ListType::Map => {
+                let positions = correlate(new, old, &schema.list_keys().collect::<Vec<_>>());
+                let change = |(item, position): (_, Option<usize>)| {
+                    position.and_then(|at| old.get(at)).map_or(Self::Whole, |old| Self::of(item_schema, item, old))
+                };
+                let items: Vec<_> = new.iter().zip(positions).map(change).collect();
+                if new.len() == old.len() && items.iter().all(Self::is_none) { Self::None } else { Self::Items(items) }
+            }
+            _ if new == old => Self::None,
+            _ => Self::Whole,
+        }
+    }
+
+    /// Whether the value at `path`, or one that holds it, is unchanged.
+    pub fn spares(&self, path: &Path) -> bool {
+        let reached = path.0.iter().try_fold(self, |change, step| match (change, step) {
+            (Self::None, _) => Some(change),
+            (Self::Members(members), Step::Field(key) | Step::Key(key)) => members.get(key.as_str()),
+            (Self::Items(items), Step::Index(index)) => items.get(*index),
+            _ => None,
+        });
+        reached.is_some_and(Self::is_none)
+    }
+
+    fn is_none(&self) -> bool {
+        matches!(self, Self::None)
+    }
+}

@@ -1,0 +1,166 @@
+//! One create or update, from the document to the report.
+
+use std::cell::OnceCell;
+
+use serde_json::Value;
+
+use super::ratchet::Change;
+use super::{Filler, Options, UnknownFields, defaults, metadata, prune, scale};
+use crate::check::{At, Sink};
+use crate::json;
+use crate::kind::KindInfo;
+use crate::path::{Hop, Path};
+use crate::report::{Problem, Reason, Report};
+use crate::structure::Structure;
+
+/// The checks of one schema over values of type `T`: compiled, or found by walking a model.
+pub trait Checks<T> {
+    /// The schema's keywords.
+    fn keywords(&self, value: &T, at: At<'_>);
+    /// Whether the schema has a CEL rule anywhere.
+    fn has_rules(&self) -> bool;
+    /// The schema's CEL rules.
+    fn rules(&self, new: &T, old: Option<&T>, at: At<'_>);
+    /// The keywords that rules files add.
+    fn added_keywords(&self, value: &T, at: At<'_>);
+    /// The CEL rules that rules files add.
+    fn added_rules(&self, new: &T, old: Option<&T>, at: At<'_>);
+    /// Calls `hide` with each field that rules files mark as secret.
+    fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>]));
+}
+
+/// A document that is ready to be validated.
+pub struct Request<'s, S> {
+    schema: S,
+    kind: Option<KindInfo<'s>>,
+    schema_only: bool,
+    /// The document, pruned and defaulted.
+    pub new: Value,
+    /// The stored object, likewise.
+    pub old: Option<Value>,
+    /// Whether `new` has a name only because the server would make one from `generateName`.
+    pub(super) has_stand_in_name: bool,
+    report: Report,
+}
+
+impl<'s, S: Structure<'s>> Request<'s, S> {
+    /// Brings a document into the form that validation sees. It fails where the server answers with HTTP 400.
+    pub fn prepare(
+        schema: S,
+        kind: Option<KindInfo<'s>>,
+        mut new: Value,
+        options: &Options<'_>,
+        fill_added: &dyn Fn(&mut Filler<'_, S>),
+    ) -> Result<Self, Report> {
+        let sink = Sink::default();
+        if let Some(kind) = kind {
+            metadata::check_identity(kind, &new, sink.root());
+        }
+        let warns = options.unknown_fields == UnknownFields::Warn;
+        prune::prune(schema, &mut new, sink.root(), warns);
+        let report = sink.report.take();
+        if report.errors.iter().any(|error| error.reason == Reason::BadRequest) {
+            return Err(report);
+        }
+
+        // A plain JSON Schema has no say about nulls but through `type`.
+        let drops_nulls = schema.is_resource() || ["apiVersion", "kind"].iter().all(|it| schema.property(it).is_some());
+        let complete = |object: &mut Value| {
+            defaults::apply(schema, object, drops_nulls);
+            if !options.schema_only {
+                fill_added(&mut Filler::new(schema, object));
+            }
+        };
+        complete(&mut new);
+        let mut old = options.old.cloned();
+        if let Some(old) = &mut old {
+            prune::prune(schema, old, Sink::default().root(), warns);
+            // What is stored has been through JSON.
+            json::normalize_numbers(old);
+            complete(old);
+        }
+
+        if kind.is_some_and(|kind| kind.has_status) {
+            keep_stored_status(&mut new, old.as_mut(), options.old.is_some_and(|old| old.get("status").is_some()));
+        }
+        let has_stand_in_name = kind.is_some_and(|kind| metadata::settle(kind, &mut new));
+        Ok(Self { schema, kind, schema_only: options.schema_only, new, old, has_stand_in_name, report })
+    }
+
+    /// Validates `new` and `old`, which are this request's documents or their typed forms.
+    pub fn judge<T>(&self, checks: &impl Checks<T>, new: &T, old: Option<&T>) -> Report {
+        let change = OnceCell::new();
+        let unchanged = |path: &Path| {
+            self.old
+                .as_ref()
+                .is_some_and(|old| change.get_or_init(|| Change::of(self.schema, &self.new, old)).spares(path))
+        };
+        let sink = Sink {
+            report: self.report.clone().into(),
+            written: Some(&self.new),
+            unchanged: self.old.is_some().then_some(&unchanged),
+            ..Sink::default()
+        };
+        if let Some(paths) = self.kind.and_then(|kind| kind.scale) {
+            scale::check(paths, &self.new, sink.root());
+        }
+        run_checks(checks, &sink, new, old, self.schema_only)
+    }
+
+    /// The object that the server would store.
+    pub fn into_object(mut self) -> Value {
+        if self.has_stand_in_name {
+            self.new.get_mut("metadata").and_then(Value::as_object_mut).map(|metadata| metadata.remove("name"));
+        }
+        json::normalize_numbers(&mut self.new);
+        self.new
+    }
+}
+
+/// With the status subresource, a request can't set `status`.
+fn keep_stored_status(new: &mut Value, old: Option<&mut Value>, was_stored: bool) {
+    let Some(new) = new.as_object_mut() else { return };
+    new.remove("status");
+    if let Some(old) = old.and_then(Value::as_object_mut)
+        && let Some(status) = old.remove("status").filter(|_| was_stored)
+    {
+        new.insert("status".to_owned(), status.clone());
+        old.insert("status".to_owned(), status);
+    }
+}
+
+/// Runs the schema's checks in the server's order, and then those of rules files, as a webhook would.
+pub(crate) fn run_checks<T>(
+    checks: &impl Checks<T>,
+    sink: &Sink<'_>,
+    new: &T,
+    old: Option<&T>,
+    schema_only: bool,
+) -> Report {
+    checks.keywords(new, sink.root());
+    if let Some(old) = old.filter(|_| sink.saw_duplicate.get()) {
+        let stored = Sink::default();
+        checks.keywords(old, stored.root());
+        // One duplicate anywhere in the stored object turns list types off.
+        if stored.saw_duplicate.get() {
+            sink.report.borrow_mut().errors.retain(|error| error.reason != Reason::Duplicate);
+        }
+    }
+    let is_blocked = sink.blocks_rules();
+    if checks.has_rules() {
+        if is_blocked {
+            sink.root().push(Problem::rules_skipped());
+        } else {
+            checks.rules(new, old, sink.root());
+        }
+    }
+    if !schema_only {
+        checks.added_keywords(new, sink.root());
+        if !is_blocked {
+            checks.added_rules(new, old, sink.root());
+        }
+    }
+    let mut report = sink.report.take();
+    checks.secrets(&mut |secret| report.hide(secret));
+    report
+}

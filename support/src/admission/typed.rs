@@ -1,0 +1,132 @@
+//! Admission that ends in a generated type.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{Checks, Filler, Options, Request, Verdict, fit};
+use crate::check::{At, Pair, Sink};
+use crate::path::{Hop, Path, ROOT};
+use crate::report::{Problem, Reason};
+use crate::{Admit, Validate, json};
+
+/// The checks that were generated for a type.
+pub(crate) struct Typed;
+
+impl<T: Validate> Checks<T> for Typed {
+    fn keywords(&self, value: &T, at: At<'_>) {
+        value.check(at);
+    }
+
+    fn has_rules(&self) -> bool {
+        T::HAS_RULES
+    }
+
+    fn rules(&self, new: &T, old: Option<&T>, at: At<'_>) {
+        T::check_rules(Pair::new(at, new, old));
+    }
+
+    fn added_keywords(&self, value: &T, at: At<'_>) {
+        value.check_added(at);
+    }
+
+    fn added_rules(&self, new: &T, old: Option<&T>, at: At<'_>) {
+        T::check_added_rules(Pair::new(at, new, old));
+    }
+
+    fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>])) {
+        T::SECRETS.iter().for_each(|secret| hide(secret));
+    }
+}
+
+/// The generated checks of a value that has stand-ins where the document did not fit.
+struct Repaired(Vec<Problem>);
+
+impl Repaired {
+    /// Runs checks, and drops what they hold against the stand-ins, or against alternatives that involve them.
+    fn without_echoes(&self, at: At<'_>, check: impl FnOnce()) {
+        let before = at.sink.report.take();
+        check();
+        let misfits: HashSet<_> = self.0.iter().map(|misfit| misfit.path.0.as_slice()).collect();
+        let holders: HashSet<_> = misfits.iter().flat_map(|steps| (0..steps.len()).map(|end| &steps[..end])).collect();
+        let is_real = |problem: &Problem| {
+            let steps = problem.path.0.as_slice();
+            let is_about_whole = problem.field == ROOT || problem.reason == Reason::Duplicate;
+            let is_echo = (0..=steps.len()).any(|end| misfits.contains(&steps[..end]));
+            !(is_echo || (is_about_whole && holders.contains(steps)))
+        };
+        let found = at.sink.report.replace(before);
+        let mut report = at.sink.report.borrow_mut();
+        report.errors.extend(found.errors.into_iter().filter(is_real));
+        report.warnings.extend(found.warnings.into_iter().filter(is_real));
+    }
+}
+
+impl<T: Validate> Checks<T> for Repaired {
+    fn keywords(&self, value: &T, at: At<'_>) {
+        self.0.iter().for_each(|misfit| at.push(misfit.clone()));
+        self.without_echoes(at, || value.check(at));
+    }
+
+    fn has_rules(&self) -> bool {
+        T::HAS_RULES
+    }
+
+    /// A misfit keeps every rule from running.
+    fn rules(&self, _: &T, _: Option<&T>, _: At<'_>) {}
+
+    fn added_keywords(&self, value: &T, at: At<'_>) {
+        self.without_echoes(at, || value.check_added(at));
+    }
+
+    fn added_rules(&self, _: &T, _: Option<&T>, _: At<'_>) {}
+
+    fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>])) {
+        Checks::<T>::secrets(&Typed, hide);
+    }
+}
+
+pub(crate) fn admit_typed<T: Admit>(document: Value, options: &Options<'_>) -> Verdict<T> {
+    let request = match Request::prepare(T::SHAPE, T::INFO, document, options, &T::fill_added) {
+        Ok(request) => request,
+        Err(report) => return Verdict::new(None, report),
+    };
+    let (new, misfits) = decode::<T>(&request.new);
+    let Some(new) = new else { return Verdict::new(None, crate::Report { errors: misfits, warnings: Vec::new() }) };
+    let old = request.old.as_ref().and_then(|old| decode::<T>(old).0);
+    let report = match misfits.is_empty() {
+        true => request.judge(&Typed, &new, old.as_ref()),
+        false => request.judge(&Repaired(misfits), &new, old.as_ref()),
+    };
+    let value = if request.has_stand_in_name { decode(&request.into_object()).0 } else { Some(new) };
+    Verdict::new(value, report)
+}
+
+/// The typed value, and what had to be replaced to get it.
+fn decode<T: Admit>(document: &Value) -> (Option<T>, Vec<Problem>) {
+    let sink = Sink::default();
+    let mut repaired = None;
+    if !fit::fits(T::SHAPE, document) {
+        fit::repair(T::SHAPE, repaired.insert(document.clone()), sink.root());
+    }
+    let mut misfits = sink.report.take().errors;
+    let decoded = T::deserialize(repaired.as_ref().unwrap_or(document));
+    // The table does not know what a type of the user's own refuses.
+    if let (Err(error), true) = (&decoded, misfits.is_empty()) {
+        misfits.push(Problem::new(
+            Path::default(),
+            Reason::TypeInvalid,
+            format!("does not fit its Rust type: {error}"),
+        ));
+    }
+    (decoded.ok(), misfits)
+}
+
+/// Fills in the defaults of rules files, which are defined on the document.
+pub fn apply_added_defaults<T: Admit>(value: &mut T) {
+    let mut document = json::of(value);
+    T::fill_added(&mut Filler::new(T::SHAPE, &mut document));
+    if let Ok(filled) = T::deserialize(&document) {
+        *value = filled;
+    }
+}

@@ -1,0 +1,49 @@
+//! One schema, compiled or loaded, behind one interface.
+
+use std::marker::PhantomData;
+
+use serde_json::Value;
+
+use crate::admission::{Options, Verdict};
+use crate::kind::KindInfo;
+use crate::path::Path;
+use crate::structure::Structure;
+use crate::{Admit, json};
+
+/// Something that can admit documents.
+pub trait Judge: Sync {
+    /// The kind that it is for. With none, it takes any document.
+    fn kind(&self) -> Option<KindInfo<'_>>;
+    /// The verdict on a document, with the object that would be stored.
+    fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value>;
+    /// Whether the schema has a field at `path`.
+    fn declares(&self, path: &Path) -> bool;
+}
+
+/// Several schemas.
+pub type Judges<'a> = Vec<Box<dyn Judge + 'a>>;
+
+/// The judge that a generated type is.
+pub fn typed<T: Admit + 'static>() -> Box<dyn Judge> {
+    Box::new(Generated::<T>(PhantomData))
+}
+
+struct Generated<T>(PhantomData<fn() -> T>);
+
+impl<T: Admit> Judge for Generated<T> {
+    fn kind(&self) -> Option<KindInfo<'_>> {
+        T::INFO
+    }
+
+    fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {
+        T::admit_with(document, options).map(|value| {
+            let mut object = json::of(&value);
+            json::normalize_numbers(&mut object);
+            object
+        })
+    }
+
+    fn declares(&self, path: &Path) -> bool {
+        T::SHAPE.descend(path).is_some()
+    }
+}

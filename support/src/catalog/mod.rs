@@ -1,0 +1,17 @@
+//! Judges documents of many kinds, each by its own schema.
+
+#[cfg(feature = "documents")]
+mod batch;
+mod judge;
+#[cfg(feature = "documents")]
+mod outcome;
+#[cfg(feature = "documents")]
+mod standalone;
+
+pub use judge::{Judge, Judges, typed};
+#[cfg(feature = "documents")]
+pub use {
+    batch::Catalog,
+    outcome::{Outcome, Status},
+    standalone::main,
+};

@@ -1,0 +1,135 @@
+//! What became of one document.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::admission::Verdict;
+use crate::document::{Diagnostic, Document, Origin, Severity};
+use crate::report::{Problem, Reason};
+
+/// Whether a document passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It would be admitted.
+    Valid,
+    /// It would be refused.
+    Invalid,
+    /// There is no schema for it.
+    Skipped,
+}
+
+/// A document's identity, and the verdict on it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Where the document is.
+    pub origin: Origin,
+    /// Its `apiVersion`, or else the empty string.
+    pub api_version: String,
+    /// Its `kind`, or else the empty string.
+    pub kind: String,
+    /// Its `metadata.name`, or else the empty string.
+    pub name: String,
+    /// The verdict, unless it was skipped.
+    pub verdict: Option<Verdict<Value>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Line<'a> {
+    file: &'a str,
+    index: usize,
+    api_version: &'a str,
+    kind: &'a str,
+    name: &'a str,
+    status: Status,
+    errors: Vec<Entry<'a>>,
+    warnings: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    object: Option<&'a Value>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    field: &'a str,
+    reason: &'a str,
+    message: &'a str,
+    line: usize,
+    column: usize,
+}
+
+impl Outcome {
+    pub(super) fn skipped(document: &Document) -> Self {
+        let [api_version, kind, name] = [document.api_version(), document.kind(), document.name()].map(str::to_owned);
+        Self { origin: document.origin.clone(), api_version, kind, name, verdict: None }
+    }
+
+    /// Whether the document passed.
+    pub fn status(&self) -> Status {
+        match &self.verdict {
+            Some(verdict) if verdict.report.is_valid() => Status::Valid,
+            Some(_) => Status::Invalid,
+            None => Status::Skipped,
+        }
+    }
+
+    /// The line that `keelgen validate --format json` prints, with the admitted object if asked for.
+    pub fn to_json_line(&self, with_object: bool) -> String {
+        let report = self.verdict.as_ref().map(|verdict| &verdict.report);
+        let line = Line {
+            file: self.origin.file(),
+            index: self.origin.index(),
+            api_version: &self.api_version,
+            kind: &self.kind,
+            name: &self.name,
+            status: self.status(),
+            errors: report.map(|report| self.entries(&report.errors)).unwrap_or_default(),
+            warnings: report.map(|report| self.entries(&report.warnings)).unwrap_or_default(),
+            object: self.verdict.as_ref().and_then(|verdict| verdict.value.as_ref()).filter(|_| with_object),
+        };
+        serde_json::to_string(&line).unwrap_or_default()
+    }
+
+    fn entries<'a>(&self, problems: &'a [Problem]) -> Vec<Entry<'a>> {
+        let entry = |problem: &'a Problem| {
+            let (Problem { field, message, .. }, place) = (problem, self.origin.locate(&problem.path));
+            Entry { field, reason: problem.reason.as_str(), message, line: place.line, column: place.column }
+        };
+        let mut entries: Vec<_> = problems.iter().map(entry).collect();
+        entries.sort_by_key(|it| (it.line, it.column, it.field, it.reason, it.message));
+        entries
+    }
+
+    /// The problems for a person.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.verdict.as_ref().map(|verdict| self.origin.diagnose(&verdict.report)).unwrap_or_default()
+    }
+}
+
+impl Origin {
+    /// The problems of this document at their lines and in that order, less those that only follow from another.
+    pub fn diagnose(&self, report: &crate::Report) -> Vec<Diagnostic> {
+        let mistyped = report.errors.iter().filter(|error| error.reason == Reason::TypeInvalid);
+        let mistyped: HashSet<_> = mistyped.map(|error| error.path.0.as_slice()).collect();
+        let follows = |problem: &Problem| {
+            let steps = problem.path.0.as_slice();
+            let is_itself = problem.reason == Reason::TypeInvalid || problem.is_rules_skipped();
+            (0..steps.len() + usize::from(!is_itself)).any(|end| mistyped.contains(&steps[..end]))
+        };
+        let errors = report.errors.iter().map(|problem| (problem, Severity::Error));
+        let problems = errors.chain(report.warnings.iter().map(|problem| (problem, Severity::Warning)));
+        let mut seen = HashSet::new();
+        let is_new = |(problem, _): &(&Problem, _)| {
+            // One type error for a value is enough.
+            let cause = if problem.reason == Reason::TypeInvalid { String::new() } else { problem.message.clone() };
+            !follows(problem) && seen.insert((problem.path.clone(), cause))
+        };
+        let mut diagnostics: Vec<_> =
+            problems.filter(is_new).map(|(it, level)| Diagnostic::of(it, level, self)).collect();
+        diagnostics.sort_by_key(|it| it.location.as_ref().map_or((usize::MAX, 0), |at| (at.line, at.column)));
+        diagnostics
+    }
+}

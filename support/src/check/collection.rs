@@ -1,0 +1,146 @@
+//! The keywords of lists and objects, and the ways into them.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{At, Field, Subject, View};
+use crate::report::Reason;
+
+impl<T: Subject> Field<'_, T> {
+    /// `minItems`.
+    pub fn min_items(self, limit: usize) -> Self {
+        if let Some(View::List(length)) = self.view() {
+            self.at.at_least(length, limit, "item");
+        }
+        self
+    }
+
+    /// `maxItems`.
+    pub fn max_items(self, limit: usize) -> Self {
+        if let Some(View::List(length)) = self.view() {
+            self.at.at_most(length, limit, "item");
+        }
+        self
+    }
+
+    /// `minProperties`.
+    pub fn min_properties(self, limit: usize) -> Self {
+        if let Some(View::Object(length)) = self.view() {
+            self.at.at_least(length, limit, "field");
+        }
+        self
+    }
+
+    /// `maxProperties`.
+    pub fn max_properties(self, limit: usize) -> Self {
+        if let Some(View::Object(length)) = self.view() {
+            self.at.at_most(length, limit, "field");
+        }
+        self
+    }
+}
+
+impl At<'_> {
+    /// `minProperties` for a struct that has `count` fields set.
+    pub fn min_properties(&self, limit: usize, count: usize) {
+        self.at_least(count, limit, "field");
+    }
+
+    /// `maxProperties` for a struct that has `count` fields set.
+    pub fn max_properties(&self, limit: usize, count: usize) {
+        self.at_most(count, limit, "field");
+    }
+
+    fn at_least(&self, length: usize, limit: usize, noun: &str) {
+        if length < limit {
+            self.fail(Reason::Invalid, format!("must have at least {}, but has {length}", count(limit, noun)));
+        }
+    }
+
+    fn at_most(&self, length: usize, limit: usize, noun: &str) {
+        if length > limit {
+            self.fail(Reason::TooMany, format!("must have at most {}, but has {length}", count(limit, noun)));
+        }
+    }
+}
+
+/// How many of a struct's optional fields are set.
+pub fn present(fields: &[bool]) -> usize {
+    fields.iter().filter(|&&is_set| is_set).count()
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+impl<T> Field<'_, Vec<T>> {
+    /// Checks every item.
+    pub fn each<U>(self, check: impl for<'b> Fn(Field<'b, T>) -> Field<'b, U>) -> Self {
+        for (index, item) in self.value.into_iter().flatten().enumerate() {
+            check(self.at.index(index).this(item));
+        }
+        self
+    }
+}
+
+impl<T> Field<'_, BTreeMap<String, T>> {
+    /// Checks every value.
+    pub fn each<U>(self, check: impl for<'b> Fn(Field<'b, T>) -> Field<'b, U>) -> Self {
+        for (key, value) in self.value.into_iter().flatten() {
+            check(self.at.key(key).this(value));
+        }
+        self
+    }
+}
+
+/// The ways into a value that has no Rust type of its own.
+impl Field<'_, Value> {
+    /// `required`.
+    pub fn required(self, names: &[impl AsRef<str>]) -> Self {
+        if let Some(Value::Object(members)) = self.value {
+            names.iter().for_each(|name| self.at.require(name.as_ref(), members.contains_key(name.as_ref())));
+        }
+        self
+    }
+
+    /// One of `properties`.
+    pub fn property(self, name: &str, check: impl for<'b> FnOnce(Field<'b, Value>) -> Field<'b, Value>) -> Self {
+        if let Some(value) = self.value.and_then(|object| object.get(name)) {
+            check(self.at.property(name).this(value));
+        }
+        self
+    }
+
+    /// `items`.
+    pub fn items(self, check: impl for<'b> Fn(Field<'b, Value>) -> Field<'b, Value>) -> Self {
+        for (index, item) in self.value.and_then(Value::as_array).into_iter().flatten().enumerate() {
+            check(self.at.index(index).this(item));
+        }
+        self
+    }
+
+    /// `additionalProperties`, for the keys that are not `declared`.
+    pub fn others(self, declared: &[&str], check: impl for<'b> Fn(Field<'b, Value>) -> Field<'b, Value>) -> Self {
+        let members = self.value.and_then(Value::as_object).into_iter().flatten();
+        for (key, value) in members.filter(|(key, _)| !declared.contains(&key.as_str())) {
+            check(self.at.key(key).this(value));
+        }
+        self
+    }
+
+    /// `additionalProperties: false`.
+    pub fn no_others(self, declared: &[&str]) -> Self {
+        let keys = self.value.and_then(Value::as_object).into_iter().flat_map(|members| members.keys());
+        for key in keys.filter(|key| !declared.contains(&key.as_str())) {
+            self.at.fail(Reason::Invalid, format!("must not have the field `{key}`"));
+        }
+        self
+    }
+
+    /// From here on, a null is not checked.
+    pub fn skip_null(self) -> Self {
+        let is_null = self.value.is_some_and(Value::is_null);
+        Self { value: self.value.filter(|_| !is_null), is_null, ..self }
+    }
+}

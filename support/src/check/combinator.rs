@@ -1,0 +1,96 @@
+//! `allOf`, `anyOf`, `oneOf` and `not`.
+
+use super::{Field, Sink};
+use crate::report::Problem;
+
+/// The checks of one alternative.
+pub type Branch<'f, T> = &'f dyn for<'b> Fn(Field<'b, T>) -> Field<'b, T>;
+
+/// What trying one alternative gave.
+struct Attempt {
+    errors: Vec<Problem>,
+    score: usize,
+}
+
+impl<T> Field<'_, T> {
+    /// `allOf`.
+    pub fn all_of(self, branches: &[Branch<'_, T>]) -> Self {
+        let attempts = self.attempt(branches);
+        if attempts.iter().any(|attempt| !attempt.errors.is_empty()) {
+            self.at.fail_at_root("must meet all of the schema's `allOf` conditions".to_owned());
+        }
+        attempts.into_iter().for_each(|attempt| self.adopt(attempt));
+        self
+    }
+
+    /// `anyOf`.
+    pub fn any_of(self, branches: &[Branch<'_, T>]) -> Self {
+        let attempts = self.attempt(branches);
+        if !attempts.is_empty() && attempts.iter().all(|attempt| !attempt.errors.is_empty()) {
+            self.at.fail_at_root(format!("must fit one of its alternatives, but {}", self.objections(&attempts)));
+        }
+        self.adopt_best(attempts)
+    }
+
+    /// `oneOf`.
+    pub fn one_of(self, branches: &[Branch<'_, T>]) -> Self {
+        let attempts = self.attempt(branches);
+        match attempts.iter().filter(|attempt| attempt.errors.is_empty()).count() {
+            _ if attempts.is_empty() => {}
+            0 => self
+                .at
+                .fail_at_root(format!("must fit exactly one of its alternatives, but {}", self.objections(&attempts))),
+            1 => {}
+            fitting => {
+                self.at.fail_at_root(format!("must fit exactly one of its alternatives, but fits {fitting}"));
+                return self;
+            }
+        }
+        self.adopt_best(attempts)
+    }
+
+    /// `not`.
+    pub fn none_of(self, branches: &[Branch<'_, T>]) -> Self {
+        if self.attempt(branches).iter().any(|attempt| attempt.errors.is_empty()) {
+            self.at.fail_at_root("has a form that the schema rules out with `not`".to_owned());
+        }
+        self
+    }
+
+    fn attempt(&self, branches: &[Branch<'_, T>]) -> Vec<Attempt> {
+        let Some(value) = self.value else { return Vec::new() };
+        let run = |branch: &Branch<'_, T>| {
+            let sink = Sink { written: self.at.sink.written, unchanged: self.at.sink.unchanged, ..Sink::default() };
+            branch(self.at.with_sink(&sink).this(value));
+            Attempt { errors: sink.report.take().errors, score: sink.score.get() }
+        };
+        branches.iter().map(run).collect()
+    }
+
+    /// Takes over the first alternative that fits, or else the one that came closest.
+    fn adopt_best(self, attempts: Vec<Attempt>) -> Self {
+        let rank = |attempt: &Attempt| if attempt.errors.is_empty() { usize::MAX } else { attempt.score };
+        if let Some(best) = attempts.into_iter().rev().max_by_key(rank) {
+            self.adopt(best);
+        }
+        self
+    }
+
+    fn adopt(&self, attempt: Attempt) {
+        self.at.add_score(attempt.score);
+        attempt.errors.into_iter().for_each(|error| self.at.push(error));
+    }
+
+    /// The first objection of each alternative.
+    fn objections(&self, attempts: &[Attempt]) -> String {
+        const LONGEST: usize = 120;
+        let depth = self.at.path().0.len();
+        let objection = |error: &Problem| {
+            let mut error = error.clone();
+            error.path.0.drain(..depth.min(error.path.0.len()));
+            error.to_string().chars().take(LONGEST).collect()
+        };
+        let all: Vec<String> = attempts.iter().filter_map(|attempt| attempt.errors.first()).map(objection).collect();
+        format!("fits none ({})", all.join("; or "))
+    }
+}

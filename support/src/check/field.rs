@@ -1,0 +1,122 @@
+//! A value with its place, on which keywords are chained.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{At, Subject, View};
+use crate::report::Reason;
+use crate::{Nullable, Validate};
+
+/// A value that is being checked. Each keyword does nothing if the value is absent or of another type.
+pub struct Field<'a, T> {
+    pub(super) at: At<'a>,
+    pub(super) value: Option<&'a T>,
+    pub(super) is_null: bool,
+    /// The server reports only the first of `maxLength`, `minLength` and `pattern`.
+    pub(super) text_failed: bool,
+    /// Compare numbers as JSON Schema does, without the server's truncation.
+    pub(super) exact: bool,
+}
+
+impl<T> Clone for Field<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Field<'_, T> {}
+
+/// What the server's validator counts for visiting a value, give or take one for its type.
+const VISIT_SCORE: usize = 5;
+
+impl<'a> At<'a> {
+    /// The value here.
+    pub fn this<T>(self, value: &'a T) -> Field<'a, T> {
+        self.holding(Some(value))
+    }
+
+    /// A field that is always there.
+    pub fn field<'b, T>(&'b self, name: &'b str, value: &'b T) -> Field<'b, T> {
+        self.property(name).this(value)
+    }
+
+    /// A field that may be left out.
+    pub fn optional<'b, T>(&'b self, name: &'b str, value: &'b Option<T>) -> Field<'b, T> {
+        self.property(name).holding(value.as_ref())
+    }
+
+    /// A field that may be left out, or null.
+    pub fn nullable<'b, T>(&'b self, name: &'b str, value: &'b Nullable<T>) -> Field<'b, T> {
+        Field { is_null: matches!(value, Nullable::Null), ..self.property(name).holding(value.as_ref()) }
+    }
+
+    /// `required`, for one name.
+    pub fn require(&self, name: &str, is_present: bool) {
+        // The object raises this error, so it is the object that has to be unchanged.
+        if !is_present && !self.is_forgiven() {
+            self.property(name).refuse(Reason::Required, "is required");
+        }
+    }
+
+    pub(super) fn holding<T>(self, value: Option<&'a T>) -> Field<'a, T> {
+        if value.is_some() {
+            self.add_score(VISIT_SCORE);
+        }
+        Field { at: self, value, is_null: false, text_failed: false, exact: false }
+    }
+}
+
+impl<'a, T> Field<'a, T> {
+    /// Runs the checks of the value's own type.
+    pub fn nested(self) -> Self
+    where
+        T: Validate,
+    {
+        self.within(T::check)
+    }
+
+    /// Runs `check` on the value, if there is one.
+    pub fn within(self, check: impl FnOnce(&T, At<'_>)) -> Self {
+        if let Some(value) = self.value {
+            check(value, self.at);
+        }
+        self
+    }
+
+    /// Runs `check` on the value's JSON form, for a keyword that its Rust type can't answer.
+    pub fn as_json(self, check: impl for<'b> FnOnce(Field<'b, Value>) -> Field<'b, Value>) -> Self
+    where
+        T: Serialize,
+    {
+        self.within(|value, at| {
+            check(at.this(&crate::json::of(value)));
+        })
+    }
+
+    /// From here on, problems are only warnings.
+    #[must_use]
+    pub fn warning(self) -> Self {
+        Self { at: self.at.warning(), ..self }
+    }
+
+    /// From here on, numbers are compared as plain JSON Schema has it.
+    #[must_use]
+    pub fn exactly(self) -> Self {
+        Self { exact: true, ..self }
+    }
+
+    pub(super) fn view(&self) -> Option<View<'a>>
+    where
+        T: Subject,
+    {
+        self.value.map(T::view)
+    }
+}
+
+impl<'a, T> Field<'a, Option<T>> {
+    /// Looks inside a value that may be null.
+    pub fn or_null(self) -> Field<'a, T> {
+        let (value, is_null) = (self.value.and_then(Option::as_ref), matches!(self.value, Some(None)));
+        Field { at: self.at, value, is_null, text_failed: false, exact: false }
+    }
+}

@@ -1,0 +1,100 @@
+//! The keywords of numbers.
+
+use std::cmp::Ordering;
+
+use super::{Field, Subject, View};
+use crate::json::MAX_SAFE_INTEGER;
+use crate::report::Reason;
+
+impl<T: Subject> Field<'_, T> {
+    /// `minimum`.
+    pub fn minimum(self, bound: f64) -> Self {
+        self.bounded(bound, Ordering::is_ge, "at least")
+    }
+
+    /// `minimum`, with `exclusiveMinimum`.
+    pub fn above(self, bound: f64) -> Self {
+        self.bounded(bound, Ordering::is_gt, "greater than")
+    }
+
+    /// `maximum`.
+    pub fn maximum(self, bound: f64) -> Self {
+        self.bounded(bound, Ordering::is_le, "at most")
+    }
+
+    /// `maximum`, with `exclusiveMaximum`.
+    pub fn below(self, bound: f64) -> Self {
+        self.bounded(bound, Ordering::is_lt, "less than")
+    }
+
+    /// What `type: integer` adds on the server: a second error for a float that is no int64 to the last digit.
+    pub fn whole(self) -> Self {
+        if let Some(View::Float(float)) = self.view()
+            && crate::json::whole(float).is_none()
+        {
+            self.at.fail_at_root("must be a whole number that fits in 64 bits".to_owned());
+        }
+        self
+    }
+
+    /// `multipleOf`.
+    pub fn multiple_of(self, factor: f64) -> Self {
+        let holds = match self.number(factor) {
+            Some(View::Int(int)) => truncate(factor) > 0 && int % truncate(factor) == 0,
+            Some(View::Float(float)) if self.exact => {
+                let quotient = float / factor;
+                (quotient - quotient.round()).abs() <= 4.0 * f64::EPSILON * quotient.abs()
+            }
+            Some(View::Float(float)) => is_integer(if factor < 1.0 { 1.0 / factor * float } else { float / factor }),
+            _ => true,
+        };
+        if !holds {
+            self.at.fail(Reason::Invalid, format!("must be a multiple of {factor}{}", self.truncation_note(factor)));
+        }
+        self
+    }
+
+    fn bounded(self, bound: f64, holds: fn(Ordering) -> bool, relation: &str) -> Self {
+        let order = match self.number(bound) {
+            Some(View::Int(int)) => Some(int.cmp(&truncate(bound))),
+            Some(View::Float(float)) => float.partial_cmp(&bound),
+            _ => return self,
+        };
+        if !order.is_some_and(holds) {
+            self.at.fail(Reason::Invalid, format!("must be {relation} {bound}{}", self.truncation_note(bound)));
+        }
+        self
+    }
+
+    /// The value, spelt as it was written wherever that decides how it compares with `operand`.
+    fn number(&self, operand: f64) -> Option<View<'_>> {
+        let view = self.view()?;
+        if truncate(operand) as f64 == operand {
+            return Some(view);
+        }
+        match self.at.written().map_or(view, Subject::view) {
+            View::Int(int) if self.exact => Some(View::Float(int as f64)),
+            written => Some(written),
+        }
+    }
+
+    fn truncation_note(&self, operand: f64) -> String {
+        match self.number(operand) {
+            Some(View::Int(_)) if truncate(operand) as f64 != operand => {
+                format!(" (which the server reads as {} when the value is written as an integer)", truncate(operand))
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+/// Go's `int64(float)` on amd64, where what does not fit becomes the least int64.
+fn truncate(float: f64) -> i64 {
+    if float.abs() < -(i64::MIN as f64) { float as i64 } else { i64::MIN }
+}
+
+/// Whether the server takes a float for an integer: whole, or a hair above a positive whole number.
+pub(crate) fn is_integer(float: f64) -> bool {
+    let whole = float.trunc();
+    float.abs() <= MAX_SAFE_INTEGER && (float == whole || (whole > 0.0 && (float - whole) / (float + whole) < 1e-9))
+}

@@ -1,0 +1,204 @@
+//! Walks a typed value beside its stored predecessor, for CEL rules.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::list::match_keys;
+use super::{At, Rule};
+use crate::cel::{self, Budget};
+use crate::{Nullable, Validate, json};
+
+/// A value, and on an update the one that it replaces. Rules don't run on a value that is absent or null.
+pub struct Pair<'a, T> {
+    at: At<'a>,
+    new: Option<&'a T>,
+    old: Option<&'a T>,
+}
+
+/// What a compiled rule can read.
+pub struct Scope<'a, T> {
+    /// CEL's `self`.
+    pub this: &'a T,
+    /// CEL's `oldSelf`.
+    pub old: Option<&'a T>,
+    /// What the rule may still spend.
+    pub budget: &'a Budget,
+}
+
+impl<T> Clone for Pair<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Pair<'_, T> {}
+
+/// A compiled CEL expression.
+type Compiled<T, R> = fn(Scope<'_, T>) -> cel::Result<R>;
+
+impl<'a, T> Pair<'a, T> {
+    pub(crate) fn new(at: At<'a>, new: &'a T, old: Option<&'a T>) -> Self {
+        Self { at, new: Some(new), old }
+    }
+
+    /// Runs a rule.
+    pub fn rule(self, rule: &Rule<'_>, holds: Compiled<T, bool>) -> Self {
+        self.run(rule, holds, None)
+    }
+
+    /// Runs a rule that has a `messageExpression`.
+    pub fn explained_rule(self, rule: &Rule<'_>, holds: Compiled<T, bool>, message: Compiled<T, String>) -> Self {
+        self.run(rule, holds, Some(message))
+    }
+
+    fn run(self, rule: &Rule<'_>, holds: Compiled<T, bool>, message: Option<Compiled<T, String>>) -> Self {
+        if let (Some(this), old) = (self.new, self.old) {
+            let holds = |budget: &Budget| holds(Scope { this, old, budget });
+            let message = |budget: &Budget| message.map(|message| message(Scope { this, old, budget }));
+            self.at.rule(rule, old.is_some(), &holds, &message);
+        }
+        self
+    }
+
+    /// Runs the rules of the value's own type.
+    pub fn nested(self) -> Self
+    where
+        T: Validate,
+    {
+        self.within(T::check_rules)
+    }
+
+    /// Runs `rules` on the value, if there is one.
+    pub fn within(self, rules: impl FnOnce(Pair<'_, T>)) -> Self {
+        if self.new.is_some() {
+            rules(self);
+        }
+        self
+    }
+
+    /// A field that is always there.
+    pub fn field<'b, U>(&'b self, name: &'b str, get: fn(&T) -> &U) -> Pair<'b, U> {
+        Pair { at: self.at.property(name), new: self.new.map(get), old: self.old.map(get) }
+    }
+
+    /// A field that may be left out.
+    pub fn optional<'b, U>(&'b self, name: &'b str, get: fn(&T) -> &Option<U>) -> Pair<'b, U> {
+        self.field(name, get).or_null()
+    }
+
+    /// A field that may be left out, or null.
+    pub fn nullable<'b, U>(&'b self, name: &'b str, get: fn(&T) -> &Nullable<U>) -> Pair<'b, U> {
+        self.field(name, get).narrow(Nullable::as_ref)
+    }
+
+    /// The keys of an object that are not among its properties.
+    pub fn others<U>(self, get: fn(&T) -> &U) -> Pair<'a, U> {
+        Pair { at: self.at, new: self.new.map(get), old: self.old.map(get) }
+    }
+
+    /// Runs `rules` on the value's JSON form, for a part that has no Rust type of its own.
+    pub fn as_json<U>(self, rules: impl for<'b> FnOnce(Pair<'b, json::Value>) -> Pair<'b, U>) -> Self
+    where
+        T: Serialize,
+    {
+        let (new, old) = (self.new.map(json::of), self.old.map(json::of));
+        rules(Pair { at: self.at, new: new.as_ref(), old: old.as_ref() });
+        self
+    }
+
+    fn narrow<U>(self, get: impl Fn(&'a T) -> Option<&'a U>) -> Pair<'a, U> {
+        Pair { at: self.at, new: self.new.and_then(&get), old: self.old.and_then(&get) }
+    }
+}
+
+impl<'a, T> Pair<'a, Option<T>> {
+    /// Looks inside a value that may be null.
+    pub fn or_null(self) -> Pair<'a, T> {
+        self.narrow(Option::as_ref)
+    }
+}
+
+impl<'a, T> Pair<'a, Box<T>> {
+    /// Looks inside a box.
+    pub fn unboxed(self) -> Pair<'a, T> {
+        self.narrow(|boxed| Some(boxed.as_ref()))
+    }
+}
+
+impl Pair<'_, json::Value> {
+    /// A property of a value that has no Rust type of its own.
+    pub fn property(
+        self,
+        name: &str,
+        rules: impl for<'b> FnOnce(Pair<'b, json::Value>) -> Pair<'b, json::Value>,
+    ) -> Self {
+        self.member(self.at.property(name), name, rules);
+        self
+    }
+
+    /// Its keys that are not `declared`.
+    pub fn values(
+        self,
+        declared: &[&str],
+        rules: impl for<'b> Fn(Pair<'b, json::Value>) -> Pair<'b, json::Value>,
+    ) -> Self {
+        let keys = self.new.and_then(json::Value::as_object).into_iter().flat_map(|members| members.keys());
+        keys.filter(|key| !declared.contains(&key.as_str())).for_each(|key| self.member(self.at.key(key), key, &rules));
+        self
+    }
+
+    /// Its items, which have predecessors if the list has `keys`.
+    pub fn items(self, keys: &[&str], rules: impl for<'b> Fn(Pair<'b, json::Value>) -> Pair<'b, json::Value>) -> Self {
+        let list = self.narrow(json::Value::as_array);
+        let sides = list.new.zip(list.old).filter(|_| !keys.is_empty());
+        let positions = sides.map(|(new, old)| super::correlate(new, old, keys)).unwrap_or_default();
+        list.each_with(&positions, |item| rules(item.narrow(|it| Some(it).filter(|it| !it.is_null()))));
+        self
+    }
+
+    fn member(
+        &self,
+        at: At<'_>,
+        key: &str,
+        rules: impl for<'b> FnOnce(Pair<'b, json::Value>) -> Pair<'b, json::Value>,
+    ) {
+        rules(Pair { at, ..self.narrow(|it| it.get(key).filter(|it| !it.is_null())) });
+    }
+}
+
+impl<'a, T> Pair<'a, Vec<T>> {
+    /// Runs `rules` on every item of a list whose items have no predecessors.
+    pub fn each<U>(self, rules: impl for<'b> Fn(Pair<'b, T>) -> Pair<'b, U>) -> Self {
+        self.each_with(&[], rules)
+    }
+
+    /// Runs `rules` on every item of a keyed list, beside the old item with the same `key`.
+    pub fn each_by<K: Serialize, U>(
+        self,
+        key: impl Fn(&'a T) -> K,
+        rules: impl for<'b> Fn(Pair<'b, T>) -> Pair<'b, U>,
+    ) -> Self {
+        let (Some(new), Some(old)) = (self.new, self.old) else { return self.each(rules) };
+        let text = |item| Some(json::of(&key(item)).to_string());
+        self.each_with(&match_keys(new.iter().map(text), old.iter().map(text)), rules)
+    }
+
+    fn each_with<U>(self, old_positions: &[Option<usize>], rules: impl for<'b> Fn(Pair<'b, T>) -> Pair<'b, U>) -> Self {
+        for (index, item) in self.new.into_iter().flatten().enumerate() {
+            let old = old_positions.get(index).and_then(|&position| self.old?.get(position?));
+            rules(Pair::new(self.at.index(index), item, old));
+        }
+        self
+    }
+}
+
+impl<T> Pair<'_, BTreeMap<String, T>> {
+    /// Runs `rules` on every value, beside the old one of the same key.
+    pub fn each<U>(self, rules: impl for<'b> Fn(Pair<'b, T>) -> Pair<'b, U>) -> Self {
+        for (key, value) in self.new.into_iter().flatten() {
+            rules(Pair::new(self.at.key(key), value, self.old.and_then(|old| old.get(key))));
+        }
+        self
+    }
+}

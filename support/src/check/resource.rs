@@ -1,0 +1,150 @@
+//! What the server demands of `metadata`, and of an embedded resource.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{At, Field};
+use crate::meta::ObjectMeta;
+use crate::names;
+use crate::path::Keys;
+use crate::report::Reason;
+
+const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
+
+/// Our `ObjectMeta`, or k8s-openapi's.
+pub trait Metadata {
+    /// Checks the metadata of an object that is stored, or else of an embedded one.
+    fn check(&self, at: At<'_>, is_embedded: bool);
+}
+
+/// The two types have the same fields, but no trait in common.
+macro_rules! metadata {
+    ($type:ty) => {
+        impl Metadata for $type {
+            fn check(&self, at: At<'_>, is_embedded: bool) {
+                check_names(at, self.name.as_deref(), self.generate_name.as_deref(), is_embedded);
+                if let Some(namespace) = self.namespace.as_deref().filter(|namespace| !namespace.is_empty()) {
+                    at.property("namespace").complain(namespace, names::dns1123_label(namespace));
+                }
+                if self.generation.is_some_and(|generation| generation < 0) && is_embedded {
+                    at.property("generation").reject(Reason::Invalid, "must not be negative");
+                }
+                self.labels.iter().for_each(|labels| check_labels(at.property("labels"), labels));
+                self.annotations.iter().for_each(|notes| check_annotations(at.property("annotations"), notes));
+                self.finalizers.iter().for_each(|finalizers| check_finalizers(at.property("finalizers"), finalizers));
+                let (at, owners) = (at.property("ownerReferences"), self.owner_references.iter().flatten());
+                owners.clone().for_each(|it| check_owner(at, &it.api_version, [&it.kind, &it.name, &it.uid]));
+                if owners.filter(|owner| owner.controller == Some(true)).count() > 1 {
+                    at.reject(Reason::Invalid, "only one owner can be the controller");
+                }
+            }
+        }
+    };
+}
+
+metadata!(ObjectMeta);
+#[cfg(feature = "k8s-openapi")]
+metadata!(k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta);
+
+impl At<'_> {
+    /// Checks the `metadata` of the object here.
+    pub fn metadata(&self, metadata: &impl Metadata) {
+        metadata.check(self.property("metadata"), false);
+    }
+
+    /// Reports a problem outside the schema, which ratcheting never forgives.
+    fn reject(&self, reason: Reason, message: impl Into<String>) {
+        self.push(self.problem(Keys::Bracketed, reason, message));
+    }
+
+    fn complain(&self, value: &str, complaints: Vec<String>) {
+        for complaint in complaints {
+            self.reject(Reason::Invalid, format!("{}: {complaint}", crate::json::brief(&value.into())));
+        }
+    }
+}
+
+impl Field<'_, Value> {
+    /// The checks of a stored object's `metadata`.
+    pub fn stored_resource(self) -> Self {
+        self.within(|object, at| at.metadata(&metadata_of(object)))
+    }
+
+    /// `x-kubernetes-embedded-resource`.
+    pub fn embedded_resource(self) -> Self {
+        let (Some(object @ Value::Object(_)), at) = (self.value, self.at) else { return self };
+        for name in ["apiVersion", "kind"] {
+            let at = at.property(name);
+            match object.get(name).map(|value| value.as_str().unwrap_or_default()) {
+                None => at.reject(Reason::Required, "is required in an embedded resource"),
+                Some("") => at.reject(Reason::Invalid, "must not be empty"),
+                Some(kind) if name == "kind" => at.complain(kind, names::dns1035_label(&kind.to_lowercase())),
+                Some(version) if version.matches('/').count() > 1 => {
+                    at.reject(Reason::Invalid, "must be GROUP/VERSION")
+                }
+                Some(_) => {}
+            }
+        }
+        metadata_of(object).check(at.property("metadata"), true);
+        self
+    }
+}
+
+fn metadata_of(object: &Value) -> ObjectMeta {
+    // Metadata that can't be decoded has ended the request before any check runs.
+    object.get("metadata").and_then(|metadata| ObjectMeta::deserialize(metadata).ok()).unwrap_or_default()
+}
+
+fn check_names(at: At<'_>, name: Option<&str>, prefix: Option<&str>, is_embedded: bool) {
+    let (name, prefix) = (name.filter(|name| !name.is_empty()), prefix.filter(|prefix| !prefix.is_empty()));
+    if let Some(prefix) = prefix {
+        let complaints = match is_embedded {
+            true => names::path_segment(&format!("{prefix}x")),
+            false => names::dns1123_subdomain(&names::mask_trailing_dash(prefix)),
+        };
+        at.property("generateName").complain(prefix, complaints);
+    }
+    match name {
+        Some(name) if is_embedded => at.property("name").complain(name, names::path_segment(name)),
+        Some(name) => at.property("name").complain(name, names::dns1123_subdomain(name)),
+        None if is_embedded || prefix.is_some() => {}
+        None => at.property("name").reject(Reason::Required, "is required, unless there is a `generateName`"),
+    }
+}
+
+fn check_labels(at: At<'_>, labels: &BTreeMap<String, String>) {
+    for (key, value) in labels {
+        at.complain(key, names::qualified_name(key));
+        at.complain(value, names::label_value(value));
+    }
+}
+
+fn check_annotations(at: At<'_>, annotations: &BTreeMap<String, String>) {
+    for key in annotations.keys().filter(|key| !names::qualified_name(key).is_empty()) {
+        at.complain(key, names::qualified_name(&key.to_lowercase()));
+    }
+    if annotations.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>() > MAX_ANNOTATION_BYTES {
+        at.reject(Reason::TooLong, format!("must not hold more than {MAX_ANNOTATION_BYTES} bytes in all"));
+    }
+}
+
+fn check_finalizers(at: At<'_>, finalizers: &[String]) {
+    finalizers.iter().for_each(|finalizer| at.complain(finalizer, names::qualified_name(finalizer)));
+    if ["orphan", "foregroundDeletion"].iter().all(|name| finalizers.iter().any(|finalizer| finalizer == name)) {
+        at.reject(Reason::Invalid, "can't have both `orphan` and `foregroundDeletion`");
+    }
+}
+
+fn check_owner(at: At<'_>, api_version: &str, [kind, name, uid]: [&str; 3]) {
+    if api_version.is_empty() || api_version.ends_with('/') || api_version.matches('/').count() > 1 {
+        at.property("apiVersion").reject(Reason::Invalid, "must name a version");
+    }
+    for (field, _) in [("kind", kind), ("name", name), ("uid", uid)].iter().filter(|(_, value)| value.is_empty()) {
+        at.property(field).reject(Reason::Invalid, "must not be empty");
+    }
+    if (api_version, kind) == ("v1", "Event") {
+        at.reject(Reason::Invalid, "an Event can't be an owner");
+    }
+}

@@ -1,0 +1,152 @@
+//! How a CEL rule's outcome is reported, whoever evaluated it.
+
+use super::At;
+use crate::cel::{self, Budget};
+use crate::path::{Keys, Step};
+use crate::report::{Problem, Reason};
+
+/// The longest result of a `messageExpression` that the server uses.
+const MAX_MESSAGE_BYTES: usize = 5 * 1024;
+
+/// Everything about an entry of `x-kubernetes-validations` but its compiled expressions.
+#[derive(Clone, Copy)]
+pub struct Rule<'a> {
+    schema_type: &'a str,
+    text: &'a str,
+    message: Option<&'a str>,
+    message_expression: Option<&'a str>,
+    reason: Reason,
+    field_path: &'a [&'a str],
+    field: &'a str,
+    old: Old,
+    warns: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Old {
+    Unused,
+    Needed,
+    Optional,
+}
+
+impl<'a> Rule<'a> {
+    /// A rule on a node of this `type`.
+    pub const fn on(schema_type: &'a str, text: &'a str) -> Self {
+        let reason = Reason::Invalid;
+        Self {
+            schema_type,
+            text,
+            message: None,
+            message_expression: None,
+            reason,
+            field_path: &[],
+            field: "",
+            old: Old::Unused,
+            warns: false,
+        }
+    }
+
+    /// `message`.
+    #[must_use]
+    pub const fn message(self, message: &'a str) -> Self {
+        Self { message: Some(message), ..self }
+    }
+
+    /// The text of `messageExpression`.
+    #[must_use]
+    pub const fn message_expression(self, text: &'a str) -> Self {
+        Self { message_expression: Some(text), ..self }
+    }
+
+    /// `reason`.
+    #[must_use]
+    pub const fn reason(self, reason: Reason) -> Self {
+        Self { reason, ..self }
+    }
+
+    /// `fieldPath`: its keys, and how the server spells it.
+    #[must_use]
+    pub const fn field_path(self, keys: &'a [&'a str], spelling: &'a str) -> Self {
+        Self { field_path: keys, field: spelling, ..self }
+    }
+
+    /// The rule reads `oldSelf`, and runs only if there is one.
+    #[must_use]
+    pub const fn transition(self) -> Self {
+        Self { old: Old::Needed, ..self }
+    }
+
+    /// The rule reads `oldSelf` under `optionalOldSelf`.
+    #[must_use]
+    pub const fn optional_transition(self) -> Self {
+        Self { old: Old::Optional, ..self }
+    }
+
+    /// Breaking the rule is only a warning.
+    #[must_use]
+    pub const fn warning(self) -> Self {
+        Self { warns: true, ..self }
+    }
+}
+
+impl At<'_> {
+    /// Runs a rule on the value here. `message` evaluates its `messageExpression`, if it has one.
+    pub fn rule(
+        &self,
+        rule: &Rule<'_>,
+        has_old: bool,
+        holds: &dyn Fn(&Budget) -> cel::Result<bool>,
+        message: &dyn Fn(&Budget) -> Option<cel::Result<String>>,
+    ) {
+        let budget = &self.sink.budget;
+        if self.sink.budget_spent.get() || (rule.old == Old::Needed && !has_old) {
+            return;
+        }
+        let at = if rule.warns { self.warning() } else { *self };
+        budget.begin_rule();
+        match holds(budget) {
+            Ok(true) => {}
+            Ok(false) if rule.old == Old::Unused && at.is_forgiven() => {}
+            Ok(false) => {
+                budget.begin_rule();
+                match rule.message_expression.zip(message(budget)) {
+                    Some((text, Err(error))) if error.stops_validation() => {
+                        at.rule_error(rule, &error, error.describe_message_expression(text));
+                    }
+                    computed => at.rule_failed(rule, computed.and_then(|(_, text)| text.ok())),
+                }
+            }
+            Err(error) => at.rule_error(rule, &error, error.describe(rule.message.unwrap_or(rule.text).trim())),
+        }
+    }
+
+    fn rule_error(&self, rule: &Rule<'_>, error: &cel::Error, explanation: String) {
+        self.sink.budget_spent.set(error.stops_validation());
+        let message = format!("Invalid value: {:?}: {explanation}", rule.schema_type);
+        self.push(Problem {
+            explanation: Some(explanation),
+            ..self.problem(Keys::Bracketed, Reason::Invalid, message)
+        });
+    }
+
+    fn rule_failed(&self, rule: &Rule<'_>, computed: Option<String>) {
+        let usable = |text: &&str| !text.is_empty() && text.len() <= MAX_MESSAGE_BYTES && !text.contains('\n');
+        let explanation = match computed.as_deref().map(str::trim).filter(usable).or(rule.message) {
+            Some(text) => text.trim().to_owned(),
+            None => format!("failed rule: {}", rule.text.trim()),
+        };
+        let message = match rule.reason {
+            Reason::Required => format!("Required value: {explanation}"),
+            Reason::Forbidden => format!("Forbidden: {explanation}"),
+            Reason::Duplicate => format!("Duplicate value: {:?}", rule.schema_type),
+            _ => format!("Invalid value: {:?}: {explanation}", rule.schema_type),
+        };
+        let mut problem = self.problem(Keys::Bracketed, rule.reason, message);
+        if !rule.field_path.is_empty() {
+            let is_root = problem.path.0.is_empty();
+            problem.field = if is_root { rule.field.to_owned() } else { format!("{}.{}", problem.field, rule.field) };
+            problem.path.0.extend(rule.field_path.iter().map(|&key| Step::Field(key.to_owned())));
+        }
+        self.push(Problem { explanation: Some(explanation), ..problem });
+    }
+}

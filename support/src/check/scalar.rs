@@ -1,0 +1,181 @@
+//! `type`, `enum`, and the keywords of strings.
+
+use serde_json::Value;
+
+use super::{At, Field, Subject, View, is_integer};
+use crate::format::Format;
+use crate::json;
+use crate::pattern::Pattern;
+use crate::report::Reason;
+use crate::structure::JsonType;
+use crate::suggest::did_you_mean;
+
+impl<T: Subject> Field<'_, T> {
+    /// `type`, for a value that is not typed already.
+    pub fn of_type(self, expected: JsonType) -> Self {
+        if let Some(view) = self.view()
+            && !has_type(view, expected)
+        {
+            self.at.fail(Reason::TypeInvalid, wrong_type(view, expected));
+        }
+        self
+    }
+
+    /// `type` beside a `format` that is checked, where the server lets any string or list through, and nothing else.
+    pub fn of_formatted_type(self, expected: JsonType) -> Self {
+        match self.view() {
+            Some(View::Text(_) | View::List(_)) => self,
+            Some(View::Null) => self.of_type(expected),
+            _ => self.of_type(JsonType::String),
+        }
+    }
+
+    /// `maxLength`, in code points.
+    pub fn max_length(self, limit: usize) -> Self {
+        self.text(Reason::TooLong, |text| {
+            let length = if text.len() > limit { text.chars().count() } else { return None };
+            (length > limit).then(|| format!("must be at most {} long, but has {length}", characters(limit)))
+        })
+    }
+
+    /// `minLength`, in code points.
+    pub fn min_length(self, limit: usize) -> Self {
+        self.text(Reason::Invalid, |text| {
+            (text.chars().take(limit).count() < limit).then(|| match limit {
+                1 => "must not be empty".to_owned(),
+                _ => format!("must be at least {} long", characters(limit)),
+            })
+        })
+    }
+
+    /// `pattern`.
+    pub fn pattern(self, pattern: &Pattern) -> Self {
+        self.text(Reason::Invalid, |text| {
+            (!pattern.is_match(text)).then(|| format!("must match the pattern `{}`", pattern.source()))
+        })
+    }
+
+    /// `format`.
+    pub fn format(self, format: Format) -> Self {
+        if let Some(View::Text(text)) = self.view()
+            && !format.accepts(text)
+        {
+            self.at.fail(Reason::TypeInvalid, format!("must be {}", format.expected()));
+        }
+        self
+    }
+
+    /// `enum`.
+    pub fn allowed<M: Subject>(self, members: &[M]) -> Self {
+        let Some(value) = self.value else { return self };
+        let is_member = |member: &M| match (value.view(), member.view()) {
+            (View::List(_), View::List(_)) | (View::Object(_), View::Object(_)) => json::of(value) == json::of(member),
+            (View::Null, View::Null) => self.exact,
+            (view, member) => converts_to(view, member, self.exact),
+        };
+        if !members.iter().any(is_member) {
+            not_allowed(self.at, &json::of(value), members.iter().map(json::of).collect());
+        }
+        self
+    }
+
+    fn text(self, reason: Reason, complain: impl FnOnce(&str) -> Option<String>) -> Self {
+        if let (Some(View::Text(text)), false) = (self.view(), self.text_failed)
+            && let Some(message) = complain(text)
+        {
+            self.at.fail(reason, message);
+            return Self { text_failed: true, ..self };
+        }
+        self
+    }
+}
+
+impl<T> Field<'_, T> {
+    /// What `enum` does to a nullable field: the server refuses null there, even if it is listed.
+    pub fn not_null(self) -> Self {
+        if self.is_null {
+            self.at.fail(Reason::NotSupported, "must not be null, as the field has a list of allowed values");
+        }
+        self
+    }
+}
+
+/// The server converts a value to each member's Go type before it compares, so 1.5 is 1 and 65 is "A".
+fn converts_to(value: View<'_>, member: View<'_>, exact: bool) -> bool {
+    match (value, member) {
+        (View::Int(int), View::Float(member)) => int as f64 == member,
+        (View::Float(float), View::Int(member)) => (!exact || float.fract() == 0.0) && float as i64 == member,
+        (View::Int(int), View::Text(member)) if !exact => {
+            let rune = u32::try_from(int).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER);
+            member.chars().eq([rune])
+        }
+        _ => value == member,
+    }
+}
+
+#[cold]
+fn not_allowed(at: At<'_>, value: &Value, members: Vec<Value>) {
+    at.fail(Reason::NotSupported, not_among(value, members));
+}
+
+pub(crate) fn not_among(value: &Value, members: impl IntoIterator<Item = Value>) -> String {
+    const SHOWN: usize = 12;
+    let members: Vec<_> = members.into_iter().collect();
+    let mut listed: Vec<_> = members.iter().take(SHOWN).map(json::brief).collect();
+    if members.len() > SHOWN {
+        listed.push(format!("and {} more", members.len() - SHOWN));
+    }
+    let hint = value.as_str().map(|text| did_you_mean(text, members.iter().filter_map(Value::as_str)));
+    format!("{} is not one of {}{}", json::brief(value), listed.join(", "), hint.unwrap_or_default())
+}
+
+/// Whether a value is of a `type`.
+pub fn has_type(view: View<'_>, expected: JsonType) -> bool {
+    match (view, expected) {
+        (_, JsonType::Any)
+        | (View::Bool(_), JsonType::Boolean)
+        | (View::Int(_), JsonType::Integer | JsonType::Number | JsonType::IntOrString)
+        | (View::Float(_), JsonType::Number)
+        | (View::Text(_), JsonType::String | JsonType::IntOrString)
+        | (View::List(_), JsonType::Array)
+        | (View::Object(_), JsonType::Object) => true,
+        (View::Float(float), JsonType::Integer | JsonType::IntOrString) => is_integer(float),
+        _ => false,
+    }
+}
+
+pub(crate) fn wrong_type(view: View<'_>, expected: JsonType) -> String {
+    let wanted = match expected {
+        JsonType::Any => "any value",
+        JsonType::Boolean => "true or false",
+        JsonType::Integer => "an integer",
+        JsonType::Number => "a number",
+        JsonType::String => "a string",
+        JsonType::IntOrString => "an integer or a string",
+        JsonType::Array => "a list",
+        JsonType::Object => "an object",
+    };
+    let found = match view {
+        View::Null => "null".to_owned(),
+        View::Bool(flag) => format!("the boolean {flag}"),
+        View::Int(int) => format!("the number {int}"),
+        View::Float(float) => format!("the number {float:?}"),
+        View::Text(_) => "a string".to_owned(),
+        View::List(_) => "a list".to_owned(),
+        View::Object(_) => "an object".to_owned(),
+    };
+    let hint = match (view, expected) {
+        (View::Bool(_) | View::Int(_) | View::Float(_), JsonType::String) => "; put it in quotes",
+        (View::Text(text), _) if text.contains("${") => "; it holds a `${VARIABLE}` that was not filled in",
+        (View::Text("true" | "false"), JsonType::Boolean) => "; remove the quotes",
+        (View::Text(text), JsonType::Integer | JsonType::Number) if text.parse::<f64>().is_ok() => {
+            "; remove the quotes"
+        }
+        _ => "",
+    };
+    format!("must be {wanted}, but is {found}{hint}")
+}
+
+fn characters(count: usize) -> String {
+    format!("{count} character{}", if count == 1 { "" } else { "s" })
+}

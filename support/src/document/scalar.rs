@@ -1,0 +1,48 @@
+//! What an unquoted YAML scalar means to kubectl, which reads YAML 1.1 and sends JSON.
+
+use serde_json::Value;
+
+use crate::json;
+
+/// The value of a plain scalar, or `None` for infinity and NaN, which JSON lacks.
+pub(super) fn resolve(text: &str) -> Option<Value> {
+    Some(match text {
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => true.into(),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => false.into(),
+        ".nan" | ".NaN" | ".NAN" => return None,
+        _ if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), ".inf" | ".Inf" | ".INF") => return None,
+        _ if text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) => {
+            number(&text.replace('_', "")).unwrap_or_else(|| text.into())
+        }
+        _ => text.into(),
+    })
+}
+
+fn number(text: &str) -> Option<Value> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (radix, digits) = match unsigned.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
+        [b'0', b'o' | b'O', ..] => (8, &unsigned[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &unsigned[2..]),
+        [b'0', _, ..] => (8, &unsigned[1..]),
+        _ => (10, unsigned),
+    };
+    if let Some(size) = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+')) {
+        let int = if text.starts_with('-') { -i128::from(size) } else { size.into() };
+        return Some(i64::try_from(int).map_or((int as f64).into(), Value::from));
+    }
+    let is_decimal = unsigned.bytes().all(|byte| byte.is_ascii_digit() || b".eE+-".contains(&byte));
+    let float = text.parse::<f64>().ok().filter(|float| is_decimal && float.is_finite())?;
+    // kubectl writes 1.0 as 1.
+    Some(json::whole(float).map_or(float.into(), Value::from))
+}
+
+/// The JSON key that a scalar becomes, so that `on:` is `"true"`.
+pub(super) fn key_text(key: Value) -> Option<String> {
+    match key {
+        Value::String(text) => Some(text),
+        Value::Bool(_) | Value::Number(_) => Some(key.to_string()),
+        _ => None,
+    }
+}

@@ -1,0 +1,43 @@
+//! JSON values as Go sees them: a number is an int64 or a float64, and the two differ.
+
+pub use serde_json::{Map, Value, json};
+
+/// A free-form JSON object.
+pub type Object = Map<String, Value>;
+
+/// 2^53 - 1: up to here, a float64 holds every integer.
+pub(crate) const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+/// The JSON form of a generated value, whose serialisation can't fail.
+pub fn of<T: serde::Serialize + ?Sized>(value: &T) -> Value {
+    serde_json::to_value(value).unwrap_or_default()
+}
+
+/// Respells numbers as a trip through Go's encoder does: `1.0` comes back as `1`.
+pub fn normalize_numbers(value: &mut Value) {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            if let Some(whole) = number.as_f64().and_then(whole) {
+                *number = whole.into();
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(normalize_numbers),
+        Value::Object(members) => members.values_mut().for_each(normalize_numbers),
+        _ => {}
+    }
+}
+
+/// The int64 that Go reads back after writing `float`, which it does with the fewest digits that identify it.
+pub(crate) fn whole(float: f64) -> Option<i64> {
+    if float.fract() == 0.0 { float.to_string().parse().ok() } else { None }
+}
+
+/// A value for a message, cut short if it is long.
+pub(crate) fn brief(value: &Value) -> String {
+    const LIMIT: usize = 60;
+    let text = value.to_string();
+    match text.char_indices().nth(LIMIT) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text,
+    }
+}

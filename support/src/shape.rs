@@ -1,0 +1,244 @@
+//! The static tables in which generated code describes its types, so that a document can be made to fit them.
+
+use serde_json::Value;
+
+use crate::format::Format;
+use crate::structure::{Additional, JsonType, ListType, Structure};
+
+/// The form of one value.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    form: Form,
+    nullable: bool,
+    default: Option<fn() -> Value>,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Scalar(JsonType, Option<Format>),
+    Int32,
+    List(&'static Shape, ListType, &'static [&'static str]),
+    Map(Additional<&'static Shape>),
+    Object(&'static Fields),
+}
+
+impl Shape {
+    /// Any JSON value, kept whole.
+    pub const ANY: Self = Self::scalar(JsonType::Any);
+    /// A `bool`.
+    pub const BOOL: Self = Self::scalar(JsonType::Boolean);
+    /// An `i32`.
+    pub const INT32: Self = Self::new(Form::Int32);
+    /// An `i64`.
+    pub const INT64: Self = Self::scalar(JsonType::Integer);
+    /// An `f64`.
+    pub const NUMBER: Self = Self::scalar(JsonType::Number);
+    /// A `String`, or an enum of strings.
+    pub const STRING: Self = Self::scalar(JsonType::String);
+    /// An `IntOrString`.
+    pub const INT_OR_STRING: Self = Self::scalar(JsonType::IntOrString);
+    /// Any JSON object, kept whole.
+    pub const FREE_OBJECT: Self = Self::scalar(JsonType::Object);
+    /// Any Kubernetes object.
+    pub const RESOURCE: Self = Self::object(&Fields::new(&[]).preserving().resource());
+    /// An object with no fields, from which everything is pruned.
+    pub const EMPTY_OBJECT: Self = Self::object(&Fields::new(&[]));
+    /// An object with `additionalProperties: true`.
+    pub const OPEN_OBJECT: Self = Self::new(Form::Map(Additional::Allowed));
+    /// An object with `additionalProperties: false`.
+    pub const CLOSED_OBJECT: Self = Self::new(Form::Map(Additional::Forbidden));
+
+    const fn new(form: Form) -> Self {
+        Self { form, nullable: false, default: None }
+    }
+
+    const fn scalar(json_type: JsonType) -> Self {
+        Self::new(Form::Scalar(json_type, None))
+    }
+
+    /// A string that CEL reads as a timestamp, a duration or bytes.
+    pub const fn formatted(format: Format) -> Self {
+        Self::new(Form::Scalar(JsonType::String, Some(format)))
+    }
+
+    /// An atomic list.
+    pub const fn list(items: &'static Self) -> Self {
+        Self::new(Form::List(items, ListType::Atomic, &[]))
+    }
+
+    /// A list that is a set.
+    pub const fn set(items: &'static Self) -> Self {
+        Self::new(Form::List(items, ListType::Set, &[]))
+    }
+
+    /// A list whose items are told apart by `keys`.
+    pub const fn keyed_list(items: &'static Self, keys: &'static [&'static str]) -> Self {
+        Self::new(Form::List(items, ListType::Map, keys))
+    }
+
+    /// A map.
+    pub const fn map(values: &'static Self) -> Self {
+        Self::new(Form::Map(Additional::Values(values)))
+    }
+
+    /// A struct.
+    pub const fn object(fields: &'static Fields) -> Self {
+        Self::new(Form::Object(fields))
+    }
+
+    /// The same shape, or null.
+    #[must_use]
+    pub const fn or_null(self) -> Self {
+        Self { nullable: true, ..self }
+    }
+
+    /// The same shape, with a default.
+    #[must_use]
+    pub const fn with_default(self, default: fn() -> Value) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    pub(crate) fn is_int32(&self) -> bool {
+        matches!(self.form, Form::Int32)
+    }
+
+    /// The properties that the Rust type can't do without.
+    pub(crate) fn required(&self) -> impl Iterator<Item = (&'static str, &'static Self)> {
+        self.declared().iter().filter(|property| property.required).map(|property| (property.name, &property.shape))
+    }
+
+    fn declared(&self) -> &'static [Property] {
+        match self.form {
+            Form::Object(fields) => fields.properties,
+            _ => &[],
+        }
+    }
+}
+
+/// The fields of a struct.
+pub struct Fields {
+    properties: &'static [Property],
+    others: Option<&'static Shape>,
+    preserves_unknown: bool,
+    is_resource: bool,
+}
+
+impl Fields {
+    /// These properties, which are sorted by name, and no others.
+    pub const fn new(properties: &'static [Property]) -> Self {
+        Self { properties, others: None, preserves_unknown: false, is_resource: false }
+    }
+
+    /// Unknown fields are kept.
+    #[must_use]
+    pub const fn preserving(self) -> Self {
+        Self { preserves_unknown: true, ..self }
+    }
+
+    /// Other keys hold such values.
+    #[must_use]
+    pub const fn with_others(self, values: &'static Shape) -> Self {
+        Self { others: Some(values), ..self }
+    }
+
+    /// The struct is a Kubernetes object.
+    #[must_use]
+    pub const fn resource(self) -> Self {
+        Self { is_resource: true, ..self }
+    }
+}
+
+/// One field of a struct.
+pub struct Property {
+    name: &'static str,
+    shape: Shape,
+    required: bool,
+}
+
+/// A field that must be there.
+pub const fn required(name: &'static str, shape: Shape) -> Property {
+    Property { name, shape, required: true }
+}
+
+/// A field that may be left out.
+pub const fn optional(name: &'static str, shape: Shape) -> Property {
+    Property { name, shape, required: false }
+}
+
+impl<'a> Structure<'a> for &'a Shape {
+    fn json_type(self) -> JsonType {
+        match self.form {
+            Form::Scalar(json_type, _) => json_type,
+            Form::Int32 => JsonType::Integer,
+            Form::List(..) => JsonType::Array,
+            Form::Map(_) | Form::Object(_) => JsonType::Object,
+        }
+    }
+
+    fn format(self) -> Option<Format> {
+        match self.form {
+            Form::Scalar(_, format) => format,
+            _ => None,
+        }
+    }
+
+    fn nullable(self) -> bool {
+        self.nullable
+    }
+
+    fn default_value(self) -> Option<Value> {
+        self.default.map(|make| make())
+    }
+
+    fn has_default(self) -> bool {
+        self.default.is_some()
+    }
+
+    fn properties(self) -> impl Iterator<Item = (&'a str, Self)> {
+        self.declared().iter().map(|property| (property.name, &property.shape))
+    }
+
+    fn property(self, name: &str) -> Option<Self> {
+        let declared = self.declared();
+        declared.binary_search_by(|property| property.name.cmp(name)).ok().map(|index| &declared[index].shape)
+    }
+
+    fn additional(self) -> Additional<Self> {
+        match self.form {
+            Form::Map(additional) => additional,
+            Form::Object(Fields { others: Some(values), .. }) => Additional::Values(values),
+            _ => Additional::Unspecified,
+        }
+    }
+
+    fn items(self) -> Option<Self> {
+        match self.form {
+            Form::List(items, ..) => Some(items),
+            _ => None,
+        }
+    }
+
+    fn list_type(self) -> ListType {
+        match self.form {
+            Form::List(_, list_type, _) => list_type,
+            _ => ListType::Atomic,
+        }
+    }
+
+    fn list_keys(self) -> impl Iterator<Item = &'a str> {
+        let keys = if let Form::List(_, _, keys) = self.form { keys } else { &[] };
+        keys.iter().copied()
+    }
+
+    fn preserves_unknown(self) -> bool {
+        match self.form {
+            Form::Scalar(json_type, _) => matches!(json_type, JsonType::Any | JsonType::Object),
+            Form::Object(fields) => fields.preserves_unknown,
+            _ => false,
+        }
+    }
+
+    fn is_resource(self) -> bool {
+        matches!(self.form, Form::Object(Fields { is_resource: true, .. }))
+    }
+}
