@@ -1,6 +1,18 @@
-//! Loads CRDs and JSON Schemas into one model with source positions.
+//! Loads CRDs and JSON Schemas into one model with source positions, and parses and type-checks their CEL rules.
+//!
+//! This crate serves keelgen's own, and changes with them.
 
+mod api;
 pub mod cel;
+mod keywords;
+mod load;
+mod place;
+mod rule;
 mod schema;
 
-pub use schema::{Node, NodeId, NodeRef, Schema};
+pub use api::{Added, AddedDefault, Api, DefaultValue, Kind, Overlay, Selector};
+pub use keywords::{Bound, Combinators, Limits};
+pub use load::{Binding, Loader, Model, ReadFile, SchemaArgument};
+pub use place::Place;
+pub use rule::Rule;
+pub use schema::{Definition, Node, NodeId, NodeRef, Schema};

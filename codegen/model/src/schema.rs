@@ -2,10 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
+use std::sync::LazyLock;
 
 use keelgen_support::format::Format;
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use serde_json::Value;
+
+use crate::keywords::{Combinators, Limits};
+use crate::place::Place;
+use crate::rule::Rule;
 
 /// The position of a node in its [`Schema`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,13 +33,35 @@ impl Schema {
     pub fn get(&self, id: NodeId) -> NodeRef<'_> {
         NodeRef { schema: self, id }
     }
+
+    /// Every node, whether or not the root leads to it.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeRef<'_>> {
+        (0..self.nodes.len()).map(|index| self.get(NodeId(index)))
+    }
+
+    pub(crate) fn get_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id.0]
+    }
 }
 
 /// What a schema says about one value.
 #[derive(Clone, Debug, Default)]
-#[allow(missing_docs, reason = "each field is the keyword of that name")]
+#[allow(missing_docs, reason = "a field without a comment is the keyword of that name")]
 pub struct Node {
+    /// Where the node is written.
+    pub place: Place,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    /// The entry of `$defs` that this node is, or refers to without adding to its form.
+    pub definition: Option<Definition>,
+    /// Whether the node took over the parts of another through `$ref`. Every cycle has such a node.
+    pub is_reference: bool,
+    /// Whether JSON Schema's own rules hold, and not the API server's.
+    pub is_plain: bool,
+
     pub json_type: JsonType,
+    pub format: Option<String>,
+    /// The format, if it is one that is checked.
     pub checked_format: Option<Format>,
     pub nullable: bool,
     pub default: Option<Value>,
@@ -44,9 +71,37 @@ pub struct Node {
     pub items: Option<NodeId>,
     pub list_type: ListType,
     pub list_keys: Vec<String>,
+    pub map_type: Option<String>,
     pub preserves_unknown: bool,
     /// A kind's root, or an `x-kubernetes-embedded-resource`.
     pub is_resource: bool,
+
+    pub limits: Limits,
+    pub combinators: Combinators,
+    pub rules: Vec<Rule>,
+    /// Whether there is a rule here or below.
+    pub has_rules: bool,
+    /// The keywords that have no effect, as they are unknown or can't be enforced.
+    pub ignored: BTreeMap<String, Value>,
+}
+
+/// A named schema that others refer to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    /// Its key under `$defs`, or else the name of its file.
+    pub name: String,
+    /// Whether it is the root of a file or of a CRD's version.
+    pub is_file: bool,
+    /// Its own node.
+    pub node: NodeId,
+}
+
+impl Node {
+    /// The nodes of the properties, the items and the map's values.
+    pub fn children(&self) -> impl Iterator<Item = NodeId> {
+        let values = if let Additional::Values(values) = self.additional { Some(values) } else { None };
+        self.properties.values().copied().chain(self.items).chain(values)
+    }
 }
 
 /// A node together with the schema that its children are in.
@@ -57,6 +112,13 @@ pub struct NodeRef<'a> {
 }
 
 impl<'a> NodeRef<'a> {
+    /// A node that says nothing, for a value that a schema leaves out.
+    pub fn blank() -> Self {
+        static BLANK: LazyLock<Schema> =
+            LazyLock::new(|| Schema { nodes: vec![Node { preserves_unknown: true, ..Node::default() }] });
+        BLANK.get(NodeId(0))
+    }
+
     /// The node's position in its schema.
     pub fn id(self) -> NodeId {
         self.id
@@ -114,6 +176,8 @@ impl<'a> Structure<'a> for NodeRef<'a> {
         match self.additional {
             Additional::Unspecified => Additional::Unspecified,
             Additional::Allowed => Additional::Allowed,
+            // Where the keyword closes a struct, other fields are unknown ones. Only the server's map has no room.
+            Additional::Forbidden if self.is_plain || !self.properties.is_empty() => Additional::Unspecified,
             Additional::Forbidden => Additional::Forbidden,
             Additional::Values(id) => Additional::Values(self.at(id)),
         }

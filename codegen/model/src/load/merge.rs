@@ -1,0 +1,207 @@
+//! Folds `$ref`, `allOf` and simple unions into the node that has them, so that it has a form of its own.
+
+use std::collections::{HashMap, HashSet};
+
+use keelgen_support::structure::{Additional, JsonType, ListType};
+use serde_json::Value;
+
+use super::node::{Dialect, Reader};
+use crate::{Node, NodeId};
+
+/// How long a chain of `$ref` and combinators on one value may be.
+const MAX_CHAIN: usize = 64;
+/// Merging recursive schemas could make new nodes for ever.
+const MAX_MERGED_PROPERTIES: usize = 10_000;
+
+pub(super) fn merge_all(reader: &mut Reader<'_>) {
+    let targets = reader.targets.drain(..).collect();
+    let mut merger = Merger { reader, targets, done: HashSet::new(), merged_properties: 0 };
+    // Merging adds nodes, which may need merging in turn.
+    let mut next = 0;
+    while next < merger.reader.schema.nodes.len() {
+        merger.settle(NodeId(next), &mut Vec::new());
+        next += 1;
+    }
+}
+
+struct Merger<'a, 'd> {
+    reader: &'a mut Reader<'d>,
+    targets: HashMap<NodeId, NodeId>,
+    done: HashSet<NodeId>,
+    merged_properties: usize,
+}
+
+impl Merger<'_, '_> {
+    /// Returns whether the node is sound, which it is not if checking it would never reach a part of the value.
+    fn settle(&mut self, id: NodeId, chain: &mut Vec<NodeId>) -> bool {
+        let (node, target) = (self.reader.schema.get(id), self.targets.get(&id).copied());
+        if self.done.contains(&id) || (target.is_none() && node.combinators.is_empty()) {
+            return true;
+        }
+        if chain.contains(&id) || chain.len() > MAX_CHAIN {
+            let message = format!(
+                "this schema refers to itself, or through more than {MAX_CHAIN} others, before it says anything"
+            );
+            self.reader.diagnostics.push(node.place.error(message));
+            return false;
+        }
+        chain.push(id);
+        let parts: Vec<_> = node.combinators.branches().chain(target).collect();
+        let is_sound = parts.into_iter().all(|part| self.settle(part, chain));
+        chain.pop();
+        self.done.insert(id);
+
+        let mut node = std::mem::take(self.reader.schema.get_mut(id));
+        if is_sound {
+            self.fold(id, &mut node, target);
+        } else {
+            node.combinators = Default::default();
+        }
+        *self.reader.schema.get_mut(id) = node;
+        is_sound
+    }
+
+    fn fold(&mut self, id: NodeId, node: &mut Node, target: Option<NodeId>) {
+        let mut parts = Vec::from_iter(target);
+        node.is_reference = target.is_some();
+        // A CRD's combinators stay as they are, as the server reports each in its own way.
+        if matches!(self.reader.dialect, Dialect::Plain | Dialect::Bound) {
+            parts.append(&mut node.combinators.all_of);
+            let is_nullable = self.fold_unions(node, &mut parts);
+            parts.into_iter().for_each(|part| self.absorb(id, node, part));
+            node.nullable |= is_nullable;
+            if is_nullable && !node.limits.allowed.is_empty() && !node.limits.allowed.contains(&Value::Null) {
+                node.limits.allowed.push(Value::Null);
+            }
+        } else {
+            parts.into_iter().for_each(|part| self.absorb(id, node, part));
+        }
+        let types = |branches: &[NodeId]| {
+            branches.iter().map(|&it| self.reader.schema.get(it).json_type).collect::<HashSet<_>>()
+        };
+        let int_or_string = HashSet::from([JsonType::Integer, JsonType::String]);
+        if node.json_type == JsonType::Any
+            && [&node.combinators.any_of, &node.combinators.one_of].iter().any(|it| types(it) == int_or_string)
+        {
+            node.json_type = JsonType::IntOrString;
+        }
+    }
+
+    /// Turns "this or null" into a part to absorb, and a choice of constants into an enum. Returns whether null was a choice.
+    fn fold_unions(&self, node: &mut Node, parts: &mut Vec<NodeId>) -> bool {
+        let schema = &self.reader.schema;
+        let is_null = |id: &NodeId| schema.get(*id).limits.allowed == [Value::Null];
+        let mut is_nullable = false;
+        for branches in [&mut node.combinators.any_of, &mut node.combinators.one_of] {
+            let others: Vec<_> = branches.iter().copied().filter(|id| !is_null(id)).collect();
+            let constants = |id: &NodeId| {
+                let mut rest = schema.get(*id).node().clone();
+                let allowed = std::mem::take(&mut rest.limits.allowed);
+                rest.json_type = JsonType::Any;
+                (allowed.len() == 1 && says_nothing(&rest)).then_some(allowed)
+            };
+            if let [only] = others[..] {
+                parts.push(only);
+            } else if let Some(constants) = others.iter().map(constants).collect::<Option<Vec<_>>>()
+                && !others.is_empty()
+                && node.limits.allowed.is_empty()
+            {
+                node.limits.allowed = constants.concat();
+            } else {
+                continue;
+            }
+            is_nullable |= others.len() < branches.len();
+            branches.clear();
+        }
+        is_nullable
+    }
+
+    /// Makes `node` say all that `part` says too. What does not fit in stays behind as an `allOf`.
+    fn absorb(&mut self, id: NodeId, node: &mut Node, part_id: NodeId) {
+        let part = self.reader.schema.get(part_id).node().clone();
+        if says_nothing(node) && !self.reader.validations.iter().any(|(owner, _)| *owner == id) {
+            node.definition = node.definition.take().or(part.definition);
+        } else if node.definition.as_ref().is_some_and(|definition| definition.node != id) {
+            node.definition = None;
+        }
+        let inherited = self.reader.validations.iter().filter(|(owner, _)| *owner == part_id);
+        let inherited: Vec<_> = inherited.map(|(_, rules)| (id, rules.clone())).collect();
+        self.reader.validations.extend(inherited);
+
+        node.nullable = if node.json_type == JsonType::Any {
+            node.nullable || part.nullable
+        } else {
+            node.nullable && (part.nullable || part.json_type == JsonType::Any)
+        };
+        node.description = node.description.take().or(part.description);
+        node.default = node.default.take().or(part.default);
+        node.format = node.format.take().or(part.format);
+        node.is_reference |= part.is_reference;
+        node.preserves_unknown |= part.preserves_unknown;
+        node.is_resource |= part.is_resource;
+        node.ignored.extend(part.ignored);
+        node.required.extend(part.required);
+        for (name, theirs) in part.properties {
+            let merged = node.properties.get(&name).map_or(theirs, |&ours| self.both(ours, theirs));
+            node.properties.insert(name, merged);
+        }
+        node.items =
+            node.items.zip(part.items).map(|(ours, theirs)| self.both(ours, theirs)).or(node.items).or(part.items);
+        if node.list_type == ListType::Atomic {
+            (node.list_type, node.list_keys) = (part.list_type, part.list_keys);
+        }
+        node.combinators.all_of.extend(part.combinators.all_of);
+
+        let mut fits =
+            take(&mut node.json_type, part.json_type, |it| *it == JsonType::Any) || node.json_type == part.json_type;
+        fits &= take(&mut node.additional, part.additional, |it| *it == Additional::Unspecified)
+            || node.additional == part.additional;
+        fits &= take(&mut node.checked_format, part.checked_format, Option::is_none);
+        fits &= take(&mut node.limits, part.limits, |it| it.is_empty());
+        fits &= take(&mut node.combinators.any_of, part.combinators.any_of, Vec::is_empty);
+        fits &= take(&mut node.combinators.one_of, part.combinators.one_of, Vec::is_empty);
+        fits &= take(&mut node.combinators.not, part.combinators.not, Option::is_none);
+        if !fits {
+            node.combinators.all_of.push(part_id);
+        }
+    }
+
+    /// A node that says what both of these say.
+    fn both(&mut self, ours: NodeId, theirs: NodeId) -> NodeId {
+        let first = self.reader.schema.get(ours).node();
+        if ours == theirs {
+            return ours;
+        }
+        self.merged_properties += 1;
+        if self.merged_properties > MAX_MERGED_PROPERTIES {
+            let message = format!("`allOf` merges more than the limit of {MAX_MERGED_PROPERTIES} properties");
+            self.reader.diagnostics.push(first.place.error(message));
+            return ours;
+        }
+        let mut merged = Node { place: first.place.clone(), is_plain: first.is_plain, ..Node::default() };
+        merged.combinators.all_of = vec![theirs, ours];
+        self.reader.schema.push(merged)
+    }
+}
+
+/// Takes `theirs` if `ours` is unset, and returns whether nothing was lost.
+fn take<T>(ours: &mut T, theirs: T, is_unset: impl Fn(&T) -> bool) -> bool {
+    if is_unset(ours) {
+        *ours = theirs;
+        return true;
+    }
+    is_unset(&theirs)
+}
+
+/// Whether a node has nothing but prose, a default and nullability.
+fn says_nothing(node: &Node) -> bool {
+    node.json_type == JsonType::Any
+        && node.children().next().is_none()
+        && node.additional == Additional::Unspecified
+        && node.required.is_empty()
+        && node.checked_format.is_none()
+        && node.list_type == ListType::Atomic
+        && !(node.preserves_unknown || node.is_resource)
+        && node.limits.is_empty()
+        && node.combinators.is_empty()
+}

@@ -1,0 +1,189 @@
+//! From files to [`Api`]s.
+
+mod argument;
+mod crd;
+mod finish;
+mod merge;
+mod node;
+mod reference;
+mod rules_file;
+mod validations;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use argument::{Binding, SchemaArgument};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, find_files};
+use serde_json::Value;
+
+use crate::{Api, Kind, Place};
+
+/// Everything that a set of schemas and rules files says.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    /// The kinds, sorted by group, version and name, and then the bare schemas.
+    pub apis: Vec<Api>,
+    /// What was loaded, but not as it was written.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Reads the file at a path, for `$ref`.
+pub type ReadFile<'a> = dyn Fn(&Path) -> Result<Arc<Source>, Diagnostic> + Sync + 'a;
+
+/// Gathers schemas and rules files, and every problem in them.
+pub struct Loader<'a> {
+    read: &'a ReadFile<'a>,
+    kinds: BTreeMap<[String; 3], Api>,
+    bare: Vec<Api>,
+    rules: Vec<Arc<Source>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Default for Loader<'_> {
+    fn default() -> Self {
+        Self::reading_with(&Source::read)
+    }
+}
+
+impl<'a> Loader<'a> {
+    /// A loader that gets its files from elsewhere than the disk.
+    pub fn reading_with(read: &'a ReadFile<'a>) -> Self {
+        Self { read, kinds: BTreeMap::new(), bare: Vec::new(), rules: Vec::new(), diagnostics: Vec::new() }
+    }
+
+    /// Loads a file, or every schema in a folder. It is an error if there is none.
+    pub fn schemas(&mut self, argument: &SchemaArgument) {
+        let files = match find_files(&argument.path, DOCUMENT_EXTENSIONS) {
+            Ok(files) => files,
+            Err(error) => return self.diagnostics.push(error),
+        };
+        let (mut found, before) = (0, self.diagnostics.len());
+        for file in files {
+            match (self.read)(&file) {
+                Ok(source) => found += self.source(&source, argument.binding.as_ref()),
+                Err(error) => self.diagnostics.push(error),
+            }
+        }
+        if found == 0 && self.diagnostics.len() == before {
+            let message = format!("{} holds no CustomResourceDefinition and no JSON Schema", argument.path.display());
+            self.diagnostics.push(Diagnostic::error(message));
+        }
+    }
+
+    /// Loads the schemas among a file's documents, and returns how many there are. `$ref` starts from its name.
+    pub fn source(&mut self, source: &Arc<Source>, binding: Option<&Binding>) -> usize {
+        let mut found = 0;
+        for document in source.documents() {
+            let apis = match document {
+                Ok(document) if crd::is_crd(&document) => {
+                    if binding.is_some() {
+                        let message = "a CustomResourceDefinition names its own kind, and can't be bound to one";
+                        self.diagnostics.push(Place::of(&document.origin).error(message));
+                    }
+                    crd::load(document, self.read, &mut self.diagnostics)
+                }
+                Ok(document) if is_json_schema(&document) => vec![self.bare_schema(document, binding)],
+                Ok(_) => continue,
+                Err(error) => {
+                    self.diagnostics.push(error);
+                    continue;
+                }
+            };
+            found += 1;
+            apis.into_iter().for_each(|api| self.add(api));
+        }
+        found
+    }
+
+    /// Loads a rules file. It applies to every schema, whenever that is loaded.
+    pub fn rules(&mut self, path: &Path) {
+        match (self.read)(path) {
+            Ok(source) => self.rules_source(source),
+            Err(error) => self.diagnostics.push(error),
+        }
+    }
+
+    /// The same for a rules file that is read already.
+    pub fn rules_source(&mut self, source: Arc<Source>) {
+        self.rules.push(source);
+    }
+
+    /// The model, or if there is an error every diagnostic.
+    pub fn finish(mut self) -> Result<Model, Vec<Diagnostic>> {
+        let mut apis: Vec<_> = self.kinds.into_values().chain(self.bare).collect();
+        // With a schema missing, the rules for it would only add noise.
+        if !self.diagnostics.iter().any(Diagnostic::is_error) {
+            self.rules.iter().for_each(|source| rules_file::apply(source, &mut apis, &mut self.diagnostics));
+        }
+        // A fault in an anchored part is met once for each alias.
+        let mut seen = std::collections::HashSet::new();
+        self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.to_string()));
+        match self.diagnostics.iter().any(Diagnostic::is_error) {
+            true => Err(self.diagnostics),
+            false => Ok(Model { apis, warnings: self.diagnostics }),
+        }
+    }
+
+    fn bare_schema(&mut self, document: Document, binding: Option<&Binding>) -> Api {
+        let place = Place::of(&document.origin);
+        let kind = binding.map(|binding| binding.kind(&place));
+        let dialect = if kind.is_some() { node::Dialect::Bound } else { node::Dialect::Plain };
+        let name = kind.as_ref().map_or_else(|| reference::stem(document.origin.file()), |kind| kind.name.clone());
+        let written = Written { name, kind, value: document.value, place, dialect };
+        written.load(self.read, &mut self.diagnostics)
+    }
+
+    fn add(&mut self, api: Api) {
+        let Some(kind) = &api.kind else {
+            if !self.bare.iter().any(|known| known.name == api.name && known.written == api.written) {
+                self.bare.push(api);
+            }
+            return;
+        };
+        let key = [kind.group(), kind.version(), &kind.name].map(str::to_owned);
+        match self.kinds.get(&key) {
+            None => _ = self.kinds.insert(key, api),
+            Some(known) if known.written == api.written && known.kind.as_ref().map(Kind::info) == Some(kind.info()) => {
+            }
+            Some(known) => {
+                let first = known.kind.as_ref().and_then(|kind| kind.place.locate()).map(|at| at.to_string());
+                let message = format!("{} {} is defined twice, and the copies differ", kind.name, kind.api_version);
+                let help = format!("the other is at {}; leave one of them out", first.unwrap_or_default());
+                self.diagnostics.push(kind.place.error(message).help(help));
+            }
+        }
+    }
+}
+
+/// A schema that has been found, but not yet read.
+struct Written {
+    name: String,
+    kind: Option<Kind>,
+    value: Value,
+    place: Place,
+    dialect: node::Dialect,
+}
+
+impl Written {
+    fn load(self, read: &ReadFile<'_>, diagnostics: &mut Vec<Diagnostic>) -> Api {
+        let Self { name, kind, value, place, dialect } = self;
+        let written = Arc::new(value);
+        let mut reader = node::Reader::new(Default::default(), dialect, diagnostics);
+        let (root, definitions) = reference::read_all(&mut reader, &name, written.clone(), &place, read);
+        let schema = finish::finish(reader, root, kind.is_some());
+        Api { name, kind, schema, root, definitions, written: Arc::unwrap_or_clone(written), added: Default::default() }
+    }
+}
+
+/// Whether a document is a JSON Schema, and not some Kubernetes object or Helm values that lie beside one.
+fn is_json_schema(document: &Document) -> bool {
+    let value = &document.value;
+    let has_type =
+        ["object", "array", "string", "integer", "number", "boolean"].iter().any(|name| value["type"] == *name);
+    document.kind().is_empty()
+        && (has_type
+            || ["$schema", "$ref"].iter().any(|key| value[key].is_string())
+            || ["properties", "$defs", "definitions"].iter().any(|key| value[key].is_object())
+            || ["allOf", "anyOf", "oneOf"].iter().any(|key| value[key].is_array()))
+}

@@ -1,0 +1,304 @@
+//! Reads the keywords of one schema object.
+
+use keelgen_support::document::Diagnostic;
+use keelgen_support::format::Format;
+use keelgen_support::pattern::Pattern;
+use keelgen_support::structure::{Additional, JsonType, ListType};
+use keelgen_support::suggest::did_you_mean;
+use serde_json::Value;
+
+use crate::{Bound, Node, NodeId, Place, Schema};
+
+/// Whose rules a schema is read by.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    /// A CRD.
+    Crd,
+    /// A CRD with `preserveUnknownFields`, the default of v1beta1.
+    Unpruned,
+    /// A JSON Schema that stands for a kind.
+    Bound,
+    /// A JSON Schema.
+    Plain,
+}
+
+/// Keywords that say nothing about which values are valid.
+const ANNOTATIONS: &[&str] = &[
+    "$anchor",
+    "$comment",
+    "$defs",
+    "$id",
+    "$schema",
+    "$vocabulary",
+    "contentEncoding",
+    "contentMediaType",
+    "contentSchema",
+    "definitions",
+    "deprecated",
+    "discriminator",
+    "example",
+    "examples",
+    "externalDocs",
+    "id",
+    "markdownDescription",
+    "readOnly",
+    "writeOnly",
+];
+
+/// Keywords that do, but that we have no check for.
+const UNENFORCED: &[&str] = &[
+    "$dynamicAnchor",
+    "$dynamicRef",
+    "$recursiveAnchor",
+    "$recursiveRef",
+    "additionalItems",
+    "contains",
+    "dependencies",
+    "dependentRequired",
+    "dependentSchemas",
+    "else",
+    "if",
+    "maxContains",
+    "minContains",
+    "patternProperties",
+    "prefixItems",
+    "propertyNames",
+    "then",
+    "unevaluatedItems",
+    "unevaluatedProperties",
+];
+
+const OFTEN_MISSPELT: &[&str] = &[
+    "additionalProperties",
+    "default",
+    "description",
+    "enum",
+    "format",
+    "items",
+    "maxItems",
+    "maxLength",
+    "maxProperties",
+    "maximum",
+    "minItems",
+    "minLength",
+    "minProperties",
+    "minimum",
+    "nullable",
+    "pattern",
+    "properties",
+    "required",
+    "type",
+    "x-kubernetes-int-or-string",
+    "x-kubernetes-list-map-keys",
+    "x-kubernetes-list-type",
+    "x-kubernetes-preserve-unknown-fields",
+    "x-kubernetes-validations",
+];
+
+/// Builds the nodes of a schema, and notes what can only be done once they all exist.
+pub(super) struct Reader<'d> {
+    pub schema: Schema,
+    pub dialect: Dialect,
+    pub diagnostics: &'d mut Vec<Diagnostic>,
+    /// Nodes with a `$ref` that has not been followed yet.
+    pub references: Vec<(NodeId, String)>,
+    /// Nodes with the target of their `$ref`.
+    pub targets: Vec<(NodeId, NodeId)>,
+    /// Nodes with their `x-kubernetes-validations`.
+    pub validations: Vec<(NodeId, Value)>,
+}
+
+impl<'d> Reader<'d> {
+    pub fn new(schema: Schema, dialect: Dialect, diagnostics: &'d mut Vec<Diagnostic>) -> Self {
+        Self { schema, dialect, diagnostics, references: Vec::new(), targets: Vec::new(), validations: Vec::new() }
+    }
+
+    pub fn node(&mut self, written: &Value, place: Place) -> NodeId {
+        let blank = self.blank(&place);
+        let id = self.schema.push(Node::default());
+        let mut node = blank;
+        match written {
+            Value::Object(keywords) => {
+                // Tools write an unset keyword as null, but a null default or constant is meant.
+                let is_set = |(key, value): &(&String, &Value)| !value.is_null() || *key == "const";
+                for (key, value) in keywords.iter().filter(is_set) {
+                    if let Err(wanted) = self.keyword(id, &mut node, key, value) {
+                        self.diagnostics.push(place.field(key).error(format!("`{key}` must be {wanted}")));
+                    }
+                }
+                exclude_bounds(&mut node, written);
+                if written["x-kubernetes-int-or-string"] == true {
+                    node.json_type = JsonType::IntOrString;
+                }
+            }
+            Value::Bool(false) => node.combinators.not = Some(self.schema.push(self.blank(&place))),
+            Value::Bool(true) | Value::Null => {}
+            _ => self.diagnostics.push(place.error("a schema must be an object")),
+        }
+        *self.schema.get_mut(id) = node;
+        id
+    }
+
+    fn blank(&self, place: &Place) -> Node {
+        Node { place: place.clone(), is_plain: self.dialect == Dialect::Plain, ..Node::default() }
+    }
+
+    /// Fails with what the keyword's value should have been.
+    fn keyword(&mut self, id: NodeId, node: &mut Node, key: &str, value: &Value) -> Result<(), &'static str> {
+        let text = || value.as_str().map(str::to_owned).ok_or("a string");
+        let flag = || value.as_bool().ok_or("true or false");
+        let number = || value.as_f64().ok_or("a number");
+        let count =
+            || number().ok().filter(|it| *it >= 0.0 && it.fract() == 0.0).map(|it| it as usize).ok_or("a count");
+        let bound = || number().map(|value| Some(Bound { value, exclusive: false }));
+        let limits = &mut node.limits;
+        match key {
+            "title" => node.title = Some(text()?),
+            "description" => node.description = Some(text()?),
+            "type" => self.types(node, value)?,
+            "nullable" => node.nullable |= flag()?,
+            "default" => node.default = Some(value.clone()),
+            "format" => (node.checked_format, node.format) = (Format::named(&text()?), Some(text()?)),
+            "enum" => limits.allowed.extend_from_slice(value.as_array().ok_or("a list")?),
+            "const" => limits.allowed = vec![value.clone()],
+            "minLength" => limits.min_length = Some(count()?),
+            "maxLength" => limits.max_length = Some(count()?),
+            "minItems" => limits.min_items = Some(count()?),
+            "maxItems" => limits.max_items = Some(count()?),
+            "minProperties" => limits.min_properties = Some(count()?),
+            "maxProperties" => limits.max_properties = Some(count()?),
+            "minimum" => limits.minimum = bound()?,
+            "maximum" => limits.maximum = bound()?,
+            "exclusiveMinimum" | "exclusiveMaximum" if value.is_boolean() => {}
+            "exclusiveMinimum" | "exclusiveMaximum" => _ = number()?,
+            "multipleOf" => limits.multiple_of = Some(number().ok().filter(|it| *it > 0.0).ok_or("greater than 0")?),
+            "pattern" => self.pattern(node, &text()?),
+            // Draft 3 put `required: true` on the property itself.
+            "required" if value.is_boolean() => self.ignore(node, key, value, "is not enforced in this form"),
+            "required" => node.required = names(value)?,
+            "properties" => {
+                let place = node.place.field(key);
+                for (name, property) in value.as_object().ok_or("an object")? {
+                    node.properties.insert(name.clone(), self.node(property, place.field(name)));
+                }
+            }
+            "additionalProperties" => {
+                node.additional = match value {
+                    Value::Bool(true) => Additional::Allowed,
+                    Value::Bool(false) => Additional::Forbidden,
+                    _ => Additional::Values(self.node(value, node.place.field(key))),
+                }
+            }
+            "unevaluatedProperties" if *value == false && node.additional == Additional::Unspecified => {
+                node.additional = Additional::Forbidden;
+            }
+            "items" if value.is_array() => self.ignore(node, key, value, "is not enforced when it is a list"),
+            "items" => node.items = Some(self.node(value, node.place.field(key))),
+            "uniqueItems" if flag()? => node.list_type = ListType::Set,
+            "uniqueItems" | "x-kubernetes-int-or-string" => _ = flag()?,
+            "allOf" => node.combinators.all_of = self.branches(value, &node.place.field(key))?,
+            "anyOf" => node.combinators.any_of = self.branches(value, &node.place.field(key))?,
+            "oneOf" => node.combinators.one_of = self.branches(value, &node.place.field(key))?,
+            "not" => node.combinators.not = Some(self.node(value, node.place.field(key))),
+            "$ref" => self.references.push((id, text()?)),
+            "x-kubernetes-validations" => self.validations.push((id, value.clone())),
+            "x-kubernetes-preserve-unknown-fields" => node.preserves_unknown = flag()?,
+            "x-kubernetes-embedded-resource" => node.is_resource = flag()?,
+            "x-kubernetes-map-type" => node.map_type = Some(text()?),
+            "x-kubernetes-list-map-keys" => node.list_keys = names(value)?,
+            "x-kubernetes-list-type" => {
+                node.list_type = match text()?.as_str() {
+                    "atomic" => node.list_type,
+                    "set" => ListType::Set,
+                    "map" => ListType::Map,
+                    _ => return Err("atomic, set or map"),
+                }
+            }
+            _ if ANNOTATIONS.contains(&key) => {}
+            _ if UNENFORCED.contains(&key) => self.ignore(node, key, value, "is not enforced"),
+            _ => match did_you_mean(key, OFTEN_MISSPELT.iter().copied()) {
+                hint if hint.is_empty() && key.starts_with("x-") => {
+                    _ = node.ignored.insert(key.to_owned(), value.clone())
+                }
+                hint => self.ignore(node, key, value, &format!("is no keyword that is known, and has no effect{hint}")),
+            },
+        }
+        Ok(())
+    }
+
+    fn ignore(&mut self, node: &mut Node, key: &str, value: &Value, why: &str) {
+        self.diagnostics.push(node.place.field(key).warning(format!("`{key}` {why}")));
+        node.ignored.insert(key.to_owned(), value.clone());
+    }
+
+    fn pattern(&mut self, node: &mut Node, source: &str) {
+        match Pattern::parse(source) {
+            Ok(pattern) => node.limits.pattern = Some(pattern),
+            Err(error) if matches!(self.dialect, Dialect::Crd | Dialect::Unpruned) => {
+                self.diagnostics.push(node.place.field("pattern").error(format!("invalid pattern: {error}")));
+            }
+            // JSON Schema allows ECMAScript's look-around and back references.
+            Err(error) => {
+                self.ignore(node, "pattern", &source.into(), &format!("is not enforced, as it is not RE2: {error}"))
+            }
+        }
+    }
+
+    fn branches(&mut self, list: &Value, place: &Place) -> Result<Vec<NodeId>, &'static str> {
+        let branches = list.as_array().ok_or("a list of schemas")?.iter().enumerate();
+        Ok(branches.map(|(index, branch)| self.node(branch, place.index(index))).collect())
+    }
+
+    fn types(&mut self, node: &mut Node, value: &Value) -> Result<(), &'static str> {
+        let mut types = Vec::new();
+        for name in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+            match name.as_str().unwrap_or("?") {
+                "null" => node.nullable = true,
+                "" => return Ok(()),
+                "boolean" => types.push(JsonType::Boolean),
+                "integer" => types.push(JsonType::Integer),
+                "number" => types.push(JsonType::Number),
+                "string" => types.push(JsonType::String),
+                "array" => types.push(JsonType::Array),
+                "object" => types.push(JsonType::Object),
+                _ => return Err("object, array, string, integer, number or boolean"),
+            }
+        }
+        match types[..] {
+            [] => node.limits.allowed = vec![Value::Null],
+            [only] => node.json_type = only,
+            [JsonType::Integer, JsonType::String] | [JsonType::String, JsonType::Integer] => {
+                node.json_type = JsonType::IntOrString;
+            }
+            _ => {
+                let mut union = self.blank(&node.place);
+                for json_type in types {
+                    let branch = Node { json_type, nullable: node.nullable, ..self.blank(&node.place) };
+                    union.combinators.any_of.push(self.schema.push(branch));
+                }
+                node.combinators.all_of.push(self.schema.push(union));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn names(list: &Value) -> Result<Vec<String>, &'static str> {
+    let names = list.as_array().and_then(|list| list.iter().map(|name| name.as_str().map(str::to_owned)).collect());
+    names.ok_or("a list of names")
+}
+
+/// Draft 4 marks a bound as exclusive. Later drafts give a bound of its own, and then the tighter one counts.
+fn exclude_bounds(node: &mut Node, written: &Value) {
+    let limits = &mut node.limits;
+    for (bound, key, sign) in
+        [(&mut limits.minimum, "exclusiveMinimum", 1.0), (&mut limits.maximum, "exclusiveMaximum", -1.0)]
+    {
+        match (written[key].as_f64(), bound.as_mut()) {
+            (None, Some(bound)) => bound.exclusive = written[key] == true,
+            (Some(value), Some(other)) if sign * other.value > sign * value => {}
+            (Some(value), _) => *bound = Some(Bound { value, exclusive: true }),
+            (None, None) => {}
+        }
+    }
+}

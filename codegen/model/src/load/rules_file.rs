@@ -1,0 +1,277 @@
+//! Rules files: what an API's webhooks and comments add to its schema. docs/rules.md has the format.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use keelgen_support::document::{Diagnostic, Source};
+use keelgen_support::structure::{Additional, Structure};
+use keelgen_support::suggest::did_you_mean;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::finish;
+use super::node::{Dialect, Reader};
+use super::validations::{self, Severity};
+use crate::cel::{Expect, Variable};
+use crate::{Added, AddedDefault, Api, DefaultValue, Node, NodeId, NodeRef, Overlay, Place, Selector};
+
+/// The one version of the format.
+const FORMAT_VERSION: u64 = 1;
+
+/// Keywords that give a value its form, which is the schema's business.
+const STRUCTURAL: &[&str] = &[
+    "$ref",
+    "additionalProperties",
+    "items",
+    "nullable",
+    "properties",
+    "type",
+    "x-kubernetes-embedded-resource",
+    "x-kubernetes-int-or-string",
+    "x-kubernetes-preserve-unknown-fields",
+];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    #[serde(rename = "for")]
+    targets: Vec<String>,
+    group: Option<String>,
+    #[serde(default)]
+    versions: Vec<String>,
+    fields: BTreeMap<String, Map<String, Value>>,
+}
+
+pub(super) fn apply(source: &Arc<Source>, apis: &mut [Api], diagnostics: &mut Vec<Diagnostic>) {
+    for document in source.documents() {
+        let (value, place) = match document {
+            Ok(document) => (document.value, Place::of(&document.origin)),
+            Err(error) => return diagnostics.push(error),
+        };
+        let is_laid_out = value.as_object().is_some_and(|keys| keys.len() == 2) && value["version"] == FORMAT_VERSION;
+        let Some(entries) = value["rules"].as_array().filter(|_| is_laid_out) else {
+            let message = format!("a rules file has `version: {FORMAT_VERSION}`, a list of `rules`, and nothing else");
+            return diagnostics.push(place.field("version").error(message));
+        };
+        for (index, entry) in entries.iter().enumerate() {
+            let place = place.field("rules").index(index);
+            match Entry::deserialize(entry) {
+                Ok(entry) => entry.apply(&place, apis, diagnostics),
+                Err(error) => diagnostics.push(place.error(format!("invalid entry: {error}"))),
+            }
+        }
+    }
+}
+
+impl Entry {
+    fn apply(&self, place: &Place, apis: &mut [Api], diagnostics: &mut Vec<Diagnostic>) {
+        let (mut used_fields, mut used_versions, mut hints) = (HashSet::new(), HashSet::new(), HashMap::new());
+        for (index, target) in self.targets.iter().enumerate() {
+            let (mut is_used, mut hint) = (
+                false,
+                did_you_mean(target.split('.').next().unwrap_or(target), apis.iter().map(|api| api.name.as_str())),
+            );
+            for api in apis.iter_mut().filter(|api| self.covers(api)) {
+                let Some(rest) =
+                    target.strip_prefix(&api.name).filter(|it| it.is_empty() || it.starts_with(['.', '[']))
+                else {
+                    continue;
+                };
+                let base = match select(api.root(), Selector::default(), rest) {
+                    Ok(base) => base,
+                    Err(why) => {
+                        hint = why;
+                        continue;
+                    }
+                };
+                is_used = true;
+                used_versions.extend(api.kind.as_ref().map(|kind| kind.version().to_owned()));
+                let mut fields = Vec::new();
+                for (path, keywords) in &self.fields {
+                    match select(api.schema.get(base.1), base.0.clone(), path) {
+                        Ok((selector, subject)) => {
+                            used_fields.insert(path);
+                            fields.push(Field {
+                                selector,
+                                subject,
+                                keywords,
+                                place: place.field("fields").field(path),
+                            });
+                        }
+                        Err(why) => _ = hints.insert(path, why),
+                    }
+                }
+                add(api, fields, diagnostics);
+            }
+            if !is_used {
+                diagnostics.push(place.field("for").index(index).error(format!("`{target}` matches nothing{hint}")));
+            }
+        }
+        for (path, hint) in
+            hints.into_iter().filter(|(path, _)| !used_fields.contains(path)).collect::<BTreeMap<_, _>>()
+        {
+            diagnostics.push(place.field("fields").field(path).error(format!("`{path}` matches nothing{hint}")));
+        }
+        for version in self.versions.iter().filter(|version| !used_versions.contains(*version)) {
+            diagnostics.push(place.field("versions").error(format!("version `{version}` matches nothing")));
+        }
+    }
+
+    fn covers(&self, api: &Api) -> bool {
+        let kind = api.kind.as_ref();
+        self.group.as_ref().is_none_or(|group| kind.is_some_and(|kind| kind.group() == group))
+            && (self.versions.is_empty()
+                || kind.is_some_and(|kind| self.versions.iter().any(|it| it == kind.version())))
+    }
+}
+
+/// Follows a path such as `files[].path`. It fails with the end of a message.
+fn select(mut node: NodeRef<'_>, mut selector: Selector, path: &str) -> Result<(Selector, NodeId), String> {
+    let mut rest = path.strip_prefix('.').unwrap_or(path);
+    while !rest.is_empty() {
+        if let Some(after) = rest.strip_prefix("[]").or_else(|| rest.strip_prefix("{}")) {
+            node = node.items().or_else(|| node.values()).ok_or(": `[]` needs a list or a map")?;
+            selector.0.push(None);
+            rest = after;
+        } else {
+            let (name, after) = validations::quoted_key(rest).unwrap_or_else(|| {
+                let (name, after) =
+                    rest.split_at(rest.find(['.', '[', '{']).filter(|&end| end > 0).unwrap_or(rest.len()));
+                (name.to_owned(), after)
+            });
+            let hint = || did_you_mean(&name, node.properties.keys().map(String::as_str));
+            node = node.property(&name).ok_or_else(|| format!(": there is no field `{name}`{}", hint()))?;
+            selector.0.push(Some(name));
+            rest = after;
+        }
+        rest = rest.strip_prefix('.').unwrap_or(rest);
+    }
+    Ok((selector, node.id()))
+}
+
+/// One of an entry's `fields`, found in one schema.
+struct Field<'a> {
+    selector: Selector,
+    subject: NodeId,
+    keywords: &'a Map<String, Value>,
+    place: Place,
+}
+
+fn add(api: &mut Api, mut fields: Vec<Field<'_>>, diagnostics: &mut Vec<Diagnostic>) {
+    let dialect = if api.root().is_plain { Dialect::Plain } else { Dialect::Crd };
+    let reader = Reader::new(std::mem::take(&mut api.schema), dialect, diagnostics);
+    let mut adder = Adder { reader, root: api.root, added: &mut api.added, overlays: [None; 2] };
+    // Parents come first, so that a child's node is hung below its parent's.
+    fields.sort_by_key(|field| field.selector.0.len());
+    for field in fields {
+        if let Err(error) = adder.field(field) {
+            adder.reader.diagnostics.push(error);
+        }
+    }
+    api.schema = adder.reader.schema;
+    finish::mark_rules(&mut api.schema);
+}
+
+struct Adder<'a> {
+    reader: Reader<'a>,
+    root: NodeId,
+    added: &'a mut Added,
+    /// The roots of this entry's overlays: for errors, and for warnings.
+    overlays: [Option<NodeId>; 2],
+}
+
+impl Adder<'_> {
+    fn field(&mut self, field: Field<'_>) -> Result<(), Diagnostic> {
+        let Field { selector, subject, place, .. } = &field;
+        let mut keywords = field.keywords.clone();
+        if let Some(key) = keywords.keys().find(|key| STRUCTURAL.contains(&key.as_str())) {
+            return Err(place
+                .field(key)
+                .error(format!("a rules file can't set `{key}`"))
+                .help("name a field below by its path"));
+        }
+        match keywords.remove("secret") {
+            Some(Value::Bool(true)) => self.added.secrets.push(selector.clone()),
+            Some(Value::Bool(false)) | None => {}
+            Some(_) => return Err(place.field("secret").error("`secret` must be true or false")),
+        }
+        for key in ["default", "defaultExpression"] {
+            keywords.remove(key).into_iter().try_for_each(|value| self.default(&field, key, value))?;
+        }
+        let severity = keywords.remove("severity").map_or(Ok(Severity::Error), Severity::deserialize);
+        let warns = severity.map_err(|_| place.field("severity").error("`severity` must be error or warning"))?
+            == Severity::Warning;
+        keywords.remove("description");
+        if keywords.is_empty() {
+            return Ok(());
+        }
+
+        let id = self.reader.node(&keywords.into(), place.clone());
+        validations::compile_all(&mut self.reader, |_| *subject);
+        self.reader.schema.get_mut(id).rules.iter_mut().for_each(|rule| rule.warns |= warns);
+        let (node, subject) = (self.reader.schema.get(id), self.reader.schema.get(*subject));
+        if let Some(key) = node.ignored.keys().next() {
+            return Err(place.field(key).error(format!("`{key}` can't be used in a rules file")));
+        }
+        if let Some(name) =
+            node.required.iter().find(|name| subject.child(name).is_none() && !subject.preserves_unknown)
+        {
+            return Err(place.field("required").error(format!("`{name}` matches nothing: there is no such field")));
+        }
+        self.hang(id, selector, warns);
+        Ok(())
+    }
+
+    fn default(&mut self, field: &Field<'_>, key: &str, value: Value) -> Result<(), Diagnostic> {
+        let (place, root, mut parent) =
+            (field.place.field(key), self.reader.schema.get(self.root), field.selector.clone());
+        let name = parent.0.pop().flatten().ok_or_else(|| place.error("only a property can have a default"))?;
+        let value = match value {
+            Value::String(text) if key == "defaultExpression" => {
+                let object = parent.0.iter().try_fold(root, |node, step| follow(node, step.as_deref())).unwrap_or(root);
+                let variables = [
+                    Variable { name: "self", node: object, optional: false },
+                    Variable { name: "root", node: root, optional: false },
+                ];
+                DefaultValue::Computed(validations::expression(&text, &variables, Expect::Any, &place)?)
+            }
+            _ if key == "defaultExpression" => return Err(place.error("`defaultExpression` must be a string")),
+            _ if finish::fits(root.at(field.subject), &value) => DefaultValue::Constant(value),
+            _ => return Err(place.error("this default does not fit the field's schema")),
+        };
+        self.added.defaults.push(AddedDefault { place, parent, name, value });
+        Ok(())
+    }
+
+    /// Puts `leaf` into an overlay at `selector`, making the nodes that lead there.
+    fn hang(&mut self, leaf: NodeId, selector: &Selector, warns: bool) {
+        let schema = &mut self.reader.schema;
+        let slot = &mut self.overlays[usize::from(warns)];
+        let mut path = vec![schema.get(self.root)];
+        selector.0.iter().for_each(|step| path.extend(path.last().and_then(|&node| follow(node, step.as_deref()))));
+        let is_list: Vec<_> = path.iter().map(|node| node.items.is_some()).collect();
+        // Two spellings of one path can't share a node, so the second starts an overlay of its own.
+        let is_taken =
+            |root| selector.0.iter().try_fold(schema.get(root), |node, step| follow(node, step.as_deref())).is_some();
+        let mut at = slot.filter(|&root| !is_taken(root)).unwrap_or_else(|| {
+            let root = if selector.0.is_empty() { leaf } else { schema.push(Node::default()) };
+            self.added.overlays.push(Overlay { root, warns });
+            *slot.insert(root)
+        });
+        for (index, (step, is_list)) in selector.0.iter().zip(is_list).enumerate() {
+            let existing = follow(schema.get(at), step.as_deref()).map(NodeRef::id);
+            let child = existing
+                .unwrap_or_else(|| if index + 1 == selector.0.len() { leaf } else { schema.push(Node::default()) });
+            match step {
+                Some(name) => _ = schema.get_mut(at).properties.insert(name.clone(), child),
+                None if is_list => schema.get_mut(at).items = Some(child),
+                None => schema.get_mut(at).additional = Additional::Values(child),
+            }
+            at = child;
+        }
+    }
+}
+
+fn follow<'a>(node: NodeRef<'a>, step: Option<&str>) -> Option<NodeRef<'a>> {
+    step.map_or_else(|| node.items().or_else(|| node.values()), |name| node.property(name))
+}

@@ -1,0 +1,131 @@
+//! Reads `x-kubernetes-validations`, and type-checks each rule against the value that it is on.
+
+use keelgen_support::Reason;
+use keelgen_support::document::Diagnostic;
+use keelgen_support::structure::Structure;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::node::Reader;
+use crate::cel::{self, Expect, Expression, Variable};
+use crate::{NodeId, NodeRef, Place, Rule};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Entry {
+    rule: String,
+    message: Option<String>,
+    message_expression: Option<String>,
+    reason: Option<String>,
+    field_path: Option<String>,
+    optional_old_self: Option<bool>,
+    severity: Option<Severity>,
+}
+
+/// Whether breaking what a rules file adds makes a document invalid.
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Severity {
+    Error,
+    Warning,
+}
+
+/// Compiles the rules that the reader has met. `subject` gives the node that says what form `self` has.
+pub(super) fn compile_all(reader: &mut Reader<'_>, subject: impl Fn(NodeId) -> NodeId) {
+    for (id, written) in std::mem::take(&mut reader.validations) {
+        let place = reader.schema.get(id).place.field("x-kubernetes-validations");
+        let Value::Array(entries) = written else {
+            reader.diagnostics.push(place.error("`x-kubernetes-validations` must be a list"));
+            continue;
+        };
+        for (index, entry) in entries.iter().enumerate() {
+            match compile(entry, place.index(index), reader.schema.get(subject(id))) {
+                Ok(rule) => reader.schema.get_mut(id).rules.push(rule),
+                Err(error) => reader.diagnostics.push(error),
+            }
+        }
+    }
+}
+
+fn compile(entry: &Value, place: Place, node: NodeRef<'_>) -> Result<Rule, Diagnostic> {
+    let entry = Entry::deserialize(entry).map_err(|error| place.error(format!("invalid rule: {error}")))?;
+    let optional_old_self = entry.optional_old_self.unwrap_or_default();
+    let variables = [
+        Variable { name: "self", node, optional: false },
+        Variable { name: "oldSelf", node, optional: optional_old_self },
+    ];
+    let is_given = |text: &String| !text.is_empty();
+    let message_expression = entry.message_expression.filter(is_given);
+    let message_expression =
+        message_expression.map(|text| expression(&text, &variables, Expect::String, &place.field("messageExpression")));
+    let reasons = [Reason::Invalid, Reason::Forbidden, Reason::Required, Reason::Duplicate];
+    let reason = entry.reason.map_or(Some(Reason::Invalid), |name| reasons.into_iter().find(|it| it.as_str() == name));
+    let unknown_reason =
+        || place.field("reason").error(format!("`reason` must be one of {}", reasons.map(Reason::as_str).join(", ")));
+    let (field_path, field_spelling) =
+        field_path(entry.field_path.as_deref().unwrap_or_default(), node).ok_or_else(|| {
+            place.field("fieldPath").error("`fieldPath` must lead to a field below, as `.a.b` or `['a']` does")
+        })?;
+    Ok(Rule {
+        expression: expression(&entry.rule, &variables, Expect::Bool, &place.field("rule"))?,
+        message: entry.message.filter(is_given),
+        message_expression: message_expression.transpose()?,
+        reason: reason.ok_or_else(unknown_reason)?,
+        field_path,
+        field_spelling,
+        optional_old_self,
+        warns: entry.severity == Some(Severity::Warning),
+        subject: node.json_type,
+        place,
+    })
+}
+
+pub(super) fn expression(
+    text: &str,
+    variables: &[Variable<'_>],
+    expect: Expect,
+    place: &Place,
+) -> Result<Expression, Diagnostic> {
+    const SHOWN: usize = 40;
+    cel::compile(text, variables, expect).map_err(|error| {
+        let rest = text[text.floor_char_boundary(error.offset)..].lines().next().unwrap_or_default();
+        let near: String = rest.chars().take(SHOWN).collect();
+        let near = if near.is_empty() { String::new() } else { format!(" (at `{near}`)") };
+        place.error(format!("invalid CEL: {}{near}", error.message))
+    })
+}
+
+/// The keys of a `fieldPath`, and the server's spelling of it.
+fn field_path(mut text: &str, mut node: NodeRef<'_>) -> Option<(Vec<String>, String)> {
+    let (mut keys, mut spelling) = (Vec::new(), String::new());
+    while !text.is_empty() {
+        let key;
+        (key, text) = match text.strip_prefix('.') {
+            Some(rest) => {
+                let (name, rest) = rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
+                (name.to_owned(), rest)
+            }
+            None => quoted_key(text)?,
+        };
+        spelling = match node.property(&key) {
+            Some(_) if spelling.is_empty() => key.clone(),
+            Some(_) => format!("{spelling}.{key}"),
+            None => format!("{spelling}[{key}]"),
+        };
+        node = node.child(&key)?;
+        keys.push(key);
+    }
+    Some((keys, spelling))
+}
+
+/// Splits `['key']` off the start of `text`.
+pub(super) fn quoted_key(text: &str) -> Option<(String, &str)> {
+    let (mut rest, mut key) = (text.strip_prefix("['")?.chars(), String::new());
+    loop {
+        match rest.next()? {
+            '\'' => return Some((key, rest.as_str().strip_prefix(']')?)),
+            '\\' => key.push(rest.next()?),
+            other => key.push(other),
+        }
+    }
+}
