@@ -1,4 +1,10 @@
 //! Judges a document against a schema at run time, as kube-apiserver would.
+//!
+//! It walks the model, and leaves each keyword, CEL function and step of admission to `keelgen-support`.
 
-#[cfg_attr(not(test), expect(dead_code, reason = "nothing evaluates rules yet"))]
+mod admission;
 mod eval;
+mod keywords;
+mod rules;
+
+pub use admission::{admit, judge};

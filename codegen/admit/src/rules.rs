@@ -1,0 +1,101 @@
+//! Runs a schema's CEL rules over a document and its stored predecessor.
+
+use keelgen_model::{NodeRef, Rule};
+use keelgen_support::cel::{self, Budget};
+use keelgen_support::check::{self, At, correlate};
+use keelgen_support::structure::{ListType, Structure};
+use serde_json::Value;
+
+use crate::eval::evaluate;
+
+/// A value, with CEL's view of it if a rule above has needed that already.
+#[derive(Clone, Copy)]
+pub(crate) struct Side<'a> {
+    json: &'a Value,
+    cel: Option<&'a cel::Value>,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(json: &'a Value) -> Self {
+        Self { json, cel: None }
+    }
+
+    fn member(self, key: &str) -> Option<Self> {
+        Some(Self { json: self.json.get(key)?, cel: self.cel.and_then(|it| it.member(key)) })
+    }
+
+    fn item(self, index: usize) -> Option<Self> {
+        Some(Self { json: self.json.get(index)?, cel: self.cel.and_then(|it| it.item(index)) })
+    }
+
+    fn for_cel(self, form: NodeRef<'_>) -> cel::Value {
+        self.cel.cloned().unwrap_or_else(|| cel::Value::of(self.json, form))
+    }
+}
+
+/// Runs the rules at and below `node`, parent first. `form` is `node` itself, or the node that it is an overlay for.
+pub(crate) fn check(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Option<Side<'_>>, at: At<'_>) {
+    if !node.has_rules || new.json.is_null() {
+        return;
+    }
+    let old = old.filter(|old| !old.json.is_null());
+    if node.rules.is_empty() {
+        return check_parts(node, form, new, old, at);
+    }
+    let reads_old =
+        |rule: &Rule| rule.is_transition() || rule.message_expression.as_ref().is_some_and(|it| it.uses("oldSelf"));
+    let this = new.for_cel(form);
+    let old_self = old.filter(|_| node.rules.iter().any(reads_old)).map(|old| old.for_cel(form));
+    node.rules.iter().for_each(|rule| run(rule, &this, old_self.as_ref(), at));
+    let old = old.map(|old| Side { cel: old_self.as_ref().or(old.cel), ..old });
+    check_parts(node, form, Side { cel: Some(&this), ..new }, old, at);
+}
+
+fn check_parts(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Option<Side<'_>>, at: At<'_>) {
+    for key in new.json.as_object().into_iter().flat_map(|members| members.keys()) {
+        let (at, child) = match form.property(key) {
+            Some(_) => (at.property(key), node.property(key)),
+            None => (at.key(key), node.values()),
+        };
+        if let (Some(node), Some(form)) = (child.filter(|child| child.has_rules), form.child(key)) {
+            new.member(key)
+                .into_iter()
+                .for_each(|member| check(node, form, member, old.and_then(|it| it.member(key)), at));
+        }
+    }
+    if let (Some(items), Some(node), Some(item_form)) = (new.json.as_array(), node.items(), form.items()) {
+        let old_items = old.and_then(|old| old.json.as_array()).filter(|_| form.list_type == ListType::Map);
+        let positions =
+            old_items.map(|old| correlate(items, old, &form.list_keys().collect::<Vec<_>>())).unwrap_or_default();
+        for (index, item) in (0..items.len()).filter_map(|index| Some((index, new.item(index)?))) {
+            let old = positions.get(index).and_then(|&position| old?.item(position?));
+            check(node, item_form, item, old, at.index(index));
+        }
+    }
+}
+
+fn run(rule: &Rule, this: &cel::Value, old: Option<&cel::Value>, at: At<'_>) {
+    let keys: Vec<_> = rule.field_path.iter().map(String::as_str).collect();
+    let mut report = check::Rule::on(rule.schema_type(), rule.expression.text())
+        .reason(rule.reason)
+        .field_path(&keys, &rule.field_spelling);
+    report = rule.message.as_deref().into_iter().fold(report, check::Rule::message);
+    report = rule.message_expression.iter().map(|it| it.text()).fold(report, check::Rule::message_expression);
+    if rule.is_transition() {
+        report = if rule.optional_old_self { report.optional_transition() } else { report.transition() };
+    }
+    if rule.warns {
+        report = report.warning();
+    }
+    let old_self = if rule.optional_old_self { Some(cel::Value::optional(old.cloned())) } else { old.cloned() };
+    let variables: Vec<_> = [("self", this.clone())].into_iter().chain(old_self.map(|old| ("oldSelf", old))).collect();
+    let holds = |budget: &Budget| evaluate(&rule.expression, &variables, budget)?.to_bool();
+    let message = |budget: &Budget| {
+        let expression = rule.message_expression.as_ref()?;
+        Some(
+            evaluate(expression, &variables, budget)
+                .and_then(|text| text.as_str().map(str::to_owned).ok_or_else(cel::Error::no_overload)),
+        )
+    };
+    at.rule(&report, old.is_some(), &holds, &message);
+}
