@@ -184,7 +184,7 @@ fn nesting_is_bounded() {
     ];
     for shape in shapes {
         assert_eq!(fixture.outcome(&shape(240)), "7", "{}", shape(1));
-        assert_eq!(fixture.outcome(&shape(3000)), "refused", "{}", shape(1));
+        assert_eq!(fixture.compile(&shape(3000)).unwrap_err().message, "an expression may nest at most 250 deep");
     }
     assert_eq!(fixture.outcome(&format!("[1]{}.size()", ".map(x, {x: x})".repeat(100))), "refused");
     assert_eq!(fixture.outcome(&format!("'{}'", "a".repeat(100_000))), "refused");

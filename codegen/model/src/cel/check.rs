@@ -6,7 +6,7 @@ use keelgen_support::cel::{Value, escape, unescape};
 
 use super::fields::{field_names, field_type, type_of};
 use super::literals::Uniform;
-use super::parse::MAX_DEPTH;
+use super::parse::{MAX_DEPTH, too_deep};
 use super::signature::parse_type;
 use super::types::Inference;
 use super::{CompileError, Expect, Expr, Field, Kind, Type, Variable};
@@ -79,7 +79,7 @@ pub(super) fn check(
 impl Checker<'_> {
     pub(super) fn expr(&mut self, syntax: &Syntax) -> Checked {
         if self.depth == MAX_TREE_DEPTH {
-            return Err(self.error(syntax, format!("an expression may nest at most {MAX_DEPTH} deep")));
+            return Err(self.error(syntax, too_deep()));
         }
         self.depth += 1;
         let Expr { kind, ty } = match &syntax.expr {

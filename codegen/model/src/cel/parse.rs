@@ -48,6 +48,10 @@ pub(super) fn parse(text: &str) -> Result<(Syntax, SourceInfo), CompileError> {
     })
 }
 
+pub(super) fn too_deep() -> String {
+    format!("an expression may nest at most {MAX_DEPTH} deep")
+}
+
 /// The parser counts lines and characters from one.
 fn offset_of(text: &str, (line, column): (isize, isize)) -> usize {
     let before = |count: isize| usize::try_from(count - 1).unwrap_or_default();
@@ -57,6 +61,9 @@ fn offset_of(text: &str, (line, column): (isize, isize)) -> usize {
 
 /// Drops the parser's list of every token that could have come next.
 fn reworded(message: &str) -> String {
+    if message.contains("Recursion limit") {
+        return too_deep();
+    }
     let message = message.trim_start_matches("Syntax error: ");
     let message = message.split_once(" expecting {").map_or(message, |(found, _)| found);
     let message = message.replace("mismatched input", "unexpected").replace("extraneous input", "unexpected");
