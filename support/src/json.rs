@@ -1,5 +1,7 @@
 //! JSON values as Go sees them: a number is an int64 or a float64, and the two differ.
 
+#[doc(hidden)]
+pub use serde_json::from_str;
 pub use serde_json::{Map, Value, json};
 
 /// A free-form JSON object.
@@ -13,7 +15,24 @@ pub fn of<T: serde::Serialize + ?Sized>(value: &T) -> Value {
     serde_json::to_value(value).unwrap_or_default()
 }
 
+/// Reads an optional field in which null is a value.
+#[doc(hidden)]
+pub fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
+    serde::Deserialize::deserialize(deserializer).map(Some)
+}
+
+/// A schema's default as a type that keelgen did not generate.
+///
+/// # Panics
+/// If keelgen.toml replaces a type by one that can't hold that default. No document has a say in this.
+#[doc(hidden)]
+pub fn decode_default<T: serde::de::DeserializeOwned>(default: Value) -> T {
+    let name = std::any::type_name::<T>();
+    serde_json::from_value(default).unwrap_or_else(|error| panic!("{name} can't hold the schema's default: {error}"))
+}
+
 /// Respells numbers as a trip through Go's encoder does: `1.0` comes back as `1`.
+#[doc(hidden)]
 pub fn normalize_numbers(value: &mut Value) {
     match value {
         Value::Number(number) if number.is_f64() => {

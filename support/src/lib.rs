@@ -10,6 +10,7 @@ mod convert;
 mod enums;
 mod int_or_string;
 mod kind;
+mod kube;
 mod meta;
 mod nullable;
 mod path;

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::format::Format;
+pub use crate::path::Hop;
 use crate::structure::{Additional, JsonType, ListType, Structure};
 
 /// The form of one value.
@@ -22,70 +23,72 @@ enum Form {
     Object(&'static Fields),
 }
 
+/// Any JSON value, kept whole.
+pub const ANY: Shape = scalar(JsonType::Any);
+/// A `bool`.
+pub const BOOL: Shape = scalar(JsonType::Boolean);
+/// An `i32`.
+pub const INT32: Shape = shape(Form::Int32);
+/// An `i64`.
+pub const INT64: Shape = scalar(JsonType::Integer);
+/// An `f64`.
+pub const NUMBER: Shape = scalar(JsonType::Number);
+/// A `String`, or an enum of strings.
+pub const STRING: Shape = scalar(JsonType::String);
+/// An `IntOrString`.
+pub const INT_OR_STRING: Shape = scalar(JsonType::IntOrString);
+/// Any JSON object, kept whole.
+pub const FREE_OBJECT: Shape = scalar(JsonType::Object);
+/// Any Kubernetes object.
+pub const RESOURCE: Shape = object(&Fields::new(&[]).preserving().resource());
+/// A Kubernetes object with nothing but its envelope.
+pub const EMPTY_RESOURCE: Shape = object(&Fields::new(&[]).resource());
+/// An object with no fields, from which everything is pruned.
+pub const EMPTY_OBJECT: Shape = object(&Fields::new(&[]));
+/// An object with `additionalProperties: true`.
+pub const OPEN_OBJECT: Shape = shape(Form::Map(Additional::Allowed));
+/// An object with `additionalProperties: false`.
+pub const CLOSED_OBJECT: Shape = shape(Form::Map(Additional::Forbidden));
+
+const fn shape(form: Form) -> Shape {
+    Shape { form, nullable: false, default: None }
+}
+
+const fn scalar(json_type: JsonType) -> Shape {
+    shape(Form::Scalar(json_type, None))
+}
+
+/// A string that CEL reads as a timestamp, a duration or bytes.
+pub const fn formatted(format: Format) -> Shape {
+    shape(Form::Scalar(JsonType::String, Some(format)))
+}
+
+/// An atomic list.
+pub const fn list(items: &'static Shape) -> Shape {
+    shape(Form::List(items, ListType::Atomic, &[]))
+}
+
+/// A list that is a set.
+pub const fn set(items: &'static Shape) -> Shape {
+    shape(Form::List(items, ListType::Set, &[]))
+}
+
+/// A list whose items are told apart by `keys`.
+pub const fn keyed_list(items: &'static Shape, keys: &'static [&'static str]) -> Shape {
+    shape(Form::List(items, ListType::Map, keys))
+}
+
+/// A map.
+pub const fn map(values: &'static Shape) -> Shape {
+    shape(Form::Map(Additional::Values(values)))
+}
+
+/// A struct.
+pub const fn object(fields: &'static Fields) -> Shape {
+    shape(Form::Object(fields))
+}
+
 impl Shape {
-    /// Any JSON value, kept whole.
-    pub const ANY: Self = Self::scalar(JsonType::Any);
-    /// A `bool`.
-    pub const BOOL: Self = Self::scalar(JsonType::Boolean);
-    /// An `i32`.
-    pub const INT32: Self = Self::new(Form::Int32);
-    /// An `i64`.
-    pub const INT64: Self = Self::scalar(JsonType::Integer);
-    /// An `f64`.
-    pub const NUMBER: Self = Self::scalar(JsonType::Number);
-    /// A `String`, or an enum of strings.
-    pub const STRING: Self = Self::scalar(JsonType::String);
-    /// An `IntOrString`.
-    pub const INT_OR_STRING: Self = Self::scalar(JsonType::IntOrString);
-    /// Any JSON object, kept whole.
-    pub const FREE_OBJECT: Self = Self::scalar(JsonType::Object);
-    /// Any Kubernetes object.
-    pub const RESOURCE: Self = Self::object(&Fields::new(&[]).preserving().resource());
-    /// An object with no fields, from which everything is pruned.
-    pub const EMPTY_OBJECT: Self = Self::object(&Fields::new(&[]));
-    /// An object with `additionalProperties: true`.
-    pub const OPEN_OBJECT: Self = Self::new(Form::Map(Additional::Allowed));
-    /// An object with `additionalProperties: false`.
-    pub const CLOSED_OBJECT: Self = Self::new(Form::Map(Additional::Forbidden));
-
-    const fn new(form: Form) -> Self {
-        Self { form, nullable: false, default: None }
-    }
-
-    const fn scalar(json_type: JsonType) -> Self {
-        Self::new(Form::Scalar(json_type, None))
-    }
-
-    /// A string that CEL reads as a timestamp, a duration or bytes.
-    pub const fn formatted(format: Format) -> Self {
-        Self::new(Form::Scalar(JsonType::String, Some(format)))
-    }
-
-    /// An atomic list.
-    pub const fn list(items: &'static Self) -> Self {
-        Self::new(Form::List(items, ListType::Atomic, &[]))
-    }
-
-    /// A list that is a set.
-    pub const fn set(items: &'static Self) -> Self {
-        Self::new(Form::List(items, ListType::Set, &[]))
-    }
-
-    /// A list whose items are told apart by `keys`.
-    pub const fn keyed_list(items: &'static Self, keys: &'static [&'static str]) -> Self {
-        Self::new(Form::List(items, ListType::Map, keys))
-    }
-
-    /// A map.
-    pub const fn map(values: &'static Self) -> Self {
-        Self::new(Form::Map(Additional::Values(values)))
-    }
-
-    /// A struct.
-    pub const fn object(fields: &'static Fields) -> Self {
-        Self::new(Form::Object(fields))
-    }
-
     /// The same shape, or null.
     #[must_use]
     pub const fn or_null(self) -> Self {

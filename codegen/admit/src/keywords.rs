@@ -36,7 +36,6 @@ fn server_type<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, 
     }
     match (node.json_type, node.checked_format) {
         (JsonType::Any | JsonType::String, Some(_)) => field.of_formatted_type(node.json_type),
-        (JsonType::Integer, _) => field.of_type(JsonType::Integer).whole(),
         (json_type, _) => field.of_type(json_type),
     }
     .skip_null()

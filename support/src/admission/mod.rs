@@ -18,8 +18,8 @@ pub use fill::Filler;
 pub use options::{Options, UnknownFields, Verdict};
 pub(crate) use request::run_checks;
 pub use request::{Checks, Request};
-pub use typed::apply_added_defaults;
 pub(crate) use typed::{Typed, admit_typed};
+pub use typed::{apply_added_defaults, apply_defaults_as_json};
 
 use serde_json::Value;
 

@@ -12,6 +12,6 @@ pub use judge::{Judge, Judges, typed};
 #[cfg(feature = "documents")]
 pub use {
     batch::Catalog,
-    outcome::{Outcome, Status},
+    outcome::{Outcome, Status, Unreadable},
     standalone::main,
 };

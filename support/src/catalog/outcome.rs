@@ -1,12 +1,13 @@
 //! What became of one document.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::admission::Verdict;
-use crate::document::{Diagnostic, Document, Origin, Severity};
+use crate::document::{Diagnostic, Document, Origin, Severity, Source};
 use crate::report::{Problem, Reason};
 
 /// Whether a document passed.
@@ -106,6 +107,44 @@ impl Outcome {
     /// The problems for a person.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.verdict.as_ref().map(|verdict| self.origin.diagnose(&verdict.report)).unwrap_or_default()
+    }
+}
+
+/// The rest of a file, from a document that is no YAML and no JSON. That is a fault of the input, like any other.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Unreadable {
+    /// What is wrong, and where.
+    pub error: Diagnostic,
+    index: usize,
+}
+
+impl Unreadable {
+    /// The documents of a file, of which the last may be unreadable.
+    pub fn among(source: &Arc<Source>) -> impl Iterator<Item = Result<Document, Self>> {
+        source.documents().enumerate().map(|(index, document)| document.map_err(|error| Self { error, index }))
+    }
+
+    /// The line that `keelgen validate --format json` prints.
+    pub fn to_json_line(&self) -> String {
+        let (file, line, column) =
+            self.error.location.as_ref().map_or(("", 1, 1), |at| (at.file(), at.line, at.column));
+        let message =
+            &self.error.help.iter().fold(self.error.message.clone(), |message, help| format!("{message}; {help}"));
+        let errors = vec![Entry { field: "", reason: Reason::BadRequest.as_str(), message, line, column }];
+        let (index, status, [api_version, kind, name]) = (self.index, Status::Invalid, [""; 3]);
+        serde_json::to_string(&Line {
+            file,
+            index,
+            api_version,
+            kind,
+            name,
+            status,
+            errors,
+            warnings: Vec::new(),
+            object: None,
+        })
+        .unwrap_or_default()
     }
 }
 

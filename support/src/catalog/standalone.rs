@@ -1,12 +1,13 @@
 //! The `validate` binary of a generated crate.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use super::{Catalog, Judges, Status};
+use super::{Catalog, Judges, Status, Unreadable};
 use crate::admission::Options;
-use crate::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, find_files};
+use crate::document::{DOCUMENT_EXTENSIONS, Diagnostic, Source, find_files};
 
 const USAGE: &str = "usage: validate FILE... [--old FILE]";
 
@@ -33,7 +34,9 @@ fn run(judges: Judges<'_>) -> Result<ExitCode, Diagnostic> {
                 continue;
             }
         };
-        for_each_document(old.into(), |old| catalog.store(old))?;
+        for source in sources(old.as_ref())? {
+            source.documents().try_for_each(|old| old.map(|old| catalog.store(old)))?;
+        }
     }
     if files.is_empty() {
         return Err(Diagnostic::error(USAGE));
@@ -41,13 +44,16 @@ fn run(judges: Judges<'_>) -> Result<ExitCode, Diagnostic> {
 
     let (mut out, mut any_judged, mut any_invalid) = (std::io::BufWriter::new(std::io::stdout()), false, false);
     for path in files {
-        for_each_document(path, |document| {
-            let outcome = catalog.judge(document, &Options::default());
-            any_judged |= outcome.status() != Status::Skipped;
-            any_invalid |= outcome.status() == Status::Invalid;
+        for document in sources(&path)?.iter().flat_map(Unreadable::among) {
+            let (status, line) = match document.map(|document| catalog.judge(document, &Options::default())) {
+                Ok(outcome) => (outcome.status(), outcome.to_json_line(true)),
+                Err(unreadable) => (Status::Invalid, unreadable.to_json_line()),
+            };
+            any_judged |= status != Status::Skipped;
+            any_invalid |= status == Status::Invalid;
             // A closed pipe changes no verdict.
-            _ = writeln!(out, "{}", outcome.to_json_line(true));
-        })?;
+            _ = writeln!(out, "{line}");
+        }
     }
     match any_judged {
         true => Ok(ExitCode::from(u8::from(any_invalid))),
@@ -55,9 +61,6 @@ fn run(judges: Judges<'_>) -> Result<ExitCode, Diagnostic> {
     }
 }
 
-fn for_each_document(path: PathBuf, mut visit: impl FnMut(Document)) -> Result<(), Diagnostic> {
-    for file in find_files(&path, DOCUMENT_EXTENSIONS)? {
-        Source::read(&file)?.documents().try_for_each(|document| document.map(&mut visit))?;
-    }
-    Ok(())
+fn sources(path: &Path) -> Result<Vec<Arc<Source>>, Diagnostic> {
+    find_files(path, DOCUMENT_EXTENSIONS)?.iter().map(|file| Source::read(file)).collect()
 }

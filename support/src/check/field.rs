@@ -93,10 +93,10 @@ impl<'a, T> Field<'a, T> {
         })
     }
 
-    /// From here on, problems are only warnings.
-    #[must_use]
-    pub fn warning(self) -> Self {
-        Self { at: self.at.warning(), ..self }
+    /// Runs checks that have a function of their own.
+    pub fn then(self, checks: fn(Self) -> Self) -> Self {
+        checks(self);
+        self
     }
 
     /// From here on, numbers are compared as plain JSON Schema has it.

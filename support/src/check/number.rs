@@ -27,16 +27,6 @@ impl<T: Subject> Field<'_, T> {
         self.bounded(bound, Ordering::is_lt, "less than")
     }
 
-    /// What `type: integer` adds on the server: a second error for a float that is no int64 to the last digit.
-    pub fn whole(self) -> Self {
-        if let Some(View::Float(float)) = self.view()
-            && crate::json::whole(float).is_none()
-        {
-            self.at.fail_at_root("must be a whole number that fits in 64 bits".to_owned());
-        }
-        self
-    }
-
     /// `multipleOf`.
     pub fn multiple_of(self, factor: f64) -> Self {
         let holds = match self.number(factor) {
