@@ -1,1 +1,32 @@
-//! Writes Rust types, validators and defaults from schemas.
+//! Writes Rust types, validators and defaults from CRDs, JSON Schemas and protobuf.
+//!
+//! [`generate`] loads the schemas of a [`Crate`], lowers them (names, sharing, optionality) and emits the files, which
+//! [`Output`] then writes or checks. A build script calls [`build`] instead.
+//!
+//! ```no_run
+//! // build.rs
+//! fn main() -> Result<(), keelgen_emit::Failure> {
+//!     let mut api = keelgen_emit::Crate::default();
+//!     api.schemas.push("crds/widget.yaml".into());
+//!     keelgen_emit::build(&api)
+//! }
+//! ```
+
+mod build_script;
+mod cel;
+mod config;
+mod generate;
+mod ir;
+mod lock;
+mod lower;
+mod output;
+mod package;
+mod run;
+mod rust;
+
+pub use build_script::build;
+pub use config::{Config, Crate};
+pub use generate::{Failure, generate};
+pub use keelgen_support::document::Diagnostic;
+pub use output::{Output, Summary};
+pub use run::{Mode, Run, run};

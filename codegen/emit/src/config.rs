@@ -1,0 +1,122 @@
+//! keelgen.toml: which schemas become which crates. docs/generate.md describes each setting.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use keelgen_support::document::{Diagnostic, Source};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+/// The crates of a project.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// The `[[crate]]` tables.
+    #[serde(rename = "crate", default)]
+    pub crates: Vec<Crate>,
+}
+
+impl Config {
+    /// The name of the file.
+    pub const FILE_NAME: &str = "keelgen.toml";
+
+    /// Reads the keelgen.toml at `path`. The paths in it start from its folder.
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        Self::parse(&Source::read(path)?, path.parent().unwrap_or(Path::new("")))
+    }
+
+    /// The same for text that is at hand already.
+    pub fn parse(source: &Arc<Source>, folder: &Path) -> Result<Self, Diagnostic> {
+        let mut config: Self = parse_toml(source)?;
+        if config.crates.is_empty() {
+            return Err(Diagnostic::error(format!("{} has no [[crate]]", source.name())));
+        }
+        let mut outs = std::collections::HashSet::new();
+        for entry in &mut config.crates {
+            (entry.base, entry.source) = (folder.to_owned(), Some(source.clone()));
+            if entry.out.as_os_str().is_empty() || entry.schemas.is_empty() || !outs.insert(entry.out.clone()) {
+                return Err(
+                    entry.error_at("[[crate]]", "each [[crate]] needs `schemas`, and an `out` of its own".to_owned())
+                );
+            }
+        }
+        Ok(config)
+    }
+}
+
+/// What to generate, and how.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Crate {
+    /// The folder to write.
+    pub out: PathBuf,
+    /// The package's name. By default it is the folder's.
+    pub name: Option<String>,
+    /// Further keys of the manifest's `[package]`, such as `version`, `description` and `license`.
+    pub package: BTreeMap<String, toml::Value>,
+    /// Files, folders, or `GROUP/VERSION/KIND=FILE`.
+    pub schemas: Vec<PathBuf>,
+    /// Folders in which protobuf imports are sought.
+    pub include: Vec<PathBuf>,
+    /// Rules files.
+    pub rules: Vec<PathBuf>,
+    /// The path or git URL of keelgen-support. With none, a copy is put beside the code.
+    pub support: Option<String>,
+    /// Whether the crate gets a binary named `validate`.
+    pub bin: bool,
+    /// The kinds to keep. With none, all are kept.
+    pub kinds: Vec<String>,
+    /// The versions to keep, alone or with their group. With none, all are kept.
+    pub versions: Vec<String>,
+    /// Whether every struct keeps the fields that its schema lacks.
+    pub keep_unknown_fields: bool,
+    /// Whether required fields are optional in Rust. `validate` still asks for them.
+    pub all_optional: bool,
+    /// Derives for every type.
+    pub derives: Vec<String>,
+    /// Derives for the types named.
+    pub derive: BTreeMap<String, Vec<String>>,
+    /// New names for `Type` or `Type.member`.
+    pub rename: BTreeMap<String, String>,
+    /// Types of the user's own, to be used for the types named.
+    pub replace: BTreeMap<String, String>,
+    /// Further dependencies, in Cargo's form, for those derives and types.
+    pub dependencies: BTreeMap<String, toml::Value>,
+    /// The version of kube, for the feature `kube`.
+    pub kube_version: Option<String>,
+    /// The version of k8s-openapi, for the same.
+    pub k8s_openapi_version: Option<String>,
+
+    #[serde(skip)]
+    base: PathBuf,
+    #[serde(skip)]
+    source: Option<Arc<Source>>,
+}
+
+impl Crate {
+    /// One of the paths above, as seen from the working folder.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        self.base.join(path)
+    }
+
+    /// An error about a setting, at the first place where keelgen.toml has `written`.
+    pub(crate) fn error_at(&self, written: &str, message: String) -> Diagnostic {
+        let place = self.source.as_ref().and_then(|source| {
+            let text = source.text();
+            let is_whole = |(at, _): &(usize, &str)| {
+                !text[..*at].ends_with(char::is_alphanumeric)
+                    && !text[at + written.len()..].starts_with(char::is_alphanumeric)
+            };
+            text.match_indices(written).find(is_whole).map(|(at, _)| source.locate(at..at + written.len()))
+        });
+        place.into_iter().fold(Diagnostic::error(message), Diagnostic::at)
+    }
+}
+
+pub(crate) fn parse_toml<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
+    toml::from_str(source.text())
+        .map_err(|error| Diagnostic::error(error.message()).at(source.locate(error.span().unwrap_or_default())))
+}

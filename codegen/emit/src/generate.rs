@@ -1,0 +1,110 @@
+//! From a crate's settings to its files: load, lower, emit.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use keelgen_model::{Loader, Model, SchemaArgument};
+use keelgen_support::document::{Diagnostic, Source};
+
+use crate::config::Crate;
+use crate::lock::{self, Lock};
+use crate::output::Output;
+use crate::package::{self, Layout};
+use crate::{lower, rust};
+
+/// Every problem that kept a crate from being generated.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Failure {
+    /// At least one of them is an error.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl From<Vec<Diagnostic>> for Failure {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics }
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(diagnostic: Diagnostic) -> Self {
+        vec![diagnostic].into()
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+/// Reads as the messages do, as this is what a build script's `main` prints.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{self}")
+    }
+}
+
+impl std::error::Error for Failure {}
+
+/// Works out every file of a crate. Nothing is written until [`Output::write`].
+pub fn generate(config: &Crate) -> Result<Output, Failure> {
+    let folder = config.resolve(&config.out);
+    generate_in(config, folder.clone(), &folder, Layout::Package)
+}
+
+/// `names_from` is the folder whose keelgen.lock has the names that were given before.
+pub(crate) fn generate_in(
+    config: &Crate,
+    folder: PathBuf,
+    names_from: &Path,
+    layout: Layout,
+) -> Result<Output, Failure> {
+    let (Model { apis, warnings: mut diagnostics }, inputs) = load(config)?;
+    let previous = Lock::read(&folder)?;
+    let mut lock = Lock::read(names_from)?;
+    let modules = lower::lower(&apis, config, &mut lock, &mut diagnostics);
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(diagnostics.into());
+    }
+
+    let kube = layout.has_kube() && apis.iter().any(|api| api.kind.is_some());
+    let mut files = BTreeMap::new();
+    for module in &modules {
+        for (name, file) in rust::module_files(module, kube)? {
+            files.insert(format!("src/{}/{name}", module.path.join("/")), file.into_text()?);
+        }
+    }
+    if kube {
+        files.extend(rust::crd_files(&modules).into_iter().map(|(name, text)| (format!("src/crds/{name}"), text)));
+    }
+    files.append(&mut package::files(config, &folder, &modules, layout, kube)?);
+
+    (lock.generator, lock.files) = (lock::GENERATOR.to_owned(), files.keys().cloned().collect());
+    files.insert(lock::FILE_NAME.to_owned(), lock.to_text());
+    Ok(Output { folder, files, previous, inputs, warnings: diagnostics })
+}
+
+/// The model, and the files and folders that it came from.
+fn load(config: &Crate) -> Result<(Model, Vec<PathBuf>), Failure> {
+    let inputs = Mutex::new(Vec::new());
+    let note = |path: &Path| inputs.lock().into_iter().for_each(|mut inputs| inputs.push(path.to_owned()));
+    let read = |path: &Path| -> Result<Arc<Source>, Diagnostic> {
+        note(path);
+        Source::read(path)
+    };
+    let mut loader = Loader::reading_with(&read);
+    for mut argument in config.schemas.iter().map(SchemaArgument::parse) {
+        argument.path = config.resolve(&argument.path);
+        note(&argument.path);
+        loader.schemas(&argument);
+    }
+    config.rules.iter().for_each(|rules| loader.rules(&config.resolve(rules)));
+    let model = loader.finish()?;
+    let mut inputs = inputs.into_inner().unwrap_or_default();
+    inputs.sort();
+    inputs.dedup();
+    Ok((model, inputs))
+}

@@ -1,0 +1,227 @@
+//! What lowering decides, and emitters only spell out.
+
+use keelgen_model::{Api, NodeRef};
+use proc_macro2::Ident;
+
+/// The types of one group and version, or of one bare schema.
+pub(crate) struct Module<'m> {
+    /// The module's path from the crate's root.
+    pub path: Vec<String>,
+    /// What the module is for: an `apiVersion`, or a bare schema's name.
+    pub subject: String,
+    pub apis: Vec<&'m Api>,
+    /// Each comes after the types of its fields, unless they form a cycle.
+    pub types: Vec<TypeDef<'m>>,
+    /// Definitions that are no struct and no enum.
+    pub aliases: Vec<Alias<'m>>,
+}
+
+impl<'m> Module<'m> {
+    pub fn get(&self, id: TypeId) -> &TypeDef<'m> {
+        &self.types[id.0]
+    }
+
+    /// The cargo feature that turns the module on.
+    pub fn feature(&self) -> String {
+        self.path.join("-").replace('_', "-")
+    }
+
+    /// The types that are declared here, by name.
+    pub fn own_types(&self) -> Vec<(TypeId, &TypeDef<'m>)> {
+        let all = self.types.iter().enumerate().map(|(index, def)| (TypeId(index), def));
+        let mut own: Vec<_> = all.filter(|(_, def)| def.import.is_none()).collect();
+        own.sort_by_cached_key(|(_, def)| (!def.is_root(), def.name.clone()));
+        own
+    }
+
+    /// The structs that are declared here and are not the user's own.
+    pub fn own_structs(&self) -> Vec<(TypeId, &TypeDef<'m>, &Struct<'m>)> {
+        let own = self.own_types().into_iter().filter(|(_, def)| def.replacement.is_none());
+        own.filter_map(|(id, def)| Some((id, def, def.as_struct()?))).collect()
+    }
+
+    /// The struct that a value is, if generated code can look into it.
+    pub fn struct_of(&self, ty: &Ty<'m>) -> Option<&Struct<'m>> {
+        self.def_of(ty).filter(|def| def.replacement.is_none())?.as_struct()
+    }
+
+    pub fn def_of(&self, ty: &Ty<'m>) -> Option<&TypeDef<'m>> {
+        if let Form::Named(id) = ty.form { Some(self.get(id)) } else { None }
+    }
+
+    /// Whether generated code can read a value only through its JSON form.
+    pub fn is_opaque(&self, ty: &Ty<'m>) -> bool {
+        matches!(ty.form, Form::Metadata) || self.def_of(ty).is_some_and(|def| def.replacement.is_some())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TypeId(pub usize);
+
+/// A struct or an enum.
+pub(crate) struct TypeDef<'m> {
+    pub name: String,
+    /// Names that the type has had, which stay as aliases.
+    pub former_names: Vec<String>,
+    /// The first of the nodes that have this type. The others differ only in prose, default and nullability.
+    pub node: NodeRef<'m>,
+    pub body: Body<'m>,
+    /// Equal for equal types, in all modules. A type that is nominal or part of a cycle has none.
+    pub shape_key: Option<usize>,
+    /// The equal type of a sibling group, which this one only re-exports.
+    pub import: Option<Import>,
+    /// The user's own type, of which this one is only an alias.
+    pub replacement: Option<syn::Type>,
+    pub derives: Vec<syn::Path>,
+}
+
+impl<'m> TypeDef<'m> {
+    pub fn ident(&self) -> Ident {
+        ident(&self.name)
+    }
+
+    pub fn as_struct(&self) -> Option<&Struct<'m>> {
+        if let Body::Struct(body) = &self.body { Some(body) } else { None }
+    }
+
+    fn is_root(&self) -> bool {
+        self.as_struct().is_some_and(|body| body.root_of.is_some())
+    }
+}
+
+/// A type in another module.
+#[derive(Clone)]
+pub(crate) struct Import {
+    pub module: Vec<String>,
+    pub name: String,
+}
+
+pub(crate) enum Body<'m> {
+    Struct(Struct<'m>),
+    /// An enum of strings, with a further variant [`UNLISTED`] for any other.
+    Enum(Vec<Variant>),
+}
+
+/// The variant that holds a string which the schema does not list.
+pub(crate) const UNLISTED: &str = "Unlisted";
+
+pub(crate) struct Variant {
+    pub name: String,
+    pub wire_name: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Struct<'m> {
+    /// Sorted by wire name.
+    pub fields: Vec<Field<'m>>,
+    /// A flattened `BTreeMap` of the keys that are no field.
+    pub extra: Option<Extra<'m>>,
+    /// The schema whose whole documents have this type.
+    pub root_of: Option<&'m Api>,
+    /// Whether the server keeps unknown fields here, by the node's own say or that of the list that holds it.
+    pub preserves_unknown: bool,
+    /// Whether anything at or below it is checked, or defaulted. Either may err on the side of yes.
+    pub has_checks: bool,
+    pub has_defaults: bool,
+}
+
+impl<'m> Struct<'m> {
+    pub fn field(&self, wire_name: &str) -> Option<&Field<'m>> {
+        self.fields.iter().find(|field| field.wire_name == wire_name)
+    }
+
+    pub fn kind(&self) -> Option<&'m keelgen_model::Kind> {
+        self.root_of?.kind.as_ref()
+    }
+}
+
+pub(crate) struct Extra<'m> {
+    pub name: String,
+    /// With none, the values are any JSON.
+    pub values: Option<Ty<'m>>,
+}
+
+/// A struct's field. Its Rust type is, with `T` for the form (in a `Box` if `boxed`):
+///
+/// | | not nullable | nullable |
+/// |---|---|---|
+/// | always there | `T` | `Option<T>` |
+/// | optional | `Option<T>` | `Nullable<T>` |
+pub(crate) struct Field<'m> {
+    pub name: String,
+    pub wire_name: String,
+    pub ty: Ty<'m>,
+    pub optional: bool,
+    pub boxed: bool,
+    /// Whether it is `apiVersion`, `kind` or `metadata` of a resource, whose node may be a blank one.
+    pub is_envelope: bool,
+    /// Whether a rules file marks it as secret, wherever the struct is used.
+    pub secret: bool,
+}
+
+impl Field<'_> {
+    pub fn ident(&self) -> Ident {
+        ident(&self.name)
+    }
+}
+
+/// A value's type where it is used. As an item of a list or a value of a map, a nullable one is an `Option`.
+#[derive(Clone)]
+pub(crate) struct Ty<'m> {
+    pub form: Form<'m>,
+    pub node: NodeRef<'m>,
+    pub nullable: bool,
+    /// Whether a list above keeps the unknown fields of its items.
+    pub inherits_preserving: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Form<'m> {
+    Bool,
+    I32,
+    I64,
+    F64,
+    /// Whatever its format: CEL may see a timestamp, a duration or bytes.
+    String,
+    IntOrString,
+    /// `json::Value`.
+    Json,
+    /// `BTreeMap<String, json::Value>`: an object whose members have no schema.
+    JsonMap,
+    /// `ObjectMeta`, ours or k8s-openapi's.
+    Metadata,
+    Named(TypeId),
+    /// `Vec<T>`.
+    List(Box<Ty<'m>>),
+    /// `BTreeMap<String, T>`.
+    Map(Box<Ty<'m>>),
+}
+
+impl<'m> Ty<'m> {
+    /// A value that is never null.
+    pub fn new(form: Form<'m>, node: NodeRef<'m>) -> Self {
+        Self { form, node, nullable: false, inherits_preserving: false }
+    }
+
+    /// The type inside any lists and maps.
+    pub fn innermost(&self) -> &Self {
+        match &self.form {
+            Form::List(inner) | Form::Map(inner) => inner.innermost(),
+            _ => self,
+        }
+    }
+}
+
+/// A name for a type that has none of its own.
+pub(crate) struct Alias<'m> {
+    pub name: String,
+    pub ty: Ty<'m>,
+    /// The schema whose whole documents have this type. Such an alias is a newtype, so that it can be admitted.
+    pub root_of: Option<&'m Api>,
+}
+
+/// An identifier for a name that lowering has chosen, raw if it is a keyword.
+pub(crate) fn ident(name: &str) -> Ident {
+    let span = proc_macro2::Span::call_site();
+    if crate::lower::is_keyword(name) { Ident::new_raw(name, span) } else { Ident::new(name, span) }
+}

@@ -1,0 +1,72 @@
+//! Tells when two nodes can be one type: they have the same shape and the same rules, whatever their prose.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use keelgen_model::NodeRef;
+use keelgen_support::structure::{Additional, Structure};
+
+/// Numbers the distinct descriptions of types, so that a parent's description can be short.
+#[derive(Default)]
+pub(super) struct Keys(HashMap<String, usize>);
+
+impl Keys {
+    pub fn intern(&mut self, description: String) -> usize {
+        let next = self.0.len();
+        *self.0.entry(description).or_insert(next)
+    }
+}
+
+/// Describes what a node demands of a value, but not of its parts.
+pub(super) fn describe_own(node: NodeRef<'_>, out: &mut String) {
+    let flags = [
+        node.is_plain,
+        node.is_resource,
+        node.preserves_unknown,
+        node.additional == Additional::Allowed,
+        node.additional == Additional::Forbidden,
+    ];
+    out.extend(flags.map(|flag| if flag { 'y' } else { 'n' }));
+    // Writing to a string can't fail.
+    _ = write!(
+        out,
+        "{:?}{:?}{:?}{:?}{:?}",
+        node.json_type, node.checked_format, node.required, node.list_type, node.list_keys
+    );
+    if !node.limits.is_empty() {
+        let mut limits = node.limits.clone();
+        limits.allowed.sort_by_cached_key(ToString::to_string);
+        let pattern = limits.pattern.take();
+        _ = write!(out, "{limits:?}{:?}", pattern.as_ref().map(|it| it.source()));
+    }
+    for rule in &node.rules {
+        let texts = (rule.expression.text(), rule.message_expression.as_ref().map(|it| it.text()), &rule.message);
+        _ = write!(out, "{:?}", (texts, rule.reason, &rule.field_path, rule.optional_old_self, rule.warns));
+    }
+    let all = &node.combinators;
+    for (name, branches) in
+        [("all", &all.all_of[..]), ("any", &all.any_of), ("one", &all.one_of), ("not", all.not.as_slice())]
+    {
+        for &branch in branches {
+            out.push_str(name);
+            describe_whole(node.at(branch), out);
+        }
+    }
+}
+
+/// Describes a node that gets no type of its own, with all its parts.
+pub(super) fn describe_whole(node: NodeRef<'_>, out: &mut String) {
+    // A definition may hold itself, and is only ever equal to itself.
+    if node.is_reference {
+        _ = write!(out, "({:p})", node.definition.as_ref().map_or(node, |definition| node.at(definition.node)).node());
+        return;
+    }
+    out.push_str(if node.nullable { "(?" } else { "(" });
+    describe_own(node, out);
+    let parts = node.properties().chain(node.items().map(|it| ("[]", it))).chain(node.values().map(|it| ("{}", it)));
+    for (name, part) in parts {
+        _ = write!(out, "{name:?}");
+        describe_whole(part, out);
+    }
+    out.push(')');
+}

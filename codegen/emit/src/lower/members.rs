@@ -1,0 +1,90 @@
+//! Names the fields of a struct and the variants of an enum.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::words::{self, fingerprint, spelt_words};
+use crate::ir::{Body, UNLISTED};
+use crate::lock::TypeNames;
+
+/// Gives each member a name of its own, and returns the record of them.
+pub(super) fn assign(body: &mut Body<'_>, recorded: Option<&TypeNames>) -> TypeNames {
+    match body {
+        Body::Enum(variants) => {
+            let members = variants.iter_mut().map(|variant| (variant.wire_name.as_str(), &mut variant.name));
+            name_all(members.collect(), words::camel, HashSet::from([UNLISTED.to_owned()]), recorded)
+        }
+        Body::Struct(body) => {
+            let former_extra = recorded.and_then(|it| it.extra.clone()).filter(|_| body.extra.is_some());
+            let members = body.fields.iter_mut().map(|field| (field.wire_name.as_str(), &mut field.name));
+            let mut record =
+                name_all(members.collect(), words::snake, former_extra.iter().cloned().collect(), recorded);
+            if let Some(extra) = &mut body.extra {
+                extra.name = former_extra.unwrap_or_else(|| "extra".to_owned());
+                while body.fields.iter().any(|field| field.name == extra.name) {
+                    extra.name += "_fields";
+                }
+                record.extra = Some(extra.name.clone());
+            }
+            record
+        }
+    }
+}
+
+fn name_all(
+    mut members: Vec<(&str, &mut String)>,
+    case: fn(&[String]) -> String,
+    mut taken: HashSet<String>,
+    recorded: Option<&TypeNames>,
+) -> TypeNames {
+    let natural = |wire: &str| case(&words::words(wire));
+    let known: HashSet<_> = recorded.iter().flat_map(|it| &it.members).map(String::as_str).collect();
+    let mut record =
+        TypeNames { members: members.iter().map(|(wire, _)| (*wire).to_owned()).collect(), ..TypeNames::default() };
+    // Of those that want one name, it goes to the one that had it, or else to the one spelt as Kubernetes would.
+    members.sort_by_cached_key(|(wire, _)| (!known.contains(wire), natural(wire) != *wire, style(wire) != "camel"));
+    let mut losers = Vec::new();
+    for (wire, name) in members {
+        let former = recorded.and_then(|it| it.renamed.get(wire)).filter(|it| is_identifier(it));
+        *name = former.cloned().unwrap_or_else(|| natural(wire));
+        if !taken.insert(name.clone()) {
+            losers.push((wire, name));
+        } else if former.is_some() {
+            record.renamed.insert(wire.to_owned(), name.clone());
+        }
+    }
+    let mut renamed = BTreeMap::new();
+    for (wire, name) in losers {
+        let with = |word: String| case(&[words::words(wire), vec![word]].concat());
+        let readable = [with(style(wire).to_owned()), case(&spelt_words(wire))];
+        let salted = (0..).map(|salt| with(fingerprint(&format!("{wire}{}", " ".repeat(salt)))));
+        *name = readable
+            .into_iter()
+            .chain(salted)
+            .find(|it| !it.is_empty() && taken.insert(it.clone()))
+            .unwrap_or_default();
+        renamed.insert(wire.to_owned(), name.clone());
+    }
+    record.renamed.append(&mut renamed);
+    record
+}
+
+/// How a name is spelt, which is what tells `fast-fire` from `fast_fire`.
+fn style(wire: &str) -> &'static str {
+    match wire {
+        _ if wire.contains(char::is_uppercase) && !wire.contains(char::is_lowercase) => "upper",
+        _ if wire.contains('_') => "snake",
+        _ if wire.contains('-') => "kebab",
+        _ if wire.contains('.') => "dotted",
+        _ if wire.contains(|it: char| !it.is_alphanumeric()) => "marked",
+        _ if wire.starts_with(char::is_uppercase) => "capitalized",
+        _ if wire.contains(char::is_uppercase) => "camel",
+        _ => "lower",
+    }
+}
+
+/// The lock file can be edited, and nothing in it may become other code than a name.
+pub(super) fn is_identifier(name: &str) -> bool {
+    name.is_ascii()
+        && (words::is_keyword(name)
+            || (!name.contains(['#', ' ']) && syn::parse_str::<syn::Ident>(name).is_ok_and(|it| it == name)))
+}

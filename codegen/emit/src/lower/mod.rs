@@ -1,0 +1,41 @@
+//! Decides modules, types, sharing and names. What comes out can be spelt without a further choice or failure.
+
+mod key;
+mod members;
+mod modules;
+mod names;
+mod settings;
+mod share;
+mod types;
+mod words;
+
+use keelgen_model::Api;
+use keelgen_support::document::Diagnostic;
+pub(crate) use words::{is_keyword, snake_case};
+
+use crate::config::Crate;
+use crate::ir::Module;
+use crate::lock::Lock;
+
+/// Lowers `apis`, keeping the names in `lock` and leaving there those that are now in use.
+pub(crate) fn lower<'m>(
+    apis: &'m [Api],
+    config: &Crate,
+    lock: &mut Lock,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Module<'m>> {
+    let recorded = std::mem::take(&mut lock.modules);
+    let mut modules = modules::arrange(settings::pick(apis, config, diagnostics), &recorded);
+    let mut keys = key::Keys::default();
+    for index in 0..modules.len() {
+        let (earlier, rest) = modules.split_at_mut(index);
+        let module = &mut rest[0];
+        types::lower(module, config, &mut keys, diagnostics);
+        share::import_equal_types(module, earlier);
+        let names = names::assign(module, earlier, recorded.get(&module.subject));
+        lock.modules.insert(module.subject.clone(), names);
+    }
+    share::mark_secrets(&mut modules);
+    settings::apply(&mut modules, config, diagnostics);
+    modules
+}

@@ -1,0 +1,94 @@
+//! Puts each schema into a module: `group::version` for a kind, and the file's name for a bare schema.
+
+use std::collections::{BTreeMap, HashSet};
+
+use keelgen_model::Api;
+
+use super::members::is_identifier;
+use super::words::{fingerprint, is_keyword, snake_case};
+use crate::ir::Module;
+use crate::lock::ModuleNames;
+
+/// Names that a generated crate's root uses for something else, as a module, a file or a feature.
+const RESERVED: &[&str] = &[
+    "bin",
+    "core",
+    "default",
+    "judges",
+    "k8s_openapi",
+    "keelgen_support",
+    "kube",
+    "latest",
+    "lib",
+    "main",
+    "prost",
+    "serde",
+    "std",
+    "validate",
+];
+
+pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, ModuleNames>) -> Vec<Module<'m>> {
+    let mut modules: Vec<Module<'m>> = Vec::new();
+    for api in apis {
+        let mut subject = api.kind.as_ref().map_or(&api.name, |kind| &kind.api_version).clone();
+        match modules.iter_mut().find(|module| module.subject == subject) {
+            Some(module) if api.kind.is_some() => module.apis.push(api),
+            namesake => {
+                if namesake.is_some() {
+                    subject = format!("{subject} {}", fingerprint(&api.written.to_string()));
+                }
+                modules.push(Module {
+                    path: Vec::new(),
+                    subject,
+                    apis: vec![api],
+                    types: Vec::new(),
+                    aliases: Vec::new(),
+                });
+            }
+        }
+    }
+
+    let owner =
+        |module: &Module<'m>| module.apis[0].kind.as_ref().map_or(module.subject.clone(), |it| it.group().to_owned());
+    let mut names = BTreeMap::new();
+    let mut taken: HashSet<_> = RESERVED.iter().map(|&name| name.to_owned()).collect();
+    for module in &modules {
+        let name =
+            recorded.get(&module.subject).and_then(|it| it.path.split("::").next()).filter(|it| is_identifier(it));
+        if let Some(name) = name.filter(|name| !names.contains_key(&owner(module)) && taken.insert((*name).to_owned()))
+        {
+            names.insert(owner(module), name.to_owned());
+        }
+    }
+    let owners: Vec<_> = modules.iter().map(owner).collect();
+    for (module, owner) in modules.iter_mut().zip(&owners) {
+        let name = names.entry(owner.clone()).or_insert_with(|| shortest_name(owner, &owners, &mut taken));
+        let version = module.apis[0].kind.as_ref().map(|kind| module_name(kind.version()));
+        module.path = [name.clone()].into_iter().chain(version).collect();
+        // `v1-a` and `v1.a` are two versions.
+        while !taken.insert(format!("::{}", module.feature())) {
+            module.path.last_mut().into_iter().for_each(|last| *last += &format!("_{}", fingerprint(&module.subject)));
+        }
+    }
+    modules
+}
+
+/// As few of a group's leading labels as tell it from every other.
+fn shortest_name(group: &str, all: &[String], taken: &mut HashSet<String>) -> String {
+    let start = |group: &str, count| module_name(&group.split('.').take(count).collect::<Vec<_>>().join("."));
+    let labels = 1..=group.split('.').count();
+    let is_own = |count: &usize| all.iter().all(|other| other == group || start(other, *count) != start(group, *count));
+    let whole = module_name(group);
+    let fallbacks = [whole.clone(), format!("{whole}_api"), format!("{whole}_{}", fingerprint(group))];
+    let mut candidates = labels.filter(is_own).map(|count| start(group, count)).chain(fallbacks);
+    candidates.find(|name| taken.insert(name.clone())).unwrap_or(whole)
+}
+
+/// A name that is also a folder's and a feature's, and so can't be raw.
+fn module_name(text: &str) -> String {
+    match snake_case(if text.is_empty() { "core" } else { text }) {
+        name if is_keyword(&name) || name.ends_with('_') => format!("{}_api", name.trim_end_matches('_')),
+        name if name.starts_with('_') => format!("api{name}"),
+        name => name,
+    }
+}

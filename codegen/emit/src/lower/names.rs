@@ -1,0 +1,327 @@
+//! Names the types of a module: as recorded, else by title, else by the shortest unambiguous part of their path.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+
+use keelgen_model::NodeRef;
+
+use super::members::{self, is_identifier};
+use super::share;
+use super::words::{self, camel, fingerprint, is_type_name};
+use crate::ir::{Body, Form, Module, Ty, TypeId};
+use crate::lock::ModuleNames;
+
+/// Names that generated code uses for something else.
+pub(super) const RESERVED: &[&str] = &[
+    "Admit",
+    "ApplyDefaults",
+    "BTreeMap",
+    "Box",
+    "Clone",
+    "Debug",
+    "Default",
+    "Deserialize",
+    "Err",
+    "From",
+    "IntOrString",
+    "Into",
+    "None",
+    "Nullable",
+    "ObjectMeta",
+    "Ok",
+    "Option",
+    "PartialEq",
+    "Result",
+    "Serialize",
+    "Some",
+    "String",
+    "Validate",
+    "Vec",
+];
+
+/// Names that say too little without their parent's.
+const VAGUE: &[&str] = &["Item", "Kind", "Spec", "Status", "Type", "Value"];
+
+/// One place where a type is used.
+struct Use {
+    parent: TypeId,
+    wire_name: String,
+    /// What a value there is called.
+    words: Vec<String>,
+}
+
+/// How the types of a module lead to each other.
+struct Graph {
+    /// The uses of each type, the shallowest first.
+    uses: Vec<Vec<Use>>,
+    /// Parents before the types that are first met in them.
+    order: Vec<TypeId>,
+}
+
+pub(super) fn assign<'m>(
+    module: &mut Module<'m>,
+    earlier: &[Module<'m>],
+    recorded: Option<&ModuleNames>,
+) -> ModuleNames {
+    let graph = Graph::of(module);
+    let mut taken: HashSet<_> = RESERVED.iter().map(|&name| name.to_owned()).collect();
+    let lineage = recorded.map_or_else(|| vec![Vec::new(); module.types.len()], |it| graph.recorded_names(module, it));
+    // Of a type that has split, the side that is met first keeps the name.
+    for &id in &graph.order {
+        let mut kept = lineage[id.0].iter().filter(|name| taken.insert((*name).clone())).cloned();
+        let def = &mut module.types[id.0];
+        (def.name, def.former_names) = (kept.next().unwrap_or_default(), kept.collect());
+    }
+    for alias in &mut module.aliases {
+        let given = given_name(alias.ty.node).unwrap_or_default();
+        alias.name = [given.clone(), format!("{given}Value")]
+            .into_iter()
+            .find(|it| taken.insert(it.clone()))
+            .unwrap_or_else(|| given + &camel(&[fingerprint(&format!("{:?}", alias.ty.node.id()))]));
+    }
+    let mut unnamed: Vec<_> = graph
+        .order
+        .iter()
+        .filter(|id| module.get(**id).name.is_empty())
+        .map(|&id| graph.candidate(module, id))
+        .collect();
+    for rank in [Rank::Kind, Rank::Given, Rank::Derived] {
+        let (now, later) = unnamed.into_iter().partition(|candidate| candidate.rank == rank);
+        unnamed = later;
+        for (id, name) in settle(now, &mut taken) {
+            module.types[id.0].name = name;
+        }
+    }
+
+    let mut record = ModuleNames { path: module.path.join("::"), types: BTreeMap::new() };
+    for &id in &graph.order {
+        let former = recorded.and_then(|it| it.types.get(lineage[id.0].first()?));
+        let mut names = members::assign(&mut module.types[id.0].body, former);
+        copy_member_names(module, id, earlier);
+        names.at = graph
+            .places(module, id, |parent| vec![module.get(parent).name.clone()])
+            .into_iter()
+            .collect::<BTreeSet<_>>();
+        names.aliases.clone_from(&module.get(id).former_names);
+        record.types.insert(module.get(id).name.clone(), names);
+    }
+    record
+}
+
+/// An imported type's members have the names that they have where it is declared.
+pub(super) fn copy_member_names<'m>(module: &mut Module<'m>, id: TypeId, earlier: &[Module<'m>]) {
+    let Some((owner, original)) = module.get(id).import.as_ref().and_then(|it| share::original(earlier, it)) else {
+        return;
+    };
+    match (&mut module.types[id.0].body, &earlier[owner].get(original).body) {
+        (Body::Struct(ours), Body::Struct(theirs)) => {
+            ours.fields.iter_mut().zip(&theirs.fields).for_each(|(ours, theirs)| ours.name.clone_from(&theirs.name));
+            ours.extra.iter_mut().zip(&theirs.extra).for_each(|(ours, theirs)| ours.name.clone_from(&theirs.name));
+        }
+        (Body::Enum(ours), Body::Enum(theirs)) => {
+            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| ours.name.clone_from(&theirs.name));
+        }
+        _ => {}
+    }
+}
+
+/// The name that a schema's author gave: a definition's key, or a title that is short enough to be meant as one.
+fn given_name(node: NodeRef<'_>) -> Option<String> {
+    const MOST_WORDS: usize = 5;
+    let title = node.title.as_ref().filter(|title| !title.is_empty() && title.split_whitespace().count() <= MOST_WORDS);
+    let key = node.definition.as_ref().map(|definition| &definition.name);
+    let is_file = node.definition.as_ref().is_some_and(|definition| definition.is_file);
+    // Generators qualify their keys, as in `io.k8s.api.core.v1.Pod`.
+    let last_label = |key: &'_ String| key.rsplit('.').next().filter(|it| is_type_name(it)).unwrap_or(key).to_owned();
+    let text = if is_file { title.or(key).cloned() } else { key.map(last_label).or(title.cloned()) }?;
+    Some(if is_type_name(&text) { text } else { camel(&words::words(&text)) })
+}
+
+impl Graph {
+    fn of(module: &Module<'_>) -> Self {
+        let ids = || (0..module.types.len()).map(TypeId);
+        let mut graph = Self { uses: ids().map(|_| Vec::new()).collect(), order: Vec::new() };
+        let mut roots: Vec<_> = ids().filter(|&id| module.get(id).node.definition.is_some()).collect();
+        roots.sort_by_key(|&id| module.get(id).node.definition.as_ref().map(|it| (!it.is_file, &it.name)));
+        let mut seen: HashSet<_> = roots.iter().copied().collect();
+        let mut queue = VecDeque::from(roots);
+        // What only an alias leads to is a root as well. Parents have the higher ids.
+        let mut rest = ids().rev();
+        while let Some(parent) = queue.pop_front().or_else(|| rest.find(|&id| seen.insert(id))) {
+            graph.order.push(parent);
+            let Some(body) = module.get(parent).as_struct() else { continue };
+            let others = body.extra.iter().flat_map(|extra| &extra.values).map(|values| ("value", values));
+            for (wire_name, ty) in body.fields.iter().map(|field| (field.wire_name.as_str(), &field.ty)).chain(others) {
+                if let Form::Named(id) = ty.innermost().form {
+                    graph.uses[id.0].push(Use {
+                        parent,
+                        wire_name: wire_name.to_owned(),
+                        words: value_words(wire_name, ty),
+                    });
+                    queue.extend(seen.insert(id).then_some(id));
+                }
+            }
+        }
+        graph
+    }
+
+    /// How the lock file refers to a type: by each field that holds it, and a root by its own name.
+    fn places(&self, module: &Module<'_>, id: TypeId, names_of: impl Fn(TypeId) -> Vec<String>) -> Vec<String> {
+        if let Some(definition) = &module.get(id).node.definition {
+            return vec![format!("{}{}", if definition.is_file { "" } else { "#" }, definition.name)];
+        }
+        let uses = self.uses[id.0].iter();
+        uses.flat_map(|at| names_of(at.parent).into_iter().map(move |parent| format!("{parent}.{}", at.wire_name)))
+            .collect()
+    }
+
+    /// For each type, the names that the lock file has for the places where it is now used.
+    fn recorded_names(&self, module: &Module<'_>, recorded: &ModuleNames) -> Vec<Vec<String>> {
+        let types = recorded.types.iter().filter(|(name, _)| is_identifier(name));
+        let by_place: HashMap<_, _> =
+            types.flat_map(|(name, it)| it.at.iter().map(move |place| (place, (name, &it.aliases)))).collect();
+        let mut lineage: Vec<Vec<String>> = vec![Vec::new(); module.types.len()];
+        // A second round reaches the uses in parents that come later.
+        for &id in self.order.iter().chain(&self.order) {
+            for place in self.places(module, id, |parent| lineage[parent.0].clone()) {
+                let names =
+                    by_place.get(&place).into_iter().flat_map(|(name, aliases)| [*name].into_iter().chain(*aliases));
+                for name in names.filter(|name| is_identifier(name)) {
+                    if !lineage[id.0].contains(name) {
+                        lineage[id.0].push(name.clone());
+                    }
+                }
+            }
+        }
+        lineage
+    }
+
+    fn candidate(&self, module: &Module<'_>, id: TypeId) -> Candidate {
+        let (def, uses) = (module.get(id), &self.uses[id.0]);
+        let is_kind = |id| module.get(id).as_struct().is_some_and(|body| body.kind().is_some());
+        let own_name = |id| {
+            module
+                .get(id)
+                .as_struct()
+                .and_then(|it| it.kind())
+                .map(|kind| kind_name(&kind.name))
+                .or_else(|| given_name(module.get(id).node))
+        };
+        let mut ancestors = Vec::new();
+        let mut at = uses.first().filter(|_| def.node.definition.is_none());
+        while let Some(Use { parent, .. }) = at {
+            at = self.uses[parent.0]
+                .first()
+                .filter(|_| module.get(*parent).node.definition.is_none() && ancestors.len() < self.order.len());
+            ancestors.push(at.map(|at| camel(&at.words)).or_else(|| own_name(*parent)).unwrap_or_default());
+        }
+        // Nearly every path has one, so it tells nothing apart.
+        ancestors.retain(|name| name != "Spec" && !name.is_empty());
+        let path = format!(
+            "{ancestors:?}{:?}{:?}",
+            uses.first().map(|at| &at.wire_name),
+            def.node.definition.as_ref().map(|it| &it.name)
+        );
+        let below_kind =
+            uses.iter().find(|at| is_kind(at.parent) && matches!(at.wire_name.as_str(), "spec" | "status"));
+        let (rank, name) = match (def.import.as_ref().map(|it| it.name.clone()).or_else(|| own_name(id)), below_kind) {
+            (Some(name), _) => (if is_kind(id) { Rank::Kind } else { Rank::Given }, name),
+            (None, Some(at)) => (Rank::Given, own_name(at.parent).unwrap_or_default() + &camel(&at.words)),
+            (None, None) => (Rank::Derived, common_name(uses)),
+        };
+        Candidate { id, rank, name, ancestors: ancestors.into(), path }
+    }
+}
+
+fn kind_name(kind: &str) -> String {
+    let name = if is_type_name(kind) { kind.to_owned() } else { camel(&words::words(kind)) };
+    if RESERVED.contains(&name.as_str()) { name + "Kind" } else { name }
+}
+
+/// What one value in a field is called: `files` holds a file.
+fn value_words(wire_name: &str, ty: &Ty<'_>) -> Vec<String> {
+    let mut words = words::words(wire_name);
+    if matches!(ty.form, Form::List(_) | Form::Map(_)) {
+        if words.len() > 1 && words.last().is_some_and(|last| last == "list") {
+            words.pop();
+        }
+        words.last_mut().into_iter().for_each(|last| *last = words::singular(last));
+    }
+    words
+}
+
+/// The words that all uses end in (`livenessProbe` and `startupProbe` give `Probe`), else the name that most have.
+fn common_name(uses: &[Use]) -> String {
+    const TOO_BARE: &[&str] = &["config", "from", "option", "options", "ref", "settings", "spec"];
+    let Some(first) = uses.first() else { return "Item".to_owned() };
+    let mut endings = (0..first.words.len()).map(|start| &first.words[start..]);
+    let is_telling =
+        |ending: &&[String]| ending.len() > 1 || (ending[0].len() > 2 && !TOO_BARE.contains(&ending[0].as_str()));
+    let common = endings.find(|ending| uses.iter().all(|at| at.words.ends_with(ending))).filter(is_telling);
+    let mut counts = HashMap::new();
+    uses.iter().for_each(|at| *counts.entry(&at.words).or_insert(0) += 1);
+    let commonest = uses.iter().rev().max_by_key(|at| counts[&at.words]).unwrap_or(first);
+    camel(common.unwrap_or(&commonest.words))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rank {
+    Kind,
+    Given,
+    Derived,
+}
+
+/// A type with the name that it would like, and the words that could go before it.
+struct Candidate {
+    id: TypeId,
+    rank: Rank,
+    name: String,
+    ancestors: VecDeque<String>,
+    path: String,
+}
+
+/// Lengthens the names that clash, each by its nearest ancestor that the others lack, until none do.
+fn settle(mut candidates: Vec<Candidate>, taken: &mut HashSet<String>) -> Vec<(TypeId, String)> {
+    let mut settled = Vec::new();
+    while !candidates.is_empty() {
+        let mut rivals: BTreeMap<String, Vec<Candidate>> = BTreeMap::new();
+        candidates.drain(..).for_each(|candidate| rivals.entry(candidate.name.clone()).or_default().push(candidate));
+        for (name, group) in rivals {
+            let is_vague = group[0].rank == Rank::Derived && VAGUE.contains(&name.as_str());
+            let alike =
+                |depth: &usize| group.iter().all(|it| it.ancestors.get(*depth) == group[0].ancestors.get(*depth));
+            let depth = (0..group.iter().map(|it| it.ancestors.len()).max().unwrap_or(0))
+                .find(|depth| !alike(depth))
+                .unwrap_or(0);
+            let is_alone = group.len() == 1;
+            for mut candidate in group {
+                candidate.ancestors.drain(..depth.min(candidate.ancestors.len()));
+                let may_keep = (is_alone && !is_vague) || candidate.ancestors.is_empty();
+                if may_keep && taken.insert(name.clone()) {
+                    settled.push((candidate.id, candidate.name));
+                    continue;
+                }
+                candidate.name = match candidate.ancestors.pop_front() {
+                    Some(ancestor) => prefixed(&ancestor, &name),
+                    None if !name.ends_with("Type") => format!("{name}Type"),
+                    None => {
+                        name.clone() + &camel(&[fingerprint(&format!("{name}{}{:?}", candidate.path, candidate.id))])
+                    }
+                };
+                candidates.push(candidate);
+            }
+        }
+    }
+    settled
+}
+
+/// `VolumeClaim` before `ClaimSpec` is `VolumeClaimSpec`.
+fn prefixed(ancestor: &str, name: &str) -> String {
+    let is_word_start = |at: &usize| name[*at..].starts_with(|it: char| it.is_ascii_uppercase());
+    let overlap =
+        (1..name.len()).rev().filter(is_word_start).find(|&end| ancestor.ends_with(&name[..end])).unwrap_or(0);
+    if ancestor.ends_with(name) && ancestor != name {
+        format!("{ancestor}Item")
+    } else {
+        format!("{ancestor}{}", &name[overlap..])
+    }
+}

@@ -1,0 +1,170 @@
+//! Applies a crate's settings. One that matches nothing is an error, so that it can't outlive its reason.
+
+use std::collections::HashSet;
+
+use keelgen_model::Api;
+use keelgen_support::document::Diagnostic;
+use keelgen_support::suggest::did_you_mean;
+
+use super::names::RESERVED;
+use super::share;
+use super::words::is_type_name;
+use crate::config::Crate;
+use crate::ir::{Body, Module};
+
+/// The schemas that `kinds` and `versions` leave.
+pub(super) fn pick<'m>(apis: &'m [Api], config: &Crate, diagnostics: &mut Vec<Diagnostic>) -> Vec<&'m Api> {
+    let kinds = || apis.iter().filter_map(|api| api.kind.as_ref());
+    for name in config.kinds.iter().filter(|name| !kinds().any(|kind| kind.name == **name)) {
+        diagnostics.push(unmatched(config, "kinds", name, kinds().map(|kind| kind.name.as_str())));
+    }
+    for name in
+        config.versions.iter().filter(|name| !kinds().any(|kind| kind.version() == *name || kind.api_version == **name))
+    {
+        diagnostics.push(unmatched(config, "versions", name, kinds().map(|kind| kind.version())));
+    }
+    let allows =
+        |list: &[String], names: [&str; 2]| list.is_empty() || list.iter().any(|it| names.contains(&it.as_str()));
+    let is_picked = |api: &&Api| {
+        api.kind.as_ref().is_none_or(|kind| {
+            allows(&config.kinds, [&kind.name; 2]) && allows(&config.versions, [kind.version(), &kind.api_version])
+        })
+    };
+    apis.iter().filter(is_picked).collect()
+}
+
+/// Renames and replaces types, and adds derives. Settings name a type as the lock file does, before any renaming.
+pub(super) fn apply(modules: &mut [Module<'_>], config: &Crate, diagnostics: &mut Vec<Diagnostic>) {
+    let imports: Vec<Vec<_>> = modules
+        .iter()
+        .map(|module| module.types.iter().map(|def| share::original(modules, def.import.as_ref()?)).collect())
+        .collect();
+    let names: Vec<_> = modules.iter().flat_map(|module| &module.types).map(|def| def.name.clone()).collect();
+    let all: Vec<_> = modules
+        .iter()
+        .enumerate()
+        .flat_map(|(at, module)| {
+            module
+                .types
+                .iter()
+                .enumerate()
+                .map(move |(id, def)| (at, id, format!("::{}::{}", module.path.join("::"), def.name)))
+        })
+        .collect();
+    let mut settings = Settings { config, diagnostics, all: &all, names: &names };
+    let declared =
+        |(module, id): (usize, usize)| imports[module][id].map_or((module, id), |(module, id)| (module, id.0));
+
+    for (target, replacement) in &config.replace {
+        let parsed = settings.parse::<syn::Type>("replace", replacement);
+        for (module, id) in settings.find("replace", target).into_iter().map(declared) {
+            let def = &mut modules[module].types[id];
+            if def.as_struct().is_some_and(|body| body.root_of.is_some()) {
+                settings.refuse(target, format!("`{target}` is the type of a whole document, and can't be replaced"));
+            }
+            def.replacement.clone_from(&parsed);
+        }
+    }
+    let everywhere: Vec<syn::Path> = config.derives.iter().filter_map(|it| settings.parse("derives", it)).collect();
+    modules.iter_mut().flat_map(|module| &mut module.types).for_each(|def| def.derives.clone_from(&everywhere));
+    for (target, derives) in &config.derive {
+        let parsed: Vec<syn::Path> = derives.iter().filter_map(|it| settings.parse("derive", it)).collect();
+        let targets: HashSet<_> = settings.find("derive", target).into_iter().map(declared).collect();
+        targets.into_iter().for_each(|(module, id)| modules[module].types[id].derives.extend(parsed.clone()));
+    }
+    for (target, name) in &config.rename {
+        let (type_name, member) =
+            target.split_once('.').map_or((target.as_str(), None), |(it, member)| (it, Some(member)));
+        for place in settings.find("rename", type_name) {
+            let (module, id) = if member.is_some() { declared(place) } else { place };
+            let outcome = match member {
+                Some(member) => rename_member(&mut modules[module].types[id].body, member, name),
+                None => rename_type(&mut modules[module], id, name),
+            };
+            outcome
+                .unwrap_or_else(|why| settings.refuse(target, format!("can't rename `{target}` to `{name}`: {why}")));
+        }
+    }
+    follow_originals(modules, &imports);
+}
+
+fn rename_type(module: &mut Module<'_>, id: usize, name: &str) -> Result<(), &'static str> {
+    let others = module
+        .types
+        .iter()
+        .enumerate()
+        .filter(|(other, _)| *other != id)
+        .flat_map(|(_, def)| def.former_names.iter().chain([&def.name]));
+    if !is_type_name(name) {
+        Err("that is no name for a type")
+    } else if RESERVED.contains(&name)
+        || others.chain(module.aliases.iter().map(|alias| &alias.name)).any(|it| it == name)
+    {
+        Err("that name is taken")
+    } else {
+        module.types[id].former_names.retain(|former| former != name);
+        name.clone_into(&mut module.types[id].name);
+        Ok(())
+    }
+}
+
+fn rename_member(body: &mut Body<'_>, wire_name: &str, name: &str) -> Result<(), &'static str> {
+    let mut members: Vec<_> = match body {
+        Body::Struct(body) => body.fields.iter_mut().map(|it| (&it.wire_name, &mut it.name)).collect(),
+        Body::Enum(variants) => variants.iter_mut().map(|it| (&it.wire_name, &mut it.name)).collect(),
+    };
+    if !super::members::is_identifier(name) || members.iter().any(|(wire, taken)| *wire != wire_name && *taken == name)
+    {
+        return Err("that name is taken, or is no identifier");
+    }
+    let (_, member) =
+        members.iter_mut().find(|(wire, _)| *wire == wire_name).ok_or("it matches nothing; name it as documents do")?;
+    name.clone_into(member);
+    Ok(())
+}
+
+/// Brings each import up to date with what has been done to its original.
+fn follow_originals(modules: &mut [Module<'_>], imports: &[Vec<Option<(usize, crate::ir::TypeId)>>]) {
+    for (index, originals) in imports.iter().enumerate() {
+        let (earlier, rest) = modules.split_at_mut(index);
+        for (id, &(module, original)) in originals.iter().enumerate().filter_map(|(id, it)| Some((id, it.as_ref()?))) {
+            let (def, original) = (&mut rest[0].types[id], earlier[module].get(original));
+            def.replacement.clone_from(&original.replacement);
+            def.import.iter_mut().for_each(|import| import.name.clone_from(&original.name));
+            super::names::copy_member_names(&mut rest[0], crate::ir::TypeId(id), earlier);
+        }
+    }
+}
+
+struct Settings<'a> {
+    config: &'a Crate,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    /// Each type's module, position and path.
+    all: &'a [(usize, usize, String)],
+    names: &'a [String],
+}
+
+impl Settings<'_> {
+    /// The types whose path ends in `target`, such as `File` or `v1beta1::File`.
+    fn find(&mut self, setting: &str, target: &str) -> Vec<(usize, usize)> {
+        let ending = format!("::{target}");
+        let found: Vec<_> =
+            self.all.iter().filter(|(.., path)| path.ends_with(&ending)).map(|&(module, id, _)| (module, id)).collect();
+        if found.is_empty() {
+            self.diagnostics.push(unmatched(self.config, setting, target, self.names.iter().map(String::as_str)));
+        }
+        found
+    }
+
+    fn parse<T: syn::parse::Parse>(&mut self, setting: &str, text: &str) -> Option<T> {
+        syn::parse_str(text).inspect_err(|_| self.refuse(text, format!("`{text}` in `{setting}` is no Rust path"))).ok()
+    }
+
+    fn refuse(&mut self, written: &str, message: String) {
+        self.diagnostics.push(self.config.error_at(written, message));
+    }
+}
+
+fn unmatched<'a>(config: &Crate, setting: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
+    config.error_at(name, format!("`{name}` in `{setting}` matches nothing{}", did_you_mean(name, known)))
+}

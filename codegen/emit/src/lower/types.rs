@@ -1,0 +1,268 @@
+//! Gives each node a Rust type, and equal nodes the same one.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use keelgen_model::{Api, NodeId, NodeRef};
+use keelgen_support::document::Diagnostic;
+use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
+use serde_json::Value;
+
+use super::key::{self, Keys};
+use crate::config::Crate;
+use crate::ir::{Alias, Body, Extra, Field, Form, Module, Struct, Ty, TypeDef, TypeId, Variant};
+
+/// Deeper than any document may be. Only a long chain of `$ref` gets here.
+const MAX_DEPTH: usize = 128;
+
+pub(super) fn lower<'m>(module: &mut Module<'m>, config: &Crate, keys: &mut Keys, diagnostics: &mut Vec<Diagnostic>) {
+    let mut by_key = HashMap::new();
+    for api in module.apis.clone() {
+        let mut lowering = Lowering {
+            api,
+            module,
+            config,
+            keys,
+            diagnostics,
+            by_key: &mut by_key,
+            open: Vec::new(),
+            done: HashMap::new(),
+        };
+        let is_only_definitions =
+            !api.definitions.is_empty() && form_of(api.root()) == JsonType::Any && api.root().combinators.is_empty();
+        let root = (!is_only_definitions).then_some(api.root);
+        for id in root.into_iter().chain(api.definitions.iter().copied()) {
+            let ty = lowering.ty(api.schema.get(id), false);
+            let root_of = (id == api.root).then_some(api);
+            let is_struct = lowering.module.def_of(&ty).is_some_and(|def| def.as_struct().is_some());
+            if !is_struct && (root_of.is_some() || !matches!(ty.form, Form::Named(_))) {
+                lowering.module.aliases.push(Alias { name: String::new(), ty, root_of });
+            }
+        }
+    }
+}
+
+/// The type that a node has, or that its keywords leave no doubt about.
+fn form_of(node: NodeRef<'_>) -> JsonType {
+    match node.json_type {
+        JsonType::Any if node.items.is_some() => JsonType::Array,
+        JsonType::Any if node.children().next().is_some() => JsonType::Object,
+        given => given,
+    }
+}
+
+struct Lowering<'a, 'm> {
+    api: &'m Api,
+    module: &'a mut Module<'m>,
+    config: &'a Crate,
+    keys: &'a mut Keys,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    by_key: &'a mut HashMap<usize, TypeId>,
+    /// The nodes that are being lowered, each with the type that a cycle has already asked for.
+    open: Vec<(NodeId, Option<TypeId>)>,
+    done: HashMap<(NodeId, bool), Form<'m>>,
+}
+
+impl<'m> Lowering<'_, 'm> {
+    /// `preserves` is whether a list above keeps the unknown fields of its items.
+    fn ty(&mut self, node: NodeRef<'m>, preserves: bool) -> Ty<'m> {
+        let source = node.definition.as_ref().map_or(node, |definition| node.at(definition.node));
+        let form = self.done.get(&(source.id(), preserves)).cloned().unwrap_or_else(|| self.form(source, preserves));
+        let holds_null_itself = node.is_plain && matches!(form, Form::Json);
+        Ty { form, node, nullable: node.nullable && !holds_null_itself, inherits_preserving: preserves }
+    }
+
+    fn form(&mut self, node: NodeRef<'m>, preserves: bool) -> Form<'m> {
+        let is_struct = form_of(node) == JsonType::Object && (!node.properties.is_empty() || self.is_kind(node));
+        if let Some(position) = self.open.iter().position(|(open, _)| *open == node.id()) {
+            // A list of itself has no Rust type.
+            if !is_struct {
+                return Form::Json;
+            }
+            let reserved = self.open[position].1.unwrap_or_else(|| {
+                self.declare(
+                    node,
+                    Body::Struct(Struct { has_checks: true, has_defaults: true, ..Struct::default() }),
+                    None,
+                )
+            });
+            return Form::Named(*self.open[position].1.insert(reserved));
+        }
+        if self.open.len() > MAX_DEPTH {
+            self.diagnostics
+                .push(node.place.error(format!("types are nested deeper than the limit of {MAX_DEPTH} levels")));
+            return Form::Json;
+        }
+        self.open.push((node.id(), None));
+        let form = match form_of(node) {
+            JsonType::Any => Form::Json,
+            JsonType::Boolean => Form::Bool,
+            JsonType::Integer if node.format.as_deref() == Some("int32") => Form::I32,
+            JsonType::Integer => Form::I64,
+            JsonType::Number => Form::F64,
+            JsonType::IntOrString => Form::IntOrString,
+            JsonType::String => self.string(node),
+            JsonType::Array => Form::List(Box::new(match node.items() {
+                Some(items) => self.ty(items, preserves || node.preserves_unknown),
+                None => Ty::new(Form::Json, NodeRef::blank()),
+            })),
+            JsonType::Object if is_struct => self.structure(node, preserves || node.preserves_unknown),
+            JsonType::Object => {
+                node.values().map_or(Form::JsonMap, |values| Form::Map(Box::new(self.ty(values, false))))
+            }
+        };
+        self.open.pop();
+        self.done.insert((node.id(), preserves), form.clone());
+        form
+    }
+
+    fn is_kind(&self, node: NodeRef<'m>) -> bool {
+        node.id() == self.api.root && self.api.kind.is_some()
+    }
+
+    fn string(&mut self, node: NodeRef<'m>) -> Form<'m> {
+        let mut values: Vec<_> = node.limits.allowed.iter().filter_map(Value::as_str).collect();
+        let is_enum = node.limits.allowed.iter().all(|member| member.is_string() || member.is_null());
+        if values.is_empty() || !is_enum || node.checked_format.is_some() {
+            return Form::String;
+        }
+        values.sort_unstable();
+        values.dedup();
+        let variants = values.iter().map(|&value| Variant { name: String::new(), wire_name: value.to_owned() });
+        Form::Named(self.intern(node, Body::Enum(variants.collect()), format!("{values:?}")))
+    }
+
+    fn structure(&mut self, node: NodeRef<'m>, preserves_unknown: bool) -> Form<'m> {
+        let mut properties: std::collections::BTreeMap<_, _> = node.properties().collect();
+        for name in ENVELOPE.iter().filter(|_| node.is_resource) {
+            properties.entry(name).or_insert_with(NodeRef::blank);
+        }
+        let fields: Vec<_> = properties.into_iter().map(|(name, property)| self.field(node, name, property)).collect();
+        let keeps_others =
+            preserves_unknown || node.additional == Additional::Allowed || self.config.keep_unknown_fields;
+        let values = node.values().map(|values| self.ty(values, false));
+        let extra = (keeps_others || values.is_some()).then(|| Extra { name: String::new(), values });
+
+        let parts = || fields.iter().map(|field| &field.ty).chain(extra.iter().flat_map(|extra| &extra.values));
+        let is_always_there = |name: &String| fields.iter().any(|field| field.wire_name == *name && !field.optional);
+        let has_checks =
+            has_own_checks(node) || !node.required.iter().all(is_always_there) || parts().any(|ty| self.has_checks(ty));
+        let has_defaults = fields.iter().any(|field| field.ty.node.has_default())
+            || parts().filter_map(|ty| self.module.struct_of(ty.innermost())).any(|body| body.has_defaults);
+
+        let mut description = preserves_unknown.to_string();
+        key::describe_own(node, &mut description);
+        for field in &fields {
+            _ = write!(description, "{:?}", (&field.wire_name, field.optional));
+            self.describe(&field.ty, &mut description);
+        }
+        extra.iter().flat_map(|extra| &extra.values).for_each(|values| self.describe(values, &mut description));
+
+        let root_of = (node.id() == self.api.root).then_some(self.api);
+        let body = Body::Struct(Struct { fields, extra, root_of, preserves_unknown, has_checks, has_defaults });
+        Form::Named(match self.open.last().and_then(|(_, reserved)| *reserved) {
+            Some(reserved) => {
+                self.module.types[reserved.0].body = body;
+                reserved
+            }
+            None => self.intern(node, body, description),
+        })
+    }
+
+    fn field(&mut self, parent: NodeRef<'m>, name: &str, node: NodeRef<'m>) -> Field<'m> {
+        let is_envelope = parent.is_resource && ENVELOPE.contains(&name);
+        let ty = match name {
+            "metadata" if is_envelope => Ty::new(Form::Metadata, node),
+            _ if is_envelope => Ty::new(Form::String, node),
+            _ => self.ty(node, false),
+        };
+        let is_required = parent.required.iter().any(|it| it == name) && !self.config.all_optional;
+        let optional = !(is_required || (is_envelope && self.is_kind(parent)));
+        let boxed = matches!(ty.form, Form::Named(id) if self.open.iter().any(|(_, reserved)| *reserved == Some(id)));
+        Field { name: String::new(), wire_name: name.to_owned(), ty, optional, boxed, is_envelope, secret: false }
+    }
+
+    fn has_checks(&self, ty: &Ty<'m>) -> bool {
+        match &ty.form {
+            Form::Named(_) => self.module.struct_of(ty).is_none_or(|body| body.has_checks),
+            Form::List(inner) | Form::Map(inner) if self.has_checks(inner) => true,
+            _ => {
+                has_own_checks(ty.node)
+                    || !ty.node.required.is_empty()
+                    || matches!(ty.form, Form::Json if ty.node.children().next().is_some())
+            }
+        }
+    }
+
+    /// Describes a type where it is used: what that adds to a named type, and all of any other.
+    fn describe(&self, ty: &Ty<'m>, out: &mut String) {
+        _ = write!(out, "<{}{}", ty.nullable, ty.node.default.as_ref().map(Value::to_string).unwrap_or_default());
+        match &ty.form {
+            Form::Named(id) => {
+                let def = self.module.get(*id);
+                _ = match def.shape_key {
+                    Some(key) => write!(out, "#{key}"),
+                    None => write!(out, "{:p}", def.node.node()),
+                };
+                if def.as_struct().is_none() {
+                    key::describe_own(ty.node, out);
+                }
+            }
+            Form::List(inner) | Form::Map(inner) => {
+                key::describe_own(ty.node, out);
+                self.describe(inner, out);
+            }
+            form => {
+                out.push_str(if matches!(form, Form::I32) { "32" } else { "" });
+                key::describe_whole(ty.node, out);
+            }
+        }
+        out.push('>');
+    }
+
+    fn intern(&mut self, node: NodeRef<'m>, body: Body<'m>, description: String) -> TypeId {
+        // An author who named two definitions wants two types.
+        if node.definition.is_some() {
+            return self.declare(node, body, None);
+        }
+        let key = self.keys.intern(description);
+        let Some(&known) = self.by_key.get(&key) else {
+            let id = self.declare(node, body, Some(key));
+            self.by_key.insert(key, id);
+            return id;
+        };
+        // The use that has a title, or failing that a description, is the one to name and document the type.
+        let rank = |node: NodeRef<'_>| (node.title.is_some(), node.description.is_some());
+        if rank(node) > rank(self.module.get(known).node) {
+            let def = &mut self.module.types[known.0];
+            (def.node, def.body) = (node, body);
+        }
+        known
+    }
+
+    fn declare(&mut self, node: NodeRef<'m>, body: Body<'m>, shape_key: Option<usize>) -> TypeId {
+        let (name, former_names, derives) = Default::default();
+        self.module.types.push(TypeDef {
+            name,
+            former_names,
+            node,
+            body,
+            shape_key,
+            import: None,
+            replacement: None,
+            derives,
+        });
+        TypeId(self.module.types.len() - 1)
+    }
+}
+
+const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+fn has_own_checks(node: NodeRef<'_>) -> bool {
+    !node.limits.is_empty()
+        || !node.combinators.is_empty()
+        || node.checked_format.is_some()
+        || node.list_type != ListType::Atomic
+        || node.is_resource
+        || matches!(node.additional(), Additional::Forbidden)
+}

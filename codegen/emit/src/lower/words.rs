@@ -1,0 +1,195 @@
+//! Turns any text into words, and words into Rust names.
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
+    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
+    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
+    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+
+/// Whether a name has to be written as a raw identifier.
+pub(crate) fn is_keyword(name: &str) -> bool {
+    KEYWORDS.binary_search(&name).is_ok()
+}
+
+/// The words of a name, in lower case and in ASCII. A name that is all punctuation is spelt out.
+pub(super) fn words(text: &str) -> Vec<String> {
+    let has_letters = text.contains(char::is_alphanumeric);
+    let found = split(text, !has_letters);
+    if found.is_empty() { vec!["empty".to_owned()] } else { found }
+}
+
+/// The same with the punctuation spelt out, which tells `a.b` from `a/b`.
+pub(super) fn spelt_words(text: &str) -> Vec<String> {
+    split(text, true)
+}
+
+fn split(text: &str, spells: bool) -> Vec<String> {
+    let letters: Vec<_> = text.replace("IPv", "Ipv").chars().collect();
+    let mut plain = String::new();
+    for (index, &letter) in letters.iter().enumerate() {
+        // The s of `certSANs` ends its acronym, where it would otherwise make a word with the N.
+        let is_plural_acronym = index > 0
+            && letters[index - 1].is_ascii_uppercase()
+            && letter.is_ascii_uppercase()
+            && letters.get(index + 1) == Some(&'s')
+            && !letters.get(index + 2).is_some_and(char::is_ascii_lowercase);
+        match letter {
+            _ if is_plural_acronym => {
+                let start = plain.trim_end_matches(|it: char| it.is_ascii_uppercase()).len();
+                plain[start + 1..].make_ascii_lowercase();
+                plain.push(letter.to_ascii_lowercase());
+            }
+            _ if letter.is_ascii_alphanumeric() => plain.push(letter),
+            _ if !letter.is_alphanumeric() && !spells => plain.push('_'),
+            _ => {
+                plain += &punctuation(letter)
+                    .map_or_else(|| format!("_u{:x}_", u32::from(letter)), |name| format!("_{name}_"))
+            }
+        }
+    }
+    plain.to_snake_case().split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+fn punctuation(mark: char) -> Option<&'static str> {
+    const NAMES: &[(char, &str)] = &[
+        ('!', "not"),
+        ('=', "equal"),
+        ('<', "less"),
+        ('>', "greater"),
+        ('*', "star"),
+        ('~', "tilde"),
+        ('+', "plus"),
+        ('-', "dash"),
+        ('_', "underscore"),
+        ('.', "dot"),
+        ('/', "slash"),
+        ('$', "dollar"),
+        ('@', "at"),
+        ('#', "hash"),
+        ('%', "percent"),
+        ('&', "and"),
+        ('|', "or"),
+        ('^', "caret"),
+        (':', "colon"),
+        (',', "comma"),
+        ('?', "question"),
+        (' ', "space"),
+        ('"', "quote"),
+        ('\\', "backslash"),
+    ];
+    NAMES.iter().find(|(known, _)| *known == mark).map(|&(_, name)| name)
+}
+
+/// A name for a field, a function or a module.
+pub(crate) fn snake_case(text: &str) -> String {
+    snake(&words(text))
+}
+
+pub(super) fn snake(words: &[String]) -> String {
+    match words.join("_") {
+        name if name.starts_with(|it: char| it.is_ascii_digit()) => format!("_{name}"),
+        // These can't be raw identifiers.
+        name if matches!(name.as_str(), "self" | "super" | "crate") => name + "_",
+        name => name,
+    }
+}
+
+/// A name for a type or a variant.
+pub(super) fn camel(words: &[String]) -> String {
+    let mut name = String::new();
+    for word in words {
+        let starts_with_digit = word.starts_with(|it: char| it.is_ascii_digit());
+        if starts_with_digit && name.is_empty() {
+            name.push('V');
+        } else if starts_with_digit && name.ends_with(|it: char| it.is_ascii_digit()) {
+            name.push('_');
+        }
+        name += &word.to_upper_camel_case();
+    }
+    if name == "Self" { "SelfValue".to_owned() } else { name }
+}
+
+/// Whether a name can be a type's as it is.
+pub(super) fn is_type_name(text: &str) -> bool {
+    text != "Self"
+        && text.starts_with(|it: char| it.is_ascii_uppercase())
+        && text.chars().all(|it| it.is_ascii_alphanumeric())
+}
+
+/// What one of `plural` is called, as far as English spelling tells.
+pub(super) fn singular(plural: &str) -> String {
+    const UNCHANGED: &[&str] =
+        &["alias", "aws", "cors", "dns", "https", "kubernetes", "nfs", "os", "postgres", "series", "tls"];
+    let without = |ending| plural.strip_suffix(ending).filter(|stem: &&str| stem.len() > 1);
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| plural.ends_with(ending));
+    match plural {
+        "indices" => "index".to_owned(),
+        _ if UNCHANGED.contains(&plural)
+            || ends_in(&["ss", "us", "is"]) && !ends_in(&["uris", "apis", "cpus", "gpus", "skus"]) =>
+        {
+            plural.to_owned()
+        }
+        _ if ends_in(&["ies"]) && !ends_in(&["cookies"]) => {
+            without("ies").map_or(plural.to_owned(), |stem| format!("{stem}y"))
+        }
+        _ if ends_in(&["sses", "tuses", "aliases", "xes", "ches", "shes"]) && !ends_in(&["caches"]) => {
+            without("es").unwrap_or(plural).to_owned()
+        }
+        _ => without("s").unwrap_or(plural).to_owned(),
+    }
+}
+
+/// Letters that stand for `text`, for two names that nothing readable tells apart.
+pub(super) fn fingerprint(text: &str) -> String {
+    let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    hash.to_le_bytes().iter().map(|byte| char::from(b'a' + byte % 26)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keywords_are_sorted_for_searching() {
+        assert!(KEYWORDS.is_sorted());
+    }
+
+    #[test]
+    fn any_text_gives_a_name() {
+        let cases = [
+            ("certSANs", "cert_sans", "CertSans"),
+            ("podCIDRsOnly", "pod_cidrs_only", "PodCidrsOnly"),
+            ("localAPIEndpoint", "local_api_endpoint", "LocalApiEndpoint"),
+            ("enableIPv6", "enable_ipv6", "EnableIpv6"),
+            ("k0sConfigSpec", "k0s_config_spec", "K0sConfigSpec"),
+            ("gzip+base64", "gzip_base64", "GzipBase64"),
+            ("1.5", "_1_5", "V1_5"),
+            ("!=", "not_equal", "NotEqual"),
+            ("Self", "self_", "SelfValue"),
+            ("", "empty", "Empty"),
+            ("é", "ue9", "Ue9"),
+        ];
+        for (text, field, variant) in cases {
+            assert_eq!((snake_case(text).as_str(), camel(&words(text)).as_str()), (field, variant));
+        }
+    }
+
+    #[test]
+    fn plurals_become_singular() {
+        let cases = [
+            "files file",
+            "policies policy",
+            "addresses address",
+            "statuses status",
+            "status status",
+            "tls tls",
+            "matches match",
+        ];
+        for (plural, one) in cases.iter().filter_map(|case| case.split_once(' ')) {
+            assert_eq!(singular(plural), one);
+        }
+    }
+}

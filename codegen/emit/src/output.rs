@@ -1,0 +1,184 @@
+//! The one writer. Writing and checking share the same list of files.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use keelgen_support::document::{Diagnostic, find_files};
+
+use crate::generate::Failure;
+use crate::lock::{self, Lock};
+
+/// How many lines of a stale file's diff are shown, and of how many files.
+const DIFF_LINES: usize = 20;
+const DIFFED_FILES: usize = 5;
+
+/// The files of a crate, before they are written.
+pub struct Output {
+    pub(crate) folder: PathBuf,
+    /// By their path in the folder, with `/` between its parts.
+    pub(crate) files: BTreeMap<String, String>,
+    /// What the folder's lock file said.
+    pub(crate) previous: Lock,
+    pub(crate) inputs: Vec<PathBuf>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// What [`Output::write`] did.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// How many files were new or had changed.
+    pub written: usize,
+    /// How many were left as they were.
+    pub unchanged: usize,
+    /// How many are no longer generated, and were removed.
+    pub removed: usize,
+}
+
+impl std::fmt::Display for Summary {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} written, {} unchanged, {} removed", self.written, self.unchanged, self.removed)
+    }
+}
+
+impl Output {
+    /// The folder that the files belong in.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Each file's path in the folder, and its text.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    /// What was generated, but not as the schema has it.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Writes what has changed, and removes what keelgen wrote earlier and no longer does.
+    ///
+    /// It touches no file that keelgen did not write, and on an error leaves the folder's files as they were.
+    pub fn write(&self) -> Result<Summary, Failure> {
+        let changed: Vec<_> = self.files().filter(|(path, text)| self.on_disk(path).as_deref() != Some(text)).collect();
+        let in_the_way =
+            changed.iter().filter(|(path, _)| self.folder.join(path).symlink_metadata().is_ok() && !self.is_ours(path));
+        let refuse = |(path, _): &(&str, &str)| {
+            let message = format!("{} is in the way, and keelgen did not write it", self.folder.join(path).display());
+            Diagnostic::error(message).help("move it, or generate into another folder")
+        };
+        let refusals: Vec<_> = in_the_way.map(refuse).collect();
+        if !refusals.is_empty() {
+            return Err(refusals.into());
+        }
+
+        // Every new text is on the disk before any old one is replaced.
+        let staged = changed.iter().map(|(path, text)| stage(&self.folder.join(path), text));
+        for (staged, path) in staged.collect::<Result<Vec<_>, _>>()? {
+            staged.persist(&path).map_err(|error| cannot("write", &path, &error.error))?;
+        }
+        let orphans: Vec<_> = self.orphans()?.into_iter().filter(|path| self.is_ours(path)).collect();
+        for path in orphans.iter().map(|path| self.folder.join(path)) {
+            fs::remove_file(&path).map_err(|error| cannot("remove", &path, &error))?;
+            // Folders go with their last file, and removing any other fails.
+            path.ancestors()
+                .skip(1)
+                .take_while(|folder| *folder != self.folder && fs::remove_dir(folder).is_ok())
+                .for_each(drop);
+        }
+        Ok(Summary { written: changed.len(), unchanged: self.files.len() - changed.len(), removed: orphans.len() })
+    }
+
+    /// Writes nothing, and returns an error for each file that is stale, missing or orphaned. `command` would mend them.
+    pub fn check(&self, command: &str) -> Result<Vec<Diagnostic>, Failure> {
+        let mut findings = Vec::new();
+        for (path, text) in self.files() {
+            let shown = self.folder.join(path).display().to_string();
+            findings.push(Diagnostic::error(match self.on_disk(path) {
+                Some(found) if found == text => continue,
+                Some(_) if findings.len() >= DIFFED_FILES => format!("{shown} is stale"),
+                Some(found) => format!("{shown} is stale:\n{}", diff(&found, text)),
+                None => format!("{shown} is missing"),
+            }));
+        }
+        for path in self.orphans()? {
+            let why = if self.is_ours(&path) {
+                "it is no longer generated"
+            } else {
+                "keelgen did not write it, so remove it yourself"
+            };
+            findings.push(Diagnostic::error(format!("{} is orphaned: {why}", self.folder.join(path).display())));
+        }
+        let cause = match self.previous.generator.as_str() {
+            "" | lock::GENERATOR => String::new(),
+            other => format!(
+                "; keelgen {other} wrote the folder and this is {}, so the schemas may not be the cause",
+                lock::GENERATOR
+            ),
+        };
+        let last = findings.pop().map(|last| last.help(format!("run `{command}`{cause}")));
+        Ok(findings.into_iter().chain(last).collect())
+    }
+
+    /// Keeps a copy of the lock file in another folder.
+    pub(crate) fn write_lock_to(&self, folder: &Path) -> Result<(), Failure> {
+        let files = self.files.get_key_value(lock::FILE_NAME).map(|(path, text)| (path.clone(), text.clone()));
+        let path = folder.join(lock::FILE_NAME);
+        for (_, text) in files.iter().filter(|(_, text)| fs::read_to_string(&path).ok().as_ref() != Some(text)) {
+            stage(&path, text)?.0.persist(&path).map_err(|error| cannot("write", &path, &error.error))?;
+        }
+        Ok(())
+    }
+
+    /// A file's text, with the line ends that git may have given it put back.
+    fn on_disk(&self, path: &str) -> Option<String> {
+        fs::read(self.folder.join(path)).ok().map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
+    }
+
+    fn is_ours(&self, path: &str) -> bool {
+        let is_marked = |text: String| text.lines().next().is_some_and(|first| first.contains("@generated by keelgen"));
+        self.previous.files.contains(path) || self.on_disk(path).is_some_and(is_marked)
+    }
+
+    /// The files that were written before and no longer are, and any other Rust file in `src`.
+    fn orphans(&self) -> Result<Vec<String>, Diagnostic> {
+        let source = self.folder.join("src");
+        let in_source = if source.is_dir() { find_files(&source, &["rs"])? } else { Vec::new() };
+        let in_source = in_source
+            .iter()
+            .filter_map(|path| Some(path.strip_prefix(&self.folder).ok()?.to_str()?.replace('\\', "/")));
+        // The lock file can be edited, and must not lead outside the folder.
+        let is_inside = |path: &&String| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        let listed =
+            self.previous.files.iter().filter(is_inside).filter(|path| self.folder.join(path).is_file()).cloned();
+        let all: std::collections::BTreeSet<_> = in_source.chain(listed).collect();
+        Ok(all.into_iter().filter(|path| !self.files.contains_key(path)).collect())
+    }
+}
+
+/// Writes `text` beside `path`, under a name that goes away by itself.
+fn stage(path: &Path, text: &str) -> Result<(tempfile::TempPath, PathBuf), Diagnostic> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let write = || {
+        fs::create_dir_all(folder)?;
+        // An ordinary new file, whose mode the umask decides.
+        let mut file =
+            tempfile::Builder::new().prefix(".keelgen-").make_in(folder, |path| fs::File::create_new(path))?;
+        std::io::Write::write_all(&mut file, text.as_bytes())?;
+        Ok(file.into_temp_path())
+    };
+    write().map(|staged| (staged, path.to_owned())).map_err(|error| cannot("write", path, &error))
+}
+
+fn cannot(verb: &str, path: &Path, error: &std::io::Error) -> Diagnostic {
+    Diagnostic::error(format!("can't {verb} {}: {error}", path.display()))
+}
+
+fn diff(found: &str, wanted: &str) -> String {
+    let diff = similar::TextDiff::from_lines(found, wanted).unified_diff().context_radius(1).to_string();
+    let mut lines: Vec<_> = diff.lines().take(DIFF_LINES).map(str::to_owned).collect();
+    lines.extend(diff.lines().count().checked_sub(DIFF_LINES + 1).map(|more| format!("… and {} more lines", more + 1)));
+    lines.join("\n")
+}

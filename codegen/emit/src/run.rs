@@ -1,0 +1,61 @@
+//! Writes or checks several crates, as `keelgen generate` and `cargo xtask codegen` do.
+
+use keelgen_support::document::Diagnostic;
+
+use crate::config::Crate;
+use crate::generate::{Failure, generate};
+
+/// What to do with the files.
+#[derive(Clone, Copy, Debug)]
+pub enum Mode<'a> {
+    /// Write those that have changed.
+    Write,
+    /// Write nothing, and report those that are stale, missing or orphaned.
+    Check {
+        /// The command that would mend them.
+        command: &'a str,
+    },
+}
+
+/// What [`run`] has to say.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Run {
+    /// Warnings, and when checking an error for each file that is not as it should be.
+    pub diagnostics: Vec<Diagnostic>,
+    /// A line for each crate.
+    pub summaries: Vec<String>,
+}
+
+impl Run {
+    /// Whether a check has failed.
+    pub fn is_stale(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// Generates every crate, and only if all of them can be, writes or checks them.
+pub fn run(crates: &[Crate], mode: Mode<'_>) -> Result<Run, Failure> {
+    let (mut outputs, mut failures) = (Vec::new(), Vec::new());
+    for config in crates {
+        generate(config).map_or_else(|failure| failures.extend(failure.diagnostics), |output| outputs.push(output));
+    }
+    if !failures.is_empty() {
+        return Err(failures.into());
+    }
+    let mut run = Run::default();
+    for output in outputs {
+        run.diagnostics.extend_from_slice(output.warnings());
+        let summary = match mode {
+            Mode::Write => output.write()?.to_string(),
+            Mode::Check { command } => {
+                let findings = output.check(command)?;
+                let summary = if findings.is_empty() { "up to date" } else { "out of date" };
+                run.diagnostics.extend(findings);
+                summary.to_owned()
+            }
+        };
+        run.summaries.push(format!("{}: {summary}", output.folder().display()));
+    }
+    Ok(run)
+}

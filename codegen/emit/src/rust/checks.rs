@@ -1,0 +1,319 @@
+//! `Validate` for each type: one statement for each field that has anything to check.
+//!
+//! A value's own node, a branch of a combinator and an overlay from a rules file are all spelt the same way. Only the
+//! first can leave a named type to check itself.
+
+use keelgen_model::{Api, NodeRef};
+use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::json_checks::JsonChecks;
+use super::keywords::{self, Keywords};
+use super::rules::Rules;
+use super::{literal, shapes};
+use crate::ir::{Field, Form, Module, Struct, Ty, ident};
+
+pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<TokenStream> {
+    let mut checks =
+        Checks { module, keywords: Keywords::default(), json: JsonChecks::default(), owner: String::new() };
+    let mut impls = Vec::new();
+    for (id, def, body) in module.own_structs() {
+        let ty = Ty::new(Form::Named(id), def.node);
+        checks.begin(&def.name);
+        let own = checks.structure(&ty, body, def.node, Whose::Own, &quote!(self));
+        let added =
+            checks.added(body.root_of, |checks, node| checks.structure(&ty, body, node, Whose::Other, &quote!(self)));
+        impls.push((def.ident(), [own, added], rules.of_struct(&def.name, &ty, body), body.root_of));
+    }
+    for alias in module.aliases.iter().filter(|alias| alias.root_of.is_some()) {
+        checks.begin(&alias.name);
+        let whole = |checks: &mut Checks<'_, 'm>, node, whose| {
+            statement(&quote!(at.this(&self.0)), &checks.item(&alias.ty, node, whose))
+        };
+        let own = whole(&mut checks, alias.ty.node, Whose::Own);
+        let added = checks.added(alias.root_of, |checks, node| whole(checks, node, Whose::Other));
+        impls.push((ident(&alias.name), [own, added], rules.of_newtype(alias), alias.root_of));
+    }
+
+    let (mut items, mut plain) = (Vec::new(), TokenStream::new());
+    for (name, [own, added], rules, root_of) in impls {
+        let method = |name: &str, body: TokenStream| {
+            (!body.is_empty()).then(|| ident(name)).map(|name| quote!(fn #name(&self, at: check::At<'_>) { #body }))
+        };
+        let secrets: Vec<_> = root_of.iter().flat_map(|api| &api.added.secrets).map(shapes::hops).collect();
+        let secrets =
+            (!secrets.is_empty()).then(|| quote!(const SECRETS: &[&[shape::Hop<'static>]] = &[#(#secrets),*];));
+        let members: TokenStream =
+            [method("check", own), method("check_added", added), Some(rules), secrets].into_iter().flatten().collect();
+        match members.is_empty() {
+            true => plain.extend(quote!(impl Validate for #name {})),
+            false => items.push(quote!(impl Validate for #name { #members })),
+        }
+    }
+    items.extend(checks.json.functions(&mut checks.keywords));
+    [checks.keywords.statics].into_iter().chain(items).chain([plain]).filter(|item| !item.is_empty()).collect()
+}
+
+/// Whether a node is the one that gave a value its type.
+#[derive(Clone, Copy, PartialEq)]
+enum Whose {
+    Own,
+    Other,
+}
+
+struct Checks<'a, 'm> {
+    module: &'a Module<'m>,
+    keywords: Keywords,
+    json: JsonChecks<'m>,
+    owner: String,
+}
+
+impl<'m> Checks<'_, 'm> {
+    fn begin(&mut self, type_name: &str) {
+        (self.owner, self.keywords.about) = (type_name.to_owned(), type_name.to_owned());
+    }
+
+    fn added(
+        &mut self,
+        root_of: Option<&'m Api>,
+        spell: impl Fn(&mut Self, NodeRef<'m>) -> TokenStream,
+    ) -> TokenStream {
+        let overlays =
+            root_of.into_iter().flat_map(|api| api.added.overlays.iter().map(|it| (it.warns, api.schema.get(it.root))));
+        let (warnings, errors): (Vec<_>, Vec<_>) = overlays.partition(|(warns, _)| *warns);
+        let [errors, warnings] = [errors, warnings]
+            .map(|overlays| overlays.into_iter().map(|(_, node)| spell(self, node)).collect::<TokenStream>());
+        if warnings.is_empty() { errors } else { quote!(#errors let at = at.warning(); #warnings) }
+    }
+
+    /// The statements that hold `node` against the struct `this`, whose place is `at`.
+    fn structure(
+        &mut self,
+        ty: &Ty<'m>,
+        body: &Struct<'m>,
+        node: NodeRef<'m>,
+        whose: Whose,
+        this: &TokenStream,
+    ) -> TokenStream {
+        let whole = quote!(at.this(#this));
+        let mut statements = match body.root_of {
+            Some(api) if whose == Whose::Own && api.kind.is_some() => quote!(at.metadata(&#this.metadata);),
+            _ if node.is_resource => statement(&whole, &as_json(&quote!(.embedded_resource()))),
+            _ => TokenStream::new(),
+        };
+        statements.extend(node.required.iter().filter_map(|name| require(body, name, this)));
+        statements.extend(count_properties(body, node, this));
+        for (field, property) in body.fields.iter().filter_map(|field| Some((field, node.property(&field.wire_name)?)))
+        {
+            self.keywords.about = format!("{} {}", self.owner, field.wire_name);
+            let chain = match whose {
+                // A shared struct's fields may have come from another of its uses.
+                Whose::Own => self.field(field, field.ty.node, whose),
+                Whose::Other => self.field(field, property, whose),
+            };
+            statements.extend(statement(&access(field, this), &chain));
+        }
+        if let Some((extra, values)) =
+            body.extra.as_ref().and_then(|extra| Some((ident(&extra.name), extra.values.as_ref()?)))
+            && let Some(node) = node.values()
+        {
+            statements.extend(statement(&quote!(at.this(&#this.#extra)), &self.each(values, node, whose)));
+        }
+        statements.extend(statement(&whole, &as_json(&keywords::allowed(node))));
+        statements
+            .extend(statement(&whole, &keywords::combinators(node, |branch| self.value(ty, branch, Whose::Other))));
+        statements
+    }
+
+    fn field(&mut self, field: &Field<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
+        if field.optional { self.nullable(&field.ty, node, whose) } else { self.item(&field.ty, node, whose) }
+    }
+
+    /// The chain for a value that is an `Option` if it is nullable.
+    fn item(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
+        let chain = self.nullable(ty, node, whose);
+        if ty.nullable && !chain.is_empty() { quote!(.or_null() #chain) } else { chain }
+    }
+
+    fn nullable(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
+        let allowed = &node.limits.allowed;
+        let refuses_null =
+            ty.nullable && !allowed.is_empty() && !(node.is_plain && allowed.iter().any(|it| it.is_null()));
+        let (not_null, chain) = (refuses_null.then(|| quote!(.not_null())), self.value(ty, node, whose));
+        quote!(#not_null #chain)
+    }
+
+    /// The chain that holds `node` against a value of type `ty`.
+    fn value(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
+        match (&ty.form, self.module.struct_of(ty)) {
+            (Form::Json, _) => self.json.chain(node, &mut self.keywords),
+            (Form::Metadata, _) if !says_more_than_types(node) => TokenStream::new(),
+            _ if self.module.is_opaque(ty) || (whose == Whose::Other && !self.can_answer(ty, node)) => {
+                as_json(&self.json.chain(node, &mut self.keywords))
+            }
+            (_, Some(body)) if whose == Whose::Own => {
+                if body.has_checks {
+                    quote!(.nested())
+                } else {
+                    TokenStream::new()
+                }
+            }
+            (_, Some(body)) => {
+                let statements = self.structure(ty, body, node, whose, &quote!(it));
+                if statements.is_empty() { statements } else { quote!(.within(|it, at| { #statements })) }
+            }
+            (form, None) => {
+                let allowed = if whose == Whose::Own && matches!(form, Form::Named(_)) {
+                    quote!(.nested())
+                } else {
+                    keywords::allowed(node)
+                };
+                let (limits, parts) = (self.keywords.limits(node), self.parts(ty, node, whose));
+                let is_implied = whose == Whose::Own && matches!(form, Form::IntOrString) && says_int_or_string(node);
+                let combinators =
+                    (!is_implied).then(|| keywords::combinators(node, |branch| self.value(ty, branch, Whose::Other)));
+                quote!(#allowed #limits #parts #combinators)
+            }
+        }
+    }
+
+    fn parts(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
+        match &ty.form {
+            Form::List(items) => {
+                let each = node.items().map(|node| self.each(items, node, whose));
+                let unique = self.unique(items, node);
+                quote!(#each #unique)
+            }
+            Form::Map(values) => {
+                let required =
+                    node.required.iter().map(|key| quote!(.within(|it, at| at.require(#key, it.contains_key(#key)))));
+                let each = node.values().map(|node| self.each(values, node, whose));
+                quote!(#(#required)* #each)
+            }
+            Form::JsonMap => {
+                let (embedded, parts) =
+                    (node.is_resource.then(|| quote!(.embedded_resource())), self.json.parts(node, &mut self.keywords));
+                as_json(&quote!(#embedded #parts))
+            }
+            _ => TokenStream::new(),
+        }
+    }
+
+    fn each(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
+        let chain = self.item(ty, if whose == Whose::Own { ty.node } else { node }, whose);
+        if chain.is_empty() { chain } else { quote!(.each(|it| it #chain)) }
+    }
+
+    fn unique(&self, items: &Ty<'m>, list: NodeRef<'m>) -> TokenStream {
+        let keys = &list.list_keys;
+        match (list.list_type, key_fields(self.module, items, keys)) {
+            (ListType::Atomic, _) => TokenStream::new(),
+            (ListType::Set, _) => quote!(.unique()),
+            (ListType::Map, Some(key)) => quote!(.unique_by(&[#(#keys),*], |it| #key)),
+            (ListType::Map, None) => as_json(&quote!(.unique_items(&[#(#keys),*]))),
+        }
+    }
+
+    /// Whether a typed value can answer what another node asks of it.
+    fn can_answer(&self, ty: &Ty<'m>, node: NodeRef<'m>) -> bool {
+        let body = self.module.struct_of(ty);
+        !node.is_reference
+            && (node.json_type == JsonType::Any || node.json_type == ty.node.json_type)
+            && node.additional != Additional::Forbidden
+            && (node.checked_format.is_none() || matches!(ty.form, Form::String))
+            && node.properties.keys().all(|name| body.is_some_and(|body| body.field(name).is_some()))
+            && (node.values().is_none() || matches!(ty.form, Form::Map(_)))
+    }
+}
+
+/// The fields of `it` that are a keyed list's keys, if its items are structs that have them.
+pub(super) fn key_fields<'m>(module: &Module<'m>, items: &Ty<'m>, keys: &[String]) -> Option<TokenStream> {
+    let body = module.struct_of(items).filter(|_| !items.nullable && !keys.is_empty())?;
+    let fields: Vec<Ident> = keys.iter().map(|key| body.field(key).map(Field::ident)).collect::<Option<_>>()?;
+    Some(if let [only] = &fields[..] { quote!(&it.#only) } else { quote!((#(&it.#fields),*)) })
+}
+
+/// The `At` method for a field, which `Pair` has too.
+pub(super) fn accessor(field: &Field<'_>) -> Ident {
+    ident(match (field.optional, field.ty.nullable) {
+        (false, _) => "field",
+        (true, false) => "optional",
+        (true, true) => "nullable",
+    })
+}
+
+fn access(field: &Field<'_>, this: &TokenStream) -> TokenStream {
+    let (accessor, wire_name, name) = (accessor(field), &field.wire_name, field.ident());
+    quote!(at.#accessor(#wire_name, &#this.#name))
+}
+
+pub(super) fn statement(start: &TokenStream, chain: &TokenStream) -> TokenStream {
+    if chain.is_empty() { TokenStream::new() } else { quote!(#start #chain;) }
+}
+
+fn as_json(chain: &TokenStream) -> TokenStream {
+    if chain.is_empty() { TokenStream::new() } else { quote!(.as_json(|it| it #chain)) }
+}
+
+/// Whether an optional field is set.
+fn is_present(field: &Field<'_>, this: &TokenStream) -> TokenStream {
+    let name = field.ident();
+    if field.ty.nullable { quote!(!#this.#name.is_absent()) } else { quote!(#this.#name.is_some()) }
+}
+
+fn require(body: &Struct<'_>, name: &str, this: &TokenStream) -> Option<TokenStream> {
+    let is_present = match (body.field(name), body.extra.as_ref().map(|extra| ident(&extra.name))) {
+        (Some(field), _) => field.optional.then(|| is_present(field, this))?,
+        (None, Some(extra)) => quote!(#this.#extra.contains_key(#name)),
+        (None, None) => return Some(quote!(at.this(#this).as_json(|it| it.required(&[#name]));)),
+    };
+    Some(quote!(at.require(#name, #is_present);))
+}
+
+fn count_properties(body: &Struct<'_>, node: NodeRef<'_>, this: &TokenStream) -> TokenStream {
+    let (optional, required): (Vec<_>, Vec<_>) = body.fields.iter().partition(|field| field.optional);
+    let least = node.limits.min_properties.filter(|&least| least > required.len()).map(literal::count);
+    let most =
+        node.limits.max_properties.filter(|&most| most < body.fields.len() || body.extra.is_some()).map(literal::count);
+    if least.is_none() && most.is_none() {
+        return TokenStream::new();
+    }
+    if optional.is_empty() && body.extra.is_none() {
+        let (least, most) = (least.iter(), most.iter());
+        return statement(
+            &quote!(at.this(#this)),
+            &as_json(&quote!(#(.min_properties(#least))* #(.max_properties(#most))*)),
+        );
+    }
+    let present: Vec<_> = optional.iter().map(|field| is_present(field, this)).collect();
+    let terms = [
+        Some(literal::count(required.len())).filter(|_| !required.is_empty()).map(|count| quote!(#count)),
+        (!present.is_empty()).then(|| quote!(check::present(&[#(#present),*]))),
+        body.extra.as_ref().map(|extra| ident(&extra.name)).map(|extra| quote!(#this.#extra.len())),
+    ];
+    let (terms, least, most) = (terms.iter().flatten(), least.iter(), most.iter());
+    quote!(let count = #(#terms)+*; #(at.min_properties(#least, count);)* #(at.max_properties(#most, count);)*)
+}
+
+/// Whether a node's combinators only repeat that the value is an integer or a string.
+fn says_int_or_string(node: NodeRef<'_>) -> bool {
+    let is_only_type = |id| {
+        node.at(id).limits.is_empty() && node.at(id).combinators.is_empty() && node.at(id).checked_format.is_none()
+    };
+    let has_both = |ids: &[_]| {
+        [JsonType::Integer, JsonType::String].iter().all(|it| ids.iter().any(|&id| node.at(id).json_type == *it))
+    };
+    let all = &node.combinators;
+    all.branches().count() == 2 && all.branches().all(is_only_type) && (has_both(&all.any_of) || has_both(&all.one_of))
+}
+
+/// Metadata has been decoded by its own types already.
+fn says_more_than_types(node: NodeRef<'_>) -> bool {
+    !node.limits.is_empty()
+        || !node.combinators.is_empty()
+        || !node.required.is_empty()
+        || node.checked_format.is_some()
+        || node.is_reference
+        || node.children().any(|child| says_more_than_types(node.at(child)))
+}

@@ -1,0 +1,240 @@
+//! Turns any description into rustdoc that builds without a warning, and of which nothing runs as a test.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::ir::{Field, TypeDef};
+
+const WIDTH: usize = 96;
+
+/// `///` lines for `text`.
+pub(crate) fn outer(text: &str) -> TokenStream {
+    let lines = markdown(text);
+    quote!(#(#[doc = #lines])*)
+}
+
+/// `//!` lines for `text`.
+pub(crate) fn inner(text: &str) -> TokenStream {
+    let lines = markdown(text);
+    quote!(#(#![doc = #lines])*)
+}
+
+/// `///` lines that show `code` as it is.
+pub(super) fn code(code: &str) -> TokenStream {
+    match code.trim() {
+        line if !line.contains(['\n', '`']) && line.len() < WIDTH => {
+            let line = format!(" `{}`", printable(line));
+            quote!(#[doc = #line])
+        }
+        block => {
+            let lines = fenced(&printable(block).lines().collect::<Vec<_>>()).into_iter().map(spaced);
+            quote!(#(#[doc = #lines])*)
+        }
+    }
+}
+
+pub(super) fn of_type(def: &TypeDef<'_>) -> TokenStream {
+    described(def.node.description.as_deref(), || match def.as_struct().and_then(|body| body.kind()) {
+        Some(kind) => format!("A `{}` of `{}`.", kind.name, kind.api_version),
+        None => "The schema does not describe this type.".to_owned(),
+    })
+}
+
+pub(super) fn of_field(field: &Field<'_>) -> TokenStream {
+    let description = field.ty.node.description.as_deref().filter(|_| !field.is_envelope);
+    let mut docs = described(description, || match field.wire_name.as_str() {
+        "apiVersion" if field.is_envelope => "The API group and version.".to_owned(),
+        "kind" if field.is_envelope => "The kind of object.".to_owned(),
+        "metadata" if field.is_envelope => "The object's name, namespace, labels and so on.".to_owned(),
+        name => format!("The field {}.", quoted(name)),
+    });
+    let default = field.ty.node.default.as_ref().map(ToString::to_string).filter(|default| default.len() < WIDTH / 2);
+    if let Some(default) = default.filter(|_| !description.is_some_and(|text| text.to_lowercase().contains("default")))
+    {
+        let note = outer(&format!("Defaults to {}.", quoted(&default)));
+        docs.extend(quote!(#[doc = ""] #note));
+    }
+    docs
+}
+
+/// `text` as a code span where it can be one.
+pub(super) fn quoted(text: &str) -> String {
+    if text.trim().is_empty() || text.contains(['`', '\n']) { format!("{text:?}") } else { format!("`{text}`") }
+}
+
+pub(super) fn described(description: Option<&str>, fallback: impl FnOnce() -> String) -> TokenStream {
+    description.map(outer).filter(|docs| !docs.is_empty()).unwrap_or_else(|| outer(&fallback()))
+}
+
+/// Without the characters that rustc refuses in a comment, or clippy does.
+fn printable(text: &str) -> String {
+    let is_invisible =
+        |it: char| matches!(it, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace('\t', "    ").chars().filter(|&it| it == '\n' || !(it.is_control() || is_invisible(it))).collect()
+}
+
+fn spaced(line: String) -> String {
+    if line.is_empty() { line } else { format!(" {line}") }
+}
+
+enum Block<'a> {
+    /// A paragraph, or with a marker an item of a list.
+    Prose(&'a str, Vec<&'a str>),
+    Code(Vec<&'a str>),
+}
+
+fn markdown(text: &str) -> Vec<String> {
+    let text = printable(text);
+    let (mut lines, mut was_item) = (Vec::new(), false);
+    for block in blocks(&text) {
+        let is_item = matches!(block, Block::Prose(marker, _) if !marker.is_empty());
+        if !(lines.is_empty() || is_item && was_item) {
+            lines.push(String::new());
+        }
+        was_item = is_item;
+        lines.extend(match block {
+            Block::Prose(marker, words) => wrapped(marker, &escaped(&words.join(" "))),
+            Block::Code(code) => fenced(&code),
+        });
+    }
+    lines.into_iter().map(spaced).collect()
+}
+
+fn blocks(text: &str) -> Vec<Block<'_>> {
+    let is_fence = |line: &str| {
+        ["```", "~~~"].iter().any(|fence| line.trim().starts_with(fence) && line.matches(fence).count() == 1)
+    };
+    let (mut blocks, mut lines, mut follows_blank) = (Vec::new(), text.lines().peekable(), true);
+    while let Some(line) = lines.next() {
+        let mut words: Vec<_> = line.split_whitespace().collect();
+        match (words.first().copied(), blocks.last_mut()) {
+            (None, _) => {}
+            _ if is_fence(line) => {
+                blocks.push(Block::Code(lines.by_ref().take_while(|line| !is_fence(line)).collect()))
+            }
+            (Some(marker), _) if is_list_marker(marker) && words.len() > 1 => {
+                blocks.push(Block::Prose(marker, words.split_off(1)))
+            }
+            (_, Some(_)) if follows_blank && line.starts_with("    ") => {
+                let rest = std::iter::from_fn(|| lines.next_if(|line| line.starts_with("    ")));
+                blocks.push(Block::Code([line].into_iter().chain(rest).map(|line| &line[4..]).collect()));
+            }
+            (_, Some(Block::Prose(_, paragraph))) if !follows_blank => paragraph.append(&mut words),
+            _ => blocks.push(Block::Prose("", words)),
+        }
+        follows_blank = line.trim().is_empty();
+    }
+    blocks
+}
+
+fn is_list_marker(word: &str) -> bool {
+    let is_number = |digits: &str| (1..10).contains(&digits.len()) && digits.bytes().all(|it| it.is_ascii_digit());
+    matches!(word, "-" | "*" | "+") || word.strip_suffix(['.', ')']).is_some_and(is_number)
+}
+
+fn fenced(code: &[&str]) -> Vec<String> {
+    let longest = code.iter().flat_map(|line| line.split(|it| it != '`')).map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    [format!("{fence}text")]
+        .into_iter()
+        .chain(code.iter().map(|line| line.trim_end().to_owned()))
+        .chain([fence])
+        .collect()
+}
+
+/// Escapes what rustdoc would take for a link or for HTML, outside code spans, and makes links of addresses.
+fn escaped(paragraph: &str) -> String {
+    let (mut out, mut rest) = (String::new(), paragraph);
+    while let Some(first) = rest.chars().next() {
+        let kept = match first {
+            '`' => code_span(rest),
+            '[' => web_link(rest),
+            _ => None,
+        };
+        let (taken, text) = match (kept, address(rest)) {
+            (Some(kept), _) => (kept.len(), kept.to_owned()),
+            (None, Some(address)) => (address.len(), format!("<{address}>")),
+            // Only at the start could these open a block.
+            (None, None) if "`[]<\\".contains(first) || (out.is_empty() && "#>~|-*+=_".contains(first)) => {
+                (1, format!("\\{first}"))
+            }
+            (None, None) => (first.len_utf8(), first.to_string()),
+        };
+        out += &text;
+        rest = &rest[taken..];
+    }
+    match out.split(' ').next().filter(|word| is_list_marker(word)) {
+        Some(number) => format!("{}\\{}", &out[..number.len() - 1], &out[number.len() - 1..]),
+        None => out,
+    }
+}
+
+fn code_span(text: &str) -> Option<&str> {
+    let length = text[1..].find('`').filter(|&length| length > 0)?;
+    (!text[length + 2..].starts_with('`')).then(|| &text[..length + 2])
+}
+
+fn web_link(text: &str) -> Option<&str> {
+    let label = text[1..]
+        .split(['[', ']', '<', '`', '\\'])
+        .next()
+        .filter(|label| !label.is_empty() && !label.contains("://"))?;
+    let target = address(text[label.len() + 1..].strip_prefix("](")?)?;
+    let end = label.len() + 3 + target.len();
+    text[end..].starts_with(')').then(|| &text[..=end])
+}
+
+fn address(text: &str) -> Option<&str> {
+    let after_scheme = text.strip_prefix("https://").or_else(|| text.strip_prefix("http://"))?;
+    let length = after_scheme
+        .find(|it: char| !it.is_ascii_graphic() || "<>()[]\"`\\".contains(it))
+        .unwrap_or(after_scheme.len());
+    let scheme = text.len() - after_scheme.len();
+    Some(&text[..scheme + after_scheme[..length].trim_end_matches(['.', ',', ';', ':', '\'']).len()])
+}
+
+/// Breaks a paragraph into lines, but never before a word that would start a block or inside a code span.
+fn wrapped(marker: &str, paragraph: &str) -> Vec<String> {
+    let mut lines = vec![marker.to_owned()];
+    let mut is_in_code = false;
+    for word in paragraph.split(' ') {
+        let may_start_line = !is_in_code
+            && !is_list_marker(word)
+            && word.starts_with(|it: char| it.is_alphanumeric() || "`(\"<".contains(it));
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => *line += word,
+            Some(line) if line.len() + word.len() < WIDTH || !may_start_line || line == marker => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(format!("{}{word}", " ".repeat(marker.len() + usize::from(!marker.is_empty())))),
+        }
+        is_in_code ^= (word.matches('`').count() - word.matches("\\`").count()) % 2 == 1;
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::markdown;
+
+    #[test]
+    fn descriptions_become_inert_markdown() {
+        let cases = [
+            ("a <b> [c] `<d>[e]`", "a \\<b> \\[c\\] `<d>[e]`"),
+            (
+                "See https://k8s.io/x#y. Or [this](https://k8s.io).",
+                "See <https://k8s.io/x#y>. Or [this](https://k8s.io).",
+            ),
+            ("Say:\n\n    let x = 1;\nend", "Say:\n\n```text\nlet x = 1;\n```\n\nend"),
+            ("```rust\npanic!()", "```text\npanic!()\n```"),
+            ("One of:\n - a\nwrapped\n - b", "One of:\n\n- a wrapped\n- b"),
+            ("> quoted\nlazily, with a ` alone", "\\> quoted lazily, with a \\` alone"),
+            ("a\r\nb\u{202e}", "a b"),
+        ];
+        for (text, expected) in cases {
+            let lines: Vec<_> =
+                markdown(text).iter().map(|line| line.strip_prefix(' ').unwrap_or(line).to_owned()).collect();
+            assert_eq!(lines.join("\n"), expected);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The checks of a value that has no Rust type to say what it is.
+
+use std::collections::HashMap;
+
+use keelgen_model::{Node, NodeRef};
+use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::keywords::{self, Keywords};
+
+/// Spells checks on `json::Value`. A `$ref` becomes a function, as it may lead back to itself.
+#[derive(Default)]
+pub(super) struct JsonChecks<'m> {
+    functions: HashMap<*const Node, Ident>,
+    unwritten: Vec<(Ident, NodeRef<'m>)>,
+}
+
+impl<'m> JsonChecks<'m> {
+    /// The calls to chain on a `Field<json::Value>`.
+    pub fn chain(&mut self, node: NodeRef<'m>, keywords: &mut Keywords) -> TokenStream {
+        if !node.is_reference {
+            return self.spell(node, keywords);
+        }
+        let name = self.functions.entry(std::ptr::from_ref(node.node())).or_insert_with(|| {
+            let about = node.definition.as_ref().map_or(&keywords.about, |definition| &definition.name);
+            let name = format_ident!("{}", keywords.names.fresh(about, "checks"));
+            self.unwritten.push((name.clone(), node));
+            name
+        });
+        quote!(.then(#name))
+    }
+
+    /// The functions that the chains call.
+    pub fn functions(&mut self, keywords: &mut Keywords) -> Vec<TokenStream> {
+        let mut functions = Vec::new();
+        while let Some((name, node)) = self.unwritten.pop() {
+            let (chain, field) = (self.spell(node, keywords), quote!(check::Field<'_, json::Value>));
+            functions.push(quote!(fn #name(it: #field) -> #field { it #chain }));
+        }
+        functions
+    }
+
+    /// The calls for the properties, items and other keys alone.
+    pub fn parts(&mut self, node: NodeRef<'m>, keywords: &mut Keywords) -> TokenStream {
+        let (required, declared) = (&node.required, node.properties.keys());
+        let declared = quote!(&[#(#declared),*]);
+        let mut chain = if required.is_empty() { quote!() } else { quote!(.required(&[#(#required),*])) };
+        for (name, property) in node.properties() {
+            let checks = self.chain(property, keywords);
+            chain.extend(quote!(.property(#name, |it| it #checks)));
+        }
+        chain.extend(
+            node.values()
+                .map(|values| self.chain(values, keywords))
+                .map(|checks| quote!(.others(#declared, |it| it #checks))),
+        );
+        chain.extend(
+            (node.additional == Additional::Forbidden && !node.is_resource).then(|| quote!(.no_others(#declared))),
+        );
+        chain.extend(
+            node.items().map(|items| self.chain(items, keywords)).map(|checks| quote!(.items(|it| it #checks))),
+        );
+        let keys = node.list_keys.iter().filter(|_| node.list_type == ListType::Map);
+        chain.extend((node.list_type != ListType::Atomic).then(|| quote!(.unique_items(&[#(#keys),*]))));
+        chain
+    }
+
+    fn spell(&mut self, node: NodeRef<'m>, keywords: &mut Keywords) -> TokenStream {
+        let json_type = format_ident!("{}", format!("{:?}", node.json_type));
+        let of_type = match (node.json_type, node.checked_format) {
+            (JsonType::Any | JsonType::String, Some(_)) if !node.is_plain => {
+                quote!(.of_formatted_type(check::JsonType::#json_type))
+            }
+            (JsonType::Any, _) => quote!(),
+            _ => quote!(.of_type(check::JsonType::#json_type)),
+        };
+        let skip_null = |applies: bool| applies.then(|| quote!(.skip_null()));
+        // For the server a null is done with after `type` and `enum`.
+        let (before, after) = match node.combinators.is_empty() {
+            true => (skip_null(node.nullable && !of_type.is_empty()), None),
+            false => (skip_null(node.nullable), skip_null(!node.nullable && !node.is_plain)),
+        };
+        let (embedded, allowed) = (node.is_resource.then(|| quote!(.embedded_resource())), keywords::allowed(node));
+        let (limits, parts) = (keywords.limits(node), self.parts(node, keywords));
+        let combinators = keywords::combinators(node, |branch| self.chain(branch, keywords));
+        quote!(#embedded #allowed #before #of_type #after #limits #parts #combinators)
+    }
+}

@@ -1,0 +1,167 @@
+//! What the feature `kube` adds: kinds as kube-rs resources with their CRDs, and conversions for k8s-openapi.
+
+use std::collections::BTreeMap;
+
+use keelgen_model::Kind;
+use proc_macro2::TokenStream;
+use quote::quote;
+use serde_json::{Value, json};
+
+use super::types;
+use crate::ir::{Module, Struct, TypeDef, ident};
+use crate::lower::snake_case;
+
+const META: &str = "apimachinery::pkg::apis::meta::v1";
+const CORE: &str = "api::core::v1";
+
+/// The types of Kubernetes itself that CRDs embed, each with the fields that a copy of it has and those it may have.
+/// With `*`, it may have any.
+const WELL_KNOWN: &[(&str, &str, &str, &str)] = &[
+    (META, "Condition", "lastTransitionTime message reason status type", "observedGeneration"),
+    (META, "LabelSelector", "matchExpressions matchLabels", ""),
+    (META, "LabelSelectorRequirement", "key operator values", ""),
+    (META, "OwnerReference", "apiVersion blockOwnerDeletion controller kind name uid", ""),
+    (CORE, "Affinity", "nodeAffinity podAffinity podAntiAffinity", ""),
+    (CORE, "ConfigMapKeySelector", "key name optional", ""),
+    (CORE, "Container", "image livenessProbe name terminationMessagePath volumeMounts", "*"),
+    (CORE, "ContainerPort", "containerPort hostIP hostPort name protocol", ""),
+    (CORE, "EnvFromSource", "configMapRef prefix secretRef", ""),
+    (CORE, "EnvVar", "name value valueFrom", ""),
+    (CORE, "ObjectReference", "apiVersion fieldPath kind name namespace resourceVersion uid", ""),
+    (CORE, "PersistentVolumeClaimSpec", "accessModes resources storageClassName volumeMode volumeName", "*"),
+    (CORE, "PodSecurityContext", "fsGroup runAsUser supplementalGroups", "*"),
+    (CORE, "PodSpec", "containers dnsPolicy restartPolicy volumes", "*"),
+    (CORE, "Probe", "exec httpGet periodSeconds tcpSocket", "*"),
+    (CORE, "ResourceRequirements", "limits requests", "claims"),
+    (CORE, "SecretKeySelector", "key name optional", ""),
+    (CORE, "SecurityContext", "capabilities privileged runAsUser", "*"),
+    (CORE, "Taint", "effect key timeAdded value", ""),
+    (CORE, "Toleration", "effect key operator tolerationSeconds value", ""),
+    (CORE, "TopologySpreadConstraint", "maxSkew topologyKey whenUnsatisfiable", "*"),
+    (CORE, "Volume", "configMap emptyDir hostPath name secret", "*"),
+    (CORE, "VolumeMount", "mountPath mountPropagation name subPath", "*"),
+];
+
+pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
+    let (mut items, mut conversions) = (Vec::new(), TokenStream::new());
+    for (_, def, body) in module.own_structs() {
+        let name = def.ident();
+        match body.kind() {
+            Some(kind) => items.extend(resource(module, def, body, kind)),
+            None => conversions.extend(twins(body).map(|twin| quote!(keelgen_support::convertible!(#name, #twin);))),
+        }
+    }
+    items.extend(Some(conversions).filter(|conversions| !conversions.is_empty()));
+    items
+}
+
+/// The type of a kind's list, unless the schema has a type of that name.
+pub(super) fn list_alias(module: &Module<'_>, def: &TypeDef<'_>) -> Option<TokenStream> {
+    let (name, list) = (def.ident(), format!("{}List", def.name));
+    let is_taken = module.types.iter().any(|other| other.name == list || other.former_names.contains(&list));
+    let (docs, list) = (format!(" What listing [`{name}`]s returns."), ident(&list));
+    (!is_taken)
+        .then(|| quote!(#[doc = #docs] #[cfg(feature = "kube")] pub type #list = ::kube::core::ObjectList<#name>;))
+}
+
+fn twins(body: &Struct<'_>) -> impl Iterator<Item = TokenStream> {
+    let is_twin = |(_, _, needed, possible): &&(&str, &str, &str, &str)| {
+        let is_known =
+            |name: &str| *possible == "*" || needed.split(' ').chain(possible.split(' ')).any(|it| it == name);
+        needed.split(' ').all(|name| body.field(name).is_some())
+            && body.fields.iter().all(|field| is_known(&field.wire_name))
+    };
+    WELL_KNOWN.iter().filter(is_twin).map(|(module, name, ..)| {
+        let path = module.split("::").chain([*name]).map(ident);
+        quote!(k8s_openapi #(::#path)*)
+    })
+}
+
+fn resource<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>, kind: &Kind) -> Vec<TokenStream> {
+    let (name, info) = (def.ident(), kind.info());
+    let scope = if info.namespaced { quote!(NamespaceResourceScope) } else { quote!(ClusterResourceScope) };
+    let mut items = vec![quote!(keelgen_support::kube_resource!(#name, #scope);)];
+    if !kind.is_bound {
+        let (crd_name, file) =
+            (format!("{}.{}", kind.plural, kind.group()), format!("../../crds/{}", crd_file_name(module, kind)));
+        let short_names =
+            kind.crd["spec"]["names"]["shortNames"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        items[0]
+            .extend(quote!(keelgen_support::kube_crd!(#name, #crd_name, &[#(#short_names),*], include_str!(#file));));
+    }
+    let field = |wire_name, optional| {
+        body.field(wire_name).filter(|it| it.optional == optional && !it.ty.nullable && !it.boxed)
+    };
+    items.extend(field("spec", false).map(|spec| (spec.ident(), types::of(module, &spec.ty))).map(|(spec, ty)| {
+        quote! {
+            impl ::kube::core::object::HasSpec for #name {
+                type Spec = #ty;
+                fn spec(&self) -> &Self::Spec { &self.#spec }
+                fn spec_mut(&mut self) -> &mut Self::Spec { &mut self.#spec }
+            }
+        }
+    }));
+    items.extend(field("status", true).map(|status| (status.ident(), types::of(module, &status.ty))).map(
+        |(status, ty)| {
+            quote! {
+                impl ::kube::core::object::HasStatus for #name {
+                    type Status = #ty;
+                    fn status(&self) -> Option<&Self::Status> { self.#status.as_ref() }
+                    fn status_mut(&mut self) -> &mut Option<Self::Status> { &mut self.#status }
+                }
+            }
+        },
+    ));
+    items
+}
+
+/// Made of names that lowering has checked, whatever the CRD's own are.
+fn crd_file_name(module: &Module<'_>, kind: &Kind) -> String {
+    format!("{}.{}.json", snake_case(&kind.name), module.path[0])
+}
+
+fn crd_versions<'m>(modules: &[Module<'m>]) -> BTreeMap<String, Vec<(&'m Kind, &'m Value)>> {
+    let mut crds: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for module in modules {
+        let kinds =
+            module.apis.iter().filter_map(|api| Some((api.kind.as_ref().filter(|kind| !kind.is_bound)?, &api.written)));
+        kinds.for_each(|version| crds.entry(crd_file_name(module, version.0)).or_default().push(version));
+    }
+    crds
+}
+
+/// The names of the files in `src/crds`.
+pub(crate) fn crd_file_names(modules: &[Module<'_>]) -> Vec<String> {
+    crd_versions(modules).into_keys().collect()
+}
+
+/// Each CRD with all the versions that the crate has, by the name of its file in `src/crds`.
+pub(crate) fn crd_files(modules: &[Module<'_>]) -> BTreeMap<String, String> {
+    let merge = |versions: Vec<(&Kind, &Value)>| {
+        // Files that each hold one version each call it the stored one, and a CRD can have only one.
+        let stored = versions
+            .iter()
+            .map(|(kind, _)| *kind)
+            .max_by_key(|kind| (kind.entry["storage"] == true, maturity(kind.version())))?;
+        let entry = |(kind, schema): &(&Kind, &Value)| {
+            let mut entry = kind.entry.clone();
+            (entry["storage"], entry["schema"]) =
+                ((kind.version() == stored.version()).into(), json!({"openAPIV3Schema": schema}));
+            entry
+        };
+        let mut crd = stored.crd.clone();
+        crd["spec"]["versions"] = versions.iter().map(entry).collect();
+        let mut text = Vec::new();
+        let mut writer =
+            serde_json::Serializer::with_formatter(&mut text, serde_json::ser::PrettyFormatter::with_indent(b" "));
+        serde::Serialize::serialize(&crd, &mut writer).ok()?;
+        String::from_utf8(text).ok().map(|text| text + "\n")
+    };
+    crd_versions(modules).into_iter().filter_map(|(file, versions)| Some((file, merge(versions)?))).collect()
+}
+
+/// Kubernetes' order of versions: stable above beta above alpha, and then by number.
+fn maturity(version: &str) -> (usize, Vec<u64>) {
+    let stage = ["alpha", "beta"].iter().position(|stage| version.contains(stage)).unwrap_or(2);
+    (stage, version.split(|it: char| !it.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect())
+}

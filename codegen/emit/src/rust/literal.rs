@@ -1,0 +1,205 @@
+//! Spells a value from a schema as a Rust expression.
+
+use keelgen_support::admission;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use serde_json::Value;
+
+use super::{constructors, types};
+use crate::ir::{Body, Field, Form, Module, Struct, Ty, TypeDef, UNLISTED, ident};
+
+/// A node's default, with the defaults inside it filled in.
+pub(super) fn default_of(ty: &Ty<'_>) -> Value {
+    let mut value = ty.node.default.clone().unwrap_or_default();
+    admission::apply_defaults(ty.node, &mut value);
+    value
+}
+
+pub(super) fn count(count: usize) -> Literal {
+    Literal::usize_unsuffixed(count)
+}
+
+pub(super) fn float(float: f64) -> TokenStream {
+    use std::f64::consts::*;
+    let constants = [
+        E,
+        FRAC_1_PI,
+        FRAC_1_SQRT_2,
+        FRAC_2_PI,
+        FRAC_2_SQRT_PI,
+        FRAC_PI_2,
+        FRAC_PI_3,
+        FRAC_PI_4,
+        FRAC_PI_6,
+        FRAC_PI_8,
+        LN_2,
+        LN_10,
+        LOG2_10,
+        LOG2_E,
+        LOG10_2,
+        LOG10_E,
+        PI,
+        SQRT_2,
+        TAU,
+    ];
+    // clippy refuses a literal such as 3.14, which the schema meant as it is.
+    if constants.iter().any(|constant| (float.abs() - constant).abs() < 0.01) && float.abs().to_string().len() > 3 {
+        let bits = Literal::u64_unsuffixed(float.to_bits());
+        return quote!(f64::from_bits(#bits));
+    }
+    format!("{float:?}").parse().unwrap_or_default()
+}
+
+/// An expression of type `json::Value`.
+pub(super) fn json(value: &Value) -> TokenStream {
+    let tokens = json_tokens(value);
+    match value {
+        Value::Null => quote!(json::Value::Null),
+        Value::Object(_) | Value::Array(_) => quote!(json::json!(#tokens)),
+        _ => quote!(json::Value::from(#tokens)),
+    }
+}
+
+fn json_tokens(value: &Value) -> TokenStream {
+    match value {
+        Value::Null => quote!(null),
+        Value::Bool(flag) => quote!(#flag),
+        Value::String(text) => quote!(#text),
+        Value::Number(number) => match number.as_i64() {
+            Some(int) if i32::try_from(int).is_ok() => integer(value),
+            Some(int) => quote!(#int),
+            None => float(number.as_f64().unwrap_or_default()),
+        },
+        Value::Array(items) => {
+            let items = items.iter().map(json_tokens);
+            quote!([#(#items),*])
+        }
+        Value::Object(members) => {
+            let (keys, values) = (members.keys(), members.values().map(json_tokens));
+            quote!({ #(#keys: #values),* })
+        }
+    }
+}
+
+/// The members of an `enum`, as a slice of one Rust type.
+pub(super) fn members(members: &[Value]) -> TokenStream {
+    let is_small = |member: &Value| member.as_i64().is_some_and(|int| i32::try_from(int).is_ok());
+    let kinds: [&dyn Fn(&Value) -> bool; 4] = [&Value::is_string, &Value::is_boolean, &Value::is_f64, &is_small];
+    let spell = if kinds.iter().any(|is_kind| members.iter().all(is_kind)) { json_tokens } else { json };
+    let members = members.iter().map(spell);
+    quote!(&[#(#members),*])
+}
+
+fn integer(value: &Value) -> TokenStream {
+    let int = Literal::i64_unsuffixed(value.as_i64().unwrap_or_else(|| value.as_f64().unwrap_or_default() as i64));
+    quote!(#int)
+}
+
+/// What a field holds when a document has `value` there, less the `Some` or `Nullable` of an optional field.
+pub(super) fn of_field<'m>(module: &Module<'m>, field: &Field<'m>, value: &Value) -> TokenStream {
+    let inner = || of(module, &field.ty, value);
+    let boxed = || {
+        if field.boxed {
+            let inner = inner();
+            quote!(Box::new(#inner))
+        } else {
+            inner()
+        }
+    };
+    match (field.optional, field.ty.nullable, value) {
+        (false, true, Value::Null) => quote!(None),
+        (false, true, _) => {
+            let value = boxed();
+            quote!(Some(#value))
+        }
+        _ => boxed(),
+    }
+}
+
+fn of_item<'m>(module: &Module<'m>, ty: &Ty<'m>, value: &Value) -> TokenStream {
+    match (ty.nullable, value) {
+        (true, Value::Null) => quote!(None),
+        (true, _) => {
+            let value = of(module, ty, value);
+            quote!(Some(#value))
+        }
+        (false, _) => of(module, ty, value),
+    }
+}
+
+/// The loader has checked that a default fits its schema.
+fn of<'m>(module: &Module<'m>, ty: &Ty<'m>, value: &Value) -> TokenStream {
+    let members = || value.as_object().into_iter().flatten();
+    match (&ty.form, value) {
+        _ if module.is_opaque(ty) => {
+            let (name, value) = (types::of(module, ty), json(value));
+            quote!(json::decode_default::<#name>(#value))
+        }
+        (Form::Bool, _) => json_tokens(value),
+        (Form::I32 | Form::I64, _) => integer(value),
+        (Form::F64, _) => float(value.as_f64().unwrap_or_default()),
+        (Form::String, Value::String(text)) if !text.is_empty() => quote!(#text.to_owned()),
+        (Form::String, _) => quote!(String::new()),
+        (Form::IntOrString, Value::String(text)) => quote!(IntOrString::from(#text)),
+        (Form::IntOrString, _) => {
+            let int = integer(value);
+            quote!(IntOrString::Int(#int))
+        }
+        (Form::Json | Form::Metadata, _) => json(value),
+        (Form::JsonMap, _) => map(module, None, members()),
+        (Form::Map(values), _) => map(module, Some(values), members()),
+        (Form::List(item), _) => {
+            let items = value.as_array().into_iter().flatten().map(|it| of_item(module, item, it));
+            quote!(vec![#(#items),*])
+        }
+        (Form::Named(id), _) => match &module.get(*id).body {
+            Body::Struct(body) => structure(module, module.get(*id), body, value),
+            Body::Enum(variants) => {
+                let (name, unlisted, text) =
+                    (module.get(*id).ident(), ident(UNLISTED), value.as_str().unwrap_or_default());
+                let variant =
+                    variants.iter().find(|variant| variant.wire_name == text).map(|variant| ident(&variant.name));
+                variant.map_or_else(|| quote!(#name::#unlisted(#text.to_owned())), |variant| quote!(#name::#variant))
+            }
+        },
+    }
+}
+
+fn map<'m, 'v>(
+    module: &Module<'m>,
+    values: Option<&Ty<'m>>,
+    members: impl Iterator<Item = (&'v String, &'v Value)>,
+) -> TokenStream {
+    let entries =
+        members.map(|(key, value)| (key, values.map_or_else(|| json(value), |ty| of_item(module, ty, value))));
+    let entries: Vec<_> = entries.map(|(key, value)| quote!((#key.to_owned(), #value))).collect();
+    if entries.is_empty() { quote!(BTreeMap::new()) } else { quote!(BTreeMap::from([#(#entries),*])) }
+}
+
+fn structure<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>, value: &Value) -> TokenStream {
+    let (name, has_default) = (def.ident(), constructors::has_default(module, body));
+    let given = |field: &Field<'m>| {
+        let held = value.get(&field.wire_name).map(|it| (it.is_null(), of_field(module, field, it)));
+        let spelt = match (held, field.optional, field.ty.nullable) {
+            (None, ..) if has_default => return None,
+            (None, true, true) => quote!(Nullable::Absent),
+            (None, ..) => quote!(Default::default()),
+            (Some((true, _)), true, true) => quote!(Nullable::Null),
+            (Some((_, held)), true, true) => quote!(Nullable::Value(#held)),
+            (Some((_, held)), true, false) => quote!(Some(#held)),
+            (Some((_, held)), false, _) => held,
+        };
+        Some((field.ident(), spelt))
+    };
+    let others = || value.as_object().into_iter().flatten().filter(|(key, _)| body.field(key).is_none());
+    let extra = body.extra.as_ref().filter(|_| !has_default || others().next().is_some());
+    let extra = extra.map(|extra| (ident(&extra.name), map(module, extra.values.as_ref(), others())));
+    let (names, values): (Vec<_>, Vec<_>) = body.fields.iter().filter_map(given).chain(extra).unzip();
+    match names.len() {
+        0 => quote!(#name::default()),
+        given if given == body.fields.len() + usize::from(body.extra.is_some()) => {
+            quote!(#name { #(#names: #values),* })
+        }
+        _ => quote!(#name { #(#names: #values,)* ..Default::default() }),
+    }
+}

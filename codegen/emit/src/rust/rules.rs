@@ -1,0 +1,237 @@
+//! Walks a typed value to each CEL rule, and has the rule compiled to a function.
+
+use std::collections::HashMap;
+
+use keelgen_model::cel::{Expect, Expression};
+use keelgen_model::{Api, NodeRef, Rule};
+use keelgen_support::Reason;
+use keelgen_support::structure::{ListType, Structure};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::checks::{accessor, key_fields, statement};
+use super::unique::Names;
+use super::{docs, types};
+use crate::cel::{self, Subject};
+use crate::ir::{Alias, Form, Module, Struct, Ty, ident};
+
+/// A user's own type may stand for a recursive one. No document is deeper than this.
+const MAX_JSON_DEPTH: usize = 32;
+
+pub(super) struct Rules<'a, 'm> {
+    module: &'a Module<'m>,
+    names: Names,
+    functions: Vec<TokenStream>,
+    /// The functions by their text, as several fields often have the same rule.
+    known: HashMap<String, Ident>,
+}
+
+/// A value on the way to a rule, and the node whose rules are sought.
+#[derive(Clone, Copy)]
+struct Place<'p, 'm> {
+    about: &'p str,
+    ty: &'p Ty<'m>,
+    node: NodeRef<'m>,
+    /// Whether the node gave the value its type, so that a named type can be left to run its own rules.
+    is_own: bool,
+}
+
+impl<'a, 'm> Rules<'a, 'm> {
+    pub fn new(module: &'a Module<'m>) -> Self {
+        Self { module, names: Names::default(), functions: Vec::new(), known: HashMap::new() }
+    }
+
+    pub fn into_functions(self) -> Vec<TokenStream> {
+        self.functions
+    }
+
+    /// The members of a struct's `Validate` that concern rules.
+    pub fn of_struct(&mut self, name: &str, ty: &Ty<'m>, body: &Struct<'m>) -> TokenStream {
+        self.members(ty, body.root_of, |rules, node, is_own| {
+            rules.structure(Place { about: name, ty, node, is_own }, body)
+        })
+    }
+
+    /// The same for a document that is no struct.
+    pub fn of_newtype(&mut self, alias: &Alias<'m>) -> TokenStream {
+        self.members(&alias.ty, alias.root_of, |rules, node, is_own| {
+            statement(
+                &quote!(this.others(|it| &it.0)),
+                &rules.item(Place { about: &alias.name, ty: &alias.ty, node, is_own }),
+            )
+        })
+    }
+
+    /// The function for a default that a rules file computes.
+    pub fn default_function(&mut self, about: &str, expression: &Expression) -> Ident {
+        self.function(about, "default", expression, |name| cel::default(name, expression))
+    }
+
+    fn members(
+        &mut self,
+        ty: &Ty<'m>,
+        root_of: Option<&'m Api>,
+        spell: impl Fn(&mut Self, NodeRef<'m>, bool) -> TokenStream,
+    ) -> TokenStream {
+        let own = spell(self, ty.node, true);
+        let overlays =
+            root_of.into_iter().flat_map(|api| api.added.overlays.iter().map(|overlay| api.schema.get(overlay.root)));
+        let added: TokenStream = overlays.map(|node| spell(self, node, false)).collect();
+        let own = (!own.is_empty())
+            .then(|| quote!(fn check_rules(this: check::Pair<'_, Self>) { #own } const HAS_RULES: bool = true;));
+        let added = (!added.is_empty()).then(|| quote!(fn check_added_rules(this: check::Pair<'_, Self>) { #added }));
+        quote!(#added #own)
+    }
+
+    /// The statements that run the rules at and below a struct, which is `this`.
+    fn structure(&mut self, place: Place<'_, 'm>, body: &Struct<'m>) -> TokenStream {
+        let mut statements: TokenStream =
+            place.node.rules.iter().map(|rule| statement(&quote!(this), &self.rule(rule, place, false))).collect();
+        for (field, node) in
+            body.fields.iter().filter_map(|field| Some((field, place.node.property(&field.wire_name)?)))
+        {
+            let (accessor, wire_name, name) = (accessor(field), &field.wire_name, field.ident());
+            let chain =
+                self.value(Place { about: &format!("{} {wire_name}", place.about), ty: &field.ty, node, ..place });
+            let (or_null, unboxed) = (
+                (field.ty.nullable && !field.optional).then(|| quote!(.or_null())),
+                field.boxed.then(|| quote!(.unboxed())),
+            );
+            statements.extend(statement(&quote!(this.#accessor(#wire_name, |it| &it.#name) #or_null #unboxed), &chain));
+        }
+        if let (Some(extra), Some(node)) = (&body.extra, place.node.values().filter(|node| node.has_rules)) {
+            let (name, chains) =
+                (ident(&extra.name), extra.values.iter().map(|ty| self.item(Place { ty, node, ..place })));
+            statements.extend(quote!(#(this.others(|it| &it.#name).each(|it| it #chains);)*));
+        }
+        statements
+    }
+
+    fn item(&mut self, place: Place<'_, 'm>) -> TokenStream {
+        let chain = self.value(place);
+        if place.ty.nullable && !chain.is_empty() { quote!(.or_null() #chain) } else { chain }
+    }
+
+    /// The chain that runs the rules at and below a value.
+    fn value(&mut self, place: Place<'_, 'm>) -> TokenStream {
+        let Place { ty, node, .. } = place;
+        let keys = &ty.node.list_keys;
+        let has_odd_keys = matches!(&ty.form, Form::List(items) if ty.node.list_type == ListType::Map && key_fields(self.module, items, keys).is_none());
+        match self.module.struct_of(ty) {
+            _ if !node.has_rules => TokenStream::new(),
+            _ if self.module.is_opaque(ty)
+                || has_odd_keys
+                || (matches!(ty.form, Form::Json) && node.children().next().is_some()) =>
+            {
+                let chain = self.json(place, 0);
+                quote!(.as_json(|it| it #chain))
+            }
+            Some(_) if place.is_own => quote!(.nested()),
+            Some(body) => {
+                let statements = self.structure(place, body);
+                quote!(.within(|this| { #statements }))
+            }
+            None => {
+                let mut chain: TokenStream = node.rules.iter().map(|rule| self.rule(rule, place, false)).collect();
+                if let (Form::List(inner) | Form::Map(inner), Some(node)) =
+                    (&ty.form, node.items().or(node.values()).filter(|it| it.has_rules))
+                {
+                    let rules = self.item(Place { ty: inner, node, ..place });
+                    chain.extend(
+                        match key_fields(self.module, inner, keys).filter(|_| ty.node.list_type == ListType::Map) {
+                            Some(key) => quote!(.each_by(|it| #key, |it| it #rules)),
+                            None => quote!(.each(|it| it #rules)),
+                        },
+                    );
+                }
+                chain
+            }
+        }
+    }
+
+    /// The same for a value in its JSON form.
+    fn json(&mut self, place: Place<'_, 'm>, depth: usize) -> TokenStream {
+        let Place { ty, node, .. } = place;
+        let mut chain: TokenStream = node.rules.iter().map(|rule| self.rule(rule, place, true)).collect();
+        let body = self.module.def_of(ty).and_then(|def| def.as_struct());
+        let mut below = |known: Option<&Ty<'m>>, node: NodeRef<'m>| {
+            let untyped = Ty::new(Form::Json, node);
+            (node.has_rules && depth < MAX_JSON_DEPTH)
+                .then(|| self.json(Place { ty: known.unwrap_or(&untyped), node, ..place }, depth + 1))
+        };
+        for (name, node) in node.properties() {
+            let field = body.and_then(|body| body.field(name));
+            chain.extend(
+                below(field.map(|field| &field.ty), node).map(|rules| quote!(.property(#name, |it| it #rules))),
+            );
+        }
+        let inner = if let Form::List(inner) | Form::Map(inner) = &ty.form {
+            Some(&**inner)
+        } else {
+            body.and_then(|it| it.extra.as_ref()?.values.as_ref())
+        };
+        let (declared, keys) = (ty.node.properties.keys(), ty.node.list_keys.iter());
+        chain.extend(
+            node.values()
+                .and_then(|node| below(inner, node))
+                .map(|rules| quote!(.values(&[#(#declared),*], |it| it #rules))),
+        );
+        chain.extend(
+            node.items().and_then(|node| below(inner, node)).map(|rules| quote!(.items(&[#(#keys),*], |it| it #rules))),
+        );
+        chain
+    }
+
+    fn rule(&mut self, rule: &Rule, place: Place<'_, 'm>, is_json: bool) -> TokenStream {
+        let module = self.module;
+        let subject = Subject {
+            ty: place.ty,
+            rust_type: if is_json { quote!(json::Value) } else { types::of(module, place.ty) },
+            is_json,
+        };
+        let mut compile = |ending, expression, expect| {
+            self.function(place.about, ending, expression, |name| {
+                cel::rule(module, name, expression, &subject, rule.optional_old_self, expect)
+            })
+        };
+        let (holds, report) = (compile("rule", &rule.expression, Expect::Bool), report(rule));
+        match rule.message_expression.as_ref().map(|expression| compile("message", expression, Expect::String)) {
+            Some(message) => quote!(.explained_rule(&#report, rules::#holds, rules::#message)),
+            None => quote!(.rule(&#report, rules::#holds)),
+        }
+    }
+
+    fn function(
+        &mut self,
+        about: &str,
+        ending: &str,
+        expression: &Expression,
+        compile: impl Fn(&Ident) -> TokenStream,
+    ) -> Ident {
+        let declare = || {
+            let name = format_ident!("{}", self.names.fresh(about, ending));
+            let (docs, function) = (docs::code(expression.text()), compile(&name));
+            self.functions.push(quote!(#docs #function));
+            name
+        };
+        self.known.entry(format!("{}\n{}", expression.text(), compile(&ident(ending)))).or_insert_with(declare).clone()
+    }
+}
+
+/// How a failure of the rule is reported.
+fn report(rule: &Rule) -> TokenStream {
+    let (schema_type, text, message) = (rule.schema_type(), rule.expression.text(), rule.message.iter());
+    let message_expression = rule.message_expression.iter().map(Expression::text);
+    let reason =
+        (rule.reason != Reason::Invalid).then(|| format_ident!("{}", format!("{:?}", rule.reason))).into_iter();
+    let (keys, spelling) = (&rule.field_path, &rule.field_spelling);
+    let field_path = (!keys.is_empty()).then(|| quote!(.field_path(&[#(#keys),*], #spelling)));
+    let transition = rule
+        .is_transition()
+        .then(|| if rule.optional_old_self { quote!(.optional_transition()) } else { quote!(.transition()) });
+    let warning = rule.warns.then(|| quote!(.warning()));
+    quote! {
+        check::Rule::on(#schema_type, #text) #(.message(#message))* #(.message_expression(#message_expression))*
+            #(.reason(check::Reason::#reason))* #field_path #transition #warning
+    }
+}

@@ -1,0 +1,19 @@
+//! Names for private functions and statics, which no user sees.
+
+use std::collections::HashMap;
+
+use crate::lower::snake_case;
+
+/// Hands out names in snake case, each once.
+#[derive(Default)]
+pub(super) struct Names(HashMap<String, usize>);
+
+impl Names {
+    /// `ending` must be a word, so that no other name ends as a numbered one does.
+    pub fn fresh(&mut self, about: &str, ending: &str) -> String {
+        let name = snake_case(&format!("{about} {ending}"));
+        let count = self.0.entry(name.clone()).or_default();
+        *count += 1;
+        if *count == 1 { name } else { format!("{name}_{count}") }
+    }
+}
