@@ -1,3 +1,5 @@
-//! The `keelgen` command.
+//! The `keelgen` binary.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    keelgen::main()
+}

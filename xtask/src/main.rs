@@ -1,3 +1,52 @@
-//! Maintenance commands of this repository.
+//! Maintenance commands of this repository. They build without the generated crates, so that those can always be remade.
 
-fn main() {}
+mod codegen;
+mod conformance;
+mod demo;
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Maintenance commands of the keelgen repository")]
+enum Task {
+    /// Regenerate the crates of keelgen.toml
+    Codegen(codegen::Arguments),
+    /// Regenerate, then render every cluster in examples/ into target/demo
+    Demo,
+    /// Hold both validators against the verdicts of a real API server
+    Conformance(conformance::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Codegen(arguments) => codegen::run(&arguments),
+        Task::Demo => demo::run(),
+        Task::Conformance(arguments) => conformance::run(&arguments),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// The repository's root.
+fn root() -> std::path::PathBuf {
+    // Cargo says where we are when it runs us, which after a copy is not where we were built.
+    let own = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
+    Path::new(&own).parent().unwrap_or(Path::new(".")).to_owned()
+}
+
+/// The cargo that runs us, in the repository's root.
+fn cargo() -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.current_dir(root());
+    command
+}
+
+/// Runs a command, and fails if it does.
+fn succeed(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("can't run {command:?}"))?;
+    ensure!(status.success(), "{command:?} ended with {status}");
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! `keelgen generate`.
+
+use std::path::{Path, PathBuf};
+
+use keelgen_emit::{Config, Crate, Diagnostic, Mode};
+
+use crate::terminal::{self, Exit, Stop};
+
+const EXAMPLES: &str = "\
+Examples:
+  keelgen generate crds/ --out my-apis
+  kubectl get crd widgets.example.com -o yaml | keelgen generate - --out widgets
+  keelgen generate example.com/v1/Widget=widget.schema.json --out widgets --bin
+  keelgen generate api.proto -I proto --out api
+  keelgen generate --check        # every crate in ./keelgen.toml";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// CRDs, JSON Schemas and .proto files, folders of them, or GROUP/VERSION/KIND=FILE. With none, keelgen.toml is read
+    #[arg(value_name = "SCHEMA|DIR", requires = "out")]
+    schemas: Vec<PathBuf>,
+    /// The folder of the crate
+    #[arg(long, value_name = "DIR", requires = "schemas")]
+    out: Option<PathBuf>,
+    /// The crate's name [default: the folder's]
+    #[arg(long, value_name = "CRATE", requires = "schemas")]
+    name: Option<String>,
+    /// A folder in which protobuf imports are sought
+    #[arg(short = 'I', long, value_name = "DIR", requires = "schemas")]
+    include: Vec<PathBuf>,
+    /// A rules file, which adds constraints and defaults
+    #[arg(long, value_name = "FILE", requires = "schemas")]
+    rules: Vec<PathBuf>,
+    /// The folder or git URL of keelgen-support [default: a copy beside the code]
+    #[arg(long, value_name = "PATH|URL", requires = "schemas")]
+    support: Option<String>,
+    /// Give the crate a binary named `validate`
+    #[arg(long, requires = "schemas")]
+    bin: bool,
+    /// The settings to read [default: keelgen.toml, here or in a folder above]
+    #[arg(long, value_name = "FILE", conflicts_with = "schemas")]
+    config: Option<PathBuf>,
+    /// Write nothing, and fail if a file is stale, missing or orphaned
+    #[arg(long)]
+    check: bool,
+}
+
+pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
+    let Arguments { schemas, out, name, include, rules, support, bin, config, check } = arguments;
+    let crates = match out {
+        Some(out) => {
+            let mut one = Crate::default();
+            (one.out, one.schemas, one.name, one.include, one.rules, one.support, one.bin) =
+                (out, schemas, name, include, rules, support, bin);
+            vec![one]
+        }
+        None => Config::read(&config.map_or_else(find_config, Ok)?)?.crates,
+    };
+    let command = command_without_check();
+    let run = keelgen_emit::run(&crates, if check { Mode::Check { command: &command } } else { Mode::Write })?;
+    terminal::show(&run.diagnostics);
+    run.summaries.iter().for_each(terminal::say);
+    Ok(if run.is_stale() { Exit::FoundWanting } else { Exit::Fine })
+}
+
+/// The nearest keelgen.toml, by a relative path so that messages stay short.
+pub(crate) fn find_config() -> Result<PathBuf, Diagnostic> {
+    let depth = std::env::current_dir().map_or(1, |here| here.ancestors().count());
+    let mut candidates = (0..depth).map(|up| Path::new(&"../".repeat(up)).join(Config::FILE_NAME));
+    candidates.find(|path| path.is_file()).ok_or_else(|| {
+        Diagnostic::error("there is no keelgen.toml here or in a folder above")
+            .help("name schemas: keelgen generate SCHEMA... --out DIR")
+    })
+}
+
+fn command_without_check() -> String {
+    let quoted = |word: String| match word.chars().all(|it| it.is_alphanumeric() || "-_./=:".contains(it)) {
+        true => word,
+        false => format!("'{}'", word.replace('\'', "'\\''")),
+    };
+    let words = std::env::args_os()
+        .skip(1)
+        .filter(|word| word != "--check")
+        .map(|word| quoted(word.to_string_lossy().into_owned()));
+    ["keelgen".to_owned()].into_iter().chain(words).collect::<Vec<_>>().join(" ")
+}

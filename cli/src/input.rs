@@ -1,0 +1,76 @@
+//! The flags and the reading that all commands which take manifests share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use keelgen_support::UnknownFields;
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Source, Variables, find_files};
+
+/// Where clusterctl's `${VAR}` placeholders get their values.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Variables")]
+pub(crate) struct VariableArguments {
+    /// Fill in ${NAME}. Placeholders are left alone unless one of these three flags is given
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
+    values: Vec<(String, String)>,
+    /// Take variables from a YAML map, or from NAME=VALUE lines; --var wins
+    #[arg(long = "var-file", value_name = "FILE")]
+    var_files: Vec<PathBuf>,
+    /// Take variables from the environment; both others win
+    #[arg(long)]
+    var_env: bool,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+}
+
+impl VariableArguments {
+    /// The reader of manifests that these flags ask for.
+    pub fn reader(&self) -> Result<Reader, Diagnostic> {
+        let mut variables = Variables::default();
+        for (name, value) in std::env::vars_os().filter(|_| self.var_env) {
+            variables.set(name.to_string_lossy(), value.to_string_lossy());
+        }
+        self.var_files.iter().try_for_each(|file| variables.load(&Source::read(file)?))?;
+        self.values.iter().for_each(|(name, value)| variables.set(name, value));
+        Ok(Reader((self.var_env || !self.var_files.is_empty() || !self.values.is_empty()).then_some(variables)))
+    }
+}
+
+/// Reads manifests, with their placeholders filled in.
+pub(crate) struct Reader(Option<Variables>);
+
+impl Reader {
+    /// Each file that `paths` stand for, one at a time.
+    pub fn sources<'a>(&'a self, paths: &'a [PathBuf]) -> impl Iterator<Item = Result<Arc<Source>, Diagnostic>> {
+        let files = |path: &PathBuf| {
+            find_files(path, DOCUMENT_EXTENSIONS).map_or_else(|it| vec![Err(it)], |it| it.into_iter().map(Ok).collect())
+        };
+        paths.iter().flat_map(files).map(|file| self.read(&file?))
+    }
+
+    fn read(&self, file: &Path) -> Result<Arc<Source>, Diagnostic> {
+        let source = Source::read(file)?;
+        self.0.as_ref().map_or_else(|| Ok(source.clone()), |variables| variables.substitute(&source))
+    }
+}
+
+/// The values of `--unknown-fields`.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub(crate) enum UnknownFieldsFlag {
+    /// Refuse the document
+    #[default]
+    Error,
+    /// Prune the field, and warn
+    Warn,
+}
+
+impl From<UnknownFieldsFlag> for UnknownFields {
+    fn from(flag: UnknownFieldsFlag) -> Self {
+        match flag {
+            UnknownFieldsFlag::Error => Self::Error,
+            UnknownFieldsFlag::Warn => Self::Warn,
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! `keelgen validate`.
+
+mod annotations;
+mod printer;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{SyncSender, sync_channel};
+
+use keelgen_model::{Loader, Model, SchemaArgument};
+use keelgen_support::Options;
+use keelgen_support::catalog::{Catalog, Unreadable};
+use keelgen_support::document::{Diagnostic, Document};
+use printer::{Format, Printer};
+
+use crate::built_in;
+use crate::input::{Reader, UnknownFieldsFlag, VariableArguments};
+use crate::terminal::{self, Exit, Stop};
+
+/// How many documents the reading thread may be ahead.
+const READ_AHEAD: usize = 256;
+
+const EXAMPLES: &str = "\
+Examples:
+  keelgen validate cluster.yaml --var-file vars.yaml
+  keelgen validate manifests/ --schema crds/ --format github
+  keelgen validate new.yaml --old stored.yaml --schema widget-crd.yaml --print
+  helm template . | keelgen validate - --schema crds/";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// YAML, JSON or JSON Lines files, folders of them, or - for standard input
+    #[arg(value_name = "FILE|DIR", required = true)]
+    files: Vec<PathBuf>,
+    /// CRDs or JSON Schemas to use before the built-in APIs: a file, a folder, or GROUP/VERSION/KIND=FILE
+    #[arg(long = "schema", value_name = "SCHEMA|DIR")]
+    schemas: Vec<PathBuf>,
+    /// A rules file for those schemas
+    #[arg(long, value_name = "FILE", requires = "schemas")]
+    rules: Vec<PathBuf>,
+    /// Stored objects. A document of the same group, kind, namespace and name is judged as an update
+    #[arg(long, value_name = "FILE")]
+    old: Vec<PathBuf>,
+    /// Leave out what rules files add, and judge as an API server with no webhooks does
+    #[arg(long)]
+    schema_only: bool,
+    /// What to do about a field that the schema lacks
+    #[arg(long, value_enum, default_value_t)]
+    unknown_fields: UnknownFieldsFlag,
+    /// Also print each valid object as it would be stored
+    #[arg(long)]
+    print: bool,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    variables: VariableArguments,
+}
+
+/// What the reading thread has found.
+enum Found {
+    Document(Document),
+    Malformed(Unreadable),
+    Missing(Diagnostic),
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
+    let (model, reader) = (load(arguments)?, arguments.variables.reader()?);
+    terminal::show(&model.warnings);
+    let mut catalog = Catalog::default();
+    catalog.add(model.apis.iter().map(keelgen_admit::judge).collect());
+    catalog.add(built_in::judges().into_iter().filter(|judge| judge.kind().is_some()).collect());
+    for source in reader.sources(&arguments.old) {
+        source?.documents().try_for_each(|old| old.map(|old| catalog.store(old)))?;
+    }
+
+    let options = Options::default().unknown_fields(arguments.unknown_fields.into()).schema_only(arguments.schema_only);
+    let mut printer = Printer::new(arguments.format, arguments.print);
+    std::thread::scope(|scope| {
+        let (sender, receiver) = sync_channel(READ_AHEAD);
+        scope.spawn(|| read(&reader, &arguments.files, sender));
+        receiver.into_iter().try_for_each(|found| match found {
+            Found::Document(document) => printer.outcome(&catalog.judge(document, &options)),
+            Found::Malformed(unreadable) => printer.unreadable(&unreadable),
+            Found::Missing(error) => printer.not_judged(error),
+        })
+    })?;
+    printer.finish()
+}
+
+fn load(arguments: &Arguments) -> Result<Model, Stop> {
+    let mut loader = Loader::default();
+    arguments.schemas.iter().for_each(|schema| loader.schemas(&SchemaArgument::parse(schema)));
+    arguments.rules.iter().for_each(|rules| loader.rules(rules));
+    Ok(loader.finish()?)
+}
+
+/// Stops early only if nobody listens any more.
+fn read(reader: &Reader, paths: &[PathBuf], sender: SyncSender<Found>) -> Option<()> {
+    for source in reader.sources(paths) {
+        match source {
+            Ok(source) => Unreadable::among(&source)
+                .try_for_each(|it| sender.send(it.map_or_else(Found::Malformed, Found::Document)).ok())?,
+            Err(error) => sender.send(Found::Missing(error)).ok()?,
+        }
+    }
+    Some(())
+}

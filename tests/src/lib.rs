@@ -1,0 +1,115 @@
+//! What the tests share: a folder to work in, and the `keelgen` binary.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+/// The repository's root.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ is in the repository")
+}
+
+/// A [`Project`] that runs the binary of this build. Only a test can ask Cargo where that is.
+#[macro_export]
+macro_rules! project {
+    () => {
+        $crate::Project::new(env!("CARGO_BIN_EXE_keelgen-under-test"))
+    };
+}
+
+/// A user's folder, which goes away with the test.
+pub struct Project {
+    folder: tempfile::TempDir,
+    binary: &'static str,
+}
+
+/// How a command ended.
+#[derive(Debug)]
+pub struct Ran {
+    /// The exit status.
+    pub code: i32,
+    /// Standard output.
+    pub stdout: String,
+    /// Standard error.
+    pub stderr: String,
+}
+
+impl Project {
+    /// An empty folder. Use [`project!`].
+    pub fn new(binary: &'static str) -> Self {
+        Self { folder: tempfile::tempdir().expect("a temporary folder"), binary }
+    }
+
+    /// Where a file of the project is.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Writes a file, and the folders that it is in.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().expect("a file is in a folder")).expect("a folder");
+        fs::write(self.path(name), content).expect("a file");
+        self
+    }
+
+    /// Copies a file or a folder of the repository to the same place here.
+    pub fn copy(&self, name: &str) -> &Self {
+        match fs::read_dir(repository().join(name)) {
+            Ok(entries) => {
+                entries.flatten().fold(self, |_, entry| self.copy(&format!("{name}/{}", entry.file_name().display())))
+            }
+            Err(_) => self.write(name, fs::read(repository().join(name)).expect(name)),
+        }
+    }
+
+    /// A file's text.
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).expect(name)
+    }
+
+    /// Runs `keelgen` here, with the words of `arguments`.
+    pub fn keelgen(&self, arguments: &str) -> Ran {
+        self.keelgen_with_input(arguments, "")
+    }
+
+    /// The same, with text on standard input.
+    pub fn keelgen_with_input(&self, arguments: &str, input: &str) -> Ran {
+        self.run(Command::new(self.binary).args(arguments.split_whitespace()), input)
+    }
+
+    /// Runs any command here.
+    pub fn run(&self, command: &mut Command, input: &str) -> Ran {
+        let piped =
+            command.current_dir(self.folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = piped.spawn().expect("the command starts");
+        // A command that fails early does not read it.
+        _ = child.stdin.take().expect("a pipe").write_all(input.as_bytes());
+        let output = child.wait_with_output().expect("the command ends");
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Ran { code: output.status.code().expect("no signal ended the command"), stdout, stderr }
+    }
+}
+
+impl Ran {
+    /// Asserts the exit status.
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that standard error has this text.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no `{text}` in:\n{}", self.stderr);
+        self
+    }
+
+    /// Standard output as JSON Lines.
+    pub fn json_lines(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).expect("a line of JSON")).collect()
+    }
+}

@@ -1,0 +1,108 @@
+//! Reads recorded verdicts of kube-apiserver, and holds keelgen's against them. The tests and `cargo xtask conformance`
+//! both use it.
+
+mod compare;
+mod typed;
+
+use std::collections::HashMap;
+use std::io::{self, Read};
+use std::path::Path;
+
+use keelgen_support::catalog::Judge;
+use keelgen_support::{Options, UnknownFields};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+pub use typed::{ask_typed, serve};
+
+/// One request to a real server, and its answer.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Case {
+    /// The case's name.
+    pub id: String,
+    /// The CRD's file.
+    pub crd: String,
+    /// What was sent.
+    pub input: Value,
+    /// For an update, the stored object.
+    pub old: Option<Value>,
+    /// What the server said, refusing unknown fields.
+    #[serde(flatten)]
+    pub strict: Verdict,
+    /// What it said with those pruned, if there were any.
+    pub lenient: Option<Verdict>,
+    /// False if the input holds a value that no Rust type can, and the server did not object to it.
+    pub fits: Option<bool>,
+}
+
+/// What the server said, or what we do.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Verdict {
+    /// What is wrong.
+    pub errors: Vec<Error>,
+    /// The admitted object.
+    pub object: Option<Value>,
+}
+
+/// One error of a [`Verdict`].
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Error {
+    field: String,
+    reason: String,
+    message: String,
+}
+
+/// Our verdicts on a case.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Answer {
+    strict: Verdict,
+    lenient: Verdict,
+    /// For generated code: whether the document fits the types.
+    fits_types: bool,
+    /// For generated code: what `validate`, `apply_defaults` or serde does otherwise than admission.
+    inconsistency: Option<String>,
+}
+
+/// Which of our two validators answered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    /// The one that walks a loaded schema.
+    Admit,
+    /// Generated code.
+    Generated,
+}
+
+/// The cases in a file of JSON Lines, which may be gzipped.
+pub fn read(file: &Path) -> io::Result<Vec<Case>> {
+    let (mut opened, mut text) = (std::fs::File::open(file)?, String::new());
+    match file.extension().is_some_and(|ending| ending == "gz") {
+        true => flate2::read::MultiGzDecoder::new(opened).read_to_string(&mut text)?,
+        false => opened.read_to_string(&mut text)?,
+    };
+    text.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
+}
+
+/// The `apiVersion` and `kind` that one CRD's cases were sent to. A few of them say otherwise on purpose.
+pub fn target(cases: &[Case]) -> Option<(&str, &str)> {
+    let mut counts = HashMap::new();
+    for identity in cases.iter().filter_map(|case| case.input["apiVersion"].as_str().zip(case.input["kind"].as_str())) {
+        *counts.entry(identity).or_insert(0) += 1;
+    }
+    counts.into_iter().max_by_key(|&(_, count)| count).map(|(identity, _)| identity)
+}
+
+impl Case {
+    /// What a judge says.
+    pub fn ask(&self, judge: &dyn Judge) -> Answer {
+        let [strict, lenient] = [UnknownFields::Error, UnknownFields::Warn].map(|unknown_fields| {
+            let verdict = judge.admit(self.input.clone(), &self.options().unknown_fields(unknown_fields));
+            let errors = verdict.report.errors.into_iter();
+            let errors = errors.map(|it| Error { field: it.field, reason: it.reason.to_string(), message: it.message });
+            Verdict { errors: errors.collect(), object: verdict.value }
+        });
+        Answer { strict, lenient, fits_types: true, inconsistency: None }
+    }
+
+    fn options(&self) -> Options<'_> {
+        self.old.iter().fold(Options::default(), Options::updating)
+    }
+}

@@ -1,0 +1,118 @@
+//! `cargo xtask conformance`: both validators against what a real kube-apiserver said.
+
+mod crates;
+mod tally;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use keelgen_model::{Loader, SchemaArgument};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
+use keelgen_verdicts::{Answer, Case, Route};
+use tally::Tally;
+
+/// Of the CRDs of other projects, every so many are compiled unless `--full` is given.
+const SAMPLE_STEP: usize = 25;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder with verdicts/, and the CRDs that they are about [default: ../shared/corpus]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// Take the verdicts from this folder instead. Each NAME.jsonl or NAME.jsonl.gz is about the corpus's folder NAME
+    #[arg(long, value_name = "DIR")]
+    verdicts: Option<PathBuf>,
+    /// Compile every CRD, and all of them as one crate, instead of a sample
+    #[arg(long)]
+    full: bool,
+    /// Compile nothing, and only hold the run-time validator against the verdicts
+    #[arg(long, conflicts_with = "full")]
+    admit_only: bool,
+    /// Only the CRDs whose path has this text
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+}
+
+/// One file of verdicts.
+struct Suite {
+    name: String,
+    /// The cases of each CRD in the suite's folder. One that the server refuses to install has none.
+    crds: BTreeMap<PathBuf, Vec<Case>>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let corpus = arguments.corpus.clone().unwrap_or_else(|| crate::root().join("../shared/corpus"));
+    let mut suites = read_suites(&corpus, &arguments.verdicts.clone().unwrap_or_else(|| corpus.join("verdicts")))?;
+    for (suite, only) in suites.iter_mut().zip(arguments.only.iter().cycle()) {
+        suite.crds.retain(|path, _| path.to_string_lossy().contains(only));
+    }
+
+    let mut admit = Tally::new(Route::Admit);
+    for suite in &suites {
+        for (crd, cases) in &suite.crds {
+            admit.add(&suite.name, cases, &ask_admit(crd, cases)?)?;
+        }
+    }
+    let admit = admit.finish();
+    if arguments.admit_only {
+        return admit;
+    }
+
+    let sampled = |suite: &Suite| {
+        if suite.name == "crds" && !arguments.full && arguments.only.is_none() { SAMPLE_STEP } else { 1 }
+    };
+    let chosen = suites
+        .iter()
+        .flat_map(|suite| suite.crds.iter().step_by(sampled(suite)).map(move |(crd, cases)| (suite, crd, cases)));
+    let chosen: Vec<_> = chosen.collect();
+    let compiled = crates::Compiled::build(chosen.iter().map(|(_, crd, cases)| (crd.as_path(), cases.as_slice())))?;
+    let mut generated = Tally::new(Route::Generated);
+    for (suite, crd, cases) in chosen {
+        generated.add(&suite.name, cases, &compiled.ask(crd, cases)?)?;
+    }
+    admit.and(generated.finish())?;
+    if arguments.full { crates::check_as_one(&corpus.join("crds")) } else { Ok(()) }
+}
+
+fn read_suites(corpus: &Path, verdicts: &Path) -> Result<Vec<Suite>> {
+    ensure!(verdicts.is_dir(), "there are no verdicts in {}; name the corpus with --corpus", verdicts.display());
+    let mut suites = Vec::new();
+    for file in find_files(verdicts, &["gz", "jsonl"])? {
+        let name = file
+            .file_name()
+            .and_then(|name| name.to_str()?.split('.').next())
+            .context("a file has no name")?
+            .to_owned();
+        let folder = [corpus.join(&name), corpus.join("..").join(&name)].into_iter().find(|folder| folder.is_dir());
+        let folder = folder.with_context(|| format!("the corpus has no folder for {}", file.display()))?;
+        let mut crds: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for case in keelgen_verdicts::read(&file).with_context(|| format!("can't read {}", file.display()))? {
+            crds.entry(folder.join(&case.crd)).or_default().push(case);
+        }
+        let folders: BTreeSet<_> = crds.keys().filter_map(|crd| crd.parent().map(Path::to_owned)).collect();
+        for crd in folders
+            .iter()
+            .map(|folder| find_files(folder, DOCUMENT_EXTENSIONS))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat()
+        {
+            if crd.parent().is_some_and(|parent| folders.contains(parent)) {
+                crds.entry(crd).or_default();
+            }
+        }
+        suites.push(Suite { name, crds });
+    }
+    ensure!(!suites.is_empty(), "there are no verdicts in {}", verdicts.display());
+    Ok(suites)
+}
+
+fn ask_admit(crd: &Path, cases: &[Case]) -> Result<Vec<Answer>> {
+    let mut loader = Loader::default();
+    loader.schemas(&SchemaArgument::parse(crd));
+    let model = loader.finish().map_err(keelgen_emit::Failure::from)?;
+    let Some((api_version, _)) = keelgen_verdicts::target(cases) else { return Ok(Vec::new()) };
+    let api = model.apis.iter().find(|api| api.kind.as_ref().is_some_and(|kind| kind.api_version == api_version));
+    let judge = keelgen_admit::judge(api.with_context(|| format!("{} has no {api_version}", crd.display()))?);
+    Ok(cases.iter().map(|case| case.ask(&*judge)).collect())
+}

@@ -1,0 +1,61 @@
+//! Counts agreement, and lists what differs.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use keelgen_verdicts::{Answer, Case, Route};
+
+pub(super) struct Tally {
+    route: Route,
+    /// For each suite, how many cases there are and how many agree.
+    suites: BTreeMap<String, (usize, usize)>,
+    known: BTreeMap<&'static str, Vec<String>>,
+    unknown: usize,
+}
+
+impl Tally {
+    pub fn new(route: Route) -> Self {
+        Self { route, suites: BTreeMap::new(), known: BTreeMap::new(), unknown: 0 }
+    }
+
+    pub fn add(&mut self, suite: &str, cases: &[Case], answers: &[Answer]) -> Result<()> {
+        ensure!(cases.len() == answers.len(), "{} cases of {suite} got {} answers", cases.len(), answers.len());
+        let (total, agreed) = self.suites.entry(suite.to_owned()).or_default();
+        for (case, answer) in cases.iter().zip(answers) {
+            *total += 1;
+            match (case.compare(answer, self.route), case.known_difference(self.route)) {
+                (Ok(()), _) => *agreed += 1,
+                (Err(_), Some(kind)) => self.known.entry(kind).or_default().push(case.id.clone()),
+                (Err(difference), None) => {
+                    self.unknown += 1;
+                    println!("{:?} differs on {}: {difference}", self.route, case.id);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Prints the figures. It fails on any difference of no known kind, and on too many that are.
+    pub fn finish(self) -> Result<()> {
+        let (title, limit) = match self.route {
+            Route::Admit => ("admit", 0.001),
+            Route::Generated => ("generated code", 0.005),
+        };
+        println!("{title}:");
+        self.suites
+            .iter()
+            .for_each(|(suite, (total, agreed))| println!("  {suite:<10} {agreed:>6} of {total:>6} agree"));
+        self.known.iter().for_each(|(kind, ids)| println!("  known difference, {kind}: {}", ids.join(", ")));
+        let (total, known) = (
+            self.suites.values().map(|(total, _)| total).sum::<usize>(),
+            self.known.values().map(Vec::len).sum::<usize>(),
+        );
+        ensure!(total > 0, "{title} was asked about no case");
+        ensure!(self.unknown == 0, "{title} differs from the server on {} cases", self.unknown);
+        ensure!(
+            known as f64 <= limit * total as f64,
+            "{title} has {known} known differences in {total} cases, which is over the limit"
+        );
+        Ok(())
+    }
+}
