@@ -42,12 +42,12 @@ impl Timestamp {
         Self { seconds, nanoseconds, offset }
     }
 
-    /// Nanoseconds since 1970 began.
     /// An RFC 3339 time as the server writes it in `metadata`: in UTC, to the second.
     pub(crate) fn in_utc_seconds(text: &str) -> Option<String> {
         Some(Self { nanoseconds: 0, offset: 0, ..Self::parse_rfc3339(text)? }.to_string())
     }
 
+    /// Nanoseconds since 1970 began.
     pub(super) fn instant(self) -> i128 {
         i128::from(self.seconds) * NANOS_PER_SECOND + i128::from(self.nanoseconds)
     }

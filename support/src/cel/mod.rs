@@ -15,6 +15,7 @@ mod logic;
 mod macros;
 mod map;
 mod native;
+mod typed;
 mod value;
 
 pub mod access;
@@ -43,4 +44,5 @@ pub use native::{
     add, at, compare_doubles, compare_texts, concat, contains, divide, ends_with, field, get, is_among, length, lookup,
     matches, modulo, multiply, negate, size, starts_with, subtract,
 };
+pub use typed::{view, view_list, view_optional};
 pub use value::{List, Value};

@@ -1,10 +1,28 @@
-//! Compiles CEL expressions to Rust functions.
+//! Turns checked CEL expressions into Rust functions over the generated types.
+//!
+//! The common things stay in Rust's own types: fields, comparisons, logic, loops, and tests of strings. Anything else
+//! becomes a `cel::Value`, and goes to the very function that the run-time validator calls. So every rule compiles,
+//! and both give the same results and errors.
+
+mod access;
+mod calls;
+mod code;
+mod compare;
+mod compiler;
+mod condition;
+mod convert;
+mod literals;
+mod loops;
+mod shape;
+mod statics;
 
 use keelgen_model::cel::{Expect, Expression};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use crate::ir::{Module, Ty};
+use code::{Code, Repr, mentions};
+use compiler::Compiler;
 
 /// The value that a rule is on.
 pub(crate) struct Subject<'a, 'm> {
@@ -14,19 +32,60 @@ pub(crate) struct Subject<'a, 'm> {
     pub is_json: bool,
 }
 
+/// The function of a rule or of a `messageExpression`.
 pub(crate) fn rule<'m>(
     module: &Module<'m>,
     name: &Ident,
-    _: &Expression,
+    expression: &Expression,
     subject: &Subject<'_, 'm>,
-    _: bool,
+    optional_old: bool,
     expect: Expect,
 ) -> TokenStream {
-    let _ = (crate::rust::shapes::of(module, subject.ty), subject.is_json);
-    let (ty, result) = (&subject.rust_type, if expect == Expect::Bool { quote!(bool) } else { quote!(String) });
-    quote!(pub(super) fn #name(_: check::Scope<'_, #ty>) -> cel::Result<#result> { Err(cel::Error::new("rules are not compiled yet")) })
+    let mut compiler = Compiler::new(Some(module));
+    let ty = Ty { nullable: false, ..subject.ty.clone() };
+    let old = if optional_old { Repr::Option(ty.clone()) } else { Repr::Ref(ty.clone()) };
+    let mut preludes = Vec::new();
+    for (variable, local, repr) in [("self", quote!(this), Repr::Ref(ty)), ("oldSelf", quote!(old), old)] {
+        let mut prelude = TokenStream::new();
+        if variable == "oldSelf" && !optional_old {
+            prelude.extend(quote!(let old = cel::field(old, "oldSelf")?;));
+        }
+        let mut code = Code::atom(local.clone(), repr);
+        if subject.is_json {
+            let view = compiler.view(&code);
+            prelude.extend(quote!(let #local = &#view;));
+            code.repr = Repr::ValueRef;
+        }
+        compiler.declare(variable, code);
+        preludes.push((local.to_string(), prelude));
+    }
+    let (body, result) = match expect {
+        Expect::Bool => (compiler.condition(expression.root()).code().result(), quote!(bool)),
+        _ => (compiler.message(expression.root()).result(), quote!(String)),
+    };
+    let preludes = preludes.into_iter().filter(|(local, _)| mentions(&body, local)).map(|(_, prelude)| prelude);
+    let body = quote!(#(#preludes)* #body);
+    let used =
+        [quote!(this), quote!(old), quote!(budget)].into_iter().filter(|name| mentions(&body, &name.to_string()));
+    let (scope, unpacking) = match used.collect::<Vec<_>>().as_slice() {
+        [] => (quote!(_), quote!()),
+        all @ [_, _, _] => (quote!(scope), quote!(let check::Scope { #(#all),* } = scope;)),
+        some => (quote!(scope), quote!(let check::Scope { #(#some,)* .. } = scope;)),
+    };
+    let (statics, rust_type) = (compiler.statics(&body), &subject.rust_type);
+    quote!(pub(super) fn #name(#scope: check::Scope<'_, #rust_type>) -> cel::Result<#result> { #statics #unpacking #body })
 }
 
-pub(crate) fn default(name: &Ident, _: &Expression) -> TokenStream {
-    quote!(pub(super) fn #name(_: &cel::Value, _: &cel::Value, _: &cel::Budget) -> cel::Result<cel::Value> { Err(cel::Error::new("defaults are not compiled yet")) })
+/// The function of a default that a rules file computes from the object that lacks the field, and the document's root.
+pub(crate) fn default(name: &Ident, expression: &Expression) -> TokenStream {
+    let mut compiler = Compiler::new(None);
+    compiler.declare("self", Code::atom(quote!(this), Repr::ValueRef));
+    compiler.declare("root", Code::atom(quote!(root), Repr::ValueRef));
+    let body = compiler.value(expression.root()).result();
+    let statics = compiler.statics(&body);
+    let [this, root, budget] = [quote!(this), quote!(root), quote!(budget)]
+        .map(|name| if mentions(&body, &name.to_string()) { name } else { quote!(_) });
+    quote! {
+        pub(super) fn #name(#this: &cel::Value, #root: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
+    }
 }

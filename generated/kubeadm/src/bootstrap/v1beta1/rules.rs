@@ -8,7 +8,11 @@ use keelgen_support::{cel, check};
 /// self.matches('^(Linux|LinuxSwap|LinuxRAID|LVM|Fat32|NTFS|LinuxExtended|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12})$')
 /// ```
 pub(super) fn partition_share_partition_type_rule(
-    _: check::Scope<'_, String>,
+    scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
-    Err(cel::Error::new("rules are not compiled yet"))
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "^(Linux|LinuxSwap|LinuxRAID|LVM|Fat32|NTFS|LinuxExtended|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12})$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
 }

@@ -7,21 +7,40 @@ use super::*;
 
 /// `self.all(x, self.exists_one(y, x.name == y.name))`
 pub(super) fn api_server_extra_args_rule(
-    _: check::Scope<'_, Vec<Arg>>,
+    scope: check::Scope<'_, Vec<Arg>>,
 ) -> cel::Result<bool> {
-    Err(cel::Error::new("rules are not compiled yet"))
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(5)
+        .all(this, |x| budget.each(5).exists_one(this, |y| Ok(x.name == y.name)))
 }
 
 /// `[has(self.layout),has(self.diskLayout)].filter(x,x==true).size() == 1`
-pub(super) fn partition_rule(_: check::Scope<'_, Partition>) -> cel::Result<bool> {
-    Err(cel::Error::new("rules are not compiled yet"))
+pub(super) fn partition_rule(scope: check::Scope<'_, Partition>) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        budget
+            .each(2)
+            .count(
+                cel::Value::list([
+                        cel::Value::Bool(this.layout.is_some()),
+                        cel::Value::Bool(this.disk_layout.is_some()),
+                    ])
+                    .elements()?,
+                |x| cel::operators::equals(budget, x.read()?, &cel::Value::Bool(true)),
+            )? == 1,
+    )
 }
 
 /// ```text
 /// self.matches('^(Linux|LinuxSwap|LinuxRAID|LVM|Fat32|NTFS|LinuxExtended|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12})$')
 /// ```
 pub(super) fn partition_share_partition_type_rule(
-    _: check::Scope<'_, String>,
+    scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
-    Err(cel::Error::new("rules are not compiled yet"))
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "^(Linux|LinuxSwap|LinuxRAID|LVM|Fat32|NTFS|LinuxExtended|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12})$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
 }

@@ -1,0 +1,195 @@
+//! Operators and functions: on Rust's own types where there is a form for them, else on `cel::Value`s.
+
+use keelgen_model::cel::{Expr, Function, Kind, Macro, Returns, Type};
+use keelgen_support::cel::Value;
+use quote::{format_ident, quote};
+
+use super::code::{Code, Failure, Repr};
+use super::compiler::Compiler;
+use super::condition::{Condition, Relation};
+use super::convert::{list_item, map_value};
+
+impl<'m> Compiler<'_, 'm> {
+    /// A call that gives a `bool`.
+    pub fn test(&mut self, function: &Function, written: &[Expr]) -> Condition<'m> {
+        let relation = relation(function);
+        match (function.path, relation, written) {
+            (["operators", "not"], _, [operand]) => return self.condition(operand).negated(),
+            (_, Some(relation), [left, right])
+                if relation.is_equality() && left.ty == Type::Bool && right.ty == Type::Bool =>
+            {
+                return self.same_truth(left, right).negated_if(relation == Relation::Unequal);
+            }
+            _ => {}
+        }
+        if let (Some(relation), [left, right]) = (relation, written)
+            && let Some(test) = self.emptiness(relation, left, right)
+        {
+            return test;
+        }
+        let arguments = self.arguments(written);
+        let native = match (function.path, relation, &arguments[..], written) {
+            (_, Some(relation), [left, right], _) => self.compare(relation, written, left, right),
+            (["operators", "is_in"], _, [item, container], [_, written]) => self.is_in(item, written, container),
+            (["optionals", "has_value"], _, [optional @ Code { repr: Repr::Option(_), .. }], _) => {
+                Some(Condition::is_some(optional))
+            }
+            (["strings" | "regex", name], _, [text, argument], [_, written]) => {
+                self.text_test(name, text, argument, written).map(Condition::test)
+            }
+            _ => None,
+        };
+        native.unwrap_or_else(|| Condition::test(self.generic_call(function, arguments)))
+    }
+
+    /// Any other call.
+    pub fn call(&mut self, function: &Function, written: &[Expr]) -> Code<'m> {
+        if let (["operators", "size"], [Expr { kind: Kind::Loop(each), .. }]) = (function.path, written)
+            && each.kind == Macro::Filter
+        {
+            return self.count(each);
+        }
+        let arguments = self.arguments(written);
+        let is_int = |code: &Code| matches!(code.repr, Repr::Int);
+        let native = match (function.path, &arguments[..]) {
+            (["operators", "size"], [operand]) => self.size(operand),
+            (["operators", name], _) if arguments.iter().all(is_int) => {
+                let name = format_ident!("{name}");
+                Some(Code::tried(quote!(cel::#name(#(#arguments),*)), Repr::Int, Failure::Recoverable))
+            }
+            (["operators", "add"], [left, right]) => self.text(left).zip(self.text(right)).map(|(left, right)| {
+                let (left, right) = (left.borrowed(), right.borrowed());
+                Code::tried(quote!(cel::concat(budget, #left, #right)), Repr::String, Failure::Fatal).after(&arguments)
+            }),
+            (["access", "index"], [owner, key]) => self.index(owner, key),
+            (["access", "index_optional"], [owner, key]) => self.index_optional(owner, key),
+            (["optionals", "value"], [optional @ Code { repr: Repr::Option(ty), .. }]) => Some(self.read(Code::tried(
+                quote!(cel::optionals::unwrap(#optional)),
+                Repr::Ref(ty.clone()),
+                Failure::Recoverable,
+            ))),
+            (["convert", "to_dyn"], [operand]) => Some(operand.clone()),
+            _ => None,
+        };
+        native.unwrap_or_else(|| self.generic_call(function, arguments))
+    }
+
+    fn arguments(&mut self, written: &[Expr]) -> Vec<Code<'m>> {
+        let argument = |expr: &Expr| match &expr.kind {
+            Kind::Pattern(pattern) => {
+                let source = pattern.source();
+                let name = self.patterns.name_of(quote!(check::Pattern::new(#source)));
+                Code::atom(quote!(&#name), Repr::ValueRef)
+            }
+            _ => self.expr(expr),
+        };
+        written.iter().map(argument).collect()
+    }
+
+    fn generic_call(&self, function: &Function, arguments: Vec<Code<'m>>) -> Code<'m> {
+        let [module, name] = function.path.map(|part| format_ident!("{part}"));
+        let budget = function.takes_budget.then(|| quote!(budget,));
+        let arguments = arguments.into_iter().map(|argument| self.any_value(argument).borrowed());
+        let repr = match function.returns {
+            Returns::Bool => Repr::Bool,
+            Returns::Int => Repr::Int,
+            Returns::Double => Repr::Double,
+            Returns::String => Repr::String,
+            Returns::Value => Repr::Value,
+        };
+        Code::tried(quote!(cel::#module::#name(#budget #(#arguments),*)), repr, Failure::Recoverable)
+    }
+
+    fn text_test(&self, name: &str, text: &Code<'m>, argument: &Code<'m>, written: &Expr) -> Option<Code<'m>> {
+        let text = self.text(text)?;
+        let (function, operand) = match name {
+            "matches_compiled" => (format_ident!("matches"), argument.clone()),
+            "contains" | "starts_with" | "ends_with" => (format_ident!("{name}"), self.text(argument)?.borrowed()),
+            _ => return None,
+        };
+        if name.ends_with("_with") && written.constant().is_some() {
+            return Some(text.then(quote!(#function(#operand)), Repr::Bool));
+        }
+        let text = text.borrowed();
+        Some(
+            Code::tried(quote!(cel::#function(budget, #text, #operand)), Repr::Bool, Failure::Fatal)
+                .after([&text, &operand]),
+        )
+    }
+
+    fn is_collection(code: &Code<'m>) -> bool {
+        matches!(code.repr, Repr::Vec(_)) || code.ty().is_some_and(|ty| list_item(ty).or(map_value(ty)).is_some())
+    }
+
+    fn size(&self, operand: &Code<'m>) -> Option<Code<'m>> {
+        if Self::is_collection(operand) {
+            return Some(operand.then(quote!(len()), Repr::Int).passed_to(quote!(cel::size), Repr::Int));
+        }
+        let text = self.text(operand)?.borrowed();
+        Some(Code::tried(quote!(cel::length(budget, #text)), Repr::Int, Failure::Fatal).after([operand]))
+    }
+
+    /// `size(path) > 0` and the like, as `is_empty`.
+    fn emptiness(&mut self, relation: Relation, left: &Expr, right: &Expr) -> Option<Condition<'m>> {
+        let wants_empty = match (relation, right.constant()?) {
+            (Relation::Equal | Relation::AtMost, Value::Int(0)) | (Relation::Less, Value::Int(1)) => true,
+            (Relation::Unequal | Relation::Greater, Value::Int(0)) | (Relation::AtLeast, Value::Int(1)) => false,
+            _ => return None,
+        };
+        let Kind::Call(Function { path: ["operators", "size"], .. }, arguments) = &left.kind else { return None };
+        let operand = self.expr(arguments.first().filter(|operand| is_path(operand))?);
+        let sized = if Self::is_collection(&operand) { operand } else { self.text(&operand)? };
+        Some(Condition::test(sized.then(quote!(is_empty()), Repr::Bool)).negated_if(!wants_empty))
+    }
+
+    /// `left == right` of two `bool`s, either of which may yet be a null item of a list.
+    fn same_truth(&mut self, left: &Expr, right: &Expr) -> Condition<'m> {
+        let mut side = |expr: &Expr| match self.is_test(expr) {
+            true => Ok(self.condition(expr)),
+            false => match self.expr(expr) {
+                code @ Code { repr: Repr::Bool, .. } => Ok(Condition::test(code)),
+                other => Err(Box::new(other)),
+            },
+        };
+        match [side(left), side(right)] {
+            [Ok(Condition::Constant(value)), Ok(other)] | [Ok(other), Ok(Condition::Constant(value))] => {
+                other.negated_if(!value)
+            }
+            [Ok(left), Ok(right)] => {
+                let differ = left.is_negation() != right.is_negation();
+                let operands = [left, right].map(|side| side.clone().negated_if(side.is_negation()).code());
+                Condition::Comparison(Relation::Equal, Box::new(operands)).negated_if(differ)
+            }
+            sides => {
+                let [left, right] =
+                    sides.map(|side| self.any_value(side.map_or_else(|code| *code, |test| test.code())).borrowed());
+                Condition::test(Code::tried(
+                    quote!(cel::operators::equals(budget, #left, #right)),
+                    Repr::Bool,
+                    Failure::Recoverable,
+                ))
+            }
+        }
+    }
+}
+
+/// Whether the part is a variable or a field below one, and so is cheap to compile a second time.
+fn is_path(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::Select(operand, _) => is_path(operand),
+        kind => matches!(kind, Kind::Variable(_)),
+    }
+}
+
+fn relation(function: &Function) -> Option<Relation> {
+    let ["operators", name] = function.path else { return None };
+    Some(match name {
+        "equals" => Relation::Equal,
+        "not_equals" => Relation::Unequal,
+        "less" => Relation::Less,
+        "less_or_equal" => Relation::AtMost,
+        "greater" => Relation::Greater,
+        "greater_or_equal" => Relation::AtLeast,
+        _ => return None,
+    })
+}

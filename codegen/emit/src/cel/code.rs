@@ -1,0 +1,179 @@
+//! A Rust expression, with what the compiler must know to use it in a larger one.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+
+use crate::ir::Ty;
+
+#[derive(Clone)]
+pub(super) struct Code<'m> {
+    pub tokens: TokenStream,
+    pub repr: Repr<'m>,
+    pub binding: Binding,
+    pub failure: Failure,
+    /// If the expression is `result?`, that result.
+    tried: Option<TokenStream>,
+}
+
+/// The Rust type of an expression.
+#[derive(Clone)]
+pub(super) enum Repr<'m> {
+    Bool,
+    Int,
+    Double,
+    /// `&str`.
+    Str,
+    /// A `String` of the rule's own making.
+    String,
+    /// A field of a generated type.
+    Place(Ty<'m>),
+    /// A reference to a generated type.
+    Ref(Ty<'m>),
+    /// `Option<&T>`, for an optional.
+    Option(Ty<'m>),
+    /// What `filter` and `map` give, if the items are `Copy`.
+    Vec(Box<Repr<'m>>),
+    Value,
+    ValueRef,
+}
+
+/// How tightly an expression holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Binding {
+    If,
+    Or,
+    And,
+    Comparison,
+    Prefix,
+    Atom,
+}
+
+/// How an expression can leave by a `?`. Only what is `Recoverable` needs more than Rust's own `&&` and `||`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Failure {
+    Never,
+    /// By running out of budget, which no operator forgets.
+    Fatal,
+    Recoverable,
+}
+
+impl<'m> Code<'m> {
+    pub fn new(tokens: TokenStream, repr: Repr<'m>, binding: Binding) -> Self {
+        Self { tokens, repr, binding, failure: Failure::Never, tried: None }
+    }
+
+    pub fn atom(tokens: TokenStream, repr: Repr<'m>) -> Self {
+        Self::new(tokens, repr, Binding::Atom)
+    }
+
+    /// `result?`.
+    pub fn tried(result: TokenStream, repr: Repr<'m>, failure: Failure) -> Self {
+        Self { tokens: quote!(#result?), repr, binding: Binding::Atom, failure, tried: Some(result) }
+    }
+
+    pub fn failing(self, failure: Failure) -> Self {
+        Self { failure: self.failure.max(failure), ..self }
+    }
+
+    /// The same expression, failing also where its parts do.
+    pub fn after<'p>(self, parts: impl IntoIterator<Item = &'p Self>) -> Self
+    where
+        'm: 'p,
+    {
+        parts.into_iter().fold(self, |code, part| code.failing(part.failure))
+    }
+
+    pub fn with_repr(self, repr: Repr<'m>) -> Self {
+        Self { repr, ..self }
+    }
+
+    /// `self.suffix`.
+    pub fn then(&self, suffix: TokenStream, repr: Repr<'m>) -> Self {
+        let receiver = self.within(Binding::Atom);
+        Self::atom(quote!(#receiver.#suffix), repr).after([self])
+    }
+
+    /// `self.suffix?`.
+    pub fn then_try(&self, suffix: TokenStream, repr: Repr<'m>, failure: Failure) -> Self {
+        Self::tried(self.then(suffix, Repr::Value).tokens, repr, failure).after([self])
+    }
+
+    /// `&self`, `*self` or `!self`.
+    pub fn prefixed(&self, operator: TokenStream, repr: Repr<'m>) -> Self {
+        let operand = self.within(Binding::Prefix);
+        Self::new(quote!(#operator #operand), repr, Binding::Prefix).after([self])
+    }
+
+    /// `function(self)`.
+    pub fn passed_to(&self, function: TokenStream, repr: Repr<'m>) -> Self {
+        Self::atom(quote!(#function(#self)), repr).after([self])
+    }
+
+    /// The expression as an operand of something that binds this tightly.
+    pub fn within(&self, binding: Binding) -> TokenStream {
+        if self.binding < binding { quote!((#self)) } else { self.tokens.clone() }
+    }
+
+    /// A reference to the value, or the expression itself if it is one.
+    pub fn borrowed(&self) -> Self {
+        match &self.repr {
+            Repr::Place(ty) => self.prefixed(quote!(&), Repr::Ref(ty.clone())),
+            Repr::Value => self.prefixed(quote!(&), Repr::ValueRef),
+            Repr::String => self.prefixed(quote!(&), Repr::Str),
+            Repr::Vec(_) => self.prefixed(quote!(&), self.repr.clone()),
+            _ => self.clone(),
+        }
+    }
+
+    /// `&self`, which undoes a `*`.
+    pub fn reference(&self) -> TokenStream {
+        let mut tokens = self.tokens.clone().into_iter();
+        match tokens.next() {
+            Some(TokenTree::Punct(mark)) if mark.as_char() == '*' && self.binding == Binding::Prefix => {
+                tokens.collect()
+            }
+            _ => self.prefixed(quote!(&), Repr::ValueRef).tokens,
+        }
+    }
+
+    /// The generated type that the expression is, or refers to.
+    pub fn ty(&self) -> Option<&Ty<'m>> {
+        if let Repr::Place(ty) | Repr::Ref(ty) = &self.repr { Some(ty) } else { None }
+    }
+
+    /// The expression as a `cel::Result`, to end a function or closure.
+    pub fn result(&self) -> TokenStream {
+        self.tried.clone().unwrap_or_else(|| quote!(Ok(#self)))
+    }
+
+    pub fn is_tried(&self) -> bool {
+        self.tried.is_some()
+    }
+
+    /// Whether the expression can go unevaluated with nothing to show for it.
+    pub fn is_pure(&self) -> bool {
+        self.failure == Failure::Never
+    }
+}
+
+impl ToTokens for Code<'_> {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.tokens.to_tokens(tokens);
+    }
+}
+
+/// Whether the code uses a variable of this name.
+pub(super) fn mentions(code: &TokenStream, variable: &str) -> bool {
+    let mut is_member = false;
+    code.clone().into_iter().any(|token| {
+        let follows_mark = std::mem::replace(
+            &mut is_member,
+            matches!(&token, TokenTree::Punct(mark) if ".:".contains(mark.as_char())),
+        );
+        match token {
+            TokenTree::Ident(name) => !follows_mark && name == variable,
+            TokenTree::Group(group) => mentions(&group.stream(), variable),
+            _ => false,
+        }
+    })
+}

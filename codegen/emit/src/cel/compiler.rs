@@ -1,0 +1,189 @@
+//! The walk over an expression, and what it knows on the way.
+
+use keelgen_model::cel::{Expr, Kind, Type};
+use keelgen_support::cel::Value;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::code::{Code, Failure, Repr};
+use super::condition::{Condition, Logic, if_else};
+use super::literals;
+use super::statics::Statics;
+use crate::ir::Module;
+
+/// A variable and the fields below it, such as `self.tls.mode`.
+type Path = Vec<String>;
+
+pub(super) struct Compiler<'a, 'm> {
+    /// None if all variables are `cel::Value`s.
+    pub module: Option<&'a Module<'m>>,
+    /// CEL's names and the Rust that they stand for, innermost last.
+    pub variables: Vec<(String, Code<'m>)>,
+    /// The fields that a `has` has shown to be there, so that reading them can't fail.
+    pub present: Vec<Path>,
+    /// How many loops are around the current part.
+    pub loops: usize,
+    pub patterns: Statics,
+    pub shapes: Statics,
+}
+
+impl<'a, 'm> Compiler<'a, 'm> {
+    pub fn new(module: Option<&'a Module<'m>>) -> Self {
+        Self {
+            module,
+            variables: Vec::new(),
+            present: Vec::new(),
+            loops: 0,
+            patterns: Statics::new("PATTERN", quote!(check::Pattern)),
+            shapes: Statics::new("SHAPE", quote!(shape::Shape)),
+        }
+    }
+
+    pub fn declare(&mut self, name: &str, code: Code<'m>) {
+        self.variables.push((name.to_owned(), code));
+    }
+
+    /// The `static`s that `body` needs.
+    pub fn statics(&self, body: &TokenStream) -> TokenStream {
+        [&self.patterns, &self.shapes].into_iter().map(|statics| statics.used_by(body)).collect()
+    }
+
+    pub fn expr(&mut self, expr: &Expr) -> Code<'m> {
+        match &expr.kind {
+            Kind::Constant(value) => literals::constant(value),
+            Kind::Pattern(pattern) => literals::constant(&pattern.source().into()),
+            Kind::Variable(name) => self.variable(name),
+            Kind::Select(operand, field) => self.select(operand, field),
+            Kind::SelectOptional(operand, field) => self.select_optional(operand, field),
+            Kind::Has(..) | Kind::And(..) | Kind::Or(..) => self.condition(expr).code(),
+            Kind::Conditional(..) | Kind::Call(..) if self.is_test(expr) => self.condition(expr).code(),
+            Kind::Conditional(condition, then, otherwise) => self.conditional(condition, then, otherwise),
+            Kind::OrOptional(optional, other) => self.or_optional(optional, other),
+            Kind::OrValue(optional, other) => self.or_value(optional, other),
+            Kind::AndThen(optional, name, body) => self.and_then(optional, name, body),
+            Kind::Call(function, arguments) => self.call(function, arguments),
+            Kind::List(elements) => self.list(elements),
+            Kind::Map(entries) => self.map(entries),
+            Kind::Loop(each) => self.each(each),
+        }
+    }
+
+    /// Whether the part is sure to give a `bool` if it gives anything. A field of that type may also be null.
+    pub fn is_test(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            Kind::Has(..) | Kind::And(..) | Kind::Or(..) | Kind::Constant(Value::Bool(_)) => true,
+            Kind::Call(function, _) => function.returns == keelgen_model::cel::Returns::Bool,
+            Kind::Conditional(_, then, otherwise) => self.is_test(then) && self.is_test(otherwise),
+            Kind::Loop(_) => expr.ty == Type::Bool,
+            _ => false,
+        }
+    }
+
+    pub fn condition(&mut self, expr: &Expr) -> Condition<'m> {
+        match &expr.kind {
+            Kind::Constant(Value::Bool(value)) => Condition::Constant(*value),
+            Kind::Has(operand, field) => self.has(operand, field),
+            Kind::And(left, right) => self.logic(Logic::And, left, right),
+            Kind::Or(left, right) => self.logic(Logic::Or, left, right),
+            Kind::Conditional(condition, then, otherwise) => {
+                let then = self.assuming(condition, true, |this| this.condition(then));
+                let otherwise = self.assuming(condition, false, |this| this.condition(otherwise));
+                Condition::choose(self.condition(condition), then, otherwise)
+            }
+            Kind::Call(function, arguments) if self.is_test(expr) => self.test(function, arguments),
+            _ => {
+                let code = self.expr(expr);
+                Condition::test(match code.repr {
+                    Repr::Bool => code,
+                    _ => self.any_value(code).then_try(quote!(to_bool()), Repr::Bool, Failure::Recoverable),
+                })
+            }
+        }
+    }
+
+    /// The part as a `cel::Value` of its own.
+    pub fn value(&mut self, expr: &Expr) -> Code<'m> {
+        let code = self.expr(expr);
+        self.owned_value(code)
+    }
+
+    /// The part as a `String`.
+    pub fn message(&mut self, expr: &Expr) -> Code<'m> {
+        let code = self.expr(expr);
+        self.owned_text(&code)
+            .unwrap_or_else(|| self.any_value(code).then_try(quote!(to_text()), Repr::String, Failure::Recoverable))
+    }
+
+    pub fn variable(&self, name: &str) -> Code<'m> {
+        let found = self.variables.iter().rfind(|(known, _)| known == name);
+        found.map_or_else(|| literals::constant(&Value::Null), |(_, code)| self.read(code.clone()))
+    }
+
+    fn logic(&mut self, logic: Logic, left: &Expr, right: &Expr) -> Condition<'m> {
+        let first = self.condition(left);
+        // After an error on the left, the right runs without what the left would have shown.
+        let second = match first.failure() {
+            Failure::Recoverable => self.condition(right),
+            _ => self.assuming(left, !logic.decisive(), |this| this.condition(right)),
+        };
+        Condition::join(logic, first, second)
+    }
+
+    fn conditional(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Code<'m> {
+        let then = self.assuming(condition, true, |this| this.expr(then));
+        let otherwise = self.assuming(condition, false, |this| this.expr(otherwise));
+        let (then, otherwise) = match (&then.repr, &otherwise.repr) {
+            (Repr::Bool, Repr::Bool) | (Repr::Int, Repr::Int) | (Repr::Double, Repr::Double) => (then, otherwise),
+            _ => (self.lasting_text(&then).zip(self.lasting_text(&otherwise)))
+                .or_else(|| self.owned_text(&then).zip(self.owned_text(&otherwise)))
+                .unwrap_or_else(|| (self.owned_value(then), self.owned_value(otherwise))),
+        };
+        match self.condition(condition) {
+            Condition::Constant(holds) => {
+                if holds {
+                    then
+                } else {
+                    otherwise
+                }
+            }
+            condition => if_else(&condition.code(), &then, &otherwise),
+        }
+    }
+
+    /// Compiles a part that runs only if `condition` had this outcome.
+    pub fn assuming<T>(&mut self, condition: &Expr, outcome: bool, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let known = self.present.len();
+        self.learn(condition, outcome);
+        let compiled = compile(self);
+        self.present.truncate(known);
+        compiled
+    }
+
+    fn learn(&mut self, condition: &Expr, outcome: bool) {
+        match (&condition.kind, outcome) {
+            (Kind::Has(operand, field), true) => self.present.extend(path_to(operand, &field.wire)),
+            (Kind::And(left, right), true) | (Kind::Or(left, right), false) => {
+                self.learn(left, outcome);
+                self.learn(right, outcome);
+            }
+            (Kind::Call(function, operands), _) if function.path == ["operators", "not"] => {
+                operands.iter().for_each(|operand| self.learn(operand, !outcome));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn is_present(&self, operand: &Expr, field: &str) -> bool {
+        path_to(operand, field).is_some_and(|path| self.present.iter().any(|known| known.starts_with(&path)))
+    }
+}
+
+fn path_to(operand: &Expr, field: &str) -> Option<Path> {
+    let mut path = match &operand.kind {
+        Kind::Variable(name) => vec![name.clone()],
+        Kind::Select(outer, field) => path_to(outer, &field.wire)?,
+        _ => return None,
+    };
+    path.push(field.to_owned());
+    Some(path)
+}

@@ -1,0 +1,238 @@
+//! Boolean expressions, kept as a tree so that a negation can move down to the tests, where it reads best.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+use super::code::{Binding, Code, Failure, Repr};
+
+#[derive(Clone)]
+pub(super) enum Condition<'m> {
+    Constant(bool),
+    /// A test, and its opposite.
+    Test(Box<[Code<'m>; 2]>),
+    Comparison(Relation, Box<[Code<'m>; 2]>),
+    /// Rust's own operator, which an error leaves at once.
+    Plain(Logic, Box<[Self; 2]>),
+    /// CEL's operator, which goes on to the right operand after an error in the left.
+    Forgiving(Logic, Box<[Self; 2]>),
+    If(Box<[Self; 3]>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Logic {
+    And,
+    Or,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Relation {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Relation {
+    pub fn is_equality(self) -> bool {
+        matches!(self, Self::Equal | Self::Unequal)
+    }
+
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+            Self::AtMost => Self::Greater,
+        }
+    }
+
+    /// The operator, the method of `PartialOrd` or `PartialEq`, and the test of an `Ordering`.
+    pub fn spellings(self) -> [TokenStream; 3] {
+        match self {
+            Self::Equal => [quote!(==), quote!(eq), quote!(is_eq)],
+            Self::Unequal => [quote!(!=), quote!(ne), quote!(is_ne)],
+            Self::Less => [quote!(<), quote!(lt), quote!(is_lt)],
+            Self::AtMost => [quote!(<=), quote!(le), quote!(is_le)],
+            Self::Greater => [quote!(>), quote!(gt), quote!(is_gt)],
+            Self::AtLeast => [quote!(>=), quote!(ge), quote!(is_ge)],
+        }
+    }
+}
+
+impl Logic {
+    fn opposite(self) -> Self {
+        if self == Self::And { Self::Or } else { Self::And }
+    }
+
+    /// The value of an operand that settles the matter.
+    pub fn decisive(self) -> bool {
+        self == Self::Or
+    }
+}
+
+impl<'m> Condition<'m> {
+    /// A `bool`.
+    pub fn test(code: Code<'m>) -> Self {
+        let opposite = code.prefixed(quote!(!), Repr::Bool);
+        Self::Test(Box::new([code, opposite]))
+    }
+
+    pub fn is_some(option: &Code<'m>) -> Self {
+        Self::Test(Box::new([option.then(quote!(is_some()), Repr::Bool), option.then(quote!(is_none()), Repr::Bool)]))
+    }
+
+    /// A constant, once `code` has run without failing.
+    pub fn constant_after(code: &Code<'m>, value: bool) -> Self {
+        if code.is_pure() {
+            return Self::Constant(value);
+        }
+        let (code, result) = (code.borrowed(), code.borrowed().result());
+        let result = if code.is_tried() { result } else { quote!(cel::Result::#result) };
+        Self::test(Code::tried(quote!(#result.and(Ok(#value))), Repr::Bool, code.failure))
+    }
+
+    /// CEL's `&&` or `||`.
+    pub fn join(logic: Logic, left: Self, right: Self) -> Self {
+        let is_neutral = matches!(right, Self::Constant(value) if value != logic.decisive());
+        match left.failure() {
+            Failure::Recoverable if !is_neutral => Self::Forgiving(logic, Box::new([left, right])),
+            _ => Self::plain(logic, left, right),
+        }
+    }
+
+    fn plain(logic: Logic, left: Self, right: Self) -> Self {
+        match (&left, &right) {
+            (Self::Constant(value), _) => {
+                if *value == logic.decisive() {
+                    left
+                } else {
+                    right
+                }
+            }
+            (_, Self::Constant(value)) if *value != logic.decisive() => left,
+            (_, Self::Constant(_)) if left.failure() == Failure::Never => right,
+            _ => Self::Plain(logic, Box::new([left, right])),
+        }
+    }
+
+    /// `condition ? then : otherwise`.
+    pub fn choose(condition: Self, then: Self, otherwise: Self) -> Self {
+        match (&condition, &then, &otherwise) {
+            (Self::Constant(holds), ..) => {
+                if *holds {
+                    then
+                } else {
+                    otherwise
+                }
+            }
+            (_, Self::Constant(true), _) => Self::plain(Logic::Or, condition, otherwise),
+            (_, Self::Constant(false), _) => Self::plain(Logic::And, condition.negated(), otherwise),
+            (.., Self::Constant(true)) => Self::plain(Logic::Or, condition.negated(), then),
+            (.., Self::Constant(false)) => Self::plain(Logic::And, condition, then),
+            _ => Self::If(Box::new([condition, then, otherwise])),
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Constant(value) => Self::Constant(!value),
+            Self::Test(mut pair) => {
+                pair.reverse();
+                Self::Test(pair)
+            }
+            Self::Comparison(relation, operands) => Self::Comparison(relation.opposite(), operands),
+            Self::Plain(logic, operands) => Self::Plain(logic.opposite(), Box::new(operands.map(Self::negated))),
+            Self::Forgiving(logic, operands) => {
+                Self::Forgiving(logic.opposite(), Box::new(operands.map(Self::negated)))
+            }
+            Self::If(parts) => {
+                let [condition, then, otherwise] = *parts;
+                Self::If(Box::new([condition, then.negated(), otherwise.negated()]))
+            }
+        }
+    }
+
+    pub fn negated_if(self, negate: bool) -> Self {
+        if negate { self.negated() } else { self }
+    }
+
+    /// Whether the code would start with a `!`.
+    pub fn is_negation(&self) -> bool {
+        matches!(self, Self::Test(pair) if pair[0].tokens.to_string().starts_with('!'))
+    }
+
+    pub fn failure(&self) -> Failure {
+        let worst = |parts: &[Self]| parts.iter().map(Self::failure).fold(Failure::Never, Failure::max);
+        match self {
+            Self::Constant(_) => Failure::Never,
+            Self::Test(pair) | Self::Comparison(_, pair) => pair[0].failure.max(pair[1].failure),
+            Self::Plain(_, operands) | Self::Forgiving(_, operands) => worst(&**operands),
+            Self::If(parts) => worst(&**parts),
+        }
+    }
+
+    pub fn code(&self) -> Code<'m> {
+        self.spell(&mut BTreeSet::new())
+    }
+
+    /// `compared` holds what the chain of `&&` and `||` around this part has compared so far.
+    fn spell(&self, compared: &mut BTreeSet<String>) -> Code<'m> {
+        let code = match self {
+            Self::Constant(value) => Code::atom(quote!(#value), Repr::Bool),
+            Self::Test(pair) => pair[0].clone(),
+            Self::Comparison(relation, operands) => comparison(*relation, operands, compared),
+            Self::Plain(logic, operands) => match &**operands {
+                // The left operand has to run, though only its errors matter.
+                [left, Self::Constant(value)] => Self::constant_after(&left.code(), *value).code(),
+                [left, right] => {
+                    let (operator, binding) =
+                        if *logic == Logic::And { (quote!(&&), Binding::And) } else { (quote!(||), Binding::Or) };
+                    let [left, right] = [left, right].map(|operand| operand.spell(compared).within(binding));
+                    Code::new(quote!(#left #operator #right), Repr::Bool, binding)
+                }
+            },
+            Self::Forgiving(logic, operands) => {
+                let function = if *logic == Logic::And { quote!(cel::and) } else { quote!(cel::or) };
+                let [left, right] = operands.each_ref().map(|operand| operand.code().result());
+                Code::tried(quote!(#function(|| #left, || #right)), Repr::Bool, Failure::Recoverable)
+            }
+            Self::If(parts) => {
+                let [condition, then, otherwise] = parts.each_ref().map(Self::code);
+                if_else(&condition, &then, &otherwise)
+            }
+        };
+        code.failing(self.failure())
+    }
+}
+
+pub(super) fn if_else<'m>(condition: &Code<'m>, then: &Code<'m>, otherwise: &Code<'m>) -> Code<'m> {
+    let is_if = otherwise.tokens.clone().into_iter().next().is_some_and(|first| first.to_string() == "if");
+    let rest = if is_if { quote!(#otherwise) } else { quote!({ #otherwise }) };
+    Code::new(quote!(if #condition { #then } else #rest), then.repr.clone(), Binding::If)
+        .after([condition, then, otherwise])
+}
+
+/// A rule may say a thing twice, or spell out a range. Clippy objects to that in operators, but not in methods.
+fn comparison<'m>(relation: Relation, [left, right]: &[Code<'m>; 2], compared: &mut BTreeSet<String>) -> Code<'m> {
+    let [operator, method, _] = relation.spellings();
+    let mut texts = [left, right].map(|operand| operand.tokens.to_string());
+    texts.sort();
+    let is_local =
+        |operand: &&Code| operand.tokens.clone().into_iter().all(|token| matches!(token, TokenTree::Ident(_)));
+    let bounded = [left, right].into_iter().filter(is_local).filter(|_| !relation.is_equality());
+    let is_range = bounded.filter(|local| !compared.insert(local.tokens.to_string())).count() > 0;
+    let is_repeat = !compared.insert(texts.join(" ")) || texts[0] == texts[1];
+    if is_range || (is_repeat && !texts.iter().any(|text| text.contains('?'))) {
+        let trait_name = if relation.is_equality() { quote!(PartialEq) } else { quote!(PartialOrd) };
+        let [left, right] = [left, right].map(Code::reference);
+        return Code::atom(quote!(#trait_name::#method(#left, #right)), Repr::Bool);
+    }
+    let [left, right] = [left, right].map(|operand| operand.within(Binding::Prefix));
+    Code::new(quote!(#left #operator #right), Repr::Bool, Binding::Comparison)
+}

@@ -1,0 +1,151 @@
+//! From one Rust type to another: generated types to scalars and text, and anything to a `cel::Value`.
+
+use keelgen_model::NodeRef;
+use keelgen_support::format::Format;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::code::{Code, Failure, Repr};
+use super::compiler::Compiler;
+use super::shape;
+use crate::ir::{Body, Form, Struct, Ty};
+
+impl<'a, 'm> Compiler<'a, 'm> {
+    /// Reads a part of the document: a number becomes CEL's, and a string with a format is parsed.
+    pub fn read(&self, code: Code<'m>) -> Code<'m> {
+        let Some(ty) = code.ty() else { return code };
+        let copied = |repr| {
+            if matches!(code.repr, Repr::Ref(_)) {
+                code.prefixed(quote!(*), repr)
+            } else {
+                code.clone().with_repr(repr)
+            }
+        };
+        match ty.form {
+            _ if !reads_cleanly(ty) => self.any_value(code).failing(Failure::Recoverable),
+            _ if ty.nullable => code,
+            Form::Bool => copied(Repr::Bool),
+            Form::I64 => copied(Repr::Int),
+            Form::F64 => copied(Repr::Double),
+            Form::I32 => copied(Repr::Int).passed_to(quote!(i64::from), Repr::Int),
+            _ => code,
+        }
+    }
+
+    pub fn struct_of(&self, ty: &Ty<'m>) -> Option<&'a Struct<'m>> {
+        self.module?.struct_of(ty).filter(|_| !ty.nullable)
+    }
+
+    pub fn is_enum(&self, ty: &Ty<'m>) -> bool {
+        let def = self.module.and_then(|module| module.def_of(ty));
+        def.is_some_and(|def| def.replacement.is_none() && matches!(def.body, Body::Enum(_)))
+    }
+
+    pub fn is_text(&self, ty: &Ty<'m>) -> bool {
+        !ty.nullable && parsed_format(ty).is_none() && (matches!(ty.form, Form::String) || self.is_enum(ty))
+    }
+
+    /// Text that has the methods of `str`, and whose reference can be passed for a `&str`.
+    pub fn text(&self, code: &Code<'m>) -> Option<Code<'m>> {
+        match &code.repr {
+            Repr::Str | Repr::String => Some(code.clone()),
+            Repr::Place(ty) | Repr::Ref(ty) if self.is_text(ty) => {
+                Some(if self.is_enum(ty) { code.then(quote!(as_str()), Repr::Str) } else { code.clone() })
+            }
+            _ => None,
+        }
+    }
+
+    /// Exactly a `&str`.
+    pub fn str(&self, code: &Code<'m>) -> Option<Code<'m>> {
+        self.text(code)
+            .map(|text| if matches!(text.repr, Repr::Str) { text } else { text.then(quote!(as_str()), Repr::Str) })
+    }
+
+    /// A `&str` that outlives the expression.
+    pub fn lasting_text(&self, code: &Code<'m>) -> Option<Code<'m>> {
+        self.str(code).filter(|_| !matches!(code.repr, Repr::String))
+    }
+
+    pub fn owned_text(&self, code: &Code<'m>) -> Option<Code<'m>> {
+        self.text(code).map(|text| {
+            if matches!(text.repr, Repr::String) { text } else { text.then(quote!(to_owned()), Repr::String) }
+        })
+    }
+
+    pub fn owned_value(&self, code: Code<'m>) -> Code<'m> {
+        let value = self.any_value(code);
+        if matches!(value.repr, Repr::ValueRef) { value.then(quote!(clone()), Repr::Value) } else { value }
+    }
+
+    /// A `cel::Value`, or a reference to one.
+    pub fn any_value(&self, code: Code<'m>) -> Code<'m> {
+        match &code.repr {
+            Repr::Value | Repr::ValueRef => code,
+            Repr::Bool => code.passed_to(quote!(cel::Value::Bool), Repr::Value),
+            Repr::Int => code.passed_to(quote!(cel::Value::Int), Repr::Value),
+            Repr::Double => code.passed_to(quote!(cel::Value::Double), Repr::Value),
+            Repr::Str | Repr::String => code.passed_to(quote!(cel::Value::from), Repr::Value),
+            Repr::Place(ty) | Repr::Ref(ty) => match (self.str(&code), &ty.form, parsed_format(ty)) {
+                (Some(text), ..) => self.any_value(text),
+                (_, Form::IntOrString, _) if !ty.nullable => {
+                    code.borrowed().passed_to(quote!(cel::Value::from), Repr::Value)
+                }
+                (_, Form::String, Some(format)) if !ty.nullable => {
+                    let text = code.borrowed();
+                    Code::tried(quote!(cel::Value::formatted(#text, Some(#format))), Repr::Value, Failure::Recoverable)
+                        .after([&code])
+                }
+                _ => self.view(&code),
+            },
+            Repr::Option(_) => self.view(&code),
+            Repr::Vec(item) => match &**item {
+                Repr::Ref(ty) => self.viewed_by(quote!(cel::view_list), &code, ty),
+                _ => code.passed_to(quote!(cel::Value::list), Repr::Value),
+            },
+        }
+    }
+
+    /// A generated type, or an `Option` of one, as a `cel::Value` made from its JSON form.
+    pub fn view(&self, code: &Code<'m>) -> Code<'m> {
+        match &code.repr {
+            Repr::Place(ty) | Repr::Ref(ty) => self.viewed_by(quote!(cel::view), code, ty),
+            Repr::Option(ty) => self.viewed_by(quote!(cel::view_optional), code, ty),
+            _ => code.clone(),
+        }
+    }
+
+    fn viewed_by(&self, function: TokenStream, code: &Code<'m>, ty: &Ty<'m>) -> Code<'m> {
+        let (typed, shape) = (code.borrowed(), self.module.map(|module| self.shapes.name_of(shape::of(module, ty))));
+        let failure = if reads_cleanly(ty) { Failure::Fatal } else { Failure::Recoverable };
+        Code::tried(quote!(#function(budget, #typed, &#shape)), Repr::Value, failure).after([code])
+    }
+}
+
+/// Whether every value of the Rust type is one to CEL. A string may not parse, and JSON may be of any type.
+pub(super) fn reads_cleanly(ty: &Ty<'_>) -> bool {
+    parsed_format(ty).is_none() && !matches!(ty.form, Form::Json)
+}
+
+/// The format, if CEL sees such a string as another type.
+fn parsed_format(ty: &Ty<'_>) -> Option<TokenStream> {
+    format_of(ty.node).filter(|_| matches!(ty.form, Form::String | Form::Named(_)))
+}
+
+pub(super) fn format_of(node: NodeRef<'_>) -> Option<TokenStream> {
+    match node.checked_format? {
+        Format::Byte => Some(quote!(check::Format::Byte)),
+        Format::Date => Some(quote!(check::Format::Date)),
+        Format::DateTime => Some(quote!(check::Format::DateTime)),
+        Format::Duration => Some(quote!(check::Format::Duration)),
+        _ => None,
+    }
+}
+
+pub(super) fn list_item<'t, 'm>(ty: &'t Ty<'m>) -> Option<&'t Ty<'m>> {
+    if let (Form::List(item), false) = (&ty.form, ty.nullable) { Some(item) } else { None }
+}
+
+pub(super) fn map_value<'t, 'm>(ty: &'t Ty<'m>) -> Option<&'t Ty<'m>> {
+    if let (Form::Map(value), false) = (&ty.form, ty.nullable) { Some(value) } else { None }
+}

@@ -1,0 +1,141 @@
+//! Constants, and the lists and maps that a rule writes out.
+
+use keelgen_model::cel::{Element, Entry};
+use keelgen_support::cel::{Timestamp, Value};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::code::{Binding, Code, Failure, Repr};
+use super::compiler::Compiler;
+
+pub(super) fn constant<'m>(value: &Value) -> Code<'m> {
+    let number =
+        |tokens, is_negative, repr| Code::new(tokens, repr, if is_negative { Binding::Prefix } else { Binding::Atom });
+    match value {
+        Value::Bool(value) => Code::atom(quote!(#value), Repr::Bool),
+        Value::Int(value) => number(int(*value), *value < 0, Repr::Int),
+        Value::Double(value) => number(double(*value), value.is_sign_negative(), Repr::Double),
+        Value::String(text) => {
+            let text = &**text;
+            Code::atom(quote!(#text), Repr::Str)
+        }
+        other => Code::atom(constant_value(other), Repr::Value),
+    }
+}
+
+/// A `cel::Value`. The checker folds only literals and conversions of them, so no library's value gets here.
+fn constant_value(value: &Value) -> TokenStream {
+    let construction = match value {
+        Value::Bool(_) | Value::Int(_) | Value::Double(_) | Value::String(_) => {
+            let (variant, scalar) = (scalar_constructor(value), constant(value));
+            quote!(#variant(#scalar))
+        }
+        Value::Uint(number) => call(quote!(Uint), Literal::u64_unsuffixed(*number)),
+        Value::Bytes(bytes) => call(quote!(bytes), Literal::byte_string(bytes)),
+        Value::Duration(nanoseconds) => call(quote!(Duration), int(*nanoseconds)),
+        Value::Timestamp(Timestamp { seconds, nanoseconds, offset }) => {
+            let parts = [*seconds, i64::from(*nanoseconds), i64::from(*offset)].map(int);
+            quote!(Timestamp(cel::Timestamp::new(#(#parts),*)))
+        }
+        Value::Type(name) => quote!(Type(#name)),
+        Value::List(list) if list.items().is_empty() => quote!(list::<cel::Value>([])),
+        Value::List(list) => {
+            let items = list.items().iter().map(constant_value);
+            quote!(list([#(#items),*]))
+        }
+        Value::Map(map) => {
+            let (keys, values): (Vec<_>, Vec<_>) =
+                map.entries().iter().map(|(key, value)| (constant_value(key), constant_value(value))).unzip();
+            quote!(map([#((#keys, #values)),*]))
+        }
+        _ => quote!(Null),
+    };
+    quote!(cel::Value::#construction)
+}
+
+fn scalar_constructor(value: &Value) -> TokenStream {
+    match value {
+        Value::Bool(_) => quote!(Bool),
+        Value::Int(_) => quote!(Int),
+        Value::Double(_) => quote!(Double),
+        _ => quote!(from),
+    }
+}
+
+fn call(function: TokenStream, argument: impl quote::ToTokens) -> TokenStream {
+    quote!(#function(#argument))
+}
+
+/// With a suffix where Rust, left to choose `i32`, would refuse the number.
+fn int(number: i64) -> TokenStream {
+    let literal =
+        if i32::try_from(number).is_ok() { Literal::i64_unsuffixed(number) } else { Literal::i64_suffixed(number) };
+    quote!(#literal)
+}
+
+fn double(number: f64) -> TokenStream {
+    // Clippy takes a number with several decimals for a sloppy π or e, unless it is given by its bits.
+    let has_few_decimals = number
+        .to_string()
+        .split_once('.')
+        .is_none_or(|(_, decimals)| decimals.len() < 2 || !resembles_a_constant(number));
+    if number.is_finite() && has_few_decimals {
+        let literal = Literal::f64_unsuffixed(number);
+        quote!(#literal)
+    } else {
+        let bits = Literal::u64_unsuffixed(number.to_bits());
+        quote!(f64::from_bits(#bits))
+    }
+}
+
+fn resembles_a_constant(number: f64) -> bool {
+    use std::f64::consts::*;
+    [
+        E,
+        PI,
+        TAU,
+        SQRT_2,
+        LN_2,
+        LN_10,
+        LOG2_E,
+        LOG2_10,
+        LOG10_E,
+        LOG10_2,
+        FRAC_1_PI,
+        FRAC_2_PI,
+        FRAC_1_SQRT_2,
+        FRAC_2_SQRT_PI,
+    ]
+    .into_iter()
+    .chain([2.0, 3.0, 4.0, 6.0, 8.0].map(|parts| PI / parts))
+    .any(|constant| (number.abs() - constant).abs() < 0.004)
+}
+
+impl<'m> Compiler<'_, 'm> {
+    pub fn list(&mut self, elements: &[Element]) -> Code<'m> {
+        let has_optionals = elements.iter().any(|element| element.optional);
+        let items: Vec<_> = elements.iter().map(|element| self.element(element, has_optionals)).collect();
+        let present = has_optionals.then(|| quote!(.into_iter().flatten()));
+        Code::atom(quote!(cel::Value::list([#(#items),*] #present)), Repr::Value).after(&items)
+    }
+
+    pub fn map(&mut self, entries: &[Entry]) -> Code<'m> {
+        let has_optionals = entries.iter().any(|entry| entry.element.optional);
+        let compiled =
+            entries.iter().map(|entry| (self.value(&entry.key), self.element(&entry.element, has_optionals)));
+        let (keys, values): (Vec<_>, Vec<_>) = compiled.unzip();
+        let function = if has_optionals { quote!(map_of_present) } else { quote!(map) };
+        Code::atom(quote!(cel::Value::#function([#((#keys, #values)),*])), Repr::Value)
+            .after(keys.iter().chain(&values))
+    }
+
+    /// A `cel::Value`, in an `Option` if any element of its literal is optional.
+    fn element(&mut self, element: &Element, in_option: bool) -> Code<'m> {
+        let value = self.value(&element.value);
+        match (element.optional, in_option) {
+            (true, _) => value.then_try(quote!(to_option()), Repr::Value, Failure::Recoverable),
+            (false, true) => value.passed_to(quote!(Some), Repr::Value),
+            (false, false) => value,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The `Shape` by which a value's JSON form becomes a `cel::Value`.
+
+use keelgen_model::NodeRef;
+use keelgen_support::structure::{JsonType, ListType, Structure};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::convert::format_of;
+use crate::ir::{Form, Module, Ty};
+use crate::rust::shapes;
+
+/// A schema that holds itself is spelled out no deeper than this.
+const MAX_DEPTH: usize = 8;
+
+/// A constant expression.
+pub(super) fn of<'m>(module: &Module<'m>, ty: &Ty<'m>) -> TokenStream {
+    // The tables say nothing of what is inside these, though the schema may.
+    let shape = match ty.form {
+        Form::Json | Form::Metadata => of_node(ty.node, 0),
+        _ => shapes::of(module, ty),
+    };
+    let or_null = ty.nullable.then(|| quote!(.or_null()));
+    quote!(#shape #or_null)
+}
+
+fn of_node(node: NodeRef<'_>, depth: usize) -> TokenStream {
+    let part = |part: NodeRef<'_>| {
+        let (shape, or_null) = (of_node(part, depth + 1), part.nullable.then(|| quote!(.or_null())));
+        quote!(#shape #or_null)
+    };
+    if depth == MAX_DEPTH {
+        return quote!(shape::ANY);
+    }
+    match (node.json_type, node.items().map(part), node.values().map(part)) {
+        (JsonType::Boolean, ..) => quote!(shape::BOOL),
+        (JsonType::Integer, ..) => quote!(shape::INT64),
+        (JsonType::Number, ..) => quote!(shape::NUMBER),
+        (JsonType::IntOrString, ..) => quote!(shape::INT_OR_STRING),
+        (JsonType::String, ..) => {
+            format_of(node).map_or(quote!(shape::STRING), |format| quote!(shape::formatted(#format)))
+        }
+        (JsonType::Array, Some(items), _) => match (node.list_type, &node.list_keys) {
+            (ListType::Atomic, _) => quote!(shape::list(&#items)),
+            (ListType::Set, _) => quote!(shape::set(&#items)),
+            (ListType::Map, keys) => quote!(shape::keyed_list(&#items, &[#(#keys),*])),
+        },
+        (JsonType::Object, _, Some(values)) if node.properties.is_empty() => quote!(shape::map(&#values)),
+        (JsonType::Object, ..) => {
+            let (names, shapes): (Vec<_>, Vec<_>) =
+                node.properties().map(|(name, property)| (name, part(property))).unzip();
+            quote!(shape::object(&shape::Fields::new(&[#(shape::optional(#names, #shapes)),*])))
+        }
+        _ => quote!(shape::ANY),
+    }
+}

@@ -1,0 +1,50 @@
+//! Generated types as [`Value`]s, for the parts of a rule that have no form in plain Rust.
+
+use serde::Serialize;
+
+use super::{Budget, Result, Value};
+use crate::shape::Shape;
+use crate::{IntOrString, json};
+
+/// What converting one part of a document counts for, in steps of work.
+const STEPS_PER_PART: usize = 2;
+
+/// A typed value as rules see it.
+pub fn view(budget: &Budget, value: &impl Serialize, shape: &Shape) -> Result<Value> {
+    convert(budget, value, shape)?.read().cloned()
+}
+
+/// A typed value that may be absent, as an optional.
+pub fn view_optional(budget: &Budget, value: Option<&impl Serialize>, shape: &Shape) -> Result<Value> {
+    value.map(|value| convert(budget, value, shape)).transpose().map(Value::optional)
+}
+
+/// What a rule has picked from a typed list, as a list. `shape` describes an item.
+pub fn view_list(budget: &Budget, items: &[impl Serialize], shape: &Shape) -> Result<Value> {
+    items.iter().map(|item| convert(budget, item, shape)).collect::<Result<Vec<_>>>().map(Value::list)
+}
+
+fn convert(budget: &Budget, value: &impl Serialize, shape: &Shape) -> Result<Value> {
+    let json = json::of(value);
+    budget.step(steps(&json))?;
+    Ok(Value::of(&json, shape))
+}
+
+fn steps(json: &json::Value) -> usize {
+    STEPS_PER_PART
+        + match json {
+            json::Value::String(text) => text.len() / 64,
+            json::Value::Array(items) => items.iter().map(steps).sum(),
+            json::Value::Object(members) => members.iter().map(|(name, member)| name.len() / 64 + steps(member)).sum(),
+            _ => 0,
+        }
+}
+
+impl From<&IntOrString> for Value {
+    fn from(value: &IntOrString) -> Self {
+        match value {
+            IntOrString::Int(number) => Self::Int(*number),
+            IntOrString::String(text) => text.as_str().into(),
+        }
+    }
+}
