@@ -2,7 +2,7 @@
 
 #[doc(hidden)]
 pub use serde_json::from_str;
-pub use serde_json::{Map, Value, json};
+pub use serde_json::{Map, Number, Value, json};
 
 /// A free-form JSON object.
 pub type Object = Map<String, Value>;
@@ -37,7 +37,7 @@ pub fn normalize_numbers(value: &mut Value) {
     match value {
         Value::Number(number) if number.is_f64() => {
             if let Some(whole) = number.as_f64().and_then(whole) {
-                *number = whole.into();
+                *number = whole;
             }
         }
         Value::Array(items) => items.iter_mut().for_each(normalize_numbers),
@@ -46,9 +46,9 @@ pub fn normalize_numbers(value: &mut Value) {
     }
 }
 
-/// The int64 that Go reads back after writing `float`, which it does with the fewest digits that identify it.
-pub(crate) fn whole(float: f64) -> Option<i64> {
-    if float.fract() == 0.0 { float.to_string().parse().ok() } else { None }
+/// The integer that Go writes for `float`, which it does with the fewest digits that identify it.
+fn whole(float: f64) -> Option<Number> {
+    if float.fract() == 0.0 { float.to_string().parse().ok().and_then(Number::from_i128) } else { None }
 }
 
 /// A value for a message, cut short if it is long.

@@ -68,6 +68,14 @@ pub(super) fn check_identity(kind: KindInfo<'_>, document: &Value, at: At<'_>) {
     if !document.is_object() {
         return bad_request(at, wrong_type(document.view(), JsonType::Object));
     }
+    // The server first looks for these two in any case of letters.
+    let is_identity =
+        |key: &str| ["apiVersion", "kind"].iter().any(|name| key != *name && key.eq_ignore_ascii_case(name));
+    for (key, value) in document.as_object().into_iter().flatten() {
+        if is_identity(key) && !value.is_string() && !value.is_null() {
+            bad_request(at.property(key), "is an unknown field that differs from a known one only in case".to_owned());
+        }
+    }
     if document["apiVersion"] != kind.api_version {
         bad_request(at.property("apiVersion"), format!("must be {}", kind.api_version));
     }

@@ -60,7 +60,7 @@ impl<T> Field<'_, T> {
     fn attempt(&self, branches: &[Branch<'_, T>]) -> Vec<Attempt> {
         let Some(value) = self.value else { return Vec::new() };
         let run = |branch: &Branch<'_, T>| {
-            let sink = Sink { written: self.at.sink.written, unchanged: self.at.sink.unchanged, ..Sink::default() };
+            let sink = Sink { written: self.at.sink.written, ..Sink::default() };
             branch(self.at.with_sink(&sink).this(value));
             Attempt { errors: sink.report.take().errors, score: sink.score.get() }
         };
@@ -78,7 +78,10 @@ impl<T> Field<'_, T> {
 
     fn adopt(&self, attempt: Attempt) {
         self.at.add_score(attempt.score);
-        attempt.errors.into_iter().for_each(|error| self.at.push(error));
+        // Inside an alternative nothing is forgiven by itself, but only with the whole value.
+        if !attempt.errors.is_empty() && !self.at.is_forgiven() {
+            attempt.errors.into_iter().for_each(|error| self.at.push(error));
+        }
     }
 
     /// The first objection of each alternative.

@@ -53,7 +53,7 @@ impl At<'_> {
             return at.push(at.problem(Keys::Bracketed, Reason::Invalid, "must be an object, as the list has keys"));
         }
         let mut seen = HashMap::with_capacity(items.len());
-        for (index, item) in items.iter().enumerate().filter(|(_, item)| names.is_empty() || item.is_object()) {
+        for (index, item) in items.iter().enumerate() {
             let (first, count) = seen.entry(identity(item, names)).or_insert((index, 0));
             *count += 1;
             if *count == 2 {
@@ -80,15 +80,18 @@ fn identity(item: &Value, names: &[&str]) -> String {
         },
         _ => names.iter().filter_map(|&name| Some((name, item.get(name)?.clone()))).collect(),
     };
-    if !key.is_number() {
-        json::normalize_numbers(&mut key);
+    match key.as_f64() {
+        // Adding zero makes 0.0 of -0.0.
+        Some(float) if key.is_f64() => key = (float + 0.0).into(),
+        Some(_) => {}
+        None => json::normalize_numbers(&mut key),
     }
     key.to_string()
 }
 
-/// For each item of a keyed list, the position of the old list's item with the same keys.
+/// For each item of a keyed list, the position of the old list's item with the same keys. One that lacks a key has none.
 pub fn correlate(new: &[Value], old: &[Value], names: &[&str]) -> Vec<Option<usize>> {
-    let key = |item: &Value| item.is_object().then(|| identity(item, names));
+    let key = |item: &Value| names.iter().all(|name| !item[name].is_null()).then(|| identity(item, names));
     match_keys(new.iter().map(key), old.iter().map(key))
 }
 

@@ -35,7 +35,9 @@ fn number(text: &str) -> Option<Value> {
     let is_decimal = unsigned.bytes().all(|byte| byte.is_ascii_digit() || b".eE+-".contains(&byte));
     let float = text.parse::<f64>().ok().filter(|float| is_decimal && float.is_finite())?;
     // kubectl writes 1.0 as 1.
-    Some(json::whole(float).map_or(float.into(), Value::from))
+    let mut value = float.into();
+    json::normalize_numbers(&mut value);
+    Some(value)
 }
 
 /// The JSON key that a scalar becomes, so that `on:` is `"true"`.

@@ -9,6 +9,8 @@ use crate::{Answer, Case, Error, Route, Verdict};
 /// What the server adds to `metadata`, and the recording leaves out.
 const SERVER_METADATA: [&str; 5] = ["uid", "creationTimestamp", "generation", "managedFields", "resourceVersion"];
 
+const SERVER_WORDING: [&str; 4] = ["Invalid value: ", "Required value", "Forbidden", "Duplicate value: "];
+
 impl Case {
     /// Says how an answer falls short of the server's, if it does.
     pub fn compare(&self, answer: &Answer, route: Route) -> Result<(), String> {
@@ -48,7 +50,7 @@ fn compare(theirs: &Verdict, ours: &Verdict, fits_types: bool) -> Result<(), Str
     let is_close_enough = if fits_types || wanted.is_empty() { wanted == found } else { !wanted.is_disjoint(&found) };
     if !is_close_enough {
         let only = |errors: &[Error], others: &BTreeSet<_>| {
-            let own = errors.iter().filter(|it| !others.contains(&(it.field.as_str(), it.reason.as_str())));
+            let own = errors.iter().filter(|it| !others.contains(&it.place()));
             own.map(|it| format!("\n    {} {} {}", it.field, it.reason, it.message)).collect::<String>()
         };
         return Err(format!(
@@ -57,11 +59,27 @@ fn compare(theirs: &Verdict, ours: &Verdict, fits_types: bool) -> Result<(), Str
             only(&ours.errors, &wanted)
         ));
     }
-    let (wanted, found) = (rule_messages(&theirs.errors), rule_messages(&ours.errors));
-    if fits_types && !found.iter().all(|message| theirs.errors.iter().any(|it| it.message == *message))
-        || (fits_types && !wanted.is_subset(&found))
-    {
-        return Err(format!("a rule's message is {found:?}, and the server's {wanted:?}"));
+    // Only a rule's messages are worded as the server's, and they are the ones that start as these do.
+    let is_from_rule = |error: &&Error| SERVER_WORDING.iter().any(|start| error.message.starts_with(start));
+    let rule_places: BTreeSet<_> = ours.errors.iter().filter(is_from_rule).map(Error::place).collect();
+    let reworded = ours.errors.iter().filter(is_from_rule).find(|error| !theirs.errors.contains(error));
+    let missed = theirs
+        .errors
+        .iter()
+        .find(|error| rule_places.contains(&error.place()) && !is_keyword(error) && !ours.errors.contains(error));
+    if let Some(error) = reworded.or(missed).filter(|_| fits_types) {
+        let there = |errors: &[Error]| {
+            errors
+                .iter()
+                .filter(|it| it.place() == error.place())
+                .map(|it| format!("\n    {}", it.message))
+                .collect::<String>()
+        };
+        return Err(format!(
+            "a rule's message differs\n  the server:{}\n  we:{}",
+            there(&theirs.errors),
+            there(&ours.errors)
+        ));
     }
     match (theirs.object.clone(), ours.object.clone().map(as_recorded)) {
         (theirs, ours) if theirs == ours => Ok(()),
@@ -69,30 +87,19 @@ fn compare(theirs: &Verdict, ours: &Verdict, fits_types: bool) -> Result<(), Str
     }
 }
 
-fn places(errors: &[Error]) -> BTreeSet<(&str, &str)> {
-    errors.iter().map(|error| (error.field.as_str(), error.reason.as_str())).collect()
+impl Error {
+    fn place(&self) -> (&str, &str) {
+        (&self.field, &self.reason)
+    }
 }
 
-/// The messages that come from CEL rules. The server's start with the schema's type, and ours with its boilerplate.
-fn rule_messages(errors: &[Error]) -> BTreeSet<&str> {
-    let types = ["", "object", "array", "string", "integer", "number", "boolean"];
-    let is_rule = |error: &&Error| {
-        let has_type = types.iter().any(|name| error.message.starts_with(&format!("Invalid value: \"{name}\": ")));
-        let is_keyword = error.reason == "FieldValueTypeInvalid"
-            || error.message.contains(" in body ")
-            || error.field.contains("metadata.");
-        let is_envelope = error.field.ends_with("kind") || error.field.ends_with("apiVersion");
-        let is_summary = error.message.contains(" must validate ")
-            || error.message.contains(" must not validate ")
-            || error.message.contains("Checked value");
-        error.reason == "FieldValueForbidden"
-            || error.message.starts_with("Required value: ") && !is_keyword
-            || (has_type
-                && !is_keyword
-                && !is_summary
-                && !(is_envelope && error.message.ends_with("must not be empty")))
-    };
-    errors.iter().filter(is_rule).map(|error| error.message.as_str()).collect()
+fn places(errors: &[Error]) -> BTreeSet<(&str, &str)> {
+    errors.iter().map(Error::place).collect()
+}
+
+/// Whether one of the server's errors comes from a keyword, which may stand at the same place as a rule's.
+fn is_keyword(error: &Error) -> bool {
+    [" in body ", " must validate ", " must not validate "].iter().any(|words| error.message.contains(words))
 }
 
 fn as_recorded(mut object: Value) -> Value {

@@ -44,7 +44,7 @@ pub struct Verdict {
 }
 
 /// One error of a [`Verdict`].
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Error {
     field: String,
     reason: String,
