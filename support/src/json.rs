@@ -35,7 +35,7 @@ pub fn decode_default<T: serde::de::DeserializeOwned>(default: Value) -> T {
 #[doc(hidden)]
 pub fn normalize_numbers(value: &mut Value) {
     match value {
-        Value::Number(number) if number.is_f64() => {
+        Value::Number(number) if !number.is_i64() => {
             if let Some(whole) = number.as_f64().and_then(whole) {
                 *number = whole;
             }

@@ -130,6 +130,11 @@ impl<'m> Struct<'m> {
         self.fields.iter().find(|field| field.wire_name == wire_name)
     }
 
+    /// The types of the fields, and of the other keys' values.
+    pub fn parts(&self) -> impl Iterator<Item = &Ty<'m>> {
+        self.fields.iter().map(|field| &field.ty).chain(self.extra.iter().flat_map(|extra| &extra.values))
+    }
+
     pub fn kind(&self) -> Option<&'m keelgen_model::Kind> {
         self.root_of?.kind.as_ref()
     }

@@ -1,9 +1,10 @@
 //! Makes a document fit the generated types, so that the rest of it can be checked although some of it is wrong.
 
-use serde_json::Value;
+use serde_json::{Number, Value};
 
-use crate::check::{At, Subject, View, has_type, is_integer, wrong_type};
+use crate::check::{At, Subject, has_type, wrong_type};
 use crate::json::Object;
+use crate::path::Path;
 use crate::report::Reason;
 use crate::shape::Shape;
 use crate::structure::{JsonType, Structure};
@@ -11,38 +12,44 @@ use crate::structure::{JsonType, Structure};
 /// A struct may require another of its own type, which no document can satisfy.
 const MAX_STAND_IN_DEPTH: usize = 32;
 
-/// Reports each value that its Rust type can't hold and each required field that is missing, and puts a stand-in there.
-pub(super) fn repair(shape: &Shape, value: &mut Value, at: At<'_>) {
+/// Reports each value that its Rust type can't hold and each required field that is missing, and puts something there
+/// that fits. `stand_ins` gets the places where that has nothing to do with the document.
+pub(super) fn repair(shape: &Shape, value: &mut Value, at: At<'_>, stand_ins: &mut Vec<Path>) {
     if value.is_null() && shape.nullable() {
         return;
     }
-    if let Some(complaint) = misfit(shape, value) {
-        at.refuse(Reason::TypeInvalid, complaint);
+    if !has_type(value.view(), shape.json_type()) {
+        at.refuse(Reason::TypeInvalid, wrong_type(value.view(), shape.json_type()));
+        stand_ins.push(at.path());
         *value = stand_in(shape, 0);
         return;
     }
     match value {
-        Value::Number(number) if matches!(shape.json_type(), JsonType::Integer | JsonType::IntOrString) => {
-            if let Some(float) = number.as_f64().filter(|&float| number.is_f64() && is_integer(float)) {
-                *number = (float as i64).into();
+        Value::Number(number) if is_integer(shape) => {
+            let nearest = nearest_integer(shape, number);
+            if Some(nearest as f64) != number.as_f64() {
+                let bits = if shape.is_int32() { 32 } else { 64 };
+                at.refuse(Reason::TypeInvalid, format!("must be a whole number of {bits} bits, but is {number}"));
             }
+            *number = nearest.into();
         }
         Value::Array(items) => {
             if let Some(shape) = shape.items() {
-                items.iter_mut().enumerate().for_each(|(index, item)| repair(shape, item, at.index(index)));
+                items.iter_mut().enumerate().for_each(|(index, item)| repair(shape, item, at.index(index), stand_ins));
             }
         }
         Value::Object(members) => {
             for (key, member) in members.iter_mut() {
                 match (shape.property(key), shape.values()) {
-                    (Some(shape), _) => repair(shape, member, at.property(key)),
-                    (None, Some(shape)) => repair(shape, member, at.key(key)),
+                    (Some(shape), _) => repair(shape, member, at.property(key), stand_ins),
+                    (None, Some(shape)) => repair(shape, member, at.key(key), stand_ins),
                     (None, None) => {}
                 }
             }
             for (name, shape) in shape.required() {
                 if !members.contains_key(name) {
                     at.property(name).refuse(Reason::Required, "is required");
+                    stand_ins.push(at.property(name).path());
                     members.insert(name.to_owned(), stand_in(shape, 0));
                 }
             }
@@ -55,8 +62,8 @@ pub(super) fn repair(shape: &Shape, value: &mut Value, at: At<'_>) {
 pub(super) fn fits(shape: &Shape, value: &Value) -> bool {
     match value {
         Value::Null if shape.nullable() => true,
-        _ if misfit(shape, value).is_some() => false,
-        Value::Number(number) => !number.is_f64() || matches!(shape.json_type(), JsonType::Number | JsonType::Any),
+        _ if !has_type(value.view(), shape.json_type()) => false,
+        Value::Number(number) => !is_integer(shape) || number.as_i64() == Some(nearest_integer(shape, number)),
         Value::Array(items) => shape.items().is_none_or(|shape| items.iter().all(|item| fits(shape, item))),
         Value::Object(members) => {
             shape.required().all(|(name, _)| members.contains_key(name))
@@ -66,15 +73,13 @@ pub(super) fn fits(shape: &Shape, value: &Value) -> bool {
     }
 }
 
-fn misfit(shape: &Shape, value: &Value) -> Option<String> {
-    let range = f64::from(i32::MIN)..f64::from(i32::MAX) + 1.0;
-    match value.view() {
-        view if !has_type(view, shape.json_type()) => Some(wrong_type(view, shape.json_type())),
-        View::Int(_) | View::Float(_) if shape.is_int32() && !value.as_f64().is_some_and(|it| range.contains(&it)) => {
-            Some(format!("must fit in 32 bits, as its format is `int32`, but is {value}"))
-        }
-        _ => None,
-    }
+fn is_integer(shape: &Shape) -> bool {
+    matches!(shape.json_type(), JsonType::Integer | JsonType::IntOrString)
+}
+
+fn nearest_integer(shape: &Shape, number: &Number) -> i64 {
+    let int = number.as_i64().unwrap_or_else(|| number.as_f64().unwrap_or_default() as i64);
+    if shape.is_int32() { int.clamp(i32::MIN.into(), i32::MAX.into()) } else { int }
 }
 
 fn stand_in(shape: &Shape, depth: usize) -> Value {

@@ -58,8 +58,9 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
         }
         let warns = options.unknown_fields == UnknownFields::Warn;
         prune::prune(schema, &mut new, sink.root(), warns);
-        let report = sink.report.take();
+        let mut report = sink.report.take();
         if report.errors.iter().any(|error| error.reason == Reason::BadRequest) {
+            report.errors.retain(|error| error.reason == Reason::BadRequest);
             return Err(report);
         }
 

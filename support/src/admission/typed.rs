@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Checks, Filler, Options, Request, Verdict, fit};
 use crate::check::{At, Pair, Sink};
 use crate::path::{Hop, Path, ROOT};
-use crate::report::{Problem, Reason};
+use crate::report::{Problem, Reason, Report};
 use crate::shape::Shape;
 use crate::{Admit, Validate, json};
 
@@ -43,14 +43,18 @@ impl<T: Validate> Checks<T> for Typed {
 }
 
 /// The generated checks of a value that has stand-ins where the document did not fit.
-struct Repaired(Vec<Problem>);
+#[derive(Default)]
+struct Repaired {
+    misfits: Vec<Problem>,
+    stand_ins: Vec<Path>,
+}
 
 impl Repaired {
     /// Runs checks, and drops what they hold against the stand-ins, or against alternatives that involve them.
     fn without_echoes(&self, at: At<'_>, check: impl FnOnce()) {
         let before = at.sink.report.take();
         check();
-        let misfits: HashSet<_> = self.0.iter().map(|misfit| misfit.path.0.as_slice()).collect();
+        let misfits: HashSet<_> = self.stand_ins.iter().map(|path| path.0.as_slice()).collect();
         let holders: HashSet<_> = misfits.iter().flat_map(|steps| (0..steps.len()).map(|end| &steps[..end])).collect();
         let is_real = |problem: &Problem| {
             let steps = problem.path.0.as_slice();
@@ -67,7 +71,7 @@ impl Repaired {
 
 impl<T: Validate> Checks<T> for Repaired {
     fn keywords(&self, value: &T, at: At<'_>) {
-        self.0.iter().for_each(|misfit| at.push(misfit.clone()));
+        self.misfits.iter().for_each(|misfit| at.push(misfit.clone()));
         self.without_echoes(at, || value.check(at));
     }
 
@@ -94,35 +98,32 @@ pub(crate) fn admit_typed<T: Admit>(document: Value, options: &Options<'_>) -> V
         Ok(request) => request,
         Err(report) => return Verdict::new(None, report),
     };
-    let (new, misfits) = decode::<T>(&request.new);
-    let Some(new) = new else { return Verdict::new(None, crate::Report { errors: misfits, warnings: Vec::new() }) };
+    let (new, repairs) = decode::<T>(&request.new);
+    let Some(new) = new else { return Verdict::new(None, Report { errors: repairs.misfits, warnings: Vec::new() }) };
     let old = request.old.as_ref().and_then(|old| decode::<T>(old).0);
-    let report = match misfits.is_empty() {
+    let report = match repairs.misfits.is_empty() {
         true => request.judge(&Typed, &new, old.as_ref()),
-        false => request.judge(&Repaired(misfits), &new, old.as_ref()),
+        false => request.judge(&repairs, &new, old.as_ref()),
     };
     let value = if request.has_stand_in_name { decode(&request.into_object()).0 } else { Some(new) };
     Verdict::new(value, report)
 }
 
 /// The typed value, and what had to be replaced to get it.
-fn decode<T: Admit>(document: &Value) -> (Option<T>, Vec<Problem>) {
-    let sink = Sink::default();
-    let mut repaired = None;
+fn decode<T: Admit>(document: &Value) -> (Option<T>, Repaired) {
+    let (mut repairs, mut repaired) = (Repaired::default(), None);
     if !fit::fits(T::SHAPE, document) {
-        fit::repair(T::SHAPE, repaired.insert(document.clone()), sink.root());
+        let sink = Sink::default();
+        fit::repair(T::SHAPE, repaired.insert(document.clone()), sink.root(), &mut repairs.stand_ins);
+        repairs.misfits = sink.report.take().errors;
     }
-    let mut misfits = sink.report.take().errors;
     let decoded = T::deserialize(repaired.as_ref().unwrap_or(document));
     // The table does not know what a type of the user's own refuses.
-    if let (Err(error), true) = (&decoded, misfits.is_empty()) {
-        misfits.push(Problem::new(
-            Path::default(),
-            Reason::TypeInvalid,
-            format!("does not fit its Rust type: {error}"),
-        ));
+    if let (Err(error), true) = (&decoded, repairs.misfits.is_empty()) {
+        let message = format!("does not fit its Rust type: {error}");
+        repairs.misfits.push(Problem::new(Path::default(), Reason::TypeInvalid, message));
     }
-    (decoded.ok(), misfits)
+    (decoded.ok(), repairs)
 }
 
 /// Fills in the defaults of rules files, which are defined on the document.

@@ -1,5 +1,7 @@
 //! A value with its place, on which keywords are chained.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -89,7 +91,8 @@ impl<'a, T> Field<'a, T> {
         T: Serialize,
     {
         self.within(|value, at| {
-            check(at.this(&crate::json::of(value)));
+            let json = at.written().map_or_else(|| Cow::Owned(crate::json::of(value)), Cow::Borrowed);
+            check(at.this(&json));
         })
     }
 

@@ -19,7 +19,6 @@ pub use collection::present;
 pub use combinator::Branch;
 pub use field::Field;
 pub use list::correlate;
-pub(crate) use number::is_integer;
 pub use pair::{Pair, Scope};
 pub use resource::Metadata;
 pub use rule::Rule;

@@ -59,7 +59,9 @@ impl<T: Subject> Field<'_, T> {
     /// The value, spelt as it was written wherever that decides how it compares with `operand`.
     fn number(&self, operand: f64) -> Option<View<'_>> {
         let view = self.view()?;
-        if truncate(operand) as f64 == operand {
+        // A number that is too large for an `i32` has been replaced by the nearest one.
+        let is_clamped = [i32::MIN, i32::MAX].iter().any(|&limit| view == View::Int(limit.into()));
+        if truncate(operand) as f64 == operand && !is_clamped {
             return Some(view);
         }
         match self.at.written().map_or(view, Subject::view) {
@@ -84,7 +86,7 @@ fn truncate(float: f64) -> i64 {
 }
 
 /// Whether the server takes a float for an integer: whole, or a hair above a positive whole number.
-pub(crate) fn is_integer(float: f64) -> bool {
+pub(super) fn is_integer(float: f64) -> bool {
     let whole = float.trunc();
     float.abs() <= MAX_SAFE_INTEGER && (float == whole || (whole > 0.0 && (float - whole) / (float + whole) < 1e-9))
 }

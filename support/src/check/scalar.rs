@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::{At, Field, Subject, View, is_integer};
+use super::number::is_integer;
+use super::{At, Field, Subject, View};
 use crate::format::Format;
 use crate::json;
 use crate::pattern::Pattern;

@@ -16,7 +16,8 @@ pub(super) fn items<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m
         .into_iter()
         .chain(defaulted.map(|field| default_function_item(module, body, field)))
         .collect();
-    let mut items = Vec::from_iter((!functions.is_empty()).then(|| quote!(impl #name { #(#functions)* })));
+    let allow = types::allow_complexity(body.parts());
+    let mut items = Vec::from_iter((!functions.is_empty()).then(|| quote!(#allow impl #name { #(#functions)* })));
     if has_default(module, body) && !derives_default(module, body) {
         let value = value_with(body, |field| unset(body, field));
         items.push(quote!(impl Default for #name { fn default() -> Self { #value } }));

@@ -137,10 +137,12 @@ fn annotate(module: &Module<'_>, def: &TypeDef<'_>, body: &Struct<'_>, mut item:
     let derives = more_derives(def, &["Clone", "Debug", "Default", "PartialEq", "Serialize", "Deserialize"]);
     let (name, docs, rename_all) =
         (item.ident, docs::of_type(def), renames_all.then(|| quote!(#[serde(rename_all = "camelCase")])));
+    let allow = super::types::allow_complexity(body.parts());
     quote! {
         #docs
         #[derive(Clone, #debug #default PartialEq, Serialize, Deserialize #(, #derives)*)]
         #rename_all
+        #allow
         pub struct #name { #(#fields,)* #(#extra,)* }
     }
 }

@@ -41,6 +41,19 @@ pub(super) fn or_null(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
     if ty.nullable { quote!(Option<#inner>) } else { inner }
 }
 
+/// Lets clippy take a struct whose schema has lists and maps deep inside each other.
+pub(super) fn allow_complexity<'a, 'm: 'a>(types: impl IntoIterator<Item = &'a Ty<'m>>) -> Option<TokenStream> {
+    fn depth(ty: &Ty<'_>) -> usize {
+        let inside = if let Form::List(inner) | Form::Map(inner) = &ty.form {
+            1 + depth(inner)
+        } else {
+            usize::from(matches!(ty.form, Form::JsonMap))
+        };
+        inside + usize::from(ty.nullable)
+    }
+    types.into_iter().any(|ty| depth(ty) > 2).then(|| quote!(#[allow(clippy::type_complexity)]))
+}
+
 /// The path of the module that declares an import, from `depth` levels below the crate's root.
 pub(super) fn path_to(import: &Import, depth: usize) -> TokenStream {
     let (up, down) = (std::iter::repeat_n(quote!(super), depth), import.module.iter().map(|name| ident(name)));
@@ -86,11 +99,13 @@ pub(super) fn aliases(module: &Module<'_>) -> Vec<TokenStream> {
         let docs = docs::described(alias.ty.node.description.as_deref(), || {
             "The schema does not describe this type.".to_owned()
         });
+        let allow = allow_complexity([&alias.ty]);
         match alias.root_of {
             Some(_) => quote! {
                 #docs
                 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
                 #[serde(transparent)]
+                #allow
                 pub struct #name(pub #ty);
             },
             None => quote!(#docs pub type #name = #ty;),
