@@ -2,11 +2,21 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::ApplyDefaults;
+use keelgen_support::{ApplyDefaults, admission};
 use super::*;
 
-impl ApplyDefaults for KubeadmConfig {}
-impl ApplyDefaults for KubeadmConfigTemplate {}
+impl ApplyDefaults for KubeadmConfig {
+    fn apply_defaults(&mut self) {
+        admission::apply_added_defaults(self);
+    }
+}
+
+impl ApplyDefaults for KubeadmConfigTemplate {
+    fn apply_defaults(&mut self) {
+        admission::apply_added_defaults(self);
+    }
+}
+
 impl ApplyDefaults for ApiEndpoint {}
 impl ApplyDefaults for ApiServer {}
 impl ApplyDefaults for BootstrapToken {}

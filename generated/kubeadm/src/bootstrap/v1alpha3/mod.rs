@@ -5,6 +5,7 @@
 mod defaults;
 #[cfg(feature = "kube")]
 mod kube;
+mod rules;
 pub(crate) mod shapes;
 mod validate;
 
@@ -180,7 +181,7 @@ pub struct ApiServer {
 }
 
 /// A shared secret with which a new node proves that it may join.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct BootstrapToken {
     /// A note for people on what the token is for.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -220,9 +221,22 @@ impl BootstrapToken {
     }
 }
 
+impl std::fmt::Debug for BootstrapToken {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BootstrapToken")
+            .field("description", &self.description)
+            .field("expires", &self.expires)
+            .field("groups", &self.groups)
+            .field("token", &"<secret>")
+            .field("ttl", &self.ttl)
+            .field("usages", &self.usages)
+            .finish()
+    }
+}
+
 /// Discovery by asking the API server, with a shared token and a pinned CA to check its answer. Not
 /// together with `file`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BootstrapTokenDiscovery {
     /// The `host:port` to ask, with no scheme. Defaults to the Cluster's endpoint, not to
@@ -250,6 +264,17 @@ impl BootstrapTokenDiscovery {
             token: token.into(),
             unsafe_skip_ca_verification,
         }
+    }
+}
+
+impl std::fmt::Debug for BootstrapTokenDiscovery {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BootstrapTokenDiscovery")
+            .field("api_server_endpoint", &self.api_server_endpoint)
+            .field("ca_cert_hashes", &self.ca_cert_hashes)
+            .field("token", &"<secret>")
+            .field("unsafe_skip_ca_verification", &self.unsafe_skip_ca_verification)
+            .finish()
     }
 }
 
@@ -331,7 +356,7 @@ pub struct ControlPlaneComponent {
 
 /// How a joining node finds the cluster and comes to trust it. Without `file` a bootstrap token is
 /// used, and whatever it lacks is filled in.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Discovery {
     /// Discovery by asking the API server, with a shared token and a pinned CA to check its answer. Not
@@ -350,6 +375,20 @@ pub struct Discovery {
     /// Needed with a `file` that holds no credentials.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tls_bootstrap_token: Option<String>,
+}
+
+impl std::fmt::Debug for Discovery {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Discovery")
+            .field("bootstrap_token", &self.bootstrap_token)
+            .field("file", &self.file)
+            .field("timeout", &self.timeout)
+            .field(
+                "tls_bootstrap_token",
+                &self.tls_bootstrap_token.as_ref().map(|_| "<secret>"),
+            )
+            .finish()
+    }
 }
 
 /// Disks to partition and filesystems to create before kubeadm runs. Use `mounts` to attach them.
@@ -465,7 +504,7 @@ impl ExternalEtcd {
 }
 
 /// A file to write on the node, with its content given in place or taken from a Secret.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct File {
     /// What the file holds; not together with `contentFrom`. With cloud-config, jinja in it is expanded
@@ -502,6 +541,19 @@ impl File {
             path: path.into(),
             permissions: None,
         }
+    }
+}
+
+impl std::fmt::Debug for File {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("File")
+            .field("content", &self.content.as_ref().map(|_| "<secret>"))
+            .field("content_from", &self.content_from)
+            .field("encoding", &self.encoding)
+            .field("owner", &self.owner)
+            .field("path", &self.path)
+            .field("permissions", &self.permissions)
+            .finish()
     }
 }
 
@@ -1007,7 +1059,7 @@ impl Taint {
 }
 
 /// A login account on the node.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct User {
     /// The comment in the account's `/etc/passwd` entry, usually a full name.
@@ -1061,5 +1113,23 @@ impl User {
             ssh_authorized_keys: None,
             sudo: None,
         }
+    }
+}
+
+impl std::fmt::Debug for User {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("User")
+            .field("gecos", &self.gecos)
+            .field("groups", &self.groups)
+            .field("home_dir", &self.home_dir)
+            .field("inactive", &self.inactive)
+            .field("lock_password", &self.lock_password)
+            .field("name", &self.name)
+            .field("passwd", &self.passwd.as_ref().map(|_| "<secret>"))
+            .field("primary_group", &self.primary_group)
+            .field("shell", &self.shell)
+            .field("ssh_authorized_keys", &self.ssh_authorized_keys)
+            .field("sudo", &self.sudo)
+            .finish()
     }
 }

@@ -2,7 +2,7 @@
 
 //! The tables by which a document is pruned and made to fit the types.
 
-use keelgen_support::{Admit, check, shape};
+use keelgen_support::{Admit, admission, check, json, shape};
 use super::*;
 
 pub static KUBEADM_CONFIG_FIELDS: shape::Fields = shape::Fields::new(
@@ -21,6 +21,14 @@ impl Admit for KubeadmConfig {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
+        filler
+            .constant(
+                &[shape::Hop::Field("spec")],
+                "format",
+                || json::Value::from("cloud-config"),
+            );
+    }
 }
 
 impl keelgen_support::Kind for KubeadmConfig {
@@ -47,6 +55,18 @@ impl Admit for KubeadmConfigTemplate {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                ],
+                "format",
+                || json::Value::from("cloud-config"),
+            );
+    }
 }
 
 impl keelgen_support::Kind for KubeadmConfigTemplate {

@@ -2,8 +2,12 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check};
+use keelgen_support::{Validate, check, shape};
 use super::*;
+
+static KUBEADM_CONFIG_IMAGE_TAG_PATTERN: check::Pattern = check::Pattern::new(
+    "^[-a-zA-Z0-9_.]*$",
+);
 
 impl Validate for KubeadmConfig {
     fn check(&self, at: check::At<'_>) {
@@ -11,6 +15,183 @@ impl Validate for KubeadmConfig {
         at.optional("spec", &self.spec).nested();
         at.optional("status", &self.status).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.optional("clusterConfiguration", &it.cluster_configuration)
+                    .within(|it, at| {
+                        at.optional("etcd", &it.etcd)
+                            .within(|it, at| {
+                                at.optional("local", &it.local)
+                                    .within(|it, at| {
+                                        at.optional("imageTag", &it.image_tag)
+                                            .pattern(&KUBEADM_CONFIG_IMAGE_TAG_PATTERN);
+                                    });
+                            });
+                    });
+                at.optional("files", &it.files)
+                    .each(|it| {
+                        it
+                            .within(|it, at| {
+                                at.optional("contentFrom", &it.content_from)
+                                    .within(|it, at| {
+                                        at.field("secret", &it.secret)
+                                            .within(|it, at| {
+                                                at.field("key", &it.key).min_length(1);
+                                                at.field("name", &it.name).min_length(1);
+                                            });
+                                    });
+                            })
+                    })
+                    .unique_by(&["path"], |it| &it.path);
+            });
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.optional("diskSetup", &it.disk_setup)
+                    .within(|it, at| {
+                        at.optional("partitions", &it.partitions)
+                            .each(|it| {
+                                it
+                                    .within(|it, at| {
+                                        at.optional("tableType", &it.table_type)
+                                            .allowed(&["", "mbr", "gpt"]);
+                                    })
+                            });
+                    });
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.optional("clusterConfiguration", |it| &it.cluster_configuration)
+                    .within(|this| {
+                        this.optional("dns", |it| &it.dns)
+                            .within(|this| {
+                                this.optional("imageTag", |it| &it.image_tag)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches('^[-a-zA-Z0-9_.]*$')",
+                                            )
+                                            .message(
+                                                "an image tag holds only letters, digits, `-`, `_` and `.`",
+                                            ),
+                                        rules::kubeadm_config_spec_cluster_configuration_dns_image_tag_rule,
+                                    );
+                            });
+                        this.optional("etcd", |it| &it.etcd)
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.local) || !has(self.external)",
+                                        )
+                                        .message("etcd is `local` or `external`, not both"),
+                                    rules::kubeadm_config_spec_cluster_configuration_etcd_rule,
+                                );
+                            });
+                    });
+                this.optional("files", |it| &it.files)
+                    .each(|it| {
+                        it
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.contentFrom) || !has(self.content) || self.content == ''",
+                                        )
+                                        .message(
+                                            "a file takes `content` or `contentFrom`, not both",
+                                        )
+                                        .field_path(&["contentFrom"], "contentFrom"),
+                                    rules::kubeadm_config_spec_files_rule,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "self.path.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')",
+                                        )
+                                        .message("must be an absolute path")
+                                        .field_path(&["path"], "path"),
+                                    rules::kubeadm_config_spec_files_rule_2,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')",
+                                        )
+                                        .message("must be an octal mode such as \"0644\"")
+                                        .field_path(&["permissions"], "permissions"),
+                                    rules::kubeadm_config_spec_files_rule_3,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$')",
+                                        )
+                                        .message(
+                                            "is not padded base64, which its `encoding` promises",
+                                        )
+                                        .field_path(&["content"], "content"),
+                                    rules::kubeadm_config_spec_files_rule_4,
+                                );
+                            })
+                    });
+                this.optional("joinConfiguration", |it| &it.join_configuration)
+                    .within(|this| {
+                        this.optional("discovery", |it| &it.discovery)
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.file) || !has(self.bootstrapToken)",
+                                        )
+                                        .message(
+                                            "kubeadm discovers by `file` or by `bootstrapToken`, not both",
+                                        ),
+                                    rules::kubeadm_config_spec_join_configuration_discovery_rule,
+                                );
+                            });
+                    });
+            });
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("joinConfiguration"),
+            shape::Hop::Field("discovery"),
+            shape::Hop::Field("tlsBootstrapToken"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("users"),
+            shape::Hop::Each,
+            shape::Hop::Field("passwd"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("initConfiguration"),
+            shape::Hop::Field("bootstrapTokens"),
+            shape::Hop::Each,
+            shape::Hop::Field("token"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("joinConfiguration"),
+            shape::Hop::Field("discovery"),
+            shape::Hop::Field("bootstrapToken"),
+            shape::Hop::Field("token"),
+        ],
+    ];
 }
 
 impl Validate for KubeadmConfigTemplate {
@@ -18,6 +199,220 @@ impl Validate for KubeadmConfigTemplate {
         at.metadata(&self.metadata);
         at.optional("spec", &self.spec).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.field("template", &it.template)
+                    .within(|it, at| {
+                        at.optional("spec", &it.spec)
+                            .within(|it, at| {
+                                at.optional(
+                                        "clusterConfiguration",
+                                        &it.cluster_configuration,
+                                    )
+                                    .within(|it, at| {
+                                        at.optional("etcd", &it.etcd)
+                                            .within(|it, at| {
+                                                at.optional("local", &it.local)
+                                                    .within(|it, at| {
+                                                        at.optional("imageTag", &it.image_tag)
+                                                            .pattern(&KUBEADM_CONFIG_IMAGE_TAG_PATTERN);
+                                                    });
+                                            });
+                                    });
+                                at.optional("files", &it.files)
+                                    .each(|it| {
+                                        it
+                                            .within(|it, at| {
+                                                at.optional("contentFrom", &it.content_from)
+                                                    .within(|it, at| {
+                                                        at.field("secret", &it.secret)
+                                                            .within(|it, at| {
+                                                                at.field("key", &it.key).min_length(1);
+                                                                at.field("name", &it.name).min_length(1);
+                                                            });
+                                                    });
+                                            })
+                                    })
+                                    .unique_by(&["path"], |it| &it.path);
+                            });
+                    });
+            });
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.field("template", &it.template)
+                    .within(|it, at| {
+                        at.optional("spec", &it.spec)
+                            .within(|it, at| {
+                                at.optional("diskSetup", &it.disk_setup)
+                                    .within(|it, at| {
+                                        at.optional("partitions", &it.partitions)
+                                            .each(|it| {
+                                                it
+                                                    .within(|it, at| {
+                                                        at.optional("tableType", &it.table_type)
+                                                            .allowed(&["", "mbr", "gpt"]);
+                                                    })
+                                            });
+                                    });
+                            });
+                    });
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.field("template", |it| &it.template)
+                    .within(|this| {
+                        this.optional("spec", |it| &it.spec)
+                            .within(|this| {
+                                this.optional(
+                                        "clusterConfiguration",
+                                        |it| &it.cluster_configuration,
+                                    )
+                                    .within(|this| {
+                                        this.optional("dns", |it| &it.dns)
+                                            .within(|this| {
+                                                this.optional("imageTag", |it| &it.image_tag)
+                                                    .rule(
+                                                        &check::Rule::on(
+                                                                "string",
+                                                                "self.matches('^[-a-zA-Z0-9_.]*$')",
+                                                            )
+                                                            .message(
+                                                                "an image tag holds only letters, digits, `-`, `_` and `.`",
+                                                            ),
+                                                        rules::kubeadm_config_spec_cluster_configuration_dns_image_tag_rule,
+                                                    );
+                                            });
+                                        this.optional("etcd", |it| &it.etcd)
+                                            .within(|this| {
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "!has(self.local) || !has(self.external)",
+                                                        )
+                                                        .message("etcd is `local` or `external`, not both"),
+                                                    rules::kubeadm_config_spec_cluster_configuration_etcd_rule,
+                                                );
+                                            });
+                                    });
+                                this.optional("files", |it| &it.files)
+                                    .each(|it| {
+                                        it
+                                            .within(|this| {
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "!has(self.contentFrom) || !has(self.content) || self.content == ''",
+                                                        )
+                                                        .message(
+                                                            "a file takes `content` or `contentFrom`, not both",
+                                                        )
+                                                        .field_path(&["contentFrom"], "contentFrom"),
+                                                    rules::kubeadm_config_spec_files_rule,
+                                                );
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "self.path.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')",
+                                                        )
+                                                        .message("must be an absolute path")
+                                                        .field_path(&["path"], "path"),
+                                                    rules::kubeadm_config_spec_files_rule_2,
+                                                );
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')",
+                                                        )
+                                                        .message("must be an octal mode such as \"0644\"")
+                                                        .field_path(&["permissions"], "permissions"),
+                                                    rules::kubeadm_config_spec_files_rule_3,
+                                                );
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "!has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$')",
+                                                        )
+                                                        .message(
+                                                            "is not padded base64, which its `encoding` promises",
+                                                        )
+                                                        .field_path(&["content"], "content"),
+                                                    rules::kubeadm_config_spec_files_rule_4,
+                                                );
+                                            })
+                                    });
+                                this.optional(
+                                        "joinConfiguration",
+                                        |it| &it.join_configuration,
+                                    )
+                                    .within(|this| {
+                                        this.optional("discovery", |it| &it.discovery)
+                                            .within(|this| {
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "!has(self.file) || !has(self.bootstrapToken)",
+                                                        )
+                                                        .message(
+                                                            "kubeadm discovers by `file` or by `bootstrapToken`, not both",
+                                                        ),
+                                                    rules::kubeadm_config_spec_join_configuration_discovery_rule,
+                                                );
+                                            });
+                                    });
+                            });
+                    });
+            });
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("joinConfiguration"),
+            shape::Hop::Field("discovery"),
+            shape::Hop::Field("tlsBootstrapToken"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("users"),
+            shape::Hop::Each,
+            shape::Hop::Field("passwd"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("initConfiguration"),
+            shape::Hop::Field("bootstrapTokens"),
+            shape::Hop::Each,
+            shape::Hop::Field("token"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("joinConfiguration"),
+            shape::Hop::Field("discovery"),
+            shape::Hop::Field("bootstrapToken"),
+            shape::Hop::Field("token"),
+        ],
+    ];
 }
 
 impl Validate for BootstrapToken {

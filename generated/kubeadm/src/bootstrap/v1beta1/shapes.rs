@@ -2,7 +2,7 @@
 
 //! The tables by which a document is pruned and made to fit the types.
 
-use keelgen_support::{Admit, check, json, shape};
+use keelgen_support::{Admit, admission, check, json, shape};
 use super::*;
 
 pub static KUBEADM_CONFIG_FIELDS: shape::Fields = shape::Fields::new(
@@ -21,6 +21,48 @@ impl Admit for KubeadmConfig {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("joinConfiguration"),
+                    shape::Hop::Field("discovery"),
+                    shape::Hop::Field("file"),
+                    shape::Hop::Field("kubeConfig"),
+                    shape::Hop::Field("user"),
+                    shape::Hop::Field("exec"),
+                ],
+                "apiVersion",
+                || json::Value::from("client.authentication.k8s.io/v1"),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec")],
+                "format",
+                || json::Value::from("cloud-config"),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("initConfiguration"),
+                    shape::Hop::Field("nodeRegistration"),
+                ],
+                "imagePullPolicy",
+                || json::Value::from("IfNotPresent"),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("joinConfiguration"),
+                    shape::Hop::Field("nodeRegistration"),
+                ],
+                "imagePullPolicy",
+                || json::Value::from("IfNotPresent"),
+            );
+    }
 }
 
 impl keelgen_support::Kind for KubeadmConfig {
@@ -47,6 +89,58 @@ impl Admit for KubeadmConfigTemplate {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("joinConfiguration"),
+                    shape::Hop::Field("discovery"),
+                    shape::Hop::Field("file"),
+                    shape::Hop::Field("kubeConfig"),
+                    shape::Hop::Field("user"),
+                    shape::Hop::Field("exec"),
+                ],
+                "apiVersion",
+                || json::Value::from("client.authentication.k8s.io/v1"),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                ],
+                "format",
+                || json::Value::from("cloud-config"),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("initConfiguration"),
+                    shape::Hop::Field("nodeRegistration"),
+                ],
+                "imagePullPolicy",
+                || json::Value::from("IfNotPresent"),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("joinConfiguration"),
+                    shape::Hop::Field("nodeRegistration"),
+                ],
+                "imagePullPolicy",
+                || json::Value::from("IfNotPresent"),
+            );
+    }
 }
 
 impl keelgen_support::Kind for KubeadmConfigTemplate {

@@ -192,7 +192,7 @@ impl Arg {
 }
 
 /// Credentials from an authentication plugin built into the Kubernetes client.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct AuthProvider {
     /// Settings handed to the plugin as they are.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -211,8 +211,17 @@ impl AuthProvider {
     }
 }
 
+impl std::fmt::Debug for AuthProvider {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("AuthProvider")
+            .field("config", &self.config.as_ref().map(|_| "<secret>"))
+            .field("name", &self.name)
+            .finish()
+    }
+}
+
 /// A shared secret with which a new node proves that it may join.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BootstrapToken {
     /// A note for people on what the token is for.
@@ -253,9 +262,22 @@ impl BootstrapToken {
     }
 }
 
+impl std::fmt::Debug for BootstrapToken {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BootstrapToken")
+            .field("description", &self.description)
+            .field("expires", &self.expires)
+            .field("groups", &self.groups)
+            .field("token", &"<secret>")
+            .field("ttl_seconds", &self.ttl_seconds)
+            .field("usages", &self.usages)
+            .finish()
+    }
+}
+
 /// Discovery by asking the API server, with a shared token and a pinned CA to check its answer. Not
 /// together with `file`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BootstrapTokenDiscovery {
     /// The `host:port` to ask, with no scheme. Defaults to the Cluster's endpoint, not to
@@ -276,6 +298,17 @@ pub struct BootstrapTokenDiscovery {
         skip_serializing_if = "Option::is_none"
     )]
     pub unsafe_skip_ca_verification: Option<bool>,
+}
+
+impl std::fmt::Debug for BootstrapTokenDiscovery {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BootstrapTokenDiscovery")
+            .field("api_server_endpoint", &self.api_server_endpoint)
+            .field("ca_cert_hashes", &self.ca_cert_hashes)
+            .field("token", &self.token.as_ref().map(|_| "<secret>"))
+            .field("unsafe_skip_ca_verification", &self.unsafe_skip_ca_verification)
+            .finish()
+    }
 }
 
 /// Cluster-wide settings given to `kubeadm init`. A joining control-plane node takes only the
@@ -478,7 +511,7 @@ pub struct ControlPlaneComponent {
 
 /// How a joining node finds the cluster and comes to trust it. Without `file` a bootstrap token is
 /// used, and whatever it lacks is filled in.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Discovery {
     /// Discovery by asking the API server, with a shared token and a pinned CA to check its answer. Not
@@ -493,6 +526,19 @@ pub struct Discovery {
     /// Needed with a `file` that holds no credentials.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tls_bootstrap_token: Option<String>,
+}
+
+impl std::fmt::Debug for Discovery {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Discovery")
+            .field("bootstrap_token", &self.bootstrap_token)
+            .field("file", &self.file)
+            .field(
+                "tls_bootstrap_token",
+                &self.tls_bootstrap_token.as_ref().map(|_| "<secret>"),
+            )
+            .finish()
+    }
 }
 
 /// Disks to partition and filesystems to create before kubeadm runs. Use `mounts` to attach them.
@@ -783,7 +829,7 @@ impl FieldSelector {
 }
 
 /// A file to write on the node, with its content given in place or taken from a Secret.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct File {
     /// Adds the content to the end of an existing file rather than replacing it. Cluster API honours it
@@ -831,6 +877,21 @@ impl File {
             path: path.into(),
             permissions: None,
         }
+    }
+}
+
+impl std::fmt::Debug for File {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("File")
+            .field("append", &self.append)
+            .field("content", &self.content.as_ref().map(|_| "<secret>"))
+            .field("content_format", &self.content_format)
+            .field("content_from", &self.content_from)
+            .field("encoding", &self.encoding)
+            .field("owner", &self.owner)
+            .field("path", &self.path)
+            .field("permissions", &self.permissions)
+            .finish()
     }
 }
 
@@ -1691,7 +1752,7 @@ pub struct Timeouts {
 }
 
 /// A login account on the node.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct User {
     /// The comment in the account's `/etc/passwd` entry, usually a full name.
@@ -1751,5 +1812,24 @@ impl User {
             ssh_authorized_keys: None,
             sudo: None,
         }
+    }
+}
+
+impl std::fmt::Debug for User {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("User")
+            .field("gecos", &self.gecos)
+            .field("groups", &self.groups)
+            .field("home_dir", &self.home_dir)
+            .field("inactive", &self.inactive)
+            .field("lock_password", &self.lock_password)
+            .field("name", &self.name)
+            .field("passwd", &self.passwd.as_ref().map(|_| "<secret>"))
+            .field("passwd_from", &self.passwd_from)
+            .field("primary_group", &self.primary_group)
+            .field("shell", &self.shell)
+            .field("ssh_authorized_keys", &self.ssh_authorized_keys)
+            .field("sudo", &self.sudo)
+            .finish()
     }
 }

@@ -2,8 +2,367 @@
 
 //! The CEL rules, each as a function.
 
+use std::collections::BTreeMap;
 use keelgen_support::{cel, check};
 use super::*;
+
+/// `self.matches('^[-a-zA-Z0-9_.]*$')`
+pub(super) fn kubeadm_config_spec_cluster_configuration_dns_image_tag_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[-a-zA-Z0-9_.]*$");
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
+}
+
+/// `!has(self.local) || !has(self.external)`
+pub(super) fn kubeadm_config_spec_cluster_configuration_etcd_rule(
+    scope: check::Scope<'_, Etcd>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.local.is_none() || this.external.is_none())
+}
+
+/// `self.map(share, share.percentage).sum() <= 100`
+pub(super) fn kubeadm_config_spec_disk_setup_partitions_disk_layout_rule(
+    scope: check::Scope<'_, Vec<PartitionShare>>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::operators::less_or_equal(
+        budget,
+        &cel::lists::sum(
+            budget,
+            &cel::Value::list(
+                budget.each(14).map(this, |share| Ok(i64::from(share.percentage)))?,
+            ),
+        )?,
+        &cel::Value::Int(100),
+    )
+}
+
+/// `!has(self.contentFrom) || !has(self.content) || self.content == ''`
+pub(super) fn kubeadm_config_spec_files_rule(
+    scope: check::Scope<'_, File>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.content_from.is_none() || this.content.is_none()
+            || cel::field(this.content.as_ref(), "content")?.is_empty(),
+    )
+}
+
+/// `self.path.matches(r'^(/|\\|[A-Za-z]:[/\\])')`
+pub(super) fn kubeadm_config_spec_files_rule_2(
+    scope: check::Scope<'_, File>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^(/|\\\\|[A-Za-z]:[/\\\\])");
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, &this.path, &PATTERN)
+}
+
+/// `!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')`
+pub(super) fn kubeadm_config_spec_files_rule_3(
+    scope: check::Scope<'_, File>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^((0o)?0*[0-7]{1,4})?$");
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.permissions.is_none()
+            || cel::matches(
+                budget,
+                cel::field(this.permissions.as_ref(), "permissions")?,
+                &PATTERN,
+            )?,
+    )
+}
+
+/// ```text
+/// !has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\s*(([A-Za-z0-9+/]\s*){4})*(([A-Za-z0-9+/]\s*){2}(=\s*){2}|([A-Za-z0-9+/]\s*){3}=\s*)?$')
+/// ```
+pub(super) fn kubeadm_config_spec_files_rule_4(
+    scope: check::Scope<'_, File>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.encoding.is_none()
+            || cel::field(this.encoding.as_ref(), "encoding")?.as_str() == "gzip"
+            || this.content.is_none()
+            || cel::contains(
+                budget,
+                cel::field(this.content.as_ref(), "content")?,
+                "{{",
+            )?
+            || cel::matches(
+                budget,
+                cel::field(this.content.as_ref(), "content")?,
+                &PATTERN,
+            )?,
+    )
+}
+
+/// `!has(self.file) || !has(self.bootstrapToken)`
+pub(super) fn kubeadm_config_spec_join_configuration_discovery_rule(
+    scope: check::Scope<'_, Discovery>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.file.is_none() || this.bootstrap_token.is_none())
+}
+
+/// `has(self.authProvider) != has(self.exec)`
+pub(super) fn kubeadm_config_spec_join_configuration_discovery_file_kube_config_user_rule(
+    scope: check::Scope<'_, KubeconfigUser>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.auth_provider.is_some() != this.exec.is_some())
+}
+
+/// `!has(self.ignition) || (has(self.format) && self.format == 'ignition')`
+pub(super) fn kubeadm_config_spec_rule(
+    scope: check::Scope<'_, KubeadmConfigSpec>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.ignition.is_none()
+            || this.format.is_some()
+                && cel::field(this.format.as_ref(), "format")?.as_str() == "ignition",
+    )
+}
+
+/// ```text
+/// !has(self.format) || self.format != 'ignition' || !has(self.users) || self.users.all(user, !has(user.inactive) || !user.inactive)
+/// ```
+pub(super) fn kubeadm_config_spec_rule_2(
+    scope: check::Scope<'_, KubeadmConfigSpec>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.format.is_none()
+            || cel::field(this.format.as_ref(), "format")?.as_str() != "ignition"
+            || this.users.is_none()
+            || budget
+                .each(5)
+                .all(
+                    cel::field(this.users.as_ref(), "users")?,
+                    |user| Ok(
+                        user.inactive.is_none()
+                            || !*cel::field(user.inactive.as_ref(), "inactive")?,
+                    ),
+                )?,
+    )
+}
+
+/// ```text
+/// !has(self.format) || self.format != 'ignition' || !has(self.files) || self.files.all(file, !has(file.encoding) || file.encoding == 'base64')
+/// ```
+pub(super) fn kubeadm_config_spec_rule_3(
+    scope: check::Scope<'_, KubeadmConfigSpec>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.format.is_none()
+            || cel::field(this.format.as_ref(), "format")?.as_str() != "ignition"
+            || this.files.is_none()
+            || budget
+                .each(5)
+                .all(
+                    cel::field(this.files.as_ref(), "files")?,
+                    |file| Ok(
+                        file.encoding.is_none()
+                            || cel::field(file.encoding.as_ref(), "encoding")?.as_str()
+                                == "base64",
+                    ),
+                )?,
+    )
+}
+
+/// ```text
+/// !has(self.format) || self.format != 'ignition' || !has(self.bootCommands) || size(self.bootCommands) == 0
+/// ```
+pub(super) fn kubeadm_config_spec_rule_4(
+    scope: check::Scope<'_, KubeadmConfigSpec>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.format.is_none()
+            || cel::field(this.format.as_ref(), "format")?.as_str() != "ignition"
+            || this.boot_commands.is_none()
+            || cel::field(this.boot_commands.as_ref(), "bootCommands")?.is_empty(),
+    )
+}
+
+/// ```text
+/// !has(self.format) || self.format != 'ignition' || !has(self.diskSetup) || !has(self.diskSetup.partitions) || self.diskSetup.partitions.all(disk, !has(disk.tableType) || disk.tableType == 'gpt')
+/// ```
+pub(super) fn kubeadm_config_spec_rule_5(
+    scope: check::Scope<'_, KubeadmConfigSpec>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.format.is_none()
+            || cel::field(this.format.as_ref(), "format")?.as_str() != "ignition"
+            || this.disk_setup.is_none()
+            || cel::field(this.disk_setup.as_ref(), "diskSetup")?.partitions.is_none()
+            || budget
+                .each(5)
+                .all(
+                    cel::field(
+                        cel::field(this.disk_setup.as_ref(), "diskSetup")?
+                            .partitions
+                            .as_ref(),
+                        "partitions",
+                    )?,
+                    |disk| Ok(
+                        disk.table_type.is_none()
+                            || cel::field(disk.table_type.as_ref(), "tableType")?
+                                .as_str() == "gpt",
+                    ),
+                )?,
+    )
+}
+
+/// ```text
+/// !has(self.format) || self.format != 'ignition' || !has(self.diskSetup) || !has(self.diskSetup.filesystems) || self.diskSetup.filesystems.all(filesystem, !has(filesystem.replaceFS) && !has(filesystem.partition))
+/// ```
+pub(super) fn kubeadm_config_spec_rule_6(
+    scope: check::Scope<'_, KubeadmConfigSpec>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.format.is_none()
+            || cel::field(this.format.as_ref(), "format")?.as_str() != "ignition"
+            || this.disk_setup.is_none()
+            || cel::field(this.disk_setup.as_ref(), "diskSetup")?.filesystems.is_none()
+            || budget
+                .each(5)
+                .all(
+                    cel::field(
+                        cel::field(this.disk_setup.as_ref(), "diskSetup")?
+                            .filesystems
+                            .as_ref(),
+                        "filesystems",
+                    )?,
+                    |filesystem| Ok(
+                        filesystem.replace_fs.is_none() && filesystem.partition.is_none(),
+                    ),
+                )?,
+    )
+}
+
+/// `!has(self.passwd) || !has(self.passwdFrom)`
+pub(super) fn kubeadm_config_spec_users_rule(
+    scope: check::Scope<'_, User>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.passwd.is_none() || this.passwd_from.is_none())
+}
+
+/// `self.all(key, !format.qualifiedName().validate(key.lowerAscii()).hasValue())`
+pub(super) fn kubeadm_config_template_spec_template_metadata_annotations_rule(
+    scope: check::Scope<'_, BTreeMap<String, String>>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(9)
+        .all(
+            this.keys(),
+            |key| Ok(
+                !cel::optionals::has_value(
+                    &cel::formats::validate(
+                        budget,
+                        &cel::formats::qualified_name()?,
+                        &cel::Value::from(
+                            cel::strings::lower_ascii(
+                                budget,
+                                &cel::Value::from(key.as_str()),
+                            )?,
+                        ),
+                    )?,
+                )?,
+            ),
+        )
+}
+
+/// `self.map(key, size(bytes(key)) + size(bytes(self[key]))).sum() <= 262144`
+pub(super) fn kubeadm_config_template_spec_template_metadata_annotations_rule_2(
+    scope: check::Scope<'_, BTreeMap<String, String>>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::operators::less_or_equal(
+        budget,
+        &cel::lists::sum(
+            budget,
+            &cel::Value::list(
+                budget
+                    .each(20)
+                    .map(
+                        this.keys(),
+                        |key| cel::add(
+                            cel::operators::size(
+                                budget,
+                                &cel::convert::to_bytes(
+                                    budget,
+                                    &cel::Value::from(key.as_str()),
+                                )?,
+                            )?,
+                            cel::operators::size(
+                                budget,
+                                &cel::convert::to_bytes(
+                                    budget,
+                                    &cel::Value::from(cel::lookup(budget, this, key)?.as_str()),
+                                )?,
+                            )?,
+                        ),
+                    )?,
+            ),
+        )?,
+        &cel::Value::Int(262144),
+    )
+}
+
+/// `self.all(key, !format.qualifiedName().validate(key).hasValue())`
+pub(super) fn kubeadm_config_template_spec_template_metadata_labels_rule(
+    scope: check::Scope<'_, BTreeMap<String, String>>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(8)
+        .all(
+            this.keys(),
+            |key| Ok(
+                !cel::optionals::has_value(
+                    &cel::formats::validate(
+                        budget,
+                        &cel::formats::qualified_name()?,
+                        &cel::Value::from(key.as_str()),
+                    )?,
+                )?,
+            ),
+        )
+}
+
+/// `self.all(key, !format.labelValue().validate(self[key]).hasValue())`
+pub(super) fn kubeadm_config_template_spec_template_metadata_labels_rule_2(
+    scope: check::Scope<'_, BTreeMap<String, String>>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(9)
+        .all(
+            this.keys(),
+            |key| Ok(
+                !cel::optionals::has_value(
+                    &cel::formats::validate(
+                        budget,
+                        &cel::formats::label_value()?,
+                        &cel::Value::from(cel::lookup(budget, this, key)?.as_str()),
+                    )?,
+                )?,
+            ),
+        )
+}
 
 /// `self.all(x, self.exists_one(y, x.name == y.name))`
 pub(super) fn api_server_extra_args_rule(

@@ -2,10 +2,15 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::ApplyDefaults;
+use keelgen_support::{ApplyDefaults, admission};
 use super::*;
 
-impl ApplyDefaults for KubeadmControlPlane {}
+impl ApplyDefaults for KubeadmControlPlane {
+    fn apply_defaults(&mut self) {
+        admission::apply_added_defaults(self);
+    }
+}
+
 impl ApplyDefaults for InfrastructureRef {}
 impl ApplyDefaults for KubeadmControlPlaneSpec {}
 impl ApplyDefaults for KubeadmControlPlaneStatus {}

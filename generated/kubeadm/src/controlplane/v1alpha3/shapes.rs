@@ -2,7 +2,7 @@
 
 //! The tables by which a document is pruned and made to fit the types.
 
-use keelgen_support::{Admit, check, shape};
+use keelgen_support::{Admit, admission, check, json, shape};
 use super::*;
 
 pub static KUBEADM_CONTROL_PLANE_FIELDS: shape::Fields = shape::Fields::new(
@@ -24,6 +24,44 @@ impl Admit for KubeadmControlPlane {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("kubeadmConfigSpec")],
+                "format",
+                || json::Value::from("cloud-config"),
+            );
+        filler
+            .constant(&[shape::Hop::Field("spec")], "replicas", || json::Value::from(1));
+        filler
+            .constant(
+                &[shape::Hop::Field("spec")],
+                "rolloutStrategy",
+                || json::json!({}),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("rolloutStrategy")],
+                "rollingUpdate",
+                || json::json!({}),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("rolloutStrategy")],
+                "type",
+                || json::Value::from("RollingUpdate"),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("rolloutStrategy"),
+                    shape::Hop::Field("rollingUpdate"),
+                ],
+                "maxSurge",
+                || json::Value::from(1),
+            );
+    }
 }
 
 impl keelgen_support::Kind for KubeadmControlPlane {

@@ -2,8 +2,15 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check};
+use keelgen_support::{Validate, check, shape};
 use super::*;
+
+static KUBEADM_CONTROL_PLANE_IMAGE_TAG_PATTERN: check::Pattern = check::Pattern::new(
+    "^[-a-zA-Z0-9_.]*$",
+);
+static KUBEADM_CONTROL_PLANE_API_VERSION_PATTERN: check::Pattern = check::Pattern::new(
+    "^[^/]+/[^/]+$",
+);
 
 impl Validate for KubeadmControlPlane {
     fn check(&self, at: check::At<'_>) {
@@ -11,6 +18,294 @@ impl Validate for KubeadmControlPlane {
         at.optional("spec", &self.spec).nested();
         at.optional("status", &self.status).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.field("kubeadmConfigSpec", &it.kubeadm_config_spec)
+                    .within(|it, at| {
+                        at.optional("clusterConfiguration", &it.cluster_configuration)
+                            .within(|it, at| {
+                                at.optional("etcd", &it.etcd)
+                                    .within(|it, at| {
+                                        at.optional("local", &it.local)
+                                            .within(|it, at| {
+                                                at.optional("imageTag", &it.image_tag)
+                                                    .pattern(&KUBEADM_CONTROL_PLANE_IMAGE_TAG_PATTERN);
+                                            });
+                                    });
+                            });
+                        at.optional("files", &it.files)
+                            .each(|it| {
+                                it
+                                    .within(|it, at| {
+                                        at.optional("contentFrom", &it.content_from)
+                                            .within(|it, at| {
+                                                at.field("secret", &it.secret)
+                                                    .within(|it, at| {
+                                                        at.field("key", &it.key).min_length(1);
+                                                        at.field("name", &it.name).min_length(1);
+                                                    });
+                                            });
+                                    })
+                            })
+                            .unique_by(&["path"], |it| &it.path);
+                    });
+            });
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.field("kubeadmConfigSpec", &it.kubeadm_config_spec)
+                    .within(|it, at| {
+                        at.optional("diskSetup", &it.disk_setup)
+                            .within(|it, at| {
+                                at.optional("partitions", &it.partitions)
+                                    .each(|it| {
+                                        it
+                                            .within(|it, at| {
+                                                at.optional("tableType", &it.table_type)
+                                                    .allowed(&["", "mbr", "gpt"]);
+                                            })
+                                    });
+                            });
+                    });
+            });
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.optional("rolloutStrategy", &it.rollout_strategy)
+                    .within(|it, at| {
+                        at.optional("type", &it.r#type).allowed(&["RollingUpdate"]);
+                    });
+            });
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.field("infrastructureTemplate", &it.infrastructure_template)
+                    .within(|it, at| {
+                        at.require("apiVersion", it.api_version.is_some());
+                        at.require("kind", it.kind.is_some());
+                        at.require("name", it.name.is_some());
+                        at.optional("apiVersion", &it.api_version)
+                            .pattern(&KUBEADM_CONTROL_PLANE_API_VERSION_PATTERN);
+                        at.optional("kind", &it.kind).min_length(1);
+                        at.optional("name", &it.name).min_length(1);
+                    });
+                at.optional("replicas", &it.replicas).minimum(1.0);
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.field("kubeadmConfigSpec", |it| &it.kubeadm_config_spec)
+                    .within(|this| {
+                        this.optional(
+                                "clusterConfiguration",
+                                |it| &it.cluster_configuration,
+                            )
+                            .within(|this| {
+                                this.optional("dns", |it| &it.dns)
+                                    .within(|this| {
+                                        this.optional("imageTag", |it| &it.image_tag)
+                                            .rule(
+                                                &check::Rule::on(
+                                                        "string",
+                                                        "self.matches('^[-a-zA-Z0-9_.]*$')",
+                                                    )
+                                                    .message(
+                                                        "an image tag holds only letters, digits, `-`, `_` and `.`",
+                                                    ),
+                                                rules::kubeadm_control_plane_spec_kubeadm_config_spec_cluster_configuration_dns_image_tag_rule,
+                                            );
+                                    });
+                                this.optional("etcd", |it| &it.etcd)
+                                    .within(|this| {
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "!has(self.local) || !has(self.external)",
+                                                )
+                                                .message("etcd is `local` or `external`, not both"),
+                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_cluster_configuration_etcd_rule,
+                                        );
+                                    });
+                            });
+                        this.optional("files", |it| &it.files)
+                            .each(|it| {
+                                it
+                                    .within(|this| {
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "!has(self.contentFrom) || !has(self.content) || self.content == ''",
+                                                )
+                                                .message(
+                                                    "a file takes `content` or `contentFrom`, not both",
+                                                )
+                                                .field_path(&["contentFrom"], "contentFrom"),
+                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_files_rule,
+                                        );
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "self.path.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')",
+                                                )
+                                                .message("must be an absolute path")
+                                                .field_path(&["path"], "path"),
+                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_files_rule_2,
+                                        );
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')",
+                                                )
+                                                .message("must be an octal mode such as \"0644\"")
+                                                .field_path(&["permissions"], "permissions"),
+                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_files_rule_3,
+                                        );
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "!has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$')",
+                                                )
+                                                .message(
+                                                    "is not padded base64, which its `encoding` promises",
+                                                )
+                                                .field_path(&["content"], "content"),
+                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_files_rule_4,
+                                        );
+                                    })
+                            });
+                        this.optional("joinConfiguration", |it| &it.join_configuration)
+                            .within(|this| {
+                                this.optional("discovery", |it| &it.discovery)
+                                    .within(|this| {
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "!has(self.file) || !has(self.bootstrapToken)",
+                                                )
+                                                .message(
+                                                    "kubeadm discovers by `file` or by `bootstrapToken`, not both",
+                                                ),
+                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_join_configuration_discovery_rule,
+                                        );
+                                    });
+                            });
+                    });
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.field("kubeadmConfigSpec", |it| &it.kubeadm_config_spec)
+                    .within(|this| {
+                        this.optional(
+                                "clusterConfiguration",
+                                |it| &it.cluster_configuration,
+                            )
+                            .within(|this| {
+                                this.optional("dns", |it| &it.dns)
+                                    .within(|this| {
+                                        this.optional("imageTag", |it| &it.image_tag)
+                                            .rule(
+                                                &check::Rule::on(
+                                                        "string",
+                                                        "self == '' || self.matches(r'^v?[0-9]+\\.[0-9]+\\.[0-9]+')",
+                                                    )
+                                                    .message("must be a CoreDNS version such as v1.12.0"),
+                                                rules::kubeadm_control_plane_spec_kubeadm_config_spec_cluster_configuration_dns_image_tag_rule_2,
+                                            );
+                                    });
+                            });
+                    });
+                this.optional("rolloutStrategy", |it| &it.rollout_strategy)
+                    .within(|this| {
+                        this.optional("rollingUpdate", |it| &it.rolling_update)
+                            .within(|this| {
+                                this.optional("maxSurge", |it| &it.max_surge)
+                                    .rule(
+                                        &check::Rule::on("", "string(self) in ['0', '1']")
+                                            .message("must be 0 or 1"),
+                                        rules::kubeadm_control_plane_spec_rollout_strategy_rolling_update_max_surge_rule,
+                                    );
+                            });
+                    });
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "!has(self.replicas) || self.replicas <= 0 || self.replicas % 2 == 1 || self.?kubeadmConfigSpec.?clusterConfiguration.?etcd.?external.hasValue()",
+                        )
+                        .message("must be odd, unless etcd is external")
+                        .reason(check::Reason::Forbidden)
+                        .field_path(&["replicas"], "replicas"),
+                    rules::kubeadm_control_plane_spec_rule,
+                );
+                this.field("version", |it| &it.version)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r'^v?(0|[1-9][0-9]*)(\\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\\+[0-9A-Za-z.-]+)?$')",
+                            )
+                            .message("must be a full version such as v1.34.3"),
+                        rules::kubeadm_control_plane_spec_version_rule,
+                    );
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "self.?replicas.orValue(1) >= 3 || !self.?rolloutStrategy.?rollingUpdate.?maxSurge.hasValue() || string(self.rolloutStrategy.rollingUpdate.maxSurge) != '0'",
+                        )
+                        .message("0 needs at least 3 replicas")
+                        .field_path(
+                            &["rolloutStrategy", "rollingUpdate", "maxSurge"],
+                            "rolloutStrategy.rollingUpdate.maxSurge",
+                        ),
+                    rules::kubeadm_control_plane_spec_rule_2,
+                );
+            });
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("kubeadmConfigSpec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("kubeadmConfigSpec"),
+            shape::Hop::Field("joinConfiguration"),
+            shape::Hop::Field("discovery"),
+            shape::Hop::Field("tlsBootstrapToken"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("kubeadmConfigSpec"),
+            shape::Hop::Field("users"),
+            shape::Hop::Each,
+            shape::Hop::Field("passwd"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("kubeadmConfigSpec"),
+            shape::Hop::Field("initConfiguration"),
+            shape::Hop::Field("bootstrapTokens"),
+            shape::Hop::Each,
+            shape::Hop::Field("token"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("kubeadmConfigSpec"),
+            shape::Hop::Field("joinConfiguration"),
+            shape::Hop::Field("discovery"),
+            shape::Hop::Field("bootstrapToken"),
+            shape::Hop::Field("token"),
+        ],
+    ];
 }
 
 impl Validate for KubeadmControlPlaneSpec {
