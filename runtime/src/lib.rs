@@ -1,1 +1,52 @@
-//! Renders node bootstrap data from Cluster API manifests.
+//! Renders the data that a Kubernetes node boots from, out of Cluster API manifests and with no cluster.
+//!
+//! [`render`] validates the documents, follows the links between them, and has a provider turn each config into a
+//! [`Plan`](plan::Plan), which a [`Format`](format::Format) writes. Keys and tokens come from [`secrets`].
+//!
+//! ```
+//! use keelgen_runtime::secrets::{Entropy, Secrets};
+//! use keelgen_runtime::{Options, Role, Source, render};
+//!
+//! let manifest = "
+//! apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+//! kind: KubeadmConfig
+//! metadata: {name: first}
+//! spec: {preKubeadmCommands: [swapoff -a]}
+//! ";
+//! let documents: Vec<_> = Source::new("first.yaml", manifest).documents().collect::<Result<_, _>>()?;
+//!
+//! let mut options = Options::default();
+//! options.role = Some(Role::Init);
+//! options.kubernetes_version = Some("v1.34.3".parse()?);
+//! options.endpoint = Some("api.example.com:6443".parse()?);
+//!
+//! let mut secrets = Secrets::read("", Entropy::system()?)?;
+//! let rendered = render(&documents, &options, &mut secrets)?;
+//! assert!(rendered.outputs[0].data.0.starts_with(b"## template: jinja\n#cloud-config\n"));
+//! // Keep these: the other nodes join with them.
+//! assert!(secrets.made().contains("name: kubernetes-ca"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[macro_use]
+mod named;
+
+pub mod format;
+mod jinja;
+mod kubeadm;
+mod manifests;
+pub mod plan;
+mod problem;
+mod provider;
+mod render;
+pub mod secrets;
+mod values;
+mod wrap;
+mod yaml;
+
+pub use jinja::InstanceData;
+pub use keelgen_support::document::{Diagnostic, Document, Source};
+pub use problem::{Hidden, Origin, Problem, Problems, Severity};
+pub use render::{Error, Options, Output, Rendered, render};
+pub use values::{Endpoint, Role, Version, duration};
+pub use wrap::{Cloud, Wrap};

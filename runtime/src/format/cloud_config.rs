@@ -1,0 +1,179 @@
+//! A plan as cloud-config.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+
+use super::steps::{self, Command};
+use super::syntax::quote;
+use super::{Body, OnError};
+use crate::Origin;
+use crate::jinja::{self, Reader};
+use crate::plan::{Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, User};
+use crate::yaml::Node;
+
+const HEADER: &str = "## template: jinja\n#cloud-config\n";
+
+/// cloud-init runs `runcmd` even after an earlier module has failed, but does note the failure.
+const CHECK_MODULES: &str =
+    r#"! grep -Eqs "\('(bootcmd|write.files|disk.setup|mounts|users.groups)'," /run/cloud-init/status.json"#;
+
+pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> String {
+    let checks = if on_error == OnError::Stop { checks(plan) } else { Vec::new() };
+    let commands = steps::lines(checks, plan, on_error, reader);
+    let mut writer = Writer { plan, reader };
+    let disks: Vec<_> =
+        plan.disks.iter().map(|disk| (writer.reader.text(&disk.device, &disk.origin), table(disk))).collect();
+    // cloud-init creates a primary group only for a user who has further groups.
+    let lone_groups = plan.users.iter().filter(|user| user.groups.is_empty());
+    let groups = Node::list(lone_groups.filter_map(|user| writer.optional(&user.primary_group, &user.origin)));
+    let document = Node::map([
+        ("write_files", Node::list(plan.files.iter().map(|file| writer.file(file)))),
+        ("bootcmd", Node::list(plan.boot_commands.iter().map(|step| writer.text(&step.command, &step.origin)))),
+        ("runcmd", Node::list(commands.into_iter().map(Node::Text))),
+        ("ntp", plan.ntp.as_ref().map(|ntp| writer.ntp(ntp))),
+        ("groups", groups),
+        ("users", Node::list(plan.users.iter().map(|user| writer.user(user)))),
+        ("disk_setup", (!disks.is_empty()).then_some(Node::Map(disks))),
+        ("fs_setup", Node::list(plan.filesystems.iter().map(|filesystem| writer.filesystem(filesystem)))),
+        ("mounts", Node::list(plan.mounts.iter().filter_map(|mount| writer.mount(mount)))),
+    ]);
+    format!("{HEADER}{}", document.to_template())
+}
+
+/// Steps that fail if cloud-init could not do its own part.
+fn checks(plan: &Plan) -> Vec<Command> {
+    let mut checks = vec![Command::own("cloud-init modules", CHECK_MODULES)];
+    // A deferred file fails in the same stage as `runcmd`, too late for the status file.
+    for file in &plan.files {
+        let (user, group) = plan.foreign_owners(file);
+        for (database, name) in [("passwd", user), ("group", group)] {
+            if let Some(name) = name.filter(|name| !jinja::is_live(name)) {
+                let lookup = format!("getent {database} {} >/dev/null", quote(name));
+                checks.push(Command::own(&format!("file owner {name}"), &lookup));
+            }
+        }
+    }
+    checks
+}
+
+fn literal(text: &str) -> Node {
+    Node::Text(text.into())
+}
+
+fn table(disk: &Disk) -> Node {
+    let share = |share: &Share| {
+        let percent = Node::Number(share.percent.into());
+        let Some(kind) = &share.kind else { return percent };
+        // cloud-init's schema wants a number, though the code is hexadecimal.
+        let number = kind.parse::<u8>().ok().filter(|number| number.to_string() == *kind);
+        Node::List(vec![percent, number.map_or_else(|| literal(kind), |number| Node::Number(number.into()))])
+    };
+    let layout = match &disk.layout {
+        Layout::None => Node::Bool(false),
+        Layout::Whole => Node::Bool(true),
+        Layout::Shares(shares) => Node::List(shares.iter().map(share).collect()),
+    };
+    Node::map([
+        ("table_type", disk.table.as_deref().map(literal)),
+        ("layout", Some(layout)),
+        ("overwrite", disk.overwrite.map(Node::Bool)),
+    ])
+}
+
+struct Writer<'a, 'r> {
+    plan: &'a Plan,
+    reader: &'a mut Reader<'r>,
+}
+
+impl Writer<'_, '_> {
+    fn text(&mut self, text: &str, origin: &Origin) -> Node {
+        Node::Text(self.reader.text(text, origin))
+    }
+
+    fn optional(&mut self, text: &Option<String>, origin: &Origin) -> Option<Node> {
+        text.as_ref().map(|text| self.text(text, origin))
+    }
+
+    fn list(&mut self, items: &[String], origin: &Origin) -> Option<Node> {
+        Node::list(items.iter().map(|item| self.text(item, origin)))
+    }
+
+    fn file(&mut self, file: &File) -> Node {
+        let (encoding, content) = match Body::read(&file.content, self.reader) {
+            Body::Text(text) => (None, Node::Text(text)),
+            Body::Bytes(bytes) => (Some("base64"), literal(&BASE64_STANDARD.encode(bytes))),
+            Body::Gzip(bytes) => (Some("gzip+base64"), literal(&BASE64_STANDARD.encode(bytes))),
+        };
+        if file.append && file.mode.is_none() && !self.plan.windows {
+            let message = "cloud-init sets a file to 0644 when it appends to it; give `permissions`";
+            self.reader.problems.warn(&file.origin.field("append"), message);
+        }
+        Node::map([
+            ("path", Some(self.text(&file.path, &file.origin.field("path")))),
+            ("encoding", encoding.map(literal)),
+            ("owner", self.optional(&file.owner.as_ref().map(ToString::to_string), &file.origin.field("owner"))),
+            ("permissions", file.mode.map(|mode| literal(&format!("{mode:04o}")))),
+            ("append", file.append.then_some(Node::Bool(true))),
+            ("defer", self.must_wait(file).then_some(Node::Bool(true))),
+            ("content", Some(content)),
+        ])
+    }
+
+    /// cloud-init writes files before it makes accounts, homes and mounts, unless they are deferred.
+    fn must_wait(&self, file: &File) -> bool {
+        let home = |user: &User| user.home.clone().unwrap_or_else(|| format!("/home/{}", user.name));
+        let waits = file.owner.as_ref().is_some_and(|owner| !owner.is_root())
+            || self.plan.mounts.iter().filter_map(Mount::point).any(|point| file.is_under(point))
+            || self.plan.users.iter().any(|user| file.is_under(&home(user)));
+        waits && !self.plan.windows
+    }
+
+    fn user(&mut self, user: &User) -> Node {
+        let origin = &user.origin;
+        Node::map([
+            ("name", Some(self.text(&user.name, origin))),
+            ("passwd", user.password_hash.as_ref().map(|hash| literal(&hash.0))),
+            ("gecos", self.optional(&user.gecos, origin)),
+            ("groups", (!user.groups.is_empty()).then(|| self.text(&user.groups.join(", "), origin))),
+            ("homedir", self.optional(&user.home, origin)),
+            // cloud-init's own `inactive` is a number of days, and cloudbase-init's a flag.
+            ("expiredate", (user.inactive && !self.plan.windows).then(|| literal("1970-01-02"))),
+            ("inactive", (user.inactive && self.plan.windows).then_some(Node::Bool(true))),
+            ("lock_passwd", user.lock_password.map(Node::Bool)),
+            ("shell", self.optional(&user.shell, origin)),
+            ("primary_group", self.optional(&user.primary_group, origin)),
+            ("sudo", self.optional(&user.sudo, origin)),
+            ("ssh_authorized_keys", self.list(&user.ssh_keys, origin)),
+        ])
+    }
+
+    fn ntp(&mut self, ntp: &Ntp) -> Node {
+        Node::map([("enabled", ntp.enabled.map(Node::Bool)), ("servers", self.list(&ntp.servers, &ntp.origin))])
+    }
+
+    fn filesystem(&mut self, filesystem: &Filesystem) -> Node {
+        let origin = &filesystem.origin;
+        Node::map([
+            ("label", self.optional(&filesystem.label, origin)),
+            ("filesystem", Some(self.text(&filesystem.format, origin))),
+            ("device", Some(self.text(&filesystem.device, origin))),
+            ("partition", self.optional(&filesystem.partition, origin)),
+            ("overwrite", filesystem.overwrite.map(Node::Bool)),
+            ("replace_fs", self.optional(&filesystem.replace, origin)),
+            ("extra_opts", self.list(&filesystem.options, origin)),
+        ])
+    }
+
+    fn mount(&mut self, mount: &Mount) -> Option<Node> {
+        // cloud-init takes a bare label for a device that is missing, and mounts nothing.
+        let is_label = |source: &str| {
+            let labels = self.plan.filesystems.iter().filter_map(|filesystem| filesystem.label.as_deref());
+            labels.filter(|label| !label.starts_with("ephemeral") && *label != "swap").any(|label| label == source)
+        };
+        let mut fields = mount.fields.clone();
+        if let Some(source) = fields.first_mut().filter(|source| is_label(source)) {
+            source.insert_str(0, "LABEL=");
+        }
+        self.list(&fields, &mount.origin)
+    }
+}

@@ -1,0 +1,143 @@
+//! A plan as an Ignition config.
+
+mod container_linux;
+mod merge;
+mod storage;
+mod units;
+
+use serde_json::{Value, json};
+
+use super::{Body, OnError, steps, sudoers_path};
+use crate::jinja::Reader;
+use crate::plan::{Addition, Content, File, Plan, User};
+use crate::{Origin, Problems};
+
+/// The newest specification that every supported Flatcar and Fedora CoreOS release reads.
+const VERSION: &str = "3.3.0";
+
+/// Groups that an image can be expected to have.
+const USUAL_GROUPS: [&str; 8] = ["adm", "core", "docker", "root", "sudo", "systemd-journal", "users", "wheel"];
+
+pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> String {
+    if let Some(step) = plan.boot_commands.first() {
+        reader.problems.error(&step.origin, "Ignition cannot express boot commands; add a systemd unit instead");
+    }
+    let own_files = own_files(plan, on_error, reader);
+    // The plan was checked without the files that only this format writes.
+    let mut whole = Plan { files: own_files, ..plan.clone() };
+    whole.files.extend(plan.files.iter().cloned());
+    whole.check(reader.problems);
+
+    let mut config = json!({
+        "ignition": {"version": VERSION},
+        "passwd": {"users": plan.users.iter().map(|user| account(user, reader)).collect::<Value>()},
+        "storage": {
+            "disks": plan.disks.iter().map(|disk| storage::disk(disk, reader)).collect::<Value>(),
+            "filesystems": plan.filesystems.iter().map(|fs| storage::filesystem(fs, plan, reader)).collect::<Value>(),
+            "files": whole.files.iter().map(|file| storage::file(file, plan, reader)).collect::<Value>(),
+        },
+        "systemd": {"units": units::all(plan, reader)},
+    });
+    prune(&mut config);
+    for Addition::ContainerLinux { text, strict, origin } in &plan.additions {
+        let mut addition = container_linux::translate(&text.0, *strict, origin, reader.problems);
+        prune(&mut addition);
+        merge::merge(&mut config, addition, origin, reader.problems);
+    }
+    check_groups(plan, &config, reader.problems);
+    format!("{config}\n")
+}
+
+/// Files that stand in for what cloud-init has modules for.
+fn own_files(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> Vec<File> {
+    let mut files = Vec::new();
+    let mut add = |path: &str, mode, text: String| files.push(File::new(path, mode, Content::Literal(text)));
+    let mut password_users = Vec::new();
+    for user in &plan.users {
+        let name = reader.string(&user.name, &user.origin);
+        if let Some(rule) = &user.sudo {
+            add(&sudoers_path(&name), 0o600, format!("{name} {}\n", reader.string(rule, &user.origin)));
+        }
+        password_users.extend((user.lock_password == Some(false)).then_some(name));
+    }
+    let is_free = |path: &str| plan.files.iter().all(|file| file.path != path);
+    if !password_users.is_empty() && is_free("/etc/ssh/sshd_config") {
+        let settings = "Subsystem sftp internal-sftp\nUsePAM yes\nUseDNS no\nClientAliveInterval 180\n";
+        let users = password_users.join(",");
+        add("/etc/ssh/sshd_config", 0o600, format!("{settings}Match User {users}\n  PasswordAuthentication yes\n"));
+    }
+    if let Some(ntp) = plan.ntp.as_ref().filter(|ntp| ntp.enabled != Some(false) && !ntp.servers.is_empty()) {
+        let servers: String =
+            ntp.servers.iter().map(|server| format!("server {}\n", reader.string(server, &ntp.origin))).collect();
+        let access =
+            "restrict default nomodify nopeer noquery notrap limited kod\nrestrict 127.0.0.1\nrestrict [::1]\n";
+        add("/etc/ntp.conf", 0o644, servers + access);
+    }
+    if !plan.steps.is_empty() {
+        // The plan's files below /run are not there to make the sentinel's directory.
+        let bare = Plan { steps: plan.steps.clone(), ..Plan::default() };
+        let script = steps::script("#!/bin/bash\n", &steps::lines(Vec::new(), &bare, on_error, reader));
+        add(&units::script_path(plan), 0o700, script);
+    }
+    files
+}
+
+fn account(user: &User, reader: &mut Reader<'_>) -> Value {
+    if user.inactive {
+        reader.problems.error(&user.origin.field("inactive"), "Ignition cannot express an inactive user");
+    }
+    let lock = if user.lock_password == Some(true) { "!" } else { "" };
+    let mut read = |text: &String| reader.string(text, &user.origin);
+    let mut keys: Vec<_> = Vec::new();
+    for key in user.ssh_keys.iter().map(&mut read) {
+        keys.extend((!keys.contains(&key)).then_some(key));
+    }
+    json!({
+        "name": read(&user.name),
+        "gecos": user.gecos.as_ref().map(&mut read),
+        "homeDir": user.home.as_ref().map(&mut read),
+        "shell": user.shell.as_ref().map(&mut read),
+        "primaryGroup": user.primary_group.as_ref().map(&mut read),
+        "groups": user.groups.iter().map(&mut read).collect::<Value>(),
+        "passwordHash": user.password_hash.as_ref().map(|hash| format!("{lock}{}", hash.0)),
+        "sshAuthorizedKeys": keys,
+    })
+}
+
+/// Ignition fails on a group that is missing, and on creating one that exists, so it takes the user to say which.
+fn check_groups(plan: &Plan, config: &Value, problems: &mut Problems) {
+    let created = config.pointer("/passwd/groups").and_then(Value::as_array).map(Vec::as_slice).unwrap_or_default();
+    for user in &plan.users {
+        for group in user.groups.iter().chain(&user.primary_group) {
+            if !USUAL_GROUPS.contains(&group.as_str()) && created.iter().all(|entry| entry["name"] != **group) {
+                let advice = "unless the image has it, add it under `passwd.groups` of the additional config";
+                problems.warn(&user.origin, format!("Ignition does not create the group {group:?}; {advice}"));
+            }
+        }
+    }
+}
+
+/// Removes nulls, and the lists and objects that hold nothing else.
+fn prune(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(prune),
+        Value::Object(entries) => entries.retain(|_, entry| {
+            prune(entry);
+            !entry.is_null() && *entry != json!([]) && *entry != json!({})
+        }),
+        _ => {}
+    }
+}
+
+/// A file's content as an Ignition resource.
+fn resource(body: Body<'_>) -> Value {
+    match body {
+        Body::Text(text) => json!({"source": storage::data_url(text.to_string().as_bytes())}),
+        Body::Bytes(bytes) => json!({"source": storage::data_url(bytes)}),
+        Body::Gzip(bytes) => json!({"source": storage::data_url(bytes), "compression": "gzip"}),
+    }
+}
+
+fn refuse(what: &str, origin: &Origin, problems: &mut Problems) {
+    problems.error(origin, format!("Ignition cannot express {what}"));
+}

@@ -1,0 +1,125 @@
+//! Turns a plan into the bytes that a machine boots from.
+
+mod cloud_config;
+mod ignition;
+mod shell;
+mod steps;
+mod syntax;
+
+use crate::jinja::{InstanceData, Reader, Text, Unresolved};
+use crate::plan::{Addition, Content, Plan};
+use crate::yaml::Node;
+use crate::{Origin, Problems};
+
+named! {
+    /// What reads the boot data on the node.
+    pub enum Format {
+        /// cloud-init, or cloudbase-init on Windows.
+        CloudConfig = "cloud-config",
+        /// Ignition, specification 3.3.0.
+        Ignition = "ignition",
+        /// A POSIX shell, run as root.
+        Shell = "shell",
+    }
+}
+
+named! {
+    /// What a failing command of the user's does to the rest.
+    pub enum OnError {
+        /// It stops them, as under `set -e`, and leaves a failure marker.
+        Stop = "stop",
+        /// Nothing: the commands are a plain list.
+        Continue = "continue",
+    }
+}
+
+/// Choices that hold for every format.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Unset means [`OnError::Stop`], but [`OnError::Continue`] on Windows.
+    pub on_error: Option<OnError>,
+    /// Resolves Jinja now, instead of on the node.
+    pub instance_data: Option<InstanceData>,
+}
+
+impl Format {
+    /// Writes `plan`. The text is of no use if an error was added to `problems`.
+    pub fn write(self, plan: &Plan, options: &Options, problems: &mut Problems) -> String {
+        plan.check(problems);
+        let on_error = options.on_error.unwrap_or(if plan.windows { OnError::Continue } else { OnError::Stop });
+        if plan.windows && (self != Self::CloudConfig || on_error == OnError::Stop) {
+            let flag =
+                if self == Self::CloudConfig { "--on-error stop".to_owned() } else { format!("--format {self}") };
+            problems.error(&Origin::default(), format!("{flag} needs a POSIX shell, and this config is for Windows"));
+            return String::new();
+        }
+        for Addition::ContainerLinux { origin, .. } in plan.additions.iter().filter(|_| self != Self::Ignition) {
+            problems.error(origin, format!("{self} cannot express a Container Linux Config; use --format ignition"));
+        }
+        let unresolved = match self {
+            Self::CloudConfig => Unresolved::Keep,
+            Self::Ignition => Unresolved::Warn,
+            Self::Shell => Unresolved::Refuse,
+        };
+        let reader = &mut Reader { data: options.instance_data.as_ref(), unresolved, problems };
+        match self {
+            Self::CloudConfig => cloud_config::write(plan, on_error, reader),
+            Self::Ignition => ignition::write(plan, on_error, reader),
+            Self::Shell => shell::write(plan, on_error, reader),
+        }
+    }
+
+    /// Whether a file that is written below `/run` is still there when the steps run.
+    pub fn keeps_run(self) -> bool {
+        self != Self::Ignition
+    }
+
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::CloudConfig => "yaml",
+            Self::Ignition => "ign",
+            Self::Shell => "sh",
+        }
+    }
+}
+
+/// A file's content once its Jinja has been found.
+enum Body<'a> {
+    Text(Text),
+    Bytes(&'a [u8]),
+    Gzip(&'a [u8]),
+}
+
+impl<'a> Body<'a> {
+    fn read(content: &'a Content, reader: &mut Reader<'_>) -> Self {
+        match content {
+            Content::Text(text, origin) => Self::Text(reader.text(text, origin)),
+            Content::Literal(text) => Self::Text(text.as_str().into()),
+            Content::Bytes(bytes) => Self::Bytes(bytes),
+            Content::Gzip(bytes) => Self::Gzip(bytes),
+            Content::Yaml(documents) => {
+                let mut text = Text::default();
+                for (value, origin) in documents {
+                    text.push_str("---\n");
+                    text.append(&Node::read(value, origin, reader).to_text());
+                }
+                Self::Text(text)
+            }
+        }
+    }
+}
+
+/// Reads a device's path for a format that has none of cloud-init's names, such as `ephemeral0`.
+fn device_path(device: &str, origin: &Origin, format: Format, reader: &mut Reader<'_>) -> String {
+    let device = reader.string(device, origin);
+    if !device.starts_with('/') {
+        let message = format!("only cloud-init knows the device {device:?}; {format} needs a path below /dev");
+        reader.problems.error(origin, message);
+    }
+    device
+}
+
+/// The sudoers file of one user. sudo skips a file with a dot in its name.
+fn sudoers_path(user: &str) -> String {
+    format!("/etc/sudoers.d/{}", user.replace('.', "_"))
+}

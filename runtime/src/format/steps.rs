@@ -1,0 +1,98 @@
+//! Lays a plan's steps out as the lines of one shell script. The user's commands stay as they were written.
+
+use super::OnError;
+use super::syntax::{Tracker, quote};
+use crate::jinja::{Reader, Text};
+use crate::plan::{Plan, SENTINEL, Step};
+
+/// Defines `keelgen_step` and `keelgen_ready`, and an exit trap that writes the sentinel or the failure marker.
+const PRELUDE: &str = include_str!("steps.sh");
+
+/// A step whose Jinja has been found.
+pub(super) struct Command {
+    /// Empty for a line that is no step, but only groups others.
+    pub name: String,
+    pub text: Text,
+    pub vital: bool,
+}
+
+impl Command {
+    /// A step that a format adds.
+    pub fn own(name: &str, text: &str) -> Self {
+        Self { name: name.to_owned(), text: text.into(), vital: true }
+    }
+
+    pub fn read(step: &Step, reader: &mut Reader<'_>) -> Self {
+        Self { name: step.name.clone(), text: reader.text(&step.command, &step.origin), vital: step.vital }
+    }
+}
+
+/// The script: the format's own `setup`, then the plan's steps.
+pub(super) fn lines(setup: Vec<Command>, plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> Vec<Text> {
+    let steps: Vec<_> = plan.steps.iter().map(|step| Command::read(step, reader)).collect();
+    match on_error {
+        OnError::Stop => guarded(setup.into_iter().chain(steps).collect()),
+        OnError::Continue => {
+            let has_directory = plan.files.iter().any(|file| file.is_under("/run/cluster-api"));
+            let directory = (!has_directory).then(|| "mkdir -p /run/cluster-api".into());
+            directory.into_iter().chain(setup.into_iter().map(|command| command.text)).chain(plain(steps)).collect()
+        }
+    }
+}
+
+/// The commands run in a subshell, so that no `trap`, `exec` or `exit` of theirs can get round the marker.
+fn guarded(commands: Vec<Command>) -> Vec<Text> {
+    let last_vital = commands.iter().rposition(|command| command.vital);
+    let mut lines: Vec<Text> = vec![format!("{PRELUDE}(\nset -e").as_str().into()];
+    lines.extend(last_vital.is_none().then(|| "keelgen_ready".into()));
+    let mut tracker = Tracker::default();
+    for (position, mut command) in commands.into_iter().enumerate() {
+        if command.name.is_empty() {
+            lines.push(command.text);
+            continue;
+        }
+        let source = command.text.to_string();
+        if command.vital || tracker.may_insert_before(&source) {
+            lines.push(format!("keelgen_step {}", quote(&command.name)).as_str().into());
+        }
+        if command.vital {
+            tracker = Tracker::default();
+            command.text.push_str(" || exit");
+        } else {
+            tracker.feed(&source);
+        }
+        lines.push(command.text);
+        lines.extend((Some(position) == last_vital).then(|| "keelgen_ready".into()));
+    }
+    // The last command may have failed in a way that `set -e` forgives.
+    lines.push("true\n) </dev/null\nexit".into());
+    lines
+}
+
+/// Each command is a line, but neighbouring vital ones are chained, and the sentinel to the last of them.
+fn plain(commands: Vec<Command>) -> Vec<Text> {
+    let sentinel = format!("echo success > {SENTINEL}");
+    let last_vital = commands.iter().rposition(|command| command.vital);
+    let mut lines: Vec<Text> = Vec::new();
+    let mut follows_vital = false;
+    for (position, mut command) in commands.into_iter().enumerate() {
+        if Some(position) == last_vital {
+            command.text.push_str(&format!(" && {sentinel}"));
+        }
+        match lines.last_mut().filter(|_| follows_vital && command.vital) {
+            Some(line) => {
+                line.push_str(" && ");
+                line.append(&command.text);
+            }
+            None => lines.push(command.text),
+        }
+        follows_vital = command.vital;
+    }
+    lines.extend(last_vital.is_none().then(|| sentinel.as_str().into()));
+    lines
+}
+
+/// The lines as a file, after `header`.
+pub(super) fn script(header: &str, lines: &[Text]) -> String {
+    lines.iter().fold(header.to_owned(), |script, line| script + &line.to_string() + "\n")
+}

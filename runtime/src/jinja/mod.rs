@@ -1,0 +1,132 @@
+//! Tells the Jinja that users mean from text that only looks like it.
+//!
+//! cloud-init runs Jinja over the whole of its input before it reads any YAML, and discards all of it on a syntax
+//! error. So every string is split into literal text and live tags, and only the tags are left for Jinja to see.
+
+mod instance;
+mod scan;
+
+use std::fmt;
+
+pub use instance::InstanceData;
+
+use crate::{Origin, Problems};
+
+/// A part of a [`Text`].
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Piece {
+    /// Must reach the node unchanged.
+    Literal(String),
+    /// One `{{ }}` or `{% %}` tag, on one line, that cloud-init must evaluate.
+    Live(String),
+}
+
+/// A string whose Jinja has been found. Two literals are never adjacent.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) struct Text(Vec<Piece>);
+
+impl Text {
+    pub fn pieces(&self) -> &[Piece] {
+        &self.0
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|piece| match piece {
+            Piece::Live(tag) => Some(tag.as_str()),
+            Piece::Literal(_) => None,
+        })
+    }
+
+    pub fn push_str(&mut self, text: &str) {
+        match self.0.last_mut() {
+            Some(Piece::Literal(last)) => last.push_str(text),
+            _ if text.is_empty() => {}
+            _ => self.0.push(Piece::Literal(text.to_owned())),
+        }
+    }
+
+    pub fn push_tag(&mut self, tag: &str) {
+        self.0.push(Piece::Live(tag.to_owned()));
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.append_with(other, str::to_owned);
+    }
+
+    /// Appends `other`, passing its literal parts through `escape`.
+    pub fn append_with(&mut self, other: &Self, escape: impl Fn(&str) -> String) {
+        for piece in &other.0 {
+            match piece {
+                Piece::Literal(text) => self.push_str(&escape(text)),
+                Piece::Live(tag) => self.push_tag(tag),
+            }
+        }
+    }
+}
+
+impl From<&str> for Text {
+    fn from(literal: &str) -> Self {
+        let mut text = Self::default();
+        text.push_str(literal);
+        text
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|(Piece::Literal(text) | Piece::Live(text))| f.write_str(text))
+    }
+}
+
+/// Whether a string gets its final value only on the node.
+pub(crate) fn is_live(source: &str) -> bool {
+    scan::scan(source, None).text.tags().next().is_some()
+}
+
+/// What becomes of a live tag when there is no instance data to resolve it.
+#[derive(Clone, Copy)]
+pub(crate) enum Unresolved {
+    Keep,
+    Warn,
+    Refuse,
+}
+
+/// Reads a plan's strings for one format.
+pub(crate) struct Reader<'a> {
+    pub data: Option<&'a InstanceData>,
+    pub unresolved: Unresolved,
+    pub problems: &'a mut Problems,
+}
+
+impl Reader<'_> {
+    pub fn text(&mut self, source: &str, origin: &Origin) -> Text {
+        let scan::Scan { text, doubts } = scan::scan(source, self.data);
+        let show = |tag: &str| if origin.secret { "text in the Secret".to_owned() } else { format!("`{tag}`") };
+        for (tag, doubt) in doubts {
+            self.problems.warn(origin, format!("{} {doubt}", show(&tag)));
+        }
+        let Some(tag) = text.tags().next().map(show) else { return text };
+        match (self.data, self.unresolved) {
+            (None, Unresolved::Keep) => return text,
+            (Some(data), _) => match data.render(&text) {
+                Ok(resolved) => return resolved.as_str().into(),
+                Err(cause) => {
+                    self.problems.error(origin, format!("--instance-data does not resolve {tag}: {cause}"));
+                }
+            },
+            (None, Unresolved::Warn) => self.problems.warn(
+                origin,
+                format!("Ignition has no Jinja, so {tag} reaches the node as it is; --instance-data resolves it"),
+            ),
+            (None, Unresolved::Refuse) => {
+                self.problems.error(origin, format!("a shell script has no Jinja; resolve {tag} with --instance-data"));
+            }
+        }
+        source.into()
+    }
+
+    /// For the formats that leave no live tag.
+    pub fn string(&mut self, source: &str, origin: &Origin) -> String {
+        self.text(source, origin).to_string()
+    }
+}

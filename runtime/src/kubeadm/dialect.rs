@@ -1,0 +1,123 @@
+//! kubeadm's own configuration API, whose version follows from the Kubernetes version.
+//!
+//! Documents are put together in the shape of Cluster API v1beta2, and rewritten here.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value};
+
+use super::read::{slot, take};
+use crate::values::{Version, duration};
+use crate::{Origin, Problems};
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Dialect {
+    V1beta2,
+    V1beta3,
+    V1beta4,
+}
+
+const COMPONENTS: [&str; 4] = ["/apiServer", "/controllerManager", "/scheduler", "/etcd/local"];
+
+/// Fields that are missing from the dialects before the one named.
+const ADDED: [(&str, Dialect); 11] = [
+    ("/nodeRegistration/imagePullPolicy", Dialect::V1beta3),
+    ("/skipPhases", Dialect::V1beta3),
+    ("/patches", Dialect::V1beta3),
+    ("/nodeRegistration/imagePullSerial", Dialect::V1beta4),
+    ("/apiServer/extraEnvs", Dialect::V1beta4),
+    ("/controllerManager/extraEnvs", Dialect::V1beta4),
+    ("/scheduler/extraEnvs", Dialect::V1beta4),
+    ("/etcd/local/extraEnvs", Dialect::V1beta4),
+    ("/encryptionAlgorithm", Dialect::V1beta4),
+    ("/certificateValidityPeriodDays", Dialect::V1beta4),
+    ("/caCertificateValidityPeriodDays", Dialect::V1beta4),
+];
+
+/// Fields that only v1beta2 has.
+const REMOVED: [&str; 2] = ["/dns/type", "/useHyperKubeImage"];
+
+impl Dialect {
+    pub fn of(version: &Version) -> Result<Self, String> {
+        match version.release() {
+            (1, 15..=21) => Ok(Self::V1beta2),
+            (1, 22..=30) => Ok(Self::V1beta3),
+            (1, 31..) => Ok(Self::V1beta4),
+            _ => Err(format!("Kubernetes {version} is not supported; kubeadm's config is written for 1.15 and later")),
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::V1beta2 => "v1beta2",
+            Self::V1beta3 => "v1beta3",
+            Self::V1beta4 => "v1beta4",
+        }
+    }
+
+    /// Makes `document` one of kubeadm's `kind`, with a warning for each field that this dialect lacks.
+    pub fn finish(self, kind: &str, mut document: Value, origin: Origin, problems: &mut Problems) -> (Value, Origin) {
+        let mut lacking: Vec<_> = ADDED.iter().filter(|(_, since)| self < *since).map(|it| it.0.to_owned()).collect();
+        lacking.extend(REMOVED.iter().filter(|_| self > Self::V1beta2).map(|pointer| (*pointer).to_owned()));
+        if self < Self::V1beta4 {
+            let timeouts = document["timeouts"].as_object().into_iter().flat_map(Map::keys);
+            lacking.extend(timeouts.map(|name| format!("/timeouts/{name}")));
+            list_to_maps(&mut document, &origin, problems);
+        }
+        for pointer in lacking {
+            let value = take(&mut document, &pointer);
+            // What an old kubeadm does anyway is no loss.
+            if !value.is_null() && value != "IfNotPresent" && value != "CoreDNS" {
+                let field = pointer[1..].replace('/', ".");
+                let message = format!(
+                    "is not passed on: this Kubernetes version reads kubeadm's {}, which lacks it",
+                    self.name()
+                );
+                problems.warn(&origin.field(&field), message);
+            }
+        }
+        if self < Self::V1beta4 {
+            take(&mut document, "/timeouts");
+        }
+        spell_durations(&mut document, "Days", 86_400);
+        if let Some(timeouts) = document.get_mut("timeouts") {
+            spell_durations(timeouts, "Seconds", 1);
+        }
+        for token in document.get_mut("bootstrapTokens").and_then(Value::as_array_mut).into_iter().flatten() {
+            spell_durations(token, "Seconds", 1);
+        }
+        *slot(&mut document, "/apiVersion") = format!("kubeadm.k8s.io/{}", self.name()).into();
+        *slot(&mut document, "/kind") = kind.into();
+        (document, origin)
+    }
+}
+
+pub(super) fn spell_seconds(seconds: u64) -> Value {
+    duration::format(Duration::from_secs(seconds)).into()
+}
+
+/// Turns each number under a key that ends in `unit` into a duration under the key without it.
+fn spell_durations(object: &mut Value, unit: &str, seconds: u64) {
+    let Some(entries) = object.as_object_mut() else { return };
+    let convert = |(key, value): (String, Value)| match (key.strip_suffix(unit), value.as_u64()) {
+        (Some(name), Some(count)) => (name.to_owned(), spell_seconds(count.saturating_mul(seconds))),
+        _ => (key, value),
+    };
+    *entries = std::mem::take(entries).into_iter().map(convert).collect();
+}
+
+fn list_to_maps(document: &mut Value, origin: &Origin, problems: &mut Problems) {
+    let pointers = COMPONENTS.iter().map(|component| format!("{component}/extraArgs"));
+    for pointer in pointers.chain(["/nodeRegistration/kubeletExtraArgs".to_owned()]) {
+        let Some(arguments) = document.pointer_mut(&pointer) else { continue };
+        let mut map = Map::new();
+        for argument in arguments.as_array().into_iter().flatten() {
+            let name = argument["name"].as_str().unwrap_or_default();
+            if map.insert(name.to_owned(), argument["value"].clone()).is_some() {
+                let origin = origin.field(&pointer[1..].replace('/', "."));
+                problems.warn(&origin, format!("before Kubernetes 1.31, kubeadm takes only the last {name:?}"));
+            }
+        }
+        *arguments = map.into();
+    }
+}

@@ -1,0 +1,152 @@
+//! kubeadm's ClusterConfiguration, InitConfiguration and JoinConfiguration.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Job;
+use super::dialect::{Dialect, spell_seconds};
+use super::read::{slot, take};
+use crate::Origin;
+use crate::plan::File;
+use crate::values::Role;
+
+/// How long a join waits for the cluster. kubeadm's own 5 minutes are too few for an init node that boots last.
+pub(super) const JOIN_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+
+const HEALTH_CHECK: &str = "/timeouts/controlPlaneComponentHealthCheckSeconds";
+const TLS_BOOTSTRAP: &str = "/timeouts/tlsBootstrapSeconds";
+const DISCOVERY: &str = "/timeouts/discoverySeconds";
+const UNINITIALIZED: &str = "node.cluster.x-k8s.io/uninitialized";
+
+impl Job<'_> {
+    pub(super) fn init(&mut self, dialect: Dialect) -> Vec<(Value, Origin)> {
+        let origin = &self.config.origin;
+        let mut cluster = self.cluster();
+        let mut init = self.node_document(&self.config.spec.init_configuration);
+        self.register_tokens(&mut init);
+        if dialect < Dialect::V1beta4
+            && let Some(seconds) = take(&mut init, HEALTH_CHECK).as_u64()
+        {
+            *slot(&mut cluster, "/apiServer/timeoutForControlPlane") = spell_seconds(seconds);
+        }
+        vec![
+            dialect.finish("ClusterConfiguration", cluster, origin.field("clusterConfiguration"), self.problems),
+            dialect.finish("InitConfiguration", init, origin.field("initConfiguration"), self.problems),
+        ]
+    }
+
+    /// Adds the discovery kubeconfig to `files`, if the config asks for one.
+    pub(super) fn join(&mut self, dialect: Dialect, files: &mut Vec<File>) -> Vec<(Value, Origin)> {
+        let (origin, options) = (self.config.origin.field("joinConfiguration"), self.node.options);
+        let mut join = self.node_document(&self.config.spec.join_configuration);
+        if self.node.role == Role::ControlPlane {
+            fill(slot(&mut join, "/controlPlane"), json!({}));
+        } else if join.get("controlPlane").is_some() {
+            self.problems.error(&origin.field("controlPlane"), "a worker cannot have this; use --role control-plane");
+        } else if options.uninitialized_taint {
+            let taints = slot(&mut join, "/nodeRegistration/taints");
+            let mut list = taints.as_array().cloned().unwrap_or_default();
+            if list.iter().all(|taint| taint["key"] != UNINITIALIZED || taint["effect"] != "NoSchedule") {
+                list.push(json!({"key": UNINITIALIZED, "effect": "NoSchedule"}));
+            }
+            *taints = list.into();
+        }
+        files.extend(self.discover(&mut join, &origin.field("discovery")));
+
+        let has_own_timeout = [DISCOVERY, TLS_BOOTSTRAP].iter().any(|pointer| join.pointer(pointer).is_some());
+        let wait = options.join_timeout.or((!has_own_timeout).then_some(JOIN_TIMEOUT)).map(|wait| wait.as_secs());
+        if dialect < Dialect::V1beta4 {
+            // Here a join reads this from the cluster, where the init node put it.
+            take(&mut join, HEALTH_CHECK);
+            let own = take(&mut join, TLS_BOOTSTRAP).as_u64().or_else(|| take(&mut join, DISCOVERY).as_u64());
+            if let Some(seconds) = wait.or(own) {
+                *slot(&mut join, "/discovery/timeout") = spell_seconds(seconds);
+            }
+        } else if let Some(seconds) = wait {
+            *slot(&mut join, DISCOVERY) = seconds.into();
+        }
+        vec![dialect.finish("JoinConfiguration", join, origin, self.problems)]
+    }
+
+    /// What an init and a join have in common.
+    fn node_document(&self, block: &Option<impl Serialize>) -> Value {
+        let mut document = to_document(block);
+        if let Some(name) = &self.node.options.node_name {
+            *slot(&mut document, "/nodeRegistration/name") = name.as_str().into();
+        }
+        if let Some(seconds) = self.config.retired.health_check_seconds {
+            *slot(&mut document, HEALTH_CHECK) = seconds.into();
+        }
+        document
+    }
+
+    fn cluster(&mut self) -> Value {
+        let (config, cluster, options) = (self.config, self.node.cluster, self.node.options);
+        let origin = config.origin.field("clusterConfiguration");
+        let mut document = to_document(&config.spec.cluster_configuration);
+        for (pointer, value) in &config.retired.cluster {
+            *slot(&mut document, pointer) = value.clone();
+        }
+        let network = &cluster.network;
+        let ranges = |ranges: &Option<keelgen_capi::objects::NetworkRanges>| {
+            Some(ranges.as_ref()?.cidr_blocks.as_ref()?.join(","))
+        };
+        // A flag beats the config, which beats the objects around it.
+        for (pointer, around, is_flag) in [
+            ("/clusterName", Some(cluster.id.name.clone()), options.cluster_name.is_some()),
+            ("/kubernetesVersion", Some(self.version.to_string()), options.kubernetes_version.is_some()),
+            ("/controlPlaneEndpoint", cluster.endpoint.as_ref().map(ToString::to_string), options.endpoint.is_some()),
+            ("/networking/dnsDomain", network.service_domain.clone(), false),
+            ("/networking/podSubnet", ranges(&network.pods), false),
+            ("/networking/serviceSubnet", ranges(&network.services), false),
+        ] {
+            let Some(around) = around.filter(|text| !text.is_empty()) else { continue };
+            let own = slot(&mut document, pointer);
+            if own.is_null() || is_flag {
+                *own = around.into();
+            } else if *own != around && (cluster.is_declared || pointer != "/clusterName") {
+                let message = format!("differs from {around:?}, which the other manifests give; this one is used");
+                self.problems.warn(&origin.field(&pointer[1..].replace('/', ".")), message);
+            }
+        }
+        if let Some(endpoint) = cluster.endpoint.as_ref().or(self.node.shared.endpoint.as_ref()) {
+            self.secrets.remember_endpoint(&cluster.id, endpoint);
+        } else if document.get("controlPlaneEndpoint").is_none() {
+            let message =
+                "the cluster has no endpoint, so no other control plane node can ever join it; give --endpoint";
+            self.problems.warn(&config.origin, message);
+        }
+        if network.api_server_port.is_some_and(|port| port != 6443) {
+            let origin = cluster.origin.field("spec.clusterNetwork.apiServerPort");
+            self.problems.warn(&origin, "has no effect with kubeadm; set `localAPIEndpoint.bindPort` in the config");
+        }
+        if config.is_control_plane && ((1, 31)..(1, 36)).contains(&self.version.release()) {
+            fill(slot(&mut document, "/featureGates/ControlPlaneKubeletLocalMode"), true.into());
+        }
+        document
+    }
+}
+
+pub(super) fn fill(slot: &mut Value, value: Value) {
+    if slot.is_null() {
+        *slot = value;
+    }
+}
+
+/// A block of the config as JSON. A missing one is empty.
+fn to_document(block: &Option<impl Serialize>) -> Value {
+    let mut document = serde_json::to_value(block).unwrap_or_default();
+    fill(&mut document, json!({}));
+    drop_placeholders(&mut document);
+    document
+}
+
+/// v1alpha3 requires some fields that may be unset, which users then give as empty or zero.
+fn drop_placeholders(value: &mut Value) {
+    let Value::Object(entries) = value else { return };
+    let is_placeholder = |key: &str, value: &Value| *value == "" || (key == "bindPort" && *value == 0);
+    entries.retain(|key, value| !is_placeholder(key, value));
+    entries.iter_mut().filter(|(key, _)| *key != "kubeConfig").for_each(|(_, value)| drop_placeholders(value));
+}

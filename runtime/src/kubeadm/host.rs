@@ -1,0 +1,177 @@
+//! The parts of a config that set up the machine rather than kubeadm: files, users, disks and time.
+
+use keelgen_kubeadm::bootstrap::v1beta2 as api;
+
+use super::{Job, filled, go_template, items};
+use crate::plan::{Addition, Content, Disk, File, Filesystem, Layout, Mount, Ntp, Owner, Plan, Share, Step, User};
+use crate::{Hidden, Origin};
+
+impl Job<'_> {
+    pub(super) fn host(&mut self) -> Plan {
+        let (spec, origin) = (&self.config.spec, &self.config.origin);
+        let disks = spec.disk_setup.clone().unwrap_or_default();
+        let filesystems: Vec<_> = each(&disks.filesystems, origin, "diskSetup.filesystems").map(filesystem).collect();
+        let linux_config = spec.ignition.as_ref().and_then(|ignition| ignition.container_linux_config.as_ref());
+        let addition = linux_config.and_then(|config| {
+            Some(Addition::ContainerLinux {
+                text: Hidden(filled(&config.additional_config)?),
+                strict: config.strict == Some(true),
+                origin: origin.field("ignition.containerLinuxConfig.additionalConfig"),
+            })
+        });
+        Plan {
+            windows: is_windows(spec),
+            boot_commands: Step::list(items(&spec.boot_commands), origin, "bootCommands"),
+            disks: each(&disks.partitions, origin, "diskSetup.partitions").map(disk).collect(),
+            mounts: each(&spec.mounts, origin, "mounts").map(|(fields, at)| mount(fields, at, &filesystems)).collect(),
+            filesystems,
+            users: each(&spec.users, origin, "users").map(|(user, at)| self.user(user, at)).collect(),
+            ntp: spec.ntp.as_ref().map(|ntp| Ntp {
+                enabled: ntp.enabled,
+                servers: items(&ntp.servers).to_vec(),
+                origin: origin.field("ntp"),
+            }),
+            files: each(&spec.files, origin, "files").map(|(file, at)| self.file(file, at)).collect(),
+            additions: addition.into_iter().collect(),
+            ..Plan::default()
+        }
+    }
+
+    fn secret(&mut self, source: &api::SecretSource, origin: &Origin) -> Option<Vec<u8>> {
+        let (name, key) = (&source.secret.name, &source.secret.key);
+        let value = self.secrets.value(name, self.node.cluster.id.namespace.as_deref(), key);
+        self.problems.accept(&origin.field("secret.name"), value).map(<[u8]>::to_vec)
+    }
+
+    fn file(&mut self, file: &api::File, origin: Origin) -> File {
+        let mode = filled(&file.permissions).map(|text| File::parse_mode(&text));
+        File {
+            path: file.path.clone(),
+            content: self.content(file, &origin).unwrap_or(Content::Bytes(Vec::new())),
+            mode: mode.and_then(|mode| self.problems.accept(&origin.field("permissions"), mode)),
+            owner: filled(&file.owner).as_deref().map(Owner::parse),
+            append: file.append == Some(true),
+            origin,
+        }
+    }
+
+    fn content(&mut self, file: &api::File, origin: &Origin) -> Option<Content> {
+        let (mut bytes, origin) = match &file.content_from {
+            Some(source) => (self.secret(source, &origin.field("contentFrom"))?, origin.field("contentFrom").hidden()),
+            None => (file.content.clone().unwrap_or_default().into_bytes(), origin.field("content")),
+        };
+        if file.content_format.as_ref().is_some_and(|format| format.as_str() == "Template") {
+            let version = self.node.cluster.control_plane_version.as_ref().map(ToString::to_string);
+            bytes = self.problems.accept(&origin, go_template::expand(&bytes, version.as_deref()))?.into_bytes();
+        }
+        let encoding = file.encoding.as_ref().map(|encoding| encoding.as_str());
+        // The line of encoded content is the whole file, which may be a key.
+        let mut content = self.problems.accept(&origin.hidden(), Content::decode(bytes, encoding, &origin))?;
+        // Cluster API ends every text with a line break, and manifests rely on it.
+        if let Content::Text(text, _) = &mut content
+            && !text.is_empty()
+            && !text.ends_with('\n')
+        {
+            text.push('\n');
+        }
+        Some(content)
+    }
+
+    fn user(&mut self, user: &api::User, origin: Origin) -> User {
+        let from_secret = user.passwd_from.as_ref().and_then(|source| self.secret(source, &origin.field("passwdFrom")));
+        let from_secret = from_secret.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let groups = user.groups.iter().flat_map(|groups| groups.split(',')).map(str::trim);
+        let mut unique = Vec::new();
+        for group in groups.filter(|group| !group.is_empty()).map(str::to_owned) {
+            unique.extend((!unique.contains(&group)).then_some(group));
+        }
+        User {
+            name: user.name.clone(),
+            gecos: filled(&user.gecos),
+            home: filled(&user.home_dir),
+            shell: filled(&user.shell),
+            primary_group: filled(&user.primary_group),
+            groups: unique,
+            password_hash: from_secret.or(filled(&user.passwd)).map(|hash| Hidden(hash.trim_end().to_owned())),
+            lock_password: user.lock_password,
+            inactive: user.inactive == Some(true),
+            sudo: filled(&user.sudo),
+            ssh_keys: items(&user.ssh_authorized_keys).iter().map(|key| key.trim_end().to_owned()).collect(),
+            // Its first line may be the password's.
+            origin: if user.passwd.is_some() { origin.hidden() } else { origin },
+        }
+    }
+}
+
+/// The items of the list `field`, each with its place.
+fn each<'a, T>(
+    list: &'a Option<Vec<T>>,
+    parent: &Origin,
+    field: &str,
+) -> impl Iterator<Item = (&'a T, Origin)> + use<'a, T> {
+    let origin = parent.field(field);
+    items(list).iter().enumerate().map(move |(index, item)| (item, origin.index(index)))
+}
+
+/// Nothing in the API says so; only the paths and programs that the config names do.
+pub(super) fn is_windows(spec: &api::KubeadmConfigSpec) -> bool {
+    let has_drive =
+        |path: &str| matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+    let is_powershell = |command: &String| command.to_lowercase().starts_with("powershell");
+    let registration = spec.join_configuration.as_ref().and_then(|join| join.node_registration.as_ref());
+    registration.and_then(|it| it.cri_socket.as_ref()).is_some_and(|socket| socket.starts_with("npipe:"))
+        || items(&spec.files).iter().any(|file| has_drive(&file.path))
+        || items(&spec.pre_kubeadm_commands).iter().chain(items(&spec.post_kubeadm_commands)).any(is_powershell)
+}
+
+fn disk((partition, origin): (&api::Partition, Origin)) -> Disk {
+    let share = |share: &api::PartitionShare| Share {
+        percent: share.percentage.unsigned_abs(),
+        kind: filled(&share.partition_type).map(|kind| type_code(&kind).to_owned()),
+    };
+    let layout = match items(&partition.disk_layout) {
+        [] if partition.layout == Some(true) => Layout::Whole,
+        [] => Layout::None,
+        shares => Layout::Shares(shares.iter().map(share).collect()),
+    };
+    let table = partition.table_type.as_ref().map(|table| table.as_str().to_owned()).filter(|table| !table.is_empty());
+    Disk { device: partition.device.clone(), table, layout, overwrite: partition.overwrite, origin }
+}
+
+fn type_code(name: &str) -> &str {
+    match name {
+        "Linux" => "83",
+        "LinuxSwap" => "82",
+        "LinuxRAID" => "fd",
+        "LVM" => "8e",
+        "Fat32" => "0c",
+        "NTFS" => "07",
+        "LinuxExtended" => "85",
+        guid => guid,
+    }
+}
+
+fn filesystem((filesystem, origin): (&api::Filesystem, Origin)) -> Filesystem {
+    Filesystem {
+        device: filesystem.device.clone(),
+        format: filesystem.filesystem.clone(),
+        label: filled(&filesystem.label),
+        partition: filled(&filesystem.partition),
+        overwrite: filesystem.overwrite,
+        replace: filled(&filesystem.replace_fs),
+        options: items(&filesystem.extra_opts).to_vec(),
+        origin,
+    }
+}
+
+/// A mount is a line of fstab, but those written for Ignition are a bare label, a mount point, and options.
+fn mount(fields: &[String], origin: Origin, filesystems: &[Filesystem]) -> Mount {
+    let labelled = |label: &String| filesystems.iter().find(|filesystem| filesystem.label.as_ref() == Some(label));
+    let fields = match fields {
+        [label, point, third, ..] if labelled(label).is_some_and(|it| *third != it.format && third != "auto") => {
+            vec![label.clone(), point.clone(), "auto".to_owned(), fields[2..].join(",")]
+        }
+        _ => fields.to_vec(),
+    };
+    Mount { fields, origin }
+}

@@ -1,0 +1,79 @@
+//! The certificates and keys of a control plane node.
+
+use std::time::Duration;
+
+use super::{Job, filled};
+use crate::plan::{Content, File};
+use crate::secrets::{Algorithm, KeyPair, Purpose};
+use crate::values::Role;
+
+const DEFAULT_DIRECTORY: &str = "/etc/kubernetes/pki";
+const DEFAULT_CA_DAYS: u64 = 3650;
+
+/// The suffix of each Secret that is made if missing, and where its certificate and key go.
+const PAIRS: [(&str, Purpose, &str, &str); 4] = [
+    ("ca", Purpose::Authority, "ca.crt", "ca.key"),
+    ("etcd", Purpose::Authority, "etcd/ca.crt", "etcd/ca.key"),
+    ("proxy", Purpose::Authority, "front-proxy-ca.crt", "front-proxy-ca.key"),
+    ("sa", Purpose::Signing, "sa.pub", "sa.key"),
+];
+
+impl Job<'_> {
+    pub(super) fn pki_files(&mut self) -> Vec<File> {
+        let cluster = self.config.spec.cluster_configuration.clone().unwrap_or_default();
+        let external = cluster.etcd.and_then(|etcd| etcd.external);
+        let is_ours = |suffix: &str| suffix != "etcd" || external.is_none();
+        if self.node.role == Role::Init {
+            let wanted: Vec<_> = PAIRS.iter().filter(|it| is_ours(it.0)).map(|it| (it.0, it.1)).collect();
+            let algorithm = cluster.encryption_algorithm.and_then(|name| name.as_str().parse::<Algorithm>().ok());
+            let days = cluster.ca_certificate_validity_period_days.and_then(|days| u64::try_from(days).ok());
+            let lifetime = Duration::from_secs(days.filter(|days| *days > 0).unwrap_or(DEFAULT_CA_DAYS) * 86_400);
+            let id = &self.node.cluster.id;
+            let made = self.secrets.make_key_pairs(id, &wanted, algorithm.unwrap_or_default(), lifetime);
+            if self.problems.accept(&self.config.origin, made).is_none() {
+                return Vec::new();
+            }
+        }
+
+        let directory = filled(&cluster.certificates_dir).unwrap_or(DEFAULT_DIRECTORY.to_owned());
+        let within = |name: &str| format!("{}/{name}", directory.trim_end_matches('/'));
+        let mut files = Vec::new();
+        for (suffix, _, certificate, key) in PAIRS {
+            match &external {
+                Some(etcd) if !is_ours(suffix) => self.add_pair(suffix, &etcd.ca_file, None, &mut files),
+                _ => self.add_pair(suffix, &within(certificate), Some(&within(key)), &mut files),
+            }
+        }
+        if let Some(etcd) = &external {
+            self.add_pair("apiserver-etcd-client", &etcd.cert_file, Some(&etcd.key_file), &mut files);
+        }
+        files
+    }
+
+    fn add_pair(&mut self, suffix: &str, certificate: &str, key: Option<&str>, files: &mut Vec<File>) {
+        // External etcd may be reached without TLS.
+        if certificate.is_empty() {
+            return;
+        }
+        let is_external = key.is_none() || PAIRS.iter().all(|pair| pair.0 != suffix);
+        let Some(pair) = self.key_pair(suffix, is_external) else { return };
+        files.push(File::new(certificate, 0o640, Content::Literal(pair.certificate.clone())));
+        if let Some((path, pem)) =
+            key.and_then(|path| Some((path, self.problems.accept(&self.config.origin, pair.key())?)))
+        {
+            files.push(File::new(path, 0o600, Content::Literal(pem.to_owned())));
+        }
+    }
+
+    /// The Secret `CLUSTER-SUFFIX`, or an error that names it.
+    pub(super) fn key_pair(&mut self, suffix: &str, is_external: bool) -> Option<KeyPair> {
+        let id = &self.node.cluster.id;
+        let advice = match is_external {
+            true => "external etcd needs it, so add it to the inputs",
+            false => "a join cannot make its own, so render the init node first and give the same --secrets FILE",
+        };
+        let missing = || format!("the Secret \"{}-{suffix}\" is missing; {advice}", id.name);
+        let found = self.secrets.key_pair(id, suffix).and_then(|pair| pair.ok_or_else(missing));
+        self.problems.accept(&self.config.origin, found)
+    }
+}

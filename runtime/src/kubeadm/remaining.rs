@@ -1,0 +1,57 @@
+//! What boot data cannot do for the user.
+
+use super::{Kubeadm, host, items};
+use crate::provider::Node;
+use crate::secrets::DEFAULT_TTL;
+use crate::values::{Role, duration};
+
+pub(super) fn tasks(config: &Kubeadm, node: &Node<'_>) -> Vec<String> {
+    let spec = &config.spec;
+    let mut tasks = Vec::new();
+    if let Some(version) = &node.version {
+        let system = if host::is_windows(spec) { "Windows machines" } else { "machines" };
+        tasks.push(format!(
+            "Boot the {system} from an image that holds kubeadm and the kubelet {version}, and a container runtime."
+        ));
+    }
+    if node.role == Role::Init {
+        if let Some(endpoint) = node.cluster.endpoint.as_ref().or(node.shared.endpoint.as_ref()) {
+            let local = spec.init_configuration.as_ref().and_then(|init| init.local_api_endpoint.as_ref());
+            let port = local.and_then(|local| local.bind_port).filter(|port| *port != 0).unwrap_or(6443);
+            tasks.push(format!(
+                "Point {endpoint}, through a load balancer or a virtual IP, at port {port} of the control plane nodes."
+            ));
+        }
+        let ttl = node.options.token_ttl.unwrap_or(DEFAULT_TTL);
+        tasks.push(match ttl.is_zero() {
+            true => "Boot exactly one machine from the init data.".to_owned(),
+            false => format!(
+                "Boot exactly one machine from the init data, and the others within {}; after that, use `keelgen token`.",
+                duration::format(ttl)
+            ),
+        });
+        tasks.push(
+            "Install a CNI plugin, without which no node is Ready; `keelgen kubeconfig` gives access.".to_owned(),
+        );
+    }
+    let registrations = [
+        spec.init_configuration.as_ref().and_then(|init| init.node_registration.as_ref()),
+        spec.join_configuration.as_ref().and_then(|join| join.node_registration.as_ref()),
+    ];
+    let manager = spec.cluster_configuration.as_ref().and_then(|cluster| cluster.controller_manager.as_ref());
+    let kubelet = registrations.into_iter().flatten().flat_map(|registration| items(&registration.kubelet_extra_args));
+    let mut arguments = kubelet.chain(manager.into_iter().flat_map(|manager| items(&manager.extra_args)));
+    if arguments.any(|argument| argument.name == "cloud-provider" && argument.value == "external") {
+        tasks.push(
+            "Install a cloud controller manager: with `cloud-provider: external`, nodes take no pods until one runs."
+                .to_owned(),
+        );
+    }
+    if node.options.uninitialized_taint && node.role == Role::Worker {
+        tasks.push(
+            "Remove the taint node.cluster.x-k8s.io/uninitialized from workers, or have Cluster API adopt them."
+                .to_owned(),
+        );
+    }
+    tasks
+}

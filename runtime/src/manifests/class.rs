@@ -1,0 +1,71 @@
+//! The places in a ClusterClass that use a template, and the patches to each.
+
+use keelgen_capi::objects as capi;
+
+use super::{Id, Object};
+use crate::Origin;
+
+type Class = Object<capi::ClusterClassSpec>;
+
+/// A place in a class.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Slot<'a> {
+    ControlPlane,
+    Deployment(&'a str),
+    Pool(&'a str),
+}
+
+/// Whether `cluster` is built from `class`.
+pub(super) fn is_built_from(cluster: &Id, topology: &capi::Topology, class: &Class) -> bool {
+    let reference = topology.class_ref.clone().unwrap_or_default();
+    let namespace = reference.namespace.or(topology.class_namespace.clone()).or(cluster.namespace.clone());
+    let name = reference.name.or(topology.class.clone());
+    name.is_some_and(|name| class.id.is(&Id { kind: class.id.kind.clone(), name, namespace }))
+}
+
+/// The places in `class` that use `config`.
+pub(super) fn slots<'a>(class: &'a Class, config: &Id) -> Vec<Slot<'a>> {
+    let points_here = |references: [&Option<capi::Reference>; 2]| {
+        references.into_iter().flatten().any(|reference| class.id.follow(reference).is_some_and(|id| id.is(config)))
+    };
+    let uses = |worker: &&capi::WorkerClass| {
+        let older = worker.template.as_ref().and_then(|template| template.bootstrap.as_ref());
+        worker.bootstrap.as_ref().or(older).is_some_and(|it| points_here([&it.r#ref, &it.template_ref]))
+    };
+    let name = |worker: &'a capi::WorkerClass| worker.class.as_deref().unwrap_or_default();
+    let control_plane = class.value.control_plane.iter().filter(|it| points_here([&it.r#ref, &it.template_ref]));
+    let mut slots: Vec<_> = control_plane.map(|_| Slot::ControlPlane).collect();
+    if let Some(workers) = &class.value.workers {
+        slots.extend(workers.machine_deployments.iter().flatten().filter(uses).map(name).map(Slot::Deployment));
+        slots.extend(workers.machine_pools.iter().flatten().filter(uses).map(name).map(Slot::Pool));
+    }
+    slots
+}
+
+/// The name and place of each patch that may change `config` in one of `slots`.
+pub(super) fn patches(class: &Class, config: &Id, slots: &[Slot<'_>]) -> Vec<(String, Origin)> {
+    let selects = |definition: &capi::PatchDefinition| {
+        let Some(selector) = definition.selector.as_ref().filter(|it| it.kind.as_ref() == Some(&config.kind)) else {
+            return false;
+        };
+        selector.match_resources.as_ref().is_none_or(|targets| slots.iter().any(|slot| covers(targets, *slot)))
+    };
+    let applies = |patch: &capi::Patch| patch.external.is_some() || patch.definitions.iter().flatten().any(selects);
+    let found = class.value.patches.iter().flatten().enumerate().filter(|(_, patch)| applies(patch));
+    found
+        .map(|(index, patch)| (patch.name.clone().unwrap_or_default(), class.origin.field("spec.patches").index(index)))
+        .collect()
+}
+
+fn covers(targets: &capi::PatchTargets, slot: Slot<'_>) -> bool {
+    let (choice, class) = match slot {
+        Slot::ControlPlane => return targets.control_plane == Some(true),
+        Slot::Deployment(class) => (&targets.machine_deployment_class, class),
+        Slot::Pool(class) => (&targets.machine_pool_class, class),
+    };
+    choice.iter().flat_map(|choice| choice.names.iter().flatten()).any(|pattern| {
+        pattern == class
+            || pattern.strip_prefix('*').is_some_and(|end| class.ends_with(end))
+            || pattern.strip_suffix('*').is_some_and(|start| class.starts_with(start))
+    })
+}

@@ -1,0 +1,201 @@
+//! Follows the references between objects, to find each config's cluster, roles and Kubernetes version.
+
+use super::class::{self, Slot};
+use super::objects::{self, Owner};
+use super::{Id, Manifests, Object};
+use crate::provider::{Cluster, Config};
+use crate::values::{ClusterId, Endpoint, Role, Version};
+use crate::{Options, Origin, Problems};
+
+type ClusterObject = Object<objects::Cluster>;
+type ConfigObject = Object<Box<dyn Config>>;
+
+/// The name of a cluster that nothing names.
+const DEFAULT_NAME: &str = "kubernetes";
+
+/// A config as it is used in one cluster, at one version.
+pub(crate) struct Target<'a> {
+    pub config: &'a ConfigObject,
+    /// The machines, groups and Clusters that use it so.
+    pub users: Vec<&'a Id>,
+    pub roles: Vec<Role>,
+    /// The patches of a ClusterClass that would change it.
+    pub patches: Vec<(String, Origin)>,
+    cluster: Option<&'a ClusterObject>,
+    version: Option<(&'a str, Origin)>,
+}
+
+impl Target<'_> {
+    pub fn shares_cluster_with(&self, other: &Self) -> bool {
+        self.cluster.map(|cluster| &cluster.id) == other.cluster.map(|cluster| &cluster.id)
+    }
+
+    pub fn version(&self, options: &Options, problems: &mut Problems) -> Option<Version> {
+        let own = || self.version.as_ref().and_then(|(text, origin)| problems.accept(origin, text.parse::<Version>()));
+        options.kubernetes_version.clone().or_else(own)
+    }
+
+    /// Whether it belongs to a Cluster other than the one that `--cluster-name` picks.
+    fn is_passed_over(&self, picked: Option<&ClusterObject>) -> bool {
+        picked.zip(self.cluster).is_some_and(|(picked, own)| picked.id != own.id)
+    }
+}
+
+impl Manifests {
+    /// Every use of every config, in the order of the configs.
+    pub fn targets(&self, options: &Options) -> Vec<Target<'_>> {
+        let picked = self.clusters.iter().find(|cluster| options.cluster_name.as_ref() == Some(&cluster.id.name));
+        let fallback = picked.or(self.clusters.first().filter(|_| self.clusters.len() == 1));
+        let mut targets: Vec<Target<'_>> = Vec::new();
+        for mut target in self.configs.iter().flat_map(|config| self.uses(config)) {
+            let by_label = || self.cluster_named(target.config.cluster_label.as_deref()?, &target.config.id);
+            target.cluster = target.cluster.or_else(by_label).or(fallback);
+            let topology = || topology_version(target.cluster?);
+            target.version = target.version.or_else(|| target.config.value.version()).or_else(topology);
+            let is_alike = |known: &&mut Target<'_>| {
+                known.config.id == target.config.id
+                    && known.shares_cluster_with(&target)
+                    && known.version.as_ref().map(|(text, _)| text) == target.version.as_ref().map(|(text, _)| text)
+            };
+            match targets.iter_mut().find(is_alike) {
+                Some(known) => {
+                    known.users.extend(target.users);
+                    known.patches.extend(target.patches);
+                    known.roles.extend(target.roles);
+                    known.roles.sort();
+                    known.roles.dedup();
+                }
+                None => targets.push(target),
+            }
+        }
+        targets.retain(|target| !target.is_passed_over(picked));
+        targets
+    }
+
+    fn uses<'a>(&'a self, config: &'a ConfigObject) -> Vec<Target<'a>> {
+        let whole_control_plane = || vec![Role::Init, Role::ControlPlane];
+        let target = |user: Option<&'a Id>, roles, cluster, version| Target {
+            config,
+            users: user.into_iter().collect(),
+            roles,
+            patches: Vec::new(),
+            cluster,
+            version,
+        };
+        let mut uses = Vec::new();
+        for owner in self.owners.iter().filter(|owner| owner.value.config.as_ref().is_some_and(|id| id.is(&config.id)))
+        {
+            let cluster = owner.value.cluster.as_ref().or(owner.cluster_label.as_ref());
+            let cluster = cluster.and_then(|name| self.cluster_named(name, &owner.id));
+            let version = owner.value.version.as_deref().map(|text| (text, owner.value.spec.field("version")));
+            uses.push(target(Some(&owner.id), self.roles_of(owner), cluster, version));
+        }
+        for cluster in self.clusters.iter().filter(|it| control_plane_of(it).is_some_and(|id| id.is(&config.id))) {
+            uses.push(target(Some(&cluster.id), whole_control_plane(), Some(cluster), None));
+        }
+        for class in &self.classes {
+            let slots = class::slots(class, &config.id);
+            let Some(first) = slots.first() else { continue };
+            let roles = if *first == Slot::ControlPlane { whole_control_plane() } else { vec![Role::Worker] };
+            let patches = class::patches(class, &config.id, &slots);
+            let is_user = |cluster: &&ClusterObject| {
+                let topology = cluster.value.spec.topology.as_ref();
+                topology.is_some_and(|topology| class::is_built_from(&cluster.id, topology, class))
+            };
+            let mut clusters: Vec<_> = self.clusters.iter().filter(is_user).map(Some).collect();
+            clusters.extend(clusters.is_empty().then_some(None));
+            for cluster in clusters {
+                let version = cluster.and_then(topology_version);
+                let used = target(cluster.map(|cluster| &cluster.id), roles.clone(), cluster, version);
+                uses.push(Target { patches: patches.clone(), ..used });
+            }
+        }
+        if uses.is_empty() {
+            let roles =
+                if config.value.is_control_plane() { whole_control_plane() } else { config.value.likely_roles() };
+            uses.push(target(None, roles, None, None));
+        }
+        uses
+    }
+
+    /// The first control plane Machine inits, unless a control plane object does that.
+    fn roles_of(&self, owner: &Object<Owner>) -> Vec<Role> {
+        if !owner.value.is_control_plane {
+            return vec![Role::Worker];
+        }
+        let cluster = owner.value.cluster.as_ref().and_then(|name| self.cluster_named(name, &owner.id));
+        let is_managed = cluster.and_then(control_plane_of).is_some_and(|id| self.has_config(&id));
+        let is_peer = |other: &&Object<Owner>| {
+            other.value.is_control_plane && other.value.cluster == owner.value.cluster && other.id.is_beside(&owner.id)
+        };
+        let is_first = self.owners.iter().find(is_peer).is_some_and(|first| first.id == owner.id);
+        match (is_first && !is_managed, owner.id.kind == "Machine") {
+            (true, true) => vec![Role::Init],
+            (true, false) => vec![Role::Init, Role::ControlPlane],
+            (false, _) => vec![Role::ControlPlane],
+        }
+    }
+
+    fn has_config(&self, id: &Id) -> bool {
+        self.configs.iter().any(|config| config.id.is(id))
+    }
+
+    fn cluster_named(&self, name: &str, beside: &Id) -> Option<&ClusterObject> {
+        self.clusters.iter().find(|cluster| cluster.id.name == name && cluster.id.is_beside(beside))
+    }
+
+    /// The cluster of `target`, with the flags applied. `targets` are all that there are.
+    pub fn cluster(
+        &self,
+        target: &Target<'_>,
+        targets: &[Target<'_>],
+        options: &Options,
+        problems: &mut Problems,
+    ) -> Cluster {
+        let object = target.cluster;
+        if object.is_none() && !self.clusters.is_empty() {
+            let message =
+                format!("nothing ties {} to one of the Clusters; pick one with --cluster-name", target.config.id);
+            problems.error(&target.config.origin, message);
+        }
+        let name = options.cluster_name.as_deref().or(object.map(|cluster| cluster.id.name.as_str()));
+        let mut own_endpoint = || {
+            let (host, port, origin) = object?.value.endpoint.as_ref()?;
+            problems.accept(origin, Endpoint::new(host, *port))
+        };
+        let endpoint = options.endpoint.clone().or_else(&mut own_endpoint);
+        let mut peers = targets.iter().filter(|peer| peer.shares_cluster_with(target));
+        let control_plane = peers.find(|peer| peer.roles.contains(&Role::Init));
+        Cluster {
+            id: ClusterId {
+                name: name.unwrap_or(DEFAULT_NAME).to_owned(),
+                namespace: object.map_or(&target.config.id, |cluster| &cluster.id).namespace.clone(),
+            },
+            is_declared: object.is_some(),
+            endpoint,
+            network: object.and_then(|cluster| cluster.value.spec.cluster_network.clone()).unwrap_or_default(),
+            control_plane_version: control_plane.and_then(|peer| peer.version(options, problems)),
+            origin: object.map(|cluster| cluster.origin.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// Warns of machines that get no boot data, as their config is missing.
+    pub fn warn_of_missing_configs(&self, problems: &mut Problems) {
+        let owners = self.owners.iter().map(|it| (it.value.config.clone(), it.value.spec.field("bootstrap.configRef")));
+        let clusters = self.clusters.iter().map(|it| (control_plane_of(it), it.origin.field("spec.controlPlaneRef")));
+        for (id, origin) in owners.chain(clusters) {
+            if let Some(id) = id.filter(|id| !self.has_config(id)) {
+                problems.warn(&origin, format!("nothing is rendered for {id}, which is no config among the inputs"));
+            }
+        }
+    }
+}
+
+fn control_plane_of(cluster: &ClusterObject) -> Option<Id> {
+    cluster.id.follow(cluster.value.spec.control_plane_ref.as_ref()?)
+}
+
+fn topology_version(cluster: &ClusterObject) -> Option<(&str, Origin)> {
+    let version = cluster.value.spec.topology.as_ref()?.version.as_deref()?;
+    Some((version, cluster.origin.field("spec.topology.version")))
+}

@@ -1,0 +1,173 @@
+//! Reads the input documents through the generated types.
+
+mod class;
+mod links;
+mod objects;
+
+use std::fmt;
+
+use keelgen_capi::objects as capi;
+use keelgen_support::Admit;
+use keelgen_support::catalog::Catalog;
+use keelgen_support::document::{Diagnostic, Document, Source};
+use serde_json::Value;
+
+pub(crate) use links::Target;
+use objects::{Cluster, Owner};
+
+use crate::provider::Config;
+use crate::secrets::{CLUSTER_LABEL, Secret};
+use crate::values::same_namespace;
+use crate::{Options, Origin, Problems, kubeadm};
+
+/// Which object a document is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Id {
+    pub kind: String,
+    pub name: String,
+    pub namespace: Option<String>,
+}
+
+impl Id {
+    fn of(document: &Document) -> Self {
+        let namespace = document.value["metadata"]["namespace"].as_str().filter(|namespace| !namespace.is_empty());
+        Self { kind: document.kind().into(), name: document.name().into(), namespace: namespace.map(Into::into) }
+    }
+
+    /// The object that a reference in this one points to.
+    fn follow(&self, reference: &capi::Reference) -> Option<Self> {
+        let namespace = reference.namespace.clone().filter(|namespace| !namespace.is_empty());
+        let (kind, name) = (reference.kind.clone()?, reference.name.clone()?);
+        Some(Self { kind, name, namespace: namespace.or_else(|| self.namespace.clone()) })
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.name == other.name && self.is_beside(other)
+    }
+
+    fn is_beside(&self, other: &Self) -> bool {
+        same_namespace(self.namespace.as_deref(), other.namespace.as_deref())
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind, self.name)
+    }
+}
+
+/// A value that was read from one document.
+pub(crate) struct Object<T> {
+    pub id: Id,
+    pub origin: Origin,
+    /// The cluster that its label names.
+    cluster_label: Option<String>,
+    pub value: T,
+}
+
+/// The objects that rendering reads.
+#[derive(Default)]
+pub(crate) struct Manifests {
+    pub configs: Vec<Object<Box<dyn Config>>>,
+    pub secrets: Vec<Secret>,
+    /// Objects that ask a management cluster to install something.
+    pub add_ons: Vec<Id>,
+    clusters: Vec<Object<Cluster>>,
+    classes: Vec<Object<capi::ClusterClassSpec>>,
+    owners: Vec<Object<Owner>>,
+}
+
+impl Manifests {
+    /// Validates and reads. What the schemas find goes to `diagnostics`, and the rest to `problems`.
+    pub fn read(
+        documents: &[Document],
+        options: &Options,
+        diagnostics: &mut Vec<Diagnostic>,
+        problems: &mut Problems,
+    ) -> Self {
+        let mut catalog = Catalog::default();
+        catalog.add(kubeadm::judges());
+        let admission = keelgen_support::Options::default().unknown_fields(options.unknown_fields);
+        let mut manifests = Self::default();
+        let mut seen: Vec<(Id, &Value)> = Vec::new();
+        for (index, document) in documents.iter().enumerate() {
+            let (id, origin) = (Id::of(document), Origin::document(index));
+            let mut judged = document.clone();
+            kubeadm::forgive_empty_strings(&mut judged, &origin, problems);
+            let outcome = catalog.judge(judged, &admission);
+            diagnostics.extend(outcome.diagnostics());
+            if outcome.verdict.is_none() && !is_read(document) {
+                continue;
+            }
+            match seen.iter().find(|(known, _)| *known == id) {
+                Some((_, value)) if **value == document.value => continue,
+                // A secrets file may be an input too, and there the last Secret of a name counts.
+                Some(_) if id.kind == "Secret" => problems.warn(&origin, format!("this replaces an earlier {id}")),
+                Some(_) => problems.error(&origin.field("metadata.name"), format!("{id} is given twice, differently")),
+                None => seen.push((id.clone(), &document.value)),
+            }
+            let cluster_label = document.value["metadata"]["labels"][CLUSTER_LABEL].as_str().map(Into::into);
+            let object = Object { id, origin, cluster_label, value: document };
+            match outcome.verdict.map(|verdict| verdict.value) {
+                Some(Some(admitted)) => {
+                    let config = kubeadm::read(&admitted, &document.value, &object.origin, problems);
+                    manifests.configs.extend(config.map(|config| object.with(config)));
+                }
+                Some(None) => {}
+                None => manifests.add(object, documents, problems),
+            }
+        }
+        manifests
+    }
+
+    fn add(&mut self, object: Object<&Document>, documents: &[Document], problems: &mut Problems) {
+        match object.id.kind.as_str() {
+            "Secret" => self.secrets.extend(problems.accept(&object.origin, Secret::read(&object.value.value))),
+            "Cluster" => self.clusters.extend(Cluster::read(&object, documents, problems).map(|it| object.with(it))),
+            "ClusterClass" => {
+                let class: Option<capi::ClusterClass> = object.decode(problems);
+                self.classes.extend(class.map(|class| object.with(class.spec.unwrap_or_default())));
+            }
+            "ClusterResourceSet" | "HelmChartProxy" => self.add_ons.push(object.id),
+            _ => self.owners.extend(Owner::read(&object, problems).map(|owner| object.with(owner))),
+        }
+    }
+}
+
+/// Whether a document that is no config still bears on rendering.
+fn is_read(document: &Document) -> bool {
+    let group = document.api_version().rsplit_once('/').map_or("", |(group, _)| group);
+    match document.kind() {
+        "Secret" => group.is_empty(),
+        "Cluster" | "ClusterClass" | "Machine" | "MachineSet" | "MachineDeployment" => group == "cluster.x-k8s.io",
+        "MachinePool" => matches!(group, "cluster.x-k8s.io" | "exp.cluster.x-k8s.io"),
+        _ => group == "addons.cluster.x-k8s.io" && matches!(document.kind(), "ClusterResourceSet" | "HelmChartProxy"),
+    }
+}
+
+impl Object<&Document> {
+    fn with<T>(self, value: T) -> Object<T> {
+        Object { id: self.id, origin: self.origin, cluster_label: self.cluster_label, value }
+    }
+
+    fn decode<T: Admit>(&self, problems: &mut Problems) -> Option<T> {
+        let verdict = T::admit_with(self.value.value.clone(), &keelgen_support::Options::default());
+        for error in &verdict.report.errors {
+            problems.error(&Origin { path: error.path.clone(), ..self.origin.clone() }, error.explanation());
+        }
+        verdict.value
+    }
+}
+
+/// Reads one YAML document that a field holds as text.
+pub(crate) fn read_embedded(text: &str) -> Result<Value, String> {
+    let describe = |error: Diagnostic| match error.location {
+        Some(location) => format!("{}, in its line {}", error.message, location.line),
+        None => error.message,
+    };
+    let mut documents = Source::new("", text).documents().collect::<Result<Vec<_>, _>>().map_err(describe)?;
+    if documents.len() > 1 {
+        return Err("it holds more than one document".to_owned());
+    }
+    Ok(documents.pop().map(|document| document.value).unwrap_or_default())
+}

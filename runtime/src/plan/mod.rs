@@ -1,0 +1,143 @@
+//! What one node must do at first boot, whichever provider asked for it and whichever format carries it.
+//!
+//! Strings are as the user wrote them: a format finds the Jinja in them, and quotes them for its own syntax.
+
+mod check;
+mod disks;
+mod file;
+
+pub use disks::{Disk, Filesystem, Layout, Mount, Share};
+pub use file::{Content, File, Owner};
+
+use crate::{Hidden, Origin};
+
+/// The file whose presence says that a node has bootstrapped.
+pub const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
+
+/// Everything that one node does at first boot.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// The node runs Windows: its paths have drive letters, and its commands are not POSIX shell.
+    pub windows: bool,
+    /// Commands that run early in every boot, before anything else here exists.
+    pub boot_commands: Vec<Step>,
+    /// Disks to partition.
+    pub disks: Vec<Disk>,
+    /// Filesystems to make.
+    pub filesystems: Vec<Filesystem>,
+    /// Filesystems to mount.
+    pub mounts: Vec<Mount>,
+    /// Accounts to create.
+    pub users: Vec<User>,
+    /// Time synchronisation.
+    pub ntp: Option<Ntp>,
+    /// Files to write, in order.
+    pub files: Vec<File>,
+    /// Commands that run once, in order and in one shell, when all of the above is in place.
+    pub steps: Vec<Step>,
+    /// What runs the steps, where a format needs a systemd unit for it.
+    pub service: Service,
+    /// Configuration that the user wrote for one format. The other formats refuse it.
+    pub additions: Vec<Addition>,
+}
+
+/// One shell command.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// What the failure marker calls it.
+    pub name: String,
+    /// Shell text.
+    pub command: String,
+    /// A single command of the provider's own. If it fails there is no sentinel, whatever the shell's options.
+    pub vital: bool,
+    /// Where it came from.
+    pub origin: Origin,
+}
+
+impl Step {
+    /// A command of the provider's own.
+    pub fn vital(name: impl Into<String>, command: impl Into<String>) -> Self {
+        Self { name: name.into(), command: command.into(), vital: true, origin: Origin::default() }
+    }
+
+    /// The user's commands from the list `field` of the object at `parent`, each named after its place.
+    pub fn list(commands: &[String], parent: &Origin, field: &str) -> Vec<Self> {
+        let step = |(index, command): (usize, &String)| Self {
+            name: format!("{field}[{index}]"),
+            command: command.clone(),
+            vital: false,
+            origin: parent.field(field).index(index),
+        };
+        commands.iter().enumerate().map(step).collect()
+    }
+}
+
+/// The systemd unit that runs a plan's steps.
+#[derive(Clone, Debug)]
+pub struct Service {
+    /// The unit's name without `.service`. Its script is `/etc/NAME.sh`.
+    pub name: String,
+    /// A file that the steps remove, so that they run only once. Without one, the unit keeps a stamp of its own.
+    pub runs_if_exists: Option<String>,
+}
+
+impl Default for Service {
+    fn default() -> Self {
+        Self { name: "bootstrap".to_owned(), runs_if_exists: None }
+    }
+}
+
+/// An account to create.
+#[derive(Clone, Debug, Default)]
+pub struct User {
+    /// The login name.
+    pub name: String,
+    /// The comment field.
+    pub gecos: Option<String>,
+    /// The home directory.
+    pub home: Option<String>,
+    /// The login shell.
+    pub shell: Option<String>,
+    /// The primary group.
+    pub primary_group: Option<String>,
+    /// Further groups.
+    pub groups: Vec<String>,
+    /// The hashed password.
+    pub password_hash: Option<Hidden<String>>,
+    /// Whether logging in with the password is barred.
+    pub lock_password: Option<bool>,
+    /// The account is created expired.
+    pub inactive: bool,
+    /// A sudoers rule, without the name.
+    pub sudo: Option<String>,
+    /// Public keys that may log in.
+    pub ssh_keys: Vec<String>,
+    /// Where it came from.
+    pub origin: Origin,
+}
+
+/// Time synchronisation.
+#[derive(Clone, Debug, Default)]
+pub struct Ntp {
+    /// `false` leaves the image's own set-up alone. Unset means `true`.
+    pub enabled: Option<bool>,
+    /// The servers; none means the image's own.
+    pub servers: Vec<String>,
+    /// Where it came from.
+    pub origin: Origin,
+}
+
+/// Configuration in one format's own language, merged over what the plan gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Addition {
+    /// A Container Linux Config, for Ignition.
+    ContainerLinux {
+        /// The config, as YAML.
+        text: Hidden<String>,
+        /// Its warnings are errors.
+        strict: bool,
+        /// Where it came from.
+        origin: Origin,
+    },
+}

@@ -1,0 +1,188 @@
+//! What is wrong with an input, and where.
+
+use std::fmt;
+
+use keelgen_support::document::{self, Diagnostic, Document};
+use keelgen_support::{Path, Step};
+use serde_json::Value;
+
+/// The place in the manifests that a value came from. The default is no place: a flag, or something generated.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// The document's position among the inputs.
+    pub document: Option<usize>,
+    /// The way to the value within that document.
+    pub path: Path,
+    /// The value is secret, so no message may quote it.
+    pub secret: bool,
+}
+
+impl Origin {
+    /// The root of an input document.
+    pub fn document(index: usize) -> Self {
+        Self { document: Some(index), ..Self::default() }
+    }
+
+    /// A field below this place. `names` may hold several, joined by dots.
+    pub fn field(&self, names: &str) -> Self {
+        names.split('.').fold(self.clone(), |origin, name| origin.join(Step::Field(name.to_owned())))
+    }
+
+    /// The same place, whose line no message may show.
+    pub fn hidden(&self) -> Self {
+        Self { secret: true, ..self.clone() }
+    }
+
+    /// A map entry below this place.
+    pub fn key(&self, key: &str) -> Self {
+        self.join(Step::Key(key.to_owned()))
+    }
+
+    /// A list item below this place.
+    pub fn index(&self, index: usize) -> Self {
+        self.join(Step::Index(index))
+    }
+
+    pub(crate) fn join(&self, step: Step) -> Self {
+        let mut origin = self.clone();
+        origin.path.0.push(step);
+        origin
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.fmt(f)
+    }
+}
+
+/// Whether a problem stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// There is no output.
+    Error,
+    /// There is output, but it may not do what was meant.
+    Warning,
+}
+
+/// One thing that is wrong. The message never holds a secret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// Whether it stops the work.
+    pub severity: Severity,
+    /// Where it is.
+    pub origin: Origin,
+    /// The cause, and a way out.
+    pub message: String,
+}
+
+impl Problem {
+    fn diagnostic(&self, documents: &[Document]) -> Diagnostic {
+        let severity = match self.severity {
+            Severity::Error => document::Severity::Error,
+            Severity::Warning => document::Severity::Warning,
+        };
+        let Some(document) = self.origin.document.and_then(|index| documents.get(index)) else {
+            return Diagnostic::new(severity, &self.message);
+        };
+        let mut shown = self.clone();
+        shown.origin.path = as_written(&self.origin.path, &document.value);
+        let mut diagnostic =
+            Diagnostic::new(severity, shown.to_string()).at(document.origin.locate(&shown.origin.path));
+        diagnostic.secret = self.origin.secret || document.kind() == "Secret";
+        diagnostic
+    }
+}
+
+/// As much of `path` as `document` has: the value may come from a default, or have moved between API versions.
+fn as_written(path: &Path, document: &Value) -> Path {
+    let (mut found, mut value) = (Path::default(), document);
+    for step in &path.0 {
+        let step = match (step, value) {
+            // One API has a map where another has a sorted list of `{name, value}`.
+            (Step::Index(index), Value::Object(map)) => map.keys().nth(*index).cloned().map(Step::Key),
+            (Step::Field(name), Value::Array(items)) => {
+                items.iter().position(|it| it["name"] == **name).map(Step::Index)
+            }
+            _ => Some(step.clone()),
+        };
+        let Some((step, inner)) = step.and_then(|step| Some((step.clone(), Path(vec![step]).find(value)?))) else {
+            break;
+        };
+        found.0.push(step);
+        value = inner;
+    }
+    found
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.origin.path.0.is_empty() {
+            write!(f, "{}: ", self.origin)?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+/// Every problem of a run, each once, in the order found.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Problems(Vec<Problem>);
+
+impl Problems {
+    /// Adds an error.
+    pub fn error(&mut self, origin: &Origin, message: impl Into<String>) {
+        self.add(Severity::Error, origin, message);
+    }
+
+    /// Adds a warning.
+    pub fn warn(&mut self, origin: &Origin, message: impl Into<String>) {
+        self.add(Severity::Warning, origin, message);
+    }
+
+    /// Adds a problem, unless it is known: the roles of one config meet the same ones.
+    pub fn add(&mut self, severity: Severity, origin: &Origin, message: impl Into<String>) {
+        let problem = Problem { severity, origin: origin.clone(), message: message.into() };
+        if !self.0.contains(&problem) {
+            self.0.push(problem);
+        }
+    }
+
+    /// Whether any problem is an error.
+    pub fn has_errors(&self) -> bool {
+        self.iter().any(|problem| problem.severity == Severity::Error)
+    }
+
+    /// The problems, in the order found.
+    pub fn iter(&self) -> impl Iterator<Item = &Problem> {
+        self.0.iter()
+    }
+
+    /// The problems at their lines. `documents` are the inputs that their origins count.
+    pub fn diagnostics(&self, documents: &[Document]) -> Vec<Diagnostic> {
+        self.iter().map(|problem| problem.diagnostic(documents)).collect()
+    }
+
+    /// The value of `result`, or nothing after adding its error at `origin`.
+    pub(crate) fn accept<T>(&mut self, origin: &Origin, result: Result<T, impl fmt::Display>) -> Option<T> {
+        result.map_err(|error| self.error(origin, error.to_string())).ok()
+    }
+}
+
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<String> = self.iter().map(Problem::to_string).collect();
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+impl std::error::Error for Problems {}
+
+/// A value that `Debug` does not show.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Hidden<T>(pub T);
+
+impl<T> fmt::Debug for Hidden<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("<hidden>")
+    }
+}

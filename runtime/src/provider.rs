@@ -1,0 +1,69 @@
+//! What the rest of the crate asks of a bootstrap provider.
+
+use keelgen_capi::objects::ClusterNetwork;
+
+use crate::format::Format;
+use crate::plan::Plan;
+use crate::secrets::{Secrets, Token};
+use crate::values::{ClusterId, Endpoint, Role, Version};
+use crate::{Options, Origin, Problems};
+
+/// One admitted object from which nodes can be rendered.
+pub(crate) trait Config {
+    /// Whether it describes a whole control plane. The roles of any other config depend on its Machines.
+    fn is_control_plane(&self) -> bool;
+
+    /// The roles that its content suggests, for when no Machine says.
+    fn likely_roles(&self) -> Vec<Role>;
+
+    /// The Kubernetes version that it names itself.
+    fn version(&self) -> Option<(&str, Origin)>;
+
+    /// The format that it asks for.
+    fn format(&self) -> Format;
+
+    /// Adds what it says, in `role`, that the cluster's other nodes must know.
+    fn share(&self, role: Role, shared: &mut Shared);
+
+    /// What `node` does at first boot. There is no plan only if an error was added to `problems`.
+    fn plan(&self, node: &Node<'_>, secrets: &mut Secrets, problems: &mut Problems) -> Option<Plan>;
+
+    /// What is left to the user before `node` is of use, a sentence each.
+    fn remaining(&self, node: &Node<'_>) -> Vec<String>;
+}
+
+/// One node to render, with what the flags and the other manifests say about it.
+pub(crate) struct Node<'a> {
+    pub role: Role,
+    /// All the roles in which its config is used.
+    pub roles: &'a [Role],
+    pub version: Option<Version>,
+    pub cluster: &'a Cluster,
+    pub shared: &'a Shared,
+    /// Whether files that are written below `/run` survive until the steps run.
+    pub keeps_run: bool,
+    pub options: &'a Options,
+}
+
+/// A cluster, whether or not the manifests hold a Cluster object.
+#[derive(Clone)]
+pub(crate) struct Cluster {
+    pub id: ClusterId,
+    /// There is a Cluster object.
+    pub is_declared: bool,
+    pub endpoint: Option<Endpoint>,
+    pub network: ClusterNetwork,
+    pub control_plane_version: Option<Version>,
+    pub origin: Origin,
+}
+
+/// What the configs of one cluster tell each other.
+#[derive(Default)]
+pub(crate) struct Shared {
+    /// The endpoint that the init node's config names.
+    pub endpoint: Option<Endpoint>,
+    /// Join tokens that the init node's config registers.
+    pub offered_tokens: Vec<Token>,
+    /// Join tokens that other configs name, which the init node must register.
+    pub wanted_tokens: Vec<Token>,
+}

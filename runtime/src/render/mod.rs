@@ -1,0 +1,176 @@
+//! From documents to boot data.
+
+mod options;
+mod select;
+
+use std::fmt;
+
+use keelgen_support::document::{Diagnostic, Document};
+
+pub use options::Options;
+use select::Choice;
+
+use crate::format::Format;
+use crate::manifests::{Manifests, Target};
+use crate::provider::{Node, Shared};
+use crate::secrets::Secrets;
+use crate::values::Role;
+use crate::{Hidden, Origin, Problems};
+
+/// The boot data of one config in one role.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// `KIND/NAME` of the config.
+    pub config: String,
+    /// The role.
+    pub role: Role,
+    /// The format, before any wrap.
+    pub format: Format,
+    /// A name for its file that no other output of the same input has.
+    pub file_name: String,
+    /// The data, which holds secrets.
+    pub data: Hidden<Vec<u8>>,
+}
+
+/// The result of a render.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rendered {
+    /// Init nodes first, then control plane joins, then workers. Without [`Options::all`] there is exactly one.
+    pub outputs: Vec<Output>,
+    /// What may not do what was meant.
+    pub warnings: Vec<Diagnostic>,
+    /// What is left to the user before the nodes are a usable cluster, a sentence each.
+    pub remaining: Vec<String>,
+}
+
+/// Why nothing was rendered.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// The options do not say what to render. The message lists the choices.
+    Usage(String),
+    /// The input was found wanting. These are all its errors and warnings.
+    Invalid(Vec<Diagnostic>),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Usage(message) => f.write_str(message),
+            Self::Invalid(diagnostics) => {
+                f.write_str(&diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Validates `documents`, then renders the nodes that `options` pick.
+///
+/// Rendering an init node adds the missing keys and tokens to `secrets`. Keep [`Secrets::made`], or call this within
+/// [`secrets::update`](crate::secrets::update), which does.
+pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) -> Result<Rendered, Error> {
+    let (mut diagnostics, mut problems) = (Vec::new(), Problems::default());
+    let manifests = Manifests::read(documents, options, &mut diagnostics, &mut problems);
+    let mut rendered = Rendered { outputs: Vec::new(), warnings: Vec::new(), remaining: Vec::new() };
+    if !problems.has_errors() && !diagnostics.iter().any(Diagnostic::is_error) {
+        let targets = manifests.targets(options);
+        if targets.is_empty() {
+            problems.error(&Origin::default(), "the input holds no bootstrap config or control plane to render");
+        } else {
+            secrets.give(manifests.secrets.clone());
+            for name in secrets.overridden() {
+                let message =
+                    format!("the input's Secret {name:?} is used, and the secrets file holds a different one");
+                problems.warn(&Origin::default(), message);
+            }
+            let run = Run { manifests: &manifests, targets: &targets, options };
+            for choice in select::choose(&targets, options).map_err(Error::Usage)? {
+                run.node(&choice, secrets, &mut rendered, &mut problems);
+            }
+            run.finish(&mut rendered, &mut problems);
+        }
+    }
+    diagnostics.extend(problems.diagnostics(documents));
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(Error::Invalid(diagnostics));
+    }
+    Ok(Rendered { warnings: diagnostics, ..rendered })
+}
+
+struct Run<'a> {
+    manifests: &'a Manifests,
+    targets: &'a [Target<'a>],
+    options: &'a Options,
+}
+
+impl Run<'_> {
+    fn node(&self, choice: &Choice<'_>, secrets: &mut Secrets, rendered: &mut Rendered, problems: &mut Problems) {
+        let (Choice { target, role, name }, options) = (choice, self.options);
+        let (id, config) = (&target.config.id, &target.config.value);
+        self.check_patches(target, problems);
+        let mut shared = Shared::default();
+        for peer in self.targets.iter().filter(|peer| peer.shares_cluster_with(target)) {
+            peer.roles.iter().for_each(|role| peer.config.value.share(*role, &mut shared));
+        }
+        let format = options.format.unwrap_or(config.format());
+        let cluster = self.manifests.cluster(target, self.targets, options, problems);
+        let node = Node {
+            role: *role,
+            roles: &target.roles,
+            version: target.version(options, problems),
+            cluster: &cluster,
+            shared: &shared,
+            keeps_run: format.keeps_run(),
+            options,
+        };
+        let Some(plan) = config.plan(&node, secrets, problems) else { return };
+        let data = format.write(&plan, &options.output, problems).into_bytes();
+        if let Some(Err(fault)) = options.cloud.map(|cloud| cloud.check(&data, options.wrap)) {
+            problems.error(&Origin::default(), format!("the {role} data of {id} does not fit: {fault}"));
+        }
+        if format == Format::Ignition && options.wrap.compresses() {
+            problems.warn(&Origin::default(), "unlike cloud-init, Ignition unpacks gzip only on some platforms");
+        }
+        let with_role = format!("{name}-{role}");
+        let secret_name = if target.roles == [*role] { name } else { &with_role };
+        rendered.outputs.push(Output {
+            config: id.to_string(),
+            role: *role,
+            format,
+            file_name: format!("{with_role}.{}{}", format.extension(), options.wrap.suffix()),
+            data: Hidden(options.wrap.apply(&data, format, secret_name, &cluster.id)),
+        });
+        for task in config.remaining(&node) {
+            if !rendered.remaining.contains(&task) {
+                rendered.remaining.push(task);
+            }
+        }
+    }
+
+    fn check_patches(&self, target: &Target<'_>, problems: &mut Problems) {
+        let Some((_, origin)) = target.patches.first() else { return };
+        let names = target.patches.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
+        let id = &target.config.id;
+        if self.options.ignore_patches {
+            problems.warn(origin, format!("{id} is rendered without the patches of its ClusterClass: {names}"));
+        } else {
+            let advice = "keelgen does not apply patches, and --ignore-patches renders it without them";
+            problems.error(origin, format!("the ClusterClass patches {id} ({names}); {advice}"));
+        }
+    }
+
+    fn finish(&self, rendered: &mut Rendered, problems: &mut Problems) {
+        if self.options.all {
+            self.manifests.warn_of_missing_configs(problems);
+        }
+        let add_ons: Vec<_> = self.manifests.add_ons.iter().map(ToString::to_string).collect();
+        if !add_ons.is_empty() {
+            let list = add_ons.join(", ");
+            rendered.remaining.push(format!("Install the add-ons that a management cluster would apply: {list}."));
+        }
+    }
+}

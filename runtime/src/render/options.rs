@@ -1,0 +1,50 @@
+//! What to render, and how.
+
+use std::time::Duration;
+
+use keelgen_support::UnknownFields;
+
+use crate::format::{self, Format};
+use crate::secrets::Token;
+use crate::values::{Endpoint, Role, Version};
+use crate::wrap::{Cloud, Wrap};
+
+/// The choices of `keelgen render`. Whatever is set here beats the manifests.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// `KIND/NAME` or `NAME` of a config, or of an object that uses one. Needed only if there are several.
+    pub select: Option<String>,
+    /// The role. Needed only if the config has several.
+    pub role: Option<Role>,
+    /// Renders every config in each of its roles, as far as `select` and `role` allow.
+    pub all: bool,
+    /// Picks one of several Clusters, or else names the cluster.
+    pub cluster_name: Option<String>,
+    /// The node's name.
+    pub node_name: Option<String>,
+    /// The version that nodes run.
+    pub kubernetes_version: Option<Version>,
+    /// Where nodes reach the API server.
+    pub endpoint: Option<Endpoint>,
+    /// The token that joins use, in place of one from the secrets.
+    pub join_token: Option<Token>,
+    /// How long the join token lasts after the init node boots. Zero is for ever, and unset 24 hours.
+    pub token_ttl: Option<Duration>,
+    /// How long a join waits for the cluster to answer. Unset is the config's own timeouts, or else 30 minutes.
+    pub join_timeout: Option<Duration>,
+    /// Gives workers the taint that a management cluster removes once it has adopted them.
+    pub uninitialized_taint: bool,
+    /// Renders a ClusterClass's templates although its patches would change them.
+    pub ignore_patches: bool,
+    /// What to do about a field that a schema lacks.
+    pub unknown_fields: UnknownFields,
+    /// The format, in place of the one that each config asks for.
+    pub format: Option<Format>,
+    /// How commands fail, and what resolves Jinja.
+    pub output: format::Options,
+    /// How the data is packed.
+    pub wrap: Wrap,
+    /// The cloud whose size limit the data must fit.
+    pub cloud: Option<Cloud>,
+}

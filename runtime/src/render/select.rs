@@ -1,0 +1,82 @@
+//! Picks the nodes to render, and names them.
+
+use super::Options;
+use crate::manifests::{Id, Target};
+use crate::values::Role;
+
+/// A target in one role.
+pub(super) struct Choice<'a> {
+    pub target: &'a Target<'a>,
+    pub role: Role,
+    /// Tells the target from every other in the input.
+    pub name: String,
+}
+
+/// The choices in the order to render them, or else what the options must still say.
+pub(super) fn choose<'a>(targets: &'a [Target<'a>], options: &Options) -> Result<Vec<Choice<'a>>, String> {
+    let is_selected = |target: &&Target<'_>| {
+        let ids = || target.users.iter().copied().chain([&target.config.id]);
+        let Some(selector) = options.select.as_deref() else { return true };
+        match selector.split_once('/') {
+            Some((kind, name)) => ids().any(|id| id.kind.eq_ignore_ascii_case(kind) && id.name == name),
+            None => ids().any(|id| id.name == selector),
+        }
+    };
+    let selected: Vec<_> = targets.iter().filter(is_selected).collect();
+    let mut pairs: Vec<_> =
+        selected.iter().flat_map(|target| target.roles.iter().map(|role| (*target, *role))).collect();
+    pairs.retain(|(_, role)| options.role.is_none_or(|wanted| wanted == *role));
+    // One config may be put to a role that the manifests don't give it, but a control plane is never a worker.
+    if let ([], [only], Some(role)) = (pairs.as_slice(), selected.as_slice(), options.role)
+        && !(only.config.value.is_control_plane() && role == Role::Worker)
+    {
+        pairs.push((only, role));
+    }
+    if pairs.is_empty() {
+        return Err(format!("nothing matches --select and --role; the choices are:{}", list(targets, targets)));
+    }
+    if pairs.len() > 1 && !options.all {
+        return Err(format!("there are several nodes to render; give --all, or one of:{}", list(selected, targets)));
+    }
+    if pairs.len() > 1 && options.node_name.is_some() {
+        return Err("--node-name would give several nodes one name; leave it out, or narrow --all with --select".into());
+    }
+    // Init nodes come first, as they make the secrets.
+    pairs.sort_by_key(|(_, role)| *role);
+    Ok(pairs.into_iter().map(|(target, role)| Choice { target, role, name: name(target, targets) }).collect())
+}
+
+fn list<'a>(shown: impl IntoIterator<Item = &'a Target<'a>>, targets: &[Target<'_>]) -> String {
+    let lines = |target: &'a Target<'a>| {
+        let id = distinct_id(target, targets);
+        target.roles.iter().map(move |role| format!("\n  --select {id} --role {role}"))
+    };
+    shown.into_iter().flat_map(lines).collect()
+}
+
+/// The config, or if that is used in several ways, the first object that uses it in this one.
+fn distinct_id<'a>(target: &Target<'a>, targets: &[Target<'_>]) -> &'a Id {
+    let is_shared = targets.iter().filter(|other| other.config.id == target.config.id).count() > 1;
+    target.users.first().copied().filter(|_| is_shared).unwrap_or(&target.config.id)
+}
+
+/// The config's name, with as much more as it takes to be unique among the targets that share a role.
+fn name(target: &Target<'_>, targets: &[Target<'_>]) -> String {
+    let candidates = |target: &Target<'_>| {
+        let Id { kind, name, namespace } = &target.config.id;
+        let user = &distinct_id(target, targets).name;
+        let (kind, namespace) = (kind.to_lowercase(), namespace.as_deref().unwrap_or("default"));
+        let base = if *user == *name { name.clone() } else { format!("{user}-{name}") };
+        [base.clone(), format!("{kind}-{base}"), format!("{namespace}-{base}"), format!("{namespace}-{kind}-{base}")]
+    };
+    let is_rival = |other: &&Target<'_>| {
+        !std::ptr::eq(*other, target) && other.roles.iter().any(|role| target.roles.contains(role))
+    };
+    let rivals: Vec<_> = targets.iter().filter(is_rival).map(candidates).collect();
+    let is_unique = |(level, name): &(usize, String)| rivals.iter().all(|names| names[*level] != *name);
+    let found = candidates(target).into_iter().enumerate().find(is_unique).map(|(_, name)| name);
+    let position = targets.iter().position(|other| std::ptr::eq(other, target)).unwrap_or_default();
+    let name = found.unwrap_or_else(|| format!("{}-{position}", target.config.id.name));
+    // It becomes a file's name.
+    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-', "-")
+}

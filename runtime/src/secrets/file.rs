@@ -1,0 +1,91 @@
+//! The secrets file, and other files that only their owner may read.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Entropy, Secrets};
+
+/// Why a secrets file could not be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct FileError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+/// Runs `work` on the secrets in the file at `path`, and if it succeeds, adds what it made to the file.
+///
+/// The file need not exist. Nothing in it is ever changed, and two runs at once agree on what is new: if the file
+/// grew while `work` ran, what it made is dropped and it runs again, this time under the lock.
+pub fn update<T, E>(
+    path: &Path,
+    entropy: &Entropy,
+    mut work: impl FnMut(&mut Secrets) -> Result<T, E>,
+) -> Result<Result<T, E>, FileError> {
+    let mut attempt = |text: &str| {
+        let mut secrets = Secrets::read(text, entropy.clone()).map_err(io::Error::other)?;
+        let result = work(&mut secrets);
+        let made = if result.is_ok() { secrets.made() } else { String::new() };
+        io::Result::Ok((result, made))
+    };
+    let mut run = || {
+        let seen = read(path)?;
+        let (mut result, mut made) = attempt(&seen)?;
+        if made.is_empty() {
+            return Ok(result);
+        }
+        let path = resolve(path)?;
+        // The file itself is replaced, so it can't hold the lock.
+        let lock = File::open(directory(&path))?;
+        lock.lock()?;
+        let mut text = read(&path)?;
+        if text != seen {
+            (result, made) = attempt(&text)?;
+        }
+        if !made.is_empty() {
+            text.push_str(if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
+            text.push_str(&made);
+            // Whatever the user's own part looks like, the whole must stay readable.
+            Secrets::read(&text, entropy.clone()).map_err(io::Error::other)?;
+            write_private(&path, text.as_bytes())?;
+        }
+        Ok(result)
+    };
+    run().map_err(|cause| FileError { path: path.to_owned(), cause })
+}
+
+/// Writes a file of mode 0600, and any folders above it. A reader finds all of the old content, or all of the new.
+pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        // A pipe or a device must not be replaced.
+        return fs::write(path, bytes);
+    }
+    let path = resolve(path)?;
+    let mut file = tempfile::Builder::new().prefix(".keelgen-").tempfile_in(directory(&path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    File::open(directory(&path))?.sync_all()
+}
+
+fn read(path: &Path) -> io::Result<String> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        other => other,
+    }
+}
+
+/// Makes the folder of `path`, and follows links so that they are not replaced.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    fs::create_dir_all(directory(path))?;
+    Ok(match (fs::canonicalize(path), fs::read_link(path)) {
+        (Ok(real), _) => real,
+        (Err(_), Ok(target)) => directory(path).join(target),
+        (Err(_), Err(_)) => path.to_owned(),
+    })
+}
+
+fn directory(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -1,0 +1,71 @@
+//! An administrator's kubeconfig, signed with the cluster's CA.
+
+use std::time::Duration;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::json;
+use x509_cert::der::EncodePem;
+use x509_cert::der::oid::db::rfc5280::ID_KP_CLIENT_AUTH;
+use x509_cert::der::pem::LineEnding;
+use x509_cert::ext::pkix::{ExtendedKeyUsage, KeyUsage, KeyUsages};
+
+use super::keys::{Algorithm, Failure, PrivateKey};
+use super::pki::{self, KeyPair, Names};
+use super::{Entropy, NO_FILE, Secrets};
+use crate::values::Endpoint;
+use crate::yaml;
+
+impl Secrets {
+    /// A kubeconfig with a new key, whose certificate puts it in `system:masters` for `lifetime`.
+    ///
+    /// `cluster` may be left out if there is only one, and `endpoint` if the init node was rendered with one.
+    pub fn kubeconfig(
+        &mut self,
+        cluster: Option<&str>,
+        endpoint: Option<&Endpoint>,
+        lifetime: Duration,
+    ) -> Result<String, String> {
+        let cluster = self.cluster(cluster)?;
+        let name = &cluster.name;
+        let authority = self.key_pair(&cluster, "ca")?.ok_or_else(|| format!("the Secret \"{name}-ca\" is missing"))?;
+        let endpoint = endpoint.cloned().or_else(|| self.endpoint(&cluster));
+        let endpoint = endpoint.ok_or("the secrets file does not hold the endpoint; give --endpoint HOST:PORT")?;
+        if lifetime.is_zero() {
+            return Err("a certificate cannot last for ever; give a --ttl above 0".to_owned());
+        }
+        let entropy = self.entropy.as_mut().ok_or(NO_FILE)?;
+        let (certificate, key) = sign_admin(&authority, lifetime, entropy).map_err(|error| error.to_string())?;
+        let (user, context) = (format!("{name}-admin"), format!("{name}-admin@{name}"));
+        Ok(yaml::to_string(&json!({
+            "apiVersion": "v1",
+            "kind": "Config",
+            "clusters": [{"name": name, "cluster": {
+                "server": format!("https://{endpoint}"),
+                "certificate-authority-data": BASE64_STANDARD.encode(&authority.certificate),
+            }}],
+            "users": [{"name": user, "user": {
+                "client-certificate-data": BASE64_STANDARD.encode(certificate),
+                "client-key-data": BASE64_STANDARD.encode(key),
+            }}],
+            "contexts": [{"name": context, "context": {"cluster": name, "user": user}}],
+            "current-context": context,
+        })))
+    }
+}
+
+fn sign_admin(authority: &KeyPair, lifetime: Duration, entropy: &mut Entropy) -> Result<(String, String), Failure> {
+    let signer = authority.private_key()?;
+    let (public, certificates) = (signer.public()?, authority.certificates()?);
+    let mut bodies = certificates.iter().map(|certificate| certificate.tbs_certificate());
+    let issuer = bodies.find(|body| *body.subject_public_key_info() == public).ok_or("the CA has no certificate")?;
+    let subject = "CN=kubernetes-admin,O=system:masters".parse()?;
+
+    let random = &mut entropy.fork();
+    let key = PrivateKey::generate(Algorithm::P256, random)?;
+    let names = Names { subject, issuer: issuer.subject().clone() };
+    let mut builder = pki::builder(names, key.public()?, entropy.now, lifetime, random)?;
+    builder.add_extension((true, &KeyUsage(KeyUsages::DigitalSignature.into())))?;
+    builder.add_extension((false, &ExtendedKeyUsage(vec![ID_KP_CLIENT_AUTH])))?;
+    Ok((signer.sign(builder)?.to_pem(LineEnding::LF)?, key.to_pem()?))
+}

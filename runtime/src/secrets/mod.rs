@@ -1,0 +1,152 @@
+//! A cluster's keys and tokens: found in the input or in a secrets file, and made once if they are in neither.
+//!
+//! A secrets file is a YAML stream of ordinary Kubernetes Secrets, named as Cluster API names them. It only ever
+//! grows at its end.
+
+mod file;
+mod keys;
+mod kubeconfig;
+mod pki;
+mod secret;
+mod token;
+
+use std::time::SystemTime;
+
+use rand_chacha::ChaCha20Rng;
+use rand_chacha::rand_core::SeedableRng;
+
+pub use file::{FileError, update, write_private};
+pub(crate) use keys::Algorithm;
+pub(crate) use pki::{KeyPair, Purpose};
+pub(crate) use secret::{CLUSTER_LABEL, Secret};
+pub use token::{DEFAULT_TTL, Token};
+
+use crate::Hidden;
+use crate::values::{ClusterId, Endpoint, same_namespace};
+
+/// The randomness and the time from which missing secrets are made. Equal entropy makes equal secrets.
+#[derive(Clone, Debug)]
+pub struct Entropy {
+    random: Hidden<ChaCha20Rng>,
+    now: SystemTime,
+}
+
+impl Entropy {
+    /// Every key derives from `seed`, so outside tests it must be random, and used once.
+    pub fn new(seed: [u8; 32], now: SystemTime) -> Self {
+        Self { random: Hidden(ChaCha20Rng::from_seed(seed)), now }
+    }
+
+    /// The operating system's randomness and clock.
+    pub fn system() -> std::io::Result<Self> {
+        let mut seed = [0; 32];
+        getrandom::fill(&mut seed).map_err(|error| std::io::Error::other(error.to_string()))?;
+        Ok(Self::new(seed, SystemTime::now()))
+    }
+
+    /// An independent generator, for another thread.
+    fn fork(&mut self) -> ChaCha20Rng {
+        ChaCha20Rng::from_rng(&mut self.random.0)
+    }
+}
+
+/// The Secrets at hand. The default has none, and makes none.
+#[derive(Clone, Debug, Default)]
+pub struct Secrets {
+    /// From the manifests.
+    given: Vec<Secret>,
+    /// From the secrets file, oldest first.
+    kept: Vec<Secret>,
+    made: Vec<Secret>,
+    entropy: Option<Entropy>,
+}
+
+impl Secrets {
+    /// Reads the text of a secrets file, which may be empty. Missing secrets will be made from `entropy`.
+    pub fn read(text: &str, entropy: Entropy) -> Result<Self, String> {
+        Ok(Self { kept: Secret::read_all(text)?, entropy: Some(entropy), ..Self::default() })
+    }
+
+    /// What must be added to the end of the secrets file before any output is used.
+    pub fn made(&self) -> String {
+        self.made.iter().map(|secret| format!("---\n{}", secret.to_yaml())).collect()
+    }
+
+    pub(crate) fn give(&mut self, given: Vec<Secret>) {
+        self.given = given;
+    }
+
+    /// The names of the Secrets that both the manifests and the file hold, with different values.
+    pub(crate) fn overridden(&self) -> impl Iterator<Item = &str> {
+        let differs = |given: &&Secret| {
+            let is_namesake = |kept: &&Secret| {
+                kept.name == given.name && same_namespace(kept.namespace.as_deref(), given.namespace.as_deref())
+            };
+            let mut namesakes = self.kept.iter().filter(is_namesake).peekable();
+            namesakes.peek().is_some() && namesakes.all(|kept| !kept.agrees_with(given))
+        };
+        self.given.iter().filter(differs).map(|secret| secret.name.as_str())
+    }
+
+    /// Whether there is a file to keep new secrets in.
+    pub(crate) fn can_make(&self) -> bool {
+        self.entropy.is_some()
+    }
+
+    /// In rising order of precedence.
+    fn all(&self) -> impl DoubleEndedIterator<Item = &Secret> {
+        self.kept.iter().chain(&self.made).chain(&self.given)
+    }
+
+    pub(crate) fn find(&self, name: &str, namespace: Option<&str>) -> Option<&Secret> {
+        let named = || self.all().rev().filter(|secret| secret.name == name);
+        let nearby = named().find(|secret| same_namespace(secret.namespace.as_deref(), namespace));
+        match nearby {
+            Some(secret) if secret.namespace.as_deref() != namespace => {
+                named().find(|secret| secret.namespace.as_deref() == namespace).or(nearby)
+            }
+            _ => nearby,
+        }
+    }
+
+    /// One key of a Secret that a manifest refers to.
+    pub(crate) fn value(&self, name: &str, namespace: Option<&str>, key: &str) -> Result<&[u8], String> {
+        let secret = self.find(name, namespace);
+        secret
+            .ok_or_else(|| format!("the Secret {name:?} is not among the inputs; add the file that holds it"))?
+            .get(key)
+    }
+
+    fn of_cluster(&self, cluster: &ClusterId, suffix: &str) -> Option<&Secret> {
+        self.find(&format!("{}-{suffix}", cluster.name), cluster.namespace.as_deref())
+    }
+
+    /// Notes the endpoint, so that a kubeconfig can be made from the secrets file alone.
+    pub(crate) fn remember_endpoint(&mut self, cluster: &ClusterId, endpoint: &Endpoint) {
+        if self.can_make() && self.endpoint(cluster).as_ref() != Some(endpoint) {
+            let (name, value) = (format!("{}-endpoint", cluster.name), endpoint.to_string());
+            self.made.push(Secret::of_cluster(cluster, &name, [("value", value.as_bytes())]));
+        }
+    }
+
+    fn endpoint(&self, cluster: &ClusterId) -> Option<Endpoint> {
+        self.of_cluster(cluster, "endpoint")?.text("value").ok()?.parse().ok()
+    }
+
+    /// The cluster that is called `name`, or `NAMESPACE/NAME`, or else the only one.
+    fn cluster(&self, name: Option<&str>) -> Result<ClusterId, String> {
+        let mut clusters: Vec<_> = self.all().filter_map(Secret::cluster).collect();
+        clusters.sort();
+        clusters.dedup_by(|a, b| a.name == b.name && same_namespace(a.namespace.as_deref(), b.namespace.as_deref()));
+        let full = |id: &ClusterId| id.namespace.iter().map(|space| format!("{space}/")).collect::<String>() + &id.name;
+        let choices = clusters.iter().map(full).collect::<Vec<_>>().join(", ");
+        clusters.retain(|id| name.is_none_or(|name| id.name == name || full(id) == name));
+        match clusters.as_slice() {
+            [only] => Ok(only.clone()),
+            _ if choices.is_empty() => Err("the secrets file holds no cluster; render its init node first".into()),
+            _ => Err(format!("choose a cluster with --cluster-name; the secrets file holds {choices}")),
+        }
+    }
+}
+
+const NO_FILE: &str = "there is no file to keep new secrets in; give --secrets FILE";

@@ -1,0 +1,109 @@
+//! A Kubernetes Secret whose values have been decoded.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use keelgen_capi::objects as capi;
+use keelgen_support::document::{Diagnostic, Document, Source};
+use keelgen_support::{Admit, Path};
+use serde_json::{Value, json};
+
+use crate::values::ClusterId;
+use crate::{Hidden, yaml};
+
+pub(crate) const CLUSTER_LABEL: &str = "cluster.x-k8s.io/cluster-name";
+
+#[derive(Clone, Debug)]
+pub(crate) struct Secret {
+    pub name: String,
+    pub namespace: Option<String>,
+    cluster: Option<String>,
+    data: Hidden<BTreeMap<String, Vec<u8>>>,
+}
+
+impl Secret {
+    pub fn of_cluster<'a>(
+        cluster: &ClusterId,
+        name: &str,
+        data: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            namespace: cluster.namespace.clone(),
+            cluster: Some(cluster.name.clone()),
+            data: Hidden(data.into_iter().map(|(key, value)| (key.to_owned(), value.to_vec())).collect()),
+        }
+    }
+
+    /// The error never quotes a value.
+    pub fn read(document: &Value) -> Result<Self, String> {
+        let secret = capi::Secret::admit(document.clone())
+            .map_err(|_| "a Secret's name, labels, `data` and `stringData` must hold strings")?;
+        let metadata = secret.metadata.unwrap_or_default();
+        let name = metadata.name.unwrap_or_default();
+        let mut data = BTreeMap::new();
+        for (key, text) in secret.data.unwrap_or_default() {
+            let value = BASE64_STANDARD.decode(text.replace(['\r', '\n'], ""));
+            let value = value.map_err(|_| format!("{key:?} of the Secret {name:?} is not base64"))?;
+            data.insert(key, value);
+        }
+        data.extend(secret.string_data.unwrap_or_default().into_iter().map(|(key, text)| (key, text.into_bytes())));
+        Ok(Self {
+            name,
+            namespace: metadata.namespace.filter(|namespace| !namespace.is_empty()),
+            cluster: metadata.labels.unwrap_or_default().remove(CLUSTER_LABEL),
+            data: Hidden(data),
+        })
+    }
+
+    /// Reads a secrets file. Anything but Secrets in it means that it is some other file, which must not be added to.
+    pub fn read_all(text: &str) -> Result<Vec<Self>, String> {
+        let read = |document: Result<Document, Diagnostic>| {
+            let line = |error: Diagnostic| error.location.map_or(1, |location| location.line);
+            let document = document.map_err(|error| format!("line {} is not YAML", line(error)))?;
+            let secret =
+                if document.kind() == "Secret" { Self::read(&document.value) } else { Err("not a Secret".into()) };
+            secret.map_err(|error| format!("line {}: {error}", document.origin.locate(&Path::default()).line))
+        };
+        Source::new("secrets", text).documents().map(read).collect()
+    }
+
+    /// The cluster whose CA or token this is.
+    pub fn cluster(&self) -> Option<ClusterId> {
+        let name = self.cluster.as_deref().or(self.name.strip_suffix("-ca"))?;
+        Some(ClusterId { name: name.to_owned(), namespace: self.namespace.clone() })
+    }
+
+    /// Whether no key has one value here and another there.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.data.0.iter().all(|(key, value)| other.data.0.get(key).is_none_or(|theirs| theirs == value))
+    }
+
+    pub fn get(&self, key: &str) -> Result<&[u8], String> {
+        self.data.0.get(key).map(Vec::as_slice).ok_or_else(|| {
+            let keys: Vec<_> = self.data.0.keys().collect();
+            format!("the Secret {:?} has no key {key:?}, only {keys:?}", self.name)
+        })
+    }
+
+    pub fn text(&self, key: &str) -> Result<&str, String> {
+        str::from_utf8(self.get(key)?).map_err(|_| format!("{key:?} of the Secret {:?} is not text", self.name))
+    }
+
+    pub fn to_yaml(&self) -> String {
+        let data: BTreeMap<_, _> =
+            self.data.0.iter().map(|(key, value)| (key, BASE64_STANDARD.encode(value))).collect();
+        let mut metadata = json!({"name": self.name, "labels": {CLUSTER_LABEL: self.cluster}});
+        if let Some(namespace) = &self.namespace {
+            metadata["namespace"] = json!(namespace);
+        }
+        yaml::to_string(&json!({
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "metadata": metadata,
+            "type": "cluster.x-k8s.io/secret",
+            "data": data,
+        }))
+    }
+}

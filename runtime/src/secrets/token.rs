@@ -1,0 +1,127 @@
+//! Bootstrap tokens, with which a node joins.
+//!
+//! A cluster's first token is kept as the Secret `CLUSTER-join-token`, and later ones as `CLUSTER-join-token-ID`.
+
+use std::time::Duration;
+
+use rand_chacha::rand_core::Rng;
+use serde_json::json;
+use x509_cert::der::DateTime;
+
+use super::{NO_FILE, Secret, Secrets};
+use crate::values::{ClusterId, Role, same_namespace};
+use crate::{Hidden, yaml};
+
+/// How long a token lasts unless told otherwise.
+pub const DEFAULT_TTL: Duration = Duration::from_secs(24 * 60 * 60);
+
+const ALPHABET: &[u8; 36] = b"abcdefghijklmnopqrstuvwxyz0123456789";
+
+/// A join token. `Debug` does not show it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token(Hidden<String>);
+
+impl Token {
+    /// A token of any provider, such as the content of a file. Space around it is dropped.
+    pub fn new(text: &str) -> Self {
+        Self(Hidden(text.trim().to_owned()))
+    }
+
+    pub(crate) fn reveal(&self) -> &str {
+        &self.0.0
+    }
+
+    /// The public ID and the secret, if this is a Kubernetes bootstrap token.
+    pub(crate) fn parts(&self) -> Option<(&str, &str)> {
+        let is_part = |part: &str, length| part.len() == length && part.bytes().all(|byte| ALPHABET.contains(&byte));
+        self.reveal().split_once('.').filter(|(id, secret)| is_part(id, 6) && is_part(secret, 16))
+    }
+}
+
+/// A token in the secrets file.
+pub(crate) struct KeptToken {
+    pub token: Token,
+    /// The only role that it is handed to.
+    role: Option<Role>,
+    /// It had a fixed end, which has passed.
+    pub is_expired: bool,
+}
+
+impl Secrets {
+    /// The cluster's tokens, oldest first.
+    pub(crate) fn tokens(&self, cluster: &ClusterId) -> Result<Vec<KeptToken>, String> {
+        let first = format!("{}-join-token", cluster.name);
+        let is_ours = |secret: &&Secret| {
+            let rest = secret.name.strip_prefix(&first);
+            rest.is_some_and(|rest| rest.is_empty() || (rest.starts_with('-') && rest.len() == 7))
+                && same_namespace(secret.namespace.as_deref(), cluster.namespace.as_deref())
+        };
+        let read = |secret: &Secret| {
+            let token = Token::new(secret.text("token")?);
+            token.parts().ok_or_else(|| format!("the Secret {:?} does not hold a bootstrap token", secret.name))?;
+            let end = secret.text("expiration").ok().and_then(|text| text.parse::<DateTime>().ok());
+            let is_expired = end.zip(self.entropy.as_ref()).is_some_and(|(end, e)| end.to_system_time() < e.now);
+            Ok(KeptToken { token, role: secret.text("role").ok().map(str::parse).transpose()?, is_expired })
+        };
+        self.all().filter(is_ours).map(read).collect()
+    }
+
+    /// The newest token for a node in `role`.
+    pub(crate) fn token(&self, cluster: &ClusterId, role: Role) -> Result<Option<KeptToken>, String> {
+        Ok(self.tokens(cluster)?.into_iter().rfind(|kept| kept.role.is_none_or(|only| only == role)))
+    }
+
+    /// Makes the token that the init node registers, unless there is one for every role already.
+    pub(crate) fn make_first_token(&mut self, cluster: &ClusterId) -> Result<(), String> {
+        if self.tokens(cluster)?.iter().all(|kept| kept.role.is_some()) {
+            let (name, token) = (format!("{}-join-token", cluster.name), self.random_token()?.join("."));
+            self.made.push(Secret::of_cluster(cluster, &name, [("token", token.as_bytes())]));
+        }
+        Ok(())
+    }
+
+    /// Makes and keeps a token that later renders of `role`, or of any role, will use. A `ttl` of zero is for ever.
+    ///
+    /// Returns the Secret that makes the running cluster accept it. `cluster` may be left out if there is only one.
+    pub fn issue_token(&mut self, cluster: Option<&str>, role: Option<Role>, ttl: Duration) -> Result<String, String> {
+        let cluster = self.cluster(cluster)?;
+        if role == Some(Role::Init) {
+            return Err("an init node joins nothing; a token is for --role control-plane or worker".to_owned());
+        }
+        let [id, secret] = self.random_token()?;
+        let end = self.entropy.as_ref().and_then(|entropy| entropy.now.checked_add(ttl));
+        let end = end.and_then(|end| DateTime::from_system_time(end).ok()).ok_or("the --ttl is too long")?;
+        let expiration = (!ttl.is_zero()).then(|| end.to_string());
+
+        let token = format!("{id}.{secret}");
+        let data = [("token", Some(&*token)), ("role", role.map(Role::name)), ("expiration", expiration.as_deref())];
+        let data = data.into_iter().filter_map(|(key, value)| Some((key, value?.as_bytes())));
+        self.made.push(Secret::of_cluster(&cluster, &format!("{}-join-token-{id}", cluster.name), data));
+
+        let mut values = json!({
+            "token-id": id,
+            "token-secret": secret,
+            "description": "Made by keelgen",
+            "usage-bootstrap-signing": "true",
+            "usage-bootstrap-authentication": "true",
+            "auth-extra-groups": "system:bootstrappers:kubeadm:default-node-token",
+        });
+        if let Some(expiration) = expiration {
+            values["expiration"] = expiration.into();
+        }
+        Ok(yaml::to_string(&json!({
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "metadata": {"name": format!("bootstrap-token-{id}"), "namespace": "kube-system"},
+            "type": "bootstrap.kubernetes.io/token",
+            "stringData": values,
+        })))
+    }
+
+    fn random_token(&mut self) -> Result<[String; 2], String> {
+        let random = &mut self.entropy.as_mut().ok_or(NO_FILE)?.random.0;
+        // Six bits at a time, dropping those past the alphabet, so that no letter is favoured.
+        let mut letters = std::iter::repeat_with(|| ALPHABET.get(random.next_u32() as usize % 64)).flatten();
+        Ok([6, 16].map(|length| letters.by_ref().take(length).map(|letter| char::from(*letter)).collect()))
+    }
+}

@@ -1,0 +1,32 @@
+//! Small values that every provider reads from flags and manifests.
+
+pub mod duration;
+mod endpoint;
+mod version;
+
+pub use endpoint::Endpoint;
+pub use version::Version;
+
+named! {
+    /// What a node does for its cluster.
+    pub enum Role {
+        /// It is the first control plane node, and creates the cluster.
+        Init = "init",
+        /// It joins the control plane.
+        ControlPlane = "control-plane",
+        /// It joins as a worker.
+        Worker = "worker",
+    }
+}
+
+/// Which cluster a Secret belongs to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ClusterId {
+    pub name: String,
+    pub namespace: Option<String>,
+}
+
+/// Whether two objects may be in one namespace. One that names none is in whichever it is applied to.
+pub(crate) fn same_namespace(a: Option<&str>, b: Option<&str>) -> bool {
+    a.is_none() || b.is_none() || a == b
+}

@@ -1,0 +1,161 @@
+//! Packs boot data for its way to the node, and checks it against what a cloud takes.
+
+use std::io::Write;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::format::Format;
+use crate::secrets::Secret;
+use crate::values::ClusterId;
+
+named! {
+    /// How boot data is packed.
+    #[derive(Default)]
+    pub enum Wrap {
+        /// As it is.
+        #[default]
+        Plain = "plain",
+        /// As one line of base64.
+        Base64 = "base64",
+        /// Compressed.
+        Gzip = "gzip",
+        /// Compressed, then as one line of base64.
+        GzipBase64 = "gzip-base64",
+        /// In a Secret that a Machine's `spec.bootstrap.dataSecretName` can name.
+        Secret = "secret",
+    }
+}
+
+named! {
+    /// A cloud whose limit on user data is known.
+    pub enum Cloud {
+        /// 16,384 bytes.
+        Aws = "aws",
+        /// 65,535 bytes.
+        Azure = "azure",
+        /// 32,768 bytes of base64.
+        CloudStack = "cloudstack",
+        /// 65,536 bytes of text.
+        DigitalOcean = "digitalocean",
+        /// 262,144 bytes of text.
+        Gce = "gce",
+        /// 32,768 bytes of text.
+        Hetzner = "hetzner",
+        /// 65,535 bytes of base64.
+        OpenStack = "openstack",
+    }
+}
+
+impl Wrap {
+    /// Packs `data`. The other arguments matter only to a Secret.
+    pub(crate) fn apply(self, data: &[u8], format: Format, name: &str, cluster: &ClusterId) -> Vec<u8> {
+        match self {
+            Self::Plain => data.to_vec(),
+            Self::Base64 => BASE64_STANDARD.encode(data).into_bytes(),
+            Self::Gzip => gzip(data),
+            Self::GzipBase64 => BASE64_STANDARD.encode(gzip(data)).into_bytes(),
+            Self::Secret => {
+                // Cluster API knows two formats, and cloud-init takes a script as well.
+                let format = if format == Format::Ignition { format } else { Format::CloudConfig };
+                Secret::of_cluster(cluster, name, [("value", data), ("format", format.name().as_bytes())])
+                    .to_yaml()
+                    .into_bytes()
+            }
+        }
+    }
+
+    pub(crate) fn compresses(self) -> bool {
+        matches!(self, Self::Gzip | Self::GzipBase64)
+    }
+
+    /// What a file's name gains.
+    pub(crate) fn suffix(self) -> &'static str {
+        match self {
+            Self::Plain => "",
+            Self::Base64 => ".b64",
+            Self::Gzip => ".gz",
+            Self::GzipBase64 => ".gz.b64",
+            Self::Secret => ".secret.yaml",
+        }
+    }
+}
+
+/// What a cloud's limit counts.
+enum Measure {
+    /// Its API takes base64, and counts what that stands for.
+    Decoded,
+    /// Its API takes base64, and counts that.
+    Encoded,
+    /// Its API takes text and hands it on. With `base64`, cloud-init can decode it there.
+    Text { base64: bool },
+}
+
+impl Cloud {
+    fn limit(self) -> (usize, Measure) {
+        match self {
+            Self::Aws => (16_384, Measure::Decoded),
+            Self::Azure => (65_535, Measure::Decoded),
+            Self::CloudStack => (32_768, Measure::Encoded),
+            Self::DigitalOcean => (65_536, Measure::Text { base64: false }),
+            Self::Gce => (262_144, Measure::Text { base64: true }),
+            Self::Hetzner => (32_768, Measure::Text { base64: true }),
+            Self::OpenStack => (65_535, Measure::Encoded),
+        }
+    }
+
+    /// The size that counts, unless the cloud cannot carry this wrap at all.
+    fn size(self, data: &[u8], wrap: Wrap) -> Option<usize> {
+        let bytes = if wrap.compresses() { gzip(data).len() } else { data.len() };
+        let encoded = bytes.div_ceil(3) * 4;
+        match (self.limit().1, wrap) {
+            (Measure::Decoded, _) | (Measure::Text { .. }, Wrap::Plain | Wrap::Secret) => Some(bytes),
+            (Measure::Encoded, _) | (Measure::Text { base64: true }, Wrap::Base64 | Wrap::GzipBase64) => Some(encoded),
+            (Measure::Text { .. }, _) => None,
+        }
+    }
+
+    /// Checks that `data`, packed with `wrap`, fits. The error says what would.
+    pub fn check(self, data: &[u8], wrap: Wrap) -> Result<(), String> {
+        let (limit, measure) = self.limit();
+        let unit = if matches!(measure, Measure::Encoded) { "bytes of base64" } else { "bytes" };
+        let fault = match self.size(data, wrap) {
+            Some(size) if size <= limit => return Ok(()),
+            Some(size) => format!("it is {size} {unit}, and {self} takes {limit}"),
+            None => format!("{self} takes user data as text, so it cannot carry --wrap {wrap}"),
+        };
+        let sizes = [Wrap::Plain, Wrap::Gzip, Wrap::GzipBase64].map(|wrap| Some((self.size(data, wrap)?, wrap)));
+        Err(match sizes.iter().flatten().find(|(size, _)| *size <= limit) {
+            Some((size, wrap)) => format!("{fault}; --wrap {wrap} would fit, at {size}"),
+            None => {
+                let excess = sizes.iter().flatten().map(|(size, _)| size - limit).min().unwrap_or_default();
+                format!("{fault}; no wrap fits until it is {excess} bytes smaller: move large files into the image")
+            }
+        })
+    }
+}
+
+/// The header has no time in it, so equal input gives equal bytes.
+pub(crate) fn gzip(data: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(data).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_cloud_counts_in_its_own_way() {
+        let text = |size| vec![b'a'; size];
+        assert_eq!(Cloud::Aws.check(&text(16_384), Wrap::Base64), Ok(()));
+        let error = Cloud::Aws.check(&text(16_385), Wrap::Plain).unwrap_err();
+        assert!(error.starts_with("it is 16385 bytes, and aws takes 16384; --wrap gzip would fit"), "{error}");
+        assert_eq!(Cloud::OpenStack.check(&text(49_149), Wrap::Plain), Ok(()));
+        assert!(Cloud::OpenStack.check(&text(49_150), Wrap::Plain).unwrap_err().contains("65536 bytes of base64"));
+        assert!(Cloud::Hetzner.check(&text(40_000), Wrap::Gzip).unwrap_err().contains("--wrap gzip-base64 would fit"));
+        assert!(Cloud::DigitalOcean.check(&text(65_540), Wrap::Plain).unwrap_err().contains("4 bytes smaller"));
+    }
+}

@@ -1,0 +1,160 @@
+//! Which nodes a set of manifests describes.
+
+use super::*;
+
+fn object(kind: &str, name: &str, rest: &str) -> String {
+    let group = if kind.starts_with("KubeadmConfig") {
+        "bootstrap."
+    } else if kind.starts_with("Kubeadm") {
+        "controlplane."
+    } else {
+        ""
+    };
+    let mut object = yaml(rest);
+    object["apiVersion"] = format!("{group}cluster.x-k8s.io/v1beta1").into();
+    object["kind"] = kind.into();
+    object["metadata"]["name"] = name.into();
+    format!("---\n{object}\n")
+}
+
+fn deployment(name: &str, cluster: &str, version: &str) -> String {
+    let reference = "{configRef: {kind: KubeadmConfigTemplate, name: t}}";
+    object(
+        "MachineDeployment",
+        name,
+        &format!(
+            "spec: {{clusterName: {cluster}, template: {{spec: {{version: {version}, bootstrap: {reference}}}}}}}"
+        ),
+    )
+}
+
+fn template() -> String {
+    object("KubeadmConfigTemplate", "t", "spec: {template: {}}")
+}
+
+fn cluster(spec: &str) -> String {
+    object("Cluster", "kubernetes", &format!("spec: {{controlPlaneEndpoint: {{host: 'fd00::1', port: 443}}, {spec}}}"))
+}
+
+fn everything() -> Options {
+    let mut options = Options::default();
+    options.all = true;
+    options
+}
+
+#[track_caller]
+fn file_names(manifest: &str, options: &Options) -> Vec<String> {
+    let rendered = try_render(manifest, options).unwrap_or_else(|error| panic!("{error}"));
+    rendered.outputs.into_iter().map(|output| output.file_name).collect()
+}
+
+#[test]
+fn the_cluster_fills_in_kubeadms_config() {
+    let network = "clusterNetwork: {serviceDomain: a.b, pods: {cidrBlocks: [10.0.0.0/16, 'fd01::/48']}}";
+    let settings =
+        Node::of(try_render(&(cluster(network) + &control_plane("v1beta1", "{}")), &everything()).unwrap()).cluster();
+    assert_eq!(settings["controlPlaneEndpoint"], "[fd00::1]:443");
+    assert_eq!(settings["networking"], json!({"dnsDomain": "a.b", "podSubnet": "10.0.0.0/16,fd01::/48"}));
+    assert_eq!(settings["kubernetesVersion"], "v1.34.3");
+}
+
+#[test]
+fn a_flag_beats_the_config_which_beats_the_cluster() {
+    let manifest = cluster("")
+        + &control_plane("v1beta1", "kubeadmConfigSpec: {clusterConfiguration: {controlPlaneEndpoint: 'a:1'}}");
+    let node = render(&manifest, &everything());
+    assert_eq!(node.cluster()["controlPlaneEndpoint"], "a:1");
+    node.assert_warns("differs from \"[fd00::1]:443\"");
+    assert_eq!(render(&manifest, &options(Role::Init)).cluster()["controlPlaneEndpoint"], "192.0.2.1:6443");
+}
+
+#[test]
+fn the_infrastructure_object_may_hold_the_endpoint() {
+    let manifest = object("Cluster", "kubernetes", "spec: {infrastructureRef: {kind: MetalCluster, name: m}}")
+        + &object("MetalCluster", "m", "spec: {controlPlaneEndpoint: {host: vip, port: 1}}")
+        + &control_plane("v1beta2", "{}");
+    assert_eq!(render(&manifest, &everything()).cluster()["controlPlaneEndpoint"], "vip:1");
+}
+
+#[test]
+fn only_the_first_control_plane_machine_inits() {
+    let machine = |name: &str, label: &str| {
+        let spec = format!("{{version: v1.34.3, bootstrap: {{configRef: {{kind: KubeadmConfig, name: {name}}}}}}}");
+        object("Machine", name, &format!("{{metadata: {{labels: {{{label}: ''}}}}, spec: {spec}}}"))
+            + &object("KubeadmConfig", name, "{}")
+    };
+    let label = "cluster.x-k8s.io/control-plane";
+    let manifest = cluster("") + &machine("a", "other") + &machine("b", label) + &machine("c", label);
+    assert_eq!(file_names(&manifest, &everything()), ["b-init.yaml", "c-control-plane.yaml", "a-worker.yaml"]);
+}
+
+#[test]
+fn a_shared_template_is_rendered_once_for_each_version() {
+    let groups = [("a", "v1.33.0"), ("b", "v1.34.0"), ("c", "v1.34.0")]
+        .map(|(name, version)| deployment(name, "kubernetes", version));
+    let manifest = cluster("") + &template() + &groups.concat();
+    assert_eq!(file_names(&manifest, &everything()), ["a-t-worker.yaml", "b-t-worker.yaml"]);
+    let mut options = Options::default();
+    let choices = "--select MachineDeployment/a --role worker\n  --select MachineDeployment/b --role worker";
+    assert!(matches!(try_render(&manifest, &options), Err(Error::Usage(message)) if message.ends_with(choices)));
+    options.select = Some("machinedeployment/c".into());
+    assert_eq!(file_names(&manifest, &options), ["b-t-worker.yaml"]);
+}
+
+#[test]
+fn what_is_missing_is_named() {
+    let two = cluster("") + &object("Cluster", "other", "{}");
+    for (manifest, expected) in [
+        (cluster("") + &template(), "give --kubernetes-version"),
+        (template() + &deployment("a", "x", "v1.34.0"), "give --endpoint"),
+        (two + &control_plane("v1beta1", "{}"), "pick one with --cluster-name"),
+        (cluster(""), "holds no bootstrap config"),
+        (template() + &template().replace("{}", r#"{"spec":{}}"#), "is given twice"),
+        (template().replace("v1beta1", "v1alpha4"), "v1alpha4` is not known"),
+    ] {
+        assert_refused(&manifest, &everything(), expected);
+    }
+}
+
+#[test]
+fn a_class_gives_the_version_and_its_patches_are_refused() {
+    let manifest = |names: &str| {
+        let workers = "{machineDeployments: [{class: small-a, template: {bootstrap: {ref: {kind: KubeadmConfigTemplate, name: t}}}}]}";
+        let selector = format!(
+            "{{kind: KubeadmConfigTemplate, matchResources: {{machineDeploymentClass: {{names: ['{names}']}}}}}}"
+        );
+        let spec =
+            format!("spec: {{workers: {workers}, patches: [{{name: p, definitions: [{{selector: {selector}}}]}}]}}");
+        cluster("topology: {class: k, version: v1.30.0}") + &object("ClusterClass", "k", &spec) + &template()
+    };
+    let mut options = everything();
+    assert_eq!(render(&manifest("large-*"), &options).kubeadm()["apiVersion"], "kubeadm.k8s.io/v1beta3");
+    assert_refused(
+        &manifest("small-*"),
+        &options,
+        "spec.patches[0]: the ClusterClass patches KubeadmConfigTemplate/t (p)",
+    );
+    options.ignore_patches = true;
+    render(&manifest("small-*"), &options).assert_warns("without the patches");
+}
+
+#[test]
+fn what_is_left_to_the_user_is_listed() {
+    let spec =
+        "kubeadmConfigSpec: {initConfiguration: {nodeRegistration: {kubeletExtraArgs: {cloud-provider: external}}}}";
+    let add_on =
+        "---\n{apiVersion: addons.cluster.x-k8s.io/v1beta1, kind: ClusterResourceSet, metadata: {name: csi}}\n";
+    let remaining = try_render(&(cluster("") + &control_plane("v1beta1", spec) + add_on), &everything())
+        .unwrap()
+        .remaining
+        .join("\n");
+    for topic in [
+        "kubelet v1.34.3",
+        "[fd00::1]:443, through a load balancer",
+        "CNI",
+        "cloud controller",
+        "ClusterResourceSet/csi",
+    ] {
+        assert_eq!(remaining.matches(topic).count(), 1, "{topic}: {remaining}");
+    }
+}

@@ -1,0 +1,131 @@
+//! The library, from manifests to boot data.
+
+mod formats;
+mod kubeadm;
+mod links;
+mod rules;
+mod secrets;
+#[cfg(unix)]
+mod steps;
+
+use std::sync::LazyLock;
+use std::time::{Duration, SystemTime};
+
+use keelgen_runtime::secrets::{Entropy, Secrets};
+use keelgen_runtime::{Diagnostic, Document, Error, Options, Rendered, Role, Source};
+use serde_json::{Value, json};
+
+const DAY: Duration = Duration::from_secs(86_400);
+
+fn entropy(seed: u8) -> Entropy {
+    Entropy::new([seed; 32], SystemTime::UNIX_EPOCH + DAY * (20_000 + u32::from(seed)))
+}
+
+fn documents(text: &str) -> Vec<Document> {
+    Source::new("in.yaml", text).documents().collect::<Result<_, _>>().unwrap()
+}
+
+fn yaml(text: &str) -> Value {
+    documents(text).remove(0).value
+}
+
+/// A KubeadmConfig whose spec is the YAML `spec`.
+fn config(version: &str, spec: &str) -> String {
+    let api_version = format!("bootstrap.cluster.x-k8s.io/{version}");
+    let object =
+        json!({"apiVersion": api_version, "kind": "KubeadmConfig", "metadata": {"name": "c"}, "spec": yaml(spec)});
+    format!("---\n{object}\n")
+}
+
+/// A KubeadmControlPlane with the least that `version` requires, and the fields of `spec`.
+fn control_plane(version: &str, spec: &str) -> String {
+    let reference = json!({"apiVersion": "infrastructure.cluster.x-k8s.io/v1", "kind": "T", "name": "t"});
+    let mut whole = match version {
+        "v1alpha3" => json!({"infrastructureTemplate": reference, "kubeadmConfigSpec": {}}),
+        "v1beta1" => json!({"machineTemplate": {"infrastructureRef": reference}, "kubeadmConfigSpec": {}}),
+        _ => {
+            json!({"machineTemplate": {"spec": {"infrastructureRef": {"apiGroup": "a.io", "kind": "T", "name": "t"}}}})
+        }
+    };
+    whole["version"] = "v1.34.3".into();
+    whole.as_object_mut().unwrap().extend(yaml(spec).as_object().unwrap().clone());
+    let api_version = format!("controlplane.cluster.x-k8s.io/{version}");
+    format!(
+        "---\n{}\n",
+        json!({"apiVersion": api_version, "kind": "KubeadmControlPlane", "metadata": {"name": "cp"}, "spec": whole})
+    )
+}
+
+/// Options that need nothing from the manifests.
+fn options(role: Role) -> Options {
+    let mut options = Options::default();
+    options.role = Some(role);
+    options.kubernetes_version = Some("1.34.3".parse().unwrap());
+    options.endpoint = Some("192.0.2.1:6443".parse().unwrap());
+    options
+}
+
+/// The secrets file of the cluster `kubernetes`.
+static KEPT: LazyLock<String> = LazyLock::new(|| {
+    let mut secrets = Secrets::read("", entropy(1)).unwrap();
+    let manifest = config("v1beta2", "clusterConfiguration: {encryptionAlgorithm: ECDSA-P256}");
+    keelgen_runtime::render(&documents(&manifest), &options(Role::Init), &mut secrets).unwrap();
+    secrets.made()
+});
+
+fn try_render(manifest: &str, options: &Options) -> Result<Rendered, Error> {
+    keelgen_runtime::render(&documents(manifest), options, &mut Secrets::read(&KEPT, entropy(2)).unwrap())
+}
+
+#[track_caller]
+fn render(manifest: &str, options: &Options) -> Node {
+    Node::of(try_render(manifest, options).unwrap_or_else(|error| panic!("{error}")))
+}
+
+#[track_caller]
+fn assert_refused(manifest: &str, options: &Options, expected: &str) {
+    let error = try_render(manifest, options).err().unwrap_or_else(|| panic!("not refused: {manifest}")).to_string();
+    assert!(error.contains(expected), "expected {expected:?} in:\n{error}");
+}
+
+/// One node's boot data.
+struct Node {
+    text: String,
+    warnings: String,
+}
+
+impl Node {
+    fn of(rendered: Rendered) -> Self {
+        let warnings = rendered.warnings.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n");
+        Self { text: String::from_utf8(rendered.outputs[0].data.0.clone()).unwrap(), warnings }
+    }
+
+    fn document(&self) -> Value {
+        yaml(&self.text)
+    }
+
+    fn paths(&self) -> Vec<String> {
+        let files = self.document()["write_files"].take();
+        files.as_array().unwrap().iter().map(|file| file["path"].as_str().unwrap().to_owned()).collect()
+    }
+
+    #[track_caller]
+    fn file(&self, path: &str) -> Value {
+        let index = self.paths().iter().position(|known| known.starts_with(path)).expect(path);
+        self.document()["write_files"][index].take()
+    }
+
+    /// The last of kubeadm's documents: the InitConfiguration or the JoinConfiguration.
+    fn kubeadm(&self) -> Value {
+        documents(self.file("/run/kubeadm/")["content"].as_str().unwrap()).pop().unwrap().value
+    }
+
+    fn cluster(&self) -> Value {
+        yaml(self.file("/run/kubeadm/kubeadm.yaml")["content"].as_str().unwrap())
+    }
+
+    #[track_caller]
+    fn assert_warns(&self, expected: &str) {
+        assert!(self.warnings.contains(expected), "expected {expected:?} in:\n{}", self.warnings);
+    }
+}

@@ -1,0 +1,155 @@
+//! Secrets are made once, kept, and never shown.
+
+use std::{fs, thread};
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use keelgen_runtime::secrets::{Token, update};
+
+use super::*;
+
+fn small() -> String {
+    config("v1beta1", "clusterConfiguration: {encryptionAlgorithm: ECDSA-P256}")
+}
+
+fn with(secrets: &mut Secrets, manifest: &str, options: &Options) -> Result<Node, String> {
+    keelgen_runtime::render(&documents(manifest), options, secrets).map(Node::of).map_err(|error| error.to_string())
+}
+
+fn kept_secret(name: &str) -> Value {
+    documents(&KEPT).into_iter().find(|document| document.name() == name).unwrap().value
+}
+
+fn token_of(node: &Node) -> Value {
+    node.kubeadm()["discovery"]["bootstrapToken"]["token"].take()
+}
+
+#[test]
+fn a_join_on_another_day_matches_the_init_node() {
+    let mut first = Secrets::read("", entropy(3)).unwrap();
+    let mut init_options = options(Role::Init);
+    init_options.token_ttl = Some(DAY * 2);
+    let init = with(&mut first, &config("v1beta1", "{}"), &init_options).unwrap();
+    assert!(init.file("/etc/kubernetes/pki/ca.key")["content"].as_str().unwrap().starts_with("-----BEGIN RSA PRIVATE"));
+
+    let mut later = Secrets::read(&first.made(), entropy(40)).unwrap();
+    let worker = with(&mut later, &config("v1beta1", "{}"), &options(Role::Worker)).unwrap();
+    let listed = &init.kubeadm()["bootstrapTokens"][0];
+    assert_eq!((&listed["token"], listed["ttl"].as_str()), (&token_of(&worker), Some("48h0m0s")));
+    assert_eq!(with(&mut later, &config("v1beta1", "{}"), &init_options).unwrap().text, init.text);
+    assert_eq!(later.made(), "");
+}
+
+#[test]
+fn the_hash_is_that_of_the_public_key_and_a_worker_needs_no_more() {
+    // From: openssl x509 -pubkey -noout | openssl pkey -pubin -outform der | sha256sum
+    let expected = "sha256:db40161c30597cbc53d396ff591ce8a8e5a80c10032969be8bf5a78341cbc522";
+    let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "kubernetes-ca"}, "stringData": {"tls.crt": include_str!("ca.crt")}});
+    let mut options = options(Role::Worker);
+    options.join_token = Some(Token::new("abcdef.0123456789abcdef\n"));
+    let node = with(&mut Secrets::default(), &format!("{}---\n{secret}", config("v1beta1", "{}")), &options).unwrap();
+    let discovery =
+        json!({"apiServerEndpoint": "192.0.2.1:6443", "token": "abcdef.0123456789abcdef", "caCertHashes": [expected]});
+    assert_eq!(node.kubeadm()["discovery"]["bootstrapToken"], discovery);
+}
+
+#[test]
+fn nothing_is_made_for_a_join_or_without_a_file() {
+    let mut empty = Secrets::read("", entropy(3)).unwrap();
+    let error = with(&mut empty, &small(), &options(Role::ControlPlane)).err().unwrap();
+    assert!(error.contains("\"kubernetes-ca\" is missing") && error.contains("\"kubernetes-join-token\" is missing"));
+    assert_eq!(empty.made(), "");
+    assert!(
+        with(&mut Secrets::default(), &small(), &options(Role::Init)).err().unwrap().contains("give --secrets FILE")
+    );
+}
+
+#[test]
+fn a_key_must_belong_to_its_certificate() {
+    let mut mixed = kept_secret("kubernetes-ca");
+    mixed["data"]["tls.key"] = kept_secret("kubernetes-etcd")["data"]["tls.key"].take();
+    for expected in ["does not belong to its \"tls.crt\"", "the secrets file holds a different one"] {
+        assert_refused(&format!("{}---\n{mixed}", small()), &options(Role::Init), expected);
+    }
+}
+
+#[test]
+fn external_etcd_uses_the_users_certificates() {
+    let spec = "clusterConfiguration: {etcd: {external: {endpoints: ['https://e'], caFile: /e/ca, certFile: /e/crt, keyFile: /e/key}}}";
+    assert_refused(&config("v1beta1", spec), &options(Role::Init), "\"kubernetes-apiserver-etcd-client\" is missing");
+    let mut client = kept_secret("kubernetes-proxy");
+    client["metadata"]["name"] = "kubernetes-apiserver-etcd-client".into();
+    let paths = render(&format!("{}---\n{client}", config("v1beta1", spec)), &options(Role::Init)).paths();
+    assert_eq!([&paths[2], &paths[7], &paths[8]], ["/e/ca", "/e/crt", "/e/key"]);
+}
+
+#[test]
+fn a_token_that_a_join_names_is_registered() {
+    let worker =
+        config("v1beta1", "joinConfiguration: {discovery: {bootstrapToken: {token: abcdef.0123456789abcdef}}}");
+    let init = render(&(control_plane("v1beta1", "{}") + &worker), &options(Role::Init));
+    assert_eq!(init.kubeadm()["bootstrapTokens"][1]["token"], "abcdef.0123456789abcdef");
+}
+
+#[test]
+fn a_new_token_goes_to_its_role_alone() {
+    let mut secrets = Secrets::read(&KEPT, entropy(31)).unwrap();
+    let applied = yaml(&secrets.issue_token(None, Some(Role::Worker), DAY).unwrap())["stringData"].take();
+    assert_eq!(applied["expiration"], "2024-11-05T00:00:00Z");
+    let new = format!("{}.{}", applied["token-id"].as_str().unwrap(), applied["token-secret"].as_str().unwrap());
+
+    let file = KEPT.clone() + &secrets.made();
+    let node = |day, role| {
+        with(&mut Secrets::read(&file, entropy(day)).unwrap(), &config("v1beta1", "{}"), &options(role)).unwrap()
+    };
+    assert_eq!((token_of(&node(31, Role::Worker)), node(31, Role::Worker).warnings), (json!(new), String::new()));
+    assert_ne!(token_of(&node(31, Role::ControlPlane)), new);
+    node(33, Role::Worker).assert_warns("has expired");
+}
+
+#[test]
+fn runs_at_once_agree_and_leave_what_was_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("secrets.yaml");
+    let own = "# mine\n{apiVersion: v1, kind: Secret, metadata: {name: mine}}";
+    fs::write(&path, own).unwrap();
+    let run = |seed| {
+        update(&path, &entropy(seed), |secrets| with(secrets, &small(), &options(Role::Init))).unwrap().unwrap().text
+    };
+    let texts =
+        thread::scope(|scope| [1, 2, 3, 4].map(|seed| scope.spawn(move || run(seed))).map(|it| it.join().unwrap()));
+    assert!(texts.iter().all(|text| *text == texts[0]));
+    let kept = fs::read_to_string(&path).unwrap();
+    assert!(kept.starts_with(own) && kept.matches("name: kubernetes-ca\n").count() == 1);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_file_that_is_no_secrets_file_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("secrets.yaml");
+    for text in
+        [small().as_str(), "data: [hunter2", "{kind: Secret, data: {a: hunter2!}}", "{kind: Secret, data: hunter2}"]
+    {
+        fs::write(&path, text).unwrap();
+        let error = update(&path, &entropy(1), |secrets| with(secrets, &small(), &options(Role::Init))).err().unwrap();
+        assert!(!format!("{error} {error:?}").contains("hunter2"), "{error}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn debug_output_and_messages_show_no_secret() {
+    let secret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {k: '{{ hunter2 }}'}}\n";
+    let manifest = config("v1beta1", "files: [{path: /a, contentFrom: {secret: {name: s, key: k}}}]") + secret;
+    let (mut secrets, mut options) = (Secrets::read(&KEPT, entropy(2)).unwrap(), options(Role::Init));
+    options.join_token = Some(Token::new("hunter.2hunter2hunter2h"));
+    let rendered = keelgen_runtime::render(&documents(&manifest), &options, &mut secrets).unwrap();
+    let shown = format!("{secrets:?} {options:?} {rendered:?}");
+    let token =
+        BASE64_STANDARD.decode(kept_secret("kubernetes-join-token")["data"]["token"].as_str().unwrap()).unwrap();
+    assert!(shown.contains("text in the Secret looks like Jinja"));
+    for secret in ["hunter", "PRIVATE", "45, 45, 45", str::from_utf8(&token).unwrap()] {
+        assert!(!shown.contains(secret), "{secret}");
+    }
+}
