@@ -3,7 +3,10 @@
 mod built_in;
 mod generate;
 mod input;
+mod kubeconfig;
+mod render;
 mod terminal;
+mod token;
 mod validate;
 
 use std::process::ExitCode;
@@ -30,6 +33,12 @@ enum Command {
     Generate(generate::Arguments),
     /// Say whether a cluster would accept manifests, and what it would store
     Validate(validate::Arguments),
+    /// Render the data that nodes boot from
+    Render(Box<render::Arguments>),
+    /// Make and keep a new join token, and print the Secret to apply to the running cluster
+    Token(token::Arguments),
+    /// Print an administrator's kubeconfig, signed with the cluster's CA
+    Kubeconfig(kubeconfig::Arguments),
     /// Print a shell's completions
     Completions {
         /// The shell
@@ -52,6 +61,9 @@ fn run(command: Command) -> Result<Exit, Stop> {
     match command {
         Command::Generate(arguments) => generate::run(arguments),
         Command::Validate(arguments) => validate::run(&arguments),
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Token(arguments) => token::run(&arguments),
+        Command::Kubeconfig(arguments) => kubeconfig::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "keelgen", &mut script);

@@ -1,0 +1,211 @@
+//! `keelgen render`.
+
+use std::io::{IsTerminal, stdout};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use keelgen_runtime::format::{Format, OnError};
+use keelgen_runtime::secrets::{self, Entropy, Secrets, Token};
+use keelgen_runtime::{
+    Cloud, Diagnostic, Endpoint, Error, InstanceData, Options, Output, Role, Source, Version, Wrap, duration, render,
+};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
+
+use crate::input::{UnknownFieldsFlag, VariableArguments};
+use crate::terminal::{self, Exit, Stop};
+
+const EXAMPLES: &str = "\
+Examples:
+  keelgen render cluster.yaml --all --out boot/
+  keelgen render cluster.yaml --role worker --secrets boot/secrets.yaml --wrap base64 --cloud aws
+  keelgen render template.yaml --var-file vars.yaml --endpoint 192.0.2.10:6443 --all --out boot/";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    /// Manifests: YAML or JSON files, folders of them, or - for standard input
+    #[arg(value_name = "FILE|DIR", required = true)]
+    files: Vec<PathBuf>,
+    /// The config to render, or a Machine, group or Cluster that uses it
+    #[arg(long, value_name = "KIND/NAME")]
+    select: Option<String>,
+    /// The role to render it in
+    #[arg(long, value_parser = one_of(Role::ALL, Role::name))]
+    role: Option<Role>,
+    /// Render every config in each of its roles, into the folder --out
+    #[arg(long, requires = "out")]
+    all: bool,
+    /// The file to write instead of standard output; with --all, the folder
+    #[arg(long, value_name = "PATH")]
+    out: Option<PathBuf>,
+    /// Pick one of several Clusters, or else name the cluster
+    #[arg(long, value_name = "NAME")]
+    cluster_name: Option<String>,
+    /// The node's name
+    #[arg(long, value_name = "NAME")]
+    node_name: Option<String>,
+    /// The version that nodes run
+    #[arg(long, value_name = "VERSION")]
+    kubernetes_version: Option<Version>,
+    /// Where nodes reach the API server
+    #[arg(long, value_name = "HOST:PORT")]
+    endpoint: Option<Endpoint>,
+    /// Where keys and tokens are kept [default with --all: OUT/secrets.yaml]
+    #[arg(long, value_name = "FILE")]
+    secrets: Option<PathBuf>,
+    /// A file that holds the token to join with
+    #[arg(long, value_name = "FILE")]
+    join_token_file: Option<PathBuf>,
+    /// How long the join token lasts after the init node boots; 0 is for ever [default: 24h]
+    #[arg(long, value_name = "DURATION", value_parser = duration::parse)]
+    token_ttl: Option<Duration>,
+    /// How long a join waits for the cluster [default: the config's own timeouts, or 30m]
+    #[arg(long, value_name = "DURATION", value_parser = duration::parse)]
+    join_timeout: Option<Duration>,
+    /// Give workers the taint that a management cluster removes once it has adopted them
+    #[arg(long)]
+    uninitialized_taint: bool,
+    /// Render a ClusterClass's templates without its patches
+    #[arg(long)]
+    ignore_patches: bool,
+    /// What reads the data on the node [default: what the config asks for]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
+    format: Option<Format>,
+    /// How to pack the data
+    #[arg(long, default_value = "plain", value_parser = one_of(Wrap::ALL, Wrap::name))]
+    wrap: Wrap,
+    /// Check the data against this cloud's size limit
+    #[arg(long, value_parser = one_of(Cloud::ALL, Cloud::name))]
+    cloud: Option<Cloud>,
+    /// What a failing command does to the rest [default: stop; continue on Windows]
+    #[arg(long, value_parser = one_of(OnError::ALL, OnError::name))]
+    on_error: Option<OnError>,
+    /// Resolve Jinja now, from a file like cloud-init's instance-data.json
+    #[arg(long, value_name = "FILE")]
+    instance_data: Option<PathBuf>,
+    /// What to do about a field that the schema lacks
+    #[arg(long, value_enum, default_value_t)]
+    unknown_fields: UnknownFieldsFlag,
+    #[command(flatten)]
+    variables: VariableArguments,
+}
+
+/// A parser that lists the choices in help and in completions.
+pub(crate) fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + FromStr<Err = String> + Send + Sync,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse::<T>())
+}
+
+pub(crate) fn entropy() -> Result<Entropy, Stop> {
+    Entropy::system().map_err(|error| Stop::error(format!("the system gives no randomness: {error}")))
+}
+
+pub(crate) fn found_wanting(diagnostics: &[Diagnostic]) -> Exit {
+    terminal::show(diagnostics);
+    Exit::FoundWanting
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
+    let out = arguments.out.as_deref().filter(|path| arguments.all || *path != Path::new("-"));
+    if out.is_none() && arguments.wrap == Wrap::Gzip && stdout().is_terminal() {
+        return Err(Stop::error("gzip is not written to a terminal; give --out, or --wrap gzip-base64"));
+    }
+    let beside_output = out.filter(|_| arguments.all).map(|folder| folder.join("secrets.yaml"));
+    let secrets_file = arguments.secrets.clone().or(beside_output);
+    let (options, files) = (arguments.options()?, arguments.input_files(secrets_file.as_deref())?);
+
+    let (mut documents, mut malformed) = (Vec::new(), Vec::new());
+    for source in arguments.variables.reader()?.sources(&files) {
+        source?.documents().for_each(|it| it.map_or_else(|error| malformed.push(error), |it| documents.push(it)));
+    }
+    if !malformed.is_empty() {
+        // The line may be a Secret's, which only a document that can be read would tell.
+        malformed.iter_mut().for_each(|error| error.secret = true);
+        return Ok(found_wanting(&malformed));
+    }
+    let result = match &secrets_file {
+        Some(path) => secrets::update(path, &entropy()?, |secrets| render(&documents, &options, secrets)),
+        None => Ok(render(&documents, &options, &mut Secrets::default())),
+    };
+    let rendered = match result.map_err(|error| Stop::error(error.to_string()))? {
+        Ok(rendered) => rendered,
+        Err(Error::Invalid(diagnostics)) => return Ok(found_wanting(&diagnostics)),
+        Err(other) => return Err(Stop::error(other.to_string())),
+    };
+    terminal::show(&rendered.warnings);
+    let kept: Vec<_> = files.iter().chain(&secrets_file).filter_map(|path| path.canonicalize().ok()).collect();
+    for output in &rendered.outputs {
+        match out {
+            None => terminal::print(&output.data.0)?,
+            Some(folder) if arguments.all => {
+                let path = folder.join(&output.file_name);
+                write(&path, output, &kept)?;
+                terminal::say(format!("wrote {} ({}, {})", path.display(), output.config, output.role));
+            }
+            Some(path) => write(path, output, &kept)?,
+        }
+    }
+    if arguments.all {
+        terminal::say("\nLeft to you:");
+        rendered.remaining.iter().for_each(|task| terminal::say(format!("- {task}")));
+        if let Some(path) = secrets_file.filter(|path| path.exists()) {
+            terminal::say(format!("- Keep {} safe: later nodes need the keys in it.", path.display()));
+        }
+    }
+    Ok(Exit::Fine)
+}
+
+/// Writes one output, but never over a file of `kept`.
+fn write(path: &Path, output: &Output, kept: &[PathBuf]) -> Result<(), Stop> {
+    if path.canonicalize().is_ok_and(|path| kept.contains(&path)) {
+        return Err(Stop::error(format!("{} is an input or the secrets file; choose another --out", path.display())));
+    }
+    secrets::write_private(path, &output.data.0)
+        .map_err(|error| Stop::error(format!("can't write {}: {error}", path.display())))
+}
+
+impl Arguments {
+    /// The files to read. A folder's do not include what an earlier run wrote below it.
+    fn input_files(&self, secrets_file: Option<&Path>) -> Result<Vec<PathBuf>, Diagnostic> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let written: Vec<_> = self.out.as_deref().into_iter().chain(secrets_file).map(real).collect();
+        let mut files = Vec::new();
+        for path in &self.files {
+            let below: Vec<_> = written.iter().filter(|written| !real(path).starts_with(written)).collect();
+            let found = find_files(path, DOCUMENT_EXTENSIONS)?.into_iter();
+            files.extend(found.filter(|file| !below.iter().any(|written| real(file).starts_with(written))));
+        }
+        Ok(files)
+    }
+
+    fn options(&self) -> Result<Options, Diagnostic> {
+        let mut options = Options::default();
+        options.select = self.select.clone();
+        options.role = self.role;
+        options.all = self.all;
+        options.cluster_name = self.cluster_name.clone();
+        options.node_name = self.node_name.clone();
+        options.kubernetes_version = self.kubernetes_version.clone();
+        options.endpoint = self.endpoint.clone();
+        options.token_ttl = self.token_ttl;
+        options.join_timeout = self.join_timeout;
+        options.uninitialized_taint = self.uninitialized_taint;
+        options.ignore_patches = self.ignore_patches;
+        options.unknown_fields = self.unknown_fields.into();
+        options.format = self.format;
+        options.output.on_error = self.on_error;
+        options.wrap = self.wrap;
+        options.cloud = self.cloud;
+        if let Some(path) = &self.join_token_file {
+            options.join_token = Some(Token::new(Source::read(path)?.text()));
+        }
+        if let Some(path) = &self.instance_data {
+            options.output.instance_data = Some(InstanceData::read(&Source::read(path)?)?);
+        }
+        Ok(options)
+    }
+}

@@ -1,0 +1,149 @@
+//! `keelgen render`, `token` and `kubeconfig`, as a user runs them.
+
+use std::fs;
+
+use keelgen_tests::{Project, project, repository};
+
+const EXAMPLE: &str = "examples/kubeadm";
+
+/// The example cluster, with keys that are quick to make.
+fn cluster() -> Project {
+    let project = project!();
+    let quick = "  kubeadmConfigSpec:\n    clusterConfiguration: {encryptionAlgorithm: ECDSA-P256}\n";
+    let manifest = project.copy(EXAMPLE).read("examples/kubeadm/cluster.yaml").replace("  kubeadmConfigSpec:\n", quick);
+    project.write("examples/kubeadm/cluster.yaml", manifest);
+    project
+}
+
+fn list(project: &Project, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(project.path(folder)).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn every_kubeadm_example_renders_without_a_warning() {
+    let names =
+        fs::read_dir(repository().join("examples")).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    let names: Vec<_> = names.filter(|name| name.starts_with("kubeadm")).collect();
+    assert!(!names.is_empty());
+    for name in names {
+        let folder = format!("examples/{name}");
+        let ran = project!().copy(&folder).keelgen(&format!("render {folder} --all --out out")).exits(0).says("CNI");
+        assert!(ran.stdout.is_empty() && !ran.stderr.contains("warning"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn all_writes_private_files_and_a_second_run_changes_nothing() {
+    let project = cluster();
+    let (out, names) =
+        ("examples/out", ["demo-control-plane.yaml", "demo-general-worker.yaml", "demo-init.yaml", "secrets.yaml"]);
+    let run = || {
+        project.keelgen(&format!("render examples --var A=b --all --out {out}")).exits(0);
+        names.map(|name| project.read(&format!("{out}/{name}")))
+    };
+    assert_eq!(run(), run());
+    assert_eq!(list(&project, out), names);
+    #[cfg(unix)]
+    for name in names {
+        use std::os::unix::fs::PermissionsExt;
+        assert_eq!(project.path(out).join(name).metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    }
+    let worker = project.keelgen(&format!("render {EXAMPLE} --role worker --secrets {out}/secrets.yaml")).exits(0);
+    assert_eq!((worker.stdout, worker.stderr), (project.read(&format!("{out}/{}", names[1])), String::new()));
+}
+
+#[test]
+fn three_faults_give_three_messages_and_no_file() {
+    let manifest = "\
+apiVersion: bootstrap.cluster.x-k8s.io/v1alpha3
+kind: KubeadmConfig
+metadata: {name: a}
+spec:
+  preKubeadmComands: [a]
+  verbosity: high
+  files:
+    - content: a
+";
+    let project = project!();
+    let ran = project.write("a.yaml", manifest).keelgen("render a.yaml --all --out out").exits(1);
+    let ran = ran.says("did you mean `preKubeadmCommands`").says("a.yaml:5:").says("a.yaml:6:").says("a.yaml:8:");
+    assert_eq!(ran.stderr.matches("error: ").count(), 3, "{}", ran.stderr);
+    assert_eq!(list(&project, "."), ["a.yaml"]);
+}
+
+#[test]
+fn a_fault_in_a_linked_object_has_its_line() {
+    let project = cluster();
+    let manifest = project.read("examples/kubeadm/cluster.yaml").replace("port: 6443", "port: https");
+    project
+        .keelgen_with_input("render - --role init", &manifest)
+        .exits(1)
+        .says("spec.controlPlaneEndpoint.port")
+        .says(":9:");
+}
+
+#[test]
+fn a_late_error_keeps_no_secrets() {
+    let project = cluster();
+    project.keelgen(&format!("render {EXAMPLE} --format shell --all --out out")).exits(1).says("--instance-data");
+    assert!(!project.path("out").exists());
+    project.write("data.json", r#"{"v1": {"local_hostname": "a"}}"#);
+    project.keelgen(&format!("render {EXAMPLE} --format shell --all --out out --instance-data data.json")).exits(0);
+    assert!(project.read("out/demo-init.sh").contains("\n  name: a\n"));
+}
+
+#[test]
+fn the_exit_status_tells_usage_from_faults() {
+    let project = cluster();
+    project.write("broken.yaml", "stringData: {a: hunter2");
+    for (arguments, code, message) in [
+        ("", 2, "--select KubeadmControlPlane/demo --role control-plane"),
+        ("--select KubeadmControlPlane/demo --role worker", 2, "nothing matches"),
+        ("--all", 2, "--out"),
+        ("--all --out out --node-name a", 2, "several nodes one name"),
+        ("--role init --endpoint nowhere", 2, "HOST:PORT"),
+        ("--role init missing.yaml", 2, "missing.yaml"),
+        ("--role init --secrets broken.yaml", 2, "broken.yaml: line 1 is not YAML"),
+        ("--role init broken.yaml", 1, "broken.yaml:1"),
+        ("--role init", 1, "give --secrets FILE"),
+        ("--role worker --secrets new.yaml", 1, "the Secret \"demo-ca\" is missing"),
+    ] {
+        let ran = project.keelgen(&format!("render {EXAMPLE} {arguments}")).exits(code).says(message);
+        assert!(ran.stdout.is_empty() && !ran.stderr.contains("hunter2"));
+    }
+    assert_eq!(list(&project, "."), ["broken.yaml", "examples"]);
+}
+
+#[test]
+fn output_never_replaces_the_secrets_file() {
+    let project = cluster();
+    project
+        .keelgen(&format!("render {EXAMPLE} --role init --secrets s.yaml --out ./s.yaml"))
+        .exits(2)
+        .says("another --out");
+    assert!(project.read("s.yaml").contains("name: demo-ca"));
+}
+
+#[test]
+fn token_and_kubeconfig_need_only_the_secrets_file() {
+    let project = cluster();
+    project.keelgen("token --secrets out/secrets.yaml").exits(2).says("can't read");
+    project.write("empty.yaml", "").keelgen("kubeconfig --secrets empty.yaml").exits(1).says("holds no cluster");
+    project.keelgen(&format!("render {EXAMPLE} --all --out out")).exits(0);
+
+    let before = project.read("out/secrets.yaml");
+    let kubeconfig =
+        |flags: &str| project.keelgen(&format!("kubeconfig --secrets out/secrets.yaml {flags}")).exits(0).stdout;
+    assert!(kubeconfig("").contains("server: https://api.demo.example.com:6443"));
+    assert!(kubeconfig("--endpoint [::1]:443").contains("https://[::1]:443"));
+    assert_eq!(project.read("out/secrets.yaml"), before);
+
+    let secret = project.keelgen("token --secrets out/secrets.yaml --ttl 0").exits(0).stdout;
+    let id = secret.lines().find_map(|line| line.strip_prefix("  name: bootstrap-token-")).unwrap();
+    assert!(!secret.contains("expiration") && project.read("out/secrets.yaml").starts_with(&before));
+    let worker = project.keelgen(&format!("render {EXAMPLE} --role worker --secrets out/secrets.yaml")).exits(0);
+    assert!(worker.stdout.contains(&format!("{id}.")));
+}
