@@ -3,6 +3,7 @@
 mod codegen;
 mod conformance;
 mod demo;
+mod e2e;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -19,6 +20,8 @@ enum Task {
     Demo,
     /// Hold both validators against the verdicts of a real API server
     Conformance(conformance::Arguments),
+    /// Have real cloud-init, Ignition and Kubernetes judge the output. Needs root, and installs them
+    E2e(e2e::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -26,6 +29,7 @@ fn main() -> ExitCode {
         Task::Codegen(arguments) => codegen::run(&arguments),
         Task::Demo => demo::run(),
         Task::Conformance(arguments) => conformance::run(&arguments),
+        Task::E2e(arguments) => e2e::run(&arguments),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

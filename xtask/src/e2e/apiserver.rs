@@ -1,0 +1,70 @@
+//! A real etcd and kube-apiserver on a sandbox's loopback.
+
+use std::process::Command;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use super::process::Run;
+use super::sandbox::Sandbox;
+
+/// The server's address. kubeadm refuses 127.0.0.1, so the loopback device gets this one too.
+pub const ADDRESS: &str = "192.0.2.10";
+/// A kubeconfig in `system:masters`.
+pub const ADMIN: &str = "/etc/kubernetes/super-admin.conf";
+
+const PKI: &str = "/etc/kubernetes/pki";
+
+/// A running server. It ends with its sandbox.
+pub struct ApiServer<'a> {
+    sandbox: &'a Sandbox,
+}
+
+impl<'a> ApiServer<'a> {
+    /// Has kubeadm make the certificates and kubeconfigs, then starts the server and waits until it is ready.
+    ///
+    /// `config` is the path of a kubeadm configuration that advertises [`ADDRESS`]. CAs that are in place are used.
+    pub fn start(sandbox: &'a Sandbox, config: Option<&str>) -> Result<Self> {
+        let version = super::judges::CURRENT;
+        let flags = match config {
+            Some(path) => format!("--config {path}"),
+            None => format!("--kubernetes-version {version} --apiserver-advertise-address {ADDRESS}"),
+        };
+        sandbox.run(&format!(
+            "ip address replace {ADDRESS}/32 dev lo
+             kubeadm init phase certs all {flags} >certs.log
+             kubeadm init phase kubeconfig all {flags}"
+        ))?;
+        sandbox.start("etcd", "etcd --data-dir /w/etcd")?;
+        let apiserver = format!(
+            "kube-apiserver --etcd-servers http://127.0.0.1:2379 --bind-address {ADDRESS} --advertise-address {ADDRESS} \
+             --tls-cert-file {PKI}/apiserver.crt --tls-private-key-file {PKI}/apiserver.key \
+             --client-ca-file {PKI}/ca.crt --authorization-mode Node,RBAC --enable-bootstrap-token-auth \
+             --service-account-key-file {PKI}/sa.pub --service-account-signing-key-file {PKI}/sa.key \
+             --service-account-issuer https://kubernetes.default.svc --service-cluster-ip-range 10.96.0.0/12"
+        );
+        sandbox.start("kube-apiserver", &apiserver)?;
+        let server = Self { sandbox };
+        eventually(|| server.kubectl("get --raw /readyz").text()).map_err(|error| {
+            anyhow!("{error}\n{}", sandbox.run("tail etcd.log kube-apiserver.log").unwrap_or_default())
+        })?;
+        Ok(server)
+    }
+
+    /// kubectl as an administrator. `arguments` is shell text.
+    pub fn kubectl(&self, arguments: &str) -> Command {
+        self.sandbox.shell(&format!("kubectl --kubeconfig {ADMIN} {arguments}"))
+    }
+}
+
+/// Tries `attempt` for up to two minutes, until it succeeds.
+pub fn eventually<T>(mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    loop {
+        match attempt() {
+            Err(_) if Instant::now() < deadline => sleep(Duration::from_secs(1)),
+            result => return result,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Real cluster templates render in each role, and their consumers accept the result. None of their commands runs.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, anyhow, ensure};
+use serde_json::Value;
+
+use super::judges::{CURRENT, KUBEADMS};
+use super::keelgen::Keelgen;
+use super::process::{Run, said};
+use super::sandbox::Sandbox;
+use super::{Check, Context, node};
+
+/// Templates that are at fault or incomplete: our message about each, and the flags with which it renders.
+const PINNED: [(&str, &str, &str); 3] = [
+    // The default of its key variable is the empty string, which an API server refuses.
+    ("v1beta1-azure-windows.yaml", "users[0].sshAuthorizedKeys[0]: an API server refuses an empty string here", ""),
+    // It was written to pass through a second Go template, which only that provider's controller expands.
+    ("v1beta1-packet-kube-vip.yaml", "is a Go template escape, which nothing here expands", ""),
+    // A class with no Cluster has no version, and its patches take variables that only a Cluster gives.
+    (
+        "v1beta2-docker-clusterclass.yaml",
+        "the ClusterClass patches KubeadmControlPlaneTemplate/quick-start-control-plane",
+        "--ignore-patches --kubernetes-version v1.34.3",
+    ),
+];
+
+/// What the templates' own commands would replace in kubeadm's config, and a socket that only Windows has.
+const AT_BOOT: [(&str, &str); 4] = [
+    ("${COREOS_EC2_HOSTNAME}", "node-1"),
+    ("${COREOS_CUSTOM_HOSTNAME}", "node-1"),
+    ("@@HOSTNAME@@", "node-1"),
+    ("npipe:////./pipe/", "unix:///run/"),
+];
+
+pub fn checks(corpus: &Path) -> Result<Vec<Check>> {
+    let folder = corpus.join("manifests/kubeadm");
+    let entries = fs::read_dir(&folder).map_err(|error| anyhow!("{}: {error}; give --corpus DIR", folder.display()))?;
+    let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.retain(|name| name.ends_with(".yaml"));
+    names.sort();
+    ensure!(!names.is_empty(), "{} holds no template", folder.display());
+    let mut checks: Vec<_> =
+        names.into_iter().map(|name| Check::new(format!("corpus/{name}"), move |cx| template(cx, &name))).collect();
+    checks.extend(
+        KUBEADMS.map(|version| Check::new(format!("every-field/{version}"), move |cx| every_field(cx, version))),
+    );
+    Ok(checks)
+}
+
+fn template(context: &Context, name: &str) -> Result<String> {
+    let manifests = context.corpus.join("manifests");
+    let keelgen = Keelgen::new(context, &fs::read_to_string(manifests.join("kubeadm").join(name))?)?;
+    let with_gaps_filled = |arguments: &str| {
+        let mut command = keelgen.command(arguments);
+        command.arg(manifests.join("referenced-secrets.yaml")).arg("--var-file").arg(manifests.join("vars.yaml"));
+        command
+    };
+    let command = |flags: &str| with_gaps_filled(&format!("render cluster.yaml --endpoint 192.0.2.10:6443 {flags}"));
+    let first_try = command("--all --out first-try").feed(b"")?;
+    if name.starts_with("v1alpha4") {
+        let is_refused = first_try.status.code() == Some(1) && said(&first_try).contains("v1alpha4` is not known");
+        ensure!(is_refused, "v1alpha4 is not refused by name: {}", said(&first_try));
+        return Ok("refused by name".to_owned());
+    }
+    let (_, message, flags) = PINNED.into_iter().find(|(pinned, ..)| *pinned == name).unwrap_or_default();
+    ensure!(said(&first_try).contains(message), "no message says {message:?}: {}", said(&first_try));
+
+    let nodes = keelgen.render_all(command(flags))?;
+    for role in ["-init.", "-worker."] {
+        ensure!(nodes.iter().any(|(name, _)| name.contains(role)), "no file is named *{role}*");
+    }
+    let version = judge_nodes(context, &nodes)?;
+    let admitted = with_gaps_filled("validate --format json --print cluster.yaml").feed(b"")?.stdout;
+    let objects: Vec<Value> =
+        serde_json::Deserializer::from_slice(&admitted).into_iter().collect::<serde_json::Result<_>>()?;
+    let values = read_back(context, &objects, &nodes)?;
+    Ok(format!("{} nodes, kubeadm {version}, {values} files and commands read back", nodes.len()))
+}
+
+/// PyYAML finds each file and command of a config in its cloud-config, even before Jinja. Returns how many.
+fn read_back(context: &Context, reports: &[Value], nodes: &[(String, Vec<u8>)]) -> Result<usize> {
+    let sandbox = Sandbox::new(&context.judges)?;
+    let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
+    let mut count = 0;
+    for (name, data) in nodes.iter().filter(|(name, _)| name.ends_with(".yaml")) {
+        let is_source = |report: &&Value| {
+            let rest = name.strip_prefix(report["name"].as_str().unwrap_or_default());
+            report["kind"].as_str().is_some_and(|kind| kind.starts_with("Kubeadm"))
+                && matches!(rest, Some("-init.yaml" | "-control-plane.yaml" | "-worker.yaml"))
+        };
+        let spec = &reports.iter().find(is_source).context(format!("no config gives {name}"))?["object"]["spec"];
+        let spec = spec.pointer("/template/spec").unwrap_or(spec);
+        let spec = spec.get("kubeadmConfigSpec").unwrap_or(spec);
+        let document = node::yaml(&sandbox, data)?.pop().unwrap_or_default();
+        for command in [list(&spec["preKubeadmCommands"]), list(&spec["postKubeadmCommands"])].concat() {
+            ensure!(list(&document["runcmd"]).contains(&command), "{name} lacks the command {command}");
+            count += 1;
+        }
+        for file in list(&spec["files"]) {
+            let written = list(&document["write_files"]).into_iter().find(|written| written["path"] == file["path"]);
+            let written = written.context(format!("{name} lacks the file {}", file["path"]))?;
+            let text =
+                |file: &Value| file["content"].as_str().map(|text| text.strip_suffix('\n').unwrap_or(text).to_owned());
+            let has_content = file.get("contentFrom").is_some() || text(&written) == text(&file);
+            let has_attributes = ["owner", "permissions"].iter().all(|key| written[key] == file[key]);
+            ensure!(has_content && has_attributes, "{name} changes the file {}", file["path"]);
+            count += 1;
+        }
+    }
+    Ok(count)
+}
+
+fn every_field(context: &Context, version: &str) -> Result<String> {
+    let keelgen = Keelgen::new(context, include_str!("inputs/every-field.yaml"))?;
+    let nodes = keelgen.render_all(keelgen.command(&format!("render cluster.yaml --kubernetes-version {version}")))?;
+    ensure!(judge_nodes(context, &nodes)? == version, "another kubeadm was the judge");
+    Ok(format!("{} nodes", nodes.len()))
+}
+
+/// Has each node's consumer check it, and kubeadm its config. Returns the version of that kubeadm.
+fn judge_nodes(context: &Context, nodes: &[(String, Vec<u8>)]) -> Result<&'static str> {
+    let mut version = CURRENT;
+    for (name, data) in nodes {
+        let sandbox = Sandbox::new(&context.judges)?;
+        let mut judge = || {
+            let config =
+                AT_BOOT.iter().fold(kubeadm_config(&sandbox, name, data)?, |text, (from, to)| text.replace(from, to));
+            let apis = ["v1beta2", "v1beta3", "v1beta4"].map(|api| config.contains(&format!("kubeadm.k8s.io/{api}")));
+            (_, version) =
+                apis.into_iter().zip(KUBEADMS).find(|(is_used, _)| *is_used).context("unknown kubeadm API")?;
+            node::kubeadm_accepts(&sandbox, version, &config)
+        };
+        judge().map_err(|error| anyhow!("{name}: {error}"))?;
+    }
+    Ok(version)
+}
+
+fn kubeadm_config(sandbox: &Sandbox, name: &str, data: &[u8]) -> Result<String> {
+    if name.ends_with(".ign") {
+        node::ignite(sandbox, data)?;
+        sandbox.run("bash -n /etc/kubeadm.sh")?;
+        return sandbox.read_text("/etc/kubeadm.yml");
+    }
+    let document = node::cloud_config(sandbox, data)?;
+    let mut files = document["write_files"].as_array().into_iter().flatten();
+    let file = files.find(|file| file["path"].as_str().is_some_and(|path| path.starts_with("/run/kubeadm/")));
+    Ok(file.and_then(|file| file["content"].as_str()).context("kubeadm's config is not written")?.to_owned())
+}

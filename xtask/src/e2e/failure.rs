@@ -1,0 +1,134 @@
+//! A failure is visible, and our own scripts are clean.
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::keelgen::Keelgen;
+use super::node::{self, CALLS, FAILURE, FORMATS, SENTINEL};
+use super::process::said;
+use super::sandbox::Sandbox;
+use super::{Check, Context};
+
+/// One way for a boot to go.
+struct Case {
+    name: &'static str,
+    spec: Value,
+    flags: &'static str,
+    kubeadm_status: u8,
+    /// The failure marker's step and exit code.
+    marker: Option<(&'static str, u8)>,
+    /// The first two words of each call of a stand-in.
+    calls: &'static str,
+}
+
+fn cases(format: &str) -> Vec<Case> {
+    let commands = |pre: &[&str], post: &[&str]| json!({"preKubeadmCommands": pre, "postKubeadmCommands": post});
+    let case = |name, spec, marker, calls| Case { name, spec, flags: "", kubeadm_status: 0, marker, calls };
+    let before = commands(&["trap 'note trapped' EXIT", "sh -c 'exit 7'", "note pre"], &["note post"]);
+    let mut cases = vec![
+        case("pre", before.clone(), Some(("preKubeadmCommands[1]", 7)), "note trapped\n"),
+        Case {
+            kubeadm_status: 5,
+            ..case("kubeadm", commands(&["set +e"], &["note post"]), Some(("kubeadm join", 5)), "kubeadm join\n")
+        },
+        case(
+            "post",
+            commands(&["cd /"], &["false", "note post"]),
+            Some(("postKubeadmCommands[0]", 1)),
+            "kubeadm join\n",
+        ),
+        case(
+            "early-exit",
+            commands(&["note pre", "exit 0"], &["true"]),
+            Some(("preKubeadmCommands[1]", 0)),
+            "note pre\n",
+        ),
+        Case {
+            flags: "--on-error continue",
+            ..case("continue", before, None, "note pre\nkubeadm join\nnote post\nnote trapped\n")
+        },
+    ];
+    let owned = json!({"files": [{"path": "/srv/a", "owner": "nobody-here", "content": "a"}]});
+    let boot = json!({"bootCommands": ["note boot", "false"]});
+    match format {
+        "cloud-config" => cases.extend([
+            case("owner", owned, Some(("file owner nobody-here", 2)), ""),
+            case("boot", boot, Some(("cloud-init modules", 1)), "note boot\n"),
+        ]),
+        "shell" => cases.extend([
+            case("owner", owned, Some(("file /srv/a", 1)), ""),
+            case("boot", boot, Some(("bootCommands[1]", 1)), "note boot\n"),
+        ]),
+        _ => {}
+    }
+    cases
+}
+
+pub fn checks() -> Vec<Check> {
+    let mut checks = vec![Check::new("shellcheck".to_owned(), shellcheck)];
+    for format in FORMATS {
+        let check =
+            |case: Case| Check::new(format!("failure/{format}/{}", case.name), move |cx| run(cx, format, &case));
+        checks.extend(cases(format).into_iter().map(check));
+    }
+    checks
+}
+
+/// A worker that needs no secrets.
+pub fn render(context: &Context, mut spec: Value, format: &str, flags: &str) -> Result<Vec<u8>> {
+    let discovery = json!({"token": "abcdef.0123456789abcdef", "unsafeSkipCAVerification": true});
+    spec["joinConfiguration"] = json!({"discovery": {"bootstrapToken": discovery}});
+    let manifest = json!({
+        "apiVersion": "bootstrap.cluster.x-k8s.io/v1beta1",
+        "kind": "KubeadmConfig",
+        "metadata": {"name": "worker"},
+        "spec": spec,
+    });
+    let flags = format!("--kubernetes-version 1.34 --endpoint 192.0.2.10:6443 {flags}");
+    Keelgen::new(context, &manifest.to_string())?.render(format, &flags)
+}
+
+fn run(context: &Context, format: &str, case: &Case) -> Result<String> {
+    let sandbox = Sandbox::new(&context.judges)?;
+    node::stand_in(&sandbox, "kubeadm", case.kubeadm_status)?;
+    node::stand_in(&sandbox, "note", 0)?;
+    let log = node::boot(&sandbox, format, &render(context, case.spec.clone(), format, case.flags)?)?;
+    let succeeded = case.marker.is_none();
+    ensure!(log.status.success() == succeeded, "the boot ended with {}:\n{}", log.status, said(&log));
+    ensure!(sandbox.exists(SENTINEL)? == succeeded, "the sentinel is {}", if succeeded { "missing" } else { "there" });
+    let expected = case.marker.map(|(step, code)| format!("step={step}\nexit_code={code}\n"));
+    let marker = sandbox.read_text(FAILURE).ok();
+    ensure!(marker == expected, "the failure marker is {marker:?}");
+    let calls = sandbox.run(&format!("touch {CALLS}; cut -d' ' -f1,2 {CALLS}"))?;
+    ensure!(calls == case.calls, "the calls were {calls:?}");
+    Ok(case.marker.map_or("sentinel".to_owned(), |(step, code)| format!("no sentinel; {step} gave {code}")))
+}
+
+/// The scripts as they reach a node, with every part that a format can add.
+fn shellcheck(context: &Context) -> Result<String> {
+    let spec = json!({
+        "useExperimentalRetryJoin": true,
+        "preKubeadmCommands": ["swapoff -a"],
+        "files": [{"path": "/a", "content": "$a's \\", "owner": "b"}],
+        "users": [{"name": "a", "groups": "adm", "passwd": "$6$a", "sudo": "ALL", "sshAuthorizedKeys": ["a"]}],
+        "ntp": {"servers": ["a"]},
+        "diskSetup": {
+            "partitions": [{"device": "/dev/a", "layout": true}],
+            "filesystems": [{"device": "/dev/a1", "filesystem": "xfs"}],
+        },
+        "mounts": [["/dev/a1", "/mnt"]],
+    });
+    let mut with_boot = spec.clone();
+    with_boot["bootCommands"] = json!(["sync"]);
+    let sandbox = Sandbox::new(&context.judges)?;
+    sandbox.write("/w/shell.sh", render(context, with_boot, "shell", "")?)?;
+
+    let document = node::cloud_config(&sandbox, &render(context, spec.clone(), "cloud-config", "")?)?;
+    let lines: Vec<_> = document["runcmd"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    sandbox.write("/w/runcmd.sh", format!("#!/bin/sh\n{}\n", lines.join("\n")))?;
+
+    sandbox.run("useradd b")?;
+    node::ignite(&sandbox, &render(context, spec, "ignition", "")?)?;
+    node::silently(&sandbox, "shellcheck shell.sh runcmd.sh /etc/kubeadm.sh /usr/local/bin/kubeadm-bootstrap-script")?;
+    Ok("4 scripts".to_owned())
+}

@@ -1,0 +1,60 @@
+//! Runs the `keelgen` binary. It only reads and writes files, so it needs no sandbox.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use tempfile::TempDir;
+
+use super::Context;
+use super::node::INSTANCE_DATA;
+use super::process::{Run, said};
+
+/// A scratch folder, in which `keelgen` runs.
+pub struct Keelgen<'a> {
+    binary: &'a Path,
+    folder: TempDir,
+}
+
+impl<'a> Keelgen<'a> {
+    /// The folder starts with `manifest` as `cluster.yaml`, and `instance-data.json`.
+    pub fn new(context: &'a Context, manifest: &str) -> Result<Self> {
+        let keelgen = Self { binary: &context.keelgen, folder: tempfile::tempdir()? };
+        fs::write(keelgen.path("cluster.yaml"), manifest)?;
+        fs::write(keelgen.path("instance-data.json"), INSTANCE_DATA)?;
+        Ok(keelgen)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// `arguments` are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(self.binary);
+        command.args(arguments.split_whitespace()).current_dir(self.folder.path()).env("NO_COLOR", "1");
+        command
+    }
+
+    /// One node of `cluster.yaml`. Jinja is left to cloud-init, and resolved now for the other formats.
+    pub fn render(&self, format: &str, flags: &str) -> Result<Vec<u8>> {
+        let data = if format == "cloud-config" { "" } else { "--instance-data instance-data.json" };
+        self.command(&format!("render cluster.yaml --secrets secrets.yaml --format {format} {data} {flags}")).bytes(b"")
+    }
+
+    /// Runs `command` with `--all`. Returns each node's file name and data.
+    pub fn render_all(&self, mut command: Command) -> Result<Vec<(String, Vec<u8>)>> {
+        let out = tempfile::tempdir_in(self.folder.path())?;
+        let output = command.args(["--all", "--out"]).arg(out.path()).feed(b"")?;
+        ensure!(output.status.success(), "it does not render:\n{}", said(&output));
+        let mut nodes = Vec::new();
+        for entry in fs::read_dir(out.path())? {
+            let entry = entry?;
+            nodes.push((entry.file_name().to_string_lossy().into_owned(), fs::read(entry.path())?));
+        }
+        nodes.retain(|(name, _)| name != "secrets.yaml");
+        nodes.sort();
+        Ok(nodes)
+    }
+}
