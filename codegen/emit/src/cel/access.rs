@@ -151,9 +151,7 @@ impl<'m> Compiler<'_, 'm> {
     pub fn index(&self, owner: &Code<'m>, key: &Code<'m>) -> Option<Code<'m>> {
         let (container, found) = (owner.borrowed(), |result, repr| Code::tried(result, repr, Failure::Recoverable));
         let item = match (&owner.repr, &key.repr) {
-            (Repr::Vec(item), Repr::Int) => {
-                found(quote!(cel::at(#container, #key)), Repr::Value).prefixed(quote!(*), Repr::clone(item))
-            }
+            (Repr::Vec(item), Repr::Int) => found(quote!(cel::at(#container, #key).copied()), Repr::clone(item)),
             (_, Repr::Int) => found(quote!(cel::at(#container, #key)), Repr::Ref(list_item(owner.ty()?)?.clone())),
             _ => {
                 let key = self.text(key)?.borrowed();
@@ -186,7 +184,12 @@ impl<'m> Compiler<'_, 'm> {
                 _ => self.lasting_text(&held).zip(self.lasting_text(&other)),
             };
             if let Some((held, other)) = alike.filter(|(held, _)| held.is_pure()) {
-                return optional.then(quote!(map_or(#other, |it| #held)), held.repr.clone());
+                let call = match other.tokens.to_string().as_str() {
+                    "false" => quote!(is_some_and(|it| #held)),
+                    "true" => quote!(is_none_or(|it| #held)),
+                    _ => quote!(map_or(#other, |it| #held)),
+                };
+                return optional.then(call, held.repr.clone());
             }
         }
         let other = self.owned_value(other);

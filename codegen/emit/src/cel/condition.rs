@@ -212,10 +212,17 @@ impl<'m> Condition<'m> {
 }
 
 pub(super) fn if_else<'m>(condition: &Code<'m>, then: &Code<'m>, otherwise: &Code<'m>) -> Code<'m> {
-    let is_if = otherwise.tokens.clone().into_iter().next().is_some_and(|first| first.to_string() == "if");
-    let rest = if is_if { quote!(#otherwise) } else { quote!({ #otherwise }) };
-    Code::new(quote!(if #condition { #then } else #rest), then.repr.clone(), Binding::If)
-        .after([condition, then, otherwise])
+    let (block, rest) = (quote!({ #then }).to_string(), otherwise.tokens.to_string());
+    let goes_on = rest.starts_with("if ");
+    // Clippy objects to an `if` that repeats a branch or a condition, as a rule is free to.
+    let repeats = then.tokens.to_string() == rest
+        || (goes_on && (rest.contains(&block) || rest.contains(&format!("if {} {{", condition.tokens))));
+    let tokens = match (repeats, goes_on) {
+        (true, _) => quote!(match #condition { true => #then, false => #otherwise }),
+        (false, true) => quote!(if #condition { #then } else #otherwise),
+        (false, false) => quote!(if #condition { #then } else { #otherwise }),
+    };
+    Code::new(tokens, then.repr.clone(), Binding::If).after([condition, then, otherwise])
 }
 
 /// A rule may say a thing twice, or spell out a range. Clippy objects to that in operators, but not in methods.

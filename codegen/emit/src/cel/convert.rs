@@ -101,6 +101,8 @@ impl<'a, 'm> Compiler<'a, 'm> {
             Repr::Option(_) => self.view(&code),
             Repr::Vec(item) => match &**item {
                 Repr::Ref(ty) => self.viewed_by(quote!(cel::view_list), &code, ty),
+                // Left to itself, Rust would take a literal for an `i32`.
+                Repr::Int => code.passed_to(quote!(cel::Value::list::<i64>), Repr::Value),
                 _ => code.passed_to(quote!(cel::Value::list), Repr::Value),
             },
         }

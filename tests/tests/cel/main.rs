@@ -1,0 +1,123 @@
+//! CEL rules compiled to Rust: they give kube-apiserver's recorded answers, and the run-time validator's.
+
+mod random;
+
+use std::fs;
+use std::process::Command;
+
+use keelgen_tests::{Project, project, repository};
+use serde_json::{Value, json};
+
+const CASES: &str = "codegen/admit/src/eval/cases";
+
+fn fixture() -> Value {
+    serde_json::from_str(&fs::read_to_string(repository().join(CASES).join("fixture.json")).unwrap()).unwrap()
+}
+
+/// A project with a CRD whose `spec` has the fixture's schema and these rules, and with its code generated.
+fn with_rules(name: &str, rules: Vec<Value>) -> Project {
+    let mut spec = fixture()["schema"].take();
+    spec["x-kubernetes-validations"] = rules.into();
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    let crd = json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "samples.example.com"},
+        "spec": {
+            "group": "example.com",
+            "scope": "Cluster",
+            "names": {"kind": "Sample", "plural": "samples"},
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
+        },
+    });
+    let project = project!();
+    let support = repository().join("support");
+    project.write("crd.json", crd.to_string());
+    project
+        .keelgen(&format!("generate crd.json --out api --name {name} --bin --support {}", support.display()))
+        .exits(0);
+    project.write("api/Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
+    project.run(&mut cargo(name, "clippy -- -D warnings"), "").exits(0);
+    project
+}
+
+fn cargo(name: &str, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    let (subcommand, rest) = arguments.split_once(' ').unwrap();
+    command.args([subcommand, "--quiet", "--offline", "--manifest-path", "api/Cargo.toml"]).args(rest.split(' '));
+    command
+        .env("CARGO_TARGET_DIR", format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")))
+        .env("CARGO_PROFILE_DEV_DEBUG", "0");
+    command
+}
+
+fn document(number: usize, spec: &Value) -> String {
+    json!({"apiVersion": "example.com/v1", "kind": "Sample", "metadata": {"name": format!("sample-{number}")}, "spec": spec}).to_string()
+}
+
+fn messages(verdict: &Value) -> Vec<&str> {
+    let errors = verdict["errors"].as_array().unwrap().iter();
+    errors.map(|error| error["message"].as_str().unwrap().trim_start_matches("Invalid value: \"object\": ")).collect()
+}
+
+/// A rule that always fails, with a message that shows the expression's value, and one that shows its error.
+fn showing(label: &str, expression: &str) -> [Value; 2] {
+    [
+        json!({"rule": "false", "message": label, "messageExpression": format!("'{label} %s.'.format([{expression}\n])")}),
+        json!({"rule": format!("type({expression}\n) != optional_type"), "message": label}),
+    ]
+}
+
+#[test]
+fn compiled_rules_give_the_recorded_answers_and_those_of_the_run_time_validator() {
+    let files = ["documents", "language", "libraries", "strings"];
+    let text = files.map(|name| fs::read_to_string(repository().join(format!("{CASES}/{name}.txt"))).unwrap()).concat();
+    let cases: Vec<_> =
+        text.lines().filter_map(|line| line.split_once("  =>  ")).filter(|case| case.1 != "refused").collect();
+    let recorded = cases.iter().enumerate().map(|(number, &(expression, answer))| {
+        let label = format!("#{number}#");
+        let [value, error] = showing(&label, expression);
+        match answer {
+            "true" | "false" => json!({"rule": expression, "message": label}),
+            _ if answer.starts_with("error: ") => error,
+            _ => value,
+        }
+    });
+    let mut random = random::Rules::new(1);
+    let invented: Vec<_> = (0..150).flat_map(|number| random.rules(&format!("random {number}"))).collect();
+    let project = with_rules("cel-cases", recorded.chain(invented).collect());
+
+    let full = fixture()["value"].take();
+    project.write("full.json", document(0, &full));
+    let verdict = project.run(&mut cargo("cel-cases", "run -- full.json"), "").exits(1).json_lines().remove(0);
+    let found = messages(&verdict);
+    assert!(cases.len() > 500);
+    for (number, &(expression, answer)) in cases.iter().enumerate() {
+        let label = format!("#{number}#");
+        let message = found.iter().find(|message| message.contains(&label)).copied();
+        let expected = match (answer, answer.strip_prefix("error: ")) {
+            ("true", _) => None,
+            ("false", _) => Some(label),
+            (_, Some(error)) => Some(keelgen_support::cel::Error::new(error).describe(&label)),
+            _ => Some(format!("{label} {answer}.")),
+        };
+        assert_eq!(message, expected.as_deref(), "{expression}");
+    }
+
+    // A third of the documents have no predecessor.
+    let [new, old] = [30, 20]
+        .map(|count| (0..count).map(|number| document(number, &random.thinned(&full)) + "\n").collect::<String>());
+    project.write("new.json", &new).write("old.json", old);
+    let compiled = project.run(&mut cargo("cel-cases", "run -- new.json --old old.json"), "").exits(1).json_lines();
+    let at_run_time =
+        project.keelgen("validate --schema crd.json --format json new.json --old old.json").exits(1).json_lines();
+    assert_eq!((compiled.len(), at_run_time.len()), (30, 30));
+    for ((compiled, at_run_time), document) in compiled.iter().zip(&at_run_time).zip(new.lines()) {
+        let (compiled, at_run_time) = (messages(compiled), messages(at_run_time));
+        assert!(compiled.iter().any(|message| message.contains("random")));
+        for (compiled, at_run_time) in compiled.iter().zip(&at_run_time) {
+            assert_eq!(compiled, at_run_time, "{document}");
+        }
+        assert_eq!(compiled.len(), at_run_time.len());
+    }
+}
