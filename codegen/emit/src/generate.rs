@@ -12,7 +12,7 @@ use crate::config::Crate;
 use crate::lock::{self, Lock};
 use crate::output::Output;
 use crate::package::{self, Layout};
-use crate::{lower, rust};
+use crate::{lower, proto, rust};
 
 /// Every problem that kept a crate from being generated.
 #[derive(Clone)]
@@ -62,7 +62,7 @@ pub(crate) fn generate_in(
     names_from: &Path,
     layout: Layout,
 ) -> Result<Output, Failure> {
-    let (Model { apis, warnings: mut diagnostics }, inputs) = load(config)?;
+    let (Model { apis, protos, warnings: mut diagnostics }, inputs) = load(config)?;
     let previous = Lock::read(&folder)?;
     let mut lock = Lock::read(names_from)?;
     let modules = lower::lower(&apis, config, &mut lock, &mut diagnostics);
@@ -80,7 +80,8 @@ pub(crate) fn generate_in(
     if kube {
         files.extend(rust::crd_files(&modules).into_iter().map(|(name, text)| (format!("src/crds/{name}"), text)));
     }
-    files.append(&mut package::files(config, &folder, &modules, layout, kube)?);
+    let protobuf = protos.as_ref().map(proto::part).transpose()?;
+    files.append(&mut package::files(config, &folder, &modules, protobuf, layout, kube)?);
 
     (lock.generator, lock.files) = (lock::GENERATOR.to_owned(), files.keys().cloned().collect());
     files.insert(lock::FILE_NAME.to_owned(), lock.to_text());
@@ -91,16 +92,14 @@ pub(crate) fn generate_in(
 fn load(config: &Crate) -> Result<(Model, Vec<PathBuf>), Failure> {
     let inputs = Mutex::new(Vec::new());
     let note = |path: &Path| inputs.lock().into_iter().for_each(|mut inputs| inputs.push(path.to_owned()));
-    let read = |path: &Path| -> Result<Arc<Source>, Diagnostic> {
-        note(path);
-        Source::read(path)
-    };
+    let read = |path: &Path| -> Result<Arc<Source>, Diagnostic> { Source::read(path).inspect(|_| note(path)) };
     let mut loader = Loader::reading_with(&read);
     for mut argument in config.schemas.iter().map(SchemaArgument::parse) {
         argument.path = config.resolve(&argument.path);
         note(&argument.path);
         loader.schemas(&argument);
     }
+    config.include.iter().for_each(|folder| loader.include(&config.resolve(folder)));
     config.rules.iter().for_each(|rules| loader.rules(&config.resolve(rules)));
     let model = loader.finish()?;
     let mut inputs = inputs.into_inner().unwrap_or_default();

@@ -21,6 +21,7 @@ mod lock;
 mod lower;
 mod output;
 mod package;
+mod proto;
 mod run;
 mod rust;
 

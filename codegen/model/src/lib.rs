@@ -7,6 +7,7 @@ pub mod cel;
 mod keywords;
 mod load;
 mod place;
+pub mod proto;
 mod rule;
 mod schema;
 

@@ -2,9 +2,9 @@
 
 //! Types, validators and defaults that keelgen generated from schemas.
 //!
-//! Each module is turned on by a cargo feature of the same name. Bring the traits `Validate`,
-//! `ApplyDefaults` and `Admit` into scope to check a value, to fill in its defaults, or to read it
-//! from a document as the API server would.
+//! Each module of a CRD or a JSON Schema is turned on by a cargo feature of the same name. Bring
+//! the traits `Validate`, `ApplyDefaults` and `Admit` into scope to check a value, to fill in its
+//! defaults, or to read it from a document as the API server would.
 
 #[cfg(feature = "objects")]
 pub mod objects;

@@ -22,6 +22,7 @@ const RESERVED: &[&str] = &[
     "lib",
     "main",
     "prost",
+    "protobuf",
     "serde",
     "std",
     "validate",

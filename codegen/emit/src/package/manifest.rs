@@ -11,9 +11,11 @@ use crate::config::Crate;
 use crate::ir::Module;
 use crate::lock;
 use crate::lower::is_keyword;
+use crate::proto;
 
 const KUBE: &str = "5";
 const K8S_OPENAPI: &str = "0.29";
+const PROST: &str = "0.14";
 
 /// Names that a package can't have, as Rust, Cargo or one of its dependencies has them.
 const TAKEN: &[&str] = &[
@@ -29,6 +31,7 @@ const TAKEN: &[&str] = &[
     "keelgen_support",
     "kube",
     "prost",
+    "prost_types",
     "regex",
     "self",
     "serde",
@@ -43,13 +46,20 @@ pub(super) struct Package<'a> {
     pub name: String,
     config: &'a Crate,
     modules: &'a [Module<'a>],
+    protobuf: Option<&'a proto::Part>,
     kube: bool,
     /// Where keelgen-support comes from, as keys of a dependency.
     support: Table,
 }
 
 impl<'a> Package<'a> {
-    pub fn new(config: &'a Crate, folder: &Path, modules: &'a [Module<'a>], kube: bool) -> Result<Self, Diagnostic> {
+    pub fn new(
+        config: &'a Crate,
+        folder: &Path,
+        modules: &'a [Module<'a>],
+        protobuf: Option<&'a proto::Part>,
+        kube: bool,
+    ) -> Result<Self, Diagnostic> {
         let name = match &config.name {
             Some(name) if is_package_name(name) => name.clone(),
             Some(name) => return Err(config.error_at(name, format!("`{name}` can't be the name of a generated crate"))),
@@ -76,7 +86,7 @@ impl<'a> Package<'a> {
                 table([("path", path.into()), ("version", lock::GENERATOR.into())])
             }
         };
-        Ok(Self { name, config, modules, kube, support })
+        Ok(Self { name, config, modules, protobuf, kube, support })
     }
 
     pub fn k8s_openapi(&self) -> Value {
@@ -153,6 +163,10 @@ impl<'a> Package<'a> {
                 ("k8s-openapi", self.k8s_openapi()),
                 ("kube", optional(self.config.kube_version.as_deref().unwrap_or(KUBE))),
             ]));
+        }
+        if let Some(protobuf) = self.protobuf {
+            all.insert("prost".to_owned(), PROST.into());
+            all.extend(protobuf.needs_prost_types.then(|| ("prost-types".to_owned(), PROST.into())));
         }
         all.into_iter().chain(self.config.dependencies.clone()).collect()
     }

@@ -11,6 +11,7 @@ use keelgen_support::document::Diagnostic;
 
 use crate::config::Crate;
 use crate::ir::Module;
+use crate::proto;
 
 /// How the output is going to be compiled.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,13 +36,14 @@ pub(crate) fn files(
     config: &Crate,
     folder: &Path,
     modules: &[Module<'_>],
+    protobuf: Option<proto::Part>,
     layout: Layout,
     kube: bool,
 ) -> Result<BTreeMap<String, String>, Diagnostic> {
-    let mut sources = root::files(modules, layout);
+    let mut sources = root::files(modules, protobuf.as_ref(), layout);
     let mut files = BTreeMap::new();
     if layout == Layout::Package {
-        let package = manifest::Package::new(config, folder, modules, kube)?;
+        let package = manifest::Package::new(config, folder, modules, protobuf.as_ref(), kube)?;
         files.extend([("Cargo.toml".to_owned(), package.manifest()), ("rustfmt.toml".to_owned(), RUSTFMT.to_owned())]);
         if config.support.is_none() {
             files.extend(support::copy(&package));
@@ -50,7 +52,7 @@ pub(crate) fn files(
             sources.insert("src/bin/validate.rs".to_owned(), root::binary(&package.name));
         }
     }
-    for (path, source) in sources {
+    for (path, source) in sources.into_iter().chain(protobuf.into_iter().flat_map(|it| it.files)) {
         files.insert(path, source.into_text()?);
     }
     Ok(files)

@@ -7,14 +7,19 @@ use quote::quote;
 
 use super::Layout;
 use crate::ir::{Module, ident};
+use crate::proto;
 use crate::rust::docs;
 use crate::rust::print::SourceFile;
 
 const ABOUT: &str = "Types, validators and defaults that keelgen generated from schemas.\n\n\
-    Each module is turned on by a cargo feature of the same name. Bring the traits `Validate`, `ApplyDefaults` and \
+    Each module of a CRD or a JSON Schema is turned on by a cargo feature of the same name. Bring the traits `Validate`, `ApplyDefaults` and \
     `Admit` into scope to check a value, to fill in its defaults, or to read it from a document as the API server would.";
 
-pub(super) fn files(modules: &[Module<'_>], layout: Layout) -> BTreeMap<String, SourceFile> {
+pub(super) fn files(
+    modules: &[Module<'_>],
+    protobuf: Option<&proto::Part>,
+    layout: Layout,
+) -> BTreeMap<String, SourceFile> {
     let gate = |modules: &[&Module<'_>]| match &modules.iter().map(|module| module.feature()).collect::<Vec<_>>()[..] {
         _ if layout != Layout::Package => quote!(),
         [feature] => quote!(#[cfg(feature = #feature)]),
@@ -38,12 +43,18 @@ pub(super) fn files(modules: &[Module<'_>], layout: Layout) -> BTreeMap<String, 
     let judges = modules.iter().flat_map(|module| roots(module).map(move |root| (gate(&[module]), root)));
     let judges = judges.map(|(cfg, root)| quote!(#cfg keelgen_support::catalog::typed::<#root>()));
     let mut root = SourceFile { docs: quote!(), items: vec![declarations] };
+    root.items.extend(protobuf.map(|it| it.root.clone()));
     if layout == Layout::Package {
         root.docs = docs::inner(ABOUT);
         root.items.push(quote! {
             pub use keelgen_support as support;
             pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
         });
+        root.items.extend(protobuf.map(|_| {
+            quote!(
+                pub use ::prost;
+            )
+        }));
     }
     // Inlined, so that only a program that calls it has to compile every kind's decoder.
     root.items.push(quote! {

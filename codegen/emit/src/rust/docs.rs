@@ -62,7 +62,7 @@ pub(super) fn quoted(text: &str) -> String {
     if text.trim().is_empty() || text.contains(['`', '\n']) { format!("{text:?}") } else { format!("`{text}`") }
 }
 
-pub(super) fn described(description: Option<&str>, fallback: impl FnOnce() -> String) -> TokenStream {
+pub(crate) fn described(description: Option<&str>, fallback: impl FnOnce() -> String) -> TokenStream {
     description.map(outer).filter(|docs| !docs.is_empty()).unwrap_or_else(|| outer(&fallback()))
 }
 

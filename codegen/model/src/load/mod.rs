@@ -10,13 +10,14 @@ mod rules_file;
 mod validations;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use argument::{Binding, SchemaArgument};
-use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, find_files};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, find_files, has_extension};
 use serde_json::Value;
 
+use crate::proto::{self, Protos};
 use crate::{Api, Kind, Place};
 
 /// Everything that a set of schemas and rules files says.
@@ -24,6 +25,8 @@ use crate::{Api, Kind, Place};
 pub struct Model {
     /// The kinds, sorted by group, version and name, and then the bare schemas.
     pub apis: Vec<Api>,
+    /// The .proto files, if there are any.
+    pub protos: Option<Protos>,
     /// What was loaded, but not as it was written.
     pub warnings: Vec<Diagnostic>,
 }
@@ -36,6 +39,8 @@ pub struct Loader<'a> {
     read: &'a ReadFile<'a>,
     kinds: BTreeMap<[String; 3], Api>,
     bare: Vec<Api>,
+    protos: Vec<PathBuf>,
+    include: Vec<PathBuf>,
     rules: Vec<Arc<Source>>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -49,16 +54,24 @@ impl Default for Loader<'_> {
 impl<'a> Loader<'a> {
     /// A loader that gets its files from elsewhere than the disk.
     pub fn reading_with(read: &'a ReadFile<'a>) -> Self {
-        Self { read, kinds: BTreeMap::new(), bare: Vec::new(), rules: Vec::new(), diagnostics: Vec::new() }
+        let (kinds, bare, protos, include, rules, diagnostics) = Default::default();
+        Self { read, kinds, bare, protos, include, rules, diagnostics }
+    }
+
+    /// Adds a folder in which the imports of .proto files are sought.
+    pub fn include(&mut self, folder: &Path) {
+        self.include.push(folder.to_owned());
     }
 
     /// Loads a file, or every schema in a folder. It is an error if there is none.
     pub fn schemas(&mut self, argument: &SchemaArgument) {
-        let files = match find_files(&argument.path, DOCUMENT_EXTENSIONS) {
+        let files = match find_files(&argument.path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat()) {
             Ok(files) => files,
             Err(error) => return self.diagnostics.push(error),
         };
-        let (mut found, before) = (0, self.diagnostics.len());
+        let (protos, files): (Vec<_>, _) = files.into_iter().partition(|it| has_extension(it, &[proto::EXTENSION]));
+        let (mut found, before) = (protos.len(), self.diagnostics.len());
+        self.protos.extend(protos);
         for file in files {
             match (self.read)(&file) {
                 Ok(source) => found += self.source(&source, argument.binding.as_ref()),
@@ -66,7 +79,8 @@ impl<'a> Loader<'a> {
             }
         }
         if found == 0 && self.diagnostics.len() == before {
-            let message = format!("{} holds no CustomResourceDefinition and no JSON Schema", argument.path.display());
+            let message =
+                format!("{} holds no CustomResourceDefinition, JSON Schema or .proto file", argument.path.display());
             self.diagnostics.push(Diagnostic::error(message));
         }
     }
@@ -112,6 +126,8 @@ impl<'a> Loader<'a> {
     /// The model, or if there is an error every diagnostic.
     pub fn finish(mut self) -> Result<Model, Vec<Diagnostic>> {
         let mut apis: Vec<_> = self.kinds.into_values().chain(self.bare).collect();
+        let compile = || proto::compile(&self.protos, &self.include, self.read, &mut self.diagnostics);
+        let protos = (!self.protos.is_empty()).then(compile).flatten();
         // With a schema missing, the rules for it would only add noise.
         if !self.diagnostics.iter().any(Diagnostic::is_error) {
             self.rules.iter().for_each(|source| rules_file::apply(source, &mut apis, &mut self.diagnostics));
@@ -121,7 +137,7 @@ impl<'a> Loader<'a> {
         self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.to_string()));
         match self.diagnostics.iter().any(Diagnostic::is_error) {
             true => Err(self.diagnostics),
-            false => Ok(Model { apis, warnings: self.diagnostics }),
+            false => Ok(Model { apis, protos, warnings: self.diagnostics }),
         }
     }
 

@@ -32,9 +32,9 @@ pub(super) fn kubeadm_config_spec_disk_setup_partitions_disk_layout_rule(
         budget,
         &cel::lists::sum(
             budget,
-            &cel::Value::list(
-                budget.each(14).map(this, |share| Ok(i64::from(share.percentage)))?,
-            ),
+            &cel::Value::list::<
+                i64,
+            >(budget.each(14).map(this, |share| Ok(i64::from(share.percentage)))?),
         )?,
         &cel::Value::Int(100),
     )
@@ -312,7 +312,9 @@ pub(super) fn kubeadm_config_template_spec_template_metadata_annotations_rule_2(
         budget,
         &cel::lists::sum(
             budget,
-            &cel::Value::list(
+            &cel::Value::list::<
+                i64,
+            >(
                 budget
                     .each(20)
                     .map(

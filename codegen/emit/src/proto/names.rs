@@ -1,0 +1,80 @@
+//! The Rust names that prost-build gives, which it keeps to itself.
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+use keelgen_model::proto::prost_reflect::{EnumValueDescriptor, OneofDescriptor};
+
+/// The package of the well-known types.
+pub(super) const OWN_PACKAGE: &str = "google.protobuf";
+
+/// The well-known types that are not generated, and what prost has for each.
+pub(super) const WELL_KNOWN: [(&str, &str); 18] = [
+    ("Any", "::prost_types::Any"),
+    ("BoolValue", "bool"),
+    ("BytesValue", "::prost::alloc::vec::Vec<u8>"),
+    ("DoubleValue", "f64"),
+    ("Duration", "::prost_types::Duration"),
+    ("Empty", "()"),
+    ("FieldMask", "::prost_types::FieldMask"),
+    ("FloatValue", "f32"),
+    ("Int32Value", "i32"),
+    ("Int64Value", "i64"),
+    ("ListValue", "::prost_types::ListValue"),
+    ("NullValue", "::prost_types::NullValue"),
+    ("StringValue", "::prost::alloc::string::String"),
+    ("Struct", "::prost_types::Struct"),
+    ("Timestamp", "::prost_types::Timestamp"),
+    ("UInt32Value", "u32"),
+    ("UInt64Value", "u64"),
+    ("Value", "::prost_types::Value"),
+];
+
+pub(super) fn is_well_known(full_name: &str) -> bool {
+    let name = full_name.strip_prefix(OWN_PACKAGE).and_then(|rest| rest.strip_prefix('.'));
+    WELL_KNOWN.iter().any(|(known, _)| Some(*known) == name)
+}
+
+/// The name of a field or a module. Like all names here it has no `r#`.
+pub(super) fn snake(name: &str) -> String {
+    usable(name.to_snake_case())
+}
+
+/// The name of a type, or of a oneof's variant.
+pub(super) fn camel(name: &str) -> String {
+    usable(name.to_upper_camel_case())
+}
+
+fn usable(name: String) -> String {
+    match name.as_str() {
+        "super" | "self" | "Self" | "extern" | "crate" => name + "_",
+        _ if name.starts_with(char::is_numeric) => format!("_{name}"),
+        _ => name,
+    }
+}
+
+/// The modules that a package, or the inside of a message, is in.
+pub(super) fn modules(scope: &str) -> Vec<String> {
+    scope.split('.').filter(|part| !part.is_empty()).map(snake).collect()
+}
+
+/// The path of a message or an enum.
+pub(super) fn type_path(full_name: &str) -> Vec<String> {
+    let (scope, name) = full_name.rsplit_once('.').unwrap_or(("", full_name));
+    child(&modules(scope), camel(name))
+}
+
+pub(super) fn oneof_path(oneof: &OneofDescriptor) -> Vec<String> {
+    let (parent, name) = (oneof.parent_message(), camel(oneof.name()));
+    let is_taken = parent.child_messages().any(|it| camel(it.name()) == name)
+        || parent.child_enums().any(|it| camel(it.name()) == name);
+    child(&modules(parent.full_name()), if is_taken { name + "OneOf" } else { name })
+}
+
+/// The name of an enum's variant, which leaves out the enum's own.
+pub(super) fn variant(value: &EnumValueDescriptor) -> String {
+    let (prefix, name) = (camel(value.parent_enum().name()), camel(value.name()));
+    usable(name.strip_prefix(&prefix).filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(&name).to_owned())
+}
+
+pub(super) fn child(path: &[String], name: String) -> Vec<String> {
+    path.iter().cloned().chain([name]).collect()
+}

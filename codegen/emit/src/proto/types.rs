@@ -1,0 +1,158 @@
+//! Has prost-build declare the types, and gives them our comments and a file for each package.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use keelgen_model::proto::prost_reflect::FileDescriptor;
+use keelgen_support::document::Diagnostic;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::visit_mut::VisitMut;
+use syn::{Attribute, Ident, Item, parse_quote};
+
+use super::declarations::Declarations;
+use super::names::{self, child};
+use crate::ir::ident;
+use crate::rust::docs;
+use crate::rust::print::SourceFile;
+
+/// The items of each module that has a file, by its path.
+type Packages = BTreeMap<Vec<String>, Vec<Item>>;
+
+/// The files by their paths in the crate, and whether they name prost-types.
+pub(super) fn files(
+    wanted: &[FileDescriptor],
+    declarations: &Declarations,
+) -> Result<(BTreeMap<String, SourceFile>, bool), Vec<Diagnostic>> {
+    let mut packages = declare(wanted)
+        .map_err(|error| vec![Diagnostic::error(format!("prost-build failed, which is a bug in keelgen: {error}"))])?;
+    let paths: BTreeSet<_> =
+        packages.keys().flat_map(|path| (1..=path.len()).map(|end| path[..end].to_vec())).chain([vec![]]).collect();
+    let mut polish = Polish { declarations, path: Vec::new(), names_prost_types: false };
+    let mut files = BTreeMap::new();
+    for path in &paths {
+        let mut items = Vec::new();
+        for mut item in packages.remove(path).unwrap_or_default() {
+            // The types inside a message may have the same module as a package, or as another message's.
+            if let Item::Mod(module) = &mut item
+                && let inner = child(path, module.ident.unraw().to_string())
+                && paths.contains(&inner)
+            {
+                packages.entry(inner).or_default().extend(module.content.take().into_iter().flat_map(|(_, it)| it));
+                continue;
+            }
+            polish.path.clone_from(path);
+            polish.visit_item_mut(&mut item);
+            items.push(item.into_token_stream());
+        }
+        let whole: Vec<_> = [super::MODULE].into_iter().chain(path.iter().map(String::as_str)).collect();
+        let below = paths.iter().filter_map(|it| it.split_last()).filter(|(_, parent)| parent == path);
+        let below = below.map(|(name, _)| {
+            let (allow, name) = (allow_inception(whole.last().copied(), name), ident(name));
+            quote!(#allow pub mod #name;)
+        });
+        items.insert(0, below.collect());
+        let docs = docs::inner(&match path.is_empty() {
+            true => "The protobuf packages, which the crate's root has too.".to_owned(),
+            false => format!("The protobuf package `{}`.", path.join(".")),
+        });
+        files.insert(format!("src/{}/mod.rs", whole.join("/")), SourceFile { docs, items });
+    }
+    Ok((files, polish.names_prost_types))
+}
+
+fn declare(wanted: &[FileDescriptor]) -> Result<Packages, Box<dyn std::error::Error>> {
+    let mut config = prost_build::Config::new();
+    config.btree_map(["."]).compile_well_known_types().enable_type_names().format(false);
+    config.type_name_domain(["."], "type.googleapis.com");
+    for (name, rust_type) in names::WELL_KNOWN {
+        config.extern_path(format!(".{}.{name}", names::OWN_PACKAGE), rust_type);
+    }
+    let requests = wanted.iter().map(|file| {
+        let mut descriptor = file.file_descriptor_proto().clone();
+        descriptor.source_code_info = None;
+        (prost_build::Module::from_protobuf_package_name(file.package_name()), descriptor)
+    });
+    let parse = |(module, text): (prost_build::Module, String)| {
+        let path = module.parts().map(|part| part.trim_start_matches("r#").to_owned()).collect();
+        Ok((path, syn::parse_file(&text)?.items))
+    };
+    config.generate(requests.collect())?.into_iter().map(parse).collect()
+}
+
+fn allow_inception(parent: Option<&str>, name: &str) -> Option<Attribute> {
+    (parent == Some(name)).then(|| parse_quote!(#[allow(clippy::module_inception, reason = "protobuf names it so")]))
+}
+
+/// Adds comments, and shortens paths.
+struct Polish<'a> {
+    declarations: &'a Declarations,
+    /// The path of what is being visited.
+    path: Vec<String>,
+    names_prost_types: bool,
+}
+
+impl Polish<'_> {
+    fn enter(&mut self, name: &Ident, attributes: &mut Vec<Attribute>) {
+        self.path.push(name.unraw().to_string());
+        if let Some(declaration) = self.declarations.get(&self.path) {
+            let docs = docs::described(Some(&declaration.description), || format!("`{}`", declaration.full_name));
+            *attributes = parse_quote!(#docs #(#attributes)*);
+        }
+    }
+
+    /// Whether the module that is being visited has a type of that name.
+    fn shadows(&self, name: &Ident) -> bool {
+        let modules: Vec<_> = self.path.iter().take_while(|it| !it.starts_with(char::is_uppercase)).cloned().collect();
+        self.declarations.contains_key(&child(&modules, name.to_string()))
+    }
+}
+
+impl VisitMut for Polish<'_> {
+    fn visit_item_mod_mut(&mut self, module: &mut syn::ItemMod) {
+        let parent = self.path.last().map_or(super::MODULE, String::as_str);
+        module.attrs.extend(allow_inception(Some(parent), &module.ident.unraw().to_string()));
+        self.enter(&module.ident, &mut Vec::new());
+        syn::visit_mut::visit_item_mod_mut(self, module);
+        self.path.pop();
+    }
+
+    fn visit_item_struct_mut(&mut self, message: &mut syn::ItemStruct) {
+        self.enter(&message.ident, &mut message.attrs);
+        for field in &mut message.fields {
+            self.visit_type_mut(&mut field.ty);
+            if let Some(name) = &field.ident {
+                self.enter(name, &mut field.attrs);
+                self.path.pop();
+            }
+        }
+        self.path.pop();
+    }
+
+    fn visit_item_enum_mut(&mut self, choice: &mut syn::ItemEnum) {
+        self.enter(&choice.ident, &mut choice.attrs);
+        let holds_messages = |variant: &syn::Variant| {
+            variant.attrs.iter().any(|it| it.to_token_stream().to_string().contains("message"))
+        };
+        if choice.variants.len() > 1 && choice.variants.iter().any(holds_messages) {
+            choice.attrs.push(parse_quote!(#[allow(clippy::large_enum_variant, reason = "these are prost's types")]));
+        }
+        for variant in &mut choice.variants {
+            self.visit_variant_mut(variant);
+            self.enter(&variant.ident, &mut variant.attrs);
+            self.path.pop();
+        }
+        self.path.pop();
+    }
+
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        syn::visit_mut::visit_path_mut(self, path);
+        let root = path.segments.first().filter(|_| path.leading_colon.is_some()).map(|it| it.ident.to_string());
+        let (Some(root), Some(last)) = (root, path.segments.last().cloned()) else { return };
+        self.names_prost_types |= root == "prost_types";
+        match last.ident.to_string().as_str() {
+            "Box" | "Option" | "String" | "Vec" if !self.shadows(&last.ident) => *path = last.into(),
+            "BTreeMap" => *path = parse_quote!(::std::collections::#last),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Finds the file that each import means, and the one name by which each file is known.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use keelgen_support::document::{Diagnostic, Source};
+use protox::file::{File, FileResolver, GoogleFileResolver};
+
+use super::compile::diagnose;
+use crate::ReadFile;
+
+/// The parser recurses once for each open bracket.
+const MAX_NESTING: usize = 64;
+
+/// Every file that is needed.
+#[derive(Default)]
+pub(super) struct Tree {
+    pub sources: BTreeMap<String, Arc<Source>>,
+    /// The names of the files that were asked for.
+    pub named: BTreeSet<String>,
+}
+
+/// Reads `paths` and what they import. An import is sought in `include`, and then in the folders above its file.
+pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>) -> Result<Tree, Vec<Diagnostic>> {
+    let (mut tree, mut errors, mut unparsed) = (Tree::default(), Vec::new(), Vec::new());
+    for path in paths {
+        read(path).map_or_else(|error| errors.push(error), |source| unparsed.push((path.clone(), source)));
+    }
+    let asked_for = unparsed.clone();
+    let (mut names, mut seen, built_in) = (HashMap::new(), HashSet::new(), GoogleFileResolver::new());
+    while let Some((path, source)) = unparsed.pop() {
+        if !seen.insert(identity(&path)) {
+            continue;
+        }
+        let imports = imports_of(&source).unwrap_or_else(|found| {
+            errors.extend(found);
+            Vec::new()
+        });
+        for import in imports {
+            if tree.sources.contains_key(&import) {
+                continue;
+            }
+            // Protobuf's own files give way only to a copy that the user has pointed to.
+            let nearby = if built_in.open_file(&import).is_ok() { Vec::new() } else { folders_above(&path, &import) };
+            let mut candidates = include.iter().chain(&nearby).map(|folder| folder.join(&import));
+            if let Some((path, source)) = candidates.find_map(|path| read(&path).ok().map(|source| (path, source))) {
+                names.entry(identity(&path)).or_insert_with(|| import.clone());
+                tree.sources.insert(import, source.clone());
+                unparsed.push((path, source));
+            }
+        }
+    }
+    for (path, source) in asked_for {
+        let name = names.entry(identity(&path)).or_insert_with(|| {
+            let name = own_name(&path, |name| tree.sources.contains_key(name));
+            tree.sources.insert(name.clone(), source);
+            name
+        });
+        tree.named.insert(name.clone());
+    }
+    if errors.is_empty() { Ok(tree) } else { Err(errors) }
+}
+
+fn imports_of(source: &Arc<Source>) -> Result<Vec<String>, Vec<Diagnostic>> {
+    if let Some(at) = too_deep(source.text()) {
+        let message = format!("declarations nest more than {MAX_NESTING} deep");
+        return Err(vec![Diagnostic::error(message).at(source.locate(at..at))]);
+    }
+    let file = File::from_source(source.name(), source.text()).map_err(|error| diagnose(&error, Some(source)))?;
+    Ok(file.file_descriptor_proto().dependency.clone())
+}
+
+/// Where brackets first nest too deep, leaving out those in strings and comments.
+fn too_deep(text: &str) -> Option<usize> {
+    let (mut depth, mut rest) = (0_usize, text);
+    while let Some(first) = rest.chars().next() {
+        let until = |end: &str| rest[2..].find(end).map_or(rest.len(), |at| 2 + at + end.len());
+        let mut length = first.len_utf8();
+        match first {
+            '/' if rest.starts_with("//") => length = until("\n"),
+            '/' if rest.starts_with("/*") => length = until("*/"),
+            '"' | '\'' => {
+                let mut is_escaped = false;
+                let closes = |it: char| {
+                    let closes = it == first && !is_escaped;
+                    is_escaped = it == '\\' && !is_escaped;
+                    closes
+                };
+                length = rest[1..].find(closes).map_or(rest.len(), |at| at + 2);
+            }
+            '{' | '[' | '<' if depth == MAX_NESTING => return Some(text.len() - rest.len()),
+            '{' | '[' | '<' => depth += 1,
+            '}' | ']' | '>' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        rest = &rest[length..];
+    }
+    None
+}
+
+/// Nearest first. The working folder may itself lie as deep in the tree as the import does.
+fn folders_above(file: &Path, import: &str) -> Vec<PathBuf> {
+    let beyond = (1..=import.matches('/').count()).filter(|_| file.is_relative()).map(|up| "../".repeat(up).into());
+    file.ancestors().skip(1).map(Path::to_owned).chain(beyond).collect()
+}
+
+/// Equal for two spellings of one path.
+fn identity(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    whole.components().fold(PathBuf::new(), |mut tidy, part| {
+        match part {
+            Component::ParentDir => _ = tidy.pop(),
+            part => tidy.push(part),
+        }
+        tidy
+    })
+}
+
+/// A name for a file that nothing imports: its path as far as protox allows one.
+fn own_name(path: &Path, is_taken: impl Fn(&str) -> bool) -> String {
+    let parts = path.components().filter(|part| matches!(part, Component::Normal(_)));
+    let mut name = parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/");
+    while is_taken(&name) {
+        name.insert_str(0, "_/");
+    }
+    name
+}
