@@ -17,8 +17,8 @@ pub(super) fn equal(budget: &Budget, left: &Value, right: &Value) -> Result<bool
         (Value::String(a), Value::String(b)) => native::compare_texts(budget, a, b)?.is_eq(),
         (Value::List(a), Value::List(b)) => lists_equal(budget, a, b)?,
         (Value::Map(a), Value::Map(b)) => maps_equal(budget, a, b)?,
-        (Value::List(list), _) if list.kind != ListKind::Computed => return Err(Error::no_overload()),
-        (Value::Map(map), _) if map.kind != MapKind::Computed => return Err(Error::no_overload()),
+        (Value::List(list), _) if list.kind != ListKind::Computed => return Err(incomparable(right)),
+        (Value::Map(map), _) if map.kind != MapKind::Computed => return Err(incomparable(right)),
         (Value::Optional(Some(a)), Value::Optional(Some(b))) => equal(budget, a, b)?,
         (Value::Optional(None), Value::Optional(None)) => true,
         (Value::Type(a), Value::Type(b)) => a == b,
@@ -40,6 +40,10 @@ pub(super) fn equal(budget: &Budget, left: &Value, right: &Value) -> Result<bool
         (Value::Untyped(a), scalar) => is_ordered(scalar) && untyped_equal(budget, a, &scalar.to_json())?,
         (a, b) => unless_fatal(order(budget, a, b).map(Ordering::is_eq), false)?,
     })
+}
+
+fn incomparable(other: &Value) -> Error {
+    other.read().err().unwrap_or_else(Error::no_overload)
 }
 
 /// Whether the values are known to be equal: a failure to compare them counts as a difference.

@@ -147,6 +147,16 @@ fn a_path_from_an_optional_keeps_its_types() {
     assert_eq!(fixture.outcome("type(optional.of(self.inner).time.value())"), "google.protobuf.Timestamp");
 }
 
+/// A stored object need not fit the schema that a transition rule compares it by.
+#[test]
+fn comparing_with_a_part_that_does_not_fit_gives_its_error() {
+    let item = json!({"type": "object", "properties": {"part": {"type": "array", "items": {"type": "integer"}}}});
+    let fixture = Fixture::new(&json!({"type": "array", "items": item}), &json!([{"part": []}, {"part": 1}]));
+    let error = "error: invalid data, expected an array for the provided schema with type=array";
+    assert_eq!(fixture.outcome("self[0] == self[1]"), error);
+    assert_eq!(fixture.outcome("self[1] == self[0]"), error);
+}
+
 #[test]
 fn refusals_say_where_and_why() {
     let fixture = Fixture::recorded();
