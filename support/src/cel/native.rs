@@ -30,9 +30,14 @@ pub fn get<'a, T>(budget: &Budget, map: &'a BTreeMap<String, T>, key: &str) -> R
 }
 
 /// `text in list`, for a list of a document.
-pub fn is_among(budget: &Budget, text: &str, list: &[String]) -> Result<bool> {
+pub fn is_among(
+    budget: &Budget,
+    text: &str,
+    list: impl IntoIterator<Item: AsRef<str>, IntoIter: ExactSizeIterator>,
+) -> Result<bool> {
+    let list = list.into_iter();
     budget.charge_call(list.len())?;
-    super::equality::some(list, |member| compare_texts(budget, member, text).map(Ordering::is_eq))
+    super::equality::some(list, |member| compare_texts(budget, member.as_ref(), text).map(Ordering::is_eq))
 }
 
 /// A number of items as an `int`.

@@ -126,8 +126,12 @@ impl<'m> Compiler<'_, 'm> {
             let in_order = item.failure != Failure::Recoverable || container.failure != Failure::Recoverable;
             return self.index_optional(container, item).filter(|_| in_order).map(|found| Condition::is_some(&found));
         }
-        list_item(ty).filter(|member| matches!(member.form, Form::String) && self.is_text(member))?;
-        let (text, list) = (self.text(item)?.borrowed(), container.borrowed());
+        let member = list_item(ty).filter(|member| self.is_text(member))?;
+        let list = match self.module?.def_of(member).map(|def| def.ident()) {
+            Some(enumeration) => container.then(quote!(iter().map(#enumeration::as_str)), Repr::Value),
+            None => container.borrowed(),
+        };
+        let text = self.text(item)?.borrowed();
         Some(Condition::test(
             Code::tried(quote!(cel::is_among(budget, #text, #list)), Repr::Bool, Failure::Fatal)
                 .after([item, container]),
