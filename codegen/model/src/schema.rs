@@ -52,6 +52,8 @@ pub struct Node {
     pub place: Place,
     pub title: Option<String>,
     pub description: Option<String>,
+    /// The other keywords that only document the value, such as `example`.
+    pub annotations: BTreeMap<String, Value>,
     /// The entry of `$defs` that this node is, or refers to without adding to its form.
     pub definition: Option<Definition>,
     /// Whether the node took over the parts of another through `$ref`. Every cycle has such a node.

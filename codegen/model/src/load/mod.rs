@@ -110,6 +110,11 @@ impl<'a> Loader<'a> {
         found
     }
 
+    /// Loads a .proto file, without looking for it on the disk.
+    pub fn proto_file(&mut self, path: &Path) {
+        self.protos.push(path.to_owned());
+    }
+
     /// Loads a rules file. It applies to every schema, whenever that is loaded.
     pub fn rules(&mut self, path: &Path) {
         match (self.read)(path) {

@@ -33,13 +33,11 @@ const ANNOTATIONS: &[&str] = &[
     "contentEncoding",
     "contentMediaType",
     "contentSchema",
-    "definitions",
     "deprecated",
     "discriminator",
     "example",
     "examples",
     "externalDocs",
-    "id",
     "markdownDescription",
     "readOnly",
     "writeOnly",
@@ -214,7 +212,9 @@ impl<'d> Reader<'d> {
                     _ => return Err("atomic, set or map"),
                 }
             }
-            _ if ANNOTATIONS.contains(&key) => {}
+            "definitions" | "id" => {}
+            _ if ANNOTATIONS.contains(&key) && key.starts_with('$') => {}
+            _ if ANNOTATIONS.contains(&key) => _ = node.annotations.insert(key.to_owned(), value.clone()),
             _ if UNENFORCED.contains(&key) => self.ignore(node, key, value, "is not enforced"),
             _ => match did_you_mean(key, OFTEN_MISSPELT.iter().copied()) {
                 hint if hint.is_empty() && key.starts_with("x-") => {
