@@ -19,6 +19,8 @@ mod generate;
 mod ir;
 mod lock;
 mod lower;
+#[doc(hidden)]
+pub mod outline;
 mod output;
 mod package;
 mod proto;

@@ -1,7 +1,7 @@
 //! Protobuf packages as modules. prost-build declares the types, and the rest is ours.
 
 mod declarations;
-mod names;
+pub(crate) mod names;
 mod types;
 
 use std::collections::{BTreeMap, HashSet};

@@ -34,7 +34,7 @@ pub(super) fn is_well_known(full_name: &str) -> bool {
 }
 
 /// The name of a field or a module. Like all names here it has no `r#`.
-pub(super) fn snake(name: &str) -> String {
+pub(crate) fn snake(name: &str) -> String {
     usable(name.to_snake_case())
 }
 
@@ -57,7 +57,7 @@ pub(super) fn modules(scope: &str) -> Vec<String> {
 }
 
 /// The path of a message or an enum.
-pub(super) fn type_path(full_name: &str) -> Vec<String> {
+pub(crate) fn type_path(full_name: &str) -> Vec<String> {
     let (scope, name) = full_name.rsplit_once('.').unwrap_or(("", full_name));
     child(&modules(scope), camel(name))
 }
@@ -70,7 +70,7 @@ pub(super) fn oneof_path(oneof: &OneofDescriptor) -> Vec<String> {
 }
 
 /// The name of an enum's variant, which leaves out the enum's own.
-pub(super) fn variant(value: &EnumValueDescriptor) -> String {
+pub(crate) fn variant(value: &EnumValueDescriptor) -> String {
     let (prefix, name) = (camel(value.parent_enum().name()), camel(value.name()));
     usable(name.strip_prefix(&prefix).filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(&name).to_owned())
 }

@@ -13,7 +13,7 @@ pub(crate) mod print;
 mod rules;
 pub(crate) mod shapes;
 mod structs;
-mod types;
+pub(crate) mod types;
 mod unique;
 
 use std::collections::BTreeMap;

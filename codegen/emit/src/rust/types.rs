@@ -36,7 +36,7 @@ pub(super) fn of(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
 }
 
 /// The Rust type of a value that is there.
-pub(super) fn or_null(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
+pub(crate) fn or_null(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
     let inner = of(module, ty);
     if ty.nullable { quote!(Option<#inner>) } else { inner }
 }

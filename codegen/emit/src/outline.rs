@@ -1,0 +1,160 @@
+//! The names that lowering gives, for comparing what two sets of schemas would generate.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use keelgen_model::Api;
+use keelgen_model::proto::prost_reflect::EnumValueDescriptor;
+use keelgen_support::document::{Diagnostic, Source};
+
+use crate::config::{Crate, parse_toml};
+use crate::ir::{Body, Field, Form, Module, Ty, TypeDef};
+use crate::lock::Lock;
+use crate::{lower, proto, rust};
+
+/// The name of the file in a generated crate that keeps its names.
+pub const LOCK_FILE: &str = crate::lock::FILE_NAME;
+
+/// The structs and enums of a crate.
+pub struct Outline {
+    /// Those of all modules.
+    pub types: Vec<Type>,
+    /// For each schema the type of its documents, unless the settings leave it out.
+    pub roots: Vec<Option<Member>>,
+    /// The text of the lock file that would be written.
+    pub lock: String,
+}
+
+/// A struct or an enum.
+pub struct Type {
+    /// The path of its module.
+    pub module: String,
+    /// Its name.
+    pub name: String,
+    /// The names that it has had, which still work.
+    pub aliases: Vec<String>,
+    /// The module that declares it, if this one only re-exports it.
+    pub declared_in: Option<String>,
+    /// Whether its members are variants.
+    pub is_enum: bool,
+    /// By their names in documents. `None` stands for the map of all other keys.
+    pub members: BTreeMap<Option<String>, Member>,
+}
+
+/// A field or a variant.
+#[derive(Default)]
+pub struct Member {
+    /// Its Rust name.
+    pub name: String,
+    /// A field's type.
+    pub spelling: String,
+    /// Whether a constructor can do without it.
+    pub is_optional: bool,
+    /// The position of the struct or enum in that type, if it has one.
+    pub target: Option<usize>,
+    /// For each collection around the target, whether it is a list and not a map.
+    pub is_in_list: Vec<bool>,
+}
+
+/// Lowers `apis` with the names of `lock`. A setting that matches nothing is passed over: generating reports it.
+pub fn outline(apis: &[Api], config: &Crate, lock: Option<&Arc<Source>>) -> Result<Outline, Diagnostic> {
+    let mut lock: Lock = lock.map(parse_toml).transpose()?.unwrap_or_default();
+    let modules = lower::lower(apis, config, &mut lock, &mut Vec::new());
+    let (mut types, mut roots) = (Vec::new(), Vec::from_iter(apis.iter().map(|_| None)));
+    for module in &modules {
+        let outliner = Outliner { module, first: types.len() };
+        let structs = module.types.iter().enumerate().filter_map(|(index, def)| {
+            let root = Member { spelling: def.name.clone(), target: Some(outliner.first + index), ..Member::default() };
+            Some((def.as_struct()?.root_of?, root))
+        });
+        let newtypes = module.aliases.iter().filter_map(|it| Some((it.root_of?, outliner.member(&it.name, &it.ty))));
+        for (api, root) in structs.chain(newtypes) {
+            if let Some(position) = apis.iter().position(|it| std::ptr::eq(it, api)) {
+                roots[position] = Some(root);
+            }
+        }
+        types.extend(module.types.iter().map(|def| outliner.definition(def)));
+    }
+    Ok(Outline { types, roots, lock: lock.to_text() })
+}
+
+/// The path of a protobuf message's or enum's type.
+pub fn proto_type(full_name: &str) -> String {
+    proto::names::type_path(full_name).join("::")
+}
+
+/// The name of a protobuf field in its struct.
+pub fn proto_field(name: &str) -> String {
+    proto::names::snake(name)
+}
+
+/// The name of a protobuf enum value's variant.
+pub fn proto_variant(value: &EnumValueDescriptor) -> String {
+    proto::names::variant(value)
+}
+
+struct Outliner<'a, 'm> {
+    module: &'a Module<'m>,
+    /// The position of the module's first type among all.
+    first: usize,
+}
+
+impl<'m> Outliner<'_, 'm> {
+    fn definition(&self, def: &TypeDef<'m>) -> Type {
+        let mut members = BTreeMap::new();
+        match &def.body {
+            _ if def.replacement.is_some() => {}
+            Body::Enum(variants) => members.extend(variants.iter().map(|variant| {
+                (
+                    Some(variant.wire_name.clone()),
+                    Member { name: variant.name.clone(), is_optional: true, ..Member::default() },
+                )
+            })),
+            Body::Struct(body) => {
+                members.extend(body.fields.iter().map(|field| (Some(field.wire_name.clone()), self.field(field))));
+                members.extend(body.extra.iter().map(|extra| {
+                    let any = Ty::new(Form::Json, def.node);
+                    let values = self.member(&extra.name, extra.values.as_ref().unwrap_or(&any));
+                    (
+                        None,
+                        Member {
+                            spelling: format!("BTreeMap<String, {}>", values.spelling),
+                            is_optional: true,
+                            ..values
+                        },
+                    )
+                }));
+            }
+        }
+        Type {
+            module: self.module.path.join("::"),
+            name: def.name.clone(),
+            aliases: def.former_names.clone(),
+            declared_in: def.import.as_ref().map(|import| import.module.join("::")),
+            is_enum: matches!(def.body, Body::Enum(_)),
+            members,
+        }
+    }
+
+    fn field(&self, field: &Field<'m>) -> Member {
+        let member = self.member(&field.name, &Ty { nullable: false, ..field.ty.clone() });
+        let inner = if field.boxed { format!("Box<{}>", member.spelling) } else { member.spelling };
+        let spelling = match (field.optional, field.ty.nullable) {
+            (false, false) => inner,
+            (true, true) => format!("Nullable<{inner}>"),
+            _ => format!("Option<{inner}>"),
+        };
+        Member { spelling, is_optional: field.optional, ..member }
+    }
+
+    fn member(&self, name: &str, mut ty: &Ty<'m>) -> Member {
+        let spelling = rust::types::or_null(self.module, ty).to_string().replace(' ', "").replace(',', ", ");
+        let mut is_in_list = Vec::new();
+        while let Form::List(inner) | Form::Map(inner) = &ty.form {
+            is_in_list.push(matches!(ty.form, Form::List(_)));
+            ty = inner;
+        }
+        let target = if let Form::Named(id) = ty.form { Some(self.first + id.0) } else { None };
+        Member { name: name.to_owned(), spelling, is_optional: false, target, is_in_list }
+    }
+}
