@@ -1,6 +1,8 @@
 //! The `keelgen` command: arguments, files and the terminal. This library is only the binary's body.
 
 mod built_in;
+mod diff;
+mod explain;
 mod generate;
 mod input;
 mod kubeconfig;
@@ -39,6 +41,10 @@ enum Command {
     Token(token::Arguments),
     /// Print an administrator's kubeconfig, signed with the cluster's CA
     Kubeconfig(kubeconfig::Arguments),
+    /// Say whom a change to CRDs, JSON Schemas or .proto files would hurt
+    Diff(diff::Arguments),
+    /// Describe a kind, one of its fields, or a class of change
+    Explain(explain::Arguments),
     /// Print a shell's completions
     Completions {
         /// The shell
@@ -64,6 +70,8 @@ fn run(command: Command) -> Result<Exit, Stop> {
         Command::Render(arguments) => render::run(&arguments),
         Command::Token(arguments) => token::run(&arguments),
         Command::Kubeconfig(arguments) => kubeconfig::run(&arguments),
+        Command::Diff(arguments) => diff::run(arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "keelgen", &mut script);

@@ -1,6 +1,5 @@
 //! `keelgen validate`.
 
-mod annotations;
 mod printer;
 
 use std::path::PathBuf;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use keelgen_drift::report::annotations::{self, Rule};
 use keelgen_support::catalog::{Outcome, Status, Unreadable};
 use keelgen_support::document::Diagnostic;
 
-use super::annotations;
 use crate::terminal::{self, Exit, Stop};
 
 /// Results are written in pieces of about this size.
@@ -84,7 +84,9 @@ impl Printer {
 
     pub fn finish(mut self) -> Result<Exit, Stop> {
         if self.format == Format::Sarif {
-            self.buffer = annotations::sarif(&self.findings);
+            let rule = Rule { id: "admission", description: "The API server would object to this." };
+            let results = self.findings.iter().filter(|it| it.severity != keelgen_support::document::Severity::Note);
+            self.buffer = annotations::sarif(results.map(|diagnostic| (rule, diagnostic)));
         }
         terminal::print(&self.buffer)?;
         let mut kinds: Vec<_> =

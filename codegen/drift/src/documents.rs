@@ -1,0 +1,86 @@
+//! Runs a user's own manifests through both sides.
+
+use std::sync::Arc;
+
+use keelgen_model::Api;
+use keelgen_support::Path;
+use keelgen_support::document::{Diagnostic, Document, Origin, Source};
+
+use crate::effect::{Effect, Fate, Outcome, Submission, Trial};
+use crate::schema::crd::is_served;
+use crate::schema::pairing::Contract;
+
+/// What became of the manifests.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Documents {
+    /// How many the old side accepts, and so were compared.
+    pub compared: usize,
+    /// How many the old side refuses already.
+    pub invalid: usize,
+    /// How many are of a kind that the old side lacks.
+    pub skipped: usize,
+    /// Those that the new side treats differently, in the order in which they were read.
+    pub hurt: Vec<HurtDocument>,
+}
+
+/// A manifest that the old side accepts, and the new one rejects, prunes or alters.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct HurtDocument {
+    /// Where it is.
+    pub origin: Origin,
+    /// Its `kind`, or else the empty string.
+    pub kind: String,
+    /// Its `metadata.name`, or else the empty string.
+    pub name: String,
+    /// What happens to it, the worst first. There is at least one.
+    pub effects: Vec<Effect>,
+}
+
+pub(crate) fn run(contracts: &[Contract<'_>], sources: &[Arc<Source>]) -> Result<Documents, Vec<Diagnostic>> {
+    let pairs = contracts.iter().flat_map(|contract| &contract.pairs);
+    let served = |api: &&Api| api.kind.as_ref().is_none_or(is_served);
+    let with_old = pairs
+        .filter_map(|pair| Some((pair.old.map(|it| it.api).filter(served)?, pair.new.map(|it| it.api).filter(served))));
+    let trials: Vec<_> = with_old.map(|(old, new)| (Trial::new(old, new.unwrap_or(old)), new.is_some())).collect();
+
+    let (mut documents, mut errors) = (Documents::default(), Vec::new());
+    for document in sources.iter().flat_map(|source| source.documents()) {
+        let Ok(document) = document.map_err(|error| errors.push(error)) else { continue };
+        let is_own = |api: &Api| {
+            api.kind.as_ref().is_some_and(|it| it.api_version == document.api_version() && it.name == document.kind())
+        };
+        // A bare schema takes every document that has no kind's schema.
+        let has_kind = trials.iter().any(|(trial, _)| is_own(trial.old));
+        let takers: Vec<_> =
+            trials.iter().filter(|(it, _)| if has_kind { is_own(it.old) } else { it.old.kind.is_none() }).collect();
+        let verdicts: Vec<_> =
+            takers.iter().filter_map(|(trial, is_kept)| effects(trial, *is_kept, &document)).collect();
+        match (takers.len(), verdicts.len()) {
+            (0, _) => documents.skipped += 1,
+            (_, 0) => documents.invalid += 1,
+            _ => documents.compared += 1,
+        }
+        let mut effects = verdicts.concat();
+        effects.sort_by(|one, other| (one.fate, &one.path).cmp(&(other.fate, &other.path)));
+        effects.dedup();
+        if !effects.is_empty() {
+            let (kind, name) = (document.kind().to_owned(), document.name().to_owned());
+            documents.hurt.push(HurtDocument { origin: document.origin, kind, name, effects });
+        }
+    }
+    if errors.is_empty() { Ok(documents) } else { Err(errors) }
+}
+
+fn effects(trial: &Trial<'_>, is_kept: bool, document: &Document) -> Option<Vec<Effect>> {
+    // An object that was read from a cluster has a `status`, which is stored like the rest.
+    let has_subresource = |api: &Api| api.kind.as_ref().is_some_and(|kind| kind.info().has_status);
+    let with_status =
+        document.value.get("status").is_some() && has_subresource(trial.old) && has_subresource(trial.new);
+    let submit = |with_status| trial.run(&document.value, Submission { stored: None, with_status });
+    let Outcome { effects, .. } = with_status.then(|| submit(true)).flatten().or_else(|| submit(false))?;
+    let gone =
+        || vec![Effect::new(Fate::Rejected, Path::default().field("apiVersion"), "this version is no longer served")];
+    Some(if is_kept { effects } else { gone() })
+}

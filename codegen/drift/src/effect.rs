@@ -1,0 +1,195 @@
+//! Takes one document through both sides, and says what the new one does differently.
+
+use std::cell::OnceCell;
+use std::fmt;
+
+use keelgen_admit::admit;
+use keelgen_model::Api;
+use keelgen_support::structure::Structure;
+use keelgen_support::{Options, Path, Reason, Step, UnknownFields, Verdict};
+use serde_json::Value;
+
+use crate::finding::brief;
+
+/// What the new side does to a document that the old one accepts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Effect {
+    /// What befalls the document.
+    pub fate: Fate,
+    /// Where in it.
+    pub path: Path,
+    /// The error, or the two values.
+    pub detail: String,
+    pub(crate) reason: Option<Reason>,
+}
+
+/// The three ways in which a document is hurt, the worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fate {
+    /// It is refused.
+    Rejected,
+    /// It loses a value.
+    Dropped,
+    /// It comes to hold another value.
+    Altered,
+}
+
+impl Fate {
+    /// The word for it in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rejected => "rejected",
+            Self::Dropped => "dropped",
+            Self::Altered => "altered",
+        }
+    }
+}
+
+impl Effect {
+    pub(crate) fn new(fate: Fate, path: Path, detail: impl Into<String>) -> Self {
+        Self { fate, path, detail: detail.into(), reason: None }
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [self.fate.name(), &self.path.to_string(), &self.detail];
+        f.write_str(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": "))
+    }
+}
+
+/// The two schemas that a document goes through.
+pub(crate) struct Trial<'a> {
+    pub old: &'a Api,
+    pub new: &'a Api,
+    without_status_subresource: OnceCell<[Api; 2]>,
+}
+
+/// How a document is submitted.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Submission<'a> {
+    /// The stored object, if this is an update.
+    pub stored: Option<&'a Value>,
+    /// Whether `status` is judged like `spec`, though it is a subresource.
+    pub with_status: bool,
+}
+
+/// What became of a document that the old side accepts.
+pub(crate) struct Outcome {
+    /// Whether the old side kept all of it.
+    pub was_whole: bool,
+    /// Empty if the new side treats it the same.
+    pub effects: Vec<Effect>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(old: &'a Api, new: &'a Api) -> Self {
+        Self { old, new, without_status_subresource: OnceCell::new() }
+    }
+
+    /// Gives nothing if the old side refuses the document.
+    pub fn run(&self, document: &Value, submission: Submission<'_>) -> Option<Outcome> {
+        let [old, new] = match submission.with_status {
+            true => self.without_status_subresource.get_or_init(|| [self.old, self.new].map(open_status)).each_ref(),
+            false => [self.old, self.new],
+        };
+        let before = submit(old, document, submission.stored).value?;
+        let Verdict { value: after, report, .. } = submit(new, document, submission.stored);
+        let errors = report.errors.iter().filter(|error| !error.is_rules_skipped());
+        let mut effects: Vec<_> = errors
+            .map(|it| Effect {
+                reason: Some(it.reason),
+                ..Effect::new(Fate::Rejected, it.path.clone(), it.explanation())
+            })
+            .collect();
+        if let Some(mut after) = after {
+            // Two versions of one kind may be on trial.
+            if old.kind.is_some() && after.is_object() {
+                after["apiVersion"] = before["apiVersion"].clone();
+            }
+            self.compare(document, Some(&before), Some(&after), &mut Path::default(), &mut effects);
+        } else {
+            let pruned = report.warnings.iter().filter(|it| it.reason == Reason::UnknownField);
+            let lost = pruned.filter(|it| it.path.find(&before).is_some());
+            effects.extend(lost.map(|it| Effect::new(Fate::Dropped, it.path.clone(), "")));
+        }
+        Some(Outcome { was_whole: contains(&before, document), effects })
+    }
+
+    fn compare(&self, input: &Value, old: Option<&Value>, new: Option<&Value>, at: &mut Path, out: &mut Vec<Effect>) {
+        let mut below = |step, old, new| {
+            at.0.push(step);
+            self.compare(input, old, new, at, out);
+            at.0.pop();
+        };
+        match (old, new) {
+            _ if old == new => {}
+            (Some(Value::Object(old)), Some(Value::Object(new))) => {
+                for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(*key))) {
+                    below(Step::Field(key.clone()), old.get(key), new.get(key));
+                }
+            }
+            (Some(Value::Array(old)), Some(Value::Array(new))) if old.len() == new.len() => {
+                for (index, (old, new)) in old.iter().zip(new).enumerate() {
+                    below(Step::Index(index), Some(old), Some(new));
+                }
+            }
+            // A default for a field that is new hurts nobody.
+            (None, _) if self.old.root().descend(at).is_none() => {}
+            (_, None) if at.find(input).is_some() => out.push(Effect::new(Fate::Dropped, at.clone(), "")),
+            _ => {
+                let show = |value: Option<&Value>| match value {
+                    None => "absent".to_owned(),
+                    Some(Value::Null) => "null".to_owned(),
+                    Some(_) if self.is_secret(at) => "a secret value".to_owned(),
+                    Some(value) => brief(value),
+                };
+                out.push(Effect::new(Fate::Altered, at.clone(), format!("was {}, is {}", show(old), show(new))));
+            }
+        }
+    }
+
+    /// Whether the value at `path` is, holds or is inside a secret field.
+    fn is_secret(&self, path: &Path) -> bool {
+        self.old.added.secrets.iter().chain(&self.new.added.secrets).any(|secret| {
+            secret.0.iter().zip(&path.0).all(|(name, step)| name.is_none() || name.as_deref() == step.name())
+        })
+    }
+}
+
+fn submit(api: &Api, document: &Value, stored: Option<&Value>) -> Verdict<Value> {
+    let in_version = |document: &Value| {
+        let mut document = document.clone();
+        if let (Some(kind), Some(version)) = (&api.kind, document.get_mut("apiVersion")) {
+            *version = kind.api_version.clone().into();
+        }
+        document
+    };
+    // Only a kind's unknown fields are pruned. A plain schema that does not keep them refuses them.
+    let unknown = if api.kind.is_some() { UnknownFields::Warn } else { UnknownFields::Error };
+    let (options, stored) = (Options::default().unknown_fields(unknown), stored.map(in_version));
+    admit(api, in_version(document), &stored.iter().fold(options, Options::updating))
+}
+
+fn open_status(api: &Api) -> Api {
+    let mut api = api.clone();
+    if let Some(status) = api.kind.as_mut().and_then(|kind| kind.entry.pointer_mut("/subresources/status")) {
+        status.take();
+    }
+    api
+}
+
+/// Whether `whole` has every value of `part`.
+fn contains(whole: &Value, part: &Value) -> bool {
+    match (whole, part) {
+        (Value::Object(whole), Value::Object(part)) => {
+            part.iter().all(|(key, part)| whole.get(key).is_some_and(|whole| contains(whole, part)))
+        }
+        (Value::Array(whole), Value::Array(part)) => {
+            whole.len() == part.len() && whole.iter().zip(part).all(|(whole, part)| contains(whole, part))
+        }
+        (Value::Number(whole), Value::Number(part)) => whole.as_f64() == part.as_f64(),
+        _ => whole == part,
+    }
+}

@@ -1,0 +1,312 @@
+//! Compares protobuf definitions. What fails at each level is what `buf breaking` fails, and each finding names its rules.
+
+mod enums;
+mod fields;
+mod witness;
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use keelgen_emit::outline::proto_type;
+use keelgen_model::proto::Protos;
+use keelgen_support::document::Location;
+use prost_reflect::{
+    EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, MethodDescriptor, ServiceDescriptor, Syntax,
+};
+use serde_json::{Value, json};
+
+use crate::finding::transition;
+use crate::side::Side;
+use crate::{Class, Finding, RustChange, RustImpact};
+
+/// Which of protobuf's encodings must keep working.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ProtoLevel {
+    /// The binary one.
+    Wire,
+    /// The binary one and JSON.
+    #[default]
+    WireJson,
+}
+
+/// A definition, and the files that it came with.
+struct Found<'a, T> {
+    it: T,
+    file: FileDescriptor,
+    within: &'a Protos,
+}
+
+impl<T> Found<'_, T> {
+    fn locate(&self, path: &[i32]) -> Option<Location> {
+        self.within.locate(&self.file, path)
+    }
+
+    fn is_own(&self) -> bool {
+        self.within.is_named(&self.file)
+    }
+}
+
+/// The definitions of one side, by their full names.
+#[derive(Default)]
+struct Index<'a> {
+    messages: BTreeMap<String, Found<'a, MessageDescriptor>>,
+    enums: BTreeMap<String, Found<'a, EnumDescriptor>>,
+    services: BTreeMap<String, Found<'a, ServiceDescriptor>>,
+    methods: BTreeMap<String, Found<'a, MethodDescriptor>>,
+    /// By the message that they extend, and their number.
+    extensions: BTreeMap<String, Found<'a, ExtensionDescriptor>>,
+}
+
+impl<'a> Index<'a> {
+    fn of(side: &'a Side, rename: impl Fn(&FileDescriptor, &str) -> String) -> Self {
+        let mut index = Self::default();
+        for within in side.units.iter().filter_map(|unit| unit.protos.as_ref()) {
+            macro_rules! add {
+                ($map:ident, $all:expr, $key:expr) => {
+                    for it in $all {
+                        let file = it.parent_file();
+                        if within.is_named(&file) || !file.name().starts_with("google/protobuf/") {
+                            index.$map.insert($key(&it, &file), Found { it, file, within });
+                        }
+                    }
+                };
+            }
+            let (pool, services) = (&within.pool, || within.pool.services());
+            add!(messages, pool.all_messages().filter(|it| !it.is_map_entry()), |it: &MessageDescriptor, file| rename(
+                file,
+                it.full_name()
+            ));
+            add!(enums, pool.all_enums(), |it: &EnumDescriptor, file| rename(file, it.full_name()));
+            add!(services, services(), |it: &ServiceDescriptor, file| rename(file, it.full_name()));
+            let methods = services().flat_map(|service| service.methods().collect::<Vec<_>>());
+            add!(methods, methods, |it: &MethodDescriptor, file| rename(file, it.full_name()));
+            add!(extensions, pool.all_extensions(), |it: &ExtensionDescriptor, _| {
+                let extended = it.containing_message();
+                format!("{}.{}", rename(&extended.parent_file(), extended.full_name()), it.number())
+            });
+        }
+        index
+    }
+}
+
+struct Comparison {
+    level: ProtoLevel,
+    /// The new package of each old file that has another.
+    moved: HashMap<String, String>,
+    findings: Vec<Finding>,
+}
+
+/// The rules that a change fails: for the binary form, and for that with JSON.
+#[derive(Clone, Copy, Default)]
+struct Fails<'a> {
+    wire: &'a [&'static str],
+    wire_json: &'a [&'static str],
+}
+
+impl<'a> Fails<'a> {
+    fn both(rules: &'a [&'static str]) -> Self {
+        Self { wire: rules, wire_json: rules }
+    }
+
+    fn json(rules: &'a [&'static str]) -> Self {
+        Self { wire: &[], wire_json: rules }
+    }
+}
+
+pub(crate) fn compare(old: &Side, new: &Side, level: ProtoLevel) -> Vec<Finding> {
+    let mut comparison = Comparison { level, moved: HashMap::new(), findings: Vec::new() };
+    comparison.packages(old, new);
+    let was = Index::of(old, |file, name| comparison.new_name(file, name));
+    let is = Index::of(new, |_, name| name.to_owned());
+    comparison.each("message", &was.messages, &is.messages, MessageDescriptor::path, Comparison::message);
+    comparison.each("enum", &was.enums, &is.enums, EnumDescriptor::path, Comparison::enumeration);
+    comparison.each("service", &was.services, &is.services, ServiceDescriptor::path, |_, _, _| {});
+    comparison.each("RPC", &was.methods, &is.methods, MethodDescriptor::path, Comparison::method);
+    comparison.each("extension", &was.extensions, &is.extensions, ExtensionDescriptor::path, Comparison::extension);
+    comparison.findings
+}
+
+impl Comparison {
+    fn report(&mut self, mut finding: Finding, fails: Fails<'_>) -> &mut Finding {
+        finding.buf_rules = if self.level == ProtoLevel::Wire { fails.wire } else { fails.wire_json }.to_vec();
+        finding.breaking = !finding.buf_rules.is_empty();
+        self.findings.push_mut(finding)
+    }
+
+    /// What an old definition is called if it follows its file into another package.
+    fn new_name(&self, file: &FileDescriptor, full_name: &str) -> String {
+        let Some(package) = self.moved.get(file.name()) else { return full_name.to_owned() };
+        let local = full_name.strip_prefix(file.package_name()).unwrap_or(full_name).trim_start_matches('.');
+        format!("{package}.{local}").trim_start_matches('.').to_owned()
+    }
+
+    fn packages(&mut self, old: &Side, new: &Side) {
+        let (was, is) = (own_files(old), own_files(new));
+        let are_alone = was.len() == 1 && is.len() == 1;
+        for (old, _, path) in &was {
+            let namesakes: Vec<_> = is.iter().filter(|(.., other)| are_alone || other == path).collect();
+            let is_kept = namesakes.iter().any(|(new, ..)| new.package_name() == old.package_name());
+            if let Some((new, within, path)) = namesakes.first().filter(|_| !is_kept) {
+                self.moved.insert(old.name().to_owned(), new.package_name().to_owned());
+                let (was, is) = (json!(old.package_name()), json!(new.package_name()));
+                let finding = Finding::new(
+                    Class::ProtoPackageChanged,
+                    &path.to_string_lossy(),
+                    "package",
+                    transition("the package", &was, &is),
+                );
+                let finding = self
+                    .report(finding.values(was, is).at(within.locate(new, &[2])), Fails::both(&["FILE_SAME_PACKAGE"]));
+                breaks_rust(finding, "the file's types move to another module".to_owned());
+            }
+        }
+    }
+
+    /// Compares the definitions of one kind. One that comes or goes with its parent is not reported.
+    fn each<'a, T>(
+        &mut self,
+        what: &str,
+        old: &BTreeMap<String, Found<'a, T>>,
+        new: &BTreeMap<String, Found<'a, T>>,
+        path: fn(&T) -> &[i32],
+        compare: fn(&mut Self, &Found<'a, T>, &Found<'a, T>),
+    ) {
+        let lone = |class, name: &str, found: &Found<'a, T>, verb| {
+            Finding::new(class, name, name, format!("the {what} is {verb}")).at(found.locate(path(&found.it)))
+        };
+        for (name, was) in old {
+            match new.get(name) {
+                Some(is) => compare(self, was, is),
+                None if was.is_own() && !self.has_reported_parent(name) => {
+                    let finding = self.report(lone(Class::ProtoDefinitionRemoved, name, was, "gone"), Fails::default());
+                    if matches!(what, "message" | "enum") {
+                        breaks_rust(finding, format!("`{}` is gone", proto_type(name)));
+                    } else {
+                        finding.behaviour = true;
+                    }
+                }
+                None => {}
+            }
+        }
+        for (name, is) in new.iter().filter(|(name, is)| is.is_own() && !old.contains_key(*name)) {
+            if !self.has_reported_parent(name) {
+                self.report(lone(Class::ProtoDefinitionAdded, name, is, "new"), Fails::default());
+            }
+        }
+    }
+
+    fn has_reported_parent(&self, name: &str) -> bool {
+        let lone = self
+            .findings
+            .iter()
+            .filter(|it| matches!(it.class, Class::ProtoDefinitionAdded | Class::ProtoDefinitionRemoved));
+        lone.filter_map(|finding| name.strip_prefix(&finding.path)).any(|rest| rest.starts_with('.'))
+    }
+
+    fn method(&mut self, old: &Found<'_, MethodDescriptor>, new: &Found<'_, MethodDescriptor>) {
+        let rules = [
+            ("request", "RPC_SAME_REQUEST_TYPE"),
+            ("response", "RPC_SAME_RESPONSE_TYPE"),
+            ("clientStreaming", "RPC_SAME_CLIENT_STREAMING"),
+            ("serverStreaming", "RPC_SAME_SERVER_STREAMING"),
+            ("idempotency", "RPC_SAME_IDEMPOTENCY_LEVEL"),
+        ];
+        let signature = |method: &MethodDescriptor, name: &dyn Fn(MessageDescriptor) -> String| {
+            let idempotency = method.method_descriptor_proto().options.clone().unwrap_or_default().idempotency_level();
+            let (input, output) = (json!(name(method.input())), json!(name(method.output())));
+            [
+                input,
+                output,
+                method.is_client_streaming().into(),
+                method.is_server_streaming().into(),
+                idempotency.as_str_name().into(),
+            ]
+        };
+        let was = signature(&old.it, &|message| self.new_name(&message.parent_file(), message.full_name()));
+        let is = signature(&new.it, &|message| message.full_name().to_owned());
+        let changed: Vec<_> =
+            rules.into_iter().zip(was.into_iter().zip(is)).filter(|(_, (was, is))| was != is).collect();
+        if !changed.is_empty() {
+            let texts: Vec<_> = changed.iter().map(|((part, _), (was, is))| transition(part, was, is)).collect();
+            let was: Value = changed.iter().map(|((part, _), (was, _))| (*part, was.clone())).collect();
+            let is: Value = changed.iter().map(|((part, _), (_, is))| (*part, is.clone())).collect();
+            let rules: Vec<_> = changed.iter().map(|((_, rule), _)| *rule).collect();
+            let service = new.it.parent_service().full_name();
+            let finding =
+                Finding::new(Class::ProtoRpcSignatureChanged, service, new.it.full_name(), texts.join(", and "));
+            self.report(finding.values(was, is).at(new.locate(new.it.path())), Fails::both(&rules));
+        }
+    }
+
+    /// What messages and enums have in common.
+    fn reservations(&mut self, name: &str, [old, new]: [Reserved; 2], rule: &'static str, at: Option<Location>) {
+        let ranges = old.numbers.iter().filter(|range| !new.covers(range));
+        let mut lost: Vec<_> = ranges
+            .map(|it| {
+                if it.start() == it.end() {
+                    json!(it.start())
+                } else {
+                    json!(format!("{} to {}", it.start(), it.end()))
+                }
+            })
+            .collect();
+        lost.extend(old.names.iter().filter(|name| !new.names.contains(name)).map(|name| json!(name)));
+        for lost in lost {
+            let path = format!("{name}.reserved[{lost}]");
+            let finding =
+                Finding::new(Class::ProtoReservationRemoved, name, &path, format!("{lost} is no longer reserved"));
+            self.report(finding.values(lost, Value::Null).at(at.clone()), Fails::both(&[rule]));
+        }
+    }
+
+    fn syntax<T>(&mut self, name: &str, [old, new]: [&Found<'_, T>; 2], rule: &'static str, at: Option<Location>) {
+        if (old.file.syntax(), new.file.syntax()) == (Syntax::Proto3, Syntax::Proto2) {
+            let finding = Finding::new(Class::ProtoSyntaxChanged, name, name, "the syntax goes from proto3 to proto2");
+            self.report(finding.values("proto3", "proto2").at(at), Fails::json(&[rule]));
+        }
+    }
+}
+
+/// The files that were asked for, each with its path below the folder that was named.
+fn own_files(side: &Side) -> Vec<(FileDescriptor, &Protos, &PathBuf)> {
+    let mut files = Vec::new();
+    for (unit, within) in side.units.iter().filter_map(|unit| Some((unit, unit.protos.as_ref()?))) {
+        let path_of =
+            |file: &FileDescriptor| unit.proto_paths.get(within.locate(file, &[])?.file().trim_start_matches("./"));
+        files.extend(within.pool.files().filter_map(|file| path_of(&file).map(|path| (file, within, path))));
+    }
+    files
+}
+
+/// The numbers and names that a message or an enum may not use.
+struct Reserved {
+    numbers: Vec<RangeInclusive<i64>>,
+    names: Vec<String>,
+}
+
+impl Reserved {
+    fn covers(&self, range: &RangeInclusive<i64>) -> bool {
+        let mut next = *range.start();
+        while let Some(found) = self.numbers.iter().find(|reserved| reserved.contains(&next)) {
+            next = found.end() + 1;
+        }
+        next > *range.end()
+    }
+
+    /// The rules that a removal fails, of those for an unreserved number and for an unreserved name.
+    fn unmet(&self, number: i64, names: &[&str], [for_number, for_name]: [&'static str; 2]) -> [Vec<&'static str>; 2] {
+        let wire = Vec::from_iter((!self.covers(&(number..=number))).then_some(for_number));
+        let is_free = |name: &&str| !self.names.iter().any(|reserved| reserved == name);
+        let wire_json = wire.iter().copied().chain(names.iter().any(is_free).then_some(for_name)).collect();
+        [wire, wire_json]
+    }
+}
+
+fn breaks_rust(finding: &mut Finding, message: String) {
+    finding.rust.push(RustChange { impact: RustImpact::Breaks, message });
+}
+
+fn extends_rust(finding: &mut Finding, message: String) {
+    finding.rust.push(RustChange { impact: RustImpact::Literals, message });
+}

@@ -1,0 +1,71 @@
+//! The forms that CI systems read.
+
+use std::fmt::Write;
+
+use keelgen_support::document::{Diagnostic, Severity};
+
+use super::annotations::{self, Rule};
+use super::{FailOn, Report, details, printable, subject};
+use crate::Finding;
+
+const HURT_DOCUMENT: Rule =
+    Rule { id: "hurt-document", description: "The new schema rejects, prunes or alters this document." };
+
+fn diagnostic(finding: &Finding, level: FailOn) -> (Rule, Diagnostic) {
+    let severity = match finding {
+        _ if level.fails(finding) => Severity::Error,
+        Finding { breaking: true, allowed: None, .. } => Severity::Warning,
+        _ => Severity::Note,
+    };
+    let mut message = format!("{} at {}: {}", finding.class, subject(finding), finding.message());
+    details(finding).iter().for_each(|(label, text)| _ = write!(message, "\n{label}: {text}"));
+    let rule = Rule { id: finding.class.name(), description: finding.class.about().meaning };
+    (rule, finding.location.iter().cloned().fold(Diagnostic::new(severity, message), Diagnostic::at))
+}
+
+fn hurt_documents(report: &Report, level: FailOn) -> impl Iterator<Item = (Rule, Diagnostic)> {
+    let severity = if level == FailOn::Never { Severity::Warning } else { Severity::Error };
+    report.hurt().iter().flat_map(move |document| {
+        document.effects.iter().map(move |effect| {
+            let message = format!("with the new schema, {} {}: {effect}", document.kind, document.name);
+            (HURT_DOCUMENT, Diagnostic::new(severity, message).at(document.origin.locate(&effect.path)))
+        })
+    })
+}
+
+fn all(report: &Report, level: FailOn) -> Vec<(Rule, Diagnostic)> {
+    report.findings.iter().map(|finding| diagnostic(finding, level)).chain(hurt_documents(report, level)).collect()
+}
+
+pub(super) fn github(report: &Report, level: FailOn) -> String {
+    all(report, level)
+        .iter()
+        .map(|(_, diagnostic)| diagnostic)
+        .chain(&report.warnings)
+        .map(annotations::github)
+        .collect()
+}
+
+pub(super) fn sarif(report: &Report, level: FailOn) -> String {
+    annotations::sarif(all(report, level).iter().map(|(rule, diagnostic)| (*rule, diagnostic)))
+}
+
+/// A test case for each finding. One for the comparison itself keeps the suite from being empty.
+pub(super) fn junit(report: &Report, level: FailOn) -> String {
+    let escaped = |text: &str| {
+        let lines: Vec<_> = text.lines().map(printable).collect();
+        lines.join("\n").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    };
+    let cases = all(report, level);
+    let (tests, failures) = (cases.len() + 1, cases.iter().filter(|(_, diagnostic)| diagnostic.is_error()).count());
+    let mut out = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n".to_owned();
+    _ = writeln!(out, r#"<testsuite name="keelgen diff" tests="{tests}" failures="{failures}">"#);
+    _ = writeln!(out, r#"<testcase classname="keelgen" name="both sides were compared"/>"#);
+    for (rule, diagnostic) in &cases {
+        let name = escaped(diagnostic.message.lines().next().unwrap_or_default());
+        let (tag, body) =
+            (if diagnostic.is_error() { "failure" } else { "system-out" }, escaped(&diagnostic.to_string()));
+        _ = writeln!(out, r#"<testcase classname="{}" name="{name}"><{tag}>{body}</{tag}></testcase>"#, rule.id);
+    }
+    out + "</testsuite>\n</testsuites>\n"
+}

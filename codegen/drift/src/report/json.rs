@@ -1,0 +1,71 @@
+//! The report as data. Keys may be added; any other change needs a new `version`.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::{Value, json};
+
+use super::Report;
+use crate::{Documents, Effect, Finding, HurtDocument, RustImpact};
+
+const FORMAT_VERSION: u64 = 1;
+
+pub(super) fn render(report: &Report) -> String {
+    let mut object = json!({
+        "version": FORMAT_VERSION,
+        "findings": Value::from_iter(report.findings.iter().map(finding)),
+        "warnings": Value::from_iter(report.warnings.iter().map(ToString::to_string)),
+    });
+    if let Some(Documents { compared, invalid, skipped, hurt }) = &report.documents {
+        let hurt = Value::from_iter(hurt.iter().map(document));
+        object["documents"] = json!({"compared": compared, "invalid": invalid, "skipped": skipped, "hurt": hurt});
+    }
+    format!("{object:#}\n")
+}
+
+fn finding(finding: &Finding) -> Value {
+    let (location, witness) = (finding.location.as_ref(), finding.witness.as_ref());
+    let impact = match finding.rust_impact() {
+        RustImpact::None => "none",
+        RustImpact::Literals => "literals",
+        RustImpact::Breaks => "breaks",
+    };
+    let mut object = json!({
+        "class": finding.class.name(),
+        "breaking": finding.breaking,
+        "behaviour": finding.behaviour,
+        "schema": finding.schema,
+        "path": finding.path,
+        "message": finding.message(),
+        "old": finding.old,
+        "new": finding.new,
+        "file": location.map(|it| it.file()),
+        "line": location.map(|it| it.line),
+        "column": location.map(|it| it.column),
+        "rust": {"impact": impact, "changes": Vec::from_iter(finding.rust.iter().map(|change| &change.message))},
+        "witness": witness.map(|it| &it.document),
+    });
+    let optional = [
+        ("allowed", json!(finding.allowed)),
+        ("bufRules", json!(Some(&finding.buf_rules).filter(|rules| !rules.is_empty()))),
+        ("witnessBinary", json!(witness.and_then(|it| it.binary.as_ref()).map(|bytes| BASE64_STANDARD.encode(bytes)))),
+        ("witnessEffect", json!(witness.map(|it| effect(&it.effect)))),
+        ("witnessOld", json!(witness.and_then(|it| it.stored.as_ref()))),
+        ("witnessSubresource", json!(witness.filter(|it| it.through_status).map(|_| "status"))),
+    ];
+    optional.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| object[key] = value);
+    object
+}
+
+fn effect(effect: &Effect) -> Value {
+    json!({"fate": effect.fate.name(), "field": effect.path.to_string(), "message": effect.detail})
+}
+
+fn document(document: &HurtDocument) -> Value {
+    let located = |it: &Effect| {
+        let (mut object, location) = (effect(it), document.origin.locate(&it.path));
+        (object["line"], object["column"]) = (location.line.into(), location.column.into());
+        object
+    };
+    let (origin, effects) = (&document.origin, Value::from_iter(document.effects.iter().map(located)));
+    json!({"file": origin.file(), "index": origin.index(), "kind": document.kind, "name": document.name, "effects": effects})
+}

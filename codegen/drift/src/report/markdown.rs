@@ -1,0 +1,92 @@
+//! The report for a pull request or a changelog.
+
+use super::{Report, Standing, Style, counted, details, printable, subject};
+use crate::Finding;
+use crate::finding::shortened;
+
+/// Comments and condition messages are commonly limited to 32 KiB or twice that.
+const MAX_BYTES: usize = 30_000;
+
+pub(super) fn render(report: &Report, style: Style) -> String {
+    // Each item comes with its heading, and with how many findings or documents it stands for.
+    let mut items = Vec::new();
+    for (shown, folded) in report.groups(style.unfolded) {
+        items.extend(shown.iter().map(|finding| (heading(finding), 1, item(finding))));
+        if let Some(first) = folded.first() {
+            let text = format!("- … and {} more **{}** in {}\n", folded.len(), first.class, code(&first.schema));
+            items.push((heading(first), folded.len(), text));
+        }
+    }
+    let hurt = report.hurt().iter().map(|document| {
+        let effects = document
+            .effects
+            .iter()
+            .map(|it| format!("  - {}\n", code(&format!("{}: {it}", document.origin.locate(&it.path)))));
+        (
+            "Hurt documents",
+            1,
+            format!("- {}\n{}", code(&format!("{} {}", document.kind, document.name)), effects.collect::<String>()),
+        )
+    });
+    let after_breaking = items.iter().take_while(|(heading, ..)| *heading == "Breaking").count();
+    items.splice(after_breaking..after_breaking, hurt);
+
+    let mut out = format!("## Schema changes\n\n{}.\n", report.summary());
+    let (mut current, mut left_out) = ("", 0);
+    for (heading, count, text) in items {
+        if left_out > 0 || (!style.unfolded && out.len() + text.len() > MAX_BYTES) {
+            left_out += count;
+            continue;
+        } else if std::mem::replace(&mut current, heading) != heading {
+            out += &format!("\n### {heading}\n\n");
+        }
+        out += &text;
+    }
+    if left_out > 0 {
+        out += &format!("\n… and {}, which `--all` lists.\n", counted(left_out, "further item"));
+    }
+    out
+}
+
+fn heading(finding: &Finding) -> &'static str {
+    match Standing::of(finding) {
+        Standing::Breaking => "Breaking",
+        Standing::Allowed => "Allowed",
+        Standing::Behaviour => "Behaviour",
+        Standing::Safe => "Safe",
+    }
+}
+
+fn item(finding: &Finding) -> String {
+    let place =
+        finding.location.as_ref().map(|location| format!(" ({})", code(&location.to_string()))).unwrap_or_default();
+    let message = if Standing::of(finding) == Standing::Safe { finding.change.clone() } else { finding.message() };
+    let mut text = format!("- **{}** {}{place}: {}\n", finding.class, code(&subject(finding)), prose(&message));
+    for (label, detail) in details(finding) {
+        let detail =
+            if matches!(label, "stored" | "witness") { code(&shortened(&detail, 1500)) } else { prose(&detail) };
+        text += &format!("  - {label}: {detail}\n");
+    }
+    text
+}
+
+/// A code span that no backtick in the text can end.
+fn code(text: &str) -> String {
+    let longest = text.split(|it| it != '`').map(str::len).max().unwrap_or_default();
+    let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{pad}{}{pad}{fence}", printable(text))
+}
+
+/// Keeps a message's code spans, and lets nothing else in it become markup or a mention.
+fn prose(text: &str) -> String {
+    let escaped = |text: &str| {
+        let each = |it: char| match it {
+            '@' => "@<!-- -->".to_owned(),
+            _ if "\\*_[]<>&|~#$".contains(it) => format!("\\{it}"),
+            _ => it.to_string(),
+        };
+        printable(text).chars().map(each).collect::<String>()
+    };
+    let parts = text.split('`').enumerate().filter(|(_, part)| !part.is_empty());
+    parts.map(|(index, part)| if index % 2 == 1 { code(part) } else { escaped(part) }).collect()
+}

@@ -1,0 +1,242 @@
+//! The result of a comparison, and the forms in which it is shown.
+
+pub mod annotations;
+mod ci;
+mod json;
+mod markdown;
+mod text;
+
+use keelgen_support::document::Diagnostic;
+use serde_json::Value;
+
+pub(crate) use self::text::finding_text;
+use crate::{Documents, Finding, RustImpact, Witness, allow};
+
+/// Everything that a comparison found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The breaking ones first, and otherwise by schema, class and path.
+    pub findings: Vec<Finding>,
+    /// What became of the user's manifests, if any were given.
+    pub documents: Option<Documents>,
+    /// Stale entries of the allow file, and notes on how the sides were read.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Which findings make a comparison fail.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FailOn {
+    /// The breaking ones.
+    #[default]
+    Breaking,
+    /// Also those that can be noticed at run time.
+    Behaviour,
+    /// The breaking ones, and those after which Rust code may not compile.
+    Rust,
+    /// All.
+    Any,
+    /// None.
+    Never,
+}
+
+impl FailOn {
+    /// Whether the finding fails at this level, and no allow file acknowledges it.
+    pub fn fails(self, finding: &Finding) -> bool {
+        finding.allowed.is_none() && self.covers(finding)
+    }
+
+    fn covers(self, finding: &Finding) -> bool {
+        match self {
+            Self::Breaking => finding.breaking,
+            Self::Behaviour => finding.behaviour || finding.breaking,
+            Self::Rust => finding.breaking || finding.rust_impact() != RustImpact::None,
+            Self::Any => true,
+            Self::Never => false,
+        }
+    }
+}
+
+/// A form of the report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// For a terminal.
+    #[default]
+    Text,
+    /// One object, with a `version`.
+    Json,
+    /// For a pull request or a changelog.
+    Markdown,
+    /// Workflow commands of GitHub Actions.
+    Github,
+    /// SARIF 2.1.0.
+    Sarif,
+    /// JUnit's XML.
+    Junit,
+    /// An allow file for what fails, with the reasons left to fill in.
+    Allow,
+}
+
+/// How to show a report.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    /// The form.
+    pub format: Format,
+    /// What is shown as an error.
+    pub fail_on: FailOn,
+    /// Whether text and Markdown show every finding, and fold no repeats.
+    pub unfolded: bool,
+    /// Whether text has a terminal's colours.
+    pub coloured: bool,
+}
+
+/// How many findings of one class in one schema are shown before the rest is folded.
+const SHOWN_PER_GROUP: usize = 3;
+
+impl Report {
+    /// Whether a finding fails at this level, or a manifest is hurt.
+    pub fn fails(&self, level: FailOn) -> bool {
+        self.findings.iter().any(|finding| level.fails(finding)) || (level != FailOn::Never && !self.hurt().is_empty())
+    }
+
+    /// The whole report, which is the same bytes for the same input.
+    pub fn render(&self, style: Style) -> String {
+        match style.format {
+            Format::Text => text::render(self, style),
+            Format::Json => json::render(self),
+            Format::Markdown => markdown::render(self, style),
+            Format::Github => ci::github(self, style.fail_on),
+            Format::Sarif => ci::sarif(self, style.fail_on),
+            Format::Junit => ci::junit(self, style.fail_on),
+            Format::Allow => {
+                allow::draft(self.findings.iter().filter(|it| it.allowed.is_some() || style.fail_on.fails(it)))
+            }
+        }
+    }
+
+    /// The counts, in one line.
+    pub fn summary(&self) -> String {
+        let count = |standing| self.findings.iter().filter(|it| Standing::of(it) == standing).count();
+        let mut summary = match self.findings.len() {
+            0 => "no changes".to_owned(),
+            total => format!("{}: {} breaking", counted(total, "change"), count(Standing::Breaking)),
+        };
+        let in_rust = self.findings.iter().filter(|it| it.rust_impact() != RustImpact::None).count();
+        let parts = [
+            (count(Standing::Allowed), "allowed"),
+            (count(Standing::Behaviour), "of behaviour"),
+            (in_rust, "seen in Rust"),
+        ];
+        summary.extend(parts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")));
+        if let Some(Documents { compared, invalid, skipped, hurt }) = &self.documents {
+            summary += &format!("; {} of {} hurt", hurt.len(), counted(*compared, "document"));
+            let parts = [(invalid, "invalid already"), (skipped, "of other kinds")];
+            summary
+                .extend(parts.iter().filter(|(count, _)| **count > 0).map(|(count, what)| format!(", {count} {what}")));
+        }
+        summary
+    }
+
+    pub(crate) fn sort(&mut self) {
+        self.findings.sort_by_cached_key(|it| (Standing::of(it), it.schema.clone(), it.class, it.path.clone()));
+    }
+
+    fn hurt(&self) -> &[crate::HurtDocument] {
+        self.documents.as_ref().map_or(&[], |documents| &documents.hurt)
+    }
+
+    /// The runs of findings of one class in one schema, each split into those that are shown and the rest.
+    fn groups(&self, unfolded: bool) -> impl Iterator<Item = (&[Finding], &[Finding])> {
+        let key = |it: &Finding| (Standing::of(it), it.schema.clone(), it.class);
+        self.findings.chunk_by(move |one, other| key(one) == key(other)).map(move |group| {
+            // Folding a single one would save nothing.
+            group.split_at(if unfolded || group.len() <= SHOWN_PER_GROUP + 1 { group.len() } else { SHOWN_PER_GROUP })
+        })
+    }
+}
+
+/// How much a finding matters, the most first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Breaking,
+    Allowed,
+    Behaviour,
+    Safe,
+}
+
+impl Standing {
+    fn of(finding: &Finding) -> Self {
+        match finding {
+            Finding { allowed: Some(_), .. } => Self::Allowed,
+            Finding { breaking: true, .. } => Self::Breaking,
+            Finding { behaviour: true, .. } => Self::Behaviour,
+            _ => Self::Safe,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Breaking => "breaking",
+            Self::Allowed => "allowed",
+            Self::Behaviour => "behaviour",
+            Self::Safe => "safe",
+        }
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The schema and the path. A protobuf path has the schema's name in it already.
+fn subject(finding: &Finding) -> String {
+    if finding.path.starts_with(&finding.schema) {
+        finding.path.clone()
+    } else {
+        format!("{} {}", finding.schema, finding.path)
+    }
+}
+
+/// What a person is told about a finding beside its message, as labelled lines.
+fn details(finding: &Finding) -> Vec<(&'static str, String)> {
+    let mut lines = Vec::from_iter(finding.allowed.iter().map(|reason| ("reason", reason.clone())));
+    lines.extend(finding.rust.iter().map(|change| match change.impact {
+        RustImpact::Literals => {
+            ("rust", format!("{} (only struct literals and exhaustive matches break)", change.message))
+        }
+        _ => ("rust", change.message.clone()),
+    }));
+    if let Some(Witness { document, stored, through_status, effect, .. }) = &finding.witness {
+        lines.extend(stored.iter().map(|stored| ("stored", abridged(stored))));
+        lines.push(("witness", abridged(document)));
+        lines.push(("result", format!("{effect}{}", if *through_status { " (written through /status)" } else { "" })));
+    }
+    lines
+}
+
+/// A document on one line, with long strings and lists told by their size. The JSON report has all of it.
+fn abridged(value: &Value) -> String {
+    const LONG: usize = 80;
+    const MANY: usize = 12;
+    match value {
+        Value::String(text) if text.chars().count() > LONG => {
+            format!("{}…({} characters)", Value::from(text.chars().take(8).collect::<String>()), text.chars().count())
+        }
+        Value::Array(items) if items.len() > MANY => format!("[{}, …({} items)]", abridged(&items[0]), items.len()),
+        Value::Array(items) => format!("[{}]", items.iter().map(abridged).collect::<Vec<_>>().join(", ")),
+        Value::Object(members) => {
+            let shown = members
+                .iter()
+                .take(MANY * 2)
+                .map(|(key, it)| format!("{}: {}", Value::from(key.as_str()), abridged(it)));
+            let rest = (members.len() > MANY * 2).then(|| format!("…({} keys)", members.len()));
+            format!("{{{}}}", shown.chain(rest).collect::<Vec<_>>().join(", "))
+        }
+        _ => value.to_string(),
+    }
+}
+
+/// The text with its control characters spelt out, so that nothing from a schema can start a line or steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
+}

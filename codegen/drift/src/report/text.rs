@@ -1,0 +1,64 @@
+//! The report for a terminal.
+
+use std::fmt::Write;
+
+use super::{Report, Standing, Style, details, printable, subject};
+use crate::schema::canonical::one_line;
+use crate::{Class, Finding};
+
+pub(super) fn render(report: &Report, style: Style) -> String {
+    let mut out = String::new();
+    for (shown, folded) in report.groups(style.unfolded) {
+        shown.iter().for_each(|finding| out += &finding_text(finding, style.coloured));
+        if let Some(first) = folded.first() {
+            _ = writeln!(
+                out,
+                "… and {} more {} in {} (--all lists them)\n",
+                folded.len(),
+                first.class,
+                printable(&first.schema)
+            );
+        }
+    }
+    for document in report.hurt() {
+        let name = printable(format!("{} {}", document.kind, document.name).trim());
+        _ = writeln!(out, "{}: {name}", painted("hurt document", Standing::Breaking, style.coloured));
+        for effect in &document.effects {
+            _ = writeln!(out, "  {}", printable(&format!("{}: {effect}", document.origin.locate(&effect.path))));
+        }
+        out.push('\n');
+    }
+    out + &report.summary() + "\n"
+}
+
+/// One finding, and a blank line.
+pub(crate) fn finding_text(finding: &Finding, coloured: bool) -> String {
+    let standing = Standing::of(finding);
+    let title = painted(&format!("{}[{}]", standing.name(), finding.class), standing, coloured);
+    let mut lines = Vec::from_iter(finding.location.iter().map(|location| format!("--> {location}")));
+    let mut labelled = Vec::new();
+    if matches!(finding.class, Class::CelRuleAdded | Class::CelRuleChanged | Class::CelRuleRemoved) {
+        lines.push(finding.class.about().consequence.to_owned());
+        for (label, rules) in [("old rule", &finding.old), ("new rule", &finding.new)] {
+            labelled.extend(
+                rules.as_array().into_iter().flatten().filter_map(|rule| Some((label, one_line(rule.as_str()?)))),
+            );
+        }
+    } else {
+        lines.push(if standing == Standing::Safe { finding.change.clone() } else { finding.message() });
+    }
+    labelled.extend(details(finding));
+    lines.extend(labelled.into_iter().map(|(label, text)| format!("{:9} {text}", format!("{label}:"))));
+    let body: String = lines.iter().map(|line| ["  ", &printable(line), "\n"].concat()).collect();
+    format!("{title}: {}\n{body}\n", printable(&subject(finding)))
+}
+
+fn painted(text: &str, standing: Standing, coloured: bool) -> String {
+    let colour = match standing {
+        _ if !coloured => return text.to_owned(),
+        Standing::Breaking => 31,
+        Standing::Allowed | Standing::Behaviour => 33,
+        Standing::Safe => 32,
+    };
+    format!("\x1b[1;{colour}m{text}\x1b[0m")
+}

@@ -1,0 +1,205 @@
+//! Lowers both sides as the generator would, and tells each finding how the types differ.
+
+use std::collections::{HashMap, VecDeque};
+
+use keelgen_emit::outline::{Member, Outline, Type, outline};
+use keelgen_support::document::{Diagnostic, Source};
+
+use crate::schema::pairing::{Contract, Entry};
+use crate::schema::prefix;
+use crate::schema::view::{Hop, spell};
+use crate::side::Side;
+use crate::{Class, Finding, RustChange, RustImpact};
+
+/// At how many paths a type that many fields hold is compared.
+const MAX_VISITS: usize = 64;
+
+/// A difference, and the place in the schemas where it shows.
+struct Note<'a> {
+    schema: &'a str,
+    path: String,
+    change: RustChange,
+    new: Entry<'a>,
+    /// The old type that has another name here, by its unit and position.
+    renamed: Option<(usize, usize)>,
+}
+
+/// Adds to `findings` what happens to the generated types.
+pub(crate) fn annotate(
+    sides: [&Side; 2],
+    contracts: &[Contract<'_>],
+    findings: &mut Vec<Finding>,
+) -> Result<(), Diagnostic> {
+    let [old, new] = sides;
+    let was =
+        old.units.iter().map(|it| outline(&it.apis, &it.config, it.lock.as_ref())).collect::<Result<Vec<_>, _>>()?;
+    let mut is = Vec::new();
+    for unit in &new.units {
+        // Without a lock file of its own, the new side is generated over the old one.
+        let earlier = old.units.iter().zip(&was).find(|(it, _)| it.config.out == unit.config.out);
+        let lock = unit.lock.clone().or_else(|| earlier.map(|(_, it)| Source::new("keelgen.lock", it.lock.as_str())));
+        is.push(outline(&unit.apis, &unit.config, lock.as_ref())?);
+    }
+
+    let mut comparison = Comparison { notes: Vec::new(), uses: HashMap::new() };
+    for contract in contracts {
+        for pair in &contract.pairs {
+            if let Some(old) = pair.old {
+                comparison.roots(
+                    &contract.name,
+                    (old, &was[old.position.0]),
+                    pair.new.map(|new| (new, &is[new.position.0])),
+                );
+            }
+        }
+    }
+    let Comparison { notes, uses } = comparison;
+    for note in notes {
+        let places = note.renamed.and_then(|renamed| uses.get(&renamed)).map_or(&[][..], Vec::as_slice);
+        let causes = causes(&note, places, findings, new.is_project);
+        if causes.is_empty() && new.is_project {
+            let finding = Finding::new(Class::RustApiChanged, note.schema, &note.path, "the generated Rust differs");
+            findings.push(Finding { rust: vec![note.change], ..finding.at(note.new.api.root().place.locate()) });
+        } else {
+            for index in causes {
+                if !findings[index].rust.contains(&note.change) {
+                    findings[index].rust.push(note.change.clone());
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The findings that a note belongs to: those at its path, or else the nearest that can explain it.
+fn causes(note: &Note<'_>, other_uses: &[(&str, String)], findings: &[Finding], is_project: bool) -> Vec<usize> {
+    let all = || findings.iter().enumerate().filter(|(_, it)| it.class != Class::DocsChanged);
+    let is_below = |it: &Finding, schema: &str, path: &str| {
+        let is_inside = it.path.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+        it.schema == schema && is_inside && it.class != Class::RustApiChanged
+    };
+    let here: Vec<_> =
+        all().filter(|(_, it)| it.schema == note.schema && it.path == note.path).map(|(index, _)| index).collect();
+    if !here.is_empty() {
+        return here;
+    }
+    let is_root = note.path.ends_with('$');
+    let nearest = all()
+        .find(|(_, it)| is_root && it.schema == note.schema && it.class == Class::KindChanged)
+        .or_else(|| all().filter(|(_, it)| is_below(it, note.schema, &note.path)).min_by_key(|(_, it)| it.path.len()))
+        .or_else(|| all().find(|(_, it)| other_uses.iter().any(|(schema, path)| is_below(it, schema, path))))
+        // Without settings that could differ, some change to the schemas is the cause.
+        .or_else(|| findings.iter().enumerate().filter(|_| !is_project).min_by_key(|(_, it)| it.schema != note.schema));
+    Vec::from_iter(nearest.map(|(index, _)| index))
+}
+
+struct Comparison<'a> {
+    notes: Vec<Note<'a>>,
+    /// Where each old type is used.
+    uses: HashMap<(usize, usize), Vec<(&'a str, String)>>,
+}
+
+impl<'a> Comparison<'a> {
+    fn roots(&mut self, schema: &'a str, (old, was): (Entry<'a>, &Outline), new: Option<(Entry<'a>, &Outline)>) {
+        let Some(old_root) = &was.roots[old.position.1] else { return };
+        let mut note = |path: String, impact, message, renamed| {
+            let new = new.map_or(old, |(new, _)| new);
+            self.notes.push(Note { schema, path, change: RustChange { impact, message }, new, renamed });
+        };
+        let name = old_root.target.map_or(old_root.name.clone(), |target| path_of(&was.types[target]));
+        let Some((new, is, new_root)) = new.and_then(|(new, is)| Some((new, is, is.roots[new.position.1].as_ref()?)))
+        else {
+            let path = old.api.kind.as_ref().map_or("$", |kind| kind.version());
+            return note(path.to_owned(), RustImpact::Breaks, format!("`{name}` is gone"), None);
+        };
+        if old
+            .api
+            .kind
+            .as_ref()
+            .zip(new.api.kind.as_ref())
+            .is_some_and(|(old, new)| old.info().namespaced != new.info().namespaced)
+        {
+            note("crd".to_owned(), RustImpact::Breaks, format!("`{name}` has another `Resource::Scope`"), None);
+        }
+
+        let path = |hops: &[Hop]| prefix(new.api) + &spell(hops);
+        let (mut waiting, mut visits) = (VecDeque::from([(Vec::new(), name, old_root, new_root)]), HashMap::new());
+        while let Some((mut hops, owner, old_member, new_member)) = waiting.pop_front() {
+            let targets = old_member.target.zip(new_member.target).map(|(old, new)| (&was.types[old], &is.types[new]));
+            // A type that only has another name is told of once, as that.
+            let respelt = targets.map_or(old_member.spelling.clone(), |(old, new)| {
+                replace_last(&old_member.spelling, &old.name, &new.name)
+            });
+            if respelt != new_member.spelling {
+                let message = format!("`{owner}` goes from `{}` to `{}`", old_member.spelling, new_member.spelling);
+                note(path(&hops), RustImpact::Breaks, message, None);
+            }
+            let Some((old_type, new_type)) = targets.filter(|_| old_member.is_in_list == new_member.is_in_list) else {
+                continue;
+            };
+            hops.extend(old_member.is_in_list.iter().map(|is_list| if *is_list { Hop::Items } else { Hop::Values }));
+            let identity = old_member.target.map(|target| (old.position.0, target));
+            self.uses.entry(identity.unwrap_or_default()).or_default().push((schema, path(&hops)));
+            if let Some(message) = renaming(old_type, new_type, is) {
+                note(path(&hops), RustImpact::Breaks, message, identity);
+            }
+            let visits = visits.entry((old_member.target, new_member.target)).or_insert(0);
+            *visits += 1;
+            // A recursive schema's findings are only at its first level.
+            if *visits > if new.api.root().is_plain { 1 } else { MAX_VISITS } {
+                continue;
+            }
+            for key in
+                old_type.members.keys().chain(new_type.members.keys().filter(|it| !old_type.members.contains_key(*it)))
+            {
+                let (before, after) = (old_type.members.get(key), new_type.members.get(key));
+                let own_hop = key.clone().map(Hop::Field).filter(|_| !old_type.is_enum);
+                let below: Vec<_> = hops.iter().cloned().chain(own_hop).collect();
+                if let Some((impact, message)) = member_change(old_type, before, after) {
+                    note(path(&below), impact, message, identity);
+                }
+                if let (Some(before), Some(after), false) = (before, after, old_type.is_enum) {
+                    let below = below.into_iter().chain(key.is_none().then_some(Hop::Values)).collect();
+                    waiting.push_back((below, format!("{}.{}", path_of(old_type), before.name), before, after));
+                }
+            }
+        }
+    }
+}
+
+fn path_of(ty: &Type) -> String {
+    format!("{}::{}", ty.module, ty.name)
+}
+
+fn replace_last(text: &str, old: &str, new: &str) -> String {
+    text.rsplit_once(old).map_or_else(|| text.to_owned(), |(before, after)| format!("{before}{new}{after}"))
+}
+
+fn renaming(old: &Type, new: &Type, after: &Outline) -> Option<String> {
+    let (was, is) = (path_of(old), path_of(new));
+    let answers_to_old_name =
+        |ty: &Type| ty.module == old.module && (ty.name == old.name || ty.aliases.contains(&old.name));
+    if answers_to_old_name(new) {
+        let twin = old.declared_in.as_ref().filter(|_| new.declared_in.is_none())?;
+        Some(format!("`{was}` splits from its twin in `{twin}`, and is now a type of its own"))
+    } else if after.types.iter().any(answers_to_old_name) {
+        Some(format!("`{was}` splits in two: here the type is now `{is}`"))
+    } else {
+        Some(format!("`{was}` is renamed to `{is}`"))
+    }
+}
+
+fn member_change(owner: &Type, old: Option<&Member>, new: Option<&Member>) -> Option<(RustImpact, String)> {
+    let (name, what) = (path_of(owner), if owner.is_enum { "variant" } else { "field" });
+    Some(match (old, new) {
+        (Some(old), Some(new)) if old.name != new.name => {
+            (RustImpact::Breaks, format!("the {what} `{}` of `{name}` is renamed to `{}`", old.name, new.name))
+        }
+        (Some(old), None) => (RustImpact::Breaks, format!("`{name}` loses the {what} `{}`", old.name)),
+        (None, Some(new)) if new.is_optional => {
+            (RustImpact::Literals, format!("`{name}` gains the {what} `{}`", new.name))
+        }
+        (None, Some(new)) => (RustImpact::Breaks, format!("`{name}` gains the required field `{}`", new.name)),
+        _ => return None,
+    })
+}

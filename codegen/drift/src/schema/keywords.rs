@@ -1,0 +1,228 @@
+//! Compares the keywords that look at one value alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use keelgen_model::{Bound, Limits, NodeRef};
+use keelgen_support::format::Format;
+use keelgen_support::structure::{JsonType, ListType};
+use serde_json::{Map, Value, json};
+
+use super::canonical::{list_type_name, normal, set_of};
+use super::view::View;
+use super::walk::Spot;
+use crate::Class;
+use crate::finding::{brief, transition};
+
+pub(super) fn compare(spot: &mut Spot<'_>) {
+    formats(spot);
+    enums(spot);
+    bounds(spot);
+    patterns(spot);
+    lists(spot);
+    others(spot);
+}
+
+/// Null for no value, the value itself for one, and otherwise a list.
+pub(crate) fn one_or_many<T: Into<Value>>(values: impl IntoIterator<Item = T>) -> Value {
+    let mut values: Vec<_> = values.into_iter().map(Into::into).collect();
+    if values.len() > 1 { values.into() } else { values.pop().into() }
+}
+
+fn formats<'a>(spot: &mut Spot<'a>) {
+    let of = |view: &View<'a>| -> BTreeSet<&'a str> {
+        view.layers().filter_map(|node| node.node().format.as_deref()).filter(|name| !name.is_empty()).collect()
+    };
+    let (old, new) = (of(&spot.old), of(&spot.new));
+    let is_in = |set: &BTreeSet<&str>, name: &str| {
+        set.iter().any(|it| *it == name || Format::named(it).is_some_and(|it| Some(it) == Format::named(name)))
+    };
+    let widens = |name: &str| match name {
+        "int64" => old.iter().all(|it| *it == "int32"),
+        "double" => old.iter().all(|it| *it == "float"),
+        _ => false,
+    };
+    let class = if new.iter().any(|name| !is_in(&old, name) && !widens(name)) {
+        Class::FormatTightened
+    } else if old.iter().any(|name| !is_in(&new, name)) || new.iter().any(|name| !is_in(&old, name)) {
+        Class::FormatRelaxed
+    } else {
+        return;
+    };
+    let place = spot.new.place_of("format", |node| node.format.is_some());
+    spot.report_keyword(class, "format", one_or_many(old), one_or_many(new)).at(place);
+}
+
+/// The values that every layer allows, unless none restricts them.
+pub(crate) fn allowed(view: &View<'_>) -> Option<Vec<Value>> {
+    let lists = view.layers().filter(|node| !node.limits.allowed.is_empty());
+    let lists = lists.map(|node| set_of(node.limits.allowed.iter().cloned()));
+    lists.reduce(|all, list| all.into_iter().filter(|value| list.contains(value)).collect())
+}
+
+fn enums(spot: &mut Spot<'_>) {
+    let place = spot.new.place_of("enum", |node| !node.limits.allowed.is_empty());
+    match (allowed(&spot.old), allowed(&spot.new)) {
+        (None, None) => {}
+        (None, Some(new)) => _ = spot.report_keyword(Class::EnumAdded, "enum", Value::Null, new.into()).at(place),
+        (Some(old), None) => _ = spot.report_keyword(Class::EnumRemoved, "enum", old.into(), Value::Null),
+        (Some(old), Some(new)) => {
+            let directions =
+                [(Class::EnumValueRemoved, "loses", &old, &new), (Class::EnumValueAdded, "gains", &new, &old)];
+            for (class, verb, these, those) in directions {
+                let only: Vec<_> = these.iter().filter(|value| !those.contains(value)).cloned().collect();
+                if !only.is_empty() {
+                    let text = format!("`enum` {verb} {}", brief(&only.into()));
+                    spot.report(class, text).values(old.clone(), new.clone()).at(place.clone());
+                }
+            }
+        }
+    }
+}
+
+type ReadBound = fn(&Limits) -> Option<Bound>;
+
+fn count(limit: Option<usize>) -> Option<Bound> {
+    limit.map(|limit| Bound { value: limit as f64, exclusive: false })
+}
+
+/// Each limit, with 1 if a higher one is tighter and -1 if a lower one is.
+const BOUNDS: [(&str, f64, ReadBound); 8] = [
+    ("minimum", 1.0, |limits| limits.minimum),
+    ("maximum", -1.0, |limits| limits.maximum),
+    ("minLength", 1.0, |limits| count(limits.min_length.filter(|it| *it > 0))),
+    ("maxLength", -1.0, |limits| count(limits.max_length)),
+    ("minItems", 1.0, |limits| count(limits.min_items.filter(|it| *it > 0))),
+    ("maxItems", -1.0, |limits| count(limits.max_items)),
+    ("minProperties", 1.0, |limits| count(limits.min_properties.filter(|it| *it > 0))),
+    ("maxProperties", -1.0, |limits| count(limits.max_properties)),
+];
+
+/// A limit that differs.
+struct Moved {
+    keyword: &'static str,
+    is_tighter: bool,
+    old: Value,
+    new: Value,
+}
+
+fn bounds(spot: &mut Spot<'_>) {
+    let is_whole = [&spot.old, &spot.new].iter().all(|view| view.node.json_type == JsonType::Integer);
+    let mut moved = Vec::new();
+    let mut place = None;
+    for (keyword, sign, read) in BOUNDS {
+        let tightness = |bound: &Bound| match sign * bound.value {
+            value if is_whole && bound.exclusive => (value.floor() + 1.0, false),
+            value if is_whole => (value.ceil(), false),
+            value => (value, bound.exclusive),
+        };
+        let tightest = |view: &View<'_>| {
+            let bounds = view.layers().filter_map(|node| read(&node.limits));
+            bounds.reduce(|one, other| if tightness(&other) > tightness(&one) { other } else { one })
+        };
+        let (old, new) = (tightest(&spot.old), tightest(&spot.new));
+        let (was, is) = (old.as_ref().map(tightness), new.as_ref().map(tightness));
+        if was != is {
+            let show = |it: Bound| normal(&if it.exclusive { json!({"exclusive": it.value}) } else { json!(it.value) });
+            moved.push(Moved { keyword, is_tighter: is > was, old: old.map(show).into(), new: new.map(show).into() });
+            if is > was && place.is_none() {
+                place = Some(spot.new.place_of(keyword, |node| read(&node.limits) == new));
+            }
+        }
+    }
+    moved.extend(multiples(spot));
+
+    for (class, is_tighter) in [(Class::BoundTightened, true), (Class::BoundRelaxed, false)] {
+        let moved: Vec<_> = moved.iter().filter(|it| it.is_tighter == is_tighter).collect();
+        let Some(first) = moved.first() else { continue };
+        let side = |value: fn(&Moved) -> &Value| moved.iter().map(|it| (it.keyword, value(it).clone())).collect();
+        let texts: Vec<_> = moved.iter().map(|it| transition(&format!("`{}`", it.keyword), &it.old, &it.new)).collect();
+        let change = spot.report_keyword(class, first.keyword, side(|it| &it.old), side(|it| &it.new));
+        change.text = texts.join(", and ");
+        place.take().into_iter().for_each(|place| _ = change.at(place));
+    }
+}
+
+fn multiples(spot: &Spot<'_>) -> Option<Moved> {
+    let of = |view: &View<'_>| view.layers().filter_map(|node| node.limits.multiple_of).collect::<Vec<_>>();
+    let (old, new) = (of(&spot.old), of(&spot.new));
+    let divides = |small: f64, large: f64| {
+        (large / small).round() >= 1.0 && ((large / small).round() - large / small).abs() < 1e-9
+    };
+    let implies =
+        |these: &[f64], those: &[f64]| those.iter().all(|that| these.iter().any(|this| divides(*that, *this)));
+    let (is_tighter, is_looser) = (!implies(&old, &new), !implies(&new, &old));
+    let show = |factors| normal(&one_or_many(factors));
+    (is_tighter || is_looser).then(|| Moved { keyword: "multipleOf", is_tighter, old: show(old), new: show(new) })
+}
+
+fn patterns<'a>(spot: &mut Spot<'a>) {
+    let source =
+        |node: NodeRef<'a>| node.node().limits.pattern.as_ref().map(|it| it.source()).filter(|it| !it.is_empty());
+    let [old, new] = [&spot.old, &spot.new].map(|view| view.layers().filter_map(source).collect::<BTreeSet<_>>());
+    let class = match (old.is_subset(&new), new.is_subset(&old)) {
+        (true, true) => return,
+        (true, false) => Class::PatternAdded,
+        (false, true) => Class::PatternRemoved,
+        (false, false) => Class::PatternChanged,
+    };
+    let place = spot.new.place_of("pattern", |node| source(node).is_some_and(|it| !old.contains(it)));
+    spot.report_keyword(class, "pattern", one_or_many(old), one_or_many(new)).at(place);
+}
+
+fn lists<'a>(spot: &mut Spot<'a>) {
+    let keys = |node: NodeRef<'a>| node.node().list_keys.iter().map(String::as_str).collect::<BTreeSet<_>>();
+    let of = |view: &View<'a>| -> Vec<_> {
+        view.layers()
+            .filter(|node| node.list_type != ListType::Atomic)
+            .map(|node| (node.list_type, keys(node)))
+            .collect()
+    };
+    let (old, new) = (of(&spot.old), of(&spot.new));
+    if old == new {
+        return;
+    }
+    // Items that differ in some keys also differ in more keys, and as wholes.
+    let is_implied = |(list_type, keys): &(ListType, BTreeSet<&str>)| {
+        old.iter()
+            .any(|(was, old_keys)| *list_type == ListType::Set || (*was == ListType::Map && old_keys.is_subset(keys)))
+    };
+    let class = if new.iter().all(is_implied) { Class::ListTypeRelaxed } else { Class::ListTypeTightened };
+    let show = |lists: &[(ListType, BTreeSet<&str>)]| match lists {
+        [] => json!("atomic"),
+        _ => one_or_many(lists.iter().map(|(list_type, keys)| match list_type {
+            ListType::Map => json!({"map": keys}),
+            other => json!(list_type_name(*other)),
+        })),
+    };
+    let keyword = "x-kubernetes-list-type";
+    let place = spot.new.place_of(keyword, |node| node.list_type != ListType::Atomic);
+    spot.report_keyword(class, keyword, show(&old), show(&new)).at(place);
+}
+
+fn others(spot: &mut Spot<'_>) {
+    let (old, new) = (spot.old.node, spot.new.node);
+    let [was, is] = [old, new].map(|node| json!(node.map_type.as_deref().unwrap_or("granular")));
+    if was != is {
+        spot.report_keyword(Class::MapTypeChanged, "x-kubernetes-map-type", was, is);
+    }
+    let (was, is) = differences(&old.ignored, &new.ignored);
+    if let Some(first) = was.keys().next().cloned() {
+        let text = format!("{} differs, which keelgen can't judge", listed(was.keys()));
+        spot.report_keyword(Class::UnknownChange, &first, was.into(), is.into()).text = text;
+    }
+}
+
+/// The keys whose values differ, with each side's value or null.
+pub(super) fn differences(
+    old: &BTreeMap<String, Value>,
+    new: &BTreeMap<String, Value>,
+) -> (Map<String, Value>, Map<String, Value>) {
+    let value = |side: &BTreeMap<String, Value>, key: &String| side.get(key).map(normal).unwrap_or_default();
+    let keys = old.keys().chain(new.keys()).filter(|key| value(old, key) != value(new, key));
+    keys.map(|key| ((key.clone(), value(old, key)), (key.clone(), value(new, key)))).unzip()
+}
+
+/// Keywords for a message.
+pub(super) fn listed<'k>(keywords: impl Iterator<Item = &'k String>) -> String {
+    keywords.map(|keyword| format!("`{keyword}`")).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,117 @@
+//! Compares CRDs and bare JSON Schemas.
+
+pub(crate) mod canonical;
+pub(crate) mod crd;
+pub(crate) mod form;
+pub(crate) mod keywords;
+pub(crate) mod pairing;
+pub(crate) mod rules;
+pub(crate) mod view;
+pub(crate) mod walk;
+
+use std::collections::BTreeMap;
+
+use keelgen_model::{Api, NodeId};
+
+use self::pairing::Contract;
+use self::view::{View, spell};
+use self::walk::{Change, Walk};
+use crate::witness::{self, Search};
+use crate::{Class, Finding};
+
+/// Every finding about one CRD or bare schema.
+pub(crate) fn compare(contract: &Contract<'_>) -> Vec<Finding> {
+    let old_kinds: Vec<_> = contract.pairs.iter().filter_map(|pair| pair.old?.api.kind.as_ref()).collect();
+    let new_kinds: Vec<_> = contract.pairs.iter().filter_map(|pair| pair.new?.api.kind.as_ref()).collect();
+    let mut findings = Vec::new();
+    if let (Some(old), Some(new), false) = (old_kinds.first(), new_kinds.first(), contract.crosses_versions) {
+        findings.extend(crd::storage(&old_kinds, &new_kinds));
+        if !contract.pairs.iter().any(|pair| pair.old.and(pair.new).is_some()) {
+            findings.extend(crd::whole(old, new));
+        }
+    }
+    for pair in &contract.pairs {
+        match (pair.old.map(|it| it.api), pair.new.map(|it| it.api)) {
+            (Some(old), Some(new)) => findings.extend(both(contract, old, new)),
+            (None, Some(Api { kind: Some(new), .. })) => findings.push(crd::added(new)),
+            (Some(api @ Api { kind: Some(old), .. }), None) => {
+                let finding = crd::removed(old, new_kinds.first().copied());
+                let witness = finding.breaking.then(|| witness::of_removed(api)).flatten();
+                findings.push(Finding { witness, ..finding });
+            }
+            (None, Some(new)) => findings.push(whole_schema(Class::VersionAdded, &contract.name, "$", new, new.root)),
+            (Some(old), None) => findings.push(whole_schema(Class::VersionRemoved, &contract.name, "$", old, old.root)),
+            (None, None) => {}
+        }
+    }
+    findings
+}
+
+fn whole_schema(class: Class, name: &str, path: &str, api: &Api, node: NodeId) -> Finding {
+    let text = if class == Class::VersionAdded { "the schema is new" } else { "the schema is gone" };
+    Finding::new(class, name, path, text).at(api.schema.get(node).place.locate())
+}
+
+fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
+    let (mut findings, search) = (Vec::new(), Search::new(old, new));
+    if let (Some(was), Some(is)) = (&old.kind, &new.kind) {
+        findings.extend(crd::whole(was, is).into_iter().chain(crd::version(was, is)));
+        if contract.crosses_versions {
+            findings.retain(|it| {
+                ![Class::VersionAdded, Class::VersionUnserved, Class::VersionDeprecated].contains(&it.class)
+            });
+        }
+        findings.iter_mut().for_each(|finding| finding.witness = search.for_crd(finding.class));
+        if !(contract.crosses_versions || (crd::is_live(was) && crd::is_live(is))) {
+            return findings;
+        }
+    }
+    let mut walk = Walk::default();
+    let changes = walk.run(View::root(old), View::root(new));
+    findings.extend(changes.into_iter().map(|change| finding(&contract.name, &prefix(new), change, &search)));
+
+    // Other files may refer to a definition that the root does not lead to.
+    let (mut was, is) = (definitions(old), definitions(new));
+    for (name, new_id) in is {
+        let Some(old_id) =
+            was.remove(name).filter(|old_id| !walk.has_compared(old.schema.get(*old_id), new.schema.get(new_id)))
+        else {
+            continue;
+        };
+        let changes = walk.run(View::bare(old.schema.get(old_id)), View::bare(new.schema.get(new_id)));
+        if !changes.is_empty() {
+            let rooted = |api: &Api, root| Api { root, kind: None, added: Default::default(), ..api.clone() };
+            let (old, new) = (rooted(old, old_id), rooted(new, new_id));
+            let search = Search::new(&old, &new);
+            findings.extend(changes.into_iter().map(|it| finding(&contract.name, &format!("{name}:"), it, &search)));
+        }
+    }
+    // One that the old root led to has been judged by what took its place.
+    for (name, id) in was.into_iter().filter(|(_, id)| !is_referred_to(old, *id)) {
+        findings.push(whole_schema(Class::VersionRemoved, &contract.name, &format!("{name}:$"), old, id));
+    }
+    findings
+}
+
+fn definitions(api: &Api) -> BTreeMap<&str, NodeId> {
+    let name = |id| Some(api.schema.get(id).node().definition.as_ref()?.name.as_str());
+    api.definitions.iter().filter_map(|&id| Some((name(id)?, id))).collect()
+}
+
+fn is_referred_to(api: &Api, id: NodeId) -> bool {
+    api.schema.nodes().any(|node| node.id() != id && node.definition.as_ref().is_some_and(|it| it.node == id))
+}
+
+/// What comes before the `$` of a path.
+pub(crate) fn prefix(api: &Api) -> String {
+    api.kind.as_ref().map(|kind| format!("{}:", kind.version())).unwrap_or_default()
+}
+
+fn finding(schema: &str, prefix: &str, change: Change, search: &Search<'_>) -> Finding {
+    let mut finding = Finding::new(change.class, schema, &format!("{prefix}{}", spell(&change.hops)), &change.text);
+    finding.behaviour |= change.is_noticeable;
+    if finding.breaking {
+        finding.witness = search.for_change(&change);
+    }
+    finding.at(change.place.locate()).values(change.old, change.new)
+}

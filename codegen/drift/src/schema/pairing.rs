@@ -1,0 +1,111 @@
+//! Finds for each schema its namesake on the other side.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use keelgen_model::Api;
+
+use super::crd;
+use crate::side::Side;
+
+/// A CRD or a bare schema, with its versions from both sides.
+pub(crate) struct Contract<'a> {
+    pub name: String,
+    pub pairs: Vec<Pair<'a>>,
+    /// Whether one version is held against another, and not against its namesake.
+    pub crosses_versions: bool,
+}
+
+/// One version. At least one side has it.
+pub(crate) struct Pair<'a> {
+    pub old: Option<Entry<'a>>,
+    pub new: Option<Entry<'a>>,
+}
+
+/// A schema, and where its side keeps it.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<'a> {
+    pub api: &'a Api,
+    /// The position of its unit in the side, and its own in the unit.
+    pub position: (usize, usize),
+    /// The folder of the crate that is generated from it.
+    out: &'a Path,
+}
+
+/// The old side's entries and the new side's, for each version.
+type ByVersion<'a> = BTreeMap<&'a str, [Vec<Entry<'a>>; 2]>;
+
+/// With `versions`, only the kinds that have the first on the old side or the second on the new.
+pub(crate) fn contracts<'a>(old: &'a Side, new: &'a Side, versions: Option<&[String; 2]>) -> Vec<Contract<'a>> {
+    let mut named: BTreeMap<(bool, String), ByVersion<'a>> = BTreeMap::new();
+    let bare = |side: &'a Side| entries(side).filter(|entry| entry.api.kind.is_none()).collect::<Vec<_>>();
+    // Two files that are named on the command line are meant for each other.
+    let lone_name = match (&bare(old)[..], &bare(new)[..]) {
+        ([_], [only]) => Some(&only.api.name),
+        _ => None,
+    };
+    for (index, side) in [old, new].into_iter().enumerate() {
+        for entry in entries(side) {
+            let (name, version) = match (&entry.api.kind, versions) {
+                (Some(kind), None) => (crd::name_of(kind), kind.version()),
+                (Some(kind), Some(versions)) if kind.version() == versions[index] => (crd::name_of(kind), ""),
+                (None, None) => (lone_name.unwrap_or(&entry.api.name).clone(), ""),
+                (_, Some(_)) => continue,
+            };
+            named.entry((entry.api.kind.is_none(), name)).or_default().entry(version).or_default()[index].push(entry);
+        }
+    }
+    let mut contracts = Vec::new();
+    for ((is_bare, name), by_version) in named {
+        let pairs: Vec<_> = by_version.into_values().flat_map(|[old, new]| pair_up(old, new, is_bare)).collect();
+        let is_ambiguous = is_bare && pairs.len() > 1;
+        if is_ambiguous {
+            let own = |pair: Pair<'a>| {
+                let name = pair.new.or(pair.old).map(|entry| file_of(entry.api)).unwrap_or_default();
+                Contract { name, pairs: vec![pair], crosses_versions: false }
+            };
+            contracts.extend(pairs.into_iter().map(own));
+        } else {
+            contracts.push(Contract { name, pairs, crosses_versions: versions.is_some() });
+        }
+    }
+    contracts
+}
+
+fn entries(side: &Side) -> impl Iterator<Item = Entry<'_>> {
+    side.units.iter().enumerate().flat_map(|(at, unit)| {
+        unit.apis.iter().enumerate().map(move |(index, api)| Entry {
+            api,
+            position: (at, index),
+            out: &unit.config.out,
+        })
+    })
+}
+
+fn file_of(api: &Api) -> String {
+    api.root().place.locate().map(|location| location.file().to_owned()).unwrap_or_default()
+}
+
+/// Several crates may have one kind, and several folders a bare schema of one name. The most alike go together.
+fn pair_up<'a>(old: Vec<Entry<'a>>, new: Vec<Entry<'a>>, is_bare: bool) -> Vec<Pair<'a>> {
+    let likeness = |old: &Entry<'_>, new: &Entry<'_>| {
+        let (was, is) = (file_of(old.api), file_of(new.api));
+        (was.bytes().rev().zip(is.bytes().rev()).take_while(|(was, is)| was == is).count(), old.out == new.out)
+    };
+    let mut choices: Vec<_> = (0..old.len()).flat_map(|was| (0..new.len()).map(move |is| (was, is))).collect();
+    if choices.len() > 1 {
+        choices.sort_by_cached_key(|&(was, is)| std::cmp::Reverse(likeness(&old[was], &new[is])));
+    }
+    // A kind that one more crate takes up, or one fewer, is still there.
+    let (any_old, any_new) = (old.first().copied().filter(|_| !is_bare), new.first().copied().filter(|_| !is_bare));
+    let [mut old, mut new] = [old, new].map(|entries| entries.into_iter().map(Some).collect::<Vec<_>>());
+    let mut pairs = Vec::new();
+    for (was, is) in choices {
+        if old[was].is_some() && new[is].is_some() {
+            pairs.push(Pair { old: old[was].take(), new: new[is].take() });
+        }
+    }
+    pairs.extend(old.into_iter().flatten().map(|old| Pair { old: Some(old), new: any_new }));
+    pairs.extend(new.into_iter().flatten().map(|new| Pair { old: any_old, new: Some(new) }));
+    pairs
+}

@@ -1,0 +1,161 @@
+//! Compares what can only be compared as it is written: CEL rules, combinators and prose.
+
+use std::collections::BTreeMap;
+
+use keelgen_model::{NodeId, NodeRef, Rule};
+use keelgen_support::structure::JsonType;
+use serde_json::{Value, json};
+
+use super::canonical::{one_line, own_keywords, schema_of, set_of, tokens};
+use super::form::{Types, is_type_union};
+use super::keywords::{differences, listed};
+use super::view::View;
+use super::walk::Spot;
+use crate::Class;
+use crate::finding::shortened;
+
+pub(super) fn compare(spot: &mut Spot<'_>) {
+    cel(spot);
+    combinators(spot);
+    prose(spot);
+}
+
+/// What makes a rule the same rule.
+type Identity<'a> = (Vec<&'a str>, bool);
+
+fn enforced<'a>(view: &View<'a>) -> BTreeMap<Identity<'a>, &'a Rule> {
+    let rules = view.rules().filter(|rule| !rule.warns);
+    rules.map(|rule| ((tokens(rule.expression.text()), rule.optional_old_self), rule)).collect()
+}
+
+/// The rules that only the first side enforces.
+pub(crate) fn only_in<'a>(these: &View<'a>, those: &View<'a>) -> Vec<&'a Rule> {
+    let those = enforced(those);
+    enforced(these).into_iter().filter(|(identity, _)| !those.contains_key(identity)).map(|(_, rule)| rule).collect()
+}
+
+fn cel(spot: &mut Spot<'_>) {
+    let (lost, gained) = (only_in(&spot.old, &spot.new), only_in(&spot.new, &spot.old));
+    let text_of = |rule: &&Rule| {
+        let text = rule.expression.text().trim();
+        if rule.optional_old_self { format!("{text} // optionalOldSelf") } else { text.to_owned() }
+    };
+    let quoted = |rules: &[&Rule]| {
+        rules
+            .iter()
+            .map(|rule| format!("`{}`", shortened(&one_line(&text_of(rule)), 400)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let (class, text) = match (&lost[..], &gained[..]) {
+        ([], []) => return,
+        ([], _) => (Class::CelRuleAdded, format!("new rule {}", quoted(&gained))),
+        (_, []) => (Class::CelRuleRemoved, format!("rule {} is gone", quoted(&lost))),
+        _ => (Class::CelRuleChanged, format!("rule {} becomes {}", quoted(&lost), quoted(&gained))),
+    };
+    let [old, new] = [&lost, &gained].map(|rules| rules.iter().map(text_of).collect::<Vec<_>>());
+    let change = spot.report(class, text).values(old, new);
+    if let Some(rule) = gained.first() {
+        change.at(rule.place.field("rule"));
+    }
+}
+
+/// Each thing that a value's combinators demand, as a schema.
+pub(crate) fn demands(view: &View<'_>) -> Vec<Value> {
+    let mut demands = Vec::new();
+    for node in view.layers() {
+        let all = &node.combinators;
+        let branches = |ids: &[NodeId]| {
+            let mut branches: Vec<_> = ids.iter().map(|&id| schema_of(node.at(id))).collect();
+            branches.sort_by_cached_key(Value::to_string);
+            branches
+        };
+        let all_of = all.all_of.iter().map(|&id| node.at(id)).filter(|branch| !only_repeats_type(node, *branch));
+        demands.extend(all_of.map(|branch| json!({"allOf": [schema_of(branch)]})));
+        // A union of types in the schema's own node is compared as its type.
+        let is_own_type = node.id() == view.node.id() && is_type_union(node, &all.any_of);
+        if !all.any_of.is_empty() && !is_own_type {
+            demands.push(json!({"anyOf": set_of(branches(&all.any_of))}));
+        }
+        let is_int_or_string =
+            node.json_type == JsonType::IntOrString && all.one_of.len() == 2 && is_type_union(node, &all.one_of);
+        if !all.one_of.is_empty() && !is_int_or_string {
+            demands.push(json!({"oneOf": branches(&all.one_of)}));
+        }
+        demands.extend(all.not.map(|id| json!({"not": schema_of(node.at(id))})));
+    }
+    set_of(demands)
+}
+
+/// Whether an `allOf` branch is only the `anyOf` that spells out int-or-string.
+fn only_repeats_type(node: NodeRef<'_>, branch: NodeRef<'_>) -> bool {
+    let all = &branch.combinators;
+    is_type_union(branch, &all.any_of)
+        && all.branches().count() == all.any_of.len()
+        && branch.children().next().is_none()
+        && own_keywords(branch).keys().all(|key| key == "type")
+        && Types::of(branch).covers(&Types::of(node))
+}
+
+fn combinators(spot: &mut Spot<'_>) {
+    let (old, new) = (demands(&spot.old), demands(&spot.new));
+    let only =
+        |these: &[Value], those: &[Value]| these.iter().filter(|it| !those.contains(it)).cloned().collect::<Vec<_>>();
+    let (lost, gained) = (only(&old, &new), only(&new, &old));
+    let Some(keyword) = gained.first().or(lost.first()).and_then(|it| it.as_object()?.keys().next().cloned()) else {
+        return;
+    };
+    let (class, verb) = match (lost.is_empty(), gained.is_empty()) {
+        (_, true) => (Class::CombinatorRemoved, "is gone"),
+        (true, _) => (Class::CombinatorChanged, "is new"),
+        _ => (Class::CombinatorChanged, "is edited"),
+    };
+    let place = spot.new.place_of(&keyword, |node| !node.combinators.is_empty());
+    spot.report(class, format!("`{keyword}` {verb}")).values(lost, gained).at(place);
+}
+
+fn prose<'a>(spot: &mut Spot<'a>) {
+    let (old_rules, new_rules) = (enforced(&spot.old), enforced(&spot.new));
+    let are_declared = spot.old.is_declared && spot.new.is_declared;
+    let of = |view: &View<'a>| {
+        let mut prose = BTreeMap::new();
+        if are_declared {
+            prose.clone_from(&view.node.annotations);
+            for (key, text) in [("title", &view.node.title), ("description", &view.node.description)] {
+                prose.extend(
+                    text.as_deref().map(one_line).filter(|it| !it.is_empty()).map(|it| (key.to_owned(), it.into())),
+                );
+            }
+        }
+        let is_kept = |rule: &&Rule| {
+            let identity = (tokens(rule.expression.text()), rule.optional_old_self);
+            !rule.warns && old_rules.contains_key(&identity) && new_rules.contains_key(&identity)
+        };
+        let warning_rules = view.rules().filter(|rule| rule.warns).map(wording);
+        let advice = view.advice().map(own_keywords).filter(|keywords| !keywords.is_empty()).map(Value::from);
+        let lists = [
+            ("x-kubernetes-validations", set_of(view.rules().filter(is_kept).map(wording))),
+            ("severity: warning", set_of(warning_rules.chain(advice))),
+        ];
+        prose.extend(
+            lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(key, it)| (key.to_owned(), it.into())),
+        );
+        prose
+    };
+    let (old, new) = differences(&of(&spot.old), &of(&spot.new));
+    if let Some(first) = old.keys().next().cloned() {
+        let text = format!("the wording of {} differs", listed(old.keys()));
+        spot.report_keyword(Class::DocsChanged, &first, old.into(), new.into()).text = text;
+    }
+}
+
+/// What a rule says when it is broken.
+fn wording(rule: &Rule) -> Value {
+    json!({
+        "rule": tokens(rule.expression.text()).concat(),
+        "message": rule.message.as_deref().map(one_line),
+        "messageExpression": rule.message_expression.as_ref().map(|it| tokens(it.text()).concat()),
+        "reason": rule.reason.as_str(),
+        "fieldPath": rule.field_path,
+    })
+}

@@ -1,0 +1,193 @@
+//! All that one side says about a value: the schema's node, and what rules files add to it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fmt::Write;
+
+use keelgen_model::{AddedDefault, Api, DefaultValue, NodeId, NodeRef, Place, Rule};
+use keelgen_support::structure::{Additional, Structure};
+use serde_json::{Value, json};
+
+use super::canonical::{normal, tokens};
+
+/// One step of a path through a schema.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Hop {
+    Field(String),
+    Items,
+    Values,
+}
+
+/// A path as reports write it: `$.spec.files[*].path`.
+pub(crate) fn spell(hops: &[Hop]) -> String {
+    let is_plain =
+        |name: &str| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it));
+    hops.iter().fold("$".to_owned(), |mut text, hop| {
+        _ = match hop {
+            Hop::Field(name) if is_plain(name) => write!(text, ".{name}"),
+            Hop::Field(name) => write!(text, "['{}']", name.replace('\\', r"\\").replace('\'', r"\'")),
+            Hop::Items => write!(text, "[*]"),
+            Hop::Values => write!(text, ".*"),
+        };
+        text
+    })
+}
+
+/// The fields that a resource has whether or not its schema declares them.
+pub(crate) const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+/// What an object does with keys that it does not declare.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Unknown {
+    Lost,
+    /// `additionalProperties: true` in a CRD, which keeps the keys but prunes objects below them.
+    KeptShallowly,
+    Kept,
+}
+
+#[derive(Clone)]
+pub(crate) struct View<'a> {
+    /// A blank one if the schema leaves the value out.
+    pub node: NodeRef<'a>,
+    pub is_declared: bool,
+    /// Whether this is, or is inside, a field of the [`ENVELOPE`].
+    pub is_envelope: bool,
+    /// The nodes that rules files hold against the value, each with whether it only warns.
+    overlays: Vec<(NodeRef<'a>, bool)>,
+    /// The defaults that rules files give, here or below.
+    defaults: Vec<&'a AddedDefault>,
+    depth: usize,
+    inherits_preserving: bool,
+}
+
+impl<'a> View<'a> {
+    pub fn root(api: &'a Api) -> Self {
+        Self {
+            overlays: api.added.overlays.iter().map(|it| (api.schema.get(it.root), it.warns)).collect(),
+            defaults: api.added.defaults.iter().collect(),
+            ..Self::bare(api.root())
+        }
+    }
+
+    /// A node without anything from rules files.
+    pub fn bare(node: NodeRef<'a>) -> Self {
+        let (overlays, defaults) = (Vec::new(), Vec::new());
+        Self { node, is_declared: true, is_envelope: false, overlays, defaults, depth: 0, inherits_preserving: false }
+    }
+
+    pub fn child(&self, hop: &Hop) -> Self {
+        let name = if let Hop::Field(name) = hop { Some(name.as_str()) } else { None };
+        let follow = |node: NodeRef<'a>| match hop {
+            Hop::Field(name) => node.property(name),
+            Hop::Items => node.items(),
+            Hop::Values => node.values(),
+        };
+        let leads_here = |default: &&AddedDefault| match default.parent.0.get(self.depth) {
+            Some(step) => step.as_deref() == name,
+            None => default.parent.0.len() == self.depth && Some(default.name.as_str()) == name,
+        };
+        let node = follow(self.node);
+        Self {
+            node: node.unwrap_or_else(NodeRef::blank),
+            is_declared: node.is_some(),
+            is_envelope: self.is_envelope || (self.node.is_resource && name.is_some_and(|it| ENVELOPE.contains(&it))),
+            overlays: self.overlays.iter().filter_map(|&(node, warns)| Some((follow(node)?, warns))).collect(),
+            defaults: self.defaults.iter().copied().filter(leads_here).collect(),
+            depth: self.depth + 1,
+            inherits_preserving: *hop == Hop::Items && self.unknown() == Unknown::Kept,
+        }
+    }
+
+    pub fn field(&self, name: &str) -> Self {
+        self.child(&Hop::Field(name.to_owned()))
+    }
+
+    /// The nodes that the value must fit.
+    pub fn layers(&self) -> impl Iterator<Item = NodeRef<'a>> {
+        [self.node].into_iter().chain(self.overlays.iter().filter(|(_, warns)| !warns).map(|(node, _)| *node))
+    }
+
+    /// The nodes that only warn.
+    pub fn advice(&self) -> impl Iterator<Item = NodeRef<'a>> {
+        self.overlays.iter().filter(|(_, warns)| *warns).map(|(node, _)| *node)
+    }
+
+    /// Whether rules files say anything here or below.
+    pub fn has_additions(&self) -> bool {
+        !(self.overlays.is_empty() && self.defaults.is_empty())
+    }
+
+    /// Every rule, whether it refuses or warns.
+    pub fn rules(&self) -> impl Iterator<Item = &'a Rule> {
+        self.layers().chain(self.advice()).flat_map(|node| &node.node().rules)
+    }
+
+    pub fn required(&self) -> BTreeSet<&'a str> {
+        self.layers().flat_map(|node| &node.node().required).map(String::as_str).collect()
+    }
+
+    pub fn unknown(&self) -> Unknown {
+        match self.node.additional {
+            _ if self.node.preserves_unknown || self.inherits_preserving => Unknown::Kept,
+            Additional::Allowed => Unknown::KeptShallowly,
+            _ => Unknown::Lost,
+        }
+    }
+
+    fn own_added_defaults(&self) -> impl Iterator<Item = &'a AddedDefault> {
+        self.defaults.iter().copied().filter(|default| default.parent.0.len() + 1 == self.depth)
+    }
+
+    /// What the value is if a document leaves it out. Computed defaults may give nothing, so that the next is tried.
+    pub fn default(&self) -> Option<Value> {
+        if let Some(default) = &self.node.default {
+            return Some(normal(default));
+        }
+        let mut chain = Vec::new();
+        for default in self.own_added_defaults() {
+            match &default.value {
+                DefaultValue::Computed(it) => chain.push(json!({"defaultExpression": tokens(it.text()).join(" ")})),
+                DefaultValue::Constant(value) => {
+                    chain.push(normal(value));
+                    break;
+                }
+            }
+        }
+        if chain.len() > 1 { Some(chain.into()) } else { chain.pop() }
+    }
+
+    pub fn is_always_defaulted(&self) -> bool {
+        self.node.has_default() || self.own_added_defaults().any(|it| matches!(it.value, DefaultValue::Constant(_)))
+    }
+
+    pub fn default_place(&self) -> Place {
+        let added = self.own_added_defaults().next().filter(|_| !self.node.has_default());
+        added.map_or_else(|| self.node.place.field("default"), |default| default.place.clone())
+    }
+
+    /// Whether anything below the value has a default.
+    pub fn has_defaults_below(&self) -> bool {
+        self.defaults.iter().any(|default| default.parent.0.len() >= self.depth)
+            || any_below(self.node, |node| node.has_default())
+    }
+
+    /// Whether `required` appears here or below.
+    pub fn requires_anything(&self) -> bool {
+        self.layers().any(|node| !node.required.is_empty() || any_below(node, |node| !node.required.is_empty()))
+    }
+
+    /// Where the last layer for which `has` holds writes `keyword`, or else where the node is.
+    pub fn place_of(&self, keyword: &str, has: impl Fn(NodeRef<'a>) -> bool) -> Place {
+        self.layers().filter(|node| has(*node)).last().unwrap_or(self.node).place.field(keyword)
+    }
+}
+
+fn any_below(top: NodeRef<'_>, test: impl Fn(NodeRef<'_>) -> bool) -> bool {
+    let (mut waiting, mut seen): (Vec<NodeId>, _) = (top.children().collect(), HashSet::new());
+    while let Some(id) = waiting.pop() {
+        if test(top.at(id)) {
+            return true;
+        }
+        waiting.extend(top.at(id).children().filter(|child| seen.insert(*child)));
+    }
+    false
+}

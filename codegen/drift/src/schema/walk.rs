@@ -1,0 +1,305 @@
+//! Walks two schemas side by side, and compares their forms. Keywords are compared in `keywords`.
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
+
+use keelgen_model::{NodeId, NodeRef, Place};
+use keelgen_support::structure::{JsonType, Structure};
+use serde_json::Value;
+
+use super::canonical::schema_of;
+use super::form::{Types, form_name, is_free_form, is_map};
+use super::view::{ENVELOPE, Hop, Unknown, View};
+use super::{keywords, rules};
+use crate::Class;
+use crate::finding::transition;
+
+/// At how many paths a definition that many refer to is reported. The number of paths can be exponential.
+const MAX_VISITS: usize = 8;
+
+/// A finding that does not know its schema's name yet.
+pub(crate) struct Change {
+    pub class: Class,
+    pub hops: Vec<Hop>,
+    pub text: String,
+    pub old: Value,
+    pub new: Value,
+    pub place: Place,
+    /// Whether behaviour changes, though the class alone does not say so.
+    pub is_noticeable: bool,
+}
+
+impl Change {
+    pub fn values(&mut self, old: impl Into<Value>, new: impl Into<Value>) -> &mut Self {
+        (self.old, self.new) = (old.into(), new.into());
+        self
+    }
+
+    pub fn at(&mut self, place: Place) -> &mut Self {
+        self.place = place;
+        self
+    }
+}
+
+/// One value as both sides see it, and what has been found about it.
+pub(super) struct Spot<'a> {
+    pub old: View<'a>,
+    pub new: View<'a>,
+    hops: Vec<Hop>,
+    /// The pairs of nodes above this one.
+    ancestors: Vec<[Identity; 2]>,
+    /// The nearest place that the new side has.
+    place: Place,
+    was_required: bool,
+    changes: Vec<Change>,
+}
+
+impl Spot<'_> {
+    pub fn report(&mut self, class: Class, text: impl Into<String>) -> &mut Change {
+        let (hops, place, (old, new)) = (self.hops.clone(), self.place.clone(), Default::default());
+        self.changes.push_mut(Change { class, hops, text: text.into(), old, new, place, is_noticeable: false })
+    }
+
+    /// Reports that a keyword goes from one value to another, at that keyword.
+    pub fn report_keyword(&mut self, class: Class, keyword: &str, old: Value, new: Value) -> &mut Change {
+        let place = self.place.field(keyword);
+        self.report(class, transition(&format!("`{keyword}`"), &old, &new)).values(old, new).at(place)
+    }
+
+    fn below(&self, hop: Hop) -> Self {
+        let (old, new) = (self.old.child(&hop), self.new.child(&hop));
+        Self {
+            place: if new.is_declared { new.node.place.clone() } else { self.place.clone() },
+            old,
+            new,
+            hops: self.hops.iter().cloned().chain([hop]).collect(),
+            ancestors: self.lineage(),
+            was_required: false,
+            changes: Vec::new(),
+        }
+    }
+
+    /// The ancestors of this one's parts. Only a definition, or what refers to one, can be met again below itself.
+    fn lineage(&self) -> Vec<[Identity; 2]> {
+        let can_recur = [self.old.node, self.new.node].iter().any(|it| it.is_reference || it.definition.is_some());
+        self.ancestors.iter().cloned().chain(can_recur.then(|| self.ids())).collect()
+    }
+
+    fn ids(&self) -> [Identity; 2] {
+        [self.old.node, self.new.node].map(Identity::of)
+    }
+}
+
+/// What is equal for a definition and for each node that only refers to it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Identity {
+    Leaf(NodeId),
+    Parts { children: Vec<NodeId>, required: Vec<String> },
+}
+
+impl Identity {
+    fn of(node: NodeRef<'_>) -> Self {
+        match Vec::from_iter(node.children()) {
+            none if none.is_empty() => Self::Leaf(node.definition.as_ref().map_or(node.id(), |it| it.node)),
+            children => Self::Parts { children, required: node.required.clone() },
+        }
+    }
+}
+
+/// Compares the schemas of one document, and perhaps afterwards their definitions.
+#[derive(Default)]
+pub(super) struct Walk<'a> {
+    visits: HashMap<[Identity; 2], usize>,
+    waiting: VecDeque<Spot<'a>>,
+    changes: Vec<Change>,
+}
+
+impl<'a> Walk<'a> {
+    /// Breadth first, so that what has many paths is reported at the shortest.
+    pub fn run(&mut self, old: View<'a>, new: View<'a>) -> Vec<Change> {
+        let (place, (hops, ancestors, changes)) = (new.node.place.clone(), Default::default());
+        self.waiting.push_back(Spot { old, new, hops, ancestors, place, was_required: false, changes });
+        while let Some(mut spot) = self.waiting.pop_front() {
+            self.value(&mut spot);
+            self.changes.append(&mut spot.changes);
+        }
+        std::mem::take(&mut self.changes)
+    }
+
+    pub fn has_compared(&self, old: NodeRef<'_>, new: NodeRef<'_>) -> bool {
+        self.visits.contains_key(&[old, new].map(Identity::of))
+    }
+
+    fn value(&mut self, spot: &mut Spot<'a>) {
+        // The server gives these their form, whatever the schema says.
+        let is_envelope = spot.old.is_envelope && spot.new.is_envelope;
+        let is_opened = if is_envelope { Some(false) } else { compare_types(spot) };
+        let Some(is_opened) = is_opened else { return };
+        keywords::compare(spot);
+        rules::compare(spot);
+        compare_defaults(spot, is_opened);
+        if !is_envelope {
+            compare_flags(spot, is_opened);
+        }
+        let visits = if spot.old.is_declared && spot.new.is_declared {
+            *self.visits.entry(spot.ids()).and_modify(|visits| *visits += 1).or_insert(1)
+        } else {
+            0
+        };
+        let is_repeat = visits > MAX_VISITS || (visits > 1 && spot.ancestors.contains(&spot.ids()));
+        if !is_repeat || spot.old.has_additions() || spot.new.has_additions() {
+            self.parts(spot, is_opened);
+        }
+    }
+
+    fn parts(&mut self, spot: &mut Spot<'a>, is_opened: bool) {
+        let (old, new) = (spot.old.node, spot.new.node);
+        let (was_required, is_required) = (spot.old.required(), spot.new.required());
+        let mut names: BTreeSet<_> = is_required.clone();
+        if !is_opened {
+            names.extend(old.properties().chain(new.properties()).map(|(name, _)| name).chain(was_required.clone()));
+            if old.items.or(new.items).is_some() {
+                self.waiting.push_back(spot.below(Hop::Items));
+            }
+            if old.values().or(new.values()).is_some() {
+                self.member(spot, Hop::Values, [false; 2]);
+            }
+        }
+        for name in names {
+            let is_always_there = spot.hops.is_empty() && new.is_resource && ENVELOPE.contains(&name);
+            let required = [&was_required, &is_required].map(|names| names.contains(name) && !is_always_there);
+            if !(is_opened && required[0]) {
+                self.member(spot, Hop::Field(name.to_owned()), required);
+            }
+        }
+    }
+
+    fn member(&mut self, parent: &mut Spot<'a>, hop: Hop, [was_required, is_required]: [bool; 2]) {
+        let mut spot = Spot { was_required, ..parent.below(hop) };
+        let (was_declared, is_declared) = (spot.old.is_declared, spot.new.is_declared);
+        // A key that one side does not name may still have a schema there, as a value of the map.
+        let (old_values, new_values) = (parent.old.child(&Hop::Values), parent.new.child(&Hop::Values));
+        if is_declared && !was_declared && old_values.is_declared {
+            spot.old = old_values;
+        } else if was_declared && !is_declared && new_values.is_declared {
+            spot.new = new_values;
+        }
+        let is_kept = spot.old.is_declared == spot.new.is_declared || spot.old.is_envelope || spot.new.is_envelope;
+
+        if is_required && !was_required {
+            let has_default = spot.new.is_always_defaulted();
+            let class = if has_default { Class::RequiredAddedWithDefault } else { Class::RequiredAdded };
+            let text = if is_kept { "the field is now required" } else { "the field is new, and required" };
+            spot.report(class, text).values(false, true);
+        } else if was_required && !is_required && is_kept {
+            spot.report(Class::RequiredRemoved, "the field is now optional").values(true, false);
+        }
+        if is_kept {
+            return self.waiting.push_back(spot);
+        } else if is_declared {
+            added(parent, &mut spot, is_required && !was_required);
+        } else {
+            let loses_default = spot.old.default().is_some() || spot.old.has_defaults_below();
+            let is_preserved = parent.new.unknown() == Unknown::Kept && !loses_default;
+            let (class, form) = (
+                if is_preserved { Class::FieldRemovedPreserved } else { Class::FieldRemoved },
+                form_name(spot.old.node),
+            );
+            spot.report(class, "the field is gone").values(form, Value::Null);
+        }
+        self.changes.append(&mut spot.changes);
+    }
+}
+
+fn added(parent: &mut Spot<'_>, spot: &mut Spot<'_>, is_newly_required: bool) {
+    let (schema, form) = (schema_of(spot.new.node), form_name(spot.new.node));
+    let has_default = spot.new.default().is_some();
+    let takes_anything = spot.new.node.is_plain && schema == serde_json::json!({}) && !spot.new.has_additions();
+    let is_refused_anyway = is_newly_required && !spot.new.is_always_defaulted();
+    if parent.old.unknown() != Unknown::Lost && !takes_anything && !is_refused_anyway {
+        let text = format!("a key that could hold anything is now declared, as {form}");
+        spot.report(Class::PreservedFieldTyped, text).values(Value::Null, schema);
+    } else if !is_newly_required {
+        let class = if spot.new.requires_anything() { Class::RequiredInsideNewField } else { Class::FieldAdded };
+        spot.report(class, format!("the field is new ({form})")).values(Value::Null, form).is_noticeable = has_default;
+    }
+    // The default takes up room that a document could fill before.
+    let room = parent.new.layers().filter_map(|node| node.limits.max_properties).min();
+    let is_reported = parent.changes.iter().any(|change| change.class == Class::BoundTightened);
+    if let Some(room) = room.filter(|room| has_default && !is_reported && *room < parent.new.node.properties.len()) {
+        let text = format!("the default of a new field now counts against `maxProperties` of {room}");
+        let limit = serde_json::json!({"maxProperties": room});
+        parent.report(Class::BoundTightened, text).values(limit.clone(), limit);
+    }
+}
+
+/// Gives nothing if the types clash, and otherwise whether the new side has given up all that was inside the value.
+fn compare_types(spot: &mut Spot<'_>) -> Option<bool> {
+    let (old, new) = (spot.old.node, spot.new.node);
+    let (was, is) = (Types::of(old), Types::of(new));
+    let is_opened = is_free_form(&spot.new) && (was != is || is_map(old));
+    let is_reshaped = (is_map(old) && new.values().is_none()) || (is_map(new) && old.values().is_none());
+    let (old_name, new_name) = (form_name(old), form_name(new));
+    let text = format!("the type goes from {old_name} to {new_name}");
+    let place = spot.place.field("type");
+    if !is.covers(&was) || (is_reshaped && !is_opened) {
+        spot.report(Class::TypeChanged, text).values(old_name, new_name).at(place);
+        return None;
+    } else if was != is || is_opened {
+        spot.report(Class::TypeWidened, text).values(old_name, new_name).at(place);
+    }
+    Some(is_opened)
+}
+
+fn compare_defaults(spot: &mut Spot<'_>, is_opened: bool) {
+    let (old, new, place) = (spot.old.default(), spot.new.default(), spot.new.default_place());
+    let class = match (&old, &new) {
+        _ if old == new && is_opened && spot.old.has_defaults_below() => {
+            spot.report(Class::DefaultRemoved, "the defaults inside the value are gone with its schema");
+            return;
+        }
+        _ if old == new => return,
+        (None, _) if spot.was_required => Class::DefaultAddedToRequired,
+        (None, _) => Class::DefaultAdded,
+        (_, None) => Class::DefaultRemoved,
+        _ => Class::DefaultChanged,
+    };
+    let has_place = new.is_some();
+    let change = spot.report_keyword(class, "default", old.into(), new.into());
+    if has_place {
+        change.at(place);
+    }
+}
+
+fn compare_flags(spot: &mut Spot<'_>, is_opened: bool) {
+    let (old, new) = (spot.old.node, spot.new.node);
+    let takes_null_anyway = |view: &View<'_>| {
+        !view.is_declared
+            || (view.node.is_plain && view.node.json_type == JsonType::Any && view.node.combinators.is_empty())
+    };
+    let [was_nullable, is_nullable] = [&spot.old, &spot.new].map(|view| view.node.nullable || takes_null_anyway(view));
+    if was_nullable != is_nullable && !takes_null_anyway(&spot.new) {
+        let class = if is_nullable { Class::NullableAdded } else { Class::NullableRemoved };
+        spot.report_keyword(class, "nullable", was_nullable.into(), is_nullable.into());
+    }
+    if old.is_resource != new.is_resource {
+        let keyword = "x-kubernetes-embedded-resource";
+        spot.report_keyword(Class::EmbeddedResourceChanged, keyword, old.is_resource.into(), new.is_resource.into());
+    }
+    // Where items or values gain or lose a schema, that is the finding.
+    let is_told_below = old.items.is_some() != new.items.is_some() || old.values().is_some() != new.values().is_some();
+    let has_keys = matches!(old.json_type, JsonType::Any | JsonType::Object | JsonType::Array);
+    let is_inherited = old.preserves_unknown == new.preserves_unknown && old.additional == new.additional;
+    let (was, is) = (spot.old.unknown(), spot.new.unknown());
+    if was != is
+        && has_keys
+        && !is_opened
+        && !is_inherited
+        && !(is_told_below && (was > is) == new.children().next().is_some())
+    {
+        let (class, text) = match was > is {
+            true => (Class::PreserveUnknownRemoved, "unknown fields are no longer kept"),
+            false => (Class::PreserveUnknownAdded, "unknown fields are now kept"),
+        };
+        spot.report(class, text).values(was > is, was < is);
+    }
+}

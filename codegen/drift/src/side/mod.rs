@@ -1,0 +1,251 @@
+//! Loads what each side of a comparison has.
+
+mod git;
+mod tree;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use keelgen_emit::outline::LOCK_FILE;
+use keelgen_emit::{Config, Crate};
+use keelgen_model::proto::{self, Protos};
+use keelgen_model::{Api, Loader, SchemaArgument};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, has_extension};
+
+use self::git::Revision;
+use self::tree::Tree;
+use crate::{Request, Sides};
+
+/// The schemas of one side.
+#[derive(Default)]
+pub(crate) struct Side {
+    pub units: Vec<Unit>,
+    /// Whether a keelgen.toml named them.
+    pub is_project: bool,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What becomes one crate.
+#[derive(Default)]
+pub(crate) struct Unit {
+    pub config: Crate,
+    pub apis: Vec<Api>,
+    pub protos: Option<Protos>,
+    /// For each .proto file, its path below the folder that was named.
+    pub proto_paths: HashMap<String, PathBuf>,
+    pub lock: Option<Arc<Source>>,
+}
+
+impl Side {
+    pub fn apis(&self) -> impl Iterator<Item = &Api> {
+        self.units.iter().flat_map(|unit| &unit.apis)
+    }
+}
+
+/// The old side and the new, or the problems of both.
+pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
+    let one = |error| vec![error];
+    let (old, new) = match &request.sides {
+        Sides::Two(old, new) => {
+            let [(old_tree, old_path), (new_tree, new_path)] = [parse(old).map_err(one)?, parse(new).map_err(one)?];
+            // A revision alone has what the other side names.
+            let shared = old_path.clone().or(new_path.clone()).unwrap_or(request.config.clone());
+            let read = |tree: &Tree, path: Option<PathBuf>| {
+                Reader::new(tree, request, false).paths(&[path.unwrap_or(shared.clone())])
+            };
+            (read(&old_tree, old_path), read(&new_tree, new_path))
+        }
+        Sides::Base(_, paths) if paths.is_empty() && !request.config.exists() => {
+            let error = Diagnostic::error(format!("there is no {}", request.config.display()));
+            return Err(one(error.help("name the schemas: keelgen diff --base REV PATH...")));
+        }
+        Sides::Base(name, paths) => {
+            let base = Tree::Git(Revision::merge_base(name).map_err(one)?);
+            let paths = if paths.is_empty() { std::slice::from_ref(&request.config) } else { paths };
+            // A path that is gone is a removal, but one that neither side has is a slip.
+            let is_known = |path: &PathBuf| {
+                base.has(&SchemaArgument::parse(path).path).unwrap_or(true) && !has_extension(path, &["toml"])
+            };
+            let may_be_gone = paths.iter().all(|path| SchemaArgument::parse(path).path.exists() || is_known(path));
+            let is_project = paths.iter().any(|path| matches!(config_at(&Tree::Disk, path), Ok(Some(_))));
+            (
+                Reader::new(&base, request, true).paths(paths),
+                Reader::new(&Tree::Disk, request, may_be_gone && !is_project).paths(paths),
+            )
+        }
+    };
+    match (old, new) {
+        (Ok(old), Ok(new)) if [&old, &new].iter().flat_map(|side| &side.units).all(Unit::is_empty) => {
+            Err(one(Diagnostic::error("neither side has a CRD, a JSON Schema or a .proto file")))
+        }
+        (Ok(old), Ok(new)) => Ok([old, new]),
+        (old, new) => Err(old.err().into_iter().chain(new.err()).flatten().collect()),
+    }
+}
+
+impl Unit {
+    fn is_empty(&self) -> bool {
+        self.apis.is_empty() && self.protos.is_none()
+    }
+}
+
+/// `PATH`, `REV:PATH` or `REV`, where a path may be `GROUP/VERSION/KIND=FILE`.
+fn parse(argument: &Path) -> Result<(Tree, Option<PathBuf>), Diagnostic> {
+    let is_on_disk = Tree::Disk.has(&SchemaArgument::parse(argument).path)?;
+    let Some(text) = argument.to_str().filter(|_| !is_on_disk) else { return Ok((Tree::Disk, Some(argument.into()))) };
+    let Some((name, path)) = text.split_once(':') else {
+        let neither = |error: Diagnostic| {
+            let message = format!("can't read {text}: there is no such file, folder or git revision");
+            error.help.into_iter().fold(Diagnostic::error(message), Diagnostic::help)
+        };
+        return Ok((Tree::Git(Revision::named(text).map_err(neither)?), None));
+    };
+    let revision = Revision::named(name)?;
+    // As in git, the path starts at the repository's root unless it starts with a dot. The working folder comes second.
+    let from_root = revision.seen_from_here(Path::new(if path.is_empty() { "." } else { path }));
+    let is_outside = revision.inside(Path::new(path)).is_none();
+    let tree = Tree::Git(revision);
+    if is_outside {
+        return Err(Diagnostic::error(format!("can't read {text}: the path is outside the repository")));
+    }
+    let is_from_root = !(path.starts_with("./") || path.starts_with("../")) && tree.has(&from_root)?;
+    Ok((tree, Some(if is_from_root { from_root } else { path.into() })))
+}
+
+/// The crates of the keelgen.toml that `path` is or holds.
+fn config_at(tree: &Tree, path: &Path) -> Result<Option<Config>, Diagnostic> {
+    let file = if has_extension(path, &["toml"]) { path.to_owned() } else { path.join(Config::FILE_NAME) };
+    let source = tree.read_if_there(&file)?;
+    source.map(|source| Config::parse(&source, file.parent().unwrap_or(Path::new("")))).transpose()
+}
+
+struct Reader<'a> {
+    tree: &'a Tree,
+    request: &'a Request,
+    /// Whether a path that is not there stands for no schemas.
+    may_lack: bool,
+    side: Side,
+    errors: Vec<Diagnostic>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(tree: &'a Tree, request: &'a Request, may_lack: bool) -> Self {
+        Self { tree, request, may_lack, side: Side::default(), errors: Vec::new() }
+    }
+
+    fn paths(mut self, paths: &[PathBuf]) -> Result<Side, Vec<Diagnostic>> {
+        let mut loose = Crate::default();
+        for path in paths {
+            match self.config(path) {
+                Ok(Some(config)) => {
+                    self.side.is_project = true;
+                    config.crates.into_iter().for_each(|config| self.unit(config, true));
+                }
+                Ok(None) => loose.schemas.push(path.clone()),
+                Err(error) => self.errors.push(error),
+            }
+        }
+        if !loose.schemas.is_empty() {
+            loose.rules.clone_from(&self.request.rules);
+            self.unit(loose, false);
+        }
+        let errors: Vec<_> = self.errors.into_iter().map(|error| self.tree.qualify(error)).collect();
+        if errors.is_empty() { Ok(self.side) } else { Err(errors) }
+    }
+
+    fn config(&mut self, path: &Path) -> Result<Option<Config>, Diagnostic> {
+        let own = config_at(self.tree, path)?;
+        if own.is_some() || !self.may_lack {
+            return Ok(own);
+        }
+        // The schemas may be older than the project's use of keelgen. A fault in today's file is the new side's to tell.
+        let today = config_at(&Tree::Disk, path).ok().flatten();
+        if today.is_some() {
+            let message = format!("there is no {}, so the schemas are sought where they are today", Config::FILE_NAME);
+            self.side.warnings.push(self.tree.qualify(Diagnostic::new(Severity::Note, message)));
+        }
+        Ok(today)
+    }
+
+    fn unit(&mut self, config: Crate, is_configured: bool) {
+        match self.load_unit(config, is_configured) {
+            Ok(unit) => self.side.units.push(unit),
+            Err(errors) => self.errors.extend(errors.into_iter().filter(Diagnostic::is_error)),
+        }
+    }
+
+    fn load_unit(&self, config: Crate, is_configured: bool) -> Result<Unit, Vec<Diagnostic>> {
+        let tree = self.tree;
+        let includes: Vec<_> =
+            config.include.iter().map(|it| config.resolve(it)).chain(self.request.includes.clone()).collect();
+        // A revision lacks imports that are installed and not committed.
+        let installed: Vec<_> = includes.iter().filter(|folder| matches!(tree.has(folder), Ok(false))).collect();
+        let read =
+            |path: &Path| if installed.iter().any(|it| path.starts_with(it)) { &Tree::Disk } else { tree }.read(path);
+        let (mut loader, mut proto_paths, mut errors) = (Loader::reading_with(&read), HashMap::new(), Vec::new());
+        includes.iter().for_each(|folder| loader.include(folder));
+        let mut has_schemas = false;
+        for mut argument in config.schemas.iter().map(SchemaArgument::parse) {
+            argument.path = config.resolve(&argument.path);
+            match self.schemas(&argument, &mut loader, &mut proto_paths) {
+                Ok(found) => has_schemas |= found,
+                Err(error) => errors.push(error),
+            }
+        }
+        // A rules file of the command line is the same for both sides.
+        let rules_tree = if is_configured { tree } else { &Tree::Disk };
+        for path in config.rules.iter().map(|rules| config.resolve(rules)).filter(|_| has_schemas) {
+            match rules_tree.read(&path) {
+                Ok(source) => loader.rules_source(source),
+                Err(_) if is_configured && self.may_lack && matches!(tree.has(&path), Ok(false)) => {}
+                Err(error) => errors.push(error),
+            }
+        }
+        let lock = is_configured.then(|| tree.read_if_there(&config.resolve(&config.out).join(LOCK_FILE))).transpose();
+        match (loader.finish(), lock) {
+            (Ok(model), Ok(lock)) if errors.is_empty() => {
+                Ok(Unit { config, apis: model.apis, protos: model.protos, proto_paths, lock: lock.flatten() })
+            }
+            (model, lock) => {
+                Err(errors.into_iter().chain(model.err().into_iter().flatten()).chain(lock.err()).collect())
+            }
+        }
+    }
+
+    /// Loads a file or a folder, and says whether it held a schema.
+    fn schemas(
+        &self,
+        argument: &SchemaArgument,
+        loader: &mut Loader<'_>,
+        proto_paths: &mut HashMap<String, PathBuf>,
+    ) -> Result<bool, Diagnostic> {
+        let path = &argument.path;
+        if self.may_lack && !self.tree.has(path)? {
+            return Ok(false);
+        }
+        let (mut is_found, mut is_broken) = (false, false);
+        let files = self.tree.files(path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat())?;
+        for file in &files {
+            if has_extension(file, &[proto::EXTENSION]) {
+                loader.proto_file(file);
+                let below = file.strip_prefix(if file == path { file.parent().unwrap_or(file) } else { path });
+                proto_paths
+                    .insert(file.to_string_lossy().trim_start_matches("./").to_owned(), below.unwrap_or(file).into());
+                is_found = true;
+                continue;
+            }
+            let source = self.tree.read(file)?;
+            match loader.source(&source, argument.binding.as_ref()) {
+                0 => is_broken |= source.documents().any(|document| document.is_err()),
+                _ => is_found = true,
+            }
+        }
+        // A folder may have been there before its first schema was.
+        let may_be_empty = self.may_lack && matches!(self.tree, Tree::Git(_)) && files.first() != Some(path);
+        if !(is_found || is_broken || may_be_empty) {
+            return Err(Diagnostic::error(format!("{} holds no CRD, JSON Schema or .proto file", path.display())));
+        }
+        Ok(is_found)
+    }
+}

@@ -1,0 +1,296 @@
+//! Builds small values that the old side accepts, and that the new one accepts too where it can.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+
+use keelgen_admit::admit;
+use keelgen_model::{Api, NodeId, NodeRef};
+use keelgen_support::Options;
+use keelgen_support::structure::{JsonType, ListType, Structure};
+use serde_json::{Map, Value, json};
+
+use super::hints::Hints;
+use super::values::{self, edges, scalars};
+use crate::schema::view::{ENVELOPE, Hop, Unknown, View};
+
+/// The key under which a map gets a value.
+pub(super) const KEY: &str = "key";
+const MAX_ITEMS: usize = 20_000;
+/// Deeper than any document that is worth reading.
+const MAX_DEPTH: usize = 40;
+/// How many values may be tried for one finding. It makes the search end, and always at the same point.
+const FUEL: usize = 20_000;
+/// How many neighbours are tried to mend a value that a rule refuses.
+const MAX_REPAIRS: usize = 400;
+
+/// One value as both sides see it.
+#[derive(Clone)]
+pub(super) struct Both<'a> {
+    pub old: View<'a>,
+    pub new: View<'a>,
+    depth: usize,
+}
+
+impl<'a> Both<'a> {
+    pub fn root(old: &'a Api, new: &'a Api) -> Self {
+        Self { old: View::root(old), new: View::root(new), depth: 0 }
+    }
+
+    pub fn child(&self, hop: &Hop) -> Self {
+        let of = |view: &View<'a>| match view.child(hop) {
+            child if !child.is_declared && view.node.values().is_some() => view.child(&Hop::Values),
+            child => child,
+        };
+        Self { old: of(&self.old), new: of(&self.new), depth: self.depth + 1 }
+    }
+
+    pub fn field(&self, name: &str) -> Self {
+        self.child(&Hop::Field(name.to_owned()))
+    }
+
+    pub fn nodes(&self) -> Vec<NodeRef<'a>> {
+        self.old.layers().chain(self.new.layers()).collect()
+    }
+
+    /// The type of the old side's values.
+    pub fn json_type(&self) -> JsonType {
+        match self.old.node.json_type {
+            JsonType::Any if self.old.node.items.is_some() => JsonType::Array,
+            JsonType::Any if self.old.node.children().next().is_some() => JsonType::Object,
+            JsonType::Any if self.old.is_envelope => self.new.node.json_type,
+            given => given,
+        }
+    }
+}
+
+/// Holds values against single nodes of a schema. That only guides the search: a whole document decides.
+struct Probe<'a> {
+    api: &'a Api,
+    rerooted: OnceCell<RefCell<Api>>,
+}
+
+impl Probe<'_> {
+    fn accepts(&self, view: &View<'_>, value: &Value, stored: Option<&Value>) -> bool {
+        let copy = || RefCell::new(Api { kind: None, added: Default::default(), ..self.api.clone() });
+        let mut api = self.rerooted.get_or_init(copy).borrow_mut();
+        let options = stored.into_iter().fold(Options::default(), Options::updating);
+        // A node of a rules file gives no form, and so can only judge a scalar.
+        let added = view.layers().skip(1).filter(|node| !(value.is_object() || value.is_array() || node.has_rules));
+        view.is_declared.then_some(view.node).into_iter().chain(added).all(|node| {
+            api.root = node.id();
+            admit(&api, value.clone(), &options).value.is_some()
+        })
+    }
+}
+
+pub(super) struct Sampler<'a> {
+    old: Probe<'a>,
+    new: Probe<'a>,
+    known: RefCell<HashMap<(NodeId, NodeId), Option<Value>>>,
+    fuel: Cell<usize>,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(old: &'a Api, new: &'a Api) -> Self {
+        let [old, new] = [old, new].map(|api| Probe { api, rerooted: OnceCell::new() });
+        Self { old, new, known: RefCell::default(), fuel: Cell::new(FUEL) }
+    }
+
+    pub fn refuel(&self) {
+        self.fuel.set(FUEL);
+    }
+
+    /// Pays for one try, if there is fuel left.
+    pub fn spend(&self) -> bool {
+        self.fuel.replace(self.fuel.get().saturating_sub(1)) > 0
+    }
+
+    pub fn old_accepts(&self, at: &Both<'_>, value: &Value, stored: Option<&Value>) -> bool {
+        self.spend() && self.old.accepts(&at.old, value, stored)
+    }
+
+    pub fn new_accepts(&self, at: &Both<'_>, value: &Value, stored: Option<&Value>) -> bool {
+        self.new.accepts(&at.new, value, stored)
+    }
+
+    /// A smallest value.
+    pub fn smallest(&self, at: &Both<'a>) -> Option<Value> {
+        if !(at.old.is_declared && at.new.is_declared) || at.old.has_additions() || at.new.has_additions() {
+            return self.find_smallest(at);
+        }
+        let key = (at.old.node.id(), at.new.node.id());
+        if let Some(known) = self.known.borrow().get(&key) {
+            return known.clone();
+        }
+        // A value that must hold another like itself has no smallest.
+        self.known.borrow_mut().insert(key, None);
+        let found = self.find_smallest(at);
+        self.known.borrow_mut().insert(key, found.clone());
+        found
+    }
+
+    fn find_smallest(&self, at: &Both<'a>) -> Option<Value> {
+        if at.depth > MAX_DEPTH || !self.spend() {
+            return None;
+        }
+        match at.json_type() {
+            JsonType::Object | JsonType::Array if at.old.node.limits.allowed.is_empty() => {
+                self.mend(at, self.skeleton(at, None)?, &|_| true)
+            }
+            json_type => self.best(at, scalars(json_type, &at.nodes(), &Hints::of(&at.old)).into_iter()),
+        }
+    }
+
+    /// The first that both sides accept, or else the first that the old one does.
+    fn best(&self, at: &Both<'a>, candidates: impl Iterator<Item = Value>) -> Option<Value> {
+        let mut first = None;
+        for value in candidates.filter(|value| self.old_accepts(at, value, None)) {
+            if self.new_accepts(at, &value, None) {
+                return Some(value);
+            }
+            first = first.or(Some(value));
+        }
+        first
+    }
+
+    /// The value, or one near it that the old side's rules and combinators accept and of which `keeps` holds.
+    pub fn mend(&self, at: &Both<'a>, value: Value, keeps: &dyn Fn(&Value) -> bool) -> Option<Value> {
+        if self.old_accepts(at, &value, None) {
+            return Some(value);
+        }
+        let hints = Hints::of(&at.old);
+        let near = self.within_two_steps(at, &value, &hints).filter(|it| keeps(it));
+        near.take(MAX_REPAIRS).find(|it| self.old_accepts(at, it, None))
+    }
+
+    /// An object or a list with only what it must have, and with `part` if one is given.
+    pub fn skeleton(&self, at: &Both<'a>, part: Option<(&Hop, Value)>) -> Option<Value> {
+        let least = |read: fn(NodeRef<'_>) -> Option<usize>| at.nodes().into_iter().filter_map(read).max().unwrap_or(0);
+        let mut members = Map::new();
+        match part {
+            Some((Hop::Items, item)) => return self.list(at, least(|node| node.limits.min_items), Some(item)),
+            None if at.json_type() == JsonType::Array => {
+                return self.list(at, least(|node| node.limits.min_items), None);
+            }
+            Some((Hop::Field(name), value)) => _ = members.insert(name.clone(), value),
+            Some((Hop::Values, value)) => _ = members.insert(KEY.to_owned(), value),
+            None => {}
+        }
+        if at.old.node.is_resource {
+            for (name, value) in ENVELOPE.into_iter().zip(self.envelope(at)) {
+                members.entry(name).or_insert(value);
+            }
+        }
+        let is_known = |name: &&str| at.old.field(name).is_declared || at.old.unknown() != Unknown::Lost;
+        for name in at.old.required().into_iter().chain(at.new.required().into_iter().filter(is_known)) {
+            let field = at.field(name);
+            let is_defaulted_alike = field.old.is_always_defaulted() && field.old.default() == field.new.default();
+            if !members.contains_key(name) && !is_defaulted_alike {
+                members.insert(name.to_owned(), self.smallest(&field)?);
+            }
+        }
+        Some(self.padded(at, members, least(|node| node.limits.min_properties)))
+    }
+
+    fn envelope(&self, at: &Both<'a>) -> [Value; 3] {
+        let name = at.field("metadata").field("name");
+        let plain =
+            Some(json!("example")).filter(|it| self.old_accepts(&name, it, None) && self.new_accepts(&name, it, None));
+        let metadata = json!({"name": plain.or_else(|| self.smallest(&name))});
+        match self.old.api.kind.as_ref().filter(|_| at.depth == 0) {
+            Some(kind) => [json!(kind.api_version), json!(kind.name), metadata],
+            None => [json!("v1"), json!("Example"), metadata],
+        }
+    }
+
+    /// The object with further members, until it has `count`.
+    pub fn padded(&self, at: &Both<'a>, mut members: Map<String, Value>, count: usize) -> Value {
+        let is_open = at.old.node.values().is_some() || at.old.unknown() != Unknown::Lost;
+        let free_keys = (0..count.min(MAX_ITEMS)).filter(|_| is_open).map(|index| format!("{KEY}{index}"));
+        let mut declared: Vec<_> = at.old.node.properties.keys().cloned().collect();
+        declared.sort_by_key(|name| !at.new.node.properties.contains_key(name));
+        let free_value = OnceCell::new();
+        for name in declared.into_iter().chain(free_keys) {
+            if members.len() >= count {
+                break;
+            } else if !members.contains_key(&name) {
+                let smallest = || self.smallest(&at.field(&name));
+                let value = if at.old.node.properties.contains_key(&name) {
+                    smallest()
+                } else {
+                    free_value.get_or_init(smallest).clone()
+                };
+                members.extend(value.map(|value| (name, value)));
+            }
+        }
+        members.into()
+    }
+
+    /// A list of `count` items that starts with `first`. They differ if either side wants them to.
+    pub fn list(&self, at: &Both<'a>, count: usize, first: Option<Value>) -> Option<Value> {
+        if count <= usize::from(first.is_some()) {
+            return Some(Vec::from_iter(first).into());
+        }
+        let item = at.child(&Hop::Items);
+        let first = first.or_else(|| self.smallest(&item)).filter(|_| count <= MAX_ITEMS)?;
+        let nodes = at.nodes();
+        if nodes.iter().all(|node| node.list_type == ListType::Atomic && node.rules.is_empty()) {
+            return Some(vec![first; count].into());
+        }
+        let keys = nodes.iter().flat_map(|node| &node.list_keys).chain(&item.old.node.required);
+        let mut keys = keys.chain(item.old.node.properties.keys()).filter(|_| first.is_object());
+        let mut items = match keys.find_map(|key| Some((key, self.distinct(&item.field(key), first.get(key), count)?)))
+        {
+            Some((key, values)) => values.into_iter().map(|value| with(&first, key, Some(value))).collect(),
+            None => self.distinct(&item, Some(&first), count).unwrap_or_else(|| vec![first.clone(); count]),
+        };
+        items.first_mut().into_iter().for_each(|slot| slot.clone_from(&first));
+        Some(items.into())
+    }
+
+    /// `count` scalars that differ.
+    fn distinct(&self, at: &Both<'a>, first: Option<&Value>, count: usize) -> Option<Vec<Value>> {
+        let (nodes, json_type) = (at.nodes(), at.json_type());
+        let (languages, start) = (values::languages(&nodes), self.smallest(at)?);
+        let numbered = (1..count * 3).filter_map(|index| match (&start, languages.first()) {
+            (Value::Number(start), _) => Some(json!(start.as_i64()?.checked_add(index.try_into().ok()?)?)),
+            (Value::String(start), Some(language)) => Some(json!(language.sample(start.len().max(4), index))),
+            (Value::String(start), None) => Some(json!(format!("{start}{index}"))),
+            _ => None,
+        });
+        let others = numbered.chain(scalars(json_type, &nodes, &Hints::default()));
+        let valid = others.filter(|it| self.old.accepts(&at.old, it, None) && self.new_accepts(at, it, None));
+        let mut seen = HashSet::new();
+        let values: Vec<_> =
+            first.cloned().into_iter().chain(valid).filter(|it| seen.insert(it.clone())).take(count).collect();
+        (values.len() == count).then_some(values)
+    }
+
+    /// Lists and objects of the sizes at which a limit is crossed.
+    pub fn resized(&self, at: &Both<'a>, hints: &Hints) -> Vec<Value> {
+        let is_list = at.json_type() == JsonType::Array;
+        let mut sizes = match is_list {
+            true => edges(&at.nodes(), |limits| [limits.min_items, limits.max_items]),
+            false => edges(&at.nodes(), |limits| [limits.min_properties, limits.max_properties]),
+        };
+        sizes.extend(hints.sizes(300));
+        sizes.sort_unstable();
+        sizes.dedup();
+        let required =
+            at.old.required().into_iter().filter_map(|name| Some((name.to_owned(), self.smallest(&at.field(name))?)));
+        let required: Map<_, _> = required.collect();
+        let sized =
+            |size| if is_list { self.list(at, size, None) } else { Some(self.padded(at, required.clone(), size)) };
+        sizes.into_iter().filter_map(sized).collect()
+    }
+}
+
+/// The object with one member set or taken out.
+pub(super) fn with(object: &Value, name: &str, value: Option<Value>) -> Value {
+    let mut members = object.as_object().cloned().unwrap_or_default();
+    match value {
+        Some(value) => members.insert(name.to_owned(), value),
+        None => members.remove(name),
+    };
+    members.into()
+}

@@ -1,0 +1,108 @@
+//! Makes strings that match a pattern.
+
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+/// The characters that are picked from a class if it has them, the plainest first.
+const PREFERRED: &str = "a1b0A-._/:zZ9 *@+=,";
+
+/// A pattern's syntax. Go's differs a little, so what is made from it must still be checked.
+pub(super) struct Language(Hir);
+
+impl Language {
+    pub fn of(pattern: &str) -> Option<Self> {
+        regex_syntax::parse(pattern).ok().map(Self)
+    }
+
+    /// A match of about `length` characters. Each `variant` takes other branches and characters, and 0 the first.
+    pub fn sample(&self, length: usize, variant: usize) -> String {
+        let shortest = Writer { text: String::new(), spare: 0, variant }.finish(&self.0);
+        let spare = length.saturating_sub(shortest.chars().count());
+        if spare == 0 { shortest } else { Writer { text: String::new(), spare, variant }.finish(&self.0) }
+    }
+}
+
+struct Writer {
+    text: String,
+    /// How many characters are wanted beyond those that the pattern demands.
+    spare: usize,
+    variant: usize,
+}
+
+impl Writer {
+    fn finish(mut self, pattern: &Hir) -> String {
+        self.write(pattern);
+        // A pattern that is not anchored at its end takes any tail.
+        self.text + &"a".repeat(self.spare)
+    }
+
+    /// One of `count` choices. The variant is used up digit by digit, so that different ones give different texts.
+    fn choose(&mut self, count: usize) -> usize {
+        let choice = self.variant % count.max(1);
+        self.variant /= count.max(1);
+        choice
+    }
+
+    fn write(&mut self, pattern: &Hir) {
+        if self.text.len() > super::values::MAX_LENGTH {
+            return;
+        }
+        match pattern.kind() {
+            HirKind::Empty | HirKind::Look(_) => {}
+            HirKind::Literal(literal) => self.text += &String::from_utf8_lossy(&literal.0),
+            HirKind::Class(class) => {
+                let members = members(class, if self.variant == 0 { 1 } else { usize::MAX });
+                let choice = self.choose(members.len());
+                self.text.extend(members.get(choice));
+            }
+            HirKind::Capture(capture) => self.write(&capture.sub),
+            HirKind::Concat(parts) => parts.iter().for_each(|part| self.write(part)),
+            HirKind::Alternation(branches) => {
+                let choice = self.choose(branches.len());
+                branches.get(choice).into_iter().for_each(|branch| self.write(branch));
+            }
+            HirKind::Repetition(repeat) => {
+                (0..repeat.min).for_each(|_| self.write(&repeat.sub));
+                let least = repeat.sub.properties().minimum_len().unwrap_or(1).max(1);
+                for _ in repeat.min..repeat.max.unwrap_or(u32::MAX) {
+                    let (before, Some(spare)) = (self.text.len(), self.spare.checked_sub(least)) else { break };
+                    let wanted = std::mem::replace(&mut self.spare, spare);
+                    self.write(&repeat.sub);
+                    self.spare = wanted.saturating_sub(self.text.len() - before);
+                    if self.text.len() == before {
+                        break;
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn members(class: &Class, limit: usize) -> Vec<char> {
+    let ranges: Vec<_> = match class {
+        Class::Unicode(class) => class.ranges().iter().take(16).map(|range| range.start()..=range.end()).collect(),
+        Class::Bytes(class) => class.ranges().iter().map(|range| range.start().into()..=range.end().into()).collect(),
+    };
+    let preferred = PREFERRED.chars().filter(|it| ranges.iter().any(|range| range.contains(it)));
+    let others = ranges.iter().flat_map(|range| range.clone().take(26)).filter(|it| !PREFERRED.contains(*it));
+    // Go's `\d` and `\w` are ASCII, and Rust's are not.
+    let has_ascii = ranges.iter().any(|range| range.start().is_ascii());
+    preferred.chain(others.filter(|it| it.is_ascii() || !has_ascii)).take(limit).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use keelgen_support::pattern::Pattern;
+
+    use super::Language;
+
+    #[test]
+    fn samples_match_and_have_the_length() {
+        for pattern in [r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", r"^v\d+(\.\d+){2}$", r"^(https?://|/)\S+$", "^ab"] {
+            let (language, check) = (Language::of(pattern).unwrap(), Pattern::parse(pattern).unwrap());
+            for (length, variant) in [(20, 0), (64, 1), (30, 77)] {
+                let text = language.sample(length, variant);
+                assert!(check.is_match(&text) && text.len() == length, "{pattern}: {text}");
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Scalars that are worth a try: the plainest first, and then those at the edge of each keyword.
+
+use std::collections::HashSet;
+
+use keelgen_model::{Limits, NodeRef};
+use keelgen_support::format::Format;
+use keelgen_support::structure::JsonType;
+use serde_json::{Value, json};
+
+use super::hints::Hints;
+use super::text::Language;
+use crate::schema::canonical::normal;
+
+/// A request may not be much larger than this.
+pub(super) const MAX_LENGTH: usize = 1_100_000;
+
+const PLAIN_TEXTS: &[&str] = &["a", "b", "", "A", "1", "-", "a b", "a.b", "/a", "1s", "1h", "1%", "*"];
+const FORMATTED_TEXTS: &[&str] = &["10.0.0.1", "10.0.0.0/16", "https://example.com", "v1.0.0", "1Gi"];
+
+/// Scalars for a value of which `nodes` speak, on either side. Not all of them are valid.
+pub(super) fn scalars(json_type: JsonType, nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<Value> {
+    let mut values: Vec<_> = nodes.iter().take(1).flat_map(|node| node.limits.allowed.clone()).collect();
+    if values.is_empty() {
+        if matches!(json_type, JsonType::String | JsonType::IntOrString | JsonType::Any) {
+            values.extend(texts(nodes, hints).into_iter().map(Value::from));
+        }
+        if matches!(json_type, JsonType::Integer | JsonType::Number | JsonType::IntOrString | JsonType::Any) {
+            values.extend(numbers(nodes, hints).iter().map(normal));
+        }
+        if matches!(json_type, JsonType::Boolean | JsonType::Any) {
+            values.extend([json!(true), json!(false)]);
+        }
+        if json_type == JsonType::Any {
+            values.extend([json!({}), json!([]), json!({"a": "a"}), json!(["a"])]);
+        }
+        values.extend(nodes.iter().flat_map(|node| node.limits.allowed.iter().chain(&node.default).cloned()));
+    }
+    let mut seen = HashSet::new();
+    values.retain(|value| seen.insert(value.clone()));
+    values
+}
+
+/// The sizes just inside and just outside the limits that `read` gives.
+pub(super) fn edges(nodes: &[NodeRef<'_>], read: fn(&Limits) -> [Option<usize>; 2]) -> Vec<usize> {
+    let limits = || nodes.iter().map(|node| read(&node.limits));
+    let lower = limits().filter_map(|[least, _]| least).flat_map(|least| [least, least.saturating_sub(1)]);
+    lower.chain(limits().filter_map(|[_, most]| most?.checked_add(1))).collect()
+}
+
+pub(super) fn languages(nodes: &[NodeRef<'_>]) -> Vec<Language> {
+    nodes.iter().filter_map(|node| Language::of(node.limits.pattern.as_ref()?.source())).collect()
+}
+
+fn texts(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<String> {
+    let mut texts: Vec<_> = nodes.iter().filter_map(|node| node.checked_format).map(example).collect();
+    let languages = languages(nodes);
+    texts.extend(languages.iter().map(|language| language.sample(1, 0)));
+    texts.extend(PLAIN_TEXTS.iter().map(|text| (*text).to_owned()));
+    for text in &hints.texts {
+        texts.extend([text.clone(), format!("{text}a"), format!("a{text}")]);
+        texts.extend(Language::of(text).map(|language| language.sample(0, 0)));
+    }
+    texts.extend(FORMATTED_TEXTS.iter().map(|text| (*text).to_owned()));
+    for language in &languages {
+        texts.extend(
+            [0, 2, 4].into_iter().flat_map(|length| (0..24).map(move |variant| language.sample(length, variant))),
+        );
+        texts.extend((1..24).map(|variant| language.sample(12, variant * 7919 * 104_729)));
+    }
+    let lengths = edges(nodes, |limits| [limits.min_length, limits.max_length]);
+    for length in lengths.into_iter().chain(hints.sizes(4096)).filter(|length| *length <= MAX_LENGTH) {
+        texts
+            .extend(languages.iter().flat_map(|language| [language.sample(length, 0), language.sample(length + 1, 1)]));
+        texts.push("a".repeat(length));
+        match nodes.iter().find_map(|node| node.checked_format) {
+            Some(Format::Byte) => texts.push("a".repeat(length.next_multiple_of(4))),
+            Some(Format::Uri) => texts.push(format!("/{}", "a".repeat(length.saturating_sub(1)))),
+            _ => {}
+        }
+    }
+    texts
+}
+
+fn example(format: Format) -> String {
+    match format {
+        Format::BsonObjectId => "0".repeat(24),
+        Format::CreditCard => format!("4{}", "1".repeat(15)),
+        _ => format.expected().rsplit("such as ").next().unwrap_or_default().to_owned(),
+    }
+}
+
+fn numbers(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<Value> {
+    let mut numbers = vec![1.0, 0.0, -1.0, 2.0];
+    let factors: Vec<_> = nodes.iter().filter_map(|node| node.limits.multiple_of).collect();
+    numbers.extend(factors.iter().flat_map(|factor| [*factor, factor * 3.0]));
+    // The new side comes last, and a value just past its limit says the most.
+    for bound in nodes.iter().rev().flat_map(|node| [node.limits.minimum, node.limits.maximum]).flatten() {
+        numbers.extend([0.0, 1.0, -1.0, 0.5, -0.5].map(|step| bound.value + step));
+        for factor in &factors {
+            numbers.extend([0.0, 1.0, -1.0].map(|step| ((bound.value / factor).round() + step) * factor));
+        }
+    }
+    numbers.extend([0.5, f64::from(i32::MAX) + 1.0]);
+    numbers.into_iter().filter(|number| number.is_finite()).map(Value::from).chain(hints.number_values()).collect()
+}

@@ -1,0 +1,36 @@
+//! Comparisons through the library. What needs git or the terminal is in tests/tests/diff.rs.
+
+mod property;
+mod protobuf;
+mod schemas;
+
+use keelgen_drift::{Finding, Request, Sides};
+use serde_json::{Value, json};
+
+/// Compares two files with this ending.
+fn compare(ending: &str, old: &str, new: &str, adjust: impl FnOnce(&mut Request)) -> Vec<Finding> {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new] = [("old", old), ("new", new)].map(|(name, text)| {
+        let path = folder.path().join(name).with_extension(ending);
+        std::fs::write(&path, text).unwrap();
+        path
+    });
+    let mut request = Request::new(Sides::Two(old, new));
+    adjust(&mut request);
+    keelgen_drift::diff(&request).unwrap_or_else(|errors| panic!("{}", errors[0])).findings
+}
+
+/// A CRD with this schema for `spec`.
+fn crd(spec: &Value) -> Value {
+    let schema = json!({"type": "object", "properties": {"spec": spec}});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "widgets.example.com"},
+        "spec": {
+            "group": "example.com",
+            "names": {"kind": "Widget", "plural": "widgets"},
+            "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}}],
+        },
+    })
+}

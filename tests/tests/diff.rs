@@ -1,0 +1,286 @@
+//! `keelgen diff` and `keelgen explain`, as users run them.
+
+use std::process::Command;
+
+use keelgen_tests::{Project, Ran, project};
+use serde_json::{Value, json};
+
+const CONFIG: &str = "[[crate]]\nout = 'api'\nschemas = ['crds']\n";
+
+fn widget(size: &str) -> String {
+    format!(
+        "apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {{name: widgets.example.com}}
+spec:
+  group: example.com
+  names: {{kind: Widget, plural: widgets}}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              title: WidgetSpec
+              type: object
+              properties:
+                size: {{type: integer, {size}}}
+"
+    )
+}
+
+/// A project with old.yaml and new.yaml, whose `maximum` goes from 10 to 5.
+fn tightened() -> Project {
+    let project = project!();
+    project.write("old.yaml", widget("maximum: 10")).write("new.yaml", widget("maximum: 5"));
+    project
+}
+
+fn git(project: &Project, arguments: &str) {
+    let mut git = Command::new("git");
+    git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+    git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments.split(' '));
+    project.run(&mut git, "").exits(0);
+}
+
+fn commit(project: &Project) {
+    git(project, "add -A");
+    git(project, "commit -qm change");
+}
+
+fn repository() -> Project {
+    let project = project!();
+    git(&project, "init -q -b main");
+    commit(project.write("keelgen.toml", CONFIG).write("crds/widget.yaml", widget("maximum: 10")));
+    project
+}
+
+fn rows(ran: &Ran) -> Vec<String> {
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    let row = |it: &Value| format!("{} {}", it["class"].as_str().unwrap(), it["path"].as_str().unwrap());
+    report["findings"].as_array().unwrap().iter().map(row).collect()
+}
+
+#[test]
+fn text_says_where_who_is_hurt_and_proves_it() {
+    let expected = r#"breaking[bound-tightened]: widgets.example.com v1:$.spec.size
+  --> new.yaml:19:39
+  `maximum` goes from 10 to 5. Documents beyond the new limit are rejected.
+  witness:  {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "example"}, "spec": {"size": 6}}
+  result:   rejected: spec.size: must be at most 5
+
+1 change: 1 breaking
+"#;
+    assert_eq!(tightened().keelgen("diff old.yaml new.yaml").exits(1).stdout, expected);
+}
+
+#[test]
+fn each_format_has_the_finding_and_its_line() {
+    let project = tightened();
+    let shown = |format: &str| project.keelgen(&format!("diff old.yaml new.yaml --format {format}")).exits(1).stdout;
+    let report: Value = serde_json::from_str(&shown("json")).unwrap();
+    let finding = &report["findings"][0];
+    assert_eq!([&report["version"], &finding["line"], &finding["witness"]["spec"]["size"]], [1, 19, 6]);
+    assert_eq!([&finding["old"], &finding["new"]], [&json!({"maximum": 10}), &json!({"maximum": 5})]);
+    assert!(shown("github").starts_with("::error file=new.yaml,line=19,"));
+    assert!(shown("markdown").contains("### Breaking\n\n- **bound-tightened** `widgets.example.com v1:$.spec.size`"));
+    assert!(shown("junit").contains(r#"tests="2" failures="1""#));
+    let result = &serde_json::from_str::<Value>(&shown("sarif")).unwrap()["runs"][0]["results"][0];
+    assert_eq!([&result["ruleId"], &result["level"]], ["bound-tightened", "error"]);
+}
+
+#[test]
+fn the_level_decides_the_exit_status() {
+    let project = project!();
+    project.write("old.yaml", widget("format: int32"));
+    let cases = [
+        ("format: int32, maximum: 1", [1, 1, 1, 1, 0]),
+        ("format: int32, nullable: true", [0, 1, 1, 1, 0]),
+        ("format: int64", [0, 0, 1, 1, 0]),
+        ("format: int32, description: Big.", [0, 0, 0, 1, 0]),
+    ];
+    for (size, codes) in cases {
+        project.write("new.yaml", widget(size));
+        for (level, code) in ["breaking", "behaviour", "rust", "any", "never"].into_iter().zip(codes) {
+            project.keelgen(&format!("diff old.yaml new.yaml --fail-on {level}")).exits(code);
+        }
+    }
+}
+
+#[test]
+fn repeats_fold() {
+    let wide = |limit| {
+        let more: String =
+            (0..9).map(|index| format!("                f{index}: {{type: string, maxLength: {limit}}}\n")).collect();
+        widget("") + &more
+    };
+    let project = project!();
+    project.write("old.yaml", wide(9)).write("new.yaml", wide(3));
+    assert!(project.keelgen("diff old.yaml new.yaml").stdout.contains("… and 6 more bound-tightened"));
+    assert_eq!(project.keelgen("diff old.yaml new.yaml --all").stdout.matches("breaking[").count(), 9);
+}
+
+#[test]
+fn what_cannot_be_read_is_never_a_pass() {
+    let project = repository();
+    project
+        .write("broken.yaml", "a: [")
+        .write("other.yaml", "a: 1")
+        .write("bad.proto", "syntax = 'proto3';\nmessage {");
+    project.write("mixed/widget.yaml", widget("maximum: 10")).write("mixed/broken.yaml", "a: [");
+    for side in ["broken.yaml", "other.yaml", "bad.proto", "mixed", "missing.yaml", "main:missing", "nobranch:crds"] {
+        project.keelgen(&format!("diff {side} crds --fail-on never")).exits(2);
+        project.keelgen(&format!("diff crds {side} --fail-on never")).exits(2);
+    }
+    project.keelgen("diff bad.proto crds").says("bad.proto:2:");
+    project.keelgen("diff --base nobranch").exits(2).says("no revision `nobranch`");
+    project.keelgen("diff --base main typo").exits(2);
+}
+
+#[test]
+fn an_allow_file_covers_one_value_and_goes_stale() {
+    let project = tightened();
+    let draft = project.keelgen("diff old.yaml new.yaml --format allow").stdout;
+    let diff = || project.keelgen("diff old.yaml new.yaml --allow allow.yaml");
+    project.write("allow.yaml", &draft);
+    diff().exits(2).says("needs a reason");
+    project.write("allow.yaml", draft.replace("reason: \"\"", "reason: Nobody has more."));
+    assert!(diff().exits(0).stdout.contains("Nobody has more."));
+    project.write("new.yaml", widget("maximum: 4"));
+    diff().exits(1).says(r#"stale: it allows {"maximum":5}"#);
+    project.write("new.yaml", widget("maximum: 10"));
+    diff().exits(0).says("stale: it matches no finding");
+}
+
+#[test]
+fn documents_that_are_hurt_are_named() {
+    let project = project!();
+    project.write("old.yaml", widget("default: 1") + "                zone: {type: string}\n");
+    project.write("new.yaml", widget("default: 2, maximum: 5"));
+    let document = |name: &str, spec: &str| {
+        format!("---\napiVersion: example.com/v1\nkind: Widget\nmetadata: {{name: {name}}}\nspec: {spec}\n")
+    };
+    let specs = [
+        ("fine", "{size: 3}"),
+        ("big", "{size: ${SIZE}}"),
+        ("zoned", "{size: 3, zone: a}"),
+        ("bare", "{}"),
+        ("bad", "1"),
+    ];
+    project.write("live/all.yaml", specs.map(|(name, spec)| document(name, spec)).concat());
+    let ran = project.keelgen("diff old.yaml new.yaml --documents live --var SIZE=7 --format json").exits(1);
+    let documents = &serde_json::from_str::<Value>(&ran.stdout).unwrap()["documents"];
+    let hurt = documents["hurt"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| json!([it["name"], it["effects"][0]["fate"], it["effects"][0]["line"]]));
+    assert_eq!(
+        Value::from_iter(hurt),
+        json!([["big", "rejected", 10], ["zoned", "dropped", 15], ["bare", "altered", 20]])
+    );
+    assert_eq!([&documents["compared"], &documents["invalid"]], [4, 1]);
+}
+
+#[test]
+fn two_versions_of_one_crd() {
+    let project = project!();
+    project.write(
+        "both.yaml",
+        widget("maximum: 10") + "---\n" + &widget("maximum: 5").replace("name: v1\n", "name: v2\n"),
+    );
+    assert_eq!(
+        rows(&project.keelgen("diff both.yaml --versions v1,v2 --format json").exits(1)),
+        ["bound-tightened v2:$.spec.size"]
+    );
+    project.keelgen("diff both.yaml --versions v2,v1").exits(0);
+    project.keelgen("diff both.yaml --versions v1,v3").exits(2);
+}
+
+#[test]
+fn each_side_has_its_own_settings_and_rules() {
+    let project = repository();
+    let rules =
+        |limit| format!("version: 1\nrules: [{{for: [Widget.spec], fields: {{size: {{minimum: {limit}}}}}}}]\n");
+    commit(project.write("keelgen.toml", format!("{CONFIG}rules = ['rules.yaml']\n")).write("rules.yaml", rules(1)));
+    project.write("rules.yaml", rules(2));
+    let ran = project.keelgen("diff --base main").exits(1);
+    assert!(ran.stdout.contains("--> rules.yaml:2:") && ran.stdout.contains(r#"{"size": 1}"#), "{}", ran.stdout);
+
+    project.write("rules.yaml", rules(1));
+    project.write("keelgen.toml", format!("{CONFIG}rules = ['rules.yaml']\nrename = {{ WidgetSpec = 'Shape' }}\n"));
+    let ran = project.keelgen("diff --base main --fail-on rust").exits(1);
+    assert!(ran.stdout.contains("`example::v1::WidgetSpec` is renamed to `example::v1::Shape`"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_branch_that_lags_raises_nothing() {
+    let project = repository();
+    git(&project, "branch topic");
+    commit(project.write("crds/widget.yaml", widget("maximum: 99")));
+    git(&project, "checkout -q topic");
+    assert_eq!(project.keelgen("diff --base main").exits(0).stdout, "no changes\n");
+    project.keelgen("diff main:crds crds").exits(1);
+    project.keelgen("diff main topic").exits(1);
+}
+
+#[test]
+fn crds_schemas_and_protobuf_are_in_one_report() {
+    let project = repository();
+    let proto =
+        |body: &str| format!("syntax = 'proto3'; package a.v1; import 'a/v1/base.proto'; message M {{ {body} }}");
+    project.write("proto/a/v1/base.proto", "syntax = 'proto3'; package a.v1; message Base {}");
+    project.write("proto/a/v1/m.proto", proto("Base base = 1;")).write("crds/name.json", r#"{"type": "string"}"#);
+    project.write(
+        "keelgen.toml",
+        format!("{CONFIG}[[crate]]\nout = 'messages'\nschemas = ['proto/a/v1']\ninclude = ['proto']\n"),
+    );
+    let added = rows(&project.keelgen("diff --base main --format json").exits(0));
+    assert_eq!(added, ["proto-definition-added a.v1.Base", "proto-definition-added a.v1.M", "version-added $"]);
+    commit(&project);
+
+    project.write("proto/a/v1/m.proto", proto("")).write("crds/name.json", r#"{"type": "integer"}"#);
+    std::fs::remove_file(project.path("crds/widget.yaml")).unwrap();
+    let expected = ["proto-field-removed a.v1.M.base", "type-changed $", "version-removed v1"];
+    assert_eq!(rows(&project.keelgen("diff --base main --format json").exits(1)), expected);
+    assert_eq!(rows(&project.keelgen("diff --base main crds proto --format json").exits(1)), expected);
+}
+
+#[test]
+fn a_base_from_before_keelgen_is_read_where_the_schemas_are_today() {
+    let project = repository();
+    git(&project, "rm -q keelgen.toml");
+    commit(&project);
+    project.write("keelgen.toml", CONFIG).write("crds/widget.yaml", widget("maximum: 5"));
+    project.keelgen("diff --base main").exits(1).says("there is no keelgen.toml");
+}
+
+#[test]
+fn a_shallow_clone_is_explained() {
+    let origin = repository();
+    git(&origin, "checkout -q -b topic");
+    commit(origin.write("crds/widget.yaml", widget("maximum: 5")));
+    let clone = project!();
+    git(&clone, &format!("clone -q --depth 1 --no-single-branch file://{} .", origin.path("").display()));
+    clone.keelgen("diff --base origin/main").exits(2).says("fetch-depth: 0");
+}
+
+#[test]
+fn explain_tells_of_classes_and_fields() {
+    let project = project!();
+    assert!(project.keelgen("explain default-added").exits(0).stdout.contains("altered: spec.size: was absent, is 1"));
+    project.keelgen("explain default-addded").exits(2).says("did you mean `default-added`");
+
+    let built_in = project.keelgen("explain kubeadmconfig.spec.files[].encoding --api-version v1beta1").exits(0).stdout;
+    assert!(built_in.contains("bootstrap.cluster.x-k8s.io/v1beta1") && built_in.contains("gzip+base64"), "{built_in}");
+    project.write(
+        "widget.yaml",
+        widget("default: 3, maximum: 5, description: How big., x-kubernetes-validations: [{rule: self != 4}]"),
+    );
+    let expected = "Widget.spec.size (example.com/v1)\n\n  type:    integer\n  default: 3\n  rule:    maximum: 5\n  rule:    self != 4\n\n  How big.\n";
+    assert_eq!(project.keelgen("explain Widget.spec.size --schema widget.yaml").exits(0).stdout, expected);
+    project.keelgen("explain Widget.spec.sise --schema widget.yaml").exits(2).says("did you mean `size`");
+}
