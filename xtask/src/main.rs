@@ -3,6 +3,7 @@
 mod codegen;
 mod conformance;
 mod demo;
+mod drift;
 mod e2e;
 
 use std::path::Path;
@@ -20,6 +21,8 @@ enum Task {
     Demo,
     /// Hold both validators against the verdicts of a real API server
     Conformance(conformance::Arguments),
+    /// Check that generated code is fresh, and that no contract breaks against a revision
+    Drift(drift::Arguments),
     /// Have real cloud-init, Ignition and Kubernetes judge the output. Needs root, and installs them
     E2e(e2e::Arguments),
 }
@@ -29,6 +32,7 @@ fn main() -> ExitCode {
         Task::Codegen(arguments) => codegen::run(&arguments),
         Task::Demo => demo::run(),
         Task::Conformance(arguments) => conformance::run(&arguments),
+        Task::Drift(arguments) => drift::run(&arguments),
         Task::E2e(arguments) => e2e::run(&arguments),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

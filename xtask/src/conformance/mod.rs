@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: both validators against what a real kube-apiserver said.
 
 mod crates;
+pub mod drift;
 mod tally;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// Compile nothing, and only hold the run-time validator against the verdicts
     #[arg(long, conflicts_with = "full")]
     admit_only: bool,
+    /// Only hold `keelgen diff` against its corpus, buf and actionlint
+    #[arg(long, conflicts_with_all = ["admit_only", "only"])]
+    drift_only: bool,
     /// Only the CRDs whose path has this text
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -43,6 +47,15 @@ struct Suite {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let corpus = arguments.corpus.clone().unwrap_or_else(|| crate::root().join("../shared/corpus"));
+    if arguments.drift_only {
+        return drift::run(&corpus, arguments.full);
+    }
+    let is_whole_run = !arguments.admit_only && arguments.only.is_none() && arguments.verdicts.is_none();
+    let drift = if is_whole_run { drift::run(&corpus, arguments.full) } else { Ok(()) };
+    against_verdicts(arguments, corpus).and(drift)
+}
+
+fn against_verdicts(arguments: &Arguments, corpus: PathBuf) -> Result<()> {
     let mut suites = read_suites(&corpus, &arguments.verdicts.clone().unwrap_or_else(|| corpus.join("verdicts")))?;
     for (suite, only) in suites.iter_mut().zip(arguments.only.iter().cycle()) {
         suite.crds.retain(|path, _| path.to_string_lossy().contains(only));

@@ -12,6 +12,7 @@ mod keelgen;
 mod node;
 mod process;
 mod sandbox;
+mod witnesses;
 
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -56,6 +57,7 @@ impl Check {
 pub fn run(arguments: &Arguments) -> Result<()> {
     // The longest first.
     let mut checks = cluster::checks();
+    checks.extend(witnesses::checks());
     checks.extend(corpus::checks(&arguments.corpus)?);
     checks.extend(apply::checks());
     checks.extend(failure::checks());

@@ -1,0 +1,115 @@
+//! `keelgen diff` against the corpus of schema changes, and against outside judges.
+
+pub mod pairs;
+mod protobuf;
+mod respell;
+mod tools;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use keelgen_drift::{Class, Finding};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
+
+use self::pairs::{Pair, compare};
+
+/// Of the breaking findings about a document's content, how many in a hundred must have a witness.
+const WITNESSED_PERCENT: usize = 90;
+
+/// Of the CRDs of other projects, every so many are respelt unless all are asked for.
+const SAMPLE_STEP: usize = 5;
+
+pub fn run(corpus: &Path, is_full: bool) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let checks: [(&str, &dyn Fn() -> Result<String>); 5] = [
+        ("expected findings", &|| expected_findings(corpus, scratch.path())),
+        ("respelt CRDs", &|| respelt_crds(corpus, scratch.path(), if is_full { 1 } else { SAMPLE_STEP })),
+        ("protobuf pairs", &|| protobuf::pairs(scratch.path())),
+        ("protobuf eras", &|| protobuf::eras(&corpus.join("../spec/apis"), scratch.path())),
+        ("workflows", &|| workflows(scratch.path())),
+    ];
+    let mut failures = 0;
+    for (name, check) in checks {
+        match check() {
+            Ok(measured) => println!("ok    drift, {name}: {measured}"),
+            Err(error) => {
+                println!("FAIL  drift, {name}: {error:#}");
+                failures += 1;
+            }
+        }
+    }
+    ensure!(failures == 0, "{failures} of the drift checks failed");
+    Ok(())
+}
+
+fn expected_findings(corpus: &Path, scratch: &Path) -> Result<String> {
+    let pairs = pairs::all(corpus, scratch)?;
+    let (mut faults, mut total, mut about_content, mut unwitnessed) = (Vec::new(), 0, 0, Vec::new());
+    for Pair { name, old, new, expected } in &pairs {
+        let findings = compare(old, new)?;
+        let has_paths = expected.iter().all(|(path, ..)| !path.is_empty());
+        let row =
+            |it: &Finding| (if has_paths { it.path.clone() } else { String::new() }, it.class.to_string(), it.breaking);
+        let found: BTreeSet<_> = findings.iter().map(row).collect();
+        ensure!(found.len() == findings.len(), "{name} has a finding twice");
+        faults.extend(expected.difference(&found).map(|row| format!("{name}: missed {row:?}")));
+        faults.extend(found.difference(expected).map(|row| format!("{name}: unexpected {row:?}")));
+        total += findings.len();
+        for finding in findings.iter().filter(|it| it.breaking && it.path.contains('$')) {
+            about_content += 1;
+            unwitnessed.extend(finding.witness.is_none().then(|| (finding.class, format!("{name} {}", finding.path))));
+        }
+    }
+    ensure!(faults.is_empty(), "\n{}", faults.join("\n"));
+    let witnessed = about_content - unwitnessed.len();
+    let listed: String = unwitnessed
+        .iter()
+        .map(|(class, place): &(Class, _)| format!("\n        none for {class} in {place}"))
+        .collect();
+    let measured = format!(
+        "{} pairs give their {total} findings; {witnessed} of {about_content} breaks have a witness{listed}",
+        pairs.len()
+    );
+    ensure!(about_content > 0 && witnessed * 100 >= about_content * WITNESSED_PERCENT, "{measured}");
+    Ok(measured)
+}
+
+fn respelt_crds(corpus: &Path, scratch: &Path, step: usize) -> Result<String> {
+    let files: Vec<_> = find_files(&corpus.join("crds"), DOCUMENT_EXTENSIONS)?.into_iter().step_by(step).collect();
+    ensure!(files.len() > 1, "there are no CRDs in {}", corpus.display());
+    let check = |(index, file): (usize, &std::path::PathBuf)| -> Result<()> {
+        for (ending, text) in respell::both_ways(file, index as u64)? {
+            let copy = scratch.join(format!("{index}.{ending}"));
+            fs::write(&copy, text)?;
+            let findings = compare(file, &copy)?;
+            let found: Vec<_> = findings.iter().map(|it| format!("{} at {}", it.class, it.path)).collect();
+            ensure!(found.is_empty(), "{} as shuffled {ending} gives {found:?}", file.display());
+        }
+        Ok(())
+    };
+    let queue = std::sync::Mutex::new(files.iter().enumerate());
+    let work = || std::iter::from_fn(|| queue.lock().ok()?.next()).try_for_each(check);
+    std::thread::scope(|scope| {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().try_for_each(|worker| worker.join().ok().context("a comparison panicked")?)
+    })?;
+    Ok(format!("{} CRDs give no finding against themselves shuffled, as YAML and as JSON", files.len()))
+}
+
+/// Has actionlint judge the workflows that the manual offers.
+fn workflows(scratch: &Path) -> Result<String> {
+    let manual = fs::read_to_string(crate::root().join("docs/drift.md"))?;
+    let blocks = manual.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let workflows: Vec<_> = blocks.filter(|block| block.contains("\njobs:")).collect();
+    ensure!(!workflows.is_empty(), "docs/drift.md has no workflow");
+    for workflow in &workflows {
+        let file = scratch.join("workflow.yml");
+        fs::write(&file, workflow)?;
+        crate::succeed(Command::new(tools::installed("actionlint")?).arg(&file).current_dir(scratch))?;
+    }
+    Ok(format!("actionlint accepts the {} in docs/drift.md", workflows.len()))
+}
