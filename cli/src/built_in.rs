@@ -1,6 +1,8 @@
 //! The APIs that are compiled into the binary.
 
-use keelgen_support::catalog::Judges;
+use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
+use keelgen_support::catalog::{Judge, Judges};
+use keelgen_support::proto::{Messages, ProtoJson};
 
 /// A judge for each built-in kind. Cluster API's own kinds have none, as their schemas hold only what rendering reads.
 pub(crate) fn judges() -> Judges<'static> {
@@ -8,4 +10,9 @@ pub(crate) fn judges() -> Judges<'static> {
         .into_iter()
         .flatten()
         .collect()
+}
+
+/// The judge of an AKS node's configuration, which has no `kind` and is known by its fields.
+pub(crate) fn messages() -> Box<dyn Judge> {
+    Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy())
 }

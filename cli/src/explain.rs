@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 use keelgen_drift::explain::{BuiltIn, Question, explain};
-use keelgen_emit::{Config, Crate};
+use keelgen_emit::Config;
 use keelgen_support::document::{Diagnostic, Source};
 
 use crate::terminal::{self, Exit, Stop};
@@ -13,21 +13,26 @@ const EXAMPLES: &str = "\
 Examples:
   keelgen explain KubeadmConfig.spec.files.encoding
   keelgen explain Widget.spec --schema crds/ --api-version v1beta1
+  keelgen explain aksnodeconfig.v1.Configuration.auth_config
   keelgen explain default-added";
 
 /// The generated crates hold only compiled rules, so the text is taken from where they were generated from.
 static SCHEMAS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../schemas");
+static PROTOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../proto");
 const CONFIG: &str = include_str!("../../keelgen.toml");
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// A kind, a field of one, or a class of `diff`. With none, the kinds and classes are listed
+    /// A kind or a message, a field of one, or a class of `diff`. With none, the kinds and classes are listed
     #[arg(value_name = "KIND[.FIELD...]|CLASS")]
     topic: Option<String>,
-    /// Your own CRDs and JSON Schemas, which come before the built-in ones
+    /// Your own CRDs, JSON Schemas and .proto files, which come before the built-in ones
     #[arg(long, value_name = "SCHEMA|DIR")]
     schema: Vec<PathBuf>,
+    /// A folder in which protobuf imports are sought
+    #[arg(short = 'I', long, value_name = "DIR", requires = "schema")]
+    include: Vec<PathBuf>,
     /// A rules file for those
     #[arg(long, value_name = "FILE", requires = "schema")]
     rules: Vec<PathBuf>,
@@ -41,6 +46,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
         topic: arguments.topic.as_deref(),
         api_version: arguments.api_version.as_deref(),
         schemas: &arguments.schema,
+        include: &arguments.include,
         rules: &arguments.rules,
         built_in: &built_in()?,
     };
@@ -50,17 +56,19 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
 /// Cluster API's own kinds are left out, as their schemas hold only what rendering reads.
 fn built_in() -> Result<Vec<BuiltIn>, Diagnostic> {
     let sources = |paths: &[PathBuf]| {
-        let inside = paths.iter().filter_map(|path| path.strip_prefix("schemas").ok());
-        let files = inside
-            .flat_map(|path| SCHEMAS.get_dir(path).into_iter().flat_map(Dir::files).chain(SCHEMAS.get_file(path)));
+        let folders = [("schemas", &SCHEMAS), ("proto", &PROTOS)].map(|(name, folder)| (name, files_in(folder)));
+        let files = folders.into_iter().flat_map(|(name, files)| {
+            files
+                .into_iter()
+                .filter(move |file| paths.iter().any(|it| Path::new(name).join(file.path()).starts_with(it)))
+        });
         files.filter_map(|file| Some(Source::new(file.path().to_string_lossy(), file.contents_utf8()?))).collect()
     };
     let crates = Config::parse(&Source::new(Config::FILE_NAME, CONFIG), Path::new(""))?.crates;
-    let is_whole =
-        |api: &&Crate| !api.out.ends_with("capi") && api.schemas.iter().all(|path| path.starts_with("schemas"));
-    Ok(crates
-        .iter()
-        .filter(is_whole)
-        .map(|api| BuiltIn { schemas: sources(&api.schemas), rules: sources(&api.rules) })
-        .collect())
+    let whole = crates.iter().filter(|api| !api.out.ends_with("capi"));
+    Ok(whole.map(|api| BuiltIn { schemas: sources(&api.schemas), rules: sources(&api.rules) }).collect())
+}
+
+fn files_in(folder: &'static Dir<'static>) -> Vec<&'static File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(files_in)).collect()
 }

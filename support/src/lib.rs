@@ -15,11 +15,15 @@ mod meta;
 mod nullable;
 mod path;
 mod report;
+#[cfg(any(feature = "documents", feature = "protobuf"))]
+mod strict;
 mod traits;
 
 #[cfg(feature = "documents")]
 pub mod document;
 pub mod json;
+#[cfg(feature = "protobuf")]
+pub mod proto;
 
 #[doc(hidden)]
 pub mod admission;

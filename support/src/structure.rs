@@ -84,6 +84,11 @@ pub trait Structure<'a>: Copy + 'a {
     /// Whether the node has `apiVersion`, `kind` and `metadata` of its own: a kind's root, or an embedded resource.
     fn is_resource(self) -> bool;
 
+    /// What a rule reads from those properties that, as in protobuf, are left out when they are zero or empty.
+    fn zeros(self) -> Vec<(&'a str, Value)> {
+        Vec::new()
+    }
+
     /// The schema of a map's values.
     fn values(self) -> Option<Self> {
         match self.additional() {

@@ -1,5 +1,6 @@
 //! Maintenance commands of this repository. They build without the generated crates, so that those can always be remade.
 
+mod cache;
 mod codegen;
 mod conformance;
 mod demo;

@@ -7,7 +7,7 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 
 use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::Options;
-use keelgen_support::catalog::{Catalog, Unreadable};
+use keelgen_support::catalog::{Catalog, Judge, Unreadable};
 use keelgen_support::document::{Diagnostic, Document};
 use printer::{Format, Printer};
 
@@ -23,6 +23,7 @@ Examples:
   keelgen validate cluster.yaml --var-file vars.yaml
   keelgen validate manifests/ --schema crds/ --format github
   keelgen validate new.yaml --old stored.yaml --schema widget-crd.yaml --print
+  keelgen validate config.json --schema api.proto -I proto
   helm template . | keelgen validate - --schema crds/";
 
 #[derive(clap::Args)]
@@ -31,9 +32,15 @@ pub(crate) struct Arguments {
     /// YAML, JSON or JSON Lines files, folders of them, or - for standard input
     #[arg(value_name = "FILE|DIR", required = true)]
     files: Vec<PathBuf>,
-    /// CRDs or JSON Schemas to use before the built-in APIs: a file, a folder, or GROUP/VERSION/KIND=FILE
+    /// CRDs, JSON Schemas or .proto files to use before the built-in APIs: a file, a folder, or GROUP/VERSION/KIND=FILE
     #[arg(long = "schema", value_name = "SCHEMA|DIR")]
     schemas: Vec<PathBuf>,
+    /// A folder in which protobuf imports are sought
+    #[arg(short = 'I', long, value_name = "DIR", requires = "schemas")]
+    include: Vec<PathBuf>,
+    /// The protobuf message that documents are [default: the outermost one that has most of their fields]
+    #[arg(long, value_name = "NAME", requires = "schemas")]
+    message: Option<String>,
     /// A rules file for those schemas
     #[arg(long, value_name = "FILE", requires = "schemas")]
     rules: Vec<PathBuf>,
@@ -69,6 +76,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let mut catalog = Catalog::default();
     catalog.add(model.apis.iter().map(keelgen_admit::judge).collect());
     catalog.add(built_in::judges().into_iter().filter(|judge| judge.kind().is_some()).collect());
+    catalog
+        .add(message_judge(&model, arguments.message.as_deref())?.into_iter().chain([built_in::messages()]).collect());
     for source in reader.sources(&arguments.old) {
         source?.documents().try_for_each(|old| old.map(|old| catalog.store(old)))?;
     }
@@ -90,8 +99,18 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
 fn load(arguments: &Arguments) -> Result<Model, Stop> {
     let mut loader = Loader::default();
     arguments.schemas.iter().for_each(|schema| loader.schemas(&SchemaArgument::parse(schema)));
+    arguments.include.iter().for_each(|folder| loader.include(folder));
     arguments.rules.iter().for_each(|rules| loader.rules(rules));
     Ok(loader.finish()?)
+}
+
+fn message_judge<'a>(model: &'a Model, wanted: Option<&str>) -> Result<Option<Box<dyn Judge + 'a>>, Diagnostic> {
+    let find = |name| {
+        let found = model.protos.as_ref().and_then(|protos| protos.find(name));
+        found.map(|it| vec![it]).ok_or_else(|| Diagnostic::error(format!("no --schema has a message `{name}`")))
+    };
+    let (wanted, protos) = (wanted.map(find).transpose()?, model.protos.as_ref());
+    Ok(protos.map(|protos| keelgen_admit::message_judge(protos, &wanted.unwrap_or_else(|| protos.documents()))))
 }
 
 /// Stops early only if nobody listens any more.

@@ -29,14 +29,14 @@ pub fn judge(api: &Api) -> Box<dyn Judge + '_> {
     Box::new(Loaded(api))
 }
 
-struct Loaded<'a>(&'a Api);
+pub(crate) struct Loaded<'a>(pub &'a Api);
 
 impl<'a> Loaded<'a> {
     fn info(&self) -> Option<KindInfo<'a>> {
         self.0.kind.as_ref().map(Kind::info)
     }
 
-    fn fill(&self, filler: &mut Filler<'_, NodeRef<'a>>) {
+    pub fn fill(&self, filler: &mut Filler<'_, NodeRef<'a>>) {
         for default in &self.0.added.defaults {
             let (parent, name) = (default.parent.hops(), &default.name);
             match &default.value {

@@ -5,6 +5,8 @@
 mod admission;
 mod eval;
 mod keywords;
+mod messages;
 mod rules;
 
 pub use admission::{admit, judge};
+pub use messages::message_judge;

@@ -1,5 +1,6 @@
 //! One loaded schema: a version of a kind, or a bare JSON Schema.
 
+use keelgen_support::structure::Structure;
 use keelgen_support::{Hop, KindInfo};
 use serde_json::Value;
 
@@ -128,6 +129,11 @@ pub enum DefaultValue {
 pub struct Selector(pub Vec<Option<String>>);
 
 impl Selector {
+    /// The schema of the values that it selects below `root`.
+    pub fn follow<'a, S: Structure<'a>>(&self, root: S) -> Option<S> {
+        self.0.iter().try_fold(root, |at, step| step.as_ref().map_or(at.items().or(at.values()), |it| at.property(it)))
+    }
+
     /// The path in the form that admission takes.
     pub fn hops(&self) -> Vec<Hop<'_>> {
         self.0.iter().map(|step| step.as_deref().map_or(Hop::Each, Hop::Field)).collect()

@@ -77,6 +77,8 @@ pub struct Node {
     pub preserves_unknown: bool,
     /// A kind's root, or an `x-kubernetes-embedded-resource`.
     pub is_resource: bool,
+    /// In a protobuf message, the value of each field that is left out when it is zero or empty.
+    pub zeros: Vec<(String, Value)>,
 
     pub limits: Limits,
     pub combinators: Combinators,
@@ -203,5 +205,9 @@ impl<'a> Structure<'a> for NodeRef<'a> {
 
     fn is_resource(self) -> bool {
         self.is_resource
+    }
+
+    fn zeros(self) -> Vec<(&'a str, Value)> {
+        self.node().zeros.iter().map(|(name, zero)| (name.as_str(), zero.clone())).collect()
     }
 }

@@ -8,17 +8,26 @@
 
 pub mod protobuf;
 pub use protobuf::*;
+mod protobuf_impls;
 
 pub use keelgen_support as support;
 pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
 
 pub use ::prost;
+pub use keelgen_support::proto::ProtoJson;
 
 /// A judge for each kind that is turned on.
 #[doc(hidden)]
 #[inline]
 pub fn judges() -> keelgen_support::catalog::Judges<'static> {
-    Vec::from([])
+    Vec::from([
+        Box::new(
+            keelgen_support::proto::Messages::new(
+                protobuf_impls::REGISTRY,
+                &["aksnodeconfig.v1.Configuration"],
+            ),
+        ) as _,
+    ])
 }
 
 /// The CRDs that the crate was generated from, as JSON.

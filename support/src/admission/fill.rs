@@ -15,7 +15,8 @@ pub struct Filler<'a, S> {
 }
 
 impl<'a, 's, S: Structure<'s>> Filler<'a, S> {
-    pub(super) fn new(schema: S, document: &'a mut Value) -> Self {
+    /// A filler of `document`, which has the form of `schema`.
+    pub fn new(schema: S, document: &'a mut Value) -> Self {
         Self { schema, document, budget: Budget::new() }
     }
 

@@ -99,7 +99,7 @@ pub(crate) fn admit_typed<T: Admit>(document: Value, options: &Options<'_>) -> V
         Err(report) => return Verdict::new(None, report),
     };
     let (new, repairs) = decode::<T>(&request.new);
-    let Some(new) = new else { return Verdict::new(None, Report { errors: repairs.misfits, warnings: Vec::new() }) };
+    let Some(new) = new else { return Verdict::new(None, Report { errors: repairs.misfits, ..Report::default() }) };
     let old = request.old.as_ref().and_then(|old| decode::<T>(old).0);
     let report = match repairs.misfits.is_empty() {
         true => request.judge(&Typed, &new, old.as_ref()),

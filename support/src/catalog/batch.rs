@@ -40,12 +40,15 @@ impl<'a> Catalog<'a> {
         let mut outcome = Outcome::skipped(&document);
         let verdict = match self.find(&document) {
             Some(judge) => {
+                if let Some(message) = judge.takes_as(&document.value).filter(|name| !name.is_empty()) {
+                    outcome.kind = message;
+                }
                 let mut verdict = judge.admit(document.value.take(), &options);
                 self.name_other_versions(judge, &mut verdict.report);
                 Some(verdict)
             }
             None => {
-                self.near_miss(&document).map(|it| Verdict::new(None, Report { errors: vec![it], warnings: vec![] }))
+                self.near_miss(&document).map(|it| Verdict::new(None, Report { errors: vec![it], ..Report::default() }))
             }
         };
         outcome.verdict = verdict;
@@ -59,7 +62,8 @@ impl<'a> Catalog<'a> {
     fn find(&self, document: &Document) -> Option<&(dyn Judge + 'a)> {
         let (api_version, name) = (document.api_version(), document.kind());
         let takes = |kind: KindInfo<'_>| kind.kind == name && kind.api_version == api_version;
-        self.judges.iter().find(|judge| judge.kind().is_none_or(takes)).map(|judge| &**judge)
+        let mut judges = self.judges.iter().map(|judge| &**judge);
+        judges.find(|judge| judge.kind().map_or_else(|| judge.takes_as(&document.value).is_some(), takes))
     }
 
     /// Why a document with no schema is still wrong, if it was meant to be of a known kind.

@@ -12,8 +12,12 @@ use crate::{Admit, json};
 
 /// Something that can admit documents.
 pub trait Judge: Sync {
-    /// The kind that it is for. With none, it takes any document.
+    /// The kind that it is for. With none, it may take any document.
     fn kind(&self) -> Option<KindInfo<'_>>;
+    /// For a judge with no kind: whether it takes a document, and the name of what as, if that has one.
+    fn takes_as(&self, _document: &Value) -> Option<String> {
+        Some(String::new())
+    }
     /// The verdict on a document, with the object that would be stored.
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value>;
     /// Whether the schema has a field at `path`.

@@ -8,7 +8,10 @@ use super::{Budget, Error, Result, Value, convert};
 pub fn select(operand: &Value, name: &str) -> Result<Value> {
     match operand {
         Value::Optional(_) => select_optional(operand, name),
-        _ => find_name(operand, name)?.cloned().ok_or_else(|| Error::missing_key(name)),
+        _ => {
+            let zero = || if let Value::Map(map) = operand { map.zero(name) } else { None };
+            find_name(operand, name)?.or_else(zero).cloned().ok_or_else(|| Error::missing_key(name))
+        }
     }
 }
 

@@ -52,7 +52,7 @@ impl Timestamp {
         i128::from(self.seconds) * NANOS_PER_SECOND + i128::from(self.nanoseconds)
     }
 
-    pub(super) fn in_range(self) -> Result<Self> {
+    pub(crate) fn in_range(self) -> Result<Self> {
         if SECONDS.contains(&self.seconds) { Ok(self) } else { Err(Error::new("timestamp overflow")) }
     }
 
@@ -96,7 +96,7 @@ impl Timestamp {
         }
     }
 
-    pub(super) fn parse_rfc3339(text: &str) -> Option<Self> {
+    pub(crate) fn parse_rfc3339(text: &str) -> Option<Self> {
         let (text, offset) = match text.strip_suffix('Z') {
             Some(local) => (local, 0),
             None => {

@@ -96,7 +96,7 @@ fn object<'a>(members: &Members, structure: impl Structure<'a>) -> Value {
     if is_map {
         return map(members, MapKind::Document, |_, member| typed_or_not(member, structure.values()));
     }
-    map(members, MapKind::Object, |name, member| match (name, member) {
+    let mut object = map(members, MapKind::Object, |name, member| match (name, member) {
         (_, Json::Null) => Value::Null,
         ("apiVersion" | "kind", Json::String(text)) if structure.is_resource() => text.as_str().into(),
         ("metadata", Json::Object(metadata)) if structure.is_resource() => {
@@ -106,7 +106,14 @@ fn object<'a>(members: &Members, structure: impl Structure<'a>) -> Value {
             })
         }
         _ => typed_or_not(member, structure.property(name)),
-    })
+    });
+    if let Value::Map(map) = &mut object
+        && let Some(map) = Arc::get_mut(map)
+    {
+        let zeros = structure.zeros().into_iter();
+        map.zeros.extend(zeros.map(|(name, zero)| (name.to_owned(), typed_or_not(&zero, structure.property(name)))));
+    }
+    object
 }
 
 fn map(members: &Members, kind: MapKind, convert: impl Fn(&str, &Json) -> Value) -> Value {

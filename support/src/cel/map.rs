@@ -9,6 +9,8 @@ use super::{Error, Result, Value, escape, unescape};
 pub struct Map {
     pub(super) entries: Vec<(Value, Value)>,
     pub(super) kind: MapKind,
+    /// What reading a field gives while it is unset, though `has` is false.
+    pub(super) zeros: Vec<(String, Value)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl Map {
 
     pub(super) fn new(mut entries: Vec<(Value, Value)>, kind: MapKind) -> Self {
         entries.sort_by(|(a, _), (b, _)| key_order(a, b));
-        Self { entries, kind }
+        Self { entries, kind, zeros: Vec::new() }
     }
 
     /// The keys and their values.
@@ -62,6 +64,11 @@ impl Map {
             _ => self.member(name),
         };
         found.map(Value::read).transpose()
+    }
+
+    pub(super) fn zero(&self, name: &str) -> Option<&Value> {
+        let name = unescape(name)?;
+        self.zeros.iter().find(|(field, _)| *field == name).map(|(_, zero)| zero)
     }
 
     /// What a rule finds under a key of any type.

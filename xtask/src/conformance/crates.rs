@@ -13,12 +13,12 @@ use keelgen_verdicts::{Answer, Case};
 use crate::{cargo, root, succeed};
 
 /// A cargo workspace of generated crates, below our own target folder.
-struct Scratch {
-    folder: PathBuf,
+pub(super) struct Scratch {
+    pub folder: PathBuf,
 }
 
 impl Scratch {
-    fn new(name: &str) -> Result<Self> {
+    pub fn new(name: &str) -> Result<Self> {
         let folder = root().join("target/conformance").join(name);
         fs::create_dir_all(&folder)?;
         // The same versions as ours, whose builds can then be shared.
@@ -27,21 +27,26 @@ impl Scratch {
     }
 
     fn generate(&self, name: &str, schemas: &Path) -> Result<()> {
+        self.generate_with(name, |config| config.schemas = vec![schemas.to_owned()])
+    }
+
+    pub fn generate_with(&self, name: &str, set_inputs: impl FnOnce(&mut Crate)) -> Result<()> {
         let mut config = Crate::default();
-        (config.out, config.schemas) = (self.folder.join(name), vec![schemas.to_owned()]);
+        set_inputs(&mut config);
+        config.out = self.folder.join(name);
         config.support = Some(root().join("support").to_string_lossy().into_owned());
         keelgen_emit::generate(&config)?.write()?;
         Ok(())
     }
 
-    fn set_members(&self, members: &[String]) -> Result<()> {
+    pub fn set_members(&self, members: &[String]) -> Result<()> {
         let manifest = format!(
             "[workspace]\nresolver = \"3\"\nmembers = {members:?}\n\n[profile.dev]\ndebug = false\nincremental = false\n"
         );
         Ok(fs::write(self.folder.join("Cargo.toml"), manifest)?)
     }
 
-    fn cargo(&self, arguments: &[&str]) -> Command {
+    pub fn cargo(&self, arguments: &[&str]) -> Command {
         let mut command = cargo();
         command
             .current_dir(&self.folder)
@@ -52,7 +57,7 @@ impl Scratch {
     }
 }
 
-fn target() -> PathBuf {
+pub(super) fn target() -> PathBuf {
     root().join("target/conformance/target")
 }
 

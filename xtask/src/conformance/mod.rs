@@ -1,7 +1,9 @@
-//! `cargo xtask conformance`: both validators against what a real kube-apiserver said.
+//! `cargo xtask conformance`: both validators against what a real kube-apiserver said, and protobuf against
+//! other implementations.
 
 mod crates;
 pub mod drift;
+mod proto;
 mod tally;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,6 +38,9 @@ pub struct Arguments {
     /// Only the CRDs whose path has this text
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+    /// Only the protobuf part, which needs no corpus and installs its own files and judges
+    #[arg(long, conflicts_with_all = ["admit_only", "drift_only", "only"])]
+    proto_only: bool,
 }
 
 /// One file of verdicts.
@@ -46,13 +51,17 @@ struct Suite {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.proto_only {
+        return proto::run(arguments.full);
+    }
     let corpus = arguments.corpus.clone().unwrap_or_else(|| crate::root().join("../shared/corpus"));
     if arguments.drift_only {
         return drift::run(&corpus, arguments.full);
     }
     let is_whole_run = !arguments.admit_only && arguments.only.is_none() && arguments.verdicts.is_none();
     let drift = if is_whole_run { drift::run(&corpus, arguments.full) } else { Ok(()) };
-    against_verdicts(arguments, corpus).and(drift)
+    let proto = if is_whole_run { proto::run(arguments.full) } else { Ok(()) };
+    against_verdicts(arguments, corpus).and(drift).and(proto)
 }
 
 fn against_verdicts(arguments: &Arguments, corpus: PathBuf) -> Result<()> {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::process::Run;
+use crate::cache::{self, once};
 
 /// What the root tree holds beside Debian's essential packages. It has no kernel: nothing boots it.
 const PACKAGES: &str =
@@ -31,9 +32,7 @@ impl Judges {
     pub fn install() -> Result<Self> {
         let user = Command::new("id").arg("-u").text()?;
         ensure!(user.trim() == "0", "the judges need root, for their namespaces and their root tree");
-        let home = || env::var_os("HOME").map(|home| Path::new(&home).join(".cache"));
-        let cache = env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty()).map(PathBuf::from).or_else(home);
-        let cache = cache.context("set HOME or XDG_CACHE_HOME, for the judges' cache")?.join("keelgen");
+        let cache = cache::folder()?;
         let judges = Self { root: cache.join("root"), kubernetes: cache.join("kubernetes") };
         fs::create_dir_all(&judges.kubernetes)?;
         let lock = fs::File::open(&cache)?;
@@ -58,20 +57,6 @@ impl Judges {
             create.arg(prefix).args(&packages).text().map(drop)
         })
     }
-}
-
-/// Fills `folder`, unless a run that finished has already filled it from the same `recipe`.
-fn once(folder: &Path, recipe: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
-    let stamp = folder.join(".recipe");
-    if fs::read_to_string(&stamp).is_ok_and(|done| done == recipe) {
-        return Ok(());
-    }
-    eprintln!("installing {recipe} in {}", folder.display());
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
-    }
-    install(folder)?;
-    Ok(fs::write(stamp, recipe)?)
 }
 
 fn install_root(root: &Path) -> Result<()> {

@@ -4,12 +4,12 @@ mod class;
 mod field;
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use class::{class, classes};
-use keelgen_model::{Api, Loader, SchemaArgument};
-use keelgen_support::document::{Diagnostic, Source};
+use keelgen_model::{Api, Loader, Model, SchemaArgument, proto};
+use keelgen_support::document::{Diagnostic, Source, has_extension};
 use keelgen_support::suggest::did_you_mean;
 
 use crate::Class;
@@ -23,6 +23,8 @@ pub struct Question<'a> {
     pub api_version: Option<&'a str>,
     /// The user's own schemas, which come before the built-in ones.
     pub schemas: &'a [PathBuf],
+    /// Folders in which the imports of their .proto files are sought.
+    pub include: &'a [PathBuf],
     /// Rules files for those.
     pub rules: &'a [PathBuf],
     /// The built-in APIs.
@@ -37,6 +39,24 @@ pub struct BuiltIn {
     pub rules: Vec<Arc<Source>>,
 }
 
+impl BuiltIn {
+    fn load(&self) -> Result<Model, Vec<Diagnostic>> {
+        let read = |path: &Path| {
+            let found = self.schemas.iter().find(|source| Path::new(source.name()) == path);
+            found.cloned().ok_or_else(|| Diagnostic::error(format!("{} is not built in", path.display())))
+        };
+        let mut loader = Loader::reading_with(&read);
+        for source in &self.schemas {
+            match has_extension(Path::new(source.name()), &[proto::EXTENSION]) {
+                true => loader.schemas(&SchemaArgument::parse(source.name())),
+                false => _ = loader.source(source, None),
+            }
+        }
+        self.rules.iter().for_each(|rules| loader.rules_source(rules.clone()));
+        loader.finish()
+    }
+}
+
 /// The answer, as text for a terminal.
 ///
 /// # Errors
@@ -48,19 +68,28 @@ pub fn explain(question: &Question<'_>) -> Result<String, Vec<Diagnostic>> {
     let mut loader = Loader::default();
     question.schemas.iter().for_each(|schema| loader.schemas(&SchemaArgument::parse(schema)));
     question.rules.iter().for_each(|rules| loader.rules(rules));
-    let mut apis = loader.finish()?.apis;
+    question.include.iter().for_each(|folder| loader.include(folder));
+    let Model { mut apis, protos, .. } = loader.finish()?;
+    let mut protos = Vec::from_iter(protos);
     let is_answered =
         |apis: &[Api]| question.topic.is_some_and(|topic| apis.iter().any(|api| field::path_in(api, topic).is_some()));
-    for BuiltIn { schemas, rules } in question.built_in {
-        if !is_answered(&apis) {
-            let mut loader = Loader::default();
-            schemas.iter().for_each(|source| _ = loader.source(source, None));
-            rules.iter().for_each(|rules| loader.rules_source(rules.clone()));
-            apis.extend(loader.finish()?.apis);
+    let message = |protos: &[proto::Protos]| protos.iter().find_map(|it| it.along(question.topic?));
+    for built_in in question.built_in {
+        if !is_answered(&apis) && message(&protos).is_none() {
+            let model = built_in.load()?;
+            apis.extend(model.apis);
+            protos.extend(model.protos);
         }
     }
+    if let Some((api, topic)) = message(&protos).filter(|_| !is_answered(&apis)) {
+        return field::explain(&[api], &topic, None).map_err(|error| vec![error]);
+    }
+    let documents = protos.iter().flat_map(proto::Protos::documents);
     match question.topic {
-        None => Ok(format!("{}\n{}", kinds(&apis), classes())),
+        None => {
+            let messages: String = documents.map(|name| format!("  {name}\n")).collect();
+            Ok(format!("{}\nMessages:\n{messages}\n{}", kinds(&apis), classes()))
+        }
         Some(topic) if is_answered(&apis) => {
             field::explain(&apis, topic, question.api_version).map_err(|error| vec![error])
         }

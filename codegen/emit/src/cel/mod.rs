@@ -78,14 +78,24 @@ pub(crate) fn rule<'m>(
 
 /// The function of a default that a rules file computes from the object that lacks the field, and the document's root.
 pub(crate) fn default(name: &Ident, expression: &Expression) -> TokenStream {
+    over_values(name, expression, "root", quote!(root))
+}
+
+/// The function of a rule or of a `messageExpression` on a value that has no Rust type.
+pub(crate) fn untyped_rule(name: &Ident, expression: &Expression) -> TokenStream {
+    over_values(name, expression, "oldSelf", quote!(old))
+}
+
+/// A function of `self` and one other variable, which Rust knows as `local`.
+fn over_values(name: &Ident, expression: &Expression, other: &str, local: TokenStream) -> TokenStream {
     let mut compiler = Compiler::new(None);
     compiler.declare("self", Code::atom(quote!(this), Repr::ValueRef));
-    compiler.declare("root", Code::atom(quote!(root), Repr::ValueRef));
+    compiler.declare(other, Code::atom(local.clone(), Repr::ValueRef));
     let body = compiler.value(expression.root()).result();
     let statics = compiler.statics(&body);
-    let [this, root, budget] = [quote!(this), quote!(root), quote!(budget)]
+    let [this, other, budget] = [quote!(this), local, quote!(budget)]
         .map(|name| if mentions(&body, &name.to_string()) { name } else { quote!(_) });
     quote! {
-        pub(super) fn #name(#this: &cel::Value, #root: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
+        pub(super) fn #name(#this: &cel::Value, #other: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
     }
 }

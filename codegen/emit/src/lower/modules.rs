@@ -23,6 +23,7 @@ const RESERVED: &[&str] = &[
     "main",
     "prost",
     "protobuf",
+    "protobuf_impls",
     "serde",
     "std",
     "validate",

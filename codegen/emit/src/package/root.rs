@@ -42,6 +42,7 @@ pub(super) fn files(
 
     let judges = modules.iter().flat_map(|module| roots(module).map(move |root| (gate(&[module]), root)));
     let judges = judges.map(|(cfg, root)| quote!(#cfg keelgen_support::catalog::typed::<#root>()));
+    let judges = judges.chain(protobuf.and_then(|it| it.judge.clone()));
     let mut root = SourceFile { docs: quote!(), items: vec![declarations] };
     root.items.extend(protobuf.map(|it| it.root.clone()));
     if layout == Layout::Package {
@@ -53,6 +54,7 @@ pub(super) fn files(
         root.items.extend(protobuf.map(|_| {
             quote!(
                 pub use ::prost;
+                pub use keelgen_support::proto::ProtoJson;
             )
         }));
     }

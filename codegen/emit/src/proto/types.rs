@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use keelgen_model::proto::prost_reflect::FileDescriptor;
 use keelgen_support::document::Diagnostic;
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::visit_mut::VisitMut;
@@ -22,12 +23,13 @@ type Packages = BTreeMap<Vec<String>, Vec<Item>>;
 pub(super) fn files(
     wanted: &[FileDescriptor],
     declarations: &Declarations,
+    debug_impls: &BTreeMap<Vec<String>, TokenStream>,
 ) -> Result<(BTreeMap<String, SourceFile>, bool), Vec<Diagnostic>> {
     let mut packages = declare(wanted)
         .map_err(|error| vec![Diagnostic::error(format!("prost-build failed, which is a bug in keelgen: {error}"))])?;
     let paths: BTreeSet<_> =
         packages.keys().flat_map(|path| (1..=path.len()).map(|end| path[..end].to_vec())).chain([vec![]]).collect();
-    let mut polish = Polish { declarations, path: Vec::new(), names_prost_types: false };
+    let mut polish = Polish { declarations, debug_impls, path: Vec::new(), names_prost_types: false };
     let mut files = BTreeMap::new();
     for path in &paths {
         let mut items = Vec::new();
@@ -86,6 +88,7 @@ fn allow_inception(parent: Option<&str>, name: &str) -> Option<Attribute> {
 /// Adds comments, and shortens paths.
 struct Polish<'a> {
     declarations: &'a Declarations,
+    debug_impls: &'a BTreeMap<Vec<String>, TokenStream>,
     /// The path of what is being visited.
     path: Vec<String>,
     names_prost_types: bool,
@@ -98,6 +101,7 @@ impl Polish<'_> {
             let docs = docs::described(Some(&declaration.description), || format!("`{}`", declaration.full_name));
             *attributes = parse_quote!(#docs #(#attributes)*);
         }
+        attributes.extend(self.debug_impls.contains_key(&self.path).then(|| parse_quote!(#[prost(skip_debug)])));
     }
 
     /// Whether the module that is being visited has a type of that name.

@@ -20,7 +20,7 @@ pub(crate) fn inner(text: &str) -> TokenStream {
 }
 
 /// `///` lines that show `code` as it is.
-pub(super) fn code(code: &str) -> TokenStream {
+pub(crate) fn code(code: &str) -> TokenStream {
     match code.trim() {
         line if !line.contains(['\n', '`']) && line.len() < WIDTH => {
             let line = format!(" `{}`", printable(line));

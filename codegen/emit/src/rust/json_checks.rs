@@ -11,7 +11,7 @@ use super::keywords::{self, Keywords};
 
 /// Spells checks on `json::Value`. A `$ref` becomes a function, as it may lead back to itself.
 #[derive(Default)]
-pub(super) struct JsonChecks<'m> {
+pub(crate) struct JsonChecks<'m> {
     functions: HashMap<*const Node, Ident>,
     unwritten: Vec<(Ident, NodeRef<'m>)>,
 }

@@ -11,7 +11,7 @@ use super::unique::Names;
 
 /// Spells keywords, and gathers the patterns that they need, each once.
 #[derive(Default)]
-pub(super) struct Keywords {
+pub(crate) struct Keywords {
     /// The type and field that are being checked, after which new statics and functions are named.
     pub about: String,
     pub names: Names,

@@ -51,7 +51,7 @@ pub(super) fn float(float: f64) -> TokenStream {
 }
 
 /// An expression of type `json::Value`.
-pub(super) fn json(value: &Value) -> TokenStream {
+pub(crate) fn json(value: &Value) -> TokenStream {
     let tokens = json_tokens(value);
     match value {
         Value::Null => quote!(json::Value::Null),

@@ -5,16 +5,16 @@ mod constructors;
 mod defaults;
 pub(crate) mod docs;
 mod enums;
-mod json_checks;
-mod keywords;
+pub(crate) mod json_checks;
+pub(crate) mod keywords;
 mod kube;
-mod literal;
+pub(crate) mod literal;
 pub(crate) mod print;
-mod rules;
+pub(crate) mod rules;
 pub(crate) mod shapes;
 mod structs;
 pub(crate) mod types;
-mod unique;
+pub(crate) mod unique;
 
 use std::collections::BTreeMap;
 

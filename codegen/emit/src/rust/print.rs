@@ -60,6 +60,7 @@ const IMPORTS: [(&str, &[&str]); 3] = [
             "cel",
             "check",
             "json",
+            "proto",
             "shape",
         ],
     ),
@@ -67,7 +68,7 @@ const IMPORTS: [(&str, &[&str]); 3] = [
 ];
 
 /// The imports that `items` need. A file below `parent` also sees that module's types and its other files.
-pub(super) fn imports(items: &[TokenStream], parent: Option<&Module<'_>>) -> TokenStream {
+pub(crate) fn imports(items: &[TokenStream], parent: Option<&Module<'_>>) -> TokenStream {
     let mut named = HashSet::new();
     items.iter().for_each(|item| collect_path_starts(item.clone(), &mut named));
     let lines = IMPORTS.iter().filter_map(|(source, names)| {

@@ -219,7 +219,7 @@ impl<'a, 'm> Rules<'a, 'm> {
 }
 
 /// How a failure of the rule is reported.
-fn report(rule: &Rule) -> TokenStream {
+pub(crate) fn report(rule: &Rule) -> TokenStream {
     let (schema_type, text, message) = (rule.schema_type(), rule.expression.text(), rule.message.iter());
     let message_expression = rule.message_expression.iter().map(Expression::text);
     let reason =

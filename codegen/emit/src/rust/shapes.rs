@@ -154,7 +154,7 @@ fn admit<'m>(name: &Ident, shape: &TokenStream, root_of: Option<&'m Api>, rules:
     quote!(impl Admit for #name { const SHAPE: &shape::Shape = &#shape; #info #fill })
 }
 
-pub(super) fn hops(selector: &Selector) -> TokenStream {
+pub(crate) fn hops(selector: &Selector) -> TokenStream {
     let hops = selector
         .0
         .iter()

@@ -6,7 +6,7 @@ use crate::lower::snake_case;
 
 /// Hands out names in snake case, each once.
 #[derive(Default)]
-pub(super) struct Names(HashMap<String, usize>);
+pub(crate) struct Names(HashMap<String, usize>);
 
 impl Names {
     /// `ending` must be a word, so that no other name ends as a numbered one does.

@@ -132,10 +132,13 @@ impl<'a> Loader<'a> {
     pub fn finish(mut self) -> Result<Model, Vec<Diagnostic>> {
         let mut apis: Vec<_> = self.kinds.into_values().chain(self.bare).collect();
         let compile = || proto::compile(&self.protos, &self.include, self.read, &mut self.diagnostics);
-        let protos = (!self.protos.is_empty()).then(compile).flatten();
+        let mut protos = (!self.protos.is_empty()).then(compile).flatten();
         // With a schema missing, the rules for it would only add noise.
         if !self.diagnostics.iter().any(Diagnostic::is_error) {
+            let (own, targets) = (apis.len(), self.rules.iter().flat_map(rules_file::targets));
+            apis.extend(protos.as_ref().map(|it| it.targeted(&targets.collect::<Vec<_>>())).unwrap_or_default());
             self.rules.iter().for_each(|source| rules_file::apply(source, &mut apis, &mut self.diagnostics));
+            protos.iter_mut().for_each(|protos| protos.keep(apis.split_off(own), &mut self.diagnostics));
         }
         // A fault in an anchored part is met once for each alias.
         let mut seen = std::collections::HashSet::new();

@@ -42,6 +42,12 @@ struct Entry {
     fields: BTreeMap<String, Map<String, Value>>,
 }
 
+/// What the entries of a file are `for`, as far as it can be read.
+pub(super) fn targets(source: &Arc<Source>) -> Vec<String> {
+    let entries = source.documents().flatten().filter_map(|document| document.value["rules"].as_array().cloned());
+    entries.flatten().filter_map(|entry| Vec::<String>::deserialize(&entry["for"]).ok()).flatten().collect()
+}
+
 pub(super) fn apply(source: &Arc<Source>, apis: &mut [Api], diagnostics: &mut Vec<Diagnostic>) {
     for document in source.documents() {
         let (value, place) = match document {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use keelgen_support::document::{Diagnostic, Source};
 use protox::file::{File, FileResolver, GoogleFileResolver};
 
+use super::tables::Index;
 use super::{Protos, imports, notes};
 use crate::ReadFile;
 
@@ -24,7 +25,8 @@ pub(crate) fn compile(
     for error in &errors {
         diagnostics.extend(diagnose(error, error.file().and_then(|name| sources.get(name))));
     }
-    let protos = errors.is_empty().then(|| Protos { pool: compiler.descriptor_pool(), sources, named })?;
+    let pool = errors.is_empty().then(|| compiler.descriptor_pool())?;
+    let protos = Protos { index: Index::of(&pool), ruled: BTreeMap::new(), pool, sources, named };
     diagnostics.extend(notes::of(&protos));
     Some(protos)
 }

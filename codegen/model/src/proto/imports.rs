@@ -27,6 +27,7 @@ pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>
     for path in paths {
         read(path).map_or_else(|error| errors.push(error), |source| unparsed.push((path.clone(), source)));
     }
+    unparsed.retain(|(path, source)| !is_too_new(path, source));
     let asked_for = unparsed.clone();
     let (mut names, mut seen, built_in) = (HashMap::new(), HashSet::new(), GoogleFileResolver::new());
     while let Some((path, source)) = unparsed.pop() {
@@ -44,7 +45,8 @@ pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>
             // Protobuf's own files give way only to a copy that the user has pointed to.
             let nearby = if built_in.open_file(&import).is_ok() { Vec::new() } else { folders_above(&path, &import) };
             let mut candidates = include.iter().chain(&nearby).map(|folder| folder.join(&import));
-            if let Some((path, source)) = candidates.find_map(|path| read(&path).ok().map(|source| (path, source))) {
+            let found = candidates.find_map(|path| read(&path).ok().map(|source| (path, source)));
+            if let Some((path, source)) = found.filter(|(path, source)| !is_too_new(path, source)) {
                 names.entry(identity(&path)).or_insert_with(|| import.clone());
                 tree.sources.insert(import, source.clone());
                 unparsed.push((path, source));
@@ -60,6 +62,11 @@ pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>
         tree.named.insert(name.clone());
     }
     if errors.is_empty() { Ok(tree) } else { Err(errors) }
+}
+
+/// Whether a file is a copy of protobuf's descriptor.proto in a syntax that protox lacks. Its own copy serves as well.
+fn is_too_new(path: &Path, source: &Arc<Source>) -> bool {
+    path.ends_with("google/protobuf/descriptor.proto") && imports_of(source).is_err()
 }
 
 fn imports_of(source: &Arc<Source>) -> Result<Vec<String>, Vec<Diagnostic>> {

@@ -1,8 +1,11 @@
 //! Compiles .proto files, with no protoc.
 
 mod compile;
+mod describe;
 mod imports;
 mod notes;
+mod path;
+mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -12,6 +15,9 @@ use keelgen_support::document::{Diagnostic, Location, Severity, Source};
 use prost_reflect::prost_types::source_code_info;
 use prost_reflect::{DescriptorPool, FileDescriptor};
 pub use protox::prost_reflect;
+pub use tables::Tables;
+
+use crate::Api;
 
 /// The ending of a protobuf file's name.
 pub const EXTENSION: &str = "proto";
@@ -21,6 +27,9 @@ pub const EXTENSION: &str = "proto";
 pub struct Protos {
     /// The descriptors, with their options and comments.
     pub pool: DescriptorPool,
+    /// The messages that rules files add to, by their full names.
+    pub ruled: BTreeMap<String, Api>,
+    index: tables::Index,
     /// By the names that the pool has for them. Protobuf's own files have no source.
     sources: BTreeMap<String, Arc<Source>>,
     /// The files that were asked for, and not only imported.
@@ -28,6 +37,53 @@ pub struct Protos {
 }
 
 impl Protos {
+    /// The fields of every message, and the values of every enum.
+    pub fn tables(&self) -> Tables<'_> {
+        self.index.tables()
+    }
+
+    /// The full name of the message that `name` is, with or without its package. One in a named file comes first.
+    pub fn find(&self, name: &str) -> Option<String> {
+        let namesakes = self.pool.all_messages().filter(|message| message.name() == name && !message.is_map_entry());
+        let short = || namesakes.min_by_key(|message| !self.is_named(&message.parent_file()));
+        self.pool.get_message_by_name(name).or_else(short).map(|message| message.full_name().to_owned())
+    }
+
+    /// The messages that a whole document may be: those of the named files that are not part of another, if any.
+    pub fn documents(&self) -> Vec<String> {
+        let mut parts = BTreeSet::new();
+        for (owner, fields) in self.tables().messages {
+            // A nested message is itself a part, and may hold its parent.
+            let is_other = |part: &&str| !format!("{owner}.").starts_with(&format!("{part}."));
+            parts.extend(fields.iter().filter_map(|field| field.kind.message()).filter(is_other));
+        }
+        let named =
+            self.pool.all_messages().filter(|it| it.parent_message().is_none() && self.is_named(&it.parent_file()));
+        let named: BTreeSet<_> = named.map(|message| message.full_name().to_owned()).collect();
+        let (inner, outer): (Vec<_>, Vec<_>) = named.into_iter().partition(|name| parts.contains(name.as_str()));
+        if outer.is_empty() { inner } else { outer }
+    }
+
+    /// The schemas of the messages that the `targets` of rules files start with.
+    pub(crate) fn targeted(&self, targets: &[String]) -> Vec<Api> {
+        let tables = self.tables();
+        let named = targets.iter().filter_map(|target| {
+            let ends = target.match_indices(['.', '[']).map(|(end, _)| end).chain([target.len()]);
+            let exact = ends.rev().find_map(|end| tables.messages.get_key_value(&target[..end]));
+            exact.map(|(name, _)| *name)
+        });
+        named.collect::<BTreeSet<_>>().into_iter().map(|name| describe::api(self, &tables, name)).collect()
+    }
+
+    /// Keeps those schemas, with what the rules files have added.
+    pub(crate) fn keep(&mut self, apis: Vec<Api>, diagnostics: &mut Vec<Diagnostic>) {
+        let tables = self.index.tables();
+        for mut api in apis {
+            describe::settle(&mut api, &tables, diagnostics);
+            self.ruled.insert(api.name.clone(), api);
+        }
+    }
+
     /// Whether a file was asked for, and not only imported.
     pub fn is_named(&self, file: &FileDescriptor) -> bool {
         self.named.contains(file.name())

@@ -27,6 +27,7 @@ impl ::prost::Name for ApiServerConfig {
 
 /// The Azure identity that the node acts under. It ends up in `/etc/kubernetes/azure.json`.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[prost(skip_debug)]
 pub struct AuthConfig {
     /// UUID of the Entra ID tenant.
     #[prost(string, tag = "1")]
@@ -63,6 +64,7 @@ impl ::prost::Name for AuthConfig {
 
 /// How the kubelet gets its first credentials for the API server.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[prost(skip_debug)]
 pub struct BootstrappingConfig {
     /// What the node proves its identity with; a bootstrap token if unspecified.
     #[prost(enumeration = "BootstrappingAuthMethod", tag = "1")]
@@ -892,6 +894,7 @@ impl ::prost::Name for UlimitConfig {
 /// A DNS search domain, and the account with which the node joins its realm. Set all three fields:
 /// the node ignores a partial set.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[prost(skip_debug)]
 pub struct CustomSearchDomainConfig {
     /// The domain to add to the node's DNS search list.
     #[prost(string, tag = "1")]
@@ -1062,6 +1065,7 @@ impl ::prost::Name for KubeBinaryConfig {
 /// both eras reads correctly. Binary data of 2025-01 does not: values can land in the wrong fields
 /// with no error.
 #[derive(Clone, PartialEq, ::prost::Message)]
+#[prost(skip_debug)]
 pub struct KubeletConfig {
     /// Flags by name, with the leading `--`. They are joined unquoted into `/etc/default/kubelet`, so
     /// names and values must hold no white space. The node adds no default flags.

@@ -1,0 +1,54 @@
+//! Spells the tables by which messages are read from JSON and written to it.
+
+use keelgen_model::proto::Tables;
+use keelgen_support::proto::{Count, Field, Kind};
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+/// The items of tables.rs. `added` is the table of what rules files add.
+pub(super) fn items(tables: &Tables<'_>, added: &TokenStream) -> Vec<TokenStream> {
+    let messages = tables.messages.iter().map(|(name, fields)| {
+        let fields = fields.iter().map(field);
+        quote!((#name, &[#(#fields),*]))
+    });
+    let enums = tables.enums.iter().map(|(name, values)| {
+        let (names, numbers): (Vec<_>, Vec<_>) =
+            values.iter().map(|&(name, number)| (name, Literal::i32_unsuffixed(number))).unzip();
+        quote!((#name, &[#((#names, #numbers)),*]))
+    });
+    vec![
+        quote!(
+            use keelgen_support::proto::*;
+        ),
+        quote!(pub static REGISTRY: Registry = Registry { messages: MESSAGES, enums: ENUMS, added: #added };),
+        quote!(static MESSAGES: &[(&str, &[Field<'_>])] = &[#(#messages),*];),
+        quote!(static ENUMS: &[(&str, &[(&str, i32)])] = &[#(#enums),*];),
+    ]
+}
+
+fn field(field: &Field<'_>) -> TokenStream {
+    let (number, name, json_name) = (Literal::u32_unsuffixed(field.number), field.name, field.json_name);
+    let count = match field.count {
+        Count::Plain => None,
+        Count::Optional => Some(quote!(Optional)),
+        Count::Always => Some(quote!(Always)),
+        Count::Oneof(oneof) => Some(quote!(Oneof(#oneof))),
+        Count::Repeated => Some(quote!(Repeated)),
+        Count::Map(key) => Some(kind(key)).map(|key| quote!(Map(#key))),
+    };
+    let (kind, count, default) = (kind(field.kind), count.iter(), field.default.iter());
+    let required = field.is_required.then(|| quote!(.required()));
+    quote!(field(#number, #name, #json_name, #kind) #(.count(Count::#count))* #required #(.with_default(#default))*)
+}
+
+fn kind(kind: Kind<'_>) -> TokenStream {
+    match kind {
+        Kind::Enum(name) => quote!(Kind::Enum(#name)),
+        Kind::Message(name) => quote!(Kind::Message(#name)),
+        Kind::Group(name) => quote!(Kind::Group(#name)),
+        scalar => {
+            let name = format_ident!("{}", format!("{scalar:?}"));
+            quote!(Kind::#name)
+        }
+    }
+}

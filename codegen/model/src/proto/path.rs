@@ -1,0 +1,72 @@
+//! Follows `MESSAGE.field.field`, and gathers what rules files say of each message on the way.
+
+use keelgen_support::proto::Form;
+use keelgen_support::structure::{Additional, Structure};
+
+use super::{Protos, describe};
+use crate::{AddedDefault, Api, Node, NodeId, NodeRef, Overlay, Schema, Selector};
+
+impl Protos {
+    /// The message that `topic` starts with, and the topic with the names of the .proto file.
+    ///
+    /// What rules files add to the messages along the topic's path is in the schema as if it were added to the first.
+    pub fn along(&self, topic: &str) -> Option<(Api, String)> {
+        let ends = topic.match_indices('.').map(|(end, _)| end).chain([topic.len()]);
+        let (name, rest) = ends.rev().find_map(|end| Some((self.find(&topic[..end])?, &topic[end..])))?;
+        let tables = self.tables();
+        let (mut api, mut spelt) = (describe::api(self, &tables, &name), name.clone());
+        let (mut form, mut above) = (Some(Form::of(&tables, &name)), Selector::default());
+        let mut steps = rest.split('.').skip(1);
+        while let Some(here) = form {
+            if let Some(inner) = here.items().or(here.values()) {
+                above.0.push(None);
+                form = inner.message().map(|_| inner);
+                continue;
+            }
+            here.message().and_then(|name| self.ruled.get(name)).into_iter().for_each(|it| graft(&mut api, &above, it));
+            let Some(step) = steps.next() else { break };
+            let key = step.split('[').next().unwrap_or(step);
+            let name = here.fields().iter().find(|field| field.json_name == key).map_or(key, |field| field.name);
+            spelt += &format!(".{name}");
+            above.0.push(Some(name.to_owned()));
+            form = here.property(name);
+        }
+        spelt.extend(steps.map(|step| format!(".{step}")));
+        Some((api, spelt))
+    }
+}
+
+/// Adds to `api` what is added to `part`, a message that it holds at `above`.
+fn graft(api: &mut Api, above: &Selector, part: &Api) {
+    let below = |selector: &Selector| Selector([&above.0[..], &selector.0].concat());
+    api.added.secrets.extend(part.added.secrets.iter().map(below));
+    api.added
+        .defaults
+        .extend(part.added.defaults.iter().map(|it| AddedDefault { parent: below(&it.parent), ..it.clone() }));
+    for overlay in &part.added.overlays {
+        let mut root = copy(part.schema.get(overlay.root), &mut api.schema);
+        for (depth, step) in above.0.iter().enumerate().rev() {
+            let is_list = Selector(above.0[..depth].to_vec()).follow(api.root()).is_some_and(|it| it.items.is_some());
+            let mut parent = Node::default();
+            match step {
+                Some(name) => _ = parent.properties.insert(name.clone(), root),
+                None if is_list => parent.items = Some(root),
+                None => parent.additional = Additional::Values(root),
+            }
+            root = api.schema.push(parent);
+        }
+        api.added.overlays.push(Overlay { root, ..*overlay });
+    }
+}
+
+/// Copies an overlay, which is a tree, for its text to be shown. Its rules are still typed by the other schema.
+fn copy(from: NodeRef<'_>, to: &mut Schema) -> NodeId {
+    let mut node = from.node().clone();
+    let all = &mut node.combinators;
+    let values = if let Additional::Values(values) = &mut node.additional { Some(values) } else { None };
+    let branches = all.all_of.iter_mut().chain(&mut all.any_of).chain(&mut all.one_of).chain(&mut all.not);
+    for id in node.properties.values_mut().chain(&mut node.items).chain(values).chain(branches) {
+        *id = copy(from.at(*id), to);
+    }
+    to.push(node)
+}

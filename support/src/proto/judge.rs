@@ -1,0 +1,86 @@
+//! Tells which message a document is, which unlike a Kubernetes object it need not say.
+
+use std::borrow::Borrow;
+
+use serde_json::Value;
+
+use super::admission::{Contract, admit};
+use super::json::Style;
+use super::table::{self, Field};
+use super::write::write;
+use crate::admission::{Options, Verdict};
+use crate::catalog::Judge;
+use crate::json;
+use crate::kind::KindInfo;
+use crate::path::Path;
+
+/// The key in which a document may name its message, as an `Any` does.
+const TYPE_KEY: &str = "@type";
+
+/// A judge of documents that are messages.
+pub struct Messages<C> {
+    contract: C,
+    candidates: Vec<String>,
+    is_choosy: bool,
+}
+
+impl<C: Contract> Messages<C> {
+    /// Takes every document but Kubernetes objects, as the candidate that has most of its fields.
+    pub fn new(contract: C, candidates: &[impl Borrow<str>]) -> Self {
+        Self { contract, candidates: candidates.iter().map(|it| it.borrow().to_owned()).collect(), is_choosy: false }
+    }
+
+    /// Takes only the documents of which a candidate has most fields.
+    #[must_use]
+    pub fn choosy(self) -> Self {
+        Self { is_choosy: true, ..self }
+    }
+
+    fn fields(&self, message: &str) -> &[Field<'_>] {
+        self.contract.fields(message).unwrap_or_default()
+    }
+
+    fn named_in<'d>(&self, document: &'d Value) -> Option<&'d str> {
+        document[TYPE_KEY].as_str()?.rsplit('/').next().filter(|name| self.contract.fields(name).is_some())
+    }
+}
+
+impl<C: Contract> Judge for Messages<C> {
+    fn kind(&self) -> Option<KindInfo<'_>> {
+        None
+    }
+
+    fn takes_as(&self, document: &Value) -> Option<String> {
+        if let Some(name) = self.named_in(document) {
+            return Some(name.to_owned());
+        }
+        let keys = || document.as_object().into_iter().flat_map(|members| members.keys());
+        let has = |message: &str, key: &str| table::find(self.fields(message), key).is_some();
+        let scored = self.candidates.iter().map(|name| (name, keys().filter(|key| has(name, key)).count()));
+        let (best, known) = scored.rev().max_by_key(|&(_, known)| known)?;
+        let is_object = ["apiVersion", "kind"].iter().all(|key| document[key].is_string());
+        let needs_majority = self.is_choosy || is_object;
+        let is_taken = (!needs_majority || known * 2 > keys().count()) && (!is_object || has(best, "apiVersion"));
+        is_taken.then(|| best.clone())
+    }
+
+    /// The object keeps the spelling of names that the document has at its top.
+    fn admit(&self, mut document: Value, options: &Options<'_>) -> Verdict<Value> {
+        let message = self.takes_as(&document).or_else(|| self.candidates.first().cloned()).unwrap_or_default();
+        if self.named_in(&document).is_some() {
+            document.as_object_mut().map(|members| members.remove(TYPE_KEY));
+        }
+        let has_own_name = |field: &Field<'_>| field.name != field.json_name && document.get(field.name).is_some();
+        let style = Style::default().proto_names(self.fields(&message).iter().any(has_own_name));
+        let Verdict { value, report } = admit(&self.contract, &message, &document, options);
+        match value.map(|bytes| write(&self.contract, &message, &bytes, style)).transpose() {
+            Ok(object) => Verdict::new(object.map(|object| json::of(&object)), report),
+            Err(report) => Verdict::new(None, report),
+        }
+    }
+
+    /// Only kinds are asked, about their other versions.
+    fn declares(&self, _: &Path) -> bool {
+        false
+    }
+}

@@ -1,0 +1,133 @@
+//! What a .proto file says about the fields of its messages.
+
+use super::well_known;
+
+/// A set of messages and enums, by their full names. It need not have the well-known types.
+pub trait Types {
+    /// A message's fields, in the order in which they are declared.
+    fn fields(&self, message: &str) -> Option<&[Field<'_>]>;
+    /// An enum's names and numbers, in that order too.
+    fn values(&self, enumeration: &str) -> &[(&str, i32)];
+}
+
+/// The fields of any message, be it well-known.
+pub(super) fn fields_of<'a>(types: &'a dyn Types, message: &str) -> Option<&'a [Field<'a>]> {
+    well_known::find(message).map(|(_, fields)| fields).or_else(|| types.fields(message))
+}
+
+/// The type of one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each variant is protobuf's type of that name")]
+pub enum Kind<'a> {
+    Bool,
+    Bytes,
+    Double,
+    Fixed32,
+    Fixed64,
+    Float,
+    Int32,
+    Int64,
+    Sfixed32,
+    Sfixed64,
+    Sint32,
+    Sint64,
+    String,
+    Uint32,
+    Uint64,
+    Enum(&'a str),
+    Message(&'a str),
+    Group(&'a str),
+}
+
+impl<'a> Kind<'a> {
+    /// The name of a message or a group.
+    pub fn message(self) -> Option<&'a str> {
+        if let Self::Message(name) | Self::Group(name) = self { Some(name) } else { None }
+    }
+
+    /// The least and the greatest value of an integer.
+    pub(super) fn range(self) -> Option<(i128, i128)> {
+        Some(match self {
+            Self::Int32 | Self::Sint32 | Self::Sfixed32 | Self::Enum(_) => (i32::MIN.into(), i32::MAX.into()),
+            Self::Int64 | Self::Sint64 | Self::Sfixed64 => (i64::MIN.into(), i64::MAX.into()),
+            Self::Uint32 | Self::Fixed32 => (0, u32::MAX.into()),
+            Self::Uint64 | Self::Fixed64 => (0, u64::MAX.into()),
+            _ => return None,
+        })
+    }
+}
+
+/// How many values a field has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count<'a> {
+    /// One. A scalar counts as unset while it is zero or empty.
+    Plain,
+    /// None or one.
+    Optional,
+    /// Exactly one, as proto2's `required` has it.
+    Always,
+    /// None or one, and none if another field of this oneof has one.
+    Oneof(&'a str),
+    /// A list.
+    Repeated,
+    /// One for each key of this type.
+    Map(Kind<'a>),
+}
+
+/// One field of a message.
+#[derive(Clone, Copy, Debug)]
+pub struct Field<'a> {
+    /// Its number.
+    pub number: u32,
+    /// Its name in the .proto file.
+    pub name: &'a str,
+    /// Its other name in JSON.
+    pub json_name: &'a str,
+    /// The type of its values.
+    pub kind: Kind<'a>,
+    /// How many it has.
+    pub count: Count<'a>,
+    /// Whether `google.api.field_behavior` wants it set.
+    pub is_required: bool,
+    /// proto2's `default`: the value's JSON, without any quotes.
+    pub default: Option<&'a str>,
+}
+
+/// A plain field.
+pub const fn field<'a>(number: u32, name: &'a str, json_name: &'a str, kind: Kind<'a>) -> Field<'a> {
+    Field { number, name, json_name, kind, count: Count::Plain, is_required: false, default: None }
+}
+
+impl<'a> Field<'a> {
+    /// The same field with another count.
+    #[must_use]
+    pub const fn count(self, count: Count<'a>) -> Self {
+        Self { count, ..self }
+    }
+
+    /// The same field, which must be set.
+    #[must_use]
+    pub const fn required(self) -> Self {
+        Self { is_required: true, ..self }
+    }
+
+    /// The same field with a default.
+    #[must_use]
+    pub const fn with_default(self, default: &'a str) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    /// Whether being unset differs from being zero or empty.
+    pub(super) fn has_presence(&self) -> bool {
+        match self.count {
+            Count::Plain => self.kind.message().is_some(),
+            Count::Optional | Count::Always | Count::Oneof(_) => true,
+            Count::Repeated | Count::Map(_) => false,
+        }
+    }
+}
+
+/// The field that a document means by `key`.
+pub(super) fn find<'f, 'a>(fields: &'f [Field<'a>], key: &str) -> Option<&'f Field<'a>> {
+    fields.iter().find(|field| field.json_name == key).or_else(|| fields.iter().find(|field| field.name == key))
+}

@@ -1,0 +1,203 @@
+//! From a message's binary form to its JSON.
+
+use std::collections::BTreeMap;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::Value;
+
+use super::json::{Json, Style, Tree};
+use super::scalar;
+use super::table::{Count, Field, Kind, Types, fields_of};
+use super::well_known::{self, NULL_VALUE, Spelling};
+use super::wire::{self, MAX_DEPTH, Record};
+use crate::path::{Path, Step};
+use crate::report::{Problem, Reason, Report};
+
+/// It fails on what JSON has no form for, such as a time after the year 9999, or an `Any` of an unknown type.
+pub(super) fn write(types: &dyn Types, message: &str, bytes: &[u8], style: Style) -> Result<Json, Report> {
+    Writer { types, style, depth: 0 }.message(message, bytes).map(Json).map_err(|Fault(why, mut steps)| {
+        steps.reverse();
+        Report { errors: vec![Problem::new(Path(steps), Reason::Invalid, why)], ..Report::default() }
+    })
+}
+
+/// What is wrong, and the steps back from there to the root.
+struct Fault(&'static str, Vec<Step>);
+
+const MALFORMED: &str = "is not a well-formed message";
+
+impl From<&'static str> for Fault {
+    fn from(why: &'static str) -> Self {
+        Self(why, Vec::new())
+    }
+}
+
+impl Fault {
+    fn below(mut self, step: Step) -> Self {
+        self.1.push(step);
+        self
+    }
+}
+
+type Records<'a> = [(u32, Record<'a>)];
+
+#[derive(Clone, Copy)]
+struct Writer<'a> {
+    types: &'a dyn Types,
+    style: Style,
+    depth: usize,
+}
+
+impl Writer<'_> {
+    fn message(self, name: &str, bytes: &[u8]) -> Result<Tree, Fault> {
+        let this =
+            (self.depth <= MAX_DEPTH).then_some(Self { depth: self.depth + 1, ..self }).ok_or("nests too deep")?;
+        let (fields, records) =
+            (fields_of(self.types, name).unwrap_or_default(), wire::records(bytes).ok_or(MALFORMED)?);
+        let number = |number| last(&records, number, Kind::Int64).number().ok_or(MALFORMED);
+        let text = match well_known::spelling(name, self.style.is_view) {
+            Spelling::Fields => return this.fields(fields, &records).map(Tree::Object),
+            Spelling::Any => return this.any(&records),
+            Spelling::Unwrapped => {
+                let field = fields.first().ok_or(MALFORMED)?;
+                return this.field(field, &own_records(field, fields, &records));
+            }
+            Spelling::Value => return this.any_value(fields, &records),
+            Spelling::Timestamp => well_known::format_timestamp(number(1)? as i64, number(2)? as i32)
+                .ok_or("is not a time in the years 1 to 9999")?,
+            Spelling::Duration => well_known::format_duration(number(1)? as i64, number(2)? as i32)
+                .ok_or("is not a well-formed duration of at most 10,000 years")?,
+            Spelling::FieldMask => {
+                let paths = records.iter().filter(|(number, _)| *number == 1);
+                let paths = paths.map(|&(_, path)| well_known::format_path(text(path).ok()?));
+                paths.collect::<Option<Vec<_>>>().ok_or("has a path that camelCase can't spell")?.join(",")
+            }
+        };
+        Ok(Tree::Scalar(text.into()))
+    }
+
+    fn fields(self, fields: &[Field<'_>], records: &Records<'_>) -> Result<Vec<(String, Tree)>, Fault> {
+        let mut members = Vec::new();
+        for field in fields {
+            let own = own_records(field, fields, records);
+            let Some(last) = own.last() else { continue };
+            if field.count == Count::Plain && !field.has_presence() && last.is_zero() {
+                continue;
+            }
+            let value = self.field(field, &own).map_err(|fault| fault.below(Step::Field(field.name.to_owned())))?;
+            if field.has_presence() || !matches!(&value, Tree::List(items) if items.is_empty()) {
+                members.push((if self.style.proto_names { field.name } else { field.json_name }.to_owned(), value));
+            }
+        }
+        Ok(members)
+    }
+
+    fn any(self, records: &Records<'_>) -> Result<Tree, Fault> {
+        let type_url = text(last(records, 1, Kind::String))?;
+        let bytes = last(records, 2, Kind::Bytes).bytes().ok_or(MALFORMED)?;
+        if type_url.is_empty() && bytes.is_empty() {
+            return Ok(Tree::Object(Vec::new()));
+        }
+        let name = well_known::held_message(type_url).filter(|name| fields_of(self.types, name).is_some());
+        let name = name.ok_or("holds a message of an unknown type")?;
+        let mut members = vec![("@type".to_owned(), Tree::Scalar(type_url.into()))];
+        match (well_known::spelling(name, false), self.message(name, bytes)?) {
+            (Spelling::Fields, Tree::Object(fields)) => members.extend(fields),
+            (_, value) => members.push(("value".to_owned(), value)),
+        }
+        Ok(Tree::Object(members))
+    }
+
+    fn any_value(self, choices: &[Field<'_>], records: &Records<'_>) -> Result<Tree, Fault> {
+        let mut set = choices.iter().map(|field| (field, own_records(field, choices, records)));
+        let (field, own) = set.find(|(_, own)| !own.is_empty()).ok_or("is a `Value` of no kind")?;
+        match self.field(field, &own)? {
+            Tree::Scalar(Value::String(_)) if field.kind == Kind::Double => {
+                Err("is a number that is not finite".into())
+            }
+            value => Ok(value),
+        }
+    }
+
+    fn field(self, field: &Field<'_>, records: &[Record<'_>]) -> Result<Tree, Fault> {
+        match field.count {
+            Count::Repeated => {
+                let items: Option<Vec<_>> = records.iter().map(|&it| wire::unpack(it, field.kind)).collect();
+                let items = items.ok_or(MALFORMED)?.into_iter().flatten().enumerate();
+                let write = |(index, item)| self.value(field.kind, item).map_err(|it| it.below(Step::Index(index)));
+                items.map(write).collect::<Result<_, _>>().map(Tree::List)
+            }
+            Count::Map(key_kind) => self.map(key_kind, field.kind, records),
+            // The records of one message are merged, and of a scalar's the last one counts.
+            _ if field.kind.message().is_some() && records.len() > 1 => {
+                let parts: Option<Vec<_>> = records.iter().map(|it| it.bytes()).collect();
+                self.value(field.kind, Record::Bytes(&parts.ok_or(MALFORMED)?.concat()))
+            }
+            _ => self.value(field.kind, records.last().copied().unwrap_or(Record::zero(field.kind))),
+        }
+    }
+
+    /// Keys are sorted by their values.
+    fn map(self, key_kind: Kind<'_>, kind: Kind<'_>, records: &[Record<'_>]) -> Result<Tree, Fault> {
+        let mut sorted = BTreeMap::new();
+        for entry in records {
+            let entry = entry.bytes().and_then(wire::records).ok_or(MALFORMED)?;
+            let key = last(&entry, 1, key_kind);
+            let number = key.number().map(|bits| wire::to_integer(bits, key_kind));
+            let key = match (key_kind, number) {
+                (Kind::Bool, Some(number)) => (number != 0).to_string(),
+                (_, Some(number)) => number.to_string(),
+                (_, None) => text(key)?.to_owned(),
+            };
+            let value = self.value(kind, last(&entry, 2, kind)).map_err(|fault| fault.below(Step::Key(key.clone())))?;
+            sorted.insert((number, key), value);
+        }
+        Ok(Tree::Object(sorted.into_iter().map(|((_, key), value)| (key, value)).collect()))
+    }
+
+    fn value(self, kind: Kind<'_>, record: Record<'_>) -> Result<Tree, Fault> {
+        Ok(Tree::Scalar(match (kind, record) {
+            (Kind::Message(name) | Kind::Group(name), Record::Bytes(bytes)) => return self.message(name, bytes),
+            (Kind::String, _) => text(record)?.into(),
+            (Kind::Bytes, Record::Bytes(bytes)) => STANDARD.encode(bytes).into(),
+            (Kind::Bool, Record::Number(bits)) => (bits != 0).into(),
+            (Kind::Double, Record::Number(bits)) => scalar::of_float(f64::from_bits(bits)),
+            // With the fewest digits that tell it from other 32-bit floats.
+            (Kind::Float, Record::Number(bits)) => {
+                scalar::of_float(f32::from_bits(bits as u32).to_string().parse().map_err(|_| MALFORMED)?)
+            }
+            (Kind::Enum(NULL_VALUE), _) => Value::Null,
+            (Kind::Enum(name), Record::Number(bits)) => {
+                let known = self.types.values(name).iter().find(|(_, number)| *number == bits as i32);
+                known.filter(|_| !self.style.enum_numbers).map_or((bits as i32).into(), |&(name, _)| name.into())
+            }
+            (_, Record::Number(bits)) => match (wire::to_integer(bits, kind), kind.range().ok_or(MALFORMED)?) {
+                (integer, (_, greatest)) if greatest > u32::MAX.into() && !self.style.is_view => {
+                    integer.to_string().into()
+                }
+                (integer, _) => i64::try_from(integer).map_or(bits.into(), Value::from),
+            },
+            (_, Record::Bytes(_)) => return Err(MALFORMED.into()),
+        }))
+    }
+}
+
+/// The records of a field, but for those that another field of its oneof has displaced.
+fn own_records<'a>(field: &Field<'_>, all: &[Field<'_>], records: &Records<'a>) -> Vec<Record<'a>> {
+    let is_rival = |number: u32| {
+        matches!(field.count, Count::Oneof(_))
+            && number != field.number
+            && all.iter().any(|other| other.number == number && other.count == field.count)
+    };
+    let since = records.rsplit(|&(number, _)| is_rival(number)).next().unwrap_or_default();
+    since.iter().filter(|(number, _)| *number == field.number).map(|&(_, record)| record).collect()
+}
+
+fn last<'a>(records: &Records<'a>, number: u32, kind: Kind<'_>) -> Record<'a> {
+    records.iter().rfind(|(it, _)| *it == number).map_or(Record::zero(kind), |&(_, record)| record)
+}
+
+fn text(record: Record<'_>) -> Result<&str, Fault> {
+    Ok(record.bytes().and_then(|bytes| str::from_utf8(bytes).ok()).ok_or(MALFORMED)?)
+}

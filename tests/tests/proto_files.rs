@@ -1,0 +1,91 @@
+//! What `keelgen` says about .proto files, and about documents for them.
+
+use keelgen_tests::project;
+
+const HEAD: &str = "syntax = \"proto3\";\npackage shop.v1;\n";
+
+#[test]
+fn faults_are_shown_at_their_lines() {
+    let cases = [
+        ("message A {\n  string name = ;\n}", "a.proto:4:17", "expected"),
+        ("import \"gone.proto\";", "a.proto:3:1", "import 'gone.proto' not found"),
+        ("message A {\n  Missing it = 1;\n}", "a.proto:4:3", "Missing"),
+        ("message AB {}\nmessage Ab {}", "a.proto:4:9", "would both be `shop::v1::Ab` in Rust"),
+        (&"message A {".repeat(10_000), "a.proto:3:", "nest more than"),
+    ];
+    for (body, place, cause) in cases {
+        let project = project!();
+        project.write("a.proto", format!("{HEAD}{body}\n"));
+        project.keelgen("generate a.proto --out api").exits(2).says(place).says(cause);
+        assert!(!project.path("api").exists());
+    }
+}
+
+#[test]
+fn editions_are_refused_by_name() {
+    let project = project!();
+    project.write("a.proto", "// New.\nedition = \"2023\";\n");
+    project.keelgen("generate a.proto --out api").exits(2).says("a.proto:2:1").says("this is edition 2023");
+}
+
+#[test]
+fn a_vendored_descriptor_file_may_be_newer_than_the_parser() {
+    let project = project!();
+    let newer = "syntax = \"proto2\";\nmessage Set { extensions 536000000 [declaration = { number: 536000000 }]; }";
+    project.write("google/protobuf/descriptor.proto", newer);
+    project.write("a.proto", format!("{HEAD}import \"google/protobuf/descriptor.proto\";\nmessage A {{}}"));
+    project.keelgen("generate . -I . --out api").exits(0);
+}
+
+#[test]
+fn what_is_not_acted_on_is_named() {
+    let project = project!();
+    let options = "syntax = \"proto2\";\npackage buf.validate;\nimport \"google/protobuf/descriptor.proto\";\n\
+        message Rules { optional bool required = 1; }\nextend google.protobuf.FieldOptions { optional Rules field = 1159; }";
+    let body = "import \"buf/validate/validate.proto\";\n\
+        message A { string name = 1 [(buf.validate.field).required = true]; }\nservice Shop {}";
+    project.write("deps/buf/validate/validate.proto", options).write("a.proto", format!("{HEAD}{body}"));
+    let ran = project.keelgen("generate a.proto -I deps --out api").exits(0);
+    ran.says("(buf.validate.field) of `name` is not enforced")
+        .says("a.proto:4:20")
+        .says("the service `Shop` is skipped");
+}
+
+#[test]
+fn field_behavior_makes_a_field_required() {
+    let project = project!();
+    let options = "syntax = \"proto3\";\npackage google.api;\nimport \"google/protobuf/descriptor.proto\";\n\
+        enum FieldBehavior { UNSPECIFIED = 0; OPTIONAL = 1; REQUIRED = 2; }\n\
+        extend google.protobuf.FieldOptions { repeated FieldBehavior field_behavior = 1052; }";
+    let body = "import \"google/api/field_behavior.proto\";\nmessage Order { repeated Item line_items = 1; }\n\
+        message Item { string sku = 1 [(google.api.field_behavior) = REQUIRED]; int32 unit_count = 2; }";
+    project.write("google/api/field_behavior.proto", options).write("shop/v1/order.proto", format!("{HEAD}{body}"));
+    project.write("order.yaml", "lineItems:\n  - sku: a\n    unitCount: many\n  - unitCount: 1\n");
+    let ran = project.keelgen("validate order.yaml --schema shop/v1/order.proto").exits(1);
+    ran.says("lineItems[0].unitCount: must be an integer").says("order.yaml:3:").says("lineItems[1].sku: is required");
+}
+
+#[test]
+fn output_does_not_depend_on_how_the_files_are_named() {
+    let project = project!();
+    project.copy("proto");
+    project.keelgen("generate proto --out api").exits(0);
+    project.keelgen("generate ./proto/aksnodeconfig/v1 -I proto --out api --check").exits(0);
+    project.keelgen("generate proto/aksnodeconfig/v1/config.proto --out api --check").exits(0);
+}
+
+#[test]
+fn a_rule_that_cannot_work_is_an_error() {
+    let cases = [
+        ("every.v1.Nothing", "type: {minLength: 1}", "`every.v1.Nothing` matches nothing"),
+        ("every.v1.Everything", "oneString: {minLength: 1}", "did you mean `one_string`?"),
+        ("every.v1.Everything", "colour: {default: RED}", "not one of the enum's values"),
+        ("every.v1.Everything", "word: {default: a}", "a field of a oneof can't have a default"),
+    ];
+    for (target, field, cause) in cases {
+        let project = project!();
+        project.copy("tests/fixtures/proto/every");
+        project.write("rules.yaml", format!("version: 1\nrules:\n  - for: [{target}]\n    fields: {{{field}}}\n"));
+        project.keelgen("generate tests --rules rules.yaml --out api").exits(2).says(cause).says("rules.yaml:");
+    }
+}

@@ -1,0 +1,53 @@
+//! Generates crates from other projects' .proto files, and compiles them with warnings denied.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use keelgen_support::document::find_files;
+
+use super::super::crates::Scratch;
+use super::install::Installed;
+use crate::succeed;
+
+/// How many packages of Google Cloud are compiled with `--full`, and without.
+const CLOUD_PACKAGES: (usize, usize) = (30, 3);
+
+pub(super) fn check(installed: &Installed, full: bool) -> Result<()> {
+    let Installed { python, google, grpc, xds, .. } = installed;
+    let for_grpc = [python.clone(), xds.join("envoy-api"), xds.join("xds"), xds.join("protoc-gen-validate")];
+    let mut corpora = vec![
+        ("googleapis-common-protos".to_owned(), protos(python)?, vec![python.clone()]),
+        ("grpc-proto".to_owned(), protos(grpc)?, for_grpc.into()),
+    ];
+    for package in cloud_packages(google)?.into_iter().take(if full { CLOUD_PACKAGES.0 } else { CLOUD_PACKAGES.1 }) {
+        let name = package.strip_prefix(google)?.to_string_lossy().replace(['/', '_'], "-");
+        corpora.push((name, protos(&package)?, vec![google.clone()]));
+    }
+
+    let scratch = Scratch::new("proto-corpora")?;
+    for (name, files, include) in &corpora {
+        scratch.generate_with(name, |config| (config.schemas, config.include) = (files.clone(), include.clone()))?;
+    }
+    scratch.set_members(&corpora.iter().map(|(name, ..)| name.clone()).collect::<Vec<_>>())?;
+    succeed(&mut scratch.cargo(&["clippy", "--quiet", "--workspace", "--keep-going", "--", "-D", "warnings"]))?;
+    succeed(&mut scratch.cargo(&["doc", "--quiet", "--workspace", "--no-deps", "--keep-going"]))?;
+    for (name, files, _) in &corpora {
+        println!("{name}: {} files pass clippy and rustdoc with warnings denied", files.len());
+    }
+    Ok(())
+}
+
+fn protos(folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = find_files(folder, &["proto"])?;
+    ensure!(folder.is_dir() && !files.is_empty(), "{} has no .proto file", folder.display());
+    Ok(files)
+}
+
+/// Packages of version 1, evenly spread over the alphabet.
+fn cloud_packages(google: &Path) -> Result<Vec<PathBuf>> {
+    let files = protos(&google.join("google/cloud"))?;
+    let all: BTreeSet<_> = files.iter().filter_map(|file| file.parent()).filter(|it| it.ends_with("v1")).collect();
+    let step = Some(all.len() / CLOUD_PACKAGES.0).filter(|&step| step > 0).context("there are too few packages")?;
+    Ok(all.into_iter().step_by(step).map(Path::to_owned).collect())
+}

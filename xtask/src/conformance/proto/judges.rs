@@ -1,0 +1,80 @@
+//! Holds generated code against other implementations, which talk to it in the conformance runner's protocol.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use keelgen_model::{Loader, SchemaArgument};
+
+use super::super::crates::{Scratch, target};
+use super::install::Installed;
+use crate::{root, succeed};
+
+/// This folder, from the repository's root.
+const HERE: &str = "xtask/src/conformance/proto";
+
+/// The messages of which Python makes random ones.
+const RANDOM: [&str; 3] = ["aksnodeconfig.v1.Configuration", "every.v1.Everything", "every.legacy.Legacy"];
+
+/// A program that converts messages between JSON and the binary form, with generated code.
+pub(super) struct Testee {
+    program: PathBuf,
+    /// The descriptors of its messages.
+    descriptors: PathBuf,
+}
+
+impl Testee {
+    pub fn build(installed: &Installed) -> Result<Self> {
+        let (scratch, runner) = (Scratch::new("proto-testee")?, installed.runner.join("include"));
+        let schemas = vec![
+            root().join("proto"),
+            root().join("tests/fixtures/proto/every"),
+            runner.join("conformance/conformance.proto"),
+            runner.join("google/protobuf/test_messages_proto3.proto"),
+        ];
+        let mut loader = Loader::default();
+        schemas.iter().for_each(|schema| loader.schemas(&SchemaArgument::parse(schema)));
+        let protos =
+            loader.finish().map_err(keelgen_emit::Failure::from)?.protos.context("no .proto file was loaded")?;
+        let descriptors = scratch.folder.join("descriptors.binpb");
+        fs::write(&descriptors, protos.pool.encode_to_vec())?;
+
+        let rules = vec![root().join("tests/fixtures/proto/rules.yaml")];
+        scratch.generate_with("messages", |config| (config.schemas, config.rules) = (schemas, rules))?;
+        let manifest = format!(
+            "[package]\nname = \"testee\"\nedition = \"2024\"\n\n[[bin]]\nname = \"testee\"\npath = {:?}\n\n\
+             [dependencies]\nmessages = {{ path = \"../messages\" }}\n",
+            root().join(HERE).join("testee.rs")
+        );
+        fs::create_dir_all(scratch.folder.join("testee"))?;
+        fs::write(scratch.folder.join("testee/Cargo.toml"), manifest)?;
+        scratch.set_members(&["messages".to_owned(), "testee".to_owned()])?;
+        succeed(&mut scratch.cargo(&["build", "--quiet", "--package", "testee"]))?;
+        succeed(&mut scratch.cargo(&["clippy", "--quiet", "--workspace", "--", "-D", "warnings"]))?;
+        Ok(Self { program: target().join("debug/testee"), descriptors })
+    }
+
+    pub fn against_python(&self, installed: &Installed) -> Result<()> {
+        let mut python = Command::new("python3");
+        python.env("PYTHONPATH", &installed.python).arg(root().join(HERE).join("round_trip.py"));
+        succeed(python.arg(&self.program).arg(&self.descriptors).args(RANDOM))
+    }
+
+    /// The runner fails on a failure that is not listed, and on a listed one that is none.
+    pub fn against_runner(&self, installed: &Installed) -> Result<()> {
+        let system = installed.runner_libraries.join("x86_64-conda-linux-gnu/sysroot/lib64");
+        let mut runner = Command::new(system.join("ld-linux-x86-64.so.2"));
+        runner.arg("--library-path").arg(std::env::join_paths([&system, &installed.runner_libraries.join("lib")])?);
+        runner.arg(installed.runner.join("bin/conformance_test_runner-linux-x64")).arg("--enforce_recommended");
+        runner.arg("--failure_list").arg(root().join(HERE).join("failures.txt")).arg("--output_dir").arg(target());
+        let output = runner.arg(&self.program).output().context("can't start the conformance runner")?;
+        let log = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{log}\nthe conformance runner ended with {}", output.status);
+        // The first suite is that of binary and JSON. The other, of the text format, is skipped.
+        let summary = log.lines().find_map(|line| line.strip_prefix("CONFORMANCE SUITE PASSED: "));
+        let summary = summary.filter(|it| !it.starts_with("0 ")).with_context(|| format!("{log}\nno test was run"))?;
+        println!("protobuf's conformance runner, on proto3 binary and JSON: {summary}");
+        Ok(())
+    }
+}

@@ -1,0 +1,170 @@
+"""Sends seeded random messages through generated code, and compares what comes back by Python's protobuf.
+
+Usage: round_trip.py TESTEE DESCRIPTORS MESSAGE...
+"""
+
+import itertools
+import json
+import math
+import random
+import struct
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from google.protobuf import (  # type: ignore
+    descriptor_pb2,
+    descriptor_pool,
+    json_format,
+    message_factory,
+)
+from google.protobuf.descriptor import FieldDescriptor as Field  # type: ignore
+
+SEEDS = 100
+MAX_DEPTH = 4
+FORMATS = ("protobuf", "json")
+TEXTS = ["", "plain", 'a "quote" \\ and\nline', "\0\x1f\x7f", "é漢🦀\u2028", "null", "1"]
+INTEGERS = {
+    Field.CPPTYPE_INT32: (-(2**31), 2**31 - 1),
+    Field.CPPTYPE_INT64: (-(2**63), 2**63 - 1),
+    Field.CPPTYPE_UINT32: (0, 2**32 - 1),
+    Field.CPPTYPE_UINT64: (0, 2**64 - 1),
+}
+
+POOL = descriptor_pool.DescriptorPool()
+
+
+def new(name: str) -> Any:
+    return message_factory.GetMessageClass(POOL.FindMessageTypeByName(name))()
+
+
+def scalar(field: Any, dice: random.Random) -> Any:
+    if field.cpp_type in INTEGERS:
+        least, greatest = INTEGERS[field.cpp_type]
+        return dice.choice([least, greatest, 0, 1, min(2**53 + 1, greatest), dice.randint(least, greatest)])
+    if field.cpp_type in (Field.CPPTYPE_DOUBLE, Field.CPPTYPE_FLOAT):
+        any_size = dice.uniform(-1, 1) * 10.0 ** dice.randint(-37, 37)
+        return dice.choice([0.0, 10.0, 0.1, math.inf, -math.inf, math.nan, any_size, any_size])
+    if field.enum_type:
+        is_open = not field.enum_type.is_closed and field.enum_type.name != "NullValue"
+        return dice.choice([value.number for value in field.enum_type.values] + [777] * is_open)
+    if field.type == Field.TYPE_BYTES:
+        return dice.randbytes(dice.randrange(8))
+    return dice.choice(TEXTS if field.type == Field.TYPE_STRING else [False, True])
+
+
+def free_form(dice: random.Random, depth: int) -> Any:
+    if depth > MAX_DEPTH or dice.random() < 0.6:
+        return dice.choice([None, True, 0, 1.5, -1e300, dice.choice(TEXTS)])
+    parts = {text: free_form(dice, depth + 1) for text in dice.sample(TEXTS, dice.randrange(3))}
+    return dice.choice([parts, list(parts.values())])
+
+
+def fill_well_known(message: Any, dice: random.Random, depth: int) -> bool:
+    """Fills a message that JSON can hold only some values of."""
+    nanos = dice.choice([0, 5_000_000, 7_000, dice.randrange(10**9)])
+    match message.DESCRIPTOR.full_name.removeprefix("google.protobuf."):
+        case "Timestamp":
+            message.seconds, message.nanos = dice.randint(-62_135_596_800, 253_402_300_799), nanos
+        case "Duration":
+            sign = dice.choice([1, -1])
+            message.seconds, message.nanos = sign * dice.choice([0, dice.randrange(315_576_000_000)]), sign * nanos
+        case "FieldMask":
+            message.paths.extend(dice.sample(["a", "long_name.part", "x1"], dice.randrange(3)))
+        case "Value":
+            json_format.ParseDict(free_form(dice, depth), message)
+        case "Any":
+            name = dice.choice(["every.v1.Everything", "google.protobuf.Duration", "google.protobuf.Struct"])
+            message.type_url = f"type.googleapis.com/{name}"
+            message.value = fill(new(name), dice, depth + 1).SerializeToString(deterministic=True)
+        case _:
+            return False
+    return True
+
+
+def fill(message: Any, dice: random.Random, depth: int) -> Any:
+    if fill_well_known(message, dice, depth):
+        return message
+    for field in message.DESCRIPTOR.fields:
+        is_too_deep = field.message_type and depth >= MAX_DEPTH
+        if not field.is_required and (is_too_deep or dice.random() > 0.7 / (1 + depth)):
+            continue
+        held = getattr(message, field.name)
+        if field.message_type and field.message_type.GetOptions().map_entry:
+            key, value = field.message_type.fields
+            for _ in range(dice.randrange(3)):
+                if value.message_type:
+                    fill(held[scalar(key, dice)], dice, depth + 1)
+                else:
+                    held[scalar(key, dice)] = scalar(value, dice)
+        elif field.is_repeated:
+            for _ in range(dice.randrange(3)):
+                if field.message_type:
+                    fill(held.add(), dice, depth + 1)
+                else:
+                    held.append(scalar(field, dice))
+        elif field.message_type:
+            held.SetInParent()
+            fill(held, dice, depth + 1)
+        else:
+            setattr(message, field.name, scalar(field, dice))
+    return message
+
+
+def to_json(message: Any, proto_names: bool) -> str:
+    return str(json_format.MessageToJson(message, preserving_proto_field_name=proto_names, descriptor_pool=POOL))
+
+
+def ask(testee: subprocess.Popen[bytes], request: Any) -> Any:
+    assert testee.stdin and testee.stdout
+    encoded = request.SerializeToString()
+    testee.stdin.write(struct.pack("<I", len(encoded)) + encoded)
+    testee.stdin.flush()
+    (length,) = struct.unpack("<I", testee.stdout.read(4))
+    return new("conformance.ConformanceResponse").FromString(testee.stdout.read(length))
+
+
+def difference(testee: subprocess.Popen[bytes], message: Any, source: str, target: str, proto_names: bool) -> str:
+    """What is wrong with the message after generated code has converted it, if anything."""
+    request, text = new("conformance.ConformanceRequest"), to_json(message, proto_names)
+    request.message_type, request.requested_output_format = message.DESCRIPTOR.full_name, target.upper()
+    setattr(request, f"{source}_payload", text if source == "json" else message.SerializeToString())
+    response = ask(testee, request)
+    if response.WhichOneof("result") != f"{target}_payload":
+        return f"sent {text}\ngot {response}"
+    if target == "json":
+        returned = json_format.Parse(response.json_payload, type(message)(), descriptor_pool=POOL)
+        # Python may write a 32-bit float with more digits than it needs.
+        ours, theirs = (json.loads(it, parse_float=narrow, parse_int=narrow) for it in (response.json_payload, text))
+        if ours != theirs:
+            return f"expected {text}\ngot {response.json_payload}"
+    else:
+        returned = type(message).FromString(response.protobuf_payload)
+    # As JSON, since NaN is not equal to itself, and one message in an `Any` has many encodings.
+    again = to_json(returned, proto_names)
+    return "" if json.loads(again) == json.loads(text) else f"expected {text}\ngot {again}"
+
+
+def narrow(number: str) -> bytes | float:
+    return struct.pack("f", float(number)) if abs(float(number)) < 1e38 else float(number)
+
+
+def main() -> None:
+    program, descriptors, *names = sys.argv[1:]
+    for file in descriptor_pb2.FileDescriptorSet.FromString(Path(descriptors).read_bytes()).file:
+        POOL.Add(file)
+    for name, proto_names in itertools.product(names, [False, True]):
+        command = [program, *["--proto-names"] * proto_names]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as testee:
+            for seed in range(SEEDS * proto_names, SEEDS * (proto_names + 1)):
+                message = fill(new(name), random.Random(seed), 0)
+                for source, target in itertools.product(FORMATS, FORMATS):
+                    if found := difference(testee, message, source, target, proto_names):
+                        sys.exit(f"{found}\n{name} of seed {seed} changed on the way from {source} to {target}")
+        spelling = "proto" if proto_names else "JSON"
+        print(f"{name}: {SEEDS} random messages with {spelling} names survive binary and JSON, both ways")
+
+
+if __name__ == "__main__":
+    main()
