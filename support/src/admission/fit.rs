@@ -59,7 +59,7 @@ pub(super) fn repair(shape: &Shape, value: &mut Value, at: At<'_>, stand_ins: &m
 }
 
 /// Whether `value` can be decoded as it is, losing nothing. This is the usual case, and needs no copy.
-pub(super) fn fits(shape: &Shape, value: &Value) -> bool {
+pub fn fits(shape: &Shape, value: &Value) -> bool {
     match value {
         Value::Null if shape.nullable() => true,
         _ if !has_type(value.view(), shape.json_type()) => false,

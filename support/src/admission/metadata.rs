@@ -7,6 +7,7 @@ use crate::cel::Timestamp;
 use crate::check::{At, Subject, wrong_type};
 use crate::json::{self, Object};
 use crate::kind::KindInfo;
+use crate::path::Keys;
 use crate::report::{Problem, Reason};
 use crate::structure::JsonType;
 
@@ -120,7 +121,7 @@ fn decode_struct(fields: &[(&str, Go)], value: &mut Value, at: At<'_>, pruner: P
     members.retain(|key, member| match fields.iter().find(|(name, _)| name == key) {
         Some(&(_, go)) => !member.is_null() && decode_field(go, member, at.property(key), pruner),
         None => {
-            pruner.unknown(at, key, fields.iter().map(|&(name, _)| name));
+            pruner.unknown(at, Keys::Bracketed, key, fields.iter().map(|&(name, _)| name));
             false
         }
     });

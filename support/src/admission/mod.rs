@@ -15,6 +15,7 @@ mod scale;
 mod typed;
 
 pub use fill::Filler;
+pub use fit::fits;
 pub use options::{Options, UnknownFields, Verdict};
 pub(crate) use request::run_checks;
 pub use request::{Checks, Request};

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::metadata;
 use crate::check::At;
+use crate::path::Keys;
 use crate::report::Reason;
 use crate::structure::{Additional, Structure};
 use crate::suggest::did_you_mean;
@@ -51,7 +52,12 @@ impl Pruner {
                         }
                         (None, Additional::Unspecified) if preserves => {}
                         (None, Additional::Unspecified) => {
-                            self.unknown(at, key, schema.into_iter().flat_map(S::properties).map(|(name, _)| name));
+                            self.unknown(
+                                at,
+                                Keys::Dotted,
+                                key,
+                                schema.into_iter().flat_map(S::properties).map(|(name, _)| name),
+                            );
                             return false;
                         }
                     }
@@ -62,8 +68,9 @@ impl Pruner {
         }
     }
 
-    pub(super) fn unknown<'n>(self, at: At<'_>, key: &str, known: impl Iterator<Item = &'n str>) {
+    pub(super) fn unknown<'n>(self, at: At<'_>, keys: Keys, key: &str, known: impl Iterator<Item = &'n str>) {
         let at = if self.warns { at.warning() } else { at };
-        at.property(key).refuse(Reason::UnknownField, format!("unknown field{}", did_you_mean(key, known)));
+        let message = format!("unknown field{}", did_you_mean(key, known));
+        at.push(at.property(key).problem(keys, Reason::UnknownField, message));
     }
 }

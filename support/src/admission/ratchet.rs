@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use crate::check::correlate;
+use crate::check::{Subject, correlate};
 use crate::path::{Path, Step};
 use crate::structure::{ListType, Structure};
 
@@ -41,7 +41,7 @@ impl<'v> Change<'v> {
                 let items: Vec<_> = new.iter().zip(positions).map(change).collect();
                 if new.len() == old.len() && items.iter().all(Self::is_none) { Self::None } else { Self::Items(items) }
             }
-            _ if new == old => Self::None,
+            _ if is_same(new, old) => Self::None,
             _ => Self::Whole,
         }
     }
@@ -60,4 +60,14 @@ impl<'v> Change<'v> {
     fn is_none(&self) -> bool {
         matches!(self, Self::None)
     }
+}
+
+/// Equality as Go has it, where 1 is not 1.0 and what is past an int64 is a float however it was written.
+fn is_same(new: &Value, old: &Value) -> bool {
+    new.view() == old.view()
+        && match new {
+            Value::Array(items) => items.iter().enumerate().all(|(index, item)| is_same(item, &old[index])),
+            Value::Object(members) => members.iter().all(|(key, it)| old.get(key).is_some_and(|old| is_same(it, old))),
+            _ => true,
+        }
 }

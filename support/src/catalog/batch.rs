@@ -76,7 +76,11 @@ impl<'a> Catalog<'a> {
             // Another project may have a kind of the same name, but hardly in a group one slip away.
             strsim::osa_distance(kind.group(), group) <= 2 || api_version.is_empty() || api_version == kind.group()
         };
-        let is_own = |kind: &KindInfo<'_>| self.kinds().any(|(it, _)| it.group() == group && it.kind != kind.kind);
+        // Or it is filed under the wrong group of its own project.
+        let parent = |group: &str| group.split_once('.').map(|(_, parent)| parent.to_owned());
+        let is_own = |kind: &KindInfo<'_>| {
+            parent(kind.group()) == parent(group) && self.kinds().any(|(it, _)| it.group() == group)
+        };
         let mut versions: Vec<_> =
             namesakes().filter(|it| is_meant(it) || is_own(it)).map(|it| it.api_version).collect();
         versions.sort_unstable();
@@ -90,8 +94,11 @@ impl<'a> Catalog<'a> {
         if name.is_empty() && siblings().next().is_some() {
             return problem("kind", "is missing".to_owned());
         }
-        // Related kinds differ by a word or a prefix, a slip by a letter or two.
-        let is_slip = |meant: &&str| strsim::osa_distance(&meant.to_lowercase(), &name.to_lowercase()) <= 2;
+        // Other kinds of a group can be two letters apart, but then at the start: TCPRoute and TLSRoute.
+        let is_slip = |meant: &&str| {
+            let (meant, name) = (meant.to_lowercase(), name.to_lowercase());
+            strsim::osa_distance(&meant, &name) <= if meant.get(..3) == name.get(..3) { 2 } else { 1 }
+        };
         let meant = closest(name, siblings()).filter(is_slip)?;
         problem("kind", format!("`{name}` is not known in {group}; did you mean `{meant}`?"))
     }

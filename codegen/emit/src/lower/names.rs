@@ -67,9 +67,12 @@ pub(super) fn assign<'m>(
     let lineage = recorded.map_or_else(|| vec![Vec::new(); module.types.len()], |it| graph.recorded_names(module, it));
     // Of a type that has split, the side that is met first keeps the name.
     for &id in &graph.order {
-        let mut kept = lineage[id.0].iter().filter(|name| taken.insert((*name).clone())).cloned();
-        let def = &mut module.types[id.0];
-        (def.name, def.former_names) = (kept.next().unwrap_or_default(), kept.collect());
+        let kept = lineage[id.0].iter().find(|name| taken.insert((*name).clone()));
+        module.types[id.0].name = kept.cloned().unwrap_or_default();
+    }
+    for &id in &graph.order {
+        module.types[id.0].former_names =
+            lineage[id.0].iter().filter(|it| taken.insert((*it).clone())).cloned().collect();
     }
     for alias in &mut module.aliases {
         let given = given_name(alias.ty.node).unwrap_or_default();

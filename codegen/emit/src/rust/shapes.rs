@@ -23,14 +23,19 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
     }
     let roots = module.aliases.iter().filter(|alias| alias.root_of.is_some());
     items.extend(roots.map(|alias| {
-        admit(&ident(&alias.name), &Table { module, prefix: quote!() }.at_use(&alias.ty), alias.root_of, rules)
+        admit(
+            &ident(&alias.name),
+            &Table { module, prefix: quote!(), is_static: false }.at_use(&alias.ty),
+            alias.root_of,
+            rules,
+        )
     }));
     items
 }
 
 /// A constant expression for the shape of a value that is there and not null, for use beside `shapes.rs`.
 pub(crate) fn of<'m>(module: &Module<'m>, ty: &Ty<'m>) -> TokenStream {
-    Table { module, prefix: quote!(shapes::) }.of(ty)
+    Table { module, prefix: quote!(shapes::), is_static: false }.of(ty)
 }
 
 /// Types differ in their names' case alone, so each capital keeps its mark. A table is never named as a type is.
@@ -43,7 +48,7 @@ fn table_name(type_name: &str) -> Ident {
 }
 
 fn table_item<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>) -> TokenStream {
-    let table = Table { module, prefix: quote!() };
+    let table = Table { module, prefix: quote!(), is_static: true };
     let fields = body.fields.iter().map(|field| {
         let (name, shape) = (&field.wire_name, table.at_use(&field.ty));
         let is_required = !(field.optional || (field.is_envelope && body.kind().is_some()));
@@ -60,6 +65,8 @@ struct Table<'a, 'm> {
     module: &'a Module<'m>,
     /// The way to this module's tables.
     prefix: TokenStream,
+    /// Whether the shapes go into a `static`, and not a constant.
+    is_static: bool,
 }
 
 impl<'m> Table<'_, 'm> {
@@ -67,6 +74,12 @@ impl<'m> Table<'_, 'm> {
         let default = ty.node.default.iter().map(literal::json);
         let (shape, or_null) = (self.of(ty), ty.node.nullable.then(|| quote!(.or_null())));
         quote!(#shape #or_null #(.with_default(|| #default))*)
+    }
+
+    fn borrowed(&self, ty: &Ty<'m>) -> TokenStream {
+        let shape = self.at_use(ty);
+        // In a constant, a temporary that refers to a static is not kept alive by itself.
+        if self.is_static { quote!(&#shape) } else { quote!(const { &#shape }) }
     }
 
     fn of(&self, ty: &Ty<'m>) -> TokenStream {
@@ -99,8 +112,8 @@ impl<'m> Table<'_, 'm> {
             Form::Named(id) => return self.of_struct(self.module.get(*id)),
             Form::List(items) => return self.of_list(ty, items),
             Form::Map(values) => {
-                let values = self.at_use(values);
-                return quote!(shape::map(&#values));
+                let values = self.borrowed(values);
+                return quote!(shape::map(#values));
             }
         };
         let constant = ident(constant);
@@ -119,11 +132,11 @@ impl<'m> Table<'_, 'm> {
     }
 
     fn of_list(&self, list: &Ty<'m>, items: &Ty<'m>) -> TokenStream {
-        let (items, keys) = (self.at_use(items), &list.node.list_keys);
+        let (items, keys) = (self.borrowed(items), &list.node.list_keys);
         match list.node.list_type {
-            ListType::Atomic => quote!(shape::list(&#items)),
-            ListType::Set => quote!(shape::set(&#items)),
-            ListType::Map => quote!(shape::keyed_list(&#items, &[#(#keys),*])),
+            ListType::Atomic => quote!(shape::list(#items)),
+            ListType::Set => quote!(shape::set(#items)),
+            ListType::Map => quote!(shape::keyed_list(#items, &[#(#keys),*])),
         }
     }
 }
