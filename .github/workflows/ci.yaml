@@ -1,0 +1,32 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  ci:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    container:
+      image: rust:1.95-bookworm
+      # The judges run in namespaces of their own.
+      options: --privileged
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          path: keelgen
+          fetch-depth: 0
+      # The corpus is no part of this repository. The variable names one that has corpus/ at its root.
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.CORPUS_REPOSITORY }}
+          path: shared
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+      - run: keelgen/.ci/run
