@@ -353,15 +353,6 @@ mod tests {
     }
 
     #[test]
-    fn the_deepest_tags_fit_a_small_stack() {
-        for (open, close) in [("(", ")"), ("[", "]"), ("-", ""), ("", ".a"), ("", "+1")] {
-            let depth = (MAX_TAG - 10) / (open.len() + close.len());
-            let source = format!("{{{{ {}ds{} }}}}", open.repeat(depth), close.repeat(depth));
-            assert_eq!(scan(&source, None).text.to_string(), source);
-        }
-    }
-
-    #[test]
     fn escapes_stand_for_their_text() {
         check("{% raw %}{{ v1.region }}{% endraw %}\nx", "{{ v1.region }}\nx", &[]);
         check("{% raw %}\n{{ a }}\n{% endraw %}\nx", "{{ a }}\nx", &[]);

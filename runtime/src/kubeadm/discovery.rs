@@ -22,7 +22,7 @@ pub(super) fn admits_nodes(token: &api::BootstrapToken) -> bool {
 }
 
 impl Job<'_> {
-    /// Lists every token that a join may have been rendered with. Their life starts with `kubeadm init`.
+    /// Lists every token that a join of this cluster may have been rendered with. Their life starts with `kubeadm init`.
     pub(super) fn register_tokens(&mut self, init: &mut Value) {
         let (node, origin) = (self.node, &self.config.origin);
         let given = self.given_token();

@@ -24,9 +24,9 @@ pub(super) fn tasks(config: &Kubeadm, node: &Node<'_>) -> Vec<String> {
         }
         let ttl = node.options.token_ttl.unwrap_or(DEFAULT_TTL);
         tasks.push(match ttl.is_zero() {
-            true => "Boot one machine from the init data.".to_owned(),
+            true => "Boot exactly one machine from the init data.".to_owned(),
             false => format!(
-                "Boot one machine from the init data, and the others within {}; later ones need `keelgen token`.",
+                "Boot exactly one machine from the init data, and the others within {}; after that, use `keelgen token`.",
                 duration::format(ttl)
             ),
         });

@@ -79,7 +79,7 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
     if !problems.has_errors() && !diagnostics.iter().any(Diagnostic::is_error) {
         let targets = manifests.targets(options);
         if targets.is_empty() {
-            problems.error(&Origin::default(), "the input holds no bootstrap config that keelgen can render");
+            problems.error(&Origin::default(), "the input holds no bootstrap config or control plane to render");
         } else {
             secrets.give(manifests.secrets.clone());
             for name in secrets.overridden() {

@@ -34,14 +34,36 @@ impl Case {
         compare(&strict, &answer.strict, answer.fits_types).map_err(|difference| format!("when strict, {difference}"))
     }
 
-    /// The kind of known difference that this case is open to, if any.
-    pub fn known_difference(&self, route: Route) -> Option<&'static str> {
+    /// The kind of known difference that an answer is open to, if any. Each comes from what a Rust type can't hold.
+    pub fn known_difference(&self, answer: &Answer, route: Route) -> Option<&'static str> {
         let errors = &self.lenient.as_ref().unwrap_or(&self.strict).errors;
-        let trips_on_a_float = errors.iter().any(|error| {
-            error.message.contains("expected int, got float64") || error.message.contains("expected XIntOrString value")
-        });
-        (route == Route::Generated && trips_on_a_float)
-            .then_some("a CEL rule reads an integer that is written as a float")
+        let is_about_a_float = |error: &Error| {
+            ["expected int, got float64", "expected XIntOrString value"].iter().any(|it| error.message.contains(it))
+        };
+        let is_from_rule =
+            |error: &Error| error.message.contains("evaluating rule") || error.message.contains("for rule");
+        let [ours, theirs] = [&answer.lenient, &self.strict].map(|verdict| verdict.object.clone().map(as_recorded));
+        match route {
+            Route::Admit => None,
+            _ if answer.inconsistency.is_some() => None,
+            _ if errors.iter().any(is_about_a_float) => Some("a CEL rule reads an integer that is written as a float"),
+            _ if !(answer.fits_types && answer.old_fits_types) && errors.iter().any(is_from_rule) => {
+                Some("a CEL rule reads a value that does not fit its type")
+            }
+            _ if ours != theirs && ours.map(as_floats).zip(theirs.map(as_floats)).is_some_and(|(a, b)| a == b) => {
+                Some("a `number` has more digits than an f64")
+            }
+            Route::Generated => None,
+        }
+    }
+}
+
+fn as_floats(value: Value) -> Value {
+    match value {
+        Value::Number(number) => number.as_f64().into(),
+        Value::Array(items) => items.into_iter().map(as_floats).collect(),
+        Value::Object(members) => members.into_iter().map(|(key, member)| (key, as_floats(member))).collect(),
+        other => other,
     }
 }
 

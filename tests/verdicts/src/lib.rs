@@ -58,6 +58,8 @@ pub struct Answer {
     lenient: Verdict,
     /// For generated code: whether the document fits the types.
     fits_types: bool,
+    /// The same for the stored object of an update.
+    old_fits_types: bool,
     /// For generated code: what `validate`, `apply_defaults` or serde does otherwise than admission.
     inconsistency: Option<String>,
 }
@@ -99,7 +101,20 @@ impl Case {
             let errors = errors.map(|it| Error { field: it.field, reason: it.reason.to_string(), message: it.message });
             Verdict { errors: errors.collect(), object: verdict.value }
         });
-        Answer { strict, lenient, fits_types: true, inconsistency: None }
+        Answer { strict, lenient, fits_types: true, old_fits_types: true, inconsistency: None }
+    }
+
+    /// The same request with one validator's answer for the server's, so that the other's can be held against it.
+    #[must_use]
+    pub fn as_judged(self, standard: Answer, other: &Answer) -> Self {
+        let is_misfit =
+            |error: &&Error| ["FieldValueTypeInvalid", "FieldValueRequired"].contains(&error.reason.as_str());
+        let is_reported = |misfit: &Error| standard.lenient.errors.iter().any(|error| error.field == misfit.field);
+        let fits = Some(other.fits_types || other.lenient.errors.iter().filter(is_misfit).any(is_reported));
+        let mut strict = standard.strict;
+        let has_unknown_fields = strict.errors.len() > standard.lenient.errors.len();
+        strict.errors.retain(|error| !has_unknown_fields || error.reason == "UnknownField");
+        Self { strict, lenient: has_unknown_fields.then_some(standard.lenient), fits, ..self }
     }
 
     fn options(&self) -> Options<'_> {

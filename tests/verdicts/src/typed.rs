@@ -2,7 +2,7 @@
 
 use std::io;
 
-use keelgen_support::admission::Request;
+use keelgen_support::admission::{self, Request};
 use keelgen_support::{Admit, Options, UnknownFields, catalog, json};
 
 use crate::{Answer, Case};
@@ -10,8 +10,8 @@ use crate::{Answer, Case};
 /// What the generated type `T` says.
 pub fn ask_typed<T: Admit + Clone + PartialEq + 'static>(case: &Case) -> Answer {
     let answer = case.ask(&*catalog::typed::<T>());
-    let (fits_types, inconsistency) = (prepared::<T>(case).is_some(), inconsistency::<T>(case).map(str::to_owned));
-    Answer { fits_types, inconsistency, ..answer }
+    let (fits_types, old_fits_types) = (fits::<T>(&case.input), case.old.iter().all(fits::<T>));
+    Answer { fits_types, old_fits_types, inconsistency: inconsistency::<T>(case).map(str::to_owned), ..answer }
 }
 
 /// Answers the JSON list of cases on standard input.
@@ -40,7 +40,7 @@ fn inconsistency<T: Admit + Clone + PartialEq>(case: &Case) -> Option<&'static s
         Some("apply_defaults() gives another object than admission")
     } else if without_status(&again) != without_status(&admitted) {
         Some("defaulting twice changes the object")
-    } else if serde_json::from_str::<T>(&serde_json::to_string(&admitted).ok()?).ok() != Some(admitted) {
+    } else if T::deserialize(&json::of(&admitted)).ok() != Some(admitted) {
         Some("the object does not survive a round trip")
     } else {
         None
@@ -69,19 +69,29 @@ fn without_status<T: Admit + Clone>(value: &T) -> T {
     T::deserialize(&object).unwrap_or_else(|_| value.clone())
 }
 
-/// The input as a typed value, if it can be one once it is pruned and defaulted.
-fn prepared<T: Admit>(case: &Case) -> Option<T> {
-    let request = Request::prepare(T::SHAPE, T::INFO, case.input.clone(), &Options::default(), &|_| {}).ok()?;
-    T::deserialize(&request.into_object()).ok()
+/// A document once it is pruned and defaulted, unless it is refused before that.
+fn prepared<T: Admit>(document: &json::Value) -> Option<json::Value> {
+    let request = Request::prepare(T::SHAPE, T::INFO, document.clone(), &Options::default(), &|_| {});
+    request.ok().map(Request::into_object)
+}
+
+fn fits<T: Admit>(document: &json::Value) -> bool {
+    prepared::<T>(document).is_none_or(|object| admission::fits(T::SHAPE, &object))
 }
 
 /// The input of a create as serde alone reads it, if the server has no more to do to it than to fill in defaults.
 fn decode_as_written<T: Admit>(case: &Case) -> Option<T> {
-    let is_untouched = case.old.is_none()
-        && case.lenient.is_none()
-        && case.input["metadata"] == json::of(&prepared::<T>(case)?)["metadata"];
-    let has_embedded_metadata = case.input["spec"].to_string().contains("\"metadata\":");
+    fn is_kept(given: &json::Value, stored: &json::Value) -> bool {
+        match given {
+            json::Value::Array(items) => items.iter().enumerate().all(|(index, item)| is_kept(item, &stored[index])),
+            json::Value::Object(members) => {
+                members.iter().all(|(key, it)| stored.get(key).is_some_and(|to| is_kept(it, to)))
+            }
+            _ => given == stored,
+        }
+    }
+    let stored = prepared::<T>(&case.input).filter(|stored| case.old.is_none() && admission::fits(T::SHAPE, stored))?;
     T::deserialize(&case.input)
         .ok()
-        .filter(|_| is_untouched && !has_embedded_metadata && !case.input.to_string().contains(":null"))
+        .filter(|_| is_kept(&case.input, &stored) && case.input["metadata"] == stored["metadata"])
 }

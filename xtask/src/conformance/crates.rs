@@ -21,7 +21,7 @@ impl Scratch {
     pub fn new(name: &str) -> Result<Self> {
         let folder = root().join("target/conformance").join(name);
         fs::create_dir_all(&folder)?;
-        // The same versions as ours, whose builds can then be shared.
+        // The same versions of the dependencies as ours.
         fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
         Ok(Self { folder })
     }
@@ -43,16 +43,44 @@ impl Scratch {
         let manifest = format!(
             "[workspace]\nresolver = \"3\"\nmembers = {members:?}\n\n[profile.dev]\ndebug = false\nincremental = false\n"
         );
-        Ok(fs::write(self.folder.join("Cargo.toml"), manifest)?)
+        self.write("Cargo.toml", &manifest)
+    }
+
+    /// A program that answers cases with the types at these paths of these crates.
+    fn write_asker(&self, name: &str, kinds: &[(String, String)]) -> Result<()> {
+        let verdicts = root().join("tests/verdicts");
+        let mut manifest = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[dependencies]\n");
+        writeln!(manifest, "keelgen-verdicts = {{ path = {verdicts:?} }}")?;
+        let mut main =
+            "fn main() -> std::io::Result<()> {\nlet name = std::env::args().nth(1).unwrap_or_default();\n".to_owned();
+        for (name, path) in kinds {
+            writeln!(manifest, "{name} = {{ path = \"../{name}\" }}")?;
+            writeln!(main, "if name == {name:?} {{ return keelgen_verdicts::serve::<{name}::{path}>(); }}")?;
+        }
+        self.write(&format!("{name}/Cargo.toml"), &manifest)?;
+        self.write(&format!("{name}/src/main.rs"), &(main + "Err(std::io::Error::other(name))\n}\n"))
+    }
+
+    /// Leaves a file that is unchanged alone, so that Cargo does too.
+    fn write(&self, name: &str, text: &str) -> Result<()> {
+        let path = self.folder.join(name);
+        if fs::read_to_string(&path).ok().as_deref() != Some(text) {
+            fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
+            fs::write(path, text)?;
+        }
+        Ok(())
+    }
+
+    fn lint(&self, arguments: &[&str]) -> Result<()> {
+        succeed(self.cargo(&["clippy", "--quiet"]).args(arguments).args(["--", "-D", "warnings"]))?;
+        succeed(
+            self.cargo(&["doc", "--quiet", "--no-deps", "--lib"]).args(arguments),
+        )
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Command {
         let mut command = cargo();
-        command
-            .current_dir(&self.folder)
-            .env("CARGO_TARGET_DIR", target())
-            .env("RUSTDOCFLAGS", "-D warnings")
-            .args(arguments);
+        command.current_dir(&self.folder).env("CARGO_TARGET_DIR", target()).env("RUSTDOCFLAGS", "-D warnings").args(arguments);
         command
     }
 }
@@ -61,43 +89,48 @@ pub(super) fn target() -> PathBuf {
     root().join("target/conformance/target")
 }
 
-/// A program that has the generated code of several CRDs.
+/// Programs that have the generated code of several CRDs each.
 pub(super) struct Compiled {
-    crates: HashMap<PathBuf, String>,
+    /// For each CRD, its crate and the program that has it.
+    crates: HashMap<PathBuf, (String, String)>,
     scratch: Scratch,
 }
 
+/// One program with every decoder would take one core and most of the memory.
+const CRATES_PER_PROGRAM: usize = 12;
+
 impl Compiled {
-    pub fn build<'a>(crds: impl Iterator<Item = (&'a Path, &'a [Case])>) -> Result<Self> {
-        let (scratch, mut crates) = (Scratch::new("each")?, HashMap::new());
-        let (mut dependencies, mut arms) = (String::new(), String::new());
-        for (crd, cases) in crds {
-            let name = crate_name(crd);
-            scratch.generate(&name, crd)?;
-            if let Some((api_version, kind)) = keelgen_verdicts::target(cases) {
-                let path = type_path(&scratch.folder.join(&name), api_version, kind)?;
-                writeln!(dependencies, "{name} = {{ path = \"../{name}\" }}")?;
-                writeln!(arms, "        {name:?} => keelgen_verdicts::serve::<{name}::{path}>(),")?;
+    /// With `lints`, clippy and rustdoc look at each crate too.
+    pub fn build(crds: &[(&Path, &[Case])], lints: bool) -> Result<Self> {
+        let (scratch, mut crates, mut members) = (Scratch::new("each")?, HashMap::new(), Vec::new());
+        for (number, batch) in crds.chunks(CRATES_PER_PROGRAM).enumerate() {
+            let (program, mut kinds) = (format!("asker{number}"), Vec::new());
+            for &(crd, cases) in batch {
+                let name = crate_name(crd);
+                scratch.generate(&name, crd)?;
+                if let Some((api_version, kind)) = keelgen_verdicts::target(cases) {
+                    kinds.push((name.clone(), type_path(&scratch.folder.join(&name), api_version, kind)?));
+                }
+                members.push(name.clone());
+                crates.insert(crd.to_owned(), (name, program.clone()));
             }
-            ensure!(crates.insert(crd.to_owned(), name).is_none(), "{} is there twice", crd.display());
+            scratch.write_asker(&program, &kinds)?;
+            members.push(program);
         }
-        let verdicts = root().join("tests/verdicts");
-        let manifest = format!(
-            "[package]\nname = \"asker\"\nedition = \"2024\"\n\n[dependencies]\nkeelgen-verdicts = {{ path = {verdicts:?} }}\n{dependencies}"
-        );
-        let main = format!(
-            "fn main() -> std::io::Result<()> {{\n    match std::env::args().nth(1).unwrap_or_default().as_str() {{\n{arms}        other => Err(std::io::Error::other(other)),\n    }}\n}}\n"
-        );
-        fs::create_dir_all(scratch.folder.join("asker/src"))?;
-        fs::write(scratch.folder.join("asker/Cargo.toml"), manifest)?;
-        fs::write(scratch.folder.join("asker/src/main.rs"), main)?;
-        scratch.set_members(&crates.values().cloned().chain(["asker".to_owned()]).collect::<Vec<_>>())?;
+        scratch.set_members(&members)?;
 
         eprintln!("compiling {} generated crates", crates.len());
-        succeed(&mut scratch.cargo(&["clippy", "--quiet", "--workspace", "--keep-going", "--", "-D", "warnings"]))?;
-        succeed(&mut scratch.cargo(&["doc", "--quiet", "--workspace", "--no-deps", "--keep-going"]))?;
-        succeed(&mut scratch.cargo(&["build", "--quiet", "--package", "asker"]))?;
-        println!("{} of {0} generated crates pass clippy and rustdoc with warnings denied", crates.len());
+        let built = scratch.cargo(&["build", "--quiet", "--workspace", "--keep-going"]).output()?;
+        let said = String::from_utf8_lossy(&built.stderr);
+        ensure!(
+            built.status.success() && !said.contains("warning"),
+            "generated code does not compile cleanly:\n{said}"
+        );
+        if lints {
+            scratch.lint(&["--workspace", "--keep-going"])?;
+        }
+        let also = if lints { ", and pass clippy and rustdoc" } else { "" };
+        println!("{} of {} generated crates compile without a warning{also}", crates.len(), crds.len());
         Ok(Self { crates, scratch })
     }
 
@@ -105,12 +138,10 @@ impl Compiled {
         if cases.is_empty() {
             return Ok(Vec::new());
         }
-        let questions = self.scratch.folder.join("cases.json");
+        let (questions, (name, program)) = (self.scratch.folder.join("cases.json"), &self.crates[crd]);
         fs::write(&questions, serde_json::to_vec(cases)?)?;
-        let output = Command::new(target().join("debug/asker"))
-            .arg(&self.crates[crd])
-            .stdin(fs::File::open(questions)?)
-            .output()?;
+        let mut asker = Command::new(target().join("debug").join(program));
+        let output = asker.arg(name).stdin(fs::File::open(questions)?).output()?;
         ensure!(
             output.status.success(),
             "the code of {} failed: {}",
@@ -121,32 +152,25 @@ impl Compiled {
     }
 }
 
-/// Checks a whole folder of CRDs as one crate, a group at a time, as all at once would need too much memory.
+/// Checks a whole folder of CRDs as one crate, with `kube`. All its modules at once would need too much memory.
 pub(super) fn check_as_one(folder: &Path) -> Result<()> {
+    const FEATURES_AT_ONCE: usize = 25;
     let scratch = Scratch::new("whole")?;
     scratch.generate("all", folder)?;
     scratch.set_members(&["all".to_owned()])?;
     let manifest: toml::Table = fs::read_to_string(scratch.folder.join("all/Cargo.toml"))?.parse()?;
     let features = manifest["features"]["default"].as_array().context("the crate has no features")?;
     let features: Vec<_> = features.iter().filter_map(|feature| feature.as_str()).collect();
-    for batch in features.chunks(FEATURES_AT_ONCE) {
-        let features = format!("kube,latest,{}", batch.join(","));
-        succeed(&mut scratch.cargo(&[
-            "clippy",
-            "--quiet",
-            "--no-default-features",
-            "--features",
-            &features,
-            "--",
-            "-D",
-            "warnings",
-        ]))?;
-    }
-    println!("{} as one crate: all {} modules pass clippy with warnings denied", folder.display(), features.len());
+    let lint = |batch: &[&str]| {
+        let linted =
+            scratch.lint(&["--no-default-features", "--features", &format!("kube,latest,{}", batch.join(","))]);
+        linted.inspect_err(|error| eprintln!("{error}")).is_ok()
+    };
+    let failed = features.chunks(FEATURES_AT_ONCE).filter(|batch| !lint(batch)).count();
+    ensure!(failed == 0, "{failed} sets of the crate's features fail");
+    println!("{} as one crate: all {} modules pass clippy and rustdoc", folder.display(), features.len());
     Ok(())
 }
-
-const FEATURES_AT_ONCE: usize = 25;
 
 fn crate_name(crd: &Path) -> String {
     let parts = crd

@@ -9,7 +9,7 @@ mod tally;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use keelgen_model::{Loader, SchemaArgument};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 use keelgen_verdicts::{Answer, Case, Route};
@@ -23,9 +23,9 @@ pub struct Arguments {
     /// The folder with verdicts/, and the CRDs that they are about [default: ../shared/corpus]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
-    /// Take the verdicts from this folder instead. Each NAME.jsonl or NAME.jsonl.gz is about the corpus's folder NAME
+    /// Also take the verdicts in this folder. Each NAME.jsonl or NAME.jsonl.gz is about the corpus's folder NAME
     #[arg(long, value_name = "DIR")]
-    verdicts: Option<PathBuf>,
+    verdicts: Vec<PathBuf>,
     /// Compile every CRD, and all of them as one crate, instead of a sample
     #[arg(long)]
     full: bool,
@@ -46,8 +46,16 @@ pub struct Arguments {
 /// One file of verdicts.
 struct Suite {
     name: String,
+    /// Whether it comes from `--verdicts`, and is counted apart.
+    is_extra: bool,
     /// The cases of each CRD in the suite's folder. One that the server refuses to install has none.
     crds: BTreeMap<PathBuf, Vec<Case>>,
+}
+
+impl Suite {
+    fn label(&self) -> String {
+        format!("{}{}", if self.is_extra { "extra " } else { "" }, self.name)
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -58,14 +66,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.drift_only {
         return drift::run(&corpus, arguments.full);
     }
-    let is_whole_run = !arguments.admit_only && arguments.only.is_none() && arguments.verdicts.is_none();
+    let is_whole_run = !arguments.admit_only && arguments.only.is_none() && arguments.verdicts.is_empty();
     let drift = if is_whole_run { drift::run(&corpus, arguments.full) } else { Ok(()) };
     let proto = if is_whole_run { proto::run(arguments.full) } else { Ok(()) };
     against_verdicts(arguments, corpus).and(drift).and(proto)
 }
 
 fn against_verdicts(arguments: &Arguments, corpus: PathBuf) -> Result<()> {
-    let mut suites = read_suites(&corpus, &arguments.verdicts.clone().unwrap_or_else(|| corpus.join("verdicts")))?;
+    let mut suites = read_suites(&corpus, &corpus.join("verdicts"))?;
+    for folder in &arguments.verdicts {
+        suites.extend(read_suites(&corpus, folder)?.into_iter().map(|suite| Suite { is_extra: true, ..suite }));
+    }
     for (suite, only) in suites.iter_mut().zip(arguments.only.iter().cycle()) {
         suite.crds.retain(|path, _| path.to_string_lossy().contains(only));
     }
@@ -73,7 +84,7 @@ fn against_verdicts(arguments: &Arguments, corpus: PathBuf) -> Result<()> {
     let mut admit = Tally::new(Route::Admit);
     for suite in &suites {
         for (crd, cases) in &suite.crds {
-            admit.add(&suite.name, cases, &ask_admit(crd, cases)?)?;
+            admit.add(&suite.label(), cases, &ask_admit(crd, cases)?)?;
         }
     }
     let admit = admit.finish();
@@ -81,20 +92,29 @@ fn against_verdicts(arguments: &Arguments, corpus: PathBuf) -> Result<()> {
         return admit;
     }
 
-    let sampled = |suite: &Suite| {
-        if suite.name == "crds" && !arguments.full && arguments.only.is_none() { SAMPLE_STEP } else { 1 }
-    };
-    let chosen = suites
-        .iter()
-        .flat_map(|suite| suite.crds.iter().step_by(sampled(suite)).map(move |(crd, cases)| (suite, crd, cases)));
-    let chosen: Vec<_> = chosen.collect();
-    let compiled = crates::Compiled::build(chosen.iter().map(|(_, crd, cases)| (crd.as_path(), cases.as_slice())))?;
-    let mut generated = Tally::new(Route::Generated);
-    for (suite, crd, cases) in chosen {
-        generated.add(&suite.name, cases, &compiled.ask(crd, cases)?)?;
+    std::thread::scope(|scope| {
+        // One crate keeps only one core busy.
+        let as_one = arguments.full.then(|| scope.spawn(|| crates::check_as_one(&corpus.join("crds"))));
+        let generated = ask_generated(&suites, arguments);
+        let as_one = as_one.map_or(Ok(Ok(())), |thread| thread.join()).map_err(|_| anyhow!("a check panicked"))?;
+        admit.and(generated).and(as_one)
+    })
+}
+
+fn ask_generated(suites: &[Suite], arguments: &Arguments) -> Result<()> {
+    let is_sample = !arguments.full && arguments.only.is_none();
+    let step = |suite: &Suite| if suite.name == "crds" && is_sample { SAMPLE_STEP } else { 1 };
+    let chosen = suites.iter().flat_map(|suite| suite.crds.iter().step_by(step(suite)).map(move |crd| (suite, crd)));
+    let mut seen = BTreeSet::new();
+    let crds = chosen.clone().map(|(_, (crd, cases))| (crd.as_path(), cases.as_slice()));
+    let crds: Vec<_> = crds.filter(|(crd, _)| seen.insert(*crd)).collect();
+    // The full run lints all of the code once, as one crate.
+    let compiled = crates::Compiled::build(&crds, !arguments.full)?;
+    let mut tally = Tally::new(Route::Generated);
+    for (suite, (crd, cases)) in chosen {
+        tally.add(&suite.label(), cases, &compiled.ask(crd, cases)?)?;
     }
-    admit.and(generated.finish())?;
-    if arguments.full { crates::check_as_one(&corpus.join("crds")) } else { Ok(()) }
+    tally.finish()
 }
 
 fn read_suites(corpus: &Path, verdicts: &Path) -> Result<Vec<Suite>> {
@@ -123,7 +143,7 @@ fn read_suites(corpus: &Path, verdicts: &Path) -> Result<Vec<Suite>> {
                 crds.entry(crd).or_default();
             }
         }
-        suites.push(Suite { name, crds });
+        suites.push(Suite { name, is_extra: false, crds });
     }
     ensure!(!suites.is_empty(), "there are no verdicts in {}", verdicts.display());
     Ok(suites)

@@ -23,7 +23,7 @@ impl Tally {
         let (total, agreed) = self.suites.entry(suite.to_owned()).or_default();
         for (case, answer) in cases.iter().zip(answers) {
             *total += 1;
-            match (case.compare(answer, self.route), case.known_difference(self.route)) {
+            match (case.compare(answer, self.route), case.known_difference(answer, self.route)) {
                 (Ok(()), _) => *agreed += 1,
                 (Err(_), Some(kind)) => self.known.entry(kind).or_default().push(case.id.clone()),
                 (Err(difference), None) => {
@@ -44,7 +44,7 @@ impl Tally {
         println!("{title}:");
         self.suites
             .iter()
-            .for_each(|(suite, (total, agreed))| println!("  {suite:<10} {agreed:>6} of {total:>6} agree"));
+            .for_each(|(suite, (total, agreed))| println!("  {suite:<14} {agreed:>6} of {total:>6} agree"));
         self.known.iter().for_each(|(kind, ids)| println!("  known difference, {kind}: {}", ids.join(", ")));
         let (total, known) = (
             self.suites.values().map(|(total, _)| total).sum::<usize>(),

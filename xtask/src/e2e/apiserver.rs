@@ -38,9 +38,8 @@ impl<'a> ApiServer<'a> {
         ))?;
         sandbox.start("etcd", "etcd --data-dir /w/etcd")?;
         let apiserver = format!(
-            "kube-apiserver --etcd-servers http://127.0.0.1:2379 --bind-address {ADDRESS} \
-             --advertise-address {ADDRESS} --tls-cert-file {PKI}/apiserver.crt \
-             --tls-private-key-file {PKI}/apiserver.key \
+            "kube-apiserver --etcd-servers http://127.0.0.1:2379 --bind-address {ADDRESS} --advertise-address {ADDRESS} \
+             --tls-cert-file {PKI}/apiserver.crt --tls-private-key-file {PKI}/apiserver.key \
              --client-ca-file {PKI}/ca.crt --authorization-mode Node,RBAC --enable-bootstrap-token-auth \
              --service-account-key-file {PKI}/sa.pub --service-account-signing-key-file {PKI}/sa.key \
              --service-account-issuer https://kubernetes.default.svc --service-cluster-ip-range 10.96.0.0/12"

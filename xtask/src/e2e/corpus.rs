@@ -72,9 +72,7 @@ fn template(context: &Context, name: &str) -> Result<String> {
         ensure!(nodes.iter().any(|(name, _)| name.contains(role)), "no file is named *{role}*");
     }
     let version = judge_nodes(context, &nodes)?;
-    // `validate` is as strict as a server about the empty key that is pinned above.
-    let validate = "validate --format json --print --var AZURE_SSH_PUBLIC_KEY=a cluster.yaml";
-    let admitted = with_gaps_filled(validate).bytes(b"")?;
+    let admitted = with_gaps_filled("validate --format json --print cluster.yaml").feed(b"")?.stdout;
     let objects: Vec<Value> =
         serde_json::Deserializer::from_slice(&admitted).into_iter().collect::<serde_json::Result<_>>()?;
     let values = read_back(context, &objects, &nodes)?;

@@ -12,6 +12,7 @@ mod keelgen;
 mod node;
 mod process;
 mod sandbox;
+mod types;
 mod witnesses;
 
 use std::path::PathBuf;
@@ -56,7 +57,8 @@ impl Check {
 /// Installs the judges and runs the checks, one on each core.
 pub fn run(arguments: &Arguments) -> Result<()> {
     // The longest first.
-    let mut checks = cluster::checks();
+    let mut checks = types::checks();
+    checks.extend(cluster::checks());
     checks.extend(witnesses::checks());
     checks.extend(corpus::checks(&arguments.corpus)?);
     checks.extend(apply::checks());
@@ -65,7 +67,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(!checks.is_empty(), "no check has such a name");
 
     let start = Instant::now();
-    let context = Context { judges: Judges::install()?, corpus: arguments.corpus.canonicalize()?, keelgen: build()? };
+    let context = Context {
+        judges: Judges::install()?,
+        corpus: arguments.corpus.canonicalize()?,
+        keelgen: build(&["--bin", "keelgen"])?,
+    };
     let (total, queue) = (checks.len(), Mutex::new(checks.into_iter()));
     let work = || std::iter::from_fn(|| queue.lock().ok()?.next()).filter(|check| passes(check, &context)).count();
     let passed: usize = thread::scope(|scope| {
@@ -87,11 +93,11 @@ fn passes(check: &Check, context: &Context) -> bool {
     result.is_ok()
 }
 
-/// Builds the binary, and returns its path.
-fn build() -> Result<PathBuf> {
+/// Builds a package's binary, and returns its path.
+fn build(package: &[&str]) -> Result<PathBuf> {
     let mut cargo = crate::cargo();
-    cargo.args(["build", "--package", "keelgen", "--message-format", "json-render-diagnostics"]);
+    cargo.args(["build", "--message-format", "json-render-diagnostics"]).args(package);
     let executable =
         |line: &str| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
-    cargo.text()?.lines().rev().find_map(executable).context("cargo built no keelgen binary")
+    cargo.text()?.lines().rev().find_map(executable).context("cargo built no binary")
 }

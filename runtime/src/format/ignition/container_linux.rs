@@ -171,14 +171,8 @@ impl Translator<'_> {
 
     fn ignition(&mut self, s: &mut Section) -> Value {
         self.refuse(s, "config", "a config made for Ignition 2 cannot be merged into this one");
-        let authority = |t: &mut Self, s: &mut Section| {
-            let verification = t.nested(s, "verification", Self::verification);
-            json!({"source": t.text(s, "source"), "verification": verification})
-        };
-        let tls = |t: &mut Self, s: &mut Section| {
-            let authorities = t.list(s, "certificate_authorities", authority);
-            json!({"certificateAuthorities": authorities})
-        };
+        let authority = |t: &mut Self, s: &mut Section| json!({"source": t.text(s, "source"), "verification": t.nested(s, "verification", Self::verification)});
+        let tls = |t: &mut Self, s: &mut Section| json!({"certificateAuthorities": t.list(s, "certificate_authorities", authority)});
         json!({
             "security": self.nested(s, "security", |t, s| json!({"tls": t.nested(s, "tls", tls)})),
             "timeouts": self.nested(s, "timeouts", |t, s| json!({

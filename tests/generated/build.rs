@@ -1,0 +1,26 @@
+//! Generates code from the fixtures, the way a user's build script would.
+
+use std::path::Path;
+
+use keelgen_emit::{Config, Crate, Failure};
+
+fn main() -> Result<(), Failure> {
+    let plain = [
+        ("edge", &["edge"][..]),
+        ("awkward", &["awkward"]),
+        ("unusual", &["unusual"]),
+        ("json_schema", &["json-schema/catalog.schema.json", "json-schema/route.yaml"]),
+    ];
+    for (name, schemas) in plain {
+        let mut config = Crate::default();
+        config.name = Some(name.to_owned());
+        config.schemas = schemas.iter().map(|schema| Path::new("../fixtures").join(schema)).collect();
+        keelgen_emit::build(&config)?;
+    }
+    for mut config in Config::read(Path::new("../fixtures/settings/keelgen.toml"))?.crates {
+        // A build writes nothing into the checkout.
+        config.out.clear();
+        keelgen_emit::build(&config)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Bare JSON Schemas, and CRDs that are old or not structural.
+
+use keelgen_generated_tests::json_schema::catalog::{Catalog, Category, Currency, Person, Product, Tag};
+use keelgen_generated_tests::json_schema::route::Route;
+use keelgen_generated_tests::unusual::old::v1::{Candle, Lantern};
+use keelgen_support::{Admit, ApplyDefaults, IntOrString, Nullable, Options, Validate};
+use serde_json::{Value, json};
+
+use crate::{judge_both, load, places, set};
+
+fn catalog_with(more: &Value) -> Value {
+    let mut document = json!({"version": 2, "root": {"name": "all"}});
+    document.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap());
+    document
+}
+
+#[test]
+fn keywords_mean_what_json_schema_says() {
+    let cases: &[(Value, &[&str])] = &[
+        (json!({"owner": null, "note": null, "size": null, "anything": null, "id": "a", "flagOrNumber": 1.5}), &[]),
+        (json!({"owner": {"name": "x", "age": 149, "favourite": {"name": "ab", "open": 1}}, "discount": 19.99}), &[]),
+        (json!({"filter": ["a", ["b", ["c"]]], "payment": "cash", "prices": {"base": "x", "tea": 2}}), &[]),
+        (
+            json!({"featured": {"name": "abcd", "until": "2030-01-01"}, "payment": {"iban": "x"}, "tags": ["a", "b"]}),
+            &[],
+        ),
+        (json!({"version": 3}), &["version NotSupported"]),
+        (json!({"colour": 1}), &["colour UnknownField"]),
+        (json!({"tags": null}), &["tags TypeInvalid"]),
+        (json!({"note": "longer"}), &["note TooLong"]),
+        (json!({"currency": "USD", "size": "L"}), &["currency NotSupported", "size NotSupported"]),
+        (json!({"nothing": 1}), &["nothing Invalid"]),
+        (json!({"discount": 0}), &["discount Invalid"]),
+        (json!({"discount": 0.515}), &["discount Invalid"]),
+        (json!({"flagOrNumber": "x"}), &["flagOrNumber Invalid", "flagOrNumber TypeInvalid"]),
+        (json!({"tags": ["a", "", "a"]}), &["tags[1] Invalid", "tags[2] Duplicate"]),
+        (json!({"owner": {"name": "x", "age": 150}}), &["owner.age Invalid"]),
+        (
+            json!({"root": {"name": "a", "parent": {"name": "b", "children": [{"name": ""}]}}}),
+            &["root.parent.children[0].name Invalid"],
+        ),
+        (json!({"featured": {"name": "a"}}), &["featured.name Invalid", "featured.until Required"]),
+        (json!({"featured": {"name": "abcde", "until": "2030-01-01"}}), &["featured.name TooLong"]),
+        (json!({"prices": {"tea": -1}}), &["prices[tea] Invalid"]),
+    ];
+    let apis = load("json-schema/catalog.schema.json", None);
+    for (more, expected) in cases {
+        let verdict = judge_both::<Catalog>(&apis[0], &catalog_with(more), &Options::default());
+        assert_eq!(places(&verdict.report.errors), set(expected), "{more}");
+        for (key, given) in more.as_object().unwrap().iter().filter(|_| expected.is_empty()) {
+            assert_eq!(verdict.value.as_ref().unwrap().get(key), Some(given), "{key} was not kept");
+        }
+    }
+    for more in
+        [json!({"filter": ["a", [[]]]}), json!({"payment": {"iban": "x", "pin": 1}}), json!({"payment": "card"})]
+    {
+        assert!(
+            !judge_both::<Catalog>(&apis[0], &catalog_with(&more), &Options::default()).report.is_valid(),
+            "{more}"
+        );
+    }
+}
+
+#[test]
+fn definitions_are_named_types_and_may_hold_themselves() {
+    let root = Category {
+        parent: Some(Box::new(Category::new("top"))),
+        products: Some(vec![Product::new("tea")]),
+        ..Category::new("all")
+    };
+    let mut catalog = Catalog::new(root, json!(2));
+    (catalog.owner, catalog.id, catalog.tags) =
+        (Nullable::Value(Person::new("x")), Some(IntOrString::Int(1)), Some(vec![Tag::from("a")]));
+    catalog.apply_defaults();
+    assert_eq!((&catalog.currency, catalog.root.parent.as_ref().unwrap().visible), (&Some(Currency::Eur), Some(true)));
+    assert_eq!(catalog.validate(), Ok(()));
+}
+
+#[test]
+fn a_document_need_not_be_an_object() {
+    let apis = load("json-schema/route.yaml", None);
+    let judge = |document| judge_both::<Route>(&apis[0], &document, &Options::default());
+    assert_eq!(judge(json!([{"stop": "Quay"}])).value, Some(json!([{"stop": "Quay", "minutes": 2}])));
+    assert_eq!(places(&judge(json!([{"stop": "quay"}])).report.errors), set(&["[0].stop Invalid"]));
+    assert_eq!(places(&judge(json!([])).report.errors), set(&["Invalid"]));
+}
+
+#[test]
+fn a_crd_of_v1beta1_prunes_nothing() {
+    let apis = load("unusual/old-layout.yaml", None);
+    let object =
+        |kind, spec| json!({"apiVersion": "old.example.com/v1", "kind": kind, "metadata": {"name": "a"}, "spec": spec});
+    let lantern =
+        object("Lantern", json!({"wick": "a", "port": 80, "panes": ["x"], "spares": [{"a": 1}], "oil": {"ml": 2}}));
+    assert_eq!(judge_both::<Lantern>(&apis[1], &lantern, &Options::default()).value, Some(lantern.clone()));
+    assert_eq!(Lantern::admit(lantern).unwrap().spec.unwrap().port, Some(IntOrString::Int(80)));
+    assert!(
+        !judge_both::<Lantern>(&apis[1], &object("Lantern", json!({"wick": "a", "panes": [1]})), &Options::default())
+            .report
+            .is_valid()
+    );
+    let candle = object("Candle", json!({"any": ["thing"]}));
+    assert_eq!(judge_both::<Candle>(&apis[0], &candle, &Options::default()).value, Some(candle));
+}

@@ -1,0 +1,45 @@
+//! Generated code, compiled and run beside the run-time validator. One binary, as each would link all of it.
+
+mod json_schema;
+mod rules_files;
+mod types;
+mod verdicts;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use keelgen_model::{Api, Loader, SchemaArgument};
+use keelgen_support::{Admit, Options, Problem, Report, Verdict, catalog};
+use serde_json::Value;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures").join(name)
+}
+
+fn load(schema: &str, rules: Option<&str>) -> Vec<Api> {
+    let mut loader = Loader::default();
+    loader.schemas(&SchemaArgument::parse(fixture(schema)));
+    rules.into_iter().for_each(|rules| loader.rules(&fixture(rules)));
+    loader.finish().unwrap().apis
+}
+
+/// Each problem as `path Reason`.
+fn places(problems: &[Problem]) -> BTreeSet<String> {
+    let real = problems.iter().filter(|problem| !problem.is_rules_skipped());
+    real.map(|problem| format!("{} {:?}", problem.path, problem.reason).trim().to_owned()).collect()
+}
+
+fn set(places: &[&str]) -> BTreeSet<String> {
+    places.iter().map(|&place| place.to_owned()).collect()
+}
+
+/// The verdict of the generated type `T`, which must also be that of the run-time validator.
+#[track_caller]
+fn judge_both<T: Admit + 'static>(api: &Api, document: &Value, options: &Options<'_>) -> Verdict<Value> {
+    let generated = catalog::typed::<T>().admit(document.clone(), options);
+    let loaded = keelgen_admit::admit(api, document.clone(), options);
+    let summary = |report: &Report| (places(&report.errors), places(&report.warnings));
+    assert_eq!(summary(&generated.report), summary(&loaded.report), "{document}");
+    assert_eq!(generated.value, loaded.value, "{document}");
+    generated
+}

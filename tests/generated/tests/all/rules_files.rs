@@ -1,0 +1,62 @@
+//! What a rules file adds, in generated code and at run time alike.
+
+use keelgen_generated_tests::ruled::bakery::v1::{Mode, Oven, OvenSpec};
+use keelgen_support::{ApplyDefaults, Options, Validate, Verdict};
+use serde_json::{Value, json};
+
+use crate::{judge_both, load, places, set};
+
+fn judge(spec: Value, options: Options<'_>) -> Verdict<Value> {
+    let apis = load("settings/oven.yaml", Some("settings/rules.yaml"));
+    let document =
+        json!({"apiVersion": "bakery.example.com/v1", "kind": "Oven", "metadata": {"name": "big"}, "spec": spec});
+    judge_both::<Oven>(&apis[0], &document, &options)
+}
+
+#[test]
+fn defaults_come_before_the_check_for_required_fields() {
+    let object = judge(json!({"room": "yard"}), Options::default()).value.unwrap();
+    assert_eq!(object["spec"], json!({"room": "yard", "label": "yard/big", "mode": "fan"}));
+    assert_eq!(
+        places(&judge(json!({}), Options::default()).report.errors),
+        set(&["spec.label Required", "spec.room Required"])
+    );
+}
+
+#[test]
+fn keywords_and_rules_are_errors_or_warnings() {
+    let report =
+        judge(json!({"room": "Yard", "mode": "grill", "trays": [{"name": "a", "level": 6}, {}]}), Options::default())
+            .report;
+    assert_eq!(
+        places(&report.errors),
+        set(&["spec.room Invalid", "spec.trays Invalid", "spec.trays[1].name Required"])
+    );
+    assert_eq!(places(&report.warnings), set(&["spec.trays[0].level Invalid"]));
+
+    let verdict = judge(json!({"room": "attic"}), Options::default());
+    assert!(verdict.value.is_some());
+    assert_eq!(verdict.report.to_string(), "warning: spec: the attic gets hot");
+}
+
+#[test]
+fn schema_only_leaves_all_of_it_out() {
+    let spec = json!({"room": "Yard", "label": "x", "trays": [{}]});
+    assert_eq!(judge(spec.clone(), Options::default().schema_only(true)).value.unwrap()["spec"], spec);
+}
+
+#[test]
+fn typed_values_get_the_same() {
+    let mut oven = Oven::new("big", OvenSpec::new("label", "Yard"));
+    oven.apply_defaults();
+    assert_eq!(oven.spec.as_ref().unwrap().mode, Some(Mode::Fan));
+    assert_eq!(places(&oven.validate().unwrap_err().errors), set(&["spec.room Invalid"]));
+}
+
+#[test]
+fn a_secret_is_in_no_message_and_no_debug_output() {
+    let report = judge(json!({"room": "yard", "pin": "9876"}), Options::default()).report;
+    assert!(report.errors[0].secret);
+    let spec = OvenSpec { pin: Some("9876".into()), ..OvenSpec::new("label", "yard") };
+    assert!(!format!("{report} {report:?} {spec:?}").contains("9876"));
+}

@@ -1,0 +1,112 @@
+//! Generated crates, built by Cargo outside the checkout.
+
+use std::process::Command;
+
+use keelgen_tests::{Project, Ran, project, repository};
+use serde_json::json;
+
+use crate::crd;
+
+/// Runs Cargo with our own versions of the dependencies, and a target folder that all these tests share.
+fn cargo(project: &Project, folder: &str, arguments: &str) -> Ran {
+    project.write(&format!("{folder}/Cargo.lock"), std::fs::read(repository().join("Cargo.lock")).unwrap());
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .env("CARGO_TARGET_DIR", env!("CARGO_TARGET_TMPDIR"))
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .env("CARGO_INCREMENTAL", "0");
+    let (command, rest) = arguments.split_once(' ').unwrap_or((arguments, ""));
+    project.run(
+        cargo
+            .args([command, "--quiet", "--manifest-path", &format!("{folder}/Cargo.toml")])
+            .args(rest.split_whitespace()),
+        "",
+    )
+}
+
+#[test]
+fn a_new_field_is_typed_defaulted_and_validated_with_no_other_edit() {
+    let project = project!();
+    let file = "schemas/azure/v1alpha3.yaml";
+    project.copy(file).write("keelgen.toml", "[[crate]]\nout = 'pools'\nschemas = ['schemas/azure']\nbin = true\n");
+    project.keelgen("generate").exits(0);
+    project.keelgen("generate --check").exits(0);
+
+    let schema = project.read(file);
+    let sku = schema.lines().find(|line| line.trim() == "sku:").unwrap();
+    let zone = sku.replace("sku:", "zone: {type: string, default: north-1, pattern: '^[a-z]+-[0-9]$'}");
+    project.write(file, schema.replace(&format!("\n{sku}\n"), &format!("\n{zone}\n{sku}\n")));
+    project.keelgen("generate --check").exits(1).says("+    pub zone: Option<String>,");
+    project.keelgen("generate").exits(0);
+
+    let pool = |spec| {
+        let (api_version, kind) = ("exp.infrastructure.cluster.x-k8s.io/v1alpha3", "AzureManagedMachinePool");
+        json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}, "spec": spec})
+    };
+    project.write(
+        "pools.jsonl",
+        format!("{}\n{}\n", pool(json!({"sku": "s"})), pool(json!({"sku": "s", "zone": "North"}))),
+    );
+    let ran = cargo(&project, "pools", "run -- pools.jsonl").exits(1);
+    assert_eq!(ran.stderr, "", "the crate has warnings");
+    let lines = ran.json_lines();
+    assert_eq!(lines[0]["object"]["spec"], json!({"sku": "s", "zone": "north-1"}));
+    assert_eq!((&lines[1]["errors"][0]["field"], &lines[1]["errors"][0]["line"]), (&json!("spec.zone"), &json!(2)));
+    assert_eq!(
+        ran.stdout,
+        project.keelgen("validate pools.jsonl --schema schemas --format json --print").exits(1).stdout
+    );
+}
+
+#[test]
+fn one_program_uses_two_crates_that_were_generated_apart() {
+    let project = project!();
+    project
+        .write("ship.yaml", crd("Ship", "masts: {type: integer, default: 2}"))
+        .write("boat.yaml", crd("Boat", "oars: {type: integer, minimum: 2}"));
+    project.keelgen("generate ship.yaml --out fleet/ships").exits(0);
+    project.keelgen("generate boat.yaml --out fleet/boats").exits(0);
+    let dependencies = "[dependencies]\nships = { path = 'ships' }\nboats = { path = 'boats' }\n";
+    project
+        .write("fleet/Cargo.toml", format!("[workspace]\n[package]\nname = 'fleet'\nedition = '2024'\n{dependencies}"));
+    let main = r#"
+        use boats::{Validate, example::v1::BoatSpec};
+        use ships::{ApplyDefaults, example::v1::ShipSpec};
+        fn main() {
+            let mut ship = ShipSpec::default();
+            ship.apply_defaults();
+            print!("{:?}, {}", ship.masts, BoatSpec { oars: Some(1) }.validate().unwrap_err());
+        }"#;
+    let ran = cargo(project.write("fleet/src/main.rs", main), "fleet", "run").exits(0);
+    assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), ("Some(2), oars: must be at least 2", ""));
+
+    let tree = cargo(&project, "fleet", "tree --prefix none --edges normal").exits(0).stdout;
+    for heavy in ["kube", "k8s-openapi", "cel", "granit-parser", "prost"] {
+        assert!(!tree.lines().any(|line| line.starts_with(&format!("{heavy} v"))), "{heavy} is built:\n{tree}");
+    }
+}
+
+#[test]
+fn the_copy_of_support_has_the_dependencies_of_the_original() {
+    let project = project!();
+    project.write("crd.yaml", crd("Ship", "")).keelgen("generate crd.yaml --out out").exits(0);
+    let read = |path: std::path::PathBuf| std::fs::read_to_string(path).unwrap().parse::<toml::Table>().unwrap();
+    let [copy, original, workspace] = [
+        project.path("out/support/Cargo.toml"),
+        repository().join("support/Cargo.toml"),
+        repository().join("Cargo.toml"),
+    ]
+    .map(read);
+    let version = |entry: &toml::Value| entry.get("version").unwrap_or(entry).clone();
+    // Only the generator needs the sources.
+    for name in original["dependencies"].as_table().unwrap().keys().filter(|name| *name != "include_dir") {
+        assert_eq!(
+            copy["dependencies"].get(name).map(version),
+            Some(version(&workspace["workspace"]["dependencies"][name])),
+            "{name}"
+        );
+    }
+    for (name, needs) in original["features"].as_table().unwrap().iter().filter(|(name, _)| *name != "sources") {
+        assert_eq!(copy["features"].get(name), Some(needs), "{name}");
+    }
+}

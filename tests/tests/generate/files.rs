@@ -1,0 +1,125 @@
+//! What is written, what is checked, and what is never touched.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use keelgen_support::document::find_files;
+use keelgen_tests::{Project, project, repository};
+
+use crate::{crd, crd_of};
+
+const GENERATE: &str = "generate crd.yaml --out out";
+const CHECK: &str = "generate crd.yaml --out out --check";
+
+fn generated() -> Project {
+    let project = project!();
+    project.write("crd.yaml", crd("Ship", "name: {type: string}")).keelgen(GENERATE).exits(0);
+    project
+}
+
+fn contents(folder: &std::path::Path) -> BTreeMap<String, String> {
+    let files = find_files(folder, &["rs", "toml", "json", "lock"]).unwrap().into_iter();
+    files
+        .map(|file| (file.strip_prefix(folder).unwrap().display().to_string(), fs::read_to_string(&file).unwrap()))
+        .collect()
+}
+
+#[test]
+fn the_committed_crates_are_restored_byte_for_byte() {
+    let project = project!();
+    project.copy("keelgen.toml").copy("schemas").copy("proto").copy("generated").copy("support/Cargo.toml");
+    for entry in fs::read_dir(project.path("generated")).unwrap() {
+        fs::remove_dir_all(entry.unwrap().path().join("src")).unwrap();
+    }
+    project.keelgen("generate --check").exits(1).says("is missing");
+    project.keelgen("generate").exits(0);
+    assert!(
+        contents(&project.path("generated")) == contents(&repository().join("generated")),
+        "run `cargo xtask codegen`"
+    );
+}
+
+#[test]
+fn check_names_stale_missing_and_orphaned_files_and_writes_nothing() {
+    let project = generated();
+    project.keelgen(CHECK).exits(0);
+    project
+        .write("out/src/mine.rs", "// mine\n")
+        .write("out/src/lib.rs", project.read("out/src/lib.rs") + "// edited\n");
+    fs::remove_file(project.path("out/src/example/v1/validate.rs")).unwrap();
+    let before = contents(&project.path("out"));
+    let ran = project.keelgen(CHECK).exits(1).says("lib.rs is stale").says("-// edited").says("validate.rs is missing");
+    ran.says("mine.rs is orphaned").says("run `keelgen generate crd.yaml --out out`");
+    assert_eq!(contents(&project.path("out")), before);
+}
+
+#[test]
+fn check_tells_another_generator_from_a_changed_schema() {
+    let project = generated();
+    let lock = project
+        .read("out/keelgen.lock")
+        .replace(&format!("generator = \"{}\"", env!("CARGO_PKG_VERSION")), "generator = \"0.0.1\"");
+    project.write("out/keelgen.lock", lock).keelgen(CHECK).exits(1).says("keelgen 0.0.1 wrote the folder");
+}
+
+#[test]
+fn an_unchanged_file_is_not_rewritten() {
+    let project = generated();
+    let modified = || fs::metadata(project.path("out/src/lib.rs")).unwrap().modified().unwrap();
+    let before = modified();
+    project
+        .write("crd.yaml", crd("Ship", "name: {type: string, minLength: 1}"))
+        .keelgen(GENERATE)
+        .exits(0)
+        .says("2 written");
+    assert_eq!(modified(), before);
+}
+
+#[test]
+fn only_what_keelgen_wrote_is_removed() {
+    let project = generated();
+    project.write("out/src/mine.rs", "// mine\n").write("outside.txt", "mine");
+    project.write(
+        "out/keelgen.lock",
+        project.read("out/keelgen.lock").replace("files = [", "files = [\"../outside.txt\","),
+    );
+    project.write("crd.yaml", crd_of("example.com", "v2", "Ship", "")).keelgen(GENERATE).exits(0);
+    assert!(!project.path("out/src/example/v1").exists());
+    assert!(project.path("out/src/mine.rs").exists() && project.path("outside.txt").exists());
+}
+
+#[test]
+fn nothing_is_written_over_a_file_of_the_user() {
+    let project = project!();
+    project.write("crd.yaml", crd("Ship", "")).write("out/Cargo.toml", "[package]\n");
+    project.keelgen(GENERATE).exits(2).says("Cargo.toml is in the way");
+    assert_eq!(contents(&project.path("out")).into_keys().collect::<Vec<_>>(), ["Cargo.toml"]);
+}
+
+#[test]
+fn a_broken_schema_leaves_the_old_output_whole() {
+    let project = generated();
+    let before = contents(&project.path("out"));
+    project.write("crd.yaml", crd("Ship", "name: {type: text}")).keelgen(GENERATE).exits(2).says("crd.yaml:18:");
+    assert_eq!(contents(&project.path("out")), before);
+}
+
+#[test]
+fn no_name_leads_outside_the_folder() {
+    let project = project!();
+    project
+        .write("crd.yaml", crd_of("../../x", "../y", "../Z", ""))
+        .keelgen("generate crd.yaml --out a/b/out")
+        .exits(0);
+    assert!(contents(&project.path("")).keys().all(|file| file.starts_with("a/b/out/")));
+}
+
+#[test]
+fn the_order_and_the_syntax_of_a_schema_change_nothing() {
+    let (yaml, other) = (project!(), project!());
+    yaml.write("crd.yaml", crd("Ship", "a: {type: string}, b: {type: integer, minimum: 1}")).keelgen(GENERATE).exits(0);
+    let reordered =
+        crd("Ship", r#""b": {"minimum": 1, "type": "integer"}, "a": {"type": "string"}"#).replace('\n', "\r\n");
+    other.keelgen_with_input("generate - --out out", &format!("\u{feff}{reordered}")).exits(0);
+    assert_eq!(contents(&yaml.path("out")), contents(&other.path("out")));
+}

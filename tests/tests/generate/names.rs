@@ -1,0 +1,114 @@
+//! Which types there are, and what they are called.
+
+use keelgen_tests::{Project, project};
+
+use crate::{crd, crd_of, object, types};
+
+fn generate(project: &Project, schema: &str) -> Vec<String> {
+    project.write("crd.yaml", schema).keelgen("generate crd.yaml --out out").exits(0);
+    types(project, "example/v1")
+}
+
+#[test]
+fn names_are_the_shortest_that_are_unambiguous() {
+    let (a, b, c) = (object("a"), object("b"), object("c"));
+    let properties = format!(
+        "policies: {{type: array, items: {a}}}, nodeRegistration: {b}, titled: {{title: Nice, type: string, enum: [x]}},
+         deck: {{type: object, properties: {{light: {c}, spec: {}}}}}, mast: {{type: object, properties: {{light: {}}}}}",
+        object("d"),
+        object("e"),
+    );
+    let expected = [
+        "Ship",
+        "Deck",
+        "DeckLight",
+        "DeckSpec",
+        "Mast",
+        "MastLight",
+        "Nice",
+        "NodeRegistration",
+        "Policy",
+        "ShipSpec",
+    ];
+    assert_eq!(generate(&project!(), &crd("Ship", &properties.replace('\n', ""))), expected);
+}
+
+#[test]
+fn equal_shapes_are_one_type_unless_their_rules_or_defaults_differ() {
+    let with = |more: &str| format!("{{type: object, description: x, properties: {{path: {{type: string{more}}}}}}}");
+    let (plain, limited, defaulted) = (object("path"), with(", maxLength: 1"), with(", default: a"));
+    let ship = crd(
+        "Ship",
+        &format!("livenessProbe: {plain}, startupProbe: {}, limited: {limited}, defaulted: {defaulted}", with("")),
+    );
+    let boat = crd("Boat", &format!("readinessProbe: {plain}"));
+    let expected = ["Boat", "Ship", "BoatSpec", "Defaulted", "Limited", "Probe", "ShipSpec"];
+    assert_eq!(generate(&project!(), &format!("{ship}---\n{boat}")), expected);
+}
+
+#[test]
+fn the_groups_of_one_project_share_their_types() {
+    let properties = format!("anchor: {}", object("weight"));
+    let [deck, hull, other] =
+        ["deck.ship.io", "hull.ship.io", "other.org"].map(|group| crd_of(group, "v1", "Part", &properties));
+    let project = project!();
+    project.write("crd.yaml", [deck, hull, other].join("---\n")).keelgen("generate crd.yaml --out out").exits(0);
+    assert_eq!(types(&project, "hull/v1"), ["Part"]);
+    assert!(project.read("out/src/hull/v1/mod.rs").contains("pub use super::super::deck::v1::{Anchor, PartSpec};"));
+    assert!(project.read("out/Cargo.toml").contains("hull-v1 = [\"deck-v1\"]\nother-v1 = []"));
+}
+
+#[test]
+fn a_newcomer_takes_no_name_from_a_type_or_a_field() {
+    let project = project!();
+    let mast = format!("mast: {{type: object, properties: {{light: {}}}}}, peakTemp: {{type: integer}}", object("a"));
+    assert_eq!(generate(&project, &crd("Ship", &mast)), ["Ship", "Light", "Mast", "ShipSpec"]);
+
+    let more =
+        format!("{mast}, deck: {{type: object, properties: {{light: {}}}}}, peak_temp: {{type: string}}", object("b"));
+    assert_eq!(generate(&project, &crd("Ship", &more)), ["Ship", "Deck", "DeckLight", "Light", "Mast", "ShipSpec"]);
+    let code = project.read("out/src/example/v1/mod.rs");
+    assert!(
+        code.contains("pub peak_temp: Option<i64>") && code.contains("pub peak_temp_snake: Option<String>"),
+        "{code}"
+    );
+    project.keelgen("generate crd.yaml --out out --check").exits(0);
+}
+
+#[test]
+fn a_type_that_splits_keeps_its_name_on_one_side_and_types_that_merge_keep_both() {
+    let project = project!();
+    let probes =
+        |first, second| crd("Ship", &format!("livenessProbe: {}, startupProbe: {}", object(first), object(second)));
+    assert_eq!(generate(&project, &probes("a", "a")), ["Ship", "Probe", "ShipSpec"]);
+    assert_eq!(generate(&project, &probes("a", "b")), ["Ship", "Probe", "ShipSpec", "StartupProbe"]);
+    assert_eq!(generate(&project, &probes("b", "b")), ["Ship", "Probe", "ShipSpec", "StartupProbe = Probe"]);
+    project.keelgen("generate crd.yaml --out out --check").exits(0);
+    assert_eq!(generate(&project, &probes("a", "b")), ["Ship", "Probe", "ShipSpec", "StartupProbe"]);
+}
+
+#[test]
+fn a_second_group_moves_no_module() {
+    let project = project!();
+    generate(&project, &crd("Ship", ""));
+    generate(&project, &format!("{}---\n{}", crd("Ship", ""), crd_of("example.org", "v1", "Boat", "")));
+    assert_eq!(types(&project, "example_org/v1"), ["Boat"]);
+}
+
+#[test]
+fn a_setting_that_matches_nothing_is_an_error_at_its_line() {
+    let project = project!();
+    let settings =
+        "[[crate]]\nout = 'out'\nschemas = ['crd.yaml']\nkinds = ['Ship', 'Shipp']\nrename = { ShipSpeck = 'Plan' }\n";
+    project.write("crd.yaml", crd("Ship", "a: {type: string}")).write("keelgen.toml", settings);
+    let ran = project.keelgen("generate").exits(2).says("`Shipp` in `kinds` matches nothing; did you mean `Ship`?");
+    ran.says("keelgen.toml:4:")
+        .says("`ShipSpeck` in `rename` matches nothing; did you mean `ShipSpec`?")
+        .says("keelgen.toml:5:");
+    assert!(!project.path("out").exists());
+    project
+        .write("keelgen.toml", settings.replace("kinds", "kind"))
+        .keelgen("generate")
+        .exits(2)
+        .says("unknown field `kind`");
+}

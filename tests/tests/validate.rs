@@ -1,0 +1,222 @@
+//! `keelgen validate`, as a user runs it.
+
+use keelgen_tests::{Project, project};
+use serde_json::{Value, json};
+
+const THREE_FAULTS: &str = "\
+apiVersion: bootstrap.cluster.x-k8s.io/v1alpha3
+kind: KubeadmConfigTemplate
+metadata:
+  name: workers
+spec:
+  template:
+    spec:
+      preKubeadmComands: [swapoff -a]
+      files:
+        - path: /etc/motd
+          permissions: 0644
+        - content: no path
+";
+
+fn oven(version: &str, spec: &str) -> String {
+    format!("apiVersion: bakery.example.com/{version}\nkind: Oven\nmetadata: {{name: big}}\nspec: {spec}\n")
+}
+
+fn bakery() -> Project {
+    let project = project!();
+    for file in ["oven.yaml", "rules.yaml"] {
+        project.write(
+            file,
+            std::fs::read(keelgen_tests::repository().join("tests/fixtures/settings").join(file)).unwrap(),
+        );
+    }
+    project
+}
+
+#[test]
+fn a_typo_a_wrong_type_and_a_missing_field_are_three_messages() {
+    let project = project!();
+    let expected = "\
+error: spec.template.spec.preKubeadmComands: unknown field; did you mean `preKubeadmCommands`?
+ --> workers.yaml:8:7
+  |
+8 |       preKubeadmComands: [swapoff -a]
+  |       ^^^^^^^^^^^^^^^^^
+
+error: spec.template.spec.files[0].permissions: must be a string, but is the number 420; put it in quotes
+  --> workers.yaml:11:11
+   |
+11 |           permissions: 0644
+   |           ^^^^^^^^^^^
+
+error: spec.template.spec.files[1].path: is required
+  --> workers.yaml:12:11
+   |
+12 |         - content: no path
+   |           ^
+
+";
+    project.write("workers.yaml", THREE_FAULTS);
+    assert_eq!(
+        project.keelgen("validate workers.yaml").exits(1).stderr,
+        format!("{expected}0 valid, 1 invalid, 0 skipped\n")
+    );
+    assert_eq!(project.keelgen("render workers.yaml --out data").exits(1).stderr, expected);
+    assert!(!project.path("data").exists());
+}
+
+#[test]
+fn json_has_a_line_for_each_document_in_order() {
+    let input = format!(
+        "kind: Namespace\napiVersion: v1\n---\n{}---\n{}",
+        oven("v1", "{room: a, label: b, heat: {}}"),
+        oven("v1", "{room: 1}")
+    );
+    let lines = bakery()
+        .keelgen_with_input("validate - --schema oven.yaml --format json --print", &input)
+        .exits(1)
+        .json_lines();
+    let skipped = json!({"file": "<stdin>", "index": 0, "apiVersion": "v1", "kind": "Namespace", "name": "", "status": "skipped", "errors": [], "warnings": []});
+    assert_eq!(lines[0], skipped);
+    assert_eq!((&lines[1]["status"], &lines[1]["object"]["spec"]["heat"]), (&json!("valid"), &json!({"high": 250})));
+    let error = json!({"field": "spec.label", "reason": "FieldValueRequired", "message": "is required", "line": 12, "column": 1});
+    assert_eq!((&lines[2]["index"], lines[2].get("object"), &lines[2]["errors"][1]), (&json!(2), None, &error));
+}
+
+#[test]
+fn print_gives_yaml_that_reads_back_as_the_stored_object() {
+    let (project, input) = (bakery(), oven("v1", "{room: 'yes', label: '0644', heat: {}}"));
+    let printed = project.keelgen_with_input("validate - --schema oven.yaml --print", &input).exits(0).stdout;
+    let again = project.keelgen_with_input("validate - --schema oven.yaml --format json --print", &printed).exits(0);
+    assert!(printed.contains("high: 250"));
+    assert_eq!(again.json_lines()[0]["object"]["spec"], json!({"room": "yes", "label": "0644", "heat": {"high": 250}}));
+}
+
+#[test]
+fn old_objects_make_updates_of_their_namesakes() {
+    let project = bakery();
+    let stale = oven("v1", "{room: a, label: b, heat: {low: -1}}");
+    project.write("old.yaml", &stale).write("new.yaml", stale.replace("room: a", "room: c"));
+    project.keelgen("validate new.yaml --schema oven.yaml").exits(1);
+    project.keelgen("validate new.yaml --schema oven.yaml --old old.yaml").exits(0);
+    project
+        .write("old.yaml", stale.replace("big", "small"))
+        .keelgen("validate new.yaml --schema oven.yaml --old old.yaml")
+        .exits(1);
+}
+
+#[test]
+fn unknown_fields_can_be_warnings_and_name_the_version_that_has_them() {
+    let project = bakery();
+    project.write("in.yaml", oven("v1", "{room: a, label: b, fuel: gas}"));
+    project
+        .keelgen("validate in.yaml --schema oven.yaml")
+        .exits(1)
+        .says("error: spec.fuel: unknown field in v1; it is a field of v1alpha1");
+    let ran = project
+        .keelgen("validate in.yaml --schema oven.yaml --unknown-fields warn --print")
+        .exits(0)
+        .says("warning: spec.fuel");
+    assert!(!ran.stdout.contains("fuel"));
+}
+
+#[test]
+fn rules_files_count_unless_only_the_schema_is_asked_for() {
+    let project = bakery();
+    project.write("in.yaml", oven("v1", "{room: Yard, label: b}"));
+    project.keelgen("validate in.yaml --schema oven.yaml --rules rules.yaml").exits(1).says("must match the pattern");
+    project.keelgen("validate in.yaml --schema oven.yaml --rules rules.yaml --schema-only").exits(0);
+    let secret = project
+        .write("in.yaml", oven("v1", "{room: a, pin: '9876'}"))
+        .keelgen("validate in.yaml --schema oven.yaml --rules rules.yaml");
+    assert!(!secret.exits(1).says("in.yaml:4").stderr.contains("9876"));
+}
+
+#[test]
+fn a_near_miss_is_an_error_and_so_is_checking_nothing() {
+    let project = bakery();
+    let validate = |text: &str| project.keelgen_with_input("validate - --schema oven.yaml", text);
+    validate(&oven("v9", "{}"))
+        .exits(1)
+        .says("`bakery.example.com/v9` is not known for Oven, which has bakery.example.com/v1, ");
+    validate(&oven("v1", "{}").replace("Oven", "Ovn")).exits(1).says("did you mean `Oven`?");
+    validate(&oven("v1", "{}").replace("bakery", "bakrey")).exits(1).says("is not known for Oven");
+    validate(&oven("v1", "{}").replace("bakery.example.com", "kitchen.io"))
+        .exits(2)
+        .says("1 skipped")
+        .says("nothing was checked");
+    validate(&oven("v1", "{}").replace("Oven", "Open-fire")).exits(2).says("1 skipped");
+    let other_provider = "apiVersion: bootstrap.cluster.x-k8s.io/v1beta2\nkind: EKSConfig\n";
+    validate(other_provider).exits(2).says("1 skipped");
+    validate("").exits(2).says("nothing was checked");
+}
+
+#[test]
+fn a_bare_schema_takes_every_document_unless_it_is_bound() {
+    let project = project!();
+    project.write(
+        "s.json",
+        json!({"properties": {"spec": {"type": "object", "properties": {"room": {"type": "string"}}}}}).to_string(),
+    );
+    project.write("in.yaml", format!("spec: {{room: 1}}\n---\n{}", oven("v1", "{room: a, other: 1}")));
+    let statuses = |schema: &str| {
+        let lines = project.keelgen(&format!("validate in.yaml --format json --schema {schema}")).exits(1).json_lines();
+        lines.iter().map(|line| line["status"].clone()).collect::<Value>()
+    };
+    assert_eq!(statuses("s.json"), json!(["invalid", "valid"]));
+    assert_eq!(statuses("bakery.example.com/v1/Oven=s.json"), json!(["skipped", "invalid"]));
+}
+
+#[test]
+fn variables_are_filled_in_only_when_asked() {
+    let project = bakery();
+    project
+        .write("in.yaml", oven("v1", "\n  room: ${ROOM}\n  label: ${LABEL:=b}\n  heat:\n    low: ${LOW}"))
+        .write("vars.env", "LOW=1\nROOM=file\n");
+    project.keelgen("validate in.yaml --schema oven.yaml").exits(1).says("was not filled in");
+    project.keelgen("validate in.yaml --schema oven.yaml --var LABEL=x").exits(2).says("no value for LOW, ROOM");
+    let ran = project
+        .keelgen("validate in.yaml --schema oven.yaml --var ROOM=flag --var-file vars.env --format json --print")
+        .exits(0);
+    assert_eq!(
+        ran.json_lines()[0]["object"]["spec"],
+        json!({"room": "flag", "label": "b", "heat": {"low": 1, "high": 250}})
+    );
+}
+
+#[test]
+fn broken_yaml_is_found_wanting_and_a_missing_file_is_not_judged() {
+    let project = bakery();
+    project.write("good.yaml", oven("v1alpha1", "{}")).write("bad.yaml", "a: [\n");
+    let lines = project.keelgen("validate bad.yaml good.yaml --schema oven.yaml --format json").exits(1).json_lines();
+    assert_eq!((&lines[0]["errors"][0]["reason"], &lines[1]["status"]), (&json!("BadRequest"), &json!("valid")));
+    project
+        .keelgen("validate gone.yaml good.yaml --schema oven.yaml")
+        .exits(2)
+        .says("can't read gone.yaml")
+        .says("1 valid");
+}
+
+#[test]
+fn annotations_carry_the_line_and_let_no_text_become_a_command() {
+    let project = project!();
+    project.write("a,b.yaml", THREE_FAULTS.replace("preKubeadmComands", "\"x\\n::stop-commands::y\""));
+    let github = project.keelgen("validate a,b.yaml --format github").exits(1).stdout;
+    assert_eq!(github.lines().count(), 3);
+    assert!(
+        github.starts_with("::error file=a%2Cb.yaml,line=8,col=7::spec.template.spec.x%0A::stop-commands::y"),
+        "{github}"
+    );
+    let sarif: Value =
+        serde_json::from_str(&project.keelgen("validate a,b.yaml --format sarif").exits(1).stdout).unwrap();
+    assert_eq!(sarif["runs"][0]["results"][2]["locations"][0]["physicalLocation"]["region"]["startLine"], 12);
+}
+
+#[test]
+fn an_unchanged_number_past_64_bits_is_forgiven() {
+    let project = bakery();
+    let stored = oven("v1", "{room: a, label: b, trays: [{level: 9223372036854775808}]}");
+    project.write("old.yaml", &stored).write("new.yaml", stored.replace("room: a", "room: c"));
+    project.keelgen("validate new.yaml --schema oven.yaml").exits(1);
+    project.keelgen("validate new.yaml --schema oven.yaml --old old.yaml").exits(0);
+}

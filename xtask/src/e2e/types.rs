@@ -1,0 +1,50 @@
+//! Our schemas on a real server, and the types generated from them through kube-rs.
+
+use anyhow::{Context as _, Result, ensure};
+use keelgen_support::document::find_files;
+
+use super::apiserver::{ApiServer, eventually};
+use super::process::Run;
+use super::sandbox::Sandbox;
+use super::{Check, Context};
+
+/// `kubectl proxy` listens here, so that the client needs no TLS.
+const PROXY_PORT: u16 = 8001;
+
+pub(super) fn checks() -> Vec<Check> {
+    vec![Check::new("generated types through kube-rs".to_owned(), check)]
+}
+
+fn check(context: &Context) -> Result<String> {
+    let program = super::build(&["--package", "keelgen-live", "--features", "kube"])?;
+    let sandbox = Sandbox::new(&context.judges)?;
+    let server = ApiServer::start(&sandbox, None)?;
+
+    // A server can hold only one of a CRD's files at a time, so the others are only tried.
+    let mut tried = 0;
+    for file in find_files(&crate::root().join("schemas"), &["yaml"])? {
+        let text = std::fs::read_to_string(&file)?;
+        if text.contains("kind: CustomResourceDefinition") {
+            server.kubectl("create --dry-run=server --validate=strict -f -").bytes(text.as_bytes())?;
+            tried += 1;
+        }
+    }
+    ensure!(tried > 0, "schemas/ has no CRD");
+    for file in include_str!("../../../tests/live/installed.txt").lines() {
+        server.kubectl("create -f -").bytes(&std::fs::read(crate::root().join(file))?)?;
+    }
+    server.kubectl("wait --for condition=Established --timeout 120s crd --all").text()?;
+
+    let mut documents = Vec::new();
+    for name in ["upstream", "seeds"] {
+        let file = context.corpus.join(format!("verdicts/{name}.jsonl.gz"));
+        let cases = keelgen_verdicts::read(&file).with_context(|| format!("can't read {}", file.display()))?;
+        documents.extend(cases.into_iter().map(|case| case.input));
+    }
+    sandbox.write("/w/documents.json", serde_json::to_vec(&documents)?)?;
+    sandbox.write("/w/live", std::fs::read(program)?)?;
+    sandbox.start("proxy", &format!("kubectl --kubeconfig {} proxy --port {PROXY_PORT}", super::apiserver::ADMIN))?;
+    eventually(|| sandbox.run(&format!("kubectl --server http://127.0.0.1:{PROXY_PORT} get --raw /readyz")))?;
+    let measured = sandbox.run(&format!("chmod +x live; ./live http://127.0.0.1:{PROXY_PORT} documents.json"))?;
+    Ok(format!("the server takes the CRDs of {tried} files; {measured}"))
+}
