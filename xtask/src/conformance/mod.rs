@@ -35,7 +35,7 @@ pub struct Arguments {
     /// Only hold `keelgen diff` against its corpus, buf and actionlint
     #[arg(long, conflicts_with_all = ["admit_only", "only"])]
     drift_only: bool,
-    /// Only the CRDs whose path has this text
+    /// Only the CRDs whose path has this text, which clippy and rustdoc then look at too
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
     /// Only the protobuf part, which needs no corpus and installs its own files and judges
@@ -108,8 +108,8 @@ fn ask_generated(suites: &[Suite], arguments: &Arguments) -> Result<()> {
     let mut seen = BTreeSet::new();
     let crds = chosen.clone().map(|(_, (crd, cases))| (crd.as_path(), cases.as_slice()));
     let crds: Vec<_> = crds.filter(|(crd, _)| seen.insert(*crd)).collect();
-    // The full run lints all of the code once, as one crate.
-    let compiled = crates::Compiled::build(&crds, !arguments.full)?;
+    // The full run lints all of the code once, as one crate, and the tests lint that of their fixtures.
+    let compiled = crates::Compiled::build(&crds, arguments.only.is_some())?;
     let mut tally = Tally::new(Route::Generated);
     for (suite, (crd, cases)) in chosen {
         tally.add(&suite.label(), cases, &compiled.ask(crd, cases)?)?;
