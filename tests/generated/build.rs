@@ -6,8 +6,8 @@ use keelgen_emit::{Config, Crate, Failure};
 
 fn main() -> Result<(), Failure> {
     let plain = [
-        ("edge", &["edge"][..]),
-        ("awkward", &["awkward"]),
+        ("edge_crds", &["edge"][..]),
+        ("awkward_crds", &["awkward"]),
         ("unusual", &["unusual"]),
         ("json_schema", &["json-schema/catalog.schema.json", "json-schema/route.yaml"]),
     ];

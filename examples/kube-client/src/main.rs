@@ -8,7 +8,8 @@ use kube::{Api, Client, ResourceExt};
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let motd = File { content: Some("Welcome aboard.\n".to_owned()), ..File::new("/etc/motd") };
-    let mut config = KubeadmConfig::new("worker-0", KubeadmConfigSpec { files: Some(vec![motd]), ..Default::default() });
+    let mut config =
+        KubeadmConfig::new("worker-0", KubeadmConfigSpec { files: Some(vec![motd]), ..Default::default() });
     config.apply_defaults();
     config.validate()?;
 

@@ -8,7 +8,8 @@ use kube::api::{ListParams, Patch, PatchParams, PostParams, WatchEvent, WatchPar
 use kube::{Api, Client};
 
 use crate::api::bootstrap::v1beta2::{
-    Condition, File, KubeadmConfig, KubeadmConfigList, KubeadmConfigSpec, KubeadmConfigStatus,
+    KubeadmConfig, KubeadmConfigCondition as Condition, KubeadmConfigFile as File, KubeadmConfigList,
+    KubeadmConfigSpec, KubeadmConfigStatus,
 };
 
 pub async fn run(client: &Client) -> Result<()> {

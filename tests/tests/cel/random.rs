@@ -202,14 +202,13 @@ impl Rules {
     pub fn thinned(&mut self, value: &Value) -> Value {
         match value {
             Value::Array(items) => {
-                items.iter().filter_map(|item| (self.below(6) > 0).then(|| self.thinned(item))).collect()
+                let kept: Vec<_> = items.iter().filter(|_| self.below(6) > 0).collect();
+                kept.into_iter().map(|item| self.thinned(item)).collect()
             }
             Value::Object(members) => {
                 let is_needed = |name: &str| ["name", "namespace", "apiVersion", "kind"].contains(&name);
-                let kept = members.iter().filter_map(|(name, member)| {
-                    (is_needed(name) || self.below(6) > 0).then(|| (name.clone(), self.thinned(member)))
-                });
-                Value::Object(kept.collect())
+                let kept: Vec<_> = members.iter().filter(|(name, _)| is_needed(name) || self.below(6) > 0).collect();
+                kept.into_iter().map(|(name, member)| (name.clone(), self.thinned(member))).collect()
             }
             scalar => scalar.clone(),
         }

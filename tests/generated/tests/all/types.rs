@@ -1,6 +1,6 @@
 //! What it is like to use the generated types.
 
-use keelgen_generated_tests::awkward::awkward::v1::{
+use keelgen_generated_tests::awkward_crds::awkward::v1::{
     Beacon, BeaconSpec, KilnSpec, LoomSpec, Mode, Sundial, SundialSpec,
 };
 use keelgen_generated_tests::{Range, tailored, unusual};
@@ -106,7 +106,7 @@ fn a_map_key_is_in_brackets_on_the_way_to_embedded_metadata() {
     let spec = json!({"embeddedInMap": {"a": embedded}, "mapOfStructs": {"b": {"bogus": 1}}});
     let document =
         json!({"apiVersion": "edge.example.com/v1", "kind": "Structure", "metadata": {"name": "a"}, "spec": spec});
-    let errors = keelgen_generated_tests::edge::edge::v1::Structure::admit(document).unwrap_err().errors;
+    let errors = keelgen_generated_tests::edge_crds::edge::v1::Structure::admit(document).unwrap_err().errors;
     let fields: Vec<_> = errors.into_iter().map(|error| error.field).collect();
     assert_eq!(fields, ["spec.embeddedInMap[a].metadata.bogus", "spec.mapOfStructs.b.bogus"]);
 }

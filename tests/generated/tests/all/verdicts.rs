@@ -1,7 +1,7 @@
 //! Both validators against the recorded verdicts, and against each other on documents that nobody recorded.
 
 use fastrand::Rng;
-use keelgen_generated_tests::{awkward::awkward::v1 as awkward, edge::edge::v1 as edge};
+use keelgen_generated_tests::{awkward_crds::awkward::v1 as awkward, edge_crds::edge::v1 as edge};
 use keelgen_verdicts::{Answer, Case, Route, ask_typed};
 use serde_json::{Value, json};
 
