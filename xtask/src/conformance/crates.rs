@@ -73,14 +73,16 @@ impl Scratch {
 
     fn lint(&self, arguments: &[&str]) -> Result<()> {
         succeed(self.cargo(&["clippy", "--quiet"]).args(arguments).args(["--", "-D", "warnings"]))?;
-        succeed(
-            self.cargo(&["doc", "--quiet", "--no-deps", "--lib"]).args(arguments),
-        )
+        succeed(self.cargo(&["doc", "--quiet", "--no-deps", "--lib"]).args(arguments))
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Command {
         let mut command = cargo();
-        command.current_dir(&self.folder).env("CARGO_TARGET_DIR", target()).env("RUSTDOCFLAGS", "-D warnings").args(arguments);
+        command
+            .current_dir(&self.folder)
+            .env("CARGO_TARGET_DIR", target())
+            .env("RUSTDOCFLAGS", "-D warnings")
+            .args(arguments);
         command
     }
 }

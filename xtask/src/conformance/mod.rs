@@ -9,7 +9,7 @@ mod tally;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use keelgen_model::{Loader, SchemaArgument};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 use keelgen_verdicts::{Answer, Case, Route};
@@ -92,13 +92,8 @@ fn against_verdicts(arguments: &Arguments, corpus: PathBuf) -> Result<()> {
         return admit;
     }
 
-    std::thread::scope(|scope| {
-        // One crate keeps only one core busy.
-        let as_one = arguments.full.then(|| scope.spawn(|| crates::check_as_one(&corpus.join("crds"))));
-        let generated = ask_generated(&suites, arguments);
-        let as_one = as_one.map_or(Ok(Ok(())), |thread| thread.join()).map_err(|_| anyhow!("a check panicked"))?;
-        admit.and(generated).and(as_one)
-    })
+    let generated = ask_generated(&suites, arguments);
+    admit.and(generated).and(if arguments.full { crates::check_as_one(&corpus.join("crds")) } else { Ok(()) })
 }
 
 fn ask_generated(suites: &[Suite], arguments: &Arguments) -> Result<()> {
