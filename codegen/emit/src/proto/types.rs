@@ -122,6 +122,9 @@ impl VisitMut for Polish<'_> {
 
     fn visit_item_struct_mut(&mut self, message: &mut syn::ItemStruct) {
         self.enter(&message.ident, &mut message.attrs);
+        if message.fields.iter().any(|field| field.ident.as_ref().is_some_and(|name| name == "len")) {
+            message.attrs.push(parse_quote!(#[allow(clippy::len_without_is_empty, reason = "`len` reads a field")]));
+        }
         for field in &mut message.fields {
             self.visit_type_mut(&mut field.ty);
             if let Some(name) = &field.ident {
