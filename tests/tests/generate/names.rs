@@ -112,3 +112,10 @@ fn a_setting_that_matches_nothing_is_an_error_at_its_line() {
         .exits(2)
         .says("unknown field `kind`");
 }
+
+#[test]
+fn of_two_namesakes_the_one_nearer_the_root_has_the_plain_name() {
+    let (files, file) = (format!("{{type: array, items: {}}}", object("path")), object("kubeConfigPath"));
+    let ship = crd("Ship", &format!("files: {files}, discovery: {{type: object, properties: {{file: {file}}}}}"));
+    assert_eq!(generate(&project!(), &ship), ["Ship", "Discovery", "DiscoveryFile", "File", "ShipSpec"]);
+}

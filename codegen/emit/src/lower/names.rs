@@ -282,7 +282,8 @@ struct Candidate {
     path: String,
 }
 
-/// Lengthens the names that clash, each by its nearest ancestor that the others lack, until none do.
+/// Lengthens the names that clash, each by its nearest ancestor that the others lack, until none do. A type that is nearer
+/// the root than all its rivals keeps its name.
 fn settle(mut candidates: Vec<Candidate>, taken: &mut HashSet<String>) -> Vec<(TypeId, String)> {
     let mut settled = Vec::new();
     while !candidates.is_empty() {
@@ -295,10 +296,12 @@ fn settle(mut candidates: Vec<Candidate>, taken: &mut HashSet<String>) -> Vec<(T
             let depth = (0..group.iter().map(|it| it.ancestors.len()).max().unwrap_or(0))
                 .find(|depth| !alike(depth))
                 .unwrap_or(0);
-            let is_alone = group.len() == 1;
+            let least_depth = group.iter().map(|it| it.ancestors.len()).min();
+            let has_one_shallowest = group.iter().filter(|it| Some(it.ancestors.len()) == least_depth).count() == 1;
             for mut candidate in group {
+                let is_shallowest = has_one_shallowest && Some(candidate.ancestors.len()) == least_depth;
                 candidate.ancestors.drain(..depth.min(candidate.ancestors.len()));
-                let may_keep = (is_alone && !is_vague) || candidate.ancestors.is_empty();
+                let may_keep = (is_shallowest && !is_vague) || candidate.ancestors.is_empty();
                 if may_keep && taken.insert(name.clone()) {
                     settled.push((candidate.id, candidate.name));
                     continue;
