@@ -15,6 +15,8 @@ pub(super) enum Change<'v> {
     Items(Vec<Change<'v>>),
     /// It differs, and none of its parts has a predecessor.
     Whole,
+    /// The stored object has nothing here.
+    New,
 }
 
 impl<'v> Change<'v> {
@@ -24,7 +26,8 @@ impl<'v> Change<'v> {
                 // A field with no schema has no predecessor, so whatever holds one has always changed.
                 let change = |key, member| match (schema.child(key), old.get(key)) {
                     (Some(schema), Some(old)) => Self::of(schema, member, old),
-                    _ => Self::Whole,
+                    (None, Some(_)) => Self::Whole,
+                    (_, None) => Self::New,
                 };
                 let members: HashMap<_, _> = new.iter().map(|(key, it)| (key.as_str(), change(key, it))).collect();
                 if new.len() == old.len() && members.values().all(Self::is_none) {
@@ -48,13 +51,21 @@ impl<'v> Change<'v> {
 
     /// Whether the value at `path`, or one that holds it, is unchanged.
     pub fn spares(&self, path: &Path) -> bool {
-        let reached = path.0.iter().try_fold(self, |change, step| match (change, step) {
-            (Self::None, _) => Some(change),
+        self.at(path).is_some_and(Self::is_none)
+    }
+
+    /// Whether the stored object lacks the field at `path`, or one that holds it.
+    pub fn adds(&self, path: &Path) -> bool {
+        matches!(self.at(path), Some(Self::New))
+    }
+
+    fn at(&self, path: &Path) -> Option<&Self> {
+        path.0.iter().try_fold(self, |change, step| match (change, step) {
+            (Self::None | Self::New, _) => Some(change),
             (Self::Members(members), Step::Field(key) | Step::Key(key)) => members.get(key.as_str()),
             (Self::Items(items), Step::Index(index)) => items.get(*index),
             _ => None,
-        });
-        reached.is_some_and(Self::is_none)
+        })
     }
 
     fn is_none(&self) -> bool {

@@ -91,15 +91,15 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
     /// Validates `new` and `old`, which are this request's documents or their typed forms.
     pub fn judge<T>(&self, checks: &impl Checks<T>, new: &T, old: Option<&T>) -> Report {
         let change = OnceCell::new();
-        let unchanged = |path: &Path| {
-            self.old
-                .as_ref()
-                .is_some_and(|old| change.get_or_init(|| Change::of(self.schema, &self.new, old)).spares(path))
-        };
+        let change =
+            || change.get_or_init(|| self.old.as_ref().map(|old| Change::of(self.schema, &self.new, old))).as_ref();
+        let unchanged = |path: &Path| change().is_some_and(|change| change.spares(path));
+        let added = |path: &Path| change().is_some_and(|change| change.adds(path));
         let sink = Sink {
             report: self.report.clone().into(),
             written: Some(&self.new),
             unchanged: self.old.is_some().then_some(&unchanged),
+            added: self.old.is_some().then_some(&added),
             ..Sink::default()
         };
         if let Some(paths) = self.kind.and_then(|kind| kind.scale) {

@@ -16,6 +16,8 @@ pub(crate) struct Sink<'a> {
     pub written: Option<&'a Value>,
     /// On an update: whether the value at a path equals the stored one, so that its errors are forgiven.
     pub unchanged: Option<&'a dyn Fn(&Path) -> bool>,
+    /// On an update: whether the stored object lacks the field at a path.
+    pub added: Option<&'a dyn Fn(&Path) -> bool>,
     /// How many checks ran, which decides whose errors a failed `anyOf` or `oneOf` shows.
     pub score: Cell<usize>,
     /// Whether a set or a keyed list has been found with a duplicate.
@@ -102,6 +104,11 @@ impl At<'_> {
     /// Whether ratcheting forgives what the schema has against the value here.
     pub(crate) fn is_forgiven(&self) -> bool {
         self.sink.unchanged.is_some_and(|unchanged| unchanged(&self.path()))
+    }
+
+    /// Whether the stored document has nothing here, although its typed form may have a stand-in for a required field.
+    pub(crate) fn is_added(&self) -> bool {
+        self.sink.added.is_some_and(|added| added(&self.path()))
     }
 
     /// A problem here, with the map keys in its `field` spelt as given.

@@ -53,7 +53,7 @@ impl<'a, T> Pair<'a, T> {
     }
 
     fn run(self, rule: &Rule<'_>, holds: Compiled<T, bool>, message: Option<Compiled<T, String>>) -> Self {
-        if let (Some(this), old) = (self.new, self.old) {
+        if let (Some(this), old) = (self.new, self.old.filter(|_| !self.at.is_added())) {
             let holds = |budget: &Budget| holds(Scope { this, old, budget });
             let message = |budget: &Budget| message.map(|message| message(Scope { this, old, budget }));
             self.at.rule(rule, old.is_some(), &holds, &message);

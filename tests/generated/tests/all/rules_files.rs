@@ -60,3 +60,18 @@ fn a_secret_is_in_no_message_and_no_debug_output() {
     let spec = OvenSpec { pin: Some("9876".into()), ..OvenSpec::new("label", "yard") };
     assert!(!format!("{report} {report:?} {spec:?}").contains("9876"));
 }
+
+#[test]
+fn a_transition_rule_does_not_run_on_a_required_field_that_the_stored_object_lacks() {
+    let update = |stored: Value| {
+        let old =
+            json!({"apiVersion": "bakery.example.com/v1", "kind": "Oven", "metadata": {"name": "big"}, "spec": stored});
+        places(
+            &judge(json!({"room": "yard", "label": "new"}), Options::default().schema_only(true).updating(&old))
+                .report
+                .errors,
+        )
+    };
+    assert_eq!(update(json!({"room": "yard"})), set(&[]));
+    assert_eq!(update(json!({"room": "yard", "label": "old"})), set(&["spec.label Invalid"]));
+}

@@ -51,7 +51,7 @@ def scalar(field: Any, dice: random.Random) -> Any:
         return dice.choice([value.number for value in field.enum_type.values] + [777] * is_open)
     if field.type == Field.TYPE_BYTES:
         return dice.randbytes(dice.randrange(8))
-    return dice.choice(TEXTS if field.type == Field.TYPE_STRING else [False, True])
+    return dice.choice(TEXTS) if field.type == Field.TYPE_STRING else dice.choice([False, True])
 
 
 def free_form(dice: random.Random, depth: int) -> Any:
