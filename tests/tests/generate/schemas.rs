@@ -108,4 +108,5 @@ rules:
     let ran =
         ran.says("`Shop` matches nothing; did you mean `Ship`?").says("did you mean `name`?").says("can't set `type`");
     [3, 5, 6].iter().fold(ran, |ran, line| ran.says(&format!("rules.yaml:{line}:")));
+    project.write("rules.yaml", "").keelgen("generate crd.yaml --rules rules.yaml --out out").exits(2).says("is empty");
 }

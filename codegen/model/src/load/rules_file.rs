@@ -49,6 +49,9 @@ pub(super) fn targets(source: &Arc<Source>) -> Vec<String> {
 }
 
 pub(super) fn apply(source: &Arc<Source>, apis: &mut [Api], diagnostics: &mut Vec<Diagnostic>) {
+    if source.documents().next().is_none() {
+        diagnostics.push(Diagnostic::error(format!("the rules file {} is empty", source.name())));
+    }
     for document in source.documents() {
         let (value, place) = match document {
             Ok(document) => (document.value, Place::of(&document.origin)),
