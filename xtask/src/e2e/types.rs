@@ -39,7 +39,8 @@ fn check(context: &Context) -> Result<String> {
     for name in ["upstream", "seeds"] {
         let file = context.corpus.join(format!("verdicts/{name}.jsonl.gz"));
         let cases = keelgen_verdicts::read(&file).with_context(|| format!("can't read {}", file.display()))?;
-        documents.extend(cases.into_iter().map(|case| case.input));
+        // Unknown fields are a matter for admission, and not for `validate`.
+        documents.extend(cases.into_iter().filter(|case| case.lenient.is_none()).map(|case| case.input));
     }
     sandbox.write("/w/documents.json", serde_json::to_vec(&documents)?)?;
     sandbox.write("/w/live", std::fs::read(program)?)?;
