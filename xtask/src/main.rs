@@ -1,11 +1,13 @@
 //! Maintenance commands of this repository. They build without the generated crates, so that those can always be remade.
 
+mod bench;
 mod cache;
 mod codegen;
 mod conformance;
 mod demo;
 mod drift;
 mod e2e;
+mod scratch;
 
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -26,6 +28,8 @@ enum Task {
     Drift(drift::Arguments),
     /// Have real cloud-init, Ignition and Kubernetes judge the output. Needs root, and installs them
     E2e(e2e::Arguments),
+    /// Measure keelgen and its peers side by side, and print the ratios
+    Bench(bench::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -35,6 +39,7 @@ fn main() -> ExitCode {
         Task::Conformance(arguments) => conformance::run(&arguments),
         Task::Drift(arguments) => drift::run(&arguments),
         Task::E2e(arguments) => e2e::run(&arguments),
+        Task::Bench(arguments) => bench::run(&arguments),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

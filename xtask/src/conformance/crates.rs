@@ -7,43 +7,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use keelgen_emit::Crate;
 use keelgen_verdicts::{Answer, Case};
 
-use crate::{cargo, root, succeed};
-
-/// A cargo workspace of generated crates, below our own target folder.
-pub(super) struct Scratch {
-    pub folder: PathBuf,
-}
+use crate::root;
+use crate::scratch::{Scratch, target};
 
 impl Scratch {
-    pub fn new(name: &str) -> Result<Self> {
-        let folder = root().join("target/conformance").join(name);
-        fs::create_dir_all(&folder)?;
-        // The same versions of the dependencies as ours.
-        fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
-        Ok(Self { folder })
-    }
-
     fn generate(&self, name: &str, schemas: &Path) -> Result<()> {
         self.generate_with(name, |config| config.schemas = vec![schemas.to_owned()])
-    }
-
-    pub fn generate_with(&self, name: &str, set_inputs: impl FnOnce(&mut Crate)) -> Result<()> {
-        let mut config = Crate::default();
-        set_inputs(&mut config);
-        config.out = self.folder.join(name);
-        config.support = Some(root().join("support").to_string_lossy().into_owned());
-        keelgen_emit::generate(&config)?.write()?;
-        Ok(())
-    }
-
-    pub fn set_members(&self, members: &[String]) -> Result<()> {
-        let manifest = format!(
-            "[workspace]\nresolver = \"3\"\nmembers = {members:?}\n\n[profile.dev]\ndebug = false\nincremental = false\n"
-        );
-        self.write("Cargo.toml", &manifest)
     }
 
     /// A program that answers cases with the types at these paths of these crates.
@@ -60,35 +31,6 @@ impl Scratch {
         self.write(&format!("{name}/Cargo.toml"), &manifest)?;
         self.write(&format!("{name}/src/main.rs"), &(main + "Err(std::io::Error::other(name))\n}\n"))
     }
-
-    /// Leaves a file that is unchanged alone, so that Cargo does too.
-    fn write(&self, name: &str, text: &str) -> Result<()> {
-        let path = self.folder.join(name);
-        if fs::read_to_string(&path).ok().as_deref() != Some(text) {
-            fs::create_dir_all(path.parent().unwrap_or(&self.folder))?;
-            fs::write(path, text)?;
-        }
-        Ok(())
-    }
-
-    fn lint(&self, arguments: &[&str]) -> Result<()> {
-        succeed(self.cargo(&["clippy", "--quiet"]).args(arguments).args(["--", "-D", "warnings"]))?;
-        succeed(self.cargo(&["doc", "--quiet", "--no-deps", "--lib"]).args(arguments))
-    }
-
-    pub fn cargo(&self, arguments: &[&str]) -> Command {
-        let mut command = cargo();
-        command
-            .current_dir(&self.folder)
-            .env("CARGO_TARGET_DIR", target())
-            .env("RUSTDOCFLAGS", "-D warnings")
-            .args(arguments);
-        command
-    }
-}
-
-pub(super) fn target() -> PathBuf {
-    root().join("target/conformance/target")
 }
 
 /// Programs that have the generated code of several CRDs each.

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use keelgen_support::document::find_files;
 
-use super::super::crates::Scratch;
 use super::install::Installed;
+use crate::scratch::Scratch;
 use crate::succeed;
 
 /// How many packages of Google Cloud are compiled with `--full`, and without.

@@ -7,8 +7,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use keelgen_model::{Loader, SchemaArgument};
 
-use super::super::crates::{Scratch, target};
 use super::install::Installed;
+use crate::scratch::{Scratch, target};
 use crate::{root, succeed};
 
 /// This folder, from the repository's root.

@@ -1,0 +1,116 @@
+//! `keelgen validate`, `render` and `diff`, as whole processes.
+
+use std::fs;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::{Bench, Row, library, usage};
+use crate::root;
+
+const DOCUMENT: &str = "\
+---
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+kind: KubeadmConfigTemplate
+metadata:
+  name: workers-NUMBER
+spec:
+  template:
+    spec:
+      files:
+        - path: /etc/motd
+          permissions: '0644'
+          content: Pool NUMBER
+      joinConfiguration:
+        nodeRegistration:
+          kubeletExtraArgs:
+            cloud-provider: external
+      preKubeadmCommands: [swapoff -a]
+";
+
+pub(super) fn validate_and_render(bench: &Bench) -> Result<Vec<Row>> {
+    let folder = bench.empty_folder("commands")?;
+    Ok(many_documents(bench, &folder)?.into_iter().chain(one_manifest(bench, &folder)?).collect())
+}
+
+fn many_documents(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
+    let validate = |count: usize| -> Result<_> {
+        let path = folder.join(format!("{count}.yaml"));
+        let mut file = BufWriter::new(fs::File::create(&path)?);
+        (0..count).try_for_each(|number| file.write_all(DOCUMENT.replace("NUMBER", &number.to_string()).as_bytes()))?;
+        file.flush()?;
+        let [usage] = usage::best_of(5, || Ok([usage::of(bench.keelgen("validate").arg(&path), &[0])?]))?;
+        Ok(usage)
+    };
+    let (few, many) = (validate(1_000)?, validate(100_000)?);
+    Ok(vec![
+        Row::seconds(
+            "`validate` of 100,000 documents: wall time of each; of 1,000",
+            many.wall / 1e5,
+            few.wall / 1e3,
+            1.0,
+        ),
+        Row::bytes("Its peak memory; that for 1,000", many.bytes, few.bytes, 1.5),
+        Row::seconds("Its wall time; its CPU time", many.wall, many.cpu, 0.6),
+    ])
+}
+
+fn one_manifest(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
+    let manifest = root().join("examples/kubeadm/cluster.yaml");
+    let render = || {
+        let mut command = bench.keelgen("render");
+        command.arg(&manifest).args(["--role", "init", "--secrets"]).arg(folder.join("secrets.yaml"));
+        usage::of(&mut command, &[0])
+    };
+    // The first run makes the secrets.
+    render()?;
+    let [version, validate, render] = usage::best_of(50, || {
+        let version = usage::of(&mut bench.keelgen("--version"), &[0])?;
+        Ok([version, usage::of(bench.keelgen("validate").arg(&manifest), &[0])?, render()?])
+    })?;
+    Ok(vec![
+        Row::seconds("`validate` of one manifest; `--version`", validate.wall, version.wall, 10.0),
+        Row::seconds("`render` of its init node; `--version`", render.wall, version.wall, 10.0),
+    ])
+}
+
+pub(super) fn diff(bench: &Bench) -> Result<Vec<Row>> {
+    let (old, mut rows) = (bench.corpus.join("crds"), Vec::new());
+    for (what, step, aim) in [("one file in 10 edited", 10, Some(3.0)), ("every file edited", 1, None)] {
+        let new = bench.empty_folder("edited")?;
+        for (index, crd) in bench.crds()?.iter().enumerate() {
+            let text = fs::read_to_string(crd)?;
+            fs::write(new.join(crd.strip_prefix(&old)?), if index % step == 0 { edited(&text) } else { text })?;
+        }
+        let reader = library::program(bench)?;
+        let [ours, theirs] = usage::best_of(3, || {
+            let ours = usage::of(bench.keelgen("diff").args([&old, &new]), &[1])?;
+            Ok([ours, usage::of(std::process::Command::new(&reader).arg("events").args([&old, &new]), &[0])?])
+        })?;
+        ensure!(theirs.cpu > 0.0, "reading the corpus took no time");
+        let work = format!("`diff` of the corpus, {what}: CPU time; reading both as YAML events");
+        rows.push(Row { aim, ..Row::seconds(work, ours.cpu, theirs.cpu, 0.0) });
+    }
+    Ok(rows)
+}
+
+/// A CRD in which a string field near the middle has a new bound, which is a break and needs a witness.
+fn edited(crd: &str) -> String {
+    let mut lines: Vec<_> = crd.lines().map(str::to_owned).collect();
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    // With only a description beside it, the new key can't repeat one, and the place is no printer column.
+    let is_plain_string = |&at: &usize| {
+        let is_last = lines.get(at + 1).is_none_or(|next| indent(next) < indent(&lines[at]));
+        let before = lines[..at].iter().rev().take_while(|line| indent(line) >= indent(&lines[at]));
+        let mut siblings = before.filter(|line| indent(line) == indent(&lines[at]));
+        lines[at].trim() == "type: string"
+            && indent(&lines[at]) > 12
+            && is_last
+            && siblings.all(|line| line.trim_start().starts_with("description:"))
+    };
+    if let Some(at) = (lines.len() / 2..lines.len()).find(is_plain_string) {
+        lines.insert(at, lines[at].replace("type: string", "maxLength: 40"));
+    }
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,86 @@
+//! The wait for generated code, and for the compiler to check it, against kopium.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use super::usage::{self, Usage};
+use super::{Bench, Row};
+use crate::scratch::Scratch;
+use crate::{cache, cargo, succeed};
+
+const KOPIUM: &str = "0.24.1";
+
+/// What kopium's output needs, in the versions that ours uses.
+const KOPIUM_MANIFEST: &str = r#"[package]
+name = "theirs"
+edition = "2024"
+
+[dependencies]
+k8s-openapi = { version = "0.29", features = ["latest"] }
+kube = { version = "5", default-features = false, features = ["derive"] }
+serde = { version = "1", features = ["derive"] }
+serde_json = "1"
+"#;
+
+fn install_kopium() -> Result<PathBuf> {
+    let folder = cache::folder()?.join("kopium");
+    cache::once(&folder, &format!("kopium {KOPIUM}"), |folder| {
+        succeed(cargo().args(["install", "--quiet", "--locked", "kopium", "--version", KOPIUM, "--root"]).arg(folder))
+    })?;
+    Ok(folder.join("bin/kopium"))
+}
+
+pub(super) fn generate(bench: &Bench) -> Result<Vec<Row>> {
+    let (kopium, crds) = (install_kopium()?, bench.crds()?);
+    let ours =
+        |schemas: &Path, out: PathBuf| usage::of(bench.keelgen("generate").arg(schemas).arg("--out").arg(out), &[0]);
+    let [each, theirs, whole] = usage::best_of(2, || {
+        let (out, mut each, mut theirs) = (bench.empty_folder("generated")?, Usage::default(), Usage::default());
+        for (index, crd) in crds.iter().enumerate() {
+            each = each.then(ours(crd, out.join(format!("crd{index}")))?);
+            // It fails on one of the corpus, which only makes it quicker.
+            theirs = theirs.then(usage::of(Command::new(&kopium).arg("--filename").arg(crd), &[0, 1, 101])?);
+        }
+        Ok([each, theirs, ours(&bench.corpus.join("crds"), out.join("all"))?])
+    })?;
+    ensure!(theirs.failures * 20 < crds.len(), "kopium failed on {} CRDs", theirs.failures);
+    Ok(vec![
+        Row::seconds(
+            format!("Generate {} CRDs, a process each: CPU time; kopium", crds.len()),
+            each.cpu,
+            theirs.cpu,
+            1.0,
+        ),
+        Row::seconds("The same as one crate: wall time; kopium's for all", whole.wall, theirs.wall, 0.5),
+        Row::bytes("Its peak memory; the limit", whole.bytes, f64::from(1 << 30), 1.0),
+    ])
+}
+
+pub(super) fn compile(bench: &Bench) -> Result<Vec<Row>> {
+    let (kopium, scratch) = (install_kopium()?, Scratch::new("bench-compile")?);
+    let names = ["kubeadmconfigs", "kubeadmconfigtemplates", "kubeadmcontrolplanes"];
+    let crds = names.map(|name| bench.corpus.join(format!("upstream/kubeadm/{name}_v1beta1.yaml")));
+    bench.generate(&crds, &scratch.folder.join("ours"))?;
+    for (name, crd) in names.iter().zip(&crds) {
+        let output = Command::new(&kopium).arg("--filename").arg(crd).output()?;
+        ensure!(output.status.success(), "kopium failed on {}", crd.display());
+        scratch.write(&format!("theirs/src/{name}.rs"), &String::from_utf8(output.stdout)?)?;
+    }
+    scratch.write("theirs/src/lib.rs", &names.map(|name| format!("pub mod {name};\n")).concat())?;
+    scratch.write("theirs/Cargo.toml", KOPIUM_MANIFEST)?;
+    scratch.set_members(&["ours".to_owned(), "theirs".to_owned()])?;
+
+    // Both are named each time, so that their dependencies have one set of features and are built once.
+    let check = || scratch.cargo(&["check", "--quiet", "--workspace", "--features", "ours/kube,ours/latest"]);
+    succeed(&mut check())?;
+    let check_again = |name: &str| {
+        let root = scratch.folder.join(name).join("src/lib.rs");
+        fs::File::options().append(true).open(root)?.set_modified(std::time::SystemTime::now())?;
+        usage::of(&mut check(), &[0])
+    };
+    let [ours, theirs] = usage::best_of(3, || Ok([check_again("ours")?, check_again("theirs")?]))?;
+    Ok(vec![Row::seconds("`cargo check` of three kubeadm kinds: CPU time; kopium's output", ours.cpu, theirs.cpu, 0.6)])
+}

@@ -1,0 +1,137 @@
+//! A program of its own, which `library.rs` builds so that the peers stay out of the workspace. It prints a line of
+//! JSON for each row of the table.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use keelgen_model::{Loader, Model, SchemaArgument};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, Source, Variables, find_files};
+use keelgen_support::{Kind, Options};
+use serde_json::{Value, json};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [task, folders @ ..] if task == "events" => folders.iter().try_for_each(|it| read_events(it.as_ref())),
+        [task, corpus, route] if task == "admit" => kubeadm(corpus.as_ref()).and_then(|()| http_route(route.as_ref())),
+        _ => Err("usage: in-process events DIR... | admit CORPUS HTTP_ROUTE_CRD".into()),
+    }
+}
+
+fn read_events(folder: &Path) -> Result<()> {
+    for file in find_files(folder, DOCUMENT_EXTENSIONS)? {
+        let text = std::fs::read_to_string(file)?;
+        granit_parser::Parser::new_from_str(&text).try_for_each(|event| event.map(|it| drop(black_box(it))))?;
+    }
+    Ok(())
+}
+
+/// Seconds for one call of each contender, in its quickest of many short turns. Each must return true.
+fn race<const N: usize>(contenders: [&dyn Fn() -> bool; N]) -> [f64; N] {
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..40 {
+        for (contender, best) in contenders.iter().zip(&mut best) {
+            let (start, mut calls) = (Instant::now(), 0);
+            while start.elapsed() < Duration::from_micros(300) {
+                (0..16).for_each(|_| assert!(black_box(contender()), "a valid document was refused"));
+                calls += 16;
+            }
+            *best = best.min(start.elapsed().as_secs_f64() / f64::from(calls));
+        }
+    }
+    best
+}
+
+fn print(work: &str, [ours, theirs]: [f64; 2], aim: Option<f64>) {
+    println!("{}", json!({"work": work, "ours": ours, "theirs": theirs, "aim": aim}));
+}
+
+fn load(schemas: &Path) -> Result<Model> {
+    let mut loader = Loader::default();
+    loader.schemas(&SchemaArgument::parse(schemas));
+    Ok(loader.finish().map_err(|errors| format!("{errors:?}"))?)
+}
+
+/// Our time and the peer's for one document: from text, and for the checks alone.
+struct Times {
+    from_text: [f64; 2],
+    checks: [f64; 2],
+}
+
+/// Nothing if the document is of another kind, or if `T` refuses it.
+fn against_jsonschema<T: Kind>(model: &Model, document: &Value) -> Option<Times> {
+    let api = model.apis.iter().find(|api| api.kind.as_ref().is_some_and(|kind| kind.info() == T::KIND))?;
+    let (text, typed) = (document.to_string(), T::admit(document.clone()).ok()?);
+    let peer = jsonschema::draft4::new(&api.written).ok().filter(|peer| peer.is_valid(document))?;
+    Some(Times {
+        from_text: race([&|| black_box(T::admit_json(black_box(&text))).is_ok(), &|| {
+            serde_json::from_str(black_box(&text)).is_ok_and(|value| peer.is_valid(&value))
+        }]),
+        checks: race([&|| black_box(&typed).validate().is_ok(), &|| peer.is_valid(black_box(document))]),
+    })
+}
+
+macro_rules! times {
+    ($apis:ident, $model:expr, $documents:expr) => {{
+        let kinds: [fn(&Model, &Value) -> Option<Times>; 6] = [
+            against_jsonschema::<$apis::bootstrap::v1alpha3::KubeadmConfigTemplate>,
+            against_jsonschema::<$apis::bootstrap::v1beta1::KubeadmConfigTemplate>,
+            against_jsonschema::<$apis::bootstrap::v1beta2::KubeadmConfigTemplate>,
+            against_jsonschema::<$apis::controlplane::v1alpha3::KubeadmControlPlane>,
+            against_jsonschema::<$apis::controlplane::v1beta1::KubeadmControlPlane>,
+            against_jsonschema::<$apis::controlplane::v1beta2::KubeadmControlPlane>,
+        ];
+        Vec::from_iter($documents.iter().filter_map(|document| kinds.iter().find_map(|time| time($model, document))))
+    }};
+}
+
+fn kubeadm(corpus: &Path) -> Result<()> {
+    let (model, mut variables, mut documents) =
+        (load(&corpus.join("upstream/kubeadm"))?, Variables::default(), Vec::new());
+    variables.load(&Source::read(&corpus.join("manifests/vars.yaml"))?)?;
+    for file in find_files(&corpus.join("manifests/kubeadm"), DOCUMENT_EXTENSIONS)? {
+        for document in variables.substitute(&Source::read(&file)?)?.documents() {
+            documents.push(document?.value);
+        }
+    }
+    let (plain, ruled) = (times!(upstream, &model, documents), times!(keelgen_kubeadm, &model, documents));
+    if plain.is_empty() || ruled.is_empty() {
+        return Err("no manifest was admitted".into());
+    }
+    for (times, suffix, has_aim) in [(plain, "", true), (ruled, ", with our rules file", false)] {
+        let from_text = Vec::from_iter(times.iter().map(|it| it.from_text));
+        let work = format!("`admit_json` of {} kubeadm objects{suffix}", times.len());
+        summarize(&work, "serde_json and jsonschema", from_text, has_aim.then_some(1.0));
+        let checks = Vec::from_iter(times.iter().map(|it| it.checks));
+        summarize(&format!("`validate()` of those{suffix}"), "`is_valid`", checks, has_aim.then_some(0.5));
+    }
+    Ok(())
+}
+
+fn summarize(work: &str, peer: &str, mut times: Vec<[f64; 2]>, aim: Option<f64>) {
+    times.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
+    print(&format!("{work}: the median; {peer}"), times[times.len() / 2], aim);
+    print("The worst of them", times[times.len() - 1], aim);
+}
+
+fn http_route(crd: &Path) -> Result<()> {
+    let model = load(crd)?;
+    let (api, route) = (&model.apis[0], serde_json::from_str::<Value>(include_str!("http_route.json"))?);
+    let (schema, peer) = (kube_cel::compile_schema(&api.written), kube_cel::Validator::new());
+    // The peer gets the defaults, which the rules rely on, for free. We also pay for a copy of the document.
+    let defaulted = kube_cel::apply_defaults(&api.written, &route);
+    let [generated, loaded, theirs] = race([
+        &|| <gateway::gateway::v1beta1::HTTPRoute as keelgen_support::Admit>::admit(route.clone()).is_ok(),
+        &|| keelgen_admit::admit(api, route.clone(), &Options::default()).value.is_some(),
+        &|| peer.validate_compiled(&schema, &defaulted, None).is_ok(),
+    ]);
+    let typed = <gateway::gateway::v1beta1::HTTPRoute as keelgen_support::Admit>::admit(route.clone())?;
+    let [checks] = race([&|| keelgen_support::Validate::validate(black_box(&typed)).is_ok()]);
+    print("An HTTPRoute with its CEL rules: generated `validate()`; kube-cel", [checks, theirs], Some(0.01));
+    print("Generated `admit`, from a parsed document; kube-cel", [generated, theirs], Some(0.01));
+    print("The run-time validator, from the same; kube-cel", [loaded, theirs], Some(0.1));
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! `cargo xtask bench`: keelgen and its peers in one run, on the same input. docs/performance.md has the method.
+
+mod commands;
+mod generation;
+mod library;
+mod usage;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
+
+use crate::{cargo, root, succeed};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The parts to run [default: all]
+    parts: Vec<Part>,
+    /// The folder with crds/, upstream/ and manifests/ [default: ../shared/corpus]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    /// `keelgen validate` and `render`
+    Commands,
+    /// `keelgen generate` against kopium
+    Generate,
+    /// `cargo check` of what each generates
+    Compile,
+    /// Admission within a program, against jsonschema and kube-cel
+    Library,
+    /// `keelgen diff` against reading its input
+    Diff,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let corpus = arguments.corpus.clone().unwrap_or_else(|| root().join("../shared/corpus"));
+    ensure!(corpus.join("crds").is_dir(), "there is no corpus in {}; name it with --corpus", corpus.display());
+    succeed(cargo().args(["build", "--quiet", "--release", "--bin", "keelgen"]))?;
+    let bench = Bench { corpus: corpus.canonicalize()?, folder: root().join("target/bench") };
+
+    println!("| Work | keelgen | Peer | Ratio | Aim | Met |\n|---|---|---|---|---|---|");
+    let chosen = |part: &&Part| arguments.parts.is_empty() || arguments.parts.contains(part);
+    for part in <Part as clap::ValueEnum>::value_variants().iter().filter(chosen) {
+        let rows = match part {
+            Part::Commands => commands::validate_and_render(&bench),
+            Part::Generate => generation::generate(&bench),
+            Part::Compile => generation::compile(&bench),
+            Part::Library => library::admit(&bench),
+            Part::Diff => commands::diff(&bench),
+        };
+        rows?.iter().for_each(|row| println!("{row}"));
+    }
+    Ok(())
+}
+
+struct Bench {
+    corpus: PathBuf,
+    /// Where inputs and outputs go.
+    folder: PathBuf,
+}
+
+impl Bench {
+    fn keelgen(&self, subcommand: &str) -> Command {
+        let mut command = Command::new(root().join("target/release/keelgen"));
+        command.arg(subcommand);
+        command
+    }
+
+    fn crds(&self) -> Result<Vec<PathBuf>> {
+        Ok(find_files(&self.corpus.join("crds"), DOCUMENT_EXTENSIONS)?)
+    }
+
+    fn empty_folder(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.folder.join(name);
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
+        }
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+
+    /// Generates a crate that uses the checkout's support crate.
+    fn generate(&self, schemas: &[PathBuf], out: &Path) -> Result<()> {
+        let mut command = self.keelgen("generate");
+        command.args(schemas).arg("--out").arg(out).arg("--support").arg(root().join("support"));
+        usage::of(&mut command, &[0]).map(drop)
+    }
+}
+
+/// One line of the table.
+#[derive(serde::Deserialize)]
+struct Row {
+    work: String,
+    ours: f64,
+    theirs: f64,
+    /// The greatest ratio that meets the aim, if there is one.
+    aim: Option<f64>,
+    #[serde(default)]
+    unit: Unit,
+}
+
+#[derive(Clone, Copy, Default, serde::Deserialize)]
+enum Unit {
+    #[default]
+    Seconds,
+    Bytes,
+}
+
+impl Row {
+    fn seconds(work: impl Into<String>, ours: f64, theirs: f64, aim: f64) -> Self {
+        Self { work: work.into(), ours, theirs, aim: Some(aim), unit: Unit::Seconds }
+    }
+
+    fn bytes(work: impl Into<String>, ours: f64, theirs: f64, aim: f64) -> Self {
+        Self { unit: Unit::Bytes, ..Self::seconds(work, ours, theirs, aim) }
+    }
+}
+
+impl std::fmt::Display for Row {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let show = |amount: f64| match self.unit {
+            Unit::Bytes => format!("{:.0} MiB", amount / f64::from(1 << 20)),
+            Unit::Seconds if amount < 1e-3 => format!("{:.2} µs", amount * 1e6),
+            Unit::Seconds if amount < 1.0 => format!("{:.2} ms", amount * 1e3),
+            Unit::Seconds => format!("{amount:.2} s"),
+        };
+        let ratio = self.ours / self.theirs;
+        let (aim, met) = match self.aim {
+            Some(aim) => (format!("{aim}×"), if ratio <= aim { "yes" } else { "**no**" }),
+            None => (String::new(), ""),
+        };
+        let digits = if ratio < 0.1 { 3 } else { 2 };
+        write!(f, "| {} | {} | {} | {ratio:.digits$}× | {aim} | {met} |", self.work, show(self.ours), show(self.theirs))
+    }
+}

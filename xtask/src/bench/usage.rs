@@ -1,0 +1,54 @@
+//! What a process costs.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use wait4::Wait4;
+
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    /// Seconds on the clock.
+    pub wall: f64,
+    /// Seconds of user and system time, with those of its children.
+    pub cpu: f64,
+    /// The most memory that it held. It is never less than that of the process that measures.
+    pub bytes: f64,
+    /// How many of the measured processes did not exit with 0.
+    pub failures: usize,
+}
+
+impl Usage {
+    /// The cost of one process after another.
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            wall: self.wall + next.wall,
+            cpu: self.cpu + next.cpu,
+            bytes: self.bytes.max(next.bytes),
+            failures: self.failures + next.failures,
+        }
+    }
+}
+
+/// Runs a command without its output. It must end with one of `exit_codes`, so that no error passes for speed.
+pub fn of(command: &mut Command, exit_codes: &[i32]) -> Result<Usage> {
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let start = Instant::now();
+    let ended = command.spawn().and_then(|child| child.wait4()).with_context(|| format!("can't run {command:?}"))?;
+    let wall = start.elapsed().as_secs_f64();
+    let is_expected = ended.status.code().is_some_and(|code| exit_codes.contains(&code));
+    ensure!(is_expected, "{command:?} ended with {}", ended.status);
+    let (cpu, bytes) = ((ended.rusage.utime + ended.rusage.stime).as_secs_f64(), ended.rusage.maxrss as f64);
+    Ok(Usage { wall, cpu, bytes, failures: usize::from(!ended.status.success()) })
+}
+
+/// Runs the contenders in turn, `rounds` times, and keeps each one's quickest round: noise only ever adds.
+pub fn best_of<const N: usize>(rounds: usize, mut round: impl FnMut() -> Result<[Usage; N]>) -> Result<[Usage; N]> {
+    let mut best = round()?;
+    for _ in 1..rounds {
+        for (best, usage) in best.iter_mut().zip(round()?).filter(|(best, usage)| usage.wall < best.wall) {
+            *best = usage;
+        }
+    }
+    Ok(best)
+}
