@@ -107,7 +107,7 @@ impl Problem {
         Self { explanation: Some(explanation), ..Self::new(Path::default(), Reason::Invalid, RULES_SKIPPED) }
     }
 
-    fn hide_if_within(&mut self, secret: &[Hop<'_>]) {
+    pub(crate) fn hide_if_within(&mut self, secret: &[Hop<'_>]) {
         if self.path.0.len() >= secret.len() && secret.iter().zip(&self.path.0).all(|(hop, step)| hop.takes(step)) {
             self.secret = true;
             // Only these messages quote the value.

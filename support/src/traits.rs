@@ -90,6 +90,10 @@ pub trait Kind: Admit {
 impl<T: Validate> Validate for Box<T> {
     const HAS_RULES: bool = T::HAS_RULES;
 
+    fn validate(&self) -> Result<(), Report> {
+        T::validate(self)
+    }
+
     fn check(&self, at: At<'_>) {
         T::check(self, at);
     }
@@ -123,7 +127,7 @@ impl<T: ApplyDefaults> ApplyDefaults for Vec<T> {
     }
 }
 
-impl<T: ApplyDefaults> ApplyDefaults for std::collections::BTreeMap<String, T> {
+impl<K, T: ApplyDefaults> ApplyDefaults for std::collections::BTreeMap<K, T> {
     fn apply_defaults(&mut self) {
         self.values_mut().for_each(T::apply_defaults);
     }

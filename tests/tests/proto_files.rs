@@ -81,6 +81,11 @@ fn a_rule_that_cannot_work_is_an_error() {
         ("every.v1.Everything", "oneString: {minLength: 1}", "did you mean `one_string`?"),
         ("every.v1.Everything", "colour: {default: RED}", "not one of the enum's values"),
         ("every.v1.Everything", "word: {default: a}", "a field of a oneof can't have a default"),
+        ("every.v1.Everything", "one_uint32: {default: -1}", "no value of the field's type"),
+        ("every.v1.Everything", "inner: {default: {size: HUGE}}", "no value of the field's type"),
+        ("every.v1.Everything", "again: {default: {}}", "gets it again without end"),
+        ("every.v1.Everything", "by_bool: {defaultExpression: 'root.by_bool'}", "gets it again without end"),
+        ("every.legacy.Legacy", "name: {default: a}", "`required` in its .proto file can't have a default"),
     ];
     for (target, field, cause) in cases {
         let project = project!();

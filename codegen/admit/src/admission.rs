@@ -1,11 +1,11 @@
 //! Takes a document through admission with a loaded schema.
 
-use keelgen_model::{Api, DefaultValue, Kind, NodeRef};
+use keelgen_model::{AddedDefault, Api, DefaultValue, Kind};
 use keelgen_support::admission::{Checks, Filler, Request};
 use keelgen_support::catalog::Judge;
 use keelgen_support::check::At;
 use keelgen_support::structure::Structure;
-use keelgen_support::{Hop, KindInfo, Options, Path, Verdict};
+use keelgen_support::{Hop, KindInfo, Options, Path, Verdict, cel};
 use serde_json::Value;
 
 use crate::eval::evaluate;
@@ -15,7 +15,9 @@ use crate::{keywords, rules};
 /// What kube-apiserver would say about `document`, and what it would store.
 pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value> {
     let loaded = Loaded(api);
-    match Request::prepare(api.root(), loaded.info(), document, options, &|filler| loaded.fill(filler)) {
+    match Request::prepare(api.root(), loaded.info(), document, options, &|filler| {
+        loaded.fill_with(filler, &|_, _| true)
+    }) {
         Ok(request) => {
             let report = request.judge(&loaded, &request.new, request.old.as_ref());
             Verdict::new(Some(request.into_object()), report)
@@ -36,13 +38,19 @@ impl<'a> Loaded<'a> {
         self.0.kind.as_ref().map(Kind::info)
     }
 
-    pub fn fill(&self, filler: &mut Filler<'_, NodeRef<'a>>) {
+    /// Fills in the defaults, but of computed ones only those that it `takes`.
+    pub fn fill_with<'s>(
+        &self,
+        filler: &mut Filler<'_, impl Structure<'s>>,
+        takes: &dyn Fn(&AddedDefault, &cel::Value) -> bool,
+    ) {
         for default in &self.0.added.defaults {
             let (parent, name) = (default.parent.hops(), &default.name);
             match &default.value {
                 DefaultValue::Constant(value) => filler.constant(&parent, name, || value.clone()),
                 DefaultValue::Computed(expression) => filler.computed(&parent, name, |this, root, budget| {
-                    evaluate(expression, &[("self", this.clone()), ("root", root.clone())], budget)
+                    let value = evaluate(expression, &[("self", this.clone()), ("root", root.clone())], budget)?;
+                    Ok(if takes(default, &value) { value } else { cel::Value::Null })
                 }),
             }
         }

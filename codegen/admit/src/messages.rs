@@ -3,7 +3,9 @@
 use keelgen_model::proto::{Protos, Tables};
 use keelgen_support::admission::{Checks, Filler};
 use keelgen_support::catalog::Judge;
-use keelgen_support::proto::{Contract, Field, Messages, Types};
+use keelgen_support::proto::{Added, Contract, Field, Form, Messages, Types, admit_untyped};
+use keelgen_support::structure::Structure;
+use keelgen_support::{Hop, Options, Verdict};
 use serde_json::Value;
 
 use crate::admission::Loaded;
@@ -29,9 +31,23 @@ impl Types for LoadedProtos<'_> {
 }
 
 impl Contract for LoadedProtos<'_> {
+    fn admit(&self, message: &str, document: &Value, options: &Options<'_>) -> Verdict<Vec<u8>> {
+        admit_untyped(self, (!options.schema_only).then_some(self), message, document, options)
+    }
+
+    fn any_secret(&self, message: &str, test: &dyn Fn(&[Hop<'_>]) -> bool) -> bool {
+        self.protos.ruled.get(message).is_some_and(|api| api.added.secrets.iter().any(|secret| test(&secret.hops())))
+    }
+}
+
+impl Added for LoadedProtos<'_> {
     fn fill(&self, message: &str, view: &mut Value) {
         if let Some(api) = self.protos.ruled.get(message) {
-            Loaded(api).fill(&mut Filler::new(api.root(), view));
+            // Generated code has nowhere to put a computed value that does not fit.
+            Loaded(api).fill_with(&mut Filler::new(Form::of(self, message), view), &|default, value| {
+                let parent = default.parent.follow(Form::of(self, message));
+                parent.and_then(|it| it.property(&default.name)).is_some_and(|form| form.holds(&value.to_json()))
+            });
         }
     }
 

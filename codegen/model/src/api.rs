@@ -31,6 +31,16 @@ impl Api {
     pub fn root(&self) -> NodeRef<'_> {
         self.schema.get(self.root)
     }
+
+    /// Whether a rule or a computed default may name a time zone.
+    pub fn needs_time_zones(&self) -> bool {
+        let rules = self.schema.nodes().flat_map(|node| &node.node().rules);
+        let is_zoned = |it: &AddedDefault| matches!(&it.value, DefaultValue::Computed(it) if it.needs_time_zones());
+        rules
+            .flat_map(|rule| rule.message_expression.iter().chain([&rule.expression]))
+            .any(Expression::needs_time_zones)
+            || self.added.defaults.iter().any(is_zoned)
+    }
 }
 
 /// What a CRD says about one version of its kind, beside the schema.

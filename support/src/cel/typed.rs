@@ -4,13 +4,14 @@ use serde::Serialize;
 
 use super::{Budget, Result, Value};
 use crate::shape::Shape;
+use crate::structure::Structure;
 use crate::{IntOrString, json};
 
 /// What converting one part of a document counts for, in steps of work.
 const STEPS_PER_PART: usize = 2;
 
 /// A typed value as rules see it.
-pub fn view(budget: &Budget, value: &impl Serialize, shape: &Shape) -> Result<Value> {
+pub fn view<'a>(budget: &Budget, value: &impl Serialize, shape: impl Structure<'a>) -> Result<Value> {
     convert(budget, value, shape)?.read().cloned()
 }
 
@@ -24,7 +25,7 @@ pub fn view_list(budget: &Budget, items: &[impl Serialize], shape: &Shape) -> Re
     items.iter().map(|item| convert(budget, item, shape)).collect::<Result<Vec<_>>>().map(Value::list)
 }
 
-fn convert(budget: &Budget, value: &impl Serialize, shape: &Shape) -> Result<Value> {
+fn convert<'a>(budget: &Budget, value: &impl Serialize, shape: impl Structure<'a>) -> Result<Value> {
     let json = json::of(value);
     budget.step(steps(&json))?;
     Ok(Value::of(&json, shape))

@@ -6,6 +6,8 @@ mod collection;
 mod combinator;
 mod field;
 mod list;
+#[cfg(feature = "protobuf")]
+mod message;
 mod number;
 mod pair;
 mod resource;

@@ -11,9 +11,9 @@ use crate::{Nullable, Validate, json};
 
 /// A value, and on an update the one that it replaces. Rules don't run on a value that is absent or null.
 pub struct Pair<'a, T> {
-    at: At<'a>,
-    new: Option<&'a T>,
-    old: Option<&'a T>,
+    pub(super) at: At<'a>,
+    pub(super) new: Option<&'a T>,
+    pub(super) old: Option<&'a T>,
 }
 
 /// What a compiled rule can read.
@@ -107,7 +107,7 @@ impl<'a, T> Pair<'a, T> {
         self
     }
 
-    fn narrow<U>(self, get: impl Fn(&'a T) -> Option<&'a U>) -> Pair<'a, U> {
+    pub(super) fn narrow<U>(self, get: impl Fn(&'a T) -> Option<&'a U>) -> Pair<'a, U> {
         Pair { at: self.at, new: self.new.and_then(&get), old: self.old.and_then(&get) }
     }
 }

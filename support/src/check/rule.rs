@@ -82,11 +82,6 @@ impl<'a> Rule<'a> {
         Self { old: Old::Optional, ..self }
     }
 
-    #[cfg(feature = "protobuf")]
-    pub(crate) fn has_optional_old(&self) -> bool {
-        self.old == Old::Optional
-    }
-
     /// Breaking the rule is only a warning.
     #[must_use]
     pub const fn warning(self) -> Self {

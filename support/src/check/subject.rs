@@ -47,6 +47,7 @@ macro_rules! subjects {
 subjects! {
     bool: |this| View::Bool(*this);
     i32: |this| View::Int((*this).into());
+    u32: |this| View::Int((*this).into());
     i64: |this| View::Int(*this);
     f64: |this| View::Float(*this);
     &str: |this| View::Text(this);

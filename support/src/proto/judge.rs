@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use serde_json::Value;
 
-use super::admission::{Contract, admit};
+use super::admission::Contract;
 use super::json::Style;
 use super::table::{self, Field};
 use super::write::write;
@@ -72,7 +72,7 @@ impl<C: Contract> Judge for Messages<C> {
         }
         let has_own_name = |field: &Field<'_>| field.name != field.json_name && document.get(field.name).is_some();
         let style = Style::default().proto_names(self.fields(&message).iter().any(has_own_name));
-        let Verdict { value, report } = admit(&self.contract, &message, &document, options);
+        let Verdict { value, report } = self.contract.admit(&message, &document, options);
         match value.map(|bytes| write(&self.contract, &message, &bytes, style)).transpose() {
             Ok(object) => Verdict::new(object.map(|object| json::of(&object)), report),
             Err(report) => Verdict::new(None, report),

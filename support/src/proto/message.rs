@@ -1,18 +1,21 @@
 //! What a generated message can do.
 
+use std::marker::PhantomData;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::added::Registry;
-use super::admission::{self, Depth, Message};
+use super::admission::{Message, Steps};
 use super::json::{Json, Style};
-use super::read::Reader;
+use super::registry::Registry;
+use super::untyped::admit_untyped;
 use super::write::write;
 use crate::admission::{Options, UnknownFields, Verdict};
-use crate::check::Sink;
+use crate::check::{At, Pair, Sink};
 use crate::path::Path;
 use crate::report::{Problem, Reason, Report};
 use crate::strict::Exact;
+use crate::{ApplyDefaults, Validate};
 
 /// A message that speaks protobuf's JSON. Reading applies no default and no rule: [`Admit`](crate::Admit) does.
 pub trait ProtoJson: prost::Message + Default {
@@ -57,12 +60,8 @@ fn refusal(message: String) -> Report {
 }
 
 fn from_value<T: ProtoJson>(document: &Value, unknown_fields: UnknownFields) -> Verdict<T> {
-    let (reader, sink) = (Reader::new(T::REGISTRY, unknown_fields == UnknownFields::Warn), Sink::default());
-    let bytes = reader.read(T::FULL_NAME, document, sink.root());
-    let mut report = sink.report.take();
-    if report != Report::default() {
-        message::<T>().finish(&mut report, &message::<T>().view(&bytes).unwrap_or_default(), document);
-    }
+    let (bytes, mut report) = message::<T>().read(document, unknown_fields);
+    message::<T>().finish(&mut report, document);
     decode(Verdict::new(Some(bytes), report))
 }
 
@@ -85,27 +84,50 @@ pub fn deserialize<'de, T: ProtoJson, D: Deserializer<'de>>(deserializer: D) -> 
 }
 
 /// `Validate` for a message.
-pub fn validate<T: ProtoJson>(value: &T) -> Result<(), Report> {
-    let view = message::<T>().view(&value.encode_to_vec())?;
-    let mut report = message::<T>().check(&view, None, Depth::Rules);
-    message::<T>().finish(&mut report, &view, &Value::Null);
+pub fn validate<T: ProtoJson + Validate>(value: &T) -> Result<(), Report> {
+    let sink = Sink::default();
+    value.check(sink.root());
+    T::check_rules(Pair::new(sink.root(), value, None));
+    let mut report = sink.report.take();
+    message::<T>().finish(&mut report, &Value::Null);
     report.into_result()
 }
 
-/// `ApplyDefaults` for a message.
-pub fn apply_defaults<T: ProtoJson>(value: &mut T) {
-    let completed = message::<T>().complete(&value.encode_to_vec(), false, Sink::default().root());
-    if let Some(completed) = completed.and_then(|bytes| T::decode(bytes.as_slice()).ok()) {
-        *value = completed;
+/// `Admit` for a message.
+pub fn admit_message<T: ProtoJson + Validate + ApplyDefaults>(document: &Value, options: &Options<'_>) -> Verdict<T> {
+    // The compiled checks and defaults have those of rules files among them.
+    match options.schema_only {
+        true => decode(admit_untyped(T::REGISTRY, None, T::FULL_NAME, document, options)),
+        false => message::<T>().admit(&Typed(PhantomData), document, options),
     }
 }
 
-/// `Admit` for a message.
-pub fn admit_message<T: ProtoJson>(document: &Value, options: &Options<'_>) -> Verdict<T> {
-    decode(admission::admit(T::REGISTRY, T::FULL_NAME, document, options))
+/// The same, ending in the binary form.
+pub fn admit<T: ProtoJson + Validate + ApplyDefaults>(document: &Value, options: &Options<'_>) -> Verdict<Vec<u8>> {
+    admit_message::<T>(document, options).map(|value| value.encode_to_vec())
 }
 
-/// Implements the traits of a generated type for a message, given the tables of its crate and its full name.
+struct Typed<T>(PhantomData<T>);
+
+impl<T: ProtoJson + Validate + ApplyDefaults> Steps for Typed<T> {
+    type Value = T;
+
+    fn complete(&self, bytes: Vec<u8>) -> Result<T, Report> {
+        let mut value = T::decode(bytes.as_slice()).map_err(|error| refusal(error.to_string()))?;
+        value.apply_defaults();
+        Ok(value)
+    }
+
+    fn keywords(&self, value: &T, at: At<'_>) {
+        value.check(at);
+    }
+
+    fn rules(&self, new: &T, old: Option<&T>, at: At<'_>) {
+        T::check_rules(Pair::new(at, new, old));
+    }
+}
+
+/// Implements the traits that are the same for every message, given the tables of its crate and its full name.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! message {
@@ -127,24 +149,10 @@ macro_rules! message {
             }
         }
 
-        // Inlined, so that a program compiles these only for the messages that it uses.
-        impl $crate::Validate for $type {
-            #[inline]
-            fn validate(&self) -> Result<(), $crate::Report> {
-                $crate::proto::validate(self)
-            }
-        }
-
-        impl $crate::ApplyDefaults for $type {
-            #[inline]
-            fn apply_defaults(&mut self) {
-                $crate::proto::apply_defaults(self)
-            }
-        }
-
         impl $crate::Admit for $type {
             const SHAPE: &'static $crate::shape::Shape = &$crate::shape::ANY;
 
+            // Inlined, so that a program compiles it only for the messages that it uses.
             #[inline]
             fn admit_with(document: $crate::json::Value, options: &$crate::Options<'_>) -> $crate::Verdict<Self> {
                 $crate::proto::admit_message(&document, options)

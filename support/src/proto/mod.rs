@@ -4,14 +4,16 @@
 // JSON is turned into protobuf's binary form and back by a table of each message's fields, and prost does the rest. So
 // one reader and one writer serve generated code, schemas that are loaded at run time, and whatever an `Any` holds.
 
-mod added;
 mod admission;
 mod json;
 mod judge;
 mod message;
+mod part;
 mod read;
+mod registry;
 mod scalar;
 mod table;
+mod untyped;
 mod view;
 mod well_known;
 mod wire;
@@ -19,11 +21,13 @@ mod write;
 
 #[doc(hidden)]
 pub use {
-    added::{Added, Registry, Subject},
-    admission::{Contract, admit},
+    admission::Contract,
     judge::Messages,
-    message::{admit_message, apply_defaults, deserialize, serialize, validate},
+    message::{admit, admit_message, deserialize, serialize, validate},
+    part::{Part, nonzero},
+    registry::Registry,
     table::{Count, Field, Kind, Types, field},
+    untyped::{Added, admit_untyped},
     view::Form,
 };
 pub use {

@@ -8,7 +8,7 @@ use super::scalar;
 use super::table::{self, Count, Field, Kind, Types, fields_of};
 use super::well_known::{self, NULL_VALUE, Spelling, VALUE};
 use super::wire::{self, MAX_DEPTH, Record};
-use crate::check::At;
+use crate::check::{At, Sink};
 use crate::json::{self, Object};
 use crate::report::Reason;
 use crate::suggest::did_you_mean;
@@ -47,6 +47,21 @@ impl<'a> Reader<'a> {
 
     pub fn read(self, message: &str, value: &Value, at: At<'_>) -> Vec<u8> {
         self.message(message, value, at).map_err(|misfit| self.report(misfit, at)).unwrap_or_default()
+    }
+
+    /// One value as a message of its own, or in its wrapper, if all of it can be read.
+    pub fn one(self, kind: Kind<'_>, value: &Value) -> Option<Vec<u8>> {
+        let (sink, mut wrapper) = (Sink::default(), Vec::new());
+        let bytes = match kind.message() {
+            Some(name) => self.message(name, value, sink.root()),
+            None => self.value(1, kind, value, sink.root(), &mut wrapper).map(|()| wrapper),
+        };
+        bytes.ok().filter(|_| sink.report.take().is_valid())
+    }
+
+    pub fn fits(self, field: &Field<'_>, value: &Value) -> bool {
+        let sink = Sink::default();
+        self.field(field, value, sink.root(), &mut Vec::new()).is_ok() && sink.report.take().is_valid()
     }
 
     fn report(self, misfit: Misfit, at: At<'_>) {

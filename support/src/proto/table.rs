@@ -45,6 +45,19 @@ impl<'a> Kind<'a> {
         if let Self::Message(name) | Self::Group(name) = self { Some(name) } else { None }
     }
 
+    /// The type that has the same values and a wrapper, whichever way this one is encoded.
+    #[must_use]
+    pub fn wrapped(self) -> Self {
+        match self {
+            Self::Sint32 | Self::Sfixed32 => Self::Int32,
+            Self::Sint64 | Self::Sfixed64 => Self::Int64,
+            Self::Fixed32 => Self::Uint32,
+            Self::Fixed64 => Self::Uint64,
+            Self::Group(name) => Self::Message(name),
+            other => other,
+        }
+    }
+
     /// The least and the greatest value of an integer.
     pub(super) fn range(self) -> Option<(i128, i128)> {
         Some(match self {

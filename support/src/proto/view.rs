@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::table::{Count, Field, Kind, Types, fields_of};
+use super::read::Reader;
+use super::table::{Count, Field, Kind, Types, field, fields_of};
 use super::well_known::{self, NULL_VALUE, Spelling};
 use crate::format::Format;
 use crate::structure::{Additional, JsonType, ListType, Structure};
@@ -22,7 +23,7 @@ impl<'a> Form<'a> {
     }
 
     /// A wrapper has the form of what it wraps.
-    fn new(types: &'a dyn Types, kind: Kind<'a>, count: Count<'a>) -> Self {
+    pub(super) fn new(types: &'a dyn Types, kind: Kind<'a>, count: Count<'a>) -> Self {
         match kind.message().and_then(well_known::find) {
             Some((Spelling::Unwrapped, [inner])) if !matches!(count, Count::Repeated | Count::Map(_)) => {
                 Self { types, kind: inner.kind, count: inner.count }
@@ -46,11 +47,16 @@ impl<'a> Form<'a> {
         self.message().and_then(|name| fields_of(self.types, name)).unwrap_or_default()
     }
 
+    /// Whether a field of this form can have the value.
+    pub fn holds(self, view: &Value) -> bool {
+        Reader::of_views(self.types).fits(&field(1, "", "", self.kind).count(self.count), view)
+    }
+
     fn spelling(self) -> Option<Spelling> {
         self.kind()?.message().map(|name| well_known::spelling(name, true))
     }
 
-    pub(super) fn of_field(self, field: &Field<'a>) -> Self {
+    fn of_field(self, field: &Field<'a>) -> Self {
         Self::new(self.types, field.kind, field.count)
     }
 

@@ -16,10 +16,16 @@ use crate::report::{Problem, Reason, Report};
 
 /// It fails on what JSON has no form for, such as a time after the year 9999, or an `Any` of an unknown type.
 pub(super) fn write(types: &dyn Types, message: &str, bytes: &[u8], style: Style) -> Result<Json, Report> {
-    Writer { types, style, depth: 0 }.message(message, bytes).map(Json).map_err(|Fault(why, mut steps)| {
-        steps.reverse();
-        Report { errors: vec![Problem::new(Path(steps), Reason::Invalid, why)], ..Report::default() }
-    })
+    Ok(Json(Writer { types, style, depth: 0 }.message(message, bytes)?))
+}
+
+/// The view of one value, from its binary form or that of its wrapper.
+pub(super) fn view_of_one(types: &dyn Types, kind: Kind<'_>, bytes: &[u8]) -> Result<Value, Report> {
+    let record = match kind.message() {
+        Some(_) => Record::Bytes(bytes),
+        None => last(&wire::records(bytes).unwrap_or_default(), 1, kind),
+    };
+    Ok(crate::json::of(&Writer { types, style: Style::VIEW, depth: 0 }.value(kind, record)?))
 }
 
 /// What is wrong, and the steps back from there to the root.
@@ -30,6 +36,13 @@ const MALFORMED: &str = "is not a well-formed message";
 impl From<&'static str> for Fault {
     fn from(why: &'static str) -> Self {
         Self(why, Vec::new())
+    }
+}
+
+impl From<Fault> for Report {
+    fn from(Fault(why, mut steps): Fault) -> Self {
+        steps.reverse();
+        Self { errors: vec![Problem::new(Path(steps), Reason::Invalid, why)], ..Self::default() }
     }
 }
 

@@ -7,8 +7,8 @@ use quote::quote;
 
 use super::code::{Code, Failure, Repr};
 use super::condition::{Condition, Logic, if_else};
-use super::literals;
 use super::statics::Statics;
+use super::{literals, message};
 use crate::ir::Module;
 
 /// A variable and the fields below it, such as `self.tls.mode`.
@@ -19,6 +19,8 @@ pub(super) struct Compiler<'a, 'm> {
     pub module: Option<&'a Module<'m>>,
     /// CEL's names and the Rust that they stand for, innermost last.
     pub variables: Vec<(String, Code<'m>)>,
+    /// The variables that are protobuf values, unless one of those above hides them.
+    pub messages: Vec<(&'static str, message::Path<'m>)>,
     /// The fields that a `has` has shown to be there, so that reading them can't fail.
     pub present: Vec<Path>,
     /// How many loops are around the current part.
@@ -32,6 +34,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
         Self {
             module,
             variables: Vec::new(),
+            messages: Vec::new(),
             present: Vec::new(),
             loops: 0,
             patterns: Statics::new("PATTERN", quote!(check::Pattern)),
@@ -49,6 +52,9 @@ impl<'a, 'm> Compiler<'a, 'm> {
     }
 
     pub fn expr(&mut self, expr: &Expr) -> Code<'m> {
+        if let Some(part) = self.message_part(expr) {
+            return part;
+        }
         match &expr.kind {
             Kind::Constant(value) => literals::constant(value),
             Kind::Pattern(pattern) => literals::constant(&pattern.source().into()),
@@ -82,7 +88,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
     pub fn condition(&mut self, expr: &Expr) -> Condition<'m> {
         match &expr.kind {
             Kind::Constant(Value::Bool(value)) => Condition::Constant(*value),
-            Kind::Has(operand, field) => self.has(operand, field),
+            Kind::Has(operand, field) => self.message_has(operand, field).unwrap_or_else(|| self.has(operand, field)),
             Kind::And(left, right) => self.logic(Logic::And, left, right),
             Kind::Or(left, right) => self.logic(Logic::Or, left, right),
             Kind::Conditional(condition, then, otherwise) => {

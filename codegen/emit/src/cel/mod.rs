@@ -13,6 +13,7 @@ mod condition;
 mod convert;
 mod literals;
 mod loops;
+pub(crate) mod message;
 mod shape;
 mod statics;
 
@@ -59,6 +60,18 @@ pub(crate) fn rule<'m>(
         compiler.declare(variable, code);
         preludes.push((local.to_string(), prelude));
     }
+    scoped(compiler, name, expression, expect, preludes, &subject.rust_type)
+}
+
+/// A function of a `check::Scope`. Each prelude is the statement that readies a local, if that is used.
+fn scoped(
+    mut compiler: Compiler<'_, '_>,
+    name: &Ident,
+    expression: &Expression,
+    expect: Expect,
+    preludes: Vec<(String, TokenStream)>,
+    rust_type: &TokenStream,
+) -> TokenStream {
     let (body, result) = match expect {
         Expect::Bool => (compiler.condition(expression.root()).code().result(), quote!(bool)),
         _ => (compiler.message(expression.root()).result(), quote!(String)),
@@ -72,30 +85,20 @@ pub(crate) fn rule<'m>(
         all @ [_, _, _] => (quote!(scope), quote!(let check::Scope { #(#all),* } = scope;)),
         some => (quote!(scope), quote!(let check::Scope { #(#some,)* .. } = scope;)),
     };
-    let (statics, rust_type) = (compiler.statics(&body), &subject.rust_type);
+    let statics = compiler.statics(&body);
     quote!(pub(super) fn #name(#scope: check::Scope<'_, #rust_type>) -> cel::Result<#result> { #statics #unpacking #body })
 }
 
 /// The function of a default that a rules file computes from the object that lacks the field, and the document's root.
 pub(crate) fn default(name: &Ident, expression: &Expression) -> TokenStream {
-    over_values(name, expression, "root", quote!(root))
-}
-
-/// The function of a rule or of a `messageExpression` on a value that has no Rust type.
-pub(crate) fn untyped_rule(name: &Ident, expression: &Expression) -> TokenStream {
-    over_values(name, expression, "oldSelf", quote!(old))
-}
-
-/// A function of `self` and one other variable, which Rust knows as `local`.
-fn over_values(name: &Ident, expression: &Expression, other: &str, local: TokenStream) -> TokenStream {
     let mut compiler = Compiler::new(None);
     compiler.declare("self", Code::atom(quote!(this), Repr::ValueRef));
-    compiler.declare(other, Code::atom(local.clone(), Repr::ValueRef));
+    compiler.declare("root", Code::atom(quote!(root), Repr::ValueRef));
     let body = compiler.value(expression.root()).result();
     let statics = compiler.statics(&body);
-    let [this, other, budget] = [quote!(this), local, quote!(budget)]
+    let [this, root, budget] = [quote!(this), quote!(root), quote!(budget)]
         .map(|name| if mentions(&body, &name.to_string()) { name } else { quote!(_) });
     quote! {
-        pub(super) fn #name(#this: &cel::Value, #other: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
+        pub(super) fn #name(#this: &cel::Value, #root: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use keelgen_model::DefaultValue;
 use keelgen_support::document::Diagnostic;
 use toml::{Table, Value};
 
@@ -176,18 +175,8 @@ impl<'a> Package<'a> {
     }
 
     fn needs_time_zones(&self) -> bool {
-        self.modules.iter().flat_map(|module| &module.apis).any(|api| {
-            let rules = api.schema.nodes().flat_map(|node| &node.node().rules);
-            let defaults = api
-                .added
-                .defaults
-                .iter()
-                .filter_map(|it| if let DefaultValue::Computed(it) = &it.value { Some(it) } else { None });
-            rules
-                .flat_map(|rule| rule.message_expression.iter().chain([&rule.expression]))
-                .chain(defaults)
-                .any(|it| it.needs_time_zones())
-        })
+        self.protobuf.is_some_and(|part| part.needs_time_zones)
+            || self.modules.iter().flat_map(|module| &module.apis).any(|api| api.needs_time_zones())
     }
 }
 

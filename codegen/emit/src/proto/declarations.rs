@@ -77,7 +77,7 @@ impl Lister<'_> {
                 format!("`{}` and `{full_name}` would both be `{}` in Rust", first.full_name, path.join("::"))
             }
             None => {
-                let name = full_name.rsplit('.').next().unwrap_or(full_name);
+                let name = names::short(full_name);
                 let description = comment(self.file, place).unwrap_or_else(|| format!("The {what} `{name}`."));
                 self.found.insert(path, Declaration { full_name: full_name.to_owned(), description });
                 return;

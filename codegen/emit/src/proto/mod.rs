@@ -1,20 +1,26 @@
 //! Protobuf packages as modules. prost-build declares the types, and the rest is ours.
 
-mod added;
+mod checks;
 mod declarations;
+mod defaults;
 pub(crate) mod names;
+mod rules;
 mod secrets;
 mod tables;
+pub(crate) mod typed;
 mod types;
 
 use std::collections::{BTreeMap, HashSet};
 
+use keelgen_model::Api;
+use keelgen_model::proto::Protos;
 use keelgen_model::proto::prost_reflect::{FileDescriptor, Kind};
-use keelgen_model::proto::{Protos, Tables};
 use keelgen_support::document::Diagnostic;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use self::rules::Rules;
+use self::typed::Messages;
 use crate::ir::ident;
 use crate::rust::docs;
 use crate::rust::print::{self, SourceFile};
@@ -33,6 +39,8 @@ pub(crate) struct Part {
     pub judge: Option<TokenStream>,
     /// Whether a field has one of the well-known types that prost-types declares.
     pub needs_prost_types: bool,
+    /// Whether a rule may name a time zone.
+    pub needs_time_zones: bool,
 }
 
 pub(crate) fn part(protos: &Protos) -> Result<Part, Vec<Diagnostic>> {
@@ -43,15 +51,22 @@ pub(crate) fn part(protos: &Protos) -> Result<Part, Vec<Diagnostic>> {
     tables.messages.retain(|name, _| is_declared(name));
     tables.enums.retain(|name, _| is_declared(name));
     let debug_impls = secrets::debug_impls(protos, &tables);
-    let (mut files, needs_prost_types) = types::files(&wanted, &declarations, &debug_impls)?;
+    let types::Declared { mut files, names_prost_types: needs_prost_types, boxed } =
+        types::files(&wanted, &declarations, &debug_impls)?;
 
     let (module, impls) = (ident(MODULE), ident(IMPLS_MODULE));
     let re_export = (!declarations.is_empty()).then(|| quote!(pub use #module::*;));
-    let mut part =
-        Part { files: BTreeMap::new(), root: quote!(pub mod #module; #re_export), judge: None, needs_prost_types };
+    let needs_time_zones = protos.ruled.values().any(Api::needs_time_zones);
+    let mut part = Part {
+        files: BTreeMap::new(),
+        root: quote!(pub mod #module; #re_export),
+        judge: None,
+        needs_prost_types,
+        needs_time_zones,
+    };
     if !tables.messages.is_empty() {
         let documents = protos.documents();
-        files.extend(impl_files(protos, &tables, debug_impls.into_values()));
+        files.extend(impl_files(&Messages { protos, tables: &tables, boxed: &boxed }, debug_impls.into_values()));
         part.root.extend(quote!(mod #impls;));
         part.judge = Some(quote! {
             Box::new(keelgen_support::proto::Messages::new(#impls::REGISTRY, &[#(#documents),*])) as _
@@ -62,44 +77,50 @@ pub(crate) fn part(protos: &Protos) -> Result<Part, Vec<Diagnostic>> {
 }
 
 /// The files that make messages speak JSON, validate themselves and fill in their defaults.
-fn impl_files(
-    protos: &Protos,
-    tables: &Tables<'_>,
-    debug_impls: impl Iterator<Item = TokenStream>,
-) -> Vec<(String, SourceFile)> {
-    let (mut validate, mut rules) = added::items(protos.ruled.values());
-    let added = if validate.is_empty() { quote!(&[]) } else { quote!(super::validate::ADDED) };
-    for (items, uses_rules) in [(&mut validate, !rules.is_empty()), (&mut rules, false)] {
-        let (imports, rules) = (
-            print::imports(items, None),
-            uses_rules.then(|| {
-                quote!(
-                    use super::rules;
-                )
-            }),
-        );
-        items.insert(0, quote!(#imports #rules));
-        items.retain(|item| !item.is_empty());
-    }
+fn impl_files<'m>(all: &'m Messages<'m>, debug_impls: impl Iterator<Item = TokenStream>) -> Vec<(String, SourceFile)> {
+    let mut rules = Rules::new(all);
+    let (validate, defaults) = (checks::items(all, &mut rules), defaults::items(all, &mut rules));
     let mut files = vec![
-        ("rules", "The CEL rules, each as a function.", rules),
-        ("tables", "The tables by which messages are read from JSON and written to it.", tables::items(tables, &added)),
-        ("validate", "What rules files add to messages.", validate),
+        ("defaults", "Fills in the defaults of the .proto files and of rules files.", defaults),
+        ("rules", "The CEL rules, each as a function.", rules.functions.items),
+        ("tables", "The tables by which messages are read from JSON and written to it.", tables::items(all)),
+        ("validate", "Holds messages against what the .proto files and rules files ask.", validate),
     ];
     files.retain(|(.., items)| !items.is_empty());
+    for (name, _, items) in &mut files {
+        items.insert(0, imports(name, items));
+    }
 
     let (module, children) = (ident(MODULE), files.iter().map(|(name, ..)| ident(name)));
-    let messages = tables.messages.keys().map(|name| {
-        let path = from_root(&names::type_path(name));
+    let messages = all.all().map(|(name, message)| {
+        let path = message.rust();
         quote!(keelgen_support::message!(REGISTRY, #name, #path);)
     });
-    let head =
-        [quote!(#(mod #children;)*), quote!(pub(super) use tables::REGISTRY; use super::#module;), messages.collect()];
+    let allow = quote! {
+        #![allow(deprecated, reason = "a deprecated field is still checked, defaulted and shown")]
+        #![allow(clippy::collapsible_if, clippy::collapsible_match, reason = "each default stands by itself")]
+    };
+    let head = [
+        allow,
+        quote!(#(mod #children;)*),
+        quote!(pub(super) use tables::REGISTRY; use super::#module;),
+        messages.collect(),
+    ];
     files.push(("mod", "The traits of each message.", head.into_iter().chain(debug_impls).collect()));
     let file = |(name, purpose, items)| {
         (format!("src/{IMPLS_MODULE}/{name}.rs"), SourceFile { docs: docs::inner(purpose), items })
     };
     files.into_iter().map(file).collect()
+}
+
+/// What the items of one of those files name.
+fn imports(file: &str, items: &[TokenStream]) -> TokenStream {
+    let mut named = HashSet::new();
+    items.iter().for_each(|item| print::collect_path_starts(item.clone(), &mut named));
+    let siblings = ["REGISTRY", MODULE, "rules"].into_iter().filter(|name| named.contains(*name));
+    let siblings = siblings.filter(|&name| (file, name) != ("tables", "REGISTRY")).map(ident);
+    let (shared, report) = (print::imports(items, None), named.contains("Report").then(|| ident("Report")).into_iter());
+    quote!(#shared #(use keelgen_support::#report;)* #(use super::#siblings;)*)
 }
 
 /// A type's path from the crate's root.

@@ -28,9 +28,22 @@ pub(super) const WELL_KNOWN: [(&str, &str); 18] = [
     ("Value", "::prost_types::Value"),
 ];
 
+pub(super) const NULL_VALUE: &str = "google.protobuf.NullValue";
+pub(super) const VALUE: &str = "google.protobuf.Value";
+
+/// What prost has for a well-known type.
+pub(super) fn well_known(full_name: &str) -> Option<&'static str> {
+    let name = full_name.strip_prefix(OWN_PACKAGE)?.strip_prefix('.')?;
+    WELL_KNOWN.iter().find(|(known, _)| *known == name).map(|&(_, rust_type)| rust_type)
+}
+
 pub(super) fn is_well_known(full_name: &str) -> bool {
-    let name = full_name.strip_prefix(OWN_PACKAGE).and_then(|rest| rest.strip_prefix('.'));
-    WELL_KNOWN.iter().any(|(known, _)| Some(*known) == name)
+    well_known(full_name).is_some()
+}
+
+/// A name without its package and the messages that it is in.
+pub(super) fn short(full_name: &str) -> &str {
+    full_name.rsplit('.').next().unwrap_or(full_name)
 }
 
 /// The name of a field or a module. Like all names here it has no `r#`.

@@ -32,7 +32,6 @@ pub(super) fn debug_impls(protos: &Protos, tables: &Tables<'_>) -> BTreeMap<Vec<
     let implement = |(path, body): (Vec<String>, TokenStream)| {
         let name = super::from_root(&path);
         let item = quote! {
-            #[allow(deprecated, reason = "every field is shown")]
             impl std::fmt::Debug for #name {
                 fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { #body }
             }

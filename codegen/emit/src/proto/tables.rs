@@ -1,12 +1,23 @@
 //! Spells the tables by which messages are read from JSON and written to it.
 
-use keelgen_model::proto::Tables;
 use keelgen_support::proto::{Count, Field, Kind};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-/// The items of tables.rs. `added` is the table of what rules files add.
-pub(super) fn items(tables: &Tables<'_>, added: &TokenStream) -> Vec<TokenStream> {
+use super::typed::Messages;
+use crate::rust::shapes;
+
+/// The items of tables.rs.
+pub(super) fn items<'m>(all: &'m Messages<'m>) -> Vec<TokenStream> {
+    let (tables, ruled) = (all.tables, all.holding(|name, _| all.ruled(name).is_some()));
+    let ruled = all.all().filter(|(name, _)| ruled.contains(name)).map(|(name, message)| {
+        let path = message.rust();
+        quote!((#name, admit::<#path>))
+    });
+    let secrets = all.protos.ruled.iter().filter(|(_, api)| !api.added.secrets.is_empty()).map(|(name, api)| {
+        let secrets = api.added.secrets.iter().map(shapes::hops);
+        quote!((#name, &[#(#secrets),*]))
+    });
     let messages = tables.messages.iter().map(|(name, fields)| {
         let fields = fields.iter().map(field);
         quote!((#name, &[#(#fields),*]))
@@ -20,7 +31,7 @@ pub(super) fn items(tables: &Tables<'_>, added: &TokenStream) -> Vec<TokenStream
         quote!(
             use keelgen_support::proto::*;
         ),
-        quote!(pub static REGISTRY: Registry = Registry { messages: MESSAGES, enums: ENUMS, added: #added };),
+        quote!(pub static REGISTRY: Registry = Registry { messages: MESSAGES, enums: ENUMS, ruled: &[#(#ruled),*], secrets: &[#(#secrets),*] };),
         quote!(static MESSAGES: &[(&str, &[Field<'_>])] = &[#(#messages),*];),
         quote!(static ENUMS: &[(&str, &[(&str, i32)])] = &[#(#enums),*];),
     ]
@@ -41,7 +52,7 @@ fn field(field: &Field<'_>) -> TokenStream {
     quote!(field(#number, #name, #json_name, #kind) #(.count(Count::#count))* #required #(.with_default(#default))*)
 }
 
-fn kind(kind: Kind<'_>) -> TokenStream {
+pub(super) fn kind(kind: Kind<'_>) -> TokenStream {
     match kind {
         Kind::Enum(name) => quote!(Kind::Enum(#name)),
         Kind::Message(name) => quote!(Kind::Message(#name)),

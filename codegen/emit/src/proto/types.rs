@@ -19,17 +19,26 @@ use crate::rust::print::SourceFile;
 /// The items of each module that has a file, by its path.
 type Packages = BTreeMap<Vec<String>, Vec<Item>>;
 
-/// The files by their paths in the crate, and whether they name prost-types.
+/// The declared types.
+pub(super) struct Declared {
+    /// By their paths in the crate.
+    pub files: BTreeMap<String, SourceFile>,
+    pub names_prost_types: bool,
+    /// The Rust paths of the fields and variants that hold a `Box`.
+    pub boxed: BTreeSet<Vec<String>>,
+}
+
 pub(super) fn files(
     wanted: &[FileDescriptor],
     declarations: &Declarations,
     debug_impls: &BTreeMap<Vec<String>, TokenStream>,
-) -> Result<(BTreeMap<String, SourceFile>, bool), Vec<Diagnostic>> {
+) -> Result<Declared, Vec<Diagnostic>> {
     let mut packages = declare(wanted)
         .map_err(|error| vec![Diagnostic::error(format!("prost-build failed, which is a bug in keelgen: {error}"))])?;
     let paths: BTreeSet<_> =
         packages.keys().flat_map(|path| (1..=path.len()).map(|end| path[..end].to_vec())).chain([vec![]]).collect();
-    let mut polish = Polish { declarations, debug_impls, path: Vec::new(), names_prost_types: false };
+    let mut polish =
+        Polish { declarations, debug_impls, path: Vec::new(), names_prost_types: false, boxed: BTreeSet::new() };
     let mut files = BTreeMap::new();
     for path in &paths {
         let mut items = Vec::new();
@@ -59,7 +68,7 @@ pub(super) fn files(
         });
         files.insert(format!("src/{}/mod.rs", whole.join("/")), SourceFile { docs, items });
     }
-    Ok((files, polish.names_prost_types))
+    Ok(Declared { files, names_prost_types: polish.names_prost_types, boxed: polish.boxed })
 }
 
 fn declare(wanted: &[FileDescriptor]) -> Result<Packages, Box<dyn std::error::Error>> {
@@ -92,6 +101,7 @@ struct Polish<'a> {
     /// The path of what is being visited.
     path: Vec<String>,
     names_prost_types: bool,
+    boxed: BTreeSet<Vec<String>>,
 }
 
 impl Polish<'_> {
@@ -126,9 +136,9 @@ impl VisitMut for Polish<'_> {
             message.attrs.push(parse_quote!(#[allow(clippy::len_without_is_empty, reason = "`len` reads a field")]));
         }
         for field in &mut message.fields {
-            self.visit_type_mut(&mut field.ty);
             if let Some(name) = &field.ident {
                 self.enter(name, &mut field.attrs);
+                self.visit_type_mut(&mut field.ty);
                 self.path.pop();
             }
         }
@@ -144,8 +154,8 @@ impl VisitMut for Polish<'_> {
             choice.attrs.push(parse_quote!(#[allow(clippy::large_enum_variant, reason = "these are prost's types")]));
         }
         for variant in &mut choice.variants {
-            self.visit_variant_mut(variant);
             self.enter(&variant.ident, &mut variant.attrs);
+            self.visit_fields_mut(&mut variant.fields);
             self.path.pop();
         }
         self.path.pop();
@@ -156,6 +166,7 @@ impl VisitMut for Polish<'_> {
         let root = path.segments.first().filter(|_| path.leading_colon.is_some()).map(|it| it.ident.to_string());
         let (Some(root), Some(last)) = (root, path.segments.last().cloned()) else { return };
         self.names_prost_types |= root == "prost_types";
+        self.boxed.extend((last.ident == "Box").then(|| self.path.clone()));
         match last.ident.to_string().as_str() {
             "Box" | "Option" | "String" | "Vec" if !self.shadows(&last.ident) => *path = last.into(),
             "BTreeMap" => *path = parse_quote!(::std::collections::#last),

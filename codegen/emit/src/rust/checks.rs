@@ -248,7 +248,7 @@ fn access(field: &Field<'_>, this: &TokenStream) -> TokenStream {
     quote!(at.#accessor(#wire_name, &#this.#name))
 }
 
-pub(super) fn statement(start: &TokenStream, chain: &TokenStream) -> TokenStream {
+pub(crate) fn statement(start: &TokenStream, chain: &TokenStream) -> TokenStream {
     if chain.is_empty() { TokenStream::new() } else { quote!(#start #chain;) }
 }
 

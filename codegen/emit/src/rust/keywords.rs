@@ -14,7 +14,7 @@ use super::unique::Names;
 pub(crate) struct Keywords {
     /// The type and field that are being checked, after which new statics and functions are named.
     pub about: String,
-    pub names: Names,
+    pub(super) names: Names,
     patterns: HashMap<String, Ident>,
     pub statics: TokenStream,
 }
@@ -63,7 +63,7 @@ impl Keywords {
 }
 
 /// `enum`.
-pub(super) fn allowed(node: NodeRef<'_>) -> TokenStream {
+pub(crate) fn allowed(node: NodeRef<'_>) -> TokenStream {
     let members = &node.limits.allowed;
     let exactly = (node.is_plain && !members.is_empty()).then(|| quote!(.exactly()));
     let allowed = call("allowed", (!members.is_empty()).then(|| literal::members(members)));
@@ -71,7 +71,7 @@ pub(super) fn allowed(node: NodeRef<'_>) -> TokenStream {
 }
 
 /// The combinators, given the checks of a branch.
-pub(super) fn combinators<'m>(node: NodeRef<'m>, mut checks: impl FnMut(NodeRef<'m>) -> TokenStream) -> TokenStream {
+pub(crate) fn combinators<'m>(node: NodeRef<'m>, mut checks: impl FnMut(NodeRef<'m>) -> TokenStream) -> TokenStream {
     let all = &node.node().combinators;
     let lists = [
         ("all_of", &all.all_of[..]),

@@ -19,7 +19,7 @@ pub(super) fn count(count: usize) -> Literal {
     Literal::usize_unsuffixed(count)
 }
 
-pub(super) fn float(float: f64) -> TokenStream {
+pub(crate) fn float(float: f64) -> TokenStream {
     use std::f64::consts::*;
     let constants = [
         E,

@@ -1,20 +1,21 @@
 //! Spells a lowered module as Rust. Nothing here decides, and nothing tests for a particular name.
 
-mod checks;
+pub(crate) mod checks;
 mod constructors;
 mod defaults;
 pub(crate) mod docs;
 mod enums;
+pub(crate) mod functions;
 pub(crate) mod json_checks;
 pub(crate) mod keywords;
 mod kube;
 pub(crate) mod literal;
 pub(crate) mod print;
-pub(crate) mod rules;
+mod rules;
 pub(crate) mod shapes;
 mod structs;
 pub(crate) mod types;
-pub(crate) mod unique;
+mod unique;
 
 use std::collections::BTreeMap;
 

@@ -97,7 +97,7 @@ pub(crate) fn imports(items: &[TokenStream], parent: Option<&Module<'_>>) -> Tok
 }
 
 /// Gathers the names that must be in scope: capitalised ones, and modules, that no `::` or `.` comes before.
-fn collect_path_starts(tokens: TokenStream, named: &mut HashSet<String>) {
+pub(crate) fn collect_path_starts(tokens: TokenStream, named: &mut HashSet<String>) {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let is_punct = |index: Option<usize>, mark: char, spacing: Option<Spacing>| matches!(index.and_then(|it| tokens.get(it)), Some(TokenTree::Punct(it)) if it.as_char() == mark && spacing.is_none_or(|spacing| it.spacing() == spacing));
     let is_separator = |index: Option<usize>| {

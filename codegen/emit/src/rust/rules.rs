@@ -1,8 +1,6 @@
 //! Walks a typed value to each CEL rule, and has the rule compiled to a function.
 
-use std::collections::HashMap;
-
-use keelgen_model::cel::{Expect, Expression};
+use keelgen_model::cel::Expression;
 use keelgen_model::{Api, NodeRef, Rule};
 use keelgen_support::Reason;
 use keelgen_support::structure::{ListType, Structure};
@@ -10,8 +8,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::checks::{accessor, key_fields, statement};
-use super::unique::Names;
-use super::{docs, types};
+use super::functions::Functions;
+use super::types;
 use crate::cel::{self, Subject};
 use crate::ir::{Alias, Form, Module, Struct, Ty, ident};
 
@@ -20,10 +18,7 @@ const MAX_JSON_DEPTH: usize = 32;
 
 pub(super) struct Rules<'a, 'm> {
     module: &'a Module<'m>,
-    names: Names,
-    functions: Vec<TokenStream>,
-    /// The functions by their text, as several fields often have the same rule.
-    known: HashMap<String, Ident>,
+    functions: Functions,
 }
 
 /// A value on the way to a rule, and the node whose rules are sought.
@@ -38,11 +33,11 @@ struct Place<'p, 'm> {
 
 impl<'a, 'm> Rules<'a, 'm> {
     pub fn new(module: &'a Module<'m>) -> Self {
-        Self { module, names: Names::default(), functions: Vec::new(), known: HashMap::new() }
+        Self { module, functions: Functions::default() }
     }
 
     pub fn into_functions(self) -> Vec<TokenStream> {
-        self.functions
+        self.functions.items
     }
 
     /// The members of a struct's `Validate` that concern rules.
@@ -64,7 +59,7 @@ impl<'a, 'm> Rules<'a, 'm> {
 
     /// The function for a default that a rules file computes.
     pub fn default_function(&mut self, about: &str, expression: &Expression) -> Ident {
-        self.function(about, "default", expression, |name| cel::default(name, expression))
+        self.functions.declare(about, "default", expression, |name| cel::default(name, expression))
     }
 
     fn members(
@@ -189,37 +184,14 @@ impl<'a, 'm> Rules<'a, 'm> {
             rust_type: if is_json { quote!(json::Value) } else { types::of(module, place.ty) },
             is_json,
         };
-        let mut compile = |ending, expression, expect| {
-            self.function(place.about, ending, expression, |name| {
-                cel::rule(module, name, expression, &subject, rule.optional_old_self, expect)
-            })
-        };
-        let (holds, report) = (compile("rule", &rule.expression, Expect::Bool), report(rule));
-        match rule.message_expression.as_ref().map(|expression| compile("message", expression, Expect::String)) {
-            Some(message) => quote!(.explained_rule(&#report, rules::#holds, rules::#message)),
-            None => quote!(.rule(&#report, rules::#holds)),
-        }
-    }
-
-    fn function(
-        &mut self,
-        about: &str,
-        ending: &str,
-        expression: &Expression,
-        compile: impl Fn(&Ident) -> TokenStream,
-    ) -> Ident {
-        let declare = || {
-            let name = format_ident!("{}", self.names.fresh(about, ending));
-            let (docs, function) = (docs::code(expression.text()), compile(&name));
-            self.functions.push(quote!(#docs #function));
-            name
-        };
-        self.known.entry(format!("{}\n{}", expression.text(), compile(&ident(ending)))).or_insert_with(declare).clone()
+        self.functions.rule(place.about, rule, |name, expression, expect| {
+            cel::rule(module, name, expression, &subject, rule.optional_old_self, expect)
+        })
     }
 }
 
 /// How a failure of the rule is reported.
-pub(crate) fn report(rule: &Rule) -> TokenStream {
+pub(super) fn report(rule: &Rule) -> TokenStream {
     let (schema_type, text, message) = (rule.schema_type(), rule.expression.text(), rule.message.iter());
     let message_expression = rule.message_expression.iter().map(Expression::text);
     let reason =

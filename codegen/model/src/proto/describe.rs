@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use keelgen_support::document::Diagnostic;
 use keelgen_support::proto::{Count, Form, Kind, Types};
 use keelgen_support::structure::{Additional, JsonType, Structure};
 use serde_json::Value;
 
 use super::{Protos, Tables, comment};
-use crate::{Api, DefaultValue, Definition, Node, NodeId, Schema};
+use crate::{Api, Definition, Node, NodeId, Schema};
 
 pub(super) fn api(protos: &Protos, tables: &Tables<'_>, message: &str) -> Api {
     let mut describer = Describer { protos, tables, schema: Schema::default(), uses: Vec::new() };
@@ -78,27 +77,5 @@ impl<'a> Describer<'a> {
         }
         body.required.sort();
         body
-    }
-}
-
-/// Does what a message needs beyond a kind, once rules files have been added to it.
-pub(super) fn settle(api: &mut Api, tables: &Tables<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    // NaN and the infinities are strings, which a bound would let pass.
-    for node in api.schema.nodes.iter_mut().filter(|node| node.limits.minimum.or(node.limits.maximum).is_some()) {
-        node.json_type = JsonType::Number;
-    }
-    for default in &api.added.defaults {
-        let Some(parent) = default.parent.follow(Form::of(tables, &api.name)) else { continue };
-        let Some(field) = parent.fields().iter().find(|field| field.name == default.name) else { continue };
-        let fault = match (field.count, field.kind, &default.value) {
-            (Count::Oneof(_), ..) => "a field of a oneof can't have a default",
-            (_, Kind::Enum(name), DefaultValue::Constant(Value::String(value)))
-                if tables.values(name).iter().all(|(known, _)| known != value) =>
-            {
-                "this default is not one of the enum's values"
-            }
-            _ => continue,
-        };
-        diagnostics.push(default.place.error(fault));
     }
 }

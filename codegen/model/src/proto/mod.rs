@@ -5,6 +5,7 @@ mod describe;
 mod imports;
 mod notes;
 mod path;
+mod settle;
 mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -79,9 +80,10 @@ impl Protos {
     pub(crate) fn keep(&mut self, apis: Vec<Api>, diagnostics: &mut Vec<Diagnostic>) {
         let tables = self.index.tables();
         for mut api in apis {
-            describe::settle(&mut api, &tables, diagnostics);
+            settle::message(&mut api, &tables, diagnostics);
             self.ruled.insert(api.name.clone(), api);
         }
+        diagnostics.extend(settle::endless_defaults(&self.ruled, &tables));
     }
 
     /// Whether a file was asked for, and not only imported.

@@ -2,6 +2,17 @@
 
 //! The traits of each message.
 
+#![allow(
+    deprecated,
+    reason = "a deprecated field is still checked, defaulted and shown"
+)]
+#![allow(
+    clippy::collapsible_if,
+    clippy::collapsible_match,
+    reason = "each default stands by itself"
+)]
+
+mod defaults;
 mod rules;
 mod tables;
 mod validate;
@@ -140,7 +151,6 @@ keelgen_support::message!(
     REGISTRY, "aksnodeconfig.v1.UlimitConfig", protobuf::aksnodeconfig::v1::UlimitConfig
 );
 
-#[allow(deprecated, reason = "every field is shown")]
 impl std::fmt::Debug for protobuf::aksnodeconfig::v1::AuthConfig {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("AuthConfig")
@@ -157,7 +167,6 @@ impl std::fmt::Debug for protobuf::aksnodeconfig::v1::AuthConfig {
     }
 }
 
-#[allow(deprecated, reason = "every field is shown")]
 impl std::fmt::Debug for protobuf::aksnodeconfig::v1::BootstrappingConfig {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("BootstrappingConfig")
@@ -206,7 +215,6 @@ impl std::fmt::Debug for protobuf::aksnodeconfig::v1::BootstrappingConfig {
     }
 }
 
-#[allow(deprecated, reason = "every field is shown")]
 impl std::fmt::Debug for protobuf::aksnodeconfig::v1::CustomSearchDomainConfig {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("CustomSearchDomainConfig")
@@ -217,7 +225,6 @@ impl std::fmt::Debug for protobuf::aksnodeconfig::v1::CustomSearchDomainConfig {
     }
 }
 
-#[allow(deprecated, reason = "every field is shown")]
 impl std::fmt::Debug for protobuf::aksnodeconfig::v1::KubeletConfig {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("KubeletConfig")

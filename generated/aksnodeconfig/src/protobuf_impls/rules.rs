@@ -2,27 +2,30 @@
 
 //! The CEL rules, each as a function.
 
-use keelgen_support::{cel, check};
+use std::collections::BTreeMap;
+use keelgen_support::{cel, check, proto, shape};
+use super::REGISTRY;
+use super::protobuf;
 
 /// `isIP(self) || !format.dns1123Subdomain().validate(self.lowerAscii()).hasValue()`
 pub(super) fn api_server_config_api_server_name_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::net::is_ip(budget, this),
-                || Ok(
-                    !cel::optionals::has_value(
-                        &cel::formats::validate(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || cel::net::is_ip(budget, &cel::Value::from(this.as_str())),
+        || Ok(
+            !cel::optionals::has_value(
+                &cel::formats::validate(
+                    budget,
+                    &cel::formats::dns1123_subdomain()?,
+                    &cel::Value::from(
+                        cel::strings::lower_ascii(
                             budget,
-                            &cel::formats::dns1123_subdomain()?,
-                            &cel::Value::from(cel::strings::lower_ascii(budget, this)?),
+                            &cel::Value::from(this.as_str()),
                         )?,
-                    )?,
-                ),
+                    ),
+                )?,
             )?,
         ),
     )
@@ -30,26 +33,21 @@ pub(super) fn api_server_config_api_server_name_rule(
 
 /// `self.replace('\n', '').matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')`
 pub(super) fn api_server_config_api_server_public_key_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
         "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$",
     );
-    Ok(
-        cel::Value::Bool(
-            cel::matches(
-                budget,
-                &cel::strings::replace(
-                    budget,
-                    this,
-                    &cel::Value::from("\n"),
-                    &cel::Value::from(""),
-                )?,
-                &PATTERN,
-            )?,
-        ),
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(
+        budget,
+        &cel::strings::replace(
+            budget,
+            &cel::Value::from(this.as_str()),
+            &cel::Value::from("\n"),
+            &cel::Value::from(""),
+        )?,
+        &PATTERN,
     )
 }
 
@@ -57,219 +55,155 @@ pub(super) fn api_server_config_api_server_public_key_rule(
 /// !self.matches(r'[\x22\x27\\$`\r\n]')
 /// ```
 pub(super) fn auth_config_assigned_identity_id_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("[\\x22\\x27\\\\$`\\r\\n]");
-    Ok(cel::Value::Bool(!cel::regex::matches_compiled(budget, this, &PATTERN)?))
+    let check::Scope { this, budget, .. } = scope;
+    Ok(!cel::matches(budget, this, &PATTERN)?)
 }
 
 /// ```text
 /// self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || has(self.tls_bootstrapping_token)
 /// ```
 pub(super) fn bootstrapping_config_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::operators::not_equals(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::BootstrappingConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || cel::operators::not_equals(
+            budget,
+            &REGISTRY
+                .read(
                     budget,
-                    &cel::access::select(this, "bootstrapping_auth_method")?,
-                    &cel::Value::from("BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN"),
-                ),
-                || cel::access::has(this, "tls_bootstrapping_token"),
-            )?,
+                    &this.bootstrapping_auth_method,
+                    proto::Kind::Enum("aksnodeconfig.v1.BootstrappingAuthMethod"),
+                )?,
+            &cel::Value::from("BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN"),
         ),
+        || Ok(this.tls_bootstrapping_token.is_some()),
     )
 }
 
 /// `false`
 pub(super) fn bootstrapping_config_cluster_join_method_rule(
-    _: &cel::Value,
-    _: &cel::Value,
-    _: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(cel::Value::Bool(false))
+    _: check::Scope<'_, i32>,
+) -> cel::Result<bool> {
+    Ok(false)
 }
 
 /// `isIP(self)`
 pub(super) fn cluster_network_config_core_dns_service_ip_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(cel::Value::Bool(cel::net::is_ip(budget, this)?))
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::net::is_ip(budget, &cel::Value::from(this.as_str()))
 }
 
 /// `!(self.is_kata && self.enable_artifact_streaming)`
 pub(super) fn configuration_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    _: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || Ok(!cel::access::select(this, "is_kata")?.to_bool()?),
-                || Ok(
-                    !cel::access::select(this, "enable_artifact_streaming")?.to_bool()?,
-                ),
-            )?,
-        ),
-    )
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(!this.is_kata || !this.enable_artifact_streaming)
 }
 
 /// `has(self.kubernetes_version)`
 pub(super) fn configuration_rule_2(
-    this: &cel::Value,
-    _: &cel::Value,
-    _: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(cel::Value::Bool(cel::access::has(this, "kubernetes_version")?))
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(!this.kubernetes_version.is_empty())
 }
 
 /// `has(self.kubernetes_ca_cert)`
 pub(super) fn configuration_rule_3(
-    this: &cel::Value,
-    _: &cel::Value,
-    _: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(cel::Value::Bool(cel::access::has(this, "kubernetes_ca_cert")?))
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(!this.kubernetes_ca_cert.is_empty())
 }
 
 /// ```text
 /// !self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('') == 'false'
 /// ```
 pub(super) fn configuration_rule_4(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    static SHAPE: shape::Shape = shape::map(const { &shape::STRING });
+    let check::Scope { this, budget, .. } = scope;
     Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::or(
-                    || Ok(
-                        !(match cel::access::select(
-                                &cel::access::select_optional(
-                                    this,
-                                    "custom_linux_os_config",
-                                )?,
-                                "enable_swap_config",
-                            )?
-                            .to_option()?
-                        {
-                            Some(it) => it.read()?.clone(),
-                            None => cel::Value::Bool(false),
-                        })
-                            .to_bool()?,
-                    ),
-                    || Ok(
-                        !(match cel::access::select(
-                                &cel::access::select(
-                                    &cel::access::select_optional(this, "kubelet_config")?,
-                                    "kubelet_config_file_config",
-                                )?,
-                                "fail_swap_on",
-                            )?
-                            .to_option()?
-                        {
-                            Some(it) => it.read()?.clone(),
-                            None => cel::Value::Bool(true),
-                        })
-                            .to_bool()?,
-                    ),
-                ),
-                || cel::operators::equals(
-                    budget,
-                    &(match cel::access::index_optional(
+        !this
+            .custom_linux_os_config
+            .as_ref()
+            .and_then(|it| proto::nonzero(&it.enable_swap_config))
+            .is_some_and(|it| *it)
+            || !this
+                .kubelet_config
+                .as_ref()
+                .and_then(|it| it.kubelet_config_file_config.as_ref())
+                .and_then(|it| it.fail_swap_on.as_ref())
+                .is_none_or(|it| *it)
+            || cel::operators::equals(
+                budget,
+                &(match cel::access::index_optional(
+                        budget,
+                        &cel::view_optional(
                             budget,
-                            &cel::access::select(
-                                &cel::access::select_optional(this, "kubelet_config")?,
-                                "kubelet_flags",
-                            )?,
-                            &cel::Value::from("--fail-swap-on"),
-                        )?
-                        .to_option()?
-                    {
-                        Some(it) => it.read()?.clone(),
-                        None => cel::Value::from(""),
-                    }),
-                    &cel::Value::from("false"),
-                ),
+                            this
+                                .kubelet_config
+                                .as_ref()
+                                .and_then(|it| proto::nonzero(&it.kubelet_flags)),
+                            &SHAPE,
+                        )?,
+                        &cel::Value::from("--fail-swap-on"),
+                    )?
+                    .to_option()?
+                {
+                    Some(it) => it.read()?.clone(),
+                    None => cel::Value::from(""),
+                }),
+                &cel::Value::from("false"),
             )?,
-        ),
     )
 }
 
 /// `self.version != 'v1' || !has(self.workload_runtime)`
 pub(super) fn configuration_rule_5(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
     Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::operators::not_equals(
+        this.version != "v1"
+            || REGISTRY
+                .find(
                     budget,
-                    &cel::access::select(this, "version")?,
-                    &cel::Value::from("v1"),
-                ),
-                || Ok(!cel::access::has(this, "workload_runtime")?),
-            )?,
-        ),
+                    proto::nonzero(&this.workload_runtime),
+                    proto::Kind::Enum("aksnodeconfig.v1.WorkloadRuntime"),
+                )?
+                .is_none(),
     )
 }
 
 /// `self.version != 'v1' || !has(self.disable_custom_data)`
 pub(super) fn configuration_rule_6(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::operators::not_equals(
-                    budget,
-                    &cel::access::select(this, "version")?,
-                    &cel::Value::from("v1"),
-                ),
-                || Ok(!cel::access::has(this, "disable_custom_data")?),
-            )?,
-        ),
-    )
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.version != "v1" || !this.disable_custom_data)
 }
 
 /// `self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()`
 pub(super) fn configuration_rule_7(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
     Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::operators::not_equals(
-                    budget,
-                    &cel::access::select(this, "version")?,
-                    &cel::Value::from("v1"),
-                ),
-                || Ok(
-                    !cel::optionals::has_value(
-                        &cel::access::select(
-                            &cel::access::select_optional(this, "gpu_config")?,
-                            "enable_amd_gpu",
-                        )?,
-                    )?,
-                ),
-            )?,
-        ),
+        this.version != "v1"
+            || this
+                .gpu_config
+                .as_ref()
+                .and_then(|it| it.enable_amd_gpu.as_ref())
+                .is_none(),
     )
 }
 
@@ -277,114 +211,100 @@ pub(super) fn configuration_rule_7(
 /// self.version != 'v1' || self.?auth_config.service_principal_secret.orValue('') .matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')
 /// ```
 pub(super) fn configuration_rule_8(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
         "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$",
     );
+    let check::Scope { this, budget, .. } = scope;
     Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::operators::not_equals(
-                    budget,
-                    &cel::access::select(this, "version")?,
-                    &cel::Value::from("v1"),
-                ),
-                || cel::regex::matches_compiled(
-                    budget,
-                    &(match cel::access::select(
-                            &cel::access::select_optional(this, "auth_config")?,
-                            "service_principal_secret",
-                        )?
-                        .to_option()?
-                    {
-                        Some(it) => it.read()?.clone(),
-                        None => cel::Value::from(""),
-                    }),
-                    &PATTERN,
-                ),
+        this.version != "v1"
+            || cel::matches(
+                budget,
+                this
+                    .auth_config
+                    .as_ref()
+                    .and_then(|it| proto::nonzero(&it.service_principal_secret))
+                    .map_or("", |it| it.as_str()),
+                &PATTERN,
             )?,
-        ),
     )
 }
 
 /// `isSemver(self)`
 pub(super) fn configuration_kubernetes_version_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(cel::Value::Bool(cel::semver::is_semver(budget, this)?))
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::semver::is_semver(budget, &cel::Value::from(this.as_str()))
+}
+
+/// `false`
+pub(super) fn configuration_provision_output_rule(
+    _: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    Ok(false)
 }
 
 /// `!self.enable_swap_config || self.swap_file_size > 0`
 pub(super) fn custom_linux_os_config_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || Ok(!cel::access::select(this, "enable_swap_config")?.to_bool()?),
-                || cel::operators::greater(
-                    budget,
-                    &cel::access::select(this, "swap_file_size")?,
-                    &cel::Value::Int(0),
-                ),
-            )?,
-        ),
-    )
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::CustomLinuxOsConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(!this.enable_swap_config || i64::from(this.swap_file_size) > 0)
 }
 
 /// ```text
 /// self.matches('^[1-9][0-9]{0,4} [1-9][0-9]{0,4}$') && int(self.split(' ')[0]) < int(self.split(' ')[1]) && int(self.split(' ')[1]) <= 65535
 /// ```
-pub(super) fn custom_linux_os_config_net_ipv4_ip_local_port_range_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+pub(super) fn custom_linux_os_config_sysctl_config_net_ipv4_ip_local_port_range_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
         "^[1-9][0-9]{0,4} [1-9][0-9]{0,4}$",
     );
-    Ok(
-        cel::Value::Bool(
-            cel::and(
-                || cel::and(
-                    || cel::regex::matches_compiled(budget, this, &PATTERN),
-                    || Ok(
-                        cel::convert::to_int(
+    let check::Scope { this, budget, .. } = scope;
+    cel::and(
+        || Ok(
+            cel::matches(budget, this, &PATTERN)?
+                && cel::convert::to_int(
+                    budget,
+                    &cel::access::index(
+                        budget,
+                        &cel::strings::split(
                             budget,
-                            &cel::access::index(
-                                budget,
-                                &cel::strings::split(budget, this, &cel::Value::from(" "))?,
-                                &cel::Value::Int(0),
-                            )?,
-                        )?
-                            < cel::convert::to_int(
-                                budget,
-                                &cel::access::index(
-                                    budget,
-                                    &cel::strings::split(budget, this, &cel::Value::from(" "))?,
-                                    &cel::Value::Int(1),
-                                )?,
-                            )?,
-                    ),
-                ),
-                || Ok(
-                    cel::convert::to_int(
+                            &cel::Value::from(this.as_str()),
+                            &cel::Value::from(" "),
+                        )?,
+                        &cel::Value::Int(0),
+                    )?,
+                )?
+                    < cel::convert::to_int(
                         budget,
                         &cel::access::index(
                             budget,
-                            &cel::strings::split(budget, this, &cel::Value::from(" "))?,
+                            &cel::strings::split(
+                                budget,
+                                &cel::Value::from(this.as_str()),
+                                &cel::Value::from(" "),
+                            )?,
                             &cel::Value::Int(1),
                         )?,
-                    )? <= 65535,
-                ),
-            )?,
+                    )?,
+        ),
+        || Ok(
+            cel::convert::to_int(
+                budget,
+                &cel::access::index(
+                    budget,
+                    &cel::strings::split(
+                        budget,
+                        &cel::Value::from(this.as_str()),
+                        &cel::Value::from(" "),
+                    )?,
+                    &cel::Value::Int(1),
+                )?,
+            )? <= 65535,
         ),
     )
 }
@@ -393,181 +313,120 @@ pub(super) fn custom_linux_os_config_net_ipv4_ip_local_port_range_rule(
 /// has(self.domain_name) == has(self.realm_user) && has(self.domain_name) == has(self.realm_password)
 /// ```
 pub(super) fn custom_search_domain_config_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    _: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::CustomSearchDomainConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
     Ok(
-        cel::Value::Bool(
-            cel::and(
-                || Ok(
-                    cel::access::has(this, "domain_name")?
-                        == cel::access::has(this, "realm_user")?,
-                ),
-                || Ok(
-                    cel::access::has(this, "domain_name")?
-                        == cel::access::has(this, "realm_password")?,
-                ),
-            )?,
-        ),
+        (this.domain_name.is_empty()) == (this.realm_user.is_empty())
+            && (this.domain_name.is_empty()) == (this.realm_password.is_empty()),
     )
 }
 
 /// `!has(self.kubelet_config_file_config) || self.enable_kubelet_config_file`
 pub(super) fn kubelet_config_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    _: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || Ok(!cel::access::has(this, "kubelet_config_file_config")?),
-                || cel::access::select(this, "enable_kubelet_config_file")?.to_bool(),
-            )?,
-        ),
-    )
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.kubelet_config_file_config.is_none() || this.enable_kubelet_config_file)
 }
 
 /// `self.all(flag, flag.matches('^--\\S+$'))`
 pub(super) fn kubelet_config_kubelet_flags_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, BTreeMap<String, String>>,
+) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("^--\\S+$");
-    Ok(
-        cel::Value::Bool(
-            budget
-                .each(5)
-                .all(
-                    this.elements()?,
-                    |flag| cel::regex::matches_compiled(budget, flag.read()?, &PATTERN),
-                )?,
-        ),
-    )
+    let check::Scope { this, budget, .. } = scope;
+    budget.each(5).all(this.keys(), |flag| cel::matches(budget, flag, &PATTERN))
 }
 
 /// `!self.matches('[[:space:]]')`
 pub(super) fn kubelet_config_kubelet_flags_rule_2(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("[[:space:]]");
-    Ok(cel::Value::Bool(!cel::regex::matches_compiled(budget, this, &PATTERN)?))
+    let check::Scope { this, budget, .. } = scope;
+    Ok(!cel::matches(budget, this, &PATTERN)?)
 }
 
 /// `self.all(key, !format.qualifiedName().validate(key).hasValue())`
 pub(super) fn kubelet_config_kubelet_node_labels_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            budget
-                .each(8)
-                .all(
-                    this.elements()?,
-                    |key| Ok(
-                        !cel::optionals::has_value(
-                            &cel::formats::validate(
-                                budget,
-                                &cel::formats::qualified_name()?,
-                                key.read()?,
-                            )?,
-                        )?,
-                    ),
+    scope: check::Scope<'_, BTreeMap<String, String>>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(8)
+        .all(
+            this.keys(),
+            |key| Ok(
+                !cel::optionals::has_value(
+                    &cel::formats::validate(
+                        budget,
+                        &cel::formats::qualified_name()?,
+                        &cel::Value::from(key.as_str()),
+                    )?,
                 )?,
-        ),
-    )
+            ),
+        )
 }
 
 /// `!format.labelValue().validate(self).hasValue()`
 pub(super) fn kubelet_config_kubelet_node_labels_rule_2(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
     Ok(
-        cel::Value::Bool(
-            !cel::optionals::has_value(
-                &cel::formats::validate(budget, &cel::formats::label_value()?, this)?,
+        !cel::optionals::has_value(
+            &cel::formats::validate(
+                budget,
+                &cel::formats::label_value()?,
+                &cel::Value::from(this.as_str()),
             )?,
-        ),
+        )?,
     )
+}
+
+/// `false`
+pub(super) fn kubelet_config_startup_taints_rule(
+    _: check::Scope<'_, Vec<protobuf::aksnodeconfig::v1::Taint>>,
+) -> cel::Result<bool> {
+    Ok(false)
 }
 
 /// ```text
 /// self.?image_gc_low_threshold_percent.orValue(80) < self.?image_gc_high_threshold_percent.orValue(85)
 /// ```
 pub(super) fn kubelet_config_file_config_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfigFileConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
     Ok(
-        cel::Value::Bool(
-            cel::operators::less(
-                budget,
-                &(match cel::access::select_optional(
-                        this,
-                        "image_gc_low_threshold_percent",
-                    )?
-                    .to_option()?
-                {
-                    Some(it) => it.read()?.clone(),
-                    None => cel::Value::Int(80),
-                }),
-                &(match cel::access::select_optional(
-                        this,
-                        "image_gc_high_threshold_percent",
-                    )?
-                    .to_option()?
-                {
-                    Some(it) => it.read()?.clone(),
-                    None => cel::Value::Int(85),
-                }),
-            )?,
-        ),
+        this.image_gc_low_threshold_percent.as_ref().map_or(80, |it| i64::from(*it))
+            < this
+                .image_gc_high_threshold_percent
+                .as_ref()
+                .map_or(85, |it| i64::from(*it)),
     )
 }
 
 /// `self.eviction_soft.all(signal, signal in self.eviction_soft_grace_period)`
 pub(super) fn kubelet_config_file_config_rule_2(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            budget
-                .each(7)
-                .all(
-                    cel::access::select(this, "eviction_soft")?.elements()?,
-                    |signal| cel::operators::is_in(
-                        budget,
-                        signal.read()?,
-                        &cel::access::select(this, "eviction_soft_grace_period")?,
-                    ),
-                )?,
-        ),
-    )
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfigFileConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(7)
+        .all(
+            this.eviction_soft.keys(),
+            |signal| Ok(
+                cel::get(budget, &this.eviction_soft_grace_period, signal)?.is_some(),
+            ),
+        )
 }
 
 /// `size(self) == 1 || !('none' in self)`
 pub(super) fn kubelet_config_file_config_enforce_node_allocatable_rule(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || Ok(cel::operators::size(budget, this)? == 1),
-                || Ok(!cel::operators::is_in(budget, &cel::Value::from("none"), this)?),
-            )?,
-        ),
-    )
+    scope: check::Scope<'_, Vec<String>>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(cel::size(this.len()) == 1 || !cel::is_among(budget, "none", this)?)
 }

@@ -2,12 +2,88 @@
 
 //! The tables by which messages are read from JSON and written to it.
 
+use keelgen_support::shape;
+use super::protobuf;
+
 use keelgen_support::proto::*;
 
 pub static REGISTRY: Registry = Registry {
     messages: MESSAGES,
     enums: ENUMS,
-    added: super::validate::ADDED,
+    ruled: &[
+        (
+            "aksnodeconfig.v1.ApiServerConfig",
+            admit::<protobuf::aksnodeconfig::v1::ApiServerConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.AuthConfig",
+            admit::<protobuf::aksnodeconfig::v1::AuthConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.BootstrappingConfig",
+            admit::<protobuf::aksnodeconfig::v1::BootstrappingConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.ClusterConfig",
+            admit::<protobuf::aksnodeconfig::v1::ClusterConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.ClusterNetworkConfig",
+            admit::<protobuf::aksnodeconfig::v1::ClusterNetworkConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.Configuration",
+            admit::<protobuf::aksnodeconfig::v1::Configuration>,
+        ),
+        (
+            "aksnodeconfig.v1.CustomCloudConfig",
+            admit::<protobuf::aksnodeconfig::v1::CustomCloudConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.CustomLinuxOsConfig",
+            admit::<protobuf::aksnodeconfig::v1::CustomLinuxOsConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.CustomSearchDomainConfig",
+            admit::<protobuf::aksnodeconfig::v1::CustomSearchDomainConfig>,
+        ),
+        ("aksnodeconfig.v1.GpuConfig", admit::<protobuf::aksnodeconfig::v1::GpuConfig>),
+        (
+            "aksnodeconfig.v1.HttpProxyConfig",
+            admit::<protobuf::aksnodeconfig::v1::HttpProxyConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.KubeBinaryConfig",
+            admit::<protobuf::aksnodeconfig::v1::KubeBinaryConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.KubeletConfig",
+            admit::<protobuf::aksnodeconfig::v1::KubeletConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.KubeletConfigFileConfig",
+            admit::<protobuf::aksnodeconfig::v1::KubeletConfigFileConfig>,
+        ),
+        (
+            "aksnodeconfig.v1.NetworkConfig",
+            admit::<protobuf::aksnodeconfig::v1::NetworkConfig>,
+        ),
+    ],
+    secrets: &[
+        (
+            "aksnodeconfig.v1.AuthConfig",
+            &[&[shape::Hop::Field("service_principal_secret")]],
+        ),
+        (
+            "aksnodeconfig.v1.BootstrappingConfig",
+            &[&[shape::Hop::Field("tls_bootstrapping_token")]],
+        ),
+        (
+            "aksnodeconfig.v1.CustomSearchDomainConfig",
+            &[&[shape::Hop::Field("realm_password")]],
+        ),
+        ("aksnodeconfig.v1.KubeletConfig", &[&[shape::Hop::Field("kubelet_client_key")]]),
+    ],
 };
 
 static MESSAGES: &[(&str, &[Field<'_>])] = &[

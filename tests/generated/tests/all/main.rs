@@ -1,6 +1,7 @@
 //! Generated code, compiled and run beside the run-time validator. One binary, as each would link all of it.
 
 mod json_schema;
+mod messages;
 mod rules_files;
 mod types;
 mod verdicts;

@@ -1,0 +1,161 @@
+//! `Validate` for each message: one statement for each field that has anything to check.
+
+use std::collections::BTreeSet;
+
+use keelgen_model::{Api, NodeRef};
+use keelgen_support::proto::{Count, Kind};
+use keelgen_support::structure::{JsonType, ListType, Structure};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::names;
+use super::rules::Rules;
+use super::typed::{Member, Messages, Typed};
+use crate::rust::checks::statement;
+use crate::rust::json_checks::JsonChecks;
+use crate::rust::keywords::{self, Keywords};
+
+/// The items of validate.rs.
+pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Vec<TokenStream> {
+    let adds_keywords = |api: &Api| api.added.overlays.iter().any(|it| has_keywords(api.schema.get(it.root)));
+    let checked = messages.holding(|name, fields| {
+        fields.iter().any(|field| field.is_required) || messages.ruled(name).is_some_and(adds_keywords)
+    });
+    let mut checks = Checks { checked, keywords: Keywords::default(), json: JsonChecks::default(), owner: "" };
+    let (mut items, mut plain) = (Vec::new(), TokenStream::new());
+    for (name, message) in messages.all() {
+        checks.owner = names::short(name);
+        let (own, rules) =
+            (checks.message(message, messages.ruled(name)), rules.message(message, messages.ruled(name)));
+        let own = (!own.is_empty()).then(|| quote!(fn check(&self, at: check::At<'_>) { #own }));
+        let rules = (!rules.is_empty()).then(|| quote!(fn check_rules(this: check::Pair<'_, Self>) { #rules }));
+        let path = message.rust();
+        match own.is_none() && rules.is_none() {
+            true => plain.extend(quote!(impl Validate for #path {})),
+            false => items.push(quote! {
+                impl Validate for #path {
+                    fn validate(&self) -> Result<(), Report> { proto::validate(self) }
+                    #own
+                    #rules
+                }
+            }),
+        }
+    }
+    items.extend(checks.json.functions(&mut checks.keywords));
+    [checks.keywords.statics].into_iter().chain(items).chain([plain]).collect()
+}
+
+struct Checks<'m> {
+    /// The messages that have a `check`.
+    checked: BTreeSet<&'m str>,
+    keywords: Keywords,
+    json: JsonChecks<'m>,
+    /// The name of the message at hand, without its package.
+    owner: &'m str,
+}
+
+impl<'m> Checks<'m> {
+    fn message(&mut self, message: Typed<'m>, api: Option<&'m Api>) -> TokenStream {
+        let this = quote!(self);
+        let required = message.members().filter(|member| member.field.is_required);
+        let mut statements: TokenStream = required.map(|member| require(&member, &this)).collect();
+        for (overlay, api) in api.into_iter().flat_map(|api| api.added.overlays.iter().map(move |it| (it, api))) {
+            let node = api.schema.get(overlay.root);
+            self.owner.clone_into(&mut self.keywords.about);
+            statements.extend(match overlay.warns || has_own_keywords(node) {
+                true => {
+                    let warning = overlay.warns.then(|| quote!(.warning()));
+                    statement(&quote!(at #warning .this(self)), &self.value(message, node))
+                }
+                false => self.fields(message, node, &this),
+            });
+        }
+        for member in message.sorted_members().iter().filter(|member| member.typed.is_among(&self.checked)) {
+            let (start, each) = (access(member, &this), member.typed.each());
+            statements.extend(match member.typed.element() {
+                Some(_) => quote!(#start.#each(|it| it.nested());),
+                None => quote!(#start.nested();),
+            });
+        }
+        statements
+    }
+
+    /// The statements that hold `node` against the fields of the struct `this`, whose place is `at`.
+    fn fields(&mut self, message: Typed<'m>, node: NodeRef<'m>, this: &TokenStream) -> TokenStream {
+        let required = node.required.iter().filter_map(|name| message.member(name));
+        let mut statements: TokenStream = required.map(|member| require(&member, this)).collect();
+        for (member, node) in node.properties().filter_map(|(name, node)| Some((message.member(name)?, node))) {
+            self.keywords.about = format!("{} {}", self.owner, member.field.name);
+            statements.extend(statement(&access(&member, this), &self.value(member.typed, node)));
+        }
+        statements
+    }
+
+    /// The chain that holds `node` against a value, in the order in which `keelgen-admit` does.
+    fn value(&mut self, typed: Typed<'m>, node: NodeRef<'m>) -> TokenStream {
+        let is_container = typed.element().is_some() || typed.message().is_some();
+        let can_answer = match node.json_type {
+            JsonType::Any => is_container || typed.has_plain_values(),
+            _ => !is_container && matches!(typed.kind, Kind::Int32 | Kind::Int64 | Kind::Uint32),
+        };
+        if !has_keywords(node) {
+            return TokenStream::new();
+        } else if !can_answer {
+            return viewed(typed, self.json.chain(node, &mut self.keywords));
+        }
+        let (allowed, limits) = (keywords::allowed(node), self.keywords.limits(node));
+        let is_counted = matches!(typed.count, Count::Repeated | Count::Map(Kind::String))
+            && !typed.kind.message().is_some_and(names::is_well_known);
+        let own = match !is_container || (is_counted && allowed.is_empty()) {
+            true => quote!(#allowed #limits),
+            false => viewed(typed, quote!(#allowed #limits)),
+        };
+        let parts = self.parts(typed, node);
+        let combinators = viewed(typed, keywords::combinators(node, |it| self.json.chain(it, &mut self.keywords)));
+        quote!(#own #parts #combinators)
+    }
+
+    fn parts(&mut self, typed: Typed<'m>, node: NodeRef<'m>) -> TokenStream {
+        let Some(element) = typed.element() else {
+            let statements = self.fields(typed, node, &quote!(it));
+            return if statements.is_empty() { statements } else { quote!(.within(|it, at| { #statements })) };
+        };
+        let (required, method) = (&node.required, typed.each());
+        let required = (!required.is_empty()).then(|| viewed(typed, quote!(.required(&[#(#required),*]))));
+        let each = node.items().or(node.values()).map(|node| self.value(element, node)).filter(|it| !it.is_empty());
+        let (each, keys) = (each.iter(), node.list_keys.iter().filter(|_| node.list_type == ListType::Map));
+        let unique = match node.list_type {
+            ListType::Atomic => TokenStream::new(),
+            ListType::Set if typed.count == Count::Repeated && typed.has_plain_values() => quote!(.unique()),
+            _ => viewed(typed, quote!(.unique_items(&[#(#keys),*]))),
+        };
+        quote!(#required #(.#method(|it| it #each))* #unique)
+    }
+}
+
+fn viewed(typed: Typed<'_>, chain: TokenStream) -> TokenStream {
+    let kind = typed.kind_tokens();
+    if chain.is_empty() { chain } else { quote!(.viewed(&REGISTRY, #kind, |it| it #chain)) }
+}
+
+fn access(member: &Member<'_>, this: &TokenStream) -> TokenStream {
+    let ((method, value), name) = (member.accessor(this), member.field.name);
+    quote!(at.#method(#name, #value))
+}
+
+fn require(member: &Member<'_>, this: &TokenStream) -> TokenStream {
+    let ([is_set, _], name) = (member.tests(this), member.field.name);
+    quote!(at.require(#name, #is_set);)
+}
+
+/// Whether an overlay has more than CEL rules.
+fn has_keywords(node: NodeRef<'_>) -> bool {
+    has_own_keywords(node) || !node.required.is_empty() || node.children().any(|child| has_keywords(node.at(child)))
+}
+
+/// Whether it has a keyword about the value as a whole.
+fn has_own_keywords(node: NodeRef<'_>) -> bool {
+    !(node.limits.is_empty() && node.combinators.is_empty())
+        || node.checked_format.is_some()
+        || node.list_type != ListType::Atomic
+}

@@ -1,0 +1,124 @@
+//! `apply_defaults` for each message: those of rules files, then proto2's, then those of its parts.
+
+use keelgen_model::{AddedDefault, DefaultValue};
+use keelgen_support::proto::{Count, Kind};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use serde_json::Value;
+
+use super::names;
+use super::rules::Rules;
+use super::typed::{Holder, Member, Messages, Typed};
+use crate::rust::literal;
+
+/// The items of defaults.rs.
+pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Vec<TokenStream> {
+    let added = |name: &str| messages.ruled(name).map_or(&[][..], |api| &api.added.defaults);
+    let defaulted =
+        messages.holding(|name, fields| !added(name).is_empty() || fields.iter().any(|it| it.default.is_some()));
+    let (mut items, mut plain, this) = (Vec::new(), TokenStream::new(), quote!(self));
+    for (name, message) in messages.all() {
+        let added = added(name).iter().filter_map(|default| of_rules_file(message, default, rules));
+        let own = message.members().filter_map(|member| {
+            let text = member.field.default?;
+            let value = if member.typed.kind == Kind::Bool { (text == "true").into() } else { text.into() };
+            Some(constant(&member, &this, &value))
+        });
+        let parts = message.members().filter(|member| member.typed.is_among(&defaulted)).map(|member| {
+            let slot = &member.slot;
+            match &member.holder {
+                Holder::Variant(path) => quote!(if let Some(#path(it)) = &mut self.#slot { it.apply_defaults(); }),
+                _ => quote!(self.#slot.apply_defaults();),
+            }
+        });
+        let (path, statements) = (message.rust(), added.chain(own).chain(parts).collect::<TokenStream>());
+        match statements.is_empty() {
+            true => plain.extend(quote!(impl ApplyDefaults for #path {})),
+            false => items.push(quote!(impl ApplyDefaults for #path { fn apply_defaults(&mut self) { #statements } })),
+        }
+    }
+    items.into_iter().chain([plain]).collect()
+}
+
+fn of_rules_file<'m>(root: Typed<'m>, default: &AddedDefault, rules: &mut Rules<'m>) -> Option<TokenStream> {
+    let steps = &default.parent.0;
+    // A part can't be changed while the whole is read.
+    let copies_root = !steps.is_empty() && matches!(&default.value, DefaultValue::Computed(it) if it.uses("root"));
+    let statement = descend(root, &quote!(self), steps, &mut |parent, owner| {
+        let member = parent.member(&default.name)?;
+        let expression = match &default.value {
+            DefaultValue::Constant(value) => return Some(constant(&member, owner, value)),
+            DefaultValue::Computed(expression) => expression,
+        };
+        let about = format!("{} {}", names::short(root.message()?), default.name);
+        let (function, kind) = (rules.default_function(&about, expression, [parent, root]), member.typed.kind_tokens());
+        let this = expression.uses("self").then(|| quote!(#owner,));
+        let root = expression.uses("root").then(|| if copies_root { quote!(&root,) } else { quote!(self,) });
+        Some(fallible(&member, owner, quote!(REGISTRY.computed(#kind, |budget| rules::#function(#this #root budget)))))
+    })?;
+    let copy = copies_root.then(|| quote!(let root = Self::clone(self);));
+    Some(quote!(#copy #statement))
+}
+
+/// The statement that `fill` makes, for each value at `steps` below `owner`, which is a `&mut` of the type `typed`.
+fn descend<'m>(
+    typed: Typed<'m>,
+    owner: &TokenStream,
+    steps: &[Option<String>],
+    fill: &mut dyn FnMut(Typed<'m>, &TokenStream) -> Option<TokenStream>,
+) -> Option<TokenStream> {
+    let Some((name, rest)) = steps.split_first() else { return fill(typed, owner) };
+    let member = typed.member(name.as_ref()?)?;
+    let (slot, element) = (&member.slot, member.typed.element());
+    let rest = if element.is_some() { rest.get(1..)? } else { rest };
+    let inside = descend(element.unwrap_or(member.typed), &quote!(it), rest, fill)?;
+    Some(match (&member.holder, member.typed.count) {
+        (_, Count::Repeated) => quote!(for it in &mut #owner.#slot { #inside }),
+        (_, Count::Map(_)) => quote!(for it in #owner.#slot.values_mut() { #inside }),
+        (Holder::Option, _) => quote!(if let Some(it) = &mut #owner.#slot { #inside }),
+        (Holder::Variant(path), _) => quote!(if let Some(#path(it)) = &mut #owner.#slot { #inside }),
+        _ => quote!({ let it = &mut #owner.#slot; #inside }),
+    })
+}
+
+fn constant(member: &Member<'_>, owner: &TokenStream, view: &Value) -> TokenStream {
+    match (plain_literal(member.typed, view), &member.holder) {
+        (Some(value), Holder::Option) => fill(member, owner, quote!(Some(#value))),
+        (Some(value), _) => fill(member, owner, value),
+        (None, _) => {
+            let (kind, view) = (member.typed.kind_tokens(), literal::json(view));
+            fallible(member, owner, quote!(REGISTRY.constant(#kind, #view)))
+        }
+    }
+}
+
+/// Fills in what is in an `Option`.
+fn fallible(member: &Member<'_>, owner: &TokenStream, option: TokenStream) -> TokenStream {
+    let or_zero = (!matches!(member.holder, Holder::Option)).then(|| quote!(.unwrap_or_default()));
+    fill(member, owner, quote!(#option #or_zero))
+}
+
+fn fill(member: &Member<'_>, owner: &TokenStream, value: TokenStream) -> TokenStream {
+    let ([_, is_unset], slot) = (member.tests(owner), &member.slot);
+    quote!(if #is_unset { #owner.#slot = #value; })
+}
+
+/// The value as Rust would spell it, if that is simple. proto2's defaults have their numbers as text.
+fn plain_literal(typed: Typed<'_>, view: &Value) -> Option<TokenStream> {
+    let number = || view.as_str().map_or_else(|| view.to_string(), str::to_owned);
+    match (typed.count, typed.kind) {
+        (Count::Repeated, _) => {
+            let items = view.as_array()?.iter().map(|item| plain_literal(typed.element()?, item));
+            items.collect::<Option<Vec<_>>>().map(|items| quote!(vec![#(#items),*]))
+        }
+        (Count::Map(_), _) => None,
+        (_, Kind::Bool) => view.as_bool().map(|flag| quote!(#flag)),
+        (_, Kind::String) => view.as_str().map(|text| quote!(#text.to_owned())),
+        (_, Kind::Enum(_)) => typed.variant(view.as_str()?).map(|variant| quote!(#variant.into())),
+        (_, Kind::Double) => number().parse().ok().filter(|it: &f64| it.is_finite()).map(literal::float),
+        (_, Kind::Int32 | Kind::Int64 | Kind::Uint32 | Kind::Uint64) => {
+            number().parse().ok().map(Literal::i128_unsuffixed).map(|integer| quote!(#integer))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,246 @@
+//! What prost makes of each field, for code that has to read or set it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use keelgen_model::Api;
+use keelgen_model::proto::{Protos, Tables};
+use keelgen_support::proto::{Count, Field, Form, Kind, Types};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::names::{self, child};
+use super::{from_root, tables};
+use crate::ir::ident;
+
+/// The messages of a crate.
+pub(crate) struct Messages<'a> {
+    pub protos: &'a Protos,
+    pub tables: &'a Tables<'a>,
+    /// The Rust paths of the fields and variants that hold a `Box`.
+    pub boxed: &'a BTreeSet<Vec<String>>,
+}
+
+impl<'a> Messages<'a> {
+    /// Each message's name and type.
+    pub fn all(&'a self) -> impl Iterator<Item = (&'a str, Typed<'a>)> {
+        self.tables.messages.keys().map(|&name| (name, self.typed(Kind::Message(name), Count::Plain)))
+    }
+
+    /// What rules files add to a message.
+    pub fn ruled(&self, name: &str) -> Option<&'a Api> {
+        self.protos.ruled.get(name)
+    }
+
+    /// The messages that pass the test, and those that hold one of them at any depth.
+    pub fn holding(&self, test: impl Fn(&str, &[Field<'_>]) -> bool) -> BTreeSet<&'a str> {
+        let (mut holders, mut unread) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for (&name, fields) in &self.tables.messages {
+            let parts = fields.iter().filter_map(|field| field.kind.message());
+            parts.for_each(|part| holders.entry(part).or_default().push(name));
+            unread.extend(test(name, fields).then_some(name));
+        }
+        let mut found = BTreeSet::new();
+        while let Some(name) = unread.pop() {
+            found.insert(name);
+            unread.extend(holders.remove(name).unwrap_or_default());
+        }
+        found
+    }
+
+    /// A wrapper is the scalar that it wraps.
+    fn typed(&'a self, kind: Kind<'a>, count: Count<'a>) -> Typed<'a> {
+        let unwrapped = kind.message().and_then(|name| Form::of(self.tables, name).kind());
+        let count = if matches!(count, Count::Repeated | Count::Map(_)) { count } else { Count::Plain };
+        Typed { messages: self, kind: unwrapped.unwrap_or(kind).wrapped(), count }
+    }
+}
+
+/// The type of a value that is set.
+#[derive(Clone, Copy)]
+pub(crate) struct Typed<'a> {
+    messages: &'a Messages<'a>,
+    pub kind: Kind<'a>,
+    /// `Plain`, `Repeated` or a `Map`.
+    pub count: Count<'a>,
+}
+
+impl<'a> Typed<'a> {
+    /// The type of a list's items, or of a map's values.
+    pub fn element(self) -> Option<Self> {
+        (self.count != Count::Plain).then_some(Self { count: Count::Plain, ..self })
+    }
+
+    /// For a `Struct` or a `ListValue`, the field that has its values, and the type of that.
+    pub fn inside(self) -> Option<(Ident, Self)> {
+        let (name, count) = match self.kind.message().filter(|_| self.count == Count::Plain)? {
+            "google.protobuf.Struct" => ("fields", Count::Map(Kind::String)),
+            "google.protobuf.ListValue" => ("values", Count::Repeated),
+            _ => return None,
+        };
+        Some((ident(name), self.messages.typed(Kind::Message(names::VALUE), count)))
+    }
+
+    /// The message's name, if it is a struct whose fields rules see.
+    pub fn message(self) -> Option<&'a str> {
+        self.form()?.message()
+    }
+
+    fn form(self) -> Option<Form<'a>> {
+        self.kind.message().filter(|_| self.count == Count::Plain).map(|name| Form::of(self.messages.tables, name))
+    }
+
+    /// The fields of such a struct, in the order of their declaration.
+    pub fn members(self) -> impl Iterator<Item = Member<'a>> {
+        self.form().map_or(&[][..], Form::fields).iter().map(move |field| Member::new(self, field))
+    }
+
+    /// The same by name, the order in which problems are reported.
+    pub fn sorted_members(self) -> Vec<Member<'a>> {
+        let mut members: Vec<_> = self.members().collect();
+        members.sort_by_key(|member| member.field.name);
+        members
+    }
+
+    pub fn member(self, name: &str) -> Option<Member<'a>> {
+        self.form()?.fields().iter().find(|field| field.name == name).map(|field| Member::new(self, field))
+    }
+
+    /// Whether the values are, in Rust, just what keywords and rules see.
+    pub fn has_plain_values(self) -> bool {
+        matches!(self.kind, Kind::Bool | Kind::Int32 | Kind::Int64 | Kind::String | Kind::Uint32)
+    }
+
+    /// Whether the values are among `messages`.
+    pub fn is_among(self, messages: &BTreeSet<&str>) -> bool {
+        self.kind.message().is_some_and(|name| messages.contains(name))
+    }
+
+    /// The method of `check::Field` and `check::Pair` that goes into a list or a map.
+    pub fn each(self) -> Ident {
+        ident(if matches!(self.count, Count::Map(key) if key != Kind::String) { "entries" } else { "each" })
+    }
+
+    /// An expression for the `Kind` of the values.
+    pub fn kind_tokens(self) -> TokenStream {
+        let kind = tables::kind(self.kind);
+        quote!(proto::#kind)
+    }
+
+    /// The variant for one of an enum's names, which an alias shares with the first of its number.
+    pub fn variant(self, name: &str) -> Option<TokenStream> {
+        let Kind::Enum(enumeration) = self.kind else { return None };
+        let values = self.messages.tables.values(enumeration);
+        let (_, number) = values.iter().find(|(known, _)| *known == name)?;
+        let (first, _) = values.iter().find(|(_, known)| known == number)?;
+        let value = self.messages.protos.pool.get_enum_by_name(enumeration)?.get_value_by_name(first)?;
+        Some(from_root(&child(&names::type_path(enumeration), names::variant(&value))))
+    }
+
+    pub fn rust(self) -> TokenStream {
+        let one = |kind: Kind<'_>| match kind.wrapped() {
+            Kind::Bool => quote!(bool),
+            Kind::Bytes => quote!(Vec<u8>),
+            Kind::Double => quote!(f64),
+            Kind::Float => quote!(f32),
+            Kind::Int64 => quote!(i64),
+            Kind::String => quote!(String),
+            Kind::Uint32 => quote!(u32),
+            Kind::Uint64 => quote!(u64),
+            Kind::Message(name) => match names::well_known(name) {
+                Some(path) => path.parse().unwrap_or_default(),
+                None => from_root(&names::type_path(name)),
+            },
+            _ => quote!(i32),
+        };
+        match (self.count, one(self.kind)) {
+            (Count::Repeated, item) => quote!(Vec<#item>),
+            (Count::Map(key), value) => Some(one(key)).map(|key| quote!(BTreeMap<#key, #value>)).unwrap_or_default(),
+            (_, value) => value,
+        }
+    }
+}
+
+/// A message's field.
+pub(crate) struct Member<'a> {
+    pub field: &'a Field<'a>,
+    pub typed: Typed<'a>,
+    /// The struct's field, which for that of a oneof is the oneof.
+    pub slot: Ident,
+    pub holder: Holder,
+    pub is_boxed: bool,
+}
+
+/// What a field's value is kept in.
+pub(crate) enum Holder {
+    /// Nothing, and it counts as unset while it is zero or empty.
+    Zero,
+    /// Nothing, and it is always set.
+    Nothing,
+    Option,
+    /// The variant at this path.
+    Variant(TokenStream),
+}
+
+impl<'a> Member<'a> {
+    fn new(owner: Typed<'a>, field: &'a Field<'a>) -> Self {
+        let (messages, name) = (owner.messages, owner.kind.message().unwrap_or_default());
+        let declared = messages.protos.pool.get_message_by_name(name).and_then(|it| it.get_field(field.number));
+        let (slot, path, holder) = match (field.count, declared.and_then(|it| it.containing_oneof())) {
+            (Count::Oneof(slot), Some(oneof)) => {
+                let path = child(&names::oneof_path(&oneof), names::camel(field.name));
+                (slot, path.clone(), Holder::Variant(from_root(&path)))
+            }
+            (count, _) => {
+                let holder = match count {
+                    Count::Always => Holder::Nothing,
+                    Count::Plain if field.kind.message().is_some() => Holder::Option,
+                    Count::Optional => Holder::Option,
+                    _ => Holder::Zero,
+                };
+                (field.name, child(&names::type_path(name), names::snake(field.name)), holder)
+            }
+        };
+        let (typed, is_boxed) = (messages.typed(field.kind, field.count), messages.boxed.contains(&path));
+        Self { field, typed, slot: ident(&names::snake(slot)), holder, is_boxed }
+    }
+
+    /// An `Option<&T>` of the field of `owner`.
+    pub fn option(&self, owner: &TokenStream) -> TokenStream {
+        let slot = &self.slot;
+        match &self.holder {
+            Holder::Zero => quote!(proto::nonzero(&#owner.#slot)),
+            Holder::Nothing => quote!(Some(&#owner.#slot)),
+            Holder::Option => quote!(#owner.#slot.as_ref()),
+            Holder::Variant(path) => quote!(match &#owner.#slot { Some(#path(it)) => Some(it), _ => None }),
+        }
+    }
+
+    /// A test of whether the field of `owner` is set, and its opposite.
+    pub fn tests(&self, owner: &TokenStream) -> [TokenStream; 2] {
+        let slot = &self.slot;
+        let it = quote!(#owner.#slot);
+        match (&self.holder, self.typed.count, self.typed.kind) {
+            (Holder::Nothing, ..) => [quote!(true), quote!(false)],
+            (Holder::Option, ..) => [quote!(#it.is_some()), quote!(#it.is_none())],
+            (Holder::Variant(path), ..) => [quote!(), quote!(!)].map(|not| quote!(#not matches!(#it, Some(#path(_))))),
+            (_, Count::Repeated | Count::Map(_), _) | (.., Kind::String | Kind::Bytes) => {
+                [quote!(!#it.is_empty()), quote!(#it.is_empty())]
+            }
+            (.., Kind::Bool) => [quote!(#it), quote!(!#it)],
+            (.., Kind::Double | Kind::Float) => [quote!(#it != 0.0), quote!(#it == 0.0)],
+            _ => [quote!(#it != 0), quote!(#it == 0)],
+        }
+    }
+
+    /// The method of `check::At` and `check::Pair` for the field, and what it takes of `owner`.
+    pub fn accessor(&self, owner: &TokenStream) -> (Ident, TokenStream) {
+        let slot = &self.slot;
+        let method = match self.holder {
+            Holder::Zero => "nonzero",
+            Holder::Nothing => "field",
+            Holder::Option => "optional",
+            Holder::Variant(_) => return (ident("variant"), self.option(owner)),
+        };
+        (ident(method), quote!(&#owner.#slot))
+    }
+}

@@ -1,0 +1,82 @@
+//! What a message needs beyond a kind, once rules files have been added to it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use keelgen_support::document::Diagnostic;
+use keelgen_support::proto::{Count, Form, Kind, Types};
+use keelgen_support::structure::{JsonType, Structure};
+use serde_json::Value;
+
+use super::Tables;
+use crate::{AddedDefault, Api, DefaultValue};
+
+pub(super) fn message(api: &mut Api, tables: &Tables<'_>, diagnostics: &mut Vec<Diagnostic>) {
+    // NaN and the infinities are strings, which a bound would let pass.
+    for node in api.schema.nodes.iter_mut().filter(|node| node.limits.minimum.or(node.limits.maximum).is_some()) {
+        node.json_type = JsonType::Number;
+    }
+    for default in &api.added.defaults {
+        let Some(parent) = default.parent.follow(Form::of(tables, &api.name)) else { continue };
+        let Some(field) = parent.fields().iter().find(|field| field.name == default.name) else { continue };
+        let fits = match &default.value {
+            DefaultValue::Constant(value) => parent.property(field.name).is_some_and(|form| form.holds(value)),
+            DefaultValue::Computed(_) => true,
+        };
+        diagnostics.push(default.place.error(match (field.count, field.kind) {
+            (Count::Oneof(_), _) => "a field of a oneof can't have a default",
+            (Count::Always, _) => "a field that is `required` in its .proto file can't have a default",
+            _ if fits => continue,
+            (_, Kind::Enum(_)) => "this default is not one of the enum's values",
+            _ => "this default is no value of the field's type",
+        }));
+    }
+}
+
+/// An error for each default that makes a message whose own defaults may lead back to it.
+pub(super) fn endless_defaults(ruled: &BTreeMap<String, Api>, tables: &Tables<'_>) -> Vec<Diagnostic> {
+    let defaults = |name: &str| ruled.get(name).into_iter().flat_map(|api| &api.added.defaults);
+    let made_by = |name: &str| defaults(name).flat_map(|default| made(tables, name, default)).collect();
+    let help = "give the default to the field of a message that the new one can't hold";
+    let errors = ruled.keys().flat_map(|name| {
+        let endless = defaults(name).filter(move |it| closure(made(tables, name, it), made_by).contains(name));
+        endless.map(move |default| {
+            default.place.error(format!("this default can make a `{name}`, which gets it again without end")).help(help)
+        })
+    });
+    errors.collect()
+}
+
+/// The messages that a default of `owner` may make.
+fn made(tables: &Tables<'_>, owner: &str, default: &AddedDefault) -> Vec<String> {
+    let Some(parent) = default.parent.follow(Form::of(tables, owner)) else { return Vec::new() };
+    let kinds = |fields: &[keelgen_support::proto::Field<'_>], only: Option<&str>| {
+        let fields = fields.iter().filter(|field| only.is_none_or(|name| name == field.name));
+        fields.filter_map(|field| field.kind.message().map(str::to_owned)).collect()
+    };
+    match &default.value {
+        DefaultValue::Constant(value) => parent.property(&default.name).map_or(Vec::new(), |it| held(it, value)),
+        DefaultValue::Computed(_) => {
+            let parts = |name: &str| kinds(tables.fields(name).unwrap_or_default(), None);
+            closure(kinds(parent.fields(), Some(&default.name)), parts).into_iter().collect()
+        }
+    }
+}
+
+/// The messages that a value is or holds.
+fn held(form: Form<'_>, value: &Value) -> Vec<String> {
+    let members = value.as_object().into_iter().flatten().map(|(key, member)| (form.child(key), member));
+    let items = value.as_array().into_iter().flatten().map(|item| (form.items(), item));
+    let below = members.chain(items).filter_map(|(form, part)| Some(held(form?, part))).flatten();
+    form.message().map(str::to_owned).into_iter().chain(below).collect()
+}
+
+fn closure(mut unread: Vec<String>, next: impl Fn(&str) -> Vec<String>) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    while let Some(name) = unread.pop() {
+        if !found.contains(&name) {
+            unread.extend(next(&name));
+            found.insert(name);
+        }
+    }
+    found
+}

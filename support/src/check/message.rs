@@ -1,0 +1,79 @@
+//! The ways into a protobuf message that a CRD's struct has no need of.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use serde_json::Value;
+
+use super::{At, Field, Pair};
+use crate::proto::{Kind, Part, Registry, nonzero};
+use crate::report::Reason;
+
+impl At<'_> {
+    /// A field that counts as unset while it is zero or empty.
+    pub fn nonzero<'b, T: Default + PartialEq>(&'b self, name: &'b str, value: &'b T) -> Field<'b, T> {
+        self.variant(name, nonzero(value))
+    }
+
+    /// A field of a oneof.
+    pub fn variant<'b, T>(&'b self, name: &'b str, value: Option<&'b T>) -> Field<'b, T> {
+        self.property(name).holding(value)
+    }
+}
+
+impl<T> Field<'_, T> {
+    /// Runs `check` on the value's view, for a keyword that its Rust type can't answer.
+    pub fn viewed<C>(
+        self,
+        types: &Registry,
+        kind: Kind<'_>,
+        check: impl for<'b> FnOnce(Field<'b, Value>) -> Field<'b, Value>,
+    ) -> Self
+    where
+        T: Part<C>,
+    {
+        self.within(|value, at| match value.view(types, kind) {
+            Ok(view) => _ = check(at.this(&view)),
+            Err(report) => at.refuse(Reason::Invalid, report.to_string()),
+        })
+    }
+}
+
+impl<K: Display, T> Field<'_, BTreeMap<K, T>> {
+    /// Checks every value of a map whose keys are no strings.
+    pub fn entries<U>(self, check: impl for<'b> Fn(Field<'b, T>) -> Field<'b, U>) -> Self {
+        self.within(|map, at| map.iter().for_each(|(key, value)| _ = check(at.key(&key.to_string()).this(value))))
+    }
+}
+
+impl<T> Pair<'_, T> {
+    /// A field that counts as unset while it is zero or empty.
+    pub fn nonzero<'b, U: Default + PartialEq>(&'b self, name: &'b str, get: fn(&T) -> &U) -> Pair<'b, U> {
+        self.field(name, get).narrow(nonzero)
+    }
+
+    /// A field of a oneof.
+    pub fn variant<'b, U>(&'b self, name: &'b str, get: fn(&T) -> Option<&U>) -> Pair<'b, U> {
+        self.field(name, |it| it).narrow(get)
+    }
+
+    /// Passes over a `google.protobuf.Value` that is null.
+    #[must_use]
+    pub fn skip_null(self) -> Self
+    where
+        T: prost::Message,
+    {
+        const NULL: [u8; 2] = [1 << 3, 0];
+        self.narrow(|it| Some(it).filter(|it| it.encoded_len() != NULL.len() || it.encode_to_vec() != NULL))
+    }
+}
+
+impl<K: Display + Ord, T> Pair<'_, BTreeMap<K, T>> {
+    /// Runs `rules` on every value of a map whose keys are no strings, beside the old one of the same key.
+    pub fn entries<U>(self, rules: impl for<'b> Fn(Pair<'b, T>) -> Pair<'b, U>) -> Self {
+        for (key, value) in self.new.into_iter().flatten() {
+            rules(Pair::new(self.at.key(&key.to_string()), value, self.old.and_then(|old| old.get(key))));
+        }
+        self
+    }
+}

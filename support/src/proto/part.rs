@@ -1,0 +1,106 @@
+//! The view of one field's value, for the keywords, rules and defaults that its Rust type can't serve.
+// An `i32` may be an enum and prost's well-known types are not linked here, so a `Kind` says what a value is. prost
+// encodes a scalar by itself as its wrapper.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use prost::Message;
+use serde_json::Value;
+
+use super::read::Reader;
+use super::registry::Registry;
+use super::table::{Count, Kind};
+use super::view::Form;
+use super::write::view_of_one;
+use crate::cel::{self, Budget};
+use crate::report::Report;
+
+/// What a field holds. `C` only tells the impls apart, and is inferred.
+pub trait Part<C>: Sized {
+    /// Whether it is one value, a list or a map.
+    const COUNT: Count<'static>;
+
+    /// Its view, given the `kind` of its values.
+    fn view(&self, types: &Registry, kind: Kind<'_>) -> Result<Value, Report>;
+
+    /// The reverse, if the view fits.
+    fn of_view(types: &Registry, kind: Kind<'_>, view: &Value) -> Option<Self>;
+}
+
+impl<T: Message + Default> Part<()> for T {
+    const COUNT: Count<'static> = Count::Plain;
+
+    fn view(&self, types: &Registry, kind: Kind<'_>) -> Result<Value, Report> {
+        view_of_one(types, kind.wrapped(), &self.encode_to_vec())
+    }
+
+    fn of_view(types: &Registry, kind: Kind<'_>, view: &Value) -> Option<Self> {
+        Self::decode(Reader::of_views(types).one(kind.wrapped(), view)?.as_slice()).ok()
+    }
+}
+
+impl<T: Part<()>> Part<Vec<()>> for Vec<T> {
+    const COUNT: Count<'static> = Count::Repeated;
+
+    fn view(&self, types: &Registry, kind: Kind<'_>) -> Result<Value, Report> {
+        self.iter().map(|item| item.view(types, kind)).collect()
+    }
+
+    fn of_view(types: &Registry, kind: Kind<'_>, view: &Value) -> Option<Self> {
+        view.as_array()?.iter().map(|item| T::of_view(types, kind, item)).collect()
+    }
+}
+
+impl<K: Ord + ToString + FromStr, T: Part<()>> Part<BTreeMap<(), ()>> for BTreeMap<K, T> {
+    const COUNT: Count<'static> = Count::Map(Kind::String);
+
+    fn view(&self, types: &Registry, kind: Kind<'_>) -> Result<Value, Report> {
+        self.iter().map(|(key, value)| Ok((key.to_string(), value.view(types, kind)?))).collect()
+    }
+
+    fn of_view(types: &Registry, kind: Kind<'_>, view: &Value) -> Option<Self> {
+        let entries = view.as_object()?.iter();
+        entries.map(|(key, value)| Some((key.parse().ok()?, T::of_view(types, kind, value)?))).collect()
+    }
+}
+
+/// The value of a field that counts as unset while it is zero or empty.
+pub fn nonzero<T: Default + PartialEq>(value: &T) -> Option<&T> {
+    (*value != T::default()).then_some(value)
+}
+
+impl Registry {
+    /// A value as CEL sees it.
+    pub fn read<C, T: Part<C>>(&self, budget: &Budget, value: &T, kind: Kind<'_>) -> cel::Result<cel::Value> {
+        let view = value.view(self, kind).map_err(|report| cel::Error::new(format!("invalid data, {report}")))?;
+        cel::view(budget, &view, Form::new(self, kind, T::COUNT))
+    }
+
+    /// The same for a field that may be unset, as it is for CEL while it holds null.
+    pub fn find<C, T: Part<C>>(
+        &self,
+        budget: &Budget,
+        value: Option<&T>,
+        kind: Kind<'_>,
+    ) -> cel::Result<Option<cel::Value>> {
+        let found = value.map(|value| self.read(budget, value, kind)).transpose()?;
+        Ok(found.filter(|value| !matches!(value, cel::Value::Null)))
+    }
+
+    /// A default that has no literal in Rust.
+    pub fn constant<C, T: Part<C>>(&self, kind: Kind<'_>, view: Value) -> Option<T> {
+        T::of_view(self, kind, &view)
+    }
+
+    /// A default that CEL computes, unless that fails or gives what the field can't hold.
+    pub fn computed<C, T: Part<C>>(
+        &self,
+        kind: Kind<'_>,
+        compute: impl FnOnce(&Budget) -> cel::Result<cel::Value>,
+    ) -> Option<T> {
+        let budget = Budget::new();
+        budget.begin_rule();
+        self.constant(kind, Some(compute(&budget).ok()?.to_json()).filter(|view| !view.is_null())?)
+    }
+}

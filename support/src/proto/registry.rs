@@ -1,0 +1,52 @@
+//! The static tables of a generated crate.
+
+use serde_json::Value;
+
+use super::admission::Contract;
+use super::table::{Field, Types};
+use super::untyped::admit_untyped;
+use crate::admission::{Options, Verdict};
+use crate::path::Hop;
+
+/// The messages and enums of a crate. Each table is sorted by full name.
+#[derive(Clone, Copy)]
+pub struct Registry {
+    /// Each message's fields.
+    pub messages: &'static [(&'static str, &'static [Field<'static>])],
+    /// Each enum's values.
+    pub enums: &'static [(&'static str, &'static [(&'static str, i32)])],
+    /// The messages that rules files add to, or to a part of which they do.
+    pub ruled: &'static [(&'static str, Admitter)],
+    /// The fields whose values must not be shown.
+    pub secrets: &'static [(&'static str, &'static [&'static [Hop<'static>]])],
+}
+
+/// Admits a document as one generated type, and gives its binary form.
+pub type Admitter = fn(&Value, &Options<'_>) -> Verdict<Vec<u8>>;
+
+fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.get(table.binary_search_by_key(&name, |&(name, _)| name).ok()?).map(|&(_, entry)| entry)
+}
+
+impl Types for Registry {
+    fn fields(&self, message: &str) -> Option<&[Field<'_>]> {
+        find(self.messages, message)
+    }
+
+    fn values(&self, enumeration: &str) -> &[(&str, i32)] {
+        find(self.enums, enumeration).unwrap_or_default()
+    }
+}
+
+impl Contract for Registry {
+    fn admit(&self, message: &str, document: &Value, options: &Options<'_>) -> Verdict<Vec<u8>> {
+        match find(self.ruled, message) {
+            Some(admit) => admit(document, options),
+            None => admit_untyped(self, None, message, document, options),
+        }
+    }
+
+    fn any_secret(&self, message: &str, test: &dyn Fn(&[Hop<'_>]) -> bool) -> bool {
+        find(self.secrets, message).unwrap_or_default().iter().any(|secret| test(secret))
+    }
+}

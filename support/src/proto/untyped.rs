@@ -1,0 +1,120 @@
+//! Admits a message that has no Rust type, by its view.
+
+use serde_json::Value;
+
+use super::admission::{Contract, Message, Steps};
+use super::json::Style;
+use super::read::Reader;
+use super::table::Kind;
+use super::view::Form;
+use super::write::write;
+use crate::admission::{Checks, Options, Verdict};
+use crate::check::{At, Sink};
+use crate::json;
+use crate::report::{Reason, Report};
+use crate::structure::Structure;
+
+/// What rules files that were loaded at run time add to messages.
+pub trait Added {
+    /// Fills the defaults into the view of a message.
+    fn fill(&self, message: &str, view: &mut Value);
+    /// Calls `run` with the checks of a message, if it has any.
+    fn with_checks(&self, message: &str, run: &mut dyn FnMut(&dyn Checks<Value>));
+}
+
+/// [`Contract::admit`] by what the .proto files say, and by what is `added`.
+pub fn admit_untyped(
+    contract: &dyn Contract,
+    added: Option<&dyn Added>,
+    name: &str,
+    document: &Value,
+    options: &Options<'_>,
+) -> Verdict<Vec<u8>> {
+    let message = Message { contract, name };
+    message.admit(&Untyped { message, added }, document, options).map(|(bytes, _)| bytes)
+}
+
+struct Untyped<'a> {
+    message: Message<'a>,
+    added: Option<&'a dyn Added>,
+}
+
+impl Steps for Untyped<'_> {
+    /// The binary form, and the view.
+    type Value = (Vec<u8>, Value);
+
+    fn complete(&self, bytes: Vec<u8>) -> Result<Self::Value, Report> {
+        let Message { contract, name } = self.message;
+        let view_of = |bytes: &[u8]| write(contract, name, bytes, Style::VIEW).map(|view| json::of(&view));
+        let (view, sink) = (view_of(&bytes)?, Sink::default());
+        let mut completed = view.clone();
+        self.fill(self.message.form(), &mut completed);
+        if completed == view {
+            return Ok((bytes, view));
+        }
+        let bytes = Reader::of_views(contract).read(name, &completed, sink.root());
+        // A field that proto2 requires was missed already, when the document was read.
+        let mut report = sink.report.take();
+        report.errors.retain(|error| error.reason != Reason::Required);
+        report.into_result().and_then(|()| view_of(&bytes)).map(|view| (bytes, view))
+    }
+
+    fn keywords(&self, (_, view): &Self::Value, at: At<'_>) {
+        each_message(self.message.form(), view, None, at, &mut |name, form, value, _, at| {
+            for field in form.fields().iter().filter(|field| field.is_required) {
+                at.require(field.name, value.get(field.name).is_some());
+            }
+            self.added.iter().for_each(|it| it.with_checks(name, &mut |checks| checks.added_keywords(value, at)));
+        });
+    }
+
+    fn rules(&self, (_, new): &Self::Value, old: Option<&Self::Value>, at: At<'_>) {
+        let Some(added) = self.added else { return };
+        each_message(self.message.form(), new, old.map(|(_, view)| view), at, &mut |name, _, new, old, at| {
+            added.with_checks(name, &mut |checks| checks.added_rules(new, old, at));
+        });
+    }
+}
+
+impl Untyped<'_> {
+    /// The loader refuses defaults that would call for further ones without end.
+    fn fill(&self, form: Form<'_>, value: &mut Value) {
+        if let Some((added, name)) = self.added.zip(form.message()) {
+            added.fill(name, value);
+        }
+        match value {
+            Value::Object(members) => {
+                for (field, text) in form.fields().iter().filter_map(|field| Some((field, field.default?))) {
+                    let default = || if field.kind == Kind::Bool { (text == "true").into() } else { text.into() };
+                    members.entry(field.name).or_insert_with(default);
+                }
+                for (key, member) in members {
+                    form.child(key).into_iter().for_each(|form| self.fill(form, member));
+                }
+            }
+            Value::Array(items) => {
+                form.items().into_iter().for_each(|form| items.iter_mut().for_each(|item| self.fill(form, item)));
+            }
+            _ => {}
+        }
+    }
+}
+
+type Visit<'v> = dyn FnMut(&str, Form<'_>, &Value, Option<&Value>, At<'_>) + 'v;
+
+/// Visits each message at or below `value`, parent first. The items of a list have no predecessors.
+fn each_message(form: Form<'_>, value: &Value, old: Option<&Value>, at: At<'_>, visit: &mut Visit<'_>) {
+    if let Some(name) = form.message() {
+        visit(name, form, value, old, at);
+    }
+    for (key, member) in value.as_object().into_iter().flatten() {
+        let (at, old) =
+            (if form.message().is_some() { at.property(key) } else { at.key(key) }, old.and_then(|it| it.get(key)));
+        form.child(key).into_iter().for_each(|form| each_message(form, member, old, at, visit));
+    }
+    for ((index, item), form) in
+        value.as_array().into_iter().flatten().enumerate().zip(form.items().into_iter().cycle())
+    {
+        each_message(form, item, None, at.index(index), visit);
+    }
+}
