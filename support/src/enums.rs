@@ -58,6 +58,7 @@ macro_rules! string_enum {
         }
 
         impl $crate::check::Subject for $name {
+            #[inline]
             fn view(&self) -> $crate::check::View<'_> {
                 $crate::check::View::Text(self.as_str())
             }

@@ -15,7 +15,6 @@ mod meta;
 mod nullable;
 mod path;
 mod report;
-#[cfg(any(feature = "documents", feature = "protobuf"))]
 mod strict;
 mod traits;
 

@@ -26,8 +26,8 @@ const MAX_SUBDOMAIN: usize = 253;
 
 /// Checks a name such as a namespace's: `my-name`, `123-abc`.
 pub fn dns1123_label(name: &str) -> Vec<String> {
-    let problem = if is_subdomain(name) { "must not contain dots" } else { NOT_DNS1123_LABEL };
-    problems(name, MAX_LABEL, (!is_dns_label(name)).then_some(problem))
+    let problem = || if is_subdomain(name) { "must not contain dots" } else { NOT_DNS1123_LABEL };
+    problems(name, MAX_LABEL, (!is_dns_label(name)).then(problem))
 }
 
 /// Checks a name such as most objects have: `example.com`. Only the whole has a greatest length.
@@ -52,6 +52,9 @@ pub fn qualified_name(name: &str) -> Vec<String> {
         Some(("", name)) => (vec!["must be non-empty".to_owned()], name),
         Some((prefix, name)) => (dns1123_subdomain(prefix), name),
     };
+    if of_prefix.is_empty() && name.len() <= MAX_LABEL && is_name_part(name) {
+        return of_prefix;
+    }
     let empty = name.is_empty().then(|| "must be non-empty".to_owned());
     let of_name = empty.into_iter().chain(problems(name, MAX_LABEL, (!is_name_part(name)).then_some(NOT_NAME_PART)));
     let of_prefix = of_prefix.iter().map(|problem| format!("prefix part {problem}"));
@@ -84,27 +87,29 @@ pub fn mask_trailing_dash(prefix: &str) -> Cow<'_, str> {
 }
 
 fn problems(name: &str, max_length: usize, malformed: Option<&str>) -> Vec<String> {
+    if name.len() <= max_length && malformed.is_none() {
+        return Vec::new();
+    }
     let too_long = (name.len() > max_length).then(|| format!("must be no more than {max_length} characters"));
     too_long.into_iter().chain(malformed.map(str::to_owned)).collect()
 }
 
 fn is_subdomain(name: &str) -> bool {
-    name.split('.').all(is_dns_label)
+    name.as_bytes().split(|&byte| byte == b'.').all(is_dns_label)
 }
 
-fn is_dns_label(name: &str) -> bool {
-    is_word(name, |c| c.is_ascii_lowercase() || c.is_ascii_digit(), &['-'])
+fn is_dns_label(name: impl AsRef<[u8]>) -> bool {
+    is_word(name.as_ref(), |byte| byte.is_ascii_lowercase() | byte.is_ascii_digit(), |byte| byte == b'-')
 }
 
 fn is_name_part(name: &str) -> bool {
-    is_word(name, |c| c.is_ascii_alphanumeric(), &['-', '_', '.'])
+    is_word(name.as_bytes(), |byte| byte.is_ascii_alphanumeric(), |byte| matches!(byte, b'-' | b'_' | b'.'))
 }
 
-/// Whether `name` is one or more letters, with `joiners` only between them.
-fn is_word(name: &str, is_letter: impl Fn(char) -> bool + Copy, joiners: &[char]) -> bool {
-    name.starts_with(is_letter)
-        && name.ends_with(is_letter)
-        && name.chars().all(|c| is_letter(c) || joiners.contains(&c))
+/// Whether `name` is one or more letters, with joiners only between them.
+fn is_word(name: &[u8], is_letter: impl Fn(u8) -> bool, is_joiner: impl Fn(u8) -> bool) -> bool {
+    [name.first(), name.last()].iter().all(|end| end.is_some_and(|&byte| is_letter(byte)))
+        && name.iter().all(|&byte| is_letter(byte) | is_joiner(byte))
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ impl Pattern {
     /// Whether the pattern matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
         // `Regex::is_match` can miss a match if `\B` holds inside a wide character before that match ends.
-        self.find(text).is_some()
+        self.regex().is_some_and(|it| it.is_match(text) || (!text.is_ascii() && it.find(text).is_some()))
     }
 
     /// The leftmost match.

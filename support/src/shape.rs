@@ -110,6 +110,19 @@ impl Shape {
         self.declared().iter().filter(|property| property.required).map(|property| (property.name, &property.shape))
     }
 
+    #[inline]
+    pub(crate) fn required_count(&self) -> usize {
+        if let Form::Object(fields) = self.form { fields.required_count } else { 0 }
+    }
+
+    /// The property of that name, and whether it is required.
+    #[inline]
+    pub(crate) fn field(&self, name: &str) -> Option<(&'static Self, bool)> {
+        // Most names differ in length, which makes this quicker than a binary search for all but huge structs.
+        self.declared().iter().find(|property| property.name == name).map(|it| (&it.shape, it.required))
+    }
+
+    #[inline]
     fn declared(&self) -> &'static [Property] {
         match self.form {
             Form::Object(fields) => fields.properties,
@@ -121,6 +134,7 @@ impl Shape {
 /// The fields of a struct.
 pub struct Fields {
     properties: &'static [Property],
+    required_count: usize,
     others: Option<&'static Shape>,
     preserves_unknown: bool,
     is_resource: bool,
@@ -129,7 +143,11 @@ pub struct Fields {
 impl Fields {
     /// These properties, which are sorted by name, and no others.
     pub const fn new(properties: &'static [Property]) -> Self {
-        Self { properties, others: None, preserves_unknown: false, is_resource: false }
+        let (mut required_count, mut rest) = (0, properties);
+        while let [first, others @ ..] = rest {
+            (required_count, rest) = (required_count + first.required as usize, others);
+        }
+        Self { properties, required_count, others: None, preserves_unknown: false, is_resource: false }
     }
 
     /// Unknown fields are kept.
@@ -169,6 +187,7 @@ pub const fn optional(name: &'static str, shape: Shape) -> Property {
 }
 
 impl<'a> Structure<'a> for &'a Shape {
+    #[inline]
     fn json_type(self) -> JsonType {
         match self.form {
             Form::Scalar(json_type, _) => json_type,
@@ -185,6 +204,7 @@ impl<'a> Structure<'a> for &'a Shape {
         }
     }
 
+    #[inline]
     fn nullable(self) -> bool {
         self.nullable
     }
@@ -193,6 +213,7 @@ impl<'a> Structure<'a> for &'a Shape {
         self.default.map(|make| make())
     }
 
+    #[inline]
     fn has_default(self) -> bool {
         self.default.is_some()
     }
@@ -201,11 +222,12 @@ impl<'a> Structure<'a> for &'a Shape {
         self.declared().iter().map(|property| (property.name, &property.shape))
     }
 
+    #[inline]
     fn property(self, name: &str) -> Option<Self> {
-        let declared = self.declared();
-        declared.binary_search_by(|property| property.name.cmp(name)).ok().map(|index| &declared[index].shape)
+        self.field(name).map(|(shape, _)| shape)
     }
 
+    #[inline]
     fn additional(self) -> Additional<Self> {
         match self.form {
             Form::Map(additional) => additional,
@@ -214,6 +236,7 @@ impl<'a> Structure<'a> for &'a Shape {
         }
     }
 
+    #[inline]
     fn items(self) -> Option<Self> {
         match self.form {
             Form::List(items, ..) => Some(items),
@@ -233,6 +256,7 @@ impl<'a> Structure<'a> for &'a Shape {
         keys.iter().copied()
     }
 
+    #[inline]
     fn preserves_unknown(self) -> bool {
         match self.form {
             Form::Scalar(json_type, _) => matches!(json_type, JsonType::Any | JsonType::Object),
@@ -241,6 +265,7 @@ impl<'a> Structure<'a> for &'a Shape {
         }
     }
 
+    #[inline]
     fn is_resource(self) -> bool {
         matches!(self.form, Form::Object(Fields { is_resource: true, .. }))
     }

@@ -6,6 +6,7 @@ use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor}
 use serde_json::Value;
 
 use crate::json::Object;
+use crate::{Path, Problem, Reason, Report};
 
 /// A value in which no object has a key twice.
 pub(crate) struct Strict<const EXACT: bool = false>(pub Value);
@@ -13,6 +14,16 @@ pub(crate) struct Strict<const EXACT: bool = false>(pub Value);
 /// The same, with every 64-bit integer kept as one.
 #[cfg(feature = "protobuf")]
 pub(crate) type Exact = Strict<true>;
+
+impl<const EXACT: bool> Strict<EXACT> {
+    /// Text that is no JSON is a bad request.
+    pub fn parse(text: &str) -> Result<Value, Report> {
+        serde_json::from_str(text).map(|Self(value)| value).map_err(|error| {
+            let problem = Problem::new(Path::default(), Reason::BadRequest, format!("invalid JSON: {error}"));
+            Report { errors: vec![problem], ..Report::default() }
+        })
+    }
+}
 
 impl<'de, const EXACT: bool> Deserialize<'de> for Strict<EXACT> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -10,6 +10,7 @@ use crate::kind::KindInfo;
 use crate::path::Hop;
 use crate::report::Report;
 use crate::shape::Shape;
+use crate::strict::Strict;
 
 /// A value that can be held against its schema.
 pub trait Validate: Sized {
@@ -58,7 +59,12 @@ pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
         Self::admit_with(document, &Options::default()).into_result()
     }
 
-    /// The same for an update of `old`: transition rules run, and errors in what is unchanged are forgiven.
+    /// The same for JSON text. It is the quickest way, as a valid document is read straight into the type.
+    fn admit_json(text: &str) -> Result<Self, Report> {
+        admission::admit_directly(text).map_or_else(|| Self::admit(Strict::<false>::parse(text)?), Ok)
+    }
+
+    /// The same as [`Admit::admit`] for an update of `old`: transition rules run, and errors in what is unchanged are forgiven.
     fn admit_update(document: Value, old: &Value) -> Result<Self, Report> {
         Self::admit_with(document, &Options::default().updating(old)).into_result()
     }
@@ -75,6 +81,10 @@ pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
     /// The kind that the type is, if any.
     #[doc(hidden)]
     const INFO: Option<KindInfo<'static>> = None;
+
+    /// Unsets `status`, if that is a subresource.
+    #[doc(hidden)]
+    fn drop_status(&mut self) {}
 
     /// The defaults that rules files add.
     #[doc(hidden)]

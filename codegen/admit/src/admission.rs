@@ -60,7 +60,7 @@ impl<'a> Loaded<'a> {
 impl Checks<Value> for Loaded<'_> {
     fn keywords(&self, value: &Value, at: At<'_>) {
         let field = if self.0.kind.is_some() { at.this(value).stored_resource() } else { at.this(value) };
-        keywords::check_root(self.0.root(), field);
+        keywords::check_own(self.0.root(), field);
     }
 
     fn has_rules(&self) -> bool {
@@ -74,7 +74,7 @@ impl Checks<Value> for Loaded<'_> {
     fn added_keywords(&self, value: &Value, at: At<'_>) {
         for overlay in &self.0.added.overlays {
             let at = if overlay.warns { at.warning() } else { at };
-            keywords::check_root(self.0.schema.get(overlay.root), at.this(value));
+            keywords::check_own(self.0.schema.get(overlay.root), at.this(value));
         }
     }
 

@@ -5,16 +5,12 @@ use keelgen_support::check::{Branch, Field};
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use serde_json::Value;
 
-/// Checks a whole document. A kind's root is a resource too, but not an embedded one.
-pub(crate) fn check_root<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
-    check_own(node, field)
-}
-
 fn check<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
     check_own(node, if node.is_resource { field.embedded_resource() } else { field })
 }
 
-fn check_own<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
+/// Leaves out the checks of an embedded resource, which a kind's root is not.
+pub(crate) fn check_own<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
     let field = if node.is_plain { plain_type(node, field.exactly()) } else { server_type(node, field) };
     combinators(node, parts(node, limits(node, field)))
 }

@@ -4,6 +4,11 @@ use serde_json::Value;
 
 use crate::structure::Structure;
 
+/// Whether documents are Kubernetes objects. A plain JSON Schema has no say about nulls but through `type`.
+pub(super) fn drops_nulls<'s>(root: impl Structure<'s>) -> bool {
+    root.is_resource() || ["apiVersion", "kind"].iter().all(|it| root.property(it).is_some())
+}
+
 /// Defaults top down, and then inside each default. With `drops_nulls`, a null that may not be one counts as absent.
 pub(super) fn apply<'s, S: Structure<'s>>(schema: S, value: &mut Value, drops_nulls: bool) {
     // Returns whether anything is left of the child.

@@ -13,7 +13,7 @@ use crate::structure::JsonType;
 
 /// The Go type of a metadata field. A field is left out when it is null, or the zero of a type that is no pointer.
 #[derive(Clone, Copy)]
-enum Go {
+pub(super) enum Go {
     String,
     /// A string that is written even when it is empty.
     KeptString,
@@ -22,24 +22,24 @@ enum Go {
     BoolPointer,
     Time,
     StringMap,
-    Strings,
-    Structs(&'static [(&'static str, Go)]),
+    List(&'static Go),
+    Struct(&'static [(&'static str, Go)]),
     Raw,
 }
 
-const OBJECT_META: &[(&str, Go)] = &[
+pub(super) const OBJECT_META: &[(&str, Go)] = &[
     ("annotations", Go::StringMap),
     ("creationTimestamp", Go::Time),
     ("deletionGracePeriodSeconds", Go::IntPointer),
     ("deletionTimestamp", Go::Time),
-    ("finalizers", Go::Strings),
+    ("finalizers", Go::List(&Go::KeptString)),
     ("generateName", Go::String),
     ("generation", Go::Int),
     ("labels", Go::StringMap),
-    ("managedFields", Go::Structs(MANAGED_FIELDS)),
+    ("managedFields", Go::List(&Go::Struct(MANAGED_FIELDS))),
     ("name", Go::String),
     ("namespace", Go::String),
-    ("ownerReferences", Go::Structs(OWNER_REFERENCE)),
+    ("ownerReferences", Go::List(&Go::Struct(OWNER_REFERENCE))),
     ("resourceVersion", Go::String),
     ("selfLink", Go::String),
     ("uid", Go::String),
@@ -148,10 +148,10 @@ fn decode_field(go: Go, value: &mut Value, at: At<'_>, pruner: Pruner) -> bool {
             members.iter_mut().for_each(|(key, member)| decode_string(member, at.key(key)));
             return !members.is_empty();
         }
-        (Go::Strings | Go::Structs(_), Value::Array(items)) => {
+        (Go::List(go), Value::Array(items)) => {
             for (index, item) in items.iter_mut().enumerate() {
                 match go {
-                    Go::Structs(fields) => decode_struct(fields, item, at.index(index), pruner),
+                    Go::Struct(fields) => decode_struct(fields, item, at.index(index), pruner),
                     _ => decode_string(item, at.index(index)),
                 }
             }
@@ -176,8 +176,8 @@ impl Go {
             Self::String | Self::KeptString | Self::Time => JsonType::String,
             Self::Int | Self::IntPointer => JsonType::Integer,
             Self::BoolPointer => JsonType::Boolean,
-            Self::StringMap => JsonType::Object,
-            Self::Strings | Self::Structs(_) => JsonType::Array,
+            Self::StringMap | Self::Struct(_) => JsonType::Object,
+            Self::List(_) => JsonType::Array,
             Self::Raw => JsonType::Any,
         }
     }

@@ -4,6 +4,7 @@
 //! then the CEL rules, forgiving on an update what has not changed.
 
 mod defaults;
+mod direct;
 mod fill;
 mod fit;
 mod metadata;
@@ -14,6 +15,7 @@ mod request;
 mod scale;
 mod typed;
 
+pub use direct::admit_directly;
 pub use fill::Filler;
 pub use fit::fits;
 pub use options::{Options, UnknownFields, Verdict};

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::ratchet::Change;
 use super::{Filler, Options, UnknownFields, defaults, metadata, prune, scale};
-use crate::check::{At, Sink};
+use crate::check::{At, Sink, Written};
 use crate::json;
 use crate::kind::KindInfo;
 use crate::path::{Hop, Path};
@@ -64,8 +64,7 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
             return Err(report);
         }
 
-        // A plain JSON Schema has no say about nulls but through `type`.
-        let drops_nulls = schema.is_resource() || ["apiVersion", "kind"].iter().all(|it| schema.property(it).is_some());
+        let drops_nulls = defaults::drops_nulls(schema);
         let complete = |object: &mut Value| {
             defaults::apply(schema, object, drops_nulls);
             if !options.schema_only {
@@ -97,7 +96,7 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
         let added = |path: &Path| change().is_some_and(|change| change.adds(path));
         let sink = Sink {
             report: self.report.clone().into(),
-            written: Some(&self.new),
+            written: Written::Document(&self.new),
             unchanged: self.old.is_some().then_some(&unchanged),
             added: self.old.is_some().then_some(&added),
             ..Sink::default()
@@ -162,6 +161,8 @@ pub(crate) fn run_checks<T>(
         }
     }
     let mut report = sink.report.take();
-    checks.secrets(&mut |secret| report.hide(secret));
+    if report != Report::default() {
+        checks.secrets(&mut |secret| report.hide(secret));
+    }
     report
 }

@@ -22,11 +22,13 @@ pub struct Budget {
 
 impl Budget {
     /// The budget of a new request.
+    #[inline]
     pub const fn new() -> Self {
         Self { cost: Meter::new(1_000_000, 10_000_000), work: Meter::new(20_000_000, 100_000_000) }
     }
 
     /// Starts the allowance of the next rule or message expression.
+    #[inline]
     pub fn begin_rule(&self) {
         self.cost.rule.set(0);
         self.work.rule.set(0);
@@ -90,6 +92,7 @@ struct Meter {
 }
 
 impl Meter {
+    #[inline]
     const fn new(rule_limit: usize, request_limit: usize) -> Self {
         Self { rule: Cell::new(0), request: Cell::new(0), rule_limit, request_limit }
     }

@@ -12,8 +12,7 @@ use crate::report::{Problem, Reason, Report};
 #[derive(Default)]
 pub(crate) struct Sink<'a> {
     pub report: RefCell<Report>,
-    /// The document as it was written, which knows `1` from `1.0` where a typed value does not.
-    pub written: Option<&'a Value>,
+    pub written: Written<'a>,
     /// On an update: whether the value at a path equals the stored one, so that its errors are forgiven.
     pub unchanged: Option<&'a dyn Fn(&Path) -> bool>,
     /// On an update: whether the stored object lacks the field at a path.
@@ -26,12 +25,25 @@ pub(crate) struct Sink<'a> {
     pub budget_spent: Cell<bool>,
 }
 
+/// The document as it was written, which knows `1` from `1.0` where a typed value does not.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Written<'a> {
+    /// The value came from no document.
+    #[default]
+    Nowhere,
+    Document(&'a Value),
+    /// There is a document, which was not kept. The flag is set if a check would have looked at it.
+    Unread(&'a Cell<bool>),
+}
+
 impl Sink<'_> {
+    #[inline]
     pub fn root(&self) -> At<'_> {
         At { sink: self, parent: None, step: Link::Index(0), warns: false }
     }
 
     /// Whether an error so far keeps CEL rules from running.
+    #[inline]
     pub fn blocks_rules(&self) -> bool {
         self.report.borrow().errors.iter().any(|error| error.reason.blocks_rules())
     }
@@ -55,16 +67,19 @@ pub struct At<'a> {
 
 impl At<'_> {
     /// The place of a property.
+    #[inline]
     pub fn property<'b>(&'b self, name: &'b str) -> At<'b> {
         self.below(Link::Field(name))
     }
 
     /// The place of a map's value.
+    #[inline]
     pub fn key<'b>(&'b self, key: &'b str) -> At<'b> {
         self.below(Link::Key(key))
     }
 
     /// The place of a list's item.
+    #[inline]
     pub fn index(&self, index: usize) -> At<'_> {
         self.below(Link::Index(index))
     }
@@ -75,6 +90,7 @@ impl At<'_> {
         Self { warns: true, ..self }
     }
 
+    #[inline]
     fn below<'b>(&'b self, step: Link<'b>) -> At<'b> {
         At { sink: self.sink, parent: Some(self), step, warns: self.warns }
     }
@@ -98,7 +114,14 @@ impl At<'_> {
 
     /// The value here as the document spelt it, if there is a document.
     pub(crate) fn written(&self) -> Option<&Value> {
-        self.sink.written.and_then(|document| self.path().find(document))
+        match self.sink.written {
+            Written::Nowhere => None,
+            Written::Document(document) => self.path().find(document),
+            Written::Unread(was_missed) => {
+                was_missed.set(true);
+                None
+            }
+        }
     }
 
     /// Whether ratcheting forgives what the schema has against the value here.
@@ -107,6 +130,7 @@ impl At<'_> {
     }
 
     /// Whether the stored document has nothing here, although its typed form may have a stand-in for a required field.
+    #[inline]
     pub(crate) fn is_added(&self) -> bool {
         self.sink.added.is_some_and(|added| added(&self.path()))
     }
@@ -144,6 +168,7 @@ impl At<'_> {
         if self.warns { report.warnings.push(problem) } else { report.errors.push(problem) }
     }
 
+    #[inline]
     pub(crate) fn add_score(&self, score: usize) {
         self.sink.score.set(self.sink.score.get().saturating_add(score));
     }

@@ -9,6 +9,7 @@ use crate::report::Reason;
 
 impl<T: Subject> Field<'_, T> {
     /// `minItems`.
+    #[inline]
     pub fn min_items(self, limit: usize) -> Self {
         if let Some(View::List(length)) = self.view() {
             self.at.at_least(length, limit, "item");
@@ -17,6 +18,7 @@ impl<T: Subject> Field<'_, T> {
     }
 
     /// `maxItems`.
+    #[inline]
     pub fn max_items(self, limit: usize) -> Self {
         if let Some(View::List(length)) = self.view() {
             self.at.at_most(length, limit, "item");
@@ -52,26 +54,31 @@ impl At<'_> {
         self.at_most(count, limit, "field");
     }
 
+    #[inline]
     fn at_least(&self, length: usize, limit: usize, noun: &str) {
         if length < limit {
-            self.fail(Reason::Invalid, format!("must have at least {}, but has {length}", count(limit, noun)));
+            self.miscounted(Reason::Invalid, "least", limit, noun, length);
         }
     }
 
+    #[inline]
     fn at_most(&self, length: usize, limit: usize, noun: &str) {
         if length > limit {
-            self.fail(Reason::TooMany, format!("must have at most {}, but has {length}", count(limit, noun)));
+            self.miscounted(Reason::TooMany, "most", limit, noun, length);
         }
+    }
+
+    #[cold]
+    fn miscounted(&self, reason: Reason, end: &str, limit: usize, noun: &str, length: usize) {
+        let plural = if limit == 1 { "" } else { "s" };
+        self.fail(reason, format!("must have at {end} {limit} {noun}{plural}, but has {length}"));
     }
 }
 
 /// How many of a struct's optional fields are set.
+#[inline]
 pub fn present(fields: &[bool]) -> usize {
     fields.iter().filter(|&&is_set| is_set).count()
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 impl<T> Field<'_, Vec<T>> {

@@ -53,6 +53,7 @@ impl<'a> At<'a> {
     }
 
     /// `required`, for one name.
+    #[inline]
     pub fn require(&self, name: &str, is_present: bool) {
         // The object raises this error, so it is the object that has to be unchanged.
         if !is_present && !self.is_forgiven() {
@@ -121,5 +122,13 @@ impl<'a, T> Field<'a, Option<T>> {
     pub fn or_null(self) -> Field<'a, T> {
         let (value, is_null) = (self.value.and_then(Option::as_ref), matches!(self.value, Some(None)));
         Field { at: self.at, value, is_null, text_failed: false, exact: false }
+    }
+}
+
+impl<'a, T> Field<'a, Box<T>> {
+    /// Looks inside a box.
+    pub fn unboxed(self) -> Field<'a, T> {
+        let Self { at, value, is_null, text_failed, exact } = self;
+        Field { at, value: value.map(Box::as_ref), is_null, text_failed, exact }
     }
 }

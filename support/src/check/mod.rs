@@ -16,7 +16,7 @@ mod scalar;
 mod subject;
 
 pub use at::At;
-pub(crate) use at::Sink;
+pub(crate) use at::{Sink, Written};
 pub use collection::present;
 pub use combinator::Branch;
 pub use field::Field;

@@ -43,6 +43,7 @@ impl<'a, T> Pair<'a, T> {
     }
 
     /// Runs a rule.
+    #[inline]
     pub fn rule(self, rule: &Rule<'_>, holds: Compiled<T, bool>) -> Self {
         self.run(rule, holds, None)
     }
@@ -52,8 +53,9 @@ impl<'a, T> Pair<'a, T> {
         self.run(rule, holds, Some(message))
     }
 
+    #[inline]
     fn run(self, rule: &Rule<'_>, holds: Compiled<T, bool>, message: Option<Compiled<T, String>>) -> Self {
-        if let (Some(this), old) = (self.new, self.old.filter(|_| !self.at.is_added())) {
+        if let (Some(this), old) = (self.new, self.old.filter(|_| rule.may_read_old() && !self.at.is_added())) {
             let holds = |budget: &Budget| holds(Scope { this, old, budget });
             let message = |budget: &Budget| message.map(|message| message(Scope { this, old, budget }));
             self.at.rule(rule, old.is_some(), &holds, &message);

@@ -59,6 +59,7 @@ impl At<'_> {
         self.push(self.problem(Keys::Bracketed, reason, message));
     }
 
+    #[inline]
     fn complain(&self, value: &str, complaints: Vec<String>) {
         for complaint in complaints {
             self.reject(Reason::Invalid, format!("{}: {complaint}", crate::json::brief(&value.into())));
@@ -102,6 +103,8 @@ fn check_names(at: At<'_>, name: Option<&str>, prefix: Option<&str>, is_embedded
     if let Some(prefix) = prefix {
         let complaints = match is_embedded {
             true => names::path_segment(&format!("{prefix}x")),
+            // The usual case, which needs no copy.
+            false if prefix.strip_suffix('-').is_some_and(|it| names::dns1123_subdomain(it).is_empty()) => Vec::new(),
             false => names::dns1123_subdomain(&names::mask_trailing_dash(prefix)),
         };
         at.property("generateName").complain(prefix, complaints);

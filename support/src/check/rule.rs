@@ -82,6 +82,12 @@ impl<'a> Rule<'a> {
         Self { old: Old::Optional, ..self }
     }
 
+    /// Whether the rule or its message may read `oldSelf`.
+    #[inline]
+    pub(super) fn may_read_old(&self) -> bool {
+        self.old != Old::Unused || self.message_expression.is_some()
+    }
+
     /// Breaking the rule is only a warning.
     #[must_use]
     pub const fn warning(self) -> Self {
@@ -91,6 +97,7 @@ impl<'a> Rule<'a> {
 
 impl At<'_> {
     /// Runs a rule on the value here. `message` evaluates its `messageExpression`, if it has one.
+    #[inline]
     pub fn rule(
         &self,
         rule: &Rule<'_>,
@@ -102,9 +109,22 @@ impl At<'_> {
         if self.sink.budget_spent.get() || (rule.old == Old::Needed && !has_old) {
             return;
         }
-        let at = if rule.warns { self.warning() } else { *self };
         budget.begin_rule();
-        match holds(budget) {
+        let outcome = holds(budget);
+        if !matches!(outcome, Ok(true)) {
+            self.report_rule(rule, outcome, message);
+        }
+    }
+
+    #[cold]
+    fn report_rule(
+        &self,
+        rule: &Rule<'_>,
+        outcome: cel::Result<bool>,
+        message: &dyn Fn(&Budget) -> Option<cel::Result<String>>,
+    ) {
+        let (at, budget) = (if rule.warns { self.warning() } else { *self }, &self.sink.budget);
+        match outcome {
             Ok(true) => {}
             Ok(false) if rule.old == Old::Unused && at.is_forgiven() => {}
             Ok(false) => {

@@ -32,28 +32,29 @@ impl<T: Subject> Field<'_, T> {
     }
 
     /// `maxLength`, in code points.
+    #[inline]
     pub fn max_length(self, limit: usize) -> Self {
-        self.text(Reason::TooLong, |text| {
-            let length = if text.len() > limit { text.chars().count() } else { return None };
-            (length > limit).then(|| format!("must be at most {} long, but has {length}", characters(limit)))
+        let is_short = |text: &str| text.len() <= limit || text.chars().count() <= limit;
+        self.text(is_short, Reason::TooLong, |text| {
+            format!("must be at most {} long, but has {}", characters(limit), text.chars().count())
         })
     }
 
     /// `minLength`, in code points.
+    #[inline]
     pub fn min_length(self, limit: usize) -> Self {
-        self.text(Reason::Invalid, |text| {
-            (text.chars().take(limit).count() < limit).then(|| match limit {
-                1 => "must not be empty".to_owned(),
-                _ => format!("must be at least {} long", characters(limit)),
-            })
+        // No character has more than four bytes.
+        let is_long = |text: &str| text.len().div_ceil(4) >= limit || text.chars().count() >= limit;
+        self.text(is_long, Reason::Invalid, |_| match limit {
+            1 => "must not be empty".to_owned(),
+            _ => format!("must be at least {} long", characters(limit)),
         })
     }
 
     /// `pattern`.
     pub fn pattern(self, pattern: &Pattern) -> Self {
-        self.text(Reason::Invalid, |text| {
-            (!pattern.is_match(text)).then(|| format!("must match the pattern `{}`", pattern.source()))
-        })
+        let is_match = |text: &str| pattern.is_match(text);
+        self.text(is_match, Reason::Invalid, |_| format!("must match the pattern `{}`", pattern.source()))
     }
 
     /// `format`.
@@ -80,11 +81,12 @@ impl<T: Subject> Field<'_, T> {
         self
     }
 
-    fn text(self, reason: Reason, complain: impl FnOnce(&str) -> Option<String>) -> Self {
+    #[inline]
+    fn text(self, holds: impl FnOnce(&str) -> bool, reason: Reason, complaint: impl FnOnce(&str) -> String) -> Self {
         if let (Some(View::Text(text)), false) = (self.view(), self.text_failed)
-            && let Some(message) = complain(text)
+            && !holds(text)
         {
-            self.at.fail(reason, message);
+            self.at.fail(reason, complaint(text));
             return Self { text_failed: true, ..self };
         }
         self
@@ -102,6 +104,7 @@ impl<T> Field<'_, T> {
 }
 
 /// The server converts a value to each member's Go type before it compares, so 1.5 is 1 and 65 is "A".
+#[inline]
 fn converts_to(value: View<'_>, member: View<'_>, exact: bool) -> bool {
     match (value, member) {
         (View::Int(int), View::Float(member)) => int as f64 == member,

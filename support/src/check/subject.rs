@@ -36,6 +36,7 @@ pub trait Subject: Serialize {
 macro_rules! subjects {
     ($($type:ty: |$this:ident| $view:expr;)*) => {
         $(impl Subject for $type {
+            #[inline]
             fn view(&self) -> View<'_> {
                 let $this = self;
                 $view

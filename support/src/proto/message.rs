@@ -26,10 +26,7 @@ pub trait ProtoJson: prost::Message + Default {
 
     /// The same, but unknown fields and unknown names of enum values may be dropped with a warning.
     fn from_json_with(text: &str, unknown_fields: UnknownFields) -> Verdict<Self> {
-        match serde_json::from_str::<Exact>(text) {
-            Ok(document) => from_value(&document.0, unknown_fields),
-            Err(error) => Verdict::new(None, refusal(format!("invalid JSON: {error}"))),
-        }
+        Exact::parse(text).map_or_else(|report| Verdict::new(None, report), |it| from_value(&it, unknown_fields))
     }
 
     /// The canonical JSON. It fails on a well-known type that is out of range, and on an `Any` of an unknown type.
@@ -102,7 +99,12 @@ pub fn admit_message<T: ProtoJson + Validate + ApplyDefaults>(document: &Value, 
     }
 }
 
-/// The same, ending in the binary form.
+/// `Admit::admit_json` for a message.
+pub fn admit_json<T: crate::Admit>(text: &str) -> Result<T, Report> {
+    T::admit(Exact::parse(text)?)
+}
+
+/// `admit_message`, ending in the binary form.
 pub fn admit<T: ProtoJson + Validate + ApplyDefaults>(document: &Value, options: &Options<'_>) -> Verdict<Vec<u8>> {
     admit_message::<T>(document, options).map(|value| value.encode_to_vec())
 }
@@ -153,6 +155,11 @@ macro_rules! message {
             const SHAPE: &'static $crate::shape::Shape = &$crate::shape::ANY;
 
             // Inlined, so that a program compiles it only for the messages that it uses.
+            #[inline]
+            fn admit_json(text: &str) -> ::std::result::Result<Self, $crate::Report> {
+                $crate::proto::admit_json(text)
+            }
+
             #[inline]
             fn admit_with(document: $crate::json::Value, options: &$crate::Options<'_>) -> $crate::Verdict<Self> {
                 $crate::proto::admit_message(&document, options)

@@ -23,7 +23,7 @@ mod write;
 pub use {
     admission::Contract,
     judge::Messages,
-    message::{admit, admit_message, deserialize, serialize, validate},
+    message::{admit, admit_json, admit_message, deserialize, serialize, validate},
     part::{Part, nonzero},
     registry::Registry,
     table::{Count, Field, Kind, Types, field},

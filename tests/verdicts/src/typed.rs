@@ -22,6 +22,10 @@ pub fn serve<T: Admit + Clone + PartialEq + 'static>() -> io::Result<()> {
 
 fn inconsistency<T: Admit + Clone + PartialEq>(case: &Case) -> Option<&'static str> {
     let verdict = T::admit_with(case.input.clone(), &case.options().unknown_fields(UnknownFields::Warn));
+    if admission::admit_directly::<T>(&case.input.to_string()).is_some_and(|it| T::admit(case.input.clone()) != Ok(it))
+    {
+        return Some("the short cut from text disagrees with admission");
+    }
     let mut by_hand = decode_as_written::<T>(case);
     by_hand.iter_mut().for_each(T::apply_defaults);
     // Only a document can spell a number in two ways, and only admission checks `kind` and the scale paths.

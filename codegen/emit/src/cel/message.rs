@@ -3,7 +3,7 @@
 use keelgen_model::NodeRef;
 use keelgen_model::cel::{Expect, Expr, Expression, Field, Kind};
 use keelgen_support::proto::{self, Count};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::code::{Binding, Code, Failure, Repr, mentions};
@@ -151,23 +151,17 @@ fn no_module() -> Module<'static> {
 }
 
 /// The function of a rule or of a `messageExpression`.
-pub(crate) fn rule(
-    name: &Ident,
-    expression: &Expression,
-    subject: Typed<'_>,
-    optional_old: bool,
-    expect: Expect,
-) -> TokenStream {
+pub(crate) fn rule(expression: &Expression, subject: Typed<'_>, optional_old: bool, expect: Expect) -> TokenStream {
     let module = no_module();
     let mut compiler = Compiler::new(Some(&module));
     let old = Path::variable(quote!(old), subject, if optional_old { Repr::Option } else { Repr::Ref });
     compiler.messages = vec![("self", Path::variable(quote!(this), subject, Repr::Ref)), ("oldSelf", old)];
     let prelude = (!optional_old).then(|| ("old".to_owned(), quote!(let old = cel::field(old, "oldSelf")?;)));
-    super::scoped(compiler, name, expression, expect, prelude.into_iter().collect(), &subject.rust())
+    super::scoped(compiler, expression, expect, prelude.into_iter().collect(), &subject.rust())
 }
 
 /// The function of a computed default. It takes those of the message that lacks the field and of the root that it uses.
-pub(crate) fn default(name: &Ident, expression: &Expression, [parent, root]: [Typed<'_>; 2]) -> TokenStream {
+pub(crate) fn default(expression: &Expression, [parent, root]: [Typed<'_>; 2]) -> TokenStream {
     let module = no_module();
     let mut compiler = Compiler::new(Some(&module));
     let variables = [("self", quote!(this), parent), ("root", quote!(root), root)];
@@ -179,5 +173,5 @@ pub(crate) fn default(name: &Ident, expression: &Expression, [parent, root]: [Ty
         quote!(#name: &#rust_type)
     });
     let (statics, budget) = (compiler.statics(&body), used(quote!(budget)));
-    quote!(pub(super) fn #name(#(#parameters,)* #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body })
+    quote!((#(#parameters,)* #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body })
 }

@@ -18,7 +18,7 @@ mod shape;
 mod statics;
 
 use keelgen_model::cel::{Expect, Expression};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::ir::{Module, Ty};
@@ -33,10 +33,9 @@ pub(crate) struct Subject<'a, 'm> {
     pub is_json: bool,
 }
 
-/// The function of a rule or of a `messageExpression`.
+/// The function of a rule or of a `messageExpression`. Like the others here, it starts at its parameters.
 pub(crate) fn rule<'m>(
     module: &Module<'m>,
-    name: &Ident,
     expression: &Expression,
     subject: &Subject<'_, 'm>,
     optional_old: bool,
@@ -60,13 +59,12 @@ pub(crate) fn rule<'m>(
         compiler.declare(variable, code);
         preludes.push((local.to_string(), prelude));
     }
-    scoped(compiler, name, expression, expect, preludes, &subject.rust_type)
+    scoped(compiler, expression, expect, preludes, &subject.rust_type)
 }
 
 /// A function of a `check::Scope`. Each prelude is the statement that readies a local, if that is used.
 fn scoped(
     mut compiler: Compiler<'_, '_>,
-    name: &Ident,
     expression: &Expression,
     expect: Expect,
     preludes: Vec<(String, TokenStream)>,
@@ -86,11 +84,11 @@ fn scoped(
         some => (quote!(scope), quote!(let check::Scope { #(#some,)* .. } = scope;)),
     };
     let statics = compiler.statics(&body);
-    quote!(pub(super) fn #name(#scope: check::Scope<'_, #rust_type>) -> cel::Result<#result> { #statics #unpacking #body })
+    quote!((#scope: check::Scope<'_, #rust_type>) -> cel::Result<#result> { #statics #unpacking #body })
 }
 
 /// The function of a default that a rules file computes from the object that lacks the field, and the document's root.
-pub(crate) fn default(name: &Ident, expression: &Expression) -> TokenStream {
+pub(crate) fn default(expression: &Expression) -> TokenStream {
     let mut compiler = Compiler::new(None);
     compiler.declare("self", Code::atom(quote!(this), Repr::ValueRef));
     compiler.declare("root", Code::atom(quote!(root), Repr::ValueRef));
@@ -99,6 +97,6 @@ pub(crate) fn default(name: &Ident, expression: &Expression) -> TokenStream {
     let [this, root, budget] = [quote!(this), quote!(root), quote!(budget)]
         .map(|name| if mentions(&body, &name.to_string()) { name } else { quote!(_) });
     quote! {
-        pub(super) fn #name(#this: &cel::Value, #root: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
+        (#this: &cel::Value, #root: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
     }
 }

@@ -45,7 +45,7 @@ impl<'m> Rules<'m> {
 
     /// The function for a default that a rules file computes.
     pub fn default_function(&mut self, about: &str, expression: &Expression, types: [Typed<'m>; 2]) -> Ident {
-        self.functions.declare(about, "default", expression, |name| message::default(name, expression, types))
+        self.functions.expression(about, "default", expression, &message::default(expression, types))
     }
 
     /// The statements that run the rules at and below a struct, which is `this`.
@@ -82,8 +82,7 @@ impl<'m> Rules<'m> {
     }
 
     fn rule(&mut self, about: &str, typed: Typed<'m>, rule: &Rule) -> TokenStream {
-        self.functions
-            .rule(about, rule, |name, it, expect| message::rule(name, it, typed, rule.optional_old_self, expect))
+        self.functions.rule(about, rule, |it, expect| message::rule(it, typed, rule.optional_old_self, expect))
     }
 }
 

@@ -8,15 +8,22 @@ use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
+use super::functions::Functions;
 use super::json_checks::JsonChecks;
 use super::keywords::{self, Keywords};
 use super::rules::Rules;
-use super::{literal, shapes};
+use super::{literal, shapes, types};
 use crate::ir::{Field, Form, Module, Struct, Ty, ident};
 
 pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<TokenStream> {
-    let mut checks =
-        Checks { module, keywords: Keywords::default(), json: JsonChecks::default(), owner: String::new() };
+    let mut checks = Checks {
+        module,
+        keywords: Keywords::default(),
+        json: JsonChecks::default(),
+        owner: String::new(),
+        added: Functions::default(),
+        is_adding: false,
+    };
     let mut impls = Vec::new();
     for (id, def, body) in module.own_structs() {
         let ty = Ty::new(Form::Named(id), def.node);
@@ -51,6 +58,7 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
             false => items.push(quote!(impl Validate for #name { #members })),
         }
     }
+    items.extend(checks.added.items.into_iter().chain(std::mem::take(&mut rules.walks.items)));
     items.extend(checks.json.functions(&mut checks.keywords));
     [checks.keywords.statics].into_iter().chain(items).chain([plain]).filter(|item| !item.is_empty()).collect()
 }
@@ -67,6 +75,9 @@ struct Checks<'a, 'm> {
     keywords: Keywords,
     json: JsonChecks<'m>,
     owner: String,
+    /// What rules files add to each struct. Several kinds often share it.
+    added: Functions,
+    is_adding: bool,
 }
 
 impl<'m> Checks<'_, 'm> {
@@ -82,8 +93,10 @@ impl<'m> Checks<'_, 'm> {
         let overlays =
             root_of.into_iter().flat_map(|api| api.added.overlays.iter().map(|it| (it.warns, api.schema.get(it.root))));
         let (warnings, errors): (Vec<_>, Vec<_>) = overlays.partition(|(warns, _)| *warns);
+        self.is_adding = true;
         let [errors, warnings] = [errors, warnings]
             .map(|overlays| overlays.into_iter().map(|(_, node)| spell(self, node)).collect::<TokenStream>());
+        self.is_adding = false;
         if warnings.is_empty() { errors } else { quote!(#errors let at = at.warning(); #warnings) }
     }
 
@@ -127,7 +140,10 @@ impl<'m> Checks<'_, 'm> {
     }
 
     fn field(&mut self, field: &Field<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
-        if field.optional { self.nullable(&field.ty, node, whose) } else { self.item(&field.ty, node, whose) }
+        let chain = self.nullable(&field.ty, node, whose);
+        let or_null = (field.ty.nullable && !field.optional).then(|| quote!(.or_null()));
+        let unboxed = (field.boxed && self.is_adding).then(|| quote!(.unboxed()));
+        if chain.is_empty() { chain } else { quote!(#or_null #unboxed #chain) }
     }
 
     /// The chain for a value that is an `Option` if it is nullable.
@@ -161,7 +177,16 @@ impl<'m> Checks<'_, 'm> {
             }
             (_, Some(body)) => {
                 let statements = self.structure(ty, body, node, whose, &quote!(it));
-                if statements.is_empty() { statements } else { quote!(.within(|it, at| { #statements })) }
+                if statements.is_empty() {
+                    statements
+                } else if self.is_adding {
+                    let name = types::of(self.module, ty);
+                    let checks = quote!((it: &#name, at: check::At<'_>) { #statements });
+                    let checks = self.added.declare(&name.to_string(), "checks", &quote!(fn), &checks);
+                    quote!(.within(#checks))
+                } else {
+                    quote!(.within(|it, at| { #statements }))
+                }
             }
             (form, None) => {
                 let allowed = if whose == Whose::Own && matches!(form, Form::Named(_)) {

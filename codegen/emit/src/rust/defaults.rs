@@ -1,16 +1,16 @@
 //! `apply_defaults` for each type.
 
+use keelgen_model::Api;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{literal, shapes};
-use crate::ir::{Field, Module, Ty, ident};
+use super::{added_defaults, literal, shapes};
+use crate::ir::{Field, Form, Module, Ty, ident};
 
-pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
-    let added = |api: Option<&keelgen_model::Api>| {
-        api.is_some_and(|api| !api.added.defaults.is_empty()).then(|| quote!(admission::apply_added_defaults(self);))
-    };
-    let structs = module.own_structs().into_iter().map(|(_, def, body)| {
+pub(super) fn items<'m>(module: &Module<'m>) -> Vec<TokenStream> {
+    let added =
+        |api: Option<&'m Api>, root: &Ty<'m>, place| api.and_then(|it| added_defaults::fill(module, it, root, &place));
+    let structs = module.own_structs().into_iter().map(|(id, def, body)| {
         let fields = body.fields.iter().flat_map(|field| {
             let name = field.ident();
             fill(module, field).into_iter().chain(descend(module, &field.ty, &quote!(self.#name), Some(field)))
@@ -19,13 +19,17 @@ pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
             let (name, values) = (ident(&extra.name), extra.values.as_ref()?);
             descend(module, values, &quote!(self.#name), None).filter(|_| !module.is_opaque(values.innermost()))
         });
-        (def.ident(), fields.chain(extra).chain(added(body.root_of)).collect::<Vec<_>>())
+        let added = added(body.root_of, &Ty::new(Form::Named(id), def.node), quote!(self));
+        (def.ident(), fields.chain(extra).chain(added).collect::<Vec<_>>())
     });
     let roots = module.aliases.iter().filter(|alias| alias.root_of.is_some());
     let roots = roots.map(|alias| {
         (
             ident(&alias.name),
-            descend(module, &alias.ty, &quote!(self.0), None).into_iter().chain(added(alias.root_of)).collect(),
+            descend(module, &alias.ty, &quote!(self.0), None)
+                .into_iter()
+                .chain(added(alias.root_of, &alias.ty, quote!(self.0)))
+                .collect(),
         )
     });
     let (plain, defaulted): (Vec<_>, Vec<_>) = structs.chain(roots).partition(|(_, statements)| statements.is_empty());

@@ -1,4 +1,4 @@
-//! The functions that CEL expressions are compiled to.
+//! Private functions, of which equal ones are declared once.
 
 use std::collections::HashMap;
 
@@ -9,9 +9,8 @@ use quote::{format_ident, quote};
 
 use super::unique::Names;
 use super::{docs, rules};
-use crate::ir::ident;
 
-/// The items of a rules.rs.
+/// The functions of one file.
 #[derive(Default)]
 pub(crate) struct Functions {
     pub items: Vec<TokenStream>,
@@ -21,21 +20,20 @@ pub(crate) struct Functions {
 }
 
 impl Functions {
-    /// The name of the function that `compile` spells, which is declared unless an equal one is.
-    pub fn declare(
-        &mut self,
-        about: &str,
-        ending: &str,
-        expression: &Expression,
-        compile: impl Fn(&Ident) -> TokenStream,
-    ) -> Ident {
+    /// The name of a function whose declaration is `head`, that name, and `tail`.
+    pub fn declare(&mut self, about: &str, ending: &str, head: &TokenStream, tail: &TokenStream) -> Ident {
         let declare = || {
             let name = format_ident!("{}", self.names.fresh(about, ending));
-            let (docs, function) = (docs::code(expression.text()), compile(&name));
-            self.items.push(quote!(#docs #function));
+            self.items.push(quote!(#head #name #tail));
             name
         };
-        self.known.entry(format!("{}\n{}", expression.text(), compile(&ident(ending)))).or_insert_with(declare).clone()
+        self.known.entry(format!("{head}{tail}")).or_insert_with(declare).clone()
+    }
+
+    /// The name of the function that an expression was `compiled` to.
+    pub fn expression(&mut self, about: &str, ending: &str, expression: &Expression, compiled: &TokenStream) -> Ident {
+        let docs = docs::code(expression.text());
+        self.declare(about, ending, &quote!(#docs pub(super) fn), compiled)
     }
 
     /// The call on a `check::Pair` that runs a rule.
@@ -43,11 +41,10 @@ impl Functions {
         &mut self,
         about: &str,
         rule: &Rule,
-        compile: impl Fn(&Ident, &Expression, Expect) -> TokenStream,
+        compile: impl Fn(&Expression, Expect) -> TokenStream,
     ) -> TokenStream {
-        let mut declare = |ending, expression, expect| {
-            self.declare(about, ending, expression, |name| compile(name, expression, expect))
-        };
+        let mut declare =
+            |ending, expression, expect| self.expression(about, ending, expression, &compile(expression, expect));
         let (holds, report) = (declare("rule", &rule.expression, Expect::Bool), rules::report(rule));
         match rule.message_expression.as_ref().map(|expression| declare("message", expression, Expect::String)) {
             Some(message) => quote!(.explained_rule(&#report, rules::#holds, rules::#message)),

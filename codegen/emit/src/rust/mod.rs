@@ -1,5 +1,6 @@
 //! Spells a lowered module as Rust. Nothing here decides, and nothing tests for a particular name.
 
+mod added_defaults;
 pub(crate) mod checks;
 mod constructors;
 mod defaults;

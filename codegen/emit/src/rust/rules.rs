@@ -19,6 +19,8 @@ const MAX_JSON_DEPTH: usize = 32;
 pub(super) struct Rules<'a, 'm> {
     module: &'a Module<'m>,
     functions: Functions,
+    /// What rules files add to each struct, for `validate.rs`.
+    pub walks: Functions,
 }
 
 /// A value on the way to a rule, and the node whose rules are sought.
@@ -33,7 +35,7 @@ struct Place<'p, 'm> {
 
 impl<'a, 'm> Rules<'a, 'm> {
     pub fn new(module: &'a Module<'m>) -> Self {
-        Self { module, functions: Functions::default() }
+        Self { module, functions: Functions::default(), walks: Functions::default() }
     }
 
     pub fn into_functions(self) -> Vec<TokenStream> {
@@ -59,7 +61,7 @@ impl<'a, 'm> Rules<'a, 'm> {
 
     /// The function for a default that a rules file computes.
     pub fn default_function(&mut self, about: &str, expression: &Expression) -> Ident {
-        self.functions.declare(about, "default", expression, |name| cel::default(name, expression))
+        self.functions.expression(about, "default", expression, &cel::default(expression))
     }
 
     fn members(
@@ -123,8 +125,12 @@ impl<'a, 'm> Rules<'a, 'm> {
             }
             Some(_) if place.is_own => quote!(.nested()),
             Some(body) => {
-                let statements = self.structure(place, body);
-                quote!(.within(|this| { #statements }))
+                let name = types::of(self.module, ty);
+                let about = &name.to_string();
+                let statements = self.structure(Place { about, ..place }, body);
+                let walk = quote!((this: check::Pair<'_, #name>) { #statements });
+                let walk = self.walks.declare(about, "rules", &quote!(fn), &walk);
+                quote!(.within(#walk))
             }
             None => {
                 let mut chain: TokenStream = node.rules.iter().map(|rule| self.rule(rule, place, false)).collect();
@@ -184,8 +190,8 @@ impl<'a, 'm> Rules<'a, 'm> {
             rust_type: if is_json { quote!(json::Value) } else { types::of(module, place.ty) },
             is_json,
         };
-        self.functions.rule(place.about, rule, |name, expression, expect| {
-            cel::rule(module, name, expression, &subject, rule.optional_old_self, expect)
+        self.functions.rule(place.about, rule, |expression, expect| {
+            cel::rule(module, expression, &subject, rule.optional_old_self, expect)
         })
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
         let table = table_name(&def.name);
         items.push(table_item(module, def, body));
         if def.replacement.is_none() {
-            items.push(admit(&def.ident(), &quote!(shape::object(&#table)), body.root_of, rules));
+            items.push(admit(&def.ident(), &quote!(shape::object(&#table)), body.root_of, drop_status(body), rules));
             items.extend(body.kind().map(|kind| kind_item(def, kind)));
         }
     }
@@ -27,6 +27,7 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
             &ident(&alias.name),
             &Table { module, prefix: quote!(), is_static: false }.at_use(&alias.ty),
             alias.root_of,
+            None,
             rules,
         )
     }));
@@ -141,7 +142,20 @@ impl<'m> Table<'_, 'm> {
     }
 }
 
-fn admit<'m>(name: &Ident, shape: &TokenStream, root_of: Option<&'m Api>, rules: &mut Rules<'_, 'm>) -> TokenStream {
+fn drop_status(body: &Struct<'_>) -> Option<TokenStream> {
+    let has_status = body.kind().is_some_and(|kind| kind.info().has_status);
+    let status = body.field("status").filter(|field| has_status && field.optional)?;
+    let (name, absent) = (status.ident(), if status.ty.nullable { quote!(Nullable::Absent) } else { quote!(None) });
+    Some(quote!(fn drop_status(&mut self) { self.#name = #absent; }))
+}
+
+fn admit<'m>(
+    name: &Ident,
+    shape: &TokenStream,
+    root_of: Option<&'m Api>,
+    drop_status: Option<TokenStream>,
+    rules: &mut Rules<'_, 'm>,
+) -> TokenStream {
     let info = root_of.and_then(|api| api.kind.as_ref());
     let info = info.map(|_| {
         quote!(
@@ -164,7 +178,7 @@ fn admit<'m>(name: &Ident, shape: &TokenStream, root_of: Option<&'m Api>, rules:
     let defaults: TokenStream = defaults.collect();
     let fill = (!defaults.is_empty())
         .then(|| quote!(fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) { #defaults }));
-    quote!(impl Admit for #name { const SHAPE: &shape::Shape = &#shape; #info #fill })
+    quote!(impl Admit for #name { const SHAPE: &shape::Shape = &#shape; #info #drop_status #fill })
 }
 
 pub(crate) fn hops(selector: &Selector) -> TokenStream {

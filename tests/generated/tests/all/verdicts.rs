@@ -103,7 +103,7 @@ fn mutated(suite: &str, file: &str, ask_generated: fn(&Case) -> Answer) {
 }
 
 /// Changes one value somewhere below, mostly for another of its type.
-fn mutate(value: &mut Value, rng: &mut Rng) {
+pub fn mutate(value: &mut Value, rng: &mut Rng) {
     let odd = [json!(null), json!(true), json!(7), json!(-1.5), json!("a"), json!([]), json!({}), json!({"a": 1})];
     match value {
         _ if rng.u8(..12) == 0 => *value = odd[rng.usize(..odd.len())].clone(),

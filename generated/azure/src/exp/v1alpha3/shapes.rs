@@ -27,6 +27,9 @@ impl Admit for AzureManagedControlPlane {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn drop_status(&mut self) {
+        self.status = None;
+    }
 }
 
 impl keelgen_support::Kind for AzureManagedControlPlane {
@@ -60,6 +63,9 @@ impl Admit for AzureManagedMachinePool {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn drop_status(&mut self) {
+        self.status = None;
+    }
 }
 
 impl keelgen_support::Kind for AzureManagedMachinePool {

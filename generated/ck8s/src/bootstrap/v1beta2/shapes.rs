@@ -21,6 +21,9 @@ impl Admit for CK8sConfig {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn drop_status(&mut self) {
+        self.status = None;
+    }
 }
 
 impl keelgen_support::Kind for CK8sConfig {

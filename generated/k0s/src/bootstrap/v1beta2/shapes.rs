@@ -21,6 +21,9 @@ impl Admit for K0sControllerConfig {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn drop_status(&mut self) {
+        self.status = None;
+    }
 }
 
 impl keelgen_support::Kind for K0sControllerConfig {
@@ -48,6 +51,9 @@ impl Admit for K0sWorkerConfig {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn drop_status(&mut self) {
+        self.status = None;
+    }
 }
 
 impl keelgen_support::Kind for K0sWorkerConfig {

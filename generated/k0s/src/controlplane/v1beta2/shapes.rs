@@ -30,6 +30,9 @@ impl Admit for K0sControlPlane {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn drop_status(&mut self) {
+        self.status = None;
+    }
 }
 
 impl keelgen_support::Kind for K0sControlPlane {

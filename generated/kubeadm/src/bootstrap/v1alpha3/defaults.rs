@@ -2,18 +2,27 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::{ApplyDefaults, admission};
+use keelgen_support::ApplyDefaults;
 use super::*;
 
 impl ApplyDefaults for KubeadmConfig {
     fn apply_defaults(&mut self) {
-        admission::apply_added_defaults(self);
+        if let Some(it) = self.spec.as_mut().filter(|it| it.format.is_none()) {
+            it.format = Some(Format::CloudConfig);
+        }
     }
 }
 
 impl ApplyDefaults for KubeadmConfigTemplate {
     fn apply_defaults(&mut self) {
-        admission::apply_added_defaults(self);
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.template.spec.as_mut())
+            .filter(|it| it.format.is_none())
+        {
+            it.format = Some(Format::CloudConfig);
+        }
     }
 }
 

@@ -6,26 +6,20 @@ use keelgen_support::{cel, check};
 use super::*;
 
 /// `self.matches('^[-a-zA-Z0-9_.]*$')`
-pub(super) fn kubeadm_config_spec_cluster_configuration_dns_image_tag_rule(
-    scope: check::Scope<'_, String>,
-) -> cel::Result<bool> {
+pub(super) fn dns_image_tag_rule(scope: check::Scope<'_, String>) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("^[-a-zA-Z0-9_.]*$");
     let check::Scope { this, budget, .. } = scope;
     cel::matches(budget, this, &PATTERN)
 }
 
 /// `!has(self.local) || !has(self.external)`
-pub(super) fn kubeadm_config_spec_cluster_configuration_etcd_rule(
-    scope: check::Scope<'_, Etcd>,
-) -> cel::Result<bool> {
+pub(super) fn etcd_rule(scope: check::Scope<'_, Etcd>) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
     Ok(this.local.is_none() || this.external.is_none())
 }
 
 /// `!has(self.contentFrom) || !has(self.content) || self.content == ''`
-pub(super) fn kubeadm_config_spec_files_rule(
-    scope: check::Scope<'_, File>,
-) -> cel::Result<bool> {
+pub(super) fn file_rule(scope: check::Scope<'_, File>) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
     Ok(
         this.content_from.is_none() || this.content.is_none()
@@ -34,18 +28,14 @@ pub(super) fn kubeadm_config_spec_files_rule(
 }
 
 /// `self.path.matches(r'^(/|\\|[A-Za-z]:[/\\])')`
-pub(super) fn kubeadm_config_spec_files_rule_2(
-    scope: check::Scope<'_, File>,
-) -> cel::Result<bool> {
+pub(super) fn file_rule_2(scope: check::Scope<'_, File>) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("^(/|\\\\|[A-Za-z]:[/\\\\])");
     let check::Scope { this, budget, .. } = scope;
     cel::matches(budget, &this.path, &PATTERN)
 }
 
 /// `!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')`
-pub(super) fn kubeadm_config_spec_files_rule_3(
-    scope: check::Scope<'_, File>,
-) -> cel::Result<bool> {
+pub(super) fn file_rule_3(scope: check::Scope<'_, File>) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("^((0o)?0*[0-7]{1,4})?$");
     let check::Scope { this, budget, .. } = scope;
     Ok(
@@ -61,9 +51,7 @@ pub(super) fn kubeadm_config_spec_files_rule_3(
 /// ```text
 /// !has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\s*(([A-Za-z0-9+/]\s*){4})*(([A-Za-z0-9+/]\s*){2}(=\s*){2}|([A-Za-z0-9+/]\s*){3}=\s*)?$')
 /// ```
-pub(super) fn kubeadm_config_spec_files_rule_4(
-    scope: check::Scope<'_, File>,
-) -> cel::Result<bool> {
+pub(super) fn file_rule_4(scope: check::Scope<'_, File>) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
         "^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$",
     );
@@ -86,9 +74,7 @@ pub(super) fn kubeadm_config_spec_files_rule_4(
 }
 
 /// `!has(self.file) || !has(self.bootstrapToken)`
-pub(super) fn kubeadm_config_spec_join_configuration_discovery_rule(
-    scope: check::Scope<'_, Discovery>,
-) -> cel::Result<bool> {
+pub(super) fn discovery_rule(scope: check::Scope<'_, Discovery>) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
     Ok(this.file.is_none() || this.bootstrap_token.is_none())
 }

@@ -2,20 +2,92 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::{ApplyDefaults, admission};
+use keelgen_support::ApplyDefaults;
 use super::*;
 
 impl ApplyDefaults for KubeadmConfig {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
-        admission::apply_added_defaults(self);
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.join_configuration.as_mut())
+            .and_then(|it| it.discovery.as_mut())
+            .and_then(|it| it.file.as_mut())
+            .and_then(|it| it.kube_config.as_mut())
+            .and_then(|it| it.user.exec.as_mut())
+            .filter(|it| it.api_version.is_none())
+        {
+            it.api_version = Some("client.authentication.k8s.io/v1".to_owned());
+        }
+        if let Some(it) = self.spec.as_mut().filter(|it| it.format.is_none()) {
+            it.format = Some(Format::CloudConfig);
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.init_configuration.as_mut())
+            .and_then(|it| it.node_registration.as_mut())
+            .filter(|it| it.image_pull_policy.is_none())
+        {
+            it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.join_configuration.as_mut())
+            .and_then(|it| it.node_registration.as_mut())
+            .filter(|it| it.image_pull_policy.is_none())
+        {
+            it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
+        }
     }
 }
 
 impl ApplyDefaults for KubeadmConfigTemplate {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
-        admission::apply_added_defaults(self);
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.template.spec.as_mut())
+            .and_then(|it| it.join_configuration.as_mut())
+            .and_then(|it| it.discovery.as_mut())
+            .and_then(|it| it.file.as_mut())
+            .and_then(|it| it.kube_config.as_mut())
+            .and_then(|it| it.user.exec.as_mut())
+            .filter(|it| it.api_version.is_none())
+        {
+            it.api_version = Some("client.authentication.k8s.io/v1".to_owned());
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.template.spec.as_mut())
+            .filter(|it| it.format.is_none())
+        {
+            it.format = Some(Format::CloudConfig);
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.template.spec.as_mut())
+            .and_then(|it| it.init_configuration.as_mut())
+            .and_then(|it| it.node_registration.as_mut())
+            .filter(|it| it.image_pull_policy.is_none())
+        {
+            it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.template.spec.as_mut())
+            .and_then(|it| it.join_configuration.as_mut())
+            .and_then(|it| it.node_registration.as_mut())
+            .filter(|it| it.image_pull_policy.is_none())
+        {
+            it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
+        }
     }
 }
 

@@ -7,24 +7,20 @@ use keelgen_support::{cel, check};
 use super::*;
 
 /// `self.matches('^[-a-zA-Z0-9_.]*$')`
-pub(super) fn kubeadm_config_spec_cluster_configuration_dns_image_tag_rule(
-    scope: check::Scope<'_, String>,
-) -> cel::Result<bool> {
+pub(super) fn dns_image_tag_rule(scope: check::Scope<'_, String>) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("^[-a-zA-Z0-9_.]*$");
     let check::Scope { this, budget, .. } = scope;
     cel::matches(budget, this, &PATTERN)
 }
 
 /// `!has(self.local) || !has(self.external)`
-pub(super) fn kubeadm_config_spec_cluster_configuration_etcd_rule(
-    scope: check::Scope<'_, Etcd>,
-) -> cel::Result<bool> {
+pub(super) fn etcd_rule(scope: check::Scope<'_, Etcd>) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
     Ok(this.local.is_none() || this.external.is_none())
 }
 
 /// `self.map(share, share.percentage).sum() <= 100`
-pub(super) fn kubeadm_config_spec_disk_setup_partitions_disk_layout_rule(
+pub(super) fn partition_disk_layout_rule(
     scope: check::Scope<'_, Vec<PartitionShare>>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -41,9 +37,7 @@ pub(super) fn kubeadm_config_spec_disk_setup_partitions_disk_layout_rule(
 }
 
 /// `!has(self.contentFrom) || !has(self.content) || self.content == ''`
-pub(super) fn kubeadm_config_spec_files_rule(
-    scope: check::Scope<'_, File>,
-) -> cel::Result<bool> {
+pub(super) fn file_rule(scope: check::Scope<'_, File>) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
     Ok(
         this.content_from.is_none() || this.content.is_none()
@@ -52,18 +46,14 @@ pub(super) fn kubeadm_config_spec_files_rule(
 }
 
 /// `self.path.matches(r'^(/|\\|[A-Za-z]:[/\\])')`
-pub(super) fn kubeadm_config_spec_files_rule_2(
-    scope: check::Scope<'_, File>,
-) -> cel::Result<bool> {
+pub(super) fn file_rule_2(scope: check::Scope<'_, File>) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("^(/|\\\\|[A-Za-z]:[/\\\\])");
     let check::Scope { this, budget, .. } = scope;
     cel::matches(budget, &this.path, &PATTERN)
 }
 
 /// `!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')`
-pub(super) fn kubeadm_config_spec_files_rule_3(
-    scope: check::Scope<'_, File>,
-) -> cel::Result<bool> {
+pub(super) fn file_rule_3(scope: check::Scope<'_, File>) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("^((0o)?0*[0-7]{1,4})?$");
     let check::Scope { this, budget, .. } = scope;
     Ok(
@@ -79,9 +69,7 @@ pub(super) fn kubeadm_config_spec_files_rule_3(
 /// ```text
 /// !has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\s*(([A-Za-z0-9+/]\s*){4})*(([A-Za-z0-9+/]\s*){2}(=\s*){2}|([A-Za-z0-9+/]\s*){3}=\s*)?$')
 /// ```
-pub(super) fn kubeadm_config_spec_files_rule_4(
-    scope: check::Scope<'_, File>,
-) -> cel::Result<bool> {
+pub(super) fn file_rule_4(scope: check::Scope<'_, File>) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
         "^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$",
     );
@@ -104,15 +92,13 @@ pub(super) fn kubeadm_config_spec_files_rule_4(
 }
 
 /// `!has(self.file) || !has(self.bootstrapToken)`
-pub(super) fn kubeadm_config_spec_join_configuration_discovery_rule(
-    scope: check::Scope<'_, Discovery>,
-) -> cel::Result<bool> {
+pub(super) fn discovery_rule(scope: check::Scope<'_, Discovery>) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
     Ok(this.file.is_none() || this.bootstrap_token.is_none())
 }
 
 /// `has(self.authProvider) != has(self.exec)`
-pub(super) fn kubeadm_config_spec_join_configuration_discovery_file_kube_config_user_rule(
+pub(super) fn kubeconfig_user_rule(
     scope: check::Scope<'_, KubeconfigUser>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -270,15 +256,13 @@ pub(super) fn kubeadm_config_spec_rule_7(
 }
 
 /// `!has(self.passwd) || !has(self.passwdFrom)`
-pub(super) fn kubeadm_config_spec_users_rule(
-    scope: check::Scope<'_, User>,
-) -> cel::Result<bool> {
+pub(super) fn user_rule(scope: check::Scope<'_, User>) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
     Ok(this.passwd.is_none() || this.passwd_from.is_none())
 }
 
 /// `self.all(key, !format.qualifiedName().validate(key.lowerAscii()).hasValue())`
-pub(super) fn kubeadm_config_template_spec_template_metadata_annotations_rule(
+pub(super) fn metadata_annotations_rule(
     scope: check::Scope<'_, BTreeMap<String, String>>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -304,7 +288,7 @@ pub(super) fn kubeadm_config_template_spec_template_metadata_annotations_rule(
 }
 
 /// `self.map(key, size(bytes(key)) + size(bytes(self[key]))).sum() <= 262144`
-pub(super) fn kubeadm_config_template_spec_template_metadata_annotations_rule_2(
+pub(super) fn metadata_annotations_rule_2(
     scope: check::Scope<'_, BTreeMap<String, String>>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -343,7 +327,7 @@ pub(super) fn kubeadm_config_template_spec_template_metadata_annotations_rule_2(
 }
 
 /// `self.all(key, !format.qualifiedName().validate(key).hasValue())`
-pub(super) fn kubeadm_config_template_spec_template_metadata_labels_rule(
+pub(super) fn metadata_labels_rule(
     scope: check::Scope<'_, BTreeMap<String, String>>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -364,7 +348,7 @@ pub(super) fn kubeadm_config_template_spec_template_metadata_labels_rule(
 }
 
 /// `self.all(key, !format.labelValue().validate(self[key]).hasValue())`
-pub(super) fn kubeadm_config_template_spec_template_metadata_labels_rule_2(
+pub(super) fn metadata_labels_rule_2(
     scope: check::Scope<'_, BTreeMap<String, String>>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;

@@ -21,6 +21,10 @@ impl Admit for KubeadmConfig {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn drop_status(&mut self) {
+        self.status = None;
+    }
+
     fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
         filler
             .constant(

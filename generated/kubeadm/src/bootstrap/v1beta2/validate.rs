@@ -26,268 +26,12 @@ impl Validate for KubeadmConfig {
     }
 
     fn check_added(&self, at: check::At<'_>) {
-        at.optional("spec", &self.spec)
-            .within(|it, at| {
-                at.optional("clusterConfiguration", &it.cluster_configuration)
-                    .within(|it, at| {
-                        at.optional("etcd", &it.etcd)
-                            .within(|it, at| {
-                                at.optional("local", &it.local)
-                                    .within(|it, at| {
-                                        at.optional("imageTag", &it.image_tag)
-                                            .pattern(&KUBEADM_CONFIG_IMAGE_TAG_PATTERN);
-                                    });
-                            });
-                    });
-                at.optional("files", &it.files)
-                    .each(|it| {
-                        it
-                            .within(|it, at| {
-                                at.optional("contentFrom", &it.content_from)
-                                    .within(|it, at| {
-                                        at.field("secret", &it.secret)
-                                            .within(|it, at| {
-                                                at.field("key", &it.key).min_length(1);
-                                                at.field("name", &it.name).min_length(1);
-                                            });
-                                    });
-                            })
-                    })
-                    .unique_by(&["path"], |it| &it.path);
-                at.optional("users", &it.users)
-                    .each(|it| {
-                        it
-                            .within(|it, at| {
-                                at.optional("passwdFrom", &it.passwd_from)
-                                    .within(|it, at| {
-                                        at.field("secret", &it.secret)
-                                            .within(|it, at| {
-                                                at.field("key", &it.key).min_length(1);
-                                                at.field("name", &it.name).min_length(1);
-                                            });
-                                    });
-                            })
-                    });
-            });
+        at.optional("spec", &self.spec).within(kubeadm_config_spec_checks);
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
-        this.optional("spec", |it| &it.spec)
-            .within(|this| {
-                this.optional("clusterConfiguration", |it| &it.cluster_configuration)
-                    .within(|this| {
-                        this.optional("dns", |it| &it.dns)
-                            .within(|this| {
-                                this.optional("imageTag", |it| &it.image_tag)
-                                    .rule(
-                                        &check::Rule::on(
-                                                "string",
-                                                "self.matches('^[-a-zA-Z0-9_.]*$')",
-                                            )
-                                            .message(
-                                                "an image tag holds only letters, digits, `-`, `_` and `.`",
-                                            ),
-                                        rules::kubeadm_config_spec_cluster_configuration_dns_image_tag_rule,
-                                    );
-                            });
-                        this.optional("etcd", |it| &it.etcd)
-                            .within(|this| {
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.local) || !has(self.external)",
-                                        )
-                                        .message("etcd is `local` or `external`, not both"),
-                                    rules::kubeadm_config_spec_cluster_configuration_etcd_rule,
-                                );
-                            });
-                    });
-                this.optional("diskSetup", |it| &it.disk_setup)
-                    .within(|this| {
-                        this.optional("partitions", |it| &it.partitions)
-                            .each(|it| {
-                                it
-                                    .within(|this| {
-                                        this.optional("diskLayout", |it| &it.disk_layout)
-                                            .rule(
-                                                &check::Rule::on(
-                                                        "array",
-                                                        "self.map(share, share.percentage).sum() <= 100",
-                                                    )
-                                                    .message("the percentages add up to more than 100"),
-                                                rules::kubeadm_config_spec_disk_setup_partitions_disk_layout_rule,
-                                            );
-                                    })
-                            });
-                    });
-                this.optional("files", |it| &it.files)
-                    .each(|it| {
-                        it
-                            .within(|this| {
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.contentFrom) || !has(self.content) || self.content == ''",
-                                        )
-                                        .message(
-                                            "a file takes `content` or `contentFrom`, not both",
-                                        )
-                                        .field_path(&["contentFrom"], "contentFrom"),
-                                    rules::kubeadm_config_spec_files_rule,
-                                );
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "self.path.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')",
-                                        )
-                                        .message("must be an absolute path")
-                                        .field_path(&["path"], "path"),
-                                    rules::kubeadm_config_spec_files_rule_2,
-                                );
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')",
-                                        )
-                                        .message("must be an octal mode such as \"0644\"")
-                                        .field_path(&["permissions"], "permissions"),
-                                    rules::kubeadm_config_spec_files_rule_3,
-                                );
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$')",
-                                        )
-                                        .message(
-                                            "is not padded base64, which its `encoding` promises",
-                                        )
-                                        .field_path(&["content"], "content"),
-                                    rules::kubeadm_config_spec_files_rule_4,
-                                );
-                            })
-                    });
-                this.optional("joinConfiguration", |it| &it.join_configuration)
-                    .within(|this| {
-                        this.optional("discovery", |it| &it.discovery)
-                            .within(|this| {
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.file) || !has(self.bootstrapToken)",
-                                        )
-                                        .message(
-                                            "kubeadm discovers by `file` or by `bootstrapToken`, not both",
-                                        ),
-                                    rules::kubeadm_config_spec_join_configuration_discovery_rule,
-                                );
-                                this.optional("file", |it| &it.file)
-                                    .within(|this| {
-                                        this.optional("kubeConfig", |it| &it.kube_config)
-                                            .within(|this| {
-                                                this.field("user", |it| &it.user)
-                                                    .within(|this| {
-                                                        this.rule(
-                                                            &check::Rule::on(
-                                                                    "object",
-                                                                    "has(self.authProvider) != has(self.exec)",
-                                                                )
-                                                                .message("needs exactly one of `authProvider` and `exec`"),
-                                                            rules::kubeadm_config_spec_join_configuration_discovery_file_kube_config_user_rule,
-                                                        );
-                                                    });
-                                            });
-                                    });
-                            });
-                    });
-            });
-        this.optional("spec", |it| &it.spec)
-            .within(|this| {
-                this.rule(
-                    &check::Rule::on(
-                            "object",
-                            "!has(self.ignition) || (has(self.format) && self.format == 'ignition')",
-                        )
-                        .message("must be `ignition`, as `ignition` is set")
-                        .field_path(&["format"], "format"),
-                    rules::kubeadm_config_spec_rule,
-                );
-                this.rule(
-                    &check::Rule::on(
-                            "object",
-                            "!has(self.format) || self.format != 'ignition' || !has(self.users) || self.users.all(user, !has(user.inactive) || !user.inactive)",
-                        )
-                        .message(
-                            "`inactive: true` is not supported with `format: ignition`",
-                        )
-                        .reason(check::Reason::Forbidden)
-                        .field_path(&["users"], "users"),
-                    rules::kubeadm_config_spec_rule_2,
-                );
-                this.rule(
-                    &check::Rule::on(
-                            "object",
-                            "!has(self.format) || self.format != 'ignition' || !has(self.files) || self.files.all(file, !has(file.encoding) || file.encoding == 'base64')",
-                        )
-                        .message(
-                            "the encodings `gzip` and `gzip+base64` are not supported with `format: ignition`",
-                        )
-                        .reason(check::Reason::Forbidden)
-                        .field_path(&["files"], "files"),
-                    rules::kubeadm_config_spec_rule_3,
-                );
-                this.rule(
-                    &check::Rule::on(
-                            "object",
-                            "!has(self.format) || self.format != 'ignition' || !has(self.bootCommands) || size(self.bootCommands) == 0",
-                        )
-                        .message("is not supported with `format: ignition`")
-                        .reason(check::Reason::Forbidden)
-                        .field_path(&["bootCommands"], "bootCommands"),
-                    rules::kubeadm_config_spec_rule_4,
-                );
-                this.rule(
-                    &check::Rule::on(
-                            "object",
-                            "!has(self.format) || self.format != 'ignition' || !has(self.diskSetup) || !has(self.diskSetup.partitions) || self.diskSetup.partitions.all(disk, !has(disk.tableType) || disk.tableType == 'gpt')",
-                        )
-                        .message("`tableType` must be `gpt` with `format: ignition`")
-                        .field_path(
-                            &["diskSetup", "partitions"],
-                            "diskSetup.partitions",
-                        ),
-                    rules::kubeadm_config_spec_rule_5,
-                );
-                this.rule(
-                    &check::Rule::on(
-                            "object",
-                            "!has(self.format) || self.format != 'ignition' || !has(self.diskSetup) || !has(self.diskSetup.filesystems) || self.diskSetup.filesystems.all(filesystem, !has(filesystem.replaceFS) && !has(filesystem.partition))",
-                        )
-                        .message(
-                            "`replaceFS` and `partition` are not supported with `format: ignition`",
-                        )
-                        .reason(check::Reason::Forbidden)
-                        .field_path(
-                            &["diskSetup", "filesystems"],
-                            "diskSetup.filesystems",
-                        ),
-                    rules::kubeadm_config_spec_rule_6,
-                );
-                this.optional("users", |it| &it.users)
-                    .each(|it| {
-                        it
-                            .within(|this| {
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.passwd) || !has(self.passwdFrom)",
-                                        )
-                                        .message("a user takes `passwd` or `passwdFrom`, not both")
-                                        .field_path(&["passwdFrom"], "passwdFrom"),
-                                    rules::kubeadm_config_spec_users_rule,
-                                );
-                            })
-                    });
-            });
+        this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules);
+        this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules_2);
     }
 
     fn check_rules(this: check::Pair<'_, Self>) {
@@ -348,346 +92,15 @@ impl Validate for KubeadmConfigTemplate {
     }
 
     fn check_added(&self, at: check::At<'_>) {
-        at.optional("spec", &self.spec)
-            .within(|it, at| {
-                at.field("template", &it.template)
-                    .within(|it, at| {
-                        at.optional("spec", &it.spec)
-                            .within(|it, at| {
-                                at.optional(
-                                        "clusterConfiguration",
-                                        &it.cluster_configuration,
-                                    )
-                                    .within(|it, at| {
-                                        at.optional("etcd", &it.etcd)
-                                            .within(|it, at| {
-                                                at.optional("local", &it.local)
-                                                    .within(|it, at| {
-                                                        at.optional("imageTag", &it.image_tag)
-                                                            .pattern(&KUBEADM_CONFIG_IMAGE_TAG_PATTERN);
-                                                    });
-                                            });
-                                    });
-                                at.optional("files", &it.files)
-                                    .each(|it| {
-                                        it
-                                            .within(|it, at| {
-                                                at.optional("contentFrom", &it.content_from)
-                                                    .within(|it, at| {
-                                                        at.field("secret", &it.secret)
-                                                            .within(|it, at| {
-                                                                at.field("key", &it.key).min_length(1);
-                                                                at.field("name", &it.name).min_length(1);
-                                                            });
-                                                    });
-                                            })
-                                    })
-                                    .unique_by(&["path"], |it| &it.path);
-                                at.optional("users", &it.users)
-                                    .each(|it| {
-                                        it
-                                            .within(|it, at| {
-                                                at.optional("passwdFrom", &it.passwd_from)
-                                                    .within(|it, at| {
-                                                        at.field("secret", &it.secret)
-                                                            .within(|it, at| {
-                                                                at.field("key", &it.key).min_length(1);
-                                                                at.field("name", &it.name).min_length(1);
-                                                            });
-                                                    });
-                                            })
-                                    });
-                            });
-                    });
-            });
+        at.optional("spec", &self.spec).within(kubeadm_config_template_spec_checks);
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec).within(kubeadm_config_template_spec_rules);
         this.optional("spec", |it| &it.spec)
-            .within(|this| {
-                this.field("template", |it| &it.template)
-                    .within(|this| {
-                        this.optional("spec", |it| &it.spec)
-                            .within(|this| {
-                                this.optional(
-                                        "clusterConfiguration",
-                                        |it| &it.cluster_configuration,
-                                    )
-                                    .within(|this| {
-                                        this.optional("dns", |it| &it.dns)
-                                            .within(|this| {
-                                                this.optional("imageTag", |it| &it.image_tag)
-                                                    .rule(
-                                                        &check::Rule::on(
-                                                                "string",
-                                                                "self.matches('^[-a-zA-Z0-9_.]*$')",
-                                                            )
-                                                            .message(
-                                                                "an image tag holds only letters, digits, `-`, `_` and `.`",
-                                                            ),
-                                                        rules::kubeadm_config_spec_cluster_configuration_dns_image_tag_rule,
-                                                    );
-                                            });
-                                        this.optional("etcd", |it| &it.etcd)
-                                            .within(|this| {
-                                                this.rule(
-                                                    &check::Rule::on(
-                                                            "object",
-                                                            "!has(self.local) || !has(self.external)",
-                                                        )
-                                                        .message("etcd is `local` or `external`, not both"),
-                                                    rules::kubeadm_config_spec_cluster_configuration_etcd_rule,
-                                                );
-                                            });
-                                    });
-                                this.optional("diskSetup", |it| &it.disk_setup)
-                                    .within(|this| {
-                                        this.optional("partitions", |it| &it.partitions)
-                                            .each(|it| {
-                                                it
-                                                    .within(|this| {
-                                                        this.optional("diskLayout", |it| &it.disk_layout)
-                                                            .rule(
-                                                                &check::Rule::on(
-                                                                        "array",
-                                                                        "self.map(share, share.percentage).sum() <= 100",
-                                                                    )
-                                                                    .message("the percentages add up to more than 100"),
-                                                                rules::kubeadm_config_spec_disk_setup_partitions_disk_layout_rule,
-                                                            );
-                                                    })
-                                            });
-                                    });
-                                this.optional("files", |it| &it.files)
-                                    .each(|it| {
-                                        it
-                                            .within(|this| {
-                                                this.rule(
-                                                    &check::Rule::on(
-                                                            "object",
-                                                            "!has(self.contentFrom) || !has(self.content) || self.content == ''",
-                                                        )
-                                                        .message(
-                                                            "a file takes `content` or `contentFrom`, not both",
-                                                        )
-                                                        .field_path(&["contentFrom"], "contentFrom"),
-                                                    rules::kubeadm_config_spec_files_rule,
-                                                );
-                                                this.rule(
-                                                    &check::Rule::on(
-                                                            "object",
-                                                            "self.path.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')",
-                                                        )
-                                                        .message("must be an absolute path")
-                                                        .field_path(&["path"], "path"),
-                                                    rules::kubeadm_config_spec_files_rule_2,
-                                                );
-                                                this.rule(
-                                                    &check::Rule::on(
-                                                            "object",
-                                                            "!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')",
-                                                        )
-                                                        .message("must be an octal mode such as \"0644\"")
-                                                        .field_path(&["permissions"], "permissions"),
-                                                    rules::kubeadm_config_spec_files_rule_3,
-                                                );
-                                                this.rule(
-                                                    &check::Rule::on(
-                                                            "object",
-                                                            "!has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$')",
-                                                        )
-                                                        .message(
-                                                            "is not padded base64, which its `encoding` promises",
-                                                        )
-                                                        .field_path(&["content"], "content"),
-                                                    rules::kubeadm_config_spec_files_rule_4,
-                                                );
-                                            })
-                                    });
-                                this.optional(
-                                        "joinConfiguration",
-                                        |it| &it.join_configuration,
-                                    )
-                                    .within(|this| {
-                                        this.optional("discovery", |it| &it.discovery)
-                                            .within(|this| {
-                                                this.rule(
-                                                    &check::Rule::on(
-                                                            "object",
-                                                            "!has(self.file) || !has(self.bootstrapToken)",
-                                                        )
-                                                        .message(
-                                                            "kubeadm discovers by `file` or by `bootstrapToken`, not both",
-                                                        ),
-                                                    rules::kubeadm_config_spec_join_configuration_discovery_rule,
-                                                );
-                                                this.optional("file", |it| &it.file)
-                                                    .within(|this| {
-                                                        this.optional("kubeConfig", |it| &it.kube_config)
-                                                            .within(|this| {
-                                                                this.field("user", |it| &it.user)
-                                                                    .within(|this| {
-                                                                        this.rule(
-                                                                            &check::Rule::on(
-                                                                                    "object",
-                                                                                    "has(self.authProvider) != has(self.exec)",
-                                                                                )
-                                                                                .message("needs exactly one of `authProvider` and `exec`"),
-                                                                            rules::kubeadm_config_spec_join_configuration_discovery_file_kube_config_user_rule,
-                                                                        );
-                                                                    });
-                                                            });
-                                                    });
-                                            });
-                                    });
-                            });
-                    });
-            });
+            .within(kubeadm_config_template_spec_rules_2);
         this.optional("spec", |it| &it.spec)
-            .within(|this| {
-                this.field("template", |it| &it.template)
-                    .within(|this| {
-                        this.optional("spec", |it| &it.spec)
-                            .within(|this| {
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.ignition) || (has(self.format) && self.format == 'ignition')",
-                                        )
-                                        .message("must be `ignition`, as `ignition` is set")
-                                        .field_path(&["format"], "format"),
-                                    rules::kubeadm_config_spec_rule,
-                                );
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.format) || self.format != 'ignition' || !has(self.users) || self.users.all(user, !has(user.inactive) || !user.inactive)",
-                                        )
-                                        .message(
-                                            "`inactive: true` is not supported with `format: ignition`",
-                                        )
-                                        .reason(check::Reason::Forbidden)
-                                        .field_path(&["users"], "users"),
-                                    rules::kubeadm_config_spec_rule_2,
-                                );
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.format) || self.format != 'ignition' || !has(self.files) || self.files.all(file, !has(file.encoding) || file.encoding == 'base64')",
-                                        )
-                                        .message(
-                                            "the encodings `gzip` and `gzip+base64` are not supported with `format: ignition`",
-                                        )
-                                        .reason(check::Reason::Forbidden)
-                                        .field_path(&["files"], "files"),
-                                    rules::kubeadm_config_spec_rule_3,
-                                );
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.format) || self.format != 'ignition' || !has(self.bootCommands) || size(self.bootCommands) == 0",
-                                        )
-                                        .message("is not supported with `format: ignition`")
-                                        .reason(check::Reason::Forbidden)
-                                        .field_path(&["bootCommands"], "bootCommands"),
-                                    rules::kubeadm_config_spec_rule_4,
-                                );
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.format) || self.format != 'ignition' || !has(self.diskSetup) || !has(self.diskSetup.partitions) || self.diskSetup.partitions.all(disk, !has(disk.tableType) || disk.tableType == 'gpt')",
-                                        )
-                                        .message(
-                                            "`tableType` must be `gpt` with `format: ignition`",
-                                        )
-                                        .field_path(
-                                            &["diskSetup", "partitions"],
-                                            "diskSetup.partitions",
-                                        ),
-                                    rules::kubeadm_config_spec_rule_5,
-                                );
-                                this.rule(
-                                    &check::Rule::on(
-                                            "object",
-                                            "!has(self.format) || self.format != 'ignition' || !has(self.diskSetup) || !has(self.diskSetup.filesystems) || self.diskSetup.filesystems.all(filesystem, !has(filesystem.replaceFS) && !has(filesystem.partition))",
-                                        )
-                                        .message(
-                                            "`replaceFS` and `partition` are not supported with `format: ignition`",
-                                        )
-                                        .reason(check::Reason::Forbidden)
-                                        .field_path(
-                                            &["diskSetup", "filesystems"],
-                                            "diskSetup.filesystems",
-                                        ),
-                                    rules::kubeadm_config_spec_rule_6,
-                                );
-                                this.optional("users", |it| &it.users)
-                                    .each(|it| {
-                                        it
-                                            .within(|this| {
-                                                this.rule(
-                                                    &check::Rule::on(
-                                                            "object",
-                                                            "!has(self.passwd) || !has(self.passwdFrom)",
-                                                        )
-                                                        .message("a user takes `passwd` or `passwdFrom`, not both")
-                                                        .field_path(&["passwdFrom"], "passwdFrom"),
-                                                    rules::kubeadm_config_spec_users_rule,
-                                                );
-                                            })
-                                    });
-                            });
-                    });
-            });
-        this.optional("spec", |it| &it.spec)
-            .within(|this| {
-                this.field("template", |it| &it.template)
-                    .within(|this| {
-                        this.optional("metadata", |it| &it.metadata)
-                            .within(|this| {
-                                this.optional("annotations", |it| &it.annotations)
-                                    .rule(
-                                        &check::Rule::on(
-                                                "object",
-                                                "self.all(key, !format.qualifiedName().validate(key.lowerAscii()).hasValue())",
-                                            )
-                                            .message(
-                                                "an annotation's key is a name of up to 63 letters, digits, `-`, `_` and `.`, after an optional `domain/`",
-                                            ),
-                                        rules::kubeadm_config_template_spec_template_metadata_annotations_rule,
-                                    )
-                                    .rule(
-                                        &check::Rule::on(
-                                                "object",
-                                                "self.map(key, size(bytes(key)) + size(bytes(self[key]))).sum() <= 262144",
-                                            )
-                                            .message("annotations may hold 256 KiB in all"),
-                                        rules::kubeadm_config_template_spec_template_metadata_annotations_rule_2,
-                                    );
-                                this.optional("labels", |it| &it.labels)
-                                    .rule(
-                                        &check::Rule::on(
-                                                "object",
-                                                "self.all(key, !format.qualifiedName().validate(key).hasValue())",
-                                            )
-                                            .message(
-                                                "a label's key is a name of up to 63 letters, digits, `-`, `_` and `.`, after an optional `domain/`",
-                                            ),
-                                        rules::kubeadm_config_template_spec_template_metadata_labels_rule,
-                                    )
-                                    .rule(
-                                        &check::Rule::on(
-                                                "object",
-                                                "self.all(key, !format.labelValue().validate(self[key]).hasValue())",
-                                            )
-                                            .message(
-                                                "a label's value is up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end",
-                                            ),
-                                        rules::kubeadm_config_template_spec_template_metadata_labels_rule_2,
-                                    );
-                            });
-                    });
-            });
+            .within(kubeadm_config_template_spec_rules_3);
     }
 
     fn check_rules(this: check::Pair<'_, Self>) {
@@ -1658,6 +1071,323 @@ impl Validate for User {
             .each(|it| it.max_length(2048).min_length(1));
         at.optional("sudo", &self.sudo).max_length(256).min_length(1);
     }
+}
+
+fn local_etcd_checks(it: &LocalEtcd, at: check::At<'_>) {
+    at.optional("imageTag", &it.image_tag).pattern(&KUBEADM_CONFIG_IMAGE_TAG_PATTERN);
+}
+
+fn etcd_checks(it: &Etcd, at: check::At<'_>) {
+    at.optional("local", &it.local).within(local_etcd_checks);
+}
+
+fn cluster_configuration_checks(it: &ClusterConfiguration, at: check::At<'_>) {
+    at.optional("etcd", &it.etcd).within(etcd_checks);
+}
+
+fn secret_key_ref_checks(it: &SecretKeyRef, at: check::At<'_>) {
+    at.field("key", &it.key).min_length(1);
+    at.field("name", &it.name).min_length(1);
+}
+
+fn secret_source_checks(it: &SecretSource, at: check::At<'_>) {
+    at.field("secret", &it.secret).within(secret_key_ref_checks);
+}
+
+fn file_checks(it: &File, at: check::At<'_>) {
+    at.optional("contentFrom", &it.content_from).within(secret_source_checks);
+}
+
+fn user_checks(it: &User, at: check::At<'_>) {
+    at.optional("passwdFrom", &it.passwd_from).within(secret_source_checks);
+}
+
+fn kubeadm_config_spec_checks(it: &KubeadmConfigSpec, at: check::At<'_>) {
+    at.optional("clusterConfiguration", &it.cluster_configuration)
+        .within(cluster_configuration_checks);
+    at.optional("files", &it.files)
+        .each(|it| it.within(file_checks))
+        .unique_by(&["path"], |it| &it.path);
+    at.optional("users", &it.users).each(|it| it.within(user_checks));
+}
+
+fn kubeadm_config_template_resource_checks(
+    it: &KubeadmConfigTemplateResource,
+    at: check::At<'_>,
+) {
+    at.optional("spec", &it.spec).within(kubeadm_config_spec_checks);
+}
+
+fn kubeadm_config_template_spec_checks(
+    it: &KubeadmConfigTemplateSpec,
+    at: check::At<'_>,
+) {
+    at.field("template", &it.template).within(kubeadm_config_template_resource_checks);
+}
+
+fn dns_rules(this: check::Pair<'_, Dns>) {
+    this.optional("imageTag", |it| &it.image_tag)
+        .rule(
+            &check::Rule::on("string", "self.matches('^[-a-zA-Z0-9_.]*$')")
+                .message("an image tag holds only letters, digits, `-`, `_` and `.`"),
+            rules::dns_image_tag_rule,
+        );
+}
+
+fn etcd_rules(this: check::Pair<'_, Etcd>) {
+    this.rule(
+        &check::Rule::on("object", "!has(self.local) || !has(self.external)")
+            .message("etcd is `local` or `external`, not both"),
+        rules::etcd_rule,
+    );
+}
+
+fn cluster_configuration_rules(this: check::Pair<'_, ClusterConfiguration>) {
+    this.optional("dns", |it| &it.dns).within(dns_rules);
+    this.optional("etcd", |it| &it.etcd).within(etcd_rules);
+}
+
+fn partition_rules(this: check::Pair<'_, Partition>) {
+    this.optional("diskLayout", |it| &it.disk_layout)
+        .rule(
+            &check::Rule::on("array", "self.map(share, share.percentage).sum() <= 100")
+                .message("the percentages add up to more than 100"),
+            rules::partition_disk_layout_rule,
+        );
+}
+
+fn disk_setup_rules(this: check::Pair<'_, DiskSetup>) {
+    this.optional("partitions", |it| &it.partitions)
+        .each(|it| it.within(partition_rules));
+}
+
+fn file_rules(this: check::Pair<'_, File>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.contentFrom) || !has(self.content) || self.content == ''",
+            )
+            .message("a file takes `content` or `contentFrom`, not both")
+            .field_path(&["contentFrom"], "contentFrom"),
+        rules::file_rule,
+    );
+    this.rule(
+        &check::Rule::on("object", "self.path.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')")
+            .message("must be an absolute path")
+            .field_path(&["path"], "path"),
+        rules::file_rule_2,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')",
+            )
+            .message("must be an octal mode such as \"0644\"")
+            .field_path(&["permissions"], "permissions"),
+        rules::file_rule_3,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$')",
+            )
+            .message("is not padded base64, which its `encoding` promises")
+            .field_path(&["content"], "content"),
+        rules::file_rule_4,
+    );
+}
+
+fn kubeconfig_user_rules(this: check::Pair<'_, KubeconfigUser>) {
+    this.rule(
+        &check::Rule::on("object", "has(self.authProvider) != has(self.exec)")
+            .message("needs exactly one of `authProvider` and `exec`"),
+        rules::kubeconfig_user_rule,
+    );
+}
+
+fn kubeconfig_rules(this: check::Pair<'_, Kubeconfig>) {
+    this.field("user", |it| &it.user).within(kubeconfig_user_rules);
+}
+
+fn file_discovery_rules(this: check::Pair<'_, FileDiscovery>) {
+    this.optional("kubeConfig", |it| &it.kube_config).within(kubeconfig_rules);
+}
+
+fn discovery_rules(this: check::Pair<'_, Discovery>) {
+    this.rule(
+        &check::Rule::on("object", "!has(self.file) || !has(self.bootstrapToken)")
+            .message("kubeadm discovers by `file` or by `bootstrapToken`, not both"),
+        rules::discovery_rule,
+    );
+    this.optional("file", |it| &it.file).within(file_discovery_rules);
+}
+
+fn join_configuration_rules(this: check::Pair<'_, JoinConfiguration>) {
+    this.optional("discovery", |it| &it.discovery).within(discovery_rules);
+}
+
+fn kubeadm_config_spec_rules(this: check::Pair<'_, KubeadmConfigSpec>) {
+    this.optional("clusterConfiguration", |it| &it.cluster_configuration)
+        .within(cluster_configuration_rules);
+    this.optional("diskSetup", |it| &it.disk_setup).within(disk_setup_rules);
+    this.optional("files", |it| &it.files).each(|it| it.within(file_rules));
+    this.optional("joinConfiguration", |it| &it.join_configuration)
+        .within(join_configuration_rules);
+}
+
+fn user_rules(this: check::Pair<'_, User>) {
+    this.rule(
+        &check::Rule::on("object", "!has(self.passwd) || !has(self.passwdFrom)")
+            .message("a user takes `passwd` or `passwdFrom`, not both")
+            .field_path(&["passwdFrom"], "passwdFrom"),
+        rules::user_rule,
+    );
+}
+
+fn kubeadm_config_spec_rules_2(this: check::Pair<'_, KubeadmConfigSpec>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.ignition) || (has(self.format) && self.format == 'ignition')",
+            )
+            .message("must be `ignition`, as `ignition` is set")
+            .field_path(&["format"], "format"),
+        rules::kubeadm_config_spec_rule,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.format) || self.format != 'ignition' || !has(self.users) || self.users.all(user, !has(user.inactive) || !user.inactive)",
+            )
+            .message("`inactive: true` is not supported with `format: ignition`")
+            .reason(check::Reason::Forbidden)
+            .field_path(&["users"], "users"),
+        rules::kubeadm_config_spec_rule_2,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.format) || self.format != 'ignition' || !has(self.files) || self.files.all(file, !has(file.encoding) || file.encoding == 'base64')",
+            )
+            .message(
+                "the encodings `gzip` and `gzip+base64` are not supported with `format: ignition`",
+            )
+            .reason(check::Reason::Forbidden)
+            .field_path(&["files"], "files"),
+        rules::kubeadm_config_spec_rule_3,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.format) || self.format != 'ignition' || !has(self.bootCommands) || size(self.bootCommands) == 0",
+            )
+            .message("is not supported with `format: ignition`")
+            .reason(check::Reason::Forbidden)
+            .field_path(&["bootCommands"], "bootCommands"),
+        rules::kubeadm_config_spec_rule_4,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.format) || self.format != 'ignition' || !has(self.diskSetup) || !has(self.diskSetup.partitions) || self.diskSetup.partitions.all(disk, !has(disk.tableType) || disk.tableType == 'gpt')",
+            )
+            .message("`tableType` must be `gpt` with `format: ignition`")
+            .field_path(&["diskSetup", "partitions"], "diskSetup.partitions"),
+        rules::kubeadm_config_spec_rule_5,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.format) || self.format != 'ignition' || !has(self.diskSetup) || !has(self.diskSetup.filesystems) || self.diskSetup.filesystems.all(filesystem, !has(filesystem.replaceFS) && !has(filesystem.partition))",
+            )
+            .message(
+                "`replaceFS` and `partition` are not supported with `format: ignition`",
+            )
+            .reason(check::Reason::Forbidden)
+            .field_path(&["diskSetup", "filesystems"], "diskSetup.filesystems"),
+        rules::kubeadm_config_spec_rule_6,
+    );
+    this.optional("users", |it| &it.users).each(|it| it.within(user_rules));
+}
+
+fn kubeadm_config_template_resource_rules(
+    this: check::Pair<'_, KubeadmConfigTemplateResource>,
+) {
+    this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules);
+}
+
+fn kubeadm_config_template_spec_rules(this: check::Pair<'_, KubeadmConfigTemplateSpec>) {
+    this.field("template", |it| &it.template)
+        .within(kubeadm_config_template_resource_rules);
+}
+
+fn kubeadm_config_template_resource_rules_2(
+    this: check::Pair<'_, KubeadmConfigTemplateResource>,
+) {
+    this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules_2);
+}
+
+fn kubeadm_config_template_spec_rules_2(
+    this: check::Pair<'_, KubeadmConfigTemplateSpec>,
+) {
+    this.field("template", |it| &it.template)
+        .within(kubeadm_config_template_resource_rules_2);
+}
+
+fn metadata_rules(this: check::Pair<'_, Metadata>) {
+    this.optional("annotations", |it| &it.annotations)
+        .rule(
+            &check::Rule::on(
+                    "object",
+                    "self.all(key, !format.qualifiedName().validate(key.lowerAscii()).hasValue())",
+                )
+                .message(
+                    "an annotation's key is a name of up to 63 letters, digits, `-`, `_` and `.`, after an optional `domain/`",
+                ),
+            rules::metadata_annotations_rule,
+        )
+        .rule(
+            &check::Rule::on(
+                    "object",
+                    "self.map(key, size(bytes(key)) + size(bytes(self[key]))).sum() <= 262144",
+                )
+                .message("annotations may hold 256 KiB in all"),
+            rules::metadata_annotations_rule_2,
+        );
+    this.optional("labels", |it| &it.labels)
+        .rule(
+            &check::Rule::on(
+                    "object",
+                    "self.all(key, !format.qualifiedName().validate(key).hasValue())",
+                )
+                .message(
+                    "a label's key is a name of up to 63 letters, digits, `-`, `_` and `.`, after an optional `domain/`",
+                ),
+            rules::metadata_labels_rule,
+        )
+        .rule(
+            &check::Rule::on(
+                    "object",
+                    "self.all(key, !format.labelValue().validate(self[key]).hasValue())",
+                )
+                .message(
+                    "a label's value is up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end",
+                ),
+            rules::metadata_labels_rule_2,
+        );
+}
+
+fn kubeadm_config_template_resource_rules_3(
+    this: check::Pair<'_, KubeadmConfigTemplateResource>,
+) {
+    this.optional("metadata", |it| &it.metadata).within(metadata_rules);
+}
+
+fn kubeadm_config_template_spec_rules_3(
+    this: check::Pair<'_, KubeadmConfigTemplateSpec>,
+) {
+    this.field("template", |it| &it.template)
+        .within(kubeadm_config_template_resource_rules_3);
 }
 
 impl Validate for FieldSelector {}

@@ -2,12 +2,49 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::{ApplyDefaults, admission};
+use keelgen_support::{ApplyDefaults, IntOrString};
 use super::*;
 
 impl ApplyDefaults for KubeadmControlPlane {
     fn apply_defaults(&mut self) {
-        admission::apply_added_defaults(self);
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .filter(|it| it.kubeadm_config_spec.format.is_none())
+        {
+            it.kubeadm_config_spec.format = Some(Format::CloudConfig);
+        }
+        if let Some(it) = self.spec.as_mut().filter(|it| it.replicas.is_none()) {
+            it.replicas = Some(1);
+        }
+        if let Some(it) = self.spec.as_mut().filter(|it| it.rollout_strategy.is_none()) {
+            it.rollout_strategy = Some(RolloutStrategy::default());
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.rollout_strategy.as_mut())
+            .filter(|it| it.rolling_update.is_none())
+        {
+            it.rolling_update = Some(RollingUpdate::default());
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.rollout_strategy.as_mut())
+            .filter(|it| it.r#type.is_none())
+        {
+            it.r#type = Some("RollingUpdate".to_owned());
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.rollout_strategy.as_mut())
+            .and_then(|it| it.rolling_update.as_mut())
+            .filter(|it| it.max_surge.is_none())
+        {
+            it.max_surge = Some(IntOrString::Int(1));
+        }
     }
 }
 

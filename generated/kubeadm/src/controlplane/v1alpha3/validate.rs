@@ -20,251 +20,17 @@ impl Validate for KubeadmControlPlane {
     }
 
     fn check_added(&self, at: check::At<'_>) {
-        at.optional("spec", &self.spec)
-            .within(|it, at| {
-                at.field("kubeadmConfigSpec", &it.kubeadm_config_spec)
-                    .within(|it, at| {
-                        at.optional("clusterConfiguration", &it.cluster_configuration)
-                            .within(|it, at| {
-                                at.optional("etcd", &it.etcd)
-                                    .within(|it, at| {
-                                        at.optional("local", &it.local)
-                                            .within(|it, at| {
-                                                at.optional("imageTag", &it.image_tag)
-                                                    .pattern(&KUBEADM_CONTROL_PLANE_IMAGE_TAG_PATTERN);
-                                            });
-                                    });
-                            });
-                        at.optional("files", &it.files)
-                            .each(|it| {
-                                it
-                                    .within(|it, at| {
-                                        at.optional("contentFrom", &it.content_from)
-                                            .within(|it, at| {
-                                                at.field("secret", &it.secret)
-                                                    .within(|it, at| {
-                                                        at.field("key", &it.key).min_length(1);
-                                                        at.field("name", &it.name).min_length(1);
-                                                    });
-                                            });
-                                    })
-                            })
-                            .unique_by(&["path"], |it| &it.path);
-                    });
-            });
-        at.optional("spec", &self.spec)
-            .within(|it, at| {
-                at.field("kubeadmConfigSpec", &it.kubeadm_config_spec)
-                    .within(|it, at| {
-                        at.optional("diskSetup", &it.disk_setup)
-                            .within(|it, at| {
-                                at.optional("partitions", &it.partitions)
-                                    .each(|it| {
-                                        it
-                                            .within(|it, at| {
-                                                at.optional("tableType", &it.table_type)
-                                                    .allowed(&["", "mbr", "gpt"]);
-                                            })
-                                    });
-                            });
-                    });
-            });
-        at.optional("spec", &self.spec)
-            .within(|it, at| {
-                at.optional("rolloutStrategy", &it.rollout_strategy)
-                    .within(|it, at| {
-                        at.optional("type", &it.r#type).allowed(&["RollingUpdate"]);
-                    });
-            });
-        at.optional("spec", &self.spec)
-            .within(|it, at| {
-                at.field("infrastructureTemplate", &it.infrastructure_template)
-                    .within(|it, at| {
-                        at.require("apiVersion", it.api_version.is_some());
-                        at.require("kind", it.kind.is_some());
-                        at.require("name", it.name.is_some());
-                        at.optional("apiVersion", &it.api_version)
-                            .pattern(&KUBEADM_CONTROL_PLANE_API_VERSION_PATTERN);
-                        at.optional("kind", &it.kind).min_length(1);
-                        at.optional("name", &it.name).min_length(1);
-                    });
-                at.optional("replicas", &it.replicas).minimum(1.0);
-            });
+        at.optional("spec", &self.spec).within(kubeadm_control_plane_spec_checks);
+        at.optional("spec", &self.spec).within(kubeadm_control_plane_spec_checks_2);
+        at.optional("spec", &self.spec).within(kubeadm_control_plane_spec_checks_3);
+        at.optional("spec", &self.spec).within(kubeadm_control_plane_spec_checks_4);
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
-        this.optional("spec", |it| &it.spec)
-            .within(|this| {
-                this.field("kubeadmConfigSpec", |it| &it.kubeadm_config_spec)
-                    .within(|this| {
-                        this.optional(
-                                "clusterConfiguration",
-                                |it| &it.cluster_configuration,
-                            )
-                            .within(|this| {
-                                this.optional("dns", |it| &it.dns)
-                                    .within(|this| {
-                                        this.optional("imageTag", |it| &it.image_tag)
-                                            .rule(
-                                                &check::Rule::on(
-                                                        "string",
-                                                        "self.matches('^[-a-zA-Z0-9_.]*$')",
-                                                    )
-                                                    .message(
-                                                        "an image tag holds only letters, digits, `-`, `_` and `.`",
-                                                    ),
-                                                rules::kubeadm_control_plane_spec_kubeadm_config_spec_cluster_configuration_dns_image_tag_rule,
-                                            );
-                                    });
-                                this.optional("etcd", |it| &it.etcd)
-                                    .within(|this| {
-                                        this.rule(
-                                            &check::Rule::on(
-                                                    "object",
-                                                    "!has(self.local) || !has(self.external)",
-                                                )
-                                                .message("etcd is `local` or `external`, not both"),
-                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_cluster_configuration_etcd_rule,
-                                        );
-                                    });
-                            });
-                        this.optional("files", |it| &it.files)
-                            .each(|it| {
-                                it
-                                    .within(|this| {
-                                        this.rule(
-                                            &check::Rule::on(
-                                                    "object",
-                                                    "!has(self.contentFrom) || !has(self.content) || self.content == ''",
-                                                )
-                                                .message(
-                                                    "a file takes `content` or `contentFrom`, not both",
-                                                )
-                                                .field_path(&["contentFrom"], "contentFrom"),
-                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_files_rule,
-                                        );
-                                        this.rule(
-                                            &check::Rule::on(
-                                                    "object",
-                                                    "self.path.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')",
-                                                )
-                                                .message("must be an absolute path")
-                                                .field_path(&["path"], "path"),
-                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_files_rule_2,
-                                        );
-                                        this.rule(
-                                            &check::Rule::on(
-                                                    "object",
-                                                    "!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')",
-                                                )
-                                                .message("must be an octal mode such as \"0644\"")
-                                                .field_path(&["permissions"], "permissions"),
-                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_files_rule_3,
-                                        );
-                                        this.rule(
-                                            &check::Rule::on(
-                                                    "object",
-                                                    "!has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$')",
-                                                )
-                                                .message(
-                                                    "is not padded base64, which its `encoding` promises",
-                                                )
-                                                .field_path(&["content"], "content"),
-                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_files_rule_4,
-                                        );
-                                    })
-                            });
-                        this.optional("joinConfiguration", |it| &it.join_configuration)
-                            .within(|this| {
-                                this.optional("discovery", |it| &it.discovery)
-                                    .within(|this| {
-                                        this.rule(
-                                            &check::Rule::on(
-                                                    "object",
-                                                    "!has(self.file) || !has(self.bootstrapToken)",
-                                                )
-                                                .message(
-                                                    "kubeadm discovers by `file` or by `bootstrapToken`, not both",
-                                                ),
-                                            rules::kubeadm_control_plane_spec_kubeadm_config_spec_join_configuration_discovery_rule,
-                                        );
-                                    });
-                            });
-                    });
-            });
-        this.optional("spec", |it| &it.spec)
-            .within(|this| {
-                this.field("kubeadmConfigSpec", |it| &it.kubeadm_config_spec)
-                    .within(|this| {
-                        this.optional(
-                                "clusterConfiguration",
-                                |it| &it.cluster_configuration,
-                            )
-                            .within(|this| {
-                                this.optional("dns", |it| &it.dns)
-                                    .within(|this| {
-                                        this.optional("imageTag", |it| &it.image_tag)
-                                            .rule(
-                                                &check::Rule::on(
-                                                        "string",
-                                                        "self == '' || self.matches(r'^v?[0-9]+\\.[0-9]+\\.[0-9]+')",
-                                                    )
-                                                    .message("must be a CoreDNS version such as v1.12.0"),
-                                                rules::kubeadm_control_plane_spec_kubeadm_config_spec_cluster_configuration_dns_image_tag_rule_2,
-                                            );
-                                    });
-                            });
-                    });
-                this.optional("rolloutStrategy", |it| &it.rollout_strategy)
-                    .within(|this| {
-                        this.optional("rollingUpdate", |it| &it.rolling_update)
-                            .within(|this| {
-                                this.optional("maxSurge", |it| &it.max_surge)
-                                    .rule(
-                                        &check::Rule::on("", "string(self) in ['0', '1']")
-                                            .message("must be 0 or 1"),
-                                        rules::kubeadm_control_plane_spec_rollout_strategy_rolling_update_max_surge_rule,
-                                    );
-                            });
-                    });
-            });
-        this.optional("spec", |it| &it.spec)
-            .within(|this| {
-                this.rule(
-                    &check::Rule::on(
-                            "object",
-                            "!has(self.replicas) || self.replicas <= 0 || self.replicas % 2 == 1 || self.?kubeadmConfigSpec.?clusterConfiguration.?etcd.?external.hasValue()",
-                        )
-                        .message("must be odd, unless etcd is external")
-                        .reason(check::Reason::Forbidden)
-                        .field_path(&["replicas"], "replicas"),
-                    rules::kubeadm_control_plane_spec_rule,
-                );
-                this.field("version", |it| &it.version)
-                    .rule(
-                        &check::Rule::on(
-                                "string",
-                                "self.matches(r'^v?(0|[1-9][0-9]*)(\\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\\+[0-9A-Za-z.-]+)?$')",
-                            )
-                            .message("must be a full version such as v1.34.3"),
-                        rules::kubeadm_control_plane_spec_version_rule,
-                    );
-            });
-        this.optional("spec", |it| &it.spec)
-            .within(|this| {
-                this.rule(
-                    &check::Rule::on(
-                            "object",
-                            "self.?replicas.orValue(1) >= 3 || !self.?rolloutStrategy.?rollingUpdate.?maxSurge.hasValue() || string(self.rolloutStrategy.rollingUpdate.maxSurge) != '0'",
-                        )
-                        .message("0 needs at least 3 replicas")
-                        .field_path(
-                            &["rolloutStrategy", "rollingUpdate", "maxSurge"],
-                            "rolloutStrategy.rollingUpdate.maxSurge",
-                        ),
-                    rules::kubeadm_control_plane_spec_rule_2,
-                );
-            });
+        this.optional("spec", |it| &it.spec).within(kubeadm_control_plane_spec_rules);
+        this.optional("spec", |it| &it.spec).within(kubeadm_control_plane_spec_rules_2);
+        this.optional("spec", |it| &it.spec).within(kubeadm_control_plane_spec_rules_3);
+        this.optional("spec", |it| &it.spec).within(kubeadm_control_plane_spec_rules_4);
     }
 
     const SECRETS: &[&[shape::Hop<'static>]] = &[
@@ -326,6 +92,246 @@ impl Validate for RolloutStrategy {
     fn check(&self, at: check::At<'_>) {
         at.optional("rollingUpdate", &self.rolling_update).nested();
     }
+}
+
+fn local_etcd_checks(it: &LocalEtcd, at: check::At<'_>) {
+    at.optional("imageTag", &it.image_tag)
+        .pattern(&KUBEADM_CONTROL_PLANE_IMAGE_TAG_PATTERN);
+}
+
+fn etcd_checks(it: &Etcd, at: check::At<'_>) {
+    at.optional("local", &it.local).within(local_etcd_checks);
+}
+
+fn cluster_configuration_checks(it: &ClusterConfiguration, at: check::At<'_>) {
+    at.optional("etcd", &it.etcd).within(etcd_checks);
+}
+
+fn secret_key_ref_checks(it: &SecretKeyRef, at: check::At<'_>) {
+    at.field("key", &it.key).min_length(1);
+    at.field("name", &it.name).min_length(1);
+}
+
+fn secret_source_checks(it: &SecretSource, at: check::At<'_>) {
+    at.field("secret", &it.secret).within(secret_key_ref_checks);
+}
+
+fn file_checks(it: &File, at: check::At<'_>) {
+    at.optional("contentFrom", &it.content_from).within(secret_source_checks);
+}
+
+fn kubeadm_config_spec_checks(it: &KubeadmConfigSpec, at: check::At<'_>) {
+    at.optional("clusterConfiguration", &it.cluster_configuration)
+        .within(cluster_configuration_checks);
+    at.optional("files", &it.files)
+        .each(|it| it.within(file_checks))
+        .unique_by(&["path"], |it| &it.path);
+}
+
+fn kubeadm_control_plane_spec_checks(it: &KubeadmControlPlaneSpec, at: check::At<'_>) {
+    at.field("kubeadmConfigSpec", &it.kubeadm_config_spec)
+        .within(kubeadm_config_spec_checks);
+}
+
+fn partition_checks(it: &Partition, at: check::At<'_>) {
+    at.optional("tableType", &it.table_type).allowed(&["", "mbr", "gpt"]);
+}
+
+fn disk_setup_checks(it: &DiskSetup, at: check::At<'_>) {
+    at.optional("partitions", &it.partitions).each(|it| it.within(partition_checks));
+}
+
+fn kubeadm_config_spec_checks_2(it: &KubeadmConfigSpec, at: check::At<'_>) {
+    at.optional("diskSetup", &it.disk_setup).within(disk_setup_checks);
+}
+
+fn kubeadm_control_plane_spec_checks_2(it: &KubeadmControlPlaneSpec, at: check::At<'_>) {
+    at.field("kubeadmConfigSpec", &it.kubeadm_config_spec)
+        .within(kubeadm_config_spec_checks_2);
+}
+
+fn rollout_strategy_checks(it: &RolloutStrategy, at: check::At<'_>) {
+    at.optional("type", &it.r#type).allowed(&["RollingUpdate"]);
+}
+
+fn kubeadm_control_plane_spec_checks_3(it: &KubeadmControlPlaneSpec, at: check::At<'_>) {
+    at.optional("rolloutStrategy", &it.rollout_strategy).within(rollout_strategy_checks);
+}
+
+fn infrastructure_ref_checks(it: &InfrastructureRef, at: check::At<'_>) {
+    at.require("apiVersion", it.api_version.is_some());
+    at.require("kind", it.kind.is_some());
+    at.require("name", it.name.is_some());
+    at.optional("apiVersion", &it.api_version)
+        .pattern(&KUBEADM_CONTROL_PLANE_API_VERSION_PATTERN);
+    at.optional("kind", &it.kind).min_length(1);
+    at.optional("name", &it.name).min_length(1);
+}
+
+fn kubeadm_control_plane_spec_checks_4(it: &KubeadmControlPlaneSpec, at: check::At<'_>) {
+    at.field("infrastructureTemplate", &it.infrastructure_template)
+        .within(infrastructure_ref_checks);
+    at.optional("replicas", &it.replicas).minimum(1.0);
+}
+
+fn dns_rules(this: check::Pair<'_, Dns>) {
+    this.optional("imageTag", |it| &it.image_tag)
+        .rule(
+            &check::Rule::on("string", "self.matches('^[-a-zA-Z0-9_.]*$')")
+                .message("an image tag holds only letters, digits, `-`, `_` and `.`"),
+            rules::dns_image_tag_rule,
+        );
+}
+
+fn etcd_rules(this: check::Pair<'_, Etcd>) {
+    this.rule(
+        &check::Rule::on("object", "!has(self.local) || !has(self.external)")
+            .message("etcd is `local` or `external`, not both"),
+        rules::etcd_rule,
+    );
+}
+
+fn cluster_configuration_rules(this: check::Pair<'_, ClusterConfiguration>) {
+    this.optional("dns", |it| &it.dns).within(dns_rules);
+    this.optional("etcd", |it| &it.etcd).within(etcd_rules);
+}
+
+fn file_rules(this: check::Pair<'_, File>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.contentFrom) || !has(self.content) || self.content == ''",
+            )
+            .message("a file takes `content` or `contentFrom`, not both")
+            .field_path(&["contentFrom"], "contentFrom"),
+        rules::file_rule,
+    );
+    this.rule(
+        &check::Rule::on("object", "self.path.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')")
+            .message("must be an absolute path")
+            .field_path(&["path"], "path"),
+        rules::file_rule_2,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.permissions) || self.permissions.matches('^((0o)?0*[0-7]{1,4})?$')",
+            )
+            .message("must be an octal mode such as \"0644\"")
+            .field_path(&["permissions"], "permissions"),
+        rules::file_rule_3,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.encoding) || self.encoding == 'gzip' || !has(self.content) || self.content.contains('{{') || self.content.matches(r'^\\s*(([A-Za-z0-9+/]\\s*){4})*(([A-Za-z0-9+/]\\s*){2}(=\\s*){2}|([A-Za-z0-9+/]\\s*){3}=\\s*)?$')",
+            )
+            .message("is not padded base64, which its `encoding` promises")
+            .field_path(&["content"], "content"),
+        rules::file_rule_4,
+    );
+}
+
+fn discovery_rules(this: check::Pair<'_, Discovery>) {
+    this.rule(
+        &check::Rule::on("object", "!has(self.file) || !has(self.bootstrapToken)")
+            .message("kubeadm discovers by `file` or by `bootstrapToken`, not both"),
+        rules::discovery_rule,
+    );
+}
+
+fn join_configuration_rules(this: check::Pair<'_, JoinConfiguration>) {
+    this.optional("discovery", |it| &it.discovery).within(discovery_rules);
+}
+
+fn kubeadm_config_spec_rules(this: check::Pair<'_, KubeadmConfigSpec>) {
+    this.optional("clusterConfiguration", |it| &it.cluster_configuration)
+        .within(cluster_configuration_rules);
+    this.optional("files", |it| &it.files).each(|it| it.within(file_rules));
+    this.optional("joinConfiguration", |it| &it.join_configuration)
+        .within(join_configuration_rules);
+}
+
+fn kubeadm_control_plane_spec_rules(this: check::Pair<'_, KubeadmControlPlaneSpec>) {
+    this.field("kubeadmConfigSpec", |it| &it.kubeadm_config_spec)
+        .within(kubeadm_config_spec_rules);
+}
+
+fn dns_rules_2(this: check::Pair<'_, Dns>) {
+    this.optional("imageTag", |it| &it.image_tag)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self == '' || self.matches(r'^v?[0-9]+\\.[0-9]+\\.[0-9]+')",
+                )
+                .message("must be a CoreDNS version such as v1.12.0"),
+            rules::dns_image_tag_rule_2,
+        );
+}
+
+fn cluster_configuration_rules_2(this: check::Pair<'_, ClusterConfiguration>) {
+    this.optional("dns", |it| &it.dns).within(dns_rules_2);
+}
+
+fn kubeadm_config_spec_rules_2(this: check::Pair<'_, KubeadmConfigSpec>) {
+    this.optional("clusterConfiguration", |it| &it.cluster_configuration)
+        .within(cluster_configuration_rules_2);
+}
+
+fn rolling_update_rules(this: check::Pair<'_, RollingUpdate>) {
+    this.optional("maxSurge", |it| &it.max_surge)
+        .rule(
+            &check::Rule::on("", "string(self) in ['0', '1']").message("must be 0 or 1"),
+            rules::rolling_update_max_surge_rule,
+        );
+}
+
+fn rollout_strategy_rules(this: check::Pair<'_, RolloutStrategy>) {
+    this.optional("rollingUpdate", |it| &it.rolling_update).within(rolling_update_rules);
+}
+
+fn kubeadm_control_plane_spec_rules_2(this: check::Pair<'_, KubeadmControlPlaneSpec>) {
+    this.field("kubeadmConfigSpec", |it| &it.kubeadm_config_spec)
+        .within(kubeadm_config_spec_rules_2);
+    this.optional("rolloutStrategy", |it| &it.rollout_strategy)
+        .within(rollout_strategy_rules);
+}
+
+fn kubeadm_control_plane_spec_rules_3(this: check::Pair<'_, KubeadmControlPlaneSpec>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.replicas) || self.replicas <= 0 || self.replicas % 2 == 1 || self.?kubeadmConfigSpec.?clusterConfiguration.?etcd.?external.hasValue()",
+            )
+            .message("must be odd, unless etcd is external")
+            .reason(check::Reason::Forbidden)
+            .field_path(&["replicas"], "replicas"),
+        rules::kubeadm_control_plane_spec_rule,
+    );
+    this.field("version", |it| &it.version)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'^v?(0|[1-9][0-9]*)(\\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\\+[0-9A-Za-z.-]+)?$')",
+                )
+                .message("must be a full version such as v1.34.3"),
+            rules::kubeadm_control_plane_spec_version_rule,
+        );
+}
+
+fn kubeadm_control_plane_spec_rules_4(this: check::Pair<'_, KubeadmControlPlaneSpec>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.?replicas.orValue(1) >= 3 || !self.?rolloutStrategy.?rollingUpdate.?maxSurge.hasValue() || string(self.rolloutStrategy.rollingUpdate.maxSurge) != '0'",
+            )
+            .message("0 needs at least 3 replicas")
+            .field_path(
+                &["rolloutStrategy", "rollingUpdate", "maxSurge"],
+                "rolloutStrategy.rollingUpdate.maxSurge",
+            ),
+        rules::kubeadm_control_plane_spec_rule_2,
+    );
 }
 
 impl Validate for InfrastructureRef {}

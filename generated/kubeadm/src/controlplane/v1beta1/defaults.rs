@@ -2,20 +2,129 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::{ApplyDefaults, IntOrString, admission};
+use keelgen_support::{ApplyDefaults, IntOrString};
 use super::*;
 
 impl ApplyDefaults for KubeadmControlPlane {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
-        admission::apply_added_defaults(self);
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.kubeadm_config_spec.join_configuration.as_mut())
+            .and_then(|it| it.discovery.as_mut())
+            .and_then(|it| it.file.as_mut())
+            .and_then(|it| it.kube_config.as_mut())
+            .and_then(|it| it.user.exec.as_mut())
+            .filter(|it| it.api_version.is_none())
+        {
+            it.api_version = Some("client.authentication.k8s.io/v1".to_owned());
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .filter(|it| it.kubeadm_config_spec.format.is_none())
+        {
+            it.kubeadm_config_spec.format = Some(Format::CloudConfig);
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.kubeadm_config_spec.init_configuration.as_mut())
+            .and_then(|it| it.node_registration.as_mut())
+            .filter(|it| it.image_pull_policy.is_none())
+        {
+            it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.kubeadm_config_spec.join_configuration.as_mut())
+            .and_then(|it| it.node_registration.as_mut())
+            .filter(|it| it.image_pull_policy.is_none())
+        {
+            it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
+        }
+        if let Some(it) = self.spec.as_mut().filter(|it| it.replicas.is_none()) {
+            it.replicas = Some(1);
+        }
+        if let Some(it) = self.spec.as_mut().filter(|it| it.rollout_strategy.is_none()) {
+            it.rollout_strategy = Some(RolloutStrategy::default());
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.rollout_strategy.as_mut())
+            .filter(|it| it.rolling_update.is_none())
+        {
+            it.rolling_update = Some(RollingUpdate::default());
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.rollout_strategy.as_mut())
+            .filter(|it| it.r#type.is_none())
+        {
+            it.r#type = Some(RolloutStrategyType::RollingUpdate);
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.rollout_strategy.as_mut())
+            .and_then(|it| it.rolling_update.as_mut())
+            .filter(|it| it.max_surge.is_none())
+        {
+            it.max_surge = Some(IntOrString::Int(1));
+        }
     }
 }
 
 impl ApplyDefaults for KubeadmControlPlaneTemplate {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
-        admission::apply_added_defaults(self);
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| {
+                it.template.spec.kubeadm_config_spec.join_configuration.as_mut()
+            })
+            .and_then(|it| it.discovery.as_mut())
+            .and_then(|it| it.file.as_mut())
+            .and_then(|it| it.kube_config.as_mut())
+            .and_then(|it| it.user.exec.as_mut())
+            .filter(|it| it.api_version.is_none())
+        {
+            it.api_version = Some("client.authentication.k8s.io/v1".to_owned());
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .filter(|it| it.template.spec.kubeadm_config_spec.format.is_none())
+        {
+            it.template.spec.kubeadm_config_spec.format = Some(Format::CloudConfig);
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| {
+                it.template.spec.kubeadm_config_spec.init_configuration.as_mut()
+            })
+            .and_then(|it| it.node_registration.as_mut())
+            .filter(|it| it.image_pull_policy.is_none())
+        {
+            it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
+        }
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| {
+                it.template.spec.kubeadm_config_spec.join_configuration.as_mut()
+            })
+            .and_then(|it| it.node_registration.as_mut())
+            .filter(|it| it.image_pull_policy.is_none())
+        {
+            it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
+        }
     }
 }
 

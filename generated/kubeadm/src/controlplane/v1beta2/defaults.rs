@@ -2,20 +2,76 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::{ApplyDefaults, admission};
+use keelgen_support::{ApplyDefaults, IntOrString};
 use super::*;
 
 impl ApplyDefaults for KubeadmControlPlane {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
-        admission::apply_added_defaults(self);
+        if let Some(it) = self
+            .spec
+            .kubeadm_config_spec
+            .as_mut()
+            .and_then(|it| it.join_configuration.as_mut())
+            .and_then(|it| it.discovery.as_mut())
+            .and_then(|it| it.file.as_mut())
+            .and_then(|it| it.kube_config.as_mut())
+            .and_then(|it| it.user.exec.as_mut())
+            .filter(|it| it.api_version.is_none())
+        {
+            it.api_version = Some("client.authentication.k8s.io/v1".to_owned());
+        }
+        if self.spec.replicas.is_none() {
+            self.spec.replicas = Some(1);
+        }
+        if self.spec.rollout.is_none() {
+            self.spec.rollout = Some(Rollout::default());
+        }
+        if let Some(it) = self.spec.rollout.as_mut().filter(|it| it.strategy.is_none()) {
+            it.strategy = Some(RolloutStrategy {
+                rolling_update: Default::default(),
+                r#type: RolloutStrategyType::RollingUpdate,
+            });
+        }
+        if let Some(it) = self
+            .spec
+            .rollout
+            .as_mut()
+            .and_then(|it| it.strategy.as_mut())
+            .filter(|it| it.rolling_update.is_none())
+        {
+            it.rolling_update = Some(RollingUpdate::default());
+        }
+        if let Some(it) = self
+            .spec
+            .rollout
+            .as_mut()
+            .and_then(|it| it.strategy.as_mut())
+            .and_then(|it| it.rolling_update.as_mut())
+            .filter(|it| it.max_surge.is_none())
+        {
+            it.max_surge = Some(IntOrString::Int(1));
+        }
     }
 }
 
 impl ApplyDefaults for KubeadmControlPlaneTemplate {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
-        admission::apply_added_defaults(self);
+        if let Some(it) = self
+            .spec
+            .as_mut()
+            .and_then(|it| it.template.spec.as_mut())
+            .and_then(|it| it.kubeadm_config_spec.as_mut())
+            .and_then(|it| it.join_configuration.as_mut())
+            .and_then(|it| it.discovery.as_mut())
+            .and_then(|it| it.file.as_mut())
+            .and_then(|it| it.kube_config.as_mut())
+            .and_then(|it| it.user.exec.as_mut())
+            .filter(|it| it.api_version.is_none())
+        {
+            it.api_version = Some("client.authentication.k8s.io/v1".to_owned());
+        }
     }
 }
 

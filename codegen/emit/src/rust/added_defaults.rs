@@ -1,0 +1,93 @@
+//! The statements with which `apply_defaults` fills in the defaults of rules files.
+
+use keelgen_model::{AddedDefault, Api, DefaultValue};
+use keelgen_support::admission;
+use proc_macro2::TokenStream;
+use quote::quote;
+use serde_json::Value;
+
+use super::literal;
+use crate::ir::{Field, Form, Module, Ty};
+
+/// The statements for a whole document at `place`. They keep their order, so if one must work on JSON, all do.
+pub(super) fn fill<'m>(module: &Module<'m>, api: &Api, root: &Ty<'m>, place: &TokenStream) -> Option<TokenStream> {
+    let typed = |default: &AddedDefault| Way { module, default }.follow(&default.parent.0, root, place.clone(), None);
+    let statements = api.added.defaults.iter().map(typed).collect::<Option<TokenStream>>();
+    Some(statements.unwrap_or_else(|| quote!(admission::apply_added_defaults(self);))).filter(|it| !it.is_empty())
+}
+
+/// The way from the root to the field that one default is for.
+struct Way<'a, 'm> {
+    module: &'a Module<'m>,
+    default: &'a AddedDefault,
+}
+
+impl<'m> Way<'_, 'm> {
+    /// Goes on from the value at `place`, in which `it` is the content of `option`, if there is one.
+    fn follow(
+        &self,
+        steps: &[Option<String>],
+        ty: &Ty<'m>,
+        place: TokenStream,
+        option: Option<TokenStream>,
+    ) -> Option<TokenStream> {
+        let field = |name: &str| self.module.struct_of(ty)?.field(name);
+        match (steps.split_first(), &ty.form) {
+            (None, _) => self.set(field(&self.default.name)?, &place, option),
+            (Some((Some(name), rest)), _) => {
+                let (field, name) = field(name).map(|field| (field, field.ident()))?;
+                if !(field.optional || field.ty.nullable) {
+                    return self.follow(rest, &field.ty, quote!(#place.#name), option);
+                }
+                let inner = quote!(#place.#name.as_mut());
+                let option = option.map_or(inner.clone(), |outer| quote!(#outer.and_then(|it| #inner)));
+                self.follow(rest, &field.ty, quote!(it), Some(option))
+            }
+            (Some((None, rest)), Form::List(inner) | Form::Map(inner)) if !inner.nullable => {
+                let each = if matches!(ty.form, Form::List(_)) { quote!(iter_mut) } else { quote!(values_mut) };
+                let body = self.follow(rest, inner, quote!(it), None)?;
+                Some(match option {
+                    _ if body.is_empty() => body,
+                    Some(option) => quote!(if let Some(it) = #option { for it in #place.#each() { #body } }),
+                    None => quote!(for it in #place.#each() { #body }),
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn set(&self, field: &Field<'m>, place: &TokenStream, option: Option<TokenStream>) -> Option<TokenStream> {
+        if !field.optional {
+            return Some(TokenStream::new());
+        }
+        let DefaultValue::Constant(value) = &self.default.value else { return None };
+        let mut value = value.clone();
+        admission::apply_defaults(field.ty.node, &mut value);
+        let value = self.is_whole(&field.ty, &value).then(|| literal::of_field(self.module, field, &value))?;
+        let name = field.ident();
+        let (is_absent, value) = match field.ty.nullable {
+            true => (quote!(is_absent), quote!(Nullable::Value(#value))),
+            false => (quote!(is_none), quote!(Some(#value))),
+        };
+        let is_absent = quote!(#place.#name.#is_absent());
+        let condition =
+            option.map_or(is_absent.clone(), |option| quote!(let Some(it) = #option.filter(|it| #is_absent)));
+        Some(quote!(if #condition { #place.#name = #value; }))
+    }
+
+    /// Whether the Rust type holds just `value`. A later default may be what gives it a required field.
+    fn is_whole(&self, ty: &Ty<'m>, value: &Value) -> bool {
+        match (&ty.form, self.module.struct_of(ty), value) {
+            (_, _, Value::Null) => false,
+            (_, Some(body), _) => {
+                let is_whole = |field: &Field<'m>| {
+                    value.get(&field.wire_name).map_or(field.optional, |value| self.is_whole(&field.ty, value))
+                };
+                body.extra.is_none() && body.fields.iter().all(is_whole)
+            }
+            (Form::List(item), _, Value::Array(items)) => items.iter().all(|it| self.is_whole(item, it)),
+            (Form::Map(inner), _, Value::Object(members)) => members.values().all(|it| self.is_whole(inner, it)),
+            _ => !self.module.is_opaque(ty),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What a document may have at a place, if pruning and the decoding of metadata are to leave it alone.
+//!
+//! Whether a scalar has the right type is left to the Rust type that takes it.
+
+use crate::admission::metadata::{Go, OBJECT_META};
+use crate::cel::Timestamp;
+use crate::kind::KindInfo;
+use crate::shape::Shape;
+use crate::structure::{Additional, JsonType, Structure};
+
+/// What holds throughout a document.
+pub(super) struct Terms {
+    kind: Option<KindInfo<'static>>,
+    drops_nulls: bool,
+}
+
+impl Terms {
+    /// Nothing if a subresource asks more of a document than [`Expected`] can see to.
+    pub fn new(root: &Shape, kind: Option<KindInfo<'static>>) -> Option<Self> {
+        if let Some(kind) = kind {
+            let counts_replicas = |path: &str| {
+                let field = path.split('.').skip(1).try_fold(root, Structure::property);
+                field.is_some_and(|field| field.json_type() == JsonType::Integer)
+            };
+            let requires_status = kind.has_status && root.required().any(|(name, _)| name == "status");
+            if requires_status || kind.scale.is_some_and(|it| !kind.has_status || !counts_replicas(it.spec_replicas)) {
+                return None;
+            }
+        }
+        Some(Self { kind, drops_nulls: crate::admission::defaults::drops_nulls(root) })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Expected {
+    /// A whole Kubernetes object.
+    Object(&'static Shape),
+    Shape(&'static Shape),
+    /// Anything, which is kept whole.
+    Free,
+    Text(&'static str),
+    /// The object's `metadata`.
+    Metadata,
+    /// A part of that.
+    Go(Go),
+}
+
+/// A key of an object.
+pub(super) struct Member {
+    pub value: Expected,
+    pub presence: Presence,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Presence {
+    Required,
+    Optional,
+    /// No struct has it as a field, so nobody else would notice that it is there twice.
+    Undeclared,
+}
+
+impl Expected {
+    pub fn root(shape: &'static Shape, terms: &Terms) -> Self {
+        if terms.kind.is_some() { Self::Object(shape) } else { Self::Shape(shape) }
+    }
+
+    /// How many required keys an object here has, if an object may be here.
+    #[inline]
+    pub fn required_keys(self) -> Option<usize> {
+        match self {
+            Self::Object(shape) => Some(shape.required_count() + ["apiVersion", "kind", "metadata"].len()),
+            Self::Shape(shape) => (!shape.is_resource()).then(|| shape.required_count()),
+            // The server makes up a name from `generateName`.
+            Self::Metadata => Some(["name"].len()),
+            Self::Free | Self::Go(Go::StringMap | Go::Struct(_) | Go::Raw) => Some(0),
+            Self::Text(_) | Self::Go(_) => None,
+        }
+    }
+
+    pub fn member(self, key: &str, terms: &Terms) -> Option<Member> {
+        let field = |fields: &[(&str, Go)]| fields.iter().find(|(name, _)| *name == key).map(|&(_, go)| Self::Go(go));
+        let property = |shape: &'static Shape| {
+            let (shape, is_required) = shape.field(key)?;
+            Some((Self::Shape(shape), if is_required { Presence::Required } else { Presence::Optional }))
+        };
+        let (value, presence) = match (self, key) {
+            (Self::Shape(shape), _) => match (property(shape), shape.additional()) {
+                (Some(found), _) => found,
+                (None, Additional::Values(values)) => (Self::Shape(values), Presence::Undeclared),
+                (None, Additional::Unspecified) if shape.preserves_unknown() => (Self::Free, Presence::Undeclared),
+                (None, _) => return None,
+            },
+            (Self::Object(_), "apiVersion") => (Self::Text(terms.kind?.api_version), Presence::Required),
+            (Self::Object(_), "kind") => (Self::Text(terms.kind?.kind), Presence::Required),
+            (Self::Object(_), "metadata") => (Self::Metadata, Presence::Required),
+            (Self::Object(shape), _) => property(shape)?,
+            (Self::Metadata, "name") => (Self::Go(Go::String), Presence::Required),
+            (Self::Metadata, "namespace") if !terms.kind?.namespaced => return None,
+            (Self::Metadata, _) => (field(OBJECT_META)?, Presence::Optional),
+            (Self::Go(Go::Struct(fields)), _) => (field(fields)?, Presence::Undeclared),
+            (Self::Go(Go::StringMap), _) => (Self::Go(Go::KeptString), Presence::Undeclared),
+            (Self::Free | Self::Go(Go::Raw), _) => (Self::Free, Presence::Undeclared),
+            (Self::Text(_) | Self::Go(_), _) => return None,
+        };
+        Some(Member { value, presence })
+    }
+
+    /// What the items are, if a list may be here.
+    pub fn item(self) -> Option<Self> {
+        match self {
+            Self::Shape(shape) if shape.json_type() == JsonType::Any => Some(Self::Free),
+            Self::Shape(shape) => shape.items().map(Self::Shape),
+            Self::Free | Self::Go(Go::Raw) => Some(Self::Free),
+            Self::Go(Go::List(item)) => Some(Self::Go(*item)),
+            _ => None,
+        }
+    }
+
+    /// Whether a list or map here is kept although it is empty.
+    #[inline]
+    pub fn takes_empty(self) -> bool {
+        !matches!(self, Self::Go(Go::StringMap | Go::List(_) | Go::Struct(_)))
+    }
+
+    #[inline]
+    pub fn takes_text(self, text: &str) -> bool {
+        match self {
+            Self::Shape(_) | Self::Free | Self::Go(Go::KeptString | Go::Raw) => true,
+            Self::Text(expected) => text == expected,
+            Self::Go(Go::String) => !text.is_empty(),
+            Self::Go(Go::Time) => Timestamp::in_utc_seconds(text).is_some_and(|utc| utc == text),
+            _ => false,
+        }
+    }
+
+    /// With a scale subresource, any integer might be the number of replicas.
+    pub fn takes_integer(self, int: i64, terms: &Terms) -> bool {
+        match self {
+            Self::Shape(_) => terms.kind.is_none_or(|it| it.scale.is_none()) || (0..=i32::MAX.into()).contains(&int),
+            Self::Go(Go::Int) => int != 0,
+            _ => matches!(self, Self::Free | Self::Go(Go::IntPointer | Go::Raw)),
+        }
+    }
+
+    #[inline]
+    pub fn takes_bool(self) -> bool {
+        self.takes_float() || matches!(self, Self::Go(Go::BoolPointer))
+    }
+
+    #[inline]
+    pub fn takes_float(self) -> bool {
+        matches!(self, Self::Shape(_) | Self::Free | Self::Go(Go::Raw))
+    }
+
+    /// Whether a null here is kept.
+    pub fn takes_null(self) -> bool {
+        matches!(self, Self::Free) || matches!(self, Self::Shape(shape) if shape.nullable())
+    }
+
+    /// Whether a null here may become a `None`, as it is kept or else stands for absence.
+    pub fn takes_none(self, terms: &Terms) -> bool {
+        self.takes_null() || (terms.drops_nulls && matches!(self, Self::Shape(_) | Self::Go(_)))
+    }
+}

@@ -1,0 +1,91 @@
+//! `admit_json`, whose short cut must give what the plain path gives.
+
+use fastrand::Rng;
+use keelgen_generated_tests::edge_crds::edge::v1::Global;
+use keelgen_generated_tests::ruled::bakery::v1::Oven;
+use keelgen_generated_tests::tailored::bakery::v1::Oven as TailoredOven;
+use keelgen_support::admission::admit_directly;
+use keelgen_support::{Admit, Kind, Reason, Validate};
+use serde_json::{Value, json};
+
+use crate::verdicts::mutate;
+
+fn object<T: Kind>(spec: Value) -> Value {
+    let time = "2024-05-06T07:08:09Z";
+    let mut metadata = json!({
+        "name": "first", "generateName": "f-", "uid": "7", "generation": 1, "creationTimestamp": time,
+        "labels": {"example.com/a": "b"}, "annotations": {"note": ""}, "finalizers": ["example.com/f"],
+        "ownerReferences": [{"apiVersion": "v1", "kind": "Pod", "name": "p", "uid": "8", "controller": true}],
+        "managedFields": [{"manager": "m", "time": time, "fieldsV1": {"k:{\"name\":\"a\"}": {}}}],
+    });
+    if T::KIND.namespaced {
+        metadata["namespace"] = "n".into();
+    }
+    json!({"apiVersion": T::KIND.api_version, "kind": T::KIND.kind, "metadata": metadata, "spec": spec})
+}
+
+#[track_caller]
+fn holds_on_mutants<T: Admit + PartialEq + std::fmt::Debug>(document: &Value) {
+    assert!(admit_directly::<T>(&document.to_string()).is_some(), "the short cut is not taken for {document}");
+    let mut rng = Rng::with_seed(11);
+    for _ in 0..800 {
+        let mut mutant = document.clone();
+        (0..rng.u8(1..3)).for_each(|_| mutate(&mut mutant, &mut rng));
+        assert_eq!(T::admit_json(&mutant.to_string()), T::admit(mutant.clone()), "{mutant}");
+    }
+}
+
+#[test]
+fn metadata_and_subresources_come_out_the_same() {
+    let mut oven = object::<Oven>(json!({"room": "yard", "label": "a", "burners": 1}));
+    oven["status"] = json!({"burners": 2});
+    holds_on_mutants::<Oven>(&oven);
+
+    let mut global = object::<Global>(json!({}));
+    holds_on_mutants::<Global>(&global);
+    global["metadata"]["namespace"] = "n".into();
+    assert_eq!(Global::admit_json(&global.to_string()).unwrap().metadata.namespace, None);
+}
+
+#[test]
+fn rules_files_and_settings_come_out_the_same() {
+    let spec = json!({"room": "yard", "label": "a", "trays": [{"name": "a", "level": 1}, {"name": "b"}]});
+    holds_on_mutants::<Oven>(&object::<Oven>(spec.clone()));
+    holds_on_mutants::<TailoredOven>(&object::<Oven>(spec));
+
+    for heat in [json!({"low": 1}), json!({"low": 300}), json!({"low": 1, "odd": 2})] {
+        let oven = object::<Oven>(json!({"heat": heat}));
+        assert_eq!(TailoredOven::admit_json(&oven.to_string()), TailoredOven::admit(oven));
+    }
+}
+
+#[test]
+fn text_that_is_no_one_document_is_a_bad_request() {
+    let text = object::<Oven>(json!({"room": "yard", "label": "a", "burners": 1})).to_string();
+    for (text, cause) in [
+        (text.replace(r#""burners":1"#, r#""burners":1,"burners":1"#), "`burners` appears twice"),
+        (text.replace(r#""note":"""#, r#""note":"","z":"","\u006eote":"""#), "`note` appears twice"),
+        (format!("{text} {{}}"), "trailing characters"),
+        ("[".repeat(100_000), "recursion limit"),
+    ] {
+        let report = Oven::admit_json(&text).unwrap_err();
+        assert_eq!(report.errors[0].reason, Reason::BadRequest);
+        assert!(report.to_string().contains(cause), "{report}");
+    }
+}
+
+#[test]
+fn a_list_is_no_struct() {
+    let oven = object::<Oven>(json!({"room": "yard", "label": "a", "trays": [[1, "a"]]}));
+    let report = Oven::admit_json(&oven.to_string()).unwrap_err();
+    assert_eq!((report.errors[0].field.as_str(), report.errors[0].reason), ("spec.trays[0]", Reason::TypeInvalid));
+}
+
+#[test]
+fn validating_a_valid_value_allocates_nothing() {
+    let spec = json!({"room": "yard", "label": "a", "pin": "1234", "trays": [{"name": "a", "level": 1}]});
+    let oven = Oven::admit(object::<Oven>(spec)).unwrap();
+    // The first runs compile patterns, and fill their caches.
+    oven.validate().unwrap();
+    assert_eq!(allocation_counter::measure(|| oven.validate().unwrap()).count_total, 0);
+}
