@@ -1,6 +1,5 @@
 //! `keelgen diff`.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use keelgen_drift::report::{self, Style};
@@ -8,6 +7,7 @@ use keelgen_drift::{Request, Sides};
 
 use crate::generate::find_config;
 use crate::input::VariableArguments;
+use crate::progress;
 use crate::terminal::{self, Exit, Stop};
 
 const EXAMPLES: &str = "\
@@ -136,8 +136,9 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
             Some(arguments.variables.reader()?.sources(&arguments.documents).collect::<Result<_, _>>()?);
     }
 
+    progress::doing("comparing");
     let report = keelgen_drift::diff(&request)?;
-    let coloured = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    let coloured = terminal::takes_colour(&std::io::stdout());
     let style =
         Style { format: arguments.format.into(), fail_on: arguments.fail_on.into(), unfolded: arguments.all, coloured };
     terminal::show(&report.warnings);

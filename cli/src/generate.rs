@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use keelgen_emit::{Config, Crate, Diagnostic, Mode};
 
+use crate::progress;
 use crate::terminal::{self, Exit, Stop};
 
 const EXAMPLES: &str = "\
@@ -58,6 +59,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
         None => Config::read(&config.map_or_else(find_config, Ok)?)?.crates,
     };
     let command = command_without_check();
+    progress::doing(if check { "checking" } else { "generating" });
     let run = keelgen_emit::run(&crates, if check { Mode::Check { command: &command } } else { Mode::Write })?;
     terminal::show(&run.diagnostics);
     run.summaries.iter().for_each(terminal::say);

@@ -42,6 +42,11 @@ impl VariableArguments {
 pub(crate) struct Reader(Option<Variables>);
 
 impl Reader {
+    /// The variables, unless placeholders are to be left alone.
+    pub fn variables(&self) -> Option<&Variables> {
+        self.0.as_ref()
+    }
+
     /// Each file that `paths` stand for, one at a time.
     pub fn sources<'a>(&'a self, paths: &'a [PathBuf]) -> impl Iterator<Item = Result<Arc<Source>, Diagnostic>> {
         let files = |path: &PathBuf| {

@@ -6,12 +6,15 @@ mod explain;
 mod generate;
 mod input;
 mod kubeconfig;
+mod progress;
 mod render;
 mod terminal;
 mod token;
 mod validate;
 
 use std::process::ExitCode;
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::time::Instant;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use terminal::{Exit, Stop};
@@ -27,7 +30,29 @@ struct Cli {
     command: Command,
 }
 
-const AFTER_HELP: &str = "Exit status: 0 fine, 1 the input was judged and found wanting, 2 it could not be judged.";
+const AFTER_HELP: &str = "\
+Examples:
+  keelgen generate crds/ --out my-apis
+  keelgen validate manifests/ --schema crds/
+  keelgen render cluster.yaml --all --out boot/
+  keelgen diff --base origin/main
+
+Exit status: 0 fine, 1 the input was judged and found wanting, 2 it could not be judged.";
+
+const TOKEN_EXAMPLES: &str = "\
+Examples:
+  keelgen token --secrets boot/secrets.yaml | kubectl apply -f -
+  keelgen token --secrets boot/secrets.yaml --role worker --ttl 2h";
+
+const KUBECONFIG_EXAMPLES: &str = "\
+Examples:
+  keelgen kubeconfig --secrets boot/secrets.yaml > admin.conf
+  keelgen kubeconfig --secrets boot/secrets.yaml --endpoint 192.0.2.10:6443 --ttl 8h";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(keelgen completions bash)
+  keelgen completions fish > ~/.config/fish/completions/keelgen.fish";
 
 #[derive(Subcommand)]
 enum Command {
@@ -38,14 +63,17 @@ enum Command {
     /// Render the data that nodes boot from
     Render(Box<render::Arguments>),
     /// Make and keep a new join token, and print the Secret to apply to the running cluster
+    #[command(after_help = TOKEN_EXAMPLES)]
     Token(token::Arguments),
     /// Print an administrator's kubeconfig, signed with the cluster's CA
+    #[command(after_help = KUBECONFIG_EXAMPLES)]
     Kubeconfig(kubeconfig::Arguments),
     /// Say whom a change to CRDs, JSON Schemas or .proto files would hurt
     Diff(diff::Arguments),
     /// Describe a kind, one of its fields, or a class of change
     Explain(explain::Arguments),
     /// Print a shell's completions
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -55,12 +83,21 @@ enum Command {
 /// Runs the command that the process's arguments name.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    let exit = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(command)) {
-        Ok(thread) => thread.join().unwrap_or(Ok(Exit::NotJudged)),
-        Err(error) => Err(Stop::error(format!("can't start a thread: {error}"))),
-    };
-    ExitCode::from(exit.unwrap_or_else(Stop::report) as u8)
+    let exit = run_with_progress(Cli::parse().command).unwrap_or_else(Stop::report);
+    drop(progress::pause());
+    ExitCode::from(exit as u8)
+}
+
+fn run_with_progress(command: Command) -> Result<Exit, Stop> {
+    let (start, (sender, result)) = (Instant::now(), sync_channel(1));
+    let spawned = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || _ = sender.send(run(command)));
+    spawned.map_err(|error| Stop::error(format!("can't start a thread: {error}")))?;
+    loop {
+        match result.recv_timeout(progress::INTERVAL) {
+            Err(RecvTimeoutError::Timeout) => progress::tick(start.elapsed(), terminal::is_smart(&std::io::stderr())),
+            ended => return ended.unwrap_or(Ok(Exit::NotJudged)),
+        }
+    }
 }
 
 fn run(command: Command) -> Result<Exit, Stop> {

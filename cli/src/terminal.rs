@@ -1,12 +1,17 @@
 //! Results go to standard output, and everything else to standard error.
 
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::LazyLock;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use keelgen_support::document::{Diagnostic, Location, Severity};
+use keelgen_support::document::{Diagnostic, Location, Severity, printable};
 
-/// A line longer than this is minified JSON, and no help to a reader.
-const LONGEST_EXCERPT: usize = 400;
+use crate::progress;
+
+/// A longer line of a message quotes some huge name, and loses its middle.
+const LONGEST_LINE: usize = 2000;
+
+static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| takes_colour(&std::io::stderr()));
 
 /// How a command ended.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,7 +55,7 @@ impl From<keelgen_emit::Failure> for Stop {
 
 /// Writes a result. A reader that has seen enough and closed the pipe changes no verdict.
 pub(crate) fn print(result: impl AsRef<[u8]>) -> Result<(), Stop> {
-    let mut out = std::io::stdout().lock();
+    let (_paused, mut out) = (progress::pause(), std::io::stdout().lock());
     match out.write_all(result.as_ref()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Stop::error(format!("can't write the result: {error}")))
@@ -59,35 +64,74 @@ pub(crate) fn print(result: impl AsRef<[u8]>) -> Result<(), Stop> {
     }
 }
 
-/// Writes a line of progress or a summary.
-pub(crate) fn say(line: impl AsRef<str>) {
-    // With standard error gone, there is nobody to tell.
-    _ = writeln!(std::io::stderr(), "{}", line.as_ref());
+/// Writes a summary, or a step that is done.
+pub(crate) fn say(text: impl AsRef<str>) {
+    tell(&(lines(text.as_ref()) + "\n"));
 }
 
-/// Writes diagnostics, each with its line of the file unless that is secret.
+/// Writes diagnostics.
 pub(crate) fn show<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-    let is_coloured = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-    let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
-    for diagnostic in diagnostics {
-        let level = match diagnostic.severity {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Note => Level::NOTE,
-        };
-        let group = Group::with_title(level.primary_title(&diagnostic.message));
-        let group = diagnostic.location.iter().fold(group, |group, place| with_place(group, place, diagnostic.secret));
-        let group = group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(help)));
-        say(renderer.render(&[group]) + if diagnostic.location.is_some() { "\n" } else { "" });
-    }
+    diagnostics.into_iter().for_each(|diagnostic| tell(&rendered(diagnostic)));
 }
 
-fn with_place<'a>(group: Group<'a>, place: &'a Location, is_secret: bool) -> Group<'a> {
-    let line = place.line_text();
-    if is_secret || line.len() > LONGEST_EXCERPT {
-        return group.element(Origin::path(place.file()).line(place.line).char_column(place.column));
+/// Writes text that is fit for a terminal already.
+pub(crate) fn tell(text: &str) {
+    let _paused = progress::pause();
+    // With standard error gone, there is nobody to tell.
+    _ = std::io::stderr().write_all(text.as_bytes());
+}
+
+/// A diagnostic as a person reads it, with its line of the file unless that is secret.
+pub(crate) fn rendered(diagnostic: &Diagnostic) -> String {
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    // In a message about a place, a line break comes from the input, and could pass for the start of another message.
+    let place = diagnostic.location.as_ref();
+    let clean = if place.is_some() { one_line } else { lines };
+    let title = Group::with_title(level.primary_title(clean(&diagnostic.message)));
+    let group = place.into_iter().fold(title, |group, place| with_place(group, place, diagnostic.secret));
+    let group = group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(clean(help))));
+    let text = if *HAS_COLOUR { Renderer::styled() } else { Renderer::plain() }.render(&[group]) + "\n";
+    place.and_then(|place| with_column(&text, place.column)).unwrap_or(text)
+}
+
+fn with_place<'a>(group: Group<'a>, place: &Location, is_secret: bool) -> Group<'a> {
+    if is_secret {
+        return group.element(Origin::path(one_line(place.file())).line(place.line).char_column(place.column));
     }
-    let offset = |characters: usize| line.char_indices().nth(characters).map_or(line.len(), |(offset, _)| offset);
-    let marked = AnnotationKind::Primary.span(offset(place.column - 1)..offset(place.column - 1 + place.width));
-    group.element(Snippet::source(line).line_start(place.line).path(place.file()).annotation(marked))
+    let (line, marked) = place.excerpt();
+    let snippet = Snippet::source(line).line_start(place.line).path(one_line(place.file()));
+    group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+}
+
+/// The renderer ends its second line with the column in the excerpt, which may have been shortened.
+fn with_column(text: &str, column: usize) -> Option<String> {
+    let (title, rest) = text.split_once('\n')?;
+    let (place, rest) = rest.split_once('\n')?;
+    Some(format!("{title}\n{}:{column}\n{rest}\n", place.rsplit_once(':')?.0))
+}
+
+/// Text from the input, with no control characters and not too long.
+pub(crate) fn one_line(text: &str) -> String {
+    if text.len() <= LONGEST_LINE {
+        return printable(text);
+    }
+    let (head, tail) = (LONGEST_LINE / 4, text.len() - LONGEST_LINE / 4);
+    printable(&format!("{}…{}", &text[..text.floor_char_boundary(head)], &text[text.ceil_char_boundary(tail)..]))
+}
+
+fn lines(text: &str) -> String {
+    text.split('\n').map(one_line).collect::<Vec<_>>().join("\n")
+}
+
+/// Whether a stream goes to a terminal that understands escape sequences.
+pub(crate) fn is_smart(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+}
+
+pub(crate) fn takes_colour(stream: &impl IsTerminal) -> bool {
+    is_smart(stream) && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
 }

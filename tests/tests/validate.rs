@@ -52,7 +52,7 @@ error: spec.template.spec.files[0].permissions: must be a string, but is the num
 error: spec.template.spec.files[1].path: is required
   --> workers.yaml:12:11
    |
-12 |         - content: no path
+12 |         - content: …
    |           ^
 
 ";

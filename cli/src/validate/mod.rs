@@ -3,20 +3,16 @@
 mod printer;
 
 use std::path::PathBuf;
-use std::sync::mpsc::{SyncSender, sync_channel};
 
 use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::Options;
-use keelgen_support::catalog::{Catalog, Judge, Unreadable};
-use keelgen_support::document::{Diagnostic, Document};
-use printer::{Format, Printer};
+use keelgen_support::catalog::{Catalog, Judge};
+use keelgen_support::document::Diagnostic;
+use printer::{Batch, Format, Printer};
 
 use crate::built_in;
 use crate::input::{Reader, UnknownFieldsFlag, VariableArguments};
 use crate::terminal::{self, Exit, Stop};
-
-/// How many documents the reading thread may be ahead.
-const READ_AHEAD: usize = 256;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,13 +59,6 @@ pub(crate) struct Arguments {
     variables: VariableArguments,
 }
 
-/// What the reading thread has found.
-enum Found {
-    Document(Document),
-    Malformed(Unreadable),
-    Missing(Diagnostic),
-}
-
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let (model, reader) = (load(arguments)?, arguments.variables.reader()?);
     terminal::show(&model.warnings);
@@ -78,22 +67,25 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     catalog.add(built_in::judges().into_iter().filter(|judge| judge.kind().is_some()).collect());
     catalog
         .add(message_judge(&model, arguments.message.as_deref())?.into_iter().chain([built_in::messages()]).collect());
-    for source in reader.sources(&arguments.old) {
-        source?.documents().try_for_each(|old| old.map(|old| catalog.store(old)))?;
-    }
+    store(&mut catalog, &reader, &arguments.old)?;
 
     let options = Options::default().unknown_fields(arguments.unknown_fields.into()).schema_only(arguments.schema_only);
-    let mut printer = Printer::new(arguments.format, arguments.print);
-    std::thread::scope(|scope| {
-        let (sender, receiver) = sync_channel(READ_AHEAD);
-        scope.spawn(|| read(&reader, &arguments.files, sender));
-        receiver.into_iter().try_for_each(|found| match found {
-            Found::Document(document) => printer.outcome(&catalog.judge(document, &options)),
-            Found::Malformed(unreadable) => printer.unreadable(&unreadable),
-            Found::Missing(error) => printer.not_judged(error),
-        })
-    })?;
+    let mut printer = Printer::start(arguments.format)?;
+    let note = |batch: &mut Batch, found| batch.note(found, arguments.format, arguments.print);
+    catalog.judge_files(&arguments.files, reader.variables(), &options, note, |batch| printer.print(batch))?;
     printer.finish()
+}
+
+/// Gives the catalog the stored objects.
+fn store(catalog: &mut Catalog<'_>, reader: &Reader, paths: &[PathBuf]) -> Result<(), Vec<Diagnostic>> {
+    let mut errors = Vec::new();
+    for source in reader.sources(paths) {
+        match source {
+            Ok(source) => errors.extend(source.documents().filter_map(|old| old.map(|old| catalog.store(old)).err())),
+            Err(error) => errors.push(error),
+        }
+    }
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
 fn load(arguments: &Arguments) -> Result<Model, Stop> {
@@ -111,16 +103,4 @@ fn message_judge<'a>(model: &'a Model, wanted: Option<&str>) -> Result<Option<Bo
     };
     let (wanted, protos) = (wanted.map(find).transpose()?, model.protos.as_ref());
     Ok(protos.map(|protos| keelgen_admit::message_judge(protos, &wanted.unwrap_or_else(|| protos.documents()))))
-}
-
-/// Stops early only if nobody listens any more.
-fn read(reader: &Reader, paths: &[PathBuf], sender: SyncSender<Found>) -> Option<()> {
-    for source in reader.sources(paths) {
-        match source {
-            Ok(source) => Unreadable::among(&source)
-                .try_for_each(|it| sender.send(it.map_or_else(Found::Malformed, Found::Document)).ok())?,
-            Err(error) => sender.send(Found::Missing(error)).ok()?,
-        }
-    }
-    Some(())
 }

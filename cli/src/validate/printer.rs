@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use keelgen_drift::report::annotations::{self, Rule};
-use keelgen_support::catalog::{Outcome, Status, Unreadable};
-use keelgen_support::document::Diagnostic;
+use keelgen_support::catalog::{Found, Outcome, Status};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity};
 
+use crate::progress;
 use crate::terminal::{self, Exit, Stop};
 
-/// Results are written in pieces of about this size.
-const BUFFER_BYTES: usize = 32 << 10;
 const KINDS_NAMED: usize = 8;
+const RULE: Rule = Rule { id: "admission", description: "The API server would object to this." };
 
 /// The values of `--format`.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -26,95 +26,128 @@ pub(super) enum Format {
     Sarif,
 }
 
+/// What is to be said about some documents. The thread that judges them writes it.
 #[derive(Default)]
-pub(super) struct Printer {
-    format: Format,
-    with_objects: bool,
-    buffer: String,
-    /// What the SARIF log will hold.
-    findings: Vec<Diagnostic>,
+pub(super) struct Batch {
+    results: String,
+    messages: String,
+    tally: Tally,
+}
+
+#[derive(Default)]
+struct Tally {
     valid: usize,
     invalid: usize,
     skipped: usize,
+    /// The first few in the alphabet.
     skipped_kinds: BTreeSet<String>,
     is_incomplete: bool,
 }
 
-impl Printer {
-    pub fn new(format: Format, with_objects: bool) -> Self {
-        Self { format, with_objects, ..Self::default() }
+impl Batch {
+    pub fn note(&mut self, found: Found, format: Format, with_objects: bool) {
+        match found {
+            Found::Outcome(outcome) => self.outcome(&outcome, format, with_objects),
+            Found::Unreadable(unreadable) => {
+                self.tally.invalid += 1;
+                match format {
+                    Format::Json => self.results.extend([&unreadable.to_json_line(), "\n"]),
+                    _ => self.report(&[unreadable.error], format),
+                }
+            }
+            Found::Missing(error) => self.not_judged(error, format),
+        }
     }
 
-    pub fn outcome(&mut self, outcome: &Outcome) -> Result<(), Stop> {
+    fn outcome(&mut self, outcome: &Outcome, format: Format, with_objects: bool) {
         match outcome.status() {
-            Status::Valid => self.valid += 1,
-            Status::Invalid => self.invalid += 1,
+            Status::Valid => self.tally.valid += 1,
+            Status::Invalid => self.tally.invalid += 1,
             Status::Skipped => {
-                self.skipped += 1;
-                self.skipped_kinds.extend(Some(outcome.kind.clone()).filter(|kind| !kind.is_empty()));
+                self.tally.skipped += 1;
+                self.tally.skipped_kinds.insert(outcome.kind.clone());
             }
         }
-        if self.format == Format::Json {
-            return self.write(&(outcome.to_json_line(self.with_objects) + "\n"));
+        if format == Format::Json {
+            return self.results.extend([&outcome.to_json_line(with_objects), "\n"]);
         }
-        self.report(outcome.diagnostics())?;
-        match outcome.verdict.as_ref().and_then(|verdict| verdict.value.as_ref()) {
-            Some(object) if self.with_objects && self.format == Format::Text => {
-                let yaml = serde_saphyr::to_string(object)
-                    .map_err(|error| Stop::error(format!("can't write YAML: {error}")))?;
-                self.write(&format!("---\n{yaml}"))
+        self.report(&outcome.diagnostics(), format);
+        let object = outcome.verdict.as_ref().and_then(|verdict| verdict.value.as_ref());
+        match object.filter(|_| with_objects && format == Format::Text).map(serde_saphyr::to_string) {
+            Some(Ok(yaml)) => self.results.extend(["---\n", &yaml]),
+            Some(Err(error)) => self.not_judged(Diagnostic::error(format!("can't write YAML: {error}")), format),
+            None => {}
+        }
+    }
+
+    /// The other files are still judged.
+    fn not_judged(&mut self, error: Diagnostic, format: Format) {
+        self.tally.is_incomplete = true;
+        self.report(&[error], format);
+    }
+
+    fn report(&mut self, diagnostics: &[Diagnostic], format: Format) {
+        for diagnostic in diagnostics {
+            match format {
+                Format::Text | Format::Json => self.messages += &terminal::rendered(diagnostic),
+                Format::Github => self.results += &annotations::github(diagnostic),
+                Format::Sarif if diagnostic.severity == Severity::Note => {}
+                Format::Sarif => self.results.extend([",", &annotations::sarif_result(RULE, diagnostic)]),
             }
-            _ => Ok(()),
         }
     }
+}
 
-    pub fn unreadable(&mut self, unreadable: &Unreadable) -> Result<(), Stop> {
-        self.invalid += 1;
-        match self.format {
-            Format::Json => self.write(&(unreadable.to_json_line() + "\n")),
-            _ => self.report(vec![unreadable.error.clone()]),
-        }
+/// Prints batches, and then the summary.
+pub(super) struct Printer {
+    /// What the results end with.
+    tail: String,
+    /// What only goes between results, and not before the first.
+    separator: &'static str,
+    tally: Tally,
+}
+
+impl Printer {
+    pub fn start(format: Format) -> Result<Self, Stop> {
+        let ((head, tail), separator) =
+            if format == Format::Sarif { (annotations::sarif_frame(&[RULE]), ",") } else { Default::default() };
+        terminal::print(head).map(|()| Self { tail, separator, tally: Tally::default() })
     }
 
-    /// Reports a file that could not be had. The others are still judged.
-    pub fn not_judged(&mut self, error: Diagnostic) -> Result<(), Stop> {
-        self.is_incomplete = true;
-        self.report(vec![error])
+    pub fn print(&mut self, batch: Batch) -> Result<(), Stop> {
+        let (Batch { results, messages, tally }, all) = (batch, &mut self.tally);
+        (all.valid, all.invalid, all.skipped) =
+            (all.valid + tally.valid, all.invalid + tally.invalid, all.skipped + tally.skipped);
+        all.is_incomplete |= tally.is_incomplete;
+        all.skipped_kinds.extend(tally.skipped_kinds);
+        while all.skipped_kinds.len() > KINDS_NAMED + 1 {
+            all.skipped_kinds.pop_last();
+        }
+        progress::doing(format!("validating: {} documents so far", all.valid + all.invalid + all.skipped));
+        terminal::tell(&messages);
+        let separator = if results.is_empty() { "" } else { std::mem::take(&mut self.separator) };
+        terminal::print(results.strip_prefix(separator).unwrap_or(&results))
     }
 
-    pub fn finish(mut self) -> Result<Exit, Stop> {
-        if self.format == Format::Sarif {
-            let rule = Rule { id: "admission", description: "The API server would object to this." };
-            let results = self.findings.iter().filter(|it| it.severity != keelgen_support::document::Severity::Note);
-            self.buffer = annotations::sarif(results.map(|diagnostic| (rule, diagnostic)));
-        }
-        terminal::print(&self.buffer)?;
-        let mut kinds: Vec<_> =
-            self.skipped_kinds.iter().take(KINDS_NAMED).map(|kind| kind.escape_debug().to_string()).collect();
-        kinds.extend((self.skipped_kinds.len() > KINDS_NAMED).then(|| "others".to_owned()));
+    pub fn finish(self) -> Result<Exit, Stop> {
+        terminal::print(self.tail)?;
+        let Tally { valid, invalid, skipped, skipped_kinds, is_incomplete } = self.tally;
+        let name =
+            |kind: &String| if kind.is_empty() { "what has no `kind`".to_owned() } else { terminal::one_line(kind) };
+        let mut kinds: Vec<_> = skipped_kinds.iter().take(KINDS_NAMED).map(name).collect();
+        kinds.extend((skipped_kinds.len() > KINDS_NAMED).then(|| "others".to_owned()));
         let why = if kinds.is_empty() { String::new() } else { format!(" (no schema for {})", kinds.join(", ")) };
-        terminal::say(format!("{} valid, {} invalid, {} skipped{why}", self.valid, self.invalid, self.skipped));
-        match (self.is_incomplete, self.valid, self.invalid) {
+        terminal::say(format!("{valid} valid, {invalid} invalid, {skipped} skipped{why}"));
+        let nothing_checked = |help: &str| Err(Diagnostic::error("nothing was checked").help(help).into());
+        match (is_incomplete, valid, invalid, skipped) {
             (true, ..) => Ok(Exit::NotJudged),
-            (_, 0, 0) => {
-                Err(Diagnostic::error("nothing was checked").help("give the documents' CRDs with --schema").into())
-            }
-            (_, _, 0) => Ok(Exit::Fine),
+            (_, 0, 0, 0) => nothing_checked(&format!(
+                "there is no document; in a folder, the files that end in .{} are read",
+                DOCUMENT_EXTENSIONS.join(", .")
+            )),
+            (_, 0, 0, _) => nothing_checked("give the documents' CRDs with --schema"),
+            (_, _, 0, _) => Ok(Exit::Fine),
             _ => Ok(Exit::FoundWanting),
         }
-    }
-
-    fn report(&mut self, diagnostics: Vec<Diagnostic>) -> Result<(), Stop> {
-        match self.format {
-            Format::Text | Format::Json => terminal::show(&diagnostics),
-            Format::Github => self.write(&diagnostics.iter().map(annotations::github).collect::<String>())?,
-            Format::Sarif => self.findings.extend(diagnostics),
-        }
-        Ok(())
-    }
-
-    fn write(&mut self, text: &str) -> Result<(), Stop> {
-        self.buffer.push_str(text);
-        if self.buffer.len() < BUFFER_BYTES { Ok(()) } else { terminal::print(std::mem::take(&mut self.buffer)) }
     }
 }

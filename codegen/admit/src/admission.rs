@@ -101,4 +101,8 @@ impl Judge for Loaded<'_> {
     fn declares(&self, path: &Path) -> bool {
         self.0.root().descend(path).is_some()
     }
+
+    fn secret_fields(&self, each: &mut dyn FnMut(&[Hop<'_>])) {
+        self.secrets(each);
+    }
 }

@@ -38,7 +38,9 @@ impl Place {
         let (mut place, mut steps) = (self, Vec::new());
         loop {
             match place.0.as_deref()? {
-                Link::Document(origin) => return Some(origin.locate(&Path(steps.into_iter().rev().collect()))),
+                Link::Document(origin) => {
+                    return Some(origin.locate(&Path(steps.into_iter().rev().collect())).withholding_nothing());
+                }
                 Link::Below(parent, step) => {
                     steps.push(step.clone());
                     place = parent;

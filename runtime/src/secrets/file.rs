@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use keelgen_support::document::Source;
+
 use super::{Entropy, Secrets};
 
 /// Why a secrets file could not be used.
@@ -70,10 +72,12 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn read(path: &Path) -> io::Result<String> {
-    match fs::read_to_string(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
-        other => other,
+    if !path.try_exists()? {
+        return Ok(String::new());
     }
+    // Here `-` is a file like any other.
+    let source = Source::read(&if path == Path::new("-") { Path::new(".").join(path) } else { path.to_owned() });
+    source.map(|source| source.text().to_owned()).map_err(|error| io::Error::other(error.message))
 }
 
 /// Makes the folder of `path`, and follows links so that they are not replaced.

@@ -1,6 +1,7 @@
 //! Picks the schema for each document of a batch, and judges it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -8,7 +9,7 @@ use super::{Judge, Judges, Outcome};
 use crate::admission::{Options, Verdict};
 use crate::document::Document;
 use crate::kind::{KindInfo, split_api_version};
-use crate::path::Path;
+use crate::path::{Hop, Path};
 use crate::report::{Problem, Reason, Report};
 use crate::suggest::closest;
 
@@ -16,6 +17,11 @@ use crate::suggest::closest;
 #[derive(Default)]
 pub struct Catalog<'a> {
     judges: Judges<'a>,
+    /// The positions of the judges: by their kind's name, by its group, and of those that have no kind.
+    by_name: HashMap<String, Vec<usize>>,
+    by_group: HashMap<String, Vec<usize>>,
+    kindless: Vec<usize>,
+    secret_names: OnceLock<Vec<String>>,
     stored: HashMap<Identity, Value>,
 }
 
@@ -25,7 +31,18 @@ type Identity = [String; 4];
 impl<'a> Catalog<'a> {
     /// Adds schemas. Of two for one kind the first is used, and one that names no kind takes every other document.
     pub fn add(&mut self, judges: Judges<'a>) {
-        self.judges.extend(judges);
+        for judge in judges {
+            let position = self.judges.len();
+            match judge.kind() {
+                Some(kind) => {
+                    self.by_name.entry(kind.kind.to_owned()).or_default().push(position);
+                    self.by_group.entry(kind.group().to_owned()).or_default().push(position);
+                }
+                None => self.kindless.push(position),
+            }
+            self.judges.push(judge);
+        }
+        self.secret_names.take();
     }
 
     /// Remembers a stored object, so that a document of the same identity is judged as its update.
@@ -45,6 +62,7 @@ impl<'a> Catalog<'a> {
                 }
                 let mut verdict = judge.admit(document.value.take(), &options);
                 self.name_other_versions(judge, &mut verdict.report);
+                self.hide_stray_secrets(&mut verdict.report);
                 Some(verdict)
             }
             None => {
@@ -55,15 +73,38 @@ impl<'a> Catalog<'a> {
         outcome
     }
 
-    fn kinds(&self) -> impl Iterator<Item = (KindInfo<'_>, &(dyn Judge + 'a))> {
-        self.judges.iter().filter_map(|judge| Some((judge.kind()?, &**judge)))
+    fn kinds(&self, positions: Option<&Vec<usize>>) -> impl Iterator<Item = (KindInfo<'_>, &(dyn Judge + 'a))> {
+        let judges = positions.into_iter().flatten().map(|&position| &*self.judges[position]);
+        judges.filter_map(|judge| Some((judge.kind()?, judge)))
     }
 
     fn find(&self, document: &Document) -> Option<&(dyn Judge + 'a)> {
-        let (api_version, name) = (document.api_version(), document.kind());
-        let takes = |kind: KindInfo<'_>| kind.kind == name && kind.api_version == api_version;
-        let mut judges = self.judges.iter().map(|judge| &**judge);
-        judges.find(|judge| judge.kind().map_or_else(|| judge.takes_as(&document.value).is_some(), takes))
+        let is_own =
+            |&at: &usize| self.judges[at].kind().is_some_and(|kind| kind.api_version == document.api_version());
+        let own = self.by_name.get(document.kind()).into_iter().flatten().copied().find(is_own);
+        let mut earlier = self.kindless.iter().copied().take_while(|&at| own.is_none_or(|own| at < own));
+        let position = earlier.find(|&at| self.judges[at].takes_as(&document.value).is_some()).or(own)?;
+        Some(&*self.judges[position])
+    }
+
+    /// The names of the fields that are secret in any of the schemas.
+    pub(super) fn secret_names(&self) -> &[String] {
+        self.secret_names.get_or_init(|| {
+            let mut names = BTreeSet::new();
+            let name = |hop: &Hop<'_>| if let Hop::Field(name) = *hop { Some(name.to_owned()) } else { None };
+            for judge in &self.judges {
+                judge.secret_fields(&mut |hops| names.extend(hops.iter().rev().find_map(name)));
+            }
+            names.into_iter().collect()
+        })
+    }
+
+    /// A secret is still one if its key is misspelt, or indented wrongly.
+    fn hide_stray_secrets(&self, report: &mut Report) {
+        for problem in unknown_fields(report) {
+            let key = problem.path.0.last().and_then(|step| step.name()).unwrap_or_default();
+            problem.secret |= closest(key, self.secret_names().iter().map(String::as_str)).is_some();
+        }
     }
 
     /// Why a document with no schema is still wrong, if it was meant to be of a known kind.
@@ -71,16 +112,19 @@ impl<'a> Catalog<'a> {
         let (api_version, name) = (document.api_version(), document.kind());
         let group = split_api_version(api_version).0;
         let problem = |field, message| Some(Problem::new(Path::default().field(field), Reason::NotSupported, message));
-        let namesakes = || self.kinds().map(|(kind, _)| kind).filter(|kind| kind.kind == name);
+        let is_known = |item: &Value| item["kind"].as_str().is_some_and(|kind| self.by_name.contains_key(kind));
+        if document.value.as_array().is_some_and(|items| items.iter().any(is_known)) {
+            let message = "kubectl reads no bare list of objects; make them the `items` of a `kind: List`";
+            return Some(Problem::new(Path::default(), Reason::BadRequest, message));
+        }
+        let namesakes = || self.kinds(self.by_name.get(name)).map(|(kind, _)| kind);
         let is_meant = |kind: &KindInfo<'_>| {
             // Another project may have a kind of the same name, but hardly in a group one slip away.
             strsim::osa_distance(kind.group(), group) <= 2 || api_version.is_empty() || api_version == kind.group()
         };
         // Or it is filed under the wrong group of its own project.
         let parent = |group: &str| group.split_once('.').map(|(_, parent)| parent.to_owned());
-        let is_own = |kind: &KindInfo<'_>| {
-            parent(kind.group()) == parent(group) && self.kinds().any(|(it, _)| it.group() == group)
-        };
+        let is_own = |kind: &KindInfo<'_>| parent(kind.group()) == parent(group) && self.by_group.contains_key(group);
         let mut versions: Vec<_> =
             namesakes().filter(|it| is_meant(it) || is_own(it)).map(|it| it.api_version).collect();
         versions.sort_unstable();
@@ -90,7 +134,7 @@ impl<'a> Catalog<'a> {
                 if api_version.is_empty() { "is missing".to_owned() } else { format!("`{api_version}` is not known") };
             return problem("apiVersion", format!("{given} for {name}, which has {}", versions.join(", ")));
         }
-        let siblings = || self.kinds().filter(|(kind, _)| kind.group() == group).map(|(kind, _)| kind.kind);
+        let siblings = || self.kinds(self.by_group.get(group)).map(|(kind, _)| kind.kind);
         if name.is_empty() && siblings().next().is_some() {
             return problem("kind", "is missing".to_owned());
         }
@@ -106,19 +150,21 @@ impl<'a> Catalog<'a> {
     /// Says of each unknown field which other versions of the kind have it.
     fn name_other_versions(&self, judge: &dyn Judge, report: &mut Report) {
         let Some(own) = judge.kind() else { return };
-        let problems = report.errors.iter_mut().chain(&mut report.warnings);
-        for problem in problems.filter(|problem| problem.reason == Reason::UnknownField) {
-            let is_sibling = |kind: &KindInfo<'_>| {
-                kind.kind == own.kind && kind.group() == own.group() && kind.version() != own.version()
-            };
-            let having = self.kinds().filter(|(kind, judge)| is_sibling(kind) && judge.declares(&problem.path));
-            let versions: std::collections::BTreeSet<_> = having.map(|(kind, _)| kind.version()).collect();
+        for problem in unknown_fields(report) {
+            let is_sibling = |kind: &KindInfo<'_>| kind.group() == own.group() && kind.version() != own.version();
+            let namesakes = self.kinds(self.by_name.get(own.kind));
+            let having = namesakes.filter(|(kind, judge)| is_sibling(kind) && judge.declares(&problem.path));
+            let versions: BTreeSet<_> = having.map(|(kind, _)| kind.version()).collect();
             if !versions.is_empty() {
                 let versions = versions.into_iter().collect::<Vec<_>>().join(" and ");
                 problem.message = format!("unknown field in {}; it is a field of {versions}", own.version());
             }
         }
     }
+}
+
+fn unknown_fields(report: &mut Report) -> impl Iterator<Item = &mut Problem> {
+    report.errors.iter_mut().chain(&mut report.warnings).filter(|problem| problem.reason == Reason::UnknownField)
 }
 
 fn identity(document: &Document) -> Identity {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::admission::{Options, Verdict};
 use crate::kind::KindInfo;
-use crate::path::Path;
+use crate::path::{Hop, Path};
 use crate::structure::Structure;
 use crate::{Admit, json};
 
@@ -22,6 +22,8 @@ pub trait Judge: Sync {
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value>;
     /// Whether the schema has a field at `path`.
     fn declares(&self, path: &Path) -> bool;
+    /// Calls `each` with the fields that rules files mark as secret.
+    fn secret_fields(&self, _each: &mut dyn FnMut(&[Hop<'_>])) {}
 }
 
 /// Several schemas.
@@ -49,5 +51,9 @@ impl<T: Admit> Judge for Generated<T> {
 
     fn declares(&self, path: &Path) -> bool {
         T::SHAPE.descend(path).is_some()
+    }
+
+    fn secret_fields(&self, each: &mut dyn FnMut(&[Hop<'_>])) {
+        T::SECRETS.iter().for_each(|secret| each(secret));
     }
 }

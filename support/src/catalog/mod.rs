@@ -6,7 +6,11 @@ mod judge;
 #[cfg(feature = "documents")]
 mod outcome;
 #[cfg(feature = "documents")]
+mod parallel;
+#[cfg(feature = "documents")]
 mod standalone;
+#[cfg(feature = "documents")]
+mod stream;
 
 pub use judge::{Judge, Judges, typed};
 #[cfg(feature = "documents")]
@@ -14,4 +18,5 @@ pub use {
     batch::Catalog,
     outcome::{Outcome, Status, Unreadable},
     standalone::main,
+    stream::Found,
 };

@@ -1,13 +1,12 @@
 //! What became of one document.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::admission::Verdict;
-use crate::document::{Diagnostic, Document, Origin, Severity, Source};
+use crate::document::{Diagnostic, Document, Origin, Severity};
 use crate::report::{Problem, Reason};
 
 /// Whether a document passed.
@@ -110,21 +109,16 @@ impl Outcome {
     }
 }
 
-/// The rest of a file, from a document that is no YAML and no JSON. That is a fault of the input, like any other.
+/// A document that is no YAML and no JSON. That is a fault of the input, like any other.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Unreadable {
     /// What is wrong, and where.
     pub error: Diagnostic,
-    index: usize,
+    pub(super) index: usize,
 }
 
 impl Unreadable {
-    /// The documents of a file, of which the last may be unreadable.
-    pub fn among(source: &Arc<Source>) -> impl Iterator<Item = Result<Document, Self>> {
-        source.documents().enumerate().map(|(index, document)| document.map_err(|error| Self { error, index }))
-    }
-
     /// The line that `keelgen validate --format json` prints.
     pub fn to_json_line(&self) -> String {
         let (file, line, column) =

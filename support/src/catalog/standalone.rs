@@ -1,11 +1,10 @@
 //! The `validate` binary of a generated crate.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use super::{Catalog, Judges, Status, Unreadable};
+use super::{Catalog, Found, Judges, Status};
 use crate::admission::Options;
 use crate::document::{DOCUMENT_EXTENSIONS, Diagnostic, Source, find_files};
 
@@ -34,33 +33,35 @@ fn run(judges: Judges<'_>) -> Result<ExitCode, Diagnostic> {
                 continue;
             }
         };
-        for source in sources(old.as_ref())? {
-            source.documents().try_for_each(|old| old.map(|old| catalog.store(old)))?;
+        for file in find_files(old.as_ref(), DOCUMENT_EXTENSIONS)? {
+            Source::read(&file)?.documents().try_for_each(|old| old.map(|old| catalog.store(old)))?;
         }
     }
     if files.is_empty() {
         return Err(Diagnostic::error(USAGE));
     }
 
-    let (mut out, mut any_judged, mut any_invalid) = (std::io::BufWriter::new(std::io::stdout()), false, false);
-    for path in files {
-        for document in sources(&path)?.iter().flat_map(Unreadable::among) {
-            let (status, line) = match document.map(|document| catalog.judge(document, &Options::default())) {
-                Ok(outcome) => (outcome.status(), outcome.to_json_line(true)),
-                Err(unreadable) => (Status::Invalid, unreadable.to_json_line()),
-            };
+    let (mut any_judged, mut any_invalid) = (false, false);
+    let note = |batch: &mut Vec<_>, found| {
+        batch.push(match found {
+            Found::Outcome(outcome) => Ok((outcome.status(), outcome.to_json_line(true))),
+            Found::Unreadable(unreadable) => Ok((Status::Invalid, unreadable.to_json_line())),
+            Found::Missing(error) => Err(error),
+        });
+    };
+    let mut out = std::io::BufWriter::new(std::io::stdout());
+    catalog.judge_files(&files, None, &Options::default(), note, |batch| {
+        batch.into_iter().try_for_each(|judged| {
+            let (status, line) = judged?;
             any_judged |= status != Status::Skipped;
             any_invalid |= status == Status::Invalid;
             // A closed pipe changes no verdict.
             _ = writeln!(out, "{line}");
-        }
-    }
+            Ok::<_, Diagnostic>(())
+        })
+    })?;
     match any_judged {
         true => Ok(ExitCode::from(u8::from(any_invalid))),
         false => Err(Diagnostic::error("nothing was checked: no document is of a kind that this crate has")),
     }
-}
-
-fn sources(path: &Path) -> Result<Vec<Arc<Source>>, Diagnostic> {
-    find_files(path, DOCUMENT_EXTENSIONS)?.iter().map(|file| Source::read(file)).collect()
 }

@@ -1,40 +1,9 @@
 //! A message about a place in a file.
 
 use std::fmt;
-use std::sync::Arc;
 
-use super::{Origin, Source};
+use super::{Location, Origin, hints};
 use crate::report::Problem;
-
-/// A place in a file.
-#[derive(Clone, Debug)]
-pub struct Location {
-    pub(super) source: Arc<Source>,
-    /// The line, from 1.
-    pub line: usize,
-    /// The column in characters, from 1.
-    pub column: usize,
-    /// How many characters of the line are meant.
-    pub width: usize,
-}
-
-impl Location {
-    /// The name of the file.
-    pub fn file(&self) -> &str {
-        self.source.name()
-    }
-
-    /// The text of the line.
-    pub fn line_text(&self) -> &str {
-        self.source.line(self.line)
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file(), self.line, self.column)
-    }
-}
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +53,9 @@ impl Diagnostic {
         if problem.is_rules_skipped() {
             return Self::new(Severity::Note, problem.explanation());
         }
-        Self { secret: problem.secret, ..Self::new(severity, problem.to_string()).at(origin.locate(&problem.path)) }
+        let place = origin.locate(&problem.path);
+        let help = hints::for_problem(problem, &place);
+        Self { secret: problem.secret, help, ..Self::new(severity, problem.to_string()).at(place) }
     }
 
     /// The same message at a place.
@@ -102,6 +73,12 @@ impl Diagnostic {
     /// Whether this is an error.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// Makes the line secret if it has one of these words, in either case.
+    pub(crate) fn hide_if_line_has(&mut self, words: &[impl AsRef<str>]) {
+        let line = self.location.as_ref().map(|place| place.line_text().to_ascii_lowercase()).unwrap_or_default();
+        self.secret |= words.iter().any(|word| line.contains(&word.as_ref().to_ascii_lowercase()));
     }
 }
 

@@ -1,32 +1,50 @@
-//! Reads JSON and JSON Lines, in which `1.0` stays apart from `1`.
+//! Reads JSON, in which `1.0` stays apart from `1`.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
-use super::{Diagnostic, Document, Origin, Source};
+use super::{Diagnostic, Document, Origin, Source, yaml};
 use crate::strict::Strict;
 
-/// Whether the text is meant as JSON. A YAML flow mapping starts with a brace too.
-pub(super) fn is_json(text: &str) -> bool {
-    let Some(rest) = text.trim_start().strip_prefix(['{', '[']) else { return false };
-    let is_well_formed = || serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().all(|it| it.is_ok());
-    is_well_formed() || (rest.trim_start().starts_with('"') && !super::yaml::is_well_formed(text))
+/// Where serde_json stops.
+const MAX_DEPTH: usize = 127;
+
+/// The values of a section, up to its first error, or `None` if it is not meant as JSON.
+pub(super) fn documents(source: &Arc<Source>, section: Range<usize>) -> Option<Vec<Result<Document, Diagnostic>>> {
+    let text = &source.text()[section.clone()];
+    let inside = text.trim_start().strip_prefix(['{', '['])?;
+    let (mut stream, mut documents) = (serde_json::Deserializer::from_str(text).into_iter::<Strict>(), Vec::new());
+    loop {
+        let start = section.end - text[stream.byte_offset()..].trim_start().len();
+        match stream.next() {
+            None => return Some(documents),
+            Some(Ok(Strict(value))) => {
+                let origin = Origin::new(source, start..section.start + stream.byte_offset());
+                documents.push(Ok(Document { value, origin }));
+            }
+            Some(Err(error)) => {
+                documents.push(Err(syntax_error(source, section, &error)));
+                // A YAML flow mapping starts with a brace too.
+                let is_well_formed =
+                    serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>().all(|it| it.is_ok());
+                let is_meant = is_well_formed || (inside.trim_start().starts_with('"') && !yaml::is_well_formed(text));
+                return is_meant.then_some(documents);
+            }
+        }
+    }
 }
 
-pub(super) fn documents(source: &Arc<Source>) -> impl Iterator<Item = Result<Document, Diagnostic>> {
-    let text = source.text();
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Strict>();
-    std::iter::from_fn(move || {
-        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
-        Some(match stream.next()? {
-            Ok(Strict(value)) => Ok(Document { value, origin: Origin::new(source, start..stream.byte_offset()) }),
-            Err(error) => {
-                let message = error.to_string();
-                let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-                let place = source.locate_line(error.line(), error.column());
-                Err(Diagnostic::error(format!("invalid JSON: {cause}")).at(place))
-            }
-        })
-    })
+fn syntax_error(source: &Arc<Source>, section: Range<usize>, error: &serde_json::Error) -> Diagnostic {
+    let text = &source.text()[section.clone()];
+    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    // Where the text ends too early, its last line says more than the empty one after it.
+    let offset = section.start + (line_start + error.column().saturating_sub(1)).min(text.trim_end().len());
+    let message = error.to_string();
+    let message = match message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause) {
+        "recursion limit exceeded" => super::too_deep(MAX_DEPTH),
+        cause => format!("invalid JSON: {}", cause.replace("EOF", "the text ends")),
+    };
+    Diagnostic::error(message).at(source.locate(offset..offset))
 }

@@ -2,9 +2,13 @@
 
 mod diagnostic;
 mod files;
+mod hints;
 mod json;
+mod location;
+mod pieces;
 mod places;
 mod scalar;
+mod sections;
 mod source;
 mod variables;
 mod yaml;
@@ -12,16 +16,17 @@ mod yaml;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use diagnostic::{Diagnostic, Location, Severity};
+pub use diagnostic::{Diagnostic, Severity};
+pub(crate) use files::walk;
 pub use files::{DOCUMENT_EXTENSIONS, find_files, has_extension};
+pub use location::{Location, printable};
+pub(crate) use pieces::{PIECE_BYTES, Piece, pieces};
+use places::Places;
 use serde_json::Value;
 pub use source::Source;
 pub use variables::Variables;
 
 use crate::path::Path;
-
-/// How deep lists and objects may nest in a document.
-const MAX_DEPTH: usize = 120;
 
 /// One document of a file, or one item of a `kind: List`.
 #[derive(Clone, Debug)]
@@ -47,6 +52,10 @@ impl Document {
     /// The document's `metadata.name`, or else the empty string.
     pub fn name(&self) -> &str {
         self.value["metadata"]["name"].as_str().unwrap_or_default()
+    }
+
+    fn numbered(self, index: usize) -> Self {
+        Self { origin: Origin { index, ..self.origin }, ..self }
     }
 
     /// The items if this is a list of objects, and otherwise just the document.
@@ -77,7 +86,7 @@ pub struct Origin {
 struct Excerpt {
     source: Arc<Source>,
     bytes: Range<usize>,
-    places: OnceLock<places::Place>,
+    places: OnceLock<Places>,
 }
 
 impl Origin {
@@ -98,25 +107,42 @@ impl Origin {
 
     /// Where the value at `path` is, or else the nearest value that would hold it.
     pub fn locate(&self, path: &Path) -> Location {
+        let (places, path) = (self.places(), self.prefix.join(path));
+        let place = places.find(&path);
+        let location = self.excerpt.source.locate(place.bytes.clone());
+        Location { withheld: places.others_near(place, &location), ..location }
+    }
+
+    /// How the key and the scalar at `path` are spelt.
+    fn spelling(&self, path: &Path) -> [&str; 2] {
+        let place = self.places().find(&self.prefix.join(path));
+        [&place.bytes, &place.scalar].map(|bytes| self.excerpt.source.text().get(bytes.clone()).unwrap_or_default())
+    }
+
+    fn places(&self) -> &Places {
         let Excerpt { source, bytes, places } = &*self.excerpt;
-        let places = places.get_or_init(|| places::Place::of(source.text().get(bytes.clone()).unwrap_or_default()));
-        let found = places.find(&self.prefix.join(path));
-        source.locate(bytes.start + found.start..bytes.start + found.end)
+        places.get_or_init(|| Places::of(source, bytes.clone()))
     }
 }
 
-/// The documents of a YAML stream, a JSON value or JSON Lines. After a syntax error there are no more.
-fn documents(source: &Arc<Source>) -> impl Iterator<Item = Result<Document, Diagnostic>> {
-    let parsed: Box<dyn Iterator<Item = Result<Document, Diagnostic>>> = match json::is_json(source.text()) {
-        true => Box::new(json::documents(source)),
-        false => Box::new(yaml::documents(source)),
-    };
-    let items = parsed.flat_map(|parsed| match parsed {
+/// The documents in these bytes of a file, which are whole sections. They are not yet numbered.
+fn documents(source: &Arc<Source>, bytes: Range<usize>) -> impl Iterator<Item = Result<Document, Diagnostic>> {
+    let (text, mut aliased) = (source.text(), 0);
+    let parsed = sections::sections(text, bytes).flat_map(move |section| {
+        let section = sections::without_mark(text, section);
+        let parsed = json::documents(source, section.clone());
+        let parsed = parsed.unwrap_or_else(|| yaml::documents(source, section.clone(), &mut aliased));
+        parsed.into_iter().map(move |it| it.map_err(|error| hints::discreet(error, &text[section.clone()])))
+    });
+    parsed.flat_map(|parsed| match parsed {
         Ok(document) if document.value.is_null() => Vec::new(),
         Ok(document) => document.into_items().into_iter().map(Ok).collect(),
         Err(error) => vec![Err(error)],
-    });
-    items.enumerate().map(|(index, item)| item.map(|it| Document { origin: Origin { index, ..it.origin }, ..it }))
+    })
+}
+
+fn too_deep(limit: usize) -> String {
+    format!("values are nested deeper than the limit of {limit} levels")
 }
 
 #[cfg(test)]

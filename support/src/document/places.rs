@@ -4,15 +4,26 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use granit_parser::{Event, Parser, ScalarStyle, Span};
+use granit_parser::{Event, ScalarStyle, Span};
 
-use super::{scalar, yaml};
+use super::{Location, Source, scalar, yaml};
 use crate::path::{Path, Step};
 
-/// The bytes that stand for a value, which for a member of an object are those of its key.
+/// The places in one document.
+#[derive(Debug)]
+pub(super) struct Places {
+    root: Place,
+    /// What an excerpt shows only if it is about that: each scalar but the keys, and all that is not this document.
+    values: Vec<Owned>,
+}
+
+/// One value of a document.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Place {
-    bytes: Range<usize>,
+    /// The bytes that stand for it, which for a member of an object are those of its key.
+    pub bytes: Range<usize>,
+    /// Its own bytes, if it is a scalar.
+    pub scalar: Range<usize>,
     parts: Option<Arc<Parts>>,
 }
 
@@ -22,18 +33,32 @@ struct Parts {
     members: HashMap<String, Place>,
 }
 
-impl Place {
-    /// The places in one document that has been read before, so that its limits are known to hold.
-    pub fn of(text: &str) -> Self {
-        let events = Parser::new_from_str(text).map_while(Result::ok);
-        let mut finder =
-            Finder { events: events.filter(|(event, _)| yaml::is_structural(event)), anchors: HashMap::new() };
-        finder.events.next().map(|(event, span)| finder.node(&event, &span)).unwrap_or_default()
+/// Bytes of the file as it is written, and those of the nearest key above them in the text that was parsed.
+#[derive(Debug)]
+struct Owned {
+    bytes: Range<usize>,
+    key: Option<Range<usize>>,
+}
+
+impl Places {
+    /// Parses a document that has been read before, so that its limits are known to hold.
+    pub fn of(source: &Source, bytes: Range<usize>) -> Self {
+        let events = yaml::parser(&source.text()[bytes.clone()]).map_while(Result::ok);
+        let events = events.filter(|(event, _)| yaml::is_structural(event));
+        let mut finder = Finder { source, start: bytes.start, events, anchors: HashMap::new(), values: Vec::new() };
+        finder.note(0..bytes.start, None);
+        let nowhere = Place { bytes: bytes.start..bytes.start, ..Place::default() };
+        let root = finder.next_node(None).unwrap_or(nowhere);
+        // A few texts are JSON but not YAML.
+        let end = if finder.events.next().is_some() { bytes.end } else { bytes.start };
+        finder.values.retain(|value| value.bytes.start < source.written(end..end).start);
+        finder.note(source.text().len() - source.text()[end..].trim_start().len()..source.text().len(), None);
+        Self { root, values: finder.values }
     }
 
-    /// The bytes of the value at `path`, or else of the last value on the way there.
-    pub fn find(&self, path: &Path) -> Range<usize> {
-        let mut place = self;
+    /// The value at `path`, or else the last one on the way there.
+    pub fn find(&self, path: &Path) -> &Place {
+        let mut place = &self.root;
         for step in &path.0 {
             let part = place.parts.as_ref().and_then(|parts| match step {
                 Step::Field(key) | Step::Key(key) => parts.members.get(key),
@@ -42,57 +67,85 @@ impl Place {
             let Some(part) = part else { break };
             place = part;
         }
-        place.bytes.clone()
+        place
+    }
+
+    /// The bytes near a place that belong to other fields.
+    pub fn others_near(&self, place: &Place, at: &Location) -> Box<[Range<usize>]> {
+        let window = at.window();
+        let near = self.values[self.values.partition_point(|value| value.bytes.end <= window.start)..].iter();
+        let is_own = |value: &&Owned| {
+            value.key.as_ref().is_some_and(|key| *key == place.bytes || value.bytes.start == at.offset)
+        };
+        let others = near.take_while(|value| value.bytes.start < window.end).filter(|value| !is_own(value));
+        others.map(|value| value.bytes.clone()).collect()
     }
 }
 
-struct Finder<I> {
+struct Finder<'s, I> {
+    source: &'s Source,
+    start: usize,
     events: I,
     anchors: HashMap<usize, Place>,
+    values: Vec<Owned>,
 }
 
-impl<'a, I: Iterator<Item = (Event<'a>, Span)>> Finder<I> {
-    fn node(&mut self, event: &Event<'a>, span: &Span) -> Place {
-        let parts = match event {
-            Event::Alias { anchor_id, .. } => self.anchors.get(anchor_id).and_then(|place| place.parts.clone()),
-            Event::SequenceStart { .. } => {
-                Some(Arc::new(Parts { items: std::iter::from_fn(|| self.next_node()).collect(), ..Parts::default() }))
+impl<'a, I: Iterator<Item = (Event<'a>, Span)>> Finder<'_, I> {
+    fn note(&mut self, bytes: Range<usize>, key: Option<&Range<usize>>) {
+        let name = key.and_then(|key| self.source.text().get(key.clone())).unwrap_or_default();
+        let is_public = matches!(name.trim_matches('"'), "apiVersion" | "kind");
+        // The span of a block scalar takes in the next line's indentation.
+        let bytes = bytes.start..bytes.start + self.source.text().get(bytes).unwrap_or_default().trim_end().len();
+        if !bytes.is_empty() && !is_public {
+            self.values.push(Owned { bytes: self.source.written(bytes), key: key.cloned() });
+        }
+    }
+
+    fn node(&mut self, event: &Event<'a>, span: &Span, key: Option<&Range<usize>>) -> Place {
+        let mut place = Place { bytes: yaml::bytes(self.start, span), ..Place::default() };
+        match event {
+            Event::Alias { anchor_id, .. } => {
+                place = Place { bytes: place.bytes, ..self.anchors.get(anchor_id).cloned().unwrap_or_default() };
             }
-            Event::MappingStart { .. } => Some(Arc::new(self.mapping())),
-            _ => None,
-        };
-        let place = Place { bytes: yaml::bytes(span), parts };
+            Event::SequenceStart { .. } => {
+                let items = std::iter::from_fn(|| self.next_node(key)).collect();
+                place.parts = Some(Arc::new(Parts { items, ..Parts::default() }));
+            }
+            Event::MappingStart { .. } => place.parts = Some(Arc::new(self.mapping())),
+            _ => place.scalar = place.bytes.clone(),
+        }
         if let Some(anchor) = event.anchor_id() {
             self.anchors.insert(anchor, place.clone());
         }
         place
     }
 
-    /// The next value, unless its list or mapping ends.
-    fn next_node(&mut self) -> Option<Place> {
+    /// The next value below `key`, unless its list or mapping ends.
+    fn next_node(&mut self, key: Option<&Range<usize>>) -> Option<Place> {
         let (event, span) = self.events.next().filter(|(event, _)| event.is_node())?;
-        Some(self.node(&event, &span))
+        if event.scalar().is_some() {
+            self.note(yaml::bytes(self.start, &span), key);
+        }
+        Some(self.node(&event, &span, key))
     }
 
     fn mapping(&mut self) -> Parts {
         let mut members = HashMap::new();
         while let Some((event, span)) = self.events.next().filter(|(event, _)| event.is_node()) {
-            let key = self.node(&event, &span);
-            let value = self.next_node().unwrap_or_default();
+            let key = self.node(&event, &span, None);
+            let value = self.next_node(Some(&key.bytes)).unwrap_or_default();
             let name = match event.scalar() {
                 Some(("<<", ScalarStyle::Plain { .. })) => {
-                    let listed = value.parts.iter().flat_map(|parts| &parts.items);
+                    let listed = value.parts.iter().flat_map(|parts| parts.items.iter().rev());
                     for parts in listed.chain([&value]).filter_map(|source| source.parts.as_ref()) {
-                        for (name, place) in &parts.members {
-                            members.entry(name.clone()).or_insert_with(|| place.clone());
-                        }
+                        members.extend(parts.members.clone());
                     }
                     None
                 }
                 Some((text, ScalarStyle::Plain { .. })) => scalar::resolve(text).and_then(scalar::key_text),
                 quoted => quoted.map(|(text, _)| text.to_owned()),
             };
-            members.extend(name.map(|name| (name, Place { bytes: key.bytes, parts: value.parts })));
+            members.extend(name.map(|name| (name, Place { bytes: key.bytes, ..value })));
         }
         Parts { members, ..Parts::default() }
     }

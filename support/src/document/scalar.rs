@@ -12,11 +12,17 @@ pub(super) fn resolve(text: &str) -> Option<Value> {
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => false.into(),
         ".nan" | ".NaN" | ".NAN" => return None,
         _ if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), ".inf" | ".Inf" | ".INF") => return None,
-        _ if text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) => {
+        // After a leading point, an underscore counts only between digits.
+        _ if text.strip_prefix('.').is_some_and(|rest| !rest.split('_').all(starts_with_digit)) => text.into(),
+        _ if starts_with_digit(text) || text.starts_with(['+', '-', '.']) => {
             number(&text.replace('_', "")).unwrap_or_else(|| text.into())
         }
         _ => text.into(),
     })
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit())
 }
 
 fn number(text: &str) -> Option<Value> {
@@ -28,9 +34,16 @@ fn number(text: &str) -> Option<Value> {
         [b'0', _, ..] => (8, &unsigned[1..]),
         _ => (10, unsigned),
     };
+    // Only after `0b` does kubectl take a sign.
+    if let Some(int) = text.strip_prefix("0b").and_then(|digits| i64::from_str_radix(digits, 2).ok()) {
+        return Some(int.into());
+    }
     if let Some(size) = u64::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+')) {
-        let int = if text.starts_with('-') { -i128::from(size) } else { size.into() };
-        return Some(i64::try_from(int).map_or((int as f64).into(), Value::from));
+        match i64::try_from(if text.starts_with('-') { -i128::from(size) } else { size.into() }) {
+            Ok(int) => return Some(int.into()),
+            Err(_) if text == unsigned => return Some((size as f64).into()),
+            Err(_) => {}
+        }
     }
     let is_decimal = unsigned.bytes().all(|byte| byte.is_ascii_digit() || b".eE+-".contains(&byte));
     let float = text.parse::<f64>().ok().filter(|float| is_decimal && float.is_finite())?;

@@ -6,57 +6,91 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::{Diagnostic, Document, Location};
+use super::sections::BYTE_ORDER_MARK;
+use super::variables::Template;
+use super::{Diagnostic, Document, Location, hints};
 
-/// The largest file that is read.
-const MAX_BYTES: u64 = 1 << 30;
+/// The most text that is held at once: a whole file, or one document of a stream.
+pub(super) const MAX_BYTES: usize = 256 << 20;
+/// In a line longer than this, columns are counted from a table.
+const BLOCK_BYTES: usize = 1024;
 
 /// A file's name and text.
 pub struct Source {
     name: String,
     text: String,
+    /// Not 0 if this is a later piece of a stream.
+    lines_before: usize,
+    /// The file as it is written, if variables have been filled in. Messages point there.
+    template: Option<Template>,
     line_starts: OnceLock<Vec<usize>>,
+    characters_before_blocks: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// Text that is at hand already, under the name that messages should use.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self::whole(name.into(), text.into()))
+    }
+
+    fn whole(name: String, text: String) -> Self {
+        let (line_starts, characters_before_blocks) = Default::default();
+        Self { name, text, lines_before: 0, template: None, line_starts, characters_before_blocks }
+    }
+
+    pub(super) fn filled(template: Template, text: String) -> Arc<Self> {
+        let name = template.source.name.clone();
+        Arc::new(Self { template: Some(template), ..Self::whole(name, text) })
     }
 
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Arc<Self>, Diagnostic> {
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "<stdin>".to_owned() } else { path.display().to_string() };
-        let mut bytes = Vec::new();
-        let read = match is_stdin {
-            true => std::io::stdin().take(MAX_BYTES + 1).read_to_end(&mut bytes),
-            false => std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)),
-        };
-        match read {
-            Ok(length) if length as u64 <= MAX_BYTES => Self::decode(name, bytes),
-            Ok(_) => Err(Diagnostic::error(format!("{name} is larger than the limit of 1 GiB"))),
-            Err(error) => Err(Diagnostic::error(format!("can't read {name}: {error}"))),
+        let (name, input) = open(path)?;
+        match usize::try_from(path.metadata().map_or(0, |metadata| metadata.len())) {
+            Ok(size) if size <= MAX_BYTES => Self::read_on(name, Vec::with_capacity(size), input),
+            _ => Err(too_large(&name)),
         }
+    }
+
+    /// Reads the rest of a file that starts with `bytes`.
+    pub(super) fn read_on(name: String, mut bytes: Vec<u8>, mut input: impl Read) -> Result<Arc<Self>, Diagnostic> {
+        read_up_to(MAX_BYTES - bytes.len(), &mut input, &mut bytes, &name)?;
+        if bytes.len() == MAX_BYTES && read_up_to(1, &mut input, &mut Vec::new(), &name)? > 0 {
+            return Err(too_large(&name));
+        }
+        Self::decode(name, bytes)
     }
 
     /// Takes bytes in UTF-8, or in UTF-16 with a byte order mark.
     pub fn decode(name: impl Into<String>, bytes: Vec<u8>) -> Result<Arc<Self>, Diagnostic> {
-        let utf16 = |units: &[u8], unit: fn([u8; 2]) -> u16| {
-            String::from_utf16_lossy(&units.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        let name = name.into();
+        let ([first, _, units @ ..], true) = (bytes.as_slice(), is_utf16(&bytes)) else {
+            return Self::from_utf8(name, bytes, 0);
         };
-        let text = match bytes.as_slice() {
-            [0xFF, 0xFE, units @ ..] => Ok(utf16(units, u16::from_le_bytes)),
-            [0xFE, 0xFF, units @ ..] => Ok(utf16(units, u16::from_be_bytes)),
-            [0xEF, 0xBB, 0xBF, text @ ..] => String::from_utf8(text.to_vec()),
-            _ => String::from_utf8(bytes),
-        };
-        match text {
-            Ok(text) => Ok(Self::new(name, text)),
+        let (unit, (units, rest)) =
+            (if *first == 0xFF { u16::from_le_bytes } else { u16::from_be_bytes }, units.as_chunks());
+        match char::decode_utf16(units.iter().copied().map(unit)).collect::<Result<String, _>>() {
+            Ok(text) if rest.is_empty() => Ok(Self::new(name, text)),
+            _ => {
+                Err(Diagnostic::error(format!("{name} starts as UTF-16, but does not go on so"))
+                    .help("save it as UTF-8"))
+            }
+        }
+    }
+
+    pub(super) fn from_utf8(name: String, mut bytes: Vec<u8>, lines_before: usize) -> Result<Arc<Self>, Diagnostic> {
+        if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
+            bytes.drain(..BYTE_ORDER_MARK.len());
+        }
+        let source = |text| Arc::new(Self { lines_before, ..Self::whole(name, text) });
+        match String::from_utf8(bytes) {
+            Ok(text) => Ok(source(text)),
             Err(error) => {
-                let offset = error.utf8_error().valid_up_to();
-                let place = Self::new(name, String::from_utf8_lossy(error.as_bytes())).locate(offset..offset);
-                Err(Diagnostic::error("the file is not UTF-8").at(place).help("save it as UTF-8"))
+                let (bytes, offset) = (error.as_bytes(), error.utf8_error().valid_up_to());
+                let help = if bytes.starts_with(b"\x1f\x8b") { "unpack it with gunzip" } else { "save it as UTF-8" };
+                let source = source(String::from_utf8_lossy(&bytes[..bytes.len().min(offset + BLOCK_BYTES)]).into());
+                let error = Diagnostic::error("the file is not UTF-8").at(source.locate(offset..offset)).help(help);
+                Err(hints::discreet(error, source.text()))
             }
         }
     }
@@ -72,19 +106,30 @@ impl Source {
     }
 
     /// The documents of a YAML stream, a JSON value, JSON Lines or a `kind: List`, one at a time.
+    ///
+    /// One that can't be read is an error in its place, and those after it still come.
     pub fn documents(self: &Arc<Self>) -> impl Iterator<Item = Result<Document, Diagnostic>> {
-        super::documents(self)
+        let documents = super::documents(self, 0..self.text.len());
+        documents.enumerate().map(|(index, document)| document.map(|it| it.numbered(index)))
     }
 
     /// The place of these bytes of the text.
     pub fn locate(self: &Arc<Self>, bytes: Range<usize>) -> Location {
-        let start = self.text.floor_char_boundary(bytes.start);
-        let line = self.line_starts().partition_point(|&line_start| line_start <= start);
-        let (line_start, line_end) =
-            (self.line_starts()[line - 1], self.text.floor_char_boundary(bytes.end.max(start)));
-        let column = self.text[line_start..start].chars().count() + 1;
-        let width = self.text[start..line_end].chars().take_while(|&it| it != '\n' && it != '\r').count();
-        Location { source: self.clone(), line, column, width: width.max(1) }
+        if let Some(template) = &self.template {
+            return Location { is_filled: true, ..template.source.locate(template.written(bytes)) };
+        }
+        let offset = self.text.floor_char_boundary(bytes.start);
+        let (index, line) = self.line_at(offset);
+        let end = self.text.floor_char_boundary(bytes.end.min(line.end).max(offset));
+        Location {
+            source: self.clone(),
+            offset,
+            is_filled: false,
+            withheld: Box::default(),
+            line: self.lines_before + index + 1,
+            column: self.characters(line.start..offset) + 1,
+            width: self.characters(offset..end).max(1),
+        }
     }
 
     /// The place at a line and a column in bytes, both from 1.
@@ -94,15 +139,39 @@ impl Source {
         self.locate(start..start)
     }
 
-    /// The text of a line, counted from 1.
-    pub(super) fn line(&self, line: usize) -> &str {
-        let start = self.line_starts().get(line.saturating_sub(1));
-        start.and_then(|&start| self.text[start..].lines().next()).unwrap_or_default()
+    /// Where these bytes are in the text that places refer to.
+    pub(super) fn written(&self, bytes: Range<usize>) -> Range<usize> {
+        self.template.iter().fold(bytes, |bytes, template| template.written(bytes))
+    }
+
+    /// The line that holds a byte: its position from 0, and its bytes without the line break.
+    pub(super) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
+        let index = self.line_starts().partition_point(|&start| start <= offset) - 1;
+        let start = self.line_starts()[index];
+        let end = self.line_starts().get(index + 1).map_or(self.text.len(), |next| next - 1);
+        (index, start..end - usize::from(self.text[start..end].ends_with('\r')))
     }
 
     fn line_starts(&self) -> &[usize] {
         let starts = || [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         self.line_starts.get_or_init(starts)
+    }
+
+    /// Minified JSON may have a great many places in one line, so this must not take as long as the line is.
+    fn characters(&self, bytes: Range<usize>) -> usize {
+        let count = |bytes: Range<usize>| self.text[bytes].chars().count();
+        if bytes.len() <= BLOCK_BYTES {
+            return count(bytes);
+        }
+        let start_of = |block: usize| self.text.floor_char_boundary(block * BLOCK_BYTES);
+        let table = self.characters_before_blocks.get_or_init(|| {
+            let add = |total: &mut usize, block| {
+                Some(std::mem::replace(total, *total + count(start_of(block)..start_of(block + 1))))
+            };
+            (0..=self.text.len() / BLOCK_BYTES).scan(0, add).collect()
+        });
+        let before = |offset: usize| table[offset / BLOCK_BYTES] + count(start_of(offset / BLOCK_BYTES)..offset);
+        before(bytes.end) - before(bytes.start)
     }
 }
 
@@ -111,4 +180,31 @@ impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Source").field(&self.name).finish()
     }
+}
+
+/// A file, or standard input for `-`, with the name that messages use.
+pub(super) fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>), Diagnostic> {
+    if path == Path::new("-") {
+        return Ok(("<stdin>".to_owned(), Box::new(std::io::stdin())));
+    }
+    let name = path.display().to_string();
+    let file = std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?;
+    Ok((name, Box::new(file)))
+}
+
+/// Adds at most `count` bytes to `bytes`, and returns how many there were.
+pub(super) fn read_up_to(count: usize, input: impl Read, bytes: &mut Vec<u8>, name: &str) -> Result<usize, Diagnostic> {
+    input.take(count as u64).read_to_end(bytes).map_err(|error| unreadable(name, &error))
+}
+
+pub(super) fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
+pub(super) fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {
+    Diagnostic::error(format!("can't read {name}: {error}"))
+}
+
+pub(super) fn too_large(what: &str) -> Diagnostic {
+    Diagnostic::error(format!("{what} is larger than the limit of {} MiB", MAX_BYTES >> 20))
 }

@@ -39,6 +39,10 @@ fn scalars_are_typed_as_kubectl_types_them() {
         ("'yes'", json!("yes")),
         ("!!str 1", json!("1")),
         ("", json!(null)),
+        (".5_0", json!(0.5)),
+        ("._5", json!("._5")),
+        ("-0xFFFFFFFFFFFFFFFF", json!("-0xFFFFFFFFFFFFFFFF")),
+        ("!!binary aGk=", json!("hi")),
         ("9223372036854775808", json!(9_223_372_036_854_775_808.0)),
     ];
     for (text, value) in cases {
@@ -63,11 +67,67 @@ fn streams_and_lists_give_their_objects() {
 }
 
 #[test]
-fn merged_keys_yield_to_written_ones_and_keep_their_lines() {
-    let document = read("base: &base\n  a: 1\n  b: 2\nderived:\n  b: 3\n  <<: *base\n").remove(0);
+fn the_later_of_a_merge_and_a_key_wins_and_keeps_its_line() {
+    let document = read("base: &base\n  a: 1\n  b: 2\nderived:\n  a: 0\n  <<: [*base, {a: 4}]\n  b: 3\n").remove(0);
     assert_eq!(document.value["derived"], json!({"a": 1, "b": 3}));
     let lines = ["derived.a", "derived.b", "derived.missing"].map(|steps| document.origin.locate(&path(steps)).line);
-    assert_eq!(lines, [2, 5, 4]);
+    assert_eq!(lines, [2, 7, 4]);
+}
+
+#[test]
+fn a_fault_spoils_only_its_own_document() {
+    for text in ["a: 1\n---\na: [\n---\na: 3\n", "{\"a\": 1}\n{\"a\": [}\n{\n  \"a\": 3\n}"] {
+        let source = Source::new("test", text);
+        let found: Vec<_> = source.documents().map(|it| it.ok().map(|it| (it.origin.index(), it.value))).collect();
+        assert_eq!(found, [Some((0, json!({"a": 1}))), None, Some((2, json!({"a": 3})))]);
+    }
+}
+
+#[test]
+fn only_the_start_of_a_document_cuts_a_stream() {
+    let cases = [
+        ("a: 1\n...\n%YAML 1.1\n# c\n---\na: 2\n", json!([{"a": 1}, {"a": 2}])),
+        ("a: 1\n\u{feff}---\na: 2\n---\r\n\u{feff}a: 3\n", json!([{"a": 1}, {"a": 2}, {"a": 3}])),
+        ("a: |\n  ---\n---b: 1\n", json!([{"a": "---\n", "---b": 1}])),
+        ("{\"a\": [\n{},\n{}\n]}\n---\na: 2", json!([{"a": [{}, {}]}, {"a": 2}])),
+        ("a: \"}\n{\"\n", json!([{"a": "} {"}])),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(Value::from(values(text)), expected, "{text}");
+    }
+}
+
+fn excerpt(text: &str, document: usize, steps: &str) -> String {
+    let (line, marked) = read(text)[document].origin.locate(&path(steps)).excerpt();
+    format!("{}«{}»{}", &line[..marked.start], &line[marked.clone()], &line[marked.end..])
+}
+
+#[test]
+fn an_excerpt_shows_no_other_fields_value() {
+    let cases = [
+        ("a: {b: 1, c: [x, y]} # note", 0, "a.b", "a: {«b»: 1, c: […, …]} # note"),
+        ("a: {b: 1, c: [x, y]}", 0, "a.c", "a: {b: …, «c»: [x, y]}"),
+        ("a: {b: 'x\n  y', c: 1}", 0, "a.c", "…, «c»: 1}"),
+        ("a:\n- b: x\n  c: 1", 0, "a.0.d", "- «b»: …"),
+        ("a:\n  b: |\n    x\n  c:\n", 0, "a.c", "  «c»:"),
+        ("a:\n  b:\n  c: 1\r\n", 0, "a", "«a»:"),
+        (r#"{"a":"x"} {"kind":"K","a":1} {"a":"x"}"#, 1, "a", r#"… {"kind":"K",«"a"»:1} …"#),
+        ("{kind: List, items: [{a: x}, {a: 1}]}", 1, "a", "{kind: List, items: [{a: …}, {«a»: 1}]}"),
+        ("a: \"\u{202e}\"", 0, "a", r#"«a»: "\u{202e}""#),
+    ];
+    for (text, document, steps, expected) in cases {
+        assert_eq!(excerpt(text, document, steps), expected);
+    }
+}
+
+#[test]
+fn a_long_line_is_shown_near_its_place() {
+    let text = json!({"a": "é".repeat(3000), "b": 1, "c": vec![json!({}); 3000]}).to_string();
+    assert_eq!(read(&text)[0].origin.locate(&path("b")).column, 3009);
+    assert_eq!(excerpt(&text, 0, "b"), format!(r#"…,«"b"»:1,"c":[{}{{}}…"#, "{},".repeat(49)));
+    // The YAML parser, which finds the places, takes no such key.
+    let text = json!({"a": 1, "k".repeat(2000): "x"}).to_string();
+    assert!(!excerpt(&text, 0, &"k".repeat(2000)).contains('x'));
 }
 
 #[test]
@@ -95,11 +155,34 @@ fn faults_are_named_at_their_line() {
         ("{\"a\": 1,\n \"a\": 2}", "test.yaml:2:4: error: invalid JSON: the key `a` appears twice"),
         ("a:\n\tb: 1\n", "indent with spaces"),
         ("a: {{ .Values.a }}\n", "render a Helm template first"),
+        ("a: 1\n<<<<<<< HEAD\nb: 1\n", "resolve the merge conflict"),
+        ("a: \"C:\\dir\"\n", "use single quotes"),
+        ("a\0:\0", "UTF-16 without a byte order mark"),
+        ("y: 1\non: 2\n", "as booleans; put them in quotes"),
+        ("a: !!int 1.5\n", "not of the type that its tag names"),
+        ("a: 1\n---\n{\"a\": 1,\n", "test.yaml:3:"),
         ("a: .inf\n", "JSON can't hold"),
         ("a: &a [*a]\n", "an alias is inside the value that it names"),
     ];
     for (text, expected) in cases {
         assert!(error(text).contains(expected), "{}", error(text));
+    }
+}
+
+#[test]
+fn a_broken_line_that_may_hold_a_secret_is_not_shown() {
+    let is_secret = |text: &str| Source::new("test", text).documents().find_map(Result::err).unwrap().secret;
+    let texts = ["a: 'x", "dbPassword: 'x", "kind: Secret\na: 'x", "kind: Secret\n---\na: 'x"];
+    assert_eq!(texts.map(is_secret), [false, true, true, false]);
+}
+
+#[test]
+fn nesting_has_a_limit_in_every_style() {
+    let flow = |depth: usize| "[".repeat(depth) + &"]".repeat(depth);
+    assert_eq!((values(&flow(127)).len(), values(&format!("a: {}", flow(120))).len()), (1, 1));
+    assert!(error(&flow(128)).contains("limit of 127 levels"));
+    for text in [format!("a: {}", flow(121)), format!("a: {}", flow(100_000)), "- ".repeat(100_000)] {
+        assert!(error(&text).contains("limit of 120 levels"), "{}", error(&text));
     }
 }
 
@@ -133,4 +216,38 @@ fn placeholders_follow_clusterctl() {
     }
     assert_eq!(substitute("${B} ${A:=} ${B:=late}"), Err("no value for A, B".to_owned()));
     assert_eq!(substitute("${V"), Err("`${` is not closed".to_owned()));
+}
+
+#[test]
+fn variables_keep_their_spelling_and_lose_their_comments() {
+    let files = [
+        "base: &base {A: 1.30}\n<<: *base\nB: &b 0644\nC: *b\nY: no # c\nE:\n",
+        "A=1.30 # c\r\nB='0644' # it's c\nC=\"0644\"\nY=no\nE=\n",
+    ];
+    for file in files {
+        let mut variables = Variables::default();
+        variables.load(&Source::new("vars", file)).unwrap();
+        let filled = variables.substitute(&Source::new("t", "${A} ${B} ${C} ${Y} <${E}>")).unwrap();
+        assert_eq!(filled.text(), "1.30 0644 0644 no <>");
+    }
+}
+
+#[test]
+fn places_are_those_of_the_template() {
+    let mut variables = Variables::default();
+    variables.set("LINES", "|\n  one\n  two");
+    variables.set("MAP", "{c: hidden}");
+    let filled = variables.substitute(&Source::new("t", "a: ${LINES}\nb: {x: $$, m: ${MAP}, d: 1}\n")).unwrap();
+    let origin = filled.documents().next().unwrap().unwrap().origin;
+    let places = ["b.m.c", "b.d"].map(|steps| origin.locate(&path(steps)));
+    assert_eq!(places.each_ref().map(|at| (at.line, at.column, at.width)), [(2, 15, 6), (2, 23, 1)]);
+    assert_eq!(places.map(|at| at.excerpt().0), ["b: {x: …, m: ${MAP}, d: …}", "b: {x: …, m: …, d: 1}"]);
+}
+
+#[test]
+fn filling_in_has_a_limit() {
+    let mut variables = Variables::default();
+    variables.set("A", "a".repeat(20_000));
+    let text = format!("${{A//a/{}}}", "b".repeat(20_000));
+    assert!(variables.substitute(&Source::new("t", text)).unwrap_err().message.contains("limit of 256 MiB"));
 }

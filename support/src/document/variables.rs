@@ -5,9 +5,11 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use granit_parser::{Event, Parser};
+use serde_json::Value;
 
-use super::{Diagnostic, Source};
+use super::source::{MAX_BYTES, too_large};
+use super::{Diagnostic, Source, hints};
+use crate::path::Path;
 
 /// How deep defaults may hold further placeholders.
 const MAX_NESTING: usize = 16;
@@ -24,6 +26,11 @@ impl Variables {
 
     /// Sets the variables of a YAML map, or of `NAME=value` lines. Values are taken as they are written.
     pub fn load(&mut self, source: &Arc<Source>) -> Result<(), Diagnostic> {
+        // Any of them may be a password.
+        self.load_either(source).map_err(|error| Diagnostic { secret: true, ..error })
+    }
+
+    fn load_either(&mut self, source: &Arc<Source>) -> Result<(), Diagnostic> {
         let lines = || source.text().lines().zip(1..).map(|(line, number)| (line.trim(), number));
         let settings = || lines().filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
         if settings().next().is_none_or(|(line, _)| assignment(line).is_none()) {
@@ -44,26 +51,18 @@ impl Variables {
                 let place = document.origin.locate(&Default::default());
                 return Err(Diagnostic::error("expected a YAML map, or NAME=value lines").at(place));
             }
-            // A list or a map is put in as JSON, which is YAML too.
-            for (name, value) in document.value.as_object().into_iter().flatten() {
-                self.set(name, value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-            }
-        }
-        // A scalar keeps its spelling, so that `1.30` does not become 1.3.
-        let (mut depth, mut key) = (0, None);
-        for (event, _) in Parser::new_from_str(source.text()).map_while(Result::ok) {
-            if depth == 1 && event.is_node() {
-                let text = event.scalar().map(|(text, _)| text.to_owned());
-                match (key.take(), text) {
-                    (None, text) => key = Some(text),
-                    (Some(Some(name)), Some(text)) => self.set(name, if text == "~" { "" } else { &text }),
-                    (Some(_), _) => {}
+            for (key, value) in document.value.as_object().into_iter().flatten() {
+                let [written_key, written] = document.origin.spelling(&Path::default().field(key));
+                let name =
+                    if matches!(key.as_str(), "true" | "false") { written_key.trim_matches(['"', '\'']) } else { key };
+                match value {
+                    Value::String(text) => self.set(name, text),
+                    // JSON is YAML too.
+                    Value::Array(_) | Value::Object(_) => self.set(name, value.to_string()),
+                    Value::Null if !written.eq_ignore_ascii_case("null") => self.set(name, ""),
+                    // So that `1.30` does not become 1.3.
+                    _ => self.set(name, written),
                 }
-            }
-            match event {
-                Event::MappingStart { .. } | Event::SequenceStart { .. } => depth += 1,
-                Event::MappingEnd { .. } | Event::SequenceEnd { .. } => depth -= 1,
-                _ => {}
             }
         }
         Ok(())
@@ -71,12 +70,16 @@ impl Variables {
 
     /// The source with every placeholder replaced, or one error for all the variables that have no value.
     pub fn substitute(&self, source: &Arc<Source>) -> Result<Arc<Source>, Diagnostic> {
-        let mut run = Substitution { values: &self.0, source, defaulted: BTreeMap::new(), missing: Vec::new() };
+        let (defaulted, missing, replaced) = Default::default();
+        let mut run = Substitution { values: &self.0, source, defaulted, missing, replaced };
         let text = run.expand(0..source.text().len(), 0)?;
-        let Some((_, first)) = run.missing.first() else { return Ok(Source::new(source.name(), text)) };
+        let Some((_, first)) = run.missing.first() else {
+            return Ok(Source::filled(Template { source: source.clone(), replaced: run.replaced }, text));
+        };
         let names: BTreeSet<_> = run.missing.iter().map(|&(name, _)| name).collect();
         let message = format!("no value for {}", names.into_iter().collect::<Vec<_>>().join(", "));
-        Err(Diagnostic::error(message).at(source.locate(first.clone())).help("give one with --var NAME=value"))
+        Err(hints::discreet(Diagnostic::error(message).at(source.locate(first.clone())), "")
+            .help("give one with --var NAME=value"))
     }
 }
 
@@ -94,8 +97,37 @@ fn split_name(text: &str) -> (&str, &str) {
 fn assignment(line: &str) -> Option<(&str, &str)> {
     let (name, rest) = split_name(line.strip_prefix("export ").unwrap_or(line).trim_start());
     let value = rest.trim_start().strip_prefix('=').filter(|_| !name.is_empty())?.trim_start();
-    let unquoted = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
-    Some((name, unquoted.unwrap_or(value)))
+    // As in a shell, a comment starts with a `#` that follows white space outside quotes.
+    let comments = value.match_indices('#').map(|(at, _)| &value[..at]).filter(|it| it.ends_with([' ', '\t']));
+    let mut readings = comments.map(str::trim_end).chain([value]);
+    let unquoted =
+        |reading| ['"', '\''].iter().find_map(|&quote| str::strip_prefix(reading, quote)?.strip_suffix(quote));
+    Some((name, readings.clone().find_map(unquoted).or_else(|| readings.next())?))
+}
+
+/// A file as it was before its variables were filled in.
+pub(super) struct Template {
+    pub source: Arc<Source>,
+    replaced: Vec<Replaced>,
+}
+
+/// The bytes of a placeholder, and those of its value in the result.
+struct Replaced {
+    written: Range<usize>,
+    filled: Range<usize>,
+}
+
+impl Template {
+    /// The bytes that these of the result came from. A part of a value stands for its whole placeholder.
+    pub fn written(&self, bytes: Range<usize>) -> Range<usize> {
+        let last_before = |end| self.replaced[..self.replaced.partition_point(|it| it.filled.start < end)].last();
+        let after = |it: &Replaced, offset: usize| it.written.end + offset.saturating_sub(it.filled.end);
+        let start = match last_before(bytes.start + 1) {
+            Some(it) if bytes.start < it.filled.end => it.written.start,
+            other => other.map_or(bytes.start, |it| after(it, bytes.start)),
+        };
+        start..last_before(bytes.end).map_or(bytes.end, |it| after(it, bytes.end)).max(start)
+    }
 }
 
 struct Substitution<'a> {
@@ -104,6 +136,7 @@ struct Substitution<'a> {
     /// Whether each variable had a default where it first appeared, which is all that clusterctl looks at.
     defaulted: BTreeMap<&'a str, bool>,
     missing: Vec<(&'a str, Range<usize>)>,
+    replaced: Vec<Replaced>,
 }
 
 impl<'a> Substitution<'a> {
@@ -112,6 +145,7 @@ impl<'a> Substitution<'a> {
         let mut expanded = String::with_capacity(bytes.len());
         while let Some(dollar) = text[at..].find('$').map(|offset| at + offset) {
             expanded.push_str(&text[at..dollar]);
+            let start = expanded.len();
             if text[dollar..].starts_with("${") {
                 let unclosed = || self.error(dollar..dollar + 2, "`${` is not closed".to_owned());
                 at = dollar + placeholder_length(&text[dollar..]).ok_or_else(unclosed)?;
@@ -119,6 +153,11 @@ impl<'a> Substitution<'a> {
             } else {
                 expanded.push('$');
                 at = dollar + if text[dollar..].starts_with("$$") { 2 } else { 1 };
+            }
+            if expanded.len() > MAX_BYTES {
+                return Err(self.too_large());
+            } else if depth == 0 {
+                self.replaced.push(Replaced { written: dollar..at, filled: start..expanded.len() });
             }
         }
         Ok(expanded + &text[at..])
@@ -143,6 +182,7 @@ impl<'a> Substitution<'a> {
             }
             Some(_) => Some(value.to_owned()),
             None if inside.starts_with('#') => operation.is_empty().then(|| value.len().to_string()),
+            None if growth(value, operation) > MAX_BYTES => return Err(self.too_large()),
             None => transform(value, operation.trim_end()),
         };
         result.ok_or_else(|| {
@@ -151,7 +191,12 @@ impl<'a> Substitution<'a> {
     }
 
     fn error(&self, bytes: Range<usize>, message: String) -> Diagnostic {
-        Diagnostic::error(message).at(self.source.locate(bytes)).help("write `$$` for a `$` that is to stay")
+        let error = Diagnostic::error(message).at(self.source.locate(bytes));
+        hints::discreet(error, "").help("write `$$` for a `$` that is to stay")
+    }
+
+    fn too_large(&self) -> Diagnostic {
+        too_large(&format!("with its variables filled in, {}", self.source.name()))
     }
 }
 
@@ -166,6 +211,12 @@ fn placeholder_length(text: &str) -> Option<usize> {
         }
     }
     None
+}
+
+/// How many bytes an operation that replaces every match would put in.
+fn growth(value: &str, operation: &str) -> usize {
+    let operands = operation.strip_prefix("//").and_then(|operands| operands.trim_start_matches('/').split_once('/'));
+    operands.map_or(0, |(from, to)| value.matches(from).count().saturating_mul(to.len()))
 }
 
 /// Bash's forms for case, substrings, trimming and replacing. Wildcards are not supported.

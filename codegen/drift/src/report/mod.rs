@@ -7,6 +7,7 @@ mod markdown;
 mod text;
 
 use keelgen_support::document::Diagnostic;
+pub(crate) use keelgen_support::document::printable;
 use serde_json::Value;
 
 pub(crate) use self::text::finding_text;
@@ -234,9 +235,4 @@ fn abridged(value: &Value) -> String {
         }
         _ => value.to_string(),
     }
-}
-
-/// The text with its control characters spelt out, so that nothing from a schema can start a line or steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.to_string() }).collect()
 }

@@ -1,0 +1,79 @@
+//! Judges the documents of any number of files, in memory that does not grow with them.
+
+use std::path::PathBuf;
+
+use super::parallel::in_order;
+use super::{Catalog, Outcome, Unreadable};
+use crate::admission::Options;
+use crate::document::{DOCUMENT_EXTENSIONS, Diagnostic, PIECE_BYTES, Piece, Variables, pieces, walk};
+
+/// A file counts as at least this large, as opening it takes time too.
+const FILE_BYTES: usize = 256;
+
+/// What became of a part of the input.
+pub enum Found {
+    /// A document.
+    Outcome(Outcome),
+    /// A document that is no YAML and no JSON.
+    Unreadable(Unreadable),
+    /// A file, or the rest of one, that could not be had.
+    Missing(Diagnostic),
+}
+
+impl Catalog<'_> {
+    /// Judges the documents of files and folders on every core.
+    ///
+    /// `note` adds each finding to a batch, on the thread that made it. `take` gets the batches in the input's order.
+    pub fn judge_files<B: Default + Send, E>(
+        &self,
+        paths: &[PathBuf],
+        variables: Option<&Variables>,
+        options: &Options<'_>,
+        note: impl Fn(&mut B, Found) + Sync,
+        take: impl FnMut(B) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let files = paths.iter().flat_map(|path| walk(path, DOCUMENT_EXTENSIONS));
+        let pieces = files.flat_map(|file| {
+            let (pieces, error) =
+                file.map_or_else(|it| (None, Some(Err(it))), |it| (Some(pieces(&it, variables)), None));
+            pieces.into_iter().flatten().chain(error)
+        });
+        let work = |pieces: Vec<Result<Piece, Diagnostic>>| {
+            let mut batch = B::default();
+            for piece in pieces {
+                match piece {
+                    Ok(piece) => self.judge_piece(piece, options).for_each(|found| note(&mut batch, found)),
+                    Err(error) => note(&mut batch, Found::Missing(error)),
+                }
+            }
+            batch
+        };
+        in_order(batches(pieces), work, take)
+    }
+
+    fn judge_piece(&self, piece: Piece, options: &Options<'_>) -> impl Iterator<Item = Found> {
+        piece.documents().map(|(index, document)| match document {
+            Ok(document) => Found::Outcome(self.judge(document, options)),
+            Err(mut error) => {
+                error.hide_if_line_has(self.secret_names());
+                Found::Unreadable(Unreadable { error, index })
+            }
+        })
+    }
+}
+
+/// Puts small files together, so that threads seldom have to meet.
+fn batches(
+    mut pieces: impl Iterator<Item = Result<Piece, Diagnostic>>,
+) -> impl Iterator<Item = Vec<Result<Piece, Diagnostic>>> {
+    std::iter::from_fn(move || {
+        let (mut batch, mut size) = (Vec::new(), 0);
+        while size < PIECE_BYTES / 2
+            && let Some(piece) = pieces.next()
+        {
+            size += piece.as_ref().map_or(0, Piece::size).max(FILE_BYTES);
+            batch.push(piece);
+        }
+        (!batch.is_empty()).then_some(batch)
+    })
+}

@@ -1,0 +1,65 @@
+//! Names the usual causes of a fault, going by how its line looks.
+
+use granit_parser::ErrorKind;
+
+use super::{Diagnostic, Location};
+use crate::report::{Problem, Reason};
+
+const UNFILLED: &str = "if `${NAME}` is a variable of clusterctl, fill it in with --var, --var-file or --var-env";
+const NO_BREAK_SPACE: &str = "the line has a no-break space, as text from a web page may; use a plain one";
+
+/// The way out of an error of the YAML parser, or with no `kind`, of a key that is no string.
+pub(super) fn for_syntax(kind: Option<&ErrorKind>, place: &Location) -> Option<&'static str> {
+    use ErrorKind::*;
+    let line = place.line_text();
+    Some(match kind {
+        _ if line.contains('\0') => "the file looks like UTF-16 without a byte order mark; save it as UTF-8",
+        _ if line.chars().take_while(|it| it.is_whitespace()).any(|it| it == '\t') => {
+            "indent with spaces: YAML allows no tabs there"
+        }
+        _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|it| line.starts_with(it)) => "resolve the merge conflict",
+        _ if line.contains('\u{a0}') => NO_BREAK_SPACE,
+        _ if line.contains("${") && place.is_filled => "the value of a variable on this line may need quotes",
+        _ if line.contains("${") => UNFILLED,
+        _ if line.contains("{{") => "render a Helm template first, and put other text that starts with `{{` in quotes",
+        Some(UnknownAnchor) => "put text that starts with `*` in quotes",
+        Some(UnexpectedCharacter { character }) if character.is_control() => "remove that character",
+        Some(UnexpectedCharacter { .. } | PlainScalarStartsWithDashFlowIndicator) => "put the text in quotes",
+        Some(UnknownQuotedScalarEscape | InvalidQuotedScalarHexEscape) => {
+            "between double quotes a backslash starts an escape; use single quotes"
+        }
+        Some(CommentNotSeparated) => "put a space before the `#`",
+        Some(MappingValueNotAllowed) => "check the line's indentation, and put text that holds `: ` in quotes",
+        Some(SimpleKeyExpected) => "write `key: value`, with a space after the colon, or indent the line further",
+        Some(
+            ExpectedBlockMappingKey | ExpectedBlockSequenceEntry | BlockSequenceEntryNotAllowed | InvalidIndentation,
+        ) => "indent the line as far as the others of its list or object",
+        _ => return None,
+    })
+}
+
+/// The way out of a problem that may come from how its field is written.
+pub(super) fn for_problem(problem: &Problem, place: &Location) -> Option<String> {
+    let (line, marked) = place.excerpt();
+    let (written, rest) = (&line[marked.clone()], &line[marked.start..]);
+    let key = problem.path.0.last().and_then(|step| step.name()).filter(|_| problem.reason == Reason::UnknownField);
+    Some(match key {
+        Some(key @ ("true" | "false")) if !written.contains(key) => {
+            format!("kubectl reads the key `{written}` as `{key}`; put it in quotes")
+        }
+        Some(key) if key.contains('\u{a0}') => NO_BREAK_SPACE.to_owned(),
+        _ if rest.contains("${") && !place.is_filled => UNFILLED.to_owned(),
+        _ if ["{{ .", "{{.", "{{-", "{{ include "].iter().any(|it| rest.contains(it)) => {
+            "if this is a Helm template, render it first".to_owned()
+        }
+        _ => return None,
+    })
+}
+
+/// Keeps the line of an error from being shown if it may hold a secret. No schema can tell in text that does not parse.
+pub(super) fn discreet(mut error: Diagnostic, document: &str) -> Diagnostic {
+    let follows_kind = |(at, _)| document[..at].trim_end_matches([' ', ':', '"', '\'']).ends_with("kind");
+    error.secret |= document.match_indices("Secret").any(follows_kind);
+    error.hide_if_line_has(&["credential", "key", "pass", "secret", "token"]);
+    error
+}
