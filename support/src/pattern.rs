@@ -93,11 +93,17 @@ impl fmt::Debug for Pattern {
 pub struct PatternError {
     problem: &'static str,
     part: String,
+    limit: Option<String>,
 }
 
 impl PatternError {
     fn new(problem: &'static str, part: &str) -> PatternError {
-        PatternError { problem, part: part.to_owned() }
+        PatternError { problem, part: part.to_owned(), limit: None }
+    }
+
+    /// The limit that the pattern passes, if that is its fault. The error's own text is Go's, and names none.
+    pub fn limit(&self) -> Option<&str> {
+        self.limit.as_deref()
     }
 }
 

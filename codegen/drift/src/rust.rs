@@ -54,10 +54,17 @@ pub(crate) fn annotate(
         }
     }
     let Comparison { notes, uses } = comparison;
+    let mut by_path: HashMap<_, Vec<_>> = HashMap::new();
+    for (index, finding) in findings.iter().enumerate().filter(|(_, it)| it.class != Class::DocsChanged) {
+        by_path.entry((finding.schema.clone(), finding.path.clone())).or_default().push(index);
+    }
     for note in notes {
         let places = note.renamed.and_then(|renamed| uses.get(&renamed)).map_or(&[][..], Vec::as_slice);
-        let causes = causes(&note, places, findings, new.is_project);
+        let here = by_path.entry((note.schema.to_owned(), note.path.clone())).or_default();
+        let mut causes = here.clone();
+        causes.extend(here.is_empty().then(|| nearest_cause(&note, places, findings, new.is_project)).flatten());
         if causes.is_empty() && new.is_project {
+            here.push(findings.len());
             let finding = Finding::new(Class::RustApiChanged, note.schema, &note.path, "the generated Rust differs");
             findings.push(Finding { rust: vec![note.change], ..finding.at(note.new.api.root().place.locate()) });
         } else {
@@ -71,18 +78,18 @@ pub(crate) fn annotate(
     Ok(())
 }
 
-/// The findings that a note belongs to: those at its path, or else the nearest that can explain it.
-fn causes(note: &Note<'_>, other_uses: &[(&str, String)], findings: &[Finding], is_project: bool) -> Vec<usize> {
+/// The finding that can best explain a note at whose own path there is none.
+fn nearest_cause(
+    note: &Note<'_>,
+    other_uses: &[(&str, String)],
+    findings: &[Finding],
+    is_project: bool,
+) -> Option<usize> {
     let all = || findings.iter().enumerate().filter(|(_, it)| it.class != Class::DocsChanged);
     let is_below = |it: &Finding, schema: &str, path: &str| {
         let is_inside = it.path.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
         it.schema == schema && is_inside && it.class != Class::RustApiChanged
     };
-    let here: Vec<_> =
-        all().filter(|(_, it)| it.schema == note.schema && it.path == note.path).map(|(index, _)| index).collect();
-    if !here.is_empty() {
-        return here;
-    }
     let is_root = note.path.ends_with('$');
     let nearest = all()
         .find(|(_, it)| is_root && it.schema == note.schema && it.class == Class::KindChanged)
@@ -90,7 +97,7 @@ fn causes(note: &Note<'_>, other_uses: &[(&str, String)], findings: &[Finding], 
         .or_else(|| all().find(|(_, it)| other_uses.iter().any(|(schema, path)| is_below(it, schema, path))))
         // Without settings that could differ, some change to the schemas is the cause.
         .or_else(|| findings.iter().enumerate().filter(|_| !is_project).min_by_key(|(_, it)| it.schema != note.schema));
-    Vec::from_iter(nearest.map(|(index, _)| index))
+    nearest.map(|(index, _)| index)
 }
 
 struct Comparison<'a> {

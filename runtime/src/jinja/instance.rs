@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use keelgen_support::document::{Diagnostic, Source};
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior};
+use minijinja::{Environment, ErrorKind, UndefinedBehavior};
 use serde_json::{Map, Value};
 
 use super::{Piece, Text};
@@ -64,7 +64,10 @@ impl InstanceData {
         }
         let mut context = self.0.0.clone();
         context.insert("keelgen_literals".to_owned(), literals.into());
-        environment.render_str(&source, Serde(&context)).map_err(|error| error.kind().to_string())
+        environment.render_str(&source, Serde(&context)).map_err(|error| match error.kind() {
+            ErrorKind::OutOfFuel => format!("it takes more than the limit of {FUEL} steps"),
+            kind => kind.to_string(),
+        })
     }
 }
 
@@ -101,6 +104,12 @@ mod tests {
         assert_eq!(resolve("{{ local_hostname.split('.')[0] | upper }} {{ .Id }}\n").unwrap(), "N1 {{ .Id }}\n");
         assert_eq!(resolve("{% for ip in ds.meta_data.ips %}\n<{{ ip }}>\n{% endfor %}\n").unwrap(), "<a>\n<b>\n");
         assert_eq!(resolve("{{ ds.meta_data.zone | default('z') }}").unwrap(), "z");
+    }
+
+    #[test]
+    fn a_value_that_keeps_doubling_meets_the_limit() {
+        let source = format!("{{% set a = v1.local_hostname %}}{}", "{% set a = a ~ a %}".repeat(50));
+        assert_eq!(resolve(&source).unwrap_err(), "it takes more than the limit of 100000 steps");
     }
 
     #[test]

@@ -21,6 +21,12 @@ pub(crate) fn set_of(values: impl IntoIterator<Item = Value>) -> Vec<Value> {
     values
 }
 
+/// Those of `these` that are not among `those`.
+pub(crate) fn lacking(these: &[Value], those: &[Value]) -> Vec<Value> {
+    let those: std::collections::HashSet<_> = those.iter().collect();
+    these.iter().filter(|value| !those.contains(value)).cloned().collect()
+}
+
 fn sorted(values: impl IntoIterator<Item = Value>) -> Vec<Value> {
     let mut values: Vec<_> = values.into_iter().map(|value| normal(&value)).collect();
     values.sort_by_cached_key(Value::to_string);

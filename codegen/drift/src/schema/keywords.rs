@@ -7,7 +7,7 @@ use keelgen_support::format::Format;
 use keelgen_support::structure::{JsonType, ListType};
 use serde_json::{Map, Value, json};
 
-use super::canonical::{list_type_name, normal, set_of};
+use super::canonical::{lacking, list_type_name, normal, set_of};
 use super::view::View;
 use super::walk::Spot;
 use crate::Class;
@@ -56,7 +56,7 @@ fn formats<'a>(spot: &mut Spot<'a>) {
 pub(crate) fn allowed(view: &View<'_>) -> Option<Vec<Value>> {
     let lists = view.layers().filter(|node| !node.limits.allowed.is_empty());
     let lists = lists.map(|node| set_of(node.limits.allowed.iter().cloned()));
-    lists.reduce(|all, list| all.into_iter().filter(|value| list.contains(value)).collect())
+    lists.reduce(|all, list| lacking(&all, &lacking(&all, &list)))
 }
 
 fn enums(spot: &mut Spot<'_>) {
@@ -69,7 +69,7 @@ fn enums(spot: &mut Spot<'_>) {
             let directions =
                 [(Class::EnumValueRemoved, "loses", &old, &new), (Class::EnumValueAdded, "gains", &new, &old)];
             for (class, verb, these, those) in directions {
-                let only: Vec<_> = these.iter().filter(|value| !those.contains(value)).cloned().collect();
+                let only = lacking(these, those);
                 if !only.is_empty() {
                     let text = format!("`enum` {verb} {}", brief(&only.into()));
                     spot.report(class, text).values(old.clone(), new.clone()).at(place.clone());

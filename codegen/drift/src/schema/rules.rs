@@ -6,7 +6,7 @@ use keelgen_model::{NodeId, NodeRef, Rule};
 use keelgen_support::structure::JsonType;
 use serde_json::{Value, json};
 
-use super::canonical::{one_line, own_keywords, schema_of, set_of, tokens};
+use super::canonical::{lacking, one_line, own_keywords, schema_of, set_of, tokens};
 use super::form::{Types, is_type_union};
 use super::keywords::{differences, listed};
 use super::view::View;
@@ -99,9 +99,7 @@ fn only_repeats_type(node: NodeRef<'_>, branch: NodeRef<'_>) -> bool {
 
 fn combinators(spot: &mut Spot<'_>) {
     let (old, new) = (demands(&spot.old), demands(&spot.new));
-    let only =
-        |these: &[Value], those: &[Value]| these.iter().filter(|it| !those.contains(it)).cloned().collect::<Vec<_>>();
-    let (lost, gained) = (only(&old, &new), only(&new, &old));
+    let (lost, gained) = (lacking(&old, &new), lacking(&new, &old));
     let Some(keyword) = gained.first().or(lost.first()).and_then(|it| it.as_object()?.keys().next().cloned()) else {
         return;
     };

@@ -205,6 +205,9 @@ impl<'a> Sampler<'a> {
 
     /// The object with further members, until it has `count`.
     pub fn padded(&self, at: &Both<'a>, mut members: Map<String, Value>, count: usize) -> Value {
+        if members.len() >= count {
+            return members.into();
+        }
         let is_open = at.old.node.values().is_some() || at.old.unknown() != Unknown::Lost;
         let free_keys = (0..count.min(MAX_ITEMS)).filter(|_| is_open).map(|index| format!("{KEY}{index}"));
         let mut declared: Vec<_> = at.old.node.properties.keys().cloned().collect();

@@ -144,7 +144,8 @@ impl<'m> Lowering<'_, 'm> {
         let extra = (keeps_others || values.is_some()).then(|| Extra { name: String::new(), values });
 
         let parts = || fields.iter().map(|field| &field.ty).chain(extra.iter().flat_map(|extra| &extra.values));
-        let is_always_there = |name: &String| fields.iter().any(|field| field.wire_name == *name && !field.optional);
+        let is_always_there =
+            |name: &String| fields.binary_search_by(|it| it.wire_name.cmp(name)).is_ok_and(|at| !fields[at].optional);
         let has_checks =
             has_own_checks(node) || !node.required.iter().all(is_always_there) || parts().any(|ty| self.has_checks(ty));
         let has_defaults = fields.iter().any(|field| field.ty.node.has_default())
@@ -176,7 +177,8 @@ impl<'m> Lowering<'_, 'm> {
             _ if is_envelope => Ty::new(Form::String, node),
             _ => self.ty(node, false),
         };
-        let is_required = parent.required.iter().any(|it| it == name) && !self.config.all_optional;
+        let is_required =
+            parent.required.binary_search_by(|it| it.as_str().cmp(name)).is_ok() && !self.config.all_optional;
         let optional = !(is_required || (is_envelope && self.is_kind(parent)));
         let boxed = matches!(ty.form, Form::Named(id) if self.open.iter().any(|(_, reserved)| *reserved == Some(id)));
         Field { name: String::new(), wire_name: name.to_owned(), ty, optional, boxed, is_envelope, secret: false }

@@ -40,12 +40,17 @@ pub(super) fn default_function(field: &Field<'_>) -> Ident {
 }
 
 pub(super) fn has_default<'m>(module: &Module<'m>, body: &Struct<'m>) -> bool {
-    body.fields.iter().filter(|field| !field.optional && !field.ty.nullable && !has_default_function(body, field)).all(
-        |field| {
-            !matches!(field.ty.form, Form::Named(_))
-                || (!field.boxed && module.struct_of(&field.ty).is_some_and(|it| has_default(module, it)))
-        },
-    )
+    // Many paths may lead to one type, so each is looked at once.
+    let (mut waiting, mut seen) = (vec![body], std::collections::HashSet::new());
+    while let Some(body) = waiting.pop() {
+        let needed = body.fields.iter().filter(|it| !it.optional && !it.ty.nullable && !has_default_function(body, it));
+        for field in needed {
+            let Form::Named(id) = field.ty.form else { continue };
+            let Some(part) = module.struct_of(&field.ty).filter(|_| !field.boxed) else { return false };
+            waiting.extend(seen.insert(id).then_some(part));
+        }
+    }
+    true
 }
 
 pub(super) fn derives_default<'m>(module: &Module<'m>, body: &Struct<'m>) -> bool {

@@ -10,12 +10,14 @@ use crate::{Node, NodeId};
 
 /// How long a chain of `$ref` and combinators on one value may be.
 const MAX_CHAIN: usize = 64;
+/// How many schemas one value may be held against. Each link of a chain could double that.
+const MAX_BRANCHES: usize = 1_000_000;
 /// Merging recursive schemas could make new nodes for ever.
 const MAX_MERGED_PROPERTIES: usize = 10_000;
 
 pub(super) fn merge_all(reader: &mut Reader<'_>) {
     let targets = reader.targets.drain(..).collect();
-    let mut merger = Merger { reader, targets, done: HashSet::new(), merged_properties: 0 };
+    let mut merger = Merger { reader, targets, branches: HashMap::new(), merged_properties: 0 };
     // Merging adds nodes, which may need merging in turn.
     let mut next = 0;
     while next < merger.reader.schema.nodes.len() {
@@ -27,7 +29,8 @@ pub(super) fn merge_all(reader: &mut Reader<'_>) {
 struct Merger<'a, 'd> {
     reader: &'a mut Reader<'d>,
     targets: HashMap<NodeId, NodeId>,
-    done: HashSet<NodeId>,
+    /// For each node that is settled, how many schemas its `$ref` and combinators come to.
+    branches: HashMap<NodeId, usize>,
     merged_properties: usize,
 }
 
@@ -35,7 +38,7 @@ impl Merger<'_, '_> {
     /// Returns whether the node is sound, which it is not if checking it would never reach a part of the value.
     fn settle(&mut self, id: NodeId, chain: &mut Vec<NodeId>) -> bool {
         let (node, target) = (self.reader.schema.get(id), self.targets.get(&id).copied());
-        if self.done.contains(&id) || (target.is_none() && node.combinators.is_empty()) {
+        if self.branches.contains_key(&id) || (target.is_none() && node.combinators.is_empty()) {
             return true;
         }
         if chain.contains(&id) || chain.len() > MAX_CHAIN {
@@ -47,9 +50,16 @@ impl Merger<'_, '_> {
         }
         chain.push(id);
         let parts: Vec<_> = node.combinators.branches().chain(target).collect();
-        let is_sound = parts.into_iter().all(|part| self.settle(part, chain));
+        let mut is_sound = parts.iter().all(|&part| self.settle(part, chain));
         chain.pop();
-        self.done.insert(id);
+        let branches = parts.iter().map(|part| self.branches.get(part).unwrap_or(&1)).sum();
+        if branches > MAX_BRANCHES {
+            let message =
+                format!("this schema's `$ref` and combinators come to more than the limit of {MAX_BRANCHES} schemas");
+            self.reader.diagnostics.push(self.reader.schema.get(id).place.error(message));
+            is_sound = false;
+        }
+        self.branches.insert(id, if is_sound { branches } else { 0 });
 
         let mut node = std::mem::take(self.reader.schema.get_mut(id));
         if is_sound {
@@ -119,14 +129,15 @@ impl Merger<'_, '_> {
     /// Makes `node` say all that `part` says too. What does not fit in stays behind as an `allOf`.
     fn absorb(&mut self, id: NodeId, node: &mut Node, part_id: NodeId) {
         let part = self.reader.schema.get(part_id).node().clone();
-        if says_nothing(node) && !self.reader.validations.iter().any(|(owner, _)| *owner == id) {
+        if says_nothing(node) && !self.reader.validations.contains_key(&id) {
             node.definition = node.definition.take().or(part.definition);
         } else if node.definition.as_ref().is_some_and(|definition| definition.node != id) {
             node.definition = None;
         }
-        let inherited = self.reader.validations.iter().filter(|(owner, _)| *owner == part_id);
-        let inherited: Vec<_> = inherited.map(|(_, rules)| (id, rules.clone())).collect();
-        self.reader.validations.extend(inherited);
+        for rules in self.reader.validations.get(&part_id).cloned().unwrap_or_default() {
+            let own = self.reader.validations.entry(id).or_default();
+            own.extend((!own.contains(&rules)).then_some(rules));
+        }
 
         node.nullable = if node.json_type == JsonType::Any {
             node.nullable || part.nullable
@@ -141,6 +152,8 @@ impl Merger<'_, '_> {
         node.is_resource |= part.is_resource;
         node.ignored.extend(part.ignored);
         node.required.extend(part.required);
+        node.required.sort();
+        node.required.dedup();
         for (name, theirs) in part.properties {
             let merged = node.properties.get(&name).map_or(theirs, |&ours| self.both(ours, theirs));
             node.properties.insert(name, merged);

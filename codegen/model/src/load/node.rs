@@ -1,5 +1,7 @@
 //! Reads the keywords of one schema object.
 
+use std::collections::BTreeMap;
+
 use keelgen_support::document::Diagnostic;
 use keelgen_support::format::Format;
 use keelgen_support::pattern::Pattern;
@@ -102,13 +104,13 @@ pub(super) struct Reader<'d> {
     pub references: Vec<(NodeId, String)>,
     /// Nodes with the target of their `$ref`.
     pub targets: Vec<(NodeId, NodeId)>,
-    /// Nodes with their `x-kubernetes-validations`.
-    pub validations: Vec<(NodeId, Value)>,
+    /// The `x-kubernetes-validations` of nodes: their own, and those of what they refer to.
+    pub validations: BTreeMap<NodeId, Vec<Value>>,
 }
 
 impl<'d> Reader<'d> {
     pub fn new(schema: Schema, dialect: Dialect, diagnostics: &'d mut Vec<Diagnostic>) -> Self {
-        Self { schema, dialect, diagnostics, references: Vec::new(), targets: Vec::new(), validations: Vec::new() }
+        Self { schema, dialect, diagnostics, references: Vec::new(), targets: Vec::new(), validations: BTreeMap::new() }
     }
 
     pub fn node(&mut self, written: &Value, place: Place) -> NodeId {
@@ -199,7 +201,7 @@ impl<'d> Reader<'d> {
             "oneOf" => node.combinators.one_of = self.branches(value, &node.place.field(key))?,
             "not" => node.combinators.not = Some(self.node(value, node.place.field(key))),
             "$ref" => self.references.push((id, text()?)),
-            "x-kubernetes-validations" => self.validations.push((id, value.clone())),
+            "x-kubernetes-validations" => _ = self.validations.insert(id, vec![value.clone()]),
             "x-kubernetes-preserve-unknown-fields" => node.preserves_unknown = flag()?,
             "x-kubernetes-embedded-resource" => node.is_resource = flag()?,
             "x-kubernetes-map-type" => node.map_type = Some(text()?),
@@ -235,7 +237,8 @@ impl<'d> Reader<'d> {
         match Pattern::parse(source) {
             Ok(pattern) => node.limits.pattern = Some(pattern),
             Err(error) if matches!(self.dialect, Dialect::Crd | Dialect::Unpruned) => {
-                self.diagnostics.push(node.place.field("pattern").error(format!("invalid pattern: {error}")));
+                let limit = error.limit().map(|limit| format!(", past the limit of {limit}")).unwrap_or_default();
+                self.diagnostics.push(node.place.field("pattern").error(format!("invalid pattern{limit}: {error}")));
             }
             // JSON Schema allows ECMAScript's look-around and back references.
             Err(error) => {

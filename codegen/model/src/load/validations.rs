@@ -32,7 +32,8 @@ pub(super) enum Severity {
 
 /// Compiles the rules that the reader has met. `subject` gives the node that says what form `self` has.
 pub(super) fn compile_all(reader: &mut Reader<'_>, subject: impl Fn(NodeId) -> NodeId) {
-    for (id, written) in std::mem::take(&mut reader.validations) {
+    let lists = std::mem::take(&mut reader.validations).into_iter();
+    for (id, written) in lists.flat_map(|(id, lists)| lists.into_iter().map(move |list| (id, list))) {
         let place = reader.schema.get(id).place.field("x-kubernetes-validations");
         let Value::Array(entries) = written else {
             reader.diagnostics.push(place.error("`x-kubernetes-validations` must be a list"));
