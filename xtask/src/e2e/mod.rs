@@ -11,6 +11,7 @@ mod judges;
 mod keelgen;
 mod node;
 mod process;
+mod reading;
 mod sandbox;
 mod types;
 mod witnesses;
@@ -60,6 +61,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut checks = types::checks();
     checks.extend(cluster::checks());
     checks.extend(witnesses::checks());
+    checks.extend(reading::checks());
     checks.extend(corpus::checks(&arguments.corpus)?);
     checks.extend(apply::checks());
     checks.extend(failure::checks());
