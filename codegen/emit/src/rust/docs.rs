@@ -1,5 +1,7 @@
 //! Turns any description into rustdoc that builds without a warning, and of which nothing runs as a test.
 
+use std::borrow::Cow;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -67,14 +69,20 @@ pub(crate) fn described(description: Option<&str>, fallback: impl FnOnce() -> St
 }
 
 /// Without the characters that rustc refuses in a comment, or clippy does.
-fn printable(text: &str) -> String {
+fn printable(text: &str) -> Cow<'_, str> {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.into();
+    }
     let is_invisible =
         |it: char| matches!(it, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace('\t', "    ").chars().filter(|&it| it == '\n' || !(it.is_control() || is_invisible(it))).collect()
 }
 
-fn spaced(line: String) -> String {
-    if line.is_empty() { line } else { format!(" {line}") }
+fn spaced(mut line: String) -> String {
+    if !line.is_empty() {
+        line.insert(0, ' ');
+    }
+    line
 }
 
 enum Block<'a> {
@@ -102,7 +110,8 @@ fn markdown(text: &str) -> Vec<String> {
 
 fn blocks(text: &str) -> Vec<Block<'_>> {
     let is_fence = |line: &str| {
-        ["```", "~~~"].iter().any(|fence| line.trim().starts_with(fence) && line.matches(fence).count() == 1)
+        let line = line.trim_start();
+        ["```", "~~~"].iter().any(|fence| line.starts_with(fence) && line.matches(fence).count() == 1)
     };
     let (mut blocks, mut lines, mut follows_blank) = (Vec::new(), text.lines().peekable(), true);
     while let Some(line) = lines.next() {
@@ -144,25 +153,25 @@ fn fenced(code: &[&str]) -> Vec<String> {
 
 /// Escapes what rustdoc would take for a link or for HTML, outside code spans, and makes links of addresses.
 fn escaped(paragraph: &str) -> String {
-    let (mut out, mut rest) = (String::new(), paragraph);
-    while let Some(first) = rest.chars().next() {
-        let kept = match first {
-            '`' => code_span(rest),
-            '[' => web_link(rest),
-            _ => None,
-        };
-        let (taken, text) = match (kept, address(rest)) {
-            (Some(kept), _) => (kept.len(), kept.to_owned()),
-            (None, Some(address)) => (address.len(), format!("<{address}>")),
-            // Only at the start could these open a block.
-            (None, None) if "`[]<\\".contains(first) || (out.is_empty() && "#>~|-*+=_".contains(first)) => {
-                (1, format!("\\{first}"))
-            }
-            (None, None) => (first.len_utf8(), first.to_string()),
-        };
-        out += &text;
-        rest = &rest[taken..];
+    let (mut out, mut rest) = (String::with_capacity(paragraph.len() + 8), paragraph);
+    // Only at the start could these open a block.
+    if rest.starts_with(['#', '>', '~', '|', '-', '*', '+', '=', '_']) {
+        out.push('\\');
     }
+    while let Some(start) = rest.bytes().position(|byte| matches!(byte, b'`' | b'[' | b']' | b'<' | b'\\' | b'h')) {
+        out += &rest[..start];
+        rest = &rest[start..];
+        let (kept, before, after) = match rest.as_bytes()[0] {
+            b'h' => address(rest).map_or((Some("h"), "", ""), |address| (Some(address), "<", ">")),
+            b'`' => (code_span(rest), "", ""),
+            b'[' => (web_link(rest), "", ""),
+            _ => (None, "", ""),
+        };
+        let (taken, before) = kept.map_or((&rest[..1], "\\"), |kept| (kept, before));
+        out.extend([before, taken, after]);
+        rest = &rest[taken.len()..];
+    }
+    out += rest;
     match out.split(' ').next().filter(|word| is_list_marker(word)) {
         Some(number) => format!("{}\\{}", &out[..number.len() - 1], &out[number.len() - 1..]),
         None => out,
@@ -195,20 +204,21 @@ fn address(text: &str) -> Option<&str> {
 
 /// Breaks a paragraph into lines, but never before a word that would start a block or inside a code span.
 fn wrapped(marker: &str, paragraph: &str) -> Vec<String> {
-    let mut lines = vec![marker.to_owned()];
+    let line_of = |parts: [&str; 2]| parts.into_iter().fold(String::with_capacity(WIDTH + 8), |line, it| line + it);
+    let (mut lines, indent) = (vec![line_of([marker, ""])], " ".repeat(marker.len() + usize::from(!marker.is_empty())));
     let mut is_in_code = false;
     for word in paragraph.split(' ') {
-        let may_start_line = !is_in_code
+        let may_start_line = || !is_in_code
             && !is_list_marker(word)
             && word.starts_with(|it: char| it.is_alphanumeric() || "`(\"<".contains(it));
         match lines.last_mut() {
             Some(line) if line.is_empty() => *line += word,
-            Some(line) if line.len() + word.len() < WIDTH || !may_start_line || line == marker => {
-                *line += &format!(" {word}")
+            Some(line) if line.len() + word.len() < WIDTH || !may_start_line() || line == marker => {
+                line.extend([" ", word])
             }
-            _ => lines.push(format!("{}{word}", " ".repeat(marker.len() + usize::from(!marker.is_empty())))),
+            _ => lines.push(line_of([&indent, word])),
         }
-        is_in_code ^= (word.matches('`').count() - word.matches("\\`").count()) % 2 == 1;
+        is_in_code ^= word.as_bytes().contains(&b'`') && (word.matches('`').count() - word.matches("\\`").count()) % 2 == 1;
     }
     lines
 }
