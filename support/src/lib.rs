@@ -36,6 +36,9 @@ pub mod check;
 pub mod format;
 #[doc(hidden)]
 pub mod names;
+#[cfg(feature = "documents")]
+#[doc(hidden)]
+pub mod parallel;
 #[doc(hidden)]
 pub mod pattern;
 #[doc(hidden)]

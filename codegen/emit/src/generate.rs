@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::document::{Diagnostic, Source};
+use keelgen_support::parallel;
 
 use crate::config::Crate;
 use crate::lock::{self, Lock};
@@ -64,7 +65,7 @@ pub(crate) fn generate_in(
 ) -> Result<Output, Failure> {
     let (Model { apis, protos, warnings: mut diagnostics }, inputs) = load(config)?;
     let previous = Lock::read(&folder)?;
-    let mut lock = Lock::read(names_from)?;
+    let mut lock = if names_from == folder { previous.clone() } else { Lock::read(names_from)? };
     let modules = lower::lower(&apis, config, &mut lock, &mut diagnostics);
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(diagnostics.into());
@@ -72,10 +73,8 @@ pub(crate) fn generate_in(
 
     let kube = layout.has_kube() && apis.iter().any(|api| api.kind.is_some());
     let mut files = BTreeMap::new();
-    for module in &modules {
-        for (name, file) in rust::module_files(module, kube)? {
-            files.insert(format!("src/{}/{name}", module.path.join("/")), file.into_text()?);
-        }
+    for texts in parallel::map(&modules, |module| rust::module_texts(module, kube)) {
+        files.extend(texts?);
     }
     if kube {
         files.extend(rust::crd_files(&modules).into_iter().map(|(name, text)| (format!("src/crds/{name}"), text)));

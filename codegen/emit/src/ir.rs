@@ -1,7 +1,7 @@
 //! What lowering decides, and emitters only spell out.
 
 use keelgen_model::{Api, NodeRef};
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream};
 
 /// The types of one group and version, or of one bare schema.
 pub(crate) struct Module<'m> {
@@ -71,8 +71,8 @@ pub(crate) struct TypeDef<'m> {
     /// The equal type of a sibling group, which this one only re-exports.
     pub import: Option<Import>,
     /// The user's own type, of which this one is only an alias.
-    pub replacement: Option<syn::Type>,
-    pub derives: Vec<syn::Path>,
+    pub replacement: Option<Snippet>,
+    pub derives: Vec<Snippet>,
 }
 
 impl<'m> TypeDef<'m> {
@@ -86,6 +86,27 @@ impl<'m> TypeDef<'m> {
 
     fn is_root(&self) -> bool {
         self.as_struct().is_some_and(|body| body.root_of.is_some())
+    }
+}
+
+/// Rust from keelgen.toml that syn has accepted. It is kept as text, as syntax trees can't be shared between threads.
+#[derive(Clone)]
+pub(crate) struct Snippet(String);
+
+impl Snippet {
+    pub fn of(parsed: impl quote::ToTokens) -> Self {
+        Self(parsed.to_token_stream().to_string())
+    }
+
+    /// The last name of a path.
+    pub fn name(&self) -> &str {
+        self.0.rsplit(':').next().unwrap_or_default().trim()
+    }
+}
+
+impl quote::ToTokens for Snippet {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(self.0.parse::<TokenStream>());
     }
 }
 

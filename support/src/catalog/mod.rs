@@ -6,8 +6,6 @@ mod judge;
 #[cfg(feature = "documents")]
 mod outcome;
 #[cfg(feature = "documents")]
-mod parallel;
-#[cfg(feature = "documents")]
 mod standalone;
 #[cfg(feature = "documents")]
 mod stream;

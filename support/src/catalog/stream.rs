@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::parallel::in_order;
+use crate::parallel::in_order;
 use super::{Catalog, Outcome, Unreadable};
 use crate::admission::Options;
 use crate::document::{DOCUMENT_EXTENSIONS, Diagnostic, PIECE_BYTES, Piece, Variables, pieces, walk};

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use keelgen_emit::outline::LOCK_FILE;
 use keelgen_emit::{Config, Crate};
 use keelgen_model::proto::{self, Protos};
-use keelgen_model::{Api, Loader, SchemaArgument};
+use keelgen_model::{Api, Found, Loader, SchemaArgument};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, has_extension};
 
 use self::git::Revision;
@@ -224,23 +224,16 @@ impl<'a> Reader<'a> {
         if self.may_lack && !self.tree.has(path)? {
             return Ok(false);
         }
-        let (mut is_found, mut is_broken) = (false, false);
         let files = self.tree.files(path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat())?;
-        for file in &files {
-            if has_extension(file, &[proto::EXTENSION]) {
-                loader.proto_file(file);
-                let below = file.strip_prefix(if file == path { file.parent().unwrap_or(file) } else { path });
-                proto_paths
-                    .insert(file.to_string_lossy().trim_start_matches("./").to_owned(), below.unwrap_or(file).into());
-                is_found = true;
-                continue;
-            }
-            let source = self.tree.read(file)?;
-            match loader.source(&source, argument.binding.as_ref()) {
-                0 => is_broken |= source.documents().any(|document| document.is_err()),
-                _ => is_found = true,
-            }
+        let (protos, documents): (Vec<_>, Vec<_>) =
+            files.iter().cloned().partition(|file| has_extension(file, &[proto::EXTENSION]));
+        for file in &protos {
+            loader.proto_file(file);
+            let below = file.strip_prefix(if file == path { file.parent().unwrap_or(file) } else { path });
+            proto_paths.insert(file.to_string_lossy().trim_start_matches("./").to_owned(), below.unwrap_or(file).into());
         }
+        let found = loader.files(&documents, argument.binding.as_ref());
+        let (is_found, is_broken) = (found == Found::Schemas || !protos.is_empty(), found == Found::Faults);
         // A folder may have been there before its first schema was.
         let may_be_empty = self.may_lack && matches!(self.tree, Tree::Git(_)) && files.first() != Some(path);
         if !(is_found || is_broken || may_be_empty) {

@@ -28,8 +28,13 @@ use quote::quote;
 use self::print::SourceFile;
 use crate::ir::{Body, Module, ident};
 
-/// A module's files, by their names in its folder. With `kube`, kinds can be kube-rs resources under that feature.
-pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<BTreeMap<&'static str, SourceFile>, Diagnostic> {
+/// A module's files, by their paths in the crate. With `kube`, kinds can be kube-rs resources under that feature.
+pub(crate) fn module_texts(module: &Module<'_>, kube: bool) -> Result<Vec<(String, String)>, Diagnostic> {
+    let text = |(name, file): (_, SourceFile)| Ok((format!("src/{}/{name}", module.path.join("/")), file.into_text()?));
+    module_files(module, kube)?.into_iter().map(text).collect()
+}
+
+fn module_files(module: &Module<'_>, kube: bool) -> Result<BTreeMap<&'static str, SourceFile>, Diagnostic> {
     let mut rules = rules::Rules::new(module);
     let validate = checks::items(module, &mut rules);
     let shapes = shapes::items(module, &mut rules);

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub use argument::{Binding, SchemaArgument};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, find_files, has_extension};
+use keelgen_support::parallel;
 use serde_json::Value;
 
 use crate::proto::{self, Protos};
@@ -29,6 +30,17 @@ pub struct Model {
     pub protos: Option<Protos>,
     /// What was loaded, but not as it was written.
     pub warnings: Vec<Diagnostic>,
+}
+
+/// The most that some files held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Found {
+    /// At most documents of other sorts.
+    Nothing,
+    /// No schema, but an error that says why.
+    Faults,
+    /// At least one schema.
+    Schemas,
 }
 
 /// Reads the file at a path, for `$ref`.
@@ -70,44 +82,35 @@ impl<'a> Loader<'a> {
             Err(error) => return self.diagnostics.push(error),
         };
         let (protos, files): (Vec<_>, _) = files.into_iter().partition(|it| has_extension(it, &[proto::EXTENSION]));
-        let (mut found, before) = (protos.len(), self.diagnostics.len());
+        let has_protos = !protos.is_empty();
         self.protos.extend(protos);
-        for file in files {
-            match (self.read)(&file) {
-                Ok(source) => found += self.source(&source, argument.binding.as_ref()),
-                Err(error) => self.diagnostics.push(error),
-            }
-        }
-        if found == 0 && self.diagnostics.len() == before {
+        if self.files(&files, argument.binding.as_ref()) == Found::Nothing && !has_protos {
             let message =
                 format!("{} holds no CustomResourceDefinition, JSON Schema or .proto file", argument.path.display());
             self.diagnostics.push(Diagnostic::error(message));
         }
     }
 
-    /// Loads the schemas among a file's documents, and returns how many there are. `$ref` starts from its name.
-    pub fn source(&mut self, source: &Arc<Source>, binding: Option<&Binding>) -> usize {
-        let mut found = 0;
-        for document in source.documents() {
-            let apis = match document {
-                Ok(document) if crd::is_crd(&document) => {
-                    if binding.is_some() {
-                        let message = "a CustomResourceDefinition names its own kind, and can't be bound to one";
-                        self.diagnostics.push(Place::of(&document.origin).error(message));
-                    }
-                    crd::load(document, self.read, &mut self.diagnostics)
-                }
-                Ok(document) if is_json_schema(&document) => vec![self.bare_schema(document, binding)],
-                Ok(_) => continue,
-                Err(error) => {
-                    self.diagnostics.push(error);
-                    continue;
-                }
-            };
-            found += 1;
-            apis.into_iter().for_each(|api| self.add(api));
-        }
-        found
+    /// Loads the schemas among the documents of these files, on every core.
+    pub fn files(&mut self, files: &[PathBuf], binding: Option<&Binding>) -> Found {
+        let read = self.read;
+        let load = |file: &PathBuf| match read(file) {
+            Ok(source) => Loaded::from(&source, binding, read),
+            Err(error) => Loaded { diagnostics: vec![error], ..Loaded::default() },
+        };
+        parallel::map(files, load).into_iter().map(|loaded| self.take(loaded)).max().unwrap_or(Found::Nothing)
+    }
+
+    /// The same for one file that is read already. `$ref` starts from its name.
+    pub fn source(&mut self, source: &Arc<Source>, binding: Option<&Binding>) -> Found {
+        self.take(Loaded::from(source, binding, self.read))
+    }
+
+    fn take(&mut self, Loaded { apis, has_schema, diagnostics }: Loaded) -> Found {
+        let without_schema = if diagnostics.is_empty() { Found::Nothing } else { Found::Faults };
+        self.diagnostics.extend(diagnostics);
+        apis.into_iter().for_each(|api| self.add(api));
+        if has_schema { Found::Schemas } else { without_schema }
     }
 
     /// Loads a .proto file, without looking for it on the disk.
@@ -149,15 +152,6 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn bare_schema(&mut self, document: Document, binding: Option<&Binding>) -> Api {
-        let place = Place::of(&document.origin);
-        let kind = binding.map(|binding| binding.kind(&place));
-        let dialect = if kind.is_some() { node::Dialect::Bound } else { node::Dialect::Plain };
-        let name = kind.as_ref().map_or_else(|| reference::stem(document.origin.file()), |kind| kind.name.clone());
-        let written = Written { name, kind, value: document.value, place, dialect };
-        written.load(self.read, &mut self.diagnostics)
-    }
-
     fn add(&mut self, api: Api) {
         let Some(kind) = &api.kind else {
             if !self.bare.iter().any(|known| known.name == api.name && known.written == api.written) {
@@ -180,6 +174,39 @@ impl<'a> Loader<'a> {
     }
 }
 
+/// What one file holds.
+#[derive(Default)]
+struct Loaded {
+    apis: Vec<Api>,
+    has_schema: bool,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Loaded {
+    fn from(source: &Arc<Source>, binding: Option<&Binding>, read: &ReadFile<'_>) -> Self {
+        let (mut apis, mut has_schema, mut diagnostics) = (Vec::new(), false, Vec::new());
+        for document in source.documents() {
+            match document {
+                Ok(document) if crd::is_crd(&document) => {
+                    if binding.is_some() {
+                        let message = "a CustomResourceDefinition names its own kind, and can't be bound to one";
+                        diagnostics.push(Place::of(&document.origin).error(message));
+                    }
+                    apis.extend(crd::load(document, read, &mut diagnostics));
+                    has_schema = true;
+                }
+                Ok(document) if is_json_schema(&document) => {
+                    apis.push(Written::bare(document, binding).load(read, &mut diagnostics));
+                    has_schema = true;
+                }
+                Ok(_) => {}
+                Err(error) => diagnostics.push(error),
+            }
+        }
+        Self { apis, has_schema, diagnostics }
+    }
+}
+
 /// A schema that has been found, but not yet read.
 struct Written {
     name: String,
@@ -190,6 +217,14 @@ struct Written {
 }
 
 impl Written {
+    fn bare(document: Document, binding: Option<&Binding>) -> Self {
+        let place = Place::of(&document.origin);
+        let kind = binding.map(|binding| binding.kind(&place));
+        let dialect = if kind.is_some() { node::Dialect::Bound } else { node::Dialect::Plain };
+        let name = kind.as_ref().map_or_else(|| reference::stem(document.origin.file()), |kind| kind.name.clone());
+        Self { name, kind, value: document.value, place, dialect }
+    }
+
     fn load(self, read: &ReadFile<'_>, diagnostics: &mut Vec<Diagnostic>) -> Api {
         let Self { name, kind, value, place, dialect } = self;
         let written = Arc::new(value);

@@ -1,6 +1,7 @@
 //! Works on every core, and keeps the order.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
@@ -11,10 +12,29 @@ const WAITING: usize = 4;
 /// Schemas and documents nest, and so do the functions that walk them.
 const STACK_BYTES: usize = 64 << 20;
 
+/// What `work` makes of each item, in their order. All results are held, so no item waits for a slow one before it.
+pub fn map<I: Sync, O: Send>(items: &[I], work: impl Fn(&I) -> O + Sync) -> Vec<O> {
+    let (next, mut done) = (AtomicUsize::new(0), Vec::with_capacity(items.len()));
+    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).and_then(|index| Some((index, work(items.get(index)?))));
+    let serve = || Vec::from_iter(std::iter::from_fn(take));
+    thread::scope(|scope| {
+        let start = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve).ok();
+        let others: Vec<_> = (1..if items.len() < 2 { 1 } else { workers().min(items.len()) }).map_while(start).collect();
+        done.extend(serve());
+        done.extend(others.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+    });
+    done.sort_by_key(|(index, _)| *index);
+    done.into_iter().map(|(_, result)| result).collect()
+}
+
+fn workers() -> usize {
+    thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS)
+}
+
 /// Hands `take` what `work` makes of each item, in their order and until it fails. Only a few items are held at a time.
 ///
 /// Work on an item never starts before that on an earlier one, which it may therefore wait for.
-pub(super) fn in_order<I: Send, O: Send, E>(
+pub fn in_order<I: Send, O: Send, E>(
     mut items: impl Iterator<Item = I> + Send,
     work: impl Fn(I) -> O + Sync,
     mut take: impl FnMut(O) -> Result<(), E>,
@@ -23,7 +43,7 @@ pub(super) fn in_order<I: Send, O: Send, E>(
     if first.len() < 2 {
         return first.into_iter().map(work).try_for_each(take);
     }
-    let workers = thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
+    let workers = workers();
     let items = Mutex::new(first.into_iter().chain(items).fuse());
     let next = |queue: &SyncSender<Receiver<O>>| {
         let mut items = items.lock().ok()?;
