@@ -73,7 +73,7 @@ pub(crate) fn generate_in(
 
     let kube = layout.has_kube() && apis.iter().any(|api| api.kind.is_some());
     let mut files = BTreeMap::new();
-    for texts in parallel::map(&modules, |module| rust::module_texts(module, kube)) {
+    for texts in parallel::map(&modules, |module| rust::module_files(module, kube)) {
         files.extend(texts?);
     }
     if kube {

@@ -104,13 +104,13 @@ fn edited(crd: &str) -> String {
         let is_last = lines.get(at + 1).is_none_or(|next| indent(next) < indent(&lines[at]));
         let before = lines[..at].iter().rev().take_while(|line| indent(line) >= indent(&lines[at]));
         let mut siblings = before.filter(|line| indent(line) == indent(&lines[at]));
-        lines[at].trim() == "type: string"
+        lines[at].trim().replace('"', "") == "type: string"
             && indent(&lines[at]) > 12
             && is_last
             && siblings.all(|line| line.trim_start().starts_with("description:"))
     };
     if let Some(at) = (lines.len() / 2..lines.len()).find(is_plain_string) {
-        lines.insert(at, lines[at].replace("type: string", "maxLength: 40"));
+        lines.insert(at, " ".repeat(indent(&lines[at])) + "maxLength: 40");
     }
     lines.join("\n") + "\n"
 }

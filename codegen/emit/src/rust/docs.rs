@@ -2,17 +2,42 @@
 
 use std::borrow::Cow;
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
 
-use crate::ir::{Field, TypeDef};
+use crate::ir::{Field, TypeDef, ident};
 
 const WIDTH: usize = 96;
 
+/// The `///` lines of an item.
+pub(crate) struct Docs(Vec<String>);
+
+impl Docs {
+    /// The same as syntax. Most of a crate is docs, and this saves parsing them.
+    pub fn attributes(&self) -> impl Iterator<Item = syn::Attribute> {
+        self.0.iter().map(|line| {
+            let line = syn::Lit::Str(syn::LitStr::new(line, Span::call_site()));
+            let value = syn::Expr::Lit(syn::ExprLit { attrs: Vec::new(), lit: line });
+            attribute(syn::MetaNameValue { path: ident("doc").into(), eq_token: Default::default(), value })
+        })
+    }
+}
+
+impl ToTokens for Docs {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let lines = &self.0;
+        tokens.extend(quote!(#(#[doc = #lines])*));
+    }
+}
+
+pub(super) fn attribute(meta: impl Into<syn::Meta>) -> syn::Attribute {
+    let (pound_token, bracket_token) = Default::default();
+    syn::Attribute { pound_token, style: syn::AttrStyle::Outer, bracket_token, meta: meta.into() }
+}
+
 /// `///` lines for `text`.
-pub(crate) fn outer(text: &str) -> TokenStream {
-    let lines = markdown(text);
-    quote!(#(#[doc = #lines])*)
+pub(crate) fn outer(text: &str) -> Docs {
+    Docs(markdown(text))
 }
 
 /// `//!` lines for `text`.
@@ -35,14 +60,14 @@ pub(crate) fn code(code: &str) -> TokenStream {
     }
 }
 
-pub(super) fn of_type(def: &TypeDef<'_>) -> TokenStream {
+pub(super) fn of_type(def: &TypeDef<'_>) -> Docs {
     described(def.node.description.as_deref(), || match def.as_struct().and_then(|body| body.kind()) {
         Some(kind) => format!("A `{}` of `{}`.", kind.name, kind.api_version),
         None => "The schema does not describe this type.".to_owned(),
     })
 }
 
-pub(super) fn of_field(field: &Field<'_>) -> TokenStream {
+pub(super) fn of_field(field: &Field<'_>) -> Docs {
     let description = field.ty.node.description.as_deref().filter(|_| !field.is_envelope);
     let mut docs = described(description, || match field.wire_name.as_str() {
         "apiVersion" if field.is_envelope => "The API group and version.".to_owned(),
@@ -54,7 +79,7 @@ pub(super) fn of_field(field: &Field<'_>) -> TokenStream {
     if let Some(default) = default.filter(|_| !description.is_some_and(|text| text.to_lowercase().contains("default")))
     {
         let note = outer(&format!("Defaults to {}.", quoted(&default)));
-        docs.extend(quote!(#[doc = ""] #note));
+        docs.0.extend([String::new()].into_iter().chain(note.0));
     }
     docs
 }
@@ -64,8 +89,8 @@ pub(super) fn quoted(text: &str) -> String {
     if text.trim().is_empty() || text.contains(['`', '\n']) { format!("{text:?}") } else { format!("`{text}`") }
 }
 
-pub(crate) fn described(description: Option<&str>, fallback: impl FnOnce() -> String) -> TokenStream {
-    description.map(outer).filter(|docs| !docs.is_empty()).unwrap_or_else(|| outer(&fallback()))
+pub(crate) fn described(description: Option<&str>, fallback: impl FnOnce() -> String) -> Docs {
+    description.map(outer).filter(|docs| !docs.0.is_empty()).unwrap_or_else(|| outer(&fallback()))
 }
 
 /// Without the characters that rustc refuses in a comment, or clippy does.

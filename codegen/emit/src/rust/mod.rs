@@ -18,23 +18,17 @@ mod structs;
 pub(crate) mod types;
 mod unique;
 
-use std::collections::BTreeMap;
-
 use keelgen_support::document::Diagnostic;
 pub(crate) use kube::{crd_file_names, crd_files};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use self::print::SourceFile;
+use self::print::{Part, SourceFile};
 use crate::ir::{Body, Module, ident};
 
 /// A module's files, by their paths in the crate. With `kube`, kinds can be kube-rs resources under that feature.
-pub(crate) fn module_texts(module: &Module<'_>, kube: bool) -> Result<Vec<(String, String)>, Diagnostic> {
-    let text = |(name, file): (_, SourceFile)| Ok((format!("src/{}/{name}", module.path.join("/")), file.into_text()?));
-    module_files(module, kube)?.into_iter().map(text).collect()
-}
-
-fn module_files(module: &Module<'_>, kube: bool) -> Result<BTreeMap<&'static str, SourceFile>, Diagnostic> {
+pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(String, String)>, Diagnostic> {
+    let path = |name| format!("src/{}/{name}", module.path.join("/"));
     let mut rules = rules::Rules::new(module);
     let validate = checks::items(module, &mut rules);
     let shapes = shapes::items(module, &mut rules);
@@ -47,7 +41,7 @@ fn module_files(module: &Module<'_>, kube: bool) -> Result<BTreeMap<&'static str
         ("validate.rs", "Holds values against the schema.", validate),
     ];
 
-    let (mut files, mut declarations) = (BTreeMap::new(), TokenStream::new());
+    let (mut files, mut declarations) = (Vec::new(), TokenStream::new());
     for (name, purpose, items) in below.into_iter().filter(|(.., items)| !items.is_empty()) {
         let child = ident(name.trim_end_matches(".rs"));
         declarations.extend(match name {
@@ -56,32 +50,34 @@ fn module_files(module: &Module<'_>, kube: bool) -> Result<BTreeMap<&'static str
             _ => quote!(mod #child;),
         });
         let imports = [print::imports(&items, Some(module))];
-        files
-            .insert(name, SourceFile { docs: docs::inner(purpose), items: imports.into_iter().chain(items).collect() });
+        let file = SourceFile { docs: docs::inner(purpose), items: imports.into_iter().chain(items).collect() };
+        files.push((path(name), file.into_text()?));
     }
 
     let types = declare_types(module, kube)?;
-    let head = [declarations, print::imports(&types, None)].into_iter().chain(types::re_exports(module, kube));
     let docs = docs::inner(&format!("The types of `{}`.", module.subject.replace('`', "")));
-    files.insert("mod.rs", SourceFile { docs, items: head.chain(types).collect() });
+    let imports = print::imports(&types.iter().map(Part::mentions).collect::<Vec<_>>(), None);
+    let head = [docs, declarations, imports].into_iter().chain(types::re_exports(module, kube)).map(Part::Tokens);
+    files.push((path("mod.rs"), print::text(head.chain(types))?));
     Ok(files)
 }
 
-fn declare_types(module: &Module<'_>, kube: bool) -> Result<Vec<TokenStream>, Diagnostic> {
-    let mut structs = structs::declare(module)?;
-    let mut items = Vec::new();
+fn declare_types(module: &Module<'_>, kube: bool) -> Result<Vec<Part>, Diagnostic> {
+    let (mut structs, mut parts) = (structs::declare(module)?, Vec::new());
     for (id, def) in module.own_types() {
-        let (name, docs) = (def.ident(), docs::of_type(def));
-        match (&def.replacement, &def.body) {
-            (Some(replacement), _) => items.push(quote!(#docs pub type #name = #replacement;)),
-            (None, Body::Enum(variants)) => items.extend(enums::items(def, variants)),
-            (None, Body::Struct(body)) => {
-                items.extend(structs.remove(&id));
-                items.extend(constructors::items(module, def, body));
-                items.extend(body.kind().filter(|_| kube).and_then(|_| kube::list_alias(module, def)));
+        parts.extend(structs.remove(&id).map(|item| Part::Struct(Box::new(item))));
+        let items = match (&def.replacement, &def.body) {
+            (Some(replacement), _) => {
+                let (name, docs) = (def.ident(), docs::of_type(def));
+                vec![quote!(#docs pub type #name = #replacement;)]
             }
-        }
+            (None, Body::Enum(variants)) => enums::items(def, variants),
+            (None, Body::Struct(body)) => {
+                let list = body.kind().filter(|_| kube).and_then(|_| kube::list_alias(module, def));
+                constructors::items(module, def, body).into_iter().chain(list).collect()
+            }
+        };
+        parts.extend(items.into_iter().map(Part::Tokens));
     }
-    items.extend(types::aliases(module));
-    Ok(items)
+    Ok(parts.into_iter().chain(types::aliases(module).into_iter().map(Part::Tokens)).collect())
 }

@@ -20,15 +20,46 @@ pub(crate) struct SourceFile {
 
 impl SourceFile {
     pub fn into_text(self) -> Result<String, Diagnostic> {
-        let mut text = HEADER.to_owned();
-        for tokens in [self.docs].into_iter().chain(self.items).filter(|tokens| !tokens.is_empty()) {
-            let file = syn::parse2(tokens)
-                .map_err(|error| Diagnostic::error(format!("keelgen wrote invalid Rust, which is a bug: {error}")))?;
-            text.push('\n');
-            push_spaced(&mut text, &prettyplease::unparse(&file));
-        }
-        Ok(text)
+        text([self.docs].into_iter().chain(self.items).map(Part::Tokens))
     }
+}
+
+/// What stands between two blank lines.
+pub(super) enum Part {
+    Tokens(TokenStream),
+    /// A struct that is syntax already.
+    Struct(Box<syn::ItemStruct>),
+}
+
+impl Part {
+    /// Tokens that have every name that must be in scope.
+    pub fn mentions(&self) -> TokenStream {
+        match self {
+            Self::Tokens(tokens) => tokens.clone(),
+            Self::Struct(item) => {
+                let derives = item.attrs.iter().filter(|it| it.path().is_ident("derive"));
+                let types = item.fields.iter().map(|field| &field.ty);
+                quote!(#(#derives)* #(#types,)*)
+            }
+        }
+    }
+}
+
+pub(super) fn text(parts: impl IntoIterator<Item = Part>) -> Result<String, Diagnostic> {
+    let mut text = HEADER.to_owned();
+    for part in parts {
+        let file = match part {
+            Part::Tokens(tokens) if tokens.is_empty() => continue,
+            Part::Tokens(tokens) => syn::parse2(tokens)
+                .map_err(|error| Diagnostic::error(format!("keelgen wrote invalid Rust, which is a bug: {error}")))?,
+            Part::Struct(item) => {
+                syn::File { shebang: None, frontmatter: None, attrs: Vec::new(), items: vec![syn::Item::Struct(*item)] }
+            }
+        };
+        text.push('\n');
+        push_spaced(&mut text, &prettyplease::unparse(&file));
+    }
+    Ok(text)
 }
 
 /// Puts back the blank line after a function in an `impl`, which prettyplease leaves out.

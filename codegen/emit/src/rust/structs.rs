@@ -13,7 +13,7 @@ use super::{constructors, docs};
 use crate::ir::{Field, Form, Module, Struct, Ty, TypeDef, TypeId, ident};
 
 /// The declaration of each struct that is the module's own.
-pub(super) fn declare(module: &Module<'_>) -> Result<HashMap<TypeId, TokenStream>, Diagnostic> {
+pub(super) fn declare(module: &Module<'_>) -> Result<HashMap<TypeId, syn::ItemStruct>, Diagnostic> {
     let bug = |error: &dyn std::fmt::Display| {
         Diagnostic::error(format!("typify refused the types of {}, which is a bug: {error}", module.subject))
     };
@@ -31,7 +31,7 @@ pub(super) fn declare(module: &Module<'_>) -> Result<HashMap<TypeId, TokenStream
         definitions.insert(key(*id), skeleton(module, body));
     }
     let mut space = TypeSpace::new(&settings);
-    let root = serde_json::from_value(json!({"definitions": definitions})).map_err(|error| bug(&error))?;
+    let root = serde_json::from_value(Value::from_iter([("definitions", definitions)])).map_err(|error| bug(&error))?;
     space.add_root_schema(root).map_err(|error| bug(&error))?;
 
     let file: syn::File = syn::parse2(space.to_stream()).map_err(|error| bug(&error))?;
@@ -56,15 +56,12 @@ fn key(id: TypeId) -> String {
 }
 
 fn skeleton(module: &Module<'_>, body: &Struct<'_>) -> Value {
-    let (mut properties, mut required) = (Map::new(), Vec::new());
+    let mut properties = Map::new();
     for (index, field) in body.fields.iter().enumerate() {
         // typify sorts by key, and these keep our order.
         let key = format!("f{index:08}");
         let value = value_skeleton(module, &field.ty);
         let value = if field.boxed { in_scope("Box", &[value]) } else { value };
-        if !field.optional || field.ty.nullable {
-            required.push(key.clone());
-        }
         properties.insert(
             key,
             match (field.optional, field.ty.nullable) {
@@ -78,7 +75,10 @@ fn skeleton(module: &Module<'_>, body: &Struct<'_>) -> Value {
     let others = body.extra.as_ref().map(|extra| {
         extra.values.as_ref().map_or_else(|| in_scope("json::Value", &[]), |it| item_skeleton(module, it))
     });
-    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": others.unwrap_or(true.into())})
+    // With every field required, typify spends no time on serde attributes, which are ours to give.
+    let mut schema = json!({"type": "object", "required": properties.keys().collect::<Vec<_>>()});
+    (schema["properties"], schema["additionalProperties"]) = (properties.into(), others.unwrap_or(true.into()));
+    schema
 }
 
 fn value_skeleton(module: &Module<'_>, ty: &Ty<'_>) -> Value {
@@ -113,38 +113,39 @@ fn in_scope(path: &str, parameters: &[Value]) -> Value {
 }
 
 /// Gives typify's struct its docs, its fields' names and its serde attributes.
-fn annotate(module: &Module<'_>, def: &TypeDef<'_>, body: &Struct<'_>, mut item: syn::ItemStruct) -> TokenStream {
+fn annotate(module: &Module<'_>, def: &TypeDef<'_>, body: &Struct<'_>, mut item: syn::ItemStruct) -> syn::ItemStruct {
     ShortPaths.visit_item_struct_mut(&mut item);
     let is_camel_cased =
         |field: &Field<'_>| field.name != field.wire_name && camel_case(&field.name) == field.wire_name;
     // serde's rule can't take a name that is all underscores, or has one in front.
     let renames_all =
         body.fields.iter().any(is_camel_cased) && !body.fields.iter().any(|field| field.name.starts_with('_'));
-    let mut types = item.fields.into_iter().map(|field| field.ty);
-    let fields: Vec<_> =
-        body.fields.iter().zip(types.by_ref()).map(|(it, ty)| field(def, body, it, &ty, renames_all)).collect();
-    let extra = body.extra.iter().zip(types).map(|(extra, ty)| {
-        let name = ident(&extra.name);
-        quote! {
-            #[doc = " The keys that are none of the fields above."]
-            #[serde(flatten)]
-            pub #name: #ty
-        }
-    });
+    let mut declared = item.fields.iter_mut();
+    for (field, declared) in body.fields.iter().zip(declared.by_ref()) {
+        let serde = Some(serde_options(def, body, field, renames_all)).filter(|it| !it.is_empty());
+        declared.attrs = docs::of_field(field).attributes().chain(serde.map(|it| list("serde", it))).collect();
+        declared.ident = Some(field.ident());
+    }
+    for (extra, declared) in body.extra.iter().zip(declared) {
+        let docs = docs::outer("The keys that are none of the fields above.");
+        declared.attrs = docs.attributes().chain([list("serde", quote!(flatten))]).collect();
+        declared.ident = Some(ident(&extra.name));
+    }
 
     let debug = (!body.fields.iter().any(|field| field.secret)).then(|| quote!(Debug,));
     let default = constructors::derives_default(module, body).then(|| quote!(Default,));
     let derives = more_derives(def, &["Clone", "Debug", "Default", "PartialEq", "Serialize", "Deserialize"]);
-    let (name, docs, rename_all) =
-        (item.ident, docs::of_type(def), renames_all.then(|| quote!(#[serde(rename_all = "camelCase")])));
-    let allow = super::types::allow_complexity(body.parts());
-    quote! {
-        #docs
-        #[derive(Clone, #debug #default PartialEq, Serialize, Deserialize #(, #derives)*)]
-        #rename_all
-        #allow
-        pub struct #name { #(#fields,)* #(#extra,)* }
-    }
+    let attributes = [
+        Some(list("derive", quote!(Clone, #debug #default PartialEq, Serialize, Deserialize #(, #derives)*))),
+        renames_all.then(|| list("serde", quote!(rename_all = "camelCase"))),
+        super::types::allow_complexity(body.parts()),
+    ];
+    syn::ItemStruct { attrs: docs::of_type(def).attributes().chain(attributes.into_iter().flatten()).collect(), ..item }
+}
+
+/// `#[name(tokens)]`.
+pub(super) fn list(name: &str, tokens: TokenStream) -> syn::Attribute {
+    docs::attribute(syn::MetaList { path: ident(name).into(), delimiter: syn::MacroDelimiter::Paren(Default::default()), tokens })
 }
 
 /// The derives of keelgen.toml, less those that the type has anyway.
@@ -160,8 +161,8 @@ pub(super) fn more_derives<'a>(def: &'a TypeDef<'_>, present: &[&str]) -> Vec<&'
     def.derives.iter().filter(is_new).collect()
 }
 
-fn field(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, ty: &syn::Type, renames_all: bool) -> TokenStream {
-    let (name, wire_name, docs) = (field.ident(), &field.wire_name, docs::of_field(field));
+fn serde_options(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, renames_all: bool) -> TokenStream {
+    let wire_name = &field.wire_name;
     let implied = if renames_all { camel_case(&field.name) } else { field.name.clone() };
     let mut options = Vec::from_iter((implied != *wire_name).then(|| quote!(rename = #wire_name)));
     options.extend(match (field.optional, field.ty.nullable) {
@@ -179,8 +180,7 @@ fn field(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, ty: &syn::Type
         }
         (false, _) => (field.is_envelope && body.kind().is_some()).then(|| quote!(default)),
     });
-    let serde = (!options.is_empty()).then(|| quote!(#[serde(#(#options),*)]));
-    quote!(#docs #serde pub #name: #ty)
+    quote!(#(#options),*)
 }
 
 /// What serde's `rename_all = "camelCase"` makes of a field's name.

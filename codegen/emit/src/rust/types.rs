@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::docs;
+use super::{docs, structs};
 use crate::ir::{Form, Import, Module, Ty, ident};
 
 /// The Rust type of a value that is there and not null.
@@ -42,7 +42,7 @@ pub(crate) fn or_null(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
 }
 
 /// Lets clippy take a struct whose schema has lists and maps deep inside each other.
-pub(super) fn allow_complexity<'a, 'm: 'a>(types: impl IntoIterator<Item = &'a Ty<'m>>) -> Option<TokenStream> {
+pub(super) fn allow_complexity<'a, 'm: 'a>(types: impl IntoIterator<Item = &'a Ty<'m>>) -> Option<syn::Attribute> {
     fn depth(ty: &Ty<'_>) -> usize {
         let inside = if let Form::List(inner) | Form::Map(inner) = &ty.form {
             1 + depth(inner)
@@ -51,7 +51,7 @@ pub(super) fn allow_complexity<'a, 'm: 'a>(types: impl IntoIterator<Item = &'a T
         };
         inside + usize::from(ty.nullable)
     }
-    types.into_iter().any(|ty| depth(ty) > 2).then(|| quote!(#[allow(clippy::type_complexity)]))
+    types.into_iter().any(|ty| depth(ty) > 2).then(|| structs::list("allow", quote!(clippy::type_complexity)))
 }
 
 /// The path of the module that declares an import, from `depth` levels below the crate's root.
