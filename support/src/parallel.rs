@@ -19,9 +19,12 @@ pub fn map<I: Sync, O: Send>(items: &[I], work: impl Fn(&I) -> O + Sync) -> Vec<
     let serve = || Vec::from_iter(std::iter::from_fn(take));
     thread::scope(|scope| {
         let start = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve).ok();
-        let others: Vec<_> = (1..if items.len() < 2 { 1 } else { workers().min(items.len()) }).map_while(start).collect();
+        let others: Vec<_> =
+            (1..if items.len() < 2 { 1 } else { workers().min(items.len()) }).map_while(start).collect();
         done.extend(serve());
-        done.extend(others.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+        done.extend(
+            others.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        );
     });
     done.sort_by_key(|(index, _)| *index);
     done.into_iter().map(|(_, result)| result).collect()

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::parallel::in_order;
 use super::{Catalog, Outcome, Unreadable};
 use crate::admission::Options;
 use crate::document::{DOCUMENT_EXTENSIONS, Diagnostic, PIECE_BYTES, Piece, Variables, pieces, walk};
+use crate::parallel::in_order;
 
 /// A file counts as at least this large, as opening it takes time too.
 const FILE_BYTES: usize = 256;

@@ -230,7 +230,8 @@ impl<'a> Reader<'a> {
         for file in &protos {
             loader.proto_file(file);
             let below = file.strip_prefix(if file == path { file.parent().unwrap_or(file) } else { path });
-            proto_paths.insert(file.to_string_lossy().trim_start_matches("./").to_owned(), below.unwrap_or(file).into());
+            proto_paths
+                .insert(file.to_string_lossy().trim_start_matches("./").to_owned(), below.unwrap_or(file).into());
         }
         let found = loader.files(&documents, argument.binding.as_ref());
         let (is_found, is_broken) = (found == Found::Schemas || !protos.is_empty(), found == Found::Faults);

@@ -10,7 +10,7 @@ use super::names::RESERVED;
 use super::share;
 use super::words::is_type_name;
 use crate::config::Crate;
-use crate::ir::{Body, Module};
+use crate::ir::{Body, Module, Snippet};
 
 /// The schemas that `kinds` and `versions` leave.
 pub(super) fn pick<'m>(apis: &'m [Api], config: &Crate, diagnostics: &mut Vec<Diagnostic>) -> Vec<&'m Api> {
@@ -65,10 +65,11 @@ pub(super) fn apply(modules: &mut [Module<'_>], config: &Crate, diagnostics: &mu
             def.replacement.clone_from(&parsed);
         }
     }
-    let everywhere: Vec<syn::Path> = config.derives.iter().filter_map(|it| settings.parse("derives", it)).collect();
+    let everywhere: Vec<_> =
+        config.derives.iter().filter_map(|it| settings.parse::<syn::Path>("derives", it)).collect();
     modules.iter_mut().flat_map(|module| &mut module.types).for_each(|def| def.derives.clone_from(&everywhere));
     for (target, derives) in &config.derive {
-        let parsed: Vec<syn::Path> = derives.iter().filter_map(|it| settings.parse("derive", it)).collect();
+        let parsed: Vec<_> = derives.iter().filter_map(|it| settings.parse::<syn::Path>("derive", it)).collect();
         let targets: HashSet<_> = settings.find("derive", target).into_iter().map(declared).collect();
         targets.into_iter().for_each(|(module, id)| modules[module].types[id].derives.extend(parsed.clone()));
     }
@@ -156,8 +157,11 @@ impl Settings<'_> {
         found
     }
 
-    fn parse<T: syn::parse::Parse>(&mut self, setting: &str, text: &str) -> Option<T> {
-        syn::parse_str(text).inspect_err(|_| self.refuse(text, format!("`{text}` in `{setting}` is no Rust path"))).ok()
+    fn parse<T: syn::parse::Parse + quote::ToTokens>(&mut self, setting: &str, text: &str) -> Option<Snippet> {
+        syn::parse_str::<T>(text)
+            .map(Snippet::of)
+            .inspect_err(|_| self.refuse(text, format!("`{text}` in `{setting}` is no Rust path")))
+            .ok()
     }
 
     fn refuse(&mut self, written: &str, message: String) {

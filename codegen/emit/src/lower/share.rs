@@ -12,7 +12,8 @@ use crate::ir::{Body, Form, Import, Module, Ty, TypeId};
 pub(super) fn import_equal_types<'m>(module: &mut Module<'m>, earlier: &[Module<'m>]) {
     let family = |module: &Module<'m>| {
         let kind = module.apis[0].kind.as_ref()?;
-        Some((kind.group().split_once('.')?.1, kind.version()))
+        // To have only `io` in common makes no family.
+        Some((kind.group().split_once('.').filter(|(_, project)| project.contains('.'))?.1, kind.version()))
     };
     let mut declared = HashMap::new();
     for sibling in earlier.iter().filter(|it| family(it).is_some() && family(it) == family(module)) {

@@ -233,9 +233,11 @@ fn wrapped(marker: &str, paragraph: &str) -> Vec<String> {
     let (mut lines, indent) = (vec![line_of([marker, ""])], " ".repeat(marker.len() + usize::from(!marker.is_empty())));
     let mut is_in_code = false;
     for word in paragraph.split(' ') {
-        let may_start_line = || !is_in_code
-            && !is_list_marker(word)
-            && word.starts_with(|it: char| it.is_alphanumeric() || "`(\"<".contains(it));
+        let may_start_line = || {
+            !is_in_code
+                && !is_list_marker(word)
+                && word.starts_with(|it: char| it.is_alphanumeric() || "`(\"<".contains(it))
+        };
         match lines.last_mut() {
             Some(line) if line.is_empty() => *line += word,
             Some(line) if line.len() + word.len() < WIDTH || !may_start_line() || line == marker => {
@@ -243,7 +245,8 @@ fn wrapped(marker: &str, paragraph: &str) -> Vec<String> {
             }
             _ => lines.push(line_of([&indent, word])),
         }
-        is_in_code ^= word.as_bytes().contains(&b'`') && (word.matches('`').count() - word.matches("\\`").count()) % 2 == 1;
+        is_in_code ^=
+            word.as_bytes().contains(&b'`') && (word.matches('`').count() - word.matches("\\`").count()) % 2 == 1;
     }
     lines
 }

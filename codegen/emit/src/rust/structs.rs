@@ -10,7 +10,7 @@ use syn::visit_mut::VisitMut;
 use typify::{CrateVers, TypeSpace, TypeSpacePatch, TypeSpaceSettings};
 
 use super::{constructors, docs};
-use crate::ir::{Field, Form, Module, Struct, Ty, TypeDef, TypeId, ident};
+use crate::ir::{Field, Form, Module, Snippet, Struct, Ty, TypeDef, TypeId, ident};
 
 /// The declaration of each struct that is the module's own.
 pub(super) fn declare(module: &Module<'_>) -> Result<HashMap<TypeId, syn::ItemStruct>, Diagnostic> {
@@ -145,14 +145,18 @@ fn annotate(module: &Module<'_>, def: &TypeDef<'_>, body: &Struct<'_>, mut item:
 
 /// `#[name(tokens)]`.
 pub(super) fn list(name: &str, tokens: TokenStream) -> syn::Attribute {
-    docs::attribute(syn::MetaList { path: ident(name).into(), delimiter: syn::MacroDelimiter::Paren(Default::default()), tokens })
+    docs::attribute(syn::MetaList {
+        path: ident(name).into(),
+        delimiter: syn::MacroDelimiter::Paren(Default::default()),
+        tokens,
+    })
 }
 
 /// The derives of keelgen.toml, less those that the type has anyway.
-pub(super) fn more_derives<'a>(def: &'a TypeDef<'_>, present: &[&str]) -> Vec<&'a syn::Path> {
+pub(super) fn more_derives<'a>(def: &'a TypeDef<'_>, present: &[&str]) -> Vec<&'a Snippet> {
     let mut seen: Vec<_> = present.iter().map(|&name| name.to_owned()).collect();
-    let is_new = |path: &&syn::Path| {
-        let name = path.segments.last().map(|last| last.ident.to_string()).unwrap_or_default();
+    let is_new = |path: &&Snippet| {
+        let name = path.name().to_owned();
         !seen.contains(&name) && {
             seen.push(name);
             true
