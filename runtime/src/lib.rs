@@ -45,8 +45,8 @@ mod wrap;
 mod yaml;
 
 pub use jinja::InstanceData;
-pub use keelgen_support::document::{Diagnostic, Document, Source};
-pub use problem::{Hidden, Origin, Problem, Problems, Severity};
+pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
+pub use problem::{Hidden, Origin, Problem, Problems};
 pub use render::{Error, Options, Output, Rendered, render};
 pub use values::{Endpoint, Role, Version, duration};
 pub use wrap::{Cloud, Wrap};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use keelgen_support::document::{self, Diagnostic, Document};
+use keelgen_support::document::{Diagnostic, Document, Severity};
 use keelgen_support::{Path, Step};
 use serde_json::Value;
 
@@ -56,15 +56,6 @@ impl fmt::Display for Origin {
     }
 }
 
-/// Whether a problem stops the work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
-    /// There is no output.
-    Error,
-    /// There is output, but it may not do what was meant.
-    Warning,
-}
-
 /// One thing that is wrong. The message never holds a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -78,10 +69,7 @@ pub struct Problem {
 
 impl Problem {
     fn diagnostic(&self, documents: &[Document]) -> Diagnostic {
-        let severity = match self.severity {
-            Severity::Error => document::Severity::Error,
-            Severity::Warning => document::Severity::Warning,
-        };
+        let severity = self.severity;
         let Some(document) = self.origin.document.and_then(|index| documents.get(index)) else {
             return Diagnostic::new(severity, &self.message);
         };

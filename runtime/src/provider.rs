@@ -1,12 +1,27 @@
 //! What the rest of the crate asks of a bootstrap provider.
 
 use keelgen_capi::objects::ClusterNetwork;
+use keelgen_support::catalog::Judges;
+use keelgen_support::document::Document;
+use serde_json::Value;
 
 use crate::format::Format;
 use crate::plan::Plan;
 use crate::secrets::{Secrets, Token};
 use crate::values::{ClusterId, Endpoint, Role, Version};
 use crate::{Options, Origin, Problems};
+
+/// How one provider's documents become configs.
+pub(crate) struct Provider {
+    /// A judge for each of its kinds.
+    pub judges: fn() -> Judges<'static>,
+    /// Mends one of its documents, with a warning, before that is judged.
+    pub prepare: fn(&mut Document, &Origin, &mut Problems),
+    pub read: Read,
+}
+
+/// Reads an object as a judge admitted it, and as it was written. Not every kind is a config.
+type Read = fn(admitted: &Value, written: &Value, &Origin, &mut Problems) -> Option<Box<dyn Config>>;
 
 /// One admitted object from which nodes can be rendered.
 pub(crate) trait Config {
@@ -25,6 +40,22 @@ pub(crate) trait Config {
     /// Adds what it says, in `role`, that the cluster's other nodes must know.
     fn share(&self, role: Role, shared: &mut Shared);
 
+    /// Whether its data holds the machine's name, so that each machine needs its own.
+    fn is_per_machine(&self) -> bool {
+        false
+    }
+
+    /// How many machines it asks for, if it is a control plane.
+    fn replicas(&self) -> Option<i32> {
+        None
+    }
+
+    /// What must happen before `node` can be rendered, if anything. It is an error, unless all nodes are rendered:
+    /// then the node is left out, and the user is told this.
+    fn awaits(&self, _node: &Node<'_>, _secrets: &Secrets) -> Option<String> {
+        None
+    }
+
     /// What `node` does at first boot. There is no plan only if an error was added to `problems`.
     fn plan(&self, node: &Node<'_>, secrets: &mut Secrets, problems: &mut Problems) -> Option<Plan>;
 
@@ -35,6 +66,8 @@ pub(crate) trait Config {
 /// One node to render, with what the flags and the other manifests say about it.
 pub(crate) struct Node<'a> {
     pub role: Role,
+    /// `--node-name`, or else the machine's name, which is given only to a config that is per machine.
+    pub name: Option<&'a str>,
     /// All the roles in which its config is used.
     pub roles: &'a [Role],
     pub version: Option<Version>,

@@ -13,7 +13,7 @@ mod remaining;
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 
 use dialect::Dialect;
-pub(crate) use read::{forgive_empty_strings, judges, read};
+pub(crate) use read::PROVIDER;
 
 use crate::format::Format;
 use crate::plan::{Content, File, Plan, Service, Step};

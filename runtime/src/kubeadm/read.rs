@@ -1,13 +1,12 @@
 //! Brings a config of any kind and version into one shape: the newest version's spec, and what that has dropped.
 
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
-use keelgen_support::catalog::Judges;
 use keelgen_support::document::Document;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Kubeadm;
-use crate::provider::Config;
+use crate::provider::{Config, Provider};
 use crate::values::duration;
 use crate::{Origin, Problems};
 
@@ -34,9 +33,8 @@ pub(super) struct Retired {
     pub retry_join: bool,
 }
 
-pub(crate) fn judges() -> Judges<'static> {
-    keelgen_kubeadm::judges()
-}
+pub(crate) const PROVIDER: Provider =
+    Provider { judges: keelgen_kubeadm::judges, prepare: forgive_empty_strings, read };
 
 /// Where a kind has its own spec, and where that of its config.
 fn spec_paths(kind: &str) -> (&'static str, String) {
@@ -50,9 +48,9 @@ fn spec_paths(kind: &str) -> (&'static str, String) {
 /// Takes an empty file content or SSH key for an absent one, with a warning, before the schema refuses it.
 ///
 /// Both have one clear meaning, and templates get them from variables that default to nothing.
-pub(crate) fn forgive_empty_strings(document: &mut Document, root: &Origin, problems: &mut Problems) {
+fn forgive_empty_strings(document: &mut Document, root: &Origin, problems: &mut Problems) {
     const MESSAGE: &str = "an API server refuses an empty string here; it is taken as absent";
-    if !document.kind().starts_with("Kubeadm") || document.api_version().ends_with("/v1alpha3") {
+    if document.api_version().ends_with("/v1alpha3") {
         return;
     }
     let (_, path) = spec_paths(document.kind());
@@ -74,13 +72,7 @@ pub(crate) fn forgive_empty_strings(document: &mut Document, root: &Origin, prob
     }
 }
 
-/// Reads an object that one of [`judges`] has admitted. `written` is the same object without defaults.
-pub(crate) fn read(
-    admitted: &Value,
-    written: &Value,
-    root: &Origin,
-    problems: &mut Problems,
-) -> Option<Box<dyn Config>> {
+fn read(admitted: &Value, written: &Value, root: &Origin, problems: &mut Problems) -> Option<Box<dyn Config>> {
     let kind = admitted["kind"].as_str()?;
     let is_control_plane = kind.starts_with("KubeadmControlPlane");
     let (outer, inner) = spec_paths(kind);

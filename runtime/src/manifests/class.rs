@@ -2,8 +2,10 @@
 
 use keelgen_capi::objects as capi;
 
+use super::machines::{Group, Size};
 use super::{Id, Object};
 use crate::Origin;
+use crate::values::Role;
 
 type Class = Object<capi::ClusterClassSpec>;
 
@@ -40,6 +42,32 @@ pub(super) fn slots<'a>(class: &'a Class, config: &Id) -> Vec<Slot<'a>> {
         slots.extend(workers.machine_pools.iter().flatten().filter(uses).map(name).map(Slot::Pool));
     }
     slots
+}
+
+/// The machines that the topology of `cluster` puts in `slots`.
+pub(super) fn groups(cluster: &Object<super::Cluster>, slots: &[Slot<'_>]) -> Vec<Group> {
+    let Some(topology) = &cluster.value.spec.topology else { return Vec::new() };
+    let group = |kind: &str, name: &str, roles: &[Role], replicas| {
+        let id = Id { kind: kind.to_owned(), name: format!("{}-{name}", cluster.id.name), namespace: None };
+        Group::new(&id, roles, Size::Replicas(replicas), &cluster.origin)
+    };
+    let mut groups = Vec::new();
+    for slot in slots {
+        let workers = topology.workers.as_ref();
+        let (kind, class, workers) = match slot {
+            Slot::ControlPlane => {
+                let replicas = topology.control_plane.as_ref().and_then(|it| it.replicas);
+                groups.push(group("ControlPlane", "control-plane", &[Role::Init, Role::ControlPlane], replicas));
+                continue;
+            }
+            Slot::Deployment(class) => ("MachineDeployment", class, workers.map(|it| &it.machine_deployments)),
+            Slot::Pool(class) => ("MachinePool", class, workers.map(|it| &it.machine_pools)),
+        };
+        for worker in workers.into_iter().flatten().flatten().filter(|it| it.class.as_deref() == Some(class)) {
+            groups.push(group(kind, worker.name.as_deref().unwrap_or(class), &[Role::Worker], worker.replicas));
+        }
+    }
+    groups
 }
 
 /// The name and place of each patch that may change `config` in one of `slots`.

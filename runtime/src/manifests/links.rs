@@ -1,6 +1,7 @@
 //! Follows the references between objects, to find each config's cluster, roles and Kubernetes version.
 
 use super::class::{self, Slot};
+use super::machines::{Group, Size};
 use super::objects::{self, Owner};
 use super::{Id, Manifests, Object};
 use crate::provider::{Cluster, Config};
@@ -21,6 +22,7 @@ pub(crate) struct Target<'a> {
     pub roles: Vec<Role>,
     /// The patches of a ClusterClass that would change it.
     pub patches: Vec<(String, Origin)>,
+    pub(super) groups: Vec<Group>,
     cluster: Option<&'a ClusterObject>,
     version: Option<(&'a str, Origin)>,
 }
@@ -61,6 +63,7 @@ impl Manifests {
                 Some(known) => {
                     known.users.extend(target.users);
                     known.patches.extend(target.patches);
+                    known.groups.extend(target.groups);
                     known.roles.extend(target.roles);
                     known.roles.sort();
                     known.roles.dedup();
@@ -74,7 +77,16 @@ impl Manifests {
 
     fn uses<'a>(&'a self, config: &'a ConfigObject) -> Vec<Target<'a>> {
         let whole_control_plane = || vec![Role::Init, Role::ControlPlane];
-        let target = |user: Option<&'a Id>, roles, cluster, version| Target {
+        let own_group = |roles: &[Role]| {
+            let size = match roles.len() {
+                _ if config.value.is_control_plane() => Size::Replicas(config.value.replicas()),
+                1 if !config.id.kind.ends_with("Template") => Size::Single,
+                count => Size::Replicas(count.try_into().ok()),
+            };
+            Group::new(&config.id, roles, size, &config.origin)
+        };
+        let target = |user: Option<&'a Id>, roles: Vec<Role>, cluster, version| Target {
+            groups: vec![own_group(&roles)],
             config,
             users: user.into_iter().collect(),
             roles,
@@ -88,7 +100,9 @@ impl Manifests {
             let cluster = owner.value.cluster.as_ref().or(owner.cluster_label.as_ref());
             let cluster = cluster.and_then(|name| self.cluster_named(name, &owner.id));
             let version = owner.value.version.as_deref().map(|text| (text, owner.value.spec.field("version")));
-            uses.push(target(Some(&owner.id), self.roles_of(owner), cluster, version));
+            let used = target(Some(&owner.id), self.roles_of(owner), cluster, version);
+            let groups = vec![Group::new(&owner.id, &used.roles, owner.value.size, &owner.origin)];
+            uses.push(Target { groups, ..used });
         }
         for cluster in self.clusters.iter().filter(|it| control_plane_of(it).is_some_and(|id| id.is(&config.id))) {
             uses.push(target(Some(&cluster.id), whole_control_plane(), Some(cluster), None));
@@ -107,7 +121,8 @@ impl Manifests {
             for cluster in clusters {
                 let version = cluster.and_then(topology_version);
                 let used = target(cluster.map(|cluster| &cluster.id), roles.clone(), cluster, version);
-                uses.push(Target { patches: patches.clone(), ..used });
+                let groups = cluster.map_or_else(|| used.groups.clone(), |cluster| class::groups(cluster, &slots));
+                uses.push(Target { patches: patches.clone(), groups, ..used });
             }
         }
         if uses.is_empty() {

@@ -2,13 +2,14 @@
 
 mod class;
 mod links;
+mod machines;
 mod objects;
+mod providers;
 
 use std::fmt;
 
 use keelgen_capi::objects as capi;
 use keelgen_support::Admit;
-use keelgen_support::catalog::Catalog;
 use keelgen_support::document::{Diagnostic, Document, Source};
 use serde_json::Value;
 
@@ -18,7 +19,7 @@ use objects::{Cluster, Owner};
 use crate::provider::Config;
 use crate::secrets::{CLUSTER_LABEL, Secret};
 use crate::values::same_namespace;
-use crate::{Options, Origin, Problems, kubeadm};
+use crate::{Options, Origin, Problems};
 
 /// Which object a document is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -85,15 +86,16 @@ impl Manifests {
         diagnostics: &mut Vec<Diagnostic>,
         problems: &mut Problems,
     ) -> Self {
-        let mut catalog = Catalog::default();
-        catalog.add(kubeadm::judges());
+        let catalog = providers::catalog();
         let admission = keelgen_support::Options::default().unknown_fields(options.unknown_fields);
         let mut manifests = Self::default();
         let mut seen: Vec<(Id, &Value)> = Vec::new();
         for (index, document) in documents.iter().enumerate() {
             let (id, origin) = (Id::of(document), Origin::document(index));
-            let mut judged = document.clone();
-            kubeadm::forgive_empty_strings(&mut judged, &origin, problems);
+            let (mut judged, provider) = (document.clone(), providers::owner(document));
+            if let Some(provider) = provider {
+                (provider.prepare)(&mut judged, &origin, problems);
+            }
             let outcome = catalog.judge(judged, &admission);
             diagnostics.extend(outcome.diagnostics());
             if outcome.verdict.is_none() && !is_read(document) {
@@ -110,7 +112,8 @@ impl Manifests {
             let object = Object { id, origin, cluster_label, value: document };
             match outcome.verdict.map(|verdict| verdict.value) {
                 Some(Some(admitted)) => {
-                    let config = kubeadm::read(&admitted, &document.value, &object.origin, problems);
+                    let config =
+                        provider.and_then(|it| (it.read)(&admitted, &document.value, &object.origin, problems));
                     manifests.configs.extend(config.map(|config| object.with(config)));
                 }
                 Some(None) => {}

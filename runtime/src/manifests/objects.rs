@@ -4,6 +4,7 @@ use keelgen_capi::objects as capi;
 use keelgen_support::document::Document;
 use serde::Deserialize;
 
+use super::machines::Size;
 use super::{Id, Object};
 use crate::{Origin, Problems};
 
@@ -43,20 +44,22 @@ pub(super) struct Owner {
     pub config: Option<Id>,
     pub version: Option<String>,
     pub is_control_plane: bool,
+    pub size: Size,
     /// Where the machine's spec is.
     pub spec: Origin,
 }
 
 impl Owner {
     pub fn read(object: &Object<&Document>, problems: &mut Problems) -> Option<Self> {
-        let (metadata, machine, cluster, spec) = if object.id.kind == "Machine" {
+        let (metadata, machine, cluster, size, spec) = if object.id.kind == "Machine" {
             let machine: capi::Machine = object.decode(problems)?;
-            (machine.metadata, machine.spec.unwrap_or_default(), None, "spec")
+            (machine.metadata, machine.spec.unwrap_or_default(), None, Size::Single, "spec")
         } else {
             // Sets and pools are the same, as far as they are read.
             let group = object.decode::<capi::MachineDeployment>(problems)?.spec.unwrap_or_default();
             let template = group.template.unwrap_or_default();
-            (template.metadata, template.spec.unwrap_or_default(), group.cluster_name, "spec.template.spec")
+            let size = Size::Replicas(group.replicas);
+            (template.metadata, template.spec.unwrap_or_default(), group.cluster_name, size, "spec.template.spec")
         };
         let labels = metadata.and_then(|metadata| metadata.labels).unwrap_or_default();
         let reference = machine.bootstrap.and_then(|bootstrap| bootstrap.config_ref);
@@ -65,6 +68,7 @@ impl Owner {
             config: reference.and_then(|reference| object.id.follow(&reference)),
             version: machine.version.filter(|version| !version.is_empty()),
             is_control_plane: labels.contains_key(CONTROL_PLANE_LABEL),
+            size,
             spec: object.origin.field(spec),
         })
     }

@@ -3,6 +3,7 @@
 mod options;
 mod select;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use keelgen_support::document::{Diagnostic, Document};
@@ -14,10 +15,10 @@ use crate::format::Format;
 use crate::manifests::{Manifests, Target};
 use crate::provider::{Node, Shared};
 use crate::secrets::Secrets;
-use crate::values::Role;
+use crate::values::{ClusterId, Role};
 use crate::{Hidden, Origin, Problems};
 
-/// The boot data of one config in one role.
+/// The boot data of one config in one role, or of one machine.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Output {
@@ -25,6 +26,8 @@ pub struct Output {
     pub config: String,
     /// The role.
     pub role: Role,
+    /// The machine that it is for, if the data differs by machine.
+    pub machine: Option<String>,
     /// The format, before any wrap.
     pub format: Format,
     /// A name for its file that no other output of the same input has.
@@ -43,6 +46,14 @@ pub struct Rendered {
     pub warnings: Vec<Diagnostic>,
     /// What is left to the user before the nodes are a usable cluster, a sentence each.
     pub remaining: Vec<String>,
+}
+
+impl Rendered {
+    fn leave(&mut self, task: String) {
+        if !self.remaining.contains(&task) {
+            self.remaining.push(task);
+        }
+    }
 }
 
 /// Why nothing was rendered.
@@ -87,9 +98,11 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
                     format!("the input's Secret {name:?} is used, and the secrets file holds a different one");
                 problems.warn(&Origin::default(), message);
             }
-            let run = Run { manifests: &manifests, targets: &targets, options };
+            let mut run = Run { manifests: &manifests, targets: &targets, options, named: BTreeSet::new() };
             for choice in select::choose(&targets, options).map_err(Error::Usage)? {
-                run.node(&choice, secrets, &mut rendered, &mut problems);
+                for machine in run.machines(&choice, &mut rendered, &mut problems) {
+                    run.node(&choice, machine, secrets, &mut rendered, &mut problems);
+                }
             }
             run.finish(&mut rendered, &mut problems);
         }
@@ -105,10 +118,44 @@ struct Run<'a> {
     manifests: &'a Manifests,
     targets: &'a [Target<'a>],
     options: &'a Options,
+    /// The machines that have been rendered.
+    named: BTreeSet<(ClusterId, String)>,
 }
 
 impl Run<'_> {
-    fn node(&self, choice: &Choice<'_>, secrets: &mut Secrets, rendered: &mut Rendered, problems: &mut Problems) {
+    /// The machines that get data of their own, or a single `None` if one output serves them all.
+    fn machines(&self, choice: &Choice<'_>, rendered: &mut Rendered, problems: &mut Problems) -> Vec<Option<String>> {
+        let Choice { target, role, .. } = choice;
+        if !target.config.value.is_per_machine() {
+            return vec![None];
+        }
+        if let Some(name) = &self.options.node_name {
+            return vec![Some(name.clone())];
+        }
+        let names = target.machines(*role, self.targets, problems);
+        if self.options.all && names.is_empty() && *role != Role::ControlPlane {
+            let id = &target.config.id;
+            rendered.leave(format!("No replica uses {id} as {role}; to add a machine, render it with --node-name."));
+        }
+        if self.options.all {
+            return names.into_iter().map(Some).collect();
+        }
+        let first = names.first().cloned().unwrap_or_else(|| target.first_machine(*role, self.targets));
+        if names.len() > 1 {
+            let message = format!("this data is for {first} alone; give --node-name or --all for the other machines");
+            problems.warn(&Origin::default(), message);
+        }
+        vec![Some(first)]
+    }
+
+    fn node(
+        &mut self,
+        choice: &Choice<'_>,
+        machine: Option<String>,
+        secrets: &mut Secrets,
+        rendered: &mut Rendered,
+        problems: &mut Problems,
+    ) {
         let (Choice { target, role, name }, options) = (choice, self.options);
         let (id, config) = (&target.config.id, &target.config.value);
         self.check_patches(target, problems);
@@ -120,6 +167,7 @@ impl Run<'_> {
         let cluster = self.manifests.cluster(target, self.targets, options, problems);
         let node = Node {
             role: *role,
+            name: machine.as_deref().or(options.node_name.as_deref()),
             roles: &target.roles,
             version: target.version(options, problems),
             cluster: &cluster,
@@ -127,6 +175,11 @@ impl Run<'_> {
             keeps_run: format.keeps_run(),
             options,
         };
+        match config.awaits(&node, secrets) {
+            Some(reason) if options.all => return rendered.leave(format!("Render {id} as {role} later: {reason}.")),
+            Some(reason) => return problems.error(&target.config.origin, reason),
+            None => {}
+        }
         let Some(plan) = config.plan(&node, secrets, problems) else { return };
         let data = format.write(&plan, &options.output, problems).into_bytes();
         if let Some(Err(fault)) = options.cloud.map(|cloud| cloud.check(&data, options.wrap)) {
@@ -135,20 +188,24 @@ impl Run<'_> {
         if format == Format::Ignition && options.wrap.compresses() {
             problems.warn(&Origin::default(), "unlike cloud-init, Ignition unpacks gzip only on some platforms");
         }
-        let with_role = format!("{name}-{role}");
-        let secret_name = if target.roles == [*role] { name } else { &with_role };
-        rendered.outputs.push(Output {
-            config: id.to_string(),
-            role: *role,
-            format,
-            file_name: format!("{with_role}.{}{}", format.extension(), options.wrap.suffix()),
-            data: Hidden(options.wrap.apply(&data, format, secret_name, &cluster.id)),
-        });
-        for task in config.remaining(&node) {
-            if !rendered.remaining.contains(&task) {
-                rendered.remaining.push(task);
+        config.remaining(&node).into_iter().for_each(|task| rendered.leave(task));
+        let file_name = |stem: &str| format!("{stem}-{role}.{}{}", format.extension(), options.wrap.suffix());
+        let (file_name, secret_name) = match &machine {
+            Some(machine) if self.targets.iter().all(|other| other.shares_cluster_with(target)) => {
+                (file_name(&select::file_stem(machine)), machine.clone())
             }
+            Some(machine) => (file_name(&select::file_stem(&format!("{name}-{machine}"))), machine.clone()),
+            None if target.roles == [*role] => (file_name(name), name.clone()),
+            None => (file_name(name), format!("{name}-{role}")),
+        };
+        if let Some(machine) = &machine
+            && !self.named.insert((cluster.id.clone(), machine.clone()))
+        {
+            let message = format!("two machines would be named {machine:?}; rename the object that asks for one");
+            problems.error(&target.config.origin, message);
         }
+        let data = Hidden(options.wrap.apply(&data, format, &secret_name, &cluster.id));
+        rendered.outputs.push(Output { config: id.to_string(), role: *role, machine, format, file_name, data });
     }
 
     fn check_patches(&self, target: &Target<'_>, problems: &mut Problems) {
@@ -164,6 +221,10 @@ impl Run<'_> {
     }
 
     fn finish(&self, rendered: &mut Rendered, problems: &mut Problems) {
+        if rendered.outputs.is_empty() && !problems.has_errors() {
+            let reasons = rendered.remaining.iter().map(|task| format!(" {task}")).collect::<String>();
+            problems.error(&Origin::default(), format!("no node can be rendered yet.{reasons}"));
+        }
         if self.options.all {
             self.manifests.warn_of_missing_configs(problems);
         }

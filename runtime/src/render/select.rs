@@ -76,7 +76,10 @@ fn name(target: &Target<'_>, targets: &[Target<'_>]) -> String {
     let is_unique = |(level, name): &(usize, String)| rivals.iter().all(|names| names[*level] != *name);
     let found = candidates(target).into_iter().enumerate().find(is_unique).map(|(_, name)| name);
     let position = targets.iter().position(|other| std::ptr::eq(other, target)).unwrap_or_default();
-    let name = found.unwrap_or_else(|| format!("{}-{position}", target.config.id.name));
-    // It becomes a file's name.
+    file_stem(&found.unwrap_or_else(|| format!("{}-{position}", target.config.id.name)))
+}
+
+/// `name`, with only what is safe in the name of a file.
+pub(super) fn file_stem(name: &str) -> String {
     name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-', "-")
 }

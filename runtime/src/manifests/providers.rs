@@ -1,0 +1,27 @@
+//! The providers, and which of them a document belongs to.
+
+use keelgen_support::catalog::{Catalog, Judge};
+use keelgen_support::document::Document;
+
+use crate::provider::Provider;
+
+pub(super) const PROVIDERS: &[Provider] = &[
+    // Each has a page in docs/.
+    crate::kubeadm::PROVIDER,
+];
+
+/// The judges of them all.
+pub(super) fn catalog() -> Catalog<'static> {
+    let mut catalog = Catalog::default();
+    PROVIDERS.iter().for_each(|provider| catalog.add((provider.judges)()));
+    catalog
+}
+
+/// The provider whose judge takes `document`.
+pub(super) fn owner(document: &Document) -> Option<&'static Provider> {
+    let takes = |judge: &dyn Judge| match judge.kind() {
+        Some(kind) => kind.kind == document.kind() && kind.api_version == document.api_version(),
+        None => judge.takes_as(&document.value).is_some(),
+    };
+    PROVIDERS.iter().find(|provider| (provider.judges)().iter().any(|judge| takes(&**judge)))
+}
