@@ -31,6 +31,7 @@
 #[macro_use]
 mod named;
 
+mod fields;
 pub mod format;
 mod jinja;
 mod kubeadm;

@@ -2,8 +2,9 @@
 
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 
-use super::{Job, filled, go_template, items};
-use crate::plan::{Addition, Content, Disk, File, Filesystem, Layout, Mount, Ntp, Owner, Plan, Share, Step, User};
+use super::{Job, go_template};
+use crate::fields::{self, each, filled, items};
+use crate::plan::{Addition, Content, Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, Step, User};
 use crate::{Hidden, Origin};
 
 impl Job<'_> {
@@ -44,22 +45,15 @@ impl Job<'_> {
     }
 
     fn file(&mut self, file: &api::File, origin: Origin) -> File {
-        let mode = filled(&file.permissions).map(|text| File::parse_mode(&text));
-        File {
-            path: file.path.clone(),
-            content: self.content(file, &origin).unwrap_or(Content::Bytes(Vec::new())),
-            mode: mode.and_then(|mode| self.problems.accept(&origin.field("permissions"), mode)),
-            owner: filled(&file.owner).as_deref().map(Owner::parse),
-            append: file.append == Some(true),
-            origin,
-        }
+        let content = self.content(file, &origin);
+        let read = fields::file(&file.path, content, &file.permissions, &file.owner, origin, self.problems);
+        File { append: file.append == Some(true), ..read }
     }
 
     fn content(&mut self, file: &api::File, origin: &Origin) -> Option<Content> {
-        let (mut bytes, origin) = match &file.content_from {
-            Some(source) => (self.secret(source, &origin.field("contentFrom"))?, origin.field("contentFrom").hidden()),
-            None => (file.content.clone().unwrap_or_default().into_bytes(), origin.field("content")),
-        };
+        let secret = file.content_from.as_ref().map(|source| (&*source.secret.name, &*source.secret.key));
+        let (mut bytes, origin) =
+            fields::content(&file.content, secret, origin, self.node, self.secrets, self.problems)?;
         if file.content_format.as_ref().is_some_and(|format| format.as_str() == "Template") {
             let version = self.node.cluster.control_plane_version.as_ref().map(ToString::to_string);
             bytes = self.problems.accept(&origin, go_template::expand(&bytes, version.as_deref()))?.into_bytes();
@@ -101,16 +95,6 @@ impl Job<'_> {
             origin: if user.passwd.is_some() { origin.hidden() } else { origin },
         }
     }
-}
-
-/// The items of the list `field`, each with its place.
-fn each<'a, T>(
-    list: &'a Option<Vec<T>>,
-    parent: &Origin,
-    field: &str,
-) -> impl Iterator<Item = (&'a T, Origin)> + use<'a, T> {
-    let origin = parent.field(field);
-    items(list).iter().enumerate().map(move |(index, item)| (item, origin.index(index)))
 }
 
 /// Nothing in the API says so; only the paths and programs that the config names do.

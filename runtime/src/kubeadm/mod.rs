@@ -15,6 +15,7 @@ use keelgen_kubeadm::bootstrap::v1beta2 as api;
 use dialect::Dialect;
 pub(crate) use read::PROVIDER;
 
+use crate::fields::{self, filled, items};
 use crate::format::Format;
 use crate::plan::{Content, File, Plan, Service, Step};
 use crate::provider::{Config, Node, Shared};
@@ -38,7 +39,7 @@ struct Kubeadm {
     /// A control plane's `version`.
     version: Option<String>,
     /// The control plane's fields that only a management cluster acts on.
-    managed: Vec<String>,
+    managed: Vec<Origin>,
     /// Where a control plane's own spec is.
     outer: Origin,
     /// Where `spec` is.
@@ -193,7 +194,7 @@ impl Job<'_> {
     }
 
     fn warn_of_unused_fields(&mut self) {
-        let (Kubeadm { spec, origin, outer, managed, .. }, node) = (self.config, self.node);
+        let (Kubeadm { spec, origin, managed, .. }, node) = (self.config, self.node);
         let has_role = |wanted: &[Role]| node.roles.iter().chain([&node.role]).any(|role| wanted.contains(role));
         for (field, is_set, readers) in [
             ("initConfiguration", spec.init_configuration.is_some(), &[Role::Init][..]),
@@ -205,17 +206,6 @@ impl Job<'_> {
                 self.problems.warn(&origin.field(field), format!("has no effect in the role {}", node.role));
             }
         }
-        for field in managed {
-            self.problems.warn(&outer.field(field), "has no effect on boot data; only a management cluster acts on it");
-        }
+        fields::warn_of_managed(managed, self.problems);
     }
-}
-
-fn items<T>(list: &Option<Vec<T>>) -> &[T] {
-    list.as_deref().unwrap_or_default()
-}
-
-/// Cluster API takes an empty string for an absent one.
-fn filled(text: &Option<String>) -> Option<String> {
-    text.clone().filter(|text| !text.is_empty())
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::Kubeadm;
 use crate::provider::{Config, Provider};
 use crate::values::duration;
-use crate::{Origin, Problems};
+use crate::{Origin, Problems, fields};
 
 /// The argument maps that became lists.
 const ARGUMENTS: [&str; 6] = [
@@ -19,10 +19,6 @@ const ARGUMENTS: [&str; 6] = [
     "/initConfiguration/nodeRegistration/kubeletExtraArgs",
     "/joinConfiguration/nodeRegistration/kubeletExtraArgs",
 ];
-
-/// The fields of a control plane that have no bearing on boot data.
-const NOT_FOR_NODES: [&str; 6] =
-    ["version", "replicas", "kubeadmConfigSpec", "infrastructureTemplate", "machineTemplate", "spec"];
 
 /// Settings that only versions before v1beta2 have.
 #[derive(Default)]
@@ -82,7 +78,8 @@ fn read(admitted: &Value, written: &Value, root: &Origin, problems: &mut Problem
     let retired = upgrade(&mut spec, &origin, problems);
     let outer = root.field(outer);
     let version = outer.field("version").path.find(admitted).and_then(Value::as_str).map(str::to_owned);
-    let managed = outer.path.find(written).filter(|_| is_control_plane).map(management_fields).unwrap_or_default();
+    let own = outer.path.find(written).filter(|_| is_control_plane);
+    let managed = own.map(|spec| fields::managed(spec, &outer)).unwrap_or_default();
     Some(Box::new(Kubeadm {
         spec: problems.accept(&origin, api::KubeadmConfigSpec::deserialize(&spec))?,
         retired,
@@ -93,18 +90,6 @@ fn read(admitted: &Value, written: &Value, root: &Origin, problems: &mut Problem
         outer,
         origin,
     }))
-}
-
-/// The fields of a control plane's spec that only a management cluster acts on.
-fn management_fields(spec: &Value) -> Vec<String> {
-    let mut fields = Vec::new();
-    for prefix in ["", "machineTemplate.", "machineTemplate.spec."] {
-        let pointer = prefix.split_terminator('.').map(|name| format!("/{name}")).collect::<String>();
-        let keys = spec.pointer(&pointer).and_then(Value::as_object).into_iter().flat_map(Map::keys);
-        let keys = keys.filter(|key| !NOT_FOR_NODES.contains(&key.as_str()) && *key != "infrastructureRef");
-        fields.extend(keys.map(|key| format!("{prefix}{key}")));
-    }
-    fields
 }
 
 /// Rewrites an older spec as v1beta2 has it. One of v1beta2 is left as it is.
