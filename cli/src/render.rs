@@ -9,7 +9,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use keelgen_runtime::format::{Format, OnError};
 use keelgen_runtime::secrets::{self, Entropy, Secrets, Token};
 use keelgen_runtime::{
-    Cloud, Diagnostic, Endpoint, Error, InstanceData, Options, Output, Role, Source, Version, Wrap, duration, render,
+    AksEra, AksPart, Cloud, Diagnostic, Endpoint, Error, InstanceData, Options, Role, Source, Version, Wrap, duration,
+    render,
 };
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 
@@ -20,7 +21,8 @@ const EXAMPLES: &str = "\
 Examples:
   keelgen render cluster.yaml --all --out boot/
   keelgen render cluster.yaml --role worker --secrets boot/secrets.yaml --wrap base64 --cloud aws
-  keelgen render template.yaml --var-file vars.yaml --endpoint 192.0.2.10:6443 --all --out boot/";
+  keelgen render template.yaml --var-file vars.yaml --endpoint 192.0.2.10:6443 --all --out boot/
+  keelgen render aks-node.json --wrap base64";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -88,6 +90,15 @@ pub(crate) struct Arguments {
     /// What to do about a field that the schema lacks
     #[arg(long, value_enum, default_value_t)]
     unknown_fields: UnknownFieldsFlag,
+    /// The age of the node's image [default: 2025-01 for version v0, else 2026-08]
+    #[arg(long, value_name = "ERA", value_parser = one_of(AksEra::ALL, AksEra::name), help_heading = "AKS")]
+    aks_era: Option<AksEra>,
+    /// What to render of a node [default: custom-data; with --all, also cse and preview]
+    #[arg(long, value_name = "PART", value_parser = one_of(AksPart::ALL, AksPart::name), help_heading = "AKS")]
+    show: Option<AksPart>,
+    /// Render only ARM requests, for a cluster that exists already
+    #[arg(long, conflicts_with_all = ["aks_era", "show"], help_heading = "AKS")]
+    arm_update: bool,
     #[command(flatten)]
     variables: VariableArguments,
 }
@@ -138,15 +149,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     };
     terminal::show(&rendered.warnings);
     let kept: Vec<_> = files.iter().chain(&secrets_file).filter_map(|path| path.canonicalize().ok()).collect();
-    for output in &rendered.outputs {
+    let outputs = rendered.outputs.iter().map(|it| (&it.file_name, &it.config, it.role.name(), &it.data.0));
+    let attachments = rendered.attachments.iter().map(|it| (&it.file_name, &it.config, it.what, &it.data.0));
+    for (file_name, config, what, data) in outputs.chain(attachments) {
         match out {
-            None => terminal::print(&output.data.0)?,
+            None => terminal::print(data)?,
             Some(folder) if arguments.all => {
-                let path = folder.join(&output.file_name);
-                write(&path, output, &kept)?;
-                terminal::say(format!("wrote {} ({}, {})", path.display(), output.config, output.role));
+                let path = folder.join(file_name);
+                write(&path, data, &kept)?;
+                terminal::say(format!("wrote {} ({config}, {what})", path.display()));
             }
-            Some(path) => write(path, output, &kept)?,
+            Some(path) => write(path, data, &kept)?,
         }
     }
     if arguments.all {
@@ -160,12 +173,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
 }
 
 /// Writes one output, but never over a file of `kept`.
-fn write(path: &Path, output: &Output, kept: &[PathBuf]) -> Result<(), Stop> {
+fn write(path: &Path, data: &[u8], kept: &[PathBuf]) -> Result<(), Stop> {
     if path.canonicalize().is_ok_and(|path| kept.contains(&path)) {
         return Err(Stop::error(format!("{} is an input or the secrets file; choose another --out", path.display())));
     }
-    secrets::write_private(path, &output.data.0)
-        .map_err(|error| Stop::error(format!("can't write {}: {error}", path.display())))
+    secrets::write_private(path, data).map_err(|error| Stop::error(format!("can't write {}: {error}", path.display())))
 }
 
 impl Arguments {
@@ -200,6 +212,9 @@ impl Arguments {
         options.output.on_error = self.on_error;
         options.wrap = self.wrap;
         options.cloud = self.cloud;
+        options.aks_era = self.aks_era;
+        options.aks_part = self.show;
+        options.arm_update = self.arm_update;
         if let Some(path) = &self.join_token_file {
             options.join_token = Some(Token::new(Source::read(path)?.text()));
         }

@@ -1,12 +1,25 @@
 # What an AKS node needs of its configuration, beyond what the .proto files can say. docs/rules.md has the format.
-# What depends on the era of the node that is to get it is left to rendering.
+# `version` tells the era of the node: v0 is for 2025-01, and v1 for 2026-08.
 version: 1
 rules:
   - for: [aksnodeconfig.v1.Configuration]
     fields:
       .:
-        required: [api_server_config, auth_config, cluster_config, version]
+        required: [version]
         x-kubernetes-validations:
+          # A message that is absent is reported by the fields that it must have.
+          - rule: has(self.api_server_config)
+            fieldPath: .api_server_config.api_server_name
+            <<: &required {message: is required, reason: FieldValueRequired}
+          - {<<: *required, rule: has(self.auth_config), fieldPath: .auth_config.subscription_id}
+          - {<<: *required, rule: has(self.cluster_config), fieldPath: .cluster_config.location}
+          - {<<: *required, rule: has(self.cluster_config), fieldPath: .cluster_config.resource_group}
+          - rule: self.?cluster_config.cluster_network_config.hasValue()
+            fieldPath: .cluster_config.cluster_network_config.route_table
+            <<: *required
+          - rule: self.?cluster_config.cluster_network_config.hasValue()
+            fieldPath: .cluster_config.cluster_network_config.vnet_name
+            <<: *required
           - rule: "!(self.is_kata && self.enable_artifact_streaming)"
             message: can't be set with is_kata, as the node would write an invalid containerd configuration
             fieldPath: .enable_artifact_streaming
@@ -25,26 +38,21 @@ rules:
             message: the kubelet does not start with swap, unless fail_swap_on or --fail-swap-on is false
             fieldPath: .custom_linux_os_config.enable_swap_config
             severity: warning
-          - rule: self.version != 'v1' || !has(self.workload_runtime)
-            message: a 2026-08 node ignores this field
-            fieldPath: .workload_runtime
-            severity: warning
-          - rule: self.version != 'v1' || !has(self.disable_custom_data)
-            message: a 2026-08 node ignores this field
-            fieldPath: .disable_custom_data
-            severity: warning
-          - rule: self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()
-            message: a 2026-08 node ignores this field
-            fieldPath: .gpu_config.enable_amd_gpu
-            severity: warning
-          # Only a 2026-08 node takes v1.
           - rule: >-
               self.version != 'v1' || self.?auth_config.service_principal_secret.orValue('')
               .matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')
             message: must be in base64 for a 2026-08 node
             fieldPath: .auth_config.service_principal_secret
       version: {enum: [v0, v1]}
-      linux_admin_username: {default: azureuser}
+      linux_admin_username: {default: azureuser, pattern: '^[A-Za-z0-9_][A-Za-z0-9_.-]*$'}
+      enabled_features:
+        x-kubernetes-validations:
+          - rule: self.all(name, name.matches('^[A-Za-z_][A-Za-z0-9_]*$'))
+            message: each key must be the name of a shell variable
+      enabled_features[]:
+        x-kubernetes-validations:
+          - rule: self.matches('^[A-Za-z0-9_./:=,+@%-]*$')
+            message: can hold only letters, digits and _./:=,+@%-, as it is written unquoted to a shell file
       kubernetes_version:
         x-kubernetes-validations:
           - rule: isSemver(self)
@@ -54,6 +62,10 @@ rules:
           - rule: >-
               self.replace('\n', '').matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')
             message: must be PEM that is encoded in base64 once more
+          # PEM's dashes leave this mark in base64, wherever they start.
+          - rule: self.contains('-----') || self.replace('\n', '').contains('LS0t')
+            message: does not decode to PEM
+            severity: warning
       custom_ca_certs[]: *pem
       message_of_the_day: &base64
         x-kubernetes-validations:
@@ -83,8 +95,8 @@ rules:
       service_principal_id: &pasted
         x-kubernetes-validations:
           - rule: >-
-              !self.matches(r'[\x22\x27\\$`\r\n]')
-            message: can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped
+              !self.matches(r'[\x22\x27\\$`[:cntrl:]]')
+            message: can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped
       assigned_identity_id: *pasted
 
   - for: [aksnodeconfig.v1.BootstrappingConfig]
@@ -102,7 +114,7 @@ rules:
 
   - for: [aksnodeconfig.v1.ClusterConfig]
     fields:
-      .: {required: [cluster_network_config, location, resource_group]}
+      .: {required: [location, resource_group]}
       location: *pasted
       resource_group: *pasted
       primary_availability_set: *pasted
@@ -134,6 +146,11 @@ rules:
             fieldPath: .swap_file_size
       transparent_hugepage_support: {enum: [always, madvise, never]}
       transparent_defrag: {enum: [always, defer, defer+madvise, madvise, never]}
+      ulimit_config.no_file: &limit
+        x-kubernetes-validations:
+          - rule: self.matches('^[0-9A-Za-z.:]*$')
+            message: must be a limit as systemd spells it, such as 65536, 64M, 1024:4096 or infinity
+      ulimit_config.max_locked_memory: *limit
       sysctl_config.net_ipv4_ip_local_port_range:
         x-kubernetes-validations:
           - rule: >-
@@ -173,12 +190,13 @@ rules:
             fieldPath: .enable_kubelet_config_file
       kubelet_flags:
         x-kubernetes-validations:
-          - rule: self.all(flag, flag.matches('^--\\S+$'))
-            message: each flag must start with --, and hold no white space
+          - rule: self.all(flag, flag.matches(r'^--[^ \\[:cntrl:]]+$'))
+            message: each flag must start with --, and hold no white space, backslash or control character
       kubelet_flags[]:
         x-kubernetes-validations:
-          - rule: "!self.matches('[[:space:]]')"
-            message: can't hold white space, as the node joins the flags unquoted
+          - rule: >-
+              !self.matches(r'[ \\[:cntrl:]]')
+            message: can't hold white space, a backslash or a control character, as the node joins the flags unquoted
       kubelet_node_labels:
         x-kubernetes-validations:
           - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
@@ -217,7 +235,139 @@ rules:
           - rule: size(self) == 1 || !('none' in self)
             message: none must stand alone
       authorization.mode: {enum: [AlwaysAllow, Webhook]}
+      authentication.webhook:
+        x-kubernetes-validations:
+          - rule: self.enabled
+            message: the node leaves false out of the kubelet's file, and the kubelet's default is true
+            fieldPath: .enabled
+            severity: warning
+      authentication.webhook.cache_ttl: &misspelled
+        x-kubernetes-validations:
+          - rule: "false"
+            message: has no effect, as the node ends its name in Ttl and the kubelet reads TTL
+            severity: warning
+      authorization.webhook.cache_authorized_ttl: *misspelled
+      authorization.webhook.cache_unauthorized_ttl: *misspelled
 
   - for: [aksnodeconfig.v1.NetworkConfig]
     fields:
       cni_plugins_url: *ignored
+
+  # The fields that only one era reads.
+  - for: [aksnodeconfig.v1.Configuration]
+    fields:
+      .:
+        x-kubernetes-validations:
+          - rule: self.version != 'v1' || !has(self.workload_runtime)
+            fieldPath: .workload_runtime
+            <<: &older {message: a 2026-08 node ignores this field, severity: warning}
+          - rule: self.version != 'v1' || !has(self.disable_custom_data)
+            fieldPath: .disable_custom_data
+            <<: *older
+          - rule: self.version != 'v1' || !has(self.teleport_config)
+            fieldPath: .teleport_config
+            <<: *older
+          - rule: self.version != 'v1' || !self.?bootstrapping_config.custom_aad_resource.hasValue()
+            fieldPath: .bootstrapping_config.custom_aad_resource
+            <<: *older
+          - rule: self.version != 'v1' || !self.?bootstrapping_config.custom_aad_client_id.hasValue()
+            fieldPath: .bootstrapping_config.custom_aad_client_id
+            <<: *older
+          - rule: self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()
+            fieldPath: .gpu_config.enable_amd_gpu
+            <<: *older
+          - rule: self.version != 'v1' || !self.?kubelet_config.kubelet_config_file_content.hasValue()
+            fieldPath: .kubelet_config.kubelet_config_file_content
+            <<: *older
+
+          - rule: self.version != 'v0' || !has(self.pre_provision_only)
+            fieldPath: .pre_provision_only
+            <<: &newer {message: "a 2025-01 node refuses a document with this field, which needs version v1"}
+          - rule: self.version != 'v0' || !has(self.local_dns_profile)
+            fieldPath: .local_dns_profile
+            <<: *newer
+          - rule: self.version != 'v0' || !has(self.disable_pubkey_auth)
+            fieldPath: .disable_pubkey_auth
+            <<: *newer
+          - rule: self.version != 'v0' || !has(self.service_account_image_pull_profile)
+            fieldPath: .service_account_image_pull_profile
+            <<: *newer
+          - rule: self.version != 'v0' || !has(self.cse_timeout)
+            fieldPath: .cse_timeout
+            <<: *newer
+          - rule: self.version != 'v0' || !has(self.enabled_features)
+            fieldPath: .enabled_features
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_aad_resource.hasValue()
+            fieldPath: .bootstrapping_config.secure_tls_bootstrapping_aad_resource
+            <<: *newer
+          - rule: >-
+              self.version != 'v0' ||
+              !self.?bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id.hasValue()
+            fieldPath: .bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id
+            <<: *newer
+          - rule: >-
+              self.version != 'v0' ||
+              !self.?bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url.hasValue()
+            fieldPath: .bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url
+            <<: *newer
+          - rule: >-
+              self.version != 'v0' ||
+              !self.?bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout.hasValue()
+            fieldPath: .bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout
+            <<: *newer
+          - rule: >-
+              self.version != 'v0' ||
+              !self.?bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout.hasValue()
+            fieldPath: .bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout
+            <<: *newer
+          - rule: >-
+              self.version != 'v0' ||
+              !self.?bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout.hasValue()
+            fieldPath: .bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout
+            <<: *newer
+          - rule: >-
+              self.version != 'v0' ||
+              !self.?bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout.hasValue()
+            fieldPath: .bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout
+            <<: *newer
+          - rule: >-
+              self.version != 'v0' ||
+              !self.?bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout.hasValue()
+            fieldPath: .bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout
+            <<: *newer
+          - rule: >-
+              self.version != 'v0' ||
+              !self.?bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout.hasValue()
+            fieldPath: .bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?cluster_config.cloud_provider_config.hasValue()
+            fieldPath: .cluster_config.cloud_provider_config
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?cluster_config.cluster_network_config.core_dns_service_ip.hasValue()
+            fieldPath: .cluster_config.cluster_network_config.core_dns_service_ip
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?gpu_config.enable_amd_gpu.hasValue()
+            fieldPath: .gpu_config.enable_amd_gpu
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?gpu_config.managed_gpu_experience_afec_enabled.hasValue()
+            fieldPath: .gpu_config.managed_gpu_experience_afec_enabled
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?gpu_config.enable_managed_gpu.hasValue()
+            fieldPath: .gpu_config.enable_managed_gpu
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?gpu_config.mig_strategy.hasValue()
+            fieldPath: .gpu_config.mig_strategy
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?gpu_config.mig_profile_layout.hasValue()
+            fieldPath: .gpu_config.mig_profile_layout
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?gpu_config.enable_managed_gpu_dra.hasValue()
+            fieldPath: .gpu_config.enable_managed_gpu_dra
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?kubelet_config.kubelet_config_file_config.hasValue()
+            fieldPath: .kubelet_config.kubelet_config_file_config
+            <<: *newer
+          - rule: self.version != 'v0' || !self.?network_config.standard_secondary_nic_count.hasValue()
+            fieldPath: .network_config.standard_secondary_nic_count
+            <<: *newer

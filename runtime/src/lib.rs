@@ -31,6 +31,8 @@
 #[macro_use]
 mod named;
 
+mod aks;
+mod azure;
 mod fields;
 pub mod format;
 mod jinja;
@@ -45,9 +47,10 @@ mod values;
 mod wrap;
 mod yaml;
 
+pub use aks::{AksEra, AksPart};
 pub use jinja::InstanceData;
 pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
 pub use problem::{Hidden, Origin, Problem, Problems};
-pub use render::{Error, Options, Output, Rendered, render};
+pub use render::{Attachment, Error, Options, Output, Rendered, render};
 pub use values::{Endpoint, Role, Version, duration};
 pub use wrap::{Cloud, Wrap};

@@ -53,6 +53,14 @@ const BREACHES: &str = r#"
     custom_search_domain_config {"domain_name":"example.com"} error
     http_proxy_config.no_proxy_entries ["a","`b`"] error http_proxy_config.no_proxy_entries[1]
     gpu_config.mig_strategy "single" error
+    auth_config null error auth_config.subscription_id
+    kubernetes_ca_cert "aGVsbG8h" warning
+    linux_admin_username "a;b" error
+    enabled_features {"a-b":"c"} error
+    enabled_features {"A":"$(b)"} error enabled_features[A]
+    custom_linux_os_config.ulimit_config.no_file "1\nUser=a" error
+    kubelet_config.kubelet_flags {"--v":"2\\"} error kubelet_config.kubelet_flags[--v]
+    teleport_config {} warning
     gpu_config.enable_amd_gpu true warning"#;
 
 #[test]

@@ -1,6 +1,7 @@
 //! Turns a plan into the bytes that a machine boots from.
 
 mod cloud_config;
+mod handover;
 mod ignition;
 mod shell;
 mod steps;

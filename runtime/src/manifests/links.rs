@@ -11,9 +11,6 @@ use crate::{Options, Origin, Problems};
 type ClusterObject = Object<objects::Cluster>;
 type ConfigObject = Object<Box<dyn Config>>;
 
-/// The name of a cluster that nothing names.
-const DEFAULT_NAME: &str = "kubernetes";
-
 /// A config as it is used in one cluster, at one version.
 pub(crate) struct Target<'a> {
     pub config: &'a ConfigObject,
@@ -183,8 +180,8 @@ impl Manifests {
         let control_plane = peers.find(|peer| peer.roles.contains(&Role::Init));
         Cluster {
             id: ClusterId {
-                name: name.unwrap_or(DEFAULT_NAME).to_owned(),
                 namespace: object.map_or(&target.config.id, |cluster| &cluster.id).namespace.clone(),
+                ..ClusterId::named(name)
             },
             is_declared: object.is_some(),
             endpoint,
@@ -199,14 +196,14 @@ impl Manifests {
         let owners = self.owners.iter().map(|it| (it.value.config.clone(), it.value.spec.field("bootstrap.configRef")));
         let clusters = self.clusters.iter().map(|it| (control_plane_of(it), it.origin.field("spec.controlPlaneRef")));
         for (id, origin) in owners.chain(clusters) {
-            if let Some(id) = id.filter(|id| !self.has_config(id)) {
+            if let Some(id) = id.filter(|id| !self.has_config(id) && !self.managed.has(id)) {
                 problems.warn(&origin, format!("nothing is rendered for {id}, which is no config among the inputs"));
             }
         }
     }
 }
 
-fn control_plane_of(cluster: &ClusterObject) -> Option<Id> {
+pub(super) fn control_plane_of(cluster: &ClusterObject) -> Option<Id> {
     cluster.id.follow(cluster.value.spec.control_plane_ref.as_ref()?)
 }
 

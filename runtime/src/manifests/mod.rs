@@ -1,5 +1,6 @@
 //! Reads the input documents through the generated types.
 
+mod azure;
 mod class;
 mod links;
 mod machines;
@@ -76,6 +77,7 @@ pub(crate) struct Manifests {
     clusters: Vec<Object<Cluster>>,
     classes: Vec<Object<capi::ClusterClassSpec>>,
     owners: Vec<Object<Owner>>,
+    managed: azure::Managed,
 }
 
 impl Manifests {
@@ -111,6 +113,9 @@ impl Manifests {
             let cluster_label = document.value["metadata"]["labels"][CLUSTER_LABEL].as_str().map(Into::into);
             let object = Object { id, origin, cluster_label, value: document };
             match outcome.verdict.map(|verdict| verdict.value) {
+                Some(Some(admitted)) if azure::Managed::takes(&object.id) => {
+                    manifests.managed.add(object, &admitted, problems)
+                }
                 Some(Some(admitted)) => {
                     let config =
                         provider.and_then(|it| (it.read)(&admitted, &document.value, &object.origin, problems));

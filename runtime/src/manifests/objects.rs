@@ -42,6 +42,7 @@ fn known(endpoint: &capi::Endpoint, document: &Origin) -> Option<(String, i64, O
 pub(super) struct Owner {
     pub cluster: Option<String>,
     pub config: Option<Id>,
+    pub infrastructure: Option<Id>,
     pub version: Option<String>,
     pub is_control_plane: bool,
     pub size: Size,
@@ -66,6 +67,7 @@ impl Owner {
         Some(Self {
             cluster: cluster.or(machine.cluster_name).filter(|name| !name.is_empty()),
             config: reference.and_then(|reference| object.id.follow(&reference)),
+            infrastructure: machine.infrastructure_ref.and_then(|reference| object.id.follow(&reference)),
             version: machine.version.filter(|version| !version.is_empty()),
             is_control_plane: labels.contains_key(CONTROL_PLANE_LABEL),
             size,

@@ -7,6 +7,7 @@ use crate::provider::Provider;
 
 pub(super) const PROVIDERS: &[Provider] = &[
     // Each has a page in docs/.
+    crate::azure::PROVIDER,
     crate::kubeadm::PROVIDER,
 ];
 

@@ -5,9 +5,11 @@
 mod check;
 mod disks;
 mod file;
+mod handover;
 
 pub use disks::{Disk, Filesystem, Layout, Mount, Share};
 pub use file::{Content, File, Owner};
+pub(crate) use handover::{Handover, Launch, PrivateFile};
 
 use crate::{Hidden, Origin};
 

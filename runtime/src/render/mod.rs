@@ -1,5 +1,7 @@
 //! From documents to boot data.
 
+mod azure;
+mod offers;
 mod options;
 mod select;
 
@@ -11,12 +13,13 @@ use keelgen_support::document::{Diagnostic, Document};
 pub use options::Options;
 use select::Choice;
 
+use crate::aks::Draft;
 use crate::format::Format;
 use crate::manifests::{Manifests, Target};
 use crate::provider::{Node, Shared};
 use crate::secrets::Secrets;
 use crate::values::{ClusterId, Role};
-use crate::{Hidden, Origin, Problems};
+use crate::{Cloud, Hidden, Origin, Problems, Wrap};
 
 /// The boot data of one config in one role, or of one machine.
 #[derive(Clone, Debug)]
@@ -36,12 +39,28 @@ pub struct Output {
     pub data: Hidden<Vec<u8>>,
 }
 
+/// What is rendered that no machine boots from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Attachment {
+    /// `KIND/NAME` of the object that it is for.
+    pub config: String,
+    /// What it is, for a person: `ARM request`, for one.
+    pub what: &'static str,
+    /// A name for its file that nothing else of the same render has.
+    pub file_name: String,
+    /// The data, which may hold secrets.
+    pub data: Hidden<Vec<u8>>,
+}
+
 /// The result of a render.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Rendered {
-    /// Init nodes first, then control plane joins, then workers. Without [`Options::all`] there is exactly one.
+    /// Init nodes first, then control plane joins, then workers.
     pub outputs: Vec<Output>,
+    /// Without [`Options::all`], this and `outputs` hold exactly one item between them.
+    pub attachments: Vec<Attachment>,
     /// What may not do what was meant.
     pub warnings: Vec<Diagnostic>,
     /// What is left to the user before the nodes are a usable cluster, a sentence each.
@@ -86,10 +105,13 @@ impl std::error::Error for Error {}
 pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) -> Result<Rendered, Error> {
     let (mut diagnostics, mut problems) = (Vec::new(), Problems::default());
     let manifests = Manifests::read(documents, options, &mut diagnostics, &mut problems);
-    let mut rendered = Rendered { outputs: Vec::new(), warnings: Vec::new(), remaining: Vec::new() };
+    let mut rendered =
+        Rendered { outputs: Vec::new(), attachments: Vec::new(), warnings: Vec::new(), remaining: Vec::new() };
     if !problems.has_errors() && !diagnostics.iter().any(Diagnostic::is_error) {
         let targets = manifests.targets(options);
-        if targets.is_empty() {
+        let (clusters, drafts) = (manifests.managed_clusters(options, &mut problems), Draft::all(documents));
+        let offers = offers::all(&clusters, &drafts);
+        if targets.is_empty() && offers.is_empty() {
             problems.error(&Origin::default(), "the input holds no bootstrap config or control plane to render");
         } else {
             secrets.give(manifests.secrets.clone());
@@ -99,12 +121,21 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
                 problems.warn(&Origin::default(), message);
             }
             let mut run = Run { manifests: &manifests, targets: &targets, options, named: BTreeSet::new() };
-            for choice in select::choose(&targets, options).map_err(Error::Usage)? {
-                for machine in run.machines(&choice, &mut rendered, &mut problems) {
-                    run.node(&choice, machine, secrets, &mut rendered, &mut problems);
+            let (choices, offers) = select::choose(&targets, &offers, options).map_err(Error::Usage)?;
+            for choice in &choices {
+                for machine in run.machines(choice, &mut rendered, &mut problems) {
+                    run.node(choice, machine, secrets, &mut rendered, &mut problems);
                 }
             }
-            run.finish(&mut rendered, &mut problems);
+            let (rendered, diagnostics, problems) = (&mut rendered, &mut diagnostics, &mut problems);
+            let mut azure = azure::Run { clusters: &clusters, options, secrets, rendered, diagnostics, problems };
+            offers.iter().for_each(|offer| azure.render(offer));
+            if !azure.diagnostics.iter().any(Diagnostic::is_error) {
+                if choices.is_empty() && !azure.problems.has_errors() {
+                    azure.warn_of_idle_flags(&offers);
+                }
+                run.finish(rendered, problems);
+            }
         }
     }
     diagnostics.extend(problems.diagnostics(documents));
@@ -112,6 +143,16 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
         return Err(Error::Invalid(diagnostics));
     }
     Ok(Rendered { warnings: diagnostics, ..rendered })
+}
+
+/// Checks that `data` can reach its node.
+fn check_size(what: &str, data: &[u8], format: Format, wrap: Wrap, cloud: Option<Cloud>, problems: &mut Problems) {
+    if let Some(Err(fault)) = cloud.map(|cloud| cloud.check(data, wrap)) {
+        problems.error(&Origin::default(), format!("{what} does not fit: {fault}"));
+    }
+    if format == Format::Ignition && wrap.compresses() {
+        problems.warn(&Origin::default(), "unlike cloud-init, Ignition unpacks gzip only on some platforms");
+    }
 }
 
 struct Run<'a> {
@@ -182,12 +223,7 @@ impl Run<'_> {
         }
         let Some(plan) = config.plan(&node, secrets, problems) else { return };
         let data = format.write(&plan, &options.output, problems).into_bytes();
-        if let Some(Err(fault)) = options.cloud.map(|cloud| cloud.check(&data, options.wrap)) {
-            problems.error(&Origin::default(), format!("the {role} data of {id} does not fit: {fault}"));
-        }
-        if format == Format::Ignition && options.wrap.compresses() {
-            problems.warn(&Origin::default(), "unlike cloud-init, Ignition unpacks gzip only on some platforms");
-        }
+        check_size(&format!("the {role} data of {id}"), &data, format, options.wrap, options.cloud, problems);
         config.remaining(&node).into_iter().for_each(|task| rendered.leave(task));
         let file_name = |stem: &str| format!("{stem}-{role}.{}{}", format.extension(), options.wrap.suffix());
         let (file_name, secret_name) = match &machine {
@@ -221,7 +257,7 @@ impl Run<'_> {
     }
 
     fn finish(&self, rendered: &mut Rendered, problems: &mut Problems) {
-        if rendered.outputs.is_empty() && !problems.has_errors() {
+        if rendered.outputs.is_empty() && rendered.attachments.is_empty() && !problems.has_errors() {
             let reasons = rendered.remaining.iter().map(|task| format!(" {task}")).collect::<String>();
             problems.error(&Origin::default(), format!("no node can be rendered yet.{reasons}"));
         }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use keelgen_support::UnknownFields;
 
+use crate::aks::{AksEra, AksPart};
 use crate::format::{self, Format};
 use crate::secrets::Token;
 use crate::values::{Endpoint, Role, Version};
@@ -47,4 +48,10 @@ pub struct Options {
     pub wrap: Wrap,
     /// The cloud whose size limit the data must fit.
     pub cloud: Option<Cloud>,
+    /// The era of AKS nodes. Unset is what a configuration's `version` tells, or else the newest.
+    pub aks_era: Option<AksEra>,
+    /// The only thing to render, and only of AKS nodes.
+    pub aks_part: Option<AksPart>,
+    /// Renders only requests to Azure, and those for a cluster that exists already.
+    pub arm_update: bool,
 }

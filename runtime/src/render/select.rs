@@ -1,6 +1,7 @@
 //! Picks the nodes to render, and names them.
 
 use super::Options;
+use super::offers::{self, Offer};
 use crate::manifests::{Id, Target};
 use crate::values::Role;
 
@@ -12,15 +13,28 @@ pub(super) struct Choice<'a> {
     pub name: String,
 }
 
-/// The choices in the order to render them, or else what the options must still say.
-pub(super) fn choose<'a>(targets: &'a [Target<'a>], options: &Options) -> Result<Vec<Choice<'a>>, String> {
+/// Whether `--select` is absent, or names one of `ids`.
+pub(super) fn selects<'a>(options: &Options, mut ids: impl Iterator<Item = &'a Id>) -> bool {
+    let Some(selector) = options.select.as_deref() else { return true };
+    match selector.split_once('/') {
+        Some((kind, name)) => ids.any(|id| id.kind.eq_ignore_ascii_case(kind) && id.name == name),
+        None => ids.any(|id| id.name == selector),
+    }
+}
+
+/// The choices and the offers, each in the order to render them, or else what the options must still say.
+pub(super) fn choose<'a>(
+    targets: &'a [Target<'a>],
+    offers: &'a [Offer<'a>],
+    options: &Options,
+) -> Result<(Vec<Choice<'a>>, Vec<&'a Offer<'a>>), String> {
+    let picked = offers::pick(offers, options);
+    if (options.aks_era.is_some() || options.aks_part.is_some()) && !offers.iter().any(Offer::is_node) {
+        return Err("--aks-era and --show are for an AKS node's Configuration, and the input holds none".into());
+    }
     let is_selected = |target: &&Target<'_>| {
-        let ids = || target.users.iter().copied().chain([&target.config.id]);
-        let Some(selector) = options.select.as_deref() else { return true };
-        match selector.split_once('/') {
-            Some((kind, name)) => ids().any(|id| id.kind.eq_ignore_ascii_case(kind) && id.name == name),
-            None => ids().any(|id| id.name == selector),
-        }
+        let is_for_aks = options.aks_part.is_some() || options.arm_update;
+        !is_for_aks && selects(options, target.users.iter().copied().chain([&target.config.id]))
     };
     let selected: Vec<_> = targets.iter().filter(is_selected).collect();
     let mut pairs: Vec<_> =
@@ -28,22 +42,26 @@ pub(super) fn choose<'a>(targets: &'a [Target<'a>], options: &Options) -> Result
     pairs.retain(|(_, role)| options.role.is_none_or(|wanted| wanted == *role));
     // One config may be put to a role that the manifests don't give it, but a control plane is never a worker.
     if let ([], [only], Some(role)) = (pairs.as_slice(), selected.as_slice(), options.role)
+        && picked.is_empty()
         && !(only.config.value.is_control_plane() && role == Role::Worker)
     {
         pairs.push((only, role));
     }
-    if pairs.is_empty() {
-        return Err(format!("nothing matches --select and --role; the choices are:{}", list(targets, targets)));
+    if pairs.is_empty() && picked.is_empty() {
+        let choices = list(targets, targets) + &offers::list(offers);
+        let flags = if options.arm_update { "--arm-update, --select and --role" } else { "--select and --role" };
+        return Err(format!("nothing matches {flags}; the choices are:{choices}"));
     }
-    if pairs.len() > 1 && !options.all {
-        return Err(format!("there are several nodes to render; give --all, or one of:{}", list(selected, targets)));
+    if pairs.len() + picked.len() > 1 && !options.all {
+        let choices = list(selected, targets) + &offers::list(picked);
+        return Err(format!("there are several nodes to render; give --all, or one of:{choices}"));
     }
     if pairs.len() > 1 && options.node_name.is_some() {
         return Err("--node-name would give several nodes one name; leave it out, or narrow --all with --select".into());
     }
     // Init nodes come first, as they make the secrets.
     pairs.sort_by_key(|(_, role)| *role);
-    Ok(pairs.into_iter().map(|(target, role)| Choice { target, role, name: name(target, targets) }).collect())
+    Ok((pairs.into_iter().map(|(target, role)| Choice { target, role, name: name(target, targets) }).collect(), picked))
 }
 
 fn list<'a>(shown: impl IntoIterator<Item = &'a Target<'a>>, targets: &[Target<'_>]) -> String {

@@ -26,6 +26,13 @@ pub(crate) struct ClusterId {
     pub namespace: Option<String>,
 }
 
+impl ClusterId {
+    /// A cluster in no namespace. One that nothing names is `kubernetes`.
+    pub fn named(name: Option<&str>) -> Self {
+        Self { name: name.unwrap_or("kubernetes").to_owned(), namespace: None }
+    }
+}
+
 /// Whether two objects may be in one namespace. One that names none is in whichever it is applied to.
 pub(crate) fn same_namespace(a: Option<&str>, b: Option<&str>) -> bool {
     a.is_none() || b.is_none() || a == b

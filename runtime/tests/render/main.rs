@@ -1,5 +1,6 @@
 //! The library, from manifests to boot data.
 
+mod aks;
 mod formats;
 mod kubeadm;
 mod links;

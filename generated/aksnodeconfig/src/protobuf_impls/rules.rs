@@ -53,15 +53,40 @@ pub(super) fn api_server_config_api_server_public_key_rule(
     )
 }
 
+/// `self.contains('-----') || self.replace('\n', '').contains('LS0t')`
+pub(super) fn api_server_config_api_server_public_key_rule_2(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::strings::contains(budget, this, &cel::Value::from("-----")),
+                || cel::contains(
+                    budget,
+                    &cel::strings::replace(
+                        budget,
+                        this,
+                        &cel::Value::from("\n"),
+                        &cel::Value::from(""),
+                    )?,
+                    "LS0t",
+                ),
+            )?,
+        ),
+    )
+}
+
 /// ```text
-/// !self.matches(r'[\x22\x27\\$`\r\n]')
+/// !self.matches(r'[\x22\x27\\$`[:cntrl:]]')
 /// ```
 pub(super) fn auth_config_assigned_identity_id_rule(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
 ) -> cel::Result<cel::Value> {
-    static PATTERN: check::Pattern = check::Pattern::new("[\\x22\\x27\\\\$`\\r\\n]");
+    static PATTERN: check::Pattern = check::Pattern::new("[\\x22\\x27\\\\$`[:cntrl:]]");
     Ok(cel::Value::Bool(!cel::regex::matches_compiled(budget, this, &PATTERN)?))
 }
 
@@ -105,8 +130,53 @@ pub(super) fn cluster_network_config_core_dns_service_ip_rule(
     Ok(cel::Value::Bool(cel::net::is_ip(budget, this)?))
 }
 
-/// `!(self.is_kata && self.enable_artifact_streaming)`
+/// `has(self.api_server_config)`
 pub(super) fn configuration_rule(
+    this: &cel::Value,
+    _: &cel::Value,
+    _: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(cel::Value::Bool(cel::access::has(this, "api_server_config")?))
+}
+
+/// `has(self.auth_config)`
+pub(super) fn configuration_rule_2(
+    this: &cel::Value,
+    _: &cel::Value,
+    _: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(cel::Value::Bool(cel::access::has(this, "auth_config")?))
+}
+
+/// `has(self.cluster_config)`
+pub(super) fn configuration_rule_3(
+    this: &cel::Value,
+    _: &cel::Value,
+    _: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(cel::Value::Bool(cel::access::has(this, "cluster_config")?))
+}
+
+/// `self.?cluster_config.cluster_network_config.hasValue()`
+pub(super) fn configuration_rule_4(
+    this: &cel::Value,
+    _: &cel::Value,
+    _: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::optionals::has_value(
+                &cel::access::select(
+                    &cel::access::select_optional(this, "cluster_config")?,
+                    "cluster_network_config",
+                )?,
+            )?,
+        ),
+    )
+}
+
+/// `!(self.is_kata && self.enable_artifact_streaming)`
+pub(super) fn configuration_rule_5(
     this: &cel::Value,
     _: &cel::Value,
     _: &cel::Budget,
@@ -124,7 +194,7 @@ pub(super) fn configuration_rule(
 }
 
 /// `has(self.kubernetes_version)`
-pub(super) fn configuration_rule_2(
+pub(super) fn configuration_rule_6(
     this: &cel::Value,
     _: &cel::Value,
     _: &cel::Budget,
@@ -133,7 +203,7 @@ pub(super) fn configuration_rule_2(
 }
 
 /// `has(self.kubernetes_ca_cert)`
-pub(super) fn configuration_rule_3(
+pub(super) fn configuration_rule_7(
     this: &cel::Value,
     _: &cel::Value,
     _: &cel::Budget,
@@ -144,7 +214,7 @@ pub(super) fn configuration_rule_3(
 /// ```text
 /// !self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('') == 'false'
 /// ```
-pub(super) fn configuration_rule_4(
+pub(super) fn configuration_rule_8(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -206,77 +276,10 @@ pub(super) fn configuration_rule_4(
     )
 }
 
-/// `self.version != 'v1' || !has(self.workload_runtime)`
-pub(super) fn configuration_rule_5(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::operators::not_equals(
-                    budget,
-                    &cel::access::select(this, "version")?,
-                    &cel::Value::from("v1"),
-                ),
-                || Ok(!cel::access::has(this, "workload_runtime")?),
-            )?,
-        ),
-    )
-}
-
-/// `self.version != 'v1' || !has(self.disable_custom_data)`
-pub(super) fn configuration_rule_6(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::operators::not_equals(
-                    budget,
-                    &cel::access::select(this, "version")?,
-                    &cel::Value::from("v1"),
-                ),
-                || Ok(!cel::access::has(this, "disable_custom_data")?),
-            )?,
-        ),
-    )
-}
-
-/// `self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()`
-pub(super) fn configuration_rule_7(
-    this: &cel::Value,
-    _: &cel::Value,
-    budget: &cel::Budget,
-) -> cel::Result<cel::Value> {
-    Ok(
-        cel::Value::Bool(
-            cel::or(
-                || cel::operators::not_equals(
-                    budget,
-                    &cel::access::select(this, "version")?,
-                    &cel::Value::from("v1"),
-                ),
-                || Ok(
-                    !cel::optionals::has_value(
-                        &cel::access::select(
-                            &cel::access::select_optional(this, "gpu_config")?,
-                            "enable_amd_gpu",
-                        )?,
-                    )?,
-                ),
-            )?,
-        ),
-    )
-}
-
 /// ```text
 /// self.version != 'v1' || self.?auth_config.service_principal_secret.orValue('') .matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')
 /// ```
-pub(super) fn configuration_rule_8(
+pub(super) fn configuration_rule_9(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -310,6 +313,35 @@ pub(super) fn configuration_rule_8(
     )
 }
 
+/// `self.all(name, name.matches('^[A-Za-z_][A-Za-z0-9_]*$'))`
+pub(super) fn configuration_enabled_features_rule(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[A-Za-z_][A-Za-z0-9_]*$");
+    Ok(
+        cel::Value::Bool(
+            budget
+                .each(5)
+                .all(
+                    this.elements()?,
+                    |name| cel::regex::matches_compiled(budget, name.read()?, &PATTERN),
+                )?,
+        ),
+    )
+}
+
+/// `self.matches('^[A-Za-z0-9_./:=,+@%-]*$')`
+pub(super) fn configuration_enabled_features_rule_2(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[A-Za-z0-9_./:=,+@%-]*$");
+    Ok(cel::Value::Bool(cel::regex::matches_compiled(budget, this, &PATTERN)?))
+}
+
 /// `isSemver(self)`
 pub(super) fn configuration_kubernetes_version_rule(
     this: &cel::Value,
@@ -317,6 +349,830 @@ pub(super) fn configuration_kubernetes_version_rule(
     budget: &cel::Budget,
 ) -> cel::Result<cel::Value> {
     Ok(cel::Value::Bool(cel::semver::is_semver(budget, this)?))
+}
+
+/// `self.version != 'v1' || !has(self.workload_runtime)`
+pub(super) fn configuration_rule_10(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v1"),
+                ),
+                || Ok(!cel::access::has(this, "workload_runtime")?),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v1' || !has(self.disable_custom_data)`
+pub(super) fn configuration_rule_11(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v1"),
+                ),
+                || Ok(!cel::access::has(this, "disable_custom_data")?),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v1' || !has(self.teleport_config)`
+pub(super) fn configuration_rule_12(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v1"),
+                ),
+                || Ok(!cel::access::has(this, "teleport_config")?),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v1' || !self.?bootstrapping_config.custom_aad_resource.hasValue()`
+pub(super) fn configuration_rule_13(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v1"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "custom_aad_resource",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v1' || !self.?bootstrapping_config.custom_aad_client_id.hasValue()`
+pub(super) fn configuration_rule_14(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v1"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "custom_aad_client_id",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()`
+pub(super) fn configuration_rule_15(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v1"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "gpu_config")?,
+                            "enable_amd_gpu",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v1' || !self.?kubelet_config.kubelet_config_file_content.hasValue()`
+pub(super) fn configuration_rule_16(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v1"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "kubelet_config")?,
+                            "kubelet_config_file_content",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !has(self.pre_provision_only)`
+pub(super) fn configuration_rule_17(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(!cel::access::has(this, "pre_provision_only")?),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !has(self.local_dns_profile)`
+pub(super) fn configuration_rule_18(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(!cel::access::has(this, "local_dns_profile")?),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !has(self.disable_pubkey_auth)`
+pub(super) fn configuration_rule_19(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(!cel::access::has(this, "disable_pubkey_auth")?),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !has(self.service_account_image_pull_profile)`
+pub(super) fn configuration_rule_20(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(!cel::access::has(this, "service_account_image_pull_profile")?),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !has(self.cse_timeout)`
+pub(super) fn configuration_rule_21(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(!cel::access::has(this, "cse_timeout")?),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !has(self.enabled_features)`
+pub(super) fn configuration_rule_22(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(!cel::access::has(this, "enabled_features")?),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_aad_resource.hasValue()
+/// ```
+pub(super) fn configuration_rule_23(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "secure_tls_bootstrapping_aad_resource",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id.hasValue()
+/// ```
+pub(super) fn configuration_rule_24(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "secure_tls_bootstrapping_user_assigned_identity_id",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url.hasValue()
+/// ```
+pub(super) fn configuration_rule_25(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "secure_tls_bootstrapping_custom_client_download_url",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_26(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "secure_tls_bootstrapping_validate_kubeconfig_timeout",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_27(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "secure_tls_bootstrapping_get_access_token_timeout",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_28(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "secure_tls_bootstrapping_get_instance_data_timeout",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_29(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "secure_tls_bootstrapping_get_nonce_timeout",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_30(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "secure_tls_bootstrapping_get_attested_data_timeout",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_31(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "bootstrapping_config")?,
+                            "secure_tls_bootstrapping_get_credential_timeout",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !self.?cluster_config.cloud_provider_config.hasValue()`
+pub(super) fn configuration_rule_32(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "cluster_config")?,
+                            "cloud_provider_config",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?cluster_config.cluster_network_config.core_dns_service_ip.hasValue()
+/// ```
+pub(super) fn configuration_rule_33(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select(
+                                &cel::access::select_optional(this, "cluster_config")?,
+                                "cluster_network_config",
+                            )?,
+                            "core_dns_service_ip",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.enable_amd_gpu.hasValue()`
+pub(super) fn configuration_rule_34(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "gpu_config")?,
+                            "enable_amd_gpu",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.managed_gpu_experience_afec_enabled.hasValue()`
+pub(super) fn configuration_rule_35(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "gpu_config")?,
+                            "managed_gpu_experience_afec_enabled",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu.hasValue()`
+pub(super) fn configuration_rule_36(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "gpu_config")?,
+                            "enable_managed_gpu",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.mig_strategy.hasValue()`
+pub(super) fn configuration_rule_37(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "gpu_config")?,
+                            "mig_strategy",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.mig_profile_layout.hasValue()`
+pub(super) fn configuration_rule_38(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "gpu_config")?,
+                            "mig_profile_layout",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu_dra.hasValue()`
+pub(super) fn configuration_rule_39(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "gpu_config")?,
+                            "enable_managed_gpu_dra",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !self.?kubelet_config.kubelet_config_file_config.hasValue()`
+pub(super) fn configuration_rule_40(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "kubelet_config")?,
+                            "kubelet_config_file_config",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !self.?network_config.standard_secondary_nic_count.hasValue()`
+pub(super) fn configuration_rule_41(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(this, "network_config")?,
+                            "standard_secondary_nic_count",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
 }
 
 /// `!self.enable_swap_config || self.swap_file_size > 0`
@@ -389,6 +1245,16 @@ pub(super) fn custom_linux_os_config_net_ipv4_ip_local_port_range_rule(
     )
 }
 
+/// `self.matches('^[0-9A-Za-z.:]*$')`
+pub(super) fn custom_linux_os_config_max_locked_memory_rule(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[0-9A-Za-z.:]*$");
+    Ok(cel::Value::Bool(cel::regex::matches_compiled(budget, this, &PATTERN)?))
+}
+
 /// ```text
 /// has(self.domain_name) == has(self.realm_user) && has(self.domain_name) == has(self.realm_password)
 /// ```
@@ -429,13 +1295,13 @@ pub(super) fn kubelet_config_rule(
     )
 }
 
-/// `self.all(flag, flag.matches('^--\\S+$'))`
+/// `self.all(flag, flag.matches(r'^--[^ \\[:cntrl:]]+$'))`
 pub(super) fn kubelet_config_kubelet_flags_rule(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
 ) -> cel::Result<cel::Value> {
-    static PATTERN: check::Pattern = check::Pattern::new("^--\\S+$");
+    static PATTERN: check::Pattern = check::Pattern::new("^--[^ \\\\[:cntrl:]]+$");
     Ok(
         cel::Value::Bool(
             budget
@@ -448,13 +1314,13 @@ pub(super) fn kubelet_config_kubelet_flags_rule(
     )
 }
 
-/// `!self.matches('[[:space:]]')`
+/// `!self.matches(r'[ \\[:cntrl:]]')`
 pub(super) fn kubelet_config_kubelet_flags_rule_2(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
 ) -> cel::Result<cel::Value> {
-    static PATTERN: check::Pattern = check::Pattern::new("[[:space:]]");
+    static PATTERN: check::Pattern = check::Pattern::new("[ \\\\[:cntrl:]]");
     Ok(cel::Value::Bool(!cel::regex::matches_compiled(budget, this, &PATTERN)?))
 }
 
@@ -554,6 +1420,15 @@ pub(super) fn kubelet_config_file_config_rule_2(
                 )?,
         ),
     )
+}
+
+/// `self.enabled`
+pub(super) fn kubelet_config_file_config_webhook_rule(
+    this: &cel::Value,
+    _: &cel::Value,
+    _: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    cel::access::select(this, "enabled")
 }
 
 /// `size(self) == 1 || !('none' in self)`

@@ -146,6 +146,9 @@ pub static ADDED: &[(&str, proto::Added)] = &[
 static BOOTSTRAPPING_CONFIG_PATTERN: check::Pattern = check::Pattern::new(
     "^[a-z0-9]{6}\\.[a-z0-9]{16}$",
 );
+static CONFIGURATION_PATTERN: check::Pattern = check::Pattern::new(
+    "^[A-Za-z0-9_][A-Za-z0-9_.-]*$",
+);
 
 fn api_server_config_keywords(this: &json::Value, at: check::At<'_>) {
     at.this(this)
@@ -177,6 +180,17 @@ fn api_server_config_rules(this: &proto::Subject<'_>) {
         rules::api_server_config_api_server_public_key_rule,
         None,
     );
+    this.rule(
+        &[shape::Hop::Field("api_server_public_key")],
+        &check::Rule::on(
+                "string",
+                "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+            )
+            .message("does not decode to PEM")
+            .warning(),
+        rules::api_server_config_api_server_public_key_rule_2,
+        None,
+    );
 }
 
 fn auth_config_keywords(this: &json::Value, at: check::At<'_>) {
@@ -191,18 +205,18 @@ fn auth_config_keywords(this: &json::Value, at: check::At<'_>) {
 fn auth_config_rules(this: &proto::Subject<'_>) {
     this.rule(
         &[shape::Hop::Field("assigned_identity_id")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("service_principal_id")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
@@ -241,7 +255,7 @@ fn bootstrapping_config_rules(this: &proto::Subject<'_>) {
 
 fn cluster_config_keywords(this: &json::Value, at: check::At<'_>) {
     at.this(this)
-        .required(&["cluster_network_config", "location", "resource_group"])
+        .required(&["location", "resource_group"])
         .property("cloud_provider_config", |it| it.property("backoff_mode", |it| it))
         .property("location", |it| it)
         .property("primary_availability_set", |it| it)
@@ -252,45 +266,45 @@ fn cluster_config_keywords(this: &json::Value, at: check::At<'_>) {
 fn cluster_config_rules(this: &proto::Subject<'_>) {
     this.rule(
         &[shape::Hop::Field("cloud_provider_config"), shape::Hop::Field("backoff_mode")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("location")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("primary_availability_set")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("primary_scale_set")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("resource_group")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
@@ -317,45 +331,45 @@ fn cluster_network_config_rules(this: &proto::Subject<'_>) {
     );
     this.rule(
         &[shape::Hop::Field("route_table")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("security_group_name")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("subnet")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("vnet_name")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("vnet_resource_group")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
@@ -364,14 +378,16 @@ fn cluster_network_config_rules(this: &proto::Subject<'_>) {
 
 fn configuration_keywords(this: &json::Value, at: check::At<'_>) {
     at.this(this)
-        .required(&["api_server_config", "auth_config", "cluster_config", "version"])
+        .required(&["version"])
         .property(
             "cse_timeout",
             |it| it.of_type(check::JsonType::Number).minimum(1.0).maximum(21600.0),
         )
         .property("custom_ca_certs", |it| it.items(|it| it))
+        .property("enabled_features", |it| it.others(&[], |it| it))
         .property("kubernetes_ca_cert", |it| it)
         .property("kubernetes_version", |it| it)
+        .property("linux_admin_username", |it| it.pattern(&CONFIGURATION_PATTERN))
         .property("message_of_the_day", |it| it)
         .property("provision_output", |it| it)
         .property("version", |it| it.exactly().allowed(&["v0", "v1"]));
@@ -380,12 +396,87 @@ fn configuration_keywords(this: &json::Value, at: check::At<'_>) {
 fn configuration_rules(this: &proto::Subject<'_>) {
     this.rule(
         &[],
+        &check::Rule::on("object", "has(self.api_server_config)")
+            .message("is required")
+            .reason(check::Reason::Required)
+            .field_path(
+                &["api_server_config", "api_server_name"],
+                "api_server_config.api_server_name",
+            ),
+        rules::configuration_rule,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on("object", "has(self.auth_config)")
+            .message("is required")
+            .reason(check::Reason::Required)
+            .field_path(
+                &["auth_config", "subscription_id"],
+                "auth_config.subscription_id",
+            ),
+        rules::configuration_rule_2,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on("object", "has(self.cluster_config)")
+            .message("is required")
+            .reason(check::Reason::Required)
+            .field_path(&["cluster_config", "location"], "cluster_config.location"),
+        rules::configuration_rule_3,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on("object", "has(self.cluster_config)")
+            .message("is required")
+            .reason(check::Reason::Required)
+            .field_path(
+                &["cluster_config", "resource_group"],
+                "cluster_config.resource_group",
+            ),
+        rules::configuration_rule_3,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.?cluster_config.cluster_network_config.hasValue()",
+            )
+            .message("is required")
+            .reason(check::Reason::Required)
+            .field_path(
+                &["cluster_config", "cluster_network_config", "route_table"],
+                "cluster_config.cluster_network_config.route_table",
+            ),
+        rules::configuration_rule_4,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.?cluster_config.cluster_network_config.hasValue()",
+            )
+            .message("is required")
+            .reason(check::Reason::Required)
+            .field_path(
+                &["cluster_config", "cluster_network_config", "vnet_name"],
+                "cluster_config.cluster_network_config.vnet_name",
+            ),
+        rules::configuration_rule_4,
+        None,
+    );
+    this.rule(
+        &[],
         &check::Rule::on("object", "!(self.is_kata && self.enable_artifact_streaming)")
             .message(
                 "can't be set with is_kata, as the node would write an invalid containerd configuration",
             )
             .field_path(&["enable_artifact_streaming"], "enable_artifact_streaming"),
-        rules::configuration_rule,
+        rules::configuration_rule_5,
         None,
     );
     this.rule(
@@ -394,7 +485,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
             .message("is not set, so every test of the version on the node fails")
             .field_path(&["kubernetes_version"], "kubernetes_version")
             .warning(),
-        rules::configuration_rule_2,
+        rules::configuration_rule_6,
         None,
     );
     this.rule(
@@ -403,7 +494,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
             .message("is not set, so the kubelet can't verify the API server")
             .field_path(&["kubernetes_ca_cert"], "kubernetes_ca_cert")
             .warning(),
-        rules::configuration_rule_3,
+        rules::configuration_rule_7,
         None,
     );
     this.rule(
@@ -420,40 +511,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 "custom_linux_os_config.enable_swap_config",
             )
             .warning(),
-        rules::configuration_rule_4,
-        None,
-    );
-    this.rule(
-        &[],
-        &check::Rule::on("object", "self.version != 'v1' || !has(self.workload_runtime)")
-            .message("a 2026-08 node ignores this field")
-            .field_path(&["workload_runtime"], "workload_runtime")
-            .warning(),
-        rules::configuration_rule_5,
-        None,
-    );
-    this.rule(
-        &[],
-        &check::Rule::on(
-                "object",
-                "self.version != 'v1' || !has(self.disable_custom_data)",
-            )
-            .message("a 2026-08 node ignores this field")
-            .field_path(&["disable_custom_data"], "disable_custom_data")
-            .warning(),
-        rules::configuration_rule_6,
-        None,
-    );
-    this.rule(
-        &[],
-        &check::Rule::on(
-                "object",
-                "self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()",
-            )
-            .message("a 2026-08 node ignores this field")
-            .field_path(&["gpu_config", "enable_amd_gpu"], "gpu_config.enable_amd_gpu")
-            .warning(),
-        rules::configuration_rule_7,
+        rules::configuration_rule_8,
         None,
     );
     this.rule(
@@ -467,7 +525,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["auth_config", "service_principal_secret"],
                 "auth_config.service_principal_secret",
             ),
-        rules::configuration_rule_8,
+        rules::configuration_rule_9,
         None,
     );
     this.rule(
@@ -481,6 +539,36 @@ fn configuration_rules(this: &proto::Subject<'_>) {
         None,
     );
     this.rule(
+        &[shape::Hop::Field("custom_ca_certs"), shape::Hop::Each],
+        &check::Rule::on(
+                "string",
+                "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+            )
+            .message("does not decode to PEM")
+            .warning(),
+        rules::api_server_config_api_server_public_key_rule_2,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("enabled_features")],
+        &check::Rule::on(
+                "object",
+                "self.all(name, name.matches('^[A-Za-z_][A-Za-z0-9_]*$'))",
+            )
+            .message("each key must be the name of a shell variable"),
+        rules::configuration_enabled_features_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("enabled_features"), shape::Hop::Each],
+        &check::Rule::on("string", "self.matches('^[A-Za-z0-9_./:=,+@%-]*$')")
+            .message(
+                "can hold only letters, digits and _./:=,+@%-, as it is written unquoted to a shell file",
+            ),
+        rules::configuration_enabled_features_rule_2,
+        None,
+    );
+    this.rule(
         &[shape::Hop::Field("kubernetes_ca_cert")],
         &check::Rule::on(
                 "string",
@@ -488,6 +576,17 @@ fn configuration_rules(this: &proto::Subject<'_>) {
             )
             .message("must be PEM that is encoded in base64 once more"),
         rules::api_server_config_api_server_public_key_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("kubernetes_ca_cert")],
+        &check::Rule::on(
+                "string",
+                "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+            )
+            .message("does not decode to PEM")
+            .warning(),
+        rules::api_server_config_api_server_public_key_rule_2,
         None,
     );
     this.rule(
@@ -511,6 +610,487 @@ fn configuration_rules(this: &proto::Subject<'_>) {
         &[shape::Hop::Field("provision_output")],
         &check::Rule::on("string", "false").message("nodes ignore this field").warning(),
         rules::bootstrapping_config_cluster_join_method_rule,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on("object", "self.version != 'v1' || !has(self.workload_runtime)")
+            .message("a 2026-08 node ignores this field")
+            .field_path(&["workload_runtime"], "workload_runtime")
+            .warning(),
+        rules::configuration_rule_10,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v1' || !has(self.disable_custom_data)",
+            )
+            .message("a 2026-08 node ignores this field")
+            .field_path(&["disable_custom_data"], "disable_custom_data")
+            .warning(),
+        rules::configuration_rule_11,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on("object", "self.version != 'v1' || !has(self.teleport_config)")
+            .message("a 2026-08 node ignores this field")
+            .field_path(&["teleport_config"], "teleport_config")
+            .warning(),
+        rules::configuration_rule_12,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v1' || !self.?bootstrapping_config.custom_aad_resource.hasValue()",
+            )
+            .message("a 2026-08 node ignores this field")
+            .field_path(
+                &["bootstrapping_config", "custom_aad_resource"],
+                "bootstrapping_config.custom_aad_resource",
+            )
+            .warning(),
+        rules::configuration_rule_13,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v1' || !self.?bootstrapping_config.custom_aad_client_id.hasValue()",
+            )
+            .message("a 2026-08 node ignores this field")
+            .field_path(
+                &["bootstrapping_config", "custom_aad_client_id"],
+                "bootstrapping_config.custom_aad_client_id",
+            )
+            .warning(),
+        rules::configuration_rule_14,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()",
+            )
+            .message("a 2026-08 node ignores this field")
+            .field_path(&["gpu_config", "enable_amd_gpu"], "gpu_config.enable_amd_gpu")
+            .warning(),
+        rules::configuration_rule_15,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v1' || !self.?kubelet_config.kubelet_config_file_content.hasValue()",
+            )
+            .message("a 2026-08 node ignores this field")
+            .field_path(
+                &["kubelet_config", "kubelet_config_file_content"],
+                "kubelet_config.kubelet_config_file_content",
+            )
+            .warning(),
+        rules::configuration_rule_16,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !has(self.pre_provision_only)",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(&["pre_provision_only"], "pre_provision_only"),
+        rules::configuration_rule_17,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !has(self.local_dns_profile)",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(&["local_dns_profile"], "local_dns_profile"),
+        rules::configuration_rule_18,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !has(self.disable_pubkey_auth)",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(&["disable_pubkey_auth"], "disable_pubkey_auth"),
+        rules::configuration_rule_19,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !has(self.service_account_image_pull_profile)",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["service_account_image_pull_profile"],
+                "service_account_image_pull_profile",
+            ),
+        rules::configuration_rule_20,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on("object", "self.version != 'v0' || !has(self.cse_timeout)")
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(&["cse_timeout"], "cse_timeout"),
+        rules::configuration_rule_21,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on("object", "self.version != 'v0' || !has(self.enabled_features)")
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(&["enabled_features"], "enabled_features"),
+        rules::configuration_rule_22,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_aad_resource.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["bootstrapping_config", "secure_tls_bootstrapping_aad_resource"],
+                "bootstrapping_config.secure_tls_bootstrapping_aad_resource",
+            ),
+        rules::configuration_rule_23,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &[
+                    "bootstrapping_config",
+                    "secure_tls_bootstrapping_user_assigned_identity_id",
+                ],
+                "bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id",
+            ),
+        rules::configuration_rule_24,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &[
+                    "bootstrapping_config",
+                    "secure_tls_bootstrapping_custom_client_download_url",
+                ],
+                "bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url",
+            ),
+        rules::configuration_rule_25,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &[
+                    "bootstrapping_config",
+                    "secure_tls_bootstrapping_validate_kubeconfig_timeout",
+                ],
+                "bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout",
+            ),
+        rules::configuration_rule_26,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &[
+                    "bootstrapping_config",
+                    "secure_tls_bootstrapping_get_access_token_timeout",
+                ],
+                "bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout",
+            ),
+        rules::configuration_rule_27,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &[
+                    "bootstrapping_config",
+                    "secure_tls_bootstrapping_get_instance_data_timeout",
+                ],
+                "bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout",
+            ),
+        rules::configuration_rule_28,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["bootstrapping_config", "secure_tls_bootstrapping_get_nonce_timeout"],
+                "bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout",
+            ),
+        rules::configuration_rule_29,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &[
+                    "bootstrapping_config",
+                    "secure_tls_bootstrapping_get_attested_data_timeout",
+                ],
+                "bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout",
+            ),
+        rules::configuration_rule_30,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &[
+                    "bootstrapping_config",
+                    "secure_tls_bootstrapping_get_credential_timeout",
+                ],
+                "bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout",
+            ),
+        rules::configuration_rule_31,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?cluster_config.cloud_provider_config.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["cluster_config", "cloud_provider_config"],
+                "cluster_config.cloud_provider_config",
+            ),
+        rules::configuration_rule_32,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?cluster_config.cluster_network_config.core_dns_service_ip.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["cluster_config", "cluster_network_config", "core_dns_service_ip"],
+                "cluster_config.cluster_network_config.core_dns_service_ip",
+            ),
+        rules::configuration_rule_33,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?gpu_config.enable_amd_gpu.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(&["gpu_config", "enable_amd_gpu"], "gpu_config.enable_amd_gpu"),
+        rules::configuration_rule_34,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?gpu_config.managed_gpu_experience_afec_enabled.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["gpu_config", "managed_gpu_experience_afec_enabled"],
+                "gpu_config.managed_gpu_experience_afec_enabled",
+            ),
+        rules::configuration_rule_35,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?gpu_config.enable_managed_gpu.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["gpu_config", "enable_managed_gpu"],
+                "gpu_config.enable_managed_gpu",
+            ),
+        rules::configuration_rule_36,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?gpu_config.mig_strategy.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(&["gpu_config", "mig_strategy"], "gpu_config.mig_strategy"),
+        rules::configuration_rule_37,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?gpu_config.mig_profile_layout.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["gpu_config", "mig_profile_layout"],
+                "gpu_config.mig_profile_layout",
+            ),
+        rules::configuration_rule_38,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?gpu_config.enable_managed_gpu_dra.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["gpu_config", "enable_managed_gpu_dra"],
+                "gpu_config.enable_managed_gpu_dra",
+            ),
+        rules::configuration_rule_39,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?kubelet_config.kubelet_config_file_config.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["kubelet_config", "kubelet_config_file_config"],
+                "kubelet_config.kubelet_config_file_config",
+            ),
+        rules::configuration_rule_40,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "self.version != 'v0' || !self.?network_config.standard_secondary_nic_count.hasValue()",
+            )
+            .message(
+                "a 2025-01 node refuses a document with this field, which needs version v1",
+            )
+            .field_path(
+                &["network_config", "standard_secondary_nic_count"],
+                "network_config.standard_secondary_nic_count",
+            ),
+        rules::configuration_rule_41,
         None,
     );
 }
@@ -549,6 +1129,10 @@ fn custom_linux_os_config_keywords(this: &json::Value, at: check::At<'_>) {
         .property(
             "transparent_hugepage_support",
             |it| it.exactly().allowed(&["always", "madvise", "never"]),
+        )
+        .property(
+            "ulimit_config",
+            |it| it.property("max_locked_memory", |it| it).property("no_file", |it| it),
         );
 }
 
@@ -576,6 +1160,24 @@ fn custom_linux_os_config_rules(this: &proto::Subject<'_>) {
                 "must be two ports from 1 to 65535, the lower first, with one space between them",
             ),
         rules::custom_linux_os_config_net_ipv4_ip_local_port_range_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("ulimit_config"), shape::Hop::Field("max_locked_memory")],
+        &check::Rule::on("string", "self.matches('^[0-9A-Za-z.:]*$')")
+            .message(
+                "must be a limit as systemd spells it, such as 65536, 64M, 1024:4096 or infinity",
+            ),
+        rules::custom_linux_os_config_max_locked_memory_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("ulimit_config"), shape::Hop::Field("no_file")],
+        &check::Rule::on("string", "self.matches('^[0-9A-Za-z.:]*$')")
+            .message(
+                "must be a limit as systemd spells it, such as 65536, 64M, 1024:4096 or infinity",
+            ),
+        rules::custom_linux_os_config_max_locked_memory_rule,
         None,
     );
 }
@@ -606,27 +1208,27 @@ fn gpu_config_keywords(this: &json::Value, at: check::At<'_>) {
 fn http_proxy_config_rules(this: &proto::Subject<'_>) {
     this.rule(
         &[shape::Hop::Field("http_proxy")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("https_proxy")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("no_proxy_entries"), shape::Hop::Each],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
@@ -641,14 +1243,25 @@ fn http_proxy_config_rules(this: &proto::Subject<'_>) {
         rules::api_server_config_api_server_public_key_rule,
         None,
     );
+    this.rule(
+        &[shape::Hop::Field("proxy_trusted_ca")],
+        &check::Rule::on(
+                "string",
+                "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+            )
+            .message("does not decode to PEM")
+            .warning(),
+        rules::api_server_config_api_server_public_key_rule_2,
+        None,
+    );
 }
 
 fn kube_binary_config_rules(this: &proto::Subject<'_>) {
     this.rule(
         &[shape::Hop::Field("pod_infra_container_image_url")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
@@ -669,9 +1282,9 @@ fn kubelet_config_rules(this: &proto::Subject<'_>) {
     );
     this.rule(
         &[shape::Hop::Field("container_data_dir")],
-        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
-                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
             ),
         rules::auth_config_assigned_identity_id_rule,
         None,
@@ -687,6 +1300,17 @@ fn kubelet_config_rules(this: &proto::Subject<'_>) {
         None,
     );
     this.rule(
+        &[shape::Hop::Field("kubelet_client_cert_content")],
+        &check::Rule::on(
+                "string",
+                "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+            )
+            .message("does not decode to PEM")
+            .warning(),
+        rules::api_server_config_api_server_public_key_rule_2,
+        None,
+    );
+    this.rule(
         &[shape::Hop::Field("kubelet_client_key")],
         &check::Rule::on(
                 "string",
@@ -694,6 +1318,17 @@ fn kubelet_config_rules(this: &proto::Subject<'_>) {
             )
             .message("must be PEM that is encoded in base64 once more"),
         rules::api_server_config_api_server_public_key_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("kubelet_client_key")],
+        &check::Rule::on(
+                "string",
+                "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+            )
+            .message("does not decode to PEM")
+            .warning(),
+        rules::api_server_config_api_server_public_key_rule_2,
         None,
     );
     this.rule(
@@ -708,15 +1343,22 @@ fn kubelet_config_rules(this: &proto::Subject<'_>) {
     );
     this.rule(
         &[shape::Hop::Field("kubelet_flags")],
-        &check::Rule::on("object", "self.all(flag, flag.matches('^--\\\\S+$'))")
-            .message("each flag must start with --, and hold no white space"),
+        &check::Rule::on(
+                "object",
+                "self.all(flag, flag.matches(r'^--[^ \\\\[:cntrl:]]+$'))",
+            )
+            .message(
+                "each flag must start with --, and hold no white space, backslash or control character",
+            ),
         rules::kubelet_config_kubelet_flags_rule,
         None,
     );
     this.rule(
         &[shape::Hop::Field("kubelet_flags"), shape::Hop::Each],
-        &check::Rule::on("string", "!self.matches('[[:space:]]')")
-            .message("can't hold white space, as the node joins the flags unquoted"),
+        &check::Rule::on("string", "!self.matches(r'[ \\\\[:cntrl:]]')")
+            .message(
+                "can't hold white space, a backslash or a control character, as the node joins the flags unquoted",
+            ),
         rules::kubelet_config_kubelet_flags_rule_2,
         None,
     );
@@ -763,12 +1405,24 @@ fn kubelet_config_file_config_keywords(this: &json::Value, at: check::At<'_>) {
     at.this(this)
         .required(&["api_version", "kind"])
         .property(
+            "authentication",
+            |it| it.property("webhook", |it| it.property("cache_ttl", |it| it)),
+        )
+        .property(
             "authorization",
             |it| {
                 it
                     .property(
                         "mode",
                         |it| it.exactly().allowed(&["AlwaysAllow", "Webhook"]),
+                    )
+                    .property(
+                        "webhook",
+                        |it| {
+                            it
+                                .property("cache_authorized_ttl", |it| it)
+                                .property("cache_unauthorized_ttl", |it| it)
+                        },
                     )
             },
         )
@@ -806,6 +1460,59 @@ fn kubelet_config_file_config_rules(this: &proto::Subject<'_>) {
             .message("each signal needs an entry in eviction_soft_grace_period")
             .field_path(&["eviction_soft"], "eviction_soft"),
         rules::kubelet_config_file_config_rule_2,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("authentication"), shape::Hop::Field("webhook")],
+        &check::Rule::on("object", "self.enabled")
+            .message(
+                "the node leaves false out of the kubelet's file, and the kubelet's default is true",
+            )
+            .field_path(&["enabled"], "enabled")
+            .warning(),
+        rules::kubelet_config_file_config_webhook_rule,
+        None,
+    );
+    this.rule(
+        &[
+            shape::Hop::Field("authentication"),
+            shape::Hop::Field("webhook"),
+            shape::Hop::Field("cache_ttl"),
+        ],
+        &check::Rule::on("string", "false")
+            .message(
+                "has no effect, as the node ends its name in Ttl and the kubelet reads TTL",
+            )
+            .warning(),
+        rules::bootstrapping_config_cluster_join_method_rule,
+        None,
+    );
+    this.rule(
+        &[
+            shape::Hop::Field("authorization"),
+            shape::Hop::Field("webhook"),
+            shape::Hop::Field("cache_authorized_ttl"),
+        ],
+        &check::Rule::on("string", "false")
+            .message(
+                "has no effect, as the node ends its name in Ttl and the kubelet reads TTL",
+            )
+            .warning(),
+        rules::bootstrapping_config_cluster_join_method_rule,
+        None,
+    );
+    this.rule(
+        &[
+            shape::Hop::Field("authorization"),
+            shape::Hop::Field("webhook"),
+            shape::Hop::Field("cache_unauthorized_ttl"),
+        ],
+        &check::Rule::on("string", "false")
+            .message(
+                "has no effect, as the node ends its name in Ttl and the kubelet reads TTL",
+            )
+            .warning(),
+        rules::bootstrapping_config_cluster_join_method_rule,
         None,
     );
     this.rule(

@@ -2,10 +2,15 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::ApplyDefaults;
+use keelgen_support::{ApplyDefaults, admission};
 use super::*;
 
-impl ApplyDefaults for AzureManagedControlPlane {}
+impl ApplyDefaults for AzureManagedControlPlane {
+    fn apply_defaults(&mut self) {
+        admission::apply_added_defaults(self);
+    }
+}
+
 impl ApplyDefaults for AzureManagedMachinePool {}
 impl ApplyDefaults for AzureManagedControlPlaneSpec {}
 impl ApplyDefaults for AzureManagedControlPlaneStatus {}

@@ -2,7 +2,7 @@
 
 //! The tables by which a document is pruned and made to fit the types.
 
-use keelgen_support::{Admit, shape};
+use keelgen_support::{Admit, admission, json, shape};
 use super::*;
 
 pub static AZURE_MANAGED_CONTROL_PLANE_FIELDS: shape::Fields = shape::Fields::new(
@@ -27,6 +27,82 @@ impl Admit for AzureManagedControlPlane {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
+        filler
+            .constant(
+                &[shape::Hop::Field("spec")],
+                "loadBalancerSKU",
+                || json::Value::from("Standard"),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec")],
+                "networkPlugin",
+                || json::Value::from("azure"),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec")],
+                "networkPolicy",
+                || json::Value::from("calico"),
+            );
+        filler
+            .computed(
+                &[shape::Hop::Field("spec")],
+                "nodeResourceGroupName",
+                rules::azure_managed_control_plane_node_resource_group_name_default,
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec")],
+                "sshPublicKey",
+                || json::Value::from(""),
+            );
+        filler
+            .computed(
+                &[shape::Hop::Field("spec")],
+                "virtualNetwork",
+                rules::azure_managed_control_plane_virtual_network_default,
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("virtualNetwork")],
+                "cidrBlock",
+                || json::Value::from("10.0.0.0/8"),
+            );
+        filler
+            .computed(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("virtualNetwork")],
+                "name",
+                rules::azure_managed_control_plane_name_default,
+            );
+        filler
+            .computed(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("virtualNetwork")],
+                "subnet",
+                rules::azure_managed_control_plane_virtual_network_default,
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("virtualNetwork"),
+                    shape::Hop::Field("subnet"),
+                ],
+                "cidrBlock",
+                || json::Value::from("10.240.0.0/16"),
+            );
+        filler
+            .computed(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("virtualNetwork"),
+                    shape::Hop::Field("subnet"),
+                ],
+                "name",
+                rules::azure_managed_control_plane_name_default,
+            );
+    }
 }
 
 impl keelgen_support::Kind for AzureManagedControlPlane {

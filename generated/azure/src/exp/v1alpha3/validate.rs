@@ -10,11 +10,111 @@ impl Validate for AzureManagedControlPlane {
         at.metadata(&self.metadata);
         at.optional("spec", &self.spec).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.field("location", &it.location).min_length(1);
+                at.field("resourceGroupName", &it.resource_group_name).min_length(1);
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.metadata.name.matches('^[a-zA-Z0-9]([-_a-zA-Z0-9]{0,61}[a-zA-Z0-9])?$')",
+                )
+                .message(
+                    "an AKS cluster's name is up to 63 letters, digits, - or _, with a letter or digit at both ends",
+                )
+                .field_path(&["metadata"], "metadata"),
+            rules::azure_managed_control_plane_rule,
+        );
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.optional("dnsServiceIP", |it| &it.dns_service_ip)
+                    .rule(
+                        &check::Rule::on("string", "isIP(self)")
+                            .message("must be an IP address"),
+                        rules::azure_managed_control_plane_spec_dns_service_ip_rule,
+                    );
+                this.field("sshPublicKey", |it| &it.ssh_public_key)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self == '' || self.replace('\\n', '').matches('QUFB|IEFB') && self.replace('\\n', '').matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')",
+                            )
+                            .message(
+                                "must be a line of authorized_keys, encoded in base64",
+                            ),
+                        rules::azure_managed_control_plane_spec_ssh_public_key_rule,
+                    );
+                this.field("version", |it| &it.version)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r'^v?(0|[1-9][0-9]*)(\\.(0|[1-9][0-9]*)){2}[-0-9a-zA-Z_.+]*$')",
+                            )
+                            .message("must be a version such as v1.34.3"),
+                        rules::azure_managed_control_plane_spec_version_rule,
+                    );
+                this.optional("virtualNetwork", |it| &it.virtual_network)
+                    .within(|this| {
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "!has(self.subnet) || !isCIDR(self.cidrBlock) || !isCIDR(self.subnet.cidrBlock) || cidr(self.cidrBlock).containsCIDR(self.subnet.cidrBlock)",
+                                )
+                                .message("must lie inside the virtual network's cidrBlock")
+                                .field_path(&["subnet", "cidrBlock"], "subnet.cidrBlock"),
+                            rules::azure_managed_control_plane_spec_virtual_network_rule,
+                        );
+                        this.field("cidrBlock", |it| &it.cidr_block)
+                            .rule(
+                                &check::Rule::on("string", "self == '' || isCIDR(self)")
+                                    .message("must be an address range such as 10.0.0.0/8"),
+                                rules::azure_managed_control_plane_spec_virtual_network_cidr_block_rule,
+                            );
+                        this.optional("subnet", |it| &it.subnet)
+                            .within(|this| {
+                                this.field("cidrBlock", |it| &it.cidr_block)
+                                    .rule(
+                                        &check::Rule::on("string", "self == '' || isCIDR(self)")
+                                            .message("must be an address range such as 10.0.0.0/8"),
+                                        rules::azure_managed_control_plane_spec_virtual_network_cidr_block_rule,
+                                    );
+                            });
+                    });
+            });
+    }
 }
 
 impl Validate for AzureManagedMachinePool {
     fn check(&self, at: check::At<'_>) {
         at.metadata(&self.metadata);
+    }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.optional("osDiskSizeGB", &it.os_disk_size_gb).minimum(0.0);
+                at.field("sku", &it.sku).min_length(1);
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.metadata.name.matches('^[a-z][a-z0-9]{0,11}$')",
+                )
+                .message(
+                    "an AKS pool's name is a lower-case letter, and up to 11 more or digits",
+                )
+                .field_path(&["metadata"], "metadata"),
+            rules::azure_managed_machine_pool_rule,
+        );
     }
 }
 

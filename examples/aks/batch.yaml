@@ -1,0 +1,28 @@
+# An aksnodeconfig.v1.Configuration. It holds only what cluster.yaml can't tell.
+auth_config:
+  tenant_id: 00000000-0000-4000-8000-000000000002
+  service_principal_id: msi
+  assigned_identity_id: 00000000-0000-4000-8000-000000000003
+  use_managed_identity_extension: true
+bootstrapping_config:
+  bootstrapping_auth_method: BOOTSTRAPPING_AUTH_METHOD_SECURE_TLS_BOOTSTRAPPING
+cluster_config:
+  primary_scale_set: aks-batch-vmss
+  use_instance_metadata: true
+  cluster_network_config:
+    route_table: aks-routes
+    security_group_name: aks-nodes
+kube_binary_config:
+  pod_infra_container_image_url: registry.example.com/pause:3.10
+kubelet_config:
+  kubelet_flags:
+    --cloud-provider: external
+    --max-pods: "60"
+    --register-with-taints: batch=true:NoSchedule
+  kubelet_node_labels:
+    kubernetes.azure.com/agentpool: batch
+custom_linux_os_config:
+  sysctl_config: {vm_max_map_count: 262144}
+  ulimit_config: {no_file: "1048576"}
+needs_cgroupv2: true
+enable_ssh: false

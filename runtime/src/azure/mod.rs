@@ -1,0 +1,96 @@
+//! AKS clusters, whose control plane Azure runs. They have no boot data, but requests to Azure Resource Manager.
+
+mod network;
+mod request;
+mod ssh;
+
+use keelgen_azure::exp::v1alpha3::{AzureManagedControlPlaneSpec, AzureManagedMachinePoolSpec, Endpoint};
+use keelgen_capi::objects::ClusterNetwork;
+use keelgen_support::document::Document;
+
+use crate::manifests::Id;
+use crate::provider::Provider;
+use crate::values::{ClusterId, Version};
+use crate::{Origin, Problems};
+
+/// None of its kinds is a config.
+pub(crate) const PROVIDER: Provider =
+    Provider { judges: keelgen_azure::judges, prepare: unset_empty_strings, read: |_, _, _, _| None };
+
+/// The webhook gives a default to these if they are empty, too.
+fn unset_empty_strings(document: &mut Document, _: &Origin, _: &mut Problems) {
+    let fields = [
+        ("/spec", "nodeResourceGroupName"),
+        ("/spec/virtualNetwork", "name"),
+        ("/spec/virtualNetwork", "cidrBlock"),
+        ("/spec/virtualNetwork/subnet", "name"),
+        ("/spec/virtualNetwork/subnet", "cidrBlock"),
+    ];
+    for (parent, name) in fields {
+        if let Some(object) = document.value.pointer_mut(parent).and_then(|parent| parent.as_object_mut()) {
+            object.retain(|key, value| key != name || value != "");
+        }
+    }
+}
+
+/// An AzureManagedControlPlane with its defaults, and the objects around it.
+pub(crate) struct ManagedCluster<'a> {
+    pub id: &'a Id,
+    pub origin: &'a Origin,
+    pub spec: &'a AzureManagedControlPlaneSpec,
+    /// Its Cluster, the network that this gives it, and where that is.
+    pub owner: Option<(&'a Id, Option<&'a ClusterNetwork>, &'a Origin)>,
+    /// Whose Secrets are its own.
+    pub cluster_id: ClusterId,
+    pub pools: Vec<Pool<'a>>,
+}
+
+/// An AzureManagedMachinePool.
+pub(crate) struct Pool<'a> {
+    pub id: &'a Id,
+    pub spec: &'a AzureManagedMachinePoolSpec,
+    pub owner: Option<PoolOwner<'a>>,
+}
+
+/// The MachinePool that gives a pool its size and version.
+pub(crate) struct PoolOwner<'a> {
+    pub id: &'a Id,
+    pub origin: &'a Origin,
+    pub replicas: Option<i32>,
+    pub version: Option<&'a str>,
+}
+
+impl<'a> ManagedCluster<'a> {
+    pub fn pool(&self, name: &str) -> Option<&Pool<'a>> {
+        self.pools.iter().find(|pool| pool.id.name == name)
+    }
+
+    pub fn default_pool(&self) -> Option<&Pool<'a>> {
+        self.pool(self.spec.default_pool_ref.name.as_deref()?)
+    }
+
+    /// It is known only once Azure has made the cluster.
+    pub fn endpoint(&self) -> Option<&'a Endpoint> {
+        self.spec.control_plane_endpoint.as_ref().filter(|endpoint| !endpoint.host.is_empty())
+    }
+
+    /// The names of the virtual network and of its subnet.
+    pub fn network_names(&self) -> Option<(&'a str, &'a str)> {
+        let network = self.spec.virtual_network.as_ref()?;
+        Some((&network.name, &network.subnet.as_ref()?.name))
+    }
+}
+
+impl Pool<'_> {
+    /// The version of its MachinePool, as Azure spells it.
+    pub fn version(&self, problems: &mut Problems) -> Option<String> {
+        let owner = self.owner.as_ref()?;
+        let origin = owner.origin.field("spec.template.spec.version");
+        Some(without_v(&problems.accept(&origin, owner.version?.parse::<Version>())?.to_string()).to_owned())
+    }
+}
+
+/// A version as Azure and its nodes spell it.
+pub(crate) fn without_v(version: &str) -> &str {
+    version.strip_prefix('v').unwrap_or(version)
+}

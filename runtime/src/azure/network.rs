@@ -1,0 +1,122 @@
+//! The address ranges of a managed cluster, which its Cluster and its control plane decide together.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv4Addr};
+use std::str::FromStr;
+
+use keelgen_capi::objects::NetworkRanges;
+
+use super::ManagedCluster;
+use crate::{Origin, Problems};
+
+/// What Azure gives a cluster that asks for no range of services.
+const DEFAULT_SERVICES: Range = Range { address: IpAddr::V4(Ipv4Addr::new(10, 0, 0, 0)), prefix: 16 };
+
+/// An address as it was written, and the length of its prefix.
+#[derive(Clone, Copy)]
+pub(super) struct Range {
+    address: IpAddr,
+    prefix: u32,
+}
+
+impl Range {
+    fn contains(self, address: IpAddr) -> bool {
+        let shared_bits = match (self.address, address) {
+            (IpAddr::V4(own), IpAddr::V4(other)) => (own.to_bits() ^ other.to_bits()).leading_zeros(),
+            (IpAddr::V6(own), IpAddr::V6(other)) => (own.to_bits() ^ other.to_bits()).leading_zeros(),
+            _ => return false,
+        };
+        shared_bits >= self.prefix
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.contains(other.address) || other.contains(self.address)
+    }
+
+    /// The address with 10 as its last byte.
+    fn usual_dns(self) -> IpAddr {
+        match self.address {
+            IpAddr::V4(address) => IpAddr::V4((address.to_bits() & !0xff | 10).into()),
+            IpAddr::V6(address) => IpAddr::V6((address.to_bits() & !0xff | 10).into()),
+        }
+    }
+}
+
+impl FromStr for Range {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let parts = text.split_once('/');
+        let range = parts
+            .and_then(|(address, prefix)| Some(Self { address: address.parse().ok()?, prefix: prefix.parse().ok()? }));
+        // A prefix that is longer than the address leaves no address in the range.
+        let range = range.filter(|range| range.contains(range.address));
+        range.ok_or_else(|| format!("{text:?} is not an address range such as 10.0.0.0/16"))
+    }
+}
+
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.address, self.prefix)
+    }
+}
+
+/// What a cluster asks for. Azure has a default for each.
+pub(crate) struct Addresses {
+    pub(super) pods: Option<Range>,
+    pub(super) services: Option<Range>,
+    pub(super) dns: Option<IpAddr>,
+}
+
+impl Addresses {
+    /// Where the DNS service will be.
+    pub fn effective_dns(&self) -> IpAddr {
+        self.dns.unwrap_or(DEFAULT_SERVICES.usual_dns())
+    }
+}
+
+impl ManagedCluster<'_> {
+    pub fn addresses(&self, problems: &mut Problems) -> Addresses {
+        let network = self.owner.and_then(|(_, network, _)| network);
+        let origin = self.owner.map(|(.., origin)| origin.field("spec.clusterNetwork")).unwrap_or_default();
+        let (pods_origin, services_origin) = (origin.field("pods.cidrBlocks"), origin.field("services.cidrBlocks"));
+        let pods = only_range(network.and_then(|network| network.pods.as_ref()), &pods_origin, problems);
+        let services = only_range(network.and_then(|network| network.services.as_ref()), &services_origin, problems);
+        self.check_subnet(services.unwrap_or(DEFAULT_SERVICES), problems);
+
+        let dns_origin = self.origin.field("spec.dnsServiceIP");
+        let wanted =
+            self.spec.dns_service_ip.as_ref().and_then(|it| problems.accept(&dns_origin, it.parse::<IpAddr>()));
+        match (wanted, services) {
+            (Some(_), None) => {
+                problems.error(&dns_origin, "needs a Cluster whose spec.clusterNetwork.services has a range for it");
+            }
+            (Some(dns), Some(range)) if !range.contains(dns) => {
+                problems.error(&dns_origin, format!("{dns} is not in the Cluster's range of services, {range}"));
+            }
+            (None, Some(range)) if !range.contains(range.usual_dns()) => {
+                let (dns, id) = (range.usual_dns(), self.id);
+                let message = format!("the DNS service would be {dns}, outside {range}; set spec.dnsServiceIP of {id}");
+                problems.error(&services_origin.index(0), message);
+            }
+            _ => {}
+        }
+        Addresses { pods, services, dns: services.map(|range| wanted.unwrap_or(range.usual_dns())) }
+    }
+
+    fn check_subnet(&self, services: Range, problems: &mut Problems) {
+        let subnet = self.spec.virtual_network.as_ref().and_then(|network| network.subnet.as_ref());
+        if let Some(subnet) = subnet.and_then(|it| it.cidr_block.parse().ok()).filter(|it| services.overlaps(*it)) {
+            let message = format!("the subnet {subnet} overlaps the range of services, {services}");
+            problems.error(&self.origin.field("spec.virtualNetwork.subnet.cidrBlock"), message);
+        }
+    }
+}
+
+fn only_range(ranges: Option<&NetworkRanges>, origin: &Origin, problems: &mut Problems) -> Option<Range> {
+    let blocks = ranges?.cidr_blocks.as_deref()?;
+    if blocks.len() > 1 {
+        problems.error(&origin.index(1), "an AKS cluster of this API version has one range, so it can't be dual-stack");
+    }
+    problems.accept(&origin.index(0), blocks.first()?.parse())
+}

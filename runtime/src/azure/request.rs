@@ -1,0 +1,143 @@
+//! The requests that create or update a cluster and its pools.
+
+use std::ops::RangeInclusive;
+
+use serde_json::{Value, json};
+
+use super::{ManagedCluster, Pool, ssh, without_v};
+use crate::{Options, Problems};
+
+const API_VERSION: &str = "2020-02-01";
+
+/// How many nodes a pool may have in that version.
+const POOL_SIZES: RangeInclusive<i32> = 1..=100;
+
+impl ManagedCluster<'_> {
+    /// The request for the cluster. It is of no use if an error was added to `problems`.
+    pub fn request(&self, options: &Options, problems: &mut Problems) -> Value {
+        let (spec, addresses) = (self.spec, self.addresses(problems));
+        let version = options.kubernetes_version.as_ref().map_or_else(|| spec.version.clone(), ToString::to_string);
+        // Once the cluster exists, each pool is changed only by its own request.
+        let first_pool = if options.arm_update { None } else { self.first_pool(problems) };
+        let body = json!({
+            "location": spec.location,
+            "identity": {"type": "SystemAssigned"},
+            "tags": spec.additional_tags,
+            "properties": {
+                "kubernetesVersion": without_v(&version),
+                "dnsPrefix": self.id.name,
+                "nodeResourceGroup": spec.node_resource_group_name,
+                "linuxProfile": self.linux_profile(problems),
+                "servicePrincipalProfile": {"clientId": "msi"},
+                "networkProfile": {
+                    "networkPlugin": spec.network_plugin,
+                    "networkPolicy": spec.network_policy,
+                    "loadBalancerSku": spec.load_balancer_sku,
+                    "podCidr": addresses.pods.map(|range| range.to_string()),
+                    "serviceCidr": addresses.services.map(|range| range.to_string()),
+                    "dnsServiceIP": addresses.dns,
+                },
+                "agentPoolProfiles": Vec::from_iter(first_pool),
+            },
+        });
+        put(&self.resource_id(problems), body)
+    }
+
+    /// The request for one of its pools, likewise.
+    pub fn pool_request(&self, pool: &Pool<'_>, options: &Options, problems: &mut Problems) -> Value {
+        let mut properties = self.pool_profile(pool, problems);
+        let flag = options.kubernetes_version.as_ref().map(|version| without_v(&version.to_string()).to_owned());
+        properties["orchestratorVersion"] = flag.or_else(|| pool.version(problems)).into();
+        put(&format!("{}/agentPools/{}", self.resource_id(problems), pool.id.name), json!({"properties": properties}))
+    }
+
+    /// What must exist before the requests are sent.
+    pub fn prerequisites(&self) -> Option<String> {
+        let (network, group) = (self.spec.virtual_network.as_ref()?, &self.spec.resource_group_name);
+        let subnet = network.subnet.as_ref()?;
+        Some(format!(
+            "the resource group {group}, and in it the virtual network {} ({}) with the subnet {} ({})",
+            network.name, network.cidr_block, subnet.name, subnet.cidr_block
+        ))
+    }
+
+    fn first_pool(&self, problems: &mut Problems) -> Option<Value> {
+        let missing = "names no AzureManagedMachinePool among the inputs, and AKS creates no cluster without a pool";
+        let pool =
+            problems.accept(&self.origin.field("spec.defaultPoolRef.name"), self.default_pool().ok_or(missing))?;
+        let mut profile = self.pool_profile(pool, problems);
+        profile["name"] = pool.id.name.as_str().into();
+        Some(profile)
+    }
+
+    fn pool_profile(&self, pool: &Pool<'_>, problems: &mut Problems) -> Value {
+        let count = pool.owner.as_ref().and_then(|owner| owner.replicas).unwrap_or(1);
+        if let Some(owner) = pool.owner.as_ref().filter(|_| !POOL_SIZES.contains(&count)) {
+            let message = format!("an AKS pool has {} to {} nodes", POOL_SIZES.start(), POOL_SIZES.end());
+            problems.error(&owner.origin.field("spec.replicas"), message);
+        }
+        let (network, subnet) = self.network_names().unwrap_or_default();
+        let subnet_id = format!(
+            "{}/providers/Microsoft.Network/virtualNetworks/{}/subnets/{}",
+            self.group_id(problems),
+            self.segment(network, "spec.virtualNetwork.name", problems),
+            self.segment(subnet, "spec.virtualNetwork.subnet.name", problems),
+        );
+        json!({
+            "vmSize": pool.spec.sku,
+            "osDiskSizeGB": pool.spec.os_disk_size_gb.unwrap_or(0),
+            "count": count,
+            "type": "VirtualMachineScaleSets",
+            "vnetSubnetID": subnet_id,
+        })
+    }
+
+    fn linux_profile(&self, problems: &mut Problems) -> Option<Value> {
+        let origin = self.origin.field("spec.sshPublicKey").hidden();
+        if self.spec.ssh_public_key.is_empty() {
+            problems
+                .warn(&origin, "with no sshPublicKey the request has no linuxProfile, and nobody can log in by SSH");
+            return None;
+        }
+        let key = problems.accept(&origin, ssh::authorized_key(&self.spec.ssh_public_key))?;
+        Some(json!({"adminUsername": "azureuser", "ssh": {"publicKeys": [{"keyData": key}]}}))
+    }
+
+    fn resource_id(&self, problems: &mut Problems) -> String {
+        format!("{}/providers/Microsoft.ContainerService/managedClusters/{}", self.group_id(problems), self.id.name)
+    }
+
+    fn group_id(&self, problems: &mut Problems) -> String {
+        let subscription = self.spec.subscription_id.as_deref().unwrap_or_default();
+        format!(
+            "/subscriptions/{}/resourceGroups/{}",
+            self.segment(subscription, "spec.subscriptionID", problems),
+            self.segment(&self.spec.resource_group_name, "spec.resourceGroupName", problems),
+        )
+    }
+
+    /// `name`, which must stay one part of a resource's ID.
+    fn segment<'n>(&self, name: &'n str, field: &str, problems: &mut Problems) -> &'n str {
+        if name.is_empty() {
+            problems.error(&self.origin.field(field), format!("a request to Azure needs {field}"));
+        } else if name.ends_with('.') || !name.chars().all(|c| c.is_alphanumeric() || "-_.()".contains(c)) {
+            let message = format!("{name:?} is no name in Azure, which has letters, digits and -_.() but no final dot");
+            problems.error(&self.origin.field(field), message);
+        }
+        name
+    }
+}
+
+fn put(resource_id: &str, mut body: Value) -> Value {
+    let escape = |byte: u8| if byte.is_ascii() { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+    drop_nulls(&mut body);
+    let path: String = resource_id.bytes().map(escape).collect();
+    json!({"method": "PUT", "url": format!("{path}?api-version={API_VERSION}"), "body": body})
+}
+
+fn drop_nulls(value: &mut Value) {
+    if let Value::Object(members) = value {
+        members.retain(|_, member| !member.is_null());
+        members.values_mut().for_each(drop_nulls);
+    }
+}

@@ -1,0 +1,85 @@
+//! A handover in each format. None of its text is a template, so Jinja never sees it.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use rsa::sha2::{Digest, Sha256};
+use serde_json::{Value, json};
+
+use super::syntax::quote;
+use super::{Format, Options};
+use crate::plan::{Content, File, Handover, Plan, PrivateFile};
+use crate::{Problems, yaml};
+
+/// Ends a here-document. Base64 has no `_`.
+const END: &str = "KEELGEN_END";
+
+impl Format {
+    /// The boot data, and the ending of its file's name.
+    pub(crate) fn hand_over(self, handover: &Handover, problems: &mut Problems) -> (String, &'static str) {
+        match self {
+            Self::CloudConfig if handover.launch.is_some() => (boothook(&script(handover)), "mime"),
+            Self::CloudConfig => (write_files(&handover.files), self.extension()),
+            Self::Ignition => (ignition(handover, problems), self.extension()),
+            Self::Shell => (script(handover), self.extension()),
+        }
+    }
+}
+
+fn cloud_config(document: &Value) -> String {
+    format!("#cloud-config\n{}", yaml::to_string(document))
+}
+
+fn write_files(files: &[PrivateFile]) -> String {
+    let permissions = format!("{:04o}", PrivateFile::MODE);
+    let entry = |file: &PrivateFile| json!({"path": file.path, "permissions": permissions, "owner": "root", "content": file.text.0});
+    cloud_config(&json!({"write_files": files.iter().map(entry).collect::<Value>()}))
+}
+
+/// Ignition runs no command, so the image's own unit starts the agent.
+fn ignition(handover: &Handover, problems: &mut Problems) -> String {
+    for PrivateFile { path, origin, .. } in handover.launch.iter().flat_map(|launch| &launch.files) {
+        problems.warn(origin, format!("has no effect with Ignition, which does not write {path}"));
+    }
+    let file = |file: &PrivateFile| File::new(file.path, PrivateFile::MODE, Content::Literal(file.text.0.clone()));
+    let plan = Plan { files: handover.files.iter().map(file).collect(), ..Plan::default() };
+    Format::Ignition.write(&plan, &Options::default(), problems)
+}
+
+fn script(handover: &Handover) -> String {
+    let launch = handover.launch.as_ref();
+    let files = handover.files.iter().chain(launch.into_iter().flat_map(|launch| &launch.files));
+    let (before, after) = launch.map_or(("", ""), |launch| (launch.before, launch.after));
+    format!("#!/bin/bash\nset -eu\n{}{}{}", body(before), files.map(write_file).collect::<String>(), body(after))
+}
+
+/// A script's commands, without the comments that head its file.
+fn body(script: &str) -> String {
+    script.split_inclusive('\n').skip_while(|line| line.starts_with('#')).collect()
+}
+
+/// The file has its mode before it has any content.
+fn write_file(file: &PrivateFile) -> String {
+    let (path, text) = (quote(file.path), &file.text.0);
+    let is_plain = |line: &str| line != END && line.bytes().all(|byte| byte.is_ascii_graphic());
+    let (reader, lines) = match text.strip_suffix('\n').filter(|lines| lines.split('\n').all(is_plain)) {
+        Some(lines) => ("cat", lines.to_owned()),
+        None => ("base64 -d", BASE64_STANDARD.encode(text)),
+    };
+    format!("install -D -m {:04o} /dev/null {path}\n{reader} >{path} <<'{END}'\n{lines}\n{END}\n", PrivateFile::MODE)
+}
+
+/// A MIME message whose first part cloud-init runs before any of its modules.
+fn boothook(script: &str) -> String {
+    let parts = [
+        ("text/cloud-boothook", format!("#cloud-boothook\n{script}")),
+        ("text/cloud-config", cloud_config(&json!({"runcmd": ["echo 'The boothook has completed.'"]}))),
+    ];
+    // A text can't hold its own hash.
+    let boundary: String = Sha256::digest(script).iter().take(30).map(|byte| format!("{byte:02x}")).collect();
+    let mut message = format!("MIME-Version: 1.0\r\nContent-Type: multipart/mixed; boundary=\"{boundary}\"\r\n");
+    for (content_type, body) in parts {
+        let headers = format!("Content-Transfer-Encoding: 7bit\r\nContent-Type: {content_type}\r\nMime-Version: 1.0");
+        message += &format!("\r\n--{boundary}\r\n{headers}\r\n\r\n{body}");
+    }
+    format!("{message}\r\n--{boundary}--\r\n")
+}

@@ -1,0 +1,137 @@
+//! Whatever a string holds, it is refused or stays a value, in the shell, in TOML and in YAML.
+
+use keelgen_runtime::{AksEra, Options};
+use serde_json::Value;
+
+use super::{node, parsed, parsed_toml, payload, section, with};
+use crate::{try_render, yaml};
+
+const PIECES: [&str; 32] = [
+    "a",
+    "7",
+    "=",
+    "-",
+    "/",
+    ".",
+    " ",
+    "\n",
+    "\r",
+    "\t",
+    "\0",
+    "\x7f",
+    "\u{85}",
+    "\u{2028}",
+    "é",
+    "'",
+    "\"",
+    "\\",
+    "`id`",
+    "$(id)",
+    "${A}",
+    ";",
+    "&",
+    "#",
+    "~",
+    ": ",
+    "[a]",
+    "{{ a }}",
+    "{%",
+    "\nKEELGEN_END\n",
+    "\n--",
+    "\n==> a <==\n",
+];
+
+/// Where a string is put. Each of these reaches a file of the node's.
+const FIELDS: [&str; 12] = [
+    "/vm_size",
+    "/outbound_command",
+    "/linux_admin_username",
+    "/cluster_config/location",
+    "/cluster_config/cluster_network_config/subnet",
+    "/kube_binary_config/pod_infra_container_image_url",
+    "/kubelet_config/container_data_dir",
+    "/kubelet_config/kubelet_flags/--a",
+    "/kubelet_config/kubelet_node_labels/a",
+    "/custom_linux_os_config/ulimit_config/no_file",
+    "/custom_linux_os_config/sysctl_config/net_ipv4_ip_local_port_range",
+    "/enabled_features/A",
+];
+
+const PLAIN: &str = "{vm_size: a, outbound_command: a, linux_admin_username: a, enabled_features: {A: a}, \
+    cluster_config: {cluster_network_config: {subnet: a}}, kube_binary_config: {pod_infra_container_image_url: a}, \
+    kubelet_config: {container_data_dir: a, kubelet_flags: {--a: a}, kubelet_node_labels: {a: a}}, \
+    custom_linux_os_config: {ulimit_config: {no_file: a}, sysctl_config: {net_ipv4_ip_local_port_range: 1 2}}}";
+
+/// The custom data and the preview, unless the configuration is refused.
+fn outputs(config: &Value, era: AksEra) -> Option<(String, String)> {
+    let options: Options = with(|it| (it.all, it.aks_era) = (true, Some(era)));
+    let rendered = try_render(&config.to_string(), &options).ok()?;
+    let text = |bytes: &[u8]| String::from_utf8(bytes.to_vec()).unwrap();
+    Some((text(&rendered.outputs[0].data.0), text(&rendered.attachments[1].data.0)))
+}
+
+/// The lines of custom data, less the boundary and what here-documents hold.
+fn commands(data: &str) -> Vec<&str> {
+    let is_data = |line: &str| line.starts_with("ewog") || line.starts_with("A=");
+    data.lines().filter(|line| !line.starts_with("--") && !line.contains("boundary=") && !is_data(line)).collect()
+}
+
+#[test]
+fn no_value_becomes_syntax() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let (mut accepted, mut refused) = (0, 0);
+    for era in AksEra::ALL.iter().copied() {
+        let mut plain = yaml(&node(PLAIN));
+        if era == AksEra::January2025 {
+            plain.as_object_mut().unwrap().remove("enabled_features");
+        }
+        let (plain_data, plain_preview) = outputs(&plain, era).unwrap();
+        for field in FIELDS.iter().filter(|field| plain.pointer(field).is_some()).cycle().take(240) {
+            let text: String = (0..random.usize(1..4)).filter_map(|_| random.choice(PIECES)).collect();
+            let mut config = plain.clone();
+            *config.pointer_mut(field).unwrap() = text.as_str().into();
+            let Some((data, preview)) = outputs(&config, era) else {
+                refused += 1;
+                continue;
+            };
+            accepted += 1;
+            let json = if era == AksEra::August2026 {
+                assert_eq!(commands(&data), commands(&plain_data), "{field}: {text:?}");
+                #[cfg(unix)]
+                assert_feature_is_sourced_intact(&data, &config);
+                payload(&data)
+            } else {
+                yaml(&data)["write_files"][0]["content"].as_str().unwrap().to_owned()
+            };
+            assert_eq!(parsed(&json).pointer(field), config.pointer(field));
+            assert_eq!(preview.lines().count(), plain_preview.lines().count(), "{field}: {text:?}");
+            assert_pasting_is_harmless(&preview, &config);
+        }
+    }
+    assert!(accepted > 100 && refused > 100, "{accepted} accepted, {refused} refused");
+}
+
+#[cfg(unix)]
+fn assert_feature_is_sourced_intact(data: &str, config: &Value) {
+    let value = config["enabled_features"]["A"].as_str().unwrap();
+    if value != "a" {
+        let line = data.lines().find(|line| line.starts_with("A=")).unwrap();
+        // With no PATH, nothing could run even if the line were a command.
+        let mut shell = std::process::Command::new("/bin/sh");
+        let output = shell.arg("-c").arg(format!("PATH=/nonexistent\n{line}\nprintf %s \"$A\"")).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout), value);
+    }
+}
+
+/// The node puts values between quotes with no escapes, which must read as the preview does.
+fn assert_pasting_is_harmless(preview: &str, config: &Value) {
+    let pasted = |field: &str| format!("\"{}\"", config.pointer(field).and_then(Value::as_str).unwrap());
+    let containerd = parsed_toml(&section(preview, "containerd 1.x").unwrap());
+    let on_node = parsed_toml(&format!("root = {}\nimage = {}", pasted(FIELDS[6]), pasted(FIELDS[5])));
+    assert_eq!(on_node["root"], containerd["root"]);
+    assert_eq!(on_node["image"], containerd["plugins"]["io.containerd.grpc.v1.cri"]["sandbox_image"]);
+    let azure = parsed(&section(preview, "azure.json").unwrap());
+    assert_eq!([&parsed(&pasted(FIELDS[3])), &parsed(&pasted(FIELDS[4]))], [&azure["location"], &azure["subnetName"]]);
+    let kubelet = section(preview, "/etc/default/kubelet (").unwrap();
+    assert_eq!(kubelet.split_ascii_whitespace().count(), 5, "{kubelet}");
+}
