@@ -3,7 +3,7 @@
 
 mod crates;
 pub mod drift;
-mod proto;
+pub mod proto;
 mod tally;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -2,6 +2,7 @@
 //!
 //! Judges and rendered commands run only in a [`Sandbox`](sandbox::Sandbox).
 
+mod aks;
 mod apiserver;
 mod apply;
 mod cluster;
@@ -61,6 +62,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     checks.extend(cluster::checks());
     checks.extend(witnesses::checks());
     checks.extend(corpus::checks(&arguments.corpus)?);
+    checks.extend(aks::checks());
     checks.extend(apply::checks());
     checks.extend(failure::checks());
     checks.retain(|check| arguments.filter.as_ref().is_none_or(|filter| check.name.contains(filter)));

@@ -25,11 +25,25 @@ pub(super) struct Installed {
     pub runner_libraries: PathBuf,
 }
 
-pub(super) fn all() -> Result<Installed> {
+/// The cache's folder, and the lock on it.
+fn locked_cache() -> Result<(PathBuf, fs::File)> {
     let cache = cache::folder()?.join("protobuf");
     fs::create_dir_all(&cache)?;
     let lock = fs::File::open(&cache)?;
     lock.lock()?;
+    Ok((cache, lock))
+}
+
+/// The folder of Python's protobuf, for `PYTHONPATH`.
+pub(crate) fn python() -> Result<PathBuf> {
+    let (cache, _lock) = locked_cache()?;
+    let folder = cache.join("python");
+    once(&folder, &PYTHON_PACKAGES.join(" "), pip).context("can't install Python's protobuf").map(|()| folder)
+}
+
+pub(super) fn all() -> Result<Installed> {
+    let python = python()?;
+    let (cache, _lock) = locked_cache()?;
     let install = |name: &str, recipe: &str, fill: &dyn Fn(&Path) -> Result<()>| {
         once(&cache.join(name), recipe, fill)
             .with_context(|| format!("can't install {recipe}"))
@@ -37,7 +51,7 @@ pub(super) fn all() -> Result<Installed> {
     };
     let from_npm = |name: &str, package: &str| install(name, package, &|folder| npm(package, folder));
     Ok(Installed {
-        python: install("python", &PYTHON_PACKAGES.join(" "), &pip)?,
+        python,
         google: from_npm("google", "google-proto-files@5.0.3")?,
         grpc: install("grpc", "grpc-proto", &|folder| debian("grpc-proto", folder))?.join("usr/share/grpc-proto"),
         xds: from_npm("xds", "@grpc/grpc-js-xds@1.14.1")?.join("deps"),

@@ -2,7 +2,7 @@
 //! conformance runner.
 
 mod corpora;
-mod install;
+pub(crate) mod install;
 mod judges;
 
 use anyhow::{Result, ensure};

@@ -1,0 +1,94 @@
+//! AKS: real documents render, Python's protobuf reads what a node gets, and real programs deliver it.
+
+mod boot;
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use keelgen_model::{Loader, SchemaArgument};
+use serde_json::Value;
+
+use super::keelgen::Keelgen;
+use super::process::{Run, said};
+use super::{Check, Context};
+use crate::conformance::proto::install;
+use crate::root;
+
+/// What upstream's own test documents lack.
+const MISSING: [&str; 6] =
+    ["api_server_name", "subscription_id", "resource_group", "location", "vnet_name", "route_table"];
+
+pub fn checks() -> Vec<Check> {
+    let mut checks = vec![Check::new("aks/corpus".into(), corpus), Check::new("aks/protobuf".into(), protobuf)];
+    checks.extend(boot::checks());
+    checks
+}
+
+fn corpus(context: &Context) -> Result<String> {
+    let (manifests, keelgen) = (context.corpus.join("manifests"), Keelgen::new(context, "")?);
+    let (mut rendered, mut refused) = (0, 0);
+    for entry in manifests.join("aks").read_dir()? {
+        let path = entry?.path();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut command = keelgen.command("render --var-file");
+        command.arg(manifests.join("vars.yaml")).arg(&path);
+        let (files, mut reasons): (&[&str], Vec<String>) = match &*name {
+            "SOURCES.tsv" => continue,
+            "nodeconfig-v1-full.json" => (&["-worker.cse.txt", "-worker.mime", "-worker.preview.txt"], Vec::new()),
+            _ if name.starts_with("capz-v0.4.10") => (&["0-pool.json", "1-pool.json", "-cluster.json"], Vec::new()),
+            _ if name.starts_with("capz-v0.4.9") => {
+                (&[], vec!["spec.resourceGroup: unknown field".into(), "spec.resourceGroupName: is required".into()])
+            }
+            _ if name.starts_with("nodeconfig") => (&[], MISSING.map(|field| format!(".{field}: is required")).into()),
+            _ => bail!("nothing says what should become of {name}"),
+        };
+        reasons.extend(name.contains("unexpected").then(|| "unexpected_new_field1: unknown field".into()));
+        if reasons.is_empty() {
+            let names: Vec<_> = keelgen.render_all(command)?.into_iter().map(|(name, _)| name).collect();
+            let is_expected = names.len() == files.len() && names.iter().zip(files).all(|(a, b)| a.ends_with(b));
+            ensure!(is_expected, "{name} gives {names:?}");
+            rendered += 1;
+        } else {
+            let output = command.feed(b"")?;
+            let has_reasons = reasons.iter().all(|reason| said(&output).contains(reason));
+            ensure!(output.status.code() == Some(1) && has_reasons, "{name} is not refused so:\n{}", said(&output));
+            refused += 1;
+        }
+    }
+    ensure!(rendered > 0 && refused > 0, "the corpus lacks AKS documents");
+    Ok(format!("{rendered} files render, and {refused} are refused for their reasons"))
+}
+
+/// Python reads our JSON with no leniency, and writes the same in the style of its era.
+fn protobuf(context: &Context) -> Result<String> {
+    let mut loader = Loader::default();
+    loader.schemas(&SchemaArgument::parse(&root().join("proto")));
+    let protos = loader.finish().map_err(keelgen_emit::Failure::from)?.protos.context("no .proto file was loaded")?;
+    let keelgen = Keelgen::new(context, "")?;
+    fs::write(keelgen.path("descriptors.binpb"), protos.pool.encode_to_vec())?;
+    let packages = install::python()?;
+    let python = |enums: &str, json: &[u8]| -> Result<Value> {
+        let mut python = Command::new("python3");
+        python.env("PYTHONPATH", &packages).arg(root().join("xtask/src/e2e/aks/read_strictly.py"));
+        let mut read = serde_json::from_slice(&python.arg(keelgen.path("descriptors.binpb")).arg(enums).bytes(json)?)?;
+        keelgen_support::json::normalize_numbers(&mut read);
+        Ok(read)
+    };
+    ensure!(python("names", br#"{"no_such_field": 1}"#).is_err(), "Python is lenient");
+
+    let (full, example) = (context.corpus.join("manifests/aks/nodeconfig-v1-full.json"), root().join("examples/aks"));
+    let cases = [(&full, "2026-08", "names"), (&example, "2026-08", "names"), (&example, "2025-01", "numbers")];
+    for (input, era, enums) in cases {
+        let json = keelgen.command(&format!("render --show config --aks-era {era}")).arg(input).bytes(b"")?;
+        let mut ours: Value = serde_json::from_slice(&json)?;
+        keelgen_support::json::normalize_numbers(&mut ours);
+        ensure!(python(enums, &json)? == ours, "Python writes {} for {era} otherwise", input.display());
+        if input == &full {
+            let mut written = python(enums, &fs::read(input)?)?;
+            written["linux_admin_username"] = "azureuser".into();
+            ensure!(written == ours, "the full configuration gains more than its user's name, or loses a field");
+        }
+    }
+    Ok(format!("{} configurations read strictly", cases.len()))
+}
