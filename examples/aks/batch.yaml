@@ -1,5 +1,9 @@
-# An aksnodeconfig.v1.Configuration. It holds only what cluster.yaml can't tell.
+# An aksnodeconfig.v1.Configuration. Its CA, version, VM size and network settings come from cluster.yaml.
+version: v1
+api_server_config:
+  api_server_name: quay.westeurope.example.com
 auth_config:
+  subscription_id: 00000000-0000-4000-8000-000000000001
   tenant_id: 00000000-0000-4000-8000-000000000002
   service_principal_id: msi
   assigned_identity_id: 00000000-0000-4000-8000-000000000003
@@ -7,9 +11,12 @@ auth_config:
 bootstrapping_config:
   bootstrapping_auth_method: BOOTSTRAPPING_AUTH_METHOD_SECURE_TLS_BOOTSTRAPPING
 cluster_config:
+  location: westeurope
+  resource_group: MC_quay_quay_westeurope
   primary_scale_set: aks-batch-vmss
   use_instance_metadata: true
   cluster_network_config:
+    vnet_name: quay
     route_table: aks-routes
     security_group_name: aks-nodes
 kube_binary_config:

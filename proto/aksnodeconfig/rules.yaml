@@ -280,6 +280,10 @@ rules:
             fieldPath: .kubelet_config.kubelet_config_file_content
             <<: *older
 
+          - rule: self.version != 'v0' || !self.?custom_linux_os_config.ulimit_config.hasValue()
+            fieldPath: .custom_linux_os_config.ulimit_config
+            message: has no effect, as a 2025-01 node writes its file still in base64
+            severity: warning
           - rule: self.version != 'v0' || !has(self.pre_provision_only)
             fieldPath: .pre_provision_only
             <<: &newer {message: "a 2025-01 node refuses a document with this field, which needs version v1"}

@@ -44,7 +44,11 @@ pub(super) enum Clash {
 /// At most one fact for each field.
 pub(super) fn facts(draft: &Draft<'_>, era: AksEra, around: &Surroundings<'_>, problems: &mut Problems) -> Vec<Fact> {
     let mut facts = Facts { draft, around, problems, found: Vec::new() };
-    facts.add("version", era.version(), Clash::Yields);
+    facts.add(
+        "version",
+        era.version(),
+        if around.options.aks_era.is_some() { Clash::Overrides } else { Clash::Yields },
+    );
     facts.of_flags();
     facts.of_secrets();
     if let Some(cluster) = around.cluster {

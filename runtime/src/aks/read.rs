@@ -16,6 +16,8 @@ use crate::azure::ManagedCluster;
 use crate::secrets::Secrets;
 use crate::{Options, Origin, Problems};
 
+const CLIENT_SECRET: &str = "auth_config.service_principal_secret";
+
 /// A configuration as it was written, which may lack what its cluster or the flags can tell.
 pub(crate) struct Draft<'a> {
     document: &'a Document,
@@ -65,10 +67,10 @@ impl<'a> Draft<'a> {
     ) -> Option<Node> {
         let own_era = AksEra::ALL.iter().copied().find(|era| era.version() == self.config.version);
         let era = around.options.aks_era.or(own_era).unwrap_or(AksEra::August2026);
-        if let Some(own) = own_era.filter(|own| *own != era) {
-            let advice = format!("a {era} node takes {}; leave it out to render for either era", era.version());
-            problems.error(&self.place("version"), format!("{} is for a {own} node, and {advice}", own.version()));
-            return None;
+        let is_moved = own_era.is_some_and(|own| own != era);
+        if is_moved && !self.is_unset(CLIENT_SECRET) {
+            let message = "is plain text in v0 and base64 in v1, so --aks-era can't change the version; edit both";
+            problems.error(&self.place(CLIENT_SECRET), message);
         }
         let mut document = self.document.value.clone();
         document.as_object_mut().map(|fields| fields.remove("@type"));

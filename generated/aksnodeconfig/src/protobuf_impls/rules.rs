@@ -519,8 +519,38 @@ pub(super) fn configuration_rule_16(
     )
 }
 
-/// `self.version != 'v0' || !has(self.pre_provision_only)`
+/// `self.version != 'v0' || !self.?custom_linux_os_config.ulimit_config.hasValue()`
 pub(super) fn configuration_rule_17(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::operators::not_equals(
+                    budget,
+                    &cel::access::select(this, "version")?,
+                    &cel::Value::from("v0"),
+                ),
+                || Ok(
+                    !cel::optionals::has_value(
+                        &cel::access::select(
+                            &cel::access::select_optional(
+                                this,
+                                "custom_linux_os_config",
+                            )?,
+                            "ulimit_config",
+                        )?,
+                    )?,
+                ),
+            )?,
+        ),
+    )
+}
+
+/// `self.version != 'v0' || !has(self.pre_provision_only)`
+pub(super) fn configuration_rule_18(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -540,7 +570,7 @@ pub(super) fn configuration_rule_17(
 }
 
 /// `self.version != 'v0' || !has(self.local_dns_profile)`
-pub(super) fn configuration_rule_18(
+pub(super) fn configuration_rule_19(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -560,7 +590,7 @@ pub(super) fn configuration_rule_18(
 }
 
 /// `self.version != 'v0' || !has(self.disable_pubkey_auth)`
-pub(super) fn configuration_rule_19(
+pub(super) fn configuration_rule_20(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -580,7 +610,7 @@ pub(super) fn configuration_rule_19(
 }
 
 /// `self.version != 'v0' || !has(self.service_account_image_pull_profile)`
-pub(super) fn configuration_rule_20(
+pub(super) fn configuration_rule_21(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -600,7 +630,7 @@ pub(super) fn configuration_rule_20(
 }
 
 /// `self.version != 'v0' || !has(self.cse_timeout)`
-pub(super) fn configuration_rule_21(
+pub(super) fn configuration_rule_22(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -620,7 +650,7 @@ pub(super) fn configuration_rule_21(
 }
 
 /// `self.version != 'v0' || !has(self.enabled_features)`
-pub(super) fn configuration_rule_22(
+pub(super) fn configuration_rule_23(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -642,7 +672,7 @@ pub(super) fn configuration_rule_22(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_aad_resource.hasValue()
 /// ```
-pub(super) fn configuration_rule_23(
+pub(super) fn configuration_rule_24(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -671,7 +701,7 @@ pub(super) fn configuration_rule_23(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id.hasValue()
 /// ```
-pub(super) fn configuration_rule_24(
+pub(super) fn configuration_rule_25(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -700,7 +730,7 @@ pub(super) fn configuration_rule_24(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url.hasValue()
 /// ```
-pub(super) fn configuration_rule_25(
+pub(super) fn configuration_rule_26(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -729,7 +759,7 @@ pub(super) fn configuration_rule_25(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_26(
+pub(super) fn configuration_rule_27(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -758,7 +788,7 @@ pub(super) fn configuration_rule_26(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_27(
+pub(super) fn configuration_rule_28(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -787,7 +817,7 @@ pub(super) fn configuration_rule_27(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_28(
+pub(super) fn configuration_rule_29(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -816,7 +846,7 @@ pub(super) fn configuration_rule_28(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_29(
+pub(super) fn configuration_rule_30(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -845,7 +875,7 @@ pub(super) fn configuration_rule_29(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_30(
+pub(super) fn configuration_rule_31(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -874,7 +904,7 @@ pub(super) fn configuration_rule_30(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_31(
+pub(super) fn configuration_rule_32(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -901,7 +931,7 @@ pub(super) fn configuration_rule_31(
 }
 
 /// `self.version != 'v0' || !self.?cluster_config.cloud_provider_config.hasValue()`
-pub(super) fn configuration_rule_32(
+pub(super) fn configuration_rule_33(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -930,7 +960,7 @@ pub(super) fn configuration_rule_32(
 /// ```text
 /// self.version != 'v0' || !self.?cluster_config.cluster_network_config.core_dns_service_ip.hasValue()
 /// ```
-pub(super) fn configuration_rule_33(
+pub(super) fn configuration_rule_34(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -960,7 +990,7 @@ pub(super) fn configuration_rule_33(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.enable_amd_gpu.hasValue()`
-pub(super) fn configuration_rule_34(
+pub(super) fn configuration_rule_35(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -987,7 +1017,7 @@ pub(super) fn configuration_rule_34(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.managed_gpu_experience_afec_enabled.hasValue()`
-pub(super) fn configuration_rule_35(
+pub(super) fn configuration_rule_36(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -1014,7 +1044,7 @@ pub(super) fn configuration_rule_35(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu.hasValue()`
-pub(super) fn configuration_rule_36(
+pub(super) fn configuration_rule_37(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -1041,7 +1071,7 @@ pub(super) fn configuration_rule_36(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.mig_strategy.hasValue()`
-pub(super) fn configuration_rule_37(
+pub(super) fn configuration_rule_38(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -1068,7 +1098,7 @@ pub(super) fn configuration_rule_37(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.mig_profile_layout.hasValue()`
-pub(super) fn configuration_rule_38(
+pub(super) fn configuration_rule_39(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -1095,7 +1125,7 @@ pub(super) fn configuration_rule_38(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu_dra.hasValue()`
-pub(super) fn configuration_rule_39(
+pub(super) fn configuration_rule_40(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -1122,7 +1152,7 @@ pub(super) fn configuration_rule_39(
 }
 
 /// `self.version != 'v0' || !self.?kubelet_config.kubelet_config_file_config.hasValue()`
-pub(super) fn configuration_rule_40(
+pub(super) fn configuration_rule_41(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
@@ -1149,7 +1179,7 @@ pub(super) fn configuration_rule_40(
 }
 
 /// `self.version != 'v0' || !self.?network_config.standard_secondary_nic_count.hasValue()`
-pub(super) fn configuration_rule_41(
+pub(super) fn configuration_rule_42(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,

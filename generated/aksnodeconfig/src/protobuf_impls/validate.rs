@@ -703,13 +703,28 @@ fn configuration_rules(this: &proto::Subject<'_>) {
         &[],
         &check::Rule::on(
                 "object",
+                "self.version != 'v0' || !self.?custom_linux_os_config.ulimit_config.hasValue()",
+            )
+            .message("has no effect, as a 2025-01 node writes its file still in base64")
+            .field_path(
+                &["custom_linux_os_config", "ulimit_config"],
+                "custom_linux_os_config.ulimit_config",
+            )
+            .warning(),
+        rules::configuration_rule_17,
+        None,
+    );
+    this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
                 "self.version != 'v0' || !has(self.pre_provision_only)",
             )
             .message(
                 "a 2025-01 node refuses a document with this field, which needs version v1",
             )
             .field_path(&["pre_provision_only"], "pre_provision_only"),
-        rules::configuration_rule_17,
+        rules::configuration_rule_18,
         None,
     );
     this.rule(
@@ -722,7 +737,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 "a 2025-01 node refuses a document with this field, which needs version v1",
             )
             .field_path(&["local_dns_profile"], "local_dns_profile"),
-        rules::configuration_rule_18,
+        rules::configuration_rule_19,
         None,
     );
     this.rule(
@@ -735,7 +750,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 "a 2025-01 node refuses a document with this field, which needs version v1",
             )
             .field_path(&["disable_pubkey_auth"], "disable_pubkey_auth"),
-        rules::configuration_rule_19,
+        rules::configuration_rule_20,
         None,
     );
     this.rule(
@@ -751,7 +766,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["service_account_image_pull_profile"],
                 "service_account_image_pull_profile",
             ),
-        rules::configuration_rule_20,
+        rules::configuration_rule_21,
         None,
     );
     this.rule(
@@ -761,7 +776,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 "a 2025-01 node refuses a document with this field, which needs version v1",
             )
             .field_path(&["cse_timeout"], "cse_timeout"),
-        rules::configuration_rule_21,
+        rules::configuration_rule_22,
         None,
     );
     this.rule(
@@ -771,7 +786,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 "a 2025-01 node refuses a document with this field, which needs version v1",
             )
             .field_path(&["enabled_features"], "enabled_features"),
-        rules::configuration_rule_22,
+        rules::configuration_rule_23,
         None,
     );
     this.rule(
@@ -787,7 +802,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["bootstrapping_config", "secure_tls_bootstrapping_aad_resource"],
                 "bootstrapping_config.secure_tls_bootstrapping_aad_resource",
             ),
-        rules::configuration_rule_23,
+        rules::configuration_rule_24,
         None,
     );
     this.rule(
@@ -806,7 +821,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 ],
                 "bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id",
             ),
-        rules::configuration_rule_24,
+        rules::configuration_rule_25,
         None,
     );
     this.rule(
@@ -825,7 +840,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 ],
                 "bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url",
             ),
-        rules::configuration_rule_25,
+        rules::configuration_rule_26,
         None,
     );
     this.rule(
@@ -844,7 +859,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 ],
                 "bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout",
             ),
-        rules::configuration_rule_26,
+        rules::configuration_rule_27,
         None,
     );
     this.rule(
@@ -863,7 +878,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 ],
                 "bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout",
             ),
-        rules::configuration_rule_27,
+        rules::configuration_rule_28,
         None,
     );
     this.rule(
@@ -882,7 +897,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 ],
                 "bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout",
             ),
-        rules::configuration_rule_28,
+        rules::configuration_rule_29,
         None,
     );
     this.rule(
@@ -898,7 +913,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["bootstrapping_config", "secure_tls_bootstrapping_get_nonce_timeout"],
                 "bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout",
             ),
-        rules::configuration_rule_29,
+        rules::configuration_rule_30,
         None,
     );
     this.rule(
@@ -917,7 +932,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 ],
                 "bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout",
             ),
-        rules::configuration_rule_30,
+        rules::configuration_rule_31,
         None,
     );
     this.rule(
@@ -936,7 +951,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 ],
                 "bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout",
             ),
-        rules::configuration_rule_31,
+        rules::configuration_rule_32,
         None,
     );
     this.rule(
@@ -952,7 +967,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["cluster_config", "cloud_provider_config"],
                 "cluster_config.cloud_provider_config",
             ),
-        rules::configuration_rule_32,
+        rules::configuration_rule_33,
         None,
     );
     this.rule(
@@ -968,7 +983,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["cluster_config", "cluster_network_config", "core_dns_service_ip"],
                 "cluster_config.cluster_network_config.core_dns_service_ip",
             ),
-        rules::configuration_rule_33,
+        rules::configuration_rule_34,
         None,
     );
     this.rule(
@@ -981,7 +996,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 "a 2025-01 node refuses a document with this field, which needs version v1",
             )
             .field_path(&["gpu_config", "enable_amd_gpu"], "gpu_config.enable_amd_gpu"),
-        rules::configuration_rule_34,
+        rules::configuration_rule_35,
         None,
     );
     this.rule(
@@ -997,7 +1012,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["gpu_config", "managed_gpu_experience_afec_enabled"],
                 "gpu_config.managed_gpu_experience_afec_enabled",
             ),
-        rules::configuration_rule_35,
+        rules::configuration_rule_36,
         None,
     );
     this.rule(
@@ -1013,7 +1028,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["gpu_config", "enable_managed_gpu"],
                 "gpu_config.enable_managed_gpu",
             ),
-        rules::configuration_rule_36,
+        rules::configuration_rule_37,
         None,
     );
     this.rule(
@@ -1026,7 +1041,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 "a 2025-01 node refuses a document with this field, which needs version v1",
             )
             .field_path(&["gpu_config", "mig_strategy"], "gpu_config.mig_strategy"),
-        rules::configuration_rule_37,
+        rules::configuration_rule_38,
         None,
     );
     this.rule(
@@ -1042,7 +1057,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["gpu_config", "mig_profile_layout"],
                 "gpu_config.mig_profile_layout",
             ),
-        rules::configuration_rule_38,
+        rules::configuration_rule_39,
         None,
     );
     this.rule(
@@ -1058,7 +1073,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["gpu_config", "enable_managed_gpu_dra"],
                 "gpu_config.enable_managed_gpu_dra",
             ),
-        rules::configuration_rule_39,
+        rules::configuration_rule_40,
         None,
     );
     this.rule(
@@ -1074,7 +1089,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["kubelet_config", "kubelet_config_file_config"],
                 "kubelet_config.kubelet_config_file_config",
             ),
-        rules::configuration_rule_40,
+        rules::configuration_rule_41,
         None,
     );
     this.rule(
@@ -1090,7 +1105,7 @@ fn configuration_rules(this: &proto::Subject<'_>) {
                 &["network_config", "standard_secondary_nic_count"],
                 "network_config.standard_secondary_nic_count",
             ),
-        rules::configuration_rule_41,
+        rules::configuration_rule_42,
         None,
     );
 }

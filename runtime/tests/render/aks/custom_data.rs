@@ -85,7 +85,9 @@ fn a_field_of_the_other_era_is_never_silent() {
     let teleport = node("teleport_config: {status: true}");
     render(&teleport, &Options::default()).assert_warns("teleport_config: a 2026-08 node ignores");
     assert!(!render(&teleport, &old).warnings.contains("warning"));
-    assert_refused(&node("version: v1"), &old, "v1 is for a 2026-08 node, and a 2025-01 node takes v0");
+    assert!(render(&node("version: v1"), &old).text.contains(r#"{"version":"v0","#));
+    assert_refused(&node("{version: v1, auth_config: {service_principal_secret: QUJD}}"), &old, "plain text in v0");
+    render(&node("custom_linux_os_config: {ulimit_config: {}}"), &old).assert_warns("still in base64");
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use keelgen_runtime::{AksEra, AksPart, Options};
 use serde_json::{Value, json};
 
-use super::{CLUSTER, NODE, attachment, edited, node, parsed, part, with};
+use super::{CLUSTER, NODE, PLANE, attachment, edited, node, parsed, part, with};
 use crate::{assert_refused, try_render};
 
-const PLANE: &str = "AzureManagedControlPlane";
+/// A node with only what no control plane can tell.
+const BARE: &str = "clusterConfig: {location: '', clusterNetworkConfig: {routeTable: r}}";
 
 /// The example, with the YAML `extra` merged into its node.
 fn example(extra: &str) -> String {
@@ -22,7 +23,7 @@ fn filled(manifest: &str) -> (Value, String) {
 #[test]
 fn what_is_unset_comes_from_the_cluster_and_the_pool() {
     let older_pools = "spec: {template: {spec: {version: v1.33.5}}}";
-    let manifest = format!("{CLUSTER}---\nclusterConfig: {{location: '', clusterNetworkConfig: {{routeTable: r}}}}");
+    let manifest = format!("{CLUSTER}---\n{BARE}");
     let (mut config, warnings) = filled(&edited(&manifest, "MachinePool", older_pools));
     assert_eq!(warnings, "");
     let ca = config.as_object_mut().unwrap().remove("kubernetes_ca_cert").unwrap();
@@ -83,7 +84,7 @@ fn conflicts_are_reported_together() {
 
 #[test]
 fn a_node_waits_for_the_endpoint_but_the_requests_do_not() {
-    let new = edited(&example("{}"), PLANE, "spec: {controlPlaneEndpoint: {host: '', port: 0}}");
+    let new = edited(&example("api_server_config: null"), PLANE, "spec: {controlPlaneEndpoint: {host: '', port: 0}}");
     assert_refused(&new, &Options::default(), "has no endpoint until Azure has made the cluster");
     let rendered = try_render(&new, &with(|it| it.all = true)).unwrap();
     assert_eq!((rendered.outputs.len(), rendered.attachments.len()), (0, 3));
@@ -100,7 +101,7 @@ fn a_node_waits_for_the_endpoint_but_the_requests_do_not() {
 #[test]
 fn one_of_several_control_planes_is_picked_by_its_cluster() {
     let second = CLUSTER.replace("quay", "dock").replace("system", "main").replace("batch", "spare");
-    let manifest = format!("{}---\n{second}", example("{}"));
+    let manifest = format!("{CLUSTER}---\n{second}---\n{BARE}");
     assert_refused(&manifest, &Options::default(), "pick one with --cluster-name");
     let options = with(|it| (it.cluster_name, it.aks_part) = (Some("dock".into()), Some(AksPart::Config)));
     assert_eq!(

@@ -15,6 +15,7 @@ use crate::{documents, try_render, yaml};
 
 const CLUSTER: &str = include_str!("../../../../examples/aks/cluster.yaml");
 const NODE: &str = include_str!("../../../../examples/aks/batch.yaml");
+const PLANE: &str = "AzureManagedControlPlane";
 
 /// A configuration with the least that needs no warning, and the fields of the YAML `extra`.
 fn node(extra: &str) -> String {

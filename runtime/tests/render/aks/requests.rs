@@ -5,11 +5,10 @@ use base64::prelude::BASE64_STANDARD;
 use keelgen_runtime::Options;
 use serde_json::{Value, json};
 
-use super::{CLUSTER, NODE, attachment, edited, parsed, with};
+use super::{CLUSTER, NODE, PLANE, attachment, edited, parsed, with};
 use crate::{assert_refused, try_render};
 
 const GROUP: &str = "/subscriptions/00000000-0000-4000-8000-000000000001/resourceGroups/quay";
-const PLANE: &str = "AzureManagedControlPlane";
 
 #[track_caller]
 fn properties(manifest: &str, options: &Options) -> Value {
