@@ -31,8 +31,9 @@ fn cloud_config(document: &Value) -> String {
 
 fn write_files(files: &[PrivateFile]) -> String {
     let permissions = format!("{:04o}", PrivateFile::MODE);
-    let entry = |file: &PrivateFile| json!({"path": file.path, "permissions": permissions, "owner": "root", "content": file.text.0});
-    cloud_config(&json!({"write_files": files.iter().map(entry).collect::<Value>()}))
+    let entry = |path, text| json!({"path": path, "permissions": permissions, "owner": "root", "content": text});
+    let entries: Value = files.iter().map(|file| entry(file.path, &file.text.0)).collect();
+    cloud_config(&json!({"write_files": entries}))
 }
 
 /// Ignition runs no command, so the image's own unit starts the agent.

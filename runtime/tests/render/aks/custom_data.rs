@@ -56,8 +56,8 @@ fn flatcar_gets_the_file_and_no_unit() {
 
 #[test]
 fn optional_fields_stay_as_they_were_written() {
-    let written = "{is_vhd: false, gpuConfig: {enableNvidia: false}, custom_linux_os_config: {sysctl_config: {vm_swappiness: 0}}, \
-                   is_kata: false}";
+    let written = "{is_vhd: false, gpuConfig: {enableNvidia: false}, is_kata: false, \
+                   custom_linux_os_config: {sysctl_config: {vm_swappiness: 0}}}";
     for era in AksEra::ALL {
         let options = with(|it| (it.aks_era, it.aks_part) = (Some(*era), Some(AksPart::Config)));
         let mut expected = crate::yaml(&node(

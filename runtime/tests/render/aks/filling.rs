@@ -33,12 +33,14 @@ fn what_is_unset_comes_from_the_cluster_and_the_pool() {
         "core_dns_service_ip": "192.168.0.10",
     });
     let expected = json!({
-        "version": "v1", "kubernetes_version": "1.33.5", "vm_size": "Standard_D4s_v5", "linux_admin_username": "azureuser",
+        "version": "v1", "kubernetes_version": "1.33.5", "vm_size": "Standard_D4s_v5",
+        "linux_admin_username": "azureuser",
         "api_server_config": {"api_server_name": "quay.westeurope.example.com"},
         "auth_config": {"subscription_id": "00000000-0000-4000-8000-000000000001"},
         "cluster_config": {
             "location": "westeurope", "resource_group": "MC_quay_quay_westeurope", "vm_type": "VM_TYPE_VMSS",
-            "cluster_network_config": network, "load_balancer_config": {"load_balancer_sku": "LOAD_BALANCER_SKU_STANDARD"},
+            "cluster_network_config": network,
+            "load_balancer_config": {"load_balancer_sku": "LOAD_BALANCER_SKU_STANDARD"},
         },
         "kubelet_config": {"kubelet_flags": {"--cluster-dns": "192.168.0.10"}},
         "network_config": {"network_plugin": "NETWORK_PLUGIN_AZURE", "network_policy": "NETWORK_POLICY_CALICO"},

@@ -24,10 +24,12 @@ const KUBELET_FILE: &str = "  kubelet_config_file_config:
 fn the_kubelets_files_follow_the_version_and_the_era() {
     let current = format!("{KUBELET}{KUBELET_FILE}, event_record_qps: 0}}");
     let variables = "KUBELET_FLAGS=--a=2 --a-b=1 --b= --streaming-connection-idle-timeout=4h\n\
-                     KUBELET_REGISTER_SCHEDULABLE=true\nNETWORK_POLICY=none\nKUBELET_IMAGE=\nKUBELET_NODE_LABELS=a.io/b=,z=1\n";
+                     KUBELET_REGISTER_SCHEDULABLE=true\nNETWORK_POLICY=none\nKUBELET_IMAGE=\n\
+                     KUBELET_NODE_LABELS=a.io/b=,z=1\n";
     assert_eq!(file(&current, "/etc/default/kubelet (0600)"), variables);
-    let json = "{\n    \"kind\": \"K\",\n    \"apiVersion\": \"v\",\n    \"tlsCertFile\": \"c\",\n    \"eventRecordQPS\": 0,\n";
-    assert!(file(&current, "kubeletconfig.json").starts_with(json));
+    let json = "{\n    \"kind\": \"K\",\n    \"apiVersion\": \"v\",\n    \"tlsCertFile\": \"c\",\n";
+    let found = file(&current, "kubeletconfig.json");
+    assert!(found.starts_with(json) && parsed(&found)["eventRecordQPS"] == 0, "{found}");
 
     let later = format!("kubernetes_version: 1.34.0{KUBELET}{KUBELET_FILE}, server_tls_bootstrap: true}}");
     let variables = file(&later, "/etc/default/kubelet (");
@@ -53,9 +55,9 @@ fn the_kubelets_traps_get_a_warning() {
 #[test]
 fn sysctls_get_the_kernels_names() {
     let set = "custom_linux_os_config: {sysctl_config: {net_core_somaxconn: 1, net_ipv4_tcp_tw_reuse: false, \
-               net_ipv4_tcpkeepalive_intvl: 2, net_ipv4_neigh_default_gc_thresh2: 3, net_netfilter_nf_conntrack_max: 4, \
-               fs_inotify_max_user_watches: 5, fs_file_max: 6, fs_aio_max_nr: 7, fs_nr_open: 8, kernel_threads_max: 9, \
-               vm_swappiness: 0, net_ipv4_ip_local_port_range: 1024 65331}}";
+               net_ipv4_tcpkeepalive_intvl: 2, net_ipv4_neigh_default_gc_thresh2: 3, \
+               net_netfilter_nf_conntrack_max: 4, fs_inotify_max_user_watches: 5, fs_file_max: 6, fs_aio_max_nr: 7, \
+               fs_nr_open: 8, kernel_threads_max: 9, vm_swappiness: 0, net_ipv4_ip_local_port_range: 1024 65331}}";
     let expected = "fs.aio-max-nr=7\nfs.file-max=6\nfs.inotify.max_user_watches=5\nfs.nr_open=8\nkernel.threads-max=9\n\
                     net.core.message_burst=80\nnet.core.message_cost=40\nnet.core.somaxconn=1\n\
                     net.ipv4.ip_local_port_range=1024 65331\nnet.ipv4.ip_local_reserved_ports=65330\n\
@@ -84,7 +86,8 @@ fn containerd_has_a_layout_for_each_major_version() {
     let (one, two) = (parsed_toml(&file(extra, "containerd 1.x")), parsed_toml(&file(extra, "containerd 2.x")));
     assert_eq!((&one["root"], &one["oom_score"]), (&json!("/mnt/c"), &json!(-999)));
     assert_eq!(two["proxy_plugins"]["overlaybd"]["type"], "snapshot");
-    let runtime = json!({"runtime_type": "io.containerd.runc.v2", "options": {"BinaryName": "/usr/bin/nvidia-container-runtime"}});
+    let options = json!({"BinaryName": "/usr/bin/nvidia-container-runtime"});
+    let runtime = json!({"runtime_type": "io.containerd.runc.v2", "options": options});
     let cri = &one["plugins"]["io.containerd.grpc.v1.cri"];
     let expected = json!({
         "default_runtime_name": "nvidia-container-runtime",
@@ -127,7 +130,8 @@ fn azure_json_has_the_effective_values() {
 
 #[test]
 fn no_secret_is_shown() {
-    let extra = "{auth_config: {service_principal_secret: hunter22}, kubelet_config: {kubelet_client_key: LS0thunter22}, \
+    let extra = "{auth_config: {service_principal_secret: hunter22}, \
+                 kubelet_config: {kubelet_client_key: LS0thunter22}, \
                  bootstrapping_config: {tls_bootstrapping_token: abcdef.hunter22hunter22}, \
                  custom_search_domain_config: {domain_name: a, realm_user: b, realm_password: hunter22}}";
     let (preview, warnings) = part(&node(extra), AksPart::Preview);

@@ -20,7 +20,8 @@ fn the_cluster_is_created_with_the_webhooks_defaults_and_its_default_pool() {
     let manifest = edited(CLUSTER, PLANE, "spec: {version: 1.33.0, nodeResourceGroupName: '', sshPublicKey: null}");
     let (request, warnings) = attachment(&manifest, &Options::default());
     let pool = json!({
-        "name": "system", "vmSize": "Standard_D4s_v5", "osDiskSizeGB": 128, "count": 3, "type": "VirtualMachineScaleSets",
+        "name": "system", "vmSize": "Standard_D4s_v5", "osDiskSizeGB": 128, "count": 3,
+        "type": "VirtualMachineScaleSets",
         "vnetSubnetID": format!("{GROUP}/providers/Microsoft.Network/virtualNetworks/quay/subnets/quay"),
     });
     let network = json!({

@@ -63,7 +63,7 @@ fn corpus(context: &Context) -> Result<String> {
 /// Python reads our JSON with no leniency, and writes the same in the style of its era.
 fn protobuf(context: &Context) -> Result<String> {
     let mut loader = Loader::default();
-    loader.schemas(&SchemaArgument::parse(&root().join("proto")));
+    loader.schemas(&SchemaArgument::parse(root().join("proto")));
     let protos = loader.finish().map_err(keelgen_emit::Failure::from)?.protos.context("no .proto file was loaded")?;
     let keelgen = Keelgen::new(context, "")?;
     fs::write(keelgen.path("descriptors.binpb"), protos.pool.encode_to_vec())?;
