@@ -3,12 +3,12 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
+use super::custom::Custom;
 use super::steps::{self, Command};
-use super::syntax::quote;
 use super::{Body, OnError};
 use crate::Origin;
 use crate::jinja::{self, Reader};
-use crate::plan::{Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, User};
+use crate::plan::{Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, User, quote};
 use crate::yaml::Node;
 
 const HEADER: &str = "## template: jinja\n#cloud-config\n";
@@ -18,6 +18,8 @@ const CHECK_MODULES: &str =
     r#"! grep -Eqs "\('(bootcmd|write.files|disk.setup|mounts|users.groups)'," /run/cloud-init/status.json"#;
 
 pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> String {
+    let custom = Custom::read(plan, reader.problems);
+    let plan = &Plan { steps: [plan.steps.as_slice(), &custom.steps].concat(), ..plan.clone() };
     let checks = if on_error == OnError::Stop { checks(plan) } else { Vec::new() };
     let commands = steps::lines(checks, plan, on_error, reader);
     let mut writer = Writer { plan, reader };
@@ -26,7 +28,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     // cloud-init creates a primary group only for a user who has further groups.
     let lone_groups = plan.users.iter().filter(|user| user.groups.is_empty());
     let groups = Node::list(lone_groups.filter_map(|user| writer.optional(&user.primary_group, &user.origin)));
-    let document = Node::map([
+    let mut document = Node::map([
         ("write_files", Node::list(plan.files.iter().map(|file| writer.file(file)))),
         ("bootcmd", Node::list(plan.boot_commands.iter().map(|step| writer.text(&step.command, &step.origin)))),
         ("runcmd", Node::list(commands.into_iter().map(Node::Text))),
@@ -37,6 +39,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
         ("fs_setup", Node::list(plan.filesystems.iter().map(|filesystem| writer.filesystem(filesystem)))),
         ("mounts", Node::list(plan.mounts.iter().filter_map(|mount| writer.mount(mount)))),
     ]);
+    custom.merge_into(&mut document, reader);
     format!("{HEADER}{}", document.to_template())
 }
 

@@ -1,6 +1,7 @@
 //! Turns a plan into the bytes that a machine boots from.
 
 mod cloud_config;
+mod custom;
 mod handover;
 mod ignition;
 mod shell;
@@ -17,7 +18,7 @@ named! {
     pub enum Format {
         /// cloud-init, or cloudbase-init on Windows.
         CloudConfig = "cloud-config",
-        /// Ignition, specification 3.3.0.
+        /// Ignition, specification 3.3.0 unless a Butane config needs another.
         Ignition = "ignition",
         /// A POSIX shell, run as root.
         Shell = "shell",
@@ -54,9 +55,7 @@ impl Format {
             problems.error(&Origin::default(), format!("{flag} needs a POSIX shell, and this config is for Windows"));
             return String::new();
         }
-        for Addition::ContainerLinux { origin, .. } in plan.additions.iter().filter(|_| self != Self::Ignition) {
-            problems.error(origin, format!("{self} cannot express a Container Linux Config; use --format ignition"));
-        }
+        plan.additions.iter().for_each(|addition| self.check_addition(addition, problems));
         let unresolved = match self {
             Self::CloudConfig => Unresolved::Keep,
             Self::Ignition => Unresolved::Warn,
@@ -67,6 +66,21 @@ impl Format {
             Self::CloudConfig => cloud_config::write(plan, on_error, reader),
             Self::Ignition => ignition::write(plan, on_error, reader),
             Self::Shell => shell::write(plan, on_error, reader),
+        }
+    }
+
+    fn check_addition(self, addition: &Addition, problems: &mut Problems) {
+        let (what, home, origin) = match addition {
+            Addition::ContainerLinux { origin, .. } => ("a Container Linux Config", Self::Ignition, origin.clone()),
+            Addition::Butane { text: None, .. } => return,
+            Addition::Butane { origin, .. } => ("a Butane config", Self::Ignition, origin.field("additionalConfig")),
+            Addition::CloudConfig { origin, .. } if self == Self::Ignition => {
+                return problems.warn(origin, "has no effect, as Ignition cannot express a cloud-config");
+            }
+            Addition::CloudConfig { origin, .. } => ("an added cloud-config", Self::CloudConfig, origin.clone()),
+        };
+        if self != home {
+            problems.error(&origin, format!("{self} cannot express {what}; use --format {home}"));
         }
     }
 

@@ -4,11 +4,10 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::steps::{self, Command};
-use super::syntax::quote;
 use super::{Body, Format, OnError, device_path, sudoers_path};
 use crate::Origin;
 use crate::jinja::Reader;
-use crate::plan::{Disk, File, Filesystem, Layout, Mount, Plan, Share, User};
+use crate::plan::{Disk, File, Filesystem, Layout, Mount, Plan, Share, User, quote};
 
 const HEADER: &str = include_str!("shell.sh");
 

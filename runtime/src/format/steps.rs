@@ -1,9 +1,9 @@
 //! Lays a plan's steps out as the lines of one shell script. The user's commands stay as they were written.
 
 use super::OnError;
-use super::syntax::{Tracker, quote};
+use super::syntax::Tracker;
 use crate::jinja::{Reader, Text};
-use crate::plan::{Plan, SENTINEL, Step};
+use crate::plan::{Plan, SENTINEL, Step, quote};
 
 /// Defines `keelgen_step` and `keelgen_ready`, and an exit trap that writes the sentinel or the failure marker.
 const PRELUDE: &str = include_str!("steps.sh");

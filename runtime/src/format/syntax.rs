@@ -1,14 +1,6 @@
-//! Just enough of the shell's grammar to quote a word, and to see whether a line may go between two commands.
+//! Just enough of the shell's grammar to see whether a line may go between two commands.
 
 use std::collections::VecDeque;
-
-/// `word` as one shell word that stands for itself.
-pub(super) fn quote(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_./:=,+-".contains(c)) {
-        return word.to_owned();
-    }
-    format!("'{}'", word.replace('\'', r"'\''"))
-}
 
 /// Follows commands that are lines of one script. Users may spread one construct over several.
 #[derive(Default)]

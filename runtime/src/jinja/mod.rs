@@ -6,6 +6,7 @@
 mod instance;
 mod scan;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 pub use instance::InstanceData;
@@ -81,6 +82,13 @@ impl fmt::Display for Text {
 /// Whether a string gets its final value only on the node.
 pub(crate) fn is_live(source: &str) -> bool {
     scan::scan(source, None).text.tags().next().is_some()
+}
+
+/// The live `{{ }}` tags of a string, each once.
+pub(crate) fn expressions(source: &str) -> Vec<String> {
+    let text = scan::scan(source, None).text;
+    let tags: BTreeSet<_> = text.tags().filter(|tag| tag.starts_with("{{")).collect();
+    tags.into_iter().map(str::to_owned).collect()
 }
 
 /// What becomes of a live tag when there is no instance data to resolve it.

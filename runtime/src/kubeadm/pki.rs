@@ -4,19 +4,11 @@ use std::time::Duration;
 
 use super::{Job, filled};
 use crate::plan::{Content, File};
-use crate::secrets::{Algorithm, KeyPair, Purpose};
+use crate::secrets::{Algorithm, KEY_PAIRS, KeyPair};
 use crate::values::Role;
 
 const DEFAULT_DIRECTORY: &str = "/etc/kubernetes/pki";
 const DEFAULT_CA_DAYS: u64 = 3650;
-
-/// The suffix of each Secret that is made if missing, and where its certificate and key go.
-const PAIRS: [(&str, Purpose, &str, &str); 4] = [
-    ("ca", Purpose::Authority, "ca.crt", "ca.key"),
-    ("etcd", Purpose::Authority, "etcd/ca.crt", "etcd/ca.key"),
-    ("proxy", Purpose::Authority, "front-proxy-ca.crt", "front-proxy-ca.key"),
-    ("sa", Purpose::Signing, "sa.pub", "sa.key"),
-];
 
 impl Job<'_> {
     pub(super) fn pki_files(&mut self) -> Vec<File> {
@@ -24,7 +16,7 @@ impl Job<'_> {
         let external = cluster.etcd.and_then(|etcd| etcd.external);
         let is_ours = |suffix: &str| suffix != "etcd" || external.is_none();
         if self.node.role == Role::Init {
-            let wanted: Vec<_> = PAIRS.iter().filter(|it| is_ours(it.0)).map(|it| (it.0, it.1)).collect();
+            let wanted: Vec<_> = KEY_PAIRS.iter().filter(|it| is_ours(it.0)).map(|it| (it.0, it.1)).collect();
             let algorithm = cluster.encryption_algorithm.and_then(|name| name.as_str().parse::<Algorithm>().ok());
             let days = cluster.ca_certificate_validity_period_days.and_then(|days| u64::try_from(days).ok());
             let lifetime = Duration::from_secs(days.filter(|days| *days > 0).unwrap_or(DEFAULT_CA_DAYS) * 86_400);
@@ -38,7 +30,7 @@ impl Job<'_> {
         let directory = filled(&cluster.certificates_dir).unwrap_or(DEFAULT_DIRECTORY.to_owned());
         let within = |name: &str| format!("{}/{name}", directory.trim_end_matches('/'));
         let mut files = Vec::new();
-        for (suffix, _, certificate, key) in PAIRS {
+        for (suffix, _, certificate, key) in KEY_PAIRS {
             match &external {
                 Some(etcd) if !is_ours(suffix) => self.add_pair(suffix, &etcd.ca_file, None, &mut files),
                 _ => self.add_pair(suffix, &within(certificate), Some(&within(key)), &mut files),
@@ -55,7 +47,7 @@ impl Job<'_> {
         if certificate.is_empty() {
             return;
         }
-        let is_external = key.is_none() || PAIRS.iter().all(|pair| pair.0 != suffix);
+        let is_external = key.is_none() || KEY_PAIRS.iter().all(|pair| pair.0 != suffix);
         let Some(pair) = self.key_pair(suffix, is_external) else { return };
         files.push(File::new(certificate, 0o640, Content::Literal(pair.certificate.clone())));
         if let Some((path, pem)) =

@@ -39,7 +39,7 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// What runs the steps, where a format needs a systemd unit for it.
     pub service: Service,
-    /// Configuration that the user wrote for one format. The other formats refuse it.
+    /// Configuration that the user wrote for one format.
     pub additions: Vec<Addition>,
 }
 
@@ -72,6 +72,14 @@ impl Step {
         };
         commands.iter().enumerate().map(step).collect()
     }
+}
+
+/// `word` as one shell word that stands for itself.
+pub(crate) fn quote(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_./:=,+-".contains(c)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
 }
 
 /// The systemd unit that runs a plan's steps.
@@ -139,6 +147,24 @@ pub enum Addition {
         text: Hidden<String>,
         /// Its warnings are errors.
         strict: bool,
+        /// Where it came from.
+        origin: Origin,
+    },
+    /// The Butane specification that a node's Ignition reads, and any config in it.
+    Butane {
+        /// The variant, such as `flatcar`.
+        variant: String,
+        /// Its version.
+        version: String,
+        /// The config, as YAML.
+        text: Option<Hidden<String>>,
+        /// The object that has `version` and `additionalConfig`.
+        origin: Origin,
+    },
+    /// A cloud-config.
+    CloudConfig {
+        /// The config, as YAML.
+        text: Hidden<String>,
         /// Where it came from.
         origin: Origin,
     },

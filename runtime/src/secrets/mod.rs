@@ -17,7 +17,7 @@ use rand_chacha::rand_core::SeedableRng;
 
 pub use file::{FileError, update, write_private};
 pub(crate) use keys::Algorithm;
-pub(crate) use pki::{KeyPair, Purpose};
+pub(crate) use pki::{KEY_PAIRS, KeyPair};
 pub(crate) use secret::{CLUSTER_LABEL, Secret};
 pub use token::{DEFAULT_TTL, Token};
 

@@ -28,6 +28,14 @@ use crate::values::ClusterId;
 /// Certificates start this long ago, for nodes whose clock is behind.
 const BACKDATE: Duration = Duration::from_secs(5 * 60);
 
+/// The suffix of each Secret that is made if missing, and where its certificate and key go.
+pub(crate) const KEY_PAIRS: [(&str, Purpose, &str, &str); 4] = [
+    ("ca", Purpose::Authority, "ca.crt", "ca.key"),
+    ("etcd", Purpose::Authority, "etcd/ca.crt", "etcd/ca.key"),
+    ("proxy", Purpose::Authority, "front-proxy-ca.crt", "front-proxy-ca.key"),
+    ("sa", Purpose::Signing, "sa.pub", "sa.key"),
+];
+
 /// What a key pair is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {

@@ -1,156 +1,20 @@
 //! Translates a Container Linux Config, which was made for Ignition 2, to Ignition 3.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::storage::{data_url, simplified};
-use crate::{Origin, Problems, Severity};
+use super::storage::data_url;
+use super::translator::{Section, Translator, UNIT_TYPES};
+use crate::{Origin, Problems};
 
 /// Sections that generate units for one distribution.
 const SUGAR: [&str; 5] = ["docker", "etcd", "flannel", "locksmith", "update"];
-const UNIT_TYPES: &str = "service socket device mount automount swap target path timer slice scope";
 
 pub(super) fn translate(text: &str, strict: bool, origin: &Origin, problems: &mut Problems) -> Value {
-    let mut translator = Translator { strict, origin, problems };
-    let root = match crate::manifests::read_embedded(text) {
-        Ok(value) => translator.section(value, String::new()),
-        Err(error) => {
-            translator.error("", &format!("not YAML: {error}"));
-            return json!({});
-        }
-    };
+    let mut translator = Translator { language: "Container Linux Config", strict, origin, problems };
+    let Some(root) = translator.root(text) else { return json!({}) };
     translator.finish(root, Translator::config)
 }
 
-/// A mapping whose keys are taken out as they are read, so that the unknown ones remain.
-struct Section {
-    path: String,
-    entries: Map<String, Value>,
-}
-
-impl Section {
-    fn take(&mut self, key: &str) -> (Value, String) {
-        (self.entries.remove(key).unwrap_or_default(), self.path_of(key))
-    }
-
-    fn path_of(&self, key: &str) -> String {
-        if self.path.is_empty() { key.to_owned() } else { format!("{}.{key}", self.path) }
-    }
-}
-
-struct Translator<'a> {
-    strict: bool,
-    origin: &'a Origin,
-    problems: &'a mut Problems,
-}
-
-/// Reading values of the right type.
-impl Translator<'_> {
-    fn report(&mut self, severity: Severity, path: &str, message: &str) {
-        let place = if path.is_empty() { "the Container Linux Config is".to_owned() } else { format!("`{path}`:") };
-        self.problems.add(severity, self.origin, format!("{place} {message}"));
-    }
-
-    fn error(&mut self, path: &str, message: &str) {
-        self.report(Severity::Error, path, message);
-    }
-
-    fn warn(&mut self, path: &str, message: &str) {
-        self.report(if self.strict { Severity::Error } else { Severity::Warning }, path, message);
-    }
-
-    fn section(&mut self, value: Value, path: String) -> Section {
-        match value {
-            Value::Object(entries) => return Section { path, entries },
-            Value::Null => {}
-            _ => self.error(&path, "not a mapping"),
-        }
-        Section { path, entries: Map::new() }
-    }
-
-    fn finish(&mut self, mut section: Section, read: impl Fn(&mut Self, &mut Section) -> Value) -> Value {
-        let value = read(self, &mut section);
-        for key in section.entries.keys() {
-            self.warn(&section.path_of(key), "a Container Linux Config has no such key, so it has no effect");
-        }
-        value
-    }
-
-    fn nested(&mut self, parent: &mut Section, key: &str, read: impl Fn(&mut Self, &mut Section) -> Value) -> Value {
-        let (value, path) = parent.take(key);
-        if value.is_null() {
-            return value;
-        }
-        let section = self.section(value, path);
-        self.finish(section, read)
-    }
-
-    fn list(&mut self, parent: &mut Section, key: &str, read: impl Fn(&mut Self, &mut Section) -> Value) -> Vec<Value> {
-        let path = parent.path_of(key);
-        let Value::Array(items) = self.typed(parent, key, "a list", Value::is_array) else { return Vec::new() };
-        let item = |(index, item)| {
-            let section = self.section(item, format!("{path}[{index}]"));
-            self.finish(section, &read)
-        };
-        items.into_iter().enumerate().map(item).collect()
-    }
-
-    fn typed(&mut self, section: &mut Section, key: &str, kind: &str, fits: impl Fn(&Value) -> bool) -> Value {
-        let (value, path) = section.take(key);
-        if value.is_null() || fits(&value) {
-            return value;
-        }
-        self.error(&path, &format!("must be {kind}"));
-        Value::Null
-    }
-
-    fn text(&mut self, section: &mut Section, key: &str) -> Value {
-        self.typed(section, key, "a string", Value::is_string)
-    }
-
-    fn flag(&mut self, section: &mut Section, key: &str) -> Value {
-        self.typed(section, key, "true or false", Value::is_boolean)
-    }
-
-    fn number(&mut self, section: &mut Section, key: &str) -> Value {
-        self.typed(section, key, "a whole number", Value::is_u64)
-    }
-
-    fn texts(&mut self, section: &mut Section, key: &str) -> Value {
-        let fits = |value: &Value| value.as_array().is_some_and(|items| items.iter().all(Value::is_string));
-        self.typed(section, key, "a list of strings", fits)
-    }
-
-    fn required(&mut self, section: &mut Section, key: &str, kind: &str, fits: impl Fn(&str) -> bool) -> String {
-        let (value, path) = section.take(key);
-        let text = value.as_str().filter(|text| !text.is_empty() && fits(text));
-        if text.is_none() {
-            self.error(&path, &format!("must be {kind}"));
-        }
-        text.unwrap_or_default().to_owned()
-    }
-
-    fn name(&mut self, section: &mut Section, suffixes: &str) -> String {
-        let has_suffix =
-            |name: &str| name.rsplit_once('.').is_some_and(|(_, end)| suffixes.split(' ').any(|s| s == end));
-        let ending = if suffixes.is_empty() { String::new() } else { format!(" that ends in one of: {suffixes}") };
-        let fits = |name: &str| !name.contains('/') && (suffixes.is_empty() || has_suffix(name));
-        self.required(section, "name", &format!("a name{ending}"), fits)
-    }
-
-    fn path(&mut self, section: &mut Section, key: &str) -> String {
-        let fits = |path: &str| path.starts_with('/') && path.split('/').all(|part| part != "..");
-        simplified(&self.required(section, key, "an absolute path without `..`", fits))
-    }
-
-    fn refuse(&mut self, section: &mut Section, key: &str, advice: &str) {
-        let (value, path) = section.take(key);
-        if !value.is_null() {
-            self.error(&path, &format!("not supported; {advice}"));
-        }
-    }
-}
-
-/// The sections.
 impl Translator<'_> {
     fn config(&mut self, root: &mut Section) -> Value {
         SUGAR.iter().for_each(|key| self.refuse(root, key, "write its unit or file instead"));
@@ -159,12 +23,16 @@ impl Translator<'_> {
         let mut storage = self.nested(root, "storage", Self::storage);
         let files = storage["files"].as_array().into_iter().flatten().chain(network_files).cloned().collect();
         storage["files"] = files;
+        let user = |t: &mut Self, s: &mut Section| {
+            t.refuse(s, "create", "put its keys on the user itself");
+            t.user(s)
+        };
         json!({
             "ignition": self.nested(root, "ignition", Self::ignition),
             "storage": storage,
             "systemd": self.nested(root, "systemd", |t, s| json!({"units": t.list(s, "units", Self::unit)})),
             "passwd": self.nested(root, "passwd", |t, s| {
-                json!({"users": t.list(s, "users", Self::user), "groups": t.list(s, "groups", Self::group)})
+                json!({"users": t.list(s, "users", user), "groups": t.list(s, "groups", Self::group)})
             }),
         })
     }
@@ -175,51 +43,30 @@ impl Translator<'_> {
         let tls = |t: &mut Self, s: &mut Section| json!({"certificateAuthorities": t.list(s, "certificate_authorities", authority)});
         json!({
             "security": self.nested(s, "security", |t, s| json!({"tls": t.nested(s, "tls", tls)})),
-            "timeouts": self.nested(s, "timeouts", |t, s| json!({
-                "httpResponseHeaders": t.number(s, "http_response_headers"),
-                "httpTotal": t.number(s, "http_total"),
-            })),
+            "timeouts": self.nested(s, "timeouts", Self::timeouts),
         })
     }
 
     fn storage(&mut self, s: &mut Section) -> Value {
         json!({
             "disks": self.list(s, "disks", Self::disk),
-            "raid": self.list(s, "raid", |t, s| json!({
-                "name": t.name(s, ""),
-                "level": t.text(s, "level"),
-                "devices": t.texts(s, "devices"),
-                "spares": t.number(s, "spares"),
-                "options": t.texts(s, "options"),
-            })),
+            "raid": self.list(s, "raid", Self::raid),
             "filesystems": self.list(s, "filesystems", Self::filesystem),
             "files": self.list(s, "files", Self::file),
             "directories": self.list(s, "directories", |t, s| {
-                let mut node = t.node(s);
+                let mut node = t.on_root(s).node(s);
                 node["mode"] = t.mode(s);
                 node
             }),
-            "links": self.list(s, "links", |t, s| {
-                let mut node = t.node(s);
-                node["target"] = t.required(s, "target", "a path", |_| true).into();
-                node["hard"] = t.flag(s, "hard");
-                node
-            }),
+            "links": self.list(s, "links", |t, s| t.on_root(s).link(s)),
         })
     }
 
-    /// What files, directories and links have in common.
-    fn node(&mut self, s: &mut Section) -> Value {
+    fn on_root(&mut self, s: &mut Section) -> &mut Self {
         if self.text(s, "filesystem").as_str().is_some_and(|name| name != "root") {
             self.error(&s.path_of("filesystem"), "only `root` is supported, as Ignition 3 has no named filesystems");
         }
-        let account = |t: &mut Self, s: &mut Section| json!({"id": t.number(s, "id"), "name": t.text(s, "name")});
-        json!({
-            "path": self.path(s, "path"),
-            "overwrite": self.flag(s, "overwrite"),
-            "user": self.nested(s, "user", account),
-            "group": self.nested(s, "group", account),
-        })
+        self
     }
 
     fn mode(&mut self, s: &mut Section) -> Value {
@@ -227,7 +74,7 @@ impl Translator<'_> {
     }
 
     fn file(&mut self, s: &mut Section) -> Value {
-        let mut file = self.node(s);
+        let mut file = self.on_root(s).node(s);
         file["mode"] = self.mode(s);
         let mut contents = self.nested(s, "contents", Self::contents);
         if contents.is_null() {
@@ -359,33 +206,5 @@ impl Translator<'_> {
         let unit = file(path.clone(), &self.text(s, "contents"));
         let dropin = |dropin: Value| file(format!("{path}.d/{}", dropin["name"].as_str()?), &dropin["contents"]);
         unit.into_iter().chain(self.dropins(s).into_iter().filter_map(dropin)).collect()
-    }
-
-    fn user(&mut self, s: &mut Section) -> Value {
-        self.refuse(s, "create", "put its keys on the user itself");
-        json!({
-            "name": self.name(s, ""),
-            "passwordHash": self.text(s, "password_hash"),
-            "sshAuthorizedKeys": self.texts(s, "ssh_authorized_keys"),
-            "uid": self.number(s, "uid"),
-            "gecos": self.text(s, "gecos"),
-            "homeDir": self.text(s, "home_dir"),
-            "noCreateHome": self.flag(s, "no_create_home"),
-            "primaryGroup": self.text(s, "primary_group"),
-            "groups": self.texts(s, "groups"),
-            "noUserGroup": self.flag(s, "no_user_group"),
-            "noLogInit": self.flag(s, "no_log_init"),
-            "shell": self.text(s, "shell"),
-            "system": self.flag(s, "system"),
-        })
-    }
-
-    fn group(&mut self, s: &mut Section) -> Value {
-        json!({
-            "name": self.name(s, ""),
-            "gid": self.number(s, "gid"),
-            "passwordHash": self.text(s, "password_hash"),
-            "system": self.flag(s, "system"),
-        })
     }
 }

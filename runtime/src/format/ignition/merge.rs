@@ -31,9 +31,9 @@ fn identity<'a>(name: &str, entry: &'a Value) -> Option<&'a Value> {
     match name {
         "files" | "directories" | "links" => entry.get("path"),
         "disks" | "filesystems" => entry.get("device"),
-        "units" | "dropins" | "users" | "groups" | "raid" if entry.is_object() => entry.get("name"),
+        "units" | "dropins" | "users" | "groups" | "raid" | "luks" if entry.is_object() => entry.get("name"),
         "partitions" => entry.get("number").filter(|number| **number != 0).or(entry.get("label")),
-        "groups" | "sshAuthorizedKeys" | "devices" => Some(entry),
+        "groups" | "sshAuthorizedKeys" | "devices" | "shouldExist" | "shouldNotExist" => Some(entry),
         _ => None,
     }
 }

@@ -1,8 +1,10 @@
 //! A plan as an Ignition config.
 
+mod butane;
 mod container_linux;
 mod merge;
 mod storage;
+mod translator;
 mod units;
 
 use serde_json::{Value, json};
@@ -10,10 +12,10 @@ use serde_json::{Value, json};
 use super::{Body, OnError, steps, sudoers_path};
 use crate::jinja::Reader;
 use crate::plan::{Addition, Content, File, Plan, User};
-use crate::{Origin, Problems};
+use crate::{Hidden, Origin, Problems};
 
-/// The newest specification that every supported Flatcar and Fedora CoreOS release reads.
-const VERSION: &str = "3.3.0";
+/// 3.3.0 is the newest specification that every supported Flatcar and Fedora CoreOS release reads.
+const USUAL_MINOR: u8 = 3;
 
 /// Groups that an image can be expected to have.
 const USUAL_GROUPS: [&str; 8] = ["adm", "core", "docker", "root", "sudo", "systemd-journal", "users", "wheel"];
@@ -29,7 +31,6 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     whole.check(reader.problems);
 
     let mut config = json!({
-        "ignition": {"version": VERSION},
         "passwd": {"users": plan.users.iter().map(|user| account(user, reader)).collect::<Value>()},
         "storage": {
             "disks": plan.disks.iter().map(|disk| storage::disk(disk, reader)).collect::<Value>(),
@@ -39,13 +40,34 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
         "systemd": {"units": units::all(plan, reader)},
     });
     prune(&mut config);
-    for Addition::ContainerLinux { text, strict, origin } in &plan.additions {
-        let mut addition = container_linux::translate(&text.0, *strict, origin, reader.problems);
-        prune(&mut addition);
-        merge::merge(&mut config, addition, origin, reader.problems);
+    let mut minor = USUAL_MINOR;
+    for addition in &plan.additions {
+        minor = add(&mut config, addition, reader.problems).unwrap_or(minor);
     }
+    config["ignition"]["version"] = format!("3.{minor}.0").into();
     check_groups(plan, &config, reader.problems);
     format!("{config}\n")
+}
+
+/// Merges an addition that is for Ignition. Returns the minor version of the specification, if it decides that.
+fn add(config: &mut Value, addition: &Addition, problems: &mut Problems) -> Option<u8> {
+    let (mut added, origin, minor) = match addition {
+        Addition::ContainerLinux { text, strict, origin } => {
+            (container_linux::translate(&text.0, *strict, origin, problems), origin.clone(), None)
+        }
+        Addition::Butane { variant, version, text, origin } => {
+            let known = problems.accept(&origin.field("version"), butane::Specification::find(variant, version))?;
+            let origin = origin.field("additionalConfig");
+            let translate = |text: &Hidden<String>| butane::translate(&text.0, &known, &origin, problems);
+            let (added, needed) = text.as_ref().map_or((json!({}), 0), translate);
+            // Ignition reads every older specification, so a newer one is claimed only where it is needed.
+            (added, origin, Some(known.minor.min(needed.max(USUAL_MINOR))))
+        }
+        Addition::CloudConfig { .. } => return None,
+    };
+    prune(&mut added);
+    merge::merge(config, added, &origin, problems);
+    minor
 }
 
 /// Files that stand in for what cloud-init has modules for.

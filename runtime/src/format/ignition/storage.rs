@@ -10,7 +10,7 @@ use crate::jinja::Reader;
 use crate::plan::{Disk, File, Filesystem, Layout, Mount, Plan};
 
 /// The formats that Ignition makes, and the longest label of each.
-const FORMATS: [(&str, usize); 5] = [("ext4", 16), ("btrfs", 256), ("xfs", 12), ("vfat", 11), ("swap", 15)];
+pub(super) const FORMATS: [(&str, usize); 5] = [("ext4", 16), ("btrfs", 256), ("xfs", 12), ("vfat", 11), ("swap", 15)];
 
 /// The shorter of the two kinds of data URL.
 pub(super) fn data_url(bytes: &[u8]) -> String {

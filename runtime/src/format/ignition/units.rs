@@ -32,7 +32,7 @@ fn service(plan: &Plan, mounts: &[MountUnit]) -> String {
     let stamp = format!("/var/lib/{}.done", plan.service.name);
     let (condition, afterwards) = match &plan.service.runs_if_exists {
         Some(path) => (path.clone(), String::new()),
-        None => (format!("!{stamp}"), format!("ExecStartPost=/usr/bin/touch {stamp}\n")),
+        None => (format!("!{stamp}"), format!("ExecStartPost=/usr/bin/touch {stamp}\nRemainAfterExit=yes\n")),
     };
     let mut unit = format!(
         "[Unit]\nDescription=Bootstrap this node\nConditionPathExists={condition}\n\
@@ -70,20 +70,26 @@ fn mount_unit(mount: &Mount, plan: &Plan, reader: &mut Reader<'_>) -> Option<Mou
         (None, None) => device_path(source, &mount.origin.index(0), Format::Ignition, reader),
     };
     let point = simplified(point);
-    let (name, section, settings) = if mount.is_swap() {
-        (unit_name(&what, "swap"), "Swap", vec![("What", Some(&what)), ("Options", options)])
+    let (source, options_line) = (("What", Some(what.as_str())), ("Options", options.map(String::as_str)));
+    let (name, section, lines) = if mount.is_swap() {
+        (unit_name(&what, "swap"), "Swap", settings(&[source, options_line]))
     } else {
-        let settings = vec![("What", Some(&what)), ("Where", Some(&point)), ("Type", kind), ("Options", options)];
-        (unit_name(&point, "mount"), "Mount", settings)
+        let lines = settings(&[source, ("Where", Some(&point)), ("Type", kind.map(String::as_str)), options_line]);
+        (unit_name(&point, "mount"), "Mount", lines)
     };
-    let line = |(key, value): &(&str, Option<&String>)| Some(format!("{key}={}\n", (*value)?.replace('%', "%%")));
-    let contents = format!("[{section}]\n{}{INSTALL}", settings.iter().filter_map(line).collect::<String>());
+    let contents = format!("[{section}]\n{lines}{INSTALL}");
     let is_optional = options.is_some_and(|options| options.split(',').any(|option| option == "nofail"));
     Some(MountUnit { name, contents, is_optional })
 }
 
+/// A line for each setting that has a value, in which systemd finds no specifier.
+pub(super) fn settings(settings: &[(&str, Option<&str>)]) -> String {
+    let line = |(key, value): &(&str, Option<&str>)| Some(format!("{key}={}\n", (*value)?.replace('%', "%%")));
+    settings.iter().filter_map(line).collect()
+}
+
 /// What `systemd-escape --path` gives.
-fn unit_name(path: &str, suffix: &str) -> String {
+pub(super) fn unit_name(path: &str, suffix: &str) -> String {
     let name = escape(path.trim_matches('/'), "/:_.").replace('/', "-");
     match name.strip_prefix('.') {
         Some(rest) => format!("\\x2e{rest}.{suffix}"),
