@@ -54,6 +54,9 @@ pub(crate) struct Arguments {
     /// Where nodes reach the API server
     #[arg(long, value_name = "HOST:PORT")]
     endpoint: Option<Endpoint>,
+    /// Where k0s controllers reach the join API [default: the endpoint's host, port 9443]
+    #[arg(long, value_name = "HOST:PORT")]
+    join_endpoint: Option<Endpoint>,
     /// Where keys and tokens are kept [default with --all: OUT/secrets.yaml]
     #[arg(long, value_name = "FILE")]
     secrets: Option<PathBuf>,
@@ -203,6 +206,7 @@ impl Arguments {
         options.node_name = self.node_name.clone();
         options.kubernetes_version = self.kubernetes_version.clone();
         options.endpoint = self.endpoint.clone();
+        options.join_endpoint = self.join_endpoint.clone();
         options.token_ttl = self.token_ttl;
         options.join_timeout = self.join_timeout;
         options.uninitialized_taint = self.uninitialized_taint;

@@ -8,9 +8,10 @@ use crate::secrets::Secrets;
 use crate::{Origin, Problems};
 
 /// The fields of a control plane that get no warning: they bear on boot data, or every control plane has them.
-const USUAL: [&str; 7] = [
+const USUAL: [&str; 8] = [
     "version",
     "replicas",
+    "k0sConfigSpec",
     "kubeadmConfigSpec",
     "infrastructureTemplate",
     "infrastructureRef",

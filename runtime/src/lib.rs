@@ -36,6 +36,7 @@ mod azure;
 mod fields;
 pub mod format;
 mod jinja;
+mod k0s;
 mod kubeadm;
 mod manifests;
 pub mod plan;

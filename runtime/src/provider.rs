@@ -6,6 +6,7 @@ use keelgen_support::document::Document;
 use serde_json::Value;
 
 use crate::format::Format;
+use crate::manifests::Id;
 use crate::plan::Plan;
 use crate::secrets::{Secrets, Token};
 use crate::values::{ClusterId, Endpoint, Role, Version};
@@ -76,6 +77,15 @@ pub(crate) struct Node<'a> {
     /// Whether files that are written below `/run` survive until the steps run.
     pub keeps_run: bool,
     pub options: &'a Options,
+    /// Every document, for the objects that a config names.
+    pub inputs: &'a [Document],
+}
+
+impl<'a> Node<'a> {
+    /// The cluster's endpoint, or else the one that the init node's config names.
+    pub fn endpoint(&self) -> Option<&'a Endpoint> {
+        self.cluster.endpoint.as_ref().or(self.shared.endpoint.as_ref())
+    }
 }
 
 /// A cluster, whether or not the manifests hold a Cluster object.
@@ -86,6 +96,8 @@ pub(crate) struct Cluster {
     pub is_declared: bool,
     pub endpoint: Option<Endpoint>,
     pub network: ClusterNetwork,
+    /// The object that its `controlPlaneRef` names.
+    pub control_plane: Option<Id>,
     pub control_plane_version: Option<Version>,
     pub origin: Origin,
 }
@@ -95,6 +107,10 @@ pub(crate) struct Cluster {
 pub(crate) struct Shared {
     /// The endpoint that the init node's config names.
     pub endpoint: Option<Endpoint>,
+    /// The port at which the init node takes control plane nodes in, if that is not the API server's.
+    pub join_port: Option<i64>,
+    /// The roles in which no node can join the init node, each with the reason.
+    pub closed_to: Vec<(Role, &'static str)>,
     /// Join tokens that the init node's config registers.
     pub offered_tokens: Vec<Token>,
     /// Join tokens that other configs name, which the init node must register.

@@ -43,8 +43,8 @@ fn parse(text: &str) -> Result<Map<String, Value>, String> {
         let hint = if text.contains("{%") { "; a Jinja statement must lie within one string" } else { "" };
         format!("is not YAML: {error}{hint}")
     })?;
-    if text.contains("!!binary") && value.to_string().contains(char::REPLACEMENT_CHARACTER) {
-        return Err("has `!!binary` data that is not text; drop the tag, and say `encoding: b64` or `gz+b64`".into());
+    if text.contains(": !!binary") {
+        return Err("has `!!binary` data, which is not kept; drop the tag, and say `encoding: b64` or `gz+b64`".into());
     }
     match value {
         Value::Object(keys) => Ok(keys),

@@ -5,9 +5,8 @@ use base64::prelude::BASE64_STANDARD;
 use rsa::sha2::{Digest, Sha256};
 use serde_json::{Value, json};
 
-use super::syntax::quote;
 use super::{Format, Options};
-use crate::plan::{Content, File, Handover, Plan, PrivateFile};
+use crate::plan::{Content, File, Handover, Plan, PrivateFile, quote};
 use crate::{Problems, yaml};
 
 /// Ends a here-document. Base64 has no `_`.

@@ -74,7 +74,7 @@ impl Job<'_> {
     }
 
     fn endpoint(&mut self) -> Option<String> {
-        let endpoint = self.node.cluster.endpoint.as_ref().or(self.node.shared.endpoint.as_ref());
+        let endpoint = self.node.endpoint();
         let missing = "a join needs the cluster's endpoint, which the manifests lack; give --endpoint HOST:PORT";
         self.problems.accept(&self.config.origin, endpoint.ok_or(missing)).map(ToString::to_string)
     }

@@ -111,7 +111,7 @@ impl Job<'_> {
                 self.problems.warn(&origin.field(&pointer[1..].replace('/', ".")), message);
             }
         }
-        if let Some(endpoint) = cluster.endpoint.as_ref().or(self.node.shared.endpoint.as_ref()) {
+        if let Some(endpoint) = self.node.endpoint() {
             self.secrets.remember_endpoint(&cluster.id, endpoint);
         } else if document.get("controlPlaneEndpoint").is_none() {
             let message =

@@ -2,8 +2,8 @@
 
 use super::{Kubeadm, host, items};
 use crate::provider::Node;
-use crate::secrets::DEFAULT_TTL;
-use crate::values::{Role, duration};
+use crate::secrets::boot_order;
+use crate::values::Role;
 
 pub(super) fn tasks(config: &Kubeadm, node: &Node<'_>) -> Vec<String> {
     let spec = &config.spec;
@@ -15,21 +15,14 @@ pub(super) fn tasks(config: &Kubeadm, node: &Node<'_>) -> Vec<String> {
         ));
     }
     if node.role == Role::Init {
-        if let Some(endpoint) = node.cluster.endpoint.as_ref().or(node.shared.endpoint.as_ref()) {
+        if let Some(endpoint) = node.endpoint() {
             let local = spec.init_configuration.as_ref().and_then(|init| init.local_api_endpoint.as_ref());
             let port = local.and_then(|local| local.bind_port).filter(|port| *port != 0).unwrap_or(6443);
             tasks.push(format!(
                 "Point {endpoint}, through a load balancer or a virtual IP, at port {port} of the control plane nodes."
             ));
         }
-        let ttl = node.options.token_ttl.unwrap_or(DEFAULT_TTL);
-        tasks.push(match ttl.is_zero() {
-            true => "Boot exactly one machine from the init data.".to_owned(),
-            false => format!(
-                "Boot exactly one machine from the init data, and the others within {}; after that, use `keelgen token`.",
-                duration::format(ttl)
-            ),
-        });
+        tasks.push(boot_order(node.options.token_ttl));
         tasks.push(
             "Install a CNI plugin, without which no node is Ready; `keelgen kubeconfig` gives access.".to_owned(),
         );

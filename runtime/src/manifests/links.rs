@@ -186,6 +186,7 @@ impl Manifests {
             is_declared: object.is_some(),
             endpoint,
             network: object.and_then(|cluster| cluster.value.spec.cluster_network.clone()).unwrap_or_default(),
+            control_plane: object.and_then(control_plane_of),
             control_plane_version: control_plane.and_then(|peer| peer.version(options, problems)),
             origin: object.map(|cluster| cluster.origin.clone()).unwrap_or_default(),
         }

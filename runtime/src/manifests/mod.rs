@@ -3,6 +3,7 @@
 mod azure;
 mod class;
 mod links;
+mod lookup;
 mod machines;
 mod objects;
 mod providers;
@@ -15,6 +16,7 @@ use keelgen_support::document::{Diagnostic, Document, Source};
 use serde_json::Value;
 
 pub(crate) use links::Target;
+pub(crate) use lookup::{config_map_value, of_kind};
 use objects::{Cluster, Owner};
 
 use crate::provider::Config;

@@ -120,7 +120,7 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
                     format!("the input's Secret {name:?} is used, and the secrets file holds a different one");
                 problems.warn(&Origin::default(), message);
             }
-            let mut run = Run { manifests: &manifests, targets: &targets, options, named: BTreeSet::new() };
+            let mut run = Run { documents, manifests: &manifests, targets: &targets, options, named: BTreeSet::new() };
             let (choices, offers) = select::choose(&targets, &offers, options).map_err(Error::Usage)?;
             for choice in &choices {
                 for machine in run.machines(choice, &mut rendered, &mut problems) {
@@ -156,6 +156,7 @@ fn check_size(what: &str, data: &[u8], format: Format, wrap: Wrap, cloud: Option
 }
 
 struct Run<'a> {
+    documents: &'a [Document],
     manifests: &'a Manifests,
     targets: &'a [Target<'a>],
     options: &'a Options,
@@ -215,6 +216,7 @@ impl Run<'_> {
             shared: &shared,
             keeps_run: format.keeps_run(),
             options,
+            inputs: self.documents,
         };
         match config.awaits(&node, secrets) {
             Some(reason) if options.all => return rendered.leave(format!("Render {id} as {role} later: {reason}.")),

@@ -28,6 +28,8 @@ pub struct Options {
     pub kubernetes_version: Option<Version>,
     /// Where nodes reach the API server.
     pub endpoint: Option<Endpoint>,
+    /// Where k0s controllers reach the join API. Unset is the endpoint's host, at the port of that API.
+    pub join_endpoint: Option<Endpoint>,
     /// The token that joins use, in place of one from the secrets. Each provider has its own kind.
     pub join_token: Option<Token>,
     /// How long the join token lasts after the init node boots. Zero is for ever, and unset 24 hours.

@@ -9,17 +9,20 @@ mod kubeconfig;
 mod pki;
 mod secret;
 mod token;
+mod usage;
 
 use std::time::SystemTime;
 
 use rand_chacha::ChaCha20Rng;
-use rand_chacha::rand_core::SeedableRng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 pub use file::{FileError, update, write_private};
 pub(crate) use keys::Algorithm;
 pub(crate) use pki::{KEY_PAIRS, KeyPair};
 pub(crate) use secret::{CLUSTER_LABEL, Secret};
-pub use token::{DEFAULT_TTL, Token};
+pub use token::Token;
+pub(crate) use token::{DEFAULT_TTL, boot_order};
+pub(crate) use usage::Usage;
 
 use crate::Hidden;
 use crate::values::{ClusterId, Endpoint, same_namespace};
@@ -127,6 +130,22 @@ impl Secrets {
             let (name, value) = (format!("{}-endpoint", cluster.name), endpoint.to_string());
             self.made.push(Secret::of_cluster(cluster, &name, [("value", value.as_bytes())]));
         }
+    }
+
+    /// Makes the Secret `CLUSTER-SUFFIX`, whose `value` is a random UUID, unless it is at hand.
+    pub(crate) fn make_uuid(&mut self, cluster: &ClusterId, suffix: &str) -> Result<(), String> {
+        if self.of_cluster(cluster, suffix).is_none() {
+            let random = &mut self.entropy.as_mut().ok_or(NO_FILE)?.random.0;
+            let digit = |mark| match mark {
+                'x' => char::from_digit(random.next_u32() % 16, 16),
+                'y' => char::from_digit(8 + random.next_u32() % 4, 16),
+                fixed => Some(fixed),
+            };
+            let uuid: String = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".chars().filter_map(digit).collect();
+            let name = format!("{}-{suffix}", cluster.name);
+            self.made.push(Secret::of_cluster(cluster, &name, [("value", uuid.as_bytes())]));
+        }
+        Ok(())
     }
 
     fn endpoint(&self, cluster: &ClusterId) -> Option<Endpoint> {

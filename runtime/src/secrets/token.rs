@@ -1,21 +1,33 @@
 //! Bootstrap tokens, with which a node joins.
 //!
 //! A cluster's first token is kept as the Secret `CLUSTER-join-token`, and later ones as `CLUSTER-join-token-ID`.
+//! k0s has a token for each role, and its first ones are `CLUSTER-join-token-ROLE`.
 
 use std::time::Duration;
 
 use rand_chacha::rand_core::Rng;
-use serde_json::json;
 use x509_cert::der::DateTime;
 
-use super::{NO_FILE, Secret, Secrets};
-use crate::values::{ClusterId, Role, same_namespace};
-use crate::{Hidden, yaml};
+use super::{NO_FILE, Secret, Secrets, Usage};
+use crate::Hidden;
+use crate::values::{ClusterId, Role, duration, same_namespace};
 
 /// How long a token lasts unless told otherwise.
-pub const DEFAULT_TTL: Duration = Duration::from_secs(24 * 60 * 60);
+pub(crate) const DEFAULT_TTL: Duration = Duration::from_secs(24 * 60 * 60);
 
+const JOINING: [Role; 2] = [Role::ControlPlane, Role::Worker];
 const ALPHABET: &[u8; 36] = b"abcdefghijklmnopqrstuvwxyz0123456789";
+
+/// Tells the user how soon the nodes must boot, if their tokens last for `ttl`.
+pub(crate) fn boot_order(ttl: Option<Duration>) -> String {
+    match ttl.unwrap_or(DEFAULT_TTL) {
+        Duration::ZERO => "Boot exactly one machine from the init data.".to_owned(),
+        ttl => format!(
+            "Boot exactly one machine from the init data, and the others within {}; after that, use `keelgen token`.",
+            duration::format(ttl)
+        ),
+    }
+}
 
 /// A join token. `Debug` does not show it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,9 +54,12 @@ impl Token {
 pub(crate) struct KeptToken {
     pub token: Token,
     /// The only role that it is handed to.
-    role: Option<Role>,
-    /// It had a fixed end, which has passed.
+    pub role: Option<Role>,
+    /// Its end, if that is fixed.
+    pub expiration: Option<String>,
+    /// That end has passed.
     pub is_expired: bool,
+    is_k0s: bool,
 }
 
 impl Secrets {
@@ -53,7 +68,8 @@ impl Secrets {
         let first = format!("{}-join-token", cluster.name);
         let is_ours = |secret: &&Secret| {
             let rest = secret.name.strip_prefix(&first);
-            rest.is_some_and(|rest| rest.is_empty() || (rest.starts_with('-') && rest.len() == 7))
+            let is_suffix = |text: &str| text.len() == 6 || text.parse::<Role>().is_ok();
+            rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('-').is_some_and(is_suffix))
                 && same_namespace(secret.namespace.as_deref(), cluster.namespace.as_deref())
         };
         let read = |secret: &Secret| {
@@ -61,7 +77,11 @@ impl Secrets {
             token.parts().ok_or_else(|| format!("the Secret {:?} does not hold a bootstrap token", secret.name))?;
             let end = secret.text("expiration").ok().and_then(|text| text.parse::<DateTime>().ok());
             let is_expired = end.zip(self.entropy.as_ref()).is_some_and(|(end, e)| end.to_system_time() < e.now);
-            Ok(KeptToken { token, role: secret.text("role").ok().map(str::parse).transpose()?, is_expired })
+            let role = secret.text("role").ok().map(str::parse).transpose()?;
+            // The first tokens of k0s have their role in their name, and a user who writes one may leave it at that.
+            let named = secret.name.strip_prefix(&first).and_then(|rest| rest.strip_prefix('-')?.parse().ok());
+            let expiration = end.map(|end| end.to_string());
+            Ok(KeptToken { token, role: role.or(named), expiration, is_expired, is_k0s: named.is_some() })
         };
         self.all().filter(is_ours).map(read).collect()
     }
@@ -80,14 +100,41 @@ impl Secrets {
         Ok(())
     }
 
+    /// Makes those of a k0s cluster's first tokens that are missing.
+    pub(crate) fn make_k0s_tokens(&mut self, cluster: &ClusterId) -> Result<(), String> {
+        for role in JOINING {
+            if self.of_cluster(cluster, &format!("join-token-{role}")).is_none() {
+                let (name, token) = (format!("{}-join-token-{role}", cluster.name), self.random_token()?.join("."));
+                self.made.push(Secret::of_cluster(cluster, &name, [("token", token.as_bytes())]));
+            }
+        }
+        Ok(())
+    }
+
     /// Makes and keeps a token that later renders of `role`, or of any role, will use. A `ttl` of zero is for ever.
     ///
     /// Returns the Secret that makes the running cluster accept it. `cluster` may be left out if there is only one.
+    /// k0s has a token for each role, so without `role` there are two.
     pub fn issue_token(&mut self, cluster: Option<&str>, role: Option<Role>, ttl: Duration) -> Result<String, String> {
         let cluster = self.cluster(cluster)?;
         if role == Some(Role::Init) {
             return Err("an init node joins nothing; a token is for --role control-plane or worker".to_owned());
         }
+        if !self.tokens(&cluster)?.iter().any(|kept| kept.is_k0s) {
+            return self.issue(&cluster, role, Usage::Kubeadm, ttl);
+        }
+        let roles = JOINING.into_iter().filter(|joining| role.is_none_or(|wanted| wanted == *joining));
+        let manifests = roles.map(|role| self.issue(&cluster, Some(role), Usage::k0s(role), ttl));
+        Ok(manifests.collect::<Result<Vec<_>, _>>()?.join("---\n"))
+    }
+
+    fn issue(
+        &mut self,
+        cluster: &ClusterId,
+        role: Option<Role>,
+        usage: Usage,
+        ttl: Duration,
+    ) -> Result<String, String> {
         let [id, secret] = self.random_token()?;
         let end = self.entropy.as_ref().and_then(|entropy| entropy.now.checked_add(ttl));
         let end = end.and_then(|end| DateTime::from_system_time(end).ok()).ok_or("the --ttl is too long")?;
@@ -96,26 +143,8 @@ impl Secrets {
         let token = format!("{id}.{secret}");
         let data = [("token", Some(&*token)), ("role", role.map(Role::name)), ("expiration", expiration.as_deref())];
         let data = data.into_iter().filter_map(|(key, value)| Some((key, value?.as_bytes())));
-        self.made.push(Secret::of_cluster(&cluster, &format!("{}-join-token-{id}", cluster.name), data));
-
-        let mut values = json!({
-            "token-id": id,
-            "token-secret": secret,
-            "description": "Made by keelgen",
-            "usage-bootstrap-signing": "true",
-            "usage-bootstrap-authentication": "true",
-            "auth-extra-groups": "system:bootstrappers:kubeadm:default-node-token",
-        });
-        if let Some(expiration) = expiration {
-            values["expiration"] = expiration.into();
-        }
-        Ok(yaml::to_string(&json!({
-            "apiVersion": "v1",
-            "kind": "Secret",
-            "metadata": {"name": format!("bootstrap-token-{id}"), "namespace": "kube-system"},
-            "type": "bootstrap.kubernetes.io/token",
-            "stringData": values,
-        })))
+        self.made.push(Secret::of_cluster(cluster, &format!("{}-join-token-{id}", cluster.name), data));
+        Ok(usage.manifest(&id, &secret, expiration.as_deref()))
     }
 
     fn random_token(&mut self) -> Result<[String; 2], String> {

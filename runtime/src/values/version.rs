@@ -16,6 +16,11 @@ impl Version {
     pub fn release(&self) -> (u32, u32) {
         (self.numbers[0], self.numbers[1])
     }
+
+    /// The major, minor and patch numbers.
+    pub(crate) fn numbers(&self) -> [u32; 3] {
+        self.numbers
+    }
 }
 
 impl FromStr for Version {

@@ -2,6 +2,7 @@
 
 mod aks;
 mod formats;
+mod k0s;
 mod kubeadm;
 mod links;
 mod rules;

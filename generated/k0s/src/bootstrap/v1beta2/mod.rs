@@ -5,6 +5,7 @@
 mod defaults;
 #[cfg(feature = "kube")]
 mod kube;
+mod rules;
 pub(crate) mod shapes;
 mod validate;
 
@@ -314,7 +315,7 @@ pub struct ContentSource {
 }
 
 /// A file to write on the node, owned by root. Give it either `content` or `contentFrom`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct File {
     /// Text of the file. In cloud-config output it passes through Jinja, which gives `{{` and `{#` a
@@ -333,8 +334,19 @@ pub struct File {
     pub permissions: Option<String>,
 }
 
+impl std::fmt::Debug for File {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("File")
+            .field("content", &self.content.as_ref().map(|_| "<secret>"))
+            .field("content_from", &self.content_from)
+            .field("path", &self.path)
+            .field("permissions", &self.permissions)
+            .finish()
+    }
+}
+
 /// Settings for Ignition output. They count only if the provisioner's `type` is `ignition`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Ignition {
     /// Butane YAML to merge over the generated config. It states its own `variant` and `version`, which
@@ -357,6 +369,19 @@ impl Ignition {
             variant,
             version: version.into(),
         }
+    }
+}
+
+impl std::fmt::Debug for Ignition {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Ignition")
+            .field(
+                "additional_config",
+                &self.additional_config.as_ref().map(|_| "<secret>"),
+            )
+            .field("variant", &self.variant)
+            .field("version", &self.version)
+            .finish()
     }
 }
 

@@ -2,7 +2,7 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check};
+use keelgen_support::{Validate, check, shape};
 use super::*;
 
 static CONDITION_REASON_PATTERN: check::Pattern = check::Pattern::new(
@@ -18,6 +18,241 @@ impl Validate for K0sControllerConfig {
         at.optional("spec", &self.spec).nested();
         at.optional("status", &self.status).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.optional("files", &it.files)
+                    .each(|it| {
+                        it
+                            .within(|it, at| {
+                                at.require("path", it.path.is_some());
+                                at.optional("contentFrom", &it.content_from)
+                                    .within(|it, at| {
+                                        at.optional("configMapRef", &it.config_map_ref)
+                                            .within(|it, at| {
+                                                at.field("name", &it.name).min_length(1);
+                                            });
+                                        at.optional("secretRef", &it.secret_ref)
+                                            .within(|it, at| {
+                                                at.field("name", &it.name).min_length(1);
+                                            });
+                                    });
+                            })
+                    })
+                    .unique_by(&["path"], |it| &it.path);
+                at.optional("tunneling", &it.tunneling)
+                    .within(|it, at| {
+                        at.optional("serverNodePort", &it.server_node_port)
+                            .minimum(1.0)
+                            .maximum(65535.0);
+                    });
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "self.?preInstalledK0s.orValue(false) || self.?downloadURL.orValue('') == '' || self.downloadURL.matches(r'^(?i:https?|oci)://[A-Za-z0-9\\[{]') && self.downloadURL.matches(r'^([^{}\\x00-\\x20\\x7f]|\\{\\{ *[A-Za-z0-9_.]+ *\\}\\})+$') && (self.downloadURL.contains('{{') || isURL(self.downloadURL))",
+                        )
+                        .message("must be an http://, https:// or oci:// URL")
+                        .field_path(&["downloadURL"], "downloadURL"),
+                    rules::k0s_controller_config_spec_rule,
+                );
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "self.?preInstalledK0s.orValue(false) || !self.?downloadURL.orValue('').matches('^(?i:oci)://') || self.downloadURL.matches('@sha(256|512):[0-9a-z]+$')",
+                        )
+                        .message(
+                            "an oci:// URL names a blob by its digest, as in oci://HOST/NAME@sha256:DIGEST",
+                        )
+                        .field_path(&["downloadURL"], "downloadURL"),
+                    rules::k0s_controller_config_spec_rule_2,
+                );
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "!self.?preInstalledK0s.orValue(false) || self.?downloadURL.orValue('') == ''",
+                        )
+                        .message("has no effect, as `preInstalledK0s` is true")
+                        .field_path(&["downloadURL"], "downloadURL")
+                        .warning(),
+                    rules::k0s_controller_config_spec_rule_3,
+                );
+                this.optional("files", |it| &it.files)
+                    .each(|it| {
+                        it
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.contentFrom) || self.?content.orValue('') == ''",
+                                        )
+                                        .message(
+                                            "a file takes `content` or `contentFrom`, not both",
+                                        )
+                                        .field_path(&["contentFrom"], "contentFrom"),
+                                    rules::k0s_controller_config_spec_files_rule,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "has(self.contentFrom) || self.?content.orValue('') != ''",
+                                        )
+                                        .message(
+                                            "a file needs `contentFrom`, or a `content` that is not empty",
+                                        )
+                                        .reason(check::Reason::Required),
+                                    rules::k0s_controller_config_spec_files_rule_2,
+                                );
+                                this.optional("contentFrom", |it| &it.content_from)
+                                    .within(|this| {
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "has(self.secretRef) != has(self.configMapRef)",
+                                                )
+                                                .message(
+                                                    "needs exactly one of `secretRef` and `configMapRef`",
+                                                ),
+                                            rules::k0s_controller_config_spec_files_content_from_rule,
+                                        );
+                                    });
+                                this.optional("path", |it| &it.path)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')",
+                                            )
+                                            .message("must be an absolute path"),
+                                        rules::k0s_controller_config_spec_files_path_rule,
+                                    );
+                                this.optional("permissions", |it| &it.permissions)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches('^((0o)?0*[0-7]{1,4})?$')",
+                                            )
+                                            .message("must be an octal mode such as \"0644\""),
+                                        rules::k0s_controller_config_spec_files_permissions_rule,
+                                    );
+                            })
+                    });
+                this.optional("k0sInstallDir", |it| &it.k0s_install_dir)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r'^((/|\\\\|[A-Za-z]:)[^{\\x00-\\x1f\\x7f]*)?$')",
+                            )
+                            .message(
+                                "must be an absolute path, without `{` or a control character",
+                            ),
+                        rules::k0s_controller_config_spec_k0s_install_dir_rule,
+                    );
+                this.optional("provisioner", |it| &it.provisioner)
+                    .within(|this| {
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "!has(self.ignition) || self.type == 'ignition'",
+                                )
+                                .message("has no effect unless `type` is `ignition`")
+                                .field_path(&["ignition"], "ignition")
+                                .warning(),
+                            rules::k0s_controller_config_spec_provisioner_rule,
+                        );
+                        this.optional("customUserDataRef", |it| &it.custom_user_data_ref)
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "has(self.secretRef) || has(self.configMapRef)",
+                                        )
+                                        .message("needs `secretRef` or `configMapRef`")
+                                        .reason(check::Reason::Required),
+                                    rules::k0s_controller_config_spec_provisioner_custom_user_data_ref_rule,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.secretRef) || !has(self.configMapRef)",
+                                        )
+                                        .message("has no effect beside `secretRef`")
+                                        .field_path(&["configMapRef"], "configMapRef")
+                                        .warning(),
+                                    rules::k0s_controller_config_spec_provisioner_custom_user_data_ref_rule_2,
+                                );
+                            });
+                    });
+                this.optional("tunneling", |it| &it.tunneling)
+                    .within(|this| {
+                        this.optional("serverAddress", |it| &it.server_address)
+                            .rule(
+                                &check::Rule::on(
+                                        "string",
+                                        "self == '' || isIP(self) || !format.dns1123Subdomain().validate(self.lowerAscii()).hasValue()",
+                                    )
+                                    .message("must be a DNS name or an IP address"),
+                                rules::k0s_controller_config_spec_tunneling_server_address_rule,
+                            );
+                    });
+                this.optional("workingDir", |it| &it.working_dir)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r'^((/|\\\\|[A-Za-z]:)[^{\\x00-\\x1f\\x7f]*)?$')",
+                            )
+                            .message(
+                                "must be an absolute path, without `{` or a control character",
+                            ),
+                        rules::k0s_controller_config_spec_k0s_install_dir_rule,
+                    );
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "!self.?provisioner.?ignition.hasValue() || self.provisioner.ignition.variant != 'flatcar' || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')",
+                        )
+                        .message("/usr is read-only on Flatcar; use /opt/bin")
+                        .field_path(&["k0sInstallDir"], "k0sInstallDir")
+                        .warning(),
+                    rules::k0s_controller_config_spec_rule_4,
+                );
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.optional("version", |it| &it.version)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self == '' || self.matches(r'^v?[0-9]+(\\.[0-9]+){2}(-[0-9A-Za-z.-]+)?(\\+k0s\\.[0-9A-Za-z.-]+)?$')",
+                            )
+                            .message("must be a version such as v1.34.3+k0s.0"),
+                        rules::k0s_controller_config_spec_version_rule,
+                    );
+            });
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("provisioner"),
+            shape::Hop::Field("ignition"),
+            shape::Hop::Field("additionalConfig"),
+        ],
+    ];
 }
 
 impl Validate for K0sWorkerConfig {
@@ -26,6 +261,232 @@ impl Validate for K0sWorkerConfig {
         at.optional("spec", &self.spec).nested();
         at.optional("status", &self.status).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.optional("files", &it.files)
+                    .each(|it| {
+                        it
+                            .within(|it, at| {
+                                at.require("path", it.path.is_some());
+                                at.optional("contentFrom", &it.content_from)
+                                    .within(|it, at| {
+                                        at.optional("configMapRef", &it.config_map_ref)
+                                            .within(|it, at| {
+                                                at.field("name", &it.name).min_length(1);
+                                            });
+                                        at.optional("secretRef", &it.secret_ref)
+                                            .within(|it, at| {
+                                                at.field("name", &it.name).min_length(1);
+                                            });
+                                    });
+                            })
+                    })
+                    .unique_by(&["path"], |it| &it.path);
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "self.?preInstalledK0s.orValue(false) || self.?downloadURL.orValue('') == '' || self.downloadURL.matches(r'^(?i:https?|oci)://[A-Za-z0-9\\[{]') && self.downloadURL.matches(r'^([^{}\\x00-\\x20\\x7f]|\\{\\{ *[A-Za-z0-9_.]+ *\\}\\})+$') && (self.downloadURL.contains('{{') || isURL(self.downloadURL))",
+                        )
+                        .message("must be an http://, https:// or oci:// URL")
+                        .field_path(&["downloadURL"], "downloadURL"),
+                    rules::k0s_worker_config_spec_rule,
+                );
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "self.?preInstalledK0s.orValue(false) || !self.?downloadURL.orValue('').matches('^(?i:oci)://') || self.downloadURL.matches('@sha(256|512):[0-9a-z]+$')",
+                        )
+                        .message(
+                            "an oci:// URL names a blob by its digest, as in oci://HOST/NAME@sha256:DIGEST",
+                        )
+                        .field_path(&["downloadURL"], "downloadURL"),
+                    rules::k0s_worker_config_spec_rule_2,
+                );
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "!self.?preInstalledK0s.orValue(false) || self.?downloadURL.orValue('') == ''",
+                        )
+                        .message("has no effect, as `preInstalledK0s` is true")
+                        .field_path(&["downloadURL"], "downloadURL")
+                        .warning(),
+                    rules::k0s_worker_config_spec_rule_3,
+                );
+                this.optional("files", |it| &it.files)
+                    .each(|it| {
+                        it
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.contentFrom) || self.?content.orValue('') == ''",
+                                        )
+                                        .message(
+                                            "a file takes `content` or `contentFrom`, not both",
+                                        )
+                                        .field_path(&["contentFrom"], "contentFrom"),
+                                    rules::k0s_controller_config_spec_files_rule,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "has(self.contentFrom) || self.?content.orValue('') != ''",
+                                        )
+                                        .message(
+                                            "a file needs `contentFrom`, or a `content` that is not empty",
+                                        )
+                                        .reason(check::Reason::Required),
+                                    rules::k0s_controller_config_spec_files_rule_2,
+                                );
+                                this.optional("contentFrom", |it| &it.content_from)
+                                    .within(|this| {
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "has(self.secretRef) != has(self.configMapRef)",
+                                                )
+                                                .message(
+                                                    "needs exactly one of `secretRef` and `configMapRef`",
+                                                ),
+                                            rules::k0s_controller_config_spec_files_content_from_rule,
+                                        );
+                                    });
+                                this.optional("path", |it| &it.path)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')",
+                                            )
+                                            .message("must be an absolute path"),
+                                        rules::k0s_controller_config_spec_files_path_rule,
+                                    );
+                                this.optional("permissions", |it| &it.permissions)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches('^((0o)?0*[0-7]{1,4})?$')",
+                                            )
+                                            .message("must be an octal mode such as \"0644\""),
+                                        rules::k0s_controller_config_spec_files_permissions_rule,
+                                    );
+                            })
+                    });
+                this.optional("k0sInstallDir", |it| &it.k0s_install_dir)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r'^((/|\\\\|[A-Za-z]:)[^{\\x00-\\x1f\\x7f]*)?$')",
+                            )
+                            .message(
+                                "must be an absolute path, without `{` or a control character",
+                            ),
+                        rules::k0s_controller_config_spec_k0s_install_dir_rule,
+                    );
+                this.optional("provisioner", |it| &it.provisioner)
+                    .within(|this| {
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "!has(self.ignition) || self.type == 'ignition'",
+                                )
+                                .message("has no effect unless `type` is `ignition`")
+                                .field_path(&["ignition"], "ignition")
+                                .warning(),
+                            rules::k0s_controller_config_spec_provisioner_rule,
+                        );
+                        this.optional("customUserDataRef", |it| &it.custom_user_data_ref)
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "has(self.secretRef) || has(self.configMapRef)",
+                                        )
+                                        .message("needs `secretRef` or `configMapRef`")
+                                        .reason(check::Reason::Required),
+                                    rules::k0s_controller_config_spec_provisioner_custom_user_data_ref_rule,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.secretRef) || !has(self.configMapRef)",
+                                        )
+                                        .message("has no effect beside `secretRef`")
+                                        .field_path(&["configMapRef"], "configMapRef")
+                                        .warning(),
+                                    rules::k0s_controller_config_spec_provisioner_custom_user_data_ref_rule_2,
+                                );
+                            });
+                    });
+                this.optional("workingDir", |it| &it.working_dir)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r'^((/|\\\\|[A-Za-z]:)[^{\\x00-\\x1f\\x7f]*)?$')",
+                            )
+                            .message(
+                                "must be an absolute path, without `{` or a control character",
+                            ),
+                        rules::k0s_controller_config_spec_k0s_install_dir_rule,
+                    );
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "!self.?provisioner.?ignition.hasValue() || self.provisioner.ignition.variant != 'flatcar' || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')",
+                        )
+                        .message("/usr is read-only on Flatcar; use /opt/bin")
+                        .field_path(&["k0sInstallDir"], "k0sInstallDir")
+                        .warning(),
+                    rules::k0s_worker_config_spec_rule_4,
+                );
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.optional("version", |it| &it.version)
+                    .rule(
+                        &check::Rule::on("string", "!self.contains('-k0s.')")
+                            .message("must have `+k0s.`, not `-k0s.`"),
+                        rules::k0s_worker_config_spec_version_rule,
+                    );
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "self.?provisioner.?platform.orValue('') != 'windows' || isSemver(self.?version.orValue(''), true) && !semver(self.version, true).isLessThan(semver('1.34.2'))",
+                        )
+                        .message("Windows needs v1.34.2+k0s.0 or later")
+                        .field_path(&["version"], "version"),
+                    rules::k0s_worker_config_spec_rule_5,
+                );
+            });
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("provisioner"),
+            shape::Hop::Field("ignition"),
+            shape::Hop::Field("additionalConfig"),
+        ],
+    ];
 }
 
 impl Validate for K0sWorkerConfigTemplate {
@@ -33,6 +494,269 @@ impl Validate for K0sWorkerConfigTemplate {
         at.metadata(&self.metadata);
         at.optional("spec", &self.spec).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.optional("template", &it.template)
+                    .within(|it, at| {
+                        at.optional("spec", &it.spec)
+                            .within(|it, at| {
+                                at.optional("files", &it.files)
+                                    .each(|it| {
+                                        it
+                                            .within(|it, at| {
+                                                at.require("path", it.path.is_some());
+                                                at.optional("contentFrom", &it.content_from)
+                                                    .within(|it, at| {
+                                                        at.optional("configMapRef", &it.config_map_ref)
+                                                            .within(|it, at| {
+                                                                at.field("name", &it.name).min_length(1);
+                                                            });
+                                                        at.optional("secretRef", &it.secret_ref)
+                                                            .within(|it, at| {
+                                                                at.field("name", &it.name).min_length(1);
+                                                            });
+                                                    });
+                                            })
+                                    })
+                                    .unique_by(&["path"], |it| &it.path);
+                            });
+                    });
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.optional("template", |it| &it.template)
+                    .within(|this| {
+                        this.optional("spec", |it| &it.spec)
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "self.?preInstalledK0s.orValue(false) || self.?downloadURL.orValue('') == '' || self.downloadURL.matches(r'^(?i:https?|oci)://[A-Za-z0-9\\[{]') && self.downloadURL.matches(r'^([^{}\\x00-\\x20\\x7f]|\\{\\{ *[A-Za-z0-9_.]+ *\\}\\})+$') && (self.downloadURL.contains('{{') || isURL(self.downloadURL))",
+                                        )
+                                        .message("must be an http://, https:// or oci:// URL")
+                                        .field_path(&["downloadURL"], "downloadURL"),
+                                    rules::k0s_worker_config_spec_rule,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "self.?preInstalledK0s.orValue(false) || !self.?downloadURL.orValue('').matches('^(?i:oci)://') || self.downloadURL.matches('@sha(256|512):[0-9a-z]+$')",
+                                        )
+                                        .message(
+                                            "an oci:// URL names a blob by its digest, as in oci://HOST/NAME@sha256:DIGEST",
+                                        )
+                                        .field_path(&["downloadURL"], "downloadURL"),
+                                    rules::k0s_worker_config_spec_rule_2,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!self.?preInstalledK0s.orValue(false) || self.?downloadURL.orValue('') == ''",
+                                        )
+                                        .message("has no effect, as `preInstalledK0s` is true")
+                                        .field_path(&["downloadURL"], "downloadURL")
+                                        .warning(),
+                                    rules::k0s_worker_config_spec_rule_3,
+                                );
+                                this.optional("files", |it| &it.files)
+                                    .each(|it| {
+                                        it
+                                            .within(|this| {
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "!has(self.contentFrom) || self.?content.orValue('') == ''",
+                                                        )
+                                                        .message(
+                                                            "a file takes `content` or `contentFrom`, not both",
+                                                        )
+                                                        .field_path(&["contentFrom"], "contentFrom"),
+                                                    rules::k0s_controller_config_spec_files_rule,
+                                                );
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "has(self.contentFrom) || self.?content.orValue('') != ''",
+                                                        )
+                                                        .message(
+                                                            "a file needs `contentFrom`, or a `content` that is not empty",
+                                                        )
+                                                        .reason(check::Reason::Required),
+                                                    rules::k0s_controller_config_spec_files_rule_2,
+                                                );
+                                                this.optional("contentFrom", |it| &it.content_from)
+                                                    .within(|this| {
+                                                        this.rule(
+                                                            &check::Rule::on(
+                                                                    "object",
+                                                                    "has(self.secretRef) != has(self.configMapRef)",
+                                                                )
+                                                                .message(
+                                                                    "needs exactly one of `secretRef` and `configMapRef`",
+                                                                ),
+                                                            rules::k0s_controller_config_spec_files_content_from_rule,
+                                                        );
+                                                    });
+                                                this.optional("path", |it| &it.path)
+                                                    .rule(
+                                                        &check::Rule::on(
+                                                                "string",
+                                                                "self.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')",
+                                                            )
+                                                            .message("must be an absolute path"),
+                                                        rules::k0s_controller_config_spec_files_path_rule,
+                                                    );
+                                                this.optional("permissions", |it| &it.permissions)
+                                                    .rule(
+                                                        &check::Rule::on(
+                                                                "string",
+                                                                "self.matches('^((0o)?0*[0-7]{1,4})?$')",
+                                                            )
+                                                            .message("must be an octal mode such as \"0644\""),
+                                                        rules::k0s_controller_config_spec_files_permissions_rule,
+                                                    );
+                                            })
+                                    });
+                                this.optional("k0sInstallDir", |it| &it.k0s_install_dir)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches(r'^((/|\\\\|[A-Za-z]:)[^{\\x00-\\x1f\\x7f]*)?$')",
+                                            )
+                                            .message(
+                                                "must be an absolute path, without `{` or a control character",
+                                            ),
+                                        rules::k0s_controller_config_spec_k0s_install_dir_rule,
+                                    );
+                                this.optional("provisioner", |it| &it.provisioner)
+                                    .within(|this| {
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "!has(self.ignition) || self.type == 'ignition'",
+                                                )
+                                                .message("has no effect unless `type` is `ignition`")
+                                                .field_path(&["ignition"], "ignition")
+                                                .warning(),
+                                            rules::k0s_controller_config_spec_provisioner_rule,
+                                        );
+                                        this.optional(
+                                                "customUserDataRef",
+                                                |it| &it.custom_user_data_ref,
+                                            )
+                                            .within(|this| {
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "has(self.secretRef) || has(self.configMapRef)",
+                                                        )
+                                                        .message("needs `secretRef` or `configMapRef`")
+                                                        .reason(check::Reason::Required),
+                                                    rules::k0s_controller_config_spec_provisioner_custom_user_data_ref_rule,
+                                                );
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "!has(self.secretRef) || !has(self.configMapRef)",
+                                                        )
+                                                        .message("has no effect beside `secretRef`")
+                                                        .field_path(&["configMapRef"], "configMapRef")
+                                                        .warning(),
+                                                    rules::k0s_controller_config_spec_provisioner_custom_user_data_ref_rule_2,
+                                                );
+                                            });
+                                    });
+                                this.optional("workingDir", |it| &it.working_dir)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches(r'^((/|\\\\|[A-Za-z]:)[^{\\x00-\\x1f\\x7f]*)?$')",
+                                            )
+                                            .message(
+                                                "must be an absolute path, without `{` or a control character",
+                                            ),
+                                        rules::k0s_controller_config_spec_k0s_install_dir_rule,
+                                    );
+                            });
+                    });
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.optional("template", |it| &it.template)
+                    .within(|this| {
+                        this.optional("spec", |it| &it.spec)
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!self.?provisioner.?ignition.hasValue() || self.provisioner.ignition.variant != 'flatcar' || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')",
+                                        )
+                                        .message("/usr is read-only on Flatcar; use /opt/bin")
+                                        .field_path(&["k0sInstallDir"], "k0sInstallDir")
+                                        .warning(),
+                                    rules::k0s_worker_config_spec_rule_4,
+                                );
+                            });
+                    });
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.optional("template", |it| &it.template)
+                    .within(|this| {
+                        this.optional("spec", |it| &it.spec)
+                            .within(|this| {
+                                this.optional("version", |it| &it.version)
+                                    .rule(
+                                        &check::Rule::on("string", "!self.contains('-k0s.')")
+                                            .message("must have `+k0s.`, not `-k0s.`"),
+                                        rules::k0s_worker_config_spec_version_rule,
+                                    );
+                            });
+                    });
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.optional("template", |it| &it.template)
+                    .within(|this| {
+                        this.optional("spec", |it| &it.spec)
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "self.?provisioner.?platform.orValue('') != 'windows' || isSemver(self.?version.orValue(''), true) && !semver(self.version, true).isLessThan(semver('1.34.2'))",
+                                        )
+                                        .message("Windows needs v1.34.2+k0s.0 or later")
+                                        .field_path(&["version"], "version"),
+                                    rules::k0s_worker_config_spec_rule_5,
+                                );
+                            });
+                    });
+            });
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("provisioner"),
+            shape::Hop::Field("ignition"),
+            shape::Hop::Field("additionalConfig"),
+        ],
+    ];
 }
 
 impl Validate for Condition {

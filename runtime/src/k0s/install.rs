@@ -1,0 +1,96 @@
+//! The commands that download, install and start k0s.
+
+use super::Job;
+use super::arguments::KUBELET_FLAG;
+use crate::fields::filled;
+use crate::plan::{Step, quote};
+use crate::values::Role;
+
+const INSTALLER: &str = "https://get.k0s.sh";
+const CURL: &str = "curl -sSfL --retry 5";
+
+/// The generated files that `k0s install` is told of.
+#[derive(Default)]
+pub(super) struct Files {
+    pub config: Option<String>,
+    pub token: Option<String>,
+}
+
+impl Job<'_> {
+    pub(super) fn download(&mut self) -> Vec<Step> {
+        let config = self.config;
+        if config.spec.pre_installed_k0s == Some(true) {
+            return Vec::new();
+        }
+        let (directory, binary) = (quote(&config.install_directory()), quote(&config.binary()));
+        let command = match filled(&config.spec.download_url).filter(|url| url != INSTALLER) {
+            None => self.run_installer(&directory),
+            Some(url) => {
+                let fetch = match url.split_once("://").filter(|(scheme, _)| scheme.eq_ignore_ascii_case("oci")) {
+                    Some((_, blob)) => format!("HOME=/root oras blob fetch --output {binary} {}", quote(blob)),
+                    None if url.contains('[') => format!("{CURL} --globoff {} -o {binary}", quote(&url)),
+                    None => format!("{CURL} {} -o {binary}", quote(&url)),
+                };
+                format!("{fetch} && chmod +x {binary}")
+            }
+        };
+        let step = Step::vital("download k0s", format!("mkdir -p {directory} && {command}"));
+        vec![Step { origin: config.origin.field("downloadURL"), ..step }]
+    }
+
+    fn run_installer(&mut self, directory: &str) -> String {
+        let version = self.version.as_ref().map(|version| format!(" K0S_VERSION={version}"));
+        if version.is_none() && self.node.role == Role::Worker {
+            let message = "no version is given, so the latest k0s is installed, which may be newer than the cluster";
+            self.problems.warn(&self.config.outer, message);
+        }
+        // Piped straight into `sh`, a failed download would pass for an empty script.
+        format!(
+            "k0s_installer=$({CURL} {INSTALLER}) && printf '%s\\n' \"$k0s_installer\" | K0S_INSTALL_PATH={directory}{} sh",
+            version.unwrap_or_default()
+        )
+    }
+
+    pub(super) fn install(&mut self, files: &Files) -> Step {
+        let (config, name) = (self.config, self.name);
+        let (arguments, origin) = (&config.arguments, config.origin.field("args"));
+        for (flag, path, is_given) in [
+            ("--config", &files.config, arguments.has_config()),
+            ("--token-file", &files.token, arguments.value("--token-file").is_some()),
+        ] {
+            if let Some(path) = path.as_ref().filter(|_| is_given) {
+                self.problems.warn(&origin, format!("{flag} is also given for {path}, and k0s takes the last"));
+            }
+        }
+        let flag = |flag: &str, path: &Option<String>| path.as_ref().map(|path| format!("{flag} {}", quote(path)));
+        let mut token = flag("--token-file", &files.token);
+        let mut words = vec![quote(&config.binary())];
+        if self.node.role == Role::Worker {
+            words.push("install worker".to_owned());
+            words.extend(token.take());
+        } else {
+            words.push("install controller --force --enable-dynamic-config --env".to_owned());
+            words.push(quote(&format!("AUTOPILOT_HOSTNAME={name}")));
+        }
+        words.extend(config.runs_kubelet().then(|| quote(&format!("--labels=k0smotron.io/machine-name={name}"))));
+        words.extend(arguments.words.iter().cloned());
+        words.extend(flag("--config", &files.config));
+
+        let overrides = config.runs_kubelet() && config.spec.use_system_hostname != Some(true);
+        let hostname = overrides.then(|| format!("--hostname-override={name}"));
+        let kubelet: Vec<_> = hostname.iter().chain(&arguments.kubelet).map(String::as_str).collect();
+        words.extend((!kubelet.is_empty()).then(|| format!("{KUBELET_FLAG}=\"{}\"", kubelet.join(" "))));
+        words.extend(token);
+        Step { origin, ..Step::vital("k0s install", words.join(" ")) }
+    }
+
+    pub(super) fn start(&self) -> Step {
+        if self.node.role != Role::Worker {
+            return Step::vital("k0s start", format!("{} start", quote(&self.config.binary())));
+        }
+        let attempts =
+            [("systemctl", "start k0sworker"), ("rc-service", "k0sworker start"), ("service", "k0sworker start")]
+                .map(|(program, arguments)| format!("{{ command -v {program} >/dev/null && {program} {arguments}; }}"));
+        Step::vital("k0s start", format!("{{ {}; }}", attempts.join(" || ")))
+    }
+}

@@ -1,0 +1,279 @@
+//! k0smotron's bootstrap provider for k0s and its control plane, in every API version.
+
+mod arguments;
+mod cluster_config;
+mod files;
+mod install;
+mod leave;
+mod read;
+mod remaining;
+mod tokens;
+mod tunnel;
+mod words;
+
+use keelgen_k0s::bootstrap::v1beta2 as api;
+use keelgen_support::names;
+
+use arguments::Arguments;
+pub(crate) use read::PROVIDER;
+
+use crate::fields::{self, filled, items};
+use crate::format::Format;
+use crate::plan::{Content, File, Plan, Service, Step};
+use crate::provider::{Config, Node, Shared};
+use crate::secrets::Secrets;
+use crate::values::{Endpoint, Role, Version};
+use crate::{Origin, Problems, jinja};
+
+/// What k0smotron gives a control plane that names no version.
+const FALLBACK_VERSION: &str = "v1.27.9+k0s.0";
+
+/// The kinds of config. A template is as what is made from it.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    ControlPlane,
+    Controller,
+    Worker,
+}
+
+struct K0s {
+    kind: Kind,
+    /// It has every field of the other kinds' configs.
+    spec: api::K0sControllerConfigSpec,
+    arguments: Arguments,
+    replicas: Option<i32>,
+    /// The control plane's fields that only a management cluster acts on.
+    managed: Vec<Origin>,
+    /// It was written in v1beta1, which has other names for some fields.
+    is_v1beta1: bool,
+    /// Where `version` is.
+    outer: Origin,
+    /// Where the rest of `spec` is.
+    origin: Origin,
+}
+
+/// The work on one node.
+struct Job<'a> {
+    config: &'a K0s,
+    node: &'a Node<'a>,
+    name: &'a str,
+    /// Only a worker may have none.
+    version: Option<Version>,
+    secrets: &'a mut Secrets,
+    problems: &'a mut Problems,
+}
+
+impl Config for K0s {
+    fn is_control_plane(&self) -> bool {
+        self.kind == Kind::ControlPlane
+    }
+
+    fn likely_roles(&self) -> Vec<Role> {
+        match self.kind {
+            Kind::Worker => vec![Role::Worker],
+            _ if self.why_alone().is_some() => vec![Role::Init],
+            _ => vec![Role::Init, Role::ControlPlane],
+        }
+    }
+
+    fn version(&self) -> Option<(&str, Origin)> {
+        Some((self.spec.version.as_deref().filter(|text| !text.is_empty())?, self.outer.field("version")))
+    }
+
+    fn format(&self) -> Format {
+        let name = self.spec.provisioner.as_ref().and_then(|provisioner| provisioner.r#type.as_ref());
+        name.and_then(|name| name.as_str().parse().ok()).unwrap_or(Format::CloudConfig)
+    }
+
+    fn share(&self, role: Role, shared: &mut Shared) {
+        if role == Role::Init {
+            shared.endpoint = self.own_endpoint().or(shared.endpoint.take());
+            shared.join_port = Some(self.join_port());
+            shared.closed_to.extend(self.why_alone().map(|reason| (Role::ControlPlane, reason)));
+            shared.closed_to.extend(self.why_alone().filter(|_| self.arguments.is_single).map(|it| (Role::Worker, it)));
+        }
+    }
+
+    fn is_per_machine(&self) -> bool {
+        true
+    }
+
+    fn replicas(&self) -> Option<i32> {
+        self.replicas
+    }
+
+    fn plan(&self, node: &Node<'_>, secrets: &mut Secrets, problems: &mut Problems) -> Option<Plan> {
+        let mut job = Job { config: self, node, name: node.name?, version: None, secrets, problems };
+        job.check_role()?;
+        job.check_platform()?;
+        job.check_name();
+        job.version = job.version();
+        Some(job.plan())
+    }
+
+    fn remaining(&self, node: &Node<'_>) -> Vec<String> {
+        remaining::tasks(self, node)
+    }
+}
+
+impl K0s {
+    /// Where a field is that v1beta2 keeps in `provisioner`.
+    fn provisioner_field(&self, name: &str) -> Origin {
+        if self.is_v1beta1 { self.origin.field(name) } else { self.origin.field("provisioner").field(name) }
+    }
+
+    fn runs_kubelet(&self) -> bool {
+        self.kind == Kind::Worker || self.arguments.enables_worker
+    }
+
+    fn install_directory(&self) -> String {
+        filled(&self.spec.k0s_install_dir).unwrap_or_else(read::default_install_directory)
+    }
+
+    fn binary(&self) -> String {
+        within(&self.install_directory(), "k0s")
+    }
+
+    /// A file in `workingDir`, or else in `fallback`.
+    fn working_file(&self, fallback: &str, name: &str) -> String {
+        within(filled(&self.spec.working_dir).as_deref().unwrap_or(fallback), name)
+    }
+}
+
+impl<'a> Job<'a> {
+    fn plan(mut self) -> Plan {
+        let (config, role) = (self.config, self.node.role);
+        self.warn_of_unused_flags();
+        fields::warn_of_managed(&config.managed, self.problems);
+        let (mut files, mut flags, mut expiry) = (Vec::new(), install::Files::default(), None);
+        let cluster_config = self.cluster_config();
+        if let Some(document) = &cluster_config {
+            let content = Content::Yaml(vec![(document.clone(), config.origin.field("k0s"))]);
+            files.push(File::new(
+                flags.config.insert(config.working_file("/etc", "k0s.yaml")).as_str(),
+                0o644,
+                content,
+            ));
+        }
+        if role == Role::Init {
+            files.extend(self.pki_files());
+            expiry = self.register_tokens(&mut files);
+        } else {
+            let token = Content::Literal(self.join_token().unwrap_or_default());
+            files.push(File::new(flags.token.insert(config.working_file("/etc", "k0s.token")).as_str(), 0o600, token));
+        }
+        files.extend(self.tunnel(cluster_config.as_ref()));
+        files.extend(self.user_files());
+
+        let [pre, post] = match config.is_v1beta1 {
+            true => ["preStartCommands", "postStartCommands"],
+            false => ["preK0sCommands", "postK0sCommands"],
+        };
+        let mut steps = Step::list(items(&config.spec.pre_k0s_commands), &config.origin, pre);
+        steps.extend(self.download());
+        if role != Role::Worker && self.is_before([1, 31, 6]) {
+            files.extend(leave::files(config, self.name));
+            steps.push(leave::register(config));
+        }
+        steps.extend(expiry);
+        steps.extend([self.install(&flags), self.start()]);
+        steps.extend(Step::list(items(&config.spec.post_k0s_commands), &config.origin, post));
+        let service = Service { name: "k0s-bootstrap".to_owned(), runs_if_exists: None };
+        Plan { files, steps, service, additions: self.additions(), ..Plan::default() }
+    }
+
+    fn check_role(&mut self) -> Option<()> {
+        let (config, role) = (self.config, self.node.role);
+        let closed = self.node.shared.closed_to.iter().find(|(closed, _)| *closed == role).map(|(_, reason)| *reason);
+        let fault = match (config.kind, role, closed.or(config.why_alone().filter(|_| role == Role::ControlPlane))) {
+            (Kind::Worker, Role::Init | Role::ControlPlane, _) => {
+                format!("a worker's config cannot have the role {role}; use a K0sControllerConfig")
+            }
+            (Kind::Controller, Role::Worker, _) => {
+                "a controller's config cannot make a worker; label its Machine `cluster.x-k8s.io/control-plane`".into()
+            }
+            (_, Role::Worker, Some(reason)) => format!("no worker can join a controller that {reason}"),
+            (_, _, Some(reason)) => format!("no controller can join one that {reason}"),
+            (_, _, None) => return Some(()),
+        };
+        self.problems.accept(&config.origin, Err(fault))
+    }
+
+    fn check_platform(&mut self) -> Option<()> {
+        let provisioner = self.config.spec.provisioner.clone().unwrap_or_default();
+        let platform =
+            provisioner.platform.filter(|it| it.as_str() == "windows").map(|_| ("platform", "Windows nodes"));
+        let shell =
+            provisioner.r#type.filter(|it| it.as_str().starts_with("powershell")).map(|_| ("type", "PowerShell"));
+        for (field, what) in platform.iter().chain(&shell) {
+            self.problems
+                .error(&self.config.provisioner_field(field), format!("keelgen does not render {what} for k0s"));
+        }
+        platform.or(shell).is_none().then_some(())
+    }
+
+    /// The name goes into arguments, a label and a script, so it must be a plain one.
+    fn check_name(&mut self) {
+        let is_plain = |tag: &&String| tag.chars().all(|c| c.is_ascii_alphanumeric() || "{}._ ".contains(c));
+        let tags = jinja::expressions(self.name);
+        let sample = tags.iter().filter(is_plain).fold(self.name.to_owned(), |name, tag| name.replace(tag, "a"));
+        let mut faults = names::dns1123_subdomain(&sample);
+        if faults.is_empty() && self.config.runs_kubelet() {
+            faults = names::label_value(&sample);
+        }
+        if let Some(fault) = faults.first() {
+            let message = format!("a machine cannot be named {:?}: {fault}; give --node-name", self.name);
+            self.problems.error(&Origin::default(), message);
+        }
+    }
+
+    /// The k0s release. Unlike with other providers, a config's own version beats that of its Machine.
+    fn version(&mut self) -> Option<Version> {
+        let (config, origin) = (self.config, self.config.outer.field("version"));
+        let own = config.version().map(|(text, _)| text.to_owned());
+        let around = self.node.version.as_ref().map(ToString::to_string);
+        let text = match config.kind {
+            _ if self.node.options.kubernetes_version.is_some() => around,
+            Kind::ControlPlane => around.or_else(|| {
+                self.problems.warn(&origin, format!("no version is given, so it is {FALLBACK_VERSION}"));
+                Some(FALLBACK_VERSION.to_owned())
+            }),
+            Kind::Controller => self.problems.accept(&origin, own.ok_or("needs a `version`, or --kubernetes-version")),
+            Kind::Worker => own.or(around),
+        };
+        let mut text = text?.replacen("-k0s.", "+k0s.", 1);
+        if !text.contains('+') {
+            text = format!("{}+k0s.0", self.problems.accept(&origin, text.parse::<Version>())?);
+        }
+        let version = text.parse::<Version>().and_then(|version| match version.numbers() {
+            _ if !text.contains("+k0s.") => Err(format!("{text} is no k0s release, such as v1.34.3+k0s.0")),
+            [1, 31, 1] if config.kind == Kind::ControlPlane => Err(format!("{text} cannot run a control plane")),
+            _ => Ok(version),
+        });
+        self.problems.accept(&origin, version)
+    }
+
+    fn is_before(&self, numbers: [u32; 3]) -> bool {
+        self.version.as_ref().is_some_and(|version| version.numbers() < numbers)
+    }
+
+    fn endpoint(&mut self) -> Option<&'a Endpoint> {
+        let missing = "k0s needs the cluster's endpoint, which the manifests lack; give --endpoint HOST:PORT";
+        self.problems.accept(&self.config.origin, self.node.endpoint().ok_or(missing))
+    }
+
+    fn warn_of_unused_flags(&mut self) {
+        let options = self.node.options;
+        for (flag, is_given) in
+            [("--join-timeout", options.join_timeout.is_some()), ("--uninitialized-taint", options.uninitialized_taint)]
+        {
+            if is_given {
+                self.problems.warn(&Origin::default(), format!("{flag} has no effect on k0s"));
+            }
+        }
+    }
+}
+
+fn within(directory: &str, name: &str) -> String {
+    format!("{}/{name}", directory.trim_end_matches('/'))
+}

@@ -1,0 +1,125 @@
+//! k0s, from manifests to boot data.
+
+mod butane;
+mod cluster;
+mod commands;
+mod custom;
+mod rules;
+mod syntax;
+mod tokens;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use keelgen_runtime::format::Format;
+
+use super::*;
+
+/// The secrets file of the k0s cluster `kubernetes`.
+static KEPT: LazyLock<String> = LazyLock::new(|| {
+    let keys: String =
+        super::KEPT.split("---\n").filter(|it| it.contains("tls.crt")).map(|it| format!("---\n{it}")).collect();
+    let mut secrets = Secrets::read(&keys, entropy(3)).unwrap();
+    keelgen_runtime::render(&documents(&controllers("{}")), &options(Role::Init), &mut secrets).unwrap();
+    keys + &secrets.made()
+});
+
+/// Options that leave the version to the manifests.
+fn options(role: Role) -> Options {
+    let mut options = super::options(role);
+    options.kubernetes_version = None;
+    options
+}
+
+fn object(api: &str, kind: &str, name: &str, spec: Value) -> String {
+    format!("---\n{}\n", json!({"apiVersion": api, "kind": kind, "metadata": {"name": name}, "spec": spec}))
+}
+
+fn cluster(spec: &str) -> String {
+    object("cluster.x-k8s.io/v1beta2", "Cluster", "kubernetes", yaml(spec))
+}
+
+/// An object of any of the five kinds, named `n`. `outer` has a control plane's own fields, or another kind's version.
+fn manifest(version: &str, kind: &str, outer: &str, config: Value) -> String {
+    let (mut spec, mut group) = (config, "bootstrap");
+    if kind.starts_with("K0sControlPlane") {
+        (spec, group) = (json!({"k0sConfigSpec": spec}), "controlplane");
+    }
+    if kind == "K0sControlPlane" {
+        spec["machineTemplate"] = json!({"infrastructureRef": {"kind": "T", "name": "t"}});
+    }
+    spec.as_object_mut().unwrap().extend(yaml(outer).as_object().unwrap().clone());
+    let spec = if kind.ends_with("Template") { json!({"template": {"spec": spec}}) } else { spec };
+    object(&format!("{group}.cluster.x-k8s.io/{version}"), kind, "n", spec)
+}
+
+fn controllers(config: &str) -> String {
+    manifest("v1beta2", "K0sControlPlane", "version: v1.34.3+k0s.0", yaml(config))
+}
+
+fn worker(config: &str) -> String {
+    manifest("v1beta2", "K0sWorkerConfig", "version: v1.34.3+k0s.0", yaml(config))
+}
+
+fn data(kind: &str, name: &str, value: &str) -> String {
+    let field = if kind == "Secret" { "stringData" } else { "data" };
+    format!("---\n{}\n", json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, field: {"value": value}}))
+}
+
+fn try_render(manifest: &str, options: &Options) -> Result<Rendered, Error> {
+    keelgen_runtime::render(&documents(manifest), options, &mut Secrets::read(&KEPT, entropy(4)).unwrap())
+}
+
+#[track_caller]
+fn render(manifest: &str, options: &Options) -> Node {
+    Node::of(try_render(manifest, options).unwrap_or_else(|error| panic!("{error}")))
+}
+
+#[track_caller]
+fn assert_refused(manifest: &str, options: &Options, expected: &str) {
+    let Err(error) = try_render(manifest, options) else { panic!("not refused: {manifest}") };
+    assert!(error.to_string().contains(expected), "expected {expected:?} in:\n{error}");
+}
+
+impl Node {
+    #[track_caller]
+    fn content(&self, path: &str) -> String {
+        self.file(path)["content"].as_str().unwrap().to_owned()
+    }
+
+    /// Each step's name and command.
+    fn steps(&self) -> Vec<(String, String)> {
+        let lines: Vec<String> = serde_json::from_value(self.document()["runcmd"].take()).unwrap();
+        let step = |pair: &[String]| {
+            let name = pair[0].strip_prefix("keelgen_step ")?.trim_matches('\'');
+            Some((name.to_owned(), pair[1].trim_end_matches(" || exit").to_owned()))
+        };
+        lines.windows(2).filter_map(step).skip(1).collect()
+    }
+
+    fn step_names(&self) -> Vec<String> {
+        self.steps().into_iter().map(|(name, _)| name).collect()
+    }
+
+    #[track_caller]
+    fn step(&self, name: &str) -> String {
+        self.steps().into_iter().find(|step| step.0 == name).expect(name).1
+    }
+
+    /// The entry of a file in an Ignition config, and its content.
+    #[track_caller]
+    fn ignition_file(&self, path: &str) -> (Value, String) {
+        let files = self.document()["storage"]["files"].take();
+        let file = files.as_array().unwrap().iter().find(|file| file["path"] == path).expect(path).clone();
+        let bytes = match file["contents"]["source"].as_str().unwrap().split_once(',').unwrap() {
+            ("data:;base64", text) => BASE64_STANDARD.decode(text).unwrap(),
+            (_, text) => {
+                let mut parts = text.split('%');
+                let first = parts.next().unwrap().bytes();
+                let escaped =
+                    |part: &str| [&[u8::from_str_radix(&part[..2], 16).unwrap()], &part.as_bytes()[2..]].concat();
+                first.chain(parts.flat_map(escaped)).collect()
+            }
+        };
+        (file, String::from_utf8(bytes).unwrap())
+    }
+}
