@@ -25,7 +25,8 @@ impl Custom {
             let Some(mut keys) = problems.accept(origin, parsed) else { continue };
             custom.steps.extend(steps(keys.remove("runcmd").unwrap_or_default(), origin, problems));
             keys.retain(|_, value| !value.is_null());
-            warn_of_replaced_files(&keys, plan, origin, problems);
+            let files = keys.get_mut("write_files").and_then(Value::as_array_mut).into_iter().flatten();
+            files.for_each(|file| check_file(file, plan, origin, problems));
             custom.documents.push((keys.into(), origin.clone()));
         }
         custom
@@ -111,12 +112,13 @@ fn word(value: &Value) -> Option<String> {
     Some(jinja::expressions(text).iter().fold(quote(text), |word, tag| word.replace(&escaped(tag), tag)))
 }
 
-fn warn_of_replaced_files(keys: &Map<String, Value>, plan: &Plan, origin: &Origin, problems: &mut Problems) {
-    let files = keys.get("write_files").and_then(Value::as_array).into_iter().flatten();
-    for path in files.filter(|file| file["append"] != true).filter_map(|file| file["path"].as_str()) {
-        if plan.files.iter().any(|file| file.path == path) {
-            problems.warn(origin, format!("the added cloud-config replaces the content of {path:?}"));
-        }
+fn check_file(file: &mut Value, plan: &Plan, origin: &Origin, problems: &mut Problems) {
+    if file["append"] != true && plan.files.iter().any(|known| file["path"] == known.path) {
+        problems.warn(origin, format!("the added cloud-config replaces the content of {}", file["path"]));
+    }
+    // A bare 0600 has been read as a number. cloud-init would take that, but its schema would not.
+    if let Some(mode) = file["permissions"].as_u64() {
+        file["permissions"] = format!("{mode:04o}").into();
     }
 }
 

@@ -132,7 +132,11 @@ impl Manifests {
 
     fn add(&mut self, object: Object<&Document>, documents: &[Document], problems: &mut Problems) {
         match object.id.kind.as_str() {
-            "Secret" => self.secrets.extend(problems.accept(&object.origin, Secret::read(&object.value.value))),
+            "Secret" => {
+                let secret = problems.accept(&object.origin, Secret::read(&object.value.value));
+                secret.iter().filter_map(Secret::fault).for_each(|fault| problems.warn(&object.origin, fault));
+                self.secrets.extend(secret);
+            }
             "Cluster" => self.clusters.extend(Cluster::read(&object, documents, problems).map(|it| object.with(it))),
             "ClusterClass" => {
                 let class: Option<capi::ClusterClass> = object.decode(problems);

@@ -20,6 +20,8 @@ pub(crate) struct Secret {
     pub namespace: Option<String>,
     cluster: Option<String>,
     data: Hidden<BTreeMap<String, Vec<u8>>>,
+    /// The keys whose values are not base64. Only the use of one is an error.
+    malformed: Vec<String>,
 }
 
 impl Secret {
@@ -33,6 +35,7 @@ impl Secret {
             namespace: cluster.namespace.clone(),
             cluster: Some(cluster.name.clone()),
             data: Hidden(data.into_iter().map(|(key, value)| (key.to_owned(), value.to_vec())).collect()),
+            malformed: Vec::new(),
         }
     }
 
@@ -42,11 +45,12 @@ impl Secret {
             .map_err(|_| "a Secret's name, labels, `data` and `stringData` must hold strings")?;
         let metadata = secret.metadata.unwrap_or_default();
         let name = metadata.name.unwrap_or_default();
-        let mut data = BTreeMap::new();
+        let (mut data, mut malformed) = (BTreeMap::new(), Vec::new());
         for (key, text) in secret.data.unwrap_or_default() {
-            let value = BASE64_STANDARD.decode(text.replace(['\r', '\n'], ""));
-            let value = value.map_err(|_| format!("{key:?} of the Secret {name:?} is not base64"))?;
-            data.insert(key, value);
+            match BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")) {
+                Ok(value) => _ = data.insert(key, value),
+                Err(_) => malformed.push(key),
+            }
         }
         data.extend(secret.string_data.unwrap_or_default().into_iter().map(|(key, text)| (key, text.into_bytes())));
         Ok(Self {
@@ -54,7 +58,17 @@ impl Secret {
             namespace: metadata.namespace.filter(|namespace| !namespace.is_empty()),
             cluster: metadata.labels.unwrap_or_default().remove(CLUSTER_LABEL),
             data: Hidden(data),
+            malformed,
         })
+    }
+
+    /// Why an API server would refuse it.
+    pub fn fault(&self) -> Option<String> {
+        self.malformed.first().map(|key| self.not_base64(key))
+    }
+
+    fn not_base64(&self, key: &str) -> String {
+        format!("{key:?} of the Secret {:?} is not base64", self.name)
     }
 
     /// Reads a secrets file. Anything but Secrets in it means that it is some other file, which must not be added to.
@@ -64,6 +78,7 @@ impl Secret {
             let document = document.map_err(|error| format!("line {} is not YAML", line(error)))?;
             let secret =
                 if document.kind() == "Secret" { Self::read(&document.value) } else { Err("not a Secret".into()) };
+            let secret = secret.and_then(|secret| secret.fault().map_or(Ok(secret), Err));
             secret.map_err(|error| format!("line {}: {error}", document.origin.locate(&Path::default()).line))
         };
         Source::new("secrets", text).documents().map(read).collect()
@@ -81,6 +96,9 @@ impl Secret {
     }
 
     pub fn get(&self, key: &str) -> Result<&[u8], String> {
+        if self.malformed.iter().any(|malformed| malformed == key) {
+            return Err(self.not_base64(key));
+        }
         self.data.0.get(key).map(Vec::as_slice).ok_or_else(|| {
             let keys: Vec<_> = self.data.0.keys().collect();
             format!("the Secret {:?} has no key {key:?}, only {keys:?}", self.name)

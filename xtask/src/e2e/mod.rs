@@ -9,6 +9,7 @@ mod cluster;
 mod corpus;
 mod failure;
 mod judges;
+mod k0s;
 mod keelgen;
 mod node;
 mod process;
@@ -61,6 +62,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut checks = types::checks();
     checks.extend(cluster::checks());
     checks.extend(witnesses::checks());
+    checks.extend(k0s::checks());
     checks.extend(corpus::checks(&arguments.corpus)?);
     checks.extend(aks::checks());
     checks.extend(apply::checks());

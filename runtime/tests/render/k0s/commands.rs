@@ -175,3 +175,11 @@ fn the_users_own_data_directory_and_config_are_followed() {
     node.assert_warns("gets neither the Cluster's endpoint");
     assert_refused(&controllers("args: [--data-dir=$D]"), &options(Role::Init), "a plain absolute path");
 }
+
+#[test]
+fn a_malformed_secret_stops_only_the_node_that_reads_it() {
+    let secret = data("Secret", "s", "hunter2").replace("stringData", "data");
+    render(&(worker("{}") + &secret), &options(Role::Worker)).assert_warns("is not base64");
+    let reader = worker("files: [{path: /a, contentFrom: {secretRef: {name: s, key: value}}}]") + &secret;
+    assert_refused(&reader, &options(Role::Worker), r#"secretRef: "value" of the Secret "s" is not base64"#);
+}

@@ -10,12 +10,13 @@ fn with_data(text: &str) -> String {
 #[test]
 fn its_lists_are_appended_and_its_commands_come_before_the_sentinel() {
     let text = "#cloud-config\nruncmd:\n- mine\n- [echo, \"it's\", 1, \"{{ ds.meta_data['a'] }}\"]\n\
-        write_files: [{path: /mine, content: '{{ .Id }}'}]\npackages: [jq]\nhostname: {{ v1.instance_id }}\nbootcmd:\n";
+        write_files: [{path: /mine, content: '{{ .Id }}', permissions: 0600}]\npackages: [jq]\nhostname: {{ v1.instance_id }}\nbootcmd:\n";
     let node = render(&with_data(text), &options(Role::Worker));
     assert_eq!(node.step_names()[2..], ["k0s start", "postK0sCommands[0]", "runcmd[0]", "runcmd[1]"]);
     assert_eq!(node.step("runcmd[1]"), r"echo 'it'\''s' 1 '{{ ds.meta_data['a'] }}'");
     assert_eq!(node.paths(), ["/etc/k0s.token", "/mine"]);
     assert!(node.content("/mine") == "{{ .Id }}" && !node.text.contains("{{ .Id }}"));
+    assert_eq!(node.file("/mine")["permissions"], "0600");
     let document = node.document();
     assert_eq!((&document["packages"], &document["hostname"]), (&json!(["jq"]), &json!("{{ v1.instance_id }}")));
     assert!(document["runcmd"].as_array().unwrap().last().unwrap().as_str().unwrap().ends_with("\nexit"));

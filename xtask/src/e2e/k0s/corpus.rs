@@ -1,0 +1,96 @@
+//! Real manifests render in each role and their consumers accept the result, or they are refused for a known reason.
+
+use std::fs;
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::super::process::Run;
+use super::{Context, Keelgen, Sandbox, node, said};
+
+/// Manifests that are at fault or incomplete, and our message about each.
+const REFUSED: [(&str, &str); 5] = [
+    ("aws-v1beta2.yaml", "infrastructureRef.apiGroup: unknown field"),
+    ("docker-tunneling-v1beta1.yaml", "tunneling: needs `serverAddress`"),
+    ("hosted-control-plane-worker-v1beta1.yaml", "the Secret \"harbor-ca\" is missing"),
+    ("invalid-ignition-misplaced-v1beta2.yaml", "in v1beta2 this is `provisioner.ignition`"),
+    ("invalid-recreate-with-single-v1beta1.yaml", "cannot be `Recreate` with the argument `--single`"),
+];
+
+/// What `cloud-init devel render` and `cloud-init schema` do, for many files at the cost of one start.
+const JUDGE: &str = include_str!("judge.py");
+
+/// Gives the worker of a control plane that runs elsewhere its CA and token. Returns the flags that name them.
+pub(super) fn hosted_flags(keelgen: &Keelgen<'_>, cluster: &str) -> Result<String> {
+    let secret = serde_json::json!({
+        "apiVersion": "v1",
+        "kind": "Secret",
+        "metadata": {"name": format!("{cluster}-ca")},
+        "stringData": {"tls.crt": include_str!("../../../../runtime/tests/render/ca.crt")},
+    });
+    fs::write(keelgen.path("ca.json"), secret.to_string())?;
+    fs::write(keelgen.path("token"), "abcdef.0123456789abcdef\n")?;
+    Ok("ca.json --join-token-file token --endpoint 192.0.2.10:6443".to_owned())
+}
+
+pub(super) fn check(context: &Context) -> Result<String> {
+    let folder = context.corpus.join("manifests/k0s");
+    let mut names: Vec<_> =
+        fs::read_dir(&folder)?.flatten().filter_map(|it| it.file_name().into_string().ok()).collect();
+    names.retain(|name| name.ends_with(".yaml"));
+    names.sort();
+    let sandbox = Sandbox::new(&context.judges)?;
+    let mut count = 0;
+    for name in &names {
+        let nodes = render(context, name, &fs::read_to_string(folder.join(name))?);
+        for (file, data) in nodes.map_err(|error| anyhow!("{name}: {error}"))? {
+            sandbox.write(&format!("/w/nodes/{name}-{file}"), data)?;
+            count += 1;
+        }
+    }
+    ensure!(count > 0, "{} holds nothing that renders", folder.display());
+    sandbox.write("/w/judge.py", JUDGE)?;
+    sandbox.write("/w/instance-data.json", node::INSTANCE_DATA)?;
+    node::silently(
+        &sandbox,
+        "python3 judge.py nodes/*.yaml; for file in nodes/*.ign; do ignition-validate $file; done",
+    )?;
+    Ok(format!("{} manifests, {} refused as they are, {count} nodes", names.len(), REFUSED.len()))
+}
+
+/// The nodes of a manifest, once what it lacks has been given.
+fn render(context: &Context, name: &str, text: &str) -> Result<Vec<(String, Vec<u8>)>> {
+    let keelgen = Keelgen::new(context, text)?;
+    let command = |flags: &str| {
+        let mut command = keelgen.command(&format!("render cluster.yaml {flags}"));
+        command.arg("--var-file").arg(context.corpus.join("manifests/vars.yaml"));
+        command
+    };
+    let mut flags = "--endpoint 192.0.2.10:6443".to_owned();
+    if let Some((_, message)) = REFUSED.iter().find(|(refused, _)| *refused == name) {
+        let output = command(&format!("{flags} --all --out out")).feed(b"")?;
+        ensure!(output.status.code() == Some(1) && said(&output).contains(message), "it says: {}", said(&output));
+        match name.split('-').next() {
+            Some("aws") => flags += " --unknown-fields warn",
+            Some("hosted") => flags = hosted_flags(&keelgen, "harbor")?,
+            Some("docker") => {
+                let address = "enabled: true\n      serverAddress: frp.example";
+                fs::write(keelgen.path("cluster.yaml"), text.replace("enabled: true", address))?;
+            }
+            _ => return Ok(Vec::new()),
+        }
+    }
+    let mut nodes = keelgen.render_all(command(&format!("{flags} --secrets secrets.yaml")))?;
+    let has =
+        |nodes: &[(String, Vec<u8>)], role: &str| nodes.iter().any(|(file, _)| file.contains(&format!("-{role}.")));
+    let has_controllers = text.contains("\nkind: K0sControlPlane");
+    ensure!(has(&nodes, "init") == has_controllers, "it has an init node, or lacks one, wrongly");
+    ensure!(
+        has(&nodes, "worker") == text.contains("\nkind: K0sWorkerConfig"),
+        "it has a worker, or lacks one, wrongly"
+    );
+    if has_controllers && !has(&nodes, "control-plane") {
+        let data = command(&format!("{flags} --secrets secrets.yaml --role control-plane")).bytes(b"")?;
+        nodes.push(("later-control-plane.yaml".to_owned(), data));
+    }
+    Ok(nodes)
+}

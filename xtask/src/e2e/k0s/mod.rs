@@ -1,0 +1,63 @@
+//! k0s's boot data, as cloud-init, Ignition and kube-apiserver take it. k0s itself is a stand-in.
+
+mod apply;
+mod corpus;
+mod tokens;
+
+use anyhow::{Result, ensure};
+
+use super::keelgen::Keelgen;
+use super::process::said;
+use super::sandbox::Sandbox;
+use super::{Check, Context, node};
+
+const MANIFEST: &str = include_str!("cluster.yaml");
+/// The flags that pick each node of [`MANIFEST`].
+const FIRST: &str = "--select first --role init";
+const SECOND: &str = "--select second --role control-plane";
+const THIRD: &str = "--select third";
+
+pub fn checks() -> Vec<Check> {
+    let mut checks =
+        vec![Check::new("k0s/tokens".to_owned(), tokens::check), Check::new("k0s/corpus".to_owned(), corpus::check)];
+    for format in ["cloud-config", "ignition"] {
+        checks.push(Check::new(format!("k0s/apply/{format}"), move |context| apply::check(context, format)));
+    }
+    checks.push(Check::new("k0s/butane".to_owned(), butane));
+    checks
+}
+
+/// A sandbox with stand-ins, to which `data` has been applied.
+fn boot(context: &Context, format: &str, data: &[u8]) -> Result<Sandbox> {
+    let sandbox = Sandbox::new(&context.judges)?;
+    sandbox.write("/w/stand-in", include_str!("stand-in.sh"))?;
+    sandbox.run(
+        "touch fail
+         for name in curl oras note systemctl service update-rc.d; do install stand-in /usr/local/bin/$name; done",
+    )?;
+    let log = node::boot(&sandbox, format, data)?;
+    ensure!(log.status.success() && !said(&log).contains("WARNING"), "the boot failed:\n{}", said(&log));
+    ensure!(sandbox.exists(node::SENTINEL)?, "there is no sentinel");
+    Ok(sandbox)
+}
+
+/// Ignition takes what each section of a Butane config becomes, in each version of its specification that it reads.
+fn butane(context: &Context) -> Result<String> {
+    let every_section = include_str!("../../../../runtime/tests/render/k0s/every-section.bu");
+    let small = "storage: {files: [{path: /a, contents: {inline: a}}], links: [{path: /b, target: /a}]}";
+    let sandbox = Sandbox::new(&context.judges)?;
+    for (version, body) in [("1.0.0", small), ("1.1.0", small), ("1.3.0", small), ("1.6.0", every_section)] {
+        let text = format!("variant: fcos\nversion: {version}\n{body}");
+        let ignition = serde_json::json!({"variant": "fcos", "version": version, "additionalConfig": text});
+        let manifest = serde_json::json!({
+            "apiVersion": "bootstrap.cluster.x-k8s.io/v1beta1",
+            "kind": "K0sWorkerConfig",
+            "metadata": {"name": "w"},
+            "spec": {"ignition": ignition},
+        });
+        let keelgen = Keelgen::new(context, &manifest.to_string())?;
+        sandbox.write("/w/config.ign", keelgen.render("ignition", &corpus::hosted_flags(&keelgen, "kubernetes")?)?)?;
+        node::silently(&sandbox, "ignition-validate config.ign")?;
+    }
+    Ok("Ignition 3.0.0 to 3.3.0 validate without a word".to_owned())
+}

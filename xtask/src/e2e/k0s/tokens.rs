@@ -1,0 +1,52 @@
+//! A real kube-apiserver that holds the first controller's manifests accepts a worker's token, and no other.
+
+use anyhow::{Result, ensure};
+
+use super::super::apiserver::{ApiServer, eventually};
+use super::super::process::Run;
+use super::{Context, FIRST, Keelgen, MANIFEST, SECOND, THIRD, boot, said};
+
+pub(super) fn check(context: &Context) -> Result<String> {
+    let keelgen = Keelgen::new(context, MANIFEST)?;
+    let sandbox = boot(context, "ignition", &keelgen.render("ignition", &format!("{FIRST} --token-ttl 2h"))?)?;
+    // kubeadm stands in for k0s in making the server's certificates from our CAs.
+    sandbox.run("mkdir /etc/kubernetes; cp -r /var/lib/k0s/pki /etc/kubernetes/")?;
+    let server = ApiServer::start(&sandbox, None)?;
+
+    let unpack = |name: &str, flags: &str| {
+        let node = boot(context, "shell", &keelgen.render("shell", flags)?)?;
+        sandbox.write(&format!("/w/{name}"), node.run("base64 -d /etc/k0s.token | gunzip")?)
+    };
+    let whoami = |name: &str| {
+        sandbox.shell(&format!("kubectl --kubeconfig {name} auth whoami -o jsonpath='{{.status.userInfo.username}}'"))
+    };
+    let is_refused = |name: &str| -> Result<()> {
+        let answer = said(&whoami(name).feed(b"")?);
+        ensure!(answer.contains("Unauthorized"), "the token of the {name} gives {answer}");
+        Ok(())
+    };
+    let is_accepted = |name: &str| -> Result<()> {
+        let user = eventually(|| whoami(name).text())?;
+        ensure!(user.starts_with("system:bootstrap:"), "the {name} is {user}");
+        Ok(())
+    };
+    unpack("worker", THIRD)?;
+    unpack("controller", &format!("{SECOND} --join-endpoint 192.0.2.10:6443"))?;
+    is_refused("worker")?;
+    let applied = server.kubectl("apply --validate=strict --recursive -f /var/lib/k0s/manifests").text()?;
+    ensure!(applied.lines().count() == 4, "two tokens and the tunnel's two objects are not all:\n{applied}");
+    is_accepted("worker")?;
+    is_refused("controller")?;
+
+    let end = server.kubectl("get secrets -n kube-system -o jsonpath='{.items[0].data.expiration}'").text()?;
+    let left = sandbox.run(&format!("echo $(($(date -d \"$(echo {end} | base64 -d)\" +%s) - $(date +%s)))"))?;
+    ensure!((6000..=7200).contains(&left.trim().parse::<i64>()?), "a token of two hours ends in {left} s");
+
+    sandbox.write("/w/admin", keelgen.command("kubeconfig --secrets secrets.yaml").bytes(b"")?)?;
+    let secrets = keelgen.command("token --secrets secrets.yaml --ttl 1h").bytes(b"")?;
+    unpack("later-worker", THIRD)?;
+    is_refused("later-worker")?;
+    sandbox.shell("kubectl --kubeconfig admin apply -f -").bytes(&secrets)?;
+    is_accepted("later-worker")?;
+    Ok("a worker's token gets in once registered, a controller's never; kubeconfig and a new token work".to_owned())
+}
