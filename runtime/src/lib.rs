@@ -33,6 +33,7 @@ mod named;
 
 mod aks;
 mod azure;
+pub mod ck8s;
 mod fields;
 pub mod format;
 mod jinja;

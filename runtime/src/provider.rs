@@ -1,5 +1,7 @@
 //! What the rest of the crate asks of a bootstrap provider.
 
+use std::collections::BTreeMap;
+
 use keelgen_capi::objects::ClusterNetwork;
 use keelgen_support::catalog::Judges;
 use keelgen_support::document::Document;
@@ -71,6 +73,8 @@ pub(crate) struct Node<'a> {
     pub name: Option<&'a str>,
     /// All the roles in which its config is used.
     pub roles: &'a [Role],
+    /// The Machines, and the groups of them, that use its config.
+    pub owners: &'a [&'a MachineMetadata],
     pub version: Option<Version>,
     pub cluster: &'a Cluster,
     pub shared: &'a Shared,
@@ -86,6 +90,14 @@ impl<'a> Node<'a> {
     pub fn endpoint(&self) -> Option<&'a Endpoint> {
         self.cluster.endpoint.as_ref().or(self.shared.endpoint.as_ref())
     }
+}
+
+/// The metadata of a Machine, or that which a group gives to its Machines.
+pub(crate) struct MachineMetadata {
+    /// A group's Machines have no names yet.
+    pub name: Option<String>,
+    pub annotations: BTreeMap<String, String>,
+    pub origin: Origin,
 }
 
 /// A cluster, whether or not the manifests hold a Cluster object.

@@ -2,6 +2,17 @@
 # They stand below the CRDs: references are already resolved, and tokens and configuration are given as text.
 $schema: https://json-schema.org/draft/2020-12/schema
 description: Inputs and output of rendering cloud-config for a Canonical Kubernetes node.
+title: Inputs
+type: object
+# Each input has a place here, so that the rules file can name it.
+properties:
+  InitControlPlaneInput:
+    $ref: '#/$defs/InitControlPlaneInput'
+  JoinControlPlaneInput:
+    $ref: '#/$defs/JoinControlPlaneInput'
+  JoinWorkerInput:
+    $ref: '#/$defs/JoinWorkerInput'
+additionalProperties: false
 $defs:
   BaseUserData:
     description: What the boot data of every node needs, whatever its role.
@@ -50,6 +61,7 @@ $defs:
         description: Where the `k8s` snap comes from. Without one, the channel `MAJOR.MINOR-classic/stable` is used.
         type: object
         required: [kind, value]
+        additionalProperties: false
         properties:
           kind:
             title: SnapSourceKind
@@ -155,8 +167,8 @@ $defs:
         type: string
       encoding:
         description: >-
-          How `content` is already encoded, such as `base64` or `gzip+base64`. It goes to cloud-init unchanged, which
-          decodes the text.
+          How `content` is already encoded, such as `base64` or `gzip+base64`. The node decodes it. cloud-init's
+          short names, such as `b64`, are known too.
         type: string
 
   InitControlPlaneInput:
@@ -164,6 +176,7 @@ $defs:
     type: object
     allOf:
       - $ref: '#/$defs/BaseUserData'
+    unevaluatedProperties: false
     properties:
       token:
         description: >-
@@ -173,7 +186,7 @@ $defs:
       k8sdProxyDaemonSet:
         description: >-
           Text of the manifest for `k8sd-proxy`, through which a management cluster reaches k8sd. It is written to
-          `/capi/manifests/00-k8sd-proxy.yaml`; the cluster works without it.
+          `/capi/manifests/00-k8sd-proxy.yaml`. If absent it is generated, and if empty nothing is deployed.
         type: string
 
   JoinControlPlaneInput:
@@ -181,25 +194,23 @@ $defs:
     type: object
     allOf:
       - $ref: '#/$defs/BaseUserData'
-    required: [joinToken]
+    unevaluatedProperties: false
     properties:
       joinToken:
         description: >-
           Token from `k8s get-join-token NAME` on a control plane node. It cannot be made offline, and by default lasts 24
-          hours.
+          hours. Rendering needs it, here or from `--join-token-file`.
         type: string
-        minLength: 1
 
   JoinWorkerInput:
     description: Input for a worker that joins a running cluster.
     type: object
     allOf:
       - $ref: '#/$defs/BaseUserData'
-    required: [joinToken]
+    unevaluatedProperties: false
     properties:
       joinToken:
         description: >-
           Token from `k8s get-join-token --worker` on a control plane node. It cannot be made offline, and by default lasts
-          24 hours.
+          24 hours. Rendering needs it, here or from `--join-token-file`.
         type: string
-        minLength: 1

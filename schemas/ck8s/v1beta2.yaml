@@ -285,8 +285,8 @@ items:
                     extraKubeletArgs:
                       description: >-
                         Flags for the kubelet, by name with its dashes, such as `--node-ip`. To the snap, a null in any of
-                        the flag maps removes its own flag; but the values are not nullable, so an API server drops such an
-                        entry.
+                        the flag maps removes its own flag; the values are not nullable, so an API server drops such an
+                        entry, but rendering keeps it.
                       type: object
                       additionalProperties:
                         type: string

@@ -31,6 +31,8 @@ pub fn judges() -> keelgen_support::catalog::Judges<'static> {
         keelgen_support::catalog::typed::<
             controlplane::v1beta2::CK8sControlPlaneTemplate,
         >(),
+        #[cfg(feature = "inputs")]
+        keelgen_support::catalog::typed::<inputs::Inputs>(),
     ])
 }
 

@@ -4,7 +4,7 @@ use super::class::{self, Slot};
 use super::machines::{Group, Size};
 use super::objects::{self, Owner};
 use super::{Id, Manifests, Object};
-use crate::provider::{Cluster, Config};
+use crate::provider::{Cluster, Config, MachineMetadata};
 use crate::values::{ClusterId, Endpoint, Role, Version};
 use crate::{Options, Origin, Problems};
 
@@ -16,6 +16,7 @@ pub(crate) struct Target<'a> {
     pub config: &'a ConfigObject,
     /// The machines, groups and Clusters that use it so.
     pub users: Vec<&'a Id>,
+    pub owners: Vec<&'a MachineMetadata>,
     pub roles: Vec<Role>,
     /// The patches of a ClusterClass that would change it.
     pub patches: Vec<(String, Origin)>,
@@ -59,6 +60,7 @@ impl Manifests {
             match targets.iter_mut().find(is_alike) {
                 Some(known) => {
                     known.users.extend(target.users);
+                    known.owners.extend(target.owners);
                     known.patches.extend(target.patches);
                     known.groups.extend(target.groups);
                     known.roles.extend(target.roles);
@@ -86,6 +88,7 @@ impl Manifests {
             groups: vec![own_group(&roles)],
             config,
             users: user.into_iter().collect(),
+            owners: Vec::new(),
             roles,
             patches: Vec::new(),
             cluster,
@@ -99,7 +102,7 @@ impl Manifests {
             let version = owner.value.version.as_deref().map(|text| (text, owner.value.spec.field("version")));
             let used = target(Some(&owner.id), self.roles_of(owner), cluster, version);
             let groups = vec![Group::new(&owner.id, &used.roles, owner.value.size, &owner.origin)];
-            uses.push(Target { groups, ..used });
+            uses.push(Target { groups, owners: vec![&owner.value.metadata], ..used });
         }
         for cluster in self.clusters.iter().filter(|it| control_plane_of(it).is_some_and(|id| id.is(&config.id))) {
             uses.push(target(Some(&cluster.id), whole_control_plane(), Some(cluster), None));

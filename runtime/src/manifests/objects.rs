@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::machines::Size;
 use super::{Id, Object};
+use crate::provider::MachineMetadata;
 use crate::{Origin, Problems};
 
 const CONTROL_PLANE_LABEL: &str = "cluster.x-k8s.io/control-plane";
@@ -46,6 +47,7 @@ pub(super) struct Owner {
     pub version: Option<String>,
     pub is_control_plane: bool,
     pub size: Size,
+    pub metadata: MachineMetadata,
     /// Where the machine's spec is.
     pub spec: Origin,
 }
@@ -62,7 +64,8 @@ impl Owner {
             let size = Size::Replicas(group.replicas);
             (template.metadata, template.spec.unwrap_or_default(), group.cluster_name, size, "spec.template.spec")
         };
-        let labels = metadata.and_then(|metadata| metadata.labels).unwrap_or_default();
+        let metadata = metadata.unwrap_or_default();
+        let labels = metadata.labels.unwrap_or_default();
         let reference = machine.bootstrap.and_then(|bootstrap| bootstrap.config_ref);
         Some(Self {
             cluster: cluster.or(machine.cluster_name).filter(|name| !name.is_empty()),
@@ -71,6 +74,11 @@ impl Owner {
             version: machine.version.filter(|version| !version.is_empty()),
             is_control_plane: labels.contains_key(CONTROL_PLANE_LABEL),
             size,
+            metadata: MachineMetadata {
+                name: (size == Size::Single).then(|| object.id.name.clone()),
+                annotations: metadata.annotations.unwrap_or_default(),
+                origin: object.origin.field(if size == Size::Single { "metadata" } else { "spec.template.metadata" }),
+            },
             spec: object.origin.field(spec),
         })
     }

@@ -8,6 +8,7 @@ use crate::provider::Provider;
 pub(super) const PROVIDERS: &[Provider] = &[
     // Each has a page in docs/.
     crate::azure::PROVIDER,
+    crate::ck8s::PROVIDER,
     crate::k0s::PROVIDER,
     crate::kubeadm::PROVIDER,
 ];

@@ -211,6 +211,7 @@ impl Run<'_> {
             role: *role,
             name: machine.as_deref().or(options.node_name.as_deref()),
             roles: &target.roles,
+            owners: &target.owners,
             version: target.version(options, problems),
             cluster: &cluster,
             shared: &shared,

@@ -85,6 +85,7 @@ fn name(target: &Target<'_>, targets: &[Target<'_>]) -> String {
         let user = &distinct_id(target, targets).name;
         let (kind, namespace) = (kind.to_lowercase(), namespace.as_deref().unwrap_or("default"));
         let base = if *user == *name { name.clone() } else { format!("{user}-{name}") };
+        let base = if base.is_empty() { kind.clone() } else { base };
         [base.clone(), format!("{kind}-{base}"), format!("{namespace}-{base}"), format!("{namespace}-{kind}-{base}")]
     };
     let is_rival = |other: &&Target<'_>| {

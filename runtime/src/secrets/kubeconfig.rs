@@ -1,4 +1,4 @@
-//! An administrator's kubeconfig, signed with the cluster's CA.
+//! An administrator's kubeconfig, signed with the cluster's CA, or with its CA for clients if it has one.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use x509_cert::ext::pkix::{ExtendedKeyUsage, KeyUsage, KeyUsages};
 
 use super::keys::{Algorithm, Failure, PrivateKey};
 use super::pki::{self, KeyPair, Names};
-use super::{Entropy, NO_FILE, Secrets};
+use super::{CLIENT_CA, Entropy, NO_FILE, Secrets};
 use crate::values::Endpoint;
 use crate::yaml;
 
@@ -34,8 +34,10 @@ impl Secrets {
         if lifetime.is_zero() {
             return Err("a certificate cannot last for ever; give a --ttl above 0".to_owned());
         }
+        let for_clients = self.key_pair(&cluster, CLIENT_CA)?;
         let entropy = self.entropy.as_mut().ok_or(NO_FILE)?;
-        let (certificate, key) = sign_admin(&authority, lifetime, entropy).map_err(|error| error.to_string())?;
+        let signed = sign_admin(for_clients.as_ref().unwrap_or(&authority), lifetime, entropy);
+        let (certificate, key) = signed.map_err(|error| error.to_string())?;
         let (user, context) = (format!("{name}-admin"), format!("{name}-admin@{name}"));
         Ok(yaml::to_string(&json!({
             "apiVersion": "v1",

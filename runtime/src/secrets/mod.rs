@@ -4,6 +4,7 @@
 //! grows at its end.
 
 mod file;
+mod k8sd;
 mod keys;
 mod kubeconfig;
 mod pki;
@@ -17,8 +18,9 @@ use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 pub use file::{FileError, update, write_private};
+pub(crate) use k8sd::CLIENT_CA;
 pub(crate) use keys::Algorithm;
-pub(crate) use pki::{KEY_PAIRS, KeyPair};
+pub(crate) use pki::{KEY_PAIRS, KeyPair, Purpose};
 pub(crate) use secret::{CLUSTER_LABEL, Secret};
 pub use token::Token;
 pub(crate) use token::{DEFAULT_TTL, boot_order};

@@ -95,6 +95,10 @@ impl Secret {
         self.data.0.iter().all(|(key, value)| other.data.0.get(key).is_none_or(|theirs| theirs == value))
     }
 
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.data.0.iter().map(|(key, value)| (key.as_str(), value.as_slice()))
+    }
+
     pub fn get(&self, key: &str) -> Result<&[u8], String> {
         if self.malformed.iter().any(|malformed| malformed == key) {
             return Err(self.not_base64(key));

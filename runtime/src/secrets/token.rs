@@ -120,6 +120,10 @@ impl Secrets {
         if role == Some(Role::Init) {
             return Err("an init node joins nothing; a token is for --role control-plane or worker".to_owned());
         }
+        if self.runs_k8sd(&cluster) {
+            let commands = "`k8s get-join-token NAME` or `k8s get-join-token --worker`";
+            return Err(format!("Canonical Kubernetes issues its own tokens; run {commands} on a control plane node"));
+        }
         if !self.tokens(&cluster)?.iter().any(|kept| kept.is_k0s) {
             return self.issue(&cluster, role, Usage::Kubeadm, ttl);
         }

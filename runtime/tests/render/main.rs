@@ -1,6 +1,7 @@
 //! The library, from manifests to boot data.
 
 mod aks;
+mod ck8s;
 mod formats;
 mod k0s;
 mod kubeadm;

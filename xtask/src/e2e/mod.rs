@@ -5,6 +5,7 @@
 mod aks;
 mod apiserver;
 mod apply;
+mod ck8s;
 mod cluster;
 mod corpus;
 mod failure;
@@ -65,6 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     checks.extend(k0s::checks());
     checks.extend(corpus::checks(&arguments.corpus)?);
     checks.extend(aks::checks());
+    checks.extend(ck8s::checks());
     checks.extend(apply::checks());
     checks.extend(failure::checks());
     checks.retain(|check| arguments.filter.as_ref().is_none_or(|filter| check.name.contains(filter)));

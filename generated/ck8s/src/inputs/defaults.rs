@@ -2,8 +2,14 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::ApplyDefaults;
+use keelgen_support::{ApplyDefaults, admission};
 use super::*;
+
+impl ApplyDefaults for Inputs {
+    fn apply_defaults(&mut self) {
+        admission::apply_added_defaults(self);
+    }
+}
 
 impl ApplyDefaults for BaseUserData {}
 impl ApplyDefaults for CloudConfig {}

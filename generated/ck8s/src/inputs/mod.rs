@@ -3,12 +3,27 @@
 //! The types of `inputs`.
 
 mod defaults;
+mod rules;
 pub(crate) mod shapes;
 mod validate;
 
 use std::collections::BTreeMap;
 use keelgen_support::json;
 use serde::{Deserialize, Serialize};
+
+/// Inputs and output of rendering cloud-config for a Canonical Kubernetes node.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Inputs {
+    /// Input for the first control plane node, which starts the cluster.
+    #[serde(rename = "InitControlPlaneInput", skip_serializing_if = "Option::is_none")]
+    pub init_control_plane_input: Option<InitControlPlaneInput>,
+    /// Input for a control plane node that joins a running cluster.
+    #[serde(rename = "JoinControlPlaneInput", skip_serializing_if = "Option::is_none")]
+    pub join_control_plane_input: Option<JoinControlPlaneInput>,
+    /// Input for a worker that joins a running cluster.
+    #[serde(rename = "JoinWorkerInput", skip_serializing_if = "Option::is_none")]
+    pub join_worker_input: Option<JoinWorkerInput>,
+}
 
 /// What the boot data of every node needs, whatever its role.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -144,12 +159,12 @@ impl CloudConfig {
 }
 
 /// A file that cloud-init writes on the node.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct File {
     /// Text of the file, already encoded if `encoding` is set. Empty text still makes the file.
     pub content: String,
-    /// How `content` is already encoded, such as `base64` or `gzip+base64`. It goes to cloud-init
-    /// unchanged, which decodes the text.
+    /// How `content` is already encoded, such as `base64` or `gzip+base64`. The node decodes it.
+    /// cloud-init's short names, such as `b64`, are known too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
     /// Owner as `user:group`; cloud-init takes `root:root` if unset.
@@ -179,8 +194,21 @@ impl File {
     }
 }
 
+impl std::fmt::Debug for File {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("File")
+            .field("content", &"<secret>")
+            .field("encoding", &self.encoding)
+            .field("owner", &self.owner)
+            .field("path", &self.path)
+            .field("permissions", &self.permissions)
+            .field("extra", &self.extra)
+            .finish()
+    }
+}
+
 /// Input for the first control plane node, which starts the cluster.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct InitControlPlaneInput {
     /// More top-level cloud-config keys. Each value is read as YAML, or kept as text if it is not YAML.
@@ -212,7 +240,8 @@ pub struct InitControlPlaneInput {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub https_proxy: Option<String>,
     /// Text of the manifest for `k8sd-proxy`, through which a management cluster reaches k8sd. It is
-    /// written to `/capi/manifests/00-k8sd-proxy.yaml`; the cluster works without it.
+    /// written to `/capi/manifests/00-k8sd-proxy.yaml`. If absent it is generated, and if empty nothing
+    /// is deployed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub k8sd_proxy_daemon_set: Option<String>,
     /// Kubernetes version with all three numbers, `v` optional: `v1.30.2`, but not `1.30`. It picks the
@@ -258,9 +287,6 @@ pub struct InitControlPlaneInput {
     /// It is not a join token itself. One is generated if it is absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
-    /// The keys that are none of the fields above.
-    #[serde(flatten)]
-    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl InitControlPlaneInput {
@@ -289,13 +315,47 @@ impl InitControlPlaneInput {
             snapstore_proxy_id: None,
             snapstore_proxy_scheme: None,
             token: None,
-            extra: BTreeMap::new(),
         }
     }
 }
 
+impl std::fmt::Debug for InitControlPlaneInput {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("InitControlPlaneInput")
+            .field("additional_user_data", &self.additional_user_data)
+            .field("air_gapped", &self.air_gapped)
+            .field("boot_commands", &self.boot_commands)
+            .field(
+                "bootstrap_config",
+                &self.bootstrap_config.as_ref().map(|_| "<secret>"),
+            )
+            .field(
+                "config_file_contents",
+                &self.config_file_contents.as_ref().map(|_| "<secret>"),
+            )
+            .field("extra_files", &self.extra_files)
+            .field("http_proxy", &self.http_proxy.as_ref().map(|_| "<secret>"))
+            .field("https_proxy", &self.https_proxy.as_ref().map(|_| "<secret>"))
+            .field("k8sd_proxy_daemon_set", &self.k8sd_proxy_daemon_set)
+            .field("kubernetes_version", &self.kubernetes_version)
+            .field("microcluster_address", &self.microcluster_address)
+            .field("microcluster_port", &self.microcluster_port)
+            .field("no_proxy", &self.no_proxy)
+            .field("node_name", &self.node_name)
+            .field("node_token", &self.node_token.as_ref().map(|_| "<secret>"))
+            .field("post_run_commands", &self.post_run_commands)
+            .field("pre_run_commands", &self.pre_run_commands)
+            .field("snap_source", &self.snap_source)
+            .field("snapstore_proxy_domain", &self.snapstore_proxy_domain)
+            .field("snapstore_proxy_id", &self.snapstore_proxy_id)
+            .field("snapstore_proxy_scheme", &self.snapstore_proxy_scheme)
+            .field("token", &self.token.as_ref().map(|_| "<secret>"))
+            .finish()
+    }
+}
+
 /// Input for a control plane node that joins a running cluster.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct JoinControlPlaneInput {
     /// More top-level cloud-config keys. Each value is read as YAML, or kept as text if it is not YAML.
@@ -327,8 +387,9 @@ pub struct JoinControlPlaneInput {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub https_proxy: Option<String>,
     /// Token from `k8s get-join-token NAME` on a control plane node. It cannot be made offline, and by
-    /// default lasts 24 hours.
-    pub join_token: String,
+    /// default lasts 24 hours. Rendering needs it, here or from `--join-token-file`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_token: Option<String>,
     /// Kubernetes version with all three numbers, `v` optional: `v1.30.2`, but not `1.30`. It picks the
     /// default snap channel, and is checked even when `airGapped` is set.
     pub kubernetes_version: String,
@@ -368,18 +429,11 @@ pub struct JoinControlPlaneInput {
     /// URL scheme of the snap store proxy; `http` if unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapstore_proxy_scheme: Option<ProxyScheme>,
-    /// The keys that are none of the fields above.
-    #[serde(flatten)]
-    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl JoinControlPlaneInput {
     /// A value with only the required fields set.
-    pub fn new(
-        join_token: impl Into<String>,
-        kubernetes_version: impl Into<String>,
-        microcluster_port: i32,
-    ) -> Self {
+    pub fn new(kubernetes_version: impl Into<String>, microcluster_port: i32) -> Self {
         Self {
             additional_user_data: None,
             air_gapped: None,
@@ -389,7 +443,7 @@ impl JoinControlPlaneInput {
             extra_files: None,
             http_proxy: None,
             https_proxy: None,
-            join_token: join_token.into(),
+            join_token: None,
             kubernetes_version: kubernetes_version.into(),
             microcluster_address: None,
             microcluster_port,
@@ -402,13 +456,46 @@ impl JoinControlPlaneInput {
             snapstore_proxy_domain: None,
             snapstore_proxy_id: None,
             snapstore_proxy_scheme: None,
-            extra: BTreeMap::new(),
         }
     }
 }
 
+impl std::fmt::Debug for JoinControlPlaneInput {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("JoinControlPlaneInput")
+            .field("additional_user_data", &self.additional_user_data)
+            .field("air_gapped", &self.air_gapped)
+            .field("boot_commands", &self.boot_commands)
+            .field(
+                "bootstrap_config",
+                &self.bootstrap_config.as_ref().map(|_| "<secret>"),
+            )
+            .field(
+                "config_file_contents",
+                &self.config_file_contents.as_ref().map(|_| "<secret>"),
+            )
+            .field("extra_files", &self.extra_files)
+            .field("http_proxy", &self.http_proxy.as_ref().map(|_| "<secret>"))
+            .field("https_proxy", &self.https_proxy.as_ref().map(|_| "<secret>"))
+            .field("join_token", &self.join_token.as_ref().map(|_| "<secret>"))
+            .field("kubernetes_version", &self.kubernetes_version)
+            .field("microcluster_address", &self.microcluster_address)
+            .field("microcluster_port", &self.microcluster_port)
+            .field("no_proxy", &self.no_proxy)
+            .field("node_name", &self.node_name)
+            .field("node_token", &self.node_token.as_ref().map(|_| "<secret>"))
+            .field("post_run_commands", &self.post_run_commands)
+            .field("pre_run_commands", &self.pre_run_commands)
+            .field("snap_source", &self.snap_source)
+            .field("snapstore_proxy_domain", &self.snapstore_proxy_domain)
+            .field("snapstore_proxy_id", &self.snapstore_proxy_id)
+            .field("snapstore_proxy_scheme", &self.snapstore_proxy_scheme)
+            .finish()
+    }
+}
+
 /// Input for a worker that joins a running cluster.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct JoinWorkerInput {
     /// More top-level cloud-config keys. Each value is read as YAML, or kept as text if it is not YAML.
@@ -440,8 +527,9 @@ pub struct JoinWorkerInput {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub https_proxy: Option<String>,
     /// Token from `k8s get-join-token --worker` on a control plane node. It cannot be made offline, and
-    /// by default lasts 24 hours.
-    pub join_token: String,
+    /// by default lasts 24 hours. Rendering needs it, here or from `--join-token-file`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_token: Option<String>,
     /// Kubernetes version with all three numbers, `v` optional: `v1.30.2`, but not `1.30`. It picks the
     /// default snap channel, and is checked even when `airGapped` is set.
     pub kubernetes_version: String,
@@ -481,18 +569,11 @@ pub struct JoinWorkerInput {
     /// URL scheme of the snap store proxy; `http` if unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapstore_proxy_scheme: Option<ProxyScheme>,
-    /// The keys that are none of the fields above.
-    #[serde(flatten)]
-    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl JoinWorkerInput {
     /// A value with only the required fields set.
-    pub fn new(
-        join_token: impl Into<String>,
-        kubernetes_version: impl Into<String>,
-        microcluster_port: i32,
-    ) -> Self {
+    pub fn new(kubernetes_version: impl Into<String>, microcluster_port: i32) -> Self {
         Self {
             additional_user_data: None,
             air_gapped: None,
@@ -502,7 +583,7 @@ impl JoinWorkerInput {
             extra_files: None,
             http_proxy: None,
             https_proxy: None,
-            join_token: join_token.into(),
+            join_token: None,
             kubernetes_version: kubernetes_version.into(),
             microcluster_address: None,
             microcluster_port,
@@ -515,8 +596,41 @@ impl JoinWorkerInput {
             snapstore_proxy_domain: None,
             snapstore_proxy_id: None,
             snapstore_proxy_scheme: None,
-            extra: BTreeMap::new(),
         }
+    }
+}
+
+impl std::fmt::Debug for JoinWorkerInput {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("JoinWorkerInput")
+            .field("additional_user_data", &self.additional_user_data)
+            .field("air_gapped", &self.air_gapped)
+            .field("boot_commands", &self.boot_commands)
+            .field(
+                "bootstrap_config",
+                &self.bootstrap_config.as_ref().map(|_| "<secret>"),
+            )
+            .field(
+                "config_file_contents",
+                &self.config_file_contents.as_ref().map(|_| "<secret>"),
+            )
+            .field("extra_files", &self.extra_files)
+            .field("http_proxy", &self.http_proxy.as_ref().map(|_| "<secret>"))
+            .field("https_proxy", &self.https_proxy.as_ref().map(|_| "<secret>"))
+            .field("join_token", &self.join_token.as_ref().map(|_| "<secret>"))
+            .field("kubernetes_version", &self.kubernetes_version)
+            .field("microcluster_address", &self.microcluster_address)
+            .field("microcluster_port", &self.microcluster_port)
+            .field("no_proxy", &self.no_proxy)
+            .field("node_name", &self.node_name)
+            .field("node_token", &self.node_token.as_ref().map(|_| "<secret>"))
+            .field("post_run_commands", &self.post_run_commands)
+            .field("pre_run_commands", &self.pre_run_commands)
+            .field("snap_source", &self.snap_source)
+            .field("snapstore_proxy_domain", &self.snapstore_proxy_domain)
+            .field("snapstore_proxy_id", &self.snapstore_proxy_id)
+            .field("snapstore_proxy_scheme", &self.snapstore_proxy_scheme)
+            .finish()
     }
 }
 
@@ -563,19 +677,12 @@ pub struct SnapSource {
     pub kind: SnapSourceKind,
     /// The channel, the revision, or the path of a snap file or a folder of them.
     pub value: String,
-    /// The keys that are none of the fields above.
-    #[serde(flatten)]
-    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl SnapSource {
     /// A value with only the required fields set.
     pub fn new(kind: SnapSourceKind, value: impl Into<String>) -> Self {
-        Self {
-            kind,
-            value: value.into(),
-            extra: BTreeMap::new(),
-        }
+        Self { kind, value: value.into() }
     }
 }
 

@@ -2,8 +2,46 @@
 
 //! The tables by which a document is pruned and made to fit the types.
 
-use keelgen_support::{Admit, shape};
+use keelgen_support::{Admit, admission, json, shape};
 use super::*;
+
+pub static INPUTS_FIELDS: shape::Fields = shape::Fields::new(
+    &[
+        shape::optional(
+            "InitControlPlaneInput",
+            shape::object(&INIT_CONTROL_PLANE_INPUT_FIELDS),
+        ),
+        shape::optional(
+            "JoinControlPlaneInput",
+            shape::object(&JOIN_CONTROL_PLANE_INPUT_FIELDS),
+        ),
+        shape::optional("JoinWorkerInput", shape::object(&JOIN_WORKER_INPUT_FIELDS)),
+    ],
+);
+
+impl Admit for Inputs {
+    const SHAPE: &shape::Shape = &shape::object(&INPUTS_FIELDS);
+    fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
+        filler
+            .constant(
+                &[shape::Hop::Field("InitControlPlaneInput")],
+                "snapstoreProxyScheme",
+                || json::Value::from("http"),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("JoinControlPlaneInput")],
+                "snapstoreProxyScheme",
+                || json::Value::from("http"),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("JoinWorkerInput")],
+                "snapstoreProxyScheme",
+                || json::Value::from("http"),
+            );
+    }
+}
 
 pub static BASE_USER_DATA_FIELDS: shape::Fields = shape::Fields::new(
         &[
@@ -64,106 +102,99 @@ impl Admit for File {
 }
 
 pub static INIT_CONTROL_PLANE_INPUT_FIELDS: shape::Fields = shape::Fields::new(
-        &[
-            shape::optional("additionalUserData", shape::map(&shape::STRING)),
-            shape::optional("airGapped", shape::BOOL),
-            shape::optional("bootCommands", shape::list(&shape::STRING)),
-            shape::optional("bootstrapConfig", shape::STRING),
-            shape::optional("configFileContents", shape::STRING),
-            shape::optional("extraFiles", shape::list(&shape::object(&FILE_FIELDS))),
-            shape::optional("httpProxy", shape::STRING),
-            shape::optional("httpsProxy", shape::STRING),
-            shape::optional("k8sdProxyDaemonSet", shape::STRING),
-            shape::required("kubernetesVersion", shape::STRING),
-            shape::optional("microclusterAddress", shape::STRING),
-            shape::required("microclusterPort", shape::INT32),
-            shape::optional("noProxy", shape::STRING),
-            shape::optional("nodeName", shape::STRING),
-            shape::optional("nodeToken", shape::STRING),
-            shape::optional("postRunCommands", shape::list(&shape::STRING)),
-            shape::optional("preRunCommands", shape::list(&shape::STRING)),
-            shape::optional("snapSource", shape::object(&SNAP_SOURCE_FIELDS)),
-            shape::optional("snapstoreProxyDomain", shape::STRING),
-            shape::optional("snapstoreProxyId", shape::STRING),
-            shape::optional("snapstoreProxyScheme", shape::STRING),
-            shape::optional("token", shape::STRING),
-        ],
-    )
-    .preserving();
+    &[
+        shape::optional("additionalUserData", shape::map(&shape::STRING)),
+        shape::optional("airGapped", shape::BOOL),
+        shape::optional("bootCommands", shape::list(&shape::STRING)),
+        shape::optional("bootstrapConfig", shape::STRING),
+        shape::optional("configFileContents", shape::STRING),
+        shape::optional("extraFiles", shape::list(&shape::object(&FILE_FIELDS))),
+        shape::optional("httpProxy", shape::STRING),
+        shape::optional("httpsProxy", shape::STRING),
+        shape::optional("k8sdProxyDaemonSet", shape::STRING),
+        shape::required("kubernetesVersion", shape::STRING),
+        shape::optional("microclusterAddress", shape::STRING),
+        shape::required("microclusterPort", shape::INT32),
+        shape::optional("noProxy", shape::STRING),
+        shape::optional("nodeName", shape::STRING),
+        shape::optional("nodeToken", shape::STRING),
+        shape::optional("postRunCommands", shape::list(&shape::STRING)),
+        shape::optional("preRunCommands", shape::list(&shape::STRING)),
+        shape::optional("snapSource", shape::object(&SNAP_SOURCE_FIELDS)),
+        shape::optional("snapstoreProxyDomain", shape::STRING),
+        shape::optional("snapstoreProxyId", shape::STRING),
+        shape::optional("snapstoreProxyScheme", shape::STRING),
+        shape::optional("token", shape::STRING),
+    ],
+);
 
 impl Admit for InitControlPlaneInput {
     const SHAPE: &shape::Shape = &shape::object(&INIT_CONTROL_PLANE_INPUT_FIELDS);
 }
 
 pub static JOIN_CONTROL_PLANE_INPUT_FIELDS: shape::Fields = shape::Fields::new(
-        &[
-            shape::optional("additionalUserData", shape::map(&shape::STRING)),
-            shape::optional("airGapped", shape::BOOL),
-            shape::optional("bootCommands", shape::list(&shape::STRING)),
-            shape::optional("bootstrapConfig", shape::STRING),
-            shape::optional("configFileContents", shape::STRING),
-            shape::optional("extraFiles", shape::list(&shape::object(&FILE_FIELDS))),
-            shape::optional("httpProxy", shape::STRING),
-            shape::optional("httpsProxy", shape::STRING),
-            shape::required("joinToken", shape::STRING),
-            shape::required("kubernetesVersion", shape::STRING),
-            shape::optional("microclusterAddress", shape::STRING),
-            shape::required("microclusterPort", shape::INT32),
-            shape::optional("noProxy", shape::STRING),
-            shape::optional("nodeName", shape::STRING),
-            shape::optional("nodeToken", shape::STRING),
-            shape::optional("postRunCommands", shape::list(&shape::STRING)),
-            shape::optional("preRunCommands", shape::list(&shape::STRING)),
-            shape::optional("snapSource", shape::object(&SNAP_SOURCE_FIELDS)),
-            shape::optional("snapstoreProxyDomain", shape::STRING),
-            shape::optional("snapstoreProxyId", shape::STRING),
-            shape::optional("snapstoreProxyScheme", shape::STRING),
-        ],
-    )
-    .preserving();
+    &[
+        shape::optional("additionalUserData", shape::map(&shape::STRING)),
+        shape::optional("airGapped", shape::BOOL),
+        shape::optional("bootCommands", shape::list(&shape::STRING)),
+        shape::optional("bootstrapConfig", shape::STRING),
+        shape::optional("configFileContents", shape::STRING),
+        shape::optional("extraFiles", shape::list(&shape::object(&FILE_FIELDS))),
+        shape::optional("httpProxy", shape::STRING),
+        shape::optional("httpsProxy", shape::STRING),
+        shape::optional("joinToken", shape::STRING),
+        shape::required("kubernetesVersion", shape::STRING),
+        shape::optional("microclusterAddress", shape::STRING),
+        shape::required("microclusterPort", shape::INT32),
+        shape::optional("noProxy", shape::STRING),
+        shape::optional("nodeName", shape::STRING),
+        shape::optional("nodeToken", shape::STRING),
+        shape::optional("postRunCommands", shape::list(&shape::STRING)),
+        shape::optional("preRunCommands", shape::list(&shape::STRING)),
+        shape::optional("snapSource", shape::object(&SNAP_SOURCE_FIELDS)),
+        shape::optional("snapstoreProxyDomain", shape::STRING),
+        shape::optional("snapstoreProxyId", shape::STRING),
+        shape::optional("snapstoreProxyScheme", shape::STRING),
+    ],
+);
 
 impl Admit for JoinControlPlaneInput {
     const SHAPE: &shape::Shape = &shape::object(&JOIN_CONTROL_PLANE_INPUT_FIELDS);
 }
 
 pub static JOIN_WORKER_INPUT_FIELDS: shape::Fields = shape::Fields::new(
-        &[
-            shape::optional("additionalUserData", shape::map(&shape::STRING)),
-            shape::optional("airGapped", shape::BOOL),
-            shape::optional("bootCommands", shape::list(&shape::STRING)),
-            shape::optional("bootstrapConfig", shape::STRING),
-            shape::optional("configFileContents", shape::STRING),
-            shape::optional("extraFiles", shape::list(&shape::object(&FILE_FIELDS))),
-            shape::optional("httpProxy", shape::STRING),
-            shape::optional("httpsProxy", shape::STRING),
-            shape::required("joinToken", shape::STRING),
-            shape::required("kubernetesVersion", shape::STRING),
-            shape::optional("microclusterAddress", shape::STRING),
-            shape::required("microclusterPort", shape::INT32),
-            shape::optional("noProxy", shape::STRING),
-            shape::optional("nodeName", shape::STRING),
-            shape::optional("nodeToken", shape::STRING),
-            shape::optional("postRunCommands", shape::list(&shape::STRING)),
-            shape::optional("preRunCommands", shape::list(&shape::STRING)),
-            shape::optional("snapSource", shape::object(&SNAP_SOURCE_FIELDS)),
-            shape::optional("snapstoreProxyDomain", shape::STRING),
-            shape::optional("snapstoreProxyId", shape::STRING),
-            shape::optional("snapstoreProxyScheme", shape::STRING),
-        ],
-    )
-    .preserving();
+    &[
+        shape::optional("additionalUserData", shape::map(&shape::STRING)),
+        shape::optional("airGapped", shape::BOOL),
+        shape::optional("bootCommands", shape::list(&shape::STRING)),
+        shape::optional("bootstrapConfig", shape::STRING),
+        shape::optional("configFileContents", shape::STRING),
+        shape::optional("extraFiles", shape::list(&shape::object(&FILE_FIELDS))),
+        shape::optional("httpProxy", shape::STRING),
+        shape::optional("httpsProxy", shape::STRING),
+        shape::optional("joinToken", shape::STRING),
+        shape::required("kubernetesVersion", shape::STRING),
+        shape::optional("microclusterAddress", shape::STRING),
+        shape::required("microclusterPort", shape::INT32),
+        shape::optional("noProxy", shape::STRING),
+        shape::optional("nodeName", shape::STRING),
+        shape::optional("nodeToken", shape::STRING),
+        shape::optional("postRunCommands", shape::list(&shape::STRING)),
+        shape::optional("preRunCommands", shape::list(&shape::STRING)),
+        shape::optional("snapSource", shape::object(&SNAP_SOURCE_FIELDS)),
+        shape::optional("snapstoreProxyDomain", shape::STRING),
+        shape::optional("snapstoreProxyId", shape::STRING),
+        shape::optional("snapstoreProxyScheme", shape::STRING),
+    ],
+);
 
 impl Admit for JoinWorkerInput {
     const SHAPE: &shape::Shape = &shape::object(&JOIN_WORKER_INPUT_FIELDS);
 }
 
 pub static SNAP_SOURCE_FIELDS: shape::Fields = shape::Fields::new(
-        &[
-            shape::required("kind", shape::STRING),
-            shape::required("value", shape::STRING),
-        ],
-    )
-    .preserving();
+    &[shape::required("kind", shape::STRING), shape::required("value", shape::STRING)],
+);
 
 impl Admit for SnapSource {
     const SHAPE: &shape::Shape = &shape::object(&SNAP_SOURCE_FIELDS);

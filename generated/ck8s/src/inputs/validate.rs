@@ -2,7 +2,7 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check};
+use keelgen_support::{Validate, check, shape};
 use super::*;
 
 static BASE_USER_DATA_KUBERNETES_VERSION_PATTERN: check::Pattern = check::Pattern::new(
@@ -10,6 +10,413 @@ static BASE_USER_DATA_KUBERNETES_VERSION_PATTERN: check::Pattern = check::Patter
 );
 static FILE_PATH_PATTERN: check::Pattern = check::Pattern::new("^/");
 static FILE_PERMISSIONS_PATTERN: check::Pattern = check::Pattern::new("^[0-7]*$");
+
+impl Validate for Inputs {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("InitControlPlaneInput", &self.init_control_plane_input).nested();
+        at.optional("JoinControlPlaneInput", &self.join_control_plane_input).nested();
+        at.optional("JoinWorkerInput", &self.join_worker_input).nested();
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("InitControlPlaneInput", |it| &it.init_control_plane_input)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "(self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')",
+                        )
+                        .message(
+                            "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used",
+                        )
+                        .warning(),
+                    rules::inputs_init_control_plane_input_rule,
+                );
+                this.optional("additionalUserData", |it| &it.additional_user_data)
+                    .rule(
+                        &check::Rule::on("object", "!('bootcmd' in self)")
+                            .message("`bootcmd` is left out; use `bootCommands`")
+                            .warning(),
+                        rules::inputs_init_control_plane_input_additional_user_data_rule,
+                    )
+                    .rule(
+                        &check::Rule::on("object", "!('runcmd' in self)")
+                            .message(
+                                "`runcmd` is left out; use `preRunCommands` or `postRunCommands`",
+                            )
+                            .warning(),
+                        rules::inputs_init_control_plane_input_additional_user_data_rule_2,
+                    )
+                    .rule(
+                        &check::Rule::on("object", "!('write_files' in self)")
+                            .message("`write_files` is left out; use the list of files")
+                            .warning(),
+                        rules::inputs_init_control_plane_input_additional_user_data_rule_3,
+                    );
+                this.optional("httpProxy", |it| &it.http_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::inputs_init_control_plane_input_http_proxy_rule,
+                    );
+                this.optional("httpsProxy", |it| &it.https_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::inputs_init_control_plane_input_http_proxy_rule,
+                    );
+                this.optional("noProxy", |it| &it.no_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::inputs_init_control_plane_input_http_proxy_rule,
+                    );
+                this.optional("snapstoreProxyDomain", |it| &it.snapstore_proxy_domain)
+                    .rule(
+                        &check::Rule::on("string", "!self.contains('://')")
+                            .message(
+                                "must be a host; the scheme goes in `snapstoreProxyScheme`",
+                            ),
+                        rules::inputs_init_control_plane_input_snapstore_proxy_domain_rule,
+                    );
+            });
+        this.optional("JoinControlPlaneInput", |it| &it.join_control_plane_input)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "(self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')",
+                        )
+                        .message(
+                            "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used",
+                        )
+                        .warning(),
+                    rules::inputs_join_control_plane_input_rule,
+                );
+                this.optional("additionalUserData", |it| &it.additional_user_data)
+                    .rule(
+                        &check::Rule::on("object", "!('bootcmd' in self)")
+                            .message("`bootcmd` is left out; use `bootCommands`")
+                            .warning(),
+                        rules::inputs_init_control_plane_input_additional_user_data_rule,
+                    )
+                    .rule(
+                        &check::Rule::on("object", "!('runcmd' in self)")
+                            .message(
+                                "`runcmd` is left out; use `preRunCommands` or `postRunCommands`",
+                            )
+                            .warning(),
+                        rules::inputs_init_control_plane_input_additional_user_data_rule_2,
+                    )
+                    .rule(
+                        &check::Rule::on("object", "!('write_files' in self)")
+                            .message("`write_files` is left out; use the list of files")
+                            .warning(),
+                        rules::inputs_init_control_plane_input_additional_user_data_rule_3,
+                    );
+                this.optional("httpProxy", |it| &it.http_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::inputs_init_control_plane_input_http_proxy_rule,
+                    );
+                this.optional("httpsProxy", |it| &it.https_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::inputs_init_control_plane_input_http_proxy_rule,
+                    );
+                this.optional("noProxy", |it| &it.no_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::inputs_init_control_plane_input_http_proxy_rule,
+                    );
+                this.optional("snapstoreProxyDomain", |it| &it.snapstore_proxy_domain)
+                    .rule(
+                        &check::Rule::on("string", "!self.contains('://')")
+                            .message(
+                                "must be a host; the scheme goes in `snapstoreProxyScheme`",
+                            ),
+                        rules::inputs_init_control_plane_input_snapstore_proxy_domain_rule,
+                    );
+            });
+        this.optional("JoinWorkerInput", |it| &it.join_worker_input)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "(self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')",
+                        )
+                        .message(
+                            "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used",
+                        )
+                        .warning(),
+                    rules::inputs_join_worker_input_rule,
+                );
+                this.optional("additionalUserData", |it| &it.additional_user_data)
+                    .rule(
+                        &check::Rule::on("object", "!('bootcmd' in self)")
+                            .message("`bootcmd` is left out; use `bootCommands`")
+                            .warning(),
+                        rules::inputs_init_control_plane_input_additional_user_data_rule,
+                    )
+                    .rule(
+                        &check::Rule::on("object", "!('runcmd' in self)")
+                            .message(
+                                "`runcmd` is left out; use `preRunCommands` or `postRunCommands`",
+                            )
+                            .warning(),
+                        rules::inputs_init_control_plane_input_additional_user_data_rule_2,
+                    )
+                    .rule(
+                        &check::Rule::on("object", "!('write_files' in self)")
+                            .message("`write_files` is left out; use the list of files")
+                            .warning(),
+                        rules::inputs_init_control_plane_input_additional_user_data_rule_3,
+                    );
+                this.optional("httpProxy", |it| &it.http_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::inputs_init_control_plane_input_http_proxy_rule,
+                    );
+                this.optional("httpsProxy", |it| &it.https_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::inputs_init_control_plane_input_http_proxy_rule,
+                    );
+                this.optional("noProxy", |it| &it.no_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::inputs_init_control_plane_input_http_proxy_rule,
+                    );
+                this.optional("snapstoreProxyDomain", |it| &it.snapstore_proxy_domain)
+                    .rule(
+                        &check::Rule::on("string", "!self.contains('://')")
+                            .message(
+                                "must be a host; the scheme goes in `snapstoreProxyScheme`",
+                            ),
+                        rules::inputs_init_control_plane_input_snapstore_proxy_domain_rule,
+                    );
+            });
+        this.optional("InitControlPlaneInput", |it| &it.init_control_plane_input)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "!self.?airGapped.orValue(false) || !has(self.snapSource)",
+                        )
+                        .message(
+                            "leaves out the install step, so `snapSource` is not used",
+                        )
+                        .field_path(&["airGapped"], "airGapped")
+                        .warning(),
+                    rules::inputs_init_control_plane_input_rule_2,
+                );
+                this.optional("microclusterAddress", |it| &it.microcluster_address)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self == '' || isIP(self) || isCIDR(self) || self.contains('{{')",
+                            )
+                            .message(
+                                "k8sd needs an IP address or a range, without brackets or a port",
+                            )
+                            .warning(),
+                        rules::inputs_init_control_plane_input_microcluster_address_rule,
+                    );
+                this.optional("snapSource", |it| &it.snap_source)
+                    .within(|this| {
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "self.kind != 'localPath' || self.value.startsWith('/') || self.value.startsWith('{{')",
+                                )
+                                .message("must be an absolute path")
+                                .field_path(&["value"], "value"),
+                            rules::inputs_init_control_plane_input_snap_source_rule,
+                        );
+                    });
+            });
+        this.optional("JoinControlPlaneInput", |it| &it.join_control_plane_input)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "!self.?airGapped.orValue(false) || !has(self.snapSource)",
+                        )
+                        .message(
+                            "leaves out the install step, so `snapSource` is not used",
+                        )
+                        .field_path(&["airGapped"], "airGapped")
+                        .warning(),
+                    rules::inputs_join_control_plane_input_rule_2,
+                );
+                this.optional("microclusterAddress", |it| &it.microcluster_address)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self == '' || isIP(self) || isCIDR(self) || self.contains('{{')",
+                            )
+                            .message(
+                                "k8sd needs an IP address or a range, without brackets or a port",
+                            )
+                            .warning(),
+                        rules::inputs_init_control_plane_input_microcluster_address_rule,
+                    );
+                this.optional("snapSource", |it| &it.snap_source)
+                    .within(|this| {
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "self.kind != 'localPath' || self.value.startsWith('/') || self.value.startsWith('{{')",
+                                )
+                                .message("must be an absolute path")
+                                .field_path(&["value"], "value"),
+                            rules::inputs_init_control_plane_input_snap_source_rule,
+                        );
+                    });
+            });
+        this.optional("JoinWorkerInput", |it| &it.join_worker_input)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "!self.?airGapped.orValue(false) || !has(self.snapSource)",
+                        )
+                        .message(
+                            "leaves out the install step, so `snapSource` is not used",
+                        )
+                        .field_path(&["airGapped"], "airGapped")
+                        .warning(),
+                    rules::inputs_join_worker_input_rule_2,
+                );
+                this.optional("microclusterAddress", |it| &it.microcluster_address)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self == '' || isIP(self) || isCIDR(self) || self.contains('{{')",
+                            )
+                            .message(
+                                "k8sd needs an IP address or a range, without brackets or a port",
+                            )
+                            .warning(),
+                        rules::inputs_init_control_plane_input_microcluster_address_rule,
+                    );
+                this.optional("snapSource", |it| &it.snap_source)
+                    .within(|this| {
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "self.kind != 'localPath' || self.value.startsWith('/') || self.value.startsWith('{{')",
+                                )
+                                .message("must be an absolute path")
+                                .field_path(&["value"], "value"),
+                            rules::inputs_init_control_plane_input_snap_source_rule,
+                        );
+                    });
+            });
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[shape::Hop::Field("InitControlPlaneInput"), shape::Hop::Field("httpProxy")],
+        &[shape::Hop::Field("InitControlPlaneInput"), shape::Hop::Field("httpsProxy")],
+        &[shape::Hop::Field("JoinControlPlaneInput"), shape::Hop::Field("httpProxy")],
+        &[shape::Hop::Field("JoinControlPlaneInput"), shape::Hop::Field("httpsProxy")],
+        &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("httpProxy")],
+        &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("httpsProxy")],
+        &[
+            shape::Hop::Field("InitControlPlaneInput"),
+            shape::Hop::Field("bootstrapConfig"),
+        ],
+        &[
+            shape::Hop::Field("InitControlPlaneInput"),
+            shape::Hop::Field("configFileContents"),
+        ],
+        &[shape::Hop::Field("InitControlPlaneInput"), shape::Hop::Field("nodeToken")],
+        &[shape::Hop::Field("InitControlPlaneInput"), shape::Hop::Field("token")],
+        &[
+            shape::Hop::Field("InitControlPlaneInput"),
+            shape::Hop::Field("extraFiles"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+        &[
+            shape::Hop::Field("JoinControlPlaneInput"),
+            shape::Hop::Field("bootstrapConfig"),
+        ],
+        &[
+            shape::Hop::Field("JoinControlPlaneInput"),
+            shape::Hop::Field("configFileContents"),
+        ],
+        &[shape::Hop::Field("JoinControlPlaneInput"), shape::Hop::Field("joinToken")],
+        &[shape::Hop::Field("JoinControlPlaneInput"), shape::Hop::Field("nodeToken")],
+        &[
+            shape::Hop::Field("JoinControlPlaneInput"),
+            shape::Hop::Field("extraFiles"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+        &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("bootstrapConfig")],
+        &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("configFileContents")],
+        &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("joinToken")],
+        &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("nodeToken")],
+        &[
+            shape::Hop::Field("JoinWorkerInput"),
+            shape::Hop::Field("extraFiles"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+    ];
+}
 
 impl Validate for BaseUserData {
     fn check(&self, at: check::At<'_>) {
@@ -53,7 +460,6 @@ impl Validate for InitControlPlaneInput {
 impl Validate for JoinControlPlaneInput {
     fn check(&self, at: check::At<'_>) {
         at.optional("extraFiles", &self.extra_files).each(|it| it.nested());
-        at.field("joinToken", &self.join_token).min_length(1);
         at.field("kubernetesVersion", &self.kubernetes_version)
             .pattern(&BASE_USER_DATA_KUBERNETES_VERSION_PATTERN);
         at.field("microclusterPort", &self.microcluster_port)
@@ -67,7 +473,6 @@ impl Validate for JoinControlPlaneInput {
 impl Validate for JoinWorkerInput {
     fn check(&self, at: check::At<'_>) {
         at.optional("extraFiles", &self.extra_files).each(|it| it.nested());
-        at.field("joinToken", &self.join_token).min_length(1);
         at.field("kubernetesVersion", &self.kubernetes_version)
             .pattern(&BASE_USER_DATA_KUBERNETES_VERSION_PATTERN);
         at.field("microclusterPort", &self.microcluster_port)

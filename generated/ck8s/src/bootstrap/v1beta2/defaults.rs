@@ -2,18 +2,20 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::ApplyDefaults;
+use keelgen_support::{ApplyDefaults, admission};
 use super::*;
 
 impl ApplyDefaults for CK8sConfig {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
+        admission::apply_added_defaults(self);
     }
 }
 
 impl ApplyDefaults for CK8sConfigTemplate {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
+        admission::apply_added_defaults(self);
     }
 }
 

@@ -5,6 +5,7 @@
 mod defaults;
 #[cfg(feature = "kube")]
 mod kube;
+mod rules;
 pub(crate) mod shapes;
 mod validate;
 
@@ -135,7 +136,7 @@ pub type CK8sConfigTemplateList = ::kube::core::ObjectList<CK8sConfigTemplate>;
 
 /// A complete configuration for `k8s bootstrap`, used only by the first node. It replaces the
 /// generated one, and with it the generated CAs, certificate names and address ranges.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BootstrapConfig {
     /// The configuration as YAML text, written unchanged to `/capi/etc/config.yaml`.
@@ -146,8 +147,17 @@ pub struct BootstrapConfig {
     pub content_from: Option<ContentSource>,
 }
 
+impl std::fmt::Debug for BootstrapConfig {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BootstrapConfig")
+            .field("content", &self.content.as_ref().map(|_| "<secret>"))
+            .field("content_from", &self.content_from)
+            .finish()
+    }
+}
+
 /// How a node installs the `k8s` snap, and then starts or joins a cluster.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Ck8sConfigSpec {
     /// Flags for the proxy through which a worker reaches the API servers. Only workers use it. The
@@ -187,8 +197,8 @@ pub struct Ck8sConfigSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_kube_proxy_args: Option<BTreeMap<String, String>>,
     /// Flags for the kubelet, by name with its dashes, such as `--node-ip`. To the snap, a null in any
-    /// of the flag maps removes its own flag; but the values are not nullable, so an API server drops
-    /// such an entry.
+    /// of the flag maps removes its own flag; the values are not nullable, so an API server drops such
+    /// an entry, but rendering keeps it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_kubelet_args: Option<BTreeMap<String, String>>,
     /// Files to write before the install. One at the path of a step's script, such as
@@ -241,6 +251,40 @@ pub struct Ck8sConfigSpec {
     /// Unset means the version of the machine or control plane.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+}
+
+impl std::fmt::Debug for Ck8sConfigSpec {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Ck8sConfigSpec")
+            .field(
+                "extra_k8s_api_server_proxy_args",
+                &self.extra_k8s_api_server_proxy_args,
+            )
+            .field("additional_user_data", &self.additional_user_data)
+            .field("air_gapped", &self.air_gapped)
+            .field("boot_commands", &self.boot_commands)
+            .field("bootstrap_config", &self.bootstrap_config)
+            .field("channel", &self.channel)
+            .field("control_plane", &self.control_plane)
+            .field("extra_containerd_args", &self.extra_containerd_args)
+            .field("extra_kube_proxy_args", &self.extra_kube_proxy_args)
+            .field("extra_kubelet_args", &self.extra_kubelet_args)
+            .field("files", &self.files)
+            .field("http_proxy", &self.http_proxy.as_ref().map(|_| "<secret>"))
+            .field("https_proxy", &self.https_proxy.as_ref().map(|_| "<secret>"))
+            .field("init_config", &self.init_config)
+            .field("local_path", &self.local_path)
+            .field("no_proxy", &self.no_proxy)
+            .field("node_name", &self.node_name)
+            .field("post_run_commands", &self.post_run_commands)
+            .field("pre_run_commands", &self.pre_run_commands)
+            .field("revision", &self.revision)
+            .field("snapstore_proxy_domain", &self.snapstore_proxy_domain)
+            .field("snapstore_proxy_id", &self.snapstore_proxy_id)
+            .field("snapstore_proxy_scheme", &self.snapstore_proxy_scheme)
+            .field("version", &self.version)
+            .finish()
+    }
 }
 
 /// Whether a machine's boot data has been made, and where it is. No effect on a node.
@@ -433,7 +477,7 @@ impl From<&str> for Encoding {
 keelgen_support::string_enum!(Encoding);
 
 /// A file to write on the node. Its text is in `content`, or comes from `contentFrom`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct File {
     /// Text of the file, already encoded if `encoding` is set. It passes through Jinja, which gives
@@ -467,6 +511,19 @@ impl File {
             path: path.into(),
             permissions: None,
         }
+    }
+}
+
+impl std::fmt::Debug for File {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("File")
+            .field("content", &self.content.as_ref().map(|_| "<secret>"))
+            .field("content_from", &self.content_from)
+            .field("encoding", &self.encoding)
+            .field("owner", &self.owner)
+            .field("path", &self.path)
+            .field("permissions", &self.permissions)
+            .finish()
     }
 }
 

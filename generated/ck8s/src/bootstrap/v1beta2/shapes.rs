@@ -2,7 +2,7 @@
 
 //! The tables by which a document is pruned and made to fit the types.
 
-use keelgen_support::{Admit, check, json, shape};
+use keelgen_support::{Admit, admission, check, json, shape};
 use super::*;
 
 pub static C_K8S_CONFIG_FIELDS: shape::Fields = shape::Fields::new(
@@ -21,6 +21,78 @@ impl Admit for CK8sConfig {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
+        filler.constant(&[], "spec", || json::json!({}));
+        filler
+            .constant(
+                &[shape::Hop::Field("spec")],
+                "snapstoreProxyScheme",
+                || json::Value::from("http"),
+            );
+        filler
+            .constant(&[shape::Hop::Field("spec")], "controlPlane", || json::json!({}));
+        filler.constant(&[shape::Hop::Field("spec")], "initConfig", || json::json!({}));
+        filler
+            .computed(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("controlPlane")],
+                "etcdPeerPort",
+                rules::ck8s_config_etcd_peer_port_default,
+            );
+        filler
+            .computed(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("controlPlane")],
+                "etcdPort",
+                rules::ck8s_config_etcd_port_default,
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("controlPlane")],
+                "microclusterPort",
+                || json::Value::from(2380),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("initConfig")],
+                "enableDefaultDNS",
+                || json::Value::from(true),
+            );
+        filler
+            .computed(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("initConfig")],
+                "enableDefaultGateway",
+                rules::ck8s_config_enable_default_gateway_default,
+            );
+        filler
+            .computed(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("initConfig")],
+                "enableDefaultIngress",
+                rules::ck8s_config_enable_default_gateway_default,
+            );
+        filler
+            .computed(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("initConfig")],
+                "enableDefaultLoadBalancer",
+                rules::ck8s_config_enable_default_gateway_default,
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("initConfig")],
+                "enableDefaultLocalStorage",
+                || json::Value::from(true),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("initConfig")],
+                "enableDefaultMetricsServer",
+                || json::Value::from(true),
+            );
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("initConfig")],
+                "enableDefaultNetwork",
+                || json::Value::from(true),
+            );
+    }
 }
 
 impl keelgen_support::Kind for CK8sConfig {
@@ -47,6 +119,155 @@ impl Admit for CK8sConfigTemplate {
     const INFO: Option<keelgen_support::KindInfo<'static>> = Some(
         <Self as keelgen_support::Kind>::KIND,
     );
+    fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) {
+        filler.constant(&[], "spec", || json::json!({ "template" : {} }));
+        filler
+            .constant(
+                &[shape::Hop::Field("spec"), shape::Hop::Field("template")],
+                "spec",
+                || json::json!({}),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                ],
+                "snapstoreProxyScheme",
+                || json::Value::from("http"),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                ],
+                "controlPlane",
+                || json::json!({}),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                ],
+                "initConfig",
+                || json::json!({}),
+            );
+        filler
+            .computed(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("controlPlane"),
+                ],
+                "etcdPeerPort",
+                rules::ck8s_config_etcd_peer_port_default,
+            );
+        filler
+            .computed(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("controlPlane"),
+                ],
+                "etcdPort",
+                rules::ck8s_config_etcd_port_default,
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("controlPlane"),
+                ],
+                "microclusterPort",
+                || json::Value::from(2380),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("initConfig"),
+                ],
+                "enableDefaultDNS",
+                || json::Value::from(true),
+            );
+        filler
+            .computed(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("initConfig"),
+                ],
+                "enableDefaultGateway",
+                rules::ck8s_config_enable_default_gateway_default,
+            );
+        filler
+            .computed(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("initConfig"),
+                ],
+                "enableDefaultIngress",
+                rules::ck8s_config_enable_default_gateway_default,
+            );
+        filler
+            .computed(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("initConfig"),
+                ],
+                "enableDefaultLoadBalancer",
+                rules::ck8s_config_enable_default_gateway_default,
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("initConfig"),
+                ],
+                "enableDefaultLocalStorage",
+                || json::Value::from(true),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("initConfig"),
+                ],
+                "enableDefaultMetricsServer",
+                || json::Value::from(true),
+            );
+        filler
+            .constant(
+                &[
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("template"),
+                    shape::Hop::Field("spec"),
+                    shape::Hop::Field("initConfig"),
+                ],
+                "enableDefaultNetwork",
+                || json::Value::from(true),
+            );
+    }
 }
 
 impl keelgen_support::Kind for CK8sConfigTemplate {

@@ -2,7 +2,7 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check};
+use keelgen_support::{Validate, check, shape};
 use super::*;
 
 impl Validate for CK8sConfig {
@@ -11,6 +11,384 @@ impl Validate for CK8sConfig {
         at.optional("spec", &self.spec).nested();
         at.optional("status", &self.status).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.optional("controlPlane", &it.control_plane)
+                    .within(|it, at| {
+                        at.optional("etcdPeerPort", &it.etcd_peer_port)
+                            .minimum(0.0)
+                            .maximum(65535.0);
+                        at.optional("etcdPort", &it.etcd_port)
+                            .minimum(0.0)
+                            .maximum(65535.0);
+                        at.optional("microclusterPort", &it.microcluster_port)
+                            .minimum(0.0)
+                            .maximum(65535.0);
+                    });
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "(self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')",
+                        )
+                        .message(
+                            "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used",
+                        )
+                        .warning(),
+                    rules::ck8s_config_spec_rule,
+                );
+                this.optional("additionalUserData", |it| &it.additional_user_data)
+                    .rule(
+                        &check::Rule::on("object", "!('bootcmd' in self)")
+                            .message("`bootcmd` is left out; use `bootCommands`")
+                            .warning(),
+                        rules::ck8s_config_spec_additional_user_data_rule,
+                    )
+                    .rule(
+                        &check::Rule::on("object", "!('runcmd' in self)")
+                            .message(
+                                "`runcmd` is left out; use `preRunCommands` or `postRunCommands`",
+                            )
+                            .warning(),
+                        rules::ck8s_config_spec_additional_user_data_rule_2,
+                    )
+                    .rule(
+                        &check::Rule::on("object", "!('write_files' in self)")
+                            .message("`write_files` is left out; use the list of files")
+                            .warning(),
+                        rules::ck8s_config_spec_additional_user_data_rule_3,
+                    );
+                this.optional("httpProxy", |it| &it.http_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::ck8s_config_spec_http_proxy_rule,
+                    );
+                this.optional("httpsProxy", |it| &it.https_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::ck8s_config_spec_http_proxy_rule,
+                    );
+                this.optional("noProxy", |it| &it.no_proxy)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                            )
+                            .message(
+                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                            ),
+                        rules::ck8s_config_spec_http_proxy_rule,
+                    );
+                this.optional("snapstoreProxyDomain", |it| &it.snapstore_proxy_domain)
+                    .rule(
+                        &check::Rule::on("string", "!self.contains('://')")
+                            .message(
+                                "must be a host; the scheme goes in `snapstoreProxyScheme`",
+                            ),
+                        rules::ck8s_config_spec_snapstore_proxy_domain_rule,
+                    );
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "[self.?channel.orValue(''), self.?revision.orValue(''), self.?localPath.orValue('')] .filter(source, source != '').size() <= 1",
+                        )
+                        .message(
+                            "the snap has one source, so set only one of `channel`, `revision` and `localPath`",
+                        ),
+                    rules::ck8s_config_spec_rule_2,
+                );
+                this.rule(
+                    &check::Rule::on(
+                            "object",
+                            "!self.?airGapped.orValue(false) || self.?channel.orValue('') + self.?revision.orValue('') + self.?localPath.orValue('') == ''",
+                        )
+                        .message(
+                            "leaves out the install step, so `channel`, `revision` and `localPath` are not used",
+                        )
+                        .field_path(&["airGapped"], "airGapped")
+                        .warning(),
+                    rules::ck8s_config_spec_rule_3,
+                );
+                this.optional(
+                        "ExtraK8sAPIServerProxyArgs",
+                        |it| &it.extra_k8s_api_server_proxy_args,
+                    )
+                    .rule(
+                        &check::Rule::on(
+                                "object",
+                                "self.all(name, name.startsWith('-'))",
+                            )
+                            .message(
+                                "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                            )
+                            .warning(),
+                        rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                    );
+                this.optional("bootstrapConfig", |it| &it.bootstrap_config)
+                    .within(|this| {
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "!has(self.contentFrom) || self.?content.orValue('') == ''",
+                                )
+                                .message("is not read, as `content` is set")
+                                .field_path(&["contentFrom"], "contentFrom")
+                                .warning(),
+                            rules::ck8s_config_spec_bootstrap_config_rule,
+                        );
+                    });
+                this.optional("controlPlane", |it| &it.control_plane)
+                    .within(|this| {
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "self.?datastoreType.orValue('') != 'k8s-dqlite'",
+                                )
+                                .message(
+                                    "`k8s-dqlite` is no longer built in, and means an external datastore; leave it out for etcd",
+                                )
+                                .field_path(&["datastoreType"], "datastoreType")
+                                .warning(),
+                            rules::ck8s_config_spec_control_plane_rule,
+                        );
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "!has(self.datastoreServersSecretRef) || !(self.?datastoreType.orValue('') in ['', 'etcd'])",
+                                )
+                                .message(
+                                    "has no effect with the built-in etcd; set `datastoreType: external`",
+                                )
+                                .field_path(
+                                    &["datastoreServersSecretRef"],
+                                    "datastoreServersSecretRef",
+                                )
+                                .warning(),
+                            rules::ck8s_config_spec_control_plane_rule_2,
+                        );
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "self.?datastoreType.orValue('') in ['', 'etcd'] || !(has(self.etcdPort) || has(self.etcdPeerPort))",
+                                )
+                                .message(
+                                    "`etcdPort` and `etcdPeerPort` have no effect with an external datastore",
+                                )
+                                .warning(),
+                            rules::ck8s_config_spec_control_plane_rule_3,
+                        );
+                        this.rule(
+                            &check::Rule::on(
+                                    "object",
+                                    "!has(self.etcdPort) || !has(self.etcdPeerPort) || !has(self.microclusterPort) || [self.etcdPort, self.etcdPeerPort, self.microclusterPort].filter(port, port != 0).all(port, [self.etcdPort, self.etcdPeerPort, self.microclusterPort].exists_one(other, other == port))",
+                                )
+                                .message(
+                                    "`microclusterPort`, `etcdPort` and `etcdPeerPort` (by default 2380, 2379 and 2381) must differ",
+                                )
+                                .warning(),
+                            rules::ck8s_config_spec_control_plane_rule_4,
+                        );
+                        this.optional(
+                                "extraKubeAPIServerArgs",
+                                |it| &it.extra_kube_api_server_args,
+                            )
+                            .rule(
+                                &check::Rule::on(
+                                        "object",
+                                        "self.all(name, name.startsWith('-'))",
+                                    )
+                                    .message(
+                                        "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                    )
+                                    .warning(),
+                                rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                            );
+                        this.optional(
+                                "extraKubeControllerManagerArgs",
+                                |it| &it.extra_kube_controller_manager_args,
+                            )
+                            .rule(
+                                &check::Rule::on(
+                                        "object",
+                                        "self.all(name, name.startsWith('-'))",
+                                    )
+                                    .message(
+                                        "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                    )
+                                    .warning(),
+                                rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                            );
+                        this.optional(
+                                "extraKubeSchedulerArgs",
+                                |it| &it.extra_kube_scheduler_args,
+                            )
+                            .rule(
+                                &check::Rule::on(
+                                        "object",
+                                        "self.all(name, name.startsWith('-'))",
+                                    )
+                                    .message(
+                                        "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                    )
+                                    .warning(),
+                                rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                            );
+                        this.optional(
+                                "microclusterAddress",
+                                |it| &it.microcluster_address,
+                            )
+                            .rule(
+                                &check::Rule::on(
+                                        "string",
+                                        "self == '' || isIP(self) || isCIDR(self) || self.contains('{{')",
+                                    )
+                                    .message(
+                                        "k8sd needs an IP address or a range, without brackets or a port",
+                                    )
+                                    .warning(),
+                                rules::ck8s_config_spec_control_plane_microcluster_address_rule,
+                            );
+                        this.optional("nodeTaints", |it| &it.node_taints)
+                            .each(|it| {
+                                it
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches(':(NoSchedule|PreferNoSchedule|NoExecute)$') || self.contains('{{')",
+                                            )
+                                            .message(
+                                                "the kubelet needs `key=value:Effect` or `key:Effect`, with an effect such as NoSchedule",
+                                            )
+                                            .warning(),
+                                        rules::ck8s_config_spec_control_plane_node_taints_rule,
+                                    )
+                            });
+                    });
+                this.optional("extraContainerdArgs", |it| &it.extra_containerd_args)
+                    .rule(
+                        &check::Rule::on(
+                                "object",
+                                "self.all(name, name.startsWith('-'))",
+                            )
+                            .message(
+                                "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                            )
+                            .warning(),
+                        rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                    );
+                this.optional("extraKubeProxyArgs", |it| &it.extra_kube_proxy_args)
+                    .rule(
+                        &check::Rule::on(
+                                "object",
+                                "self.all(name, name.startsWith('-'))",
+                            )
+                            .message(
+                                "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                            )
+                            .warning(),
+                        rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                    );
+                this.optional("extraKubeletArgs", |it| &it.extra_kubelet_args)
+                    .rule(
+                        &check::Rule::on(
+                                "object",
+                                "self.all(name, name.startsWith('-'))",
+                            )
+                            .message(
+                                "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                            )
+                            .warning(),
+                        rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                    );
+                this.optional("files", |it| &it.files)
+                    .each(|it| {
+                        it
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!has(self.contentFrom) || self.?content.orValue('') == ''",
+                                        )
+                                        .message("replaces this file's `content`")
+                                        .field_path(&["contentFrom"], "contentFrom")
+                                        .warning(),
+                                    rules::ck8s_config_spec_files_rule,
+                                );
+                                this.rule(
+                                    &check::Rule::on("object", "self.path.startsWith('/')")
+                                        .message("must be an absolute path")
+                                        .field_path(&["path"], "path"),
+                                    rules::ck8s_config_spec_files_rule_2,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "self.?permissions.orValue('').matches('^((0o)?0*[0-7]{1,4})?$')",
+                                        )
+                                        .message("must be an octal mode such as \"0644\"")
+                                        .field_path(&["permissions"], "permissions"),
+                                    rules::ck8s_config_spec_files_rule_3,
+                                );
+                            })
+                    });
+                this.optional("localPath", |it| &it.local_path)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self == '' || self.startsWith('/') || self.startsWith('{{')",
+                            )
+                            .message("must be an absolute path"),
+                        rules::ck8s_config_spec_local_path_rule,
+                    );
+                this.optional("version", |it| &it.version)
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r'^(v?(0|[1-9][0-9]*)(\\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\\+[0-9A-Za-z.-]+)?)?$')",
+                            )
+                            .message("must be a full version such as v1.34.3"),
+                        rules::ck8s_config_spec_version_rule,
+                    );
+            });
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[shape::Hop::Field("spec"), shape::Hop::Field("httpProxy")],
+        &[shape::Hop::Field("spec"), shape::Hop::Field("httpsProxy")],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("bootstrapConfig"),
+            shape::Hop::Field("content"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+    ];
 }
 
 impl Validate for CK8sConfigTemplate {
@@ -18,6 +396,431 @@ impl Validate for CK8sConfigTemplate {
         at.metadata(&self.metadata);
         at.optional("spec", &self.spec).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec)
+            .within(|it, at| {
+                at.field("template", &it.template)
+                    .within(|it, at| {
+                        at.optional("spec", &it.spec)
+                            .within(|it, at| {
+                                at.optional("controlPlane", &it.control_plane)
+                                    .within(|it, at| {
+                                        at.optional("etcdPeerPort", &it.etcd_peer_port)
+                                            .minimum(0.0)
+                                            .maximum(65535.0);
+                                        at.optional("etcdPort", &it.etcd_port)
+                                            .minimum(0.0)
+                                            .maximum(65535.0);
+                                        at.optional("microclusterPort", &it.microcluster_port)
+                                            .minimum(0.0)
+                                            .maximum(65535.0);
+                                    });
+                            });
+                    });
+            });
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.field("template", |it| &it.template)
+                    .within(|this| {
+                        this.optional("spec", |it| &it.spec)
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "(self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')",
+                                        )
+                                        .message(
+                                            "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used",
+                                        )
+                                        .warning(),
+                                    rules::ck8s_config_spec_rule,
+                                );
+                                this.optional(
+                                        "additionalUserData",
+                                        |it| &it.additional_user_data,
+                                    )
+                                    .rule(
+                                        &check::Rule::on("object", "!('bootcmd' in self)")
+                                            .message("`bootcmd` is left out; use `bootCommands`")
+                                            .warning(),
+                                        rules::ck8s_config_spec_additional_user_data_rule,
+                                    )
+                                    .rule(
+                                        &check::Rule::on("object", "!('runcmd' in self)")
+                                            .message(
+                                                "`runcmd` is left out; use `preRunCommands` or `postRunCommands`",
+                                            )
+                                            .warning(),
+                                        rules::ck8s_config_spec_additional_user_data_rule_2,
+                                    )
+                                    .rule(
+                                        &check::Rule::on("object", "!('write_files' in self)")
+                                            .message("`write_files` is left out; use the list of files")
+                                            .warning(),
+                                        rules::ck8s_config_spec_additional_user_data_rule_3,
+                                    );
+                                this.optional("httpProxy", |it| &it.http_proxy)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                            )
+                                            .message(
+                                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                                            ),
+                                        rules::ck8s_config_spec_http_proxy_rule,
+                                    );
+                                this.optional("httpsProxy", |it| &it.https_proxy)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                            )
+                                            .message(
+                                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                                            ),
+                                        rules::ck8s_config_spec_http_proxy_rule,
+                                    );
+                                this.optional("noProxy", |it| &it.no_proxy)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                            )
+                                            .message(
+                                                "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
+                                            ),
+                                        rules::ck8s_config_spec_http_proxy_rule,
+                                    );
+                                this.optional(
+                                        "snapstoreProxyDomain",
+                                        |it| &it.snapstore_proxy_domain,
+                                    )
+                                    .rule(
+                                        &check::Rule::on("string", "!self.contains('://')")
+                                            .message(
+                                                "must be a host; the scheme goes in `snapstoreProxyScheme`",
+                                            ),
+                                        rules::ck8s_config_spec_snapstore_proxy_domain_rule,
+                                    );
+                            });
+                    });
+            });
+        this.optional("spec", |it| &it.spec)
+            .within(|this| {
+                this.field("template", |it| &it.template)
+                    .within(|this| {
+                        this.optional("spec", |it| &it.spec)
+                            .within(|this| {
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "[self.?channel.orValue(''), self.?revision.orValue(''), self.?localPath.orValue('')] .filter(source, source != '').size() <= 1",
+                                        )
+                                        .message(
+                                            "the snap has one source, so set only one of `channel`, `revision` and `localPath`",
+                                        ),
+                                    rules::ck8s_config_spec_rule_2,
+                                );
+                                this.rule(
+                                    &check::Rule::on(
+                                            "object",
+                                            "!self.?airGapped.orValue(false) || self.?channel.orValue('') + self.?revision.orValue('') + self.?localPath.orValue('') == ''",
+                                        )
+                                        .message(
+                                            "leaves out the install step, so `channel`, `revision` and `localPath` are not used",
+                                        )
+                                        .field_path(&["airGapped"], "airGapped")
+                                        .warning(),
+                                    rules::ck8s_config_spec_rule_3,
+                                );
+                                this.optional(
+                                        "ExtraK8sAPIServerProxyArgs",
+                                        |it| &it.extra_k8s_api_server_proxy_args,
+                                    )
+                                    .rule(
+                                        &check::Rule::on(
+                                                "object",
+                                                "self.all(name, name.startsWith('-'))",
+                                            )
+                                            .message(
+                                                "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                            )
+                                            .warning(),
+                                        rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                                    );
+                                this.optional("bootstrapConfig", |it| &it.bootstrap_config)
+                                    .within(|this| {
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "!has(self.contentFrom) || self.?content.orValue('') == ''",
+                                                )
+                                                .message("is not read, as `content` is set")
+                                                .field_path(&["contentFrom"], "contentFrom")
+                                                .warning(),
+                                            rules::ck8s_config_spec_bootstrap_config_rule,
+                                        );
+                                    });
+                                this.optional("controlPlane", |it| &it.control_plane)
+                                    .within(|this| {
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "self.?datastoreType.orValue('') != 'k8s-dqlite'",
+                                                )
+                                                .message(
+                                                    "`k8s-dqlite` is no longer built in, and means an external datastore; leave it out for etcd",
+                                                )
+                                                .field_path(&["datastoreType"], "datastoreType")
+                                                .warning(),
+                                            rules::ck8s_config_spec_control_plane_rule,
+                                        );
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "!has(self.datastoreServersSecretRef) || !(self.?datastoreType.orValue('') in ['', 'etcd'])",
+                                                )
+                                                .message(
+                                                    "has no effect with the built-in etcd; set `datastoreType: external`",
+                                                )
+                                                .field_path(
+                                                    &["datastoreServersSecretRef"],
+                                                    "datastoreServersSecretRef",
+                                                )
+                                                .warning(),
+                                            rules::ck8s_config_spec_control_plane_rule_2,
+                                        );
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "self.?datastoreType.orValue('') in ['', 'etcd'] || !(has(self.etcdPort) || has(self.etcdPeerPort))",
+                                                )
+                                                .message(
+                                                    "`etcdPort` and `etcdPeerPort` have no effect with an external datastore",
+                                                )
+                                                .warning(),
+                                            rules::ck8s_config_spec_control_plane_rule_3,
+                                        );
+                                        this.rule(
+                                            &check::Rule::on(
+                                                    "object",
+                                                    "!has(self.etcdPort) || !has(self.etcdPeerPort) || !has(self.microclusterPort) || [self.etcdPort, self.etcdPeerPort, self.microclusterPort].filter(port, port != 0).all(port, [self.etcdPort, self.etcdPeerPort, self.microclusterPort].exists_one(other, other == port))",
+                                                )
+                                                .message(
+                                                    "`microclusterPort`, `etcdPort` and `etcdPeerPort` (by default 2380, 2379 and 2381) must differ",
+                                                )
+                                                .warning(),
+                                            rules::ck8s_config_spec_control_plane_rule_4,
+                                        );
+                                        this.optional(
+                                                "extraKubeAPIServerArgs",
+                                                |it| &it.extra_kube_api_server_args,
+                                            )
+                                            .rule(
+                                                &check::Rule::on(
+                                                        "object",
+                                                        "self.all(name, name.startsWith('-'))",
+                                                    )
+                                                    .message(
+                                                        "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                                    )
+                                                    .warning(),
+                                                rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                                            );
+                                        this.optional(
+                                                "extraKubeControllerManagerArgs",
+                                                |it| &it.extra_kube_controller_manager_args,
+                                            )
+                                            .rule(
+                                                &check::Rule::on(
+                                                        "object",
+                                                        "self.all(name, name.startsWith('-'))",
+                                                    )
+                                                    .message(
+                                                        "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                                    )
+                                                    .warning(),
+                                                rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                                            );
+                                        this.optional(
+                                                "extraKubeSchedulerArgs",
+                                                |it| &it.extra_kube_scheduler_args,
+                                            )
+                                            .rule(
+                                                &check::Rule::on(
+                                                        "object",
+                                                        "self.all(name, name.startsWith('-'))",
+                                                    )
+                                                    .message(
+                                                        "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                                    )
+                                                    .warning(),
+                                                rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                                            );
+                                        this.optional(
+                                                "microclusterAddress",
+                                                |it| &it.microcluster_address,
+                                            )
+                                            .rule(
+                                                &check::Rule::on(
+                                                        "string",
+                                                        "self == '' || isIP(self) || isCIDR(self) || self.contains('{{')",
+                                                    )
+                                                    .message(
+                                                        "k8sd needs an IP address or a range, without brackets or a port",
+                                                    )
+                                                    .warning(),
+                                                rules::ck8s_config_spec_control_plane_microcluster_address_rule,
+                                            );
+                                        this.optional("nodeTaints", |it| &it.node_taints)
+                                            .each(|it| {
+                                                it
+                                                    .rule(
+                                                        &check::Rule::on(
+                                                                "string",
+                                                                "self.matches(':(NoSchedule|PreferNoSchedule|NoExecute)$') || self.contains('{{')",
+                                                            )
+                                                            .message(
+                                                                "the kubelet needs `key=value:Effect` or `key:Effect`, with an effect such as NoSchedule",
+                                                            )
+                                                            .warning(),
+                                                        rules::ck8s_config_spec_control_plane_node_taints_rule,
+                                                    )
+                                            });
+                                    });
+                                this.optional(
+                                        "extraContainerdArgs",
+                                        |it| &it.extra_containerd_args,
+                                    )
+                                    .rule(
+                                        &check::Rule::on(
+                                                "object",
+                                                "self.all(name, name.startsWith('-'))",
+                                            )
+                                            .message(
+                                                "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                            )
+                                            .warning(),
+                                        rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                                    );
+                                this.optional(
+                                        "extraKubeProxyArgs",
+                                        |it| &it.extra_kube_proxy_args,
+                                    )
+                                    .rule(
+                                        &check::Rule::on(
+                                                "object",
+                                                "self.all(name, name.startsWith('-'))",
+                                            )
+                                            .message(
+                                                "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                            )
+                                            .warning(),
+                                        rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                                    );
+                                this.optional(
+                                        "extraKubeletArgs",
+                                        |it| &it.extra_kubelet_args,
+                                    )
+                                    .rule(
+                                        &check::Rule::on(
+                                                "object",
+                                                "self.all(name, name.startsWith('-'))",
+                                            )
+                                            .message(
+                                                "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
+                                            )
+                                            .warning(),
+                                        rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
+                                    );
+                                this.optional("files", |it| &it.files)
+                                    .each(|it| {
+                                        it
+                                            .within(|this| {
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "!has(self.contentFrom) || self.?content.orValue('') == ''",
+                                                        )
+                                                        .message("replaces this file's `content`")
+                                                        .field_path(&["contentFrom"], "contentFrom")
+                                                        .warning(),
+                                                    rules::ck8s_config_spec_files_rule,
+                                                );
+                                                this.rule(
+                                                    &check::Rule::on("object", "self.path.startsWith('/')")
+                                                        .message("must be an absolute path")
+                                                        .field_path(&["path"], "path"),
+                                                    rules::ck8s_config_spec_files_rule_2,
+                                                );
+                                                this.rule(
+                                                    &check::Rule::on(
+                                                            "object",
+                                                            "self.?permissions.orValue('').matches('^((0o)?0*[0-7]{1,4})?$')",
+                                                        )
+                                                        .message("must be an octal mode such as \"0644\"")
+                                                        .field_path(&["permissions"], "permissions"),
+                                                    rules::ck8s_config_spec_files_rule_3,
+                                                );
+                                            })
+                                    });
+                                this.optional("localPath", |it| &it.local_path)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self == '' || self.startsWith('/') || self.startsWith('{{')",
+                                            )
+                                            .message("must be an absolute path"),
+                                        rules::ck8s_config_spec_local_path_rule,
+                                    );
+                                this.optional("version", |it| &it.version)
+                                    .rule(
+                                        &check::Rule::on(
+                                                "string",
+                                                "self.matches(r'^(v?(0|[1-9][0-9]*)(\\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\\+[0-9A-Za-z.-]+)?)?$')",
+                                            )
+                                            .message("must be a full version such as v1.34.3"),
+                                        rules::ck8s_config_spec_version_rule,
+                                    );
+                            });
+                    });
+            });
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("httpProxy"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("httpsProxy"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("bootstrapConfig"),
+            shape::Hop::Field("content"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+    ];
 }
 
 impl Validate for Ck8sConfigSpec {

@@ -2,18 +2,20 @@
 
 //! Fills in the schema's defaults.
 
-use keelgen_support::{ApplyDefaults, IntOrString};
+use keelgen_support::{ApplyDefaults, IntOrString, admission};
 use super::*;
 
 impl ApplyDefaults for CK8sControlPlane {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
+        admission::apply_added_defaults(self);
     }
 }
 
 impl ApplyDefaults for CK8sControlPlaneTemplate {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
+        admission::apply_added_defaults(self);
     }
 }
 

@@ -5,6 +5,7 @@
 mod defaults;
 #[cfg(feature = "kube")]
 mod kube;
+mod rules;
 pub(crate) mod shapes;
 mod validate;
 

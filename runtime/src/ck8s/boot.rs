@@ -1,0 +1,84 @@
+//! From what manifests and plain inputs have in common to a plan.
+
+use keelgen_ck8s::inputs::BaseUserData;
+use serde_json::{Map, Value};
+
+use super::Job;
+use super::configuration::Configuration;
+use super::files::{self, ETC};
+use crate::fields::items;
+use crate::manifests::read_embedded;
+use crate::plan::{Addition, File, Plan, Service, Step};
+use crate::values::Role;
+use crate::{Hidden, Origin};
+
+/// One node's settings, with every reference resolved.
+pub(super) struct Boot {
+    /// Its files and configuration are not read, as they are in the fields below.
+    pub base: BaseUserData,
+    /// The user's own.
+    pub files: Vec<File>,
+    pub configuration: Configuration,
+    /// The auth token of the first node, or the join token of another.
+    pub token: Option<String>,
+    pub proxy_manifest: Option<String>,
+}
+
+impl Job<'_> {
+    pub(super) fn plan(mut self, boot: Boot) -> Option<Plan> {
+        let options = self.node.options;
+        for (flag, is_set) in
+            [("--token-ttl", options.token_ttl.is_some()), ("--uninitialized-taint", options.uninitialized_taint)]
+        {
+            if is_set {
+                self.problems.warn(&Origin::default(), format!("{flag} has no effect on Canonical Kubernetes"));
+            }
+        }
+        Some(Plan {
+            boot_commands: Step::list(items(&boot.base.boot_commands), self.origin, "bootCommands"),
+            steps: steps(&boot.base, self.node.role, self.origin),
+            additions: user_data(&boot.base, self.origin).into_iter().collect(),
+            service: Service { name: "ck8s-bootstrap".to_owned(), ..Service::default() },
+            files: self.files(boot)?,
+            ..Plan::default()
+        })
+    }
+}
+
+fn steps(base: &BaseUserData, role: Role, origin: &Origin) -> Vec<Step> {
+    let script = |name: &str| Step::vital(name, files::script_path(name));
+    let proxies = files::proxies(base);
+    // These come before the tracing starts, as a proxy's URL may hold a password.
+    let mut steps: Vec<_> = proxies.iter().map(|(kind, _)| export(kind)).collect();
+    steps.push(Step { vital: false, ..Step::vital("trace", "set -x") });
+    steps.extend((!proxies.is_empty()).then(|| script("configure-proxy")));
+    steps.extend(files::store_proxy(base).map(|_| script("configure-snapstore-proxy")));
+    steps.extend(Step::list(items(&base.pre_run_commands), origin, "preRunCommands"));
+    steps.extend((base.air_gapped != Some(true)).then(|| script("install")));
+    let of_role: &[&str] = match role {
+        Role::Init => &["bootstrap", "load-images", "wait-apiserver-ready", "deploy-manifests", "configure-auth-token"],
+        Role::ControlPlane => &["load-images", "join-cluster", "wait-apiserver-ready"],
+        Role::Worker => &["load-images", "join-cluster"],
+    };
+    let names = [&["disable-host-services"], of_role, &["configure-node-token", "create-sentinel-bootstrap"]].concat();
+    steps.extend(names.into_iter().map(script));
+    steps.extend(Step::list(items(&base.post_run_commands), origin, "postRunCommands"));
+    steps
+}
+
+/// Gives the later steps one of the proxy variables, in both spellings.
+fn export(kind: &str) -> Step {
+    let (lower, upper) = (format!("{kind}_proxy"), format!("{}_PROXY", kind.to_uppercase()));
+    let command = format!("{lower}=$(cat {ETC}/{kind}-proxy) && export {lower} {upper}=\"${lower}\"");
+    Step::vital(format!("export {lower}"), command)
+}
+
+/// The rules file has warned of the keys that are left out.
+fn user_data(base: &BaseUserData, origin: &Origin) -> Option<Addition> {
+    let entries = base.additional_user_data.iter().flatten();
+    let entries = entries.filter(|(key, _)| !matches!(key.as_str(), "bootcmd" | "runcmd" | "write_files"));
+    let parse = |text: &str| read_embedded(text).unwrap_or_else(|_| text.into());
+    let keys: Map<String, Value> = entries.map(|(key, text)| (key.clone(), parse(text))).collect();
+    let origin = origin.field("additionalUserData");
+    (!keys.is_empty()).then(|| Addition::CloudConfig { text: Hidden(Value::from(keys).to_string()), origin })
+}

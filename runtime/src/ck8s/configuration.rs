@@ -1,0 +1,268 @@
+//! The file that `k8s bootstrap` and `k8s join-cluster` read.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use keelgen_capi::objects::NetworkRanges;
+use keelgen_ck8s::bootstrap::v1beta2 as api;
+use keelgen_support::format::Format;
+use serde_json::{Map, Value, json};
+
+use super::manifest::Manifest;
+use super::{Job, tokens};
+use crate::fields::{filled, items};
+use crate::manifests::read_embedded;
+use crate::plan::Content;
+use crate::secrets::{Algorithm, CLIENT_CA, Purpose};
+use crate::values::Role;
+use crate::{Origin, Problems, jinja};
+
+const CA_LIFETIME: Duration = Duration::from_secs(3650 * 86_400);
+
+pub(super) enum Configuration {
+    Generated(Value),
+    /// The user's own text.
+    Given(String, Origin),
+}
+
+impl Configuration {
+    /// Merges the keys of the user's file of further settings over the generated ones.
+    pub fn extend(&mut self, content: &Content, origin: &Origin, problems: &mut Problems) {
+        let Self::Generated(document) = self else {
+            return problems.warn(origin, "has no effect where the whole configuration is given; put its keys there");
+        };
+        let keys = match content {
+            Content::Text(text, _) => read_embedded(text).ok(),
+            Content::Bytes(bytes) => str::from_utf8(bytes).ok().and_then(|text| read_embedded(text).ok()),
+            _ => None,
+        };
+        match keys {
+            Some(Value::Null) => {}
+            Some(keys @ Value::Object(_)) => merge(document, keys),
+            _ => problems.error(origin, "is merged while rendering, so it must be one YAML map, and not gzipped"),
+        }
+    }
+
+    /// Where containerd keeps its files, if that is not the root.
+    pub fn containerd_base(&self) -> Option<String> {
+        let base = |document: &Value| Some(document.get("containerd-base-dir")?.as_str()?.to_owned());
+        match self {
+            Self::Generated(document) => base(document),
+            Self::Given(text, _) => base(&read_embedded(text).ok()?),
+        }
+    }
+
+    pub fn into_content(self, origin: &Origin, problems: &mut Problems) -> Content {
+        match self {
+            Self::Generated(document) if document == json!({}) => Content::Literal("{}\n".to_owned()),
+            Self::Generated(mut document) => {
+                document.sort_all_objects();
+                Content::Yaml(vec![(document, origin.clone())])
+            }
+            Self::Given(text, origin) => {
+                if !matches!(read_embedded(&text), Ok(Value::Object(_) | Value::Null)) && !jinja::is_live(&text) {
+                    problems.warn(&origin, "is not one YAML map, so `k8s` will refuse it");
+                }
+                Content::Text(text, origin)
+            }
+        }
+    }
+}
+
+/// Maps are merged, and any other value is replaced. A null is a value, as in an argument map.
+fn merge(known: &mut Value, added: Value) {
+    match (known, added) {
+        (Value::Object(known), Value::Object(added)) => {
+            added.into_iter().for_each(|(key, value)| merge(known.entry(key).or_insert(Value::Null), value));
+        }
+        (known, added) => *known = added,
+    }
+}
+
+/// A map without the entries that are unset or empty.
+fn set<const N: usize>(entries: [(&str, Value); N]) -> Value {
+    let is_set = |value: &Value| ![json!(null), json!(""), json!([]), json!({})].contains(value);
+    entries.into_iter().filter(|(_, value)| is_set(value)).collect()
+}
+
+/// An argument map, with the nulls that the user wrote in it.
+fn arguments(admitted: &Option<BTreeMap<String, String>>, written: &Value) -> Value {
+    let nulls = written.as_object().into_iter().flatten().filter(|(_, value)| value.is_null());
+    let mut all: Map<_, _> = nulls.map(|(name, _)| (name.clone(), Value::Null)).collect();
+    all.extend(admitted.iter().flatten().map(|(name, value)| (name.clone(), json!(value))));
+    all.into()
+}
+
+impl Job<'_> {
+    pub(super) fn configuration(&mut self, manifest: &Manifest) -> Configuration {
+        let (spec, role) = (&manifest.spec, self.node.role);
+        if let Some(given) = spec.bootstrap_config.as_ref().filter(|_| role == Role::Init).and_then(|it| self.given(it))
+        {
+            return given;
+        }
+        let control_plane = spec.control_plane.clone().unwrap_or_default();
+        let flags = |admitted, field| arguments(admitted, manifest.written(field));
+        let mut document = set([
+            ("extra-node-kubelet-args", flags(&spec.extra_kubelet_args, "extraKubeletArgs")),
+            ("extra-node-kube-proxy-args", flags(&spec.extra_kube_proxy_args, "extraKubeProxyArgs")),
+            ("extra-node-containerd-args", flags(&spec.extra_containerd_args, "extraContainerdArgs")),
+        ]);
+        let of_role = if role == Role::Worker {
+            let proxy = flags(&spec.extra_k8s_api_server_proxy_args, "ExtraK8sAPIServerProxyArgs");
+            set([("extra-node-k8s-apiserver-proxy-args", proxy)])
+        } else {
+            let server = flags(&control_plane.extra_kube_api_server_args, "controlPlane.extraKubeAPIServerArgs");
+            let scheduler = flags(&control_plane.extra_kube_scheduler_args, "controlPlane.extraKubeSchedulerArgs");
+            let manager =
+                flags(&control_plane.extra_kube_controller_manager_args, "controlPlane.extraKubeControllerManagerArgs");
+            set([
+                ("extra-node-kube-apiserver-args", server),
+                ("extra-node-kube-controller-manager-args", manager),
+                ("extra-node-kube-scheduler-args", scheduler),
+                ("extra-sans", self.names(&control_plane).into()),
+            ])
+        };
+        merge(&mut document, of_role);
+        if role == Role::Init {
+            merge(&mut document, self.cluster(&spec.init_config.clone().unwrap_or_default(), &control_plane));
+            merge(&mut document, self.authorities().unwrap_or(json!({})));
+            merge(&mut document, self.datastore(&control_plane).unwrap_or(json!({})));
+        }
+        Configuration::Generated(document)
+    }
+
+    fn given(&mut self, config: &api::BootstrapConfig) -> Option<Configuration> {
+        let origin = self.origin.field("bootstrapConfig").hidden();
+        let source = config.content_from.as_ref().filter(|_| filled(&config.content).is_none());
+        let (bytes, place) = self.content(&config.content, source, &origin)?;
+        let text = self.problems.accept(&place, String::from_utf8(bytes).map_err(|_| "is not text"))?;
+        if text.is_empty() {
+            return None;
+        }
+        let message = "replaces the first node's whole configuration, so it gets no generated CAs, certificate names, \
+                       address ranges, features or arguments; to add to those, write /capi/etc/extra-config.yaml";
+        self.problems.warn(&origin, message);
+        Some(Configuration::Given(text, place))
+    }
+
+    /// The names that the API server's certificate must have.
+    fn names(&mut self, control_plane: &api::ControlPlaneConfig) -> Vec<String> {
+        let mut names = items(&control_plane.extra_sans).to_vec();
+        if self.node.role == Role::ControlPlane {
+            names.push(tokens::issued_for(self.name, self.node).to_owned());
+        }
+        match &self.node.cluster.endpoint {
+            Some(endpoint) => names.push(endpoint.host().to_owned()),
+            None => {
+                let message =
+                    "the cluster has no endpoint, so no certificate names its host; give --endpoint HOST:PORT";
+                self.problems.warn(self.origin, message);
+            }
+        }
+        names
+    }
+
+    fn cluster(&mut self, init: &api::InitConfig, control_plane: &api::ControlPlaneConfig) -> Value {
+        let network = &self.node.cluster.network;
+        let feature = |enabled: Option<bool>| set([("enabled", json!(enabled))]);
+        let dns = [("enabled", json!(init.enable_default_dns)), ("cluster-domain", json!(network.service_domain))];
+        let features = set([
+            ("network", feature(init.enable_default_network)),
+            ("dns", set(dns)),
+            ("local-storage", feature(init.enable_default_local_storage)),
+            ("metrics-server", feature(init.enable_default_metrics_server)),
+            ("load-balancer", feature(init.enable_default_load_balancer)),
+            ("gateway", feature(init.enable_default_gateway)),
+            ("ingress", feature(init.enable_default_ingress)),
+            ("cloud-provider", json!(control_plane.cloud_provider)),
+            ("annotations", json!(init.annotations)),
+        ]);
+        set([
+            ("cluster-config", features),
+            ("pod-cidr", self.ranges(&network.pods, "pods")),
+            ("service-cidr", self.ranges(&network.services, "services")),
+            ("secure-port", json!(network.api_server_port.filter(|port| *port != 0))),
+            ("control-plane-taints", json!(control_plane.node_taints)),
+        ])
+    }
+
+    fn ranges(&mut self, ranges: &Option<NetworkRanges>, field: &str) -> Value {
+        let blocks = ranges.as_ref().map(|ranges| items(&ranges.cidr_blocks)).unwrap_or_default();
+        let origin = self.node.cluster.origin.field("spec.clusterNetwork").field(field).field("cidrBlocks");
+        let is_range = |block: &String| Format::Cidr.accepts(block);
+        let ipv6 = blocks.iter().filter(|block| block.contains(':')).count();
+        if (!blocks.iter().all(is_range) || ipv6 > 1 || blocks.len() - ipv6 > 1)
+            && !blocks.iter().any(|it| jinja::is_live(it))
+        {
+            self.problems.error(&origin, "`k8s` needs one range such as 10.1.0.0/16, or one each of IPv4 and IPv6");
+        }
+        blocks.join(",").into()
+    }
+
+    fn authorities(&mut self) -> Option<Value> {
+        let wanted = [("ca", Purpose::Authority), (CLIENT_CA, Purpose::Authority)];
+        let cluster = self.node.cluster;
+        let made = self.secrets.make_key_pairs(&cluster.id, &wanted, Algorithm::Rsa2048, CA_LIFETIME);
+        self.problems.accept(self.origin, made)?;
+        cluster.endpoint.iter().for_each(|endpoint| self.secrets.remember_endpoint(&cluster.id, endpoint));
+        let (server, client) = (self.key_pair("ca", true), self.key_pair(CLIENT_CA, true));
+        let ([server_crt, server_key], [crt, key]) = server.zip(client)?;
+        Some(json!({"ca-crt": server_crt, "ca-key": server_key, "client-ca-crt": crt, "client-ca-key": key}))
+    }
+
+    fn datastore(&mut self, control_plane: &api::ControlPlaneConfig) -> Option<Value> {
+        if filled(&control_plane.datastore_type).is_none_or(|kind| kind == "etcd") {
+            return Some(set([
+                ("datastore-type", json!("etcd")),
+                ("etcd-port", json!(control_plane.etcd_port)),
+                ("etcd-peer-port", json!(control_plane.etcd_peer_port)),
+            ]));
+        }
+        let servers = self.servers(control_plane.datastore_servers_secret_ref.as_ref());
+        let (authority, client) = (self.key_pair("etcd", false), self.key_pair("apiserver-etcd-client", true));
+        let ([authority, _], [certificate, key]) = authority.zip(client)?;
+        Some(json!({
+            "datastore-type": "external",
+            "datastore-servers": servers?,
+            "datastore-ca-crt": authority,
+            "datastore-client-crt": certificate,
+            "datastore-client-key": key,
+        }))
+    }
+
+    fn servers(&mut self, reference: Option<&api::SecretReference>) -> Option<Vec<String>> {
+        let find = || {
+            let reference = reference.and_then(|it| Some((&it.name, filled(&it.key)?)));
+            let (name, key) =
+                reference.ok_or("an external datastore needs the `name` and `key` of its servers' URLs")?;
+            let text =
+                String::from_utf8_lossy(self.secrets.value(name, self.node.cluster.id.namespace.as_deref(), &key)?);
+            let servers: Vec<_> =
+                text.split(',').map(str::trim).filter(|url| !url.is_empty()).map(Into::into).collect();
+            if servers.is_empty() {
+                Err(format!("{key:?} of the Secret {name:?} lists no server"))
+            } else {
+                Ok(servers)
+            }
+        };
+        let servers = find();
+        self.problems.accept(&self.origin.field("controlPlane.datastoreServersSecretRef"), servers)
+    }
+
+    /// The certificate of the Secret `CLUSTER-SUFFIX`, and its key if that is wanted.
+    fn key_pair(&mut self, suffix: &str, with_key: bool) -> Option<[String; 2]> {
+        let cluster = &self.node.cluster.id;
+        let missing = || {
+            format!(
+                "the Secret \"{}-{suffix}\" is missing; an external datastore needs it among the inputs",
+                cluster.name
+            )
+        };
+        let found = self.secrets.key_pair(cluster, suffix).and_then(|pair| {
+            let pair = pair.ok_or_else(missing)?;
+            let key = if with_key { pair.key()?.to_owned() } else { String::new() };
+            Ok([pair.certificate, key])
+        });
+        self.problems.accept(self.origin, found)
+    }
+}

@@ -1,0 +1,238 @@
+//! CK8sConfig, CK8sControlPlane and their templates as a config.
+
+use keelgen_ck8s::bootstrap::v1beta2 as api;
+use keelgen_ck8s::inputs::{BaseUserData, SnapSource, SnapSourceKind};
+use keelgen_support::document::Document;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::boot::Boot;
+use super::{Job, remaining, tokens};
+use crate::fields::{self, each, filled};
+use crate::format::Format;
+use crate::plan::{Content, File, Plan};
+use crate::provider::{Config, MachineMetadata, Node, Shared};
+use crate::secrets::Secrets;
+use crate::values::{Role, Version};
+use crate::{Origin, Problems};
+
+/// Says which snap a Machine has been upgraded to.
+const UPGRADED_TO: &str = "v1beta2.k8sd.io/in-place-upgrade-release";
+
+const INIT: &[Role] = &[Role::Init];
+const CONTROL_PLANE: &[Role] = &[Role::Init, Role::ControlPlane];
+
+/// The fields that only some roles read.
+const READERS: [(&str, &[Role]); 13] = [
+    ("initConfig", INIT),
+    ("bootstrapConfig", INIT),
+    ("controlPlane.cloudProvider", INIT),
+    ("controlPlane.nodeTaints", INIT),
+    ("controlPlane.datastoreType", INIT),
+    ("controlPlane.datastoreServersSecretRef", INIT),
+    ("controlPlane.etcdPort", INIT),
+    ("controlPlane.etcdPeerPort", INIT),
+    ("controlPlane.extraSANs", CONTROL_PLANE),
+    ("controlPlane.extraKubeAPIServerArgs", CONTROL_PLANE),
+    ("controlPlane.extraKubeControllerManagerArgs", CONTROL_PLANE),
+    ("controlPlane.extraKubeSchedulerArgs", CONTROL_PLANE),
+    ("ExtraK8sAPIServerProxyArgs", &[Role::Worker]),
+];
+
+pub(super) struct Manifest {
+    name: String,
+    kind: String,
+    pub spec: api::Ck8sConfigSpec,
+    /// The whole document before admission, which drops the nulls that argument maps need.
+    written: Value,
+    /// A control plane's own `version`.
+    version: Option<(String, Origin)>,
+    managed: Vec<Origin>,
+    /// Where `spec` is.
+    origin: Origin,
+}
+
+/// Where a kind has its own spec, and where that of its config.
+fn places(kind: &str, root: &Origin) -> (Origin, Origin) {
+    let outer = root.field(if kind.ends_with("Template") { "spec.template.spec" } else { "spec" });
+    let inner = if kind.starts_with("CK8sControlPlane") { outer.field("spec") } else { outer.clone() };
+    (outer, inner)
+}
+
+/// To the controller a port of 0 is unset, so it must get its default.
+pub(super) fn drop_zero_ports(document: &mut Document, root: &Origin, _: &mut Problems) {
+    let place = places(document.kind(), root).1.field("controlPlane");
+    let pointer = format!("/{}", place.to_string().replace('.', "/"));
+    if let Some(fields) = document.value.pointer_mut(&pointer).and_then(Value::as_object_mut) {
+        let is_port = |name: &str| matches!(name, "microclusterPort" | "etcdPort" | "etcdPeerPort");
+        fields.retain(|name, value| !(is_port(name) && *value == 0));
+    }
+}
+
+pub(super) fn read(
+    admitted: &Value,
+    written: &Value,
+    root: &Origin,
+    problems: &mut Problems,
+) -> Option<Box<dyn Config>> {
+    let kind = admitted["kind"].as_str()?;
+    let (outer, origin) = places(kind, root);
+    let version = outer.field("version");
+    let own = outer.path.find(written).filter(|_| outer != origin);
+    Some(Box::new(Manifest {
+        name: admitted["metadata"]["name"].as_str().unwrap_or_default().to_owned(),
+        kind: kind.to_owned(),
+        spec: problems.accept(&origin, api::Ck8sConfigSpec::deserialize(origin.path.find(admitted)?))?,
+        written: written.clone(),
+        version: own.and(version.path.find(admitted)).and_then(Value::as_str).map(|text| (text.to_owned(), version)),
+        managed: own.map(|spec| fields::managed(spec, &outer)).unwrap_or_default(),
+        origin,
+    }))
+}
+
+impl Config for Manifest {
+    fn is_control_plane(&self) -> bool {
+        self.kind.starts_with("CK8sControlPlane")
+    }
+
+    fn likely_roles(&self) -> Vec<Role> {
+        let is_for_control_plane = READERS.iter().any(|(field, roles)| roles.contains(&Role::Init) && self.has(field));
+        if is_for_control_plane && self.kind == "CK8sConfig" { CONTROL_PLANE.to_vec() } else { vec![Role::Worker] }
+    }
+
+    fn version(&self) -> Option<(&str, Origin)> {
+        let own = self.spec.version.as_deref().filter(|text| !text.is_empty());
+        let outer = || self.version.as_ref().map(|(text, origin)| (text.as_str(), origin.clone()));
+        own.map(|text| (text, self.origin.field("version"))).or_else(outer)
+    }
+
+    fn format(&self) -> Format {
+        Format::CloudConfig
+    }
+
+    fn share(&self, _: Role, _: &mut Shared) {}
+
+    fn awaits(&self, node: &Node<'_>, _: &Secrets) -> Option<String> {
+        tokens::awaited(&self.name, node)
+    }
+
+    fn plan(&self, node: &Node<'_>, secrets: &mut Secrets, problems: &mut Problems) -> Option<Plan> {
+        self.warn_of_unused_fields(node, problems);
+        let base = self.base(node, problems);
+        let mut job = Job { name: &self.name, origin: &self.origin, node, secrets, problems };
+        let files = each(&self.spec.files, &self.origin, "files").map(|(file, at)| job.file(file, at)).collect();
+        let configuration = job.configuration(self);
+        job.plan(Boot { base: base?, files, configuration, token: None, proxy_manifest: None })
+    }
+
+    fn remaining(&self, node: &Node<'_>) -> Vec<String> {
+        let mut tasks = remaining::of_any_node(self.spec.air_gapped, node);
+        tasks.extend(remaining::of_first_node(&self.spec, node));
+        tasks
+    }
+}
+
+impl Manifest {
+    /// A field of the config as the user wrote it.
+    pub fn written(&self, field: &str) -> &Value {
+        self.origin.field(field).path.find(&self.written).unwrap_or(&Value::Null)
+    }
+
+    /// Whether the user gave a field more than an empty value.
+    pub fn has(&self, field: &str) -> bool {
+        match self.written(field) {
+            Value::Null => false,
+            Value::String(text) => !text.is_empty(),
+            Value::Array(items) => !items.is_empty(),
+            Value::Object(entries) => !entries.is_empty(),
+            Value::Bool(_) | Value::Number(_) => true,
+        }
+    }
+
+    /// The fields that a plain input has too.
+    fn base(&self, node: &Node<'_>, problems: &mut Problems) -> Option<BaseUserData> {
+        let spec = self.spec.clone();
+        // Unlike other providers' configs, this one beats its Machine.
+        let version = match filled(&spec.version).filter(|_| node.options.kubernetes_version.is_none()) {
+            Some(text) => text.parse::<Version>(),
+            None => node.version.clone().ok_or_else(|| {
+                "no Machine, control plane or topology gives this config a version; give --kubernetes-version".into()
+            }),
+        };
+        let version = problems.accept(&self.origin, version)?;
+        let control_plane = spec.control_plane.unwrap_or_default();
+        let port = i32::try_from(control_plane.microcluster_port.unwrap_or_default());
+        let sources = [
+            (SnapSourceKind::Channel, &spec.channel),
+            (SnapSourceKind::Revision, &spec.revision),
+            (SnapSourceKind::LocalPath, &spec.local_path),
+        ];
+        let source = sources.into_iter().find_map(|(kind, value)| Some(SnapSource::new(kind, filled(value)?)));
+        Some(BaseUserData {
+            node_name: spec.node_name,
+            microcluster_address: control_plane.microcluster_address,
+            air_gapped: spec.air_gapped,
+            snap_source: upgraded_source(node, problems).or(source),
+            snapstore_proxy_scheme: spec.snapstore_proxy_scheme.map(|scheme| scheme.as_str().into()),
+            snapstore_proxy_domain: spec.snapstore_proxy_domain,
+            snapstore_proxy_id: spec.snapstore_proxy_id,
+            http_proxy: spec.http_proxy,
+            https_proxy: spec.https_proxy,
+            no_proxy: spec.no_proxy,
+            boot_commands: spec.boot_commands,
+            pre_run_commands: spec.pre_run_commands,
+            post_run_commands: spec.post_run_commands,
+            additional_user_data: spec.additional_user_data,
+            ..BaseUserData::new(version.to_string(), problems.accept(&self.origin, port)?)
+        })
+    }
+
+    fn warn_of_unused_fields(&self, node: &Node<'_>, problems: &mut Problems) {
+        for (field, readers) in READERS {
+            if self.has(field) && !node.roles.iter().chain([&node.role]).any(|role| readers.contains(role)) {
+                let place = self.origin.field(field);
+                let place = if field == "bootstrapConfig" { place.hidden() } else { place };
+                problems.warn(&place, format!("has no effect in the role {}", node.role));
+            }
+        }
+        fields::warn_of_managed(&self.managed, problems);
+    }
+}
+
+/// The snap that a joining Machine's annotation names, in place of the config's.
+fn upgraded_source(node: &Node<'_>, problems: &mut Problems) -> Option<SnapSource> {
+    let release = |machine: &MachineMetadata| machine.annotations.get(UPGRADED_TO).cloned();
+    let machine = node.owners.iter().find(|machine| node.role != Role::Init && release(machine).is_some())?;
+    let (text, origin) = (release(machine)?, machine.origin.field("annotations").key(UPGRADED_TO));
+    if node.owners.iter().any(|other| release(other) != release(machine)) {
+        problems.warn(&origin, "also applies to the other machines that use the same config, as they share their data");
+    }
+    let parts = text
+        .split_once('=')
+        .filter(|(kind, value)| SnapSourceKind::VALUES.contains(kind) && !value.is_empty() && !value.contains('='));
+    if parts.is_none() {
+        problems.warn(&origin, "is ignored, as it is not `channel=…`, `revision=…` or `localPath=…`");
+    }
+    parts.map(|(kind, value)| SnapSource::new(kind.into(), value))
+}
+
+impl Job<'_> {
+    /// The bytes of a file or of `bootstrapConfig`, and their place.
+    pub(super) fn content(
+        &mut self,
+        inline: &Option<String>,
+        source: Option<&api::ContentSource>,
+        origin: &Origin,
+    ) -> Option<(Vec<u8>, Origin)> {
+        let secret = source.map(|source| (&*source.secret.name, &*source.secret.key));
+        fields::content(inline, secret, origin, self.node, self.secrets, self.problems)
+    }
+
+    fn file(&mut self, file: &api::File, origin: Origin) -> File {
+        let encoding = file.encoding.as_ref().map(api::Encoding::as_str);
+        let content = self
+            .content(&file.content, file.content_from.as_ref(), &origin)
+            .and_then(|(bytes, place)| self.problems.accept(&place.hidden(), Content::decode(bytes, encoding, &place)));
+        fields::file(&file.path, content, &file.permissions, &file.owner, origin, self.problems)
+    }
+}

@@ -1,0 +1,106 @@
+//! The three tokens: the cluster's auth token, each machine's node token, and the join token that only a running
+//! cluster can issue.
+
+use keelgen_ck8s::inputs::BaseUserData;
+use keelgen_support::names;
+use rsa::sha2::{Digest, Sha256};
+
+use super::Job;
+use crate::Origin;
+use crate::fields::filled;
+use crate::provider::Node;
+use crate::secrets::Token;
+use crate::values::Role;
+
+pub(super) struct Tokens {
+    /// The auth token of the first node, or the join token of another.
+    pub cluster: String,
+    pub node: String,
+}
+
+/// Whether `text` can be in a certificate, the key of a Secret, and a command that we advise.
+pub(super) fn is_name(text: &str) -> bool {
+    names::dns1123_subdomain(&text.to_lowercase()).is_empty()
+}
+
+/// The name for which a control plane node's join token is issued.
+pub(super) fn issued_for<'a>(config: &'a str, node: &Node<'a>) -> &'a str {
+    node.name.filter(|name| is_name(name)).unwrap_or(config)
+}
+
+fn from_flag<'a>(node: &Node<'a>) -> Option<&'a str> {
+    node.options.join_token.as_ref().map(Token::reveal).filter(|token| !token.is_empty())
+}
+
+/// How to get the join token, if the node needs one and the flag gives none.
+pub(super) fn awaited(config: &str, node: &Node<'_>) -> Option<String> {
+    let argument = match node.role {
+        Role::Init => return None,
+        Role::ControlPlane => issued_for(config, node),
+        Role::Worker => "--worker",
+    };
+    from_flag(node).is_none().then(|| {
+        format!(
+            "only the running cluster can issue a join token; run `k8s get-join-token {argument}` on a control plane \
+             node, and give the result with --join-token-file FILE"
+        )
+    })
+}
+
+impl Job<'_> {
+    /// `given` is the auth token or join token of a plain input.
+    pub(super) fn tokens(&mut self, base: &BaseUserData, given: Option<String>) -> Option<Tokens> {
+        let cluster = match self.node.role {
+            Role::Init => given.map_or_else(|| self.kept("value", None), Ok),
+            _ => self.join_token(given),
+        };
+        let cluster = self.problems.accept(self.origin, cluster)?;
+        let key = format!("node-token-{}", self.machine(base));
+        let node = filled(&base.node_token).map_or_else(|| self.kept(&key, Some(&cluster)), Ok);
+        Some(Tokens { node: self.problems.accept(self.origin, node)?, cluster })
+    }
+
+    fn join_token(&mut self, given: Option<String>) -> Result<String, String> {
+        let (flag, options) = (from_flag(self.node), self.node.options);
+        if flag.is_some() && options.all && options.role.is_none() && self.node.role == Role::ControlPlane {
+            let message = "every join gets the one --join-token-file, but a token decides the role, and that of a \
+                           control plane admits one node; narrow --all with --role";
+            self.problems.warn(&Origin::default(), message);
+        }
+        let token = flag.or(given.as_deref()).unwrap_or_default().trim();
+        if token.is_empty() || token.starts_with('-') || token.contains(|c: char| c.is_whitespace() || c.is_control()) {
+            return Err("the join token must be the one word that `k8s get-join-token` prints".to_owned());
+        }
+        Ok(token.to_owned())
+    }
+
+    /// The name under which the node token is kept.
+    fn machine(&self, base: &BaseUserData) -> String {
+        let Node { name, owners, roles, role, .. } = self.node;
+        let machine = owners.first().filter(|_| owners.len() == 1).and_then(|owner| owner.name.as_deref());
+        match [*name, machine, base.node_name.as_deref()].into_iter().flatten().find(|name| is_name(name)) {
+            Some(name) => name.to_owned(),
+            None if roles.len() > 1 => format!("{}-{role}", self.name),
+            None => self.name.to_owned(),
+        }
+    }
+
+    /// The token under `key`, which is made if it is missing. With no file to keep it in, it derives from `fallback`.
+    fn kept(&mut self, key: &str, fallback: Option<&str>) -> Result<String, String> {
+        let cluster = &self.node.cluster.id;
+        match (self.secrets.k8sd_token(cluster, key)?, fallback) {
+            (Some(token), _) => Ok(token),
+            (None, Some(secret)) if !self.secrets.can_make() => {
+                let message = "there is no file to keep a random node token in, so it is derived from the node's other \
+                               token; give --secrets FILE";
+                self.problems.warn(&Origin::default(), message);
+                Ok(Sha256::digest(format!("{key}\n{secret}"))
+                    .iter()
+                    .take(16)
+                    .map(|byte| format!("{byte:02x}"))
+                    .collect())
+            }
+            (None, _) => self.secrets.make_k8sd_token(cluster, key),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The tokens of k8sd, the cluster daemon of Canonical Kubernetes. They are the keys of the Secret `CLUSTER-token`.
+
+use rand_chacha::rand_core::Rng;
+
+use super::{NO_FILE, Secret, Secrets};
+use crate::values::{ClusterId, same_namespace};
+
+/// The suffix of the CA that signs client certificates, which only such a cluster has.
+pub(crate) const CLIENT_CA: &str = "cca";
+
+impl Secrets {
+    /// The token under `key`, if it is at hand. The input may hold some of a cluster's tokens, and the file others.
+    pub(crate) fn k8sd_token(&self, cluster: &ClusterId, key: &str) -> Result<Option<String>, String> {
+        let holder = self.all().rfind(|secret| holds_tokens(secret, cluster) && secret.get(key).is_ok());
+        holder.map(|secret| Ok(secret.text(key)?.trim().to_owned())).transpose()
+    }
+
+    /// Makes the token under `key`: 16 random bytes in hexadecimal.
+    pub(crate) fn make_k8sd_token(&mut self, cluster: &ClusterId, key: &str) -> Result<String, String> {
+        let name = format!("{}-token", cluster.name);
+        let missing = || format!("{key:?} of the Secret {name:?} is missing, and {NO_FILE}");
+        let mut bytes = [0; 16];
+        self.entropy.as_mut().ok_or_else(missing)?.random.0.fill_bytes(&mut bytes);
+        let token = format!("{:032x}", u128::from_be_bytes(bytes));
+
+        // The file only grows, so the Secret is written again with one more key.
+        let last = self.kept.iter().chain(&self.made).rfind(|secret| holds_tokens(secret, cluster));
+        let data = last.into_iter().flat_map(Secret::entries).chain([(key, token.as_bytes())]);
+        let secret = Secret::of_cluster(cluster, &name, data);
+        self.made.retain(|made| !holds_tokens(made, cluster));
+        self.made.push(secret);
+        Ok(token)
+    }
+
+    /// Whether the cluster is one of Canonical Kubernetes.
+    pub(super) fn runs_k8sd(&self, cluster: &ClusterId) -> bool {
+        self.of_cluster(cluster, CLIENT_CA).is_some() || matches!(self.k8sd_token(cluster, "value"), Ok(Some(_)))
+    }
+}
+
+fn holds_tokens(secret: &Secret, cluster: &ClusterId) -> bool {
+    secret.name.strip_suffix("-token") == Some(&cluster.name)
+        && same_namespace(secret.namespace.as_deref(), cluster.namespace.as_deref())
+}

@@ -1,0 +1,91 @@
+//! Join tokens, the auth token and node tokens.
+
+use super::*;
+
+fn is_hex(token: &str) -> bool {
+    token.len() == 32 && token.chars().all(|c| c.is_ascii_hexdigit())
+}
+
+#[test]
+fn a_join_without_its_token_names_the_command() {
+    assert_refused(&config("{}"), &super::super::options(Role::Worker), "`k8s get-join-token --worker`");
+    let mut options = super::super::options(Role::ControlPlane);
+    assert_refused(&config("{}"), &options, "`k8s get-join-token c`");
+    options.node_name = Some("second".into());
+    assert_refused(&config("{}"), &options, "`k8s get-join-token second`");
+
+    options.join_token = Some(Token::new(" abc\n"));
+    let node = render(&config("nodeName: other"), &options);
+    assert_eq!([node.setting("join-token"), node.setting("node-name")], ["abc", "second"]);
+    assert_eq!(node.configuration()["extra-sans"], json!(["second", "192.0.2.1"]));
+    options.join_token = Some(Token::new("Error: no"));
+    assert_refused(&config("{}"), &options, "must be the one word");
+}
+
+#[test]
+fn all_renders_the_first_node_and_says_what_is_left() {
+    let manifest = include_str!("../../../../examples/ck8s/cluster.yaml");
+    let (mut options, mut secrets) = (Options::default(), Secrets::read("", entropy(1)).unwrap());
+    options.all = true;
+    let first = keelgen_runtime::render(&documents(manifest), &options, &mut secrets).unwrap();
+    let left = first.remaining.join("\n");
+    assert!(left.contains("get-join-token demo`") && left.contains("get-join-token --worker`"), "{left}");
+    assert_eq!((first.outputs.len(), &*first.outputs[0].file_name, first.warnings.len()), (1, "demo-init.yaml", 0));
+    assert!(keelgen_runtime::Cloud::ALL.iter().all(|cloud| {
+        options.cloud = Some(*cloud);
+        keelgen_runtime::render(&documents(manifest), &options, &mut secrets.clone()).is_ok()
+    }));
+
+    // Another day, with the kept secrets.
+    let mut later = Secrets::read(&secrets.made(), entropy(2)).unwrap();
+    options.join_token = Some(Token::new(JOIN_TOKEN));
+    let second = keelgen_runtime::render(&documents(manifest), &options, &mut later).unwrap();
+    assert_eq!((second.outputs.len(), &second.outputs[0].data), (3, &first.outputs[0].data));
+    Node::of(second).assert_warns("a token decides the role");
+    let error = later.issue_token(None, None, DAY).unwrap_err();
+    assert!(error.contains("k8s get-join-token"), "{error}");
+}
+
+#[test]
+fn tokens_are_made_once_and_kept_in_one_secret() {
+    let mut file = PAIRS.clone();
+    let mut token = |role, name: &str, setting, seed| {
+        let (mut options, mut secrets) = (options(role), Secrets::read(&file, entropy(seed)).unwrap());
+        options.node_name = Some(name.into());
+        let node = Node::of(keelgen_runtime::render(&documents(&config("{}")), &options, &mut secrets).unwrap());
+        file += &secrets.made();
+        node.setting(setting)
+    };
+    let mut round = |seed| {
+        [
+            token(Role::Init, "a", "token", seed),
+            token(Role::Init, "a", "node-token", seed + 1),
+            token(Role::Worker, "b", "node-token", seed + 2),
+        ]
+    };
+    let made = round(3);
+    assert_eq!(round(6), made);
+    assert!(made.iter().all(|it| is_hex(it)) && made[0] != made[1] && made[1] != made[2]);
+    let last = documents(&file).pop().unwrap().value;
+    let keys: Vec<_> = last["data"].as_object().unwrap().keys().collect();
+    assert_eq!(
+        json!([last["metadata"]["name"], keys]),
+        json!(["kubernetes-token", ["node-token-a", "node-token-b", "value"]])
+    );
+}
+
+#[test]
+fn tokens_in_the_input_are_used() {
+    let manifest = config("{}") + &machine("") + &secret("kubernetes-token", "{value: auth, node-token-m: own}");
+    let node = render(&manifest, &options(Role::Init));
+    assert_eq!([node.setting("token"), node.setting("node-token")], ["auth", "own"]);
+}
+
+#[test]
+fn without_a_secrets_file_only_a_join_renders() {
+    let bare = |role| keelgen_runtime::render(&documents(&config("{}")), &options(role), &mut Secrets::default());
+    let node = Node::of(bare(Role::Worker).unwrap());
+    node.assert_warns("give --secrets FILE");
+    assert!(is_hex(&node.setting("node-token")) && node.text == Node::of(bare(Role::Worker).unwrap()).text);
+    assert!(bare(Role::Init).unwrap_err().to_string().contains("\"kubernetes-cca\"] are missing"));
+}

@@ -1,0 +1,68 @@
+//! Real cluster templates render in each role, and cloud-init and Ignition accept the result.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, ensure};
+use serde_json::{Value, json};
+
+use super::super::process::{Run, said};
+use super::super::sandbox::Sandbox;
+use super::super::{Context, node};
+use super::{ROLES, folder};
+
+/// Values that particular templates must give: the start of a node's name, a JSON pointer, and what is there.
+const EXPECTED: [(&str, &str, &str); 5] = [
+    ("aws.yaml-init", "/cluster-config/cloud-provider", "external"),
+    ("docker-dualstack.yaml-init", "/pod-cidr", "10.1.0.0/16,fd00::/108"),
+    ("docker-dualstack.yaml-init", "/service-cidr", "10.152.0.0/16,fd01::/108"),
+    ("docker.yaml-control-plane", "/extra-node-kube-apiserver-args/--anonymous-auth", "true"),
+    ("lxd.yaml-worker", "/extra-node-kubelet-args/--provider-id", "lxc:///node-1"),
+];
+
+pub fn check(context: &Context) -> Result<String> {
+    let manifests = context.corpus.join("manifests");
+    let mut templates: Vec<_> = fs::read_dir(manifests.join("ck8s"))?.flatten().map(|entry| entry.path()).collect();
+    templates.retain(|path| path.extension().is_some_and(|extension| extension == "yaml"));
+    let (keelgen, sandbox) = (folder(context, "")?, Sandbox::new(&context.judges)?);
+    let mut names = Vec::new();
+    for template in &templates {
+        let render = |flags: &str| {
+            let mut command =
+                keelgen.command(&format!("render --endpoint 192.0.2.10:6443 --secrets secrets.yaml {flags}"));
+            command.arg(template).arg("--var-file").arg(manifests.join("vars.yaml"));
+            command
+        };
+        let name = Path::new(template.file_name().unwrap_or_default()).display();
+        let first = render("--all --out out").feed(b"")?;
+        let says_what_is_left = said(&first).matches("k8s get-join-token").count() == 2;
+        ensure!(first.status.success() && says_what_is_left, "{name} with no token: {}", said(&first));
+        for role in ROLES {
+            let flags = format!("--role {role} --join-token-file token");
+            sandbox.write(&format!("/w/{name}-{role}"), render(&flags).bytes(b"")?)?;
+            let ignition =
+                render(&format!("{flags} --format ignition --instance-data instance-data.json")).bytes(b"")?;
+            let verdict = sandbox.shell("ignition-validate - 2>&1").bytes(&ignition)?;
+            ensure!(verdict.is_empty(), "Ignition says of {name}: {}", String::from_utf8_lossy(&verdict));
+            names.push(format!("{name}-{role}"));
+        }
+    }
+
+    sandbox.write("/w/instance-data.json", node::INSTANCE_DATA)?;
+    let found = sandbox.shell(r#"python3 - "$@""#).args(&names).bytes(include_bytes!("read_back.py"))?;
+    let found: Value = serde_json::from_slice(&found)?;
+    for name in &names {
+        let is_first = found[name].get("ca-key").is_some();
+        let host = found[name]["extra-sans"].as_array().and_then(|names| names.last());
+        let expected_host = (!name.ends_with("-worker")).then(|| json!("192.0.2.10"));
+        ensure!(
+            is_first == name.ends_with("-init") && host == expected_host.as_ref(),
+            "{name} has another role's keys"
+        );
+    }
+    for (name, pointer, expected) in EXPECTED {
+        let value = found[name].pointer(pointer).ok_or_else(|| anyhow!("{name} has no {pointer}"))?;
+        ensure!(value == expected, "{name} has {value} at {pointer}");
+    }
+    Ok(format!("{} templates, {} nodes in two formats", templates.len(), names.len()))
+}
