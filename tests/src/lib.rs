@@ -80,6 +80,14 @@ impl Project {
         self.run(Command::new(self.binary).args(arguments.split_whitespace()), input)
     }
 
+    /// Runs `git` here, with none of the machine's settings. It must succeed.
+    pub fn git(&self, arguments: &str) {
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("GIT_CONFIG_NOSYSTEM", "1");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments.split(' '));
+        self.run(&mut git, "").exits(0);
+    }
+
     /// Runs any command here.
     pub fn run(&self, command: &mut Command, input: &str) -> Ran {
         let piped =

@@ -1,7 +1,5 @@
 //! `keelgen diff` and `keelgen explain`, as users run them.
 
-use std::process::Command;
-
 use keelgen_tests::{Project, Ran, project};
 use serde_json::{Value, json};
 
@@ -39,21 +37,14 @@ fn tightened() -> Project {
     project
 }
 
-fn git(project: &Project, arguments: &str) {
-    let mut git = Command::new("git");
-    git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
-    git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments.split(' '));
-    project.run(&mut git, "").exits(0);
-}
-
 fn commit(project: &Project) {
-    git(project, "add -A");
-    git(project, "commit -qm change");
+    project.git("add -A");
+    project.git("commit -qm change");
 }
 
 fn repository() -> Project {
     let project = project!();
-    git(&project, "init -q -b main");
+    project.git("init -q -b main");
     commit(project.write("keelgen.toml", CONFIG).write("crds/widget.yaml", widget("maximum: 10")));
     project
 }
@@ -219,9 +210,9 @@ fn each_side_has_its_own_settings_and_rules() {
 #[test]
 fn a_branch_that_lags_raises_nothing() {
     let project = repository();
-    git(&project, "branch topic");
+    project.git("branch topic");
     commit(project.write("crds/widget.yaml", widget("maximum: 99")));
-    git(&project, "checkout -q topic");
+    project.git("checkout -q topic");
     assert_eq!(project.keelgen("diff --base main").exits(0).stdout, "no changes\n");
     project.keelgen("diff main:crds crds").exits(1);
     project.keelgen("diff main topic").exits(1);
@@ -252,7 +243,7 @@ fn crds_schemas_and_protobuf_are_in_one_report() {
 #[test]
 fn a_base_from_before_keelgen_is_read_where_the_schemas_are_today() {
     let project = repository();
-    git(&project, "rm -q keelgen.toml");
+    project.git("rm -q keelgen.toml");
     commit(&project);
     project.write("keelgen.toml", CONFIG).write("crds/widget.yaml", widget("maximum: 5"));
     project.keelgen("diff --base main").exits(1).says("there is no keelgen.toml");
@@ -261,10 +252,10 @@ fn a_base_from_before_keelgen_is_read_where_the_schemas_are_today() {
 #[test]
 fn a_shallow_clone_is_explained() {
     let origin = repository();
-    git(&origin, "checkout -q -b topic");
+    origin.git("checkout -q -b topic");
     commit(origin.write("crds/widget.yaml", widget("maximum: 5")));
     let clone = project!();
-    git(&clone, &format!("clone -q --depth 1 --no-single-branch file://{} .", origin.path("").display()));
+    clone.git(&format!("clone -q --depth 1 --no-single-branch file://{} .", origin.path("").display()));
     clone.keelgen("diff --base origin/main").exits(2).says("fetch-depth: 0");
 }
 

@@ -1,0 +1,115 @@
+//! The commands that the README and the docs show do what they say.
+//!
+//! Each page has a folder of its own, which gets the files of the repository that its commands name. A command must
+//! exit with 0, unless its comment starts with `exits 1` or `exits 2`. In a `console` block it must print what follows.
+
+use std::fs;
+
+use keelgen_tests::{Project, project, repository};
+
+/// What commands that name no file work on.
+const SETTINGS: &str = "[[crate]]\nname = \"own\"\nout = \"own\"\nschemas = [\"examples/widgets/crds\"]\n";
+
+/// Other programs whose output a page pipes into keelgen, and a file that stands for it.
+const STAND_INS: [(&str, &str); 1] = [("kubectl get crd", "examples/widgets/crds/widget.yaml")];
+
+struct Example {
+    line: String,
+    output: Option<String>,
+}
+
+fn examples(page: &str) -> Vec<Example> {
+    let mut examples = Vec::new();
+    for block in page.replace("\\\n", "").split("\n```").skip(1).step_by(2) {
+        match block.split_once('\n') {
+            Some(("sh", lines)) => examples.extend(lines.lines().map(|it| Example { line: it.into(), output: None })),
+            Some(("console", session)) => {
+                for part in format!("\n{session}").split("\n$ ").skip(1) {
+                    let (line, output) = part.split_once('\n').unwrap_or((part, ""));
+                    examples.push(Example { line: line.into(), output: Some(output.into()) });
+                }
+            }
+            _ => {}
+        }
+    }
+    examples
+}
+
+fn folder() -> Project {
+    let project = project!();
+    project.write("keelgen.toml", SETTINGS).copy("examples/widgets/crds");
+    for arguments in ["init -q", "add -A", "commit -qm base", "update-ref refs/remotes/origin/main HEAD"] {
+        project.git(arguments);
+    }
+    project
+}
+
+/// Copies what a command reads. The last part of a word such as `GROUP/VERSION/KIND=FILE` is a path too.
+fn copy_inputs(project: &Project, arguments: &str) {
+    // Anything else may be what a reader's own run of the page has left.
+    let is_shipped = |path: &str| ["examples/", "proto/", "schemas/"].iter().any(|folder| path.starts_with(folder));
+    let paths = arguments.split_whitespace().filter_map(|word| word.rsplit('=').next());
+    for path in paths.filter(|path| is_shipped(path) && repository().join(path).exists()) {
+        project.copy(path.trim_end_matches('/'));
+    }
+}
+
+/// Runs the keelgen commands of one line, and returns how many there were.
+fn run(project: &Project, Example { line, output }: &Example) -> Result<usize, String> {
+    let (command, comment) = line.split_once(" # ").unwrap_or((line, ""));
+    let (pipeline, target) = command.split_once(" > ").map_or((command, None), |(left, right)| (left, Some(right)));
+    let expected = comment.strip_prefix("exits ").and_then(|rest| rest.get(..1)?.parse().ok()).unwrap_or(0);
+    let (mut piped, mut count) = (Some(String::new()), 0);
+    for stage in pipeline.split(" | ").map(str::trim) {
+        let Some(arguments) = stage.strip_prefix("keelgen ") else {
+            if stage.split_whitespace().any(|word| word == "keelgen") {
+                return Err("keelgen must start its command, or this test cannot run it".into());
+            }
+            let file = STAND_INS.iter().find(|(start, _)| stage.starts_with(start)).map(|(_, file)| file);
+            piped = file.map(|file| fs::read_to_string(repository().join(file)).unwrap());
+            continue;
+        };
+        copy_inputs(project, arguments);
+        let ran = project.keelgen_with_input(arguments, &piped.ok_or("nothing stands in for what is piped to it")?);
+        let is_as_shown = match output {
+            Some(output) => ran.code < 2 && ran.stdout.trim_end() == output.trim_end(),
+            None => ran.code == expected,
+        };
+        if !is_as_shown {
+            return Err(format!("it exits with {}, and prints:\n{}{}", ran.code, ran.stdout, ran.stderr));
+        }
+        (piped, count) = (Some(ran.stdout), count + 1);
+    }
+    if let Some((target, text)) = target.zip(piped) {
+        project.write(target.trim(), text);
+    }
+    Ok(count)
+}
+
+#[test]
+fn every_command_of_the_docs_runs() {
+    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let (mut count, mut failures) = (0, Vec::new());
+    for page in pages.chain([repository().join("README.md")]) {
+        let project = folder();
+        for example in examples(&fs::read_to_string(&page).unwrap()) {
+            match run(&project, &example) {
+                Ok(commands) => count += commands,
+                Err(why) => failures.push(format!("{}: `{}`: {why}", page.display(), example.line)),
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    assert!(count >= 20, "only {count} commands were found");
+}
+
+#[test]
+fn a_command_that_does_not_do_what_its_page_says_is_noticed() {
+    let project = folder();
+    let passes = |page: &str| examples(page).iter().all(|example| run(&project, example) == Ok(1));
+    let breaking = "keelgen diff examples/widgets/crds \\\n  examples/widgets/tighter-crd.yaml";
+    assert!(passes(&format!("\n```sh\n{breaking} # exits 1\n```")));
+    assert!(!passes(&format!("\n```sh\n{breaking}\n```")));
+    assert!(!passes(&format!("\n```console\n$ {breaking}\nno change\n```")));
+    assert!(!passes("\n```sh\nkeelgen validate missing.yaml\n```"));
+}
