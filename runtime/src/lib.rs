@@ -1,7 +1,7 @@
 //! Renders the data that a Kubernetes node boots from, out of Cluster API manifests and with no cluster.
 //!
 //! [`render`] validates the documents, follows the links between them, and has a provider turn each config into a
-//! [`Plan`](plan::Plan), which a [`Format`](format::Format) writes. Keys and tokens come from [`secrets`].
+//! plan, which a [`Format`](format::Format) writes. Keys and tokens come from [`secrets`].
 //!
 //! ```
 //! use keelgen_runtime::secrets::{Entropy, Secrets};
@@ -40,7 +40,7 @@ mod jinja;
 mod k0s;
 mod kubeadm;
 mod manifests;
-pub mod plan;
+mod plan;
 mod problem;
 mod provider;
 mod render;
@@ -52,7 +52,8 @@ mod yaml;
 pub use aks::{AksEra, AksPart};
 pub use jinja::InstanceData;
 pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
-pub use problem::{Hidden, Origin, Problem, Problems};
+pub use problem::Hidden;
+use problem::{Origin, Problems};
 pub use render::{Attachment, Error, Options, Output, Rendered, render};
 pub use values::{Endpoint, Role, Version, duration};
 pub use wrap::{Cloud, Wrap};

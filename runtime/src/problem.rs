@@ -8,7 +8,7 @@ use serde_json::Value;
 
 /// The place in the manifests that a value came from. The default is no place: a flag, or something generated.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Origin {
+pub(crate) struct Origin {
     /// The document's position among the inputs.
     pub document: Option<usize>,
     /// The way to the value within that document.
@@ -43,7 +43,7 @@ impl Origin {
         self.join(Step::Index(index))
     }
 
-    pub(crate) fn join(&self, step: Step) -> Self {
+    pub fn join(&self, step: Step) -> Self {
         let mut origin = self.clone();
         origin.path.0.push(step);
         origin
@@ -58,7 +58,7 @@ impl fmt::Display for Origin {
 
 /// One thing that is wrong. The message never holds a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
+pub(crate) struct Problem {
     /// Whether it stops the work.
     pub severity: Severity,
     /// Where it is.
@@ -114,7 +114,7 @@ impl fmt::Display for Problem {
 
 /// Every problem of a run, each once, in the order found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Problems(Vec<Problem>);
+pub(crate) struct Problems(Vec<Problem>);
 
 impl Problems {
     /// Adds an error.
@@ -151,19 +151,10 @@ impl Problems {
     }
 
     /// The value of `result`, or nothing after adding its error at `origin`.
-    pub(crate) fn accept<T>(&mut self, origin: &Origin, result: Result<T, impl fmt::Display>) -> Option<T> {
+    pub fn accept<T>(&mut self, origin: &Origin, result: Result<T, impl fmt::Display>) -> Option<T> {
         result.map_err(|error| self.error(origin, error.to_string())).ok()
     }
 }
-
-impl fmt::Display for Problems {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<String> = self.iter().map(Problem::to_string).collect();
-        f.write_str(&lines.join("\n"))
-    }
-}
-
-impl std::error::Error for Problems {}
 
 /// A value that `Debug` does not show.
 #[derive(Clone, Default, PartialEq, Eq)]

@@ -48,6 +48,11 @@ pub(crate) trait Config {
         false
     }
 
+    /// Whether its cluster's control plane nodes join through an API of their own, which `--join-endpoint` names.
+    fn has_join_api(&self) -> bool {
+        false
+    }
+
     /// How many machines it asks for, if it is a control plane.
     fn replicas(&self) -> Option<i32> {
         None

@@ -118,7 +118,7 @@ impl Cloud {
     }
 
     /// Checks that `data`, packed with `wrap`, fits. The error says what would.
-    pub fn check(self, data: &[u8], wrap: Wrap) -> Result<(), String> {
+    pub(crate) fn check(self, data: &[u8], wrap: Wrap) -> Result<(), String> {
         let (limit, measure) = self.limit();
         let unit = if matches!(measure, Measure::Encoded) { "bytes of base64" } else { "bytes" };
         let fault = match self.size(data, wrap) {

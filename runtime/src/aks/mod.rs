@@ -22,7 +22,6 @@ const FEATURES_PATH: &str = "/opt/azure/containers/enabled_features.sh";
 
 named! {
     /// The age of an AKS node's image, which decides what it reads and how it is started.
-    #[non_exhaustive]
     pub enum AksEra {
         /// It takes a configuration of version `v0`.
         January2025 = "2025-01",
@@ -33,7 +32,6 @@ named! {
 
 named! {
     /// One of the things that are rendered for an AKS node.
-    #[non_exhaustive]
     pub enum AksPart {
         /// The data that it boots from.
         CustomData = "custom-data",

@@ -37,6 +37,7 @@ named! {
 
 /// Choices that hold for every format.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// Unset means [`OnError::Stop`], but [`OnError::Continue`] on Windows.
     pub on_error: Option<OnError>,
@@ -46,7 +47,7 @@ pub struct Options {
 
 impl Format {
     /// Writes `plan`. The text is of no use if an error was added to `problems`.
-    pub fn write(self, plan: &Plan, options: &Options, problems: &mut Problems) -> String {
+    pub(crate) fn write(self, plan: &Plan, options: &Options, problems: &mut Problems) -> String {
         plan.check(problems);
         let on_error = options.on_error.unwrap_or(if plan.windows { OnError::Continue } else { OnError::Stop });
         if plan.windows && (self != Self::CloudConfig || on_error == OnError::Stop) {
@@ -85,7 +86,7 @@ impl Format {
     }
 
     /// Whether a file that is written below `/run` is still there when the steps run.
-    pub fn keeps_run(self) -> bool {
+    pub(crate) fn keeps_run(self) -> bool {
         self != Self::Ignition
     }
 

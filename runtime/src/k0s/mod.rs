@@ -98,6 +98,10 @@ impl Config for K0s {
         true
     }
 
+    fn has_join_api(&self) -> bool {
+        true
+    }
+
     fn replicas(&self) -> Option<i32> {
         self.replicas
     }

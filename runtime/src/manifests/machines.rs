@@ -10,9 +10,8 @@ const MAX_REPLICAS: usize = 5000;
 /// Machines that are made alike.
 #[derive(Clone)]
 pub(super) struct Group {
-    pub name: String,
-    /// The kind of the object that asks for them.
-    pub kind: String,
+    /// The object that asks for them.
+    pub id: Id,
     /// The first machine has the first of these, and the others the last.
     pub roles: Vec<Role>,
     pub size: Size,
@@ -28,18 +27,18 @@ pub(super) enum Size {
 
 impl Group {
     pub fn new(id: &Id, roles: &[Role], size: Size, origin: &Origin) -> Self {
-        Self { name: id.name.clone(), kind: id.kind.clone(), roles: roles.to_vec(), size, origin: origin.clone() }
+        Self { id: id.clone(), roles: roles.to_vec(), size, origin: origin.clone() }
     }
 
     /// The name of one machine. `peers` are all the groups of its cluster.
     fn machine(&self, index: usize, peers: &[&Self]) -> String {
-        let is_namesake = |other: &&Self| other.name == self.name && other.kind != self.kind;
+        let is_namesake = |other: &&Self| other.id.name == self.id.name && other.id.kind != self.id.kind;
         match self.size {
-            Size::Single => self.name.clone(),
+            Size::Single => self.id.name.clone(),
             _ if peers.iter().any(is_namesake) && self.roles == [Role::Worker] => {
-                format!("{}-{}-{index}", self.name, self.kind.to_lowercase())
+                format!("{}-{}-{index}", self.id.name, self.id.kind.to_lowercase())
             }
-            _ => format!("{}-{index}", self.name),
+            _ => format!("{}-{index}", self.id.name),
         }
     }
 
@@ -55,25 +54,38 @@ impl Group {
     }
 }
 
-impl Target<'_> {
-    /// The machines that the manifests ask for in `role`. `targets` are all that there are.
-    pub fn machines(&self, role: Role, targets: &[Self], problems: &mut Problems) -> Vec<String> {
-        let (peers, mut names) = (self.peer_groups(targets), Vec::new());
+/// The groups of a target that are to be rendered.
+pub(crate) struct Machines<'a> {
+    groups: Vec<&'a Group>,
+    /// All the groups of the cluster.
+    peers: Vec<&'a Group>,
+}
+
+impl Machines<'_> {
+    /// Those that the manifests ask for in `role`.
+    pub fn names(&self, role: Role, problems: &mut Problems) -> Vec<String> {
+        let mut names = Vec::new();
         for group in &self.groups {
             let indices = (0..group.count(problems)).filter(|index| group.role(*index) == Some(role));
-            names.extend(indices.map(|index| group.machine(index, &peers)));
+            names.extend(indices.map(|index| group.machine(index, &self.peers)));
         }
         names
     }
 
-    /// The name of the first machine in `role`, whether or not the manifests ask for one.
-    pub fn first_machine(&self, role: Role, targets: &[Self]) -> String {
-        let group = self.groups.iter().find(|group| group.roles.contains(&role)).or(self.groups.first());
-        let name = |group: &Group| group.machine((group.role(0) != Some(role)).into(), &self.peer_groups(targets));
-        group.map_or_else(|| self.config.id.name.clone(), name)
+    /// The name that the first one in `role` would have.
+    pub fn first(&self, role: Role) -> Option<String> {
+        let group = self.groups.iter().find(|group| group.roles.contains(&role)).or(self.groups.first())?;
+        Some(group.machine((group.role(0) != Some(role)).into(), &self.peers))
     }
+}
 
-    fn peer_groups<'a>(&self, targets: &'a [Self]) -> Vec<&'a Group> {
-        targets.iter().filter(|peer| peer.shares_cluster_with(self)).flat_map(|peer| &peer.groups).collect()
+impl Target<'_> {
+    /// Its machines, or those of the objects that `selects` picks among its users. `targets` are all that there are.
+    pub fn machines<'a>(&'a self, targets: &'a [Self], selects: impl Fn(&Id) -> bool) -> Machines<'a> {
+        let is_narrowed = !selects(&self.config.id) && self.groups.iter().any(|group| selects(&group.id));
+        Machines {
+            groups: self.groups.iter().filter(|group| !is_narrowed || selects(&group.id)).collect(),
+            peers: targets.iter().filter(|peer| peer.shares_cluster_with(self)).flat_map(|peer| &peer.groups).collect(),
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::{File, Plan};
 use crate::{Origin, Problems};
 
 impl Plan {
-    pub(crate) fn check(&self, problems: &mut Problems) {
+    pub fn check(&self, problems: &mut Problems) {
         self.check_paths(problems);
         self.check_accounts(problems);
         self.check_disks(problems);
@@ -21,7 +21,7 @@ impl Plan {
     }
 
     /// The user and the group of a file that only the image can supply.
-    pub(crate) fn foreign_owners<'a>(&self, file: &'a File) -> (Option<&'a str>, Option<&'a str>) {
+    pub fn foreign_owners<'a>(&self, file: &'a File) -> (Option<&'a str>, Option<&'a str>) {
         let Some(owner) = file.owner.as_ref().filter(|_| !self.windows) else { return (None, None) };
         let is_user = |name: &str| name == "root" || self.users.iter().any(|user| user.name == name);
         let mut groups = self.users.iter().flat_map(|user| user.groups.iter().chain(&user.primary_group));

@@ -4,7 +4,7 @@ use crate::Origin;
 
 /// A disk to partition.
 #[derive(Clone, Debug)]
-pub struct Disk {
+pub(crate) struct Disk {
     /// Its device, or a name that cloud-init has for it.
     pub device: String,
     /// `mbr` or `gpt`; the format's own choice if unset.
@@ -19,7 +19,7 @@ pub struct Disk {
 
 /// The partitions of a disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Layout {
+pub(crate) enum Layout {
     /// No partition is made.
     None,
     /// One partition fills the disk.
@@ -30,7 +30,7 @@ pub enum Layout {
 
 /// One partition.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Share {
+pub(crate) struct Share {
     /// Its size, as a percentage of the disk.
     pub percent: u32,
     /// Its type, as an MBR code in hex or a GPT GUID.
@@ -39,7 +39,7 @@ pub struct Share {
 
 impl Share {
     /// The type as a GPT GUID, if GPT has such a type.
-    pub(crate) fn guid(&self) -> Option<&str> {
+    pub fn guid(&self) -> Option<&str> {
         Some(match self.kind.as_deref().unwrap_or("83") {
             "83" => "0FC63DAF-8483-4772-8E79-3D69D8477DE4",
             "82" => "0657FD6D-A4AB-43C4-84E5-0933C84B4F4F",
@@ -54,7 +54,7 @@ impl Share {
 
 /// A filesystem to make.
 #[derive(Clone, Debug, Default)]
-pub struct Filesystem {
+pub(crate) struct Filesystem {
     /// Its device, or a name that cloud-init has for it.
     pub device: String,
     /// Its type, such as `ext4`.
@@ -75,7 +75,7 @@ pub struct Filesystem {
 
 /// A line of `/etc/fstab`.
 #[derive(Clone, Debug)]
-pub struct Mount {
+pub(crate) struct Mount {
     /// Source, mount point, type, options, dump and pass. Later ones may be left out.
     pub fields: Vec<String>,
     /// Where it came from.
@@ -84,11 +84,11 @@ pub struct Mount {
 
 impl Mount {
     /// Where it is mounted, unless it is swap space or names no place.
-    pub(crate) fn point(&self) -> Option<&str> {
+    pub fn point(&self) -> Option<&str> {
         self.fields.get(1).map(String::as_str).filter(|point| point.starts_with('/'))
     }
 
-    pub(crate) fn is_swap(&self) -> bool {
+    pub fn is_swap(&self) -> bool {
         self.fields.get(2).is_some_and(|kind| kind == "swap")
     }
 }

@@ -15,7 +15,7 @@ const MAX_UNPACKED: u64 = 256 << 20;
 
 /// A file to write.
 #[derive(Clone, Debug)]
-pub struct File {
+pub(crate) struct File {
     /// Its absolute path.
     pub path: String,
     /// What it holds.
@@ -45,14 +45,14 @@ impl File {
     }
 
     /// Whether the file lies below `directory`.
-    pub(crate) fn is_under(&self, directory: &str) -> bool {
+    pub fn is_under(&self, directory: &str) -> bool {
         self.path.strip_prefix(directory.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'))
     }
 }
 
 /// What a file holds. `Debug` shows none of it.
 #[derive(Clone)]
-pub enum Content {
+pub(crate) enum Content {
     /// The user's text, which may hold Jinja.
     Text(String, Origin),
     /// Text that is written as it is.
@@ -104,7 +104,7 @@ impl fmt::Debug for Content {
 
 /// Whom a file belongs to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Owner {
+pub(crate) struct Owner {
     /// The user's name.
     pub user: Option<String>,
     /// The group's name.
@@ -120,7 +120,7 @@ impl Owner {
     }
 
     /// Whether it names nobody but root.
-    pub(crate) fn is_root(&self) -> bool {
+    pub fn is_root(&self) -> bool {
         self.user.iter().chain(&self.group).all(|name| name == "root")
     }
 }

@@ -7,18 +7,18 @@ mod disks;
 mod file;
 mod handover;
 
-pub use disks::{Disk, Filesystem, Layout, Mount, Share};
-pub use file::{Content, File, Owner};
+pub(crate) use disks::{Disk, Filesystem, Layout, Mount, Share};
+pub(crate) use file::{Content, File, Owner};
 pub(crate) use handover::{Handover, Launch, PrivateFile};
 
 use crate::{Hidden, Origin};
 
 /// The file whose presence says that a node has bootstrapped.
-pub const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
+pub(crate) const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
 
 /// Everything that one node does at first boot.
 #[derive(Clone, Debug, Default)]
-pub struct Plan {
+pub(crate) struct Plan {
     /// The node runs Windows: its paths have drive letters, and its commands are not POSIX shell.
     pub windows: bool,
     /// Commands that run early in every boot, before anything else here exists.
@@ -45,7 +45,7 @@ pub struct Plan {
 
 /// One shell command.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub(crate) struct Step {
     /// What the failure marker calls it.
     pub name: String,
     /// Shell text.
@@ -84,7 +84,7 @@ pub(crate) fn quote(word: &str) -> String {
 
 /// The systemd unit that runs a plan's steps.
 #[derive(Clone, Debug)]
-pub struct Service {
+pub(crate) struct Service {
     /// The unit's name without `.service`. Its script is `/etc/NAME.sh`.
     pub name: String,
     /// A file that the steps remove, so that they run only once. Without one, the unit keeps a stamp of its own.
@@ -99,7 +99,7 @@ impl Default for Service {
 
 /// An account to create.
 #[derive(Clone, Debug, Default)]
-pub struct User {
+pub(crate) struct User {
     /// The login name.
     pub name: String,
     /// The comment field.
@@ -128,7 +128,7 @@ pub struct User {
 
 /// Time synchronisation.
 #[derive(Clone, Debug, Default)]
-pub struct Ntp {
+pub(crate) struct Ntp {
     /// `false` leaves the image's own set-up alone. Unset means `true`.
     pub enabled: Option<bool>,
     /// The servers; none means the image's own.
@@ -139,8 +139,7 @@ pub struct Ntp {
 
 /// Configuration in one format's own language, merged over what the plan gives.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Addition {
+pub(crate) enum Addition {
     /// A Container Linux Config, for Ignition.
     ContainerLinux {
         /// The config, as YAML.

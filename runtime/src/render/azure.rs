@@ -50,6 +50,7 @@ impl Run<'_> {
         let flags = [
             ("--node-name", options.node_name.is_some()),
             ("--token-ttl", options.token_ttl.is_some()),
+            ("--join-endpoint", options.join_endpoint.is_some()),
             ("--join-timeout", options.join_timeout.is_some()),
             ("--uninitialized-taint", options.uninitialized_taint),
             ("--on-error", options.output.on_error.is_some()),

@@ -174,15 +174,17 @@ impl Run<'_> {
         if let Some(name) = &self.options.node_name {
             return vec![Some(name.clone())];
         }
-        let names = target.machines(*role, self.targets, problems);
-        if self.options.all && names.is_empty() && *role != Role::ControlPlane {
+        let machines = target.machines(self.targets, |id| select::selects(self.options, [id].into_iter()));
+        let names = machines.names(*role, problems);
+        if self.options.all && names.is_empty() && (*role != Role::ControlPlane || self.options.role.is_some()) {
             let id = &target.config.id;
             rendered.leave(format!("No replica uses {id} as {role}; to add a machine, render it with --node-name."));
         }
         if self.options.all {
             return names.into_iter().map(Some).collect();
         }
-        let first = names.first().cloned().unwrap_or_else(|| target.first_machine(*role, self.targets));
+        let first =
+            names.first().cloned().or_else(|| machines.first(*role)).unwrap_or_else(|| target.config.id.name.clone());
         if names.len() > 1 {
             let message = format!("this data is for {first} alone; give --node-name or --all for the other machines");
             problems.warn(&Origin::default(), message);
@@ -201,6 +203,9 @@ impl Run<'_> {
         let (Choice { target, role, name }, options) = (choice, self.options);
         let (id, config) = (&target.config.id, &target.config.value);
         self.check_patches(target, problems);
+        if options.join_endpoint.is_some() && !config.has_join_api() {
+            problems.warn(&Origin::default(), format!("--join-endpoint has no effect on {id}"));
+        }
         let mut shared = Shared::default();
         for peer in self.targets.iter().filter(|peer| peer.shares_cluster_with(target)) {
             peer.roles.iter().for_each(|role| peer.config.value.share(*role, &mut shared));
@@ -231,9 +236,9 @@ impl Run<'_> {
         let file_name = |stem: &str| format!("{stem}-{role}.{}{}", format.extension(), options.wrap.suffix());
         let (file_name, secret_name) = match &machine {
             Some(machine) if self.targets.iter().all(|other| other.shares_cluster_with(target)) => {
-                (file_name(&select::file_stem(machine)), machine.clone())
+                (file_name(&select::file_stem(machine)), select::file_stem(machine))
             }
-            Some(machine) => (file_name(&select::file_stem(&format!("{name}-{machine}"))), machine.clone()),
+            Some(machine) => (file_name(&select::file_stem(&format!("{name}-{machine}"))), select::file_stem(machine)),
             None if target.roles == [*role] => (file_name(name), name.clone()),
             None => (file_name(name), format!("{name}-{role}")),
         };

@@ -13,7 +13,7 @@ pub struct Version {
 
 impl Version {
     /// The major and minor numbers, which decide what a release can do.
-    pub fn release(&self) -> (u32, u32) {
+    pub(crate) fn release(&self) -> (u32, u32) {
         (self.numbers[0], self.numbers[1])
     }
 

@@ -115,6 +115,10 @@ fn each_replica_has_a_file_and_a_name_of_its_own() {
     assert_eq!(file_names(&text), expected);
     render(&text, &options(Role::Worker)).assert_warns("this data is for a-0 alone");
 
+    let mut pool = options(Role::Worker);
+    pool.select = Some("MachinePool/n".to_owned());
+    assert!(render(&text, &pool).step("k0s install").contains("machine-name=n-machinepool-0 "));
+
     let none = plane(1) + &template + &group("MachineDeployment", "a", 0);
     assert_eq!(file_names(&none), "n-0-init");
     assert!(try_render(&none, &all()).unwrap().remaining.iter().any(|task| task.starts_with("No replica uses")));
