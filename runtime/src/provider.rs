@@ -1,12 +1,30 @@
 //! What the rest of the crate asks of a bootstrap provider.
 
+use std::collections::BTreeMap;
+
 use keelgen_capi::objects::ClusterNetwork;
+use keelgen_support::catalog::Judges;
+use keelgen_support::document::Document;
+use serde_json::Value;
 
 use crate::format::Format;
+use crate::manifests::Id;
 use crate::plan::Plan;
 use crate::secrets::{Secrets, Token};
 use crate::values::{ClusterId, Endpoint, Role, Version};
 use crate::{Options, Origin, Problems};
+
+/// How one provider's documents become configs.
+pub(crate) struct Provider {
+    /// A judge for each of its kinds.
+    pub judges: fn() -> Judges<'static>,
+    /// Mends one of its documents, with a warning, before that is judged.
+    pub prepare: fn(&mut Document, &Origin, &mut Problems),
+    pub read: Read,
+}
+
+/// Reads an object as a judge admitted it, and as it was written. Not every kind is a config.
+type Read = fn(admitted: &Value, written: &Value, &Origin, &mut Problems) -> Option<Box<dyn Config>>;
 
 /// One admitted object from which nodes can be rendered.
 pub(crate) trait Config {
@@ -25,6 +43,27 @@ pub(crate) trait Config {
     /// Adds what it says, in `role`, that the cluster's other nodes must know.
     fn share(&self, role: Role, shared: &mut Shared);
 
+    /// Whether its data holds the machine's name, so that each machine needs its own.
+    fn is_per_machine(&self) -> bool {
+        false
+    }
+
+    /// Whether its cluster's control plane nodes join through an API of their own, which `--join-endpoint` names.
+    fn has_join_api(&self) -> bool {
+        false
+    }
+
+    /// How many machines it asks for, if it is a control plane.
+    fn replicas(&self) -> Option<i32> {
+        None
+    }
+
+    /// What must happen before `node` can be rendered, if anything. It is an error, unless all nodes are rendered:
+    /// then the node is left out, and the user is told this.
+    fn awaits(&self, _node: &Node<'_>, _secrets: &Secrets) -> Option<String> {
+        None
+    }
+
     /// What `node` does at first boot. There is no plan only if an error was added to `problems`.
     fn plan(&self, node: &Node<'_>, secrets: &mut Secrets, problems: &mut Problems) -> Option<Plan>;
 
@@ -35,14 +74,35 @@ pub(crate) trait Config {
 /// One node to render, with what the flags and the other manifests say about it.
 pub(crate) struct Node<'a> {
     pub role: Role,
+    /// `--node-name`, or else the machine's name, which is given only to a config that is per machine.
+    pub name: Option<&'a str>,
     /// All the roles in which its config is used.
     pub roles: &'a [Role],
+    /// The Machines, and the groups of them, that use its config.
+    pub owners: &'a [&'a MachineMetadata],
     pub version: Option<Version>,
     pub cluster: &'a Cluster,
     pub shared: &'a Shared,
     /// Whether files that are written below `/run` survive until the steps run.
     pub keeps_run: bool,
     pub options: &'a Options,
+    /// Every document, for the objects that a config names.
+    pub inputs: &'a [Document],
+}
+
+impl<'a> Node<'a> {
+    /// The cluster's endpoint, or else the one that the init node's config names.
+    pub fn endpoint(&self) -> Option<&'a Endpoint> {
+        self.cluster.endpoint.as_ref().or(self.shared.endpoint.as_ref())
+    }
+}
+
+/// The metadata of a Machine, or that which a group gives to its Machines.
+pub(crate) struct MachineMetadata {
+    /// A group's Machines have no names yet.
+    pub name: Option<String>,
+    pub annotations: BTreeMap<String, String>,
+    pub origin: Origin,
 }
 
 /// A cluster, whether or not the manifests hold a Cluster object.
@@ -53,6 +113,8 @@ pub(crate) struct Cluster {
     pub is_declared: bool,
     pub endpoint: Option<Endpoint>,
     pub network: ClusterNetwork,
+    /// The object that its `controlPlaneRef` names.
+    pub control_plane: Option<Id>,
     pub control_plane_version: Option<Version>,
     pub origin: Origin,
 }
@@ -62,6 +124,10 @@ pub(crate) struct Cluster {
 pub(crate) struct Shared {
     /// The endpoint that the init node's config names.
     pub endpoint: Option<Endpoint>,
+    /// The port at which the init node takes control plane nodes in, if that is not the API server's.
+    pub join_port: Option<i64>,
+    /// The roles in which no node can join the init node, each with the reason.
+    pub closed_to: Vec<(Role, &'static str)>,
     /// Join tokens that the init node's config registers.
     pub offered_tokens: Vec<Token>,
     /// Join tokens that other configs name, which the init node must register.

@@ -1,6 +1,8 @@
 //! Turns a plan into the bytes that a machine boots from.
 
 mod cloud_config;
+mod custom;
+mod handover;
 mod ignition;
 mod shell;
 mod steps;
@@ -16,7 +18,7 @@ named! {
     pub enum Format {
         /// cloud-init, or cloudbase-init on Windows.
         CloudConfig = "cloud-config",
-        /// Ignition, specification 3.3.0.
+        /// Ignition, specification 3.3.0 unless a Butane config needs another.
         Ignition = "ignition",
         /// A POSIX shell, run as root.
         Shell = "shell",
@@ -35,6 +37,7 @@ named! {
 
 /// Choices that hold for every format.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Options {
     /// Unset means [`OnError::Stop`], but [`OnError::Continue`] on Windows.
     pub on_error: Option<OnError>,
@@ -44,7 +47,7 @@ pub struct Options {
 
 impl Format {
     /// Writes `plan`. The text is of no use if an error was added to `problems`.
-    pub fn write(self, plan: &Plan, options: &Options, problems: &mut Problems) -> String {
+    pub(crate) fn write(self, plan: &Plan, options: &Options, problems: &mut Problems) -> String {
         plan.check(problems);
         let on_error = options.on_error.unwrap_or(if plan.windows { OnError::Continue } else { OnError::Stop });
         if plan.windows && (self != Self::CloudConfig || on_error == OnError::Stop) {
@@ -53,9 +56,7 @@ impl Format {
             problems.error(&Origin::default(), format!("{flag} needs a POSIX shell, and this config is for Windows"));
             return String::new();
         }
-        for Addition::ContainerLinux { origin, .. } in plan.additions.iter().filter(|_| self != Self::Ignition) {
-            problems.error(origin, format!("{self} cannot express a Container Linux Config; use --format ignition"));
-        }
+        plan.additions.iter().for_each(|addition| self.check_addition(addition, problems));
         let unresolved = match self {
             Self::CloudConfig => Unresolved::Keep,
             Self::Ignition => Unresolved::Warn,
@@ -69,8 +70,23 @@ impl Format {
         }
     }
 
+    fn check_addition(self, addition: &Addition, problems: &mut Problems) {
+        let (what, home, origin) = match addition {
+            Addition::ContainerLinux { origin, .. } => ("a Container Linux Config", Self::Ignition, origin.clone()),
+            Addition::Butane { text: None, .. } => return,
+            Addition::Butane { origin, .. } => ("a Butane config", Self::Ignition, origin.field("additionalConfig")),
+            Addition::CloudConfig { origin, .. } if self == Self::Ignition => {
+                return problems.warn(origin, "has no effect, as Ignition cannot express a cloud-config");
+            }
+            Addition::CloudConfig { origin, .. } => ("an added cloud-config", Self::CloudConfig, origin.clone()),
+        };
+        if self != home {
+            problems.error(&origin, format!("{self} cannot express {what}; use --format {home}"));
+        }
+    }
+
     /// Whether a file that is written below `/run` is still there when the steps run.
-    pub fn keeps_run(self) -> bool {
+    pub(crate) fn keeps_run(self) -> bool {
         self != Self::Ignition
     }
 

@@ -1,15 +1,14 @@
 //! Brings a config of any kind and version into one shape: the newest version's spec, and what that has dropped.
 
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
-use keelgen_support::catalog::Judges;
 use keelgen_support::document::Document;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Kubeadm;
-use crate::provider::Config;
+use crate::provider::{Config, Provider};
 use crate::values::duration;
-use crate::{Origin, Problems};
+use crate::{Origin, Problems, fields};
 
 /// The argument maps that became lists.
 const ARGUMENTS: [&str; 6] = [
@@ -21,10 +20,6 @@ const ARGUMENTS: [&str; 6] = [
     "/joinConfiguration/nodeRegistration/kubeletExtraArgs",
 ];
 
-/// The fields of a control plane that have no bearing on boot data.
-const NOT_FOR_NODES: [&str; 6] =
-    ["version", "replicas", "kubeadmConfigSpec", "infrastructureTemplate", "machineTemplate", "spec"];
-
 /// Settings that only versions before v1beta2 have.
 #[derive(Default)]
 pub(super) struct Retired {
@@ -34,9 +29,8 @@ pub(super) struct Retired {
     pub retry_join: bool,
 }
 
-pub(crate) fn judges() -> Judges<'static> {
-    keelgen_kubeadm::judges()
-}
+pub(crate) const PROVIDER: Provider =
+    Provider { judges: keelgen_kubeadm::judges, prepare: forgive_empty_strings, read };
 
 /// Where a kind has its own spec, and where that of its config.
 fn spec_paths(kind: &str) -> (&'static str, String) {
@@ -50,9 +44,9 @@ fn spec_paths(kind: &str) -> (&'static str, String) {
 /// Takes an empty file content or SSH key for an absent one, with a warning, before the schema refuses it.
 ///
 /// Both have one clear meaning, and templates get them from variables that default to nothing.
-pub(crate) fn forgive_empty_strings(document: &mut Document, root: &Origin, problems: &mut Problems) {
+fn forgive_empty_strings(document: &mut Document, root: &Origin, problems: &mut Problems) {
     const MESSAGE: &str = "an API server refuses an empty string here; it is taken as absent";
-    if !document.kind().starts_with("Kubeadm") || document.api_version().ends_with("/v1alpha3") {
+    if document.api_version().ends_with("/v1alpha3") {
         return;
     }
     let (_, path) = spec_paths(document.kind());
@@ -74,13 +68,7 @@ pub(crate) fn forgive_empty_strings(document: &mut Document, root: &Origin, prob
     }
 }
 
-/// Reads an object that one of [`judges`] has admitted. `written` is the same object without defaults.
-pub(crate) fn read(
-    admitted: &Value,
-    written: &Value,
-    root: &Origin,
-    problems: &mut Problems,
-) -> Option<Box<dyn Config>> {
+fn read(admitted: &Value, written: &Value, root: &Origin, problems: &mut Problems) -> Option<Box<dyn Config>> {
     let kind = admitted["kind"].as_str()?;
     let is_control_plane = kind.starts_with("KubeadmControlPlane");
     let (outer, inner) = spec_paths(kind);
@@ -90,7 +78,8 @@ pub(crate) fn read(
     let retired = upgrade(&mut spec, &origin, problems);
     let outer = root.field(outer);
     let version = outer.field("version").path.find(admitted).and_then(Value::as_str).map(str::to_owned);
-    let managed = outer.path.find(written).filter(|_| is_control_plane).map(management_fields).unwrap_or_default();
+    let own = outer.path.find(written).filter(|_| is_control_plane);
+    let managed = own.map(|spec| fields::managed(spec, &outer)).unwrap_or_default();
     Some(Box::new(Kubeadm {
         spec: problems.accept(&origin, api::KubeadmConfigSpec::deserialize(&spec))?,
         retired,
@@ -101,18 +90,6 @@ pub(crate) fn read(
         outer,
         origin,
     }))
-}
-
-/// The fields of a control plane's spec that only a management cluster acts on.
-fn management_fields(spec: &Value) -> Vec<String> {
-    let mut fields = Vec::new();
-    for prefix in ["", "machineTemplate.", "machineTemplate.spec."] {
-        let pointer = prefix.split_terminator('.').map(|name| format!("/{name}")).collect::<String>();
-        let keys = spec.pointer(&pointer).and_then(Value::as_object).into_iter().flat_map(Map::keys);
-        let keys = keys.filter(|key| !NOT_FOR_NODES.contains(&key.as_str()) && *key != "infrastructureRef");
-        fields.extend(keys.map(|key| format!("{prefix}{key}")));
-    }
-    fields
 }
 
 /// Rewrites an older spec as v1beta2 has it. One of v1beta2 is left as it is.

@@ -1,26 +1,26 @@
 //! Follows the references between objects, to find each config's cluster, roles and Kubernetes version.
 
 use super::class::{self, Slot};
+use super::machines::{Group, Size};
 use super::objects::{self, Owner};
 use super::{Id, Manifests, Object};
-use crate::provider::{Cluster, Config};
+use crate::provider::{Cluster, Config, MachineMetadata};
 use crate::values::{ClusterId, Endpoint, Role, Version};
 use crate::{Options, Origin, Problems};
 
 type ClusterObject = Object<objects::Cluster>;
 type ConfigObject = Object<Box<dyn Config>>;
 
-/// The name of a cluster that nothing names.
-const DEFAULT_NAME: &str = "kubernetes";
-
 /// A config as it is used in one cluster, at one version.
 pub(crate) struct Target<'a> {
     pub config: &'a ConfigObject,
     /// The machines, groups and Clusters that use it so.
     pub users: Vec<&'a Id>,
+    pub owners: Vec<&'a MachineMetadata>,
     pub roles: Vec<Role>,
     /// The patches of a ClusterClass that would change it.
     pub patches: Vec<(String, Origin)>,
+    pub(super) groups: Vec<Group>,
     cluster: Option<&'a ClusterObject>,
     version: Option<(&'a str, Origin)>,
 }
@@ -60,7 +60,9 @@ impl Manifests {
             match targets.iter_mut().find(is_alike) {
                 Some(known) => {
                     known.users.extend(target.users);
+                    known.owners.extend(target.owners);
                     known.patches.extend(target.patches);
+                    known.groups.extend(target.groups);
                     known.roles.extend(target.roles);
                     known.roles.sort();
                     known.roles.dedup();
@@ -74,9 +76,19 @@ impl Manifests {
 
     fn uses<'a>(&'a self, config: &'a ConfigObject) -> Vec<Target<'a>> {
         let whole_control_plane = || vec![Role::Init, Role::ControlPlane];
-        let target = |user: Option<&'a Id>, roles, cluster, version| Target {
+        let own_group = |roles: &[Role]| {
+            let size = match roles.len() {
+                _ if config.value.is_control_plane() => Size::Replicas(config.value.replicas()),
+                1 if !config.id.kind.ends_with("Template") => Size::Single,
+                count => Size::Replicas(count.try_into().ok()),
+            };
+            Group::new(&config.id, roles, size, &config.origin)
+        };
+        let target = |user: Option<&'a Id>, roles: Vec<Role>, cluster, version| Target {
+            groups: vec![own_group(&roles)],
             config,
             users: user.into_iter().collect(),
+            owners: Vec::new(),
             roles,
             patches: Vec::new(),
             cluster,
@@ -88,7 +100,9 @@ impl Manifests {
             let cluster = owner.value.cluster.as_ref().or(owner.cluster_label.as_ref());
             let cluster = cluster.and_then(|name| self.cluster_named(name, &owner.id));
             let version = owner.value.version.as_deref().map(|text| (text, owner.value.spec.field("version")));
-            uses.push(target(Some(&owner.id), self.roles_of(owner), cluster, version));
+            let used = target(Some(&owner.id), self.roles_of(owner), cluster, version);
+            let groups = vec![Group::new(&owner.id, &used.roles, owner.value.size, &owner.origin)];
+            uses.push(Target { groups, owners: vec![&owner.value.metadata], ..used });
         }
         for cluster in self.clusters.iter().filter(|it| control_plane_of(it).is_some_and(|id| id.is(&config.id))) {
             uses.push(target(Some(&cluster.id), whole_control_plane(), Some(cluster), None));
@@ -107,7 +121,8 @@ impl Manifests {
             for cluster in clusters {
                 let version = cluster.and_then(topology_version);
                 let used = target(cluster.map(|cluster| &cluster.id), roles.clone(), cluster, version);
-                uses.push(Target { patches: patches.clone(), ..used });
+                let groups = cluster.map_or_else(|| used.groups.clone(), |cluster| class::groups(cluster, &slots));
+                uses.push(Target { patches: patches.clone(), groups, ..used });
             }
         }
         if uses.is_empty() {
@@ -168,12 +183,13 @@ impl Manifests {
         let control_plane = peers.find(|peer| peer.roles.contains(&Role::Init));
         Cluster {
             id: ClusterId {
-                name: name.unwrap_or(DEFAULT_NAME).to_owned(),
                 namespace: object.map_or(&target.config.id, |cluster| &cluster.id).namespace.clone(),
+                ..ClusterId::named(name)
             },
             is_declared: object.is_some(),
             endpoint,
             network: object.and_then(|cluster| cluster.value.spec.cluster_network.clone()).unwrap_or_default(),
+            control_plane: object.and_then(control_plane_of),
             control_plane_version: control_plane.and_then(|peer| peer.version(options, problems)),
             origin: object.map(|cluster| cluster.origin.clone()).unwrap_or_default(),
         }
@@ -184,14 +200,14 @@ impl Manifests {
         let owners = self.owners.iter().map(|it| (it.value.config.clone(), it.value.spec.field("bootstrap.configRef")));
         let clusters = self.clusters.iter().map(|it| (control_plane_of(it), it.origin.field("spec.controlPlaneRef")));
         for (id, origin) in owners.chain(clusters) {
-            if let Some(id) = id.filter(|id| !self.has_config(id)) {
+            if let Some(id) = id.filter(|id| !self.has_config(id) && !self.managed.has(id)) {
                 problems.warn(&origin, format!("nothing is rendered for {id}, which is no config among the inputs"));
             }
         }
     }
 }
 
-fn control_plane_of(cluster: &ClusterObject) -> Option<Id> {
+pub(super) fn control_plane_of(cluster: &ClusterObject) -> Option<Id> {
     cluster.id.follow(cluster.value.spec.control_plane_ref.as_ref()?)
 }
 

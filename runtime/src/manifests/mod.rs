@@ -1,24 +1,28 @@
 //! Reads the input documents through the generated types.
 
+mod azure;
 mod class;
 mod links;
+mod lookup;
+mod machines;
 mod objects;
+mod providers;
 
 use std::fmt;
 
 use keelgen_capi::objects as capi;
 use keelgen_support::Admit;
-use keelgen_support::catalog::Catalog;
 use keelgen_support::document::{Diagnostic, Document, Source};
 use serde_json::Value;
 
 pub(crate) use links::Target;
+pub(crate) use lookup::{config_map_value, of_kind};
 use objects::{Cluster, Owner};
 
 use crate::provider::Config;
 use crate::secrets::{CLUSTER_LABEL, Secret};
 use crate::values::same_namespace;
-use crate::{Options, Origin, Problems, kubeadm};
+use crate::{Options, Origin, Problems};
 
 /// Which object a document is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +79,7 @@ pub(crate) struct Manifests {
     clusters: Vec<Object<Cluster>>,
     classes: Vec<Object<capi::ClusterClassSpec>>,
     owners: Vec<Object<Owner>>,
+    managed: azure::Managed,
 }
 
 impl Manifests {
@@ -85,15 +90,16 @@ impl Manifests {
         diagnostics: &mut Vec<Diagnostic>,
         problems: &mut Problems,
     ) -> Self {
-        let mut catalog = Catalog::default();
-        catalog.add(kubeadm::judges());
+        let catalog = providers::catalog();
         let admission = keelgen_support::Options::default().unknown_fields(options.unknown_fields);
         let mut manifests = Self::default();
         let mut seen: Vec<(Id, &Value)> = Vec::new();
         for (index, document) in documents.iter().enumerate() {
             let (id, origin) = (Id::of(document), Origin::document(index));
-            let mut judged = document.clone();
-            kubeadm::forgive_empty_strings(&mut judged, &origin, problems);
+            let (mut judged, provider) = (document.clone(), providers::owner(document));
+            if let Some(provider) = provider {
+                (provider.prepare)(&mut judged, &origin, problems);
+            }
             let outcome = catalog.judge(judged, &admission);
             diagnostics.extend(outcome.diagnostics());
             if outcome.verdict.is_none() && !is_read(document) {
@@ -109,8 +115,12 @@ impl Manifests {
             let cluster_label = document.value["metadata"]["labels"][CLUSTER_LABEL].as_str().map(Into::into);
             let object = Object { id, origin, cluster_label, value: document };
             match outcome.verdict.map(|verdict| verdict.value) {
+                Some(Some(admitted)) if azure::Managed::takes(&object.id) => {
+                    manifests.managed.add(object, &admitted, problems)
+                }
                 Some(Some(admitted)) => {
-                    let config = kubeadm::read(&admitted, &document.value, &object.origin, problems);
+                    let config =
+                        provider.and_then(|it| (it.read)(&admitted, &document.value, &object.origin, problems));
                     manifests.configs.extend(config.map(|config| object.with(config)));
                 }
                 Some(None) => {}
@@ -122,7 +132,11 @@ impl Manifests {
 
     fn add(&mut self, object: Object<&Document>, documents: &[Document], problems: &mut Problems) {
         match object.id.kind.as_str() {
-            "Secret" => self.secrets.extend(problems.accept(&object.origin, Secret::read(&object.value.value))),
+            "Secret" => {
+                let secret = problems.accept(&object.origin, Secret::read(&object.value.value));
+                secret.iter().filter_map(Secret::fault).for_each(|fault| problems.warn(&object.origin, fault));
+                self.secrets.extend(secret);
+            }
             "Cluster" => self.clusters.extend(Cluster::read(&object, documents, problems).map(|it| object.with(it))),
             "ClusterClass" => {
                 let class: Option<capi::ClusterClass> = object.decode(problems);

@@ -5,18 +5,20 @@
 mod check;
 mod disks;
 mod file;
+mod handover;
 
-pub use disks::{Disk, Filesystem, Layout, Mount, Share};
-pub use file::{Content, File, Owner};
+pub(crate) use disks::{Disk, Filesystem, Layout, Mount, Share};
+pub(crate) use file::{Content, File, Owner};
+pub(crate) use handover::{Handover, Launch, PrivateFile};
 
 use crate::{Hidden, Origin};
 
 /// The file whose presence says that a node has bootstrapped.
-pub const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
+pub(crate) const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
 
 /// Everything that one node does at first boot.
 #[derive(Clone, Debug, Default)]
-pub struct Plan {
+pub(crate) struct Plan {
     /// The node runs Windows: its paths have drive letters, and its commands are not POSIX shell.
     pub windows: bool,
     /// Commands that run early in every boot, before anything else here exists.
@@ -37,13 +39,13 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// What runs the steps, where a format needs a systemd unit for it.
     pub service: Service,
-    /// Configuration that the user wrote for one format. The other formats refuse it.
+    /// Configuration that the user wrote for one format.
     pub additions: Vec<Addition>,
 }
 
 /// One shell command.
 #[derive(Clone, Debug)]
-pub struct Step {
+pub(crate) struct Step {
     /// What the failure marker calls it.
     pub name: String,
     /// Shell text.
@@ -72,9 +74,17 @@ impl Step {
     }
 }
 
+/// `word` as one shell word that stands for itself.
+pub(crate) fn quote(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_./:=,+-".contains(c)) {
+        return word.to_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
 /// The systemd unit that runs a plan's steps.
 #[derive(Clone, Debug)]
-pub struct Service {
+pub(crate) struct Service {
     /// The unit's name without `.service`. Its script is `/etc/NAME.sh`.
     pub name: String,
     /// A file that the steps remove, so that they run only once. Without one, the unit keeps a stamp of its own.
@@ -89,7 +99,7 @@ impl Default for Service {
 
 /// An account to create.
 #[derive(Clone, Debug, Default)]
-pub struct User {
+pub(crate) struct User {
     /// The login name.
     pub name: String,
     /// The comment field.
@@ -118,7 +128,7 @@ pub struct User {
 
 /// Time synchronisation.
 #[derive(Clone, Debug, Default)]
-pub struct Ntp {
+pub(crate) struct Ntp {
     /// `false` leaves the image's own set-up alone. Unset means `true`.
     pub enabled: Option<bool>,
     /// The servers; none means the image's own.
@@ -129,14 +139,31 @@ pub struct Ntp {
 
 /// Configuration in one format's own language, merged over what the plan gives.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Addition {
+pub(crate) enum Addition {
     /// A Container Linux Config, for Ignition.
     ContainerLinux {
         /// The config, as YAML.
         text: Hidden<String>,
         /// Its warnings are errors.
         strict: bool,
+        /// Where it came from.
+        origin: Origin,
+    },
+    /// The Butane specification that a node's Ignition reads, and any config in it.
+    Butane {
+        /// The variant, such as `flatcar`.
+        variant: String,
+        /// Its version.
+        version: String,
+        /// The config, as YAML.
+        text: Option<Hidden<String>>,
+        /// The object that has `version` and `additionalConfig`.
+        origin: Origin,
+    },
+    /// A cloud-config.
+    CloudConfig {
+        /// The config, as YAML.
+        text: Hidden<String>,
         /// Where it came from.
         origin: Origin,
     },

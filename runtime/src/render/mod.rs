@@ -1,8 +1,11 @@
 //! From documents to boot data.
 
+mod azure;
+mod offers;
 mod options;
 mod select;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use keelgen_support::document::{Diagnostic, Document};
@@ -10,14 +13,15 @@ use keelgen_support::document::{Diagnostic, Document};
 pub use options::Options;
 use select::Choice;
 
+use crate::aks::Draft;
 use crate::format::Format;
 use crate::manifests::{Manifests, Target};
 use crate::provider::{Node, Shared};
 use crate::secrets::Secrets;
-use crate::values::Role;
-use crate::{Hidden, Origin, Problems};
+use crate::values::{ClusterId, Role};
+use crate::{Cloud, Hidden, Origin, Problems, Wrap};
 
-/// The boot data of one config in one role.
+/// The boot data of one config in one role, or of one machine.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Output {
@@ -25,6 +29,8 @@ pub struct Output {
     pub config: String,
     /// The role.
     pub role: Role,
+    /// The machine that it is for, if the data differs by machine.
+    pub machine: Option<String>,
     /// The format, before any wrap.
     pub format: Format,
     /// A name for its file that no other output of the same input has.
@@ -33,16 +39,40 @@ pub struct Output {
     pub data: Hidden<Vec<u8>>,
 }
 
+/// What is rendered that no machine boots from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Attachment {
+    /// `KIND/NAME` of the object that it is for.
+    pub config: String,
+    /// What it is, for a person: `ARM request`, for one.
+    pub what: &'static str,
+    /// A name for its file that nothing else of the same render has.
+    pub file_name: String,
+    /// The data, which may hold secrets.
+    pub data: Hidden<Vec<u8>>,
+}
+
 /// The result of a render.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Rendered {
-    /// Init nodes first, then control plane joins, then workers. Without [`Options::all`] there is exactly one.
+    /// Init nodes first, then control plane joins, then workers.
     pub outputs: Vec<Output>,
+    /// Without [`Options::all`], this and `outputs` hold exactly one item between them.
+    pub attachments: Vec<Attachment>,
     /// What may not do what was meant.
     pub warnings: Vec<Diagnostic>,
     /// What is left to the user before the nodes are a usable cluster, a sentence each.
     pub remaining: Vec<String>,
+}
+
+impl Rendered {
+    fn leave(&mut self, task: String) {
+        if !self.remaining.contains(&task) {
+            self.remaining.push(task);
+        }
+    }
 }
 
 /// Why nothing was rendered.
@@ -75,10 +105,13 @@ impl std::error::Error for Error {}
 pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) -> Result<Rendered, Error> {
     let (mut diagnostics, mut problems) = (Vec::new(), Problems::default());
     let manifests = Manifests::read(documents, options, &mut diagnostics, &mut problems);
-    let mut rendered = Rendered { outputs: Vec::new(), warnings: Vec::new(), remaining: Vec::new() };
+    let mut rendered =
+        Rendered { outputs: Vec::new(), attachments: Vec::new(), warnings: Vec::new(), remaining: Vec::new() };
     if !problems.has_errors() && !diagnostics.iter().any(Diagnostic::is_error) {
         let targets = manifests.targets(options);
-        if targets.is_empty() {
+        let (clusters, drafts) = (manifests.managed_clusters(options, &mut problems), Draft::all(documents));
+        let offers = offers::all(&clusters, &drafts);
+        if targets.is_empty() && offers.is_empty() {
             problems.error(&Origin::default(), "the input holds no bootstrap config or control plane to render");
         } else {
             secrets.give(manifests.secrets.clone());
@@ -87,11 +120,22 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
                     format!("the input's Secret {name:?} is used, and the secrets file holds a different one");
                 problems.warn(&Origin::default(), message);
             }
-            let run = Run { manifests: &manifests, targets: &targets, options };
-            for choice in select::choose(&targets, options).map_err(Error::Usage)? {
-                run.node(&choice, secrets, &mut rendered, &mut problems);
+            let mut run = Run { documents, manifests: &manifests, targets: &targets, options, named: BTreeSet::new() };
+            let (choices, offers) = select::choose(&targets, &offers, options).map_err(Error::Usage)?;
+            for choice in &choices {
+                for machine in run.machines(choice, &mut rendered, &mut problems) {
+                    run.node(choice, machine, secrets, &mut rendered, &mut problems);
+                }
             }
-            run.finish(&mut rendered, &mut problems);
+            let (rendered, diagnostics, problems) = (&mut rendered, &mut diagnostics, &mut problems);
+            let mut azure = azure::Run { clusters: &clusters, options, secrets, rendered, diagnostics, problems };
+            offers.iter().for_each(|offer| azure.render(offer));
+            if !azure.diagnostics.iter().any(Diagnostic::is_error) {
+                if choices.is_empty() && !azure.problems.has_errors() {
+                    azure.warn_of_idle_flags(&offers);
+                }
+                run.finish(rendered, problems);
+            }
         }
     }
     diagnostics.extend(problems.diagnostics(documents));
@@ -101,17 +145,67 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
     Ok(Rendered { warnings: diagnostics, ..rendered })
 }
 
+/// Checks that `data` can reach its node.
+fn check_size(what: &str, data: &[u8], format: Format, wrap: Wrap, cloud: Option<Cloud>, problems: &mut Problems) {
+    if let Some(Err(fault)) = cloud.map(|cloud| cloud.check(data, wrap)) {
+        problems.error(&Origin::default(), format!("{what} does not fit: {fault}"));
+    }
+    if format == Format::Ignition && wrap.compresses() {
+        problems.warn(&Origin::default(), "unlike cloud-init, Ignition unpacks gzip only on some platforms");
+    }
+}
+
 struct Run<'a> {
+    documents: &'a [Document],
     manifests: &'a Manifests,
     targets: &'a [Target<'a>],
     options: &'a Options,
+    /// The machines that have been rendered.
+    named: BTreeSet<(ClusterId, String)>,
 }
 
 impl Run<'_> {
-    fn node(&self, choice: &Choice<'_>, secrets: &mut Secrets, rendered: &mut Rendered, problems: &mut Problems) {
+    /// The machines that get data of their own, or a single `None` if one output serves them all.
+    fn machines(&self, choice: &Choice<'_>, rendered: &mut Rendered, problems: &mut Problems) -> Vec<Option<String>> {
+        let Choice { target, role, .. } = choice;
+        if !target.config.value.is_per_machine() {
+            return vec![None];
+        }
+        if let Some(name) = &self.options.node_name {
+            return vec![Some(name.clone())];
+        }
+        let machines = target.machines(self.targets, |id| select::selects(self.options, [id].into_iter()));
+        let names = machines.names(*role, problems);
+        if self.options.all && names.is_empty() && (*role != Role::ControlPlane || self.options.role.is_some()) {
+            let id = &target.config.id;
+            rendered.leave(format!("No replica uses {id} as {role}; to add a machine, render it with --node-name."));
+        }
+        if self.options.all {
+            return names.into_iter().map(Some).collect();
+        }
+        let first =
+            names.first().cloned().or_else(|| machines.first(*role)).unwrap_or_else(|| target.config.id.name.clone());
+        if names.len() > 1 {
+            let message = format!("this data is for {first} alone; give --node-name or --all for the other machines");
+            problems.warn(&Origin::default(), message);
+        }
+        vec![Some(first)]
+    }
+
+    fn node(
+        &mut self,
+        choice: &Choice<'_>,
+        machine: Option<String>,
+        secrets: &mut Secrets,
+        rendered: &mut Rendered,
+        problems: &mut Problems,
+    ) {
         let (Choice { target, role, name }, options) = (choice, self.options);
         let (id, config) = (&target.config.id, &target.config.value);
         self.check_patches(target, problems);
+        if options.join_endpoint.is_some() && !config.has_join_api() {
+            problems.warn(&Origin::default(), format!("--join-endpoint has no effect on {id}"));
+        }
         let mut shared = Shared::default();
         for peer in self.targets.iter().filter(|peer| peer.shares_cluster_with(target)) {
             peer.roles.iter().for_each(|role| peer.config.value.share(*role, &mut shared));
@@ -120,35 +214,42 @@ impl Run<'_> {
         let cluster = self.manifests.cluster(target, self.targets, options, problems);
         let node = Node {
             role: *role,
+            name: machine.as_deref().or(options.node_name.as_deref()),
             roles: &target.roles,
+            owners: &target.owners,
             version: target.version(options, problems),
             cluster: &cluster,
             shared: &shared,
             keeps_run: format.keeps_run(),
             options,
+            inputs: self.documents,
         };
+        match config.awaits(&node, secrets) {
+            Some(reason) if options.all => return rendered.leave(format!("Render {id} as {role} later: {reason}.")),
+            Some(reason) => return problems.error(&target.config.origin, reason),
+            None => {}
+        }
         let Some(plan) = config.plan(&node, secrets, problems) else { return };
         let data = format.write(&plan, &options.output, problems).into_bytes();
-        if let Some(Err(fault)) = options.cloud.map(|cloud| cloud.check(&data, options.wrap)) {
-            problems.error(&Origin::default(), format!("the {role} data of {id} does not fit: {fault}"));
-        }
-        if format == Format::Ignition && options.wrap.compresses() {
-            problems.warn(&Origin::default(), "unlike cloud-init, Ignition unpacks gzip only on some platforms");
-        }
-        let with_role = format!("{name}-{role}");
-        let secret_name = if target.roles == [*role] { name } else { &with_role };
-        rendered.outputs.push(Output {
-            config: id.to_string(),
-            role: *role,
-            format,
-            file_name: format!("{with_role}.{}{}", format.extension(), options.wrap.suffix()),
-            data: Hidden(options.wrap.apply(&data, format, secret_name, &cluster.id)),
-        });
-        for task in config.remaining(&node) {
-            if !rendered.remaining.contains(&task) {
-                rendered.remaining.push(task);
+        check_size(&format!("the {role} data of {id}"), &data, format, options.wrap, options.cloud, problems);
+        config.remaining(&node).into_iter().for_each(|task| rendered.leave(task));
+        let file_name = |stem: &str| format!("{stem}-{role}.{}{}", format.extension(), options.wrap.suffix());
+        let (file_name, secret_name) = match &machine {
+            Some(machine) if self.targets.iter().all(|other| other.shares_cluster_with(target)) => {
+                (file_name(&select::file_stem(machine)), select::file_stem(machine))
             }
+            Some(machine) => (file_name(&select::file_stem(&format!("{name}-{machine}"))), select::file_stem(machine)),
+            None if target.roles == [*role] => (file_name(name), name.clone()),
+            None => (file_name(name), format!("{name}-{role}")),
+        };
+        if let Some(machine) = &machine
+            && !self.named.insert((cluster.id.clone(), machine.clone()))
+        {
+            let message = format!("two machines would be named {machine:?}; rename the object that asks for one");
+            problems.error(&target.config.origin, message);
         }
+        let data = Hidden(options.wrap.apply(&data, format, &secret_name, &cluster.id));
+        rendered.outputs.push(Output { config: id.to_string(), role: *role, machine, format, file_name, data });
     }
 
     fn check_patches(&self, target: &Target<'_>, problems: &mut Problems) {
@@ -164,6 +265,10 @@ impl Run<'_> {
     }
 
     fn finish(&self, rendered: &mut Rendered, problems: &mut Problems) {
+        if rendered.outputs.is_empty() && rendered.attachments.is_empty() && !problems.has_errors() {
+            let reasons = rendered.remaining.iter().map(|task| format!(" {task}")).collect::<String>();
+            problems.error(&Origin::default(), format!("no node can be rendered yet.{reasons}"));
+        }
         if self.options.all {
             self.manifests.warn_of_missing_configs(problems);
         }

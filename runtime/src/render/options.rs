@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use keelgen_support::UnknownFields;
 
+use crate::aks::{AksEra, AksPart};
 use crate::format::{self, Format};
 use crate::secrets::Token;
 use crate::values::{Endpoint, Role, Version};
@@ -27,7 +28,9 @@ pub struct Options {
     pub kubernetes_version: Option<Version>,
     /// Where nodes reach the API server.
     pub endpoint: Option<Endpoint>,
-    /// The token that joins use, in place of one from the secrets.
+    /// Where k0s controllers reach the join API. Unset is the endpoint's host, at the port of that API.
+    pub join_endpoint: Option<Endpoint>,
+    /// The token that joins use, in place of one from the secrets. Each provider has its own kind.
     pub join_token: Option<Token>,
     /// How long the join token lasts after the init node boots. Zero is for ever, and unset 24 hours.
     pub token_ttl: Option<Duration>,
@@ -47,4 +50,10 @@ pub struct Options {
     pub wrap: Wrap,
     /// The cloud whose size limit the data must fit.
     pub cloud: Option<Cloud>,
+    /// The era of AKS nodes. Unset is what a configuration's `version` tells, or else the newest.
+    pub aks_era: Option<AksEra>,
+    /// The only thing to render, and only of AKS nodes.
+    pub aks_part: Option<AksPart>,
+    /// Renders only requests to Azure, and those for a cluster that exists already.
+    pub arm_update: bool,
 }

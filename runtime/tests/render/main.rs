@@ -1,6 +1,9 @@
 //! The library, from manifests to boot data.
 
+mod aks;
+mod ck8s;
 mod formats;
+mod k0s;
 mod kubeadm;
 mod links;
 mod rules;

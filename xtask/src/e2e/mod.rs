@@ -2,12 +2,15 @@
 //!
 //! Judges and rendered commands run only in a [`Sandbox`](sandbox::Sandbox).
 
+mod aks;
 mod apiserver;
 mod apply;
+mod ck8s;
 mod cluster;
 mod corpus;
 mod failure;
 mod judges;
+mod k0s;
 mod keelgen;
 mod node;
 mod process;
@@ -62,7 +65,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     checks.extend(cluster::checks());
     checks.extend(witnesses::checks());
     checks.extend(reading::checks());
+    checks.extend(k0s::checks());
     checks.extend(corpus::checks(&arguments.corpus)?);
+    checks.extend(aks::checks());
+    checks.extend(ck8s::checks());
     checks.extend(apply::checks());
     checks.extend(failure::checks());
     checks.retain(|check| arguments.filter.as_ref().is_none_or(|filter| check.name.contains(filter)));

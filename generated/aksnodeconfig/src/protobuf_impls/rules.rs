@@ -51,13 +51,33 @@ pub(super) fn api_server_config_api_server_public_key_rule(
     )
 }
 
+/// `self.contains('-----') || self.replace('\n', '').contains('LS0t')`
+pub(super) fn api_server_config_api_server_public_key_rule_2(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        cel::contains(budget, this, "-----")?
+            || cel::contains(
+                budget,
+                &cel::strings::replace(
+                    budget,
+                    &cel::Value::from(this.as_str()),
+                    &cel::Value::from("\n"),
+                    &cel::Value::from(""),
+                )?,
+                "LS0t",
+            )?,
+    )
+}
+
 /// ```text
-/// !self.matches(r'[\x22\x27\\$`\r\n]')
+/// !self.matches(r'[\x22\x27\\$`[:cntrl:]]')
 /// ```
 pub(super) fn auth_config_assigned_identity_id_rule(
     scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
-    static PATTERN: check::Pattern = check::Pattern::new("[\\x22\\x27\\\\$`\\r\\n]");
+    static PATTERN: check::Pattern = check::Pattern::new("[\\x22\\x27\\\\$`[:cntrl:]]");
     let check::Scope { this, budget, .. } = scope;
     Ok(!cel::matches(budget, this, &PATTERN)?)
 }
@@ -99,8 +119,52 @@ pub(super) fn cluster_network_config_core_dns_service_ip_rule(
     cel::net::is_ip(budget, &cel::Value::from(this.as_str()))
 }
 
-/// `!(self.is_kata && self.enable_artifact_streaming)`
+/// `has(self.api_server_config)`
 pub(super) fn configuration_rule(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.api_server_config.is_some())
+}
+
+/// `has(self.auth_config)`
+pub(super) fn configuration_rule_2(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.auth_config.is_some())
+}
+
+/// `has(self.cluster_config)`
+pub(super) fn configuration_rule_3(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.cluster_config.is_some())
+}
+
+/// `self.?cluster_config.cluster_network_config.hasValue()`
+pub(super) fn configuration_rule_4(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::optionals::has_value(
+        &cel::Value::optional(
+            REGISTRY
+                .find(
+                    budget,
+                    this
+                        .cluster_config
+                        .as_ref()
+                        .and_then(|it| it.cluster_network_config.as_ref()),
+                    proto::Kind::Message("aksnodeconfig.v1.ClusterNetworkConfig"),
+                )?,
+        ),
+    )
+}
+
+/// `!(self.is_kata && self.enable_artifact_streaming)`
+pub(super) fn configuration_rule_5(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -108,7 +172,7 @@ pub(super) fn configuration_rule(
 }
 
 /// `has(self.kubernetes_version)`
-pub(super) fn configuration_rule_2(
+pub(super) fn configuration_rule_6(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -116,7 +180,7 @@ pub(super) fn configuration_rule_2(
 }
 
 /// `has(self.kubernetes_ca_cert)`
-pub(super) fn configuration_rule_3(
+pub(super) fn configuration_rule_7(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -126,7 +190,7 @@ pub(super) fn configuration_rule_3(
 /// ```text
 /// !self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('') == 'false'
 /// ```
-pub(super) fn configuration_rule_4(
+pub(super) fn configuration_rule_8(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     static SHAPE: shape::Shape = shape::map(const { &shape::STRING });
@@ -167,50 +231,10 @@ pub(super) fn configuration_rule_4(
     )
 }
 
-/// `self.version != 'v1' || !has(self.workload_runtime)`
-pub(super) fn configuration_rule_5(
-    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
-) -> cel::Result<bool> {
-    let check::Scope { this, budget, .. } = scope;
-    Ok(
-        this.version != "v1"
-            || REGISTRY
-                .find(
-                    budget,
-                    proto::nonzero(&this.workload_runtime),
-                    proto::Kind::Enum("aksnodeconfig.v1.WorkloadRuntime"),
-                )?
-                .is_none(),
-    )
-}
-
-/// `self.version != 'v1' || !has(self.disable_custom_data)`
-pub(super) fn configuration_rule_6(
-    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
-) -> cel::Result<bool> {
-    let check::Scope { this, .. } = scope;
-    Ok(this.version != "v1" || !this.disable_custom_data)
-}
-
-/// `self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()`
-pub(super) fn configuration_rule_7(
-    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
-) -> cel::Result<bool> {
-    let check::Scope { this, .. } = scope;
-    Ok(
-        this.version != "v1"
-            || this
-                .gpu_config
-                .as_ref()
-                .and_then(|it| it.enable_amd_gpu.as_ref())
-                .is_none(),
-    )
-}
-
 /// ```text
 /// self.version != 'v1' || self.?auth_config.service_principal_secret.orValue('') .matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')
 /// ```
-pub(super) fn configuration_rule_8(
+pub(super) fn configuration_rule_9(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
@@ -231,6 +255,24 @@ pub(super) fn configuration_rule_8(
     )
 }
 
+/// `self.all(name, name.matches('^[A-Za-z_][A-Za-z0-9_]*$'))`
+pub(super) fn configuration_enabled_features_rule(
+    scope: check::Scope<'_, BTreeMap<String, String>>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[A-Za-z_][A-Za-z0-9_]*$");
+    let check::Scope { this, budget, .. } = scope;
+    budget.each(5).all(this.keys(), |name| cel::matches(budget, name, &PATTERN))
+}
+
+/// `self.matches('^[A-Za-z0-9_./:=,+@%-]*$')`
+pub(super) fn configuration_enabled_features_rule_2(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[A-Za-z0-9_./:=,+@%-]*$");
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
+}
+
 /// `isSemver(self)`
 pub(super) fn configuration_kubernetes_version_rule(
     scope: check::Scope<'_, String>,
@@ -244,6 +286,508 @@ pub(super) fn configuration_provision_output_rule(
     _: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
     Ok(false)
+}
+
+/// `self.version != 'v1' || !has(self.workload_runtime)`
+pub(super) fn configuration_rule_10(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.version != "v1"
+            || REGISTRY
+                .find(
+                    budget,
+                    proto::nonzero(&this.workload_runtime),
+                    proto::Kind::Enum("aksnodeconfig.v1.WorkloadRuntime"),
+                )?
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v1' || !has(self.disable_custom_data)`
+pub(super) fn configuration_rule_11(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.version != "v1" || !this.disable_custom_data)
+}
+
+/// `self.version != 'v1' || !has(self.teleport_config)`
+pub(super) fn configuration_rule_12(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.version != "v1" || this.teleport_config.is_none())
+}
+
+/// `self.version != 'v1' || !self.?bootstrapping_config.custom_aad_resource.hasValue()`
+pub(super) fn configuration_rule_13(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v1"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| it.custom_aad_resource.as_ref())
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v1' || !self.?bootstrapping_config.custom_aad_client_id.hasValue()`
+pub(super) fn configuration_rule_14(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v1"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| it.custom_aad_client_id.as_ref())
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()`
+pub(super) fn configuration_rule_15(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v1"
+            || this
+                .gpu_config
+                .as_ref()
+                .and_then(|it| it.enable_amd_gpu.as_ref())
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v1' || !self.?kubelet_config.kubelet_config_file_content.hasValue()`
+pub(super) fn configuration_rule_16(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v1"
+            || this
+                .kubelet_config
+                .as_ref()
+                .and_then(|it| proto::nonzero(&it.kubelet_config_file_content))
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v0' || !self.?custom_linux_os_config.ulimit_config.hasValue()`
+pub(super) fn configuration_rule_17(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || !cel::optionals::has_value(
+                &cel::Value::optional(
+                    REGISTRY
+                        .find(
+                            budget,
+                            this
+                                .custom_linux_os_config
+                                .as_ref()
+                                .and_then(|it| it.ulimit_config.as_ref()),
+                            proto::Kind::Message("aksnodeconfig.v1.UlimitConfig"),
+                        )?,
+                ),
+            )?,
+    )
+}
+
+/// `self.version != 'v0' || !has(self.pre_provision_only)`
+pub(super) fn configuration_rule_18(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.version != "v0" || !this.pre_provision_only)
+}
+
+/// `self.version != 'v0' || !has(self.local_dns_profile)`
+pub(super) fn configuration_rule_19(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.version != "v0" || this.local_dns_profile.is_none())
+}
+
+/// `self.version != 'v0' || !has(self.disable_pubkey_auth)`
+pub(super) fn configuration_rule_20(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.version != "v0" || this.disable_pubkey_auth.is_none())
+}
+
+/// `self.version != 'v0' || !has(self.service_account_image_pull_profile)`
+pub(super) fn configuration_rule_21(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.version != "v0" || this.service_account_image_pull_profile.is_none())
+}
+
+/// `self.version != 'v0' || !has(self.cse_timeout)`
+pub(super) fn configuration_rule_22(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.version != "v0" || this.cse_timeout.is_none())
+}
+
+/// `self.version != 'v0' || !has(self.enabled_features)`
+pub(super) fn configuration_rule_23(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.version != "v0" || this.enabled_features.is_empty())
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_aad_resource.hasValue()
+/// ```
+pub(super) fn configuration_rule_24(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| it.secure_tls_bootstrapping_aad_resource.as_ref())
+                .is_none(),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id.hasValue()
+/// ```
+pub(super) fn configuration_rule_25(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| {
+                    it.secure_tls_bootstrapping_user_assigned_identity_id.as_ref()
+                })
+                .is_none(),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url.hasValue()
+/// ```
+pub(super) fn configuration_rule_26(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| {
+                    it.secure_tls_bootstrapping_custom_client_download_url.as_ref()
+                })
+                .is_none(),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_27(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| {
+                    it.secure_tls_bootstrapping_validate_kubeconfig_timeout.as_ref()
+                })
+                .is_none(),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_28(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| {
+                    it.secure_tls_bootstrapping_get_access_token_timeout.as_ref()
+                })
+                .is_none(),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_29(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| {
+                    it.secure_tls_bootstrapping_get_instance_data_timeout.as_ref()
+                })
+                .is_none(),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_30(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| it.secure_tls_bootstrapping_get_nonce_timeout.as_ref())
+                .is_none(),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_31(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| {
+                    it.secure_tls_bootstrapping_get_attested_data_timeout.as_ref()
+                })
+                .is_none(),
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout.hasValue()
+/// ```
+pub(super) fn configuration_rule_32(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .bootstrapping_config
+                .as_ref()
+                .and_then(|it| {
+                    it.secure_tls_bootstrapping_get_credential_timeout.as_ref()
+                })
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v0' || !self.?cluster_config.cloud_provider_config.hasValue()`
+pub(super) fn configuration_rule_33(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || !cel::optionals::has_value(
+                &cel::Value::optional(
+                    REGISTRY
+                        .find(
+                            budget,
+                            this
+                                .cluster_config
+                                .as_ref()
+                                .and_then(|it| it.cloud_provider_config.as_ref()),
+                            proto::Kind::Message("aksnodeconfig.v1.CloudProviderConfig"),
+                        )?,
+                ),
+            )?,
+    )
+}
+
+/// ```text
+/// self.version != 'v0' || !self.?cluster_config.cluster_network_config.core_dns_service_ip.hasValue()
+/// ```
+pub(super) fn configuration_rule_34(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .cluster_config
+                .as_ref()
+                .and_then(|it| it.cluster_network_config.as_ref())
+                .and_then(|it| proto::nonzero(&it.core_dns_service_ip))
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.enable_amd_gpu.hasValue()`
+pub(super) fn configuration_rule_35(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .gpu_config
+                .as_ref()
+                .and_then(|it| it.enable_amd_gpu.as_ref())
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.managed_gpu_experience_afec_enabled.hasValue()`
+pub(super) fn configuration_rule_36(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .gpu_config
+                .as_ref()
+                .and_then(|it| proto::nonzero(&it.managed_gpu_experience_afec_enabled))
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu.hasValue()`
+pub(super) fn configuration_rule_37(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .gpu_config
+                .as_ref()
+                .and_then(|it| proto::nonzero(&it.enable_managed_gpu))
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.mig_strategy.hasValue()`
+pub(super) fn configuration_rule_38(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .gpu_config
+                .as_ref()
+                .and_then(|it| proto::nonzero(&it.mig_strategy))
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.mig_profile_layout.hasValue()`
+pub(super) fn configuration_rule_39(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .gpu_config
+                .as_ref()
+                .and_then(|it| proto::nonzero(&it.mig_profile_layout))
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu_dra.hasValue()`
+pub(super) fn configuration_rule_40(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .gpu_config
+                .as_ref()
+                .and_then(|it| proto::nonzero(&it.enable_managed_gpu_dra))
+                .is_none(),
+    )
+}
+
+/// `self.version != 'v0' || !self.?kubelet_config.kubelet_config_file_config.hasValue()`
+pub(super) fn configuration_rule_41(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || !cel::optionals::has_value(
+                &cel::Value::optional(
+                    REGISTRY
+                        .find(
+                            budget,
+                            this
+                                .kubelet_config
+                                .as_ref()
+                                .and_then(|it| it.kubelet_config_file_config.as_ref()),
+                            proto::Kind::Message(
+                                "aksnodeconfig.v1.KubeletConfigFileConfig",
+                            ),
+                        )?,
+                ),
+            )?,
+    )
+}
+
+/// `self.version != 'v0' || !self.?network_config.standard_secondary_nic_count.hasValue()`
+pub(super) fn configuration_rule_42(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v0"
+            || this
+                .network_config
+                .as_ref()
+                .and_then(|it| proto::nonzero(&it.standard_secondary_nic_count))
+                .is_none(),
+    )
 }
 
 /// `!self.enable_swap_config || self.swap_file_size > 0`
@@ -309,6 +853,15 @@ pub(super) fn custom_linux_os_config_sysctl_config_net_ipv4_ip_local_port_range_
     )
 }
 
+/// `self.matches('^[0-9A-Za-z.:]*$')`
+pub(super) fn custom_linux_os_config_ulimit_config_max_locked_memory_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[0-9A-Za-z.:]*$");
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
+}
+
 /// ```text
 /// has(self.domain_name) == has(self.realm_user) && has(self.domain_name) == has(self.realm_password)
 /// ```
@@ -330,20 +883,20 @@ pub(super) fn kubelet_config_rule(
     Ok(this.kubelet_config_file_config.is_none() || this.enable_kubelet_config_file)
 }
 
-/// `self.all(flag, flag.matches('^--\\S+$'))`
+/// `self.all(flag, flag.matches(r'^--[^ \\[:cntrl:]]+$'))`
 pub(super) fn kubelet_config_kubelet_flags_rule(
     scope: check::Scope<'_, BTreeMap<String, String>>,
 ) -> cel::Result<bool> {
-    static PATTERN: check::Pattern = check::Pattern::new("^--\\S+$");
+    static PATTERN: check::Pattern = check::Pattern::new("^--[^ \\\\[:cntrl:]]+$");
     let check::Scope { this, budget, .. } = scope;
     budget.each(5).all(this.keys(), |flag| cel::matches(budget, flag, &PATTERN))
 }
 
-/// `!self.matches('[[:space:]]')`
+/// `!self.matches(r'[ \\[:cntrl:]]')`
 pub(super) fn kubelet_config_kubelet_flags_rule_2(
     scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
-    static PATTERN: check::Pattern = check::Pattern::new("[[:space:]]");
+    static PATTERN: check::Pattern = check::Pattern::new("[ \\\\[:cntrl:]]");
     let check::Scope { this, budget, .. } = scope;
     Ok(!cel::matches(budget, this, &PATTERN)?)
 }
@@ -421,6 +974,14 @@ pub(super) fn kubelet_config_file_config_rule_2(
                 cel::get(budget, &this.eviction_soft_grace_period, signal)?.is_some(),
             ),
         )
+}
+
+/// `self.enabled`
+pub(super) fn kubelet_config_file_config_authentication_webhook_rule(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletWebhookAuthentication>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.enabled)
 }
 
 /// `size(self) == 1 || !('none' in self)`

@@ -10,6 +10,9 @@ use super::rules;
 static BOOTSTRAPPING_CONFIG_TLS_BOOTSTRAPPING_TOKEN_PATTERN: check::Pattern = check::Pattern::new(
     "^[a-z0-9]{6}\\.[a-z0-9]{16}$",
 );
+static CONFIGURATION_LINUX_ADMIN_USERNAME_PATTERN: check::Pattern = check::Pattern::new(
+    "^[A-Za-z0-9_][A-Za-z0-9_.-]*$",
+);
 
 impl Validate for protobuf::aksnodeconfig::v1::ApiServerConfig {
     fn validate(&self) -> Result<(), Report> {
@@ -40,6 +43,15 @@ impl Validate for protobuf::aksnodeconfig::v1::ApiServerConfig {
                     )
                     .message("must be PEM that is encoded in base64 once more"),
                 rules::api_server_config_api_server_public_key_rule,
+            )
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+                    )
+                    .message("does not decode to PEM")
+                    .warning(),
+                rules::api_server_config_api_server_public_key_rule_2,
             );
     }
 }
@@ -58,17 +70,23 @@ impl Validate for protobuf::aksnodeconfig::v1::AuthConfig {
     fn check_rules(this: check::Pair<'_, Self>) {
         this.nonzero("assigned_identity_id", |it| &it.assigned_identity_id)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("service_principal_id", |it| &it.service_principal_id)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
@@ -112,7 +130,6 @@ impl Validate for protobuf::aksnodeconfig::v1::ClusterConfig {
     }
 
     fn check(&self, at: check::At<'_>) {
-        at.require("cluster_network_config", self.cluster_network_config.is_some());
         at.require("location", !self.location.is_empty());
         at.require("resource_group", !self.resource_group.is_empty());
         at.optional("cluster_network_config", &self.cluster_network_config).nested();
@@ -125,43 +142,55 @@ impl Validate for protobuf::aksnodeconfig::v1::ClusterConfig {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')",
+                                "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
                             )
                             .message(
-                                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                             ),
                         rules::auth_config_assigned_identity_id_rule,
                     );
             });
         this.nonzero("location", |it| &it.location)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("primary_availability_set", |it| &it.primary_availability_set)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("primary_scale_set", |it| &it.primary_scale_set)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("resource_group", |it| &it.resource_group)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
@@ -189,41 +218,56 @@ impl Validate for protobuf::aksnodeconfig::v1::ClusterNetworkConfig {
             );
         this.nonzero("route_table", |it| &it.route_table)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("security_group_name", |it| &it.security_group_name)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("subnet", |it| &it.subnet)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("vnet_name", |it| &it.vnet_name)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("vnet_resource_group", |it| &it.vnet_resource_group)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
@@ -236,11 +280,10 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
     }
 
     fn check(&self, at: check::At<'_>) {
-        at.require("api_server_config", self.api_server_config.is_some());
-        at.require("auth_config", self.auth_config.is_some());
-        at.require("cluster_config", self.cluster_config.is_some());
         at.require("version", !self.version.is_empty());
         at.optional("cse_timeout", &self.cse_timeout).minimum(1.0).maximum(21600.0);
+        at.nonzero("linux_admin_username", &self.linux_admin_username)
+            .pattern(&CONFIGURATION_LINUX_ADMIN_USERNAME_PATTERN);
         at.nonzero("version", &self.version).exactly().allowed(&["v0", "v1"]);
         at.optional("api_server_config", &self.api_server_config).nested();
         at.optional("auth_config", &self.auth_config).nested();
@@ -253,6 +296,69 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
 
     fn check_rules(this: check::Pair<'_, Self>) {
         this.rule(
+            &check::Rule::on("object", "has(self.api_server_config)")
+                .message("is required")
+                .reason(check::Reason::Required)
+                .field_path(
+                    &["api_server_config", "api_server_name"],
+                    "api_server_config.api_server_name",
+                ),
+            rules::configuration_rule,
+        );
+        this.rule(
+            &check::Rule::on("object", "has(self.auth_config)")
+                .message("is required")
+                .reason(check::Reason::Required)
+                .field_path(
+                    &["auth_config", "subscription_id"],
+                    "auth_config.subscription_id",
+                ),
+            rules::configuration_rule_2,
+        );
+        this.rule(
+            &check::Rule::on("object", "has(self.cluster_config)")
+                .message("is required")
+                .reason(check::Reason::Required)
+                .field_path(&["cluster_config", "location"], "cluster_config.location"),
+            rules::configuration_rule_3,
+        );
+        this.rule(
+            &check::Rule::on("object", "has(self.cluster_config)")
+                .message("is required")
+                .reason(check::Reason::Required)
+                .field_path(
+                    &["cluster_config", "resource_group"],
+                    "cluster_config.resource_group",
+                ),
+            rules::configuration_rule_3,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.?cluster_config.cluster_network_config.hasValue()",
+                )
+                .message("is required")
+                .reason(check::Reason::Required)
+                .field_path(
+                    &["cluster_config", "cluster_network_config", "route_table"],
+                    "cluster_config.cluster_network_config.route_table",
+                ),
+            rules::configuration_rule_4,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.?cluster_config.cluster_network_config.hasValue()",
+                )
+                .message("is required")
+                .reason(check::Reason::Required)
+                .field_path(
+                    &["cluster_config", "cluster_network_config", "vnet_name"],
+                    "cluster_config.cluster_network_config.vnet_name",
+                ),
+            rules::configuration_rule_4,
+        );
+        this.rule(
             &check::Rule::on(
                     "object",
                     "!(self.is_kata && self.enable_artifact_streaming)",
@@ -261,21 +367,21 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "can't be set with is_kata, as the node would write an invalid containerd configuration",
                 )
                 .field_path(&["enable_artifact_streaming"], "enable_artifact_streaming"),
-            rules::configuration_rule,
+            rules::configuration_rule_5,
         );
         this.rule(
             &check::Rule::on("object", "has(self.kubernetes_version)")
                 .message("is not set, so every test of the version on the node fails")
                 .field_path(&["kubernetes_version"], "kubernetes_version")
                 .warning(),
-            rules::configuration_rule_2,
+            rules::configuration_rule_6,
         );
         this.rule(
             &check::Rule::on("object", "has(self.kubernetes_ca_cert)")
                 .message("is not set, so the kubelet can't verify the API server")
                 .field_path(&["kubernetes_ca_cert"], "kubernetes_ca_cert")
                 .warning(),
-            rules::configuration_rule_3,
+            rules::configuration_rule_7,
         );
         this.rule(
             &check::Rule::on(
@@ -290,40 +396,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "custom_linux_os_config.enable_swap_config",
                 )
                 .warning(),
-            rules::configuration_rule_4,
-        );
-        this.rule(
-            &check::Rule::on(
-                    "object",
-                    "self.version != 'v1' || !has(self.workload_runtime)",
-                )
-                .message("a 2026-08 node ignores this field")
-                .field_path(&["workload_runtime"], "workload_runtime")
-                .warning(),
-            rules::configuration_rule_5,
-        );
-        this.rule(
-            &check::Rule::on(
-                    "object",
-                    "self.version != 'v1' || !has(self.disable_custom_data)",
-                )
-                .message("a 2026-08 node ignores this field")
-                .field_path(&["disable_custom_data"], "disable_custom_data")
-                .warning(),
-            rules::configuration_rule_6,
-        );
-        this.rule(
-            &check::Rule::on(
-                    "object",
-                    "self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()",
-                )
-                .message("a 2026-08 node ignores this field")
-                .field_path(
-                    &["gpu_config", "enable_amd_gpu"],
-                    "gpu_config.enable_amd_gpu",
-                )
-                .warning(),
-            rules::configuration_rule_7,
+            rules::configuration_rule_8,
         );
         this.rule(
             &check::Rule::on(
@@ -335,7 +408,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["auth_config", "service_principal_secret"],
                     "auth_config.service_principal_secret",
                 ),
-            rules::configuration_rule_8,
+            rules::configuration_rule_9,
         );
         this.nonzero("custom_ca_certs", |it| &it.custom_ca_certs)
             .each(|it| {
@@ -348,6 +421,37 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                             .message("must be PEM that is encoded in base64 once more"),
                         rules::api_server_config_api_server_public_key_rule,
                     )
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+                            )
+                            .message("does not decode to PEM")
+                            .warning(),
+                        rules::api_server_config_api_server_public_key_rule_2,
+                    )
+            });
+        this.nonzero("enabled_features", |it| &it.enabled_features)
+            .rule(
+                &check::Rule::on(
+                        "object",
+                        "self.all(name, name.matches('^[A-Za-z_][A-Za-z0-9_]*$'))",
+                    )
+                    .message("each key must be the name of a shell variable"),
+                rules::configuration_enabled_features_rule,
+            )
+            .each(|it| {
+                it
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches('^[A-Za-z0-9_./:=,+@%-]*$')",
+                            )
+                            .message(
+                                "can hold only letters, digits and _./:=,+@%-, as it is written unquoted to a shell file",
+                            ),
+                        rules::configuration_enabled_features_rule_2,
+                    )
             });
         this.nonzero("kubernetes_ca_cert", |it| &it.kubernetes_ca_cert)
             .rule(
@@ -357,6 +461,15 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     )
                     .message("must be PEM that is encoded in base64 once more"),
                 rules::api_server_config_api_server_public_key_rule,
+            )
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+                    )
+                    .message("does not decode to PEM")
+                    .warning(),
+                rules::api_server_config_api_server_public_key_rule_2,
             );
         this.nonzero("kubernetes_version", |it| &it.kubernetes_version)
             .rule(
@@ -380,6 +493,456 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     .warning(),
                 rules::configuration_provision_output_rule,
             );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v1' || !has(self.workload_runtime)",
+                )
+                .message("a 2026-08 node ignores this field")
+                .field_path(&["workload_runtime"], "workload_runtime")
+                .warning(),
+            rules::configuration_rule_10,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v1' || !has(self.disable_custom_data)",
+                )
+                .message("a 2026-08 node ignores this field")
+                .field_path(&["disable_custom_data"], "disable_custom_data")
+                .warning(),
+            rules::configuration_rule_11,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v1' || !has(self.teleport_config)",
+                )
+                .message("a 2026-08 node ignores this field")
+                .field_path(&["teleport_config"], "teleport_config")
+                .warning(),
+            rules::configuration_rule_12,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v1' || !self.?bootstrapping_config.custom_aad_resource.hasValue()",
+                )
+                .message("a 2026-08 node ignores this field")
+                .field_path(
+                    &["bootstrapping_config", "custom_aad_resource"],
+                    "bootstrapping_config.custom_aad_resource",
+                )
+                .warning(),
+            rules::configuration_rule_13,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v1' || !self.?bootstrapping_config.custom_aad_client_id.hasValue()",
+                )
+                .message("a 2026-08 node ignores this field")
+                .field_path(
+                    &["bootstrapping_config", "custom_aad_client_id"],
+                    "bootstrapping_config.custom_aad_client_id",
+                )
+                .warning(),
+            rules::configuration_rule_14,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()",
+                )
+                .message("a 2026-08 node ignores this field")
+                .field_path(
+                    &["gpu_config", "enable_amd_gpu"],
+                    "gpu_config.enable_amd_gpu",
+                )
+                .warning(),
+            rules::configuration_rule_15,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v1' || !self.?kubelet_config.kubelet_config_file_content.hasValue()",
+                )
+                .message("a 2026-08 node ignores this field")
+                .field_path(
+                    &["kubelet_config", "kubelet_config_file_content"],
+                    "kubelet_config.kubelet_config_file_content",
+                )
+                .warning(),
+            rules::configuration_rule_16,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?custom_linux_os_config.ulimit_config.hasValue()",
+                )
+                .message(
+                    "has no effect, as a 2025-01 node writes its file still in base64",
+                )
+                .field_path(
+                    &["custom_linux_os_config", "ulimit_config"],
+                    "custom_linux_os_config.ulimit_config",
+                )
+                .warning(),
+            rules::configuration_rule_17,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !has(self.pre_provision_only)",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(&["pre_provision_only"], "pre_provision_only"),
+            rules::configuration_rule_18,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !has(self.local_dns_profile)",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(&["local_dns_profile"], "local_dns_profile"),
+            rules::configuration_rule_19,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !has(self.disable_pubkey_auth)",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(&["disable_pubkey_auth"], "disable_pubkey_auth"),
+            rules::configuration_rule_20,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !has(self.service_account_image_pull_profile)",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["service_account_image_pull_profile"],
+                    "service_account_image_pull_profile",
+                ),
+            rules::configuration_rule_21,
+        );
+        this.rule(
+            &check::Rule::on("object", "self.version != 'v0' || !has(self.cse_timeout)")
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(&["cse_timeout"], "cse_timeout"),
+            rules::configuration_rule_22,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !has(self.enabled_features)",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(&["enabled_features"], "enabled_features"),
+            rules::configuration_rule_23,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_aad_resource.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["bootstrapping_config", "secure_tls_bootstrapping_aad_resource"],
+                    "bootstrapping_config.secure_tls_bootstrapping_aad_resource",
+                ),
+            rules::configuration_rule_24,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &[
+                        "bootstrapping_config",
+                        "secure_tls_bootstrapping_user_assigned_identity_id",
+                    ],
+                    "bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id",
+                ),
+            rules::configuration_rule_25,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &[
+                        "bootstrapping_config",
+                        "secure_tls_bootstrapping_custom_client_download_url",
+                    ],
+                    "bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url",
+                ),
+            rules::configuration_rule_26,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &[
+                        "bootstrapping_config",
+                        "secure_tls_bootstrapping_validate_kubeconfig_timeout",
+                    ],
+                    "bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout",
+                ),
+            rules::configuration_rule_27,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &[
+                        "bootstrapping_config",
+                        "secure_tls_bootstrapping_get_access_token_timeout",
+                    ],
+                    "bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout",
+                ),
+            rules::configuration_rule_28,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &[
+                        "bootstrapping_config",
+                        "secure_tls_bootstrapping_get_instance_data_timeout",
+                    ],
+                    "bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout",
+                ),
+            rules::configuration_rule_29,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &[
+                        "bootstrapping_config",
+                        "secure_tls_bootstrapping_get_nonce_timeout",
+                    ],
+                    "bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout",
+                ),
+            rules::configuration_rule_30,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &[
+                        "bootstrapping_config",
+                        "secure_tls_bootstrapping_get_attested_data_timeout",
+                    ],
+                    "bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout",
+                ),
+            rules::configuration_rule_31,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &[
+                        "bootstrapping_config",
+                        "secure_tls_bootstrapping_get_credential_timeout",
+                    ],
+                    "bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout",
+                ),
+            rules::configuration_rule_32,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?cluster_config.cloud_provider_config.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["cluster_config", "cloud_provider_config"],
+                    "cluster_config.cloud_provider_config",
+                ),
+            rules::configuration_rule_33,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?cluster_config.cluster_network_config.core_dns_service_ip.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["cluster_config", "cluster_network_config", "core_dns_service_ip"],
+                    "cluster_config.cluster_network_config.core_dns_service_ip",
+                ),
+            rules::configuration_rule_34,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?gpu_config.enable_amd_gpu.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["gpu_config", "enable_amd_gpu"],
+                    "gpu_config.enable_amd_gpu",
+                ),
+            rules::configuration_rule_35,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?gpu_config.managed_gpu_experience_afec_enabled.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["gpu_config", "managed_gpu_experience_afec_enabled"],
+                    "gpu_config.managed_gpu_experience_afec_enabled",
+                ),
+            rules::configuration_rule_36,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?gpu_config.enable_managed_gpu.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["gpu_config", "enable_managed_gpu"],
+                    "gpu_config.enable_managed_gpu",
+                ),
+            rules::configuration_rule_37,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?gpu_config.mig_strategy.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(&["gpu_config", "mig_strategy"], "gpu_config.mig_strategy"),
+            rules::configuration_rule_38,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?gpu_config.mig_profile_layout.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["gpu_config", "mig_profile_layout"],
+                    "gpu_config.mig_profile_layout",
+                ),
+            rules::configuration_rule_39,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?gpu_config.enable_managed_gpu_dra.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["gpu_config", "enable_managed_gpu_dra"],
+                    "gpu_config.enable_managed_gpu_dra",
+                ),
+            rules::configuration_rule_40,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?kubelet_config.kubelet_config_file_config.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["kubelet_config", "kubelet_config_file_config"],
+                    "kubelet_config.kubelet_config_file_config",
+                ),
+            rules::configuration_rule_41,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v0' || !self.?network_config.standard_secondary_nic_count.hasValue()",
+                )
+                .message(
+                    "a 2025-01 node refuses a document with this field, which needs version v1",
+                )
+                .field_path(
+                    &["network_config", "standard_secondary_nic_count"],
+                    "network_config.standard_secondary_nic_count",
+                ),
+            rules::configuration_rule_42,
+        );
         this.optional("api_server_config", |it| &it.api_server_config).nested();
         this.optional("auth_config", |it| &it.auth_config).nested();
         this.optional("bootstrapping_config", |it| &it.bootstrapping_config).nested();
@@ -460,6 +1023,25 @@ impl Validate for protobuf::aksnodeconfig::v1::CustomLinuxOsConfig {
                         rules::custom_linux_os_config_sysctl_config_net_ipv4_ip_local_port_range_rule,
                     );
             });
+        this.optional("ulimit_config", |it| &it.ulimit_config)
+            .within(|this| {
+                this.optional("max_locked_memory", |it| &it.max_locked_memory)
+                    .rule(
+                        &check::Rule::on("string", "self.matches('^[0-9A-Za-z.:]*$')")
+                            .message(
+                                "must be a limit as systemd spells it, such as 65536, 64M, 1024:4096 or infinity",
+                            ),
+                        rules::custom_linux_os_config_ulimit_config_max_locked_memory_rule,
+                    );
+                this.optional("no_file", |it| &it.no_file)
+                    .rule(
+                        &check::Rule::on("string", "self.matches('^[0-9A-Za-z.:]*$')")
+                            .message(
+                                "must be a limit as systemd spells it, such as 65536, 64M, 1024:4096 or infinity",
+                            ),
+                        rules::custom_linux_os_config_ulimit_config_max_locked_memory_rule,
+                    );
+            });
     }
 }
 
@@ -502,17 +1084,23 @@ impl Validate for protobuf::aksnodeconfig::v1::HttpProxyConfig {
     fn check_rules(this: check::Pair<'_, Self>) {
         this.nonzero("http_proxy", |it| &it.http_proxy)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("https_proxy", |it| &it.https_proxy)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
@@ -522,10 +1110,10 @@ impl Validate for protobuf::aksnodeconfig::v1::HttpProxyConfig {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')",
+                                "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
                             )
                             .message(
-                                "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                             ),
                         rules::auth_config_assigned_identity_id_rule,
                     )
@@ -538,6 +1126,15 @@ impl Validate for protobuf::aksnodeconfig::v1::HttpProxyConfig {
                     )
                     .message("must be PEM that is encoded in base64 once more"),
                 rules::api_server_config_api_server_public_key_rule,
+            )
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+                    )
+                    .message("does not decode to PEM")
+                    .warning(),
+                rules::api_server_config_api_server_public_key_rule_2,
             );
     }
 }
@@ -553,9 +1150,12 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeBinaryConfig {
                 |it| &it.pod_infra_container_image_url,
             )
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
@@ -587,9 +1187,12 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
         );
         this.nonzero("container_data_dir", |it| &it.container_data_dir)
             .rule(
-                &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`\\r\\n]')")
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
                     .message(
-                        "can't hold a quote, a backslash, $, a backtick or a line break, as the node pastes it unescaped",
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                     ),
                 rules::auth_config_assigned_identity_id_rule,
             );
@@ -601,6 +1204,15 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                     )
                     .message("must be PEM that is encoded in base64 once more"),
                 rules::api_server_config_api_server_public_key_rule,
+            )
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+                    )
+                    .message("does not decode to PEM")
+                    .warning(),
+                rules::api_server_config_api_server_public_key_rule_2,
             );
         this.nonzero("kubelet_client_key", |it| &it.kubelet_client_key)
             .rule(
@@ -610,6 +1222,15 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                     )
                     .message("must be PEM that is encoded in base64 once more"),
                 rules::api_server_config_api_server_public_key_rule,
+            )
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
+                    )
+                    .message("does not decode to PEM")
+                    .warning(),
+                rules::api_server_config_api_server_public_key_rule_2,
             );
         this.nonzero("kubelet_config_file_content", |it| &it.kubelet_config_file_content)
             .rule(
@@ -622,16 +1243,21 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
             );
         this.nonzero("kubelet_flags", |it| &it.kubelet_flags)
             .rule(
-                &check::Rule::on("object", "self.all(flag, flag.matches('^--\\\\S+$'))")
-                    .message("each flag must start with --, and hold no white space"),
+                &check::Rule::on(
+                        "object",
+                        "self.all(flag, flag.matches(r'^--[^ \\\\[:cntrl:]]+$'))",
+                    )
+                    .message(
+                        "each flag must start with --, and hold no white space, backslash or control character",
+                    ),
                 rules::kubelet_config_kubelet_flags_rule,
             )
             .each(|it| {
                 it
                     .rule(
-                        &check::Rule::on("string", "!self.matches('[[:space:]]')")
+                        &check::Rule::on("string", "!self.matches(r'[ \\\\[:cntrl:]]')")
                             .message(
-                                "can't hold white space, as the node joins the flags unquoted",
+                                "can't hold white space, a backslash or a control character, as the node joins the flags unquoted",
                             ),
                         rules::kubelet_config_kubelet_flags_rule_2,
                     )
@@ -727,6 +1353,60 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfigFileConfig {
                 .field_path(&["eviction_soft"], "eviction_soft"),
             rules::kubelet_config_file_config_rule_2,
         );
+        this.optional("authentication", |it| &it.authentication)
+            .within(|this| {
+                this.optional("webhook", |it| &it.webhook)
+                    .within(|this| {
+                        this.rule(
+                            &check::Rule::on("object", "self.enabled")
+                                .message(
+                                    "the node leaves false out of the kubelet's file, and the kubelet's default is true",
+                                )
+                                .field_path(&["enabled"], "enabled")
+                                .warning(),
+                            rules::kubelet_config_file_config_authentication_webhook_rule,
+                        );
+                        this.nonzero("cache_ttl", |it| &it.cache_ttl)
+                            .rule(
+                                &check::Rule::on("string", "false")
+                                    .message(
+                                        "has no effect, as the node ends its name in Ttl and the kubelet reads TTL",
+                                    )
+                                    .warning(),
+                                rules::configuration_provision_output_rule,
+                            );
+                    });
+            });
+        this.optional("authorization", |it| &it.authorization)
+            .within(|this| {
+                this.optional("webhook", |it| &it.webhook)
+                    .within(|this| {
+                        this.nonzero(
+                                "cache_authorized_ttl",
+                                |it| &it.cache_authorized_ttl,
+                            )
+                            .rule(
+                                &check::Rule::on("string", "false")
+                                    .message(
+                                        "has no effect, as the node ends its name in Ttl and the kubelet reads TTL",
+                                    )
+                                    .warning(),
+                                rules::configuration_provision_output_rule,
+                            );
+                        this.nonzero(
+                                "cache_unauthorized_ttl",
+                                |it| &it.cache_unauthorized_ttl,
+                            )
+                            .rule(
+                                &check::Rule::on("string", "false")
+                                    .message(
+                                        "has no effect, as the node ends its name in Ttl and the kubelet reads TTL",
+                                    )
+                                    .warning(),
+                                rules::configuration_provision_output_rule,
+                            );
+                    });
+            });
         this.nonzero("cluster_dns", |it| &it.cluster_dns)
             .each(|it| {
                 it

@@ -5,6 +5,32 @@
 use keelgen_support::ApplyDefaults;
 use super::*;
 
+impl ApplyDefaults for Inputs {
+    fn apply_defaults(&mut self) {
+        if let Some(it) = self
+            .init_control_plane_input
+            .as_mut()
+            .filter(|it| it.snapstore_proxy_scheme.is_none())
+        {
+            it.snapstore_proxy_scheme = Some(ProxyScheme::Http);
+        }
+        if let Some(it) = self
+            .join_control_plane_input
+            .as_mut()
+            .filter(|it| it.snapstore_proxy_scheme.is_none())
+        {
+            it.snapstore_proxy_scheme = Some(ProxyScheme::Http);
+        }
+        if let Some(it) = self
+            .join_worker_input
+            .as_mut()
+            .filter(|it| it.snapstore_proxy_scheme.is_none())
+        {
+            it.snapstore_proxy_scheme = Some(ProxyScheme::Http);
+        }
+    }
+}
+
 impl ApplyDefaults for BaseUserData {}
 impl ApplyDefaults for CloudConfig {}
 impl ApplyDefaults for File {}

@@ -2,7 +2,7 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check};
+use keelgen_support::{Validate, check, shape};
 use super::*;
 
 impl Validate for K0sControlPlane {
@@ -11,6 +11,33 @@ impl Validate for K0sControlPlane {
         at.optional("spec", &self.spec).nested();
         at.optional("status", &self.status).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec).within(k0s_control_plane_spec_checks);
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec).within(k0s_control_plane_spec_rules);
+        this.optional("spec", |it| &it.spec).within(k0s_control_plane_spec_rules_2);
+        this.optional("spec", |it| &it.spec).within(k0s_control_plane_spec_rules_3);
+        this.optional("spec", |it| &it.spec).within(k0s_control_plane_spec_rules_4);
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("k0sConfigSpec"),
+            shape::Hop::Field("ignition"),
+            shape::Hop::Field("additionalConfig"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("k0sConfigSpec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+    ];
 }
 
 impl Validate for K0sControlPlaneTemplate {
@@ -18,6 +45,39 @@ impl Validate for K0sControlPlaneTemplate {
         at.metadata(&self.metadata);
         at.optional("spec", &self.spec).nested();
     }
+
+    fn check_added(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec).within(k0s_control_plane_template_spec_checks);
+    }
+
+    fn check_added_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec)
+            .within(k0s_control_plane_template_spec_rules);
+        this.optional("spec", |it| &it.spec)
+            .within(k0s_control_plane_template_spec_rules_2);
+        this.optional("spec", |it| &it.spec)
+            .within(k0s_control_plane_template_spec_rules_3);
+    }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("k0sConfigSpec"),
+            shape::Hop::Field("ignition"),
+            shape::Hop::Field("additionalConfig"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("k0sConfigSpec"),
+            shape::Hop::Field("files"),
+            shape::Hop::Each,
+            shape::Hop::Field("content"),
+        ],
+    ];
 }
 
 impl Validate for K0sConfigSpec {
@@ -71,6 +131,349 @@ impl Validate for MachineTemplate {
     fn check(&self, at: check::At<'_>) {
         at.optional("metadata", &self.metadata).nested();
     }
+}
+
+fn key_reference_checks(it: &KeyReference, at: check::At<'_>) {
+    at.field("name", &it.name).min_length(1);
+}
+
+fn content_source_checks(it: &ContentSource, at: check::At<'_>) {
+    at.optional("configMapRef", &it.config_map_ref).within(key_reference_checks);
+    at.optional("secretRef", &it.secret_ref).within(key_reference_checks);
+}
+
+fn file_checks(it: &File, at: check::At<'_>) {
+    at.require("path", it.path.is_some());
+    at.optional("contentFrom", &it.content_from).within(content_source_checks);
+}
+
+fn tunneling_checks(it: &Tunneling, at: check::At<'_>) {
+    at.optional("serverNodePort", &it.server_node_port).minimum(1.0).maximum(65535.0);
+}
+
+fn k0s_config_spec_checks(it: &K0sConfigSpec, at: check::At<'_>) {
+    at.optional("files", &it.files)
+        .each(|it| it.within(file_checks))
+        .unique_by(&["path"], |it| &it.path);
+    at.optional("tunneling", &it.tunneling).within(tunneling_checks);
+}
+
+fn k0s_control_plane_spec_checks(it: &K0sControlPlaneSpec, at: check::At<'_>) {
+    at.field("k0sConfigSpec", &it.k0s_config_spec).within(k0s_config_spec_checks);
+}
+
+fn k0s_control_plane_template_resource_spec_checks(
+    it: &K0sControlPlaneTemplateResourceSpec,
+    at: check::At<'_>,
+) {
+    at.field("k0sConfigSpec", &it.k0s_config_spec).within(k0s_config_spec_checks);
+}
+
+fn k0s_control_plane_template_resource_checks(
+    it: &K0sControlPlaneTemplateResource,
+    at: check::At<'_>,
+) {
+    at.optional("spec", &it.spec)
+        .within(k0s_control_plane_template_resource_spec_checks);
+}
+
+fn k0s_control_plane_template_spec_checks(
+    it: &K0sControlPlaneTemplateSpec,
+    at: check::At<'_>,
+) {
+    at.optional("template", &it.template)
+        .within(k0s_control_plane_template_resource_checks);
+}
+
+fn content_source_rules(this: check::Pair<'_, ContentSource>) {
+    this.rule(
+        &check::Rule::on("object", "has(self.secretRef) || has(self.configMapRef)")
+            .message("needs `secretRef` or `configMapRef`")
+            .reason(check::Reason::Required),
+        rules::content_source_rule,
+    );
+    this.rule(
+        &check::Rule::on("object", "!has(self.secretRef) || !has(self.configMapRef)")
+            .message("has no effect beside `secretRef`")
+            .field_path(&["configMapRef"], "configMapRef")
+            .warning(),
+        rules::content_source_rule_2,
+    );
+}
+
+fn content_source_rules_2(this: check::Pair<'_, ContentSource>) {
+    this.rule(
+        &check::Rule::on("object", "has(self.secretRef) != has(self.configMapRef)")
+            .message("needs exactly one of `secretRef` and `configMapRef`"),
+        rules::content_source_rule_3,
+    );
+}
+
+fn file_rules(this: check::Pair<'_, File>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.contentFrom) || self.?content.orValue('') == ''",
+            )
+            .message("a file takes `content` or `contentFrom`, not both")
+            .field_path(&["contentFrom"], "contentFrom"),
+        rules::file_rule,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "has(self.contentFrom) || self.?content.orValue('') != ''",
+            )
+            .message("a file needs `contentFrom`, or a `content` that is not empty")
+            .reason(check::Reason::Required),
+        rules::file_rule_2,
+    );
+    this.optional("contentFrom", |it| &it.content_from).within(content_source_rules_2);
+    this.optional("path", |it| &it.path)
+        .rule(
+            &check::Rule::on("string", "self.matches(r'^(/|\\\\|[A-Za-z]:[/\\\\])')")
+                .message("must be an absolute path"),
+            rules::file_path_rule,
+        );
+    this.optional("permissions", |it| &it.permissions)
+        .rule(
+            &check::Rule::on("string", "self.matches('^((0o)?0*[0-7]{1,4})?$')")
+                .message("must be an octal mode such as \"0644\""),
+            rules::file_permissions_rule,
+        );
+}
+
+fn tunneling_rules(this: check::Pair<'_, Tunneling>) {
+    this.optional("serverAddress", |it| &it.server_address)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self == '' || isIP(self) || !format.dns1123Subdomain().validate(self.lowerAscii()).hasValue()",
+                )
+                .message("must be a DNS name or an IP address"),
+            rules::tunneling_server_address_rule,
+        );
+}
+
+fn k0s_config_spec_rules(this: check::Pair<'_, K0sConfigSpec>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.?preInstalledK0s.orValue(false) || self.?downloadURL.orValue('') == '' || self.downloadURL.matches(r'^(?i:https?|oci)://[A-Za-z0-9\\[{]') && self.downloadURL.matches(r'^([^{}\\x00-\\x20\\x7f]|\\{\\{ *[A-Za-z0-9_.]+ *\\}\\})+$') && (self.downloadURL.contains('{{') || isURL(self.downloadURL))",
+            )
+            .message("must be an http://, https:// or oci:// URL")
+            .field_path(&["downloadURL"], "downloadURL"),
+        rules::k0s_config_spec_rule,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.?preInstalledK0s.orValue(false) || !self.?downloadURL.orValue('').matches('^(?i:oci)://') || self.downloadURL.matches('@sha(256|512):[0-9a-z]+$')",
+            )
+            .message(
+                "an oci:// URL names a blob by its digest, as in oci://HOST/NAME@sha256:DIGEST",
+            )
+            .field_path(&["downloadURL"], "downloadURL"),
+        rules::k0s_config_spec_rule_2,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!self.?preInstalledK0s.orValue(false) || self.?downloadURL.orValue('') == ''",
+            )
+            .message("has no effect, as `preInstalledK0s` is true")
+            .field_path(&["downloadURL"], "downloadURL")
+            .warning(),
+        rules::k0s_config_spec_rule_3,
+    );
+    this.optional("customUserDataRef", |it| &it.custom_user_data_ref)
+        .within(content_source_rules);
+    this.optional("files", |it| &it.files).each(|it| it.within(file_rules));
+    this.optional("k0sInstallDir", |it| &it.k0s_install_dir)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'^((/|\\\\|[A-Za-z]:)[^{\\x00-\\x1f\\x7f]*)?$')",
+                )
+                .message("must be an absolute path, without `{` or a control character"),
+            rules::k0s_config_spec_k0s_install_dir_rule,
+        );
+    this.optional("tunneling", |it| &it.tunneling).within(tunneling_rules);
+    this.optional("workingDir", |it| &it.working_dir)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'^((/|\\\\|[A-Za-z]:)[^{\\x00-\\x1f\\x7f]*)?$')",
+                )
+                .message("must be an absolute path, without `{` or a control character"),
+            rules::k0s_config_spec_k0s_install_dir_rule,
+        );
+}
+
+fn k0s_control_plane_spec_rules(this: check::Pair<'_, K0sControlPlaneSpec>) {
+    this.field("k0sConfigSpec", |it| &it.k0s_config_spec).within(k0s_config_spec_rules);
+}
+
+fn k0s_config_spec_rules_2(this: check::Pair<'_, K0sConfigSpec>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.ignition) || self.ignition.variant != 'flatcar' || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')",
+            )
+            .message("/usr is read-only on Flatcar; use /opt/bin")
+            .field_path(&["k0sInstallDir"], "k0sInstallDir")
+            .warning(),
+        rules::k0s_config_spec_rule_4,
+    );
+}
+
+fn k0s_control_plane_spec_rules_2(this: check::Pair<'_, K0sControlPlaneSpec>) {
+    this.field("k0sConfigSpec", |it| &it.k0s_config_spec)
+        .within(k0s_config_spec_rules_2);
+}
+
+fn k0s_control_plane_spec_rules_3(this: check::Pair<'_, K0sControlPlaneSpec>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.?updateStrategy.orValue('') != 'Recreate' || !has(self.k0sConfigSpec.args) || !('--single' in self.k0sConfigSpec.args)",
+            )
+            .message(
+                "cannot be `Recreate` with the argument `--single`, as no new controller can join",
+            )
+            .reason(check::Reason::Forbidden)
+            .field_path(&["updateStrategy"], "updateStrategy"),
+        rules::k0s_control_plane_spec_rule,
+    );
+    this.optional("version", |it| &it.version)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self == '' || self.matches(r'^v?[0-9]+(\\.[0-9]+){2}(-[0-9A-Za-z.-]+)?(\\+k0s\\.[0-9A-Za-z.-]+)?$')",
+                )
+                .message("must be a version such as v1.34.3+k0s.0"),
+            rules::k0s_control_plane_spec_version_rule,
+        )
+        .rule(
+            &check::Rule::on("string", "!self.matches(r'^v?1\\.31\\.1($|[-+])')")
+                .message(
+                    "no build of 1.31.1 can run a control plane; use 1.31.2 or later",
+                ),
+            rules::k0s_control_plane_spec_version_rule_2,
+        )
+        .rule(
+            &check::Rule::on("string", "self == '' || self.contains('+k0s.')")
+                .message("has no `+k0s.` suffix, so the build is taken to be `+k0s.0`")
+                .warning(),
+            rules::k0s_control_plane_spec_version_rule_3,
+        );
+}
+
+fn k0s_control_plane_spec_rules_4(this: check::Pair<'_, K0sControlPlaneSpec>) {
+    this.optional("version", |it| &it.version)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "!isSemver(self, true) || !isSemver(oldSelf, true) || semver(self, true).minor() - semver(oldSelf, true).minor() <= 1",
+                )
+                .message("cannot rise by more than one minor version at a time")
+                .transition(),
+            rules::k0s_control_plane_spec_version_rule_4,
+        );
+}
+
+fn k0s_control_plane_template_resource_spec_rules(
+    this: check::Pair<'_, K0sControlPlaneTemplateResourceSpec>,
+) {
+    this.field("k0sConfigSpec", |it| &it.k0s_config_spec).within(k0s_config_spec_rules);
+}
+
+fn k0s_control_plane_template_resource_rules(
+    this: check::Pair<'_, K0sControlPlaneTemplateResource>,
+) {
+    this.optional("spec", |it| &it.spec)
+        .within(k0s_control_plane_template_resource_spec_rules);
+}
+
+fn k0s_control_plane_template_spec_rules(
+    this: check::Pair<'_, K0sControlPlaneTemplateSpec>,
+) {
+    this.optional("template", |it| &it.template)
+        .within(k0s_control_plane_template_resource_rules);
+}
+
+fn k0s_control_plane_template_resource_spec_rules_2(
+    this: check::Pair<'_, K0sControlPlaneTemplateResourceSpec>,
+) {
+    this.field("k0sConfigSpec", |it| &it.k0s_config_spec)
+        .within(k0s_config_spec_rules_2);
+}
+
+fn k0s_control_plane_template_resource_rules_2(
+    this: check::Pair<'_, K0sControlPlaneTemplateResource>,
+) {
+    this.optional("spec", |it| &it.spec)
+        .within(k0s_control_plane_template_resource_spec_rules_2);
+}
+
+fn k0s_control_plane_template_spec_rules_2(
+    this: check::Pair<'_, K0sControlPlaneTemplateSpec>,
+) {
+    this.optional("template", |it| &it.template)
+        .within(k0s_control_plane_template_resource_rules_2);
+}
+
+fn k0s_control_plane_template_resource_spec_rules_3(
+    this: check::Pair<'_, K0sControlPlaneTemplateResourceSpec>,
+) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.?updateStrategy.orValue('') != 'Recreate' || !has(self.k0sConfigSpec.args) || !('--single' in self.k0sConfigSpec.args)",
+            )
+            .message(
+                "cannot be `Recreate` with the argument `--single`, as no new controller can join",
+            )
+            .reason(check::Reason::Forbidden)
+            .field_path(&["updateStrategy"], "updateStrategy"),
+        rules::k0s_control_plane_template_resource_spec_rule,
+    );
+    this.optional("version", |it| &it.version)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self == '' || self.matches(r'^v?[0-9]+(\\.[0-9]+){2}(-[0-9A-Za-z.-]+)?(\\+k0s\\.[0-9A-Za-z.-]+)?$')",
+                )
+                .message("must be a version such as v1.34.3+k0s.0"),
+            rules::k0s_control_plane_spec_version_rule,
+        )
+        .rule(
+            &check::Rule::on("string", "!self.matches(r'^v?1\\.31\\.1($|[-+])')")
+                .message(
+                    "no build of 1.31.1 can run a control plane; use 1.31.2 or later",
+                ),
+            rules::k0s_control_plane_spec_version_rule_2,
+        )
+        .rule(
+            &check::Rule::on("string", "self == '' || self.contains('+k0s.')")
+                .message("has no `+k0s.` suffix, so the build is taken to be `+k0s.0`")
+                .warning(),
+            rules::k0s_control_plane_spec_version_rule_3,
+        );
+}
+
+fn k0s_control_plane_template_resource_rules_3(
+    this: check::Pair<'_, K0sControlPlaneTemplateResource>,
+) {
+    this.optional("spec", |it| &it.spec)
+        .within(k0s_control_plane_template_resource_spec_rules_3);
+}
+
+fn k0s_control_plane_template_spec_rules_3(
+    this: check::Pair<'_, K0sControlPlaneTemplateSpec>,
+) {
+    this.optional("template", |it| &it.template)
+        .within(k0s_control_plane_template_resource_rules_3);
 }
 
 impl Validate for ControlPlaneInitialization {}
