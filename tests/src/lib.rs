@@ -88,6 +88,17 @@ impl Project {
         self.run(&mut git, "").exits(0);
     }
 
+    /// Runs Cargo on the crate in `folder`, with our versions of the dependencies, which all tests build once.
+    pub fn cargo(&self, folder: &str, arguments: &str) -> Ran {
+        self.write(&format!("{folder}/Cargo.lock"), fs::read(repository().join("Cargo.lock")).expect("the lock file"));
+        let target = Path::new(self.binary).parent().expect("the binary is in a folder").with_file_name("tmp");
+        let (subcommand, rest) = arguments.split_once(' ').unwrap_or((arguments, ""));
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.env("CARGO_TARGET_DIR", target).env("CARGO_PROFILE_DEV_DEBUG", "false").env("CARGO_INCREMENTAL", "0");
+        cargo.args([subcommand, "--quiet", "--manifest-path", &format!("{folder}/Cargo.toml")]);
+        self.run(cargo.args(rest.split_whitespace()), "")
+    }
+
     /// Runs any command here.
     pub fn run(&self, command: &mut Command, input: &str) -> Ran {
         let piped =

@@ -3,7 +3,6 @@
 mod random;
 
 use std::fs;
-use std::process::Command;
 
 use keelgen_tests::{Project, project, repository};
 use serde_json::{Value, json};
@@ -36,19 +35,8 @@ fn with_rules(name: &str, rules: Vec<Value>) -> Project {
     project
         .keelgen(&format!("generate crd.json --out api --name {name} --bin --support {}", support.display()))
         .exits(0);
-    project.write("api/Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
-    project.run(&mut cargo(name, "clippy -- -D warnings"), "").exits(0);
+    project.cargo("api", "clippy -- -D warnings").exits(0);
     project
-}
-
-fn cargo(name: &str, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO"));
-    let (subcommand, rest) = arguments.split_once(' ').unwrap();
-    command.args([subcommand, "--quiet", "--offline", "--manifest-path", "api/Cargo.toml"]).args(rest.split(' '));
-    command
-        .env("CARGO_TARGET_DIR", format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")))
-        .env("CARGO_PROFILE_DEV_DEBUG", "0");
-    command
 }
 
 fn document(number: usize, spec: &Value) -> String {
@@ -89,7 +77,7 @@ fn compiled_rules_give_the_recorded_answers_and_those_of_the_run_time_validator(
 
     let full = fixture()["value"].take();
     project.write("full.json", document(0, &full));
-    let verdict = project.run(&mut cargo("cel-cases", "run -- full.json"), "").exits(1).json_lines().remove(0);
+    let verdict = project.cargo("api", "run -- full.json").exits(1).json_lines().remove(0);
     let found = messages(&verdict);
     assert!(cases.len() > 500);
     for (number, &(expression, answer)) in cases.iter().enumerate() {
@@ -108,7 +96,7 @@ fn compiled_rules_give_the_recorded_answers_and_those_of_the_run_time_validator(
     let [new, old] = [30, 20]
         .map(|count| (0..count).map(|number| document(number, &random.thinned(&full)) + "\n").collect::<String>());
     project.write("new.json", &new).write("old.json", old);
-    let compiled = project.run(&mut cargo("cel-cases", "run -- new.json --old old.json"), "").exits(1).json_lines();
+    let compiled = project.cargo("api", "run -- new.json --old old.json").exits(1).json_lines();
     let at_run_time =
         project.keelgen("validate --schema crd.json --format json new.json --old old.json").exits(1).json_lines();
     assert_eq!((compiled.len(), at_run_time.len()), (30, 30));

@@ -1,28 +1,9 @@
 //! Generated crates, built by Cargo outside the checkout.
 
-use std::process::Command;
-
-use keelgen_tests::{Project, Ran, project, repository};
+use keelgen_tests::{project, repository};
 use serde_json::json;
 
 use crate::crd;
-
-/// Runs Cargo with our own versions of the dependencies, and a target folder that all these tests share.
-fn cargo(project: &Project, folder: &str, arguments: &str) -> Ran {
-    project.write(&format!("{folder}/Cargo.lock"), std::fs::read(repository().join("Cargo.lock")).unwrap());
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .env("CARGO_TARGET_DIR", env!("CARGO_TARGET_TMPDIR"))
-        .env("CARGO_PROFILE_DEV_DEBUG", "false")
-        .env("CARGO_INCREMENTAL", "0");
-    let (command, rest) = arguments.split_once(' ').unwrap_or((arguments, ""));
-    project.run(
-        cargo
-            .args([command, "--quiet", "--manifest-path", &format!("{folder}/Cargo.toml")])
-            .args(rest.split_whitespace()),
-        "",
-    )
-}
 
 #[test]
 fn a_new_field_is_typed_defaulted_and_validated_with_no_other_edit() {
@@ -47,7 +28,7 @@ fn a_new_field_is_typed_defaulted_and_validated_with_no_other_edit() {
         "pools.jsonl",
         format!("{}\n{}\n", pool(json!({"sku": "s"})), pool(json!({"sku": "s", "zone": "North"}))),
     );
-    let ran = cargo(&project, "pools", "run -- pools.jsonl").exits(1);
+    let ran = project.cargo("pools", "run -- pools.jsonl").exits(1);
     assert_eq!(ran.stderr, "", "the crate has warnings");
     let lines = ran.json_lines();
     assert_eq!(lines[0]["object"]["spec"], json!({"sku": "s", "zone": "north-1"}));
@@ -77,10 +58,10 @@ fn one_program_uses_two_crates_that_were_generated_apart() {
             ship.apply_defaults();
             print!("{:?}, {}", ship.masts, BoatSpec { oars: Some(1) }.validate().unwrap_err());
         }"#;
-    let ran = cargo(project.write("fleet/src/main.rs", main), "fleet", "run").exits(0);
+    let ran = project.write("fleet/src/main.rs", main).cargo("fleet", "run").exits(0);
     assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), ("Some(2), oars: must be at least 2", ""));
 
-    let tree = cargo(&project, "fleet", "tree --prefix none --edges normal").exits(0).stdout;
+    let tree = project.cargo("fleet", "tree --prefix none --edges normal").exits(0).stdout;
     for heavy in ["kube", "k8s-openapi", "cel", "granit-parser", "prost"] {
         assert!(!tree.lines().any(|line| line.starts_with(&format!("{heavy} v"))), "{heavy} is built:\n{tree}");
     }

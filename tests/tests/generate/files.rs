@@ -76,6 +76,29 @@ fn an_unchanged_file_is_not_rewritten() {
 }
 
 #[test]
+fn a_new_field_adds_only_lines_about_itself() {
+    let (project, file) = (project!(), "schemas/k0s/v1beta2.yaml");
+    let generate = format!("generate {file} --out out");
+    project.copy(file).keelgen(&generate).exits(0);
+    let (schema, before) = (project.read(file), contents(&project.path("out")));
+
+    let neighbour = schema.lines().find(|line| line.trim() == "serverNodePort:").unwrap();
+    let field = "zebra: {type: string, default: z, pattern: '^z+$'}";
+    let lines = format!("\n{}\n{neighbour}\n", neighbour.replace("serverNodePort:", field));
+    project.write(file, schema.replacen(&format!("\n{neighbour}\n"), &lines, 1)).keelgen(&generate).exits(0);
+
+    let after = contents(&project.path("out"));
+    let changed = after.iter().filter(|(name, text)| before.get(*name) != Some(text) && name.ends_with("/mod.rs"));
+    assert_eq!(changed.count(), 1, "only the module that declares the struct has other types");
+    for (name, text) in &after {
+        for hunk in similar::TextDiff::from_lines(&before[name], text).unified_diff().context_radius(2).iter_hunks() {
+            let hunk = hunk.to_string();
+            assert!(hunk.to_lowercase().contains("zebra") && !hunk.contains("\n-"), "{name}:\n{hunk}");
+        }
+    }
+}
+
+#[test]
 fn only_what_keelgen_wrote_is_removed() {
     let project = generated();
     project.write("out/src/mine.rs", "// mine\n").write("outside.txt", "mine");
