@@ -17,9 +17,9 @@ Examples:
   keelgen explain default-added";
 
 /// The generated crates hold only compiled rules, so the text is taken from where they were generated from.
-static SCHEMAS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../schemas");
-static PROTOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../proto");
-const CONFIG: &str = include_str!("../../keelgen.toml");
+static SCHEMAS: Dir<'_> = include_dir!("$KEELGEN_CONTRACTS/schemas");
+static PROTOS: Dir<'_> = include_dir!("$KEELGEN_CONTRACTS/proto");
+const CONFIG: &str = include_str!(concat!(env!("KEELGEN_CONTRACTS"), "/keelgen.toml"));
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

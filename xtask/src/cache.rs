@@ -24,3 +24,10 @@ pub fn once(folder: &Path, recipe: &str, install: impl FnOnce(&Path) -> Result<(
     install(folder)?;
     Ok(fs::write(stamp, recipe)?)
 }
+
+/// Installs packages of conda-forge.
+pub fn conda(folder: &Path, packages: &[&str]) -> Result<()> {
+    let mut create = std::process::Command::new("micromamba");
+    create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
+    crate::succeed(create.arg(folder).args(packages))
+}

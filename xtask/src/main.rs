@@ -7,6 +7,7 @@ mod conformance;
 mod demo;
 mod drift;
 mod e2e;
+mod install;
 mod scratch;
 
 use std::path::Path;
@@ -28,6 +29,8 @@ enum Task {
     Drift(drift::Arguments),
     /// Have real cloud-init, Ignition and Kubernetes judge the output. Needs root, and installs them
     E2e(e2e::Arguments),
+    /// Install keelgen from git and from its packages, and use it in an empty folder
+    Install(install::Arguments),
     /// Measure keelgen and its peers side by side, and print the ratios
     Bench(bench::Arguments),
 }
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
         Task::Conformance(arguments) => conformance::run(&arguments),
         Task::Drift(arguments) => drift::run(&arguments),
         Task::E2e(arguments) => e2e::run(&arguments),
+        Task::Install(arguments) => install::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

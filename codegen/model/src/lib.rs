@@ -6,6 +6,7 @@ mod api;
 pub mod cel;
 mod keywords;
 mod load;
+pub mod paths;
 mod place;
 pub mod proto;
 mod rule;

@@ -1,8 +1,9 @@
 //! The Cargo.toml of a generated crate.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
+use keelgen_model::paths::absolute;
 use keelgen_support::document::Diagnostic;
 use toml::{Table, Value};
 
@@ -12,6 +13,8 @@ use crate::lock;
 use crate::lower::is_keyword;
 use crate::proto;
 
+/// The oldest Rust that builds keelgen-support.
+pub(super) const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
 const KUBE: &str = "5";
 const K8S_OPENAPI: &str = "0.29";
 const PROST: &str = "0.14";
@@ -93,8 +96,12 @@ impl<'a> Package<'a> {
     }
 
     pub fn manifest(&self) -> String {
-        let mut package =
-            vec![("name", self.name.as_str().into()), ("version", "0.1.0".into()), ("edition", "2024".into())];
+        let mut package = vec![
+            ("name", self.name.as_str().into()),
+            ("version", "0.1.0".into()),
+            ("edition", "2024".into()),
+            ("rust-version", RUST_VERSION.into()),
+        ];
         package.retain(|(key, _)| *key == "name" || !self.config.package.contains_key(*key));
         package.extend(
             self.config
@@ -214,19 +221,6 @@ fn name_after(folder: &Path) -> String {
         .into_iter()
         .find(|it| is_package_name(it))
         .unwrap_or_default()
-}
-
-/// The path without `.` and `..`, whether or not it exists yet.
-fn absolute(path: &Path) -> PathBuf {
-    let whole = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
-    whole.components().fold(PathBuf::new(), |mut tidy, part| {
-        if part == Component::ParentDir {
-            _ = tidy.pop()
-        } else {
-            tidy.push(part)
-        }
-        tidy
-    })
 }
 
 /// The way from one folder to another, so that no machine's paths end up in a manifest.

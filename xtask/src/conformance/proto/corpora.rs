@@ -12,6 +12,8 @@ use crate::succeed;
 
 /// How many packages of Google Cloud are compiled with `--full`, and without.
 const CLOUD_PACKAGES: (usize, usize) = (30, 3);
+/// A package of more files than this is compiled only with `--full`.
+const SMALL_PACKAGE: usize = 10;
 
 pub(super) fn check(installed: &Installed, full: bool) -> Result<()> {
     let Installed { python, google, grpc, xds, .. } = installed;
@@ -20,7 +22,9 @@ pub(super) fn check(installed: &Installed, full: bool) -> Result<()> {
         ("googleapis-common-protos".to_owned(), protos(python)?, vec![python.clone()]),
         ("grpc-proto".to_owned(), protos(grpc)?, for_grpc.into()),
     ];
-    for package in cloud_packages(google)?.into_iter().take(if full { CLOUD_PACKAGES.0 } else { CLOUD_PACKAGES.1 }) {
+    let mut packages = cloud_packages(google)?;
+    packages.retain(|package| full || protos(package).is_ok_and(|files| files.len() <= SMALL_PACKAGE));
+    for package in packages.into_iter().take(if full { CLOUD_PACKAGES.0 } else { CLOUD_PACKAGES.1 }) {
         let name = package.strip_prefix(google)?.to_string_lossy().replace(['/', '_'], "-");
         corpora.push((name, protos(&package)?, vec![google.clone()]));
     }

@@ -1,0 +1,32 @@
+//! One spelling for each path, found without asking the disk.
+
+use std::path::{Component, Path, PathBuf};
+
+/// The path without `.`, and with `..` only at the start of a relative one.
+pub fn tidied(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut tidy, component| {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() || tidy.has_root() => _ = tidy.pop(),
+            other => tidy.push(other),
+        }
+        tidy
+    })
+}
+
+/// The same from the root, whether or not the path exists yet.
+pub fn absolute(path: &Path) -> PathBuf {
+    tidied(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dots_are_folded_as_far_as_the_path_goes() {
+        for (path, tidy) in [("./a/../b/./c", "b/c"), ("a/../../../b", "../../b"), ("/a/../../b", "/b"), ("a/..", "")] {
+            assert_eq!(tidied(Path::new(path)).as_os_str(), tidy);
+        }
+    }
+}

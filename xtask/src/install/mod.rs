@@ -1,0 +1,104 @@
+//! `cargo xtask install`: keelgen as a user gets it, from git and from its packages.
+
+mod packages;
+mod user;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use self::user::User;
+use crate::{cache, cargo, root, scratch, succeed};
+
+const MACHETE: &str = "cargo-machete=0.9";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Only make the packages and look for unused dependencies, which compiles nothing
+    #[arg(long)]
+    quick: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let folder = root().join("target/scratch/install");
+    no_dependency_is_unused()?;
+    let packages = packages::make(&folder)?;
+    if arguments.quick {
+        return Ok(());
+    }
+    compiler_is_the_oldest_supported()?;
+
+    let url = repository(&folder.join("repository"))?;
+    let user = User::new(&[])?;
+    user.install(&["--locked", "--git", &url, "keelgen"])?;
+    user.works()?;
+    user.depends_on(&url)?;
+    println!("from git: the binary works, and a project can depend on a generated crate and on the runtime");
+
+    let user = User::new(&packages)?;
+    let (_, binary) = packages.iter().find(|(name, _)| name == "keelgen").context("keelgen is not packaged")?;
+    user.install(&["--path", &binary.to_string_lossy()])?;
+    user.works()?;
+    println!("from the packages: the binary works");
+    Ok(())
+}
+
+/// What is built here shows that `rust-version` is enough only if that version builds it.
+fn compiler_is_the_oldest_supported() -> Result<()> {
+    let (oldest, version) = (env!("CARGO_PKG_RUST_VERSION"), output(cargo().arg("--version"))?);
+    let help = format!("run `cargo +{oldest} xtask install`");
+    ensure!(version.starts_with(&format!("cargo {oldest}.")), "this is {}, and not the oldest: {help}", version.trim());
+    Ok(())
+}
+
+/// Generated crates are left out: theirs serve macros and features, which the tool can't see.
+fn no_dependency_is_unused() -> Result<()> {
+    let tool = cache::folder()?.join("machete");
+    cache::once(&tool, MACHETE, |prefix| cache::conda(prefix, &[MACHETE]))?;
+    let mut machete = Command::new(tool.join("bin/cargo-machete"));
+    // With this set, it takes its first argument for the name of a subcommand of Cargo.
+    machete.env_remove("CARGO").current_dir(root());
+    succeed(machete.args(["cli", "codegen", "runtime", "support", "xtask"]))
+}
+
+/// The URL of a repository whose one commit is the working tree. Equal trees give one commit, which Cargo builds once.
+fn repository(folder: &Path) -> Result<String> {
+    recreate(folder)?;
+    let git = |arguments: &[&str]| {
+        let mut git = Command::new("git");
+        git.current_dir(root()).env("GIT_DIR", folder.join(".git")).env("GIT_WORK_TREE", root());
+        for role in ["AUTHOR", "COMMITTER"] {
+            let identity = [("NAME", "xtask"), ("EMAIL", "xtask@localhost"), ("DATE", "2000-01-01T00:00:00Z")];
+            git.envs(identity.map(|(key, value)| (format!("GIT_{role}_{key}"), value)));
+        }
+        output(git.args(arguments))
+    };
+    succeed(Command::new("git").args(["init", "--quiet"]).arg(folder))?;
+    git(&["add", "--all"])?;
+    let commit = git(&["commit-tree", "-m", "The working tree", git(&["write-tree"])?.trim()])?;
+    git(&["update-ref", "HEAD", commit.trim()])?;
+    Ok(format!("file://{}", folder.display()))
+}
+
+fn recreate(folder: &Path) -> Result<PathBuf> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    fs::create_dir_all(folder)?;
+    Ok(folder.to_owned())
+}
+
+/// What a command prints, if it succeeds.
+fn output(command: &mut Command) -> Result<String> {
+    let ended = command.env("CARGO_TARGET_DIR", scratch::target()).output();
+    let ended = ended.with_context(|| format!("can't run {command:?}"))?;
+    ensure!(
+        ended.status.success(),
+        "{}\n{command:?} ended with {}",
+        String::from_utf8_lossy(&ended.stderr),
+        ended.status
+    );
+    Ok(String::from_utf8(ended.stdout)?)
+}
