@@ -40,6 +40,9 @@ pub fn run(crates: &[Crate], mode: Mode<'_>) -> Result<Run, Failure> {
     for config in crates {
         generate(config).map_or_else(|failure| failures.extend(failure.diagnostics), |output| outputs.push(output));
     }
+    for output in outputs.iter().filter(|_| matches!(mode, Mode::Write)) {
+        failures.extend(output.changed().err().into_iter().flat_map(|failure| failure.diagnostics));
+    }
     if !failures.is_empty() {
         return Err(failures.into());
     }

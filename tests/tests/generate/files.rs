@@ -97,6 +97,51 @@ fn nothing_is_written_over_a_file_of_the_user() {
 }
 
 #[test]
+fn a_copy_of_a_generated_file_is_the_users() {
+    let project = generated();
+    project.write("out/src/copy.rs", project.read("out/src/lib.rs")).keelgen(GENERATE).exits(0).says("0 removed");
+}
+
+#[test]
+#[cfg(unix)]
+fn no_link_is_followed_or_replaced() {
+    let linked = |path: &str, version: &str| {
+        let project = generated();
+        fs::rename(project.path(path), project.path("elsewhere")).unwrap();
+        std::os::unix::fs::symlink(project.path("elsewhere"), project.path(path)).unwrap();
+        let state = || {
+            (
+                fs::read(project.path("elsewhere")).ok(),
+                contents(&project.path(""))
+                    .into_iter()
+                    .filter(|(it, _)| it.starts_with("elsewhere/"))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let before = state();
+        let ran = project.write("crd.yaml", crd_of("example.com", version, "Ship", "")).keelgen(GENERATE);
+        assert!(state() == before && project.path(path).is_symlink(), "{path}");
+        ran
+    };
+    linked("out/src/example", "v1").exits(2).says("src/example is in the way");
+    linked("out/src/example/v1/mod.rs", "v1").exits(2).says("mod.rs is in the way");
+    linked("out/src/example/v1", "v2").exits(0).says("0 removed");
+    linked("out/src/example/v1/mod.rs", "v2").exits(0);
+}
+
+#[test]
+fn what_is_in_the_way_of_one_file_leaves_every_crate_whole() {
+    let project = project!();
+    let config = ["a", "b"].map(|out| format!("[[crate]]\nout = '{out}'\nschemas = ['crd.yaml']\n")).concat();
+    project.write("keelgen.toml", config).write("crd.yaml", crd("Ship", "")).keelgen("generate").exits(0);
+    fs::remove_file(project.path("b/src/example/v1/shapes.rs")).unwrap();
+    project.write("b/src/example/v1/shapes.rs/mine", "").write("crd.yaml", crd("Ship", "name: {type: string}"));
+    let before = contents(&project.path(""));
+    project.keelgen("generate").exits(2).says("shapes.rs is in the way");
+    assert_eq!(contents(&project.path("")), before);
+}
+
+#[test]
 fn a_broken_schema_leaves_the_old_output_whole() {
     let project = generated();
     let before = contents(&project.path("out"));
