@@ -96,6 +96,9 @@ fn push_printable(shown: &mut String, character: char) {
     let breaks_or_turns_line = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if character.is_control() || breaks_or_turns_line {
         shown.extend(character.escape_default());
+    } else if character == '[' && shown.ends_with("##") {
+        // The runner of GitHub Actions takes that for a command, anywhere in a line of a job's output.
+        shown.extend(character.escape_unicode());
     } else {
         shown.push(character);
     }

@@ -54,7 +54,9 @@ pub(super) fn sarif(report: &Report, level: FailOn) -> String {
 pub(super) fn junit(report: &Report, level: FailOn) -> String {
     let escaped = |text: &str| {
         let lines: Vec<_> = text.lines().map(printable).collect();
-        lines.join("\n").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+        let text = lines.join("\n").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        // No line may start with a schema's text, which a job's runner could take for a command.
+        text.replace('"', "&quot;").replace('\n', "&#10;")
     };
     let cases = all(report, level);
     let (tests, failures) = (cases.len() + 1, cases.iter().filter(|(_, diagnostic)| diagnostic.is_error()).count());

@@ -77,7 +77,7 @@ fn code(text: &str) -> String {
     format!("{fence}{pad}{}{pad}{fence}", printable(text))
 }
 
-/// Keeps a message's code spans, and lets nothing else in it become markup or a mention.
+/// Keeps a message's code spans, and lets nothing else in it become markup, a link or a mention.
 fn prose(text: &str) -> String {
     let escaped = |text: &str| {
         let each = |it: char| match it {
@@ -85,7 +85,8 @@ fn prose(text: &str) -> String {
             _ if "\\*_[]<>&|~#$".contains(it) => format!("\\{it}"),
             _ => it.to_string(),
         };
-        printable(text).chars().map(each).collect::<String>()
+        let escaped: String = printable(text).chars().map(each).collect();
+        escaped.replace("://", ":<!-- -->//").replace("www.", "www<!-- -->.")
     };
     let parts = text.split('`').enumerate().filter(|(_, part)| !part.is_empty());
     parts.map(|(index, part)| if index % 2 == 1 { code(part) } else { escaped(part) }).collect()

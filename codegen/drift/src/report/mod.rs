@@ -104,14 +104,14 @@ impl Report {
     pub fn render(&self, style: Style) -> String {
         match style.format {
             Format::Text => text::render(self, style),
-            Format::Json => json::render(self),
+            Format::Json => inert_json(json::render(self)),
             Format::Markdown => markdown::render(self, style),
             Format::Github => ci::github(self, style.fail_on),
-            Format::Sarif => ci::sarif(self, style.fail_on),
+            Format::Sarif => inert_json(ci::sarif(self, style.fail_on)),
             Format::Junit => ci::junit(self, style.fail_on),
-            Format::Allow => {
-                allow::draft(self.findings.iter().filter(|it| it.allowed.is_some() || style.fail_on.fails(it)))
-            }
+            Format::Allow => inert_json(allow::draft(
+                self.findings.iter().filter(|it| it.allowed.is_some() || style.fail_on.fails(it)),
+            )),
         }
     }
 
@@ -235,4 +235,11 @@ fn abridged(value: &Value) -> String {
         }
         _ => value.to_string(),
     }
+}
+
+/// The same values, for text that has a schema's words only in JSON strings. What `printable` spells out is escaped.
+fn inert_json(text: String) -> String {
+    let is_raw = |it: char| it.is_ascii() && it != '\x7f' || !(it.is_control() || "\u{2028}\u{2029}".contains(it));
+    let spelt = text.chars().map(|it| if is_raw(it) { it.to_string() } else { format!("\\u{:04x}", u32::from(it)) });
+    spelt.collect::<String>().replace("##[", "##\\u005b")
 }
