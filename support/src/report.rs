@@ -136,8 +136,6 @@ pub struct Report {
     pub errors: Vec<Problem>,
     /// What is worth knowing, but no reason to refuse the value.
     pub warnings: Vec<Problem>,
-    /// Where the document has secrets, whose lines must not be shown for a neighbour's problem either.
-    pub(crate) secrets: Vec<Path>,
 }
 
 impl Report {

@@ -22,6 +22,22 @@ fn faults_are_shown_at_their_lines() {
 }
 
 #[test]
+fn a_file_is_read_however_it_was_saved_or_else_refused() {
+    let (project, text) = (project!(), format!("{HEAD}// Café.\n// Two.\nmessage A {{}}"));
+    project.write("a.proto", &text).keelgen("generate a.proto --out api").exits(0);
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for saved in [windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into_bytes()] {
+        project.write("a.proto", saved).keelgen("generate a.proto --out api --check").exits(0);
+    }
+    project
+        .write("a.proto", text.replace('\n', "\r"))
+        .keelgen("generate a.proto --out api")
+        .exits(2)
+        .says("carriage return");
+    project.write("a.proto", "").keelgen("generate a.proto --out api").exits(0).says("declare no message");
+}
+
+#[test]
 fn editions_are_refused_by_name() {
     let project = project!();
     project.write("a.proto", "// New.\nedition = \"2023\";\n");
@@ -93,4 +109,39 @@ fn a_rule_that_cannot_work_is_an_error() {
         project.write("rules.yaml", format!("version: 1\nrules:\n  - for: [{target}]\n    fields: {{{field}}}\n"));
         project.keelgen("generate tests --rules rules.yaml --out api").exits(2).says(cause).says("rules.yaml:");
     }
+}
+
+#[test]
+fn what_would_exhaust_the_stack_or_never_end_is_refused() {
+    let chain = |count, fields: &str| {
+        let link = |at: usize| format!("message M{at} {{ {} }}\n", fields.replace("NEXT", &format!("M{}", at + 1)));
+        (0..count).map(link).collect::<String>() + &format!("message M{count} {{}}")
+    };
+    let cases = [
+        (format!("option (a){} = 1;", ".a".repeat(50_000)), "more than 64 parts"),
+        (format!("option (a) = {{ # \"\n{}", "a {".repeat(50_000)), "nest more than 64 deep"),
+        (chain(101, "NEXT a = 1;"), "one `shop.v1.M0` would hold messages more than 100 deep"),
+        (chain(40, "NEXT a = 1; NEXT b = 2;"), "or more than 100000 of them"),
+        ("message A { = }\n".repeat(150), "a.proto has 50 more errors"),
+        ("import 'f0.proto';".to_owned(), "imports lead more than 100 files deep"),
+        (" ".repeat(32 << 20), "larger than the limit of 32 MiB"),
+    ];
+    let project = project!();
+    (0..101).for_each(|at| _ = project.write(&format!("f{at}.proto"), format!("{HEAD}import 'f{}.proto';", at + 1)));
+    for (body, cause) in cases {
+        project.write("a.proto", format!("{HEAD}{body}")).keelgen("generate a.proto --out api").exits(2).says(cause);
+    }
+}
+
+#[test]
+fn a_setting_that_cannot_apply_is_a_warning_at_its_line() {
+    let project = project!();
+    let settings = "all-optional = true\nkeep-unknown-fields = true\nkube-version = '4'\n\
+        rename = { Order = 'Sale' }\nreplace = { 'v1::Item' = 'u8' }\nderive = { Item = ['PartialOrd'] }\n";
+    let config = format!("[[crate]]\nout = 'api'\nschemas = ['a.proto']\n{settings}");
+    project.write("a.proto", format!("{HEAD}message Order {{}}\nmessage Item {{}}")).write("keelgen.toml", &config);
+    let ran = (4..9).fold(project.keelgen("generate").exits(0), |ran, line| ran.says(&format!("keelgen.toml:{line}:")));
+    assert_eq!(ran.stderr.matches("warning").count(), 5, "{}", ran.stderr);
+    project.write("keelgen.toml", config.replace("{ Item", "{ Iten"));
+    project.keelgen("generate").exits(2).says("did you mean `Item`?");
 }

@@ -9,4 +9,4 @@ mod messages;
 mod rules;
 
 pub use admission::{admit, judge};
-pub use messages::message_judge;
+pub use messages::{LoadedProtos, message_judge, messages};

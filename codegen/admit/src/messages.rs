@@ -12,10 +12,16 @@ use crate::admission::Loaded;
 
 /// A judge that takes each document for one of the messages in `candidates`.
 pub fn message_judge<'a>(protos: &'a Protos, candidates: &[String]) -> Box<dyn Judge + 'a> {
-    Box::new(Messages::new(LoadedProtos { protos, tables: protos.tables() }, candidates))
+    Box::new(messages(protos, candidates))
 }
 
-struct LoadedProtos<'a> {
+/// The same, which can also be told the message.
+pub fn messages<'a>(protos: &'a Protos, candidates: &[String]) -> Messages<LoadedProtos<'a>> {
+    Messages::new(LoadedProtos { protos, tables: protos.tables() }, candidates)
+}
+
+/// .proto files with their rules files.
+pub struct LoadedProtos<'a> {
     protos: &'a Protos,
     tables: Tables<'a>,
 }

@@ -62,10 +62,11 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Vec<Entry>, Vec<Diagnostic>>
 }
 
 fn entry(written: &Value, place: Place) -> Result<Entry, Diagnostic> {
-    let written = Written::deserialize(written).map_err(|error| place.error(format!("invalid entry: {error}")))?;
-    if written.reason.trim().is_empty() {
+    let reason = &written["reason"];
+    if written.is_object() && (reason.is_null() || reason.as_str().is_some_and(|text| text.trim().is_empty())) {
         return Err(place.field("reason").error("an entry needs a reason"));
     }
+    let written = Written::deserialize(written).map_err(|error| place.error(format!("invalid entry: {error}")))?;
     let class = Class::named(&written.class).ok_or_else(|| {
         let hint = did_you_mean(&written.class, Class::ALL.iter().map(|class| class.name()));
         place.field("class").error(format!("there is no class `{}`{hint}", written.class))

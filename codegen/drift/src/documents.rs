@@ -7,8 +7,10 @@ use keelgen_support::Path;
 use keelgen_support::document::{Diagnostic, Document, Origin, Source};
 
 use crate::effect::{Effect, Fate, Outcome, Submission, Trial};
+use crate::proto::trial::MessageTrial;
 use crate::schema::crd::is_served;
 use crate::schema::pairing::Contract;
+use crate::side::Side;
 
 /// What became of the manifests.
 #[derive(Clone, Debug, Default)]
@@ -30,7 +32,7 @@ pub struct Documents {
 pub struct HurtDocument {
     /// Where it is.
     pub origin: Origin,
-    /// Its `kind`, or else the empty string.
+    /// Its message's name or its `kind`, or else the empty string.
     pub kind: String,
     /// Its `metadata.name`, or else the empty string.
     pub name: String,
@@ -38,12 +40,18 @@ pub struct HurtDocument {
     pub effects: Vec<Effect>,
 }
 
-pub(crate) fn run(contracts: &[Contract<'_>], sources: &[Arc<Source>]) -> Result<Documents, Vec<Diagnostic>> {
+pub(crate) fn run(
+    [old, new]: [&Side; 2],
+    contracts: &[Contract<'_>],
+    sources: &[Arc<Source>],
+) -> Result<Documents, Vec<Diagnostic>> {
     let pairs = contracts.iter().flat_map(|contract| &contract.pairs);
     let served = |api: &&Api| api.kind.as_ref().is_none_or(is_served);
     let with_old = pairs
         .filter_map(|pair| Some((pair.old.map(|it| it.api).filter(served)?, pair.new.map(|it| it.api).filter(served))));
     let trials: Vec<_> = with_old.map(|(old, new)| (Trial::new(old, new.unwrap_or(old)), new.is_some())).collect();
+    let messages = old.units.iter().filter_map(|unit| Some((unit, MessageTrial::new(unit.protos.as_ref()?))));
+    let messages: Vec<_> = messages.collect();
 
     let (mut documents, mut errors) = (Documents::default(), Vec::new());
     for document in sources.iter().flat_map(|source| source.documents()) {
@@ -55,18 +63,24 @@ pub(crate) fn run(contracts: &[Contract<'_>], sources: &[Arc<Source>]) -> Result
         let has_kind = trials.iter().any(|(trial, _)| is_own(trial.old));
         let takers: Vec<_> =
             trials.iter().filter(|(it, _)| if has_kind { is_own(it.old) } else { it.old.kind.is_none() }).collect();
-        let verdicts: Vec<_> =
-            takers.iter().filter_map(|(trial, is_kept)| effects(trial, *is_kept, &document)).collect();
-        match (takers.len(), verdicts.len()) {
+        let mut verdicts: Vec<_> = takers.iter().map(|(trial, is_kept)| effects(trial, *is_kept, &document)).collect();
+        let mut kind = document.kind().to_owned();
+        for (unit, trial) in messages.iter().filter(|_| !has_kind) {
+            let Some(name) = trial.takes_as(&document.value) else { continue };
+            let verdict = trial.run(&name, new.protos_with(&name, unit), &document.value, None);
+            kind = if verdict.is_some() { name } else { kind };
+            verdicts.push(verdict);
+        }
+        match (verdicts.len(), verdicts.iter().flatten().count()) {
             (0, _) => documents.skipped += 1,
             (_, 0) => documents.invalid += 1,
             _ => documents.compared += 1,
         }
-        let mut effects = verdicts.concat();
+        let mut effects: Vec<_> = verdicts.into_iter().flatten().flatten().collect();
         effects.sort_by(|one, other| (one.fate, &one.path).cmp(&(other.fate, &other.path)));
         effects.dedup();
         if !effects.is_empty() {
-            let (kind, name) = (document.kind().to_owned(), document.name().to_owned());
+            let name = document.name().to_owned();
             documents.hurt.push(HurtDocument { origin: document.origin, kind, name, effects });
         }
     }

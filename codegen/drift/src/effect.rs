@@ -6,7 +6,7 @@ use std::fmt;
 use keelgen_admit::admit;
 use keelgen_model::Api;
 use keelgen_support::structure::Structure;
-use keelgen_support::{Options, Path, Reason, Step, UnknownFields, Verdict};
+use keelgen_support::{Options, Path, Reason, Report, Step, UnknownFields, Verdict};
 use serde_json::Value;
 
 use crate::finding::brief;
@@ -96,19 +96,16 @@ impl<'a> Trial<'a> {
         };
         let before = submit(old, document, submission.stored).value?;
         let Verdict { value: after, report, .. } = submit(new, document, submission.stored);
-        let errors = report.errors.iter().filter(|error| !error.is_rules_skipped());
-        let mut effects: Vec<_> = errors
-            .map(|it| Effect {
-                reason: Some(it.reason),
-                ..Effect::new(Fate::Rejected, it.path.clone(), it.explanation())
-            })
-            .collect();
+        let mut effects = rejections(&report);
         if let Some(mut after) = after {
             // Two versions of one kind may be on trial.
             if old.kind.is_some() && after.is_object() {
                 after["apiVersion"] = before["apiVersion"].clone();
             }
-            self.compare(document, Some(&before), Some(&after), &mut Path::default(), &mut effects);
+            let was_declared = |path: &Path| self.old.root().descend(path).is_some();
+            let alterations =
+                Alterations { input: document, was_declared: &was_declared, is_secret: &|path| self.is_secret(path) };
+            effects.extend(alterations.between(&before, &after));
         } else {
             let pruned = report.warnings.iter().filter(|it| it.reason == Reason::UnknownField);
             let lost = pruned.filter(|it| it.path.find(&before).is_some());
@@ -117,10 +114,39 @@ impl<'a> Trial<'a> {
         Some(Outcome { was_whole: contains(&before, document), effects })
     }
 
-    fn compare(&self, input: &Value, old: Option<&Value>, new: Option<&Value>, at: &mut Path, out: &mut Vec<Effect>) {
+    /// Whether the value at `path` is, holds or is inside a secret field.
+    fn is_secret(&self, path: &Path) -> bool {
+        self.old.added.secrets.iter().chain(&self.new.added.secrets).any(|secret| {
+            secret.0.iter().zip(&path.0).all(|(name, step)| name.is_none() || name.as_deref() == step.name())
+        })
+    }
+}
+
+pub(crate) fn rejections(report: &Report) -> Vec<Effect> {
+    let errors = report.errors.iter().filter(|error| !error.is_rules_skipped());
+    errors
+        .map(|it| Effect { reason: Some(it.reason), ..Effect::new(Fate::Rejected, it.path.clone(), it.explanation()) })
+        .collect()
+}
+
+/// Tells how the objects differ that both sides make of one document.
+pub(crate) struct Alterations<'a> {
+    pub input: &'a Value,
+    pub was_declared: &'a dyn Fn(&Path) -> bool,
+    pub is_secret: &'a dyn Fn(&Path) -> bool,
+}
+
+impl Alterations<'_> {
+    pub fn between(&self, before: &Value, after: &Value) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        self.compare(Some(before), Some(after), &mut Path::default(), &mut effects);
+        effects
+    }
+
+    fn compare(&self, old: Option<&Value>, new: Option<&Value>, at: &mut Path, out: &mut Vec<Effect>) {
         let mut below = |step, old, new| {
             at.0.push(step);
-            self.compare(input, old, new, at, out);
+            self.compare(old, new, at, out);
             at.0.pop();
         };
         match (old, new) {
@@ -136,25 +162,18 @@ impl<'a> Trial<'a> {
                 }
             }
             // A default for a field that is new hurts nobody.
-            (None, _) if self.old.root().descend(at).is_none() => {}
-            (_, None) if at.find(input).is_some() => out.push(Effect::new(Fate::Dropped, at.clone(), "")),
+            (None, _) if !(self.was_declared)(at) => {}
+            (_, None) if at.find(self.input).is_some() => out.push(Effect::new(Fate::Dropped, at.clone(), "")),
             _ => {
                 let show = |value: Option<&Value>| match value {
                     None => "absent".to_owned(),
                     Some(Value::Null) => "null".to_owned(),
-                    Some(_) if self.is_secret(at) => "a secret value".to_owned(),
+                    Some(_) if (self.is_secret)(at) => "a secret value".to_owned(),
                     Some(value) => brief(value),
                 };
                 out.push(Effect::new(Fate::Altered, at.clone(), format!("was {}, is {}", show(old), show(new))));
             }
         }
-    }
-
-    /// Whether the value at `path` is, holds or is inside a secret field.
-    fn is_secret(&self, path: &Path) -> bool {
-        self.old.added.secrets.iter().chain(&self.new.added.secrets).any(|secret| {
-            secret.0.iter().zip(&path.0).all(|(name, step)| name.is_none() || name.as_deref() == step.name())
-        })
     }
 }
 

@@ -115,9 +115,12 @@ fn compare(old: &Side, new: &Side, request: &Request) -> Result<Report, Vec<Diag
         rust::annotate([old, new], &contracts, &mut findings).map_err(|error| vec![error])?;
     }
 
-    let documents = request.documents.as_deref().map(|sources| documents::run(&contracts, sources)).transpose()?;
-    if documents.as_ref().is_some_and(|it| it.compared + it.invalid == 0) && old.apis().next().is_some() {
-        return Err(vec![Diagnostic::error("none of the documents is of a kind that the old side has")]);
+    let documents =
+        request.documents.as_deref().map(|sources| documents::run([old, new], &contracts, sources)).transpose()?;
+    if documents.as_ref().is_some_and(|it| it.compared + it.invalid == 0)
+        && (old.apis().next().is_some() || old.protos().next().is_some())
+    {
+        return Err(vec![Diagnostic::error("none of the documents is of a kind or a message that the old side has")]);
     }
     Ok(Report { findings, documents, warnings: Vec::new() })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use keelgen_support::document::{Diagnostic, Source};
+use keelgen_support::document::{Diagnostic, Severity, Source};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -104,6 +104,15 @@ impl Crate {
 
     /// An error about a setting, at the first place where keelgen.toml has `written`.
     pub(crate) fn error_at(&self, written: &str, message: String) -> Diagnostic {
+        self.place(written, Diagnostic::error(message))
+    }
+
+    /// The same for a warning.
+    pub(crate) fn warning_at(&self, written: &str, message: String) -> Diagnostic {
+        self.place(written, Diagnostic::new(Severity::Warning, message))
+    }
+
+    fn place(&self, written: &str, diagnostic: Diagnostic) -> Diagnostic {
         let place = self.source.as_ref().and_then(|source| {
             let text = source.text();
             let is_whole = |(at, _): &(usize, &str)| {
@@ -112,7 +121,7 @@ impl Crate {
             };
             text.match_indices(written).find(is_whole).map(|(at, _)| source.locate(at..at + written.len()))
         });
-        place.into_iter().fold(Diagnostic::error(message), Diagnostic::at)
+        place.into_iter().fold(diagnostic, Diagnostic::at)
     }
 }
 

@@ -66,12 +66,15 @@ pub(crate) fn generate_in(
     let (Model { apis, protos, warnings: mut diagnostics }, inputs) = load(config)?;
     let previous = Lock::read(&folder)?;
     let mut lock = if names_from == folder { previous.clone() } else { Lock::read(names_from)? };
-    let modules = lower::lower(&apis, config, &mut lock, &mut diagnostics);
+    let has_kinds = apis.iter().any(|api| api.kind.is_some());
+    diagnostics.extend(proto::settings::without_effect(config, protos.is_some(), has_kinds));
+    let messages = protos.as_ref().map(proto::settings::type_paths).unwrap_or_default();
+    let modules = lower::lower(&apis, &messages, config, &mut lock, &mut diagnostics);
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(diagnostics.into());
     }
 
-    let kube = layout.has_kube() && apis.iter().any(|api| api.kind.is_some());
+    let kube = layout.has_kube() && has_kinds;
     let mut files = BTreeMap::new();
     for texts in parallel::map(&modules, |module| rust::module_files(module, kube)) {
         files.extend(texts?);
@@ -79,7 +82,7 @@ pub(crate) fn generate_in(
     if kube {
         files.extend(rust::crd_files(&modules).into_iter().map(|(name, text)| (format!("src/crds/{name}"), text)));
     }
-    let protobuf = protos.as_ref().map(proto::part).transpose()?;
+    let protobuf = protos.as_ref().map(|protos| proto::part(protos, config)).transpose()?;
     files.append(&mut package::files(config, &folder, &modules, protobuf, layout, kube)?);
 
     (lock.generator, lock.files) = (lock::GENERATOR.to_owned(), files.keys().cloned().collect());

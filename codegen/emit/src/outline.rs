@@ -59,7 +59,7 @@ pub struct Member {
 /// Lowers `apis` with the names of `lock`. A setting that matches nothing is passed over: generating reports it.
 pub fn outline(apis: &[Api], config: &Crate, lock: Option<&Arc<Source>>) -> Result<Outline, Diagnostic> {
     let mut lock: Lock = lock.map(parse_toml).transpose()?.unwrap_or_default();
-    let modules = lower::lower(apis, config, &mut lock, &mut Vec::new());
+    let modules = lower::lower(apis, &[], config, &mut lock, &mut Vec::new());
     let (mut types, mut roots) = (Vec::new(), Vec::from_iter(apis.iter().map(|_| None)));
     for module in &modules {
         let outliner = Outliner { module, first: types.len() };

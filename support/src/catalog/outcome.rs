@@ -162,10 +162,6 @@ impl Origin {
         };
         let mut diagnostics: Vec<_> =
             problems.filter(is_new).map(|(it, level)| Diagnostic::of(it, level, self)).collect();
-        let secret_lines: HashSet<_> = report.secrets.iter().map(|path| self.locate(path).line).collect();
-        for diagnostic in &mut diagnostics {
-            diagnostic.secret |= diagnostic.location.as_ref().is_some_and(|at| secret_lines.contains(&at.line));
-        }
         diagnostics.sort_by_key(|it| it.location.as_ref().map_or((usize::MAX, 0), |at| (at.line, at.column)));
         diagnostics
     }

@@ -73,57 +73,42 @@ impl<'a> Message<'a> {
 
     /// Hides what a report has of secrets, and spells its paths as `document` does, so that their lines are found.
     pub fn finish(self, report: &mut Report, document: &Value) {
-        if report.errors.is_empty() && report.warnings.is_empty() {
-            return;
-        }
         for problem in report.errors.iter_mut().chain(&mut report.warnings) {
             if self.is_secret(&problem.path.0) {
                 problem.hide_if_within(&[]);
             }
             respell(&mut problem.path, self.form(), document);
         }
-        self.find_secrets(self.form(), document, &mut Default::default(), &mut report.secrets);
     }
 
     /// Whether any message on the way marks the value at `steps`, or one that it is part of.
     fn is_secret(self, steps: &[Step]) -> bool {
-        let mut form = Some(self.form());
-        (0..=steps.len()).any(|depth| {
-            let (here, rest) = (form, &steps[depth..]);
-            form =
-                here.zip(rest.first()).and_then(|(form, step)| step.name().map_or(form.items(), |it| form.child(it)));
-            let covers = |hops: &[Hop<'_>]| hops.len() <= rest.len() && hops.iter().zip(rest).all(|(a, b)| a.takes(b));
-            here.and_then(Form::message).is_some_and(|message| self.contract.any_secret(message, &covers))
+        let way: Vec<_> = self.form().along(steps).collect();
+        (0..=way.len()).any(|depth| {
+            let (above, rest) = way.split_at(depth);
+            let covers = |hops: &[Hop<'_>]| {
+                let takes =
+                    |(hop, (name, _)): (&Hop<'_>, &(Option<&str>, _))| name.is_none_or(|it| *hop == Hop::Field(it));
+                hops.len() <= rest.len() && hops.iter().zip(rest).all(takes)
+            };
+            let here = above.last().map_or(self.form(), |&(_, form)| form);
+            here.message().is_some_and(|message| self.contract.any_secret(message, &covers))
         })
     }
 
-    /// Gathers the places of secrets at or below `value`, as the document spells them.
-    fn find_secrets(self, form: Form<'_>, value: &Value, way: &mut Way, found: &mut Vec<Path>) {
-        if self.is_secret(&way.own) {
-            return found.push(Path(way.spelt.clone()));
+    /// Gathers the places of secrets at or below `value`, which is at `path`.
+    pub fn find_secrets(self, value: &Value, path: &mut Path, found: &mut Vec<Path>) {
+        if self.is_secret(&path.0) {
+            return found.push(path.clone());
         }
-        let members = value.as_object().into_iter().flatten().filter_map(|(key, member)| {
-            let name = super::table::find(form.fields(), key).map_or(key.as_str(), |field| field.name);
-            Some((form.child(name)?, member, Step::Field(name.to_owned()), Step::Field(key.clone())))
-        });
-        let items = value.as_array().into_iter().flatten().enumerate();
-        let items =
-            items.filter_map(|(index, item)| Some((form.items()?, item, Step::Index(index), Step::Index(index))));
-        for (form, part, own, spelt) in members.chain(items) {
-            way.own.push(own);
-            way.spelt.push(spelt);
-            self.find_secrets(form, part, way, found);
-            way.own.pop();
-            way.spelt.pop();
+        let members = value.as_object().into_iter().flatten().map(|(key, member)| (Step::Field(key.clone()), member));
+        let items = value.as_array().into_iter().flatten().enumerate().map(|(index, item)| (Step::Index(index), item));
+        for (step, part) in members.chain(items) {
+            path.0.push(step);
+            self.find_secrets(part, path, found);
+            path.0.pop();
         }
     }
-}
-
-/// A path with the names of the .proto file, and with those of a document.
-#[derive(Default)]
-struct Way {
-    own: Vec<Step>,
-    spelt: Vec<Step>,
 }
 
 fn respell(path: &mut Path, mut form: Form<'_>, mut value: &Value) -> Option<()> {

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use serde_json::Value;
 
-use super::admission::Contract;
+use super::admission::{Contract, Message};
 use super::json::Style;
 use super::table::{self, Field};
 use super::write::write;
@@ -36,6 +36,27 @@ impl<C: Contract> Messages<C> {
         Self { is_choosy: true, ..self }
     }
 
+    /// The verdict on a document as this message. The object keeps the spelling of names that the document has at its top.
+    pub fn admit_as(&self, message: &str, mut document: Value, options: &Options<'_>) -> Verdict<Value> {
+        if document[TYPE_KEY].as_str().is_some_and(|url| url.rsplit('/').next() == Some(message)) {
+            document.as_object_mut().map(|members| members.remove(TYPE_KEY));
+        }
+        let has_own_name = |field: &Field<'_>| field.name != field.json_name && document.get(field.name).is_some();
+        let style = Style::default().proto_names(self.fields(message).iter().any(has_own_name));
+        let Verdict { value, report } = self.contract.admit(message, &document, options);
+        match value.map(|bytes| write(&self.contract, message, &bytes, style)).transpose() {
+            Ok(object) => Verdict::new(object.map(|object| json::of(&object)), report),
+            Err(report) => Verdict::new(None, report),
+        }
+    }
+
+    /// Where a document that is this message has secrets.
+    pub fn secrets(&self, message: &str, document: &Value) -> Vec<Path> {
+        let mut found = Vec::new();
+        Message { contract: &self.contract, name: message }.find_secrets(document, &mut Path::default(), &mut found);
+        found
+    }
+
     fn fields(&self, message: &str) -> &[Field<'_>] {
         self.contract.fields(message).unwrap_or_default()
     }
@@ -64,19 +85,9 @@ impl<C: Contract> Judge for Messages<C> {
         is_taken.then(|| best.clone())
     }
 
-    /// The object keeps the spelling of names that the document has at its top.
-    fn admit(&self, mut document: Value, options: &Options<'_>) -> Verdict<Value> {
+    fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {
         let message = self.takes_as(&document).or_else(|| self.candidates.first().cloned()).unwrap_or_default();
-        if self.named_in(&document).is_some() {
-            document.as_object_mut().map(|members| members.remove(TYPE_KEY));
-        }
-        let has_own_name = |field: &Field<'_>| field.name != field.json_name && document.get(field.name).is_some();
-        let style = Style::default().proto_names(self.fields(&message).iter().any(has_own_name));
-        let Verdict { value, report } = self.contract.admit(&message, &document, options);
-        match value.map(|bytes| write(&self.contract, &message, &bytes, style)).transpose() {
-            Ok(object) => Verdict::new(object.map(|object| json::of(&object)), report),
-            Err(report) => Verdict::new(None, report),
-        }
+        self.admit_as(&message, document, options)
     }
 
     /// Only kinds are asked, about their other versions.

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::read::Reader;
-use super::table::{Count, Field, Kind, Types, field, fields_of};
+use super::table::{self, Count, Field, Kind, Types, field, fields_of};
 use super::well_known::{self, NULL_VALUE, Spelling};
 use crate::format::Format;
+use crate::path::Step;
 use crate::structure::{Additional, JsonType, ListType, Structure};
 
 /// The form of one value in a view.
@@ -45,6 +46,20 @@ impl<'a> Form<'a> {
     /// The fields of such a message.
     pub fn fields(self) -> &'a [Field<'a>] {
         self.message().and_then(|name| fields_of(self.types, name)).unwrap_or_default()
+    }
+
+    /// The form of the value at `steps`, which may spell a field in either way.
+    pub fn follow(self, steps: &[Step]) -> Option<Self> {
+        steps.len().checked_sub(1).map_or(Some(self), |last| self.along(steps).nth(last).map(|(_, form)| form))
+    }
+
+    /// The form after each step for as far as there is one, and the name in the .proto file if the step is to a field.
+    pub(super) fn along(self, steps: &[Step]) -> impl Iterator<Item = (Option<&'a str>, Self)> {
+        steps.iter().scan(self, |form, step| {
+            let field = step.name().and_then(|key| table::find(form.fields(), key));
+            *form = field.map(|field| form.of_field(field)).or(form.values()).or(form.items())?;
+            Some((field.map(|field| field.name), *form))
+        })
     }
 
     /// Whether a field of this form can have the value.

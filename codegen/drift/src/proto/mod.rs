@@ -2,6 +2,8 @@
 
 mod enums;
 mod fields;
+mod rules;
+pub(crate) mod trial;
 mod witness;
 
 use std::collections::{BTreeMap, HashMap};
@@ -61,7 +63,7 @@ struct Index<'a> {
 impl<'a> Index<'a> {
     fn of(side: &'a Side, rename: impl Fn(&FileDescriptor, &str) -> String) -> Self {
         let mut index = Self::default();
-        for within in side.units.iter().filter_map(|unit| unit.protos.as_ref()) {
+        for within in side.protos() {
             macro_rules! add {
                 ($map:ident, $all:expr, $key:expr) => {
                     for it in $all {
@@ -124,7 +126,7 @@ pub(crate) fn compare(old: &Side, new: &Side, level: ProtoLevel) -> Vec<Finding>
     comparison.each("service", &was.services, &is.services, ServiceDescriptor::path, |_, _, _| {});
     comparison.each("RPC", &was.methods, &is.methods, MethodDescriptor::path, Comparison::method);
     comparison.each("extension", &was.extensions, &is.extensions, ExtensionDescriptor::path, Comparison::extension);
-    comparison.findings
+    comparison.findings.into_iter().chain(rules::compare(old, new)).collect()
 }
 
 impl Comparison {

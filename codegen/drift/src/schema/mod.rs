@@ -108,10 +108,6 @@ pub(crate) fn prefix(api: &Api) -> String {
 }
 
 fn finding(schema: &str, prefix: &str, change: Change, search: &Search<'_>) -> Finding {
-    let mut finding = Finding::new(change.class, schema, &format!("{prefix}{}", spell(&change.hops)), &change.text);
-    finding.behaviour |= change.is_noticeable;
-    if finding.breaking {
-        finding.witness = search.for_change(&change);
-    }
-    finding.at(change.place.locate()).values(change.old, change.new)
+    let path = format!("{prefix}{}", spell(&change.hops));
+    change.into_finding(schema, &path, |change| search.for_change(change))
 }

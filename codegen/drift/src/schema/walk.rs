@@ -10,8 +10,8 @@ use super::canonical::schema_of;
 use super::form::{Types, form_name, is_free_form, is_map};
 use super::view::{ENVELOPE, Hop, Unknown, View};
 use super::{keywords, rules};
-use crate::Class;
 use crate::finding::transition;
+use crate::{Class, Finding, Witness};
 
 /// At how many paths a definition that many refer to is reported. The number of paths can be exponential.
 const MAX_VISITS: usize = 8;
@@ -29,6 +29,14 @@ pub(crate) struct Change {
 }
 
 impl Change {
+    /// `prove` is asked only about a break.
+    pub fn into_finding(self, schema: &str, path: &str, prove: impl FnOnce(&Self) -> Option<Witness>) -> Finding {
+        let mut finding = Finding::new(self.class, schema, path, &self.text);
+        finding.behaviour |= self.is_noticeable;
+        finding.witness = finding.breaking.then(|| prove(&self)).flatten();
+        finding.at(self.place.locate()).values(self.old, self.new)
+    }
+
     pub fn values(&mut self, old: impl Into<Value>, new: impl Into<Value>) -> &mut Self {
         (self.old, self.new) = (old.into(), new.into());
         self
@@ -107,7 +115,7 @@ impl Identity {
 
 /// Compares the schemas of one document, and perhaps afterwards their definitions.
 #[derive(Default)]
-pub(super) struct Walk<'a> {
+pub(crate) struct Walk<'a> {
     visits: HashMap<[Identity; 2], usize>,
     waiting: VecDeque<Spot<'a>>,
     changes: Vec<Change>,

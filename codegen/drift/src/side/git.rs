@@ -1,9 +1,10 @@
 //! Reads a revision through the `git` program, without a checkout.
 
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use keelgen_model::paths::tidied;
 use keelgen_support::document::Diagnostic;
 
 const SHALLOW_HELP: &str =
@@ -58,13 +59,7 @@ impl Revision {
     /// The path from the repository's root, unless it leads outside.
     pub fn inside(&self, path: &Path) -> Option<String> {
         let given = if path.is_absolute() { path.canonicalize().unwrap_or(path.to_owned()) } else { path.to_owned() };
-        let absolute = self.here.join(given).components().fold(PathBuf::new(), |mut tidy, component| {
-            match component {
-                Component::ParentDir => _ = tidy.pop(),
-                other => tidy.push(other),
-            }
-            tidy
-        });
+        let absolute = tidied(&self.here.join(given));
         let parts = absolute.strip_prefix(&self.root).ok()?.iter().map(|part| part.to_string_lossy());
         Some(parts.collect::<Vec<_>>().join("/"))
     }

@@ -41,6 +41,17 @@ impl Side {
     pub fn apis(&self) -> impl Iterator<Item = &Api> {
         self.units.iter().flat_map(|unit| &unit.apis)
     }
+
+    pub fn protos(&self) -> impl Iterator<Item = &Protos> {
+        self.units.iter().filter_map(|unit| unit.protos.as_ref())
+    }
+
+    /// The files that have a message: those of the crate that takes the place of `other`, if they do.
+    pub fn protos_with(&self, message: &str, other: &Unit) -> Option<&Protos> {
+        let has_it =
+            |unit: &&Unit| unit.protos.as_ref().is_some_and(|it| it.pool.get_message_by_name(message).is_some());
+        self.units.iter().filter(has_it).min_by_key(|unit| unit.config.out != other.config.out)?.protos.as_ref()
+    }
 }
 
 /// The old side and the new, or the problems of both.

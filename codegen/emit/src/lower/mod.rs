@@ -18,8 +18,11 @@ use crate::ir::Module;
 use crate::lock::Lock;
 
 /// Lowers `apis`, keeping the names in `lock` and leaving there those that are now in use.
+///
+/// Settings may also name the `protobuf_types`, by the ends of these paths.
 pub(crate) fn lower<'m>(
     apis: &'m [Api],
+    protobuf_types: &[String],
     config: &Crate,
     lock: &mut Lock,
     diagnostics: &mut Vec<Diagnostic>,
@@ -36,6 +39,6 @@ pub(crate) fn lower<'m>(
         lock.modules.insert(module.subject.clone(), names);
     }
     share::mark_secrets(&mut modules);
-    settings::apply(&mut modules, config, diagnostics);
+    settings::apply(&mut modules, protobuf_types, config, diagnostics);
     modules
 }

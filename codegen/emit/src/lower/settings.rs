@@ -34,7 +34,12 @@ pub(super) fn pick<'m>(apis: &'m [Api], config: &Crate, diagnostics: &mut Vec<Di
 }
 
 /// Renames and replaces types, and adds derives. Settings name a type as the lock file does, before any renaming.
-pub(super) fn apply(modules: &mut [Module<'_>], config: &Crate, diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn apply(
+    modules: &mut [Module<'_>],
+    protobuf_types: &[String],
+    config: &Crate,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let imports: Vec<Vec<_>> = modules
         .iter()
         .map(|module| module.types.iter().map(|def| share::original(modules, def.import.as_ref()?)).collect())
@@ -51,7 +56,7 @@ pub(super) fn apply(modules: &mut [Module<'_>], config: &Crate, diagnostics: &mu
                 .map(move |(id, def)| (at, id, format!("::{}::{}", module.path.join("::"), def.name)))
         })
         .collect();
-    let mut settings = Settings { config, diagnostics, all: &all, names: &names };
+    let mut settings = Settings { config, diagnostics, all: &all, names: &names, protobuf_types };
     let declared =
         |(module, id): (usize, usize)| imports[module][id].map_or((module, id), |(module, id)| (module, id.0));
 
@@ -143,6 +148,7 @@ struct Settings<'a> {
     /// Each type's module, position and path.
     all: &'a [(usize, usize, String)],
     names: &'a [String],
+    protobuf_types: &'a [String],
 }
 
 impl Settings<'_> {
@@ -151,8 +157,14 @@ impl Settings<'_> {
         let ending = format!("::{target}");
         let found: Vec<_> =
             self.all.iter().filter(|(.., path)| path.ends_with(&ending)).map(|&(module, id, _)| (module, id)).collect();
-        if found.is_empty() {
-            self.diagnostics.push(unmatched(self.config, setting, target, self.names.iter().map(String::as_str)));
+        let is_protobuf = self.protobuf_types.iter().any(|path| path.ends_with(&ending));
+        if is_protobuf && setting != "derive" {
+            let message = format!("`{setting}` does not apply to the protobuf type `{target}`, which is prost's");
+            self.diagnostics.push(self.config.warning_at(target, message));
+        } else if found.is_empty() && !is_protobuf {
+            let others = self.protobuf_types.iter().filter_map(|path| path.rsplit("::").next());
+            let known = self.names.iter().map(String::as_str).chain(others);
+            self.diagnostics.push(unmatched(self.config, setting, target, known));
         }
         found
     }

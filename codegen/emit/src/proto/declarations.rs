@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use keelgen_model::proto::Protos;
 use keelgen_model::proto::prost_reflect::{EnumDescriptor, FileDescriptor, MessageDescriptor};
-use keelgen_model::proto::{Protos, comment};
 use keelgen_support::document::{Diagnostic, Severity};
 
 use super::names::{self, child};
@@ -78,7 +78,8 @@ impl Lister<'_> {
             }
             None => {
                 let name = names::short(full_name);
-                let description = comment(self.file, place).unwrap_or_else(|| format!("The {what} `{name}`."));
+                let description =
+                    self.protos.comment(self.file, place).unwrap_or_else(|| format!("The {what} `{name}`."));
                 self.found.insert(path, Declaration { full_name: full_name.to_owned(), description });
                 return;
             }

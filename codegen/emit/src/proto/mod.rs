@@ -3,9 +3,11 @@
 mod checks;
 mod declarations;
 mod defaults;
+mod layout;
 pub(crate) mod names;
 mod rules;
 mod secrets;
+pub(crate) mod settings;
 mod tables;
 pub(crate) mod typed;
 mod types;
@@ -21,6 +23,7 @@ use quote::quote;
 
 use self::rules::Rules;
 use self::typed::Messages;
+use crate::config::Crate;
 use crate::ir::ident;
 use crate::rust::docs;
 use crate::rust::print::{self, SourceFile};
@@ -43,16 +46,17 @@ pub(crate) struct Part {
     pub needs_time_zones: bool,
 }
 
-pub(crate) fn part(protos: &Protos) -> Result<Part, Vec<Diagnostic>> {
+pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnostic>> {
     let wanted = wanted_files(protos);
     let declarations = declarations::of(protos, &wanted)?;
     let is_declared = |name: &str| declarations.get(&names::type_path(name)).is_some_and(|it| it.full_name == name);
     let mut tables = protos.tables();
     tables.messages.retain(|name, _| is_declared(name));
     tables.enums.retain(|name, _| is_declared(name));
+    let boxes = layout::boxes(protos, &tables).map_err(|error| vec![error])?;
     let debug_impls = secrets::debug_impls(protos, &tables);
     let types::Declared { mut files, names_prost_types: needs_prost_types, boxed } =
-        types::files(&wanted, &declarations, &debug_impls)?;
+        types::files(&wanted, &boxes, &declarations, &debug_impls, config)?;
 
     let (module, impls) = (ident(MODULE), ident(IMPLS_MODULE));
     let re_export = (!declarations.is_empty()).then(|| quote!(pub use #module::*;));

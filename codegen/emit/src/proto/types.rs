@@ -7,14 +7,18 @@ use keelgen_support::document::Diagnostic;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
 use syn::visit_mut::VisitMut;
-use syn::{Attribute, Ident, Item, parse_quote};
+use syn::{Attribute, Ident, Item, Token, parse_quote};
 
 use super::declarations::Declarations;
 use super::names::{self, child};
+use super::settings;
+use crate::config::Crate;
 use crate::ir::ident;
 use crate::rust::docs;
 use crate::rust::print::SourceFile;
+use crate::rust::structs::more_derives;
 
 /// The items of each module that has a file, by its path.
 type Packages = BTreeMap<Vec<String>, Vec<Item>>;
@@ -30,15 +34,23 @@ pub(super) struct Declared {
 
 pub(super) fn files(
     wanted: &[FileDescriptor],
+    boxes: &[String],
     declarations: &Declarations,
     debug_impls: &BTreeMap<Vec<String>, TokenStream>,
+    config: &Crate,
 ) -> Result<Declared, Vec<Diagnostic>> {
-    let mut packages = declare(wanted)
+    let mut packages = declare(wanted, boxes)
         .map_err(|error| vec![Diagnostic::error(format!("prost-build failed, which is a bug in keelgen: {error}"))])?;
     let paths: BTreeSet<_> =
         packages.keys().flat_map(|path| (1..=path.len()).map(|end| path[..end].to_vec())).chain([vec![]]).collect();
-    let mut polish =
-        Polish { declarations, debug_impls, path: Vec::new(), names_prost_types: false, boxed: BTreeSet::new() };
+    let mut polish = Polish {
+        declarations,
+        debug_impls,
+        config,
+        path: Vec::new(),
+        names_prost_types: false,
+        boxed: BTreeSet::new(),
+    };
     let mut files = BTreeMap::new();
     for path in &paths {
         let mut items = Vec::new();
@@ -71,10 +83,11 @@ pub(super) fn files(
     Ok(Declared { files, names_prost_types: polish.names_prost_types, boxed: polish.boxed })
 }
 
-fn declare(wanted: &[FileDescriptor]) -> Result<Packages, Box<dyn std::error::Error>> {
+fn declare(wanted: &[FileDescriptor], boxes: &[String]) -> Result<Packages, Box<dyn std::error::Error>> {
     let mut config = prost_build::Config::new();
     config.btree_map(["."]).compile_well_known_types().enable_type_names().format(false);
     config.type_name_domain(["."], "type.googleapis.com");
+    boxes.iter().for_each(|field| _ = config.boxed(field));
     for (name, rust_type) in names::WELL_KNOWN {
         config.extern_path(format!(".{}.{name}", names::OWN_PACKAGE), rust_type);
     }
@@ -98,6 +111,7 @@ fn allow_inception(parent: Option<&str>, name: &str) -> Option<Attribute> {
 struct Polish<'a> {
     declarations: &'a Declarations,
     debug_impls: &'a BTreeMap<Vec<String>, TokenStream>,
+    config: &'a Crate,
     /// The path of what is being visited.
     path: Vec<String>,
     names_prost_types: bool,
@@ -112,6 +126,17 @@ impl Polish<'_> {
             *attributes = parse_quote!(#docs #(#attributes)*);
         }
         attributes.extend(self.debug_impls.contains_key(&self.path).then(|| parse_quote!(#[prost(skip_debug)])));
+    }
+
+    /// Adds the derives of keelgen.toml to the type that is being visited, less those that it has or `implements`.
+    fn derive(&self, attributes: &mut Vec<Attribute>, implements: &[&str]) {
+        let lists = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
+        let paths = lists.flat_map(|it| it.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated));
+        let derived: Vec<_> = paths.flatten().filter_map(|it| Some(it.segments.last()?.ident.to_string())).collect();
+        let present: Vec<_> = derived.iter().map(String::as_str).chain(implements.iter().copied()).collect();
+        let wanted = settings::derives(self.config, &self.path);
+        let more = more_derives(&wanted, &present);
+        attributes.extend((!more.is_empty()).then(|| parse_quote!(#[derive(#(#more),*)])));
     }
 
     /// Whether the module that is being visited has a type of that name.
@@ -132,6 +157,7 @@ impl VisitMut for Polish<'_> {
 
     fn visit_item_struct_mut(&mut self, message: &mut syn::ItemStruct) {
         self.enter(&message.ident, &mut message.attrs);
+        self.derive(&mut message.attrs, &["Debug", "Default", "Deserialize", "Serialize"]);
         if message.fields.iter().any(|field| field.ident.as_ref().is_some_and(|name| name == "len")) {
             message.attrs.push(parse_quote!(#[allow(clippy::len_without_is_empty, reason = "`len` reads a field")]));
         }
@@ -147,6 +173,11 @@ impl VisitMut for Polish<'_> {
 
     fn visit_item_enum_mut(&mut self, choice: &mut syn::ItemEnum) {
         self.enter(&choice.ident, &mut choice.attrs);
+        // A oneof is written as part of its message, and has no default. An enum's is prost's.
+        let is_oneof = choice.variants.iter().any(|variant| !variant.fields.is_empty());
+        let implements =
+            ["Debug", "Default"].into_iter().chain(["Deserialize", "Serialize"].into_iter().filter(|_| is_oneof));
+        self.derive(&mut choice.attrs, &implements.collect::<Vec<_>>());
         let holds_messages = |variant: &syn::Variant| {
             variant.attrs.iter().any(|it| it.to_token_stream().to_string().contains("message"))
         };

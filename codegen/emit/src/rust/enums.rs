@@ -13,7 +13,7 @@ pub(super) fn items(def: &TypeDef<'_>, variants: &[Variant]) -> Vec<TokenStream>
     let docs = values.iter().map(|value| docs::outer(&docs::quoted(value)));
     let present =
         ["Clone", "Debug", "Default", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash", "Serialize", "Deserialize"];
-    let derives = structs::more_derives(def, &present);
+    let derives = structs::more_derives(&def.derives, &present);
     vec![
         quote! {
             #type_docs

@@ -14,7 +14,7 @@ pub(crate) mod literal;
 pub(crate) mod print;
 mod rules;
 pub(crate) mod shapes;
-mod structs;
+pub(crate) mod structs;
 pub(crate) mod types;
 mod unique;
 

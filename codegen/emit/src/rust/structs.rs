@@ -134,7 +134,7 @@ fn annotate(module: &Module<'_>, def: &TypeDef<'_>, body: &Struct<'_>, mut item:
 
     let debug = (!body.fields.iter().any(|field| field.secret)).then(|| quote!(Debug,));
     let default = constructors::derives_default(module, body).then(|| quote!(Default,));
-    let derives = more_derives(def, &["Clone", "Debug", "Default", "PartialEq", "Serialize", "Deserialize"]);
+    let derives = more_derives(&def.derives, &["Clone", "Debug", "Default", "PartialEq", "Serialize", "Deserialize"]);
     let attributes = [
         Some(list("derive", quote!(Clone, #debug #default PartialEq, Serialize, Deserialize #(, #derives)*))),
         renames_all.then(|| list("serde", quote!(rename_all = "camelCase"))),
@@ -153,7 +153,7 @@ pub(super) fn list(name: &str, tokens: TokenStream) -> syn::Attribute {
 }
 
 /// The derives of keelgen.toml, less those that the type has anyway.
-pub(super) fn more_derives<'a>(def: &'a TypeDef<'_>, present: &[&str]) -> Vec<&'a Snippet> {
+pub(crate) fn more_derives<'a>(derives: &'a [Snippet], present: &[&str]) -> Vec<&'a Snippet> {
     let mut seen: Vec<_> = present.iter().map(|&name| name.to_owned()).collect();
     let is_new = |path: &&Snippet| {
         let name = path.name().to_owned();
@@ -162,7 +162,7 @@ pub(super) fn more_derives<'a>(def: &'a TypeDef<'_>, present: &[&str]) -> Vec<&'
             true
         }
     };
-    def.derives.iter().filter(is_new).collect()
+    derives.iter().filter(is_new).collect()
 }
 
 fn serde_options(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, renames_all: bool) -> TokenStream {

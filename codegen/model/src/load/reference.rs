@@ -1,13 +1,14 @@
 //! Follows `$ref`, within a file and to files beside it. Never to the network.
 
 use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::ReadFile;
 use super::node::Reader;
+use crate::paths::tidied;
 use crate::{Definition, NodeId, Place};
 
 /// Links that lead back to their folder could give one file endless names.
@@ -139,18 +140,6 @@ fn find_anchor(value: &Value, anchor: &str) -> Option<Vec<String>> {
     let members = value.as_object().into_iter().flatten().map(|(key, member)| (key.clone(), member));
     let items = value.as_array().into_iter().flatten().enumerate().map(|(index, item)| (index.to_string(), item));
     members.chain(items).find_map(|(key, part)| Some([vec![key], find_anchor(part, anchor)?].concat()))
-}
-
-/// The path without `.` and `..`, so that one file has one name.
-fn tidied(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut tidy, component| {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
-            other => tidy.push(other),
-        }
-        tidy
-    })
 }
 
 fn percent_decoded(text: &str) -> String {

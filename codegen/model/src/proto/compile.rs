@@ -1,15 +1,20 @@
 //! Runs protox, and puts its errors at their lines.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use keelgen_support::document::{Diagnostic, Source};
 use protox::file::{File, FileResolver, GoogleFileResolver};
 
+use super::limits::MAX_IMPORT_DEPTH;
 use super::tables::Index;
 use super::{Protos, imports, notes};
 use crate::ReadFile;
+
+/// How many files' errors are shown, and how many of each.
+const MAX_ERRORS: usize = 100;
 
 /// Compiles the files at `paths`, unless `diagnostics` gets an error.
 pub(crate) fn compile(
@@ -20,25 +25,37 @@ pub(crate) fn compile(
 ) -> Option<Protos> {
     let imports::Tree { sources, named } =
         imports::gather(paths, include, read).map_err(|errors| diagnostics.extend(errors)).ok()?;
-    let mut compiler = protox::Compiler::with_file_resolver(Gathered(sources.clone()));
-    let errors: Vec<_> = named.iter().filter_map(|name| compiler.open_file(name).err()).collect();
+    let mut compiler =
+        protox::Compiler::with_file_resolver(Gathered { sources: sources.clone(), open: RefCell::default() });
+    let errors: Vec<_> = named.iter().filter_map(|name| compiler.open_file(name).err()).take(MAX_ERRORS).collect();
     for error in &errors {
         diagnostics.extend(diagnose(error, error.file().and_then(|name| sources.get(name))));
     }
     let pool = errors.is_empty().then(|| compiler.descriptor_pool())?;
-    let protos = Protos { index: Index::of(&pool), ruled: BTreeMap::new(), pool, sources, named };
+    let protos =
+        Protos { index: Index::of(&pool), ruled: BTreeMap::new(), places: OnceLock::new(), pool, sources, named };
     diagnostics.extend(notes::of(&protos));
     Some(protos)
 }
 
-struct Gathered(BTreeMap<String, Arc<Source>>);
+struct Gathered {
+    sources: BTreeMap<String, Arc<Source>>,
+    /// The imports of each file on the way to the one that was opened last. The compiler follows them by recursion.
+    open: RefCell<Vec<Vec<String>>>,
+}
 
 impl FileResolver for Gathered {
     fn open_file(&self, name: &str) -> Result<File, protox::Error> {
-        match self.0.get(name) {
-            Some(source) => File::from_source(name, source.text()),
-            None => GoogleFileResolver::new().open_file(name),
+        let Some(source) = self.sources.get(name) else { return GoogleFileResolver::new().open_file(name) };
+        let mut open = self.open.borrow_mut();
+        while open.pop_if(|imports| imports.iter().all(|import| import != name)).is_some() {}
+        if open.len() > MAX_IMPORT_DEPTH {
+            open.clear();
+            return Err(protox::Error::new(format!("imports lead more than {MAX_IMPORT_DEPTH} files deep, to {name}")));
         }
+        let file = File::from_source(name, source.text())?;
+        open.push(file.file_descriptor_proto().dependency.clone());
+        Ok(file)
     }
 }
 
@@ -59,7 +76,11 @@ pub(super) fn diagnose(error: &protox::Error, source: Option<&Arc<Source>>) -> V
         };
         diagnostic
     };
-    [first].into_iter().chain(first.related().into_iter().flatten()).map(convert).collect()
+    let mut problems = [first].into_iter().chain(first.related().into_iter().flatten());
+    let mut shown: Vec<_> = problems.by_ref().take(MAX_ERRORS).map(convert).collect();
+    let more = Some(problems.count()).filter(|&count| count > 0).zip(source);
+    shown.extend(more.map(|(count, source)| Diagnostic::error(format!("{} has {count} more errors", source.name()))));
+    shown
 }
 
 fn refuse_edition(source: &Arc<Source>) -> Option<Diagnostic> {

@@ -8,10 +8,9 @@ use keelgen_support::document::{Diagnostic, Source};
 use protox::file::{File, FileResolver, GoogleFileResolver};
 
 use super::compile::diagnose;
+use super::limits;
 use crate::ReadFile;
-
-/// The parser recurses once for each open bracket.
-const MAX_NESTING: usize = 64;
+use crate::paths::absolute;
 
 /// Every file that is needed.
 #[derive(Default)]
@@ -31,7 +30,7 @@ pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>
     let asked_for = unparsed.clone();
     let (mut names, mut seen, built_in) = (HashMap::new(), HashSet::new(), GoogleFileResolver::new());
     while let Some((path, source)) = unparsed.pop() {
-        if !seen.insert(identity(&path)) {
+        if !seen.insert(absolute(&path)) {
             continue;
         }
         let imports = imports_of(&source).unwrap_or_else(|found| {
@@ -47,14 +46,14 @@ pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>
             let mut candidates = include.iter().chain(&nearby).map(|folder| folder.join(&import));
             let found = candidates.find_map(|path| read(&path).ok().map(|source| (path, source)));
             if let Some((path, source)) = found.filter(|(path, source)| !is_too_new(path, source)) {
-                names.entry(identity(&path)).or_insert_with(|| import.clone());
+                names.entry(absolute(&path)).or_insert_with(|| import.clone());
                 tree.sources.insert(import, source.clone());
                 unparsed.push((path, source));
             }
         }
     }
     for (path, source) in asked_for {
-        let name = names.entry(identity(&path)).or_insert_with(|| {
+        let name = names.entry(absolute(&path)).or_insert_with(|| {
             let name = own_name(&path, |name| tree.sources.contains_key(name));
             tree.sources.insert(name.clone(), source);
             name
@@ -70,58 +69,20 @@ fn is_too_new(path: &Path, source: &Arc<Source>) -> bool {
 }
 
 fn imports_of(source: &Arc<Source>) -> Result<Vec<String>, Vec<Diagnostic>> {
-    if let Some(at) = too_deep(source.text()) {
-        let message = format!("declarations nest more than {MAX_NESTING} deep");
-        return Err(vec![Diagnostic::error(message).at(source.locate(at..at))]);
+    limits::check(source).map_err(|error| vec![error])?;
+    // To the parser that is one line, and its first comment would take all the rest.
+    if let Some(at) = source.text().trim_end().find('\r').filter(|_| !source.text().trim_end().contains('\n')) {
+        let error = Diagnostic::error("the file's lines end in a carriage return alone").at(source.locate(at..at));
+        return Err(vec![error.help("save it with LF or CRLF")]);
     }
     let file = File::from_source(source.name(), source.text()).map_err(|error| diagnose(&error, Some(source)))?;
     Ok(file.file_descriptor_proto().dependency.clone())
-}
-
-/// Where brackets first nest too deep, leaving out those in strings and comments.
-fn too_deep(text: &str) -> Option<usize> {
-    let (mut depth, mut rest) = (0_usize, text);
-    while let Some(first) = rest.chars().next() {
-        let until = |end: &str| rest[2..].find(end).map_or(rest.len(), |at| 2 + at + end.len());
-        let mut length = first.len_utf8();
-        match first {
-            '/' if rest.starts_with("//") => length = until("\n"),
-            '/' if rest.starts_with("/*") => length = until("*/"),
-            '"' | '\'' => {
-                let mut is_escaped = false;
-                let closes = |it: char| {
-                    let closes = it == first && !is_escaped;
-                    is_escaped = it == '\\' && !is_escaped;
-                    closes
-                };
-                length = rest[1..].find(closes).map_or(rest.len(), |at| at + 2);
-            }
-            '{' | '[' | '<' if depth == MAX_NESTING => return Some(text.len() - rest.len()),
-            '{' | '[' | '<' => depth += 1,
-            '}' | ']' | '>' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        rest = &rest[length..];
-    }
-    None
 }
 
 /// Nearest first. The working folder may itself lie as deep in the tree as the import does.
 fn folders_above(file: &Path, import: &str) -> Vec<PathBuf> {
     let beyond = (1..=import.matches('/').count()).filter(|_| file.is_relative()).map(|up| "../".repeat(up).into());
     file.ancestors().skip(1).map(Path::to_owned).chain(beyond).collect()
-}
-
-/// Equal for two spellings of one path.
-fn identity(path: &Path) -> PathBuf {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    whole.components().fold(PathBuf::new(), |mut tidy, part| {
-        match part {
-            Component::ParentDir => _ = tidy.pop(),
-            part => tidy.push(part),
-        }
-        tidy
-    })
 }
 
 /// A name for a file that nothing imports: its path as far as protox allows one.

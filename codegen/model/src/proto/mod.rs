@@ -3,13 +3,15 @@
 mod compile;
 mod describe;
 mod imports;
+mod limits;
 mod notes;
 mod path;
 mod settle;
 mod tables;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use compile::compile;
 use keelgen_support::document::{Diagnostic, Location, Severity, Source};
@@ -35,6 +37,8 @@ pub struct Protos {
     sources: BTreeMap<String, Arc<Source>>,
     /// The files that were asked for, and not only imported.
     named: BTreeSet<String>,
+    /// For each file, the position of each element's path among its places.
+    places: OnceLock<HashMap<String, HashMap<Vec<i32>, usize>>>,
 }
 
 impl Protos {
@@ -63,6 +67,13 @@ impl Protos {
         let named: BTreeSet<_> = named.map(|message| message.full_name().to_owned()).collect();
         let (inner, outer): (Vec<_>, Vec<_>) = named.into_iter().partition(|name| parts.contains(name.as_str()));
         if outer.is_empty() { inner } else { outer }
+    }
+
+    /// The schema of a message, with what rules files add to it.
+    pub fn api(&self, name: &str) -> Option<Cow<'_, Api>> {
+        self.pool.get_message_by_name(name).filter(|message| !message.is_map_entry())?;
+        let bare = || Cow::Owned(describe::api(self, &self.tables(), name));
+        Some(self.ruled.get(name).map_or_else(bare, Cow::Borrowed))
     }
 
     /// The schemas of the messages that the `targets` of rules files start with.
@@ -94,7 +105,7 @@ impl Protos {
     /// Where the element at a descriptor's `path` is written: at its name, if it has one.
     pub fn locate(&self, file: &FileDescriptor, path: &[i32]) -> Option<Location> {
         const NAME: i32 = 1;
-        let span = &written(file, &[path, &[NAME]].concat()).or_else(|| written(file, path))?.span;
+        let span = &self.written(file, &[path, &[NAME]].concat()).or_else(|| self.written(file, path))?.span;
         let from_one = |index: usize| usize::try_from(*span.get(index)?).ok().map(|it| it + 1);
         let mut location = self.sources.get(file.name())?.locate_line(from_one(0)?, from_one(1)?);
         if span.len() == 3 {
@@ -107,18 +118,28 @@ impl Protos {
     pub fn diagnostic(&self, severity: Severity, file: &FileDescriptor, path: &[i32], message: String) -> Diagnostic {
         self.locate(file, path).into_iter().fold(Diagnostic::new(severity, message), Diagnostic::at)
     }
+
+    /// The comments before and after the element at a descriptor's `path`.
+    pub fn comment(&self, file: &FileDescriptor, path: &[i32]) -> Option<String> {
+        let location = self.written(file, path)?;
+        let blocks = [location.leading_comments(), location.trailing_comments()].map(|block| {
+            let lines: Vec<_> = block.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+            lines.join("\n")
+        });
+        Some(blocks.join("\n\n").trim().to_owned()).filter(|text| !text.is_empty())
+    }
+
+    fn written<'a>(&self, file: &'a FileDescriptor, path: &[i32]) -> Option<&'a source_code_info::Location> {
+        // Of two places with one path, the first counts.
+        let index = |file: &FileDescriptor| {
+            places(file).iter().enumerate().rev().map(|(at, it)| (it.path.clone(), at)).collect()
+        };
+        let all =
+            self.places.get_or_init(|| self.pool.files().map(|file| (file.name().to_owned(), index(&file))).collect());
+        places(file).get(*all.get(file.name())?.get(path)?)
+    }
 }
 
-/// The comments before and after the element at a descriptor's `path`.
-pub fn comment(file: &FileDescriptor, path: &[i32]) -> Option<String> {
-    let location = written(file, path)?;
-    let blocks = [location.leading_comments(), location.trailing_comments()].map(|block| {
-        let lines: Vec<_> = block.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
-        lines.join("\n")
-    });
-    Some(blocks.join("\n\n").trim().to_owned()).filter(|text| !text.is_empty())
-}
-
-fn written<'a>(file: &'a FileDescriptor, path: &[i32]) -> Option<&'a source_code_info::Location> {
-    file.file_descriptor_proto().source_code_info.as_ref()?.location.iter().find(|location| location.path == path)
+fn places(file: &FileDescriptor) -> &[source_code_info::Location] {
+    file.file_descriptor_proto().source_code_info.as_ref().map_or(&[], |info| &info.location)
 }

@@ -10,6 +10,10 @@ const CONSTRAINT_PACKAGES: [&str; 2] = ["buf.validate", "validate"];
 
 pub(super) fn of(protos: &Protos) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
+    let mut named = protos.pool.files().filter(|file| protos.is_named(file));
+    if named.all(|file| file.messages().len() + file.enums().len() + file.dependencies().len() == 0) {
+        notes.push(Diagnostic::new(Severity::Warning, "the .proto files declare no message and no enum"));
+    }
     for service in protos.pool.services().filter(|service| protos.is_named(&service.parent_file())) {
         let message = format!("the service `{}` is skipped: keelgen takes only messages and enums", service.name());
         notes.push(protos.diagnostic(Severity::Note, &service.parent_file(), service.path(), message));

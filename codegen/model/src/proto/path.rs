@@ -34,6 +34,33 @@ impl Protos {
         spelt.extend(steps.map(|step| format!(".{step}")));
         Some((api, spelt))
     }
+
+    /// A message's schema as one that a smallest valid document can be built from: with what is added to the messages
+    /// that it requires, and with no zero where that would count as unset.
+    pub fn for_sampling(&self, message: &Api) -> Api {
+        const MAX_DEPTH: usize = 4;
+        let (mut api, mut unread) = (message.clone(), vec![(message, Selector::default())]);
+        while let Some((part, above)) = unread.pop() {
+            let overlays = part.added.overlays.iter().map(|overlay| part.schema.get(overlay.root));
+            let required = overlays.chain([part.root()]).flat_map(|node| &node.node().required);
+            for name in required.filter(|_| above.0.len() < MAX_DEPTH) {
+                let held = part.root().property(name).and_then(|node| self.ruled.get(&node.definition.as_ref()?.name));
+                let at = Selector(above.0.iter().cloned().chain([Some(name.clone())]).collect());
+                held.into_iter().for_each(|held| graft(&mut api, &at, held));
+                unread.extend(held.map(|held| (held, at)));
+            }
+        }
+        let messages = message.schema.nodes().filter(|node| !node.is_reference);
+        let zeros = messages.flat_map(|node| {
+            node.node().zeros.iter().filter_map(move |(name, zero)| Some((*node.properties.get(name)?, zero)))
+        });
+        for (id, zero) in zeros {
+            let mut refused = Node { is_plain: true, ..Node::default() };
+            refused.limits.allowed.push(zero.clone());
+            api.schema.get_mut(id).combinators.not = Some(api.schema.push(refused));
+        }
+        api
+    }
 }
 
 /// Adds to `api` what is added to `part`, a message that it holds at `above`.
@@ -59,7 +86,7 @@ fn graft(api: &mut Api, above: &Selector, part: &Api) {
     }
 }
 
-/// Copies an overlay, which is a tree, for its text to be shown. Its rules are still typed by the other schema.
+/// Copies an overlay, which is a tree. Its rules are still typed by the other schema.
 fn copy(from: NodeRef<'_>, to: &mut Schema) -> NodeId {
     let mut node = from.node().clone();
     let all = &mut node.combinators;

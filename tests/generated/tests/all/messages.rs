@@ -107,3 +107,9 @@ fn a_typed_value_is_checked_in_a_box_and_keeps_its_secrets() {
     let is_hidden = |error: &Problem| error.secret && error.field == "whole.by_string.a";
     assert!(report.errors.iter().any(is_hidden) && !format!("{report:?}").contains("hunter2"), "{report}");
 }
+
+#[test]
+fn messages_and_enums_have_the_derives_of_the_settings() {
+    assert!(everything::Inner::default() < everything::Inner { label: "a".into(), ..Default::default() });
+    assert_eq!(json!(everything::inner::Size::Size2x), "Size2x");
+}

@@ -1,0 +1,71 @@
+//! Compares what rules files add to messages, as it is compared for kinds.
+
+use std::collections::BTreeSet;
+
+use keelgen_model::Api;
+use keelgen_model::proto::Protos;
+use keelgen_support::document::Location;
+
+use super::trial::MessageTrial;
+use crate::effect::Fate;
+use crate::schema::view::{View, spell};
+use crate::schema::walk::{Change, Walk};
+use crate::side::Side;
+use crate::witness::Search;
+use crate::{Class, Finding, Witness};
+
+pub(super) fn compare(old: &Side, new: &Side) -> Vec<Finding> {
+    let ruled: BTreeSet<_> = old.protos().chain(new.protos()).flat_map(|protos| protos.ruled.keys()).collect();
+    let mut findings = Vec::new();
+    for name in ruled {
+        for (was, is) in old.units.iter().filter_map(|it| it.protos.as_ref().zip(new.protos_with(name, it))) {
+            findings.extend(message(name, was, is).into_iter().flatten());
+        }
+    }
+    findings
+}
+
+fn message(name: &str, old: &Protos, new: &Protos) -> Option<Vec<Finding>> {
+    let (was, is) = (old.api(name)?, new.api(name)?);
+    // What differs without the rules files is the business of the descriptors.
+    let bare = Walk::default().run(View::bare(was.root()), View::bare(is.root()));
+    let is_bare = |change: &Change| {
+        change.class == Class::RequiredInsideNewField
+            || bare.iter().any(|it| (it.class, &it.hops, &it.new) == (change.class, &change.hops, &change.new))
+    };
+    let mut changes = Walk::default().run(View::root(&was), View::root(&is));
+    changes.retain(|change| !is_bare(change));
+    if changes.is_empty() {
+        return None;
+    }
+
+    let [was, is] = [old.for_sampling(&was), new.for_sampling(&is)];
+    let (search, trial) = (Search::new(&was, &is), MessageTrial::new(old));
+    let witness = |change: &Change| {
+        // The search knows a message only as a schema, so both sides' own readers have the last word.
+        let Witness { document, stored, effect: expected, .. } = search.for_change(change)?;
+        let effects = trial.run(name, Some(new), &document, stored.as_ref())?;
+        let effect = effects
+            .into_iter()
+            .find(|it| it.fate == expected.fate && (it.fate != Fate::Rejected || it.detail == expected.detail))?;
+        Some(Witness { stored, ..Witness::new(document, effect) })
+    };
+    let finding = |change: Change| {
+        let path = spell(&change.hops).replacen('$', name, 1);
+        let place = change.place.locate().or_else(|| place(&change, &is, new));
+        change.into_finding(name, &path, witness).at(place)
+    };
+    Some(changes.into_iter().map(finding).collect())
+}
+
+/// Where a rules file speaks of the field, or else where the message is: a message's own nodes have no place.
+fn place(change: &Change, api: &Api, protos: &Protos) -> Option<Location> {
+    let (hops, keyword) = match (change.class, change.hops.split_last()) {
+        (Class::RequiredAdded | Class::RequiredAddedWithDefault, Some((_, parent))) => (parent, Some("required")),
+        _ => (&change.hops[..], None),
+    };
+    let view = hops.iter().fold(View::root(api), |view, hop| view.child(hop));
+    let mut places = view.layers().map(|node| keyword.map_or(node.place.clone(), |it| node.place.field(it)));
+    let message = protos.pool.get_message_by_name(&api.name)?;
+    places.find_map(|place| place.locate()).or_else(|| protos.locate(&message.parent_file(), message.path()))
+}

@@ -1,0 +1,52 @@
+//! Takes a document that is a message through both sides.
+
+use keelgen_admit::{LoadedProtos, messages};
+use keelgen_model::proto::{Protos, Tables};
+use keelgen_support::catalog::Judge;
+use keelgen_support::proto::{Form, Messages};
+use keelgen_support::{Options, Path};
+use serde_json::Value;
+
+use crate::effect::{Alterations, Effect, Fate, rejections};
+
+/// The old side of such trials.
+pub(crate) struct MessageTrial<'a> {
+    old: Messages<LoadedProtos<'a>>,
+    tables: Tables<'a>,
+}
+
+impl<'a> MessageTrial<'a> {
+    pub fn new(old: &'a Protos) -> Self {
+        Self { old: messages(old, &old.documents()), tables: old.tables() }
+    }
+
+    /// The message that the old side takes a document for.
+    pub fn takes_as(&self, document: &Value) -> Option<String> {
+        self.old.takes_as(document)
+    }
+
+    /// What the new side, if it has the message, does differently. Gives nothing if the old side refuses the document.
+    pub fn run(
+        &self,
+        name: &str,
+        new: Option<&Protos>,
+        document: &Value,
+        stored: Option<&Value>,
+    ) -> Option<Vec<Effect>> {
+        let options = stored.into_iter().fold(Options::default(), Options::updating);
+        let before = self.old.admit_as(name, document.clone(), &options).value?;
+        let Some(new) = new.map(|new| messages(new, &[])) else {
+            return Some(vec![Effect::new(Fate::Rejected, Path::default(), format!("`{name}` is gone"))]);
+        };
+        let verdict = new.admit_as(name, document.clone(), &options);
+        let Some(after) = verdict.value else { return Some(rejections(&verdict.report)) };
+        let secrets = [&self.old, &new].map(|side| [&before, &after].map(|object| side.secrets(name, object)));
+        let secrets = secrets.concat().concat();
+        let alterations = Alterations {
+            input: document,
+            was_declared: &|path| Form::of(&self.tables, name).follow(&path.0).is_some(),
+            is_secret: &|path| secrets.iter().any(|it| it.0.starts_with(&path.0) || path.0.starts_with(&it.0)),
+        };
+        Some(alterations.between(&before, &after))
+    }
+}

@@ -1,0 +1,88 @@
+//! `keelgen diff` on the rules files of messages, and on documents that are messages.
+
+use keelgen_tests::{Project, project};
+use serde_json::{Value, json};
+
+const PROTO: &str = "syntax = 'proto3';
+package shop;
+message Order { Customer customer = 1; int32 unit_count = 2; string currency = 3; string card_pin = 4; }
+message Customer { string name = 1; }";
+
+const RULES: &str = "version: 1
+rules:
+  - for: [shop.Order]
+    fields:
+      .: {required: [customer]}
+      unit_count: {maximum: 10}
+      currency: {default: EUR}
+      card_pin: {secret: true, default: '0000'}
+  - for: [shop.Customer]
+    fields:
+      .: {required: [name]}
+";
+
+/// Two projects, the second with `from` changed to `to` in its files.
+fn sides(from: &str, to: &str) -> Project {
+    let project = project!();
+    for (side, to) in [("old", from), ("new", to)] {
+        project
+            .write(
+                &format!("{side}/keelgen.toml"),
+                "[[crate]]\nout = 'api'\nschemas = ['a.proto']\nrules = ['rules.yaml']\n",
+            )
+            .write(&format!("{side}/a.proto"), PROTO.replace(from, to))
+            .write(&format!("{side}/rules.yaml"), RULES.replace(from, to));
+    }
+    project
+}
+
+#[test]
+fn a_changed_rule_is_one_finding_with_a_witness_if_it_breaks() {
+    let rule = "{maximum: 10, x-kubernetes-validations: [{rule: self != 7}]}";
+    let cases = [
+        ("maximum: 10", "maximum: 5", "bound-tightened shop.Order.unit_count", json!(6)),
+        ("{maximum: 10}", rule, "cel-rule-added shop.Order.unit_count", json!(7)),
+        ("[customer]", "[customer, unit_count]", "required-added shop.Order.unit_count", Value::Null),
+        ("EUR", "USD", "default-changed shop.Order.currency", Value::Null),
+        ("[name]}", "[name]}\n      name: {maxLength: 3}", "bound-tightened shop.Customer.name", Value::Null),
+        ("maximum: 10", "maximum: 11", "bound-relaxed shop.Order.unit_count", Value::Null),
+        ("name = 1;", "name = 1; bool is_new = 2;", "proto-field-added shop.Customer.is_new", Value::Null),
+    ];
+    for (index, (from, to, expected, unit_count)) in cases.into_iter().enumerate() {
+        let is_breaking = index < 5;
+        let ran = sides(from, to).keelgen("diff old new --format json").exits(is_breaking.into());
+        let report: Value = ran.stdout.parse().expect("JSON");
+        let [finding] = &report["findings"].as_array().expect("a list")[..] else { panic!("{report:#}") };
+        assert_eq!(format!("{} {}", finding["class"], finding["path"]).replace('"', ""), expected);
+        assert_eq!(
+            (finding["witness"].is_object(), &finding["witness"]["unit_count"]),
+            (is_breaking, &unit_count),
+            "{finding}"
+        );
+        assert!(!is_breaking || finding["file"].as_str().is_some_and(|it| it.ends_with("new/rules.yaml")), "{finding}");
+    }
+}
+
+#[test]
+fn documents_may_be_messages() {
+    let hurt = |from, to, expected: &str| {
+        let project = sides(from, to);
+        project.write("orders/a.yaml", "customer: {name: a}\nunitCount: 7\n---\nunitCount: many\n");
+        let report = project.keelgen("diff old new --documents orders").exits(1).stdout;
+        let (_, documents) = report.split_once("hurt document: shop.Order\n").unwrap_or_else(|| panic!("{report}"));
+        assert!(
+            documents.contains(expected) && documents.contains("1 of 1 document hurt, 1 invalid already"),
+            "{report}"
+        );
+    };
+    hurt("maximum: 10", "maximum: 5", "a.yaml:2:1: rejected: unitCount: must be at most 5");
+    hurt("unit_count", "units", "rejected: unitCount: unknown field");
+    hurt("EUR", "USD", r#"altered: currency: was "EUR", is "USD""#);
+    hurt("0000", "1111", "altered: cardPin: was a secret value, is a secret value");
+    hurt("Order", "Purchase", "`shop.Order` is gone");
+
+    let project = sides("maximum: 10", "maximum: 11");
+    project.write("a.json", r#"{"customer": {"name": "a"}}"#).write("b.yaml", "{apiVersion: v1, kind: Pod}");
+    project.keelgen("diff old new --documents a.json").exits(0);
+    project.keelgen("diff old new --documents b.yaml").exits(2).says("none of the documents");
+}
