@@ -28,6 +28,14 @@ pub(crate) fn filled(text: &Option<String>) -> Option<String> {
     text.clone().filter(|text| !text.is_empty())
 }
 
+/// Removes those of the fields `names` of the object at `parent` that are `zero`, which a controller takes for unset.
+pub(crate) fn unset(document: &mut Value, parent: &Origin, names: &[&str], zero: &Value) {
+    let pointer = format!("/{}", parent.to_string().replace('.', "/"));
+    if let Some(fields) = document.pointer_mut(&pointer).and_then(Value::as_object_mut) {
+        fields.retain(|name, value| !(names.contains(&name.as_str()) && value == zero));
+    }
+}
+
 /// The items of the list `field`, each with its place.
 pub(crate) fn each<'a, T>(
     list: &'a Option<Vec<T>>,

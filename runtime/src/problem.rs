@@ -127,6 +127,13 @@ impl Problems {
         self.add(Severity::Warning, origin, message);
     }
 
+    /// Warns of each of `flags` that was given, as `subject` does not read it.
+    pub fn warn_of_idle_flags(&mut self, subject: &str, flags: &[(&str, bool)]) {
+        for (flag, _) in flags.iter().filter(|(_, is_given)| *is_given) {
+            self.warn(&Origin::default(), format!("{flag} has no effect on {subject}"));
+        }
+    }
+
     /// Adds a problem, unless it is known: the roles of one config meet the same ones.
     pub fn add(&mut self, severity: Severity, origin: &Origin, message: impl Into<String>) {
         let problem = Problem { severity, origin: origin.clone(), message: message.into() };

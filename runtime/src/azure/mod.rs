@@ -11,26 +11,18 @@ use keelgen_support::document::Document;
 use crate::manifests::Id;
 use crate::provider::Provider;
 use crate::values::{ClusterId, Version};
-use crate::{Origin, Problems};
+use crate::{Origin, Problems, fields};
 
 /// None of its kinds is a config.
 pub(crate) const PROVIDER: Provider =
     Provider { judges: keelgen_azure::judges, prepare: unset_empty_strings, read: |_, _, _, _| None };
 
 /// The webhook gives a default to these if they are empty, too.
-fn unset_empty_strings(document: &mut Document, _: &Origin, _: &mut Problems) {
-    let fields = [
-        ("/spec", "nodeResourceGroupName"),
-        ("/spec/virtualNetwork", "name"),
-        ("/spec/virtualNetwork", "cidrBlock"),
-        ("/spec/virtualNetwork/subnet", "name"),
-        ("/spec/virtualNetwork/subnet", "cidrBlock"),
-    ];
-    for (parent, name) in fields {
-        if let Some(object) = document.value.pointer_mut(parent).and_then(|parent| parent.as_object_mut()) {
-            object.retain(|key, value| key != name || value != "");
-        }
-    }
+fn unset_empty_strings(document: &mut Document, root: &Origin, _: &mut Problems) {
+    let mut unset = |parent, names| fields::unset(&mut document.value, &root.field(parent), names, &"".into());
+    unset("spec", &["nodeResourceGroupName"][..]);
+    unset("spec.virtualNetwork", &["name", "cidrBlock"]);
+    unset("spec.virtualNetwork.subnet", &["name", "cidrBlock"]);
 }
 
 /// An AzureManagedControlPlane with its defaults, and the objects around it.

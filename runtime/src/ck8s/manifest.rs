@@ -62,11 +62,7 @@ fn places(kind: &str, root: &Origin) -> (Origin, Origin) {
 /// To the controller a port of 0 is unset, so it must get its default.
 pub(super) fn drop_zero_ports(document: &mut Document, root: &Origin, _: &mut Problems) {
     let place = places(document.kind(), root).1.field("controlPlane");
-    let pointer = format!("/{}", place.to_string().replace('.', "/"));
-    if let Some(fields) = document.value.pointer_mut(&pointer).and_then(Value::as_object_mut) {
-        let is_port = |name: &str| matches!(name, "microclusterPort" | "etcdPort" | "etcdPeerPort");
-        fields.retain(|name, value| !(is_port(name) && *value == 0));
-    }
+    fields::unset(&mut document.value, &place, &["microclusterPort", "etcdPort", "etcdPeerPort"], &0.into());
 }
 
 pub(super) fn read(

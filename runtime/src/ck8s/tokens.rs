@@ -3,14 +3,13 @@
 
 use keelgen_ck8s::inputs::BaseUserData;
 use keelgen_support::names;
-use rsa::sha2::{Digest, Sha256};
 
 use super::Job;
 use crate::Origin;
 use crate::fields::filled;
 use crate::provider::Node;
 use crate::secrets::Token;
-use crate::values::Role;
+use crate::values::{Role, short_hash};
 
 pub(super) struct Tokens {
     /// The auth token of the first node, or the join token of another.
@@ -94,11 +93,7 @@ impl Job<'_> {
                 let message = "there is no file to keep a random node token in, so it is derived from the node's other \
                                token; give --secrets FILE";
                 self.problems.warn(&Origin::default(), message);
-                Ok(Sha256::digest(format!("{key}\n{secret}"))
-                    .iter()
-                    .take(16)
-                    .map(|byte| format!("{byte:02x}"))
-                    .collect())
+                Ok(short_hash(&format!("{key}\n{secret}"), 32))
             }
             (None, _) => self.secrets.make_k8sd_token(cluster, key),
         }

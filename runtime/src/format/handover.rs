@@ -2,11 +2,11 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use rsa::sha2::{Digest, Sha256};
 use serde_json::{Value, json};
 
 use super::{Format, Options};
 use crate::plan::{Content, File, Handover, Plan, PrivateFile, quote};
+use crate::values::short_hash;
 use crate::{Problems, yaml};
 
 /// Ends a here-document. Base64 has no `_`.
@@ -75,7 +75,7 @@ fn boothook(script: &str) -> String {
         ("text/cloud-config", cloud_config(&json!({"runcmd": ["echo 'The boothook has completed.'"]}))),
     ];
     // A text can't hold its own hash.
-    let boundary: String = Sha256::digest(script).iter().take(30).map(|byte| format!("{byte:02x}")).collect();
+    let boundary = short_hash(script, 60);
     let mut message = format!("MIME-Version: 1.0\r\nContent-Type: multipart/mixed; boundary=\"{boundary}\"\r\n");
     for (content_type, body) in parts {
         let headers = format!("Content-Transfer-Encoding: 7bit\r\nContent-Type: {content_type}\r\nMime-Version: 1.0");

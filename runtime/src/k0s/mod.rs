@@ -268,13 +268,11 @@ impl<'a> Job<'a> {
 
     fn warn_of_unused_flags(&mut self) {
         let options = self.node.options;
-        for (flag, is_given) in
-            [("--join-timeout", options.join_timeout.is_some()), ("--uninitialized-taint", options.uninitialized_taint)]
-        {
-            if is_given {
-                self.problems.warn(&Origin::default(), format!("{flag} has no effect on k0s"));
-            }
-        }
+        let flags = [
+            ("--join-timeout", options.join_timeout.is_some()),
+            ("--uninitialized-taint", options.uninitialized_taint),
+        ];
+        self.problems.warn_of_idle_flags("k0s", &flags);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::format::Format;
 use crate::manifests::Id;
 use crate::secrets::Secrets;
 use crate::values::{ClusterId, Role};
-use crate::{Cloud, Hidden, Origin, Problems, Wrap};
+use crate::{Cloud, Hidden, Problems, Wrap};
 
 const EXTENSION: &str = "a CustomScript 2.0 extension of Microsoft.Azure.Extensions";
 
@@ -61,9 +61,7 @@ impl Run<'_> {
             ("--wrap", options.wrap != Wrap::Plain && !has_data),
             ("--cloud", options.cloud.is_some() && !has_data),
         ];
-        for (flag, _) in flags.iter().filter(|(_, is_idle)| *is_idle) {
-            self.problems.warn(&Origin::default(), format!("{flag} has no effect on what is rendered for AKS"));
-        }
+        self.problems.warn_of_idle_flags("what is rendered for AKS", &flags);
     }
 
     fn node(&mut self, id: &Id, draft: &Draft<'_>) {

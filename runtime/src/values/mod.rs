@@ -4,6 +4,8 @@ pub mod duration;
 mod endpoint;
 mod version;
 
+use rsa::sha2::{Digest, Sha256};
+
 pub use endpoint::Endpoint;
 pub use version::Version;
 
@@ -36,4 +38,9 @@ impl ClusterId {
 /// Whether two objects may be in one namespace. One that names none is in whichever it is applied to.
 pub(crate) fn same_namespace(a: Option<&str>, b: Option<&str>) -> bool {
     a.is_none() || b.is_none() || a == b
+}
+
+/// The first `digits` hex digits of the SHA-256 of `text`.
+pub(crate) fn short_hash(text: &str, digits: usize) -> String {
+    Sha256::digest(text).iter().take(digits / 2).map(|byte| format!("{byte:02x}")).collect()
 }
