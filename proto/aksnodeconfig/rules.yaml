@@ -72,6 +72,15 @@ rules:
           - rule: >-
               self.replace('\n', '').matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')
             message: must be in base64, which the node decodes
+      kube_proxy_url: &pasted
+        x-kubernetes-validations:
+          - rule: >-
+              !self.matches(r'[\x22\x27\\$`[:cntrl:]]')
+            message: can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped
+      azure_private_registry_server: *pasted
+      bootstrap_profile_container_registry_server: *pasted
+      # A proxy's URL may hold a password.
+      private_egress_proxy_address: &proxy {<<: *pasted, secret: true}
       cse_timeout: {minimum: 1, maximum: 21600}
       provision_output: &ignored
         x-kubernetes-validations:
@@ -84,6 +93,9 @@ rules:
         x-kubernetes-validations:
           - rule: isIP(self) || !format.dns1123Subdomain().validate(self.lowerAscii()).hasValue()
             message: must be a host name or an IP address, as the node adds the scheme and the port
+          - rule: "!isIP(self) || ip(self).family() == 4"
+            message: the node puts no brackets round an IPv6 address, so its URL is invalid; use a host name
+            severity: warning
       api_server_public_key: *pem
 
   - for: [aksnodeconfig.v1.AuthConfig]
@@ -92,11 +104,7 @@ rules:
       subscription_id: {format: uuid}
       tenant_id: {format: uuid}
       service_principal_secret: {secret: true}
-      service_principal_id: &pasted
-        x-kubernetes-validations:
-          - rule: >-
-              !self.matches(r'[\x22\x27\\$`[:cntrl:]]')
-            message: can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped
+      service_principal_id: *pasted
       assigned_identity_id: *pasted
 
   - for: [aksnodeconfig.v1.BootstrappingConfig]
@@ -105,11 +113,11 @@ rules:
         x-kubernetes-validations:
           - rule: >-
               self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' ||
-              has(self.tls_bootstrapping_token)
+              self.?tls_bootstrapping_token.orValue('') != ''
             message: is not set, though the node is to join with a bootstrap token
             fieldPath: .tls_bootstrapping_token
             severity: warning
-      tls_bootstrapping_token: {secret: true, pattern: '^[a-z0-9]{6}\.[a-z0-9]{16}$'}
+      tls_bootstrapping_token: {secret: true, pattern: '^([a-z0-9]{6}\.[a-z0-9]{16})?$'}
       cluster_join_method: *ignored
 
   - for: [aksnodeconfig.v1.ClusterConfig]
@@ -164,6 +172,7 @@ rules:
         x-kubernetes-validations:
           - rule: has(self.domain_name) == has(self.realm_user) && has(self.domain_name) == has(self.realm_password)
             message: needs all of domain_name, realm_user and realm_password, or the node ignores it
+      domain_name: *pasted
       realm_password: {secret: true}
 
   - for: [aksnodeconfig.v1.GpuConfig]
@@ -172,8 +181,8 @@ rules:
 
   - for: [aksnodeconfig.v1.HttpProxyConfig]
     fields:
-      http_proxy: *pasted
-      https_proxy: *pasted
+      http_proxy: *proxy
+      https_proxy: *proxy
       no_proxy_entries[]: *pasted
       proxy_trusted_ca: *pem
 
@@ -188,15 +197,23 @@ rules:
           - rule: "!has(self.kubelet_config_file_config) || self.enable_kubelet_config_file"
             message: must be true, or the node ignores kubelet_config_file_config
             fieldPath: .enable_kubelet_config_file
+          - rule: >-
+              !self.enable_kubelet_config_file || has(self.kubelet_config_file_config) ||
+              has(self.kubelet_config_file_content)
+            message: gives the kubelet an empty file, as kubelet_config_file_config (v1) or _content (v0) is not set
+            fieldPath: .enable_kubelet_config_file
+            severity: warning
       kubelet_flags:
         x-kubernetes-validations:
-          - rule: self.all(flag, flag.matches(r'^--[^ \\[:cntrl:]]+$'))
-            message: each flag must start with --, and hold no white space, backslash or control character
+          - rule: self.all(flag, flag.matches(r'^--[^ \x22\x27\\[:cntrl:]]+$'))
+            message: each flag must start with --, and hold no white space, quote, backslash or control character
       kubelet_flags[]:
         x-kubernetes-validations:
           - rule: >-
               !self.matches(r'[ \\[:cntrl:]]')
             message: can't hold white space, a backslash or a control character, as the node joins the flags unquoted
+          - rule: self.matches(r'^([^\x22\x27]|\x22[^\x22]*\x22|\x27[^\x27]*\x27)*$')
+            message: has a quote that is not closed, which would take in the flags that follow
       kubelet_node_labels:
         x-kubernetes-validations:
           - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
@@ -248,6 +265,23 @@ rules:
             severity: warning
       authorization.webhook.cache_authorized_ttl: *misspelled
       authorization.webhook.cache_unauthorized_ttl: *misspelled
+
+  - for: [aksnodeconfig.v1.LocalDnsProfile]
+    fields:
+      vnet_dns_overrides: &zones
+        x-kubernetes-validations:
+          - rule: self.all(zone, zone.matches('^[A-Za-z0-9_./:-]+$'))
+            message: each key must be a DNS zone, or . for the root, as the node pastes it into a Corefile
+      kube_dns_overrides: *zones
+      critical_fqdns[]: *pasted
+
+  - for: [aksnodeconfig.v1.LocalDnsHealthCheck]
+    fields:
+      duration: &word
+        x-kubernetes-validations:
+          - rule: self.matches('^[A-Za-z0-9µ_.-]*$')
+            message: must be one word, as the node pastes it into a Corefile
+      domain: *word
 
   - for: [aksnodeconfig.v1.NetworkConfig]
     fields:

@@ -28,6 +28,8 @@ rules:
           - {rule: isIP(self), message: must be an IP address}
       sshPublicKey:
         default: ""
+        # One that is refused may be the private key.
+        secret: true
         x-kubernetes-validations:
           # CEL can't decode. Every key starts with " AAAA", which leaves one of these two marks in base64.
           - rule: >-

@@ -38,11 +38,13 @@ rules:
             message: must be a host; the scheme goes in `snapstoreProxyScheme`
       httpProxy: &proxy
         secret: true
+        # The scripts drop a final line break, such as a YAML block has.
         x-kubernetes-validations: &environment
-          - rule: self.matches(r"^([^'#\p{Cc}]|\{\{[^}\p{Cc}]*\}\})*$")
+          - rule: self.matches(r"^([^'#\p{Cc}]|\{\{[^}\p{Cc}]*\}\})*\n*$")
             message: /etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`
       httpsProxy: *proxy
       noProxy: { x-kubernetes-validations: *environment }
+      additionalUserData[]: { secret: true }
       additionalUserData:
         x-kubernetes-validations:
           - { rule: "!('bootcmd' in self)", message: "`bootcmd` is left out; use `bootCommands`", severity: warning }

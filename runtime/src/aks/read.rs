@@ -18,6 +18,16 @@ use crate::{Options, Origin, Problems};
 
 const CLIENT_SECRET: &str = "auth_config.service_principal_secret";
 
+/// The enums that a node reads. No rule can see a number that has no name.
+const ENUMS: [&str; 6] = [
+    "bootstrapping_config.bootstrapping_auth_method",
+    "cluster_config.load_balancer_config.load_balancer_sku",
+    "cluster_config.vm_type",
+    "kubelet_config.kubelet_disk_type",
+    "network_config.network_plugin",
+    "network_config.network_policy",
+];
+
 /// A configuration as it was written, which may lack what its cluster or the flags can tell.
 pub(crate) struct Draft<'a> {
     document: &'a Document,
@@ -75,6 +85,9 @@ impl<'a> Draft<'a> {
         let mut document = self.document.value.clone();
         document.as_object_mut().map(|fields| fields.remove("@type"));
         let fields = fields_of(&self.config);
+        for path in ENUMS.iter().filter(|path| lookup(&fields, path).is_number()) {
+            problems.warn(&self.place(path), "is a number that names no value; it is kept, but no node knows it");
+        }
         for fact in fill::facts(self, era, around, problems) {
             if self.is_unset(fact.field) || fact.clash == Clash::Overrides {
                 assign(&mut document, self.spell(fact.field).0, fact.value);

@@ -62,9 +62,14 @@ impl ManagedCluster<'_> {
     }
 
     fn first_pool(&self, problems: &mut Problems) -> Option<Value> {
+        let origin = self.origin.field("spec.defaultPoolRef.name");
         let missing = "names no AzureManagedMachinePool among the inputs, and AKS creates no cluster without a pool";
-        let pool =
-            problems.accept(&self.origin.field("spec.defaultPoolRef.name"), self.default_pool().ok_or(missing))?;
+        // A control plane may be kept apart from all its pools, but among pools a wrong name is a mistake.
+        if self.pools.is_empty() {
+            problems.warn(&origin, format!("{missing}; this request can only update a cluster that exists"));
+            return None;
+        }
+        let pool = problems.accept(&origin, self.default_pool().ok_or(missing))?;
         let mut profile = self.pool_profile(pool, problems);
         profile["name"] = pool.id.name.as_str().into();
         Some(profile)

@@ -27,13 +27,9 @@ pub(super) struct Boot {
 impl Job<'_> {
     pub(super) fn plan(mut self, boot: Boot) -> Option<Plan> {
         let options = self.node.options;
-        for (flag, is_set) in
-            [("--token-ttl", options.token_ttl.is_some()), ("--uninitialized-taint", options.uninitialized_taint)]
-        {
-            if is_set {
-                self.problems.warn(&Origin::default(), format!("{flag} has no effect on Canonical Kubernetes"));
-            }
-        }
+        let flags =
+            [("--token-ttl", options.token_ttl.is_some()), ("--uninitialized-taint", options.uninitialized_taint)];
+        self.problems.warn_of_idle_flags("Canonical Kubernetes", &flags);
         Some(Plan {
             boot_commands: Step::list(items(&boot.base.boot_commands), self.origin, "bootCommands"),
             steps: steps(&boot.base, self.node.role, self.origin),
@@ -77,8 +73,12 @@ fn export(kind: &str) -> Step {
 fn user_data(base: &BaseUserData, origin: &Origin) -> Option<Addition> {
     let entries = base.additional_user_data.iter().flatten();
     let entries = entries.filter(|(key, _)| !matches!(key.as_str(), "bootcmd" | "runcmd" | "write_files"));
-    let parse = |text: &str| read_embedded(text).unwrap_or_else(|_| text.into());
+    // Text that is empty, or only looks like a comment, must not vanish as a null.
+    let parse = |text: &str| match read_embedded(text) {
+        Ok(value) if !value.is_null() || matches!(text.trim(), "null" | "~") => value,
+        _ => text.into(),
+    };
     let keys: Map<String, Value> = entries.map(|(key, text)| (key.clone(), parse(text))).collect();
-    let origin = origin.field("additionalUserData");
+    let origin = origin.field("additionalUserData").hidden();
     (!keys.is_empty()).then(|| Addition::CloudConfig { text: Hidden(Value::from(keys).to_string()), origin })
 }

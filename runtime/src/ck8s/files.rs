@@ -9,7 +9,7 @@ use super::{Job, proxy};
 use crate::fields::filled;
 use crate::plan::{Content, File};
 use crate::values::Role;
-use crate::{Origin, Problems};
+use crate::{Origin, Problems, jinja};
 
 pub(super) const ETC: &str = "/capi/etc";
 
@@ -129,9 +129,12 @@ impl Job<'_> {
     }
 }
 
+/// An IPv6 address gets brackets. A colon in a Jinja tag does not make one.
 fn address(base: &BaseUserData) -> String {
     let (host, port) = (base.microcluster_address.as_deref().unwrap_or_default(), base.microcluster_port);
-    if host.contains(':') && !host.starts_with('[') { format!("[{host}]:{port}") } else { format!("{host}:{port}") }
+    let has_colon =
+        jinja::expressions(host).iter().fold(host.to_owned(), |rest, tag| rest.replace(tag, "")).contains(':');
+    if has_colon && !host.starts_with('[') { format!("[{host}]:{port}") } else { format!("{host}:{port}") }
 }
 
 /// A file that replaces a script is run by its path, so it takes the script's mode unless it has its own.

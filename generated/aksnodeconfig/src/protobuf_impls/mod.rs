@@ -207,12 +207,83 @@ impl std::fmt::Debug for protobuf::aksnodeconfig::v1::BootstrappingConfig {
 }
 
 #[allow(deprecated, reason = "every field is shown")]
+impl std::fmt::Debug for protobuf::aksnodeconfig::v1::Configuration {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Configuration")
+            .field("version", &self.version)
+            .field("kube_binary_config", &self.kube_binary_config)
+            .field("custom_cloud_config", &self.custom_cloud_config)
+            .field("api_server_config", &self.api_server_config)
+            .field("cluster_config", &self.cluster_config)
+            .field("bootstrapping_config", &self.bootstrapping_config)
+            .field("auth_config", &self.auth_config)
+            .field("runc_config", &self.runc_config)
+            .field("containerd_config", &self.containerd_config)
+            .field("teleport_config", &self.teleport_config)
+            .field("kubelet_config", &self.kubelet_config)
+            .field("custom_search_domain_config", &self.custom_search_domain_config)
+            .field("custom_linux_os_config", &self.custom_linux_os_config)
+            .field("http_proxy_config", &self.http_proxy_config)
+            .field("gpu_config", &self.gpu_config)
+            .field("network_config", &self.network_config)
+            .field("kubernetes_ca_cert", &self.kubernetes_ca_cert)
+            .field("kubernetes_version", &self.kubernetes_version)
+            .field("kube_proxy_url", &self.kube_proxy_url)
+            .field("vm_size", &self.vm_size)
+            .field("linux_admin_username", &self.linux_admin_username)
+            .field("is_vhd", &self.is_vhd)
+            .field("enable_ssh", &self.enable_ssh)
+            .field("enable_unattended_upgrade", &self.enable_unattended_upgrade)
+            .field("message_of_the_day", &self.message_of_the_day)
+            .field("enable_hosts_config_agent", &self.enable_hosts_config_agent)
+            .field("custom_ca_certs", &self.custom_ca_certs)
+            .field("provision_output", &self.provision_output)
+            .field("workload_runtime", &self.workload_runtime)
+            .field("ipv6_dual_stack_enabled", &self.ipv6_dual_stack_enabled)
+            .field("outbound_command", &self.outbound_command)
+            .field("azure_private_registry_server", &self.azure_private_registry_server)
+            .field("private_egress_proxy_address", &"<secret>")
+            .field("enable_artifact_streaming", &self.enable_artifact_streaming)
+            .field("is_kata", &self.is_kata)
+            .field("needs_cgroupv2", &self.needs_cgroupv2)
+            .field("disable_custom_data", &self.disable_custom_data)
+            .field(
+                "bootstrap_profile_container_registry_server",
+                &self.bootstrap_profile_container_registry_server,
+            )
+            .field("imds_restriction_config", &self.imds_restriction_config)
+            .field("pre_provision_only", &self.pre_provision_only)
+            .field("local_dns_profile", &self.local_dns_profile)
+            .field("disable_pubkey_auth", &self.disable_pubkey_auth)
+            .field(
+                "service_account_image_pull_profile",
+                &self.service_account_image_pull_profile,
+            )
+            .field("cse_timeout", &self.cse_timeout)
+            .field("enabled_features", &self.enabled_features)
+            .finish()
+    }
+}
+
+#[allow(deprecated, reason = "every field is shown")]
 impl std::fmt::Debug for protobuf::aksnodeconfig::v1::CustomSearchDomainConfig {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("CustomSearchDomainConfig")
             .field("domain_name", &self.domain_name)
             .field("realm_user", &self.realm_user)
             .field("realm_password", &"<secret>")
+            .finish()
+    }
+}
+
+#[allow(deprecated, reason = "every field is shown")]
+impl std::fmt::Debug for protobuf::aksnodeconfig::v1::HttpProxyConfig {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("HttpProxyConfig")
+            .field("http_proxy", &"<secret>")
+            .field("https_proxy", &"<secret>")
+            .field("no_proxy_entries", &self.no_proxy_entries)
+            .field("proxy_trusted_ca", &self.proxy_trusted_ca)
             .finish()
     }
 }

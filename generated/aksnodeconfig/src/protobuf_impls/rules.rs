@@ -28,6 +28,22 @@ pub(super) fn api_server_config_api_server_name_rule(
     )
 }
 
+/// `!isIP(self) || ip(self).family() == 4`
+pub(super) fn api_server_config_api_server_name_rule_2(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || Ok(!cel::net::is_ip(budget, this)?),
+                || Ok(cel::net::family(&cel::net::ip(budget, this)?)? == 4),
+            )?,
+        ),
+    )
+}
+
 /// `self.replace('\n', '').matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')`
 pub(super) fn api_server_config_api_server_public_key_rule(
     this: &cel::Value,
@@ -91,7 +107,7 @@ pub(super) fn auth_config_assigned_identity_id_rule(
 }
 
 /// ```text
-/// self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || has(self.tls_bootstrapping_token)
+/// self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || self.?tls_bootstrapping_token.orValue('') != ''
 /// ```
 pub(super) fn bootstrapping_config_rule(
     this: &cel::Value,
@@ -106,7 +122,19 @@ pub(super) fn bootstrapping_config_rule(
                     &cel::access::select(this, "bootstrapping_auth_method")?,
                     &cel::Value::from("BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN"),
                 ),
-                || cel::access::has(this, "tls_bootstrapping_token"),
+                || cel::operators::not_equals(
+                    budget,
+                    &(match cel::access::select_optional(
+                            this,
+                            "tls_bootstrapping_token",
+                        )?
+                        .to_option()?
+                    {
+                        Some(it) => it.read()?.clone(),
+                        None => cel::Value::from(""),
+                    }),
+                    &cel::Value::from(""),
+                ),
             )?,
         ),
     )
@@ -1325,13 +1353,39 @@ pub(super) fn kubelet_config_rule(
     )
 }
 
-/// `self.all(flag, flag.matches(r'^--[^ \\[:cntrl:]]+$'))`
+/// ```text
+/// !self.enable_kubelet_config_file || has(self.kubelet_config_file_config) || has(self.kubelet_config_file_content)
+/// ```
+pub(super) fn kubelet_config_rule_2(
+    this: &cel::Value,
+    _: &cel::Value,
+    _: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    Ok(
+        cel::Value::Bool(
+            cel::or(
+                || cel::or(
+                    || Ok(
+                        !cel::access::select(this, "enable_kubelet_config_file")?
+                            .to_bool()?,
+                    ),
+                    || cel::access::has(this, "kubelet_config_file_config"),
+                ),
+                || cel::access::has(this, "kubelet_config_file_content"),
+            )?,
+        ),
+    )
+}
+
+/// `self.all(flag, flag.matches(r'^--[^ \x22\x27\\[:cntrl:]]+$'))`
 pub(super) fn kubelet_config_kubelet_flags_rule(
     this: &cel::Value,
     _: &cel::Value,
     budget: &cel::Budget,
 ) -> cel::Result<cel::Value> {
-    static PATTERN: check::Pattern = check::Pattern::new("^--[^ \\\\[:cntrl:]]+$");
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "^--[^ \\x22\\x27\\\\[:cntrl:]]+$",
+    );
     Ok(
         cel::Value::Bool(
             budget
@@ -1352,6 +1406,18 @@ pub(super) fn kubelet_config_kubelet_flags_rule_2(
 ) -> cel::Result<cel::Value> {
     static PATTERN: check::Pattern = check::Pattern::new("[ \\\\[:cntrl:]]");
     Ok(cel::Value::Bool(!cel::regex::matches_compiled(budget, this, &PATTERN)?))
+}
+
+/// `self.matches(r'^([^\x22\x27]|\x22[^\x22]*\x22|\x27[^\x27]*\x27)*$')`
+pub(super) fn kubelet_config_kubelet_flags_rule_3(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "^([^\\x22\\x27]|\\x22[^\\x22]*\\x22|\\x27[^\\x27]*\\x27)*$",
+    );
+    Ok(cel::Value::Bool(cel::regex::matches_compiled(budget, this, &PATTERN)?))
 }
 
 /// `self.all(key, !format.qualifiedName().validate(key).hasValue())`
@@ -1473,6 +1539,35 @@ pub(super) fn kubelet_config_file_config_enforce_node_allocatable_rule(
                 || Ok(cel::operators::size(budget, this)? == 1),
                 || Ok(!cel::operators::is_in(budget, &cel::Value::from("none"), this)?),
             )?,
+        ),
+    )
+}
+
+/// `self.matches('^[A-Za-z0-9µ_.-]*$')`
+pub(super) fn local_dns_health_check_domain_rule(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[A-Za-z0-9µ_.-]*$");
+    Ok(cel::Value::Bool(cel::regex::matches_compiled(budget, this, &PATTERN)?))
+}
+
+/// `self.all(zone, zone.matches('^[A-Za-z0-9_./:-]+$'))`
+pub(super) fn local_dns_profile_kube_dns_overrides_rule(
+    this: &cel::Value,
+    _: &cel::Value,
+    budget: &cel::Budget,
+) -> cel::Result<cel::Value> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[A-Za-z0-9_./:-]+$");
+    Ok(
+        cel::Value::Bool(
+            budget
+                .each(5)
+                .all(
+                    this.elements()?,
+                    |zone| cel::regex::matches_compiled(budget, zone.read()?, &PATTERN),
+                )?,
         ),
     )
 }

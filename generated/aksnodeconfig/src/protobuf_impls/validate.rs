@@ -57,7 +57,7 @@ pub static ADDED: &[(&str, proto::Added)] = &[
             keywords: configuration_keywords,
             rules: configuration_rules,
             defaults: configuration_defaults,
-            secrets: &[],
+            secrets: &[&[shape::Hop::Field("private_egress_proxy_address")]],
         },
     ),
     (
@@ -102,7 +102,10 @@ pub static ADDED: &[(&str, proto::Added)] = &[
             keywords: |_, _| {},
             rules: http_proxy_config_rules,
             defaults: |_| {},
-            secrets: &[],
+            secrets: &[
+                &[shape::Hop::Field("http_proxy")],
+                &[shape::Hop::Field("https_proxy")],
+            ],
         },
     ),
     (
@@ -133,6 +136,24 @@ pub static ADDED: &[(&str, proto::Added)] = &[
         },
     ),
     (
+        "aksnodeconfig.v1.LocalDnsHealthCheck",
+        proto::Added {
+            keywords: |_, _| {},
+            rules: local_dns_health_check_rules,
+            defaults: |_| {},
+            secrets: &[],
+        },
+    ),
+    (
+        "aksnodeconfig.v1.LocalDnsProfile",
+        proto::Added {
+            keywords: |_, _| {},
+            rules: local_dns_profile_rules,
+            defaults: |_| {},
+            secrets: &[],
+        },
+    ),
+    (
         "aksnodeconfig.v1.NetworkConfig",
         proto::Added {
             keywords: |_, _| {},
@@ -144,7 +165,7 @@ pub static ADDED: &[(&str, proto::Added)] = &[
 ];
 
 static BOOTSTRAPPING_CONFIG_PATTERN: check::Pattern = check::Pattern::new(
-    "^[a-z0-9]{6}\\.[a-z0-9]{16}$",
+    "^([a-z0-9]{6}\\.[a-z0-9]{16})?$",
 );
 static CONFIGURATION_PATTERN: check::Pattern = check::Pattern::new(
     "^[A-Za-z0-9_][A-Za-z0-9_.-]*$",
@@ -168,6 +189,16 @@ fn api_server_config_rules(this: &proto::Subject<'_>) {
                 "must be a host name or an IP address, as the node adds the scheme and the port",
             ),
         rules::api_server_config_api_server_name_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("api_server_name")],
+        &check::Rule::on("string", "!isIP(self) || ip(self).family() == 4")
+            .message(
+                "the node puts no brackets round an IPv6 address, so its URL is invalid; use a host name",
+            )
+            .warning(),
+        rules::api_server_config_api_server_name_rule_2,
         None,
     );
     this.rule(
@@ -237,7 +268,7 @@ fn bootstrapping_config_rules(this: &proto::Subject<'_>) {
         &[],
         &check::Rule::on(
                 "object",
-                "self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || has(self.tls_bootstrapping_token)",
+                "self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || self.?tls_bootstrapping_token.orValue('') != ''",
             )
             .message("is not set, though the node is to join with a bootstrap token")
             .field_path(&["tls_bootstrapping_token"], "tls_bootstrapping_token")
@@ -379,16 +410,20 @@ fn cluster_network_config_rules(this: &proto::Subject<'_>) {
 fn configuration_keywords(this: &json::Value, at: check::At<'_>) {
     at.this(this)
         .required(&["version"])
+        .property("azure_private_registry_server", |it| it)
+        .property("bootstrap_profile_container_registry_server", |it| it)
         .property(
             "cse_timeout",
             |it| it.of_type(check::JsonType::Number).minimum(1.0).maximum(21600.0),
         )
         .property("custom_ca_certs", |it| it.items(|it| it))
         .property("enabled_features", |it| it.others(&[], |it| it))
+        .property("kube_proxy_url", |it| it)
         .property("kubernetes_ca_cert", |it| it)
         .property("kubernetes_version", |it| it)
         .property("linux_admin_username", |it| it.pattern(&CONFIGURATION_PATTERN))
         .property("message_of_the_day", |it| it)
+        .property("private_egress_proxy_address", |it| it)
         .property("provision_output", |it| it)
         .property("version", |it| it.exactly().allowed(&["v0", "v1"]));
 }
@@ -529,6 +564,24 @@ fn configuration_rules(this: &proto::Subject<'_>) {
         None,
     );
     this.rule(
+        &[shape::Hop::Field("azure_private_registry_server")],
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
+            .message(
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+            ),
+        rules::auth_config_assigned_identity_id_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("bootstrap_profile_container_registry_server")],
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
+            .message(
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+            ),
+        rules::auth_config_assigned_identity_id_rule,
+        None,
+    );
+    this.rule(
         &[shape::Hop::Field("custom_ca_certs"), shape::Hop::Each],
         &check::Rule::on(
                 "string",
@@ -569,6 +622,15 @@ fn configuration_rules(this: &proto::Subject<'_>) {
         None,
     );
     this.rule(
+        &[shape::Hop::Field("kube_proxy_url")],
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
+            .message(
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+            ),
+        rules::auth_config_assigned_identity_id_rule,
+        None,
+    );
+    this.rule(
         &[shape::Hop::Field("kubernetes_ca_cert")],
         &check::Rule::on(
                 "string",
@@ -604,6 +666,15 @@ fn configuration_rules(this: &proto::Subject<'_>) {
             )
             .message("must be in base64, which the node decodes"),
         rules::api_server_config_api_server_public_key_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("private_egress_proxy_address")],
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
+            .message(
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+            ),
+        rules::auth_config_assigned_identity_id_rule,
         None,
     );
     this.rule(
@@ -1210,6 +1281,15 @@ fn custom_search_domain_config_rules(this: &proto::Subject<'_>) {
         rules::custom_search_domain_config_rule,
         None,
     );
+    this.rule(
+        &[shape::Hop::Field("domain_name")],
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
+            .message(
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+            ),
+        rules::auth_config_assigned_identity_id_rule,
+        None,
+    );
 }
 
 fn gpu_config_keywords(this: &json::Value, at: check::At<'_>) {
@@ -1296,6 +1376,20 @@ fn kubelet_config_rules(this: &proto::Subject<'_>) {
         None,
     );
     this.rule(
+        &[],
+        &check::Rule::on(
+                "object",
+                "!self.enable_kubelet_config_file || has(self.kubelet_config_file_config) || has(self.kubelet_config_file_content)",
+            )
+            .message(
+                "gives the kubelet an empty file, as kubelet_config_file_config (v1) or _content (v0) is not set",
+            )
+            .field_path(&["enable_kubelet_config_file"], "enable_kubelet_config_file")
+            .warning(),
+        rules::kubelet_config_rule_2,
+        None,
+    );
+    this.rule(
         &[shape::Hop::Field("container_data_dir")],
         &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
             .message(
@@ -1360,10 +1454,10 @@ fn kubelet_config_rules(this: &proto::Subject<'_>) {
         &[shape::Hop::Field("kubelet_flags")],
         &check::Rule::on(
                 "object",
-                "self.all(flag, flag.matches(r'^--[^ \\\\[:cntrl:]]+$'))",
+                "self.all(flag, flag.matches(r'^--[^ \\x22\\x27\\\\[:cntrl:]]+$'))",
             )
             .message(
-                "each flag must start with --, and hold no white space, backslash or control character",
+                "each flag must start with --, and hold no white space, quote, backslash or control character",
             ),
         rules::kubelet_config_kubelet_flags_rule,
         None,
@@ -1375,6 +1469,18 @@ fn kubelet_config_rules(this: &proto::Subject<'_>) {
                 "can't hold white space, a backslash or a control character, as the node joins the flags unquoted",
             ),
         rules::kubelet_config_kubelet_flags_rule_2,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("kubelet_flags"), shape::Hop::Each],
+        &check::Rule::on(
+                "string",
+                "self.matches(r'^([^\\x22\\x27]|\\x22[^\\x22]*\\x22|\\x27[^\\x27]*\\x27)*$')",
+            )
+            .message(
+                "has a quote that is not closed, which would take in the flags that follow",
+            ),
+        rules::kubelet_config_kubelet_flags_rule_3,
         None,
     );
     this.rule(
@@ -1541,6 +1647,53 @@ fn kubelet_config_file_config_rules(this: &proto::Subject<'_>) {
         &check::Rule::on("array", "size(self) == 1 || !('none' in self)")
             .message("none must stand alone"),
         rules::kubelet_config_file_config_enforce_node_allocatable_rule,
+        None,
+    );
+}
+
+fn local_dns_health_check_rules(this: &proto::Subject<'_>) {
+    this.rule(
+        &[shape::Hop::Field("domain")],
+        &check::Rule::on("string", "self.matches('^[A-Za-z0-9µ_.-]*$')")
+            .message("must be one word, as the node pastes it into a Corefile"),
+        rules::local_dns_health_check_domain_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("duration")],
+        &check::Rule::on("string", "self.matches('^[A-Za-z0-9µ_.-]*$')")
+            .message("must be one word, as the node pastes it into a Corefile"),
+        rules::local_dns_health_check_domain_rule,
+        None,
+    );
+}
+
+fn local_dns_profile_rules(this: &proto::Subject<'_>) {
+    this.rule(
+        &[shape::Hop::Field("critical_fqdns"), shape::Hop::Each],
+        &check::Rule::on("string", "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')")
+            .message(
+                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+            ),
+        rules::auth_config_assigned_identity_id_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("kube_dns_overrides")],
+        &check::Rule::on("object", "self.all(zone, zone.matches('^[A-Za-z0-9_./:-]+$'))")
+            .message(
+                "each key must be a DNS zone, or . for the root, as the node pastes it into a Corefile",
+            ),
+        rules::local_dns_profile_kube_dns_overrides_rule,
+        None,
+    );
+    this.rule(
+        &[shape::Hop::Field("vnet_dns_overrides")],
+        &check::Rule::on("object", "self.all(zone, zone.matches('^[A-Za-z0-9_./:-]+$'))")
+            .message(
+                "each key must be a DNS zone, or . for the root, as the node pastes it into a Corefile",
+            ),
+        rules::local_dns_profile_kube_dns_overrides_rule,
         None,
     );
 }

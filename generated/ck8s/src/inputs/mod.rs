@@ -322,7 +322,10 @@ impl InitControlPlaneInput {
 impl std::fmt::Debug for InitControlPlaneInput {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("InitControlPlaneInput")
-            .field("additional_user_data", &self.additional_user_data)
+            .field(
+                "additional_user_data",
+                &self.additional_user_data.as_ref().map(|_| "<secret>"),
+            )
             .field("air_gapped", &self.air_gapped)
             .field("boot_commands", &self.boot_commands)
             .field(
@@ -463,7 +466,10 @@ impl JoinControlPlaneInput {
 impl std::fmt::Debug for JoinControlPlaneInput {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("JoinControlPlaneInput")
-            .field("additional_user_data", &self.additional_user_data)
+            .field(
+                "additional_user_data",
+                &self.additional_user_data.as_ref().map(|_| "<secret>"),
+            )
             .field("air_gapped", &self.air_gapped)
             .field("boot_commands", &self.boot_commands)
             .field(
@@ -603,7 +609,10 @@ impl JoinWorkerInput {
 impl std::fmt::Debug for JoinWorkerInput {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("JoinWorkerInput")
-            .field("additional_user_data", &self.additional_user_data)
+            .field(
+                "additional_user_data",
+                &self.additional_user_data.as_ref().map(|_| "<secret>"),
+            )
             .field("air_gapped", &self.air_gapped)
             .field("boot_commands", &self.boot_commands)
             .field(

@@ -57,7 +57,7 @@ impl Validate for Inputs {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -68,7 +68,7 @@ impl Validate for Inputs {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -79,7 +79,7 @@ impl Validate for Inputs {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -133,7 +133,7 @@ impl Validate for Inputs {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -144,7 +144,7 @@ impl Validate for Inputs {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -155,7 +155,7 @@ impl Validate for Inputs {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -209,7 +209,7 @@ impl Validate for Inputs {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -220,7 +220,7 @@ impl Validate for Inputs {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -231,7 +231,7 @@ impl Validate for Inputs {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -369,10 +369,25 @@ impl Validate for Inputs {
     const SECRETS: &[&[shape::Hop<'static>]] = &[
         &[shape::Hop::Field("InitControlPlaneInput"), shape::Hop::Field("httpProxy")],
         &[shape::Hop::Field("InitControlPlaneInput"), shape::Hop::Field("httpsProxy")],
+        &[
+            shape::Hop::Field("InitControlPlaneInput"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
         &[shape::Hop::Field("JoinControlPlaneInput"), shape::Hop::Field("httpProxy")],
         &[shape::Hop::Field("JoinControlPlaneInput"), shape::Hop::Field("httpsProxy")],
+        &[
+            shape::Hop::Field("JoinControlPlaneInput"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
         &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("httpProxy")],
         &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("httpsProxy")],
+        &[
+            shape::Hop::Field("JoinWorkerInput"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
         &[
             shape::Hop::Field("InitControlPlaneInput"),
             shape::Hop::Field("bootstrapConfig"),

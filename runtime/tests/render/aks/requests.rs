@@ -65,6 +65,15 @@ fn what_is_set_reaches_the_request() {
 }
 
 #[test]
+fn a_control_plane_without_its_pools_gives_the_request_that_updates_it() {
+    let alone = crate::documents(CLUSTER).into_iter().find(|it| it.kind() == PLANE).unwrap().value.to_string();
+    let (request, warnings) = attachment(&alone, &Options::default());
+    assert_eq!(parsed(&request)["body"]["properties"]["agentPoolProfiles"], json!([]));
+    assert!(warnings.contains("can only update a cluster that exists"), "{warnings}");
+    assert_eq!(attachment(&alone, &with(|it| it.arm_update = true)), (request, String::new()));
+}
+
+#[test]
 fn each_pool_has_its_own_request() {
     let batch = with(|it| it.select = Some("MachinePool/batch".into()));
     let request = parsed(&attachment(CLUSTER, &batch).0);

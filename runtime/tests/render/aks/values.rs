@@ -1,10 +1,10 @@
 //! Whatever a string holds, it is refused or stays a value, in the shell, in TOML and in YAML.
 
-use keelgen_runtime::{AksEra, Options};
+use keelgen_runtime::{AksEra, Error, Options};
 use serde_json::Value;
 
-use super::{node, parsed, parsed_toml, payload, section, with};
-use crate::{try_render, yaml};
+use super::{CLUSTER, PLANE, edited, node, parsed, parsed_toml, payload, section, with};
+use crate::{assert_refused, render, try_render, yaml};
 
 const PIECES: [&str; 32] = [
     "a",
@@ -134,4 +134,48 @@ fn assert_pasting_is_harmless(preview: &str, config: &Value) {
     assert_eq!([&parsed(&pasted(FIELDS[3])), &parsed(&pasted(FIELDS[4]))], [&azure["location"], &azure["subnetName"]]);
     let kubelet = section(preview, "/etc/default/kubelet (").unwrap();
     assert_eq!(kubelet.split_ascii_whitespace().count(), 5, "{kubelet}");
+}
+
+#[test]
+fn what_would_be_syntax_on_the_node_is_refused() {
+    for (extra, message) in [
+        (r#"kubelet_config: {kubelet_flags: {--a: '"b'}}"#, "kubelet_flags[--a]: has a quote that is not closed"),
+        (r#"kubelet_config: {kubelet_flags: {--a': b}}"#, "kubelet_flags: each flag must"),
+        ("kube_proxy_url: $(a)", "kube_proxy_url: can't hold"),
+        ("private_egress_proxy_address: $(a)", "private_egress_proxy_address: can't hold"),
+        ("local_dns_profile: {kube_dns_overrides: {'a {': {}}}", "kube_dns_overrides: each key must be a DNS zone"),
+        ("local_dns_profile: {vnet_dns_overrides: {.: {health_check: {domain: a b}}}}", "domain: must be one word"),
+    ] {
+        assert_refused(&node(extra), &Options::default(), message);
+    }
+}
+
+#[test]
+fn what_a_node_can_read_is_passed_on_and_warned_of_if_it_is_of_no_use() {
+    let zones = "{.: {health_check: {duration: 500ms, domain: .}}, cluster.local: {}}";
+    for (extra, warning) in [
+        (r#"kubelet_config: {kubelet_flags: {--a: '""', --b: "'a\"'"}}"#, None),
+        (&format!("local_dns_profile: {{vnet_dns_overrides: {zones}}}"), None),
+        ("bootstrapping_config: {tls_bootstrapping_token: ''}", None),
+        ("bootstrapping_config: {tls_bootstrapping_token: '', bootstrapping_auth_method: 1}", Some("is not set")),
+        ("kubelet_config: {enable_kubelet_config_file: true}", Some("gives the kubelet an empty file")),
+        ("api_server_config: {api_server_name: 'fd00::1'}", Some("no brackets")),
+        ("network_config: {network_plugin: 2}", None),
+        ("network_config: {networkPlugin: 77}", Some("networkPlugin: is a number that names no value")),
+    ] {
+        let data = render(&node(extra), &Options::default());
+        assert_eq!(data.warnings.contains("warning"), warning.is_some(), "{extra}: {}", data.warnings);
+        warning.into_iter().for_each(|warning| data.assert_warns(warning));
+    }
+}
+
+#[test]
+fn a_value_that_may_hold_a_secret_is_not_quoted() {
+    for manifest in [
+        node("http_proxy_config: {https_proxy: 'http://user:pa$$word@proxy'}"),
+        edited(CLUSTER, PLANE, "spec: {sshPublicKey: LS0tLS1CRUdJTiBPUEVOU1NIIFBSSVZBVEUgS0VZLS0tLS0K}"),
+    ] {
+        let Err(Error::Invalid(found)) = try_render(&manifest, &Options::default()) else { panic!("{manifest}") };
+        assert!(found.iter().filter(|it| it.is_error()).map(|it| it.secret).eq([true]), "{found:?}");
+    }
 }

@@ -144,6 +144,30 @@ fn additional_user_data_becomes_keys() {
 }
 
 #[test]
+fn additional_user_data_that_holds_no_yaml_value_stays_text() {
+    let data = config("additionalUserData: {final_message: '# done', password: '', locale: 'null'}");
+    let document = render(&data, &options(Role::Worker)).document();
+    assert_eq!(
+        ["final_message", "password", "locale"].map(|key| document.get(key)),
+        [Some(&json!("# done")), Some(&json!("")), None]
+    );
+}
+
+#[test]
+fn a_proxy_may_end_in_the_line_break_of_a_yaml_block() {
+    let node = render(&config("noProxy: >\n  a,\n  b\n"), &options(Role::Worker));
+    assert_eq!(node.setting("no-proxy"), "a, b\n");
+    assert_refused(&config("noProxy: |\n  a,\n  b\n"), &options(Role::Worker), "/etc/environment cannot hold");
+}
+
+#[test]
+fn a_colon_in_a_tag_makes_no_ipv6_address() {
+    let tag = "{{ ds.meta_data['eth0:1'] }}";
+    let node = render(&config(&format!("controlPlane: {{microclusterAddress: {tag:?}}}")), &options(Role::Worker));
+    assert_eq!(node.setting("microcluster-address"), format!("{tag}:2380"));
+}
+
+#[test]
 fn what_has_no_effect_is_reported() {
     for (spec, warning) in [
         ("snapstoreProxyId: id", "needs both"),

@@ -88,7 +88,7 @@ fn any_value_stays_a_value() {
         let length = 1 + random.next_u32() % 6;
         let value: String = (0..length).map(|_| PARTS[random.next_u32() as usize % PARTS.len()]).collect();
         let line = value.replace(|c: char| c.is_control() || c == '\'' || c == '#', "_");
-        if line != value {
+        if !line.starts_with(value.trim_end_matches('\n')) {
             assert_refused(&holding("a", &value), &options(Role::Worker), "/etc/environment cannot hold");
         }
         let manifest = holding(&value, &line);

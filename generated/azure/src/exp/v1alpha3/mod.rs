@@ -145,7 +145,7 @@ impl Default for AzureManagedMachinePool {
 pub type AzureManagedMachinePoolList = ::kube::core::ObjectList<AzureManagedMachinePool>;
 
 /// Where an AKS cluster lives, which version it runs and how it is networked.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct AzureManagedControlPlaneSpec {
     /// Azure tags for the cluster resource, by name. No effect on a node.
@@ -220,6 +220,27 @@ impl AzureManagedControlPlaneSpec {
             version: version.into(),
             virtual_network: None,
         }
+    }
+}
+
+impl std::fmt::Debug for AzureManagedControlPlaneSpec {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("AzureManagedControlPlaneSpec")
+            .field("additional_tags", &self.additional_tags)
+            .field("control_plane_endpoint", &self.control_plane_endpoint)
+            .field("default_pool_ref", &self.default_pool_ref)
+            .field("dns_service_ip", &self.dns_service_ip)
+            .field("load_balancer_sku", &self.load_balancer_sku)
+            .field("location", &self.location)
+            .field("network_plugin", &self.network_plugin)
+            .field("network_policy", &self.network_policy)
+            .field("node_resource_group_name", &self.node_resource_group_name)
+            .field("resource_group_name", &self.resource_group_name)
+            .field("ssh_public_key", &"<secret>")
+            .field("subscription_id", &self.subscription_id)
+            .field("version", &self.version)
+            .field("virtual_network", &self.virtual_network)
+            .finish()
     }
 }
 

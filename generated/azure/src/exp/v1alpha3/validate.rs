@@ -2,7 +2,7 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check};
+use keelgen_support::{Validate, check, shape};
 use super::*;
 
 impl Validate for AzureManagedControlPlane {
@@ -88,6 +88,10 @@ impl Validate for AzureManagedControlPlane {
                     });
             });
     }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[shape::Hop::Field("spec"), shape::Hop::Field("sshPublicKey")],
+    ];
 }
 
 impl Validate for AzureManagedMachinePool {

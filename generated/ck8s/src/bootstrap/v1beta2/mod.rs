@@ -260,7 +260,10 @@ impl std::fmt::Debug for Ck8sConfigSpec {
                 "extra_k8s_api_server_proxy_args",
                 &self.extra_k8s_api_server_proxy_args,
             )
-            .field("additional_user_data", &self.additional_user_data)
+            .field(
+                "additional_user_data",
+                &self.additional_user_data.as_ref().map(|_| "<secret>"),
+            )
             .field("air_gapped", &self.air_gapped)
             .field("boot_commands", &self.boot_commands)
             .field("bootstrap_config", &self.bootstrap_config)

@@ -41,12 +41,12 @@ pub(super) fn ck8s_config_spec_additional_user_data_rule_3(
     Ok(cel::get(budget, this, "write_files")?.is_none())
 }
 
-/// `self.matches(r"^([^'#\p{Cc}]|\{\{[^}\p{Cc}]*\}\})*$")`
+/// `self.matches(r"^([^'#\p{Cc}]|\{\{[^}\p{Cc}]*\}\})*\n*$")`
 pub(super) fn ck8s_config_spec_http_proxy_rule(
     scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
-        "^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$",
+        "^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$",
     );
     let check::Scope { this, budget, .. } = scope;
     cel::matches(budget, this, &PATTERN)

@@ -69,7 +69,7 @@ impl Validate for CK8sConfig {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -80,7 +80,7 @@ impl Validate for CK8sConfig {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -91,7 +91,7 @@ impl Validate for CK8sConfig {
                     .rule(
                         &check::Rule::on(
                                 "string",
-                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                             )
                             .message(
                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -379,6 +379,11 @@ impl Validate for CK8sConfig {
         &[shape::Hop::Field("spec"), shape::Hop::Field("httpsProxy")],
         &[
             shape::Hop::Field("spec"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
+        &[
+            shape::Hop::Field("spec"),
             shape::Hop::Field("bootstrapConfig"),
             shape::Hop::Field("content"),
         ],
@@ -467,7 +472,7 @@ impl Validate for CK8sConfigTemplate {
                                     .rule(
                                         &check::Rule::on(
                                                 "string",
-                                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                                             )
                                             .message(
                                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -478,7 +483,7 @@ impl Validate for CK8sConfigTemplate {
                                     .rule(
                                         &check::Rule::on(
                                                 "string",
-                                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                                             )
                                             .message(
                                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -489,7 +494,7 @@ impl Validate for CK8sConfigTemplate {
                                     .rule(
                                         &check::Rule::on(
                                                 "string",
-                                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                                "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                                             )
                                             .message(
                                                 "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -804,6 +809,13 @@ impl Validate for CK8sConfigTemplate {
             shape::Hop::Field("template"),
             shape::Hop::Field("spec"),
             shape::Hop::Field("httpsProxy"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
         ],
         &[
             shape::Hop::Field("spec"),

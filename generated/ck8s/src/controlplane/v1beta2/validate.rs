@@ -78,7 +78,7 @@ impl Validate for CK8sControlPlane {
                             .rule(
                                 &check::Rule::on(
                                         "string",
-                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                                     )
                                     .message(
                                         "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -89,7 +89,7 @@ impl Validate for CK8sControlPlane {
                             .rule(
                                 &check::Rule::on(
                                         "string",
-                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                                     )
                                     .message(
                                         "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -100,7 +100,7 @@ impl Validate for CK8sControlPlane {
                             .rule(
                                 &check::Rule::on(
                                         "string",
-                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                                     )
                                     .message(
                                         "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -422,6 +422,12 @@ impl Validate for CK8sControlPlane {
         &[
             shape::Hop::Field("spec"),
             shape::Hop::Field("spec"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("spec"),
             shape::Hop::Field("bootstrapConfig"),
             shape::Hop::Field("content"),
         ],
@@ -517,7 +523,7 @@ impl Validate for CK8sControlPlaneTemplate {
                                             .rule(
                                                 &check::Rule::on(
                                                         "string",
-                                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                                                     )
                                                     .message(
                                                         "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -528,7 +534,7 @@ impl Validate for CK8sControlPlaneTemplate {
                                             .rule(
                                                 &check::Rule::on(
                                                         "string",
-                                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                                                     )
                                                     .message(
                                                         "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -539,7 +545,7 @@ impl Validate for CK8sControlPlaneTemplate {
                                             .rule(
                                                 &check::Rule::on(
                                                         "string",
-                                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                                                        "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                                                     )
                                                     .message(
                                                         "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -860,6 +866,14 @@ impl Validate for CK8sControlPlaneTemplate {
             shape::Hop::Field("spec"),
             shape::Hop::Field("spec"),
             shape::Hop::Field("httpsProxy"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
         ],
         &[
             shape::Hop::Field("spec"),

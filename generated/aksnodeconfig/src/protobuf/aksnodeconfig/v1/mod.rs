@@ -463,6 +463,7 @@ impl LoadBalancerSku {
 /// one era has is marked so. A 2025-01 node refuses a document with a field that it lacks, and a
 /// 2026-08 node ignores the field.
 #[derive(Clone, PartialEq, ::prost::Message)]
+#[prost(skip_debug)]
 pub struct Configuration {
     /// Version of the contract: `v0` for a 2025-01 node, `v1` for a 2026-08 node (which still takes
     /// `v0`). Required.
@@ -975,6 +976,7 @@ impl ::prost::Name for GpuConfig {
 /// The proxy for the node's outbound traffic. The node pastes the URLs and hosts into shell text,
 /// so they must hold no quotes, backslashes, dollar signs, backticks or line breaks.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[prost(skip_debug)]
 pub struct HttpProxyConfig {
     /// Proxy URL for HTTP.
     #[prost(string, tag = "1")]
