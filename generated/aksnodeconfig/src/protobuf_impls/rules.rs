@@ -31,6 +31,20 @@ pub(super) fn api_server_config_api_server_name_rule(
     )
 }
 
+/// `!isIP(self) || ip(self).family() == 4`
+pub(super) fn api_server_config_api_server_name_rule_2(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || Ok(!cel::net::is_ip(budget, &cel::Value::from(this.as_str()))?),
+        || Ok(
+            cel::net::family(&cel::net::ip(budget, &cel::Value::from(this.as_str()))?)?
+                == 4,
+        ),
+    )
+}
+
 /// `self.replace('\n', '').matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')`
 pub(super) fn api_server_config_api_server_public_key_rule(
     scope: check::Scope<'_, String>,
@@ -83,7 +97,7 @@ pub(super) fn auth_config_assigned_identity_id_rule(
 }
 
 /// ```text
-/// self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || has(self.tls_bootstrapping_token)
+/// self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || self.?tls_bootstrapping_token.orValue('') != ''
 /// ```
 pub(super) fn bootstrapping_config_rule(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::BootstrappingConfig>,
@@ -100,7 +114,13 @@ pub(super) fn bootstrapping_config_rule(
                 )?,
             &cel::Value::from("BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN"),
         ),
-        || Ok(this.tls_bootstrapping_token.is_some()),
+        || Ok(
+            !this
+                .tls_bootstrapping_token
+                .as_ref()
+                .map_or("", |it| it.as_str())
+                .is_empty(),
+        ),
     )
 }
 
@@ -883,11 +903,26 @@ pub(super) fn kubelet_config_rule(
     Ok(this.kubelet_config_file_config.is_none() || this.enable_kubelet_config_file)
 }
 
-/// `self.all(flag, flag.matches(r'^--[^ \\[:cntrl:]]+$'))`
+/// ```text
+/// !self.enable_kubelet_config_file || has(self.kubelet_config_file_config) || has(self.kubelet_config_file_content)
+/// ```
+pub(super) fn kubelet_config_rule_2(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        !this.enable_kubelet_config_file || this.kubelet_config_file_config.is_some()
+            || !this.kubelet_config_file_content.is_empty(),
+    )
+}
+
+/// `self.all(flag, flag.matches(r'^--[^ \x22\x27\\[:cntrl:]]+$'))`
 pub(super) fn kubelet_config_kubelet_flags_rule(
     scope: check::Scope<'_, BTreeMap<String, String>>,
 ) -> cel::Result<bool> {
-    static PATTERN: check::Pattern = check::Pattern::new("^--[^ \\\\[:cntrl:]]+$");
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "^--[^ \\x22\\x27\\\\[:cntrl:]]+$",
+    );
     let check::Scope { this, budget, .. } = scope;
     budget.each(5).all(this.keys(), |flag| cel::matches(budget, flag, &PATTERN))
 }
@@ -899,6 +934,17 @@ pub(super) fn kubelet_config_kubelet_flags_rule_2(
     static PATTERN: check::Pattern = check::Pattern::new("[ \\\\[:cntrl:]]");
     let check::Scope { this, budget, .. } = scope;
     Ok(!cel::matches(budget, this, &PATTERN)?)
+}
+
+/// `self.matches(r'^([^\x22\x27]|\x22[^\x22]*\x22|\x27[^\x27]*\x27)*$')`
+pub(super) fn kubelet_config_kubelet_flags_rule_3(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "^([^\\x22\\x27]|\\x22[^\\x22]*\\x22|\\x27[^\\x27]*\\x27)*$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
 }
 
 /// `self.all(key, !format.qualifiedName().validate(key).hasValue())`
@@ -990,4 +1036,36 @@ pub(super) fn kubelet_config_file_config_enforce_node_allocatable_rule(
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
     Ok(cel::size(this.len()) == 1 || !cel::is_among(budget, "none", this)?)
+}
+
+/// `self.matches('^[A-Za-z0-9µ_.-]*$')`
+pub(super) fn local_dns_health_check_domain_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[A-Za-z0-9µ_.-]*$");
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
+}
+
+/// `self.all(zone, zone.matches('^[A-Za-z0-9_./:-]+$'))`
+pub(super) fn local_dns_profile_kube_dns_overrides_rule(
+    scope: check::Scope<
+        '_,
+        BTreeMap<String, protobuf::aksnodeconfig::v1::LocalDnsOverrides>,
+    >,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^[A-Za-z0-9_./:-]+$");
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(5)
+        .all(
+            REGISTRY
+                .read(
+                    budget,
+                    this,
+                    proto::Kind::Message("aksnodeconfig.v1.LocalDnsOverrides"),
+                )?
+                .elements()?,
+            |zone| cel::regex::matches_compiled(budget, zone.read()?, &PATTERN),
+        )
 }

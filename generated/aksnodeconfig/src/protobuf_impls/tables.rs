@@ -65,6 +65,18 @@ pub static REGISTRY: Registry = Registry {
             admit::<protobuf::aksnodeconfig::v1::KubeletConfigFileConfig>,
         ),
         (
+            "aksnodeconfig.v1.LocalDnsHealthCheck",
+            admit::<protobuf::aksnodeconfig::v1::LocalDnsHealthCheck>,
+        ),
+        (
+            "aksnodeconfig.v1.LocalDnsOverrides",
+            admit::<protobuf::aksnodeconfig::v1::LocalDnsOverrides>,
+        ),
+        (
+            "aksnodeconfig.v1.LocalDnsProfile",
+            admit::<protobuf::aksnodeconfig::v1::LocalDnsProfile>,
+        ),
+        (
             "aksnodeconfig.v1.NetworkConfig",
             admit::<protobuf::aksnodeconfig::v1::NetworkConfig>,
         ),
@@ -79,8 +91,16 @@ pub static REGISTRY: Registry = Registry {
             &[&[shape::Hop::Field("tls_bootstrapping_token")]],
         ),
         (
+            "aksnodeconfig.v1.Configuration",
+            &[&[shape::Hop::Field("private_egress_proxy_address")]],
+        ),
+        (
             "aksnodeconfig.v1.CustomSearchDomainConfig",
             &[&[shape::Hop::Field("realm_password")]],
+        ),
+        (
+            "aksnodeconfig.v1.HttpProxyConfig",
+            &[&[shape::Hop::Field("http_proxy")], &[shape::Hop::Field("https_proxy")]],
         ),
         ("aksnodeconfig.v1.KubeletConfig", &[&[shape::Hop::Field("kubelet_client_key")]]),
     ],

@@ -8,7 +8,7 @@ use super::protobuf;
 use super::rules;
 
 static BOOTSTRAPPING_CONFIG_TLS_BOOTSTRAPPING_TOKEN_PATTERN: check::Pattern = check::Pattern::new(
-    "^[a-z0-9]{6}\\.[a-z0-9]{16}$",
+    "^([a-z0-9]{6}\\.[a-z0-9]{16})?$",
 );
 static CONFIGURATION_LINUX_ADMIN_USERNAME_PATTERN: check::Pattern = check::Pattern::new(
     "^[A-Za-z0-9_][A-Za-z0-9_.-]*$",
@@ -34,6 +34,14 @@ impl Validate for protobuf::aksnodeconfig::v1::ApiServerConfig {
                         "must be a host name or an IP address, as the node adds the scheme and the port",
                     ),
                 rules::api_server_config_api_server_name_rule,
+            )
+            .rule(
+                &check::Rule::on("string", "!isIP(self) || ip(self).family() == 4")
+                    .message(
+                        "the node puts no brackets round an IPv6 address, so its URL is invalid; use a host name",
+                    )
+                    .warning(),
+                rules::api_server_config_api_server_name_rule_2,
             );
         this.nonzero("api_server_public_key", |it| &it.api_server_public_key)
             .rule(
@@ -107,7 +115,7 @@ impl Validate for protobuf::aksnodeconfig::v1::BootstrappingConfig {
         this.rule(
             &check::Rule::on(
                     "object",
-                    "self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || has(self.tls_bootstrapping_token)",
+                    "self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || self.?tls_bootstrapping_token.orValue('') != ''",
                 )
                 .message("is not set, though the node is to join with a bootstrap token")
                 .field_path(&["tls_bootstrapping_token"], "tls_bootstrapping_token")
@@ -410,6 +418,34 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                 ),
             rules::configuration_rule_9,
         );
+        this.nonzero(
+                "azure_private_registry_server",
+                |it| &it.azure_private_registry_server,
+            )
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
+                    .message(
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+                    ),
+                rules::auth_config_assigned_identity_id_rule,
+            );
+        this.nonzero(
+                "bootstrap_profile_container_registry_server",
+                |it| &it.bootstrap_profile_container_registry_server,
+            )
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
+                    .message(
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+                    ),
+                rules::auth_config_assigned_identity_id_rule,
+            );
         this.nonzero("custom_ca_certs", |it| &it.custom_ca_certs)
             .each(|it| {
                 it
@@ -453,6 +489,17 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                         rules::configuration_enabled_features_rule_2,
                     )
             });
+        this.nonzero("kube_proxy_url", |it| &it.kube_proxy_url)
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
+                    .message(
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+                    ),
+                rules::auth_config_assigned_identity_id_rule,
+            );
         this.nonzero("kubernetes_ca_cert", |it| &it.kubernetes_ca_cert)
             .rule(
                 &check::Rule::on(
@@ -485,6 +532,20 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     )
                     .message("must be in base64, which the node decodes"),
                 rules::api_server_config_api_server_public_key_rule,
+            );
+        this.nonzero(
+                "private_egress_proxy_address",
+                |it| &it.private_egress_proxy_address,
+            )
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
+                    .message(
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+                    ),
+                rules::auth_config_assigned_identity_id_rule,
             );
         this.nonzero("provision_output", |it| &it.provision_output)
             .rule(
@@ -958,6 +1019,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
         this.optional("http_proxy_config", |it| &it.http_proxy_config).nested();
         this.optional("kube_binary_config", |it| &it.kube_binary_config).nested();
         this.optional("kubelet_config", |it| &it.kubelet_config).nested();
+        this.optional("local_dns_profile", |it| &it.local_dns_profile).nested();
         this.optional("network_config", |it| &it.network_config).nested();
     }
 }
@@ -1061,6 +1123,17 @@ impl Validate for protobuf::aksnodeconfig::v1::CustomSearchDomainConfig {
                 ),
             rules::custom_search_domain_config_rule,
         );
+        this.nonzero("domain_name", |it| &it.domain_name)
+            .rule(
+                &check::Rule::on(
+                        "string",
+                        "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                    )
+                    .message(
+                        "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+                    ),
+                rules::auth_config_assigned_identity_id_rule,
+            );
     }
 }
 
@@ -1185,6 +1258,21 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                 ),
             rules::kubelet_config_rule,
         );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "!self.enable_kubelet_config_file || has(self.kubelet_config_file_config) || has(self.kubelet_config_file_content)",
+                )
+                .message(
+                    "gives the kubelet an empty file, as kubelet_config_file_config (v1) or _content (v0) is not set",
+                )
+                .field_path(
+                    &["enable_kubelet_config_file"],
+                    "enable_kubelet_config_file",
+                )
+                .warning(),
+            rules::kubelet_config_rule_2,
+        );
         this.nonzero("container_data_dir", |it| &it.container_data_dir)
             .rule(
                 &check::Rule::on(
@@ -1245,10 +1333,10 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
             .rule(
                 &check::Rule::on(
                         "object",
-                        "self.all(flag, flag.matches(r'^--[^ \\\\[:cntrl:]]+$'))",
+                        "self.all(flag, flag.matches(r'^--[^ \\x22\\x27\\\\[:cntrl:]]+$'))",
                     )
                     .message(
-                        "each flag must start with --, and hold no white space, backslash or control character",
+                        "each flag must start with --, and hold no white space, quote, backslash or control character",
                     ),
                 rules::kubelet_config_kubelet_flags_rule,
             )
@@ -1260,6 +1348,16 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                                 "can't hold white space, a backslash or a control character, as the node joins the flags unquoted",
                             ),
                         rules::kubelet_config_kubelet_flags_rule_2,
+                    )
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "self.matches(r'^([^\\x22\\x27]|\\x22[^\\x22]*\\x22|\\x27[^\\x27]*\\x27)*$')",
+                            )
+                            .message(
+                                "has a quote that is not closed, which would take in the flags that follow",
+                            ),
+                        rules::kubelet_config_kubelet_flags_rule_3,
                     )
             });
         this.nonzero("kubelet_node_labels", |it| &it.kubelet_node_labels)
@@ -1425,6 +1523,86 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfigFileConfig {
     }
 }
 
+impl Validate for protobuf::aksnodeconfig::v1::LocalDnsHealthCheck {
+    fn validate(&self) -> Result<(), Report> {
+        proto::validate(self)
+    }
+
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.optional("domain", |it| &it.domain)
+            .rule(
+                &check::Rule::on("string", "self.matches('^[A-Za-z0-9µ_.-]*$')")
+                    .message("must be one word, as the node pastes it into a Corefile"),
+                rules::local_dns_health_check_domain_rule,
+            );
+        this.optional("duration", |it| &it.duration)
+            .rule(
+                &check::Rule::on("string", "self.matches('^[A-Za-z0-9µ_.-]*$')")
+                    .message("must be one word, as the node pastes it into a Corefile"),
+                rules::local_dns_health_check_domain_rule,
+            );
+    }
+}
+
+impl Validate for protobuf::aksnodeconfig::v1::LocalDnsOverrides {
+    fn validate(&self) -> Result<(), Report> {
+        proto::validate(self)
+    }
+
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.optional("health_check", |it| &it.health_check).nested();
+    }
+}
+
+impl Validate for protobuf::aksnodeconfig::v1::LocalDnsProfile {
+    fn validate(&self) -> Result<(), Report> {
+        proto::validate(self)
+    }
+
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.nonzero("critical_fqdns", |it| &it.critical_fqdns)
+            .each(|it| {
+                it
+                    .rule(
+                        &check::Rule::on(
+                                "string",
+                                "!self.matches(r'[\\x22\\x27\\\\$`[:cntrl:]]')",
+                            )
+                            .message(
+                                "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
+                            ),
+                        rules::auth_config_assigned_identity_id_rule,
+                    )
+            });
+        this.nonzero("kube_dns_overrides", |it| &it.kube_dns_overrides)
+            .rule(
+                &check::Rule::on(
+                        "object",
+                        "self.all(zone, zone.matches('^[A-Za-z0-9_./:-]+$'))",
+                    )
+                    .message(
+                        "each key must be a DNS zone, or . for the root, as the node pastes it into a Corefile",
+                    ),
+                rules::local_dns_profile_kube_dns_overrides_rule,
+            );
+        this.nonzero("vnet_dns_overrides", |it| &it.vnet_dns_overrides)
+            .rule(
+                &check::Rule::on(
+                        "object",
+                        "self.all(zone, zone.matches('^[A-Za-z0-9_./:-]+$'))",
+                    )
+                    .message(
+                        "each key must be a DNS zone, or . for the root, as the node pastes it into a Corefile",
+                    ),
+                rules::local_dns_profile_kube_dns_overrides_rule,
+            );
+        this.nonzero("kube_dns_overrides", |it| &it.kube_dns_overrides)
+            .each(|it| it.nested());
+        this.nonzero("vnet_dns_overrides", |it| &it.vnet_dns_overrides)
+            .each(|it| it.nested());
+    }
+}
+
 impl Validate for protobuf::aksnodeconfig::v1::NetworkConfig {
     fn validate(&self) -> Result<(), Report> {
         proto::validate(self)
@@ -1451,9 +1629,6 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletWebhookAuthentication {}
 impl Validate for protobuf::aksnodeconfig::v1::KubeletWebhookAuthorization {}
 impl Validate for protobuf::aksnodeconfig::v1::KubeletX509Authentication {}
 impl Validate for protobuf::aksnodeconfig::v1::LoadBalancerConfig {}
-impl Validate for protobuf::aksnodeconfig::v1::LocalDnsHealthCheck {}
-impl Validate for protobuf::aksnodeconfig::v1::LocalDnsOverrides {}
-impl Validate for protobuf::aksnodeconfig::v1::LocalDnsProfile {}
 impl Validate for protobuf::aksnodeconfig::v1::RuncConfig {}
 impl Validate for protobuf::aksnodeconfig::v1::ServiceAccountImagePullProfile {}
 impl Validate for protobuf::aksnodeconfig::v1::SysctlConfig {}

@@ -36,10 +36,25 @@ impl Validate for Inputs {
     const SECRETS: &[&[shape::Hop<'static>]] = &[
         &[shape::Hop::Field("InitControlPlaneInput"), shape::Hop::Field("httpProxy")],
         &[shape::Hop::Field("InitControlPlaneInput"), shape::Hop::Field("httpsProxy")],
+        &[
+            shape::Hop::Field("InitControlPlaneInput"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
         &[shape::Hop::Field("JoinControlPlaneInput"), shape::Hop::Field("httpProxy")],
         &[shape::Hop::Field("JoinControlPlaneInput"), shape::Hop::Field("httpsProxy")],
+        &[
+            shape::Hop::Field("JoinControlPlaneInput"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
         &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("httpProxy")],
         &[shape::Hop::Field("JoinWorkerInput"), shape::Hop::Field("httpsProxy")],
+        &[
+            shape::Hop::Field("JoinWorkerInput"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
         &[
             shape::Hop::Field("InitControlPlaneInput"),
             shape::Hop::Field("bootstrapConfig"),
@@ -194,7 +209,7 @@ fn init_control_plane_input_rules(this: check::Pair<'_, InitControlPlaneInput>) 
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -205,7 +220,7 @@ fn init_control_plane_input_rules(this: check::Pair<'_, InitControlPlaneInput>) 
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -216,7 +231,7 @@ fn init_control_plane_input_rules(this: check::Pair<'_, InitControlPlaneInput>) 
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -268,7 +283,7 @@ fn join_control_plane_input_rules(this: check::Pair<'_, JoinControlPlaneInput>) 
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -279,7 +294,7 @@ fn join_control_plane_input_rules(this: check::Pair<'_, JoinControlPlaneInput>) 
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -290,7 +305,7 @@ fn join_control_plane_input_rules(this: check::Pair<'_, JoinControlPlaneInput>) 
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -342,7 +357,7 @@ fn join_worker_input_rules(this: check::Pair<'_, JoinWorkerInput>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -353,7 +368,7 @@ fn join_worker_input_rules(this: check::Pair<'_, JoinWorkerInput>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -364,7 +379,7 @@ fn join_worker_input_rules(this: check::Pair<'_, JoinWorkerInput>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",

@@ -2,7 +2,7 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check};
+use keelgen_support::{Validate, check, shape};
 use super::*;
 
 impl Validate for AzureManagedControlPlane {
@@ -30,6 +30,10 @@ impl Validate for AzureManagedControlPlane {
         this.optional("spec", |it| &it.spec)
             .within(azure_managed_control_plane_spec_rules);
     }
+
+    const SECRETS: &[&[shape::Hop<'static>]] = &[
+        &[shape::Hop::Field("spec"), shape::Hop::Field("sshPublicKey")],
+    ];
 }
 
 impl Validate for AzureManagedMachinePool {

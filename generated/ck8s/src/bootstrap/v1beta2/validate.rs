@@ -26,6 +26,11 @@ impl Validate for CK8sConfig {
         &[shape::Hop::Field("spec"), shape::Hop::Field("httpsProxy")],
         &[
             shape::Hop::Field("spec"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
+        &[
+            shape::Hop::Field("spec"),
             shape::Hop::Field("bootstrapConfig"),
             shape::Hop::Field("content"),
         ],
@@ -65,6 +70,13 @@ impl Validate for CK8sConfigTemplate {
             shape::Hop::Field("template"),
             shape::Hop::Field("spec"),
             shape::Hop::Field("httpsProxy"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
         ],
         &[
             shape::Hop::Field("spec"),
@@ -181,7 +193,7 @@ fn ck8s_config_spec_rules(this: check::Pair<'_, Ck8sConfigSpec>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -192,7 +204,7 @@ fn ck8s_config_spec_rules(this: check::Pair<'_, Ck8sConfigSpec>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -203,7 +215,7 @@ fn ck8s_config_spec_rules(this: check::Pair<'_, Ck8sConfigSpec>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",

@@ -37,6 +37,12 @@ impl Validate for CK8sControlPlane {
         &[
             shape::Hop::Field("spec"),
             shape::Hop::Field("spec"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("spec"),
             shape::Hop::Field("bootstrapConfig"),
             shape::Hop::Field("content"),
         ],
@@ -82,6 +88,14 @@ impl Validate for CK8sControlPlaneTemplate {
             shape::Hop::Field("spec"),
             shape::Hop::Field("spec"),
             shape::Hop::Field("httpsProxy"),
+        ],
+        &[
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("template"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("spec"),
+            shape::Hop::Field("additionalUserData"),
+            shape::Hop::Each,
         ],
         &[
             shape::Hop::Field("spec"),
@@ -223,7 +237,7 @@ fn ck8s_config_spec_rules(this: check::Pair<'_, Ck8sConfigSpec>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -234,7 +248,7 @@ fn ck8s_config_spec_rules(this: check::Pair<'_, Ck8sConfigSpec>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
@@ -245,7 +259,7 @@ fn ck8s_config_spec_rules(this: check::Pair<'_, Ck8sConfigSpec>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*$\")",
+                    "self.matches(r\"^([^'#\\p{Cc}]|\\{\\{[^}\\p{Cc}]*\\}\\})*\\n*$\")",
                 )
                 .message(
                     "/etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`",
