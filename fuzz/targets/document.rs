@@ -1,0 +1,9 @@
+//! The bytes are a file of YAML or JSON.
+#![no_main]
+
+use keelgen_support::document::Source;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match Source::decode("fuzz", bytes.to_vec()) {
+    Ok(source) => keelgen_fuzz::read_all(&source),
+    Err(error) => keelgen_fuzz::show(&[error]),
+});
