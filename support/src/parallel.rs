@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 
-/// With more, reading and printing would be what takes the time.
-const MAX_WORKERS: usize = 16;
+/// Each takes about 100 MiB of address space, which a limit on that has to hold.
+const MAX_WORKERS: usize = 8;
 /// How many results may wait to be taken, for each worker.
 const WAITING: usize = 4;
 /// Schemas and documents nest, and so do the functions that walk them.
-const STACK_BYTES: usize = 64 << 20;
+const STACK_BYTES: usize = 32 << 20;
 
 /// What `work` makes of each item, in their order. All results are held, so no item waits for a slow one before it.
 pub fn map<I: Sync, O: Send>(items: &[I], work: impl Fn(&I) -> O + Sync) -> Vec<O> {

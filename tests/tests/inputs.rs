@@ -103,6 +103,11 @@ fn a_secrets_file_may_come_from_powershell() {
     let expected = project.keelgen(join).exits(0).stdout;
     project.write("boot/secrets.yaml", utf16(&project.read("boot/secrets.yaml").replace('\n', "\r\n")));
     assert_eq!(project.keelgen(join).exits(0).stdout, expected);
+    project
+        .write("boot/secrets.yaml", "data:\n\ta: b")
+        .keelgen(join)
+        .exits(2)
+        .says("line 2 is not YAML; indent with spaces");
 }
 
 #[test]

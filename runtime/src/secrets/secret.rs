@@ -74,8 +74,11 @@ impl Secret {
     /// Reads a secrets file. Anything but Secrets in it means that it is some other file, which must not be added to.
     pub fn read_all(text: &str) -> Result<Vec<Self>, String> {
         let read = |document: Result<Document, Diagnostic>| {
-            let line = |error: Diagnostic| error.location.map_or(1, |location| location.line);
-            let document = document.map_err(|error| format!("line {} is not YAML", line(error)))?;
+            // The message itself may quote the file.
+            let document = document.map_err(|error| {
+                let help = error.help.map(|help| format!("; {help}")).unwrap_or_default();
+                format!("line {} is not YAML{help}", error.location.map_or(1, |location| location.line))
+            })?;
             let secret =
                 if document.kind() == "Secret" { Self::read(&document.value) } else { Err("not a Secret".into()) };
             let secret = secret.and_then(|secret| secret.fault().map_or(Ok(secret), Err));

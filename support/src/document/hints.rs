@@ -6,12 +6,14 @@ use super::{Diagnostic, Location};
 use crate::report::{Problem, Reason};
 
 const UNFILLED: &str = "if `${NAME}` is a variable of clusterctl, fill it in with --var, --var-file or --var-env";
-const NO_BREAK_SPACE: &str = "the line has a no-break space, as text from a web page may; use a plain one";
+const NO_BREAK_SPACE: &str = "a no-break space stands here, as in text from a web page; use a plain one";
 
 /// The way out of an error of the YAML parser, or with no `kind`, of a key that is no string.
 pub(super) fn for_syntax(kind: Option<&ErrorKind>, place: &Location) -> Option<&'static str> {
     use ErrorKind::*;
     let line = place.line_text();
+    // A line that is no `key: value` is taken for the start of a text, and the fault shows only below it.
+    let above = || place.lines_above().take(2).chain([line]).map(str::trim_start);
     Some(match kind {
         _ if line.contains('\0') => "the file looks like UTF-16 without a byte order mark; save it as UTF-8",
         _ if line.chars().take_while(|it| it.is_whitespace()).any(|it| it == '\t') => {
@@ -22,6 +24,9 @@ pub(super) fn for_syntax(kind: Option<&ErrorKind>, place: &Location) -> Option<&
         _ if line.contains("${") && place.is_filled => "the value of a variable on this line may need quotes",
         _ if line.contains("${") => UNFILLED,
         _ if line.contains("{{") => "render a Helm template first, and put other text that starts with `{{` in quotes",
+        _ if above().any(|line| line.contains(":\u{a0}")) => NO_BREAK_SPACE,
+        _ if above().any(|line| line.starts_with("//")) => "JSON has no comments, and those of YAML start with `#`",
+        _ if line.starts_with("```") => "remove the fence of Markdown",
         Some(UnknownAnchor) => "put text that starts with `*` in quotes",
         Some(UnexpectedCharacter { character }) if character.is_control() => "remove that character",
         Some(UnexpectedCharacter { .. } | PlainScalarStartsWithDashFlowIndicator) => "put the text in quotes",

@@ -72,6 +72,11 @@ impl Location {
         start..text.floor_char_boundary(line.end.min(self.offset + REACH)).max(start)
     }
 
+    /// The lines above, the nearest first.
+    pub(super) fn lines_above(&self) -> impl Iterator<Item = &str> {
+        self.source.text()[..self.source.line_at(self.offset).1.start].lines().rev()
+    }
+
     /// The whole line, which is not for showing.
     pub(crate) fn line_text(&self) -> &str {
         &self.source.text()[self.source.line_at(self.offset).1]

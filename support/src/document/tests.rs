@@ -161,6 +161,9 @@ fn faults_are_named_at_their_line() {
         ("y: 1\non: 2\n", "as booleans; put them in quotes"),
         ("a: !!int 1.5\n", "not of the type that its tag names"),
         ("a: 1\n---\n{\"a\": 1,\n", "test.yaml:3:"),
+        ("a:\u{a0}1\nb: 2\n", "no-break space"),
+        ("// note\n{\n  \"a\": 1\n}", "JSON has no comments"),
+        ("```yaml\na: 1\n", "fence of Markdown"),
         ("a: .inf\n", "JSON can't hold"),
         ("a: &a [*a]\n", "an alias is inside the value that it names"),
     ];
@@ -222,7 +225,7 @@ fn placeholders_follow_clusterctl() {
 fn variables_keep_their_spelling_and_lose_their_comments() {
     let files = [
         "base: &base {A: 1.30}\n<<: *base\nB: &b 0644\nC: *b\nY: no # c\nE:\n",
-        "A=1.30 # c\r\nB='0644' # it's c\nC=\"0644\"\nY=no\nE=\n",
+        "A=1.30 # c\r\nB='0644' # it's c\nC=\"0644\"\nY=no\rE=\n",
     ];
     for file in files {
         let mut variables = Variables::default();

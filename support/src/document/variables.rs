@@ -31,7 +31,13 @@ impl Variables {
     }
 
     fn load_either(&mut self, source: &Arc<Source>) -> Result<(), Diagnostic> {
-        let lines = || source.text().lines().zip(1..).map(|(line, number)| (line.trim(), number));
+        let lines = || {
+            source
+                .text()
+                .lines()
+                .zip(1..)
+                .flat_map(|(line, number)| line.split('\r').map(move |it| (it.trim(), number)))
+        };
         let settings = || lines().filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
         if settings().next().is_none_or(|(line, _)| assignment(line).is_none()) {
             return self.load_yaml(source);
