@@ -8,6 +8,8 @@ use super::{InstanceData, Piece, Text};
 
 /// A longer tag is not meant for cloud-init. The bound keeps scanning linear.
 const MAX_TAG: usize = 512;
+/// The parser recurses for each `elif`, and has no limit of its own for that. `TOO_BRANCHED` has this number too.
+const MAX_ELIFS: usize = 100;
 
 /// Top-level names of instance data that mean nothing to any other template language.
 const NAMES: &str = "ds v1 sys_info merged_cfg merged_system_cfg local_hostname instance_id availability_zone \
@@ -28,6 +30,8 @@ const GO_ESCAPE: &str = "is a Go template escape, which nothing here expands; it
     To have cloud-init fill it in, keep only the inner `{{ }}`";
 const FOREIGN_BLOCK: &str =
     "starts Jinja statements that are incomplete or read more than instance data; they are written unchanged";
+const TOO_BRANCHED: &str =
+    "starts Jinja statements with more than the limit of 100 `elif`s; they are written unchanged";
 const COMMENT: &str = "looks like a Jinja comment; it is written unchanged";
 const COMMON: &str = "is taken for cloud-init's instance data. Say `v1.NAME` if it is, or put it between \
     `{% raw %}` and `{% endraw %}` if it is not";
@@ -149,9 +153,10 @@ impl Scanner<'_> {
         let first_statement = tokens.iter().find(|token| matches!(token, Token::Statement(_)));
         let mut all_live = false;
         if let Some(Token::Statement(first)) = first_statement {
-            all_live = self.reads_only_data(&tags.collect::<String>());
+            let is_too_branched = tags.clone().filter(|tag| inside(tag).starts_with("elif")).count() > MAX_ELIFS;
+            all_live = !is_too_branched && self.reads_only_data(&tags.collect::<String>());
             if !all_live {
-                self.doubt(first, FOREIGN_BLOCK);
+                self.doubt(first, if is_too_branched { TOO_BRANCHED } else { FOREIGN_BLOCK });
             }
         }
         let mut builder = Builder::default();
@@ -350,6 +355,13 @@ mod tests {
         ] {
             check(source, source, &[doubt]);
         }
+    }
+
+    #[test]
+    fn a_chain_of_elifs_has_a_limit() {
+        let chain = |count| format!("{{% if v1.a %}}{}{{% endif %}}", "{% elif v1.b %}".repeat(count));
+        assert_eq!(scan(&chain(100), None).text.tags().count(), 102);
+        check(&chain(30_000), &chain(30_000), &[TOO_BRANCHED]);
     }
 
     #[test]

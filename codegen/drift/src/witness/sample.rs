@@ -71,6 +71,12 @@ struct Probe<'a> {
 
 impl Probe<'_> {
     fn accepts(&self, view: &View<'_>, value: &Value, stored: Option<&Value>) -> bool {
+        // Admission would search a long `enum` for a hint, which nobody reads.
+        let allowed = &view.node.limits.allowed;
+        if view.is_declared && value.is_string() && stored.is_none() && !allowed.is_empty() && !allowed.contains(value)
+        {
+            return false;
+        }
         let copy = || RefCell::new(Api { kind: None, added: Default::default(), ..self.api.clone() });
         let mut api = self.rerooted.get_or_init(copy).borrow_mut();
         let options = stored.into_iter().fold(Options::default(), Options::updating);
