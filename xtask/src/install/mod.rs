@@ -4,7 +4,7 @@ mod packages;
 mod user;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -19,29 +19,41 @@ pub struct Arguments {
     /// Only make the packages and look for unused dependencies, which compiles nothing
     #[arg(long)]
     quick: bool,
+    /// Install from this source alone
+    #[arg(long, conflicts_with = "quick")]
+    from: Option<Source>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Source {
+    Git,
+    Packages,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let folder = root().join("target/scratch/install");
     no_dependency_is_unused()?;
-    let packages = packages::make(&folder)?;
+    // Inside the checkout, Cargo would take the packages for members of our workspace.
+    let unpacked = tempfile::tempdir()?;
+    let packages = packages::make(unpacked.path())?;
     if arguments.quick {
         return Ok(());
     }
     compiler_is_the_oldest_supported()?;
 
-    let url = repository(&folder.join("repository"))?;
-    let user = User::new(&[])?;
-    user.install(&["--locked", "--git", &url, "keelgen"])?;
-    user.works()?;
-    user.depends_on(&url)?;
-    println!("from git: the binary works, and a project can depend on a generated crate and on the runtime");
-
-    let user = User::new(&packages)?;
-    let (_, binary) = packages.iter().find(|(name, _)| name == "keelgen").context("keelgen is not packaged")?;
-    user.install(&["--path", &binary.to_string_lossy()])?;
-    user.works()?;
-    println!("from the packages: the binary works");
+    if arguments.from != Some(Source::Packages) {
+        let (url, user) = (repository(&root().join("target/scratch/repository"))?, User::new(&[])?);
+        user.install(&["--locked", "--git", &url, "keelgen"])?;
+        user.works()?;
+        user.depends_on(&url)?;
+        println!("from git: the binary works, and a project can depend on a generated crate and on the runtime");
+    }
+    if arguments.from != Some(Source::Git) {
+        let user = User::new(&packages)?;
+        let (_, binary) = packages.iter().find(|(name, _)| name == "keelgen").context("keelgen is not packaged")?;
+        user.install(&["--path", &binary.to_string_lossy()])?;
+        user.works()?;
+        println!("from the packages: the binary works");
+    }
     Ok(())
 }
 
@@ -65,7 +77,9 @@ fn no_dependency_is_unused() -> Result<()> {
 
 /// The URL of a repository whose one commit is the working tree. Equal trees give one commit, which Cargo builds once.
 fn repository(folder: &Path) -> Result<String> {
-    recreate(folder)?;
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
     let git = |arguments: &[&str]| {
         let mut git = Command::new("git");
         git.current_dir(root()).env("GIT_DIR", folder.join(".git")).env("GIT_WORK_TREE", root());
@@ -80,14 +94,6 @@ fn repository(folder: &Path) -> Result<String> {
     let commit = git(&["commit-tree", "-m", "The working tree", git(&["write-tree"])?.trim()])?;
     git(&["update-ref", "HEAD", commit.trim()])?;
     Ok(format!("file://{}", folder.display()))
-}
-
-fn recreate(folder: &Path) -> Result<PathBuf> {
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
-    }
-    fs::create_dir_all(folder)?;
-    Ok(folder.to_owned())
 }
 
 /// What a command prints, if it succeeds.

@@ -6,11 +6,11 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use super::{output, recreate};
+use super::output;
 use crate::{cargo, scratch, succeed};
 
 /// Each package's name and folder.
-pub(super) fn make(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+pub(super) fn make(unpacked: &Path) -> Result<Vec<(String, PathBuf)>> {
     let metadata: Value = output(cargo().args(["metadata", "--format-version=1", "--no-deps"]))?.parse()?;
     let members = metadata["packages"].as_array().context("Cargo lists no packages")?;
     let (published, internal): (Vec<_>, Vec<_>) = members.iter().partition(|package| package["publish"].is_null());
@@ -18,14 +18,13 @@ pub(super) fn make(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     // Installing from them is a stricter test than Cargo's own, which would build each one apart.
     output(cargo().args(["package", "--workspace", "--no-verify", "--allow-dirty"]).args(excluded))?;
 
-    let (unpacked, mut packages) = (recreate(&folder.join("packages"))?, Vec::new());
+    let mut packages = Vec::new();
     for package in published {
         let text = |key: &str| package[key].as_str().with_context(|| format!("{} has no {key}", package["name"]));
         ["description", "license", "rust_version"].into_iter().try_for_each(|key| text(key).map(drop))?;
         let stem = format!("{}-{}", text("name")?, text("version")?);
         let archive = scratch::target().join(format!("package/{stem}.crate"));
-        // Cargo gives every file one date, by which it could not tell a change.
-        succeed(Command::new("tar").args(["--touch", "-xzf"]).arg(archive).current_dir(&unpacked))?;
+        succeed(Command::new("tar").arg("-xzf").arg(archive).current_dir(unpacked))?;
         packages.push((text("name")?.to_owned(), unpacked.join(stem)));
     }
     let has_contracts = |(_, folder): &(_, PathBuf)| folder.join("contracts/schemas/kubeadm/rules.yaml").is_file();
