@@ -86,3 +86,11 @@ fn documents_may_be_messages() {
     project.keelgen("diff old new --documents a.json").exits(0);
     project.keelgen("diff old new --documents b.yaml").exits(2).says("none of the documents");
 }
+
+#[test]
+fn before_the_first_commit_everything_is_new() {
+    let project = sides("EUR", "EUR");
+    project.run(std::process::Command::new("git").arg("init"), "").exits(0);
+    let report = project.keelgen("diff --base HEAD --config new/keelgen.toml").exits(0).stdout;
+    assert!(report.ends_with("2 changes: 0 breaking\n"), "{report}");
+}

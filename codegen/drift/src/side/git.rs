@@ -31,15 +31,24 @@ pub(super) enum Object {
 
 impl Revision {
     pub fn named(name: &str) -> Result<Self, Diagnostic> {
-        let root = PathBuf::from(text(&["rev-parse", "--show-toplevel"])?);
-        let here = root.join(text(&["rev-parse", "--show-prefix"])?);
         let commit = text(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]);
         let unknown = |_| explained(format!("git has no revision `{name}`"), "check its spelling, or fetch it first");
-        Ok(Self { name: name.to_owned(), commit: commit.map_err(unknown)?, root, here })
+        Self::of(name, commit.map_err(unknown))
+    }
+
+    /// That there is no repository comes before any other fault.
+    fn of(name: &str, commit: Result<String, Diagnostic>) -> Result<Self, Diagnostic> {
+        let root = PathBuf::from(text(&["rev-parse", "--show-toplevel"])?);
+        let here = root.join(text(&["rev-parse", "--show-prefix"])?);
+        Ok(Self { name: name.to_owned(), commit: commit?, root, here })
     }
 
     /// The commit at which HEAD left that revision, so that what has happened there since is not held against HEAD.
     pub fn merge_base(name: &str) -> Result<Self, Diagnostic> {
+        // A hook also runs before the first commit, to which everything is new.
+        if name == "HEAD" && text(&["rev-parse", "--verify", "--quiet", "HEAD"]).is_err() {
+            return Self::of(name, text(&["hash-object", "-t", "tree", "--stdin"]));
+        }
         let tip = Self::named(name)?;
         // During a merge the files already hold what the other branch brings.
         let merging = text(&["rev-parse", "--verify", "--quiet", "MERGE_HEAD"]);
