@@ -13,13 +13,11 @@ use crate::{cargo, scratch, succeed};
 pub(super) fn make(unpacked: &Path) -> Result<Vec<(String, PathBuf)>> {
     let metadata: Value = output(cargo().args(["metadata", "--format-version=1", "--no-deps"]))?.parse()?;
     let members = metadata["packages"].as_array().context("Cargo lists no packages")?;
-    let (published, internal): (Vec<_>, Vec<_>) = members.iter().partition(|package| package["publish"].is_null());
-    let excluded = internal.iter().filter_map(|package| package["name"].as_str()).flat_map(|name| ["--exclude", name]);
     // Installing from them is a stricter test than Cargo's own, which would build each one apart.
-    output(cargo().args(["package", "--workspace", "--no-verify", "--allow-dirty"]).args(excluded))?;
+    output(cargo().args(["package", "--workspace", "--no-verify", "--allow-dirty"]))?;
 
     let mut packages = Vec::new();
-    for package in published {
+    for package in members.iter().filter(|package| package["publish"].is_null()) {
         let text = |key: &str| package[key].as_str().with_context(|| format!("{} has no {key}", package["name"]));
         ["description", "license", "rust_version"].into_iter().try_for_each(|key| text(key).map(drop))?;
         let stem = format!("{}-{}", text("name")?, text("version")?);
