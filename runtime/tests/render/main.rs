@@ -1,5 +1,25 @@
 //! The library, from manifests to boot data.
 
+/// Declares the functions that render a manifest, given the text of a secrets file.
+macro_rules! render_with {
+    ($kept:ident) => {
+        fn try_render(manifest: &str, options: &Options) -> Result<Rendered, Error> {
+            keelgen_runtime::render(&documents(manifest), options, &mut Secrets::read(&$kept, entropy(2)).unwrap())
+        }
+
+        #[track_caller]
+        fn render(manifest: &str, options: &Options) -> Node {
+            Node::of(try_render(manifest, options).unwrap_or_else(|error| panic!("{error}")))
+        }
+
+        #[track_caller]
+        fn assert_refused(manifest: &str, options: &Options, expected: &str) {
+            let Err(error) = try_render(manifest, options) else { panic!("not refused: {manifest}") };
+            assert!(error.to_string().contains(expected), "expected {expected:?} in:\n{error}");
+        }
+    };
+}
+
 mod aks;
 mod ck8s;
 mod formats;
@@ -32,12 +52,13 @@ fn yaml(text: &str) -> Value {
     documents(text).remove(0).value
 }
 
+fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> String {
+    format!("---\n{}\n", json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec}))
+}
+
 /// A KubeadmConfig whose spec is the YAML `spec`.
 fn config(version: &str, spec: &str) -> String {
-    let api_version = format!("bootstrap.cluster.x-k8s.io/{version}");
-    let object =
-        json!({"apiVersion": api_version, "kind": "KubeadmConfig", "metadata": {"name": "c"}, "spec": yaml(spec)});
-    format!("---\n{object}\n")
+    object(&format!("bootstrap.cluster.x-k8s.io/{version}"), "KubeadmConfig", "c", yaml(spec))
 }
 
 /// A KubeadmControlPlane with the least that `version` requires, and the fields of `spec`.
@@ -52,11 +73,7 @@ fn control_plane(version: &str, spec: &str) -> String {
     };
     whole["version"] = "v1.34.3".into();
     whole.as_object_mut().unwrap().extend(yaml(spec).as_object().unwrap().clone());
-    let api_version = format!("controlplane.cluster.x-k8s.io/{version}");
-    format!(
-        "---\n{}\n",
-        json!({"apiVersion": api_version, "kind": "KubeadmControlPlane", "metadata": {"name": "cp"}, "spec": whole})
-    )
+    object(&format!("controlplane.cluster.x-k8s.io/{version}"), "KubeadmControlPlane", "cp", whole)
 }
 
 /// Options that need nothing from the manifests.
@@ -76,20 +93,7 @@ static KEPT: LazyLock<String> = LazyLock::new(|| {
     secrets.made()
 });
 
-fn try_render(manifest: &str, options: &Options) -> Result<Rendered, Error> {
-    keelgen_runtime::render(&documents(manifest), options, &mut Secrets::read(&KEPT, entropy(2)).unwrap())
-}
-
-#[track_caller]
-fn render(manifest: &str, options: &Options) -> Node {
-    Node::of(try_render(manifest, options).unwrap_or_else(|error| panic!("{error}")))
-}
-
-#[track_caller]
-fn assert_refused(manifest: &str, options: &Options, expected: &str) {
-    let error = try_render(manifest, options).err().unwrap_or_else(|| panic!("not refused: {manifest}")).to_string();
-    assert!(error.contains(expected), "expected {expected:?} in:\n{error}");
-}
+render_with!(KEPT);
 
 /// One node's boot data.
 struct Node {

@@ -86,7 +86,7 @@ fn a_faulty_input_is_refused_at_its_field() {
         &none,
         "needs `apiVersion: ck8s.keelgen/v1`",
     );
-    let short = Input::ControlPlane(JoinControlPlaneInput::new("1.30", 0)).render(&none, &mut kept());
+    let short = Input::ControlPlane(JoinControlPlaneInput::new("1.30", 0)).render(&none, &mut Secrets::default());
     let error = short.unwrap_err().to_string();
     assert!(error.contains(" kubernetesVersion: ") && error.contains(" microclusterPort: "), "{error}");
 }

@@ -17,9 +17,7 @@ static PAIRS: LazyLock<String> = LazyLock::new(|| {
     KEPT.replace("kubernetes-proxy", "kubernetes-cca").replace("kubernetes-sa", "kubernetes-apiserver-etcd-client")
 });
 
-fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> String {
-    format!("---\n{:#}\n", json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec}))
-}
+render_with!(PAIRS);
 
 /// A CK8sConfig whose spec is the YAML `spec`.
 fn config(spec: &str) -> String {
@@ -46,25 +44,6 @@ fn options(role: Role) -> Options {
     let mut options = super::options(role);
     options.join_token = Some(Token::new(JOIN_TOKEN));
     options
-}
-
-fn kept() -> Secrets {
-    Secrets::read(&PAIRS, entropy(2)).unwrap()
-}
-
-fn try_render(manifest: &str, options: &Options) -> Result<Rendered, Error> {
-    keelgen_runtime::render(&documents(manifest), options, &mut kept())
-}
-
-#[track_caller]
-fn render(manifest: &str, options: &Options) -> Node {
-    Node::of(try_render(manifest, options).unwrap_or_else(|error| panic!("{error}")))
-}
-
-#[track_caller]
-fn assert_refused(manifest: &str, options: &Options, expected: &str) {
-    let error = try_render(manifest, options).err().unwrap_or_else(|| panic!("not refused: {manifest}")).to_string();
-    assert!(error.contains(expected), "expected {expected:?} in:\n{error}");
 }
 
 impl Node {

@@ -30,9 +30,7 @@ fn options(role: Role) -> Options {
     options
 }
 
-fn object(api: &str, kind: &str, name: &str, spec: Value) -> String {
-    format!("---\n{}\n", json!({"apiVersion": api, "kind": kind, "metadata": {"name": name}, "spec": spec}))
-}
+render_with!(KEPT);
 
 fn cluster(spec: &str) -> String {
     object("cluster.x-k8s.io/v1beta2", "Cluster", "kubernetes", yaml(spec))
@@ -63,21 +61,6 @@ fn worker(config: &str) -> String {
 fn data(kind: &str, name: &str, value: &str) -> String {
     let field = if kind == "Secret" { "stringData" } else { "data" };
     format!("---\n{}\n", json!({"apiVersion": "v1", "kind": kind, "metadata": {"name": name}, field: {"value": value}}))
-}
-
-fn try_render(manifest: &str, options: &Options) -> Result<Rendered, Error> {
-    keelgen_runtime::render(&documents(manifest), options, &mut Secrets::read(&KEPT, entropy(4)).unwrap())
-}
-
-#[track_caller]
-fn render(manifest: &str, options: &Options) -> Node {
-    Node::of(try_render(manifest, options).unwrap_or_else(|error| panic!("{error}")))
-}
-
-#[track_caller]
-fn assert_refused(manifest: &str, options: &Options, expected: &str) {
-    let Err(error) = try_render(manifest, options) else { panic!("not refused: {manifest}") };
-    assert!(error.to_string().contains(expected), "expected {expected:?} in:\n{error}");
 }
 
 impl Node {
