@@ -1,8 +1,11 @@
 //! The flags and the reading that all commands which take manifests share.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Arc;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use keelgen_runtime::ParseError;
 use keelgen_support::UnknownFields;
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Source, Variables, find_files};
 
@@ -23,6 +26,14 @@ pub(crate) struct VariableArguments {
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
+}
+
+/// A parser that lists the choices in help and in completions.
+pub(crate) fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + FromStr<Err = ParseError> + Send + Sync,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse::<T>())
 }
 
 impl VariableArguments {

@@ -5,11 +5,10 @@ mod diff;
 mod explain;
 mod generate;
 mod input;
-mod kubeconfig;
 mod progress;
 mod render;
+mod secrets;
 mod terminal;
-mod token;
 mod validate;
 
 use std::process::ExitCode;
@@ -39,16 +38,6 @@ Examples:
 
 Exit status: 0 fine, 1 the input was judged and found wanting, 2 it could not be judged.";
 
-const TOKEN_EXAMPLES: &str = "\
-Examples:
-  keelgen token --secrets boot/secrets.yaml | kubectl apply -f -
-  keelgen token --secrets boot/secrets.yaml --role worker --ttl 2h";
-
-const KUBECONFIG_EXAMPLES: &str = "\
-Examples:
-  keelgen kubeconfig --secrets boot/secrets.yaml > admin.conf
-  keelgen kubeconfig --secrets boot/secrets.yaml --endpoint 192.0.2.10:6443 --ttl 8h";
-
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
   source <(keelgen completions bash)
@@ -63,11 +52,9 @@ enum Command {
     /// Render the data that nodes boot from
     Render(Box<render::Arguments>),
     /// Make and keep a new join token, and print the Secret to apply to the running cluster
-    #[command(after_help = TOKEN_EXAMPLES)]
-    Token(token::Arguments),
+    Token(secrets::TokenArguments),
     /// Print an administrator's kubeconfig, signed with the cluster's CA
-    #[command(after_help = KUBECONFIG_EXAMPLES)]
-    Kubeconfig(kubeconfig::Arguments),
+    Kubeconfig(secrets::KubeconfigArguments),
     /// Say whom a change to CRDs, JSON Schemas or .proto files would hurt
     Diff(diff::Arguments),
     /// Describe a kind, one of its fields, or a class of change
@@ -105,8 +92,8 @@ fn run(command: Command) -> Result<Exit, Stop> {
         Command::Generate(arguments) => generate::run(arguments),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
-        Command::Token(arguments) => token::run(&arguments),
-        Command::Kubeconfig(arguments) => kubeconfig::run(&arguments),
+        Command::Token(arguments) => secrets::token(&arguments),
+        Command::Kubeconfig(arguments) => secrets::kubeconfig(&arguments),
         Command::Diff(arguments) => diff::run(arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => {

@@ -2,20 +2,18 @@
 
 use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use keelgen_runtime::format::{Format, OnError};
-use keelgen_runtime::secrets::{self, Entropy, Secrets, Token};
+use keelgen_runtime::secrets::{Secrets, Token, write_private};
 use keelgen_runtime::{
-    AksEra, AksPart, Cloud, Diagnostic, Endpoint, Error, InstanceData, Options, Role, Source, Version, Wrap, duration,
-    render,
+    AksEra, AksPart, Cloud, Diagnostic, Endpoint, Error, Format, InstanceData, OnError, Options, Role, Source, Version,
+    Wrap, duration, render,
 };
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 
-use crate::input::{UnknownFieldsFlag, VariableArguments};
-use crate::terminal::{self, Exit, Stop};
+use crate::input::{UnknownFieldsFlag, VariableArguments, one_of};
+use crate::terminal::{self, Exit, Stop, found_wanting};
+use crate::{progress, secrets};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -106,23 +104,6 @@ pub(crate) struct Arguments {
     variables: VariableArguments,
 }
 
-/// A parser that lists the choices in help and in completions.
-pub(crate) fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
-where
-    T: Copy + FromStr<Err = String> + Send + Sync,
-{
-    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(|text| text.parse::<T>())
-}
-
-pub(crate) fn entropy() -> Result<Entropy, Stop> {
-    Entropy::system().map_err(|error| Stop::error(format!("the system gives no randomness: {error}")))
-}
-
-pub(crate) fn found_wanting(diagnostics: &[Diagnostic]) -> Exit {
-    terminal::show(diagnostics);
-    Exit::FoundWanting
-}
-
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let out = arguments.out.as_deref().filter(|path| arguments.all || *path != Path::new("-"));
     if out.is_none() && arguments.wrap == Wrap::Gzip && stdout().is_terminal() {
@@ -141,11 +122,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
         malformed.iter_mut().for_each(|error| error.secret = true);
         return Ok(found_wanting(&malformed));
     }
+    progress::doing("rendering");
     let result = match &secrets_file {
-        Some(path) => secrets::update(path, &entropy()?, |secrets| render(&documents, &options, secrets)),
-        None => Ok(render(&documents, &options, &mut Secrets::default())),
+        Some(path) => secrets::update(path, |secrets| render(&documents, &options, secrets))?,
+        None => render(&documents, &options, &mut Secrets::default()),
     };
-    let rendered = match result.map_err(|error| Stop::error(error.to_string()))? {
+    let rendered = match result {
         Ok(rendered) => rendered,
         Err(Error::Invalid(diagnostics)) => return Ok(found_wanting(&diagnostics)),
         Err(other) => return Err(Stop::error(other.to_string())),
@@ -180,7 +162,7 @@ fn write(path: &Path, data: &[u8], kept: &[PathBuf]) -> Result<(), Stop> {
     if path.canonicalize().is_ok_and(|path| kept.contains(&path)) {
         return Err(Stop::error(format!("{} is an input or the secrets file; choose another --out", path.display())));
     }
-    secrets::write_private(path, data).map_err(|error| Stop::error(format!("can't write {}: {error}", path.display())))
+    write_private(path, data).map_err(|error| Stop::error(format!("can't write {}: {error}", path.display())))
 }
 
 impl Arguments {
@@ -213,7 +195,7 @@ impl Arguments {
         options.ignore_patches = self.ignore_patches;
         options.unknown_fields = self.unknown_fields.into();
         options.format = self.format;
-        options.output.on_error = self.on_error;
+        options.on_error = self.on_error;
         options.wrap = self.wrap;
         options.cloud = self.cloud;
         options.aks_era = self.aks_era;
@@ -223,7 +205,7 @@ impl Arguments {
             options.join_token = Some(Token::new(Source::read(path)?.text()));
         }
         if let Some(path) = &self.instance_data {
-            options.output.instance_data = Some(InstanceData::read(&Source::read(path)?)?);
+            options.instance_data = Some(InstanceData::read(&Source::read(path)?)?);
         }
         Ok(options)
     }

@@ -74,6 +74,12 @@ pub(crate) fn show<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
     diagnostics.into_iter().for_each(|diagnostic| tell(&rendered(diagnostic)));
 }
 
+/// Writes the diagnostics for which an input is refused.
+pub(crate) fn found_wanting(diagnostics: &[Diagnostic]) -> Exit {
+    show(diagnostics);
+    Exit::FoundWanting
+}
+
 /// Writes text that is fit for a terminal already.
 pub(crate) fn tell(text: &str) {
     let _paused = progress::pause();

@@ -4,9 +4,8 @@
 use std::sync::LazyLock;
 
 use keelgen_fuzz::{object, rendered, secrets_of};
-use keelgen_runtime::format::Format;
 use keelgen_runtime::secrets::Secrets;
-use keelgen_runtime::{InstanceData, Options, Role, Source};
+use keelgen_runtime::{Format, InstanceData, Options, Role, Source};
 use serde_json::json;
 
 fn options(role: Role) -> Options {
@@ -23,7 +22,7 @@ fn render(text: &str, is_resolved: bool) -> Option<String> {
     let data = Source::new("data", include_str!("../../xtask/src/e2e/inputs/instance-data.json"));
     let mut options = options(Role::Worker);
     options.format = Some(Format::CloudConfig);
-    options.output.instance_data = is_resolved.then(|| InstanceData::read(&data).expect("instance data"));
+    options.instance_data = is_resolved.then(|| InstanceData::read(&data).expect("instance data"));
     rendered(&object("bootstrap", "KubeadmConfig", spec), &options, &SECRETS)
 }
 

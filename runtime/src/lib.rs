@@ -1,7 +1,7 @@
 //! Renders the data that a Kubernetes node boots from, out of Cluster API manifests and with no cluster.
 //!
 //! [`render`] validates the documents, follows the links between them, and has a provider turn each config into a
-//! plan, which a [`Format`](format::Format) writes. Keys and tokens come from [`secrets`].
+//! plan, which a [`Format`] writes. Keys and tokens come from [`secrets`].
 //!
 //! ```
 //! use keelgen_runtime::secrets::{Entropy, Secrets};
@@ -35,7 +35,7 @@ mod aks;
 mod azure;
 pub mod ck8s;
 mod fields;
-pub mod format;
+mod format;
 mod jinja;
 mod k0s;
 mod kubeadm;
@@ -50,10 +50,14 @@ mod wrap;
 mod yaml;
 
 pub use aks::{AksEra, AksPart};
+pub use format::{Format, OnError};
 pub use jinja::InstanceData;
+pub use keelgen_support::UnknownFields;
 pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
 pub use problem::Hidden;
 use problem::{Origin, Problems};
 pub use render::{Attachment, Error, Options, Output, Rendered, render};
-pub use values::{Endpoint, Role, Version, duration};
+#[doc(hidden)]
+pub use values::duration;
+pub use values::{Endpoint, ParseError, Role, Version};
 pub use wrap::{Cloud, Wrap};

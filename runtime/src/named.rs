@@ -4,7 +4,7 @@
 macro_rules! named {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+ }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum $name {
             $($(#[$variant_meta])* $variant,)+
@@ -29,11 +29,11 @@ macro_rules! named {
         }
 
         impl std::str::FromStr for $name {
-            type Err = String;
+            type Err = crate::ParseError;
 
-            fn from_str(text: &str) -> Result<Self, String> {
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let found = Self::ALL.iter().copied().find(|choice| choice.name() == text);
-                found.ok_or_else(|| format!("{text:?} is not one of {}", [$($text),+].join(", ")))
+                found.ok_or_else(|| crate::ParseError(format!("{text:?} is not one of {}", [$($text),+].join(", "))))
             }
         }
     };

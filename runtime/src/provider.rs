@@ -95,6 +95,12 @@ impl<'a> Node<'a> {
     pub fn endpoint(&self) -> Option<&'a Endpoint> {
         self.cluster.endpoint.as_ref().or(self.shared.endpoint.as_ref())
     }
+
+    /// The version, for a provider that cannot do without one.
+    pub fn needed_version(&self) -> Result<&Version, &'static str> {
+        let missing = "no Machine, control plane or topology gives this config a version; give --kubernetes-version";
+        self.version.as_ref().ok_or(missing)
+    }
 }
 
 /// The metadata of a Machine, or that which a group gives to its Machines.

@@ -12,6 +12,7 @@ use crate::{Diagnostic, Error, Options, Rendered, Role, Source, Wrap};
 
 /// All that one node needs, with no references to other objects.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Input {
     /// The first control plane node.
     Init(InitControlPlaneInput),

@@ -150,12 +150,9 @@ impl Manifest {
         let spec = self.spec.clone();
         // Unlike other providers' configs, this one beats its Machine.
         let version = match filled(&spec.version).filter(|_| node.options.kubernetes_version.is_none()) {
-            Some(text) => text.parse::<Version>(),
-            None => node.version.clone().ok_or_else(|| {
-                "no Machine, control plane or topology gives this config a version; give --kubernetes-version".into()
-            }),
+            Some(text) => problems.accept(&self.origin, text.parse::<Version>())?,
+            None => problems.accept(&self.origin, node.needed_version())?.clone(),
         };
-        let version = problems.accept(&self.origin, version)?;
         let control_plane = spec.control_plane.unwrap_or_default();
         let port = i32::try_from(control_plane.microcluster_port.unwrap_or_default());
         let sources = [

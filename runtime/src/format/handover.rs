@@ -4,10 +4,10 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use super::{Format, Options};
+use super::Format;
 use crate::plan::{Content, File, Handover, Plan, PrivateFile, quote};
 use crate::values::short_hash;
-use crate::{Problems, yaml};
+use crate::{Options, Problems, yaml};
 
 /// Ends a here-document. Base64 has no `_`.
 const END: &str = "KEELGEN_END";

@@ -8,10 +8,10 @@ mod shell;
 mod steps;
 mod syntax;
 
-use crate::jinja::{InstanceData, Reader, Text, Unresolved};
+use crate::jinja::{Reader, Text, Unresolved};
 use crate::plan::{Addition, Content, Plan};
 use crate::yaml::Node;
-use crate::{Origin, Problems};
+use crate::{Options, Origin, Problems};
 
 named! {
     /// What reads the boot data on the node.
@@ -33,16 +33,6 @@ named! {
         /// Nothing: the commands are a plain list.
         Continue = "continue",
     }
-}
-
-/// Choices that hold for every format.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Unset means [`OnError::Stop`], but [`OnError::Continue`] on Windows.
-    pub on_error: Option<OnError>,
-    /// Resolves Jinja now, instead of on the node.
-    pub instance_data: Option<InstanceData>,
 }
 
 impl Format {

@@ -19,7 +19,7 @@ pub struct InstanceData(Hidden<Map<String, Value>>);
 
 impl InstanceData {
     /// Adds the aliases that cloud-init adds: `a_b` for a key `a-b`, and the keys of `v1` at the top level.
-    pub fn new(data: Map<String, Value>) -> Self {
+    fn new(data: Map<String, Value>) -> Self {
         let mut data = with_aliases(data);
         if let Some(Value::Object(standard)) = data.get("v1").cloned() {
             for (key, value) in standard {

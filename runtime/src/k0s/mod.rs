@@ -249,12 +249,13 @@ impl<'a> Job<'a> {
         if !text.contains('+') {
             text = format!("{}+k0s.0", self.problems.accept(&origin, text.parse::<Version>())?);
         }
-        let version = text.parse::<Version>().and_then(|version| match version.numbers() {
-            _ if !text.contains("+k0s.") => Err(format!("{text} is no k0s release, such as v1.34.3+k0s.0")),
-            [1, 31, 1] if config.kind == Kind::ControlPlane => Err(format!("{text} cannot run a control plane")),
-            _ => Ok(version),
-        });
-        self.problems.accept(&origin, version)
+        let version = self.problems.accept(&origin, text.parse::<Version>())?;
+        let fault = match version.numbers() {
+            _ if !text.contains("+k0s.") => "is no k0s release, such as v1.34.3+k0s.0",
+            [1, 31, 1] if config.kind == Kind::ControlPlane => "cannot run a control plane",
+            _ => return Some(version),
+        };
+        self.problems.accept(&origin, Err(format!("{text} {fault}")))
     }
 
     fn is_before(&self, numbers: [u32; 3]) -> bool {

@@ -98,12 +98,7 @@ impl Config for Kubeadm {
     }
 
     fn plan(&self, node: &Node<'_>, secrets: &mut Secrets, problems: &mut Problems) -> Option<Plan> {
-        let Some(version) = &node.version else {
-            let message =
-                "no Machine, control plane or topology gives this config a version; give --kubernetes-version";
-            problems.error(&self.origin, message);
-            return None;
-        };
+        let version = problems.accept(&self.origin, node.needed_version())?;
         let dialect = problems.accept(&self.origin, Dialect::of(version))?;
         Some(Job { config: self, node, version, secrets, problems }.plan(dialect))
     }

@@ -230,7 +230,7 @@ impl Run<'_> {
             None => {}
         }
         let Some(plan) = config.plan(&node, secrets, problems) else { return };
-        let data = format.write(&plan, &options.output, problems).into_bytes();
+        let data = format.write(&plan, options, problems).into_bytes();
         check_size(&format!("the {role} data of {id}"), &data, format, options.wrap, options.cloud, problems);
         config.remaining(&node).into_iter().for_each(|task| rendered.leave(task));
         let file_name = |stem: &str| format!("{stem}-{role}.{}{}", format.extension(), options.wrap.suffix());

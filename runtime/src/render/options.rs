@@ -5,7 +5,8 @@ use std::time::Duration;
 use keelgen_support::UnknownFields;
 
 use crate::aks::{AksEra, AksPart};
-use crate::format::{self, Format};
+use crate::format::{Format, OnError};
+use crate::jinja::InstanceData;
 use crate::secrets::Token;
 use crate::values::{Endpoint, Role, Version};
 use crate::wrap::{Cloud, Wrap};
@@ -44,8 +45,10 @@ pub struct Options {
     pub unknown_fields: UnknownFields,
     /// The format, in place of the one that each config asks for.
     pub format: Option<Format>,
-    /// How commands fail, and what resolves Jinja.
-    pub output: format::Options,
+    /// What a failing command does to the rest. Unset is [`OnError::Stop`], but [`OnError::Continue`] on Windows.
+    pub on_error: Option<OnError>,
+    /// Resolves Jinja now, instead of on the node.
+    pub instance_data: Option<InstanceData>,
     /// How the data is packed.
     pub wrap: Wrap,
     /// The cloud whose size limit the data must fit.

@@ -6,25 +6,19 @@ use std::path::{Path, PathBuf};
 
 use keelgen_support::document::Source;
 
-use super::{Entropy, Secrets};
-
-/// Why a secrets file could not be used.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
-pub struct FileError {
-    path: PathBuf,
-    cause: io::Error,
-}
+use super::{Entropy, Error, Secrets};
 
 /// Runs `work` on the secrets in the file at `path`, and if it succeeds, adds what it made to the file.
 ///
 /// The file need not exist. Nothing in it is ever changed, and two runs at once agree on what is new: if the file
 /// grew while `work` ran, what it made is dropped and it runs again, this time under the lock.
+///
+/// The outer error is that of the file, and the inner one that of `work`.
 pub fn update<T, E>(
     path: &Path,
-    entropy: &Entropy,
+    entropy: Entropy,
     mut work: impl FnMut(&mut Secrets) -> Result<T, E>,
-) -> Result<Result<T, E>, FileError> {
+) -> Result<Result<T, E>, Error> {
     let mut attempt = |text: &str| {
         let mut secrets = Secrets::read(text, entropy.clone()).map_err(io::Error::other)?;
         let result = work(&mut secrets);
@@ -54,7 +48,7 @@ pub fn update<T, E>(
         }
         Ok(result)
     };
-    run().map_err(|cause| FileError { path: path.to_owned(), cause })
+    run().map_err(|cause: io::Error| Error(format!("{}: {cause}", path.display())))
 }
 
 /// Writes a file of mode 0600, and any folders above it. A reader finds all of the old content, or all of the new.

@@ -12,8 +12,8 @@ use x509_cert::ext::pkix::{ExtendedKeyUsage, KeyUsage, KeyUsages};
 
 use super::keys::{Algorithm, Failure, PrivateKey};
 use super::pki::{self, KeyPair, Names};
-use super::{CLIENT_CA, Entropy, NO_FILE, Secrets};
-use crate::values::Endpoint;
+use super::{CLIENT_CA, Entropy, Error, NO_FILE, Secrets};
+use crate::values::{ClusterId, Endpoint};
 use crate::yaml;
 
 impl Secrets {
@@ -25,8 +25,16 @@ impl Secrets {
         cluster: Option<&str>,
         endpoint: Option<&Endpoint>,
         lifetime: Duration,
+    ) -> Result<String, Error> {
+        self.cluster(cluster).and_then(|cluster| self.admin_kubeconfig(cluster, endpoint, lifetime)).map_err(Error)
+    }
+
+    fn admin_kubeconfig(
+        &mut self,
+        cluster: ClusterId,
+        endpoint: Option<&Endpoint>,
+        lifetime: Duration,
     ) -> Result<String, String> {
-        let cluster = self.cluster(cluster)?;
         let name = &cluster.name;
         let authority = self.key_pair(&cluster, "ca")?.ok_or_else(|| format!("the Secret \"{name}-ca\" is missing"))?;
         let endpoint = endpoint.cloned().or_else(|| self.endpoint(&cluster));

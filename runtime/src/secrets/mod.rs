@@ -17,7 +17,9 @@ use std::time::SystemTime;
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-pub use file::{FileError, update, write_private};
+pub use file::update;
+#[doc(hidden)]
+pub use file::write_private;
 pub(crate) use k8sd::CLIENT_CA;
 pub(crate) use keys::Algorithm;
 pub(crate) use pki::{KEY_PAIRS, KeyPair, Purpose};
@@ -28,6 +30,11 @@ pub(crate) use usage::Usage;
 
 use crate::Hidden;
 use crate::values::{ClusterId, Endpoint, same_namespace};
+
+/// Why secrets could not be read, made or kept. The message holds none of them.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
 
 /// The randomness and the time from which missing secrets are made. Equal entropy makes equal secrets.
 #[derive(Clone, Debug)]
@@ -43,9 +50,9 @@ impl Entropy {
     }
 
     /// The operating system's randomness and clock.
-    pub fn system() -> std::io::Result<Self> {
+    pub fn system() -> Result<Self, Error> {
         let mut seed = [0; 32];
-        getrandom::fill(&mut seed).map_err(|error| std::io::Error::other(error.to_string()))?;
+        getrandom::fill(&mut seed).map_err(|error| Error(format!("the system gives no randomness: {error}")))?;
         Ok(Self::new(seed, SystemTime::now()))
     }
 
@@ -68,8 +75,8 @@ pub struct Secrets {
 
 impl Secrets {
     /// Reads the text of a secrets file, which may be empty. Missing secrets will be made from `entropy`.
-    pub fn read(text: &str, entropy: Entropy) -> Result<Self, String> {
-        Ok(Self { kept: Secret::read_all(text)?, entropy: Some(entropy), ..Self::default() })
+    pub fn read(text: &str, entropy: Entropy) -> Result<Self, Error> {
+        Ok(Self { kept: Secret::read_all(text).map_err(Error)?, entropy: Some(entropy), ..Self::default() })
     }
 
     /// What must be added to the end of the secrets file before any output is used.

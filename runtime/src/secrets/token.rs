@@ -8,7 +8,7 @@ use std::time::Duration;
 use rand_chacha::rand_core::Rng;
 use x509_cert::der::DateTime;
 
-use super::{NO_FILE, Secret, Secrets, Usage};
+use super::{Error, NO_FILE, Secret, Secrets, Usage};
 use crate::Hidden;
 use crate::values::{ClusterId, Role, duration, same_namespace};
 
@@ -77,7 +77,8 @@ impl Secrets {
             token.parts().ok_or_else(|| format!("the Secret {:?} does not hold a bootstrap token", secret.name))?;
             let end = secret.text("expiration").ok().and_then(|text| text.parse::<DateTime>().ok());
             let is_expired = end.zip(self.entropy.as_ref()).is_some_and(|(end, e)| end.to_system_time() < e.now);
-            let role = secret.text("role").ok().map(str::parse).transpose()?;
+            let role = secret.text("role").ok().map(str::parse::<Role>).transpose();
+            let role = role.map_err(|error| format!("\"role\" of the Secret {:?}: {error}", secret.name))?;
             // The first tokens of k0s have their role in their name, and a user who writes one may leave it at that.
             let named = secret.name.strip_prefix(&first).and_then(|rest| rest.strip_prefix('-')?.parse().ok());
             let expiration = end.map(|end| end.to_string());
@@ -115,8 +116,11 @@ impl Secrets {
     ///
     /// Returns the Secret that makes the running cluster accept it. `cluster` may be left out if there is only one.
     /// k0s has a token for each role, so without `role` there are two.
-    pub fn issue_token(&mut self, cluster: Option<&str>, role: Option<Role>, ttl: Duration) -> Result<String, String> {
-        let cluster = self.cluster(cluster)?;
+    pub fn issue_token(&mut self, cluster: Option<&str>, role: Option<Role>, ttl: Duration) -> Result<String, Error> {
+        self.cluster(cluster).and_then(|cluster| self.issue_all(cluster, role, ttl)).map_err(Error)
+    }
+
+    fn issue_all(&mut self, cluster: ClusterId, role: Option<Role>, ttl: Duration) -> Result<String, String> {
         if role == Some(Role::Init) {
             return Err("an init node joins nothing; a token is for --role control-plane or worker".to_owned());
         }

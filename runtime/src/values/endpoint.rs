@@ -4,7 +4,9 @@ use std::fmt;
 use std::net::Ipv6Addr;
 use std::str::FromStr;
 
-/// A host and a port. It displays as `HOST:PORT`, with an IPv6 address in brackets.
+use super::ParseError;
+
+/// A host and a port. It is read and displayed as `HOST:PORT`, with an IPv6 address in brackets.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Endpoint {
     host: String,
@@ -13,7 +15,7 @@ pub struct Endpoint {
 
 impl Endpoint {
     /// Checks that `host` is a DNS name or an IP address, and `port` a TCP port.
-    pub fn new(host: &str, port: i64) -> Result<Self, String> {
+    pub(crate) fn new(host: &str, port: i64) -> Result<Self, String> {
         let is_label = |label: &str| {
             (1..=63).contains(&label.len())
                 && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
@@ -38,15 +40,15 @@ impl Endpoint {
 }
 
 impl FromStr for Endpoint {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let parts = text.rsplit_once(':').and_then(|(host, port)| {
             let bracketed = host.strip_prefix('[').and_then(|host| host.strip_suffix(']'));
             Some((bracketed.or((!host.contains(':')).then_some(host))?, port.parse().ok()?))
         });
-        let (host, port) = parts.ok_or(format!("{text:?} is not HOST:PORT or [IPV6]:PORT"))?;
-        Self::new(host, port)
+        let (host, port) = parts.ok_or_else(|| ParseError(format!("{text:?} is not HOST:PORT or [IPV6]:PORT")))?;
+        Self::new(host, port).map_err(ParseError)
     }
 }
 

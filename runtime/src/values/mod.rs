@@ -9,6 +9,11 @@ use rsa::sha2::{Digest, Sha256};
 pub use endpoint::Endpoint;
 pub use version::Version;
 
+/// Why a text is not the value that it was read as.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(pub(crate) String);
+
 named! {
     /// What a node does for its cluster.
     pub enum Role {

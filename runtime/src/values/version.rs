@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::ParseError;
+
 /// A semantic version. Reading it is lenient: `v` is optional, and `1.31` means 1.31.0. It displays in full.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Version {
@@ -24,9 +26,9 @@ impl Version {
 }
 
 impl FromStr for Version {
-    type Err = String;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let bare = text.strip_prefix('v').unwrap_or(text);
         let (core, suffix) = bare.split_at(bare.find(['-', '+']).unwrap_or(bare.len()));
         let numbers: Option<Vec<u32>> = core.split('.').map(|number| number.parse().ok()).collect();
@@ -34,7 +36,7 @@ impl FromStr for Version {
         let numbers = match numbers.as_deref() {
             Some(&[major, minor]) if suffix.is_empty() => [major, minor, 0],
             Some(&[major, minor, patch]) if is_clean => [major, minor, patch],
-            _ => return Err(format!("{text:?} is not a version such as v1.34.3")),
+            _ => return Err(ParseError(format!("{text:?} is not a version such as v1.34.3"))),
         };
         Ok(Self { numbers, suffix: suffix.to_owned() })
     }

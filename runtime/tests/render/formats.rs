@@ -4,8 +4,7 @@ use std::io::Read;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_runtime::format::Format;
-use keelgen_runtime::{Cloud, InstanceData, Wrap};
+use keelgen_runtime::{Cloud, Format, InstanceData, Wrap};
 
 use super::*;
 
@@ -56,7 +55,7 @@ fn a_live_tag_is_kept_warned_of_refused_or_resolved() {
     render(&manifest, &worker(Format::Ignition)).assert_warns("preKubeadmCommands[0]: Ignition has no Jinja");
     let mut shell = worker(Format::Shell);
     assert_refused(&manifest, &shell, "preKubeadmCommands[0]: a shell script has no Jinja");
-    shell.output.instance_data = Some(InstanceData::new(yaml("ds: {meta_data: {a: b}}").as_object().unwrap().clone()));
+    shell.instance_data = Some(InstanceData::read(&Source::new("data", "ds: {meta_data: {a: b}}")).unwrap());
     assert!(render(&manifest, &shell).text.contains("\necho b\n"));
 }
 

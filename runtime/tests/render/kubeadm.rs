@@ -1,8 +1,6 @@
 //! kubeadm's own documents, and the files around them.
 
-use keelgen_runtime::Role;
-use keelgen_runtime::format::OnError;
-use serde_json::json;
+use keelgen_runtime::OnError;
 
 use super::*;
 
@@ -145,7 +143,7 @@ fn windows_gets_a_plain_list_and_no_other_format() {
     let join = "kubeadm join --config /run/kubeadm/kubeadm-join-config.yaml --v 0 \
                 && echo success > /run/cluster-api/bootstrap-success.complete";
     assert_eq!(render(&manifest, &options).document()["runcmd"], json!([join, "nssm start kubelet"]));
-    options.output.on_error = Some(OnError::Stop);
+    options.on_error = Some(OnError::Stop);
     assert_refused(&manifest, &options, "this config is for Windows");
 }
 

@@ -114,7 +114,7 @@ fn runs_at_once_agree_and_leave_what_was_there() {
     let own = "# mine\n{apiVersion: v1, kind: Secret, metadata: {name: mine}}";
     fs::write(&path, own).unwrap();
     let run = |seed| {
-        update(&path, &entropy(seed), |secrets| with(secrets, &small(), &options(Role::Init))).unwrap().unwrap().text
+        update(&path, entropy(seed), |secrets| with(secrets, &small(), &options(Role::Init))).unwrap().unwrap().text
     };
     let texts =
         thread::scope(|scope| [1, 2, 3, 4].map(|seed| scope.spawn(move || run(seed))).map(|it| it.join().unwrap()));
@@ -132,7 +132,7 @@ fn a_file_that_is_no_secrets_file_is_left_alone() {
         [small().as_str(), "data: [hunter2", "{kind: Secret, data: {a: hunter2!}}", "{kind: Secret, data: hunter2}"]
     {
         fs::write(&path, text).unwrap();
-        let error = update(&path, &entropy(1), |secrets| with(secrets, &small(), &options(Role::Init))).err().unwrap();
+        let error = update(&path, entropy(1), |secrets| with(secrets, &small(), &options(Role::Init))).err().unwrap();
         assert!(!format!("{error} {error:?}").contains("hunter2"), "{error}");
         assert_eq!(fs::read_to_string(&path).unwrap(), text);
     }

@@ -1,7 +1,6 @@
 //! What a node boots from, in each era and format.
 
-use keelgen_runtime::format::Format;
-use keelgen_runtime::{AksEra, AksPart, Options, Role, Wrap};
+use keelgen_runtime::{AksEra, AksPart, Format, Options, Role, Wrap};
 use serde_json::json;
 
 use super::{node, parsed, part, payload, with};

@@ -192,6 +192,6 @@ fn a_control_plane_templates_metadata_has_no_fields() {
     let manifest = object("controlplane.cluster.x-k8s.io/v1beta2", "CK8sControlPlaneTemplate", "cp", spec);
     let mut options = options(Role::Init);
     assert_refused(&manifest, &options, "template.metadata.labels: unknown field");
-    options.unknown_fields = keelgen_support::UnknownFields::Warn;
+    options.unknown_fields = keelgen_runtime::UnknownFields::Warn;
     render(&manifest, &options).assert_warns("template.metadata.labels: unknown field");
 }

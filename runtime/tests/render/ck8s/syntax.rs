@@ -1,6 +1,6 @@
 //! No value of a manifest becomes shell, unit, YAML or Jinja syntax.
 
-use keelgen_runtime::format::Format;
+use keelgen_runtime::Format;
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 

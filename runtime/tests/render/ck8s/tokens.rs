@@ -42,7 +42,7 @@ fn all_renders_the_first_node_and_says_what_is_left() {
     let second = keelgen_runtime::render(&documents(manifest), &options, &mut later).unwrap();
     assert_eq!((second.outputs.len(), &second.outputs[0].data), (3, &first.outputs[0].data));
     Node::of(second).assert_warns("a token decides the role");
-    let error = later.issue_token(None, None, DAY).unwrap_err();
+    let error = later.issue_token(None, None, DAY).unwrap_err().to_string();
     assert!(error.contains("k8s get-join-token"), "{error}");
 }
 

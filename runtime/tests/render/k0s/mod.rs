@@ -10,7 +10,7 @@ mod tokens;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_runtime::format::Format;
+use keelgen_runtime::Format;
 
 use super::*;
 

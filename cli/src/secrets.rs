@@ -1,0 +1,82 @@
+//! `keelgen token` and `keelgen kubeconfig`, which work on the secrets file of a cluster that has been rendered.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use keelgen_runtime::secrets::{self, Entropy, Error, Secrets};
+use keelgen_runtime::{Diagnostic, Endpoint, Role, duration};
+
+use crate::input::one_of;
+use crate::terminal::{self, Exit, Stop};
+
+const TOKEN_EXAMPLES: &str = "\
+Examples:
+  keelgen token --secrets boot/secrets.yaml | kubectl apply -f -
+  keelgen token --secrets boot/secrets.yaml --role worker --ttl 2h";
+
+const KUBECONFIG_EXAMPLES: &str = "\
+Examples:
+  keelgen kubeconfig --secrets boot/secrets.yaml > admin.conf
+  keelgen kubeconfig --secrets boot/secrets.yaml --endpoint 192.0.2.10:6443 --ttl 8h";
+
+#[derive(clap::Args)]
+#[command(after_help = TOKEN_EXAMPLES)]
+pub(crate) struct TokenArguments {
+    #[command(flatten)]
+    store: Store,
+    /// The only role that is given the token [default: both that join]
+    #[arg(long, value_parser = one_of(&[Role::ControlPlane, Role::Worker], Role::name))]
+    role: Option<Role>,
+    /// How long it lasts from now; 0 is for ever
+    #[arg(long, value_name = "DURATION", default_value = "24h", value_parser = duration::parse)]
+    ttl: Duration,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = KUBECONFIG_EXAMPLES)]
+pub(crate) struct KubeconfigArguments {
+    #[command(flatten)]
+    store: Store,
+    /// Where the API server is [default: the endpoint that the init node was rendered with]
+    #[arg(long, value_name = "HOST:PORT")]
+    endpoint: Option<Endpoint>,
+    /// How long its certificate lasts. It cannot be revoked
+    #[arg(long, value_name = "DURATION", default_value = "365d", value_parser = duration::parse)]
+    ttl: Duration,
+}
+
+#[derive(clap::Args)]
+struct Store {
+    /// The file in which `keelgen render` keeps the cluster's keys
+    #[arg(long, value_name = "FILE")]
+    secrets: PathBuf,
+    /// The cluster, if the file holds several
+    #[arg(long, value_name = "NAME")]
+    cluster_name: Option<String>,
+}
+
+pub(crate) fn token(arguments: &TokenArguments) -> Result<Exit, Stop> {
+    arguments.store.print(|secrets, cluster| secrets.issue_token(cluster, arguments.role, arguments.ttl))
+}
+
+pub(crate) fn kubeconfig(arguments: &KubeconfigArguments) -> Result<Exit, Stop> {
+    arguments.store.print(|secrets, cluster| secrets.kubeconfig(cluster, arguments.endpoint.as_ref(), arguments.ttl))
+}
+
+/// Runs `work` on the secrets file at `path`, and keeps what it makes.
+pub(crate) fn update<T, E>(path: &Path, work: impl FnMut(&mut Secrets) -> Result<T, E>) -> Result<Result<T, E>, Stop> {
+    let result = Entropy::system().and_then(|entropy| secrets::update(path, entropy, work));
+    result.map_err(|error| Stop::error(error.to_string()))
+}
+
+impl Store {
+    /// Prints what `work` makes from the secrets and the cluster's name, once anything new has been kept.
+    fn print(&self, work: impl Fn(&mut Secrets, Option<&str>) -> Result<String, Error>) -> Result<Exit, Stop> {
+        let path = &self.secrets;
+        path.metadata().map_err(|error| Stop::error(format!("can't read {}: {error}", path.display())))?;
+        match update(path, |secrets| work(secrets, self.cluster_name.as_deref()))? {
+            Ok(text) => terminal::print(text).map(|()| Exit::Fine),
+            Err(error) => Ok(terminal::found_wanting(&[Diagnostic::error(error.to_string())])),
+        }
+    }
+}
