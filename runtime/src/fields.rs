@@ -30,8 +30,7 @@ pub(crate) fn filled(text: &Option<String>) -> Option<String> {
 
 /// Removes those of the fields `names` of the object at `parent` that are `zero`, which a controller takes for unset.
 pub(crate) fn unset(document: &mut Value, parent: &Origin, names: &[&str], zero: &Value) {
-    let pointer = format!("/{}", parent.to_string().replace('.', "/"));
-    if let Some(fields) = document.pointer_mut(&pointer).and_then(Value::as_object_mut) {
+    if let Some(fields) = parent.find_mut(document).and_then(Value::as_object_mut) {
         fields.retain(|name, value| !(names.contains(&name.as_str()) && value == zero));
     }
 }
@@ -101,4 +100,16 @@ pub(crate) fn warn_of_managed(places: &[Origin], problems: &mut Problems) {
     for origin in places {
         problems.warn(origin, "has no effect on boot data; only a management cluster acts on it");
     }
+}
+
+/// Where a kind has its own spec, and where that of its config, which a control plane keeps in the field `nested`.
+pub(crate) fn places(kind: &str, root: &Origin, nested: &str) -> (Origin, Origin) {
+    let outer = root.field(if kind.ends_with("Template") { "spec.template.spec" } else { "spec" });
+    let inner = if kind.contains("ControlPlane") { outer.field(nested) } else { outer.clone() };
+    (outer, inner)
+}
+
+/// The path of `name` in `directory`.
+pub(crate) fn within(directory: &str, name: &str) -> String {
+    format!("{}/{name}", directory.trim_end_matches('/'))
 }

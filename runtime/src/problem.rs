@@ -33,6 +33,14 @@ impl Origin {
         Self { secret: true, ..self.clone() }
     }
 
+    /// The value at this place of `document`.
+    pub fn find_mut<'a>(&self, document: &'a mut Value) -> Option<&'a mut Value> {
+        self.path.0.iter().try_fold(document, |value, step| match step {
+            Step::Index(index) => value.get_mut(index),
+            _ => value.get_mut(step.name()?),
+        })
+    }
+
     /// A map entry below this place.
     pub fn key(&self, key: &str) -> Self {
         self.join(Step::Key(key.to_owned()))

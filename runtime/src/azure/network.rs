@@ -1,65 +1,15 @@
 //! The address ranges of a managed cluster, which its Cluster and its control plane decide together.
 
-use std::fmt;
 use std::net::{IpAddr, Ipv4Addr};
-use std::str::FromStr;
 
 use keelgen_capi::objects::NetworkRanges;
 
 use super::ManagedCluster;
+use crate::values::Range;
 use crate::{Origin, Problems};
 
 /// What Azure gives a cluster that asks for no range of services.
 const DEFAULT_SERVICES: Range = Range { address: IpAddr::V4(Ipv4Addr::new(10, 0, 0, 0)), prefix: 16 };
-
-/// An address as it was written, and the length of its prefix.
-#[derive(Clone, Copy)]
-pub(super) struct Range {
-    address: IpAddr,
-    prefix: u32,
-}
-
-impl Range {
-    fn contains(self, address: IpAddr) -> bool {
-        let shared_bits = match (self.address, address) {
-            (IpAddr::V4(own), IpAddr::V4(other)) => (own.to_bits() ^ other.to_bits()).leading_zeros(),
-            (IpAddr::V6(own), IpAddr::V6(other)) => (own.to_bits() ^ other.to_bits()).leading_zeros(),
-            _ => return false,
-        };
-        shared_bits >= self.prefix
-    }
-
-    fn overlaps(self, other: Self) -> bool {
-        self.contains(other.address) || other.contains(self.address)
-    }
-
-    /// The address with 10 as its last byte.
-    fn usual_dns(self) -> IpAddr {
-        match self.address {
-            IpAddr::V4(address) => IpAddr::V4((address.to_bits() & !0xff | 10).into()),
-            IpAddr::V6(address) => IpAddr::V6((address.to_bits() & !0xff | 10).into()),
-        }
-    }
-}
-
-impl FromStr for Range {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text.split_once('/');
-        let range = parts
-            .and_then(|(address, prefix)| Some(Self { address: address.parse().ok()?, prefix: prefix.parse().ok()? }));
-        // A prefix that is longer than the address leaves no address in the range.
-        let range = range.filter(|range| range.contains(range.address));
-        range.ok_or_else(|| format!("{text:?} is not an address range such as 10.0.0.0/16"))
-    }
-}
-
-impl fmt::Display for Range {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.address, self.prefix)
-    }
-}
 
 /// What a cluster asks for. Azure has a default for each.
 pub(crate) struct Addresses {

@@ -1,7 +1,6 @@
 //! The file that `k8s bootstrap` and `k8s join-cluster` read.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use keelgen_capi::objects::NetworkRanges;
 use keelgen_ck8s::bootstrap::v1beta2 as api;
@@ -13,11 +12,9 @@ use super::{Job, tokens};
 use crate::fields::{filled, items};
 use crate::manifests::read_embedded;
 use crate::plan::Content;
-use crate::secrets::{Algorithm, CLIENT_CA, Purpose};
+use crate::secrets::{Algorithm, CA_LIFETIME, CLIENT_CA, Purpose};
 use crate::values::Role;
 use crate::{Origin, Problems, jinja};
-
-const CA_LIFETIME: Duration = Duration::from_secs(3650 * 86_400);
 
 pub(super) enum Configuration {
     Generated(Value),

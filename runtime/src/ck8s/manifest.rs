@@ -52,16 +52,9 @@ pub(super) struct Manifest {
     origin: Origin,
 }
 
-/// Where a kind has its own spec, and where that of its config.
-fn places(kind: &str, root: &Origin) -> (Origin, Origin) {
-    let outer = root.field(if kind.ends_with("Template") { "spec.template.spec" } else { "spec" });
-    let inner = if kind.starts_with("CK8sControlPlane") { outer.field("spec") } else { outer.clone() };
-    (outer, inner)
-}
-
 /// To the controller a port of 0 is unset, so it must get its default.
 pub(super) fn drop_zero_ports(document: &mut Document, root: &Origin, _: &mut Problems) {
-    let place = places(document.kind(), root).1.field("controlPlane");
+    let place = fields::places(document.kind(), root, "spec").1.field("controlPlane");
     fields::unset(&mut document.value, &place, &["microclusterPort", "etcdPort", "etcdPeerPort"], &0.into());
 }
 
@@ -72,7 +65,7 @@ pub(super) fn read(
     problems: &mut Problems,
 ) -> Option<Box<dyn Config>> {
     let kind = admitted["kind"].as_str()?;
-    let (outer, origin) = places(kind, root);
+    let (outer, origin) = fields::places(kind, root, "spec");
     let version = outer.field("version");
     let own = outer.path.find(written).filter(|_| outer != origin);
     Some(Box::new(Manifest {

@@ -51,14 +51,9 @@ impl Text {
     }
 
     pub fn append(&mut self, other: &Self) {
-        self.append_with(other, str::to_owned);
-    }
-
-    /// Appends `other`, passing its literal parts through `escape`.
-    pub fn append_with(&mut self, other: &Self, escape: impl Fn(&str) -> String) {
         for piece in &other.0 {
             match piece {
-                Piece::Literal(text) => self.push_str(&escape(text)),
+                Piece::Literal(text) => self.push_str(text),
                 Piece::Live(tag) => self.push_tag(tag),
             }
         }

@@ -52,11 +52,10 @@ impl Arguments {
 
     /// The last value of `flag`, as it was written.
     pub fn value(&self, flag: &str) -> Option<&str> {
-        let value = |(index, word): (usize, &String)| match word.strip_prefix(flag)? {
+        (0..self.words.len()).rev().find_map(|index| match self.words[index].strip_prefix(flag)? {
             "" => self.words.get(index + 1).map(String::as_str),
-            _ => self.words.get(index)?.get(flag.len()..)?.strip_prefix('='),
-        };
-        self.words.iter().enumerate().rev().find_map(value)
+            rest => rest.strip_prefix('='),
+        })
     }
 
     fn is_on(&self, flag: &str) -> bool {

@@ -1,13 +1,12 @@
 //! The k0s ClusterConfig: what is read from it, and what a control plane fills in.
 
 use std::collections::BTreeSet;
-use std::net::IpAddr;
 
 use serde_json::{Value, json};
 
 use super::{Job, K0s, Kind};
 use crate::fields::filled;
-use crate::values::{Endpoint, Role};
+use crate::values::{Endpoint, Range, Role};
 use crate::{Origin, Problems};
 
 const API_PORT: i64 = 6443;
@@ -147,7 +146,7 @@ impl Editor<'_> {
     /// k0s takes one range under `key`, and the IPv6 one of a dual stack apart from it.
     fn fill_ranges(&mut self, key: &str, blocks: &[String], origin: &Origin) {
         let plain = format!("spec.network.{key}");
-        let is_v4 = |block: &String| Some(range(block)?.0.is_ipv4());
+        let is_v4 = |block: &String| Some(block.parse::<Range>().ok()?.address.is_ipv4());
         match (blocks, blocks.iter().map(is_v4).collect::<Vec<_>>().as_slice()) {
             ([], _) => {}
             ([only], [Some(_)]) => self.fill(&plain, only.as_str()),
@@ -175,11 +174,4 @@ impl Editor<'_> {
             }
         }
     }
-}
-
-/// The address and the prefix length of a CIDR range.
-pub(super) fn range(text: &str) -> Option<(IpAddr, u32)> {
-    let (address, length) = text.split_once('/')?;
-    let (address, length) = (address.parse::<IpAddr>().ok()?, length.parse().ok()?);
-    (length <= if address.is_ipv4() { 32 } else { 128 }).then_some((address, length))
 }

@@ -1,19 +1,16 @@
 //! The keys of the first controller, and what the user adds: files, a Butane config and a cloud-config.
 
-use std::time::Duration;
-
 use keelgen_k0s::bootstrap::v1beta2 as api;
 
-use super::{Job, within, words};
-use crate::fields::{each, filled};
+use super::{Job, words};
+use crate::fields::{each, filled, within};
 use crate::format::Format;
 use crate::plan::{Addition, Content, File};
 use crate::provider::Config;
-use crate::secrets::{Algorithm, KEY_PAIRS};
+use crate::secrets::{Algorithm, CA_LIFETIME, KEY_PAIRS};
 use crate::{Hidden, Origin, manifests};
 
 const DATA_DIRECTORY: &str = "/var/lib/k0s";
-const CA_LIFETIME: Duration = Duration::from_secs(3650 * 86_400);
 
 impl Job<'_> {
     /// A path in k0s's data directory, which the user's `args` may move.

@@ -17,7 +17,7 @@ use keelgen_support::names;
 use arguments::Arguments;
 pub(crate) use read::PROVIDER;
 
-use crate::fields::{self, filled, items};
+use crate::fields::{self, filled, items, within};
 use crate::format::Format;
 use crate::plan::{Content, File, Plan, Service, Step};
 use crate::provider::{Config, Node, Shared};
@@ -275,8 +275,4 @@ impl<'a> Job<'a> {
         ];
         self.problems.warn_of_idle_flags("k0s", &flags);
     }
-}
-
-fn within(directory: &str, name: &str) -> String {
-    format!("{}/{name}", directory.trim_end_matches('/'))
 }

@@ -2,23 +2,19 @@
 //!
 //! A token file is base64 of gzip of a kubeconfig, which holds the cluster's address, its CA and a bootstrap token.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use flate2::Compression;
 use flate2::read::GzDecoder;
-use flate2::write::GzEncoder;
 use serde_json::json;
 
 use super::Job;
 use crate::plan::{Content, File, Step, quote};
-use crate::secrets::{DEFAULT_TTL, Token, Usage};
+use crate::secrets::{DEFAULT_TTL, Token, Usage, kubeconfig};
 use crate::values::{Endpoint, Role};
+use crate::wrap::gzip;
 use crate::{Origin, manifests, yaml};
-
-/// The kubeconfig's user in each role. k0s refuses that of the other.
-const USERS: [(Role, &str); 2] = [(Role::ControlPlane, "controller-bootstrap"), (Role::Worker, "kubelet-bootstrap")];
 
 /// No kubeconfig in a token is longer.
 const MAX_UNPACKED: u64 = 1 << 20;
@@ -33,6 +29,11 @@ struct Given {
     packed: Option<String>,
 }
 
+/// The kubeconfig's user in a role. k0s refuses that of the other.
+fn user(role: Role) -> &'static str {
+    if role == Role::Worker { "kubelet-bootstrap" } else { "controller-bootstrap" }
+}
+
 fn unpack(token: &Token) -> Option<Given> {
     let packed: String = token.reveal().split_whitespace().collect();
     let mut text = String::new();
@@ -41,27 +42,17 @@ fn unpack(token: &Token) -> Option<Given> {
         .read_to_string(&mut text)
         .ok()?;
     let kubeconfig = manifests::read_embedded(&text).ok()?;
-    let (role, _) = USERS.into_iter().find(|(_, user)| kubeconfig["contexts"][0]["context"]["user"] == *user)?;
+    let named = &kubeconfig["contexts"][0]["context"]["user"];
+    let role = [Role::ControlPlane, Role::Worker].into_iter().find(|role| named == user(*role))?;
     let bootstrap = Token::new(kubeconfig["users"][0]["user"]["token"].as_str()?);
     Some(Given { role, bootstrap, packed: Some(packed) })
 }
 
-fn pack(role: Role, server: &Endpoint, authority: &str, token: &Token) -> Option<String> {
-    let (_, user) = USERS.into_iter().find(|(known, _)| *known == role)?;
-    let kubeconfig = yaml::to_string(&json!({
-        "apiVersion": "v1",
-        "kind": "Config",
-        "clusters": [{"name": "k0s", "cluster": {
-            "server": format!("https://{server}"),
-            "certificate-authority-data": BASE64_STANDARD.encode(authority),
-        }}],
-        "contexts": [{"name": "k0s", "context": {"cluster": "k0s", "user": user}}],
-        "current-context": "k0s",
-        "users": [{"name": user, "user": {"token": token.reveal()}}],
-    }));
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    encoder.write_all(kubeconfig.as_bytes()).ok()?;
-    Some(BASE64_STANDARD.encode(encoder.finish().ok()?))
+fn pack(role: Role, server: &Endpoint, authority: &str, token: &Token) -> String {
+    let cluster =
+        json!({"server": format!("https://{server}"), "certificate-authority-data": BASE64_STANDARD.encode(authority)});
+    let config = kubeconfig("k0s", ("k0s", &cluster), (user(role), &json!({"token": token.reveal()})));
+    BASE64_STANDARD.encode(gzip(yaml::to_string(&config).as_bytes()))
 }
 
 impl Job<'_> {
@@ -127,8 +118,7 @@ impl Job<'_> {
         let authority = self.secrets.key_pair(id, "ca").and_then(|pair| pair.ok_or_else(missing));
         let authority = self.problems.accept(origin, authority.and_then(|pair| pair.hashes().map(|_| pair)));
         let server = self.server();
-        let packed = pack(role, &server?, &authority?.certificate, &token?);
-        self.problems.accept(origin, packed.ok_or("the join token could not be packed"))
+        Some(pack(role, &server?, &authority?.certificate, &token?))
     }
 
     fn kept_token(&mut self) -> Option<Token> {

@@ -1,14 +1,11 @@
 //! The frp client, which publishes the API server through a server that someone else runs.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
-
 use serde_json::{Value, json};
 
 use super::Job;
-use super::cluster_config::range;
 use crate::fields::filled;
 use crate::plan::{Content, File};
-use crate::values::Role;
+use crate::values::{Range, Role};
 use crate::yaml;
 
 const IMAGE: &str = "snowdreamtech/frpc:0.51.3";
@@ -25,7 +22,8 @@ impl Job<'_> {
         let missing = "needs `serverAddress`, as only a management cluster can detect the frp server's address";
         let address = self.problems.accept(&origin, filled(&tunneling.server_address).ok_or(missing));
         let services = cluster_config.and_then(|config| config.pointer("/spec/network/serviceCIDR")?.as_str());
-        let service = first_address(services.filter(|text| !text.is_empty()).unwrap_or(SERVICE_RANGE));
+        let service =
+            services.filter(|text| !text.is_empty()).unwrap_or(SERVICE_RANGE).parse().ok().map(Range::api_service);
         let fault = "the tunnel needs the API's service address, so this must be a CIDR range";
         let service =
             self.problems.accept(&self.config.origin.field("k0s.spec.network.serviceCIDR"), service.ok_or(fault));
@@ -61,18 +59,6 @@ impl Job<'_> {
         let fault = format!("the Secret {name:?} must hold one word of ASCII, without quotes, `\\` or `{{`");
         token.map(str::to_owned).ok_or(fault)
     }
-}
-
-/// The address of the `kubernetes` Service: the one after the range's base.
-fn first_address(text: &str) -> Option<IpAddr> {
-    Some(match range(text)? {
-        (IpAddr::V4(address), length) => {
-            Ipv4Addr::from_bits(address.to_bits() & u32::MAX.unbounded_shl(32 - length) | 1).into()
-        }
-        (IpAddr::V6(address), length) => {
-            Ipv6Addr::from_bits(address.to_bits() & u128::MAX.unbounded_shl(128 - length) | 1).into()
-        }
-    })
 }
 
 fn objects(settings: &str) -> [Value; 2] {

@@ -10,7 +10,7 @@ use super::read::{slot, take};
 use super::{Job, items};
 use crate::Origin;
 use crate::plan::{Content, File};
-use crate::secrets::{DEFAULT_TTL, Token};
+use crate::secrets::{DEFAULT_TTL, Token, kubeconfig};
 
 const NODE_GROUP: &str = "system:bootstrappers:kubeadm:default-node-token";
 
@@ -129,13 +129,6 @@ impl Job<'_> {
             let authority = self.key_pair("ca", false).filter(|it| self.problems.accept(origin, it.hashes()).is_some());
             cluster["certificate-authority-data"] = authority.map(|it| BASE64_STANDARD.encode(it.certificate)).into();
         }
-        json!({
-            "apiVersion": "v1",
-            "kind": "Config",
-            "clusters": [{"name": "default", "cluster": entries["cluster"]}],
-            "users": [{"name": "default", "user": entries["user"]}],
-            "contexts": [{"name": "default", "context": {"cluster": "default", "user": "default"}}],
-            "current-context": "default",
-        })
+        kubeconfig("default", ("default", &entries["cluster"]), ("default", &entries["user"]))
     }
 }

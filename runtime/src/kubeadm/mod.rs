@@ -15,7 +15,7 @@ use keelgen_kubeadm::bootstrap::v1beta2 as api;
 use dialect::Dialect;
 pub(crate) use read::PROVIDER;
 
-use crate::fields::{self, filled, items};
+use crate::fields::{self, items};
 use crate::format::Format;
 use crate::plan::{Content, File, Plan, Service, Step};
 use crate::provider::{Config, Node, Shared};

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::{Job, filled};
+use super::Job;
+use crate::fields::{filled, within};
 use crate::plan::{Content, File};
-use crate::secrets::{Algorithm, KEY_PAIRS, KeyPair};
+use crate::secrets::{Algorithm, CA_LIFETIME, KEY_PAIRS, KeyPair};
 use crate::values::Role;
 
 const DEFAULT_DIRECTORY: &str = "/etc/kubernetes/pki";
-const DEFAULT_CA_DAYS: u64 = 3650;
 
 impl Job<'_> {
     pub(super) fn pki_files(&mut self) -> Vec<File> {
@@ -19,7 +19,7 @@ impl Job<'_> {
             let wanted: Vec<_> = KEY_PAIRS.iter().filter(|it| is_ours(it.0)).map(|it| (it.0, it.1)).collect();
             let algorithm = cluster.encryption_algorithm.and_then(|name| name.as_str().parse::<Algorithm>().ok());
             let days = cluster.ca_certificate_validity_period_days.and_then(|days| u64::try_from(days).ok());
-            let lifetime = Duration::from_secs(days.filter(|days| *days > 0).unwrap_or(DEFAULT_CA_DAYS) * 86_400);
+            let lifetime = days.filter(|days| *days > 0).map_or(CA_LIFETIME, |days| Duration::from_secs(days * 86_400));
             let id = &self.node.cluster.id;
             let made = self.secrets.make_key_pairs(id, &wanted, algorithm.unwrap_or_default(), lifetime);
             if self.problems.accept(&self.config.origin, made).is_none() {
@@ -28,12 +28,13 @@ impl Job<'_> {
         }
 
         let directory = filled(&cluster.certificates_dir).unwrap_or(DEFAULT_DIRECTORY.to_owned());
-        let within = |name: &str| format!("{}/{name}", directory.trim_end_matches('/'));
         let mut files = Vec::new();
         for (suffix, _, certificate, key) in KEY_PAIRS {
             match &external {
                 Some(etcd) if !is_ours(suffix) => self.add_pair(suffix, &etcd.ca_file, None, &mut files),
-                _ => self.add_pair(suffix, &within(certificate), Some(&within(key)), &mut files),
+                _ => {
+                    self.add_pair(suffix, &within(&directory, certificate), Some(&within(&directory, key)), &mut files)
+                }
             }
         }
         if let Some(etcd) = &external {

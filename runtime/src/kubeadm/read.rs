@@ -32,14 +32,8 @@ pub(super) struct Retired {
 pub(crate) const PROVIDER: Provider =
     Provider { judges: keelgen_kubeadm::judges, prepare: forgive_empty_strings, read };
 
-/// Where a kind has its own spec, and where that of its config.
-fn spec_paths(kind: &str) -> (&'static str, String) {
-    let outer = if kind.ends_with("Template") { "spec.template.spec" } else { "spec" };
-    (
-        outer,
-        if kind.starts_with("KubeadmControlPlane") { format!("{outer}.kubeadmConfigSpec") } else { outer.to_owned() },
-    )
-}
+/// The field in which a control plane has its config.
+const NESTED: &str = "kubeadmConfigSpec";
 
 /// Takes an empty file content or SSH key for an absent one, with a warning, before the schema refuses it.
 ///
@@ -49,18 +43,18 @@ fn forgive_empty_strings(document: &mut Document, root: &Origin, problems: &mut 
     if document.api_version().ends_with("/v1alpha3") {
         return;
     }
-    let (_, path) = spec_paths(document.kind());
-    let Some(spec) = document.value.pointer_mut(&format!("/{}", path.replace('.', "/"))) else { return };
+    let (_, origin) = fields::places(document.kind(), root, NESTED);
+    let Some(spec) = origin.find_mut(&mut document.value) else { return };
     for (index, file) in spec.get_mut("files").and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
         if file["content"] == "" {
             take(file, "/content");
-            problems.warn(&root.field(&path).field("files").index(index).field("content"), MESSAGE);
+            problems.warn(&origin.field("files").index(index).field("content"), MESSAGE);
         }
     }
     for (index, user) in spec.get_mut("users").and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
         let Some(keys) = user.get_mut("sshAuthorizedKeys").and_then(Value::as_array_mut) else { continue };
         let Some(first) = keys.iter().position(|key| key == "") else { continue };
-        problems.warn(&root.field(&path).field("users").index(index).field("sshAuthorizedKeys").index(first), MESSAGE);
+        problems.warn(&origin.field("users").index(index).field("sshAuthorizedKeys").index(first), MESSAGE);
         keys.retain(|key| key != "");
         if keys.is_empty() {
             take(user, "/sshAuthorizedKeys");
@@ -71,12 +65,10 @@ fn forgive_empty_strings(document: &mut Document, root: &Origin, problems: &mut 
 fn read(admitted: &Value, written: &Value, root: &Origin, problems: &mut Problems) -> Option<Box<dyn Config>> {
     let kind = admitted["kind"].as_str()?;
     let is_control_plane = kind.starts_with("KubeadmControlPlane");
-    let (outer, inner) = spec_paths(kind);
-    let origin = root.field(&inner);
+    let (outer, origin) = fields::places(kind, root, NESTED);
 
     let mut spec = origin.path.find(admitted).cloned().unwrap_or_else(|| json!({}));
     let retired = upgrade(&mut spec, &origin, problems);
-    let outer = root.field(outer);
     let version = outer.field("version").path.find(admitted).and_then(Value::as_str).map(str::to_owned);
     let own = outer.path.find(written).filter(|_| is_control_plane);
     let managed = own.map(|spec| fields::managed(spec, &outer)).unwrap_or_default();

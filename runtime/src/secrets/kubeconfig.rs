@@ -1,10 +1,10 @@
-//! An administrator's kubeconfig, signed with the cluster's CA, or with its CA for clients if it has one.
+//! Kubeconfigs. An administrator's is signed with the cluster's CA, or with its CA for clients if it has one.
 
 use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use serde_json::json;
+use serde_json::{Value, json};
 use x509_cert::der::EncodePem;
 use x509_cert::der::oid::db::rfc5280::ID_KP_CLIENT_AUTH;
 use x509_cert::der::pem::LineEnding;
@@ -47,21 +47,28 @@ impl Secrets {
         let signed = sign_admin(for_clients.as_ref().unwrap_or(&authority), lifetime, entropy);
         let (certificate, key) = signed.map_err(|error| error.to_string())?;
         let (user, context) = (format!("{name}-admin"), format!("{name}-admin@{name}"));
-        Ok(yaml::to_string(&json!({
-            "apiVersion": "v1",
-            "kind": "Config",
-            "clusters": [{"name": name, "cluster": {
-                "server": format!("https://{endpoint}"),
-                "certificate-authority-data": BASE64_STANDARD.encode(&authority.certificate),
-            }}],
-            "users": [{"name": user, "user": {
-                "client-certificate-data": BASE64_STANDARD.encode(certificate),
-                "client-key-data": BASE64_STANDARD.encode(key),
-            }}],
-            "contexts": [{"name": context, "context": {"cluster": name, "user": user}}],
-            "current-context": context,
-        })))
+        let server = json!({
+            "server": format!("https://{endpoint}"),
+            "certificate-authority-data": BASE64_STANDARD.encode(&authority.certificate),
+        });
+        let credentials = json!({
+            "client-certificate-data": BASE64_STANDARD.encode(certificate),
+            "client-key-data": BASE64_STANDARD.encode(key),
+        });
+        Ok(yaml::to_string(&kubeconfig(&context, (name, &server), (&user, &credentials))))
     }
+}
+
+/// A kubeconfig with one context, which joins a cluster and a user. Each of those is a name and its settings.
+pub(crate) fn kubeconfig(context: &str, cluster: (&str, &Value), user: (&str, &Value)) -> Value {
+    json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [{"name": cluster.0, "cluster": cluster.1}],
+        "users": [{"name": user.0, "user": user.1}],
+        "contexts": [{"name": context, "context": {"cluster": cluster.0, "user": user.0}}],
+        "current-context": context,
+    })
 }
 
 fn sign_admin(authority: &KeyPair, lifetime: Duration, entropy: &mut Entropy) -> Result<(String, String), Failure> {

@@ -22,7 +22,8 @@ pub use file::update;
 pub use file::write_private;
 pub(crate) use k8sd::CLIENT_CA;
 pub(crate) use keys::Algorithm;
-pub(crate) use pki::{KEY_PAIRS, KeyPair, Purpose};
+pub(crate) use kubeconfig::kubeconfig;
+pub(crate) use pki::{CA_LIFETIME, KEY_PAIRS, KeyPair, Purpose};
 pub(crate) use secret::{CLUSTER_LABEL, Secret};
 pub use token::Token;
 pub(crate) use token::{DEFAULT_TTL, boot_order};
@@ -56,7 +57,7 @@ impl Entropy {
         Ok(Self::new(seed, SystemTime::now()))
     }
 
-    /// An independent generator, for another thread.
+    /// An independent generator, so that keys can be made at once and in any order.
     fn fork(&mut self) -> ChaCha20Rng {
         ChaCha20Rng::from_rng(&mut self.random.0)
     }

@@ -1,10 +1,10 @@
 //! Certificate authorities and the service account key.
 
-use std::thread;
 use std::time::{Duration, SystemTime};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use keelgen_support::parallel;
 use rand_chacha::ChaCha20Rng;
 use rsa::sha2::{Digest, Sha256};
 use x509_cert::builder::CertificateBuilder;
@@ -27,6 +27,9 @@ use crate::values::ClusterId;
 
 /// Certificates start this long ago, for nodes whose clock is behind.
 const BACKDATE: Duration = Duration::from_secs(5 * 60);
+
+/// How long a CA lasts unless its config says.
+pub(crate) const CA_LIFETIME: Duration = Duration::from_secs(3650 * 86_400);
 
 /// The suffix of each Secret that is made if missing, and where its certificate and key go.
 pub(crate) const KEY_PAIRS: [(&str, Purpose, &str, &str); 4] = [
@@ -103,7 +106,7 @@ impl Secrets {
         Ok(Some(KeyPair { name: secret.name.clone(), certificate, key }))
     }
 
-    /// Makes those of the `wanted` key pairs that are missing, each on a thread of its own.
+    /// Makes those of the `wanted` key pairs that are missing.
     pub(crate) fn make_key_pairs(
         &mut self,
         cluster: &ClusterId,
@@ -119,14 +122,11 @@ impl Secrets {
         }
         let entropy =
             self.entropy.as_mut().ok_or_else(|| format!("the Secrets {names:?} are missing, and {NO_FILE}"))?;
-        let pairs: Result<Vec<_>, Failure> = thread::scope(|scope| {
-            let spawn = |purpose| {
-                let (mut random, now) = (entropy.fork(), entropy.now);
-                scope.spawn(move || generate(purpose, algorithm, now, lifetime, &mut random))
-            };
-            let threads: Vec<_> = purposes.into_iter().map(spawn).collect();
-            threads.into_iter().map(|thread| thread.join().map_err(|_| "a thread failed")?).collect()
-        });
+        let jobs: Vec<_> = purposes.into_iter().map(|purpose| (purpose, entropy.fork())).collect();
+        let make = |(purpose, random): &(Purpose, ChaCha20Rng)| {
+            generate(*purpose, algorithm, entropy.now, lifetime, &mut random.clone())
+        };
+        let pairs: Result<Vec<_>, Failure> = parallel::map(&jobs, make).into_iter().collect();
         for (name, (certificate, key)) in names.iter().zip(pairs.map_err(|error| format!("no key was made: {error}"))?)
         {
             let data = [("tls.crt", certificate.as_bytes()), ("tls.key", key.as_bytes())];

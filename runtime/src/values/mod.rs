@@ -2,11 +2,13 @@
 
 pub mod duration;
 mod endpoint;
+mod range;
 mod version;
 
 use rsa::sha2::{Digest, Sha256};
 
 pub use endpoint::Endpoint;
+pub(crate) use range::Range;
 pub use version::Version;
 
 /// Why a text is not the value that it was read as.

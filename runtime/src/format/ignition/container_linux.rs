@@ -160,7 +160,7 @@ impl Translator<'_> {
     }
 
     fn filesystem(&mut self, s: &mut Section) -> Value {
-        // The name only served to put files on the filesystem, which `node` refuses.
+        // The name only served to put files on the filesystem, which `on_root` refuses.
         self.text(s, "name");
         self.refuse(s, "path", "use `mount`");
         let filesystem = self.nested(s, "mount", |t, s| {
