@@ -1,6 +1,5 @@
 //! The `keelgen` command: arguments, files and the terminal. This library is only the binary's body.
 
-mod built_in;
 mod diff;
 mod explain;
 mod generate;

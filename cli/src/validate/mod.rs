@@ -4,13 +4,14 @@ mod printer;
 
 use std::path::PathBuf;
 
+use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
 use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::Options;
 use keelgen_support::catalog::{Catalog, Judge};
 use keelgen_support::document::Diagnostic;
+use keelgen_support::proto::{Messages, ProtoJson};
 use printer::{Batch, Format, Printer};
 
-use crate::built_in;
 use crate::input::{Reader, UnknownFieldsFlag, VariableArguments};
 use crate::terminal::{self, Exit, Stop};
 
@@ -64,9 +65,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     terminal::show(&model.warnings);
     let mut catalog = Catalog::default();
     catalog.add(model.apis.iter().map(keelgen_admit::judge).collect());
-    catalog.add(built_in::judges().into_iter().filter(|judge| judge.kind().is_some()).collect());
-    catalog
-        .add(message_judge(&model, arguments.message.as_deref())?.into_iter().chain([built_in::messages()]).collect());
+    catalog.add(keelgen_runtime::judges().into_iter().filter(|judge| judge.kind().is_some()).collect());
+    catalog.add(message_judge(&model, arguments.message.as_deref())?.into_iter().collect());
+    // An AKS node's configuration has no `kind`, and is known by its fields.
+    catalog.add(vec![Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy())]);
     store(&mut catalog, &reader, &arguments.old)?;
 
     let options = Options::default().unknown_fields(arguments.unknown_fields.into()).schema_only(arguments.schema_only);

@@ -19,7 +19,7 @@ pub(super) fn kind_of(role: Role) -> &'static str {
 }
 
 /// A judge for each Cluster API kind and each plain input.
-pub fn judges() -> Judges<'static> {
+pub(super) fn judges() -> Judges<'static> {
     let mut judges = keelgen_ck8s::judges();
     // That of `Inputs` names no kind, and would take any document.
     judges.retain(|judge| judge.kind().is_some());

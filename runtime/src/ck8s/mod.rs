@@ -27,8 +27,6 @@ mod remaining;
 mod tokens;
 
 pub use input::Input;
-#[doc(hidden)]
-pub use judge::judges;
 /// The generated types of the plain inputs, and of the cloud-config that they become.
 pub use keelgen_ck8s::inputs;
 
@@ -37,7 +35,7 @@ use crate::secrets::Secrets;
 use crate::{Origin, Problems};
 
 pub(crate) const PROVIDER: Provider = Provider {
-    judges,
+    judges: judge::judges,
     prepare: manifest::drop_zero_ports,
     read: |admitted, written, root, problems| match admitted["apiVersion"] == judge::API_VERSION {
         true => plain::read(admitted, root, problems),

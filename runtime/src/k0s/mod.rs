@@ -5,6 +5,7 @@ mod cluster_config;
 mod files;
 mod install;
 mod leave;
+mod moved;
 mod read;
 mod remaining;
 mod tokens;

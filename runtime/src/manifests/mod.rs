@@ -12,12 +12,14 @@ use std::fmt;
 
 use keelgen_capi::objects as capi;
 use keelgen_support::Admit;
+use keelgen_support::catalog::Catalog;
 use keelgen_support::document::{Diagnostic, Document, Source};
 use serde_json::Value;
 
 pub(crate) use links::Target;
 pub(crate) use lookup::{config_map_value, of_kind};
 use objects::{Cluster, Owner};
+pub use providers::judges;
 
 use crate::provider::Config;
 use crate::secrets::{CLUSTER_LABEL, Secret};
@@ -90,7 +92,8 @@ impl Manifests {
         diagnostics: &mut Vec<Diagnostic>,
         problems: &mut Problems,
     ) -> Self {
-        let catalog = providers::catalog();
+        let mut catalog = Catalog::default();
+        catalog.add(judges());
         let admission = keelgen_support::Options::default().unknown_fields(options.unknown_fields);
         let mut manifests = Self::default();
         let mut seen: Vec<(Id, &Value)> = Vec::new();

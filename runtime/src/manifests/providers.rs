@@ -1,11 +1,11 @@
 //! The providers, and which of them a document belongs to.
 
-use keelgen_support::catalog::{Catalog, Judge};
+use keelgen_support::catalog::{Judge, Judges};
 use keelgen_support::document::Document;
 
 use crate::provider::Provider;
 
-pub(super) const PROVIDERS: &[Provider] = &[
+const PROVIDERS: &[Provider] = &[
     // Each has a page in docs/.
     crate::azure::PROVIDER,
     crate::ck8s::PROVIDER,
@@ -13,11 +13,9 @@ pub(super) const PROVIDERS: &[Provider] = &[
     crate::kubeadm::PROVIDER,
 ];
 
-/// The judges of them all.
-pub(super) fn catalog() -> Catalog<'static> {
-    let mut catalog = Catalog::default();
-    PROVIDERS.iter().for_each(|provider| catalog.add((provider.judges)()));
-    catalog
+/// The judges of them all, for `keelgen validate` too.
+pub fn judges() -> Judges<'static> {
+    PROVIDERS.iter().flat_map(|provider| (provider.judges)()).collect()
 }
 
 /// The provider whose judge takes `document`.

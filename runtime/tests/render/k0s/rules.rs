@@ -7,7 +7,7 @@ use super::*;
 /// What `keelgen validate` says of a manifest, or of its update from `old`.
 fn said(manifest: &str, old: Option<&str>) -> String {
     let mut catalog = Catalog::default();
-    catalog.add(keelgen_k0s::judges());
+    catalog.add(keelgen_runtime::judges());
     old.into_iter().flat_map(documents).for_each(|old| catalog.store(old));
     let outcome = catalog.judge(documents(manifest).remove(0), &keelgen_support::Options::default());
     outcome.diagnostics().iter().map(ToString::to_string).collect()
@@ -110,4 +110,14 @@ fn a_field_of_the_other_version_is_told_its_place() {
     assert_refused(&worker("preStartCommands: [a]"), &options(Role::Worker), "in v1beta2 this is `preK0sCommands`");
     let misplaced = controllers("ignition: {variant: fcos, version: 1.4.0}");
     assert_refused(&misplaced, &options(Role::Init), "this is `provisioner.ignition`");
+    for kind in PLANES.into_iter().chain(WORKERS) {
+        for (version, config, expected) in [
+            ("v1beta2", "postStartCommands: [a]", "unknown field; in v1beta2 this is `postK0sCommands`"),
+            ("v1beta1", "preK0sCommands: [a]", "unknown field; in v1beta1 this is `preStartCommands`"),
+            ("v1beta1", "provisioner: {}", "in v1beta1 this is `customUserDataRef` or `ignition`"),
+        ] {
+            let said = said(&manifest(version, kind, "{}", yaml(config)), None);
+            assert!(said.contains(expected), "{kind}: {said}");
+        }
+    }
 }
