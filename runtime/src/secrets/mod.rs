@@ -111,15 +111,12 @@ impl Secrets {
         self.kept.iter().chain(&self.made).chain(&self.given)
     }
 
-    pub(crate) fn find(&self, name: &str, namespace: Option<&str>) -> Option<&Secret> {
-        let named = || self.all().rev().filter(|secret| secret.name == name);
-        let nearby = named().find(|secret| same_namespace(secret.namespace.as_deref(), namespace));
-        match nearby {
-            Some(secret) if secret.namespace.as_deref() != namespace => {
-                named().find(|secret| secret.namespace.as_deref() == namespace).or(nearby)
-            }
-            _ => nearby,
-        }
+    /// The input beats the file. Within each, a Secret that names the very namespace beats one that only may be in it.
+    fn find(&self, name: &str, namespace: Option<&str>) -> Option<&Secret> {
+        let is_meant = |secret: &&Secret| secret.name == name && same_namespace(secret.namespace.as_deref(), namespace);
+        let is_exact = |secret: &&Secret| secret.namespace.as_deref() == namespace;
+        let given = self.given.iter().filter(is_meant).max_by_key(is_exact);
+        given.or_else(|| self.kept.iter().chain(&self.made).filter(is_meant).max_by_key(is_exact))
     }
 
     /// One key of a Secret that a manifest refers to.

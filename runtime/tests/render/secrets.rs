@@ -74,6 +74,23 @@ fn a_key_must_belong_to_its_certificate() {
 }
 
 #[test]
+fn the_input_beats_the_file_though_only_that_names_the_namespace() {
+    let secret = |metadata: &str, value: &str| {
+        format!(
+            "---\n{{apiVersion: v1, kind: Secret, metadata: {{name: s, {metadata}}}, stringData: {{k: {value}}}}}\n"
+        )
+    };
+    let reader = config("v1beta1", "files: [{path: /a, contentFrom: {secret: {name: s, key: k}}}]");
+    let reader = reader.replace(r#""name":"c""#, r#""name":"c","namespace":"n""#);
+    let content = |file: String, given: String| {
+        let mut secrets = Secrets::read(&(KEPT.clone() + &file), entropy(2)).unwrap();
+        with(&mut secrets, &(reader.clone() + &given), &options(Role::Worker)).unwrap().file("/a")["content"].take()
+    };
+    assert_eq!(content(secret("namespace: 'n'", "kept"), secret("", "given")), "given\n");
+    assert_eq!(content(secret("namespace: 'n'", "kept") + &secret("", "b"), secret("namespace: m", "c")), "kept\n");
+}
+
+#[test]
 fn external_etcd_uses_the_users_certificates() {
     let spec = "clusterConfiguration: {etcd: {external: {endpoints: ['https://e'], caFile: /e/ca, certFile: /e/crt, keyFile: /e/key}}}";
     assert_refused(&config("v1beta1", spec), &options(Role::Init), "\"kubernetes-apiserver-etcd-client\" is missing");
