@@ -59,6 +59,12 @@ pub(super) fn choose<'a>(
     if pairs.len() > 1 && options.node_name.is_some() {
         return Err("--node-name would give several nodes one name; leave it out, or narrow --all with --select".into());
     }
+    // Clusters of one name would share their keys.
+    if let (Some(name), [(first, _), rest @ ..]) = (&options.cluster_name, pairs.as_slice())
+        && rest.iter().any(|(other, _)| !other.shares_cluster_with(first))
+    {
+        return Err(format!("no Cluster is named {name:?}, and --cluster-name cannot give several one name"));
+    }
     // Init nodes come first, as they make the secrets.
     pairs.sort_by_key(|(_, role)| *role);
     Ok((pairs.into_iter().map(|(target, role)| Choice { target, role, name: name(target, targets) }).collect(), picked))

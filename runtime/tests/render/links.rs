@@ -117,6 +117,18 @@ fn what_is_missing_is_named() {
 }
 
 #[test]
+fn a_cluster_name_picks_or_renames_one_cluster_but_never_merges_two() {
+    let other = cluster("").replace("kubernetes", "other") + &deployment("b", "other", "v1.34.0");
+    let manifest = cluster("") + &template() + &deployment("a", "kubernetes", "v1.34.0");
+    let mut options = everything();
+    options.cluster_name = Some("kubernetes".into());
+    assert_eq!(file_names(&(template() + &other), &options), ["t-worker.yaml"]);
+    assert_eq!(file_names(&(manifest.clone() + &other), &options), ["t-worker.yaml"]);
+    options.cluster_name = Some("typo".into());
+    assert_refused(&(manifest + &other), &options, "no Cluster is named \"typo\"");
+}
+
+#[test]
 fn a_class_gives_the_version_and_its_patches_are_refused() {
     let manifest = |names: &str| {
         let workers = "{machineDeployments: [{class: small-a, template: {bootstrap: {ref: {kind: KubeadmConfigTemplate, name: t}}}}]}";
