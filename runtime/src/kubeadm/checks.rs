@@ -75,8 +75,8 @@ pub(super) fn document(document: &Value, origin: &Origin, problems: &mut Problem
             if path.to_lowercase().ends_with("token") {
                 problems.error(&origin.hidden(), format!("kubeadm needs {expected}"));
             } else {
-                problems
-                    .error(&origin, format!("kubeadm needs {expected} for `{path}`, not {text:?}").replace(".*", "[]"));
+                let path = path.replace(".*", "[]");
+                problems.error(&origin, format!("kubeadm needs {expected} for `{path}`, not {text:?}"));
             }
         }
     }

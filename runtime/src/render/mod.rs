@@ -19,7 +19,7 @@ use crate::manifests::{Manifests, Target};
 use crate::provider::{Node, Shared};
 use crate::secrets::Secrets;
 use crate::values::{ClusterId, Role};
-use crate::{Cloud, Hidden, Origin, Problems, Wrap};
+use crate::{Cloud, Hidden, Origin, Problems, Wrap, jinja};
 
 /// The boot data of one config in one role, or of one machine.
 #[derive(Clone, Debug)]
@@ -234,7 +234,8 @@ impl Run<'_> {
         check_size(&format!("the {role} data of {id}"), &data, format, options.wrap, options.cloud, problems);
         config.remaining(&node).into_iter().for_each(|task| rendered.leave(task));
         let file_name = |stem: &str| format!("{stem}-{role}.{}{}", format.extension(), options.wrap.suffix());
-        let (file_name, secret_name) = match &machine {
+        // A name that the node works out is of no use here.
+        let (file_name, secret_name) = match machine.as_deref().filter(|machine| !jinja::is_live(machine)) {
             Some(machine) if self.targets.iter().all(|other| other.shares_cluster_with(target)) => {
                 (file_name(&select::file_stem(machine)), select::file_stem(machine))
             }

@@ -29,8 +29,8 @@ pub fn parse(text: &str) -> Result<Duration, String> {
     if seconds > f64::from(i32::MAX) {
         return Err(format!("{text:?} is longer than 68 years"));
     }
-    // The margin keeps 1.1h, which is not exact in binary, from gaining a second.
-    Ok(Duration::from_secs((seconds - 1e-6).ceil() as u64))
+    // The margin keeps 1.1h, which is not exact in binary, from gaining a second. Zero means for ever.
+    Ok(Duration::from_secs(((seconds - 1e-6).ceil() as u64).max((seconds > 0.0).into())))
 }
 
 /// Writes a duration as Go does: `45s`, `4m0s`, `8760h0m0s`.
@@ -53,6 +53,7 @@ mod tests {
         {
             assert_eq!(format(parse(text).unwrap()), written);
         }
+        assert_eq!(parse("1ns"), Ok(Duration::from_secs(1)));
         for text in ["", "5", "m", "-5m", "1.2.3s", "5 m", "99999999999h"] {
             assert!(parse(text).is_err(), "{text}");
         }

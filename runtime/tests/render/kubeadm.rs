@@ -162,3 +162,9 @@ fn what_kubeadm_would_refuse_is_refused_unless_the_node_fills_it_in() {
     assert_eq!(render(&spec("{{ v1.local_hostname }}", "true"), &options).warnings, "");
     assert_eq!(render(&spec("My_Node", "sed -i s/My_Node/a/ /run/kubeadm/*"), &options).warnings, "");
 }
+
+#[test]
+fn a_refused_value_is_quoted_as_it_was_written() {
+    let manifest = config("v1beta1", "clusterConfiguration: {apiServer: {certSANs: ['a.*.b']}}");
+    assert_refused(&manifest, &options(Role::Init), "for `apiServer.certSANs[]`, not \"a.*.b\"");
+}

@@ -154,6 +154,10 @@ fn a_name_is_a_dns_name_or_is_found_on_the_node() {
     };
     let install = render(&worker("{}"), &named("a-{{ v1.instance_id }}")).step("k0s install");
     assert!(install.ends_with("--hostname-override=a-{{ v1.instance_id }}\""));
+    let mut wrapped = named("{{ v1.local_hostname }}");
+    wrapped.wrap = keelgen_runtime::Wrap::Secret;
+    assert_eq!(render(&worker("{}"), &wrapped).document()["metadata"]["name"], "n");
+    assert_eq!(try_render(&worker("{}"), &wrapped).unwrap().outputs[0].file_name, "n-worker.yaml.secret.yaml");
     for name in ["A", "a b", "$(a)", "{{ v1.region ~ '\"' }}", &"a".repeat(64)] {
         assert_refused(&worker("{}"), &named(name), "a machine cannot be named");
     }
