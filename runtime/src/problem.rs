@@ -1,5 +1,6 @@
 //! What is wrong with an input, and where.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use keelgen_support::document::{Diagnostic, Document, Severity};
@@ -7,7 +8,7 @@ use keelgen_support::{Path, Step};
 use serde_json::Value;
 
 /// The place in the manifests that a value came from. The default is no place: a flag, or something generated.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Origin {
     /// The document's position among the inputs.
     pub document: Option<usize>,
@@ -65,14 +66,14 @@ impl fmt::Display for Origin {
 }
 
 /// One thing that is wrong. The message never holds a secret.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Problem {
+#[derive(Clone)]
+struct Problem {
     /// Whether it stops the work.
-    pub severity: Severity,
+    severity: Severity,
     /// Where it is.
-    pub origin: Origin,
+    origin: Origin,
     /// The cause, and a way out.
-    pub message: String,
+    message: String,
 }
 
 impl Problem {
@@ -121,8 +122,11 @@ impl fmt::Display for Problem {
 }
 
 /// Every problem of a run, each once, in the order found.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Problems(Vec<Problem>);
+#[derive(Default)]
+pub(crate) struct Problems {
+    list: Vec<Problem>,
+    known: HashSet<(bool, Origin, String)>,
+}
 
 impl Problems {
     /// Adds an error.
@@ -145,24 +149,19 @@ impl Problems {
     /// Adds a problem, unless it is known: the roles of one config meet the same ones.
     pub fn add(&mut self, severity: Severity, origin: &Origin, message: impl Into<String>) {
         let problem = Problem { severity, origin: origin.clone(), message: message.into() };
-        if !self.0.contains(&problem) {
-            self.0.push(problem);
+        if self.known.insert((severity == Severity::Error, origin.clone(), problem.message.clone())) {
+            self.list.push(problem);
         }
     }
 
     /// Whether any problem is an error.
     pub fn has_errors(&self) -> bool {
-        self.iter().any(|problem| problem.severity == Severity::Error)
-    }
-
-    /// The problems, in the order found.
-    pub fn iter(&self) -> impl Iterator<Item = &Problem> {
-        self.0.iter()
+        self.list.iter().any(|problem| problem.severity == Severity::Error)
     }
 
     /// The problems at their lines. `documents` are the inputs that their origins count.
     pub fn diagnostics(&self, documents: &[Document]) -> Vec<Diagnostic> {
-        self.iter().map(|problem| problem.diagnostic(documents)).collect()
+        self.list.iter().map(|problem| problem.diagnostic(documents)).collect()
     }
 
     /// The value of `result`, or nothing after adding its error at `origin`.

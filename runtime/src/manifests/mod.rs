@@ -8,6 +8,7 @@ mod machines;
 mod objects;
 mod providers;
 
+use std::collections::HashMap;
 use std::fmt;
 
 use keelgen_capi::objects as capi;
@@ -27,7 +28,7 @@ use crate::values::same_namespace;
 use crate::{Options, Origin, Problems};
 
 /// Which object a document is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Id {
     pub kind: String,
     pub name: String,
@@ -96,7 +97,7 @@ impl Manifests {
         catalog.add(judges());
         let admission = keelgen_support::Options::default().unknown_fields(options.unknown_fields);
         let mut manifests = Self::default();
-        let mut seen: Vec<(Id, &Value)> = Vec::new();
+        let mut seen: HashMap<Id, &Value> = HashMap::new();
         for (index, document) in documents.iter().enumerate() {
             let (id, origin) = (Id::of(document), Origin::document(index));
             let (mut judged, provider) = (document.clone(), providers::owner(document));
@@ -108,12 +109,12 @@ impl Manifests {
             if outcome.verdict.is_none() && !is_read(document) {
                 continue;
             }
-            match seen.iter().find(|(known, _)| *known == id) {
-                Some((_, value)) if **value == document.value => continue,
+            match seen.get(&id) {
+                Some(value) if **value == document.value => continue,
                 // A secrets file may be an input too, and there the last Secret of a name counts.
                 Some(_) if id.kind == "Secret" => problems.warn(&origin, format!("this replaces an earlier {id}")),
                 Some(_) => problems.error(&origin.field("metadata.name"), format!("{id} is given twice, differently")),
-                None => seen.push((id.clone(), &document.value)),
+                None => _ = seen.insert(id.clone(), &document.value),
             }
             let cluster_label = document.value["metadata"]["labels"][CLUSTER_LABEL].as_str().map(Into::into);
             let object = Object { id, origin, cluster_label, value: document };
