@@ -32,9 +32,7 @@ pub fn update<T, E>(
             return Ok(result);
         }
         let path = resolve(path)?;
-        // The file itself is replaced, so it can't hold the lock.
-        let lock = File::open(directory(&path))?;
-        lock.lock()?;
+        let _lock = lock_folder(&path).or_else(|_| lock_beside(&path))?;
         let mut text = read(&path)?;
         if text != seen {
             (result, made) = attempt(&text)?;
@@ -62,7 +60,20 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(&path)?;
-    File::open(directory(&path))?.sync_all()
+    // Only Unix opens a folder as a file.
+    if cfg!(unix) { File::open(directory(&path))?.sync_all() } else { Ok(()) }
+}
+
+/// The file itself is replaced, so it can't hold the lock. Its folder can, which leaves nothing behind.
+fn lock_folder(path: &Path) -> io::Result<File> {
+    let folder = File::open(directory(path))?;
+    folder.lock().map(|()| folder)
+}
+
+/// For Windows and NFS, which lock no folders. The file stays: if it were removed, two runs could each hold their own.
+fn lock_beside(path: &Path) -> io::Result<File> {
+    let file = File::options().write(true).create(true).truncate(false).open(path.with_added_extension("lock"))?;
+    file.lock().map(|()| file)
 }
 
 fn read(path: &Path) -> io::Result<String> {
@@ -86,4 +97,19 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 fn directory(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_beside_the_secrets_can_hold_the_lock() {
+        let folder = tempfile::tempdir().unwrap();
+        let held = lock_beside(&folder.path().join("secrets.yaml")).unwrap();
+        let other = File::open(folder.path().join("secrets.yaml.lock")).unwrap();
+        assert!(other.try_lock().is_err());
+        drop(held);
+        assert!(other.try_lock().is_ok());
+    }
 }

@@ -124,6 +124,40 @@ fn a_new_token_goes_to_its_role_alone() {
     node(33, Role::Worker).assert_warns("has expired");
 }
 
+/// Users keep these files, so this text is never to be edited.
+const FIRST_RELEASE: &str = "---
+apiVersion: v1
+data: {value: YS5leGFtcGxlOjY0NDM=}
+kind: Secret
+metadata: {labels: {cluster.x-k8s.io/cluster-name: kubernetes}, name: kubernetes-endpoint}
+type: cluster.x-k8s.io/secret
+---
+apiVersion: v1
+data: {token: YWFhYWFhLjAxMjM0NTY3ODlhYmNkZWY=}
+kind: Secret
+metadata: {labels: {cluster.x-k8s.io/cluster-name: kubernetes}, name: kubernetes-join-token}
+type: cluster.x-k8s.io/secret
+---
+apiVersion: v1
+data: {expiration: MjAyMC0wMS0wMVQwMDowMDowMFo=, role: d29ya2Vy, token: YmJiYmJiLjAxMjM0NTY3ODlhYmNkZWY=}
+kind: Secret
+metadata: {labels: {cluster.x-k8s.io/cluster-name: kubernetes}, name: kubernetes-join-token-bbbbbb}
+type: cluster.x-k8s.io/secret
+";
+
+#[test]
+fn a_file_of_the_first_release_keeps_its_meaning() {
+    let pair = |suffix: &str| format!("---\n{}\n", kept_secret(&format!("kubernetes-{suffix}")));
+    let unknown = "---\n{apiVersion: v1, kind: Secret, metadata: {name: kubernetes-later}, data: {a: Yg==}}\n";
+    let file = ["ca", "etcd", "proxy", "sa"].map(pair).concat() + FIRST_RELEASE + unknown;
+    let mut secrets = Secrets::read(&file, entropy(2)).unwrap();
+    let [joining, worker] =
+        [Role::ControlPlane, Role::Worker].map(|role| with(&mut secrets, &small(), &options(role)).unwrap());
+    assert_eq!([token_of(&joining), token_of(&worker)], ["aaaaaa.0123456789abcdef", "bbbbbb.0123456789abcdef"]);
+    worker.assert_warns("has expired");
+    assert!(secrets.kubeconfig(None, None, DAY).unwrap().contains("https://a.example:6443"));
+}
+
 #[test]
 fn runs_at_once_agree_and_leave_what_was_there() {
     let folder = tempfile::tempdir().unwrap();
