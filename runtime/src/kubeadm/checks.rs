@@ -38,8 +38,9 @@ const CHECKS: [Check; 24] = [
     ("discovery.bootstrapToken.caCertHashes.*", "`sha256:` and 64 hexadecimal digits", |hash| {
         hash.strip_prefix("sha256:").is_some_and(|hex| hex.len() == 64 && hex.chars().all(|c| c.is_ascii_hexdigit()))
     }),
-    ("controlPlaneEndpoint", "HOST or HOST:PORT", |text| {
-        text.parse::<Endpoint>().is_ok() || Endpoint::new(text, 1).is_ok()
+    ("controlPlaneEndpoint", "a lower-case HOST or HOST:PORT", |text| {
+        let endpoint = text.parse::<Endpoint>().ok().or_else(|| Endpoint::new(text, 1).ok());
+        endpoint.is_some_and(|endpoint| is_address(endpoint.host()) || is_dns_name(endpoint.host()))
     }),
     ("certificatesDir", ABSOLUTE, is_absolute),
     ("etcd.local.dataDir", ABSOLUTE, is_absolute),

@@ -168,3 +168,12 @@ fn a_refused_value_is_quoted_as_it_was_written() {
     let manifest = config("v1beta1", "clusterConfiguration: {apiServer: {certSANs: ['a.*.b']}}");
     assert_refused(&manifest, &options(Role::Init), "for `apiServer.certSANs[]`, not \"a.*.b\"");
 }
+
+#[test]
+fn the_name_of_the_control_plane_is_in_lower_case() {
+    let (manifest, mut options) = (config("v1beta1", "{}"), options(Role::Init));
+    options.endpoint = Some("[2001:DB8::1]:6443".parse().unwrap());
+    render(&manifest, &options);
+    options.endpoint = Some("API.example.com:6443".parse().unwrap());
+    assert_refused(&manifest, &options, "kubeadm needs a lower-case HOST");
+}
