@@ -35,9 +35,9 @@ impl Target<'_> {
         options.kubernetes_version.clone().or_else(own)
     }
 
-    /// Whether it belongs to a Cluster other than the one that `--cluster-name` picks.
-    fn is_passed_over(&self, picked: Option<&ClusterObject>) -> bool {
-        picked.zip(self.cluster).is_some_and(|(picked, own)| picked.id != own.id)
+    /// The name of its Cluster object.
+    pub fn cluster_name(&self) -> Option<&str> {
+        self.cluster.map(|cluster| cluster.id.name.as_str())
     }
 }
 
@@ -70,7 +70,7 @@ impl Manifests {
                 None => targets.push(target),
             }
         }
-        targets.retain(|target| !target.is_passed_over(picked));
+        targets.retain(|target| picked.is_none_or(|picked| target.cluster_name() == Some(&picked.id.name)));
         targets
     }
 

@@ -61,7 +61,7 @@ pub(super) fn choose<'a>(
     }
     // Clusters of one name would share their keys.
     if let (Some(name), [(first, _), rest @ ..]) = (&options.cluster_name, pairs.as_slice())
-        && rest.iter().any(|(other, _)| !other.shares_cluster_with(first))
+        && rest.iter().any(|(other, _)| other.cluster_name() != first.cluster_name())
     {
         return Err(format!("no Cluster is named {name:?}, and --cluster-name cannot give several one name"));
     }

@@ -124,6 +124,8 @@ fn a_cluster_name_picks_or_renames_one_cluster_but_never_merges_two() {
     options.cluster_name = Some("kubernetes".into());
     assert_eq!(file_names(&(template() + &other), &options), ["t-worker.yaml"]);
     assert_eq!(file_names(&(manifest.clone() + &other), &options), ["t-worker.yaml"]);
+    let within = |name: &str| manifest.replace(r#""metadata":{"#, &format!(r#""metadata":{{"namespace":"{name}","#));
+    assert_eq!(file_names(&(within("a") + &within("b")), &options), ["a-t-worker.yaml", "b-t-worker.yaml"]);
     options.cluster_name = Some("typo".into());
     assert_refused(&(manifest + &other), &options, "no Cluster is named \"typo\"");
 }
