@@ -1,6 +1,7 @@
 //! The folder outside the checkout in which outside files and judges are installed.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context as _, Result};
@@ -11,8 +12,11 @@ pub fn folder() -> Result<PathBuf> {
     Ok(cache.context("set HOME or XDG_CACHE_HOME, for the judges' cache")?.join("keelgen"))
 }
 
-/// Fills `folder`, unless a run that finished has already filled it from the same `recipe`.
+/// Fills `folder`, unless a run that finished has already filled it from the same `recipe`. Other runs wait meanwhile.
 pub fn once(folder: &Path, recipe: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    fs::create_dir_all(folder.with_file_name(""))?;
+    let lock = fs::File::create(folder.with_added_extension("lock"))?;
+    lock.lock()?;
     let stamp = folder.join(".recipe");
     if fs::read_to_string(&stamp).is_ok_and(|done| done == recipe) {
         return Ok(());
@@ -21,13 +25,17 @@ pub fn once(folder: &Path, recipe: &str, install: impl FnOnce(&Path) -> Result<(
     if folder.exists() {
         fs::remove_dir_all(folder)?;
     }
-    install(folder)?;
+    install(folder).with_context(|| format!("can't install {recipe}"))?;
     Ok(fs::write(stamp, recipe)?)
 }
 
-/// Installs packages of conda-forge.
-pub fn conda(folder: &Path, packages: &[&str]) -> Result<()> {
-    let mut create = std::process::Command::new("micromamba");
-    create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
-    crate::succeed(create.arg(folder).args(packages))
+/// The folder `name` of the cache, with these packages of conda-forge. `flags` are micromamba's.
+pub fn conda(name: &str, flags: &[&str], packages: &str) -> Result<PathBuf> {
+    let prefix = folder()?.join(name);
+    once(&prefix, packages, |prefix| {
+        let mut create = Command::new("micromamba");
+        create.args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"]);
+        crate::succeed(create.arg(prefix).args(flags).args(packages.split(' ')))
+    })?;
+    Ok(prefix)
 }

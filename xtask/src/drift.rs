@@ -6,6 +6,8 @@ use anyhow::{Result, ensure};
 use keelgen_drift::report::{Format, Style};
 use keelgen_drift::{ALLOW_FILE, FailOn, Request, Sides};
 
+use crate::process::Run;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The revision to compare with [default: origin/main or main, or the commit before if nothing differs from that]
@@ -57,6 +59,5 @@ fn commit(name: &str) -> Option<String> {
 }
 
 fn git(arguments: &[&str]) -> Option<String> {
-    let output = Command::new("git").args(arguments).output().ok().filter(|output| output.status.success())?;
-    Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    Some(Command::new("git").args(arguments).text().ok()?.trim().to_owned())
 }

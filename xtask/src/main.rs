@@ -8,9 +8,10 @@ mod demo;
 mod drift;
 mod e2e;
 mod install;
+mod process;
 mod scratch;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
@@ -49,10 +50,28 @@ fn main() -> ExitCode {
 }
 
 /// The repository's root.
-fn root() -> std::path::PathBuf {
+fn root() -> PathBuf {
     // Cargo says where we are when it runs us, which after a copy is not where we were built.
     let own = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
     Path::new(&own).parent().unwrap_or(Path::new(".")).to_owned()
+}
+
+/// A file of the repository. It is read late, so that this crate builds from its package alone.
+fn read(name: &str) -> Result<String> {
+    std::fs::read_to_string(root().join(name)).with_context(|| format!("can't read {name}"))
+}
+
+/// The corpus that `--corpus` names, or else the one beside the repository.
+fn corpus(named: Option<&Path>) -> Result<PathBuf> {
+    let folder = named.map_or_else(|| root().join("../shared/corpus"), Path::to_owned);
+    folder.canonicalize().with_context(|| format!("there is no corpus in {}; name it with --corpus", folder.display()))
+}
+
+/// Fails with every error among `outcomes`, so that none hides another.
+fn all_of(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    let errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).map(|error| format!("{error:#}")).collect();
+    ensure!(errors.is_empty(), "{}", errors.join("\n"));
+    Ok(())
 }
 
 /// The cargo that runs us, in the repository's root.

@@ -55,6 +55,7 @@ impl Compiled {
                 if let Some((api_version, kind)) = keelgen_verdicts::target(cases) {
                     kinds.push((name.clone(), type_path(&scratch.folder.join(&name), api_version, kind)?));
                 }
+                ensure!(!members.contains(&name), "two CRDs would both be the crate {name}");
                 members.push(name.clone());
                 crates.insert(crd.to_owned(), (name, program.clone()));
             }
@@ -74,7 +75,7 @@ impl Compiled {
             scratch.lint(&["--workspace", "--keep-going"])?;
         }
         let also = if lints { ", and pass clippy and rustdoc" } else { "" };
-        println!("{} of {} generated crates compile without a warning{also}", crates.len(), crds.len());
+        println!("{} generated crates compile without a warning{also}", crates.len());
         Ok(Self { crates, scratch })
     }
 

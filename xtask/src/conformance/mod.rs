@@ -10,10 +10,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use keelgen_model::{Loader, SchemaArgument};
+use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 use keelgen_verdicts::{Answer, Case, Route};
-use tally::Tally;
+
+use self::tally::Tally;
+use crate::all_of;
 
 /// Of the CRDs of other projects, every so many are compiled unless `--full` is given.
 const SAMPLE_STEP: usize = 25;
@@ -62,23 +64,23 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.proto_only {
         return proto::run(arguments.full);
     }
-    let corpus = arguments.corpus.clone().unwrap_or_else(|| crate::root().join("../shared/corpus"));
+    let corpus = crate::corpus(arguments.corpus.as_deref())?;
     if arguments.drift_only {
         return drift::run(&corpus, arguments.full);
     }
     let is_whole_run = !arguments.admit_only && arguments.only.is_none() && arguments.verdicts.is_empty();
     let drift = if is_whole_run { drift::run(&corpus, arguments.full) } else { Ok(()) };
     let proto = if is_whole_run { proto::run(arguments.full) } else { Ok(()) };
-    against_verdicts(arguments, corpus).and(drift).and(proto)
+    all_of([drift, proto, against_verdicts(arguments, &corpus)])
 }
 
-fn against_verdicts(arguments: &Arguments, corpus: PathBuf) -> Result<()> {
-    let mut suites = read_suites(&corpus, &corpus.join("verdicts"))?;
+fn against_verdicts(arguments: &Arguments, corpus: &Path) -> Result<()> {
+    let mut suites = read_suites(corpus, &corpus.join("verdicts"))?;
     for folder in &arguments.verdicts {
-        suites.extend(read_suites(&corpus, folder)?.into_iter().map(|suite| Suite { is_extra: true, ..suite }));
+        suites.extend(read_suites(corpus, folder)?.into_iter().map(|suite| Suite { is_extra: true, ..suite }));
     }
-    for (suite, only) in suites.iter_mut().zip(arguments.only.iter().cycle()) {
-        suite.crds.retain(|path, _| path.to_string_lossy().contains(only));
+    if let Some(only) = &arguments.only {
+        suites.iter_mut().for_each(|suite| suite.crds.retain(|path, _| path.to_string_lossy().contains(only)));
     }
 
     let mut admit = Tally::new(Route::Admit);
@@ -93,7 +95,8 @@ fn against_verdicts(arguments: &Arguments, corpus: PathBuf) -> Result<()> {
     }
 
     let generated = ask_generated(&suites, arguments);
-    admit.and(generated).and(if arguments.full { crates::check_as_one(&corpus.join("crds")) } else { Ok(()) })
+    let as_one = if arguments.full { crates::check_as_one(&corpus.join("crds")) } else { Ok(()) };
+    all_of([admit, generated, as_one])
 }
 
 fn ask_generated(suites: &[Suite], arguments: &Arguments) -> Result<()> {
@@ -128,13 +131,8 @@ fn read_suites(corpus: &Path, verdicts: &Path) -> Result<Vec<Suite>> {
             crds.entry(folder.join(&case.crd)).or_default().push(case);
         }
         let folders: BTreeSet<_> = crds.keys().filter_map(|crd| crd.parent().map(Path::to_owned)).collect();
-        for crd in folders
-            .iter()
-            .map(|folder| find_files(folder, DOCUMENT_EXTENSIONS))
-            .collect::<Result<Vec<_>, _>>()?
-            .concat()
-        {
-            if crd.parent().is_some_and(|parent| folders.contains(parent)) {
+        for folder in &folders {
+            for crd in find_files(folder, DOCUMENT_EXTENSIONS)?.into_iter().filter(|it| it.parent() == Some(folder)) {
                 crds.entry(crd).or_default();
             }
         }
@@ -144,10 +142,14 @@ fn read_suites(corpus: &Path, verdicts: &Path) -> Result<Vec<Suite>> {
     Ok(suites)
 }
 
-fn ask_admit(crd: &Path, cases: &[Case]) -> Result<Vec<Answer>> {
+fn load(schemas: &[impl AsRef<Path>]) -> Result<Model> {
     let mut loader = Loader::default();
-    loader.schemas(&SchemaArgument::parse(crd));
-    let model = loader.finish().map_err(keelgen_emit::Failure::from)?;
+    schemas.iter().for_each(|schema| loader.schemas(&SchemaArgument::parse(schema.as_ref())));
+    Ok(loader.finish().map_err(keelgen_emit::Failure::from)?)
+}
+
+fn ask_admit(crd: &Path, cases: &[Case]) -> Result<Vec<Answer>> {
+    let model = load(&[crd])?;
     let Some((api_version, _)) = keelgen_verdicts::target(cases) else { return Ok(Vec::new()) };
     let api = model.apis.iter().find(|api| api.kind.as_ref().is_some_and(|kind| kind.api_version == api_version));
     let judge = keelgen_admit::judge(api.with_context(|| format!("{} has no {api_version}", crd.display()))?);

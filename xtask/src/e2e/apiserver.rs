@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::process::Run;
 use super::sandbox::Sandbox;
+use crate::process::Run;
 
 /// The server's address. kubeadm refuses 127.0.0.1, so the loopback device gets this one too.
 pub const ADDRESS: &str = "192.0.2.10";

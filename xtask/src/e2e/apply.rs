@@ -6,9 +6,9 @@ use serde_json::json;
 use super::judges::CURRENT;
 use super::keelgen::Keelgen;
 use super::node::{self, CALLS, FAILURE, FORMATS, SENTINEL};
-use super::process::{Run, said};
 use super::sandbox::Sandbox;
 use super::{Check, Context};
+use crate::process::Run;
 
 /// Each file that `inputs/awkward.yaml` must leave below `/srv`, with its owner, mode and bytes.
 const FILES: [(&str, &str, &[u8]); 18] = [
@@ -38,7 +38,7 @@ pub fn checks() -> Vec<Check> {
         Check::new(format!("apply/{format}/{role}"), move |context| apply(context, format, role))
     };
     let checks = FORMATS.into_iter().flat_map(|format| [check(format, "init"), check(format, "control-plane")]);
-    checks.chain([Check::new("apply/shell/machine".to_owned(), machine)]).collect()
+    checks.chain([Check::new("apply/shell/machine", machine)]).collect()
 }
 
 /// What cloud-init has modules for, and the shell script must do itself.
@@ -57,8 +57,7 @@ fn machine(context: &Context) -> Result<String> {
     node::stand_in(&sandbox, "kubeadm", 0)?;
     node::stand_in(&sandbox, "systemctl", 0)?;
     sandbox.run("truncate -s 100M a.img b.img; mkfs.ext4 -q -L old b.img")?;
-    let log = node::boot(&sandbox, "shell", &super::failure::render(context, spec, "shell", "")?)?;
-    ensure!(log.status.success(), "the boot failed:\n{}", said(&log));
+    node::boot_cleanly(&sandbox, "shell", &super::failure::render(context, spec, "shell", "")?)?;
     let found = sandbox.run(
         "sfdisk -ql -o Size,Id a.img | xargs; blkid -p -o value -s LABEL b.img
          grep -r NTP= /etc/systemd/timesyncd.conf.d -h; id -nG gone; getent shadow gone | cut -d: -f2,8",
@@ -79,8 +78,7 @@ fn apply(context: &Context, format: &str, role: &str) -> Result<String> {
     }
     sandbox.run("echo old >/srv/existing; echo old >/srv/replaced; chmod 600 /srv/replaced")?;
     sandbox.run("truncate -s 16M parted.img d1.img")?;
-    let log = node::boot(&sandbox, format, &data)?;
-    ensure!(log.status.success() && !said(&log).contains("WARNING"), "the boot failed:\n{}", said(&log));
+    let log = node::boot_cleanly(&sandbox, format, &data)?;
     ensure!(sandbox.read_text(SENTINEL)? == "success\n" && !sandbox.exists(FAILURE)?, "success is not marked");
 
     for (name, attributes, bytes) in FILES {
@@ -98,7 +96,7 @@ fn apply(context: &Context, format: &str, role: &str) -> Result<String> {
     check_disks(&sandbox, format, &data)?;
     let token = check_kubeadm(&sandbox, format, role)?;
     for secret in [token.as_str(), "PRIVATE KEY", "not.a/real.hash"] {
-        ensure!(!said(&log).contains(secret), "the boot log shows a secret");
+        ensure!(!log.contains(secret), "the boot log shows a secret");
     }
     Ok(format!("{} files", FILES.len()))
 }

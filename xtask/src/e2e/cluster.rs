@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 
 use super::apiserver::{ADDRESS, ADMIN, ApiServer, eventually};
 use super::keelgen::Keelgen;
-use super::process::{Run, said};
 use super::sandbox::Sandbox;
 use super::{Check, Context, node};
+use crate::process::{Run, said};
 
 const MANIFEST: &str = include_str!("inputs/cluster.yaml");
 const INIT_CONFIG: &str = "/run/kubeadm/kubeadm.yaml";
@@ -18,19 +18,13 @@ const JOIN: &str = "kubeadm join phase preflight --ignore-preflight-errors all -
 
 pub fn checks() -> Vec<Check> {
     let algorithm = |name: &'static str| Check::new(format!("certificates/{name}"), move |cx| certificates(cx, name));
-    vec![
-        Check::new("cluster".to_owned(), cluster),
-        algorithm("ECDSA-P256"),
-        algorithm("ECDSA-P384"),
-        algorithm("RSA-3072"),
-    ]
+    vec![Check::new("cluster", cluster), algorithm("ECDSA-P256"), algorithm("ECDSA-P384"), algorithm("RSA-3072")]
 }
 
 /// Applies a node's data with a stand-in for kubeadm, which is then taken away.
 fn prepare(sandbox: &Sandbox, data: &[u8]) -> Result<()> {
     node::stand_in(sandbox, "kubeadm", 0)?;
-    let log = node::boot(sandbox, "shell", data)?;
-    ensure!(log.status.success(), "the boot failed: {}", said(&log));
+    node::boot_cleanly(sandbox, "shell", data)?;
     sandbox.run("rm /usr/local/bin/kubeadm").map(drop)
 }
 

@@ -8,9 +8,9 @@ use serde_json::Value;
 
 use super::judges::{CURRENT, KUBEADMS};
 use super::keelgen::Keelgen;
-use super::process::{Run, said};
 use super::sandbox::Sandbox;
 use super::{Check, Context, node};
+use crate::process::{Run, said};
 
 /// Templates that are at fault or incomplete: our message about each, and the flags with which it renders.
 const PINNED: [(&str, &str, &str); 3] = [
@@ -35,12 +35,7 @@ const AT_BOOT: [(&str, &str); 4] = [
 ];
 
 pub fn checks(corpus: &Path) -> Result<Vec<Check>> {
-    let folder = corpus.join("manifests/kubeadm");
-    let entries = fs::read_dir(&folder).map_err(|error| anyhow!("{}: {error}; give --corpus DIR", folder.display()))?;
-    let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-    names.retain(|name| name.ends_with(".yaml"));
-    names.sort();
-    ensure!(!names.is_empty(), "{} holds no template", folder.display());
+    let names = super::templates(corpus, "kubeadm", &PINNED.map(|(name, ..)| name))?;
     let mut checks: Vec<_> =
         names.into_iter().map(|name| Check::new(format!("corpus/{name}"), move |cx| template(cx, &name))).collect();
     checks.extend(

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use super::keelgen::Keelgen;
 use super::node::{self, CALLS, FAILURE, FORMATS, SENTINEL};
-use super::process::said;
 use super::sandbox::Sandbox;
 use super::{Check, Context};
+use crate::process::said;
 
 /// One way for a boot to go.
 struct Case {
@@ -65,7 +65,7 @@ fn cases(format: &str) -> Vec<Case> {
 }
 
 pub fn checks() -> Vec<Check> {
-    let mut checks = vec![Check::new("shellcheck".to_owned(), shellcheck)];
+    let mut checks = vec![Check::new("shellcheck", shellcheck)];
     for format in FORMATS {
         let check =
             |case: Case| Check::new(format!("failure/{format}/{}", case.name), move |cx| run(cx, format, &case));

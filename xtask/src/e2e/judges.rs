@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, thread};
+use std::thread;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 
-use super::process::Run;
 use crate::cache::{self, once};
+use crate::process::Run;
 
 /// What the root tree holds beside Debian's essential packages. It has no kernel: nothing boots it.
 const PACKAGES: &str =
@@ -34,29 +34,21 @@ impl Judges {
         ensure!(user.trim() == "0", "the judges need root, for their namespaces and their root tree");
         let cache = cache::folder()?;
         let judges = Self { root: cache.join("root"), kubernetes: cache.join("kubernetes") };
-        fs::create_dir_all(&judges.kubernetes)?;
-        let lock = fs::File::open(&cache)?;
-        lock.lock()?;
         thread::scope(|scope| {
             let root = scope.spawn(|| once(&judges.root, &format!("{SUITE} {PACKAGES}"), install_root));
-            let kubernetes = KUBEADMS.iter().try_for_each(|version| judges.install_kubernetes(version));
+            let kubernetes = KUBEADMS.into_iter().try_for_each(install_kubernetes);
             root.join().map_err(|_| anyhow!("installing the root tree panicked"))?.and(kubernetes)
         })?;
         Ok(judges)
     }
+}
 
-    fn install_kubernetes(&self, version: &str) -> Result<()> {
-        let mut packages = vec![format!("kubernetes-node={version}")];
-        if version == CURRENT {
-            packages.extend(["server", "client"].map(|part| format!("kubernetes-{part}={version}")));
-            packages.push("etcd".to_owned());
-        }
-        once(&self.kubernetes.join(version), &packages.join(" "), |prefix| {
-            let mut create = Command::new("micromamba");
-            create.args(["create", "--yes", "--quiet", "--no-deps", "--channel", "conda-forge", "--prefix"]);
-            create.arg(prefix).args(&packages).text().map(drop)
-        })
+fn install_kubernetes(version: &str) -> Result<()> {
+    let mut packages = format!("kubernetes-node={version}");
+    if version == CURRENT {
+        packages += &format!(" kubernetes-server={version} kubernetes-client={version} etcd");
     }
+    cache::conda(&format!("kubernetes/{version}"), &["--no-deps"], &packages).map(drop)
 }
 
 fn install_root(root: &Path) -> Result<()> {

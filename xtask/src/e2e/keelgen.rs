@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::Context;
 use super::node::INSTANCE_DATA;
-use super::process::{Run, said};
+use crate::process::{Run, said};
 
 /// A scratch folder, in which `keelgen` runs.
 pub struct Keelgen<'a> {

@@ -13,27 +13,27 @@ mod judges;
 mod k0s;
 mod keelgen;
 mod node;
-mod process;
 mod reading;
 mod sandbox;
 mod types;
 mod witnesses;
 
-use std::path::PathBuf;
-use std::sync::Mutex;
-use std::thread;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context as _, Result, ensure};
-use judges::Judges;
-use process::Run;
+use keelgen_support::document::find_files;
+use keelgen_support::parallel;
+
+use self::judges::Judges;
+use crate::process::Run;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder of real templates and recorded verdicts.
-    #[arg(long, value_name = "DIR", default_value = "../shared/corpus")]
-    corpus: PathBuf,
-    /// Run only the checks whose name holds this text.
+    /// The folder of real templates and recorded verdicts [default: ../shared/corpus]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// Run only the checks whose name holds this text
     filter: Option<String>,
 }
 
@@ -44,7 +44,7 @@ struct Context {
     keelgen: PathBuf,
 }
 
-type Body = dyn Fn(&Context) -> Result<String> + Send;
+type Body = dyn Fn(&Context) -> Result<String> + Sync;
 
 /// One independent check. It returns what it measured.
 struct Check {
@@ -53,20 +53,21 @@ struct Check {
 }
 
 impl Check {
-    fn new(name: String, body: impl Fn(&Context) -> Result<String> + Send + 'static) -> Self {
-        Self { name, body: Box::new(body) }
+    fn new(name: impl Into<String>, body: impl Fn(&Context) -> Result<String> + Sync + 'static) -> Self {
+        Self { name: name.into(), body: Box::new(body) }
     }
 }
 
 /// Installs the judges and runs the checks, one on each core.
 pub fn run(arguments: &Arguments) -> Result<()> {
+    let corpus = crate::corpus(arguments.corpus.as_deref())?;
     // The longest first.
     let mut checks = types::checks();
     checks.extend(cluster::checks());
     checks.extend(witnesses::checks());
     checks.extend(reading::checks());
     checks.extend(k0s::checks());
-    checks.extend(corpus::checks(&arguments.corpus)?);
+    checks.extend(corpus::checks(&corpus)?);
     checks.extend(aks::checks());
     checks.extend(ck8s::checks());
     checks.extend(apply::checks());
@@ -75,20 +76,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(!checks.is_empty(), "no check has such a name");
 
     let start = Instant::now();
-    let context = Context {
-        judges: Judges::install()?,
-        corpus: arguments.corpus.canonicalize()?,
-        keelgen: build(&["--bin", "keelgen"])?,
-    };
-    let (total, queue) = (checks.len(), Mutex::new(checks.into_iter()));
-    let work = || std::iter::from_fn(|| queue.lock().ok()?.next()).filter(|check| passes(check, &context)).count();
-    let passed: usize = thread::scope(|scope| {
-        let workers: Vec<_> =
-            (0..thread::available_parallelism().map_or(1, usize::from)).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().filter_map(|worker| worker.join().ok()).sum()
-    });
-    ensure!(passed == total, "{} of {total} checks failed", total - passed);
-    println!("{total} checks passed in {} s", start.elapsed().as_secs());
+    let context = Context { judges: Judges::install()?, corpus, keelgen: build(&["--bin", "keelgen"])? };
+    let failed = parallel::map(&checks, |check| passes(check, &context)).into_iter().filter(|passed| !passed).count();
+    ensure!(failed == 0, "{failed} of {} checks failed", checks.len());
+    println!("{} checks passed in {} s", checks.len(), start.elapsed().as_secs());
     Ok(())
 }
 
@@ -99,6 +90,16 @@ fn passes(check: &Check, context: &Context) -> bool {
         Err(error) => println!("FAIL  {}: {error:#}", check.name),
     }
     result.is_ok()
+}
+
+/// The file names of a provider's templates. Those that a check `singles_out` must be among them.
+fn templates(corpus: &Path, provider: &str, singles_out: &[&str]) -> Result<Vec<String>> {
+    let folder = corpus.join("manifests").join(provider);
+    let files = find_files(&folder, &["yaml"])?;
+    let names: Vec<String> = files.iter().filter_map(|file| Some(file.file_name()?.to_str()?.into())).collect();
+    let missing: Vec<_> = singles_out.iter().filter(|name| !names.iter().any(|found| found == *name)).collect();
+    ensure!(!names.is_empty() && missing.is_empty(), "{} lacks templates: {missing:?}", folder.display());
+    Ok(names)
 }
 
 /// Builds a package's binary, and returns its path.

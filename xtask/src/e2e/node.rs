@@ -4,8 +4,8 @@ use std::process::Output;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::process::{Run, said};
 use super::sandbox::Sandbox;
+use crate::process::{Run, said};
 
 pub const FORMATS: [&str; 3] = ["cloud-config", "ignition", "shell"];
 pub const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
@@ -56,6 +56,14 @@ pub fn boot(sandbox: &Sandbox, format: &str, data: &[u8]) -> Result<Output> {
             sandbox.shell("sh boot.sh").feed(b"")
         }
     }
+}
+
+/// The same, for a boot that must succeed without a warning. Returns its log.
+pub fn boot_cleanly(sandbox: &Sandbox, format: &str, data: &[u8]) -> Result<String> {
+    let output = boot(sandbox, format, data)?;
+    let log = said(&output);
+    ensure!(output.status.success() && !log.contains("WARNING"), "the boot failed:\n{log}");
+    Ok(log)
 }
 
 /// Has Ignition validate a config, then write its users, files and units. No command of the config's runs.

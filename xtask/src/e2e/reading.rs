@@ -5,9 +5,9 @@ use keelgen_support::document::Source;
 use keelgen_support::json::normalize_numbers;
 use serde_json::Value;
 
-use super::process::Run;
 use super::sandbox::Sandbox;
 use super::{Check, Context};
+use crate::process::Run;
 
 /// Values that both take, parted by white space.
 const WORDS: &str = r#"
@@ -47,7 +47,7 @@ const PHRASES: &[&str] = &[
 const REFUSED: &[&str] = &[".inf", ".NaN", "!!int a", "!!bool 1", "{~: a}", "{<<: 1}", "*a", "@a", "a: b", "\n\ta: b"];
 
 pub(super) fn checks() -> Vec<Check> {
-    vec![Check::new("YAML as kubectl reads it".to_owned(), check)]
+    vec![Check::new("YAML as kubectl reads it", check)]
 }
 
 fn check(context: &Context) -> Result<String> {

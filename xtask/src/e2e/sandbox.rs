@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use tempfile::TempDir;
 
 use super::judges::{CURRENT, Judges};
-use super::process::Run;
+use crate::process::Run;
 
 /// Dropping it ends every process inside, and discards every change.
 pub struct Sandbox {

@@ -4,15 +4,15 @@ use anyhow::{Context as _, Result, ensure};
 use keelgen_support::document::find_files;
 
 use super::apiserver::{ApiServer, eventually};
-use super::process::Run;
 use super::sandbox::Sandbox;
 use super::{Check, Context};
+use crate::process::Run;
 
 /// `kubectl proxy` listens here, so that the client needs no TLS.
 const PROXY_PORT: u16 = 8001;
 
 pub(super) fn checks() -> Vec<Check> {
-    vec![Check::new("generated types through kube-rs".to_owned(), check)]
+    vec![Check::new("generated types through kube-rs", check)]
 }
 
 fn check(context: &Context) -> Result<String> {
@@ -30,8 +30,8 @@ fn check(context: &Context) -> Result<String> {
         }
     }
     ensure!(tried > 0, "schemas/ has no CRD");
-    for file in include_str!("../../../tests/live/installed.txt").lines() {
-        server.kubectl("create -f -").bytes(&std::fs::read(crate::root().join(file))?)?;
+    for file in crate::read("tests/live/installed.txt")?.lines() {
+        server.kubectl("create -f -").bytes(crate::read(file)?.as_bytes())?;
     }
     server.kubectl("wait --for condition=Established --timeout 120s crd --all").text()?;
 

@@ -9,13 +9,13 @@ use keelgen_support::document::Source;
 use serde_json::{Value, json};
 
 use super::apiserver::ApiServer;
-use super::process::Run;
 use super::sandbox::Sandbox;
 use super::{Check, Context};
 use crate::conformance::drift::pairs;
+use crate::process::Run;
 
 pub fn checks() -> Vec<Check> {
-    vec![Check::new("witnesses".to_owned(), confirm)]
+    vec![Check::new("witnesses", confirm)]
 }
 
 /// One witness. Each side has its CRD in a group of its own, and the document a name of its own.

@@ -10,9 +10,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use self::user::User;
+use crate::process::Run;
 use crate::{cache, cargo, root, scratch, succeed};
-
-const MACHETE: &str = "cargo-machete=0.9";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -65,10 +64,9 @@ fn compiler_is_the_oldest_supported() -> Result<()> {
     Ok(())
 }
 
-/// Generated crates are left out: theirs serve macros and features, which the tool can't see.
+/// Crates with generated code are left out, as the tool can't see what that uses.
 fn no_dependency_is_unused() -> Result<()> {
-    let tool = cache::folder()?.join("machete");
-    cache::once(&tool, MACHETE, |prefix| cache::conda(prefix, &[MACHETE]))?;
+    let tool = cache::conda("machete", &[], "cargo-machete=0.9")?;
     let mut machete = Command::new(tool.join("bin/cargo-machete"));
     // With this set, it takes its first argument for the name of a subcommand of Cargo.
     machete.env_remove("CARGO").current_dir(root());
@@ -98,13 +96,5 @@ fn repository(folder: &Path) -> Result<String> {
 
 /// What a command prints, if it succeeds.
 fn output(command: &mut Command) -> Result<String> {
-    let ended = command.env("CARGO_TARGET_DIR", scratch::target()).output();
-    let ended = ended.with_context(|| format!("can't run {command:?}"))?;
-    ensure!(
-        ended.status.success(),
-        "{}\n{command:?} ended with {}",
-        String::from_utf8_lossy(&ended.stderr),
-        ended.status
-    );
-    Ok(String::from_utf8(ended.stdout)?)
+    command.env("CARGO_TARGET_DIR", scratch::target()).text()
 }

@@ -8,7 +8,8 @@ use anyhow::{Result, ensure};
 use toml::{Table, Value};
 
 use super::output;
-use crate::{cargo, root};
+use crate::process::said;
+use crate::{cargo, read};
 
 const CRD: &str = "examples/build-script/buoy.yaml";
 const CLUSTER: &str = "examples/kubeadm/cluster.yaml";
@@ -32,7 +33,7 @@ impl User {
     /// A folder in which Cargo builds as it does in ours, and takes `packages` for those of the registry.
     pub fn new(packages: &[(String, PathBuf)]) -> Result<Self> {
         let user = Self { folder: tempfile::tempdir()? };
-        let mut config: Table = fs::read_to_string(root().join("Cargo.toml"))?.parse()?;
+        let mut config: Table = read("Cargo.toml")?.parse()?;
         config.retain(|key, _| key == "profile");
         user.write(".cargo/config.toml", &config.to_string())?;
 
@@ -52,8 +53,8 @@ impl User {
 
     /// Has the installed binary do each of its jobs.
     pub fn works(&self) -> Result<()> {
-        self.write("crd.yaml", &fs::read_to_string(root().join(CRD))?)?;
-        self.write("cluster.yaml", &fs::read_to_string(root().join(CLUSTER))?)?;
+        self.write("crd.yaml", &read(CRD)?)?;
+        self.write("cluster.yaml", &read(CLUSTER)?)?;
         self.write("old.proto", PROTO)?;
         self.write("new.proto", &PROTO.replace("string", "int32"))?;
         self.write("order.json", r#"{"name": "first"}"#)?;
@@ -68,7 +69,7 @@ impl User {
         ] {
             let mut keelgen = Command::new(self.folder.path().join("bin/keelgen"));
             let ended = keelgen.current_dir(&self.folder).args(arguments.split(' ')).output()?;
-            let said = String::from_utf8_lossy(&[ended.stdout, ended.stderr].concat()).into_owned();
+            let said = said(&ended);
             let is_expected = ended.status.code() == Some(status) && said.contains(expected);
             ensure!(is_expected, "{said}\n`keelgen {arguments}` should say `{expected}`, and end with {status}");
         }

@@ -3,16 +3,16 @@
 pub mod pairs;
 mod protobuf;
 mod respell;
-mod tools;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use keelgen_drift::{Class, Finding};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
+use keelgen_support::parallel;
 
 use self::pairs::{Pair, compare};
 
@@ -43,6 +43,11 @@ pub fn run(corpus: &Path, is_full: bool) -> Result<()> {
     }
     ensure!(failures == 0, "{failures} of the drift checks failed");
     Ok(())
+}
+
+/// buf or actionlint. The levels in docs/drift.md are those of this release of buf.
+fn tool(program: &str) -> Result<Command> {
+    Ok(Command::new(crate::cache::conda("buf", &["--no-deps"], "buf=1.66 actionlint")?.join("bin").join(program)))
 }
 
 fn expected_findings(corpus: &Path, scratch: &Path) -> Result<String> {
@@ -78,10 +83,11 @@ fn expected_findings(corpus: &Path, scratch: &Path) -> Result<String> {
 }
 
 fn respelt_crds(corpus: &Path, scratch: &Path, step: usize) -> Result<String> {
-    let files: Vec<_> = find_files(&corpus.join("crds"), DOCUMENT_EXTENSIONS)?.into_iter().step_by(step).collect();
+    let files = find_files(&corpus.join("crds"), DOCUMENT_EXTENSIONS)?;
+    let files: Vec<_> = files.into_iter().step_by(step).zip(0..).collect();
     ensure!(files.len() > 1, "there are no CRDs in {}", corpus.display());
-    let check = |(index, file): (usize, &std::path::PathBuf)| -> Result<()> {
-        for (ending, text) in respell::both_ways(file, index as u64)? {
+    let check = |(file, index): &(PathBuf, u64)| -> Result<()> {
+        for (ending, text) in respell::both_ways(file, *index)? {
             let copy = scratch.join(format!("{index}.{ending}"));
             fs::write(&copy, text)?;
             let findings = compare(file, &copy)?;
@@ -90,26 +96,20 @@ fn respelt_crds(corpus: &Path, scratch: &Path, step: usize) -> Result<String> {
         }
         Ok(())
     };
-    let queue = std::sync::Mutex::new(files.iter().enumerate());
-    let work = || std::iter::from_fn(|| queue.lock().ok()?.next()).try_for_each(check);
-    std::thread::scope(|scope| {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().try_for_each(|worker| worker.join().ok().context("a comparison panicked")?)
-    })?;
+    crate::all_of(parallel::map(&files, check))?;
     Ok(format!("{} CRDs give no finding against themselves shuffled, as YAML and as JSON", files.len()))
 }
 
 /// Has actionlint judge the workflows that the manual offers.
 fn workflows(scratch: &Path) -> Result<String> {
-    let manual = fs::read_to_string(crate::root().join("docs/drift.md"))?;
+    let manual = crate::read("docs/drift.md")?;
     let blocks = manual.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next());
     let workflows: Vec<_> = blocks.filter(|block| block.contains("\njobs:")).collect();
     ensure!(!workflows.is_empty(), "docs/drift.md has no workflow");
     for workflow in &workflows {
         let file = scratch.join("workflow.yml");
         fs::write(&file, workflow)?;
-        crate::succeed(Command::new(tools::installed("actionlint")?).arg(&file).current_dir(scratch))?;
+        crate::succeed(tool("actionlint")?.arg(&file).current_dir(scratch))?;
     }
     Ok(format!("actionlint accepts the {} in docs/drift.md", workflows.len()))
 }

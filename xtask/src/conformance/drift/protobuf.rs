@@ -4,13 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use keelgen_drift::{Class, ProtoLevel, Request, Sides};
 use serde_json::{Value, json};
 
-use super::{pairs::compare_as, tools};
+use super::{pairs::compare_as, tool};
 
 const LEVELS: [(ProtoLevel, &str); 2] = [(ProtoLevel::Wire, "WIRE"), (ProtoLevel::WireJson, "WIRE_JSON")];
 
@@ -27,7 +26,7 @@ fn agree(name: &str, old: &Path, new: &Path) -> Result<([usize; 2], BTreeSet<Cla
         let mut ours: Vec<_> = findings.iter().flat_map(|finding| finding.buf_rules.iter().copied()).collect();
 
         let config = json!({"version": "v2", "breaking": {"use": [category]}}).to_string();
-        let mut buf = Command::new(tools::installed("buf")?);
+        let mut buf = tool("buf")?;
         buf.current_dir(new).args(["breaking", "--error-format", "json", "--config", &config, "--against"]).arg(old);
         let output = buf.output().context("can't run buf")?;
         let has_failed = output.status.code() == Some(FOUND);
@@ -51,7 +50,7 @@ fn agree(name: &str, old: &Path, new: &Path) -> Result<([usize; 2], BTreeSet<Cla
 
 /// The pairs that the drift crate's own tests use.
 pub fn pairs(scratch: &Path) -> Result<String> {
-    let text = fs::read_to_string(crate::root().join("codegen/drift/tests/protobuf-pairs.txt"))?;
+    let text = crate::read("codegen/drift/tests/protobuf-pairs.txt")?;
     let (mut seen, mut faults, mut count) = (BTreeSet::new(), Vec::new(), 0);
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let [_, _, old, new] = line.split(" | ").collect::<Vec<_>>()[..] else { bail!("can't read the pair {line}") };

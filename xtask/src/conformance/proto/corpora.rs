@@ -8,10 +8,10 @@ use keelgen_support::document::find_files;
 
 use super::install::Installed;
 use crate::scratch::Scratch;
-use crate::succeed;
 
 /// How many packages of Google Cloud are compiled with `--full`, and without.
-const CLOUD_PACKAGES: (usize, usize) = (30, 3);
+const CLOUD_PACKAGES: usize = 30;
+const CLOUD_SAMPLE: usize = 3;
 /// A package of more files than this is compiled only with `--full`.
 const SMALL_PACKAGE: usize = 10;
 
@@ -24,9 +24,10 @@ pub(super) fn check(installed: &Installed, full: bool) -> Result<()> {
     ];
     let mut packages = cloud_packages(google)?;
     packages.retain(|package| full || protos(package).is_ok_and(|files| files.len() <= SMALL_PACKAGE));
-    for package in packages.into_iter().take(if full { CLOUD_PACKAGES.0 } else { CLOUD_PACKAGES.1 }) {
+    let count = if full { CLOUD_PACKAGES } else { CLOUD_SAMPLE };
+    for package in packages.get(..count).context("there are too few small packages")? {
         let name = package.strip_prefix(google)?.to_string_lossy().replace(['/', '_'], "-");
-        corpora.push((name, protos(&package)?, vec![google.clone()]));
+        corpora.push((name, protos(package)?, vec![google.clone()]));
     }
 
     let scratch = Scratch::new("proto-corpora")?;
@@ -34,8 +35,7 @@ pub(super) fn check(installed: &Installed, full: bool) -> Result<()> {
         scratch.generate_with(name, |config| (config.schemas, config.include) = (files.clone(), include.clone()))?;
     }
     scratch.set_members(&corpora.iter().map(|(name, ..)| name.clone()).collect::<Vec<_>>())?;
-    succeed(&mut scratch.cargo(&["clippy", "--quiet", "--workspace", "--keep-going", "--", "-D", "warnings"]))?;
-    succeed(&mut scratch.cargo(&["doc", "--quiet", "--workspace", "--no-deps", "--keep-going"]))?;
+    scratch.lint(&["--workspace", "--keep-going"])?;
     for (name, files, _) in &corpora {
         println!("{name}: {} files pass clippy and rustdoc with warnings denied", files.len());
     }
@@ -52,6 +52,6 @@ fn protos(folder: &Path) -> Result<Vec<PathBuf>> {
 fn cloud_packages(google: &Path) -> Result<Vec<PathBuf>> {
     let files = protos(&google.join("google/cloud"))?;
     let all: BTreeSet<_> = files.iter().filter_map(|file| file.parent()).filter(|it| it.ends_with("v1")).collect();
-    let step = Some(all.len() / CLOUD_PACKAGES.0).filter(|&step| step > 0).context("there are too few packages")?;
+    let step = Some(all.len() / CLOUD_PACKAGES).filter(|&step| step > 0).context("there are too few packages")?;
     Ok(all.into_iter().step_by(step).map(Path::to_owned).collect())
 }

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use keelgen_model::{Loader, SchemaArgument};
 
 use super::install::Installed;
 use crate::scratch::{Scratch, target};
@@ -33,12 +32,8 @@ impl Testee {
             runner.join("conformance/conformance.proto"),
             runner.join("google/protobuf/test_messages_proto3.proto"),
         ];
-        let mut loader = Loader::default();
-        schemas.iter().for_each(|schema| loader.schemas(&SchemaArgument::parse(schema)));
-        let protos =
-            loader.finish().map_err(keelgen_emit::Failure::from)?.protos.context("no .proto file was loaded")?;
         let descriptors = scratch.folder.join("descriptors.binpb");
-        fs::write(&descriptors, protos.pool.encode_to_vec())?;
+        fs::write(&descriptors, super::descriptors(&schemas)?)?;
 
         let rules = vec![root().join("tests/fixtures/proto/rules.yaml")];
         scratch.generate_with("messages", |config| (config.schemas, config.rules) = (schemas, rules))?;
@@ -47,8 +42,7 @@ impl Testee {
              [dependencies]\nmessages = {{ path = \"../messages\" }}\n",
             root().join(HERE).join("testee.rs")
         );
-        fs::create_dir_all(scratch.folder.join("testee"))?;
-        fs::write(scratch.folder.join("testee/Cargo.toml"), manifest)?;
+        scratch.write("testee/Cargo.toml", &manifest)?;
         scratch.set_members(&["messages".to_owned(), "testee".to_owned()])?;
         succeed(&mut scratch.cargo(&["build", "--quiet", "--package", "testee"]))?;
         succeed(&mut scratch.cargo(&["clippy", "--quiet", "--workspace", "--", "-D", "warnings"]))?;

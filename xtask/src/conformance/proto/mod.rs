@@ -5,14 +5,21 @@ mod corpora;
 pub(crate) mod install;
 mod judges;
 
-use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::all_of;
 
 pub(super) fn run(full: bool) -> Result<()> {
     let installed = install::all()?;
     let corpora = corpora::check(&installed, full);
-    let testee = judges::Testee::build(&installed)?;
-    let outcomes = [corpora, testee.against_python(&installed), testee.against_runner(&installed)];
-    let failures: Vec<_> = outcomes.into_iter().filter_map(Result::err).map(|error| format!("{error:#}")).collect();
-    ensure!(failures.is_empty(), "{}", failures.join("\n"));
-    Ok(())
+    let judged = judges::Testee::build(&installed)
+        .and_then(|testee| all_of([testee.against_python(&installed), testee.against_runner(&installed)]));
+    all_of([corpora, judged])
+}
+
+/// The descriptors of .proto files, as Python reads them.
+pub(crate) fn descriptors(schemas: &[PathBuf]) -> Result<Vec<u8>> {
+    Ok(super::load(schemas)?.protos.context("no .proto file was loaded")?.pool.encode_to_vec())
 }

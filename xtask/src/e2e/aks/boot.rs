@@ -1,12 +1,12 @@
 //! cloud-init, Ignition and the shell deliver a node's configuration to a stand-in for its controller.
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::e2e::keelgen::Keelgen;
 use crate::e2e::node::{self, CALLS};
-use crate::e2e::process::{Run, said};
 use crate::e2e::sandbox::Sandbox;
 use crate::e2e::{Check, Context};
+use crate::process::{Run, said};
 
 const FOLDER: &str = "/opt/azure/containers";
 const LAUNCHER: &str = "aks-node-controller-launcher.sh";
@@ -40,7 +40,7 @@ pub fn checks() -> Vec<Check> {
         hook("shell", true),
         file("cloud-config", "2025-01"),
         file("ignition", "2026-08"),
-        Check::new("aks/failure".to_owned(), failure),
+        Check::new("aks/failure", failure),
     ]
 }
 
@@ -52,8 +52,7 @@ struct Rendered {
 }
 
 fn render(context: &Context, format: &str, era: &str) -> Result<Rendered> {
-    let (cluster, node) =
-        (include_str!("../../../../examples/aks/cluster.yaml"), include_str!("../../../../examples/aks/batch.yaml"));
+    let (cluster, node) = (crate::read("examples/aks/cluster.yaml")?, crate::read("examples/aks/batch.yaml")?);
     let features = if era == "2025-01" { "" } else { FEATURES };
     let keelgen = Keelgen::new(context, &format!("{cluster}---\n{node}{AWKWARD}\n{features}\n"))?;
     let run = |flags: &str| keelgen.command(&format!("render cluster.yaml --aks-era {era} {flags}")).text();
@@ -82,9 +81,8 @@ fn check_delivery(sandbox: &Sandbox, rendered: &Rendered) -> Result<()> {
 
 fn boothook(context: &Context, format: &str, has_launcher: bool) -> Result<String> {
     let (rendered, sandbox) = (render(context, format, "2026-08")?, image(context, has_launcher)?);
-    let log = node::boot(&sandbox, format, &rendered.data)?;
-    ensure!(log.status.success() && !said(&log).contains("WARNING"), "the boot failed:\n{}", said(&log));
-    ensure!(format == "shell" || said(&log).contains("boothook has completed"), "the second part did not run");
+    let log = node::boot_cleanly(&sandbox, format, &rendered.data)?;
+    ensure!(format == "shell" || log.contains("boothook has completed"), "the second part did not run");
     sandbox.run(&rendered.cse)?;
     check_delivery(&sandbox, &rendered)?;
 
@@ -113,8 +111,7 @@ fn file_only(context: &Context, format: &str, era: &str) -> Result<String> {
     if format == "ignition" {
         node::ignite(&sandbox, &rendered.data)?;
     } else {
-        let log = node::boot(&sandbox, format, &rendered.data)?;
-        ensure!(log.status.success() && !said(&log).contains("WARNING"), "the boot failed:\n{}", said(&log));
+        node::boot_cleanly(&sandbox, format, &rendered.data)?;
         node::silently(&sandbox, "cloud-init schema --config-file /var/lib/cloud/seed/nocloud/user-data >/dev/null")?;
     }
     ensure!(!sandbox.read_text(CALLS)?.contains("aks-"), "the boot data starts the controller");
@@ -131,7 +128,7 @@ fn failure(context: &Context) -> Result<String> {
         sandbox.run(fault)?;
         let log = node::boot(&sandbox, format, &render(context, format, "2026-08")?.data)?;
         let calls = sandbox.read_text(CALLS)?;
-        calls.find("boothook has started").context("the boothook did not run")?;
+        ensure!(calls.contains("boothook has started"), "the boothook did not run");
         ensure!(!log.status.success() || said(&log).contains("WARNING"), "after `{fault}`, {format} reports nothing");
         let is_stopped = !calls.contains("aks-node") && !sandbox.exists(&format!("{FOLDER}/provision.complete"))?;
         ensure!(is_stopped, "after `{fault}`, {format} goes on:\n{calls}");

@@ -5,14 +5,13 @@ mod boot;
 use std::fs;
 use std::process::Command;
 
-use anyhow::{Context as _, Result, bail, ensure};
-use keelgen_model::{Loader, SchemaArgument};
+use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
 use super::keelgen::Keelgen;
-use super::process::{Run, said};
 use super::{Check, Context};
-use crate::conformance::proto::install;
+use crate::conformance::proto::{descriptors, install};
+use crate::process::{Run, said};
 use crate::root;
 
 /// What upstream's own test documents lack.
@@ -20,7 +19,7 @@ const MISSING: [&str; 6] =
     ["api_server_name", "subscription_id", "resource_group", "location", "vnet_name", "route_table"];
 
 pub fn checks() -> Vec<Check> {
-    let mut checks = vec![Check::new("aks/corpus".into(), corpus), Check::new("aks/protobuf".into(), protobuf)];
+    let mut checks = vec![Check::new("aks/corpus", corpus), Check::new("aks/protobuf", protobuf)];
     checks.extend(boot::checks());
     checks
 }
@@ -62,11 +61,8 @@ fn corpus(context: &Context) -> Result<String> {
 
 /// Python reads our JSON with no leniency, and writes the same in the style of its era.
 fn protobuf(context: &Context) -> Result<String> {
-    let mut loader = Loader::default();
-    loader.schemas(&SchemaArgument::parse(root().join("proto")));
-    let protos = loader.finish().map_err(keelgen_emit::Failure::from)?.protos.context("no .proto file was loaded")?;
     let keelgen = Keelgen::new(context, "")?;
-    fs::write(keelgen.path("descriptors.binpb"), protos.pool.encode_to_vec())?;
+    fs::write(keelgen.path("descriptors.binpb"), descriptors(&[root().join("proto")])?)?;
     let packages = install::python()?;
     let python = |enums: &str, json: &[u8]| -> Result<Value> {
         let mut python = Command::new("python3");

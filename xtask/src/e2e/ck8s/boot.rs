@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::super::node::{self, CALLS, FAILURE, SENTINEL};
-use super::super::process::{Run, said};
-use super::super::sandbox::Sandbox;
-use super::super::{Check, Context};
 use super::{MANIFEST, ROLES, folder, render};
+use crate::e2e::node::{self, CALLS, FAILURE, SENTINEL};
+use crate::e2e::sandbox::Sandbox;
+use crate::e2e::{Check, Context};
+use crate::process::{Run, said};
 
 const OLD_SOCKET: &str = "/var/snap/k8s/common/run/containerd.sock";
 const NEW_SOCKET: &str = "/opt/c/k8s-containerd/run/containerd/containerd.sock";
@@ -34,7 +34,7 @@ pub fn checks() -> Vec<Check> {
     };
     let mut checks: Vec<_> =
         ROLES.into_iter().flat_map(|role| [check("cloud-config", role), check("ignition", role)]).collect();
-    checks.extend([check("shell", "init"), Check::new("ck8s/install".to_owned(), install)]);
+    checks.extend([check("shell", "init"), Check::new("ck8s/install", install)]);
     checks
 }
 
@@ -147,7 +147,9 @@ fn again(sandbox: &Sandbox, format: &str, pattern: &str) -> Result<String> {
 fn fail_each_step(sandbox: &Sandbox, format: &str, role: &str) -> Result<usize> {
     let (all, mut count) = (expected_calls(role), 0);
     for (step, pattern, tries, pause) in FAULTS.into_iter().chain([("postRunCommands[0]", "^note <post>", 1, 0)]) {
-        let Some(position) = all.iter().position(|call| call.contains(pattern.trim_start_matches('^'))) else {
+        let matches = |call: &String| call.contains(pattern.trim_start_matches('^'));
+        let Some(position) = all.iter().position(matches) else {
+            ensure!(ROLES.into_iter().flat_map(expected_calls).any(|call| matches(&call)), "no role calls {pattern}");
             continue;
         };
         let marker = again(sandbox, format, pattern)?;

@@ -1,15 +1,12 @@
 //! Real cluster templates render in each role, and cloud-init and Ignition accept the result.
 
-use std::fs;
-use std::path::Path;
-
 use anyhow::{Result, anyhow, ensure};
 use serde_json::{Value, json};
 
-use super::super::process::{Run, said};
-use super::super::sandbox::Sandbox;
-use super::super::{Context, node};
 use super::{ROLES, folder};
+use crate::e2e::sandbox::Sandbox;
+use crate::e2e::{Context, node};
+use crate::process::{Run, said};
 
 /// Values that particular templates must give: the start of a node's name, a JSON pointer, and what is there.
 const EXPECTED: [(&str, &str, &str); 5] = [
@@ -22,18 +19,16 @@ const EXPECTED: [(&str, &str, &str); 5] = [
 
 pub fn check(context: &Context) -> Result<String> {
     let manifests = context.corpus.join("manifests");
-    let mut templates: Vec<_> = fs::read_dir(manifests.join("ck8s"))?.flatten().map(|entry| entry.path()).collect();
-    templates.retain(|path| path.extension().is_some_and(|extension| extension == "yaml"));
+    let templates = crate::e2e::templates(&context.corpus, "ck8s", &[])?;
     let (keelgen, sandbox) = (folder(context, "")?, Sandbox::new(&context.judges)?);
     let mut names = Vec::new();
-    for template in &templates {
+    for name in &templates {
         let render = |flags: &str| {
             let mut command =
                 keelgen.command(&format!("render --endpoint 192.0.2.10:6443 --secrets secrets.yaml {flags}"));
-            command.arg(template).arg("--var-file").arg(manifests.join("vars.yaml"));
+            command.arg(manifests.join("ck8s").join(name)).arg("--var-file").arg(manifests.join("vars.yaml"));
             command
         };
-        let name = Path::new(template.file_name().unwrap_or_default()).display();
         let first = render("--all --out out").feed(b"")?;
         let says_what_is_left = said(&first).matches("k8s get-join-token").count() == 2;
         ensure!(first.status.success() && says_what_is_left, "{name} with no token: {}", said(&first));

@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use super::apiserver::ApiServer;
 use super::keelgen::Keelgen;
-use super::process::Run;
 use super::sandbox::Sandbox;
 use super::{Check, Context, node};
+use crate::process::Run;
 
 const MANIFEST: &str = include_str!("cluster.yaml");
 const JOIN_TOKEN: &str = "secret-join";
@@ -20,9 +20,9 @@ const ROLES: [&str; 3] = ["init", "control-plane", "worker"];
 
 pub fn checks() -> Vec<Check> {
     let mut checks = vec![
-        Check::new("ck8s/cluster".to_owned(), cluster),
-        Check::new("ck8s/corpus".to_owned(), corpus::check),
-        Check::new("ck8s/shellcheck".to_owned(), shellcheck),
+        Check::new("ck8s/cluster", cluster),
+        Check::new("ck8s/corpus", corpus::check),
+        Check::new("ck8s/shellcheck", shellcheck),
     ];
     checks.extend(boot::checks());
     checks

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::super::node::{CALLS, FAILURE, SENTINEL};
-use super::super::process::Run;
 use super::{Context, FIRST, Keelgen, MANIFEST, SECOND, Sandbox, THIRD, boot, node};
+use crate::e2e::node::{CALLS, FAILURE, SENTINEL};
+use crate::process::Run;
 
 /// A call of a stand-in, after the step that its failure must stop at. The node does without those of no step.
 type Call = (&'static str, &'static str);

@@ -4,8 +4,8 @@ use std::fs;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::super::process::Run;
-use super::{Context, Keelgen, Sandbox, node, said};
+use super::{Context, Keelgen, Sandbox, node};
+use crate::process::{Run, said};
 
 /// Manifests that are at fault or incomplete, and our message about each.
 const REFUSED: [(&str, &str); 5] = [
@@ -25,7 +25,7 @@ pub(super) fn hosted_flags(keelgen: &Keelgen<'_>, cluster: &str) -> Result<Strin
         "apiVersion": "v1",
         "kind": "Secret",
         "metadata": {"name": format!("{cluster}-ca")},
-        "stringData": {"tls.crt": include_str!("../../../../runtime/tests/render/ca.crt")},
+        "stringData": {"tls.crt": crate::read("runtime/tests/render/ca.crt")?},
     });
     fs::write(keelgen.path("ca.json"), secret.to_string())?;
     fs::write(keelgen.path("token"), "abcdef.0123456789abcdef\n")?;
@@ -34,10 +34,7 @@ pub(super) fn hosted_flags(keelgen: &Keelgen<'_>, cluster: &str) -> Result<Strin
 
 pub(super) fn check(context: &Context) -> Result<String> {
     let folder = context.corpus.join("manifests/k0s");
-    let mut names: Vec<_> =
-        fs::read_dir(&folder)?.flatten().filter_map(|it| it.file_name().into_string().ok()).collect();
-    names.retain(|name| name.ends_with(".yaml"));
-    names.sort();
+    let names = crate::e2e::templates(&context.corpus, "k0s", &REFUSED.map(|(name, _)| name))?;
     let sandbox = Sandbox::new(&context.judges)?;
     let mut count = 0;
     for name in &names {

@@ -7,7 +7,6 @@ mod tokens;
 use anyhow::{Result, ensure};
 
 use super::keelgen::Keelgen;
-use super::process::said;
 use super::sandbox::Sandbox;
 use super::{Check, Context, node};
 
@@ -18,12 +17,11 @@ const SECOND: &str = "--select second --role control-plane";
 const THIRD: &str = "--select third";
 
 pub fn checks() -> Vec<Check> {
-    let mut checks =
-        vec![Check::new("k0s/tokens".to_owned(), tokens::check), Check::new("k0s/corpus".to_owned(), corpus::check)];
+    let mut checks = vec![Check::new("k0s/tokens", tokens::check), Check::new("k0s/corpus", corpus::check)];
     for format in ["cloud-config", "ignition"] {
         checks.push(Check::new(format!("k0s/apply/{format}"), move |context| apply::check(context, format)));
     }
-    checks.push(Check::new("k0s/butane".to_owned(), butane));
+    checks.push(Check::new("k0s/butane", butane));
     checks
 }
 
@@ -35,18 +33,17 @@ fn boot(context: &Context, format: &str, data: &[u8]) -> Result<Sandbox> {
         "touch fail
          for name in curl oras note systemctl service update-rc.d; do install stand-in /usr/local/bin/$name; done",
     )?;
-    let log = node::boot(&sandbox, format, data)?;
-    ensure!(log.status.success() && !said(&log).contains("WARNING"), "the boot failed:\n{}", said(&log));
+    node::boot_cleanly(&sandbox, format, data)?;
     ensure!(sandbox.exists(node::SENTINEL)?, "there is no sentinel");
     Ok(sandbox)
 }
 
 /// Ignition takes what each section of a Butane config becomes, in each version of its specification that it reads.
 fn butane(context: &Context) -> Result<String> {
-    let every_section = include_str!("../../../../runtime/tests/render/k0s/every-section.bu");
+    let every_section = crate::read("runtime/tests/render/k0s/every-section.bu")?;
     let small = "storage: {files: [{path: /a, contents: {inline: a}}], links: [{path: /b, target: /a}]}";
     let sandbox = Sandbox::new(&context.judges)?;
-    for (version, body) in [("1.0.0", small), ("1.1.0", small), ("1.3.0", small), ("1.6.0", every_section)] {
+    for (version, body) in [("1.0.0", small), ("1.1.0", small), ("1.3.0", small), ("1.6.0", &every_section)] {
         let text = format!("variant: fcos\nversion: {version}\n{body}");
         let ignition = serde_json::json!({"variant": "fcos", "version": version, "additionalConfig": text});
         let manifest = serde_json::json!({

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::super::apiserver::{ApiServer, eventually};
-use super::super::process::Run;
-use super::{Context, FIRST, Keelgen, MANIFEST, SECOND, THIRD, boot, said};
+use super::{Context, FIRST, Keelgen, MANIFEST, SECOND, THIRD, boot};
+use crate::e2e::apiserver::{ApiServer, eventually};
+use crate::process::{Run, said};
 
 pub(super) fn check(context: &Context) -> Result<String> {
     let keelgen = Keelgen::new(context, MANIFEST)?;
