@@ -12,6 +12,16 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ is in the repository")
 }
 
+/// The text of a file of the repository.
+pub fn shipped(name: &str) -> String {
+    fs::read_to_string(repository().join(name)).expect(name)
+}
+
+/// Text as PowerShell saves it.
+pub fn utf16(text: &str) -> Vec<u8> {
+    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+}
+
 /// A [`Project`] that runs the binary of this build. Only a test can ask Cargo where that is.
 #[macro_export]
 macro_rules! project {
@@ -57,12 +67,18 @@ impl Project {
 
     /// Copies a file or a folder of the repository to the same place here.
     pub fn copy(&self, name: &str) -> &Self {
-        match fs::read_dir(repository().join(name)) {
-            Ok(entries) => {
-                entries.flatten().fold(self, |_, entry| self.copy(&format!("{name}/{}", entry.file_name().display())))
-            }
-            Err(_) => self.write(name, fs::read(repository().join(name)).expect(name)),
+        self.copy_as(name, name)
+    }
+
+    /// Copies a file or a folder of the repository to `target`.
+    pub fn copy_as(&self, name: &str, target: &str) -> &Self {
+        let Ok(entries) = fs::read_dir(repository().join(name)) else {
+            return self.write(target, fs::read(repository().join(name)).expect(name));
+        };
+        for entry in entries.flatten().map(|entry| entry.file_name()) {
+            self.copy_as(&format!("{name}/{}", entry.display()), &format!("{target}/{}", entry.display()));
         }
+        self
     }
 
     /// A file's text.
@@ -104,9 +120,12 @@ impl Project {
         let piped =
             command.current_dir(self.folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = piped.spawn().expect("the command starts");
-        // A command that fails early does not read it.
-        _ = child.stdin.take().expect("a pipe").write_all(input.as_bytes());
-        let output = child.wait_with_output().expect("the command ends");
+        let mut stdin = child.stdin.take().expect("a pipe");
+        let output = std::thread::scope(|scope| {
+            // A command may write before it has read everything, or fail without reading.
+            scope.spawn(move || stdin.write_all(input.as_bytes()));
+            child.wait_with_output().expect("the command ends")
+        });
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Ran { code: output.status.code().expect("no signal ended the command"), stdout, stderr }
     }

@@ -5,7 +5,7 @@
 
 use std::fs;
 
-use keelgen_tests::{Project, project, repository};
+use keelgen_tests::{Project, project, repository, shipped};
 
 /// What commands that name no file work on.
 const SETTINGS: &str = "[[crate]]\nname = \"own\"\nout = \"own\"\nschemas = [\"examples/widgets/crds\"]\n";
@@ -65,8 +65,8 @@ fn run(project: &Project, Example { line, output }: &Example) -> Result<usize, S
             if stage.split_whitespace().any(|word| word == "keelgen") {
                 return Err("keelgen must start its command, or this test cannot run it".into());
             }
-            let file = STAND_INS.iter().find(|(start, _)| stage.starts_with(start)).map(|(_, file)| file);
-            piped = file.map(|file| fs::read_to_string(repository().join(file)).unwrap());
+            let stand_in = STAND_INS.iter().find(|(start, _)| stage.starts_with(start));
+            piped = stand_in.map(|(_, file)| shipped(file));
             continue;
         };
         copy_inputs(project, arguments);

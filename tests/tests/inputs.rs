@@ -1,23 +1,19 @@
 //! Files as people have them, long streams, what messages show, and limits.
 
-use keelgen_tests::{Project, project};
+use keelgen_tests::{Project, project, utf16};
 use serde_json::{Value, json};
 
-const VALIDATE: &str = "validate --schema tests/fixtures/settings/oven.yaml --rules tests/fixtures/settings/rules.yaml";
+const VALIDATE: &str = "validate --schema oven.yaml --rules rules.yaml";
 const HEAD: &str = "apiVersion: bakery.example.com/v1\nkind: Oven\nmetadata: {name: big}\n";
 
 fn bakery() -> Project {
     let project = project!();
-    project.copy("tests/fixtures/settings");
+    project.copy_as("tests/fixtures/settings", ".");
     project
 }
 
 fn messages(text: &str) -> String {
     bakery().keelgen_with_input(&format!("{VALIDATE} -"), text).exits(1).stderr
-}
-
-fn utf16(text: &str) -> Vec<u8> {
-    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
 }
 
 #[test]
@@ -145,7 +141,7 @@ fn a_type_that_many_paths_lead_to_is_generated_once() {
 #[test]
 fn a_pattern_past_a_limit_names_it() {
     let project = bakery();
-    let crd = project.read("tests/fixtures/settings/oven.yaml");
+    let crd = project.read("oven.yaml");
     for (pattern, limit) in
         [("a{1000}".repeat(4000), "3000000 characters"), ("(".repeat(200) + &")".repeat(200), "128 levels")]
     {

@@ -1,6 +1,6 @@
 //! What `keelgen` says about .proto files, and about documents for them.
 
-use keelgen_tests::project;
+use keelgen_tests::{project, utf16};
 
 const HEAD: &str = "syntax = \"proto3\";\npackage shop.v1;\n";
 
@@ -25,8 +25,8 @@ fn faults_are_shown_at_their_lines() {
 fn a_file_is_read_however_it_was_saved_or_else_refused() {
     let (project, text) = (project!(), format!("{HEAD}// Café.\n// Two.\nmessage A {{}}"));
     project.write("a.proto", &text).keelgen("generate a.proto --out api").exits(0);
-    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    for saved in [windows.encode_utf16().flat_map(u16::to_le_bytes).collect(), windows.into_bytes()] {
+    let windows = text.replace('\n', "\r\n");
+    for saved in [utf16(&windows), format!("\u{feff}{windows}").into_bytes()] {
         project.write("a.proto", saved).keelgen("generate a.proto --out api --check").exits(0);
     }
     project

@@ -1,34 +1,30 @@
 //! Protobuf's JSON, as read and written for a schema that has every type.
 
-use keelgen_tests::{Project, project};
+use keelgen_tests::project;
 use serde_json::{Value, json};
 
 const VALIDATE: &str =
     "validate in.jsonl --schema tests/fixtures/proto/every --message Everything --format json --print";
 
-fn judge<'a>(documents: impl IntoIterator<Item = &'a str>, flags: &str) -> Vec<Value> {
-    let project: Project = project!();
-    project.copy("tests/fixtures/proto").write("in.jsonl", documents.into_iter().collect::<Vec<_>>().join("\n"));
-    project.keelgen(&format!("{VALIDATE} {flags}")).json_lines()
-}
-
-/// Each line is a document, `=>`, and what is expected of it.
-fn cases(table: &str) -> Vec<(&str, &str)> {
-    table.trim().lines().map(|line| line.trim().split_once(" => ").expect("a case")).collect()
+/// Each line of `table` is a document, `=>`, and what is expected of it. Gives those two, and the verdict.
+fn judge<'a>(table: &'a str, flags: &str) -> impl Iterator<Item = ((&'a str, &'a str), Value)> {
+    let cases: Vec<_> = table.trim().lines().map(|line| line.trim().split_once(" => ").expect("a case")).collect();
+    let documents: String = cases.iter().map(|(document, _)| format!("{document}\n")).collect();
+    let project = project!();
+    project.copy("tests/fixtures/proto").write("in.jsonl", documents);
+    let lines = project.keelgen(&format!("{VALIDATE} {flags}")).json_lines();
+    assert_eq!(lines.len(), cases.len());
+    cases.into_iter().zip(lines)
 }
 
 fn assert_written(table: &str, flags: &str) {
-    let (cases, lines) = (cases(table), judge(cases(table).iter().map(|case| case.0), flags));
-    assert_eq!(lines.len(), cases.len());
-    for ((document, expected), line) in cases.iter().zip(lines) {
+    for ((document, expected), line) in judge(table, flags) {
         assert_eq!(line["object"], expected.parse::<Value>().expect("JSON"), "{document}: {line}");
     }
 }
 
 fn assert_refused(table: &str, flags: &str) {
-    let (cases, lines) = (cases(table), judge(cases(table).iter().map(|case| case.0), flags));
-    assert_eq!(lines.len(), cases.len());
-    for ((document, expected), line) in cases.iter().zip(lines) {
+    for ((document, expected), line) in judge(table, flags) {
         let errors = line["errors"].as_array().expect("a list");
         let text = |error: &Value, key: &str| error[key].as_str().expect("a string").to_owned();
         let found: Vec<_> = errors.iter().map(|it| format!("{}: {}", text(it, "field"), text(it, "message"))).collect();

@@ -24,12 +24,7 @@ fn oven(version: &str, spec: &str) -> String {
 
 fn bakery() -> Project {
     let project = project!();
-    for file in ["oven.yaml", "rules.yaml"] {
-        project.write(
-            file,
-            std::fs::read(keelgen_tests::repository().join("tests/fixtures/settings").join(file)).unwrap(),
-        );
-    }
+    project.copy_as("tests/fixtures/settings", ".");
     project
 }
 

@@ -2,15 +2,13 @@
 
 mod random;
 
-use std::fs;
-
-use keelgen_tests::{Project, project, repository};
+use keelgen_tests::{Project, project, repository, shipped};
 use serde_json::{Value, json};
 
 const CASES: &str = "codegen/admit/src/eval/cases";
 
 fn fixture() -> Value {
-    serde_json::from_str(&fs::read_to_string(repository().join(CASES).join("fixture.json")).unwrap()).unwrap()
+    shipped(&format!("{CASES}/fixture.json")).parse().unwrap()
 }
 
 /// A project with a CRD whose `spec` has the fixture's schema and these rules, and with its code generated.
@@ -59,7 +57,7 @@ fn showing(label: &str, expression: &str) -> [Value; 2] {
 #[test]
 fn compiled_rules_give_the_recorded_answers_and_those_of_the_run_time_validator() {
     let files = ["documents", "language", "libraries", "strings"];
-    let text = files.map(|name| fs::read_to_string(repository().join(format!("{CASES}/{name}.txt"))).unwrap()).concat();
+    let text = files.map(|name| shipped(&format!("{CASES}/{name}.txt"))).concat();
     let cases: Vec<_> =
         text.lines().filter_map(|line| line.split_once("  =>  ")).filter(|case| case.1 != "refused").collect();
     let recorded = cases.iter().enumerate().map(|(number, &(expression, answer))| {

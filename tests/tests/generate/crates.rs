@@ -1,6 +1,6 @@
 //! Generated crates, built by Cargo outside the checkout.
 
-use keelgen_tests::{project, repository};
+use keelgen_tests::{project, shipped};
 use serde_json::json;
 
 use crate::crd;
@@ -71,13 +71,9 @@ fn one_program_uses_two_crates_that_were_generated_apart() {
 fn the_copy_of_support_has_the_dependencies_of_the_original() {
     let project = project!();
     project.write("crd.yaml", crd("Ship", "")).keelgen("generate crd.yaml --out out").exits(0);
-    let read = |path: std::path::PathBuf| std::fs::read_to_string(path).unwrap().parse::<toml::Table>().unwrap();
-    let [copy, original, workspace] = [
-        project.path("out/support/Cargo.toml"),
-        repository().join("support/Cargo.toml"),
-        repository().join("Cargo.toml"),
-    ]
-    .map(read);
+    let [copy, original, workspace] =
+        [project.read("out/support/Cargo.toml"), shipped("support/Cargo.toml"), shipped("Cargo.toml")]
+            .map(|text| text.parse::<toml::Table>().unwrap());
     let version = |entry: &toml::Value| entry.get("version").unwrap_or(entry).clone();
     // Only the generator needs the sources.
     for name in original["dependencies"].as_table().unwrap().keys().filter(|name| *name != "include_dir") {

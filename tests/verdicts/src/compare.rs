@@ -18,11 +18,7 @@ impl Case {
             return Err(inconsistency.clone());
         }
         if route == Route::Generated && self.fits == Some(false) && !answer.fits_types {
-            let is_refused = answer
-                .lenient
-                .errors
-                .iter()
-                .any(|it| ["FieldValueTypeInvalid", "FieldValueRequired"].contains(&it.reason.as_str()));
+            let is_refused = answer.lenient.errors.iter().any(Error::is_misfit);
             return if is_refused { Ok(()) } else { Err("a value that no Rust type holds was not refused".to_owned()) };
         }
         let pruned = self.lenient.as_ref().unwrap_or(&self.strict);
@@ -110,6 +106,11 @@ fn compare(theirs: &Verdict, ours: &Verdict, fits_types: bool) -> Result<(), Str
 }
 
 impl Error {
+    /// Whether this is how generated code refuses a value that its types can't hold.
+    pub(crate) fn is_misfit(&self) -> bool {
+        ["FieldValueTypeInvalid", "FieldValueRequired"].contains(&self.reason.as_str())
+    }
+
     fn place(&self) -> (&str, &str) {
         (&self.field, &self.reason)
     }

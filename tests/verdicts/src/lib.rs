@@ -4,7 +4,7 @@
 mod compare;
 mod typed;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -85,7 +85,7 @@ pub fn read(file: &Path) -> io::Result<Vec<Case>> {
 
 /// The `apiVersion` and `kind` that one CRD's cases were sent to. A few of them say otherwise on purpose.
 pub fn target(cases: &[Case]) -> Option<(&str, &str)> {
-    let mut counts = HashMap::new();
+    let mut counts = BTreeMap::new();
     for identity in cases.iter().filter_map(|case| case.input["apiVersion"].as_str().zip(case.input["kind"].as_str())) {
         *counts.entry(identity).or_insert(0) += 1;
     }
@@ -107,10 +107,8 @@ impl Case {
     /// The same request with one validator's answer for the server's, so that the other's can be held against it.
     #[must_use]
     pub fn as_judged(self, standard: Answer, other: &Answer) -> Self {
-        let is_misfit =
-            |error: &&Error| ["FieldValueTypeInvalid", "FieldValueRequired"].contains(&error.reason.as_str());
         let is_reported = |misfit: &Error| standard.lenient.errors.iter().any(|error| error.field == misfit.field);
-        let fits = Some(other.fits_types || other.lenient.errors.iter().filter(is_misfit).any(is_reported));
+        let fits = Some(other.fits_types || other.lenient.errors.iter().filter(|it| it.is_misfit()).any(is_reported));
         let mut strict = standard.strict;
         let has_unknown_fields = strict.errors.len() > standard.lenient.errors.len();
         strict.errors.retain(|error| !has_unknown_fields || error.reason == "UnknownField");
