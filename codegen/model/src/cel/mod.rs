@@ -14,6 +14,7 @@ mod signature;
 mod tree;
 mod types;
 
+use std::collections::{HashMap, hash_map};
 use std::fmt;
 use std::sync::Arc;
 
@@ -107,9 +108,31 @@ impl Expression {
 /// # Errors
 /// The first fault of syntax or types, or a constant that the server would refuse, such as a malformed pattern.
 pub fn compile(text: &str, variables: &[Variable<'_>], expect: Expect) -> Result<Expression, CompileError> {
-    parse::with_deep_stack(|| {
-        let (syntax, positions) = parse::parse(text)?;
-        let (root, used) = check::check(&syntax, &positions, variables, expect)?;
-        Ok(Expression { text: text.into(), root: Arc::new(root), used })
-    })
+    Compiler::run(|compiler| compiler.compile(text, variables, expect))?
+}
+
+/// Compiles many expressions on one thread, and parses each text once.
+pub(crate) struct Compiler {
+    parsed: HashMap<Arc<str>, parse::Parsed>,
+}
+
+impl Compiler {
+    pub fn run<T: Send>(work: impl FnOnce(&mut Self) -> T + Send) -> Result<T, CompileError> {
+        parse::with_deep_stack(|| work(&mut Self { parsed: HashMap::new() }))
+    }
+
+    pub fn compile(
+        &mut self,
+        text: &str,
+        variables: &[Variable<'_>],
+        expect: Expect,
+    ) -> Result<Expression, CompileError> {
+        let text = Arc::<str>::from(text);
+        let (syntax, positions) = &*match self.parsed.entry(text.clone()) {
+            hash_map::Entry::Occupied(known) => known.into_mut(),
+            hash_map::Entry::Vacant(slot) => slot.insert(parse::parse(&text)?),
+        };
+        let (root, used) = check::check(syntax, positions, variables, expect)?;
+        Ok(Expression { text, root: Arc::new(root), used })
+    }
 }

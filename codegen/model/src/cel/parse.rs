@@ -15,22 +15,22 @@ pub(super) const MAX_DEPTH: u16 = 250;
 /// The parser needs over 100 kB for each level in a debug build. Only the part that is used is ever touched.
 const STACK_BYTES: usize = 128 << 20;
 
+pub(super) type Parsed = (Syntax, SourceInfo);
+
 /// With no macros declared, they stay plain calls.
 static ENVIRONMENT: LazyLock<Env> = LazyLock::new(Env::default);
 
 /// Runs `work` where the deepest allowed expression fits, whatever stack the caller has.
-pub(super) fn with_deep_stack<T: Send>(
-    work: impl FnOnce() -> Result<T, CompileError> + Send,
-) -> Result<T, CompileError> {
+pub(super) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, CompileError> {
     let failure = |message: String| CompileError { offset: 0, message };
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let worker = worker.map_err(|error| failure(format!("cannot start the CEL parser: {error}")))?;
-        worker.join().unwrap_or_else(|_| Err(failure("the CEL parser failed on this expression".to_owned())))
+        worker.join().map_err(|_| failure("the CEL parser failed".to_owned()))
     })
 }
 
-pub(super) fn parse(text: &str) -> Result<(Syntax, SourceInfo), CompileError> {
+pub(super) fn parse(text: &str) -> Result<Parsed, CompileError> {
     if text.trim().is_empty() {
         return Err(CompileError { offset: 0, message: "the expression is empty".to_owned() });
     }

@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use super::finish;
 use super::node::{Dialect, Reader};
 use super::validations::{self, Severity};
-use crate::cel::{Expect, Variable};
+use crate::cel::{self, Expect, Variable};
 use crate::{Added, AddedDefault, Api, DefaultValue, Node, NodeId, NodeRef, Overlay, Place, Selector};
 
 /// The one version of the format.
@@ -237,12 +237,13 @@ impl Adder<'_> {
         let name = parent.0.pop().flatten().ok_or_else(|| place.error("only a property can have a default"))?;
         let value = match value {
             Value::String(text) if key == "defaultExpression" => {
-                let object = parent.0.iter().try_fold(root, |node, step| follow(node, step.as_deref())).unwrap_or(root);
+                let object = parent.follow(root).unwrap_or(root);
                 let variables = [
                     Variable { name: "self", node: object, optional: false },
                     Variable { name: "root", node: root, optional: false },
                 ];
-                DefaultValue::Computed(validations::expression(&text, &variables, Expect::Any, &place)?)
+                let compiled = cel::compile(&text, &variables, Expect::Any);
+                DefaultValue::Computed(compiled.map_err(|error| validations::invalid(&text, &error, &place))?)
             }
             _ if key == "defaultExpression" => return Err(place.error("`defaultExpression` must be a string")),
             _ if finish::fits(root.at(field.subject), &value) => DefaultValue::Constant(value),
@@ -260,8 +261,7 @@ impl Adder<'_> {
         selector.0.iter().for_each(|step| path.extend(path.last().and_then(|&node| follow(node, step.as_deref()))));
         let is_list: Vec<_> = path.iter().map(|node| node.items.is_some()).collect();
         // Two spellings of one path can't share a node, so the second starts an overlay of its own.
-        let is_taken =
-            |root| selector.0.iter().try_fold(schema.get(root), |node, step| follow(node, step.as_deref())).is_some();
+        let is_taken = |root| selector.follow(schema.get(root)).is_some();
         let mut at = slot.filter(|&root| !is_taken(root)).unwrap_or_else(|| {
             let root = if selector.0.is_empty() { leaf } else { schema.push(Node::default()) };
             self.added.overlays.push(Overlay { root, warns });

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::node::Reader;
-use crate::cel::{self, Expect, Expression, Variable};
+use crate::cel::{CompileError, Compiler, Expect, Variable};
 use crate::{NodeId, NodeRef, Place, Rule};
 
 #[derive(Deserialize)]
@@ -31,34 +31,40 @@ pub(super) enum Severity {
 }
 
 /// Compiles the rules that the reader has met. `subject` gives the node that says what form `self` has.
-pub(super) fn compile_all(reader: &mut Reader<'_>, subject: impl Fn(NodeId) -> NodeId) {
-    let lists = std::mem::take(&mut reader.validations).into_iter();
-    for (id, written) in lists.flat_map(|(id, lists)| lists.into_iter().map(move |list| (id, list))) {
-        let place = reader.schema.get(id).place.field("x-kubernetes-validations");
-        let Value::Array(entries) = written else {
-            reader.diagnostics.push(place.error("`x-kubernetes-validations` must be a list"));
-            continue;
-        };
-        for (index, entry) in entries.iter().enumerate() {
-            match compile(entry, place.index(index), reader.schema.get(subject(id))) {
-                Ok(rule) => reader.schema.get_mut(id).rules.push(rule),
-                Err(error) => reader.diagnostics.push(error),
+pub(super) fn compile_all(reader: &mut Reader<'_>, subject: impl Fn(NodeId) -> NodeId + Sync) {
+    let lists = std::mem::take(&mut reader.validations);
+    let Some(mut place) = lists.keys().next().map(|&id| reader.schema.get(id).place.clone()) else { return };
+    let outcome = Compiler::run(|compiler| {
+        for (&id, written) in lists.iter().flat_map(|(id, lists)| lists.iter().map(move |list| (id, list))) {
+            place = reader.schema.get(id).place.field("x-kubernetes-validations");
+            let Value::Array(entries) = written else {
+                reader.diagnostics.push(place.error("`x-kubernetes-validations` must be a list"));
+                continue;
+            };
+            for (index, entry) in entries.iter().enumerate() {
+                match compile(compiler, entry, place.index(index), reader.schema.get(subject(id))) {
+                    Ok(rule) => reader.schema.get_mut(id).rules.push(rule),
+                    Err(error) => reader.diagnostics.push(error),
+                }
             }
         }
-    }
+    });
+    reader.diagnostics.extend(outcome.err().map(|error| place.error(error.message)));
 }
 
-fn compile(entry: &Value, place: Place, node: NodeRef<'_>) -> Result<Rule, Diagnostic> {
+fn compile(compiler: &mut Compiler, entry: &Value, place: Place, node: NodeRef<'_>) -> Result<Rule, Diagnostic> {
     let entry = Entry::deserialize(entry).map_err(|error| place.error(format!("invalid rule: {error}")))?;
     let optional_old_self = entry.optional_old_self.unwrap_or_default();
     let variables = [
         Variable { name: "self", node, optional: false },
         Variable { name: "oldSelf", node, optional: optional_old_self },
     ];
+    let mut expression = |text: &str, expect, key| {
+        compiler.compile(text, &variables, expect).map_err(|error| invalid(text, &error, &place.field(key)))
+    };
     let is_given = |text: &String| !text.is_empty();
     let message_expression = entry.message_expression.filter(is_given);
-    let message_expression =
-        message_expression.map(|text| expression(&text, &variables, Expect::String, &place.field("messageExpression")));
+    let message_expression = message_expression.map(|text| expression(&text, Expect::String, "messageExpression"));
     let reasons = [Reason::Invalid, Reason::Forbidden, Reason::Required, Reason::Duplicate];
     let reason = entry.reason.map_or(Some(Reason::Invalid), |name| reasons.into_iter().find(|it| it.as_str() == name));
     let unknown_reason =
@@ -68,7 +74,7 @@ fn compile(entry: &Value, place: Place, node: NodeRef<'_>) -> Result<Rule, Diagn
             place.field("fieldPath").error("`fieldPath` must lead to a field below, as `.a.b` or `['a']` does")
         })?;
     Ok(Rule {
-        expression: expression(&entry.rule, &variables, Expect::Bool, &place.field("rule"))?,
+        expression: expression(&entry.rule, Expect::Bool, "rule")?,
         message: entry.message.filter(is_given),
         message_expression: message_expression.transpose()?,
         reason: reason.ok_or_else(unknown_reason)?,
@@ -81,19 +87,13 @@ fn compile(entry: &Value, place: Place, node: NodeRef<'_>) -> Result<Rule, Diagn
     })
 }
 
-pub(super) fn expression(
-    text: &str,
-    variables: &[Variable<'_>],
-    expect: Expect,
-    place: &Place,
-) -> Result<Expression, Diagnostic> {
+/// The message for an expression that was refused.
+pub(super) fn invalid(text: &str, error: &CompileError, place: &Place) -> Diagnostic {
     const SHOWN: usize = 40;
-    cel::compile(text, variables, expect).map_err(|error| {
-        let rest = text[text.floor_char_boundary(error.offset)..].lines().next().unwrap_or_default();
-        let near: String = rest.chars().take(SHOWN).collect();
-        let near = if near.is_empty() { String::new() } else { format!(" (at `{near}`)") };
-        place.error(format!("invalid CEL: {}{near}", error.message))
-    })
+    let rest = text[text.floor_char_boundary(error.offset)..].lines().next().unwrap_or_default();
+    let near: String = rest.chars().take(SHOWN).collect();
+    let near = if near.is_empty() { String::new() } else { format!(" (at `{near}`)") };
+    place.error(format!("invalid CEL: {}{near}", error.message))
 }
 
 /// The keys of a `fieldPath`, and the server's spelling of it.
