@@ -1,14 +1,16 @@
 //! Lowers both sides as the generator would, and tells each finding how the types differ.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
-use keelgen_emit::outline::{Member, Outline, Type, outline};
-use keelgen_support::document::{Diagnostic, Source};
+use keelgen_emit::outline::{Member, Names, Outline, Type, family, outline};
+use keelgen_model::{Api, Node, Schema};
+use keelgen_support::document::Diagnostic;
+use keelgen_support::structure::JsonType;
 
 use crate::schema::pairing::{Contract, Entry};
 use crate::schema::prefix;
 use crate::schema::view::{Hop, spell};
-use crate::side::Side;
+use crate::side::{Side, Unit};
 use crate::{Class, Finding, RustChange, RustImpact};
 
 /// At how many paths a type that many fields hold is compared.
@@ -31,28 +33,20 @@ pub(crate) fn annotate(
     findings: &mut Vec<Finding>,
 ) -> Result<(), Diagnostic> {
     let [old, new] = sides;
-    let was =
-        old.units.iter().map(|it| outline(&it.apis, &it.config, it.lock.as_ref())).collect::<Result<Vec<_>, _>>()?;
-    let mut is = Vec::new();
-    for unit in &new.units {
-        // Without a lock file of its own, the new side is generated over the old one.
-        let earlier = old.units.iter().zip(&was).find(|(it, _)| it.config.out == unit.config.out);
-        let lock = unit.lock.clone().or_else(|| earlier.map(|(_, it)| Source::new("keelgen.lock", it.lock.as_str())));
-        is.push(outline(&unit.apis, &unit.config, lock.as_ref())?);
+    let changed =
+        contracts.iter().flat_map(|it| it.pairs.iter().filter(|pair| it.crosses_versions || !pair.is_shared()));
+    let changed = changed.flat_map(|pair| [pair.old, pair.new]).filter_map(|entry| entry?.api.kind.as_ref());
+    let families: HashSet<_> = changed.map(family).collect();
+    // Settings and lock files can change any type.
+    let may_differ = |api: &Api| {
+        old.is_project || new.is_project || api.kind.as_ref().is_none_or(|kind| families.contains(&family(kind)))
+    };
+    let mut comparison = Comparison::of(sides, contracts, may_differ)?;
+    // A module has moved, and all its types with it.
+    if comparison.notes.iter().any(|note| !may_differ(note.new.api)) {
+        comparison = Comparison::of(sides, contracts, |_| true)?;
     }
 
-    let mut comparison = Comparison { notes: Vec::new(), uses: HashMap::new() };
-    for contract in contracts {
-        for pair in &contract.pairs {
-            if let Some(old) = pair.old {
-                comparison.roots(
-                    &contract.name,
-                    (old, &was[old.position.0]),
-                    pair.new.map(|new| (new, &is[new.position.0])),
-                );
-            }
-        }
-    }
     let Comparison { notes, uses } = comparison;
     let mut by_path: HashMap<_, Vec<_>> = HashMap::new();
     for (index, finding) in findings.iter().enumerate().filter(|(_, it)| it.class != Class::DocsChanged) {
@@ -107,6 +101,37 @@ struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
+    /// Of a schema that can't differ only the root is lowered, as it still has a say in the names of modules.
+    fn of(
+        [old, new]: [&Side; 2],
+        contracts: &'a [Contract<'a>],
+        may_differ: impl Fn(&Api) -> bool,
+    ) -> Result<Self, Diagnostic> {
+        let lower = |unit: &Unit, earlier: Option<&Outline>| {
+            let own = unit.lock.as_ref().map(Names::parse).transpose()?;
+            // Without a lock file of its own, the new side is generated over the old one.
+            let names = own.or_else(|| earlier.map(|it| it.names.clone())).unwrap_or_default();
+            let apis: Vec<_> =
+                unit.apis.iter().map(|api| if may_differ(api) { api.clone() } else { emptied(api) }).collect();
+            Ok(outline(&apis, &unit.config, names))
+        };
+        let was: Vec<_> = old.units.iter().map(|unit| lower(unit, None)).collect::<Result<_, Diagnostic>>()?;
+        let earlier = |unit: &Unit| was.get(old.units.iter().position(|it| it.config.out == unit.config.out)?);
+        let is: Vec<_> = new.units.iter().map(|unit| lower(unit, earlier(unit))).collect::<Result<_, _>>()?;
+
+        let mut comparison = Self { notes: Vec::new(), uses: HashMap::new() };
+        for contract in contracts {
+            for (old, new) in contract.pairs.iter().filter_map(|pair| Some((pair.old?, pair.new))) {
+                comparison.roots(
+                    &contract.name,
+                    (old, &was[old.position.0]),
+                    new.map(|new| (new, &is[new.position.0])),
+                );
+            }
+        }
+        Ok(comparison)
+    }
+
     fn roots(&mut self, schema: &'a str, (old, was): (Entry<'a>, &Outline), new: Option<(Entry<'a>, &Outline)>) {
         let Some(old_root) = &was.roots[old.position.1] else { return };
         let mut note = |path: String, impact, message, renamed| {
@@ -119,12 +144,8 @@ impl<'a> Comparison<'a> {
             let path = old.api.kind.as_ref().map_or("$", |kind| kind.version());
             return note(path.to_owned(), RustImpact::Breaks, format!("`{name}` is gone"), None);
         };
-        if old
-            .api
-            .kind
-            .as_ref()
-            .zip(new.api.kind.as_ref())
-            .is_some_and(|(old, new)| old.info().namespaced != new.info().namespaced)
+        if let (Some(old), Some(new)) = (&old.api.kind, &new.api.kind)
+            && old.info().namespaced != new.info().namespaced
         {
             note("crd".to_owned(), RustImpact::Breaks, format!("`{name}` has another `Resource::Scope`"), None);
         }
@@ -172,6 +193,14 @@ impl<'a> Comparison<'a> {
             }
         }
     }
+}
+
+/// The same kind, with no fields of its own.
+fn emptied(api: &Api) -> Api {
+    let mut schema = Schema::default();
+    let root = schema.push(Node { json_type: JsonType::Object, is_resource: true, ..Node::default() });
+    let (definitions, written, added) = Default::default();
+    Api { name: api.name.clone(), kind: api.kind.clone(), schema, root, definitions, written, added }
 }
 
 fn path_of(ty: &Type) -> String {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use keelgen_model::Api;
 use keelgen_model::proto::prost_reflect::EnumValueDescriptor;
+use keelgen_model::{Api, Kind};
 use keelgen_support::document::{Diagnostic, Source};
 
 use crate::config::{Crate, parse_toml};
@@ -21,8 +21,19 @@ pub struct Outline {
     pub types: Vec<Type>,
     /// For each schema the type of its documents, unless the settings leave it out.
     pub roots: Vec<Option<Member>>,
-    /// The text of the lock file that would be written.
-    pub lock: String,
+    /// What the lock file would hold.
+    pub names: Names,
+}
+
+/// The names that have been given, and so stay.
+#[derive(Clone, Default)]
+pub struct Names(Lock);
+
+impl Names {
+    /// Reads a lock file.
+    pub fn parse(lock: &Arc<Source>) -> Result<Self, Diagnostic> {
+        parse_toml(lock).map(Self)
+    }
 }
 
 /// A struct or an enum.
@@ -56,9 +67,14 @@ pub struct Member {
     pub is_in_list: Vec<bool>,
 }
 
-/// Lowers `apis` with the names of `lock`. A setting that matches nothing is passed over: generating reports it.
-pub fn outline(apis: &[Api], config: &Crate, lock: Option<&Arc<Source>>) -> Result<Outline, Diagnostic> {
-    let mut lock: Lock = lock.map(parse_toml).transpose()?.unwrap_or_default();
+/// What is equal for kinds whose schemas can affect each other's types, by being in one module or by sharing with it.
+pub fn family(kind: &Kind) -> (&str, &str) {
+    let project = kind.group().split_once('.').map(|(_, project)| project).filter(|project| project.contains('.'));
+    (project.unwrap_or(kind.group()), kind.version())
+}
+
+/// Lowers `apis`, keeping these names. A setting that matches nothing is passed over: generating reports it.
+pub fn outline(apis: &[Api], config: &Crate, Names(mut lock): Names) -> Outline {
     let modules = lower::lower(apis, &[], config, &mut lock, &mut Vec::new());
     let (mut types, mut roots) = (Vec::new(), Vec::from_iter(apis.iter().map(|_| None)));
     for module in &modules {
@@ -75,7 +91,7 @@ pub fn outline(apis: &[Api], config: &Crate, lock: Option<&Arc<Source>>) -> Resu
         }
         types.extend(module.types.iter().map(|def| outliner.definition(def)));
     }
-    Ok(Outline { types, roots, lock: lock.to_text() })
+    Outline { types, roots, names: Names(lock) }
 }
 
 /// The path of a protobuf message's or enum's type.
@@ -105,24 +121,16 @@ impl<'m> Outliner<'_, 'm> {
         match &def.body {
             _ if def.replacement.is_some() => {}
             Body::Enum(variants) => members.extend(variants.iter().map(|variant| {
-                (
-                    Some(variant.wire_name.clone()),
-                    Member { name: variant.name.clone(), is_optional: true, ..Member::default() },
-                )
+                let member = Member { name: variant.name.clone(), is_optional: true, ..Member::default() };
+                (Some(variant.wire_name.clone()), member)
             })),
             Body::Struct(body) => {
                 members.extend(body.fields.iter().map(|field| (Some(field.wire_name.clone()), self.field(field))));
                 members.extend(body.extra.iter().map(|extra| {
                     let any = Ty::new(Form::Json, def.node);
                     let values = self.member(&extra.name, extra.values.as_ref().unwrap_or(&any));
-                    (
-                        None,
-                        Member {
-                            spelling: format!("BTreeMap<String, {}>", values.spelling),
-                            is_optional: true,
-                            ..values
-                        },
-                    )
+                    let spelling = format!("BTreeMap<String, {}>", values.spelling);
+                    (None, Member { spelling, is_optional: true, ..values })
                 }));
             }
         }

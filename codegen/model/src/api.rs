@@ -20,7 +20,7 @@ pub struct Api {
     pub root: NodeId,
     /// The entries of `$defs` and `definitions`, used or not.
     pub definitions: Vec<NodeId>,
-    /// The schema as it is written.
+    /// The schema as it is written, but see [`Sharing`](crate::Sharing).
     pub written: Value,
     /// What rules files add.
     pub added: Added,
@@ -83,12 +83,12 @@ impl Kind {
 
     /// The API group.
     pub fn group(&self) -> &str {
-        self.info().group()
+        KindInfo::new(&self.api_version, &self.name, &self.plural).group()
     }
 
     /// The API version, without its group.
     pub fn version(&self) -> &str {
-        self.info().version()
+        KindInfo::new(&self.api_version, &self.name, &self.plural).version()
     }
 }
 

@@ -14,7 +14,7 @@ mod schema;
 
 pub use api::{Added, AddedDefault, Api, DefaultValue, Kind, Overlay, Selector};
 pub use keywords::{Bound, Combinators, Limits};
-pub use load::{Binding, Found, Loader, Model, ReadFile, SchemaArgument};
+pub use load::{Binding, Found, Loader, Memo, Model, ReadFile, SchemaArgument, Sharing};
 pub use place::Place;
 pub use rule::Rule;
 pub use schema::{Definition, Node, NodeId, NodeRef, Schema};

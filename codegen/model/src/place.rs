@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use keelgen_support::document::{Diagnostic, Location, Origin, Severity};
+use keelgen_support::document::{Diagnostic, Location, Origin, Severity, Source};
 use keelgen_support::{Path, Step};
 
 /// A value in a schema's file. It is cheap to extend, and its line is only found when asked for.
@@ -12,6 +12,8 @@ pub struct Place(Option<Arc<Link>>);
 #[derive(Debug)]
 enum Link {
     Document(Origin),
+    /// The document at this position of a file that has not been parsed.
+    Unread(Arc<Source>, usize),
     Below(Place, Step),
 }
 
@@ -33,20 +35,40 @@ impl Place {
         Self(Some(Arc::new(Link::Below(self.clone(), Step::Index(index)))))
     }
 
+    /// The same place in another file of the same text.
+    pub(crate) fn in_copy(&self, source: &Arc<Source>) -> Self {
+        Self(self.0.as_deref().map(|link| {
+            Arc::new(match link {
+                Link::Document(origin) => Link::Unread(source.clone(), origin.index()),
+                Link::Unread(_, index) => Link::Unread(source.clone(), *index),
+                Link::Below(parent, step) => Link::Below(parent.in_copy(source), step.clone()),
+            })
+        }))
+    }
+
+    /// The name of the file, unless the value was made up and not read.
+    pub fn file(&self) -> Option<&str> {
+        match self.0.as_deref()? {
+            Link::Document(origin) => Some(origin.file()),
+            Link::Unread(source, _) => Some(source.name()),
+            Link::Below(parent, _) => parent.file(),
+        }
+    }
+
     /// The line and column, unless the value was made up and not read.
     pub fn locate(&self) -> Option<Location> {
         let (mut place, mut steps) = (self, Vec::new());
-        loop {
+        let origin = loop {
             match place.0.as_deref()? {
-                Link::Document(origin) => {
-                    return Some(origin.locate(&Path(steps.into_iter().rev().collect())).withholding_nothing());
-                }
+                Link::Document(origin) => break origin.clone(),
+                Link::Unread(source, index) => break source.documents().nth(*index)?.ok()?.origin,
                 Link::Below(parent, step) => {
                     steps.push(step.clone());
                     place = parent;
                 }
             }
-        }
+        };
+        Some(origin.locate(&Path(steps.into_iter().rev().collect())).withholding_nothing())
     }
 
     /// An error here.

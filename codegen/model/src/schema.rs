@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use keelgen_support::format::Format;
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
@@ -17,15 +17,17 @@ use crate::rule::Rule;
 pub struct NodeId(pub(crate) usize);
 
 /// The nodes of one schema. A `$ref` may make them a graph with cycles.
+///
+/// Clones share their nodes until one of them is changed.
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
-    pub(crate) nodes: Vec<Node>,
+    pub(crate) nodes: Arc<Vec<Node>>,
 }
 
 impl Schema {
     /// Adds a node, and returns its position.
     pub fn push(&mut self, node: Node) -> NodeId {
-        self.nodes.push(node);
+        self.nodes_mut().push(node);
         NodeId(self.nodes.len() - 1)
     }
 
@@ -39,8 +41,17 @@ impl Schema {
         (0..self.nodes.len()).map(|index| self.get(NodeId(index)))
     }
 
+    /// Whether one is a clone of the other, and neither has changed since.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.nodes, &other.nodes)
+    }
+
     pub(crate) fn get_mut(&mut self, id: NodeId) -> &mut Node {
-        &mut self.nodes[id.0]
+        &mut self.nodes_mut()[id.0]
+    }
+
+    pub(crate) fn nodes_mut(&mut self) -> &mut Vec<Node> {
+        Arc::make_mut(&mut self.nodes)
     }
 }
 
@@ -119,7 +130,7 @@ impl<'a> NodeRef<'a> {
     /// A node that says nothing, for a value that a schema leaves out.
     pub fn blank() -> Self {
         static BLANK: LazyLock<Schema> =
-            LazyLock::new(|| Schema { nodes: vec![Node { preserves_unknown: true, ..Node::default() }] });
+            LazyLock::new(|| Schema { nodes: vec![Node { preserves_unknown: true, ..Node::default() }].into() });
         BLANK.get(NodeId(0))
     }
 

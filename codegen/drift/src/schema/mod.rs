@@ -30,7 +30,7 @@ pub(crate) fn compare(contract: &Contract<'_>) -> Vec<Finding> {
             findings.extend(crd::whole(old, new));
         }
     }
-    for pair in &contract.pairs {
+    for pair in contract.pairs.iter().filter(|pair| !pair.is_shared()) {
         match (pair.old.map(|it| it.api), pair.new.map(|it| it.api)) {
             (Some(old), Some(new)) => findings.extend(both(contract, old, new)),
             (None, Some(Api { kind: Some(new), .. })) => findings.push(crd::added(new)),

@@ -22,6 +22,16 @@ pub(crate) struct Pair<'a> {
     pub new: Option<Entry<'a>>,
 }
 
+impl Pair<'_> {
+    /// Whether both sides have it from equal files, and no rules file makes a difference to it.
+    pub fn is_shared(&self) -> bool {
+        let is_unruled = |api: &Api| api.added.overlays.is_empty() && api.added.defaults.is_empty();
+        self.old.zip(self.new).is_some_and(|(old, new)| {
+            old.api.schema.is_shared_with(&new.api.schema) && is_unruled(old.api) && is_unruled(new.api)
+        })
+    }
+}
+
 /// A schema, and where its side keeps it.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry<'a> {
@@ -61,7 +71,7 @@ pub(crate) fn contracts<'a>(old: &'a Side, new: &'a Side, versions: Option<&[Str
         let is_ambiguous = is_bare && pairs.len() > 1;
         if is_ambiguous {
             let own = |pair: Pair<'a>| {
-                let name = pair.new.or(pair.old).map(|entry| file_of(entry.api)).unwrap_or_default();
+                let name = pair.new.or(pair.old).map(|entry| file_of(entry.api)).unwrap_or_default().to_owned();
                 Contract { name, pairs: vec![pair], crosses_versions: false }
             };
             contracts.extend(pairs.into_iter().map(own));
@@ -82,8 +92,8 @@ fn entries(side: &Side) -> impl Iterator<Item = Entry<'_>> {
     })
 }
 
-fn file_of(api: &Api) -> String {
-    api.root().place.locate().map(|location| location.file().to_owned()).unwrap_or_default()
+fn file_of(api: &Api) -> &str {
+    api.kind.as_ref().map_or(&api.root().node().place, |kind| &kind.place).file().unwrap_or_default()
 }
 
 /// Several crates may have one kind, and several folders a bare schema of one name. The most alike go together.
@@ -93,9 +103,7 @@ fn pair_up<'a>(old: Vec<Entry<'a>>, new: Vec<Entry<'a>>, is_bare: bool) -> Vec<P
         (was.bytes().rev().zip(is.bytes().rev()).take_while(|(was, is)| was == is).count(), old.out == new.out)
     };
     let mut choices: Vec<_> = (0..old.len()).flat_map(|was| (0..new.len()).map(move |is| (was, is))).collect();
-    if choices.len() > 1 {
-        choices.sort_by_cached_key(|&(was, is)| std::cmp::Reverse(likeness(&old[was], &new[is])));
-    }
+    choices.sort_by_cached_key(|&(was, is)| std::cmp::Reverse(likeness(&old[was], &new[is])));
     // A kind that one more crate takes up, or one fewer, is still there.
     let (any_old, any_new) = (old.first().copied().filter(|_| !is_bare), new.first().copied().filter(|_| !is_bare));
     let [mut old, mut new] = [old, new].map(|entries| entries.into_iter().map(Some).collect::<Vec<_>>());

@@ -115,14 +115,15 @@ fn combinators(spot: &mut Spot<'_>) {
 fn prose<'a>(spot: &mut Spot<'a>) {
     let (old_rules, new_rules) = (enforced(&spot.old), enforced(&spot.new));
     let are_declared = spot.old.is_declared && spot.new.is_declared;
+    let (was, is) = (spot.old.node, spot.new.node);
+    let has_same_texts = was.title == is.title && was.description == is.description;
     let of = |view: &View<'a>| {
         let mut prose = BTreeMap::new();
         if are_declared {
             prose.clone_from(&view.node.annotations);
             for (key, text) in [("title", &view.node.title), ("description", &view.node.description)] {
-                prose.extend(
-                    text.as_deref().map(one_line).filter(|it| !it.is_empty()).map(|it| (key.to_owned(), it.into())),
-                );
+                let text = text.as_deref().filter(|_| !has_same_texts).map(one_line).filter(|it| !it.is_empty());
+                prose.extend(text.map(|text| (key.to_owned(), text.into())));
             }
         }
         let is_kept = |rule: &&Rule| {

@@ -246,16 +246,13 @@ fn compare_types(spot: &mut Spot<'_>) -> Option<bool> {
     let (was, is) = (Types::of(old), Types::of(new));
     let is_opened = is_free_form(&spot.new) && (was != is || is_map(old));
     let is_reshaped = (is_map(old) && new.values().is_none()) || (is_map(new) && old.values().is_none());
-    let (old_name, new_name) = (form_name(old), form_name(new));
-    let text = format!("the type goes from {old_name} to {new_name}");
-    let place = spot.place.field("type");
-    if !is.covers(&was) || (is_reshaped && !is_opened) {
-        spot.report(Class::TypeChanged, text).values(old_name, new_name).at(place);
-        return None;
-    } else if was != is || is_opened {
-        spot.report(Class::TypeWidened, text).values(old_name, new_name).at(place);
+    let clashes = !is.covers(&was) || (is_reshaped && !is_opened);
+    if clashes || was != is || is_opened {
+        let class = if clashes { Class::TypeChanged } else { Class::TypeWidened };
+        let (was, is, place) = (form_name(old), form_name(new), spot.place.field("type"));
+        spot.report(class, format!("the type goes from {was} to {is}")).values(was, is).at(place);
     }
-    Some(is_opened)
+    (!clashes).then_some(is_opened)
 }
 
 fn compare_defaults(spot: &mut Spot<'_>, is_opened: bool) {

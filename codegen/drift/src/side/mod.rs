@@ -10,7 +10,7 @@ use std::sync::Arc;
 use keelgen_emit::outline::LOCK_FILE;
 use keelgen_emit::{Config, Crate};
 use keelgen_model::proto::{self, Protos};
-use keelgen_model::{Api, Found, Loader, SchemaArgument};
+use keelgen_model::{Api, Found, Loader, Memo, SchemaArgument, Sharing};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, has_extension};
 
 use self::git::Revision;
@@ -57,15 +57,18 @@ impl Side {
 /// The old side and the new, or the problems of both.
 pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
     let one = |error| vec![error];
-    let (old, new) = match &request.sides {
+    // Findings point into the new side, so that is the one whose places the shared nodes have.
+    let memo = Memo::default();
+    let (lend, borrow) = (Sharing::Lend(&memo), Sharing::Borrow(&memo));
+    let (new, old) = match &request.sides {
         Sides::Two(old, new) => {
             let [(old_tree, old_path), (new_tree, new_path)] = [parse(old).map_err(one)?, parse(new).map_err(one)?];
             // A revision alone has what the other side names.
             let shared = old_path.clone().or(new_path.clone()).unwrap_or(request.config.clone());
-            let read = |tree: &Tree, path: Option<PathBuf>| {
-                Reader::new(tree, request, false).paths(&[path.unwrap_or(shared.clone())])
+            let read = |tree: &Tree, path: Option<PathBuf>, sharing| {
+                Reader::new(tree, request, sharing, false).paths(&[path.unwrap_or(shared.clone())])
             };
-            (read(&old_tree, old_path), read(&new_tree, new_path))
+            (read(&new_tree, new_path, lend), read(&old_tree, old_path, borrow))
         }
         Sides::Base(_, paths) if paths.is_empty() && !request.config.exists() => {
             let error = Diagnostic::error(format!("there is no {}", request.config.display()));
@@ -81,8 +84,8 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
             let may_be_gone = paths.iter().all(|path| SchemaArgument::parse(path).path.exists() || is_known(path));
             let is_project = paths.iter().any(|path| matches!(config_at(&Tree::Disk, path), Ok(Some(_))));
             (
-                Reader::new(&base, request, true).paths(paths),
-                Reader::new(&Tree::Disk, request, may_be_gone && !is_project).paths(paths),
+                Reader::new(&Tree::Disk, request, lend, may_be_gone && !is_project).paths(paths),
+                Reader::new(&base, request, borrow, true).paths(paths),
             )
         }
     };
@@ -134,6 +137,7 @@ fn config_at(tree: &Tree, path: &Path) -> Result<Option<Config>, Diagnostic> {
 struct Reader<'a> {
     tree: &'a Tree,
     request: &'a Request,
+    sharing: Sharing<'a>,
     /// Whether a path that is not there stands for no schemas.
     may_lack: bool,
     side: Side,
@@ -141,8 +145,8 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(tree: &'a Tree, request: &'a Request, may_lack: bool) -> Self {
-        Self { tree, request, may_lack, side: Side::default(), errors: Vec::new() }
+    fn new(tree: &'a Tree, request: &'a Request, sharing: Sharing<'a>, may_lack: bool) -> Self {
+        Self { tree, request, sharing, may_lack, side: Side::default(), errors: Vec::new() }
     }
 
     fn paths(mut self, paths: &[PathBuf]) -> Result<Side, Vec<Diagnostic>> {
@@ -194,7 +198,8 @@ impl<'a> Reader<'a> {
         let installed: Vec<_> = includes.iter().filter(|folder| matches!(tree.has(folder), Ok(false))).collect();
         let read =
             |path: &Path| if installed.iter().any(|it| path.starts_with(it)) { &Tree::Disk } else { tree }.read(path);
-        let (mut loader, mut proto_paths, mut errors) = (Loader::reading_with(&read), HashMap::new(), Vec::new());
+        let mut loader = Loader::reading_with(&read).sharing(self.sharing);
+        let (mut proto_paths, mut errors) = (HashMap::new(), Vec::new());
         includes.iter().for_each(|folder| loader.include(folder));
         let mut has_schemas = false;
         for mut argument in config.schemas.iter().map(SchemaArgument::parse) {

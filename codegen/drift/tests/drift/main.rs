@@ -3,6 +3,7 @@
 mod property;
 mod protobuf;
 mod schemas;
+mod sharing;
 
 use keelgen_drift::{Finding, Request, Sides};
 use serde_json::{Value, json};

@@ -18,7 +18,7 @@ fn pick(rng: &mut Rng, choices: Value) -> Value {
     rng.choice(choices.as_array().unwrap()).unwrap().clone()
 }
 
-fn schema(rng: &mut Rng, depth: usize) -> Value {
+pub fn schema(rng: &mut Rng, depth: usize) -> Value {
     let mut node = match rng.usize(if depth == 0 {
         5..6
     } else if depth < 3 {
@@ -69,7 +69,7 @@ fn set_keyword(rng: &mut Rng, node: &mut Value) {
     node[keyword] = pick(rng, choices.clone());
 }
 
-fn mutate(rng: &mut Rng, node: &mut Value) {
+pub fn mutate(rng: &mut Rng, node: &mut Value) {
     let parts = ["/items", "/additionalProperties", "/properties/a", "/properties/b", "/properties/c"];
     let parts: Vec<_> = parts.into_iter().filter(|part| node.pointer(part).is_some()).collect();
     if let Some(part) = rng.choice(parts).filter(|_| rng.usize(0..3) > 0) {

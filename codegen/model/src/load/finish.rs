@@ -18,7 +18,7 @@ pub(super) fn finish(mut reader: Reader<'_>, root: NodeId, is_kind: bool) -> Sch
         let root = reader.schema.get_mut(root);
         (root.is_resource, root.json_type) = (true, JsonType::Object);
     }
-    for node in &mut reader.schema.nodes {
+    for node in reader.schema.nodes_mut() {
         settle_form(node, reader.dialect);
     }
     drop_misfit_defaults(&mut reader);
@@ -102,7 +102,7 @@ pub(super) fn mark_rules(schema: &mut Schema) {
         for index in (0..schema.nodes.len()).rev() {
             let node = &schema.nodes[index];
             if !node.has_rules && (!node.rules.is_empty() || node.children().any(|child| schema.get(child).has_rules)) {
-                (schema.nodes[index].has_rules, has_changed) = (true, true);
+                (schema.get_mut(NodeId(index)).has_rules, has_changed) = (true, true);
             }
         }
         if !has_changed {

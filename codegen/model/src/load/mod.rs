@@ -7,6 +7,7 @@ mod merge;
 mod node;
 mod reference;
 mod rules_file;
+mod sharing;
 mod validations;
 
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ pub use argument::{Binding, SchemaArgument};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, find_files, has_extension};
 use keelgen_support::parallel;
 use serde_json::Value;
+pub use sharing::{Memo, Sharing};
 
 use crate::proto::{self, Protos};
 use crate::{Api, Kind, Place};
@@ -49,6 +51,7 @@ pub type ReadFile<'a> = dyn Fn(&Path) -> Result<Arc<Source>, Diagnostic> + Sync 
 /// Gathers schemas and rules files, and every problem in them.
 pub struct Loader<'a> {
     read: &'a ReadFile<'a>,
+    sharing: Option<Sharing<'a>>,
     kinds: BTreeMap<[String; 3], Api>,
     bare: Vec<Api>,
     protos: Vec<PathBuf>,
@@ -67,7 +70,13 @@ impl<'a> Loader<'a> {
     /// A loader that gets its files from elsewhere than the disk.
     pub fn reading_with(read: &'a ReadFile<'a>) -> Self {
         let (kinds, bare, protos, include, rules, diagnostics) = Default::default();
-        Self { read, kinds, bare, protos, include, rules, diagnostics }
+        Self { read, sharing: None, kinds, bare, protos, include, rules, diagnostics }
+    }
+
+    /// The same loader, which shares its work with others.
+    #[must_use]
+    pub fn sharing(self, sharing: Sharing<'a>) -> Self {
+        Self { sharing: Some(sharing), ..self }
     }
 
     /// Adds a folder in which the imports of .proto files are sought.
@@ -93,9 +102,8 @@ impl<'a> Loader<'a> {
 
     /// Loads the schemas among the documents of these files, on every core.
     pub fn files(&mut self, files: &[PathBuf], binding: Option<&Binding>) -> Found {
-        let read = self.read;
-        let load = |file: &PathBuf| match read(file) {
-            Ok(source) => Loaded::from(&source, binding, read),
+        let load = |file: &PathBuf| match (self.read)(file) {
+            Ok(source) => self.load(&source, binding),
             Err(error) => Loaded { diagnostics: vec![error], ..Loaded::default() },
         };
         parallel::map(files, load).into_iter().map(|loaded| self.take(loaded)).max().unwrap_or(Found::Nothing)
@@ -103,7 +111,14 @@ impl<'a> Loader<'a> {
 
     /// The same for one file that is read already. `$ref` starts from its name.
     pub fn source(&mut self, source: &Arc<Source>, binding: Option<&Binding>) -> Found {
-        self.take(Loaded::from(source, binding, self.read))
+        self.take(self.load(source, binding))
+    }
+
+    fn load(&self, source: &Arc<Source>, binding: Option<&Binding>) -> Loaded {
+        match self.sharing {
+            Some(sharing) => sharing.load(source, binding, self.read),
+            None => Loaded::of(source, binding, self.read),
+        }
     }
 
     fn take(&mut self, Loaded { apis, has_schema, diagnostics }: Loaded) -> Found {
@@ -183,7 +198,7 @@ struct Loaded {
 }
 
 impl Loaded {
-    fn from(source: &Arc<Source>, binding: Option<&Binding>, read: &ReadFile<'_>) -> Self {
+    fn of(source: &Arc<Source>, binding: Option<&Binding>, read: &ReadFile<'_>) -> Self {
         let (mut apis, mut has_schema, mut diagnostics) = (Vec::new(), false, Vec::new());
         for document in source.documents() {
             match document {
@@ -229,10 +244,19 @@ impl Written {
         let Self { name, kind, value, place, dialect } = self;
         let written = Arc::new(value);
         let mut reader = node::Reader::new(Default::default(), dialect, diagnostics);
+        reader.schema.nodes_mut().reserve(least_nodes(&written));
         let (root, definitions) = reference::read_all(&mut reader, &name, written.clone(), &place, read);
         let schema = finish::finish(reader, root, kind.is_some());
         Api { name, kind, schema, root, definitions, written: Arc::unwrap_or_clone(written), added: Default::default() }
     }
+}
+
+/// Nodes are large, and a list that grows moves them all.
+fn least_nodes(schema: &Value) -> usize {
+    let properties = schema["properties"].as_object().into_iter().flat_map(|all| all.values());
+    let others = ["items", "additionalProperties"].into_iter().filter_map(|key| schema.get(key));
+    let branches = ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
+    1 + properties.chain(others).chain(branches).map(least_nodes).sum::<usize>()
 }
 
 /// Whether a document is a JSON Schema, and not some Kubernetes object or Helm values that lie beside one.

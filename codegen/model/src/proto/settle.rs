@@ -12,7 +12,7 @@ use crate::{AddedDefault, Api, DefaultValue};
 
 pub(super) fn message(api: &mut Api, tables: &Tables<'_>, diagnostics: &mut Vec<Diagnostic>) {
     // NaN and the infinities are strings, which a bound would let pass.
-    for node in api.schema.nodes.iter_mut().filter(|node| node.limits.minimum.or(node.limits.maximum).is_some()) {
+    for node in api.schema.nodes_mut().iter_mut().filter(|node| node.limits.minimum.or(node.limits.maximum).is_some()) {
         node.json_type = JsonType::Number;
     }
     for default in &api.added.defaults {
