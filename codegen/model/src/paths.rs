@@ -19,6 +19,11 @@ pub fn absolute(path: &Path) -> PathBuf {
     tidied(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned()))
 }
 
+/// A path that a schema names, spelt so that it is never taken for standard input.
+pub(crate) fn as_file(path: &Path) -> &Path {
+    if path == Path::new("-") { Path::new("./-") } else { path }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

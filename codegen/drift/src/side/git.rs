@@ -1,6 +1,6 @@
 //! Reads a revision through the `git` program, without a checkout.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -9,6 +9,11 @@ use keelgen_support::document::Diagnostic;
 
 const SHALLOW_HELP: &str =
     "this clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`";
+
+/// The limit on a file, as on the disk.
+const MAX_BYTES: u64 = 256 << 20;
+/// Room for what git says beside a file's content.
+const HEADER_BYTES: u64 = 1024;
 
 /// A commit of the repository that the working folder is in.
 #[derive(Clone)]
@@ -87,6 +92,9 @@ impl Revision {
         let output = run(&["cat-file", "--batch", "--follow-symlinks"], &query)?;
         let (header, rest) = output.split_at(output.iter().position(|byte| *byte == b'\n').unwrap_or_default());
         match String::from_utf8_lossy(header).split(' ').collect::<Vec<_>>()[..] {
+            [_, "blob", size] if size.parse().is_ok_and(|size: u64| size > MAX_BYTES) => {
+                Err(unreadable(&format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)))
+            }
             [_, "blob", _] => Ok(Object::File(rest.get(1..rest.len().saturating_sub(1)).unwrap_or_default().to_vec())),
             [id, "tree", _] => Ok(Object::Folder(id.to_owned())),
             [.., "missing"] => self.confirm_missing(&inside).map_err(unreadable),
@@ -133,9 +141,12 @@ fn run(arguments: &[&str], input: &str) -> Result<Vec<u8>, Diagnostic> {
     let mut child = command.spawn().map_err(broken)?;
     // If git has ended already, its own message says why.
     _ = child.stdin.take().map(|mut stdin| stdin.write_all(input.as_bytes()));
+    let (mut answer, most) = (Vec::new(), MAX_BYTES + HEADER_BYTES);
+    child.stdout.take().map(|stdout| stdout.take(most).read_to_end(&mut answer)).transpose().map_err(broken)?;
     let output = child.wait_with_output().map_err(broken)?;
-    match output.status.success() {
-        true => Ok(output.stdout),
+    // The header of a file that was cut off tells its size.
+    match output.status.success() || (arguments.starts_with(&["cat-file"]) && answer.len() as u64 == most) {
+        true => Ok(answer),
         false => Err(Diagnostic::error(format!("git failed: {}", String::from_utf8_lossy(&output.stderr).trim()))),
     }
 }

@@ -1,5 +1,6 @@
 //! Comparisons through the library. What needs git or the terminal is in tests/tests/diff.rs.
 
+mod limits;
 mod property;
 mod protobuf;
 mod schemas;

@@ -17,7 +17,7 @@ const MAX_MERGED_PROPERTIES: usize = 10_000;
 
 pub(super) fn merge_all(reader: &mut Reader<'_>) {
     let targets = reader.targets.drain(..).collect();
-    let mut merger = Merger { reader, targets, branches: HashMap::new(), merged_properties: 0 };
+    let mut merger = Merger { reader, targets, settled: HashMap::new(), passed: HashSet::new(), merged_properties: 0 };
     // Merging adds nodes, which may need merging in turn.
     let mut next = 0;
     while next < merger.reader.schema.nodes.len() {
@@ -29,46 +29,75 @@ pub(super) fn merge_all(reader: &mut Reader<'_>) {
 struct Merger<'a, 'd> {
     reader: &'a mut Reader<'d>,
     targets: HashMap<NodeId, NodeId>,
-    /// For each node that is settled, how many schemas its `$ref` and combinators come to.
-    branches: HashMap<NodeId, usize>,
+    settled: HashMap<NodeId, Extent>,
+    passed: HashSet<Limit>,
     merged_properties: usize,
+}
+
+#[derive(Default)]
+struct Extent {
+    /// How many schemas a node's `$ref` and combinators come to.
+    branches: usize,
+    /// How deep the combinators nest that folding has left.
+    depth: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Limit {
+    Chain,
+    Branches,
+    Merges,
 }
 
 impl Merger<'_, '_> {
     /// Returns whether the node is sound, which it is not if checking it would never reach a part of the value.
     fn settle(&mut self, id: NodeId, chain: &mut Vec<NodeId>) -> bool {
         let (node, target) = (self.reader.schema.get(id), self.targets.get(&id).copied());
-        if self.branches.contains_key(&id) || (target.is_none() && node.combinators.is_empty()) {
+        if self.settled.contains_key(&id) || (target.is_none() && node.combinators.is_empty()) {
             return true;
-        }
-        if chain.contains(&id) || chain.len() > MAX_CHAIN {
-            let message = format!(
-                "this schema refers to itself, or through more than {MAX_CHAIN} others, before it says anything"
-            );
-            self.reader.diagnostics.push(node.place.error(message));
+        } else if chain.contains(&id) {
+            self.reader.diagnostics.push(node.place.error("this schema refers to itself before it says anything"));
             return false;
+        } else if chain.len() > MAX_CHAIN {
+            return self.refuse(id, Limit::Chain);
         }
         chain.push(id);
         let parts: Vec<_> = node.combinators.branches().chain(target).collect();
         let mut is_sound = parts.iter().all(|&part| self.settle(part, chain));
         chain.pop();
-        let branches = parts.iter().map(|part| self.branches.get(part).unwrap_or(&1)).sum();
-        if branches > MAX_BRANCHES {
-            let message =
-                format!("this schema's `$ref` and combinators come to more than the limit of {MAX_BRANCHES} schemas");
-            self.reader.diagnostics.push(self.reader.schema.get(id).place.error(message));
-            is_sound = false;
-        }
-        self.branches.insert(id, if is_sound { branches } else { 0 });
-
-        let mut node = std::mem::take(self.reader.schema.get_mut(id));
+        let branches = parts.iter().map(|part| self.settled.get(part).map_or(1, |it| it.branches)).sum();
+        is_sound &= branches <= MAX_BRANCHES || self.refuse(id, Limit::Branches);
         if is_sound {
+            let mut node = std::mem::take(self.reader.schema.get_mut(id));
             self.fold(id, &mut node, target);
-        } else {
-            node.combinators = Default::default();
+            *self.reader.schema.get_mut(id) = node;
         }
-        *self.reader.schema.get_mut(id) = node;
+
+        // `chain` lacks the links that were settled before.
+        let left = self.reader.schema.get(id).node().combinators.branches();
+        let depth = left.map(|part| self.settled.get(&part).map_or(0, |it| it.depth) + 1).max().unwrap_or(0);
+        is_sound = is_sound && (depth <= MAX_CHAIN + 1 || self.refuse(id, Limit::Chain));
+        if !is_sound {
+            self.reader.schema.get_mut(id).combinators = Default::default();
+        }
+        self.settled.insert(id, if is_sound { Extent { branches, depth } } else { Extent::default() });
         is_sound
+    }
+
+    /// Tells of a limit only once, as a schema may pass it at thousands of places. Returns false.
+    fn refuse(&mut self, id: NodeId, limit: Limit) -> bool {
+        if self.passed.insert(limit) {
+            self.reader.diagnostics.push(self.reader.schema.get(id).place.error(match limit {
+                Limit::Chain => format!("`$ref` and combinators form a chain longer than the limit of {MAX_CHAIN}"),
+                Limit::Branches => {
+                    format!(
+                        "this schema's `$ref` and combinators come to more than the limit of {MAX_BRANCHES} schemas"
+                    )
+                }
+                Limit::Merges => format!("`allOf` merges more than the limit of {MAX_MERGED_PROPERTIES} properties"),
+            }));
+        }
+        false
     }
 
     fn fold(&mut self, id: NodeId, node: &mut Node, target: Option<NodeId>) {
@@ -163,7 +192,6 @@ impl Merger<'_, '_> {
         if node.list_type == ListType::Atomic {
             (node.list_type, node.list_keys) = (part.list_type, part.list_keys);
         }
-        node.combinators.all_of.extend(part.combinators.all_of);
 
         let mut fits =
             take(&mut node.json_type, part.json_type, |it| *it == JsonType::Any) || node.json_type == part.json_type;
@@ -174,23 +202,21 @@ impl Merger<'_, '_> {
         fits &= take(&mut node.combinators.any_of, part.combinators.any_of, Vec::is_empty);
         fits &= take(&mut node.combinators.one_of, part.combinators.one_of, Vec::is_empty);
         fits &= take(&mut node.combinators.not, part.combinators.not, Option::is_none);
-        if !fits {
-            node.combinators.all_of.push(part_id);
-        }
+        // With both the part and its `allOf`, each link of a chain would double the work.
+        node.combinators.all_of.extend(if fits { part.combinators.all_of } else { vec![part_id] });
     }
 
     /// A node that says what both of these say.
     fn both(&mut self, ours: NodeId, theirs: NodeId) -> NodeId {
-        let first = self.reader.schema.get(ours).node();
         if ours == theirs {
             return ours;
         }
         self.merged_properties += 1;
         if self.merged_properties > MAX_MERGED_PROPERTIES {
-            let message = format!("`allOf` merges more than the limit of {MAX_MERGED_PROPERTIES} properties");
-            self.reader.diagnostics.push(first.place.error(message));
+            self.refuse(ours, Limit::Merges);
             return ours;
         }
+        let first = self.reader.schema.get(ours);
         let mut merged = Node { place: first.place.clone(), is_plain: first.is_plain, ..Node::default() };
         merged.combinators.all_of = vec![theirs, ours];
         self.reader.schema.push(merged)

@@ -114,12 +114,10 @@ impl<'d> Reader<'d> {
     }
 
     pub fn node(&mut self, written: &Value, place: Place) -> NodeId {
-        let blank = self.blank(&place);
-        let id = self.schema.push(Node::default());
-        let mut node = blank;
+        let (id, mut node) = (self.schema.push(Node::default()), self.blank(&place));
         match written {
             Value::Object(keywords) => {
-                // Tools write an unset keyword as null, but a null default or constant is meant.
+                // Tools write an unset keyword as null, but a null constant is meant.
                 let is_set = |(key, value): &(&String, &Value)| !value.is_null() || *key == "const";
                 for (key, value) in keywords.iter().filter(is_set) {
                     if let Err(wanted) = self.keyword(id, &mut node, key, value) {
@@ -159,8 +157,8 @@ impl<'d> Reader<'d> {
             "nullable" => node.nullable |= flag()?,
             "default" => node.default = Some(value.clone()),
             "format" => (node.checked_format, node.format) = (Format::named(&text()?), Some(text()?)),
-            "enum" => limits.allowed.extend_from_slice(value.as_array().ok_or("a list")?),
-            "const" => limits.allowed = vec![value.clone()],
+            "enum" => self.allow_only(node, value.as_array().ok_or("a list")?.clone()),
+            "const" => self.allow_only(node, vec![value.clone()]),
             "minLength" => limits.min_length = Some(count()?),
             "maxLength" => limits.max_length = Some(count()?),
             "minItems" => limits.min_items = Some(count()?),
@@ -196,7 +194,7 @@ impl<'d> Reader<'d> {
             "items" => node.items = Some(self.node(value, node.place.field(key))),
             "uniqueItems" if flag()? => node.list_type = ListType::Set,
             "uniqueItems" | "x-kubernetes-int-or-string" => _ = flag()?,
-            "allOf" => node.combinators.all_of = self.branches(value, &node.place.field(key))?,
+            "allOf" => node.combinators.all_of.extend(self.branches(value, &node.place.field(key))?),
             "anyOf" => node.combinators.any_of = self.branches(value, &node.place.field(key))?,
             "oneOf" => node.combinators.one_of = self.branches(value, &node.place.field(key))?,
             "not" => node.combinators.not = Some(self.node(value, node.place.field(key))),
@@ -226,6 +224,17 @@ impl<'d> Reader<'d> {
             },
         }
         Ok(())
+    }
+
+    /// `const`, `enum` and `type: "null"` each list the values, and a value must be in every list.
+    fn allow_only(&mut self, node: &mut Node, values: Vec<Value>) {
+        if node.limits.allowed.is_empty() {
+            node.limits.allowed = values;
+        } else if !node.limits.allowed.iter().all(|value| values.contains(value)) {
+            let mut other = self.blank(&node.place);
+            other.limits.allowed = values;
+            node.combinators.all_of.push(self.schema.push(other));
+        }
     }
 
     fn ignore(&mut self, node: &mut Node, key: &str, value: &Value, why: &str) {
@@ -268,7 +277,7 @@ impl<'d> Reader<'d> {
             }
         }
         match types[..] {
-            [] => node.limits.allowed = vec![Value::Null],
+            [] => self.allow_only(node, vec![Value::Null]),
             [only] => node.json_type = only,
             [JsonType::Integer, JsonType::String] | [JsonType::String, JsonType::Integer] => {
                 node.json_type = JsonType::IntOrString;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::ReadFile;
 use super::node::Reader;
-use crate::paths::tidied;
+use crate::paths::{as_file, tidied};
 use crate::{Definition, NodeId, Place};
 
 /// Links that lead back to their folder could give one file endless names.
@@ -22,7 +22,8 @@ pub(super) fn read_all(
     place: &Place,
     read: &ReadFile<'_>,
 ) -> (NodeId, Vec<NodeId>) {
-    let file = File { path: None, name: name.to_owned(), value: written.clone(), place: place.clone() };
+    let path = tidied(Path::new(place.file().unwrap_or_default()));
+    let file = File { path, name: name.to_owned(), value: written.clone(), place: place.clone() };
     let mut resolver = Resolver { reader, read, files: vec![file], known: HashMap::new(), waiting: Vec::new() };
     let root = resolver.node(0, Vec::new(), &written, place.clone());
     let mut definitions = Vec::new();
@@ -38,6 +39,10 @@ pub(super) fn read_all(
             Err(why) => {
                 let place = resolver.reader.schema.get(id).place.field("$ref");
                 resolver.reader.diagnostics.push(place.error(format!("can't follow `{reference}`: {why}")));
+                // Each further file would be refused too.
+                if resolver.files.len() >= MAX_FILES {
+                    break;
+                }
             }
         }
     }
@@ -51,8 +56,7 @@ pub(super) fn stem(file: &str) -> String {
 }
 
 struct File {
-    /// For the first file, this is only worked out if another is referred to.
-    path: Option<PathBuf>,
+    path: PathBuf,
     name: String,
     value: Arc<Value>,
     place: Place,
@@ -114,19 +118,16 @@ impl Resolver<'_, '_> {
                 "only files beside this one are read, by a relative path; download it and refer to that".to_owned()
             );
         }
-        if self.files[0].path.is_none() {
-            self.files[0].path = self.files[0].place.locate().map(|at| tidied(Path::new(at.file())));
-        }
-        let path = tidied(&self.files[from].path.clone().unwrap_or_default().with_file_name(address));
-        if let Some(known) = self.files.iter().position(|file| file.path.as_ref() == Some(&path)) {
+        let path = tidied(&self.files[from].path.with_file_name(address));
+        if let Some(known) = self.files.iter().position(|file| file.path == path) {
             return Ok(known);
         } else if self.files.len() >= MAX_FILES {
             return Err(format!("one schema may refer to at most {MAX_FILES} files"));
         }
-        let source = (self.read)(&path).map_err(|error| error.message)?;
+        let source = (self.read)(as_file(&path)).map_err(|error| error.message)?;
         let document = source.documents().next().ok_or("the file is empty")?.map_err(|error| error.to_string())?;
         let (name, place) = (stem(address), Place::of(&document.origin));
-        self.files.push(File { path: Some(path), name, value: Arc::new(document.value), place });
+        self.files.push(File { path, name, value: Arc::new(document.value), place });
         Ok(self.files.len() - 1)
     }
 }

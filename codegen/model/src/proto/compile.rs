@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use keelgen_support::document::{Diagnostic, Source};
 use protox::file::{File, FileResolver, GoogleFileResolver};
 
-use super::limits::MAX_IMPORT_DEPTH;
+use super::limits::{MAX_IMPORT_DEPTH, MAX_NESTED_MESSAGES};
 use super::tables::Index;
 use super::{Protos, imports, notes};
 use crate::ReadFile;
@@ -67,6 +67,9 @@ pub(super) fn diagnose(error: &protox::Error, source: Option<&Arc<Source>>) -> V
     let first: &dyn miette::Diagnostic = error;
     let convert = |problem: &dyn miette::Diagnostic| {
         let mut diagnostic = Diagnostic::error(problem.to_string());
+        if diagnostic.message.ends_with("recursion limit for nested messages") {
+            diagnostic.message += &format!(": at most {MAX_NESTED_MESSAGES} may be inside one another");
+        }
         // Of two labels, the first is on the definition that the second clashes with.
         let bytes = problem.labels().and_then(Iterator::last).map(|it| it.offset()..it.offset() + it.len());
         diagnostic.location = source.map(|source| source.locate(bytes.unwrap_or_default()));

@@ -10,7 +10,7 @@ use protox::file::{File, FileResolver, GoogleFileResolver};
 use super::compile::diagnose;
 use super::limits;
 use crate::ReadFile;
-use crate::paths::absolute;
+use crate::paths::{absolute, as_file};
 
 /// Every file that is needed.
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>
             // Protobuf's own files give way only to a copy that the user has pointed to.
             let nearby = if built_in.open_file(&import).is_ok() { Vec::new() } else { folders_above(&path, &import) };
             let mut candidates = include.iter().chain(&nearby).map(|folder| folder.join(&import));
-            let found = candidates.find_map(|path| read(&path).ok().map(|source| (path, source)));
+            let found = candidates.find_map(|path| read(as_file(&path)).ok().map(|source| (path, source)));
             if let Some((path, source)) = found.filter(|(path, source)| !is_too_new(path, source)) {
                 names.entry(absolute(&path)).or_insert_with(|| import.clone());
                 tree.sources.insert(import, source.clone());

@@ -1,4 +1,4 @@
-//! Refuses the text on which the compiler would run out of stack or time. docs/protobuf.md states the limits.
+//! Refuses the text on which the compiler would run out of stack or time. docs/limits.md states the limits.
 
 use std::sync::Arc;
 
@@ -6,6 +6,8 @@ use keelgen_support::document::{Diagnostic, Source};
 
 /// How deep imports may lead.
 pub(super) const MAX_IMPORT_DEPTH: usize = 100;
+/// The compiler's own limit, which its error does not state.
+pub(super) const MAX_NESTED_MESSAGES: usize = 31;
 const MAX_MEBIBYTES: usize = 32;
 /// The compiler recurses once for each open bracket of an option's value, and for each part of its name.
 const MAX_NESTING: usize = 64;
