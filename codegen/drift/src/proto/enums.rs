@@ -1,6 +1,6 @@
 //! Compares the values of two enums, by number.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use keelgen_emit::outline::{proto_type, proto_variant};
 use prost_reflect::{EnumDescriptor, EnumValueDescriptor};
@@ -34,6 +34,8 @@ impl Comparison {
             Finding::new(class, schema, &format!("{schema}.{}", value.name()), text)
         };
         let (was, is) = (by_number(&old.it), by_number(&new.it));
+        let variants: HashSet<_> = new.it.values().map(|value| proto_variant(&value)).collect();
+        let now_reserved = reserved(&new.it);
 
         for (&number, values) in &was {
             let names: Vec<_> = values.iter().map(EnumValueDescriptor::name).collect();
@@ -52,14 +54,14 @@ impl Comparison {
             } else {
                 let rules =
                     ["ENUM_VALUE_NO_DELETE_UNLESS_NUMBER_RESERVED", "ENUM_VALUE_NO_DELETE_UNLESS_NAME_RESERVED"];
-                let [wire, wire_json] = reserved(&new.it).unmet(number.into(), &names, rules);
+                let [wire, wire_json] = now_reserved.unmet(number.into(), &names, rules);
                 let removed = finding(Class::ProtoEnumValueRemoved, lost, format!("value {number} is gone"));
                 self.report(
                     removed.values(number, Value::Null).at(place.clone()),
                     Fails { wire: &wire, wire_json: &wire_json },
                 )
             };
-            if new.it.values().all(|value| proto_variant(&value) != proto_variant(lost)) {
+            if !variants.contains(&proto_variant(lost)) {
                 breaks_rust(reported, format!("`{}` loses the variant `{}`", proto_type(schema), proto_variant(lost)));
             }
             reported.witness = reported.breaking.then(|| witness::of_value(lost, &new.it)).flatten();

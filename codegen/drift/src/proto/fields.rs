@@ -121,6 +121,7 @@ impl Comparison {
             )
         };
         let is_required = |field: &FieldDescriptor| field.cardinality() == Cardinality::Required;
+        let now_reserved = reserved(&new.it);
 
         for was in old.it.fields() {
             let first = self.findings.len();
@@ -128,7 +129,7 @@ impl Comparison {
                 self.field(schema, was.number(), [&was, &is].map(Field::of), new.locate(is.path()));
             } else {
                 let rules = ["FIELD_NO_DELETE_UNLESS_NUMBER_RESERVED", "FIELD_NO_DELETE_UNLESS_NAME_RESERVED"];
-                let [wire, wire_json] = reserved(&new.it).unmet(was.number().into(), &[was.name()], rules);
+                let [wire, wire_json] = now_reserved.unmet(was.number().into(), &[was.name()], rules);
                 let text = match (wire.len(), wire_json.len()) {
                     (0, 0) => "is gone, and reserved",
                     (0, _) => "is gone, and its name is not reserved",

@@ -6,7 +6,7 @@ mod rules;
 pub(crate) mod trial;
 mod witness;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -96,6 +96,8 @@ struct Comparison {
     level: ProtoLevel,
     /// The new package of each old file that has another.
     moved: HashMap<String, String>,
+    /// The definitions that have been reported as gone or as new.
+    lone: HashSet<String>,
     findings: Vec<Finding>,
 }
 
@@ -117,7 +119,7 @@ impl<'a> Fails<'a> {
 }
 
 pub(crate) fn compare(old: &Side, new: &Side, level: ProtoLevel) -> Vec<Finding> {
-    let mut comparison = Comparison { level, moved: HashMap::new(), findings: Vec::new() };
+    let mut comparison = Comparison { level, moved: HashMap::new(), lone: HashSet::new(), findings: Vec::new() };
     comparison.packages(old, new);
     let was = Index::of(old, |file, name| comparison.new_name(file, name));
     let is = Index::of(new, |_, name| name.to_owned());
@@ -180,7 +182,7 @@ impl Comparison {
         for (name, was) in old {
             match new.get(name) {
                 Some(is) => compare(self, was, is),
-                None if was.is_own() && !self.has_reported_parent(name) => {
+                None if was.is_own() && self.claim(name) => {
                     let finding = self.report(lone(Class::ProtoDefinitionRemoved, name, was, "gone"), Fails::default());
                     if matches!(what, "message" | "enum") {
                         breaks_rust(finding, format!("`{}` is gone", proto_type(name)));
@@ -192,18 +194,17 @@ impl Comparison {
             }
         }
         for (name, is) in new.iter().filter(|(name, is)| is.is_own() && !old.contains_key(*name)) {
-            if !self.has_reported_parent(name) {
+            if self.claim(name) {
                 self.report(lone(Class::ProtoDefinitionAdded, name, is, "new"), Fails::default());
             }
         }
     }
 
-    fn has_reported_parent(&self, name: &str) -> bool {
-        let lone = self
-            .findings
-            .iter()
-            .filter(|it| matches!(it.class, Class::ProtoDefinitionAdded | Class::ProtoDefinitionRemoved));
-        lone.filter_map(|finding| name.strip_prefix(&finding.path)).any(|rest| rest.starts_with('.'))
+    /// Notes that a definition is reported as gone or as new, unless one around it has been.
+    fn claim(&mut self, name: &str) -> bool {
+        let is_outermost = name.match_indices('.').all(|(end, _)| !self.lone.contains(&name[..end]));
+        self.lone.extend(is_outermost.then(|| name.to_owned()));
+        is_outermost
     }
 
     fn method(&mut self, old: &Found<'_, MethodDescriptor>, new: &Found<'_, MethodDescriptor>) {

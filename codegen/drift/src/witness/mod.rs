@@ -88,8 +88,9 @@ impl<'a> Search<'a> {
 
         let (at, path) = (self.descend(&change.hops), concrete(&change.hops));
         let new_rules = only_in(&at.new, &at.old);
-        let mut found = candidates.into_iter().take(MAX_DOCUMENTS).filter_map(|(value, stored)| {
-            let document = self.embed(hops, value)?;
+        // If no document leads to one value, none leads to the next.
+        let embedded = candidates.into_iter().map_while(|(value, stored)| Some((self.embed(hops, value)?, stored)));
+        let mut found = embedded.take(MAX_DOCUMENTS).filter_map(|(document, stored)| {
             let stored = stored.map_or(Some(None), |stored| self.embed(hops, stored).map(Some))?;
             let submit =
                 |document, stored| self.trial.run(document, Submission { stored, with_status: through_status });

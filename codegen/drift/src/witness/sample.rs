@@ -16,6 +16,8 @@ use crate::schema::view::{ENVELOPE, Hop, Unknown, View};
 /// The key under which a map gets a value.
 pub(super) const KEY: &str = "key";
 const MAX_ITEMS: usize = 20_000;
+/// The most that a value may weigh. What is required can multiply with each level.
+const MAX_WEIGHT: usize = 8 << 20;
 /// Deeper than any document that is worth reading.
 const MAX_DEPTH: usize = 40;
 /// How many values may be tried for one finding. It makes the search end, and always at the same point.
@@ -188,11 +190,14 @@ impl<'a> Sampler<'a> {
             }
         }
         let is_known = |name: &&str| at.old.field(name).is_declared || at.old.unknown() != Unknown::Lost;
+        let mut room = MAX_WEIGHT.checked_sub(members.values().map(weight).sum())?;
         for name in at.old.required().into_iter().chain(at.new.required().into_iter().filter(is_known)) {
             let field = at.field(name);
             let is_defaulted_alike = field.old.is_always_defaulted() && field.old.default() == field.new.default();
             if !members.contains_key(name) && !is_defaulted_alike {
-                members.insert(name.to_owned(), self.smallest(&field)?);
+                let value = self.smallest(&field)?;
+                room = room.checked_sub(weight(&value))?;
+                members.insert(name.to_owned(), value);
             }
         }
         Some(self.padded(at, members, least(|node| node.limits.min_properties)))
@@ -218,9 +223,9 @@ impl<'a> Sampler<'a> {
         let free_keys = (0..count.min(MAX_ITEMS)).filter(|_| is_open).map(|index| format!("{KEY}{index}"));
         let mut declared: Vec<_> = at.old.node.properties.keys().cloned().collect();
         declared.sort_by_key(|name| !at.new.node.properties.contains_key(name));
-        let free_value = OnceCell::new();
+        let (free_value, mut added) = (OnceCell::new(), 0);
         for name in declared.into_iter().chain(free_keys) {
-            if members.len() >= count {
+            if members.len() >= count || added > MAX_WEIGHT {
                 break;
             } else if !members.contains_key(&name) {
                 let smallest = || self.smallest(&at.field(&name));
@@ -229,6 +234,7 @@ impl<'a> Sampler<'a> {
                 } else {
                     free_value.get_or_init(smallest).clone()
                 };
+                added += value.as_ref().map_or(0, weight);
                 members.extend(value.map(|value| (name, value)));
             }
         }
@@ -241,7 +247,9 @@ impl<'a> Sampler<'a> {
             return Some(Vec::from_iter(first).into());
         }
         let item = at.child(&Hop::Items);
-        let first = first.or_else(|| self.smallest(&item)).filter(|_| count <= MAX_ITEMS)?;
+        let first = first
+            .or_else(|| self.smallest(&item))
+            .filter(|first| count <= MAX_ITEMS.min(MAX_WEIGHT / weight(first)))?;
         let nodes = at.nodes();
         if nodes.iter().all(|node| node.list_type == ListType::Atomic && node.rules.is_empty()) {
             return Some(vec![first; count].into());
@@ -291,6 +299,15 @@ impl<'a> Sampler<'a> {
         let sized =
             |size| if is_list { self.list(at, size, None) } else { Some(self.padded(at, required.clone(), size)) };
         sizes.into_iter().filter_map(sized).collect()
+    }
+}
+
+/// A rough measure of a value's size, in bytes.
+fn weight(value: &Value) -> usize {
+    match value {
+        Value::Object(members) => 128 + members.iter().map(|(key, member)| key.len() + weight(member)).sum::<usize>(),
+        Value::Array(items) => 16 + items.iter().map(weight).sum::<usize>(),
+        _ => 16 + value.as_str().map_or(0, str::len),
     }
 }
 

@@ -61,7 +61,14 @@ impl Writer {
                 branches.get(choice).into_iter().for_each(|branch| self.write(branch));
             }
             HirKind::Repetition(repeat) => {
-                (0..repeat.min).for_each(|_| self.write(&repeat.sub));
+                for _ in 0..repeat.min {
+                    let before = (self.text.len(), self.variant);
+                    self.write(&repeat.sub);
+                    // Every further turn would do nothing too, and there may be billions.
+                    if (self.text.len(), self.variant) == before {
+                        break;
+                    }
+                }
                 let least = repeat.sub.properties().minimum_len().unwrap_or(1).max(1);
                 for _ in repeat.min..repeat.max.unwrap_or(u32::MAX) {
                     let (before, Some(spare)) = (self.text.len(), self.spare.checked_sub(least)) else { break };

@@ -14,12 +14,15 @@ use crate::schema::canonical::normal;
 /// A request may not be much larger than this.
 pub(super) const MAX_LENGTH: usize = 1_100_000;
 
+/// Each try searches the whole `enum`.
+const MAX_MEMBERS: usize = 1000;
+
 const PLAIN_TEXTS: &[&str] = &["a", "b", "", "A", "1", "-", "a b", "a.b", "/a", "1s", "1h", "1%", "*"];
 const FORMATTED_TEXTS: &[&str] = &["10.0.0.1", "10.0.0.0/16", "https://example.com", "v1.0.0", "1Gi"];
 
 /// Scalars for a value of which `nodes` speak, on either side. Not all of them are valid.
 pub(super) fn scalars(json_type: JsonType, nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<Value> {
-    let mut values: Vec<_> = nodes.iter().take(1).flat_map(|node| node.limits.allowed.clone()).collect();
+    let mut values = members(nodes);
     if values.is_empty() {
         if matches!(json_type, JsonType::String | JsonType::IntOrString | JsonType::Any) {
             values.extend(texts(nodes, hints).into_iter().map(Value::from));
@@ -33,11 +36,26 @@ pub(super) fn scalars(json_type: JsonType, nodes: &[NodeRef<'_>], hints: &Hints)
         if json_type == JsonType::Any {
             values.extend([json!({}), json!([]), json!({"a": "a"}), json!(["a"])]);
         }
-        values.extend(nodes.iter().flat_map(|node| node.limits.allowed.iter().chain(&node.default).cloned()));
+        values.extend(
+            nodes.iter().flat_map(|node| node.limits.allowed.iter().take(MAX_MEMBERS).chain(&node.default).cloned()),
+        );
     }
     let mut seen = HashSet::new();
     values.retain(|value| seen.insert(value.clone()));
     values
+}
+
+/// Of the first node's `enum`, the first members that every other allows, and the first that some other does not.
+fn members(nodes: &[NodeRef<'_>]) -> Vec<Value> {
+    let Some((first, others)) = nodes.split_first() else { return Vec::new() };
+    let lists = others.iter().map(|node| &node.limits.allowed).filter(|list| !list.is_empty());
+    let (lists, mut counts): (Vec<HashSet<_>>, _) = (lists.map(HashSet::from_iter).collect(), [0; 2]);
+    let is_early = |member: &&Value| {
+        let count = &mut counts[usize::from(lists.iter().all(|list| list.contains(member)))];
+        *count += 1;
+        *count <= MAX_MEMBERS
+    };
+    first.limits.allowed.iter().filter(is_early).cloned().collect()
 }
 
 /// The sizes just inside and just outside the limits that `read` gives.

@@ -175,3 +175,24 @@ fn bare_schemas_are_compared_through_references_and_cycles() {
         ["preserve-unknown-removed $"]
     );
 }
+
+#[test]
+fn a_member_that_a_long_enum_loses_at_its_end_is_the_witness() {
+    let spec = |count| json!({"type": "string", "enum": Vec::from_iter((0..count).map(|it| format!("m{it}")))});
+    let findings = specs(&spec(3500).to_string(), &spec(3499).to_string());
+    assert_eq!(findings[0].witness.as_ref().unwrap().document["spec"], "m3499");
+}
+
+#[test]
+fn the_search_for_a_witness_ends_however_large_one_would_be() {
+    let lists = |limit| {
+        let list = |items| json!({"type": "array", "minItems": 5000, "items": items});
+        list(list(list(json!({"type": "string", "maxLength": limit})))).to_string()
+    };
+    assert!(specs(&lists(9), &lists(2))[0].witness.is_none());
+    let hinted = |limit| {
+        let rule = "self != '((((a?){999}b?){999}c?){999}d?){999}'";
+        json!({"type": "string", "maxLength": limit, "x-kubernetes-validations": [{"rule": rule}]}).to_string()
+    };
+    assert!(specs(&hinted(9), &hinted(2))[0].witness.is_some());
+}

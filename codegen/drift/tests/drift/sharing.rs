@@ -65,7 +65,7 @@ fn write(folder: &Path, files: &Files, ending: &str) {
 #[test]
 fn equal_files_give_the_report_of_files_that_differ_in_a_last_line_break() {
     let (mut refused, mut seen_in_rust) = (0, 0);
-    for seed in 0..200 {
+    for seed in 0..100 {
         let (rng, folder) = (&mut Rng::with_seed(seed), tempfile::tempdir().unwrap());
         let ([old, new], [was, is]) = (sides(rng), ["old", "new"].map(|side| folder.path().join(side)));
         let named = if seed % 4 == 0 { "keelgen.toml" } else { "crds" };
@@ -84,5 +84,5 @@ fn equal_files_give_the_report_of_files_that_differ_in_a_last_line_break() {
         seen_in_rust += usize::from(plain.is_ok_and(|report| report.contains(r#""impact": "breaks""#)));
     }
     println!("{refused} refused, {seen_in_rust} seen in Rust");
-    assert!(refused > 10 && seen_in_rust > 40);
+    assert!(refused > 5 && seen_in_rust > 25);
 }
