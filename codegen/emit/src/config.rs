@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use keelgen_model::paths::absolute;
 use keelgen_support::document::{Diagnostic, Severity, Source};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -33,14 +34,19 @@ impl Config {
         if config.crates.is_empty() {
             return Err(Diagnostic::error(format!("{} has no [[crate]]", source.name())));
         }
-        let mut outs = std::collections::HashSet::new();
+        let mut outs = Vec::<PathBuf>::new();
         for entry in &mut config.crates {
             (entry.base, entry.source) = (folder.to_owned(), Some(source.clone()));
-            if entry.out.as_os_str().is_empty() || entry.schemas.is_empty() || !outs.insert(entry.out.clone()) {
-                return Err(
-                    entry.error_at("[[crate]]", "each [[crate]] needs `schemas`, and an `out` of its own".to_owned())
-                );
+            if entry.out.as_os_str().is_empty() || entry.schemas.is_empty() {
+                return Err(entry.error_at("[[crate]]", "each [[crate]] needs `schemas` and `out`".to_owned()));
             }
+            let out = absolute(&entry.resolve(&entry.out));
+            if outs.iter().any(|other| other.starts_with(&out) || out.starts_with(other)) {
+                let written = entry.out.to_string_lossy();
+                let error = entry.error_at(&written, format!("`{written}` overlaps the `out` of an earlier [[crate]]"));
+                return Err(error.help("give each crate a folder of its own, outside the others"));
+            }
+            outs.push(out);
         }
         Ok(config)
     }
@@ -126,6 +132,14 @@ impl Crate {
 }
 
 pub(crate) fn parse_toml<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
-    toml::from_str(source.text())
-        .map_err(|error| Diagnostic::error(error.message()).at(source.locate(error.span().unwrap_or_default())))
+    toml::from_str(source.text()).map_err(|error| {
+        let span = error.span().unwrap_or_default();
+        let is_table = source.text().get(span.start..).is_some_and(|rest| rest.starts_with("[crate]"));
+        let message = match error.message().strip_suffix("expected a sequence") {
+            Some(_) if is_table => "a crate's table is written `[[crate]]`, as there may be several",
+            Some(_) => "this must be a list, in square brackets",
+            None => error.message(),
+        };
+        Diagnostic::error(message).at(source.locate(span))
+    })
 }

@@ -56,7 +56,11 @@ impl Lock {
             return Ok(Self::default());
         }
         let help = "mend it, or delete it to have every name chosen afresh";
-        crate::config::parse_toml(&Source::read(&path)?).map_err(|error| error.help(help))
+        let lock: Self = crate::config::parse_toml(&Source::read(&path)?).map_err(|error| error.help(help))?;
+        if lock.generator.is_empty() {
+            return Err(Diagnostic::error(format!("{} does not name its `generator`", path.display())).help(help));
+        }
+        Ok(lock)
     }
 
     pub fn to_text(&self) -> String {

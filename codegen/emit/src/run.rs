@@ -7,6 +7,7 @@ use crate::generate::{Failure, generate};
 
 /// What to do with the files.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Mode<'a> {
     /// Write those that have changed.
     Write,

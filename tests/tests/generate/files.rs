@@ -101,14 +101,30 @@ fn a_new_field_adds_only_lines_about_itself() {
 #[test]
 fn only_what_keelgen_wrote_is_removed() {
     let project = generated();
-    project.write("out/src/mine.rs", "// mine\n").write("outside.txt", "mine");
+    project.write("out/src/mine.rs", "// mine\n").write("outside.txt", "mine").write("out/notes.txt", "mine");
     project.write(
         "out/keelgen.lock",
-        project.read("out/keelgen.lock").replace("files = [", "files = [\"../outside.txt\","),
+        project.read("out/keelgen.lock").replace("files = [", "files = [\"../outside.txt\", \"notes.txt\","),
     );
     project.write("crd.yaml", crd_of("example.com", "v2", "Ship", "")).keelgen(GENERATE).exits(0);
     assert!(!project.path("out/src/example/v1").exists());
-    assert!(project.path("out/src/mine.rs").exists() && project.path("outside.txt").exists());
+    assert!(["out/src/mine.rs", "outside.txt", "out/notes.txt"].iter().all(|file| project.path(file).exists()));
+}
+
+#[test]
+fn an_emptied_lock_file_is_named_as_such() {
+    generated().write("out/keelgen.lock", "").keelgen(GENERATE).exits(2).says("mend it, or delete it");
+}
+
+#[test]
+fn no_crate_is_written_into_the_folder_of_another() {
+    for outs in [["a", "./a/"], ["a", "a/support"], ["a/b", "c/../a"]] {
+        let project = project!();
+        let config = outs.map(|out| format!("[[crate]]\nout = '{out}'\nschemas = ['crd.yaml']\n")).concat();
+        project.write("keelgen.toml", config).write("crd.yaml", crd("Ship", ""));
+        project.keelgen("generate").exits(2).says("overlaps the `out` of an earlier");
+        assert!(!project.path("a").exists());
+    }
 }
 
 #[test]
