@@ -7,6 +7,7 @@ use quote::quote;
 
 use super::code::{Binding, Code, Failure, Repr};
 use super::compiler::Compiler;
+use crate::rust::literal;
 
 pub(super) fn constant<'m>(value: &Value) -> Code<'m> {
     let number =
@@ -14,7 +15,7 @@ pub(super) fn constant<'m>(value: &Value) -> Code<'m> {
     match value {
         Value::Bool(value) => Code::atom(quote!(#value), Repr::Bool),
         Value::Int(value) => number(int(*value), *value < 0, Repr::Int),
-        Value::Double(value) => number(double(*value), value.is_sign_negative(), Repr::Double),
+        Value::Double(value) => number(literal::float(*value), value.is_sign_negative(), Repr::Double),
         Value::String(text) => {
             let text = &**text;
             Code::atom(quote!(#text), Repr::Str)
@@ -71,44 +72,6 @@ fn int(number: i64) -> TokenStream {
     let literal =
         if i32::try_from(number).is_ok() { Literal::i64_unsuffixed(number) } else { Literal::i64_suffixed(number) };
     quote!(#literal)
-}
-
-fn double(number: f64) -> TokenStream {
-    // Clippy takes a number with several decimals for a sloppy π or e, unless it is given by its bits.
-    let has_few_decimals = number
-        .to_string()
-        .split_once('.')
-        .is_none_or(|(_, decimals)| decimals.len() < 2 || !resembles_a_constant(number));
-    if number.is_finite() && has_few_decimals {
-        let literal = Literal::f64_unsuffixed(number);
-        quote!(#literal)
-    } else {
-        let bits = Literal::u64_unsuffixed(number.to_bits());
-        quote!(f64::from_bits(#bits))
-    }
-}
-
-fn resembles_a_constant(number: f64) -> bool {
-    use std::f64::consts::*;
-    [
-        E,
-        PI,
-        TAU,
-        SQRT_2,
-        LN_2,
-        LN_10,
-        LOG2_E,
-        LOG2_10,
-        LOG10_E,
-        LOG10_2,
-        FRAC_1_PI,
-        FRAC_2_PI,
-        FRAC_1_SQRT_2,
-        FRAC_2_SQRT_PI,
-    ]
-    .into_iter()
-    .chain([2.0, 3.0, 4.0, 6.0, 8.0].map(|parts| PI / parts))
-    .any(|constant| (number.abs() - constant).abs() < 0.004)
 }
 
 impl<'m> Compiler<'_, 'm> {

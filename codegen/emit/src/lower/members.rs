@@ -36,16 +36,16 @@ fn name_all(
     mut taken: HashSet<String>,
     recorded: Option<&TypeNames>,
 ) -> TypeNames {
-    let natural = |wire: &str| case(&words::words(wire));
+    members.iter_mut().for_each(|(wire, name)| **name = case(&words::words(wire)));
     let known: HashSet<_> = recorded.iter().flat_map(|it| &it.members).map(String::as_str).collect();
     let mut record =
         TypeNames { members: members.iter().map(|(wire, _)| (*wire).to_owned()).collect(), ..TypeNames::default() };
     // Of those that want one name, it goes to the one that had it, or else to the one spelt as Kubernetes would.
-    members.sort_by_cached_key(|(wire, _)| (!known.contains(wire), natural(wire) != *wire, style(wire) != "camel"));
+    members.sort_by_cached_key(|(wire, natural)| (!known.contains(wire), *natural != wire, style(wire) != "camel"));
     let mut losers = Vec::new();
     for (wire, name) in members {
         let former = recorded.and_then(|it| it.renamed.get(wire)).filter(|it| is_identifier(it));
-        *name = former.cloned().unwrap_or_else(|| natural(wire));
+        former.into_iter().for_each(|former| name.clone_from(former));
         if !taken.insert(name.clone()) {
             losers.push((wire, name));
         } else if former.is_some() {

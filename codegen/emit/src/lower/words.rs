@@ -1,7 +1,5 @@
 //! Turns any text into words, and words into Rust names.
 
-use heck::{ToSnakeCase, ToUpperCamelCase};
-
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
     "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
@@ -50,7 +48,30 @@ fn split(text: &str, spells: bool) -> Vec<String> {
             }
         }
     }
-    plain.to_snake_case().split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    plain.split('_').flat_map(humps).map(str::to_ascii_lowercase).collect()
+}
+
+/// Cuts ASCII before each capital that follows a small letter or ends an acronym. heck cuts there too, ten times slower.
+fn humps(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (bytes, mut last_letter) = (rest.as_bytes(), 0_u8);
+        let starts_word = |&at: &usize| {
+            let before =
+                if bytes[at].is_ascii_alphabetic() { std::mem::replace(&mut last_letter, bytes[at]) } else { 0 };
+            let ends_acronym = before.is_ascii_uppercase() && bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+            bytes[at].is_ascii_uppercase() && (before.is_ascii_lowercase() || ends_acronym)
+        };
+        let word;
+        (word, rest) = rest.split_at((0..bytes.len()).find(starts_word).unwrap_or(bytes.len()));
+        Some(word).filter(|word| !word.is_empty())
+    })
+}
+
+/// `word` with its first letter in upper case, if that is ASCII.
+pub(crate) fn capitalised(word: &str) -> String {
+    let mut word = word.to_owned();
+    word.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    word
 }
 
 fn punctuation(mark: char) -> Option<&'static str> {
@@ -107,7 +128,7 @@ pub(super) fn camel(words: &[String]) -> String {
         } else if starts_with_digit && name.ends_with(|it: char| it.is_ascii_digit()) {
             name.push('_');
         }
-        name += &word.to_upper_camel_case();
+        name += &capitalised(word);
     }
     if name == "Self" { "SelfValue".to_owned() } else { name }
 }
@@ -174,6 +195,14 @@ mod tests {
         ];
         for (text, field, variant) in cases {
             assert_eq!((snake_case(text).as_str(), camel(&words(text)).as_str()), (field, variant));
+        }
+    }
+
+    #[test]
+    fn words_end_where_heck_ends_them() {
+        for number in 0..3_usize.pow(7) {
+            let text: String = (0..7).map(|place| ['a', 'B', '1'][number / 3_usize.pow(place) % 3]).collect();
+            assert_eq!(snake_case(&text).trim_start_matches('_'), heck::AsSnakeCase(&text).to_string());
         }
     }
 

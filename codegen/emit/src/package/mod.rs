@@ -12,6 +12,7 @@ use keelgen_support::document::Diagnostic;
 use crate::config::Crate;
 use crate::ir::Module;
 use crate::proto;
+use crate::rust::print;
 
 /// How the output is going to be compiled.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,8 +53,6 @@ pub(crate) fn files(
             sources.insert("src/bin/validate.rs".to_owned(), root::binary(&package.name));
         }
     }
-    for (path, source) in sources.into_iter().chain(protobuf.into_iter().flat_map(|it| it.files)) {
-        files.insert(path, source.into_text()?);
-    }
+    files.extend(print::texts(sources)?.into_iter().chain(protobuf.into_iter().flat_map(|it| it.files)));
     Ok(files)
 }

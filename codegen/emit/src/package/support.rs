@@ -1,5 +1,7 @@
 //! A copy of keelgen-support for a crate that has no other way to get it.
 
+use include_dir::Dir;
+use keelgen_support::SOURCES;
 use toml::{Table, Value};
 
 use super::manifest::{Package, RUST_VERSION, section};
@@ -29,25 +31,29 @@ pub(super) fn copy(package: &Package<'_>) -> Vec<(String, String)> {
         .extend(template.into_iter().filter_map(|(name, keys)| Some(section(&name, keys.try_into::<Table>().ok()?))));
 
     let mut source = HEADER.to_owned();
-    push_module(&mut source, "lib.rs", "");
+    push_module(&mut source, Some(&SOURCES), read(&SOURCES, "lib.rs").unwrap_or_default());
     vec![("support/Cargo.toml".to_owned(), manifest), ("support/src/lib.rs".to_owned(), source)]
 }
 
 /// Appends a file with its modules, which are in `folder`, written out in place. As a hundred files, the copy would
 /// bury the user's own in a review, and take longer to write than a small schema takes to generate.
-fn push_module(source: &mut String, file: &str, folder: &str) {
-    let text = keelgen_support::SOURCES.get_file(file).and_then(|file| file.contents_utf8()).unwrap_or_default();
+fn push_module(source: &mut String, folder: Option<&Dir<'_>>, text: &str) {
     for line in text.lines() {
         let declaration = line.strip_suffix(';').filter(|it| it.starts_with("mod ") || it.starts_with("pub"));
-        match declaration.and_then(|it| Some((it, it.split_once("mod ")?.1))) {
-            Some((declaration, name)) => {
-                let (flat, nested) = (format!("{folder}{name}.rs"), format!("{folder}{name}/mod.rs"));
-                let file = if keelgen_support::SOURCES.contains(&flat) { flat } else { nested };
+        match declaration.and_then(|it| Some((it, it.split_once("mod ")?.1))).zip(folder) {
+            Some(((declaration, name), folder)) => {
+                let inner = folder.dirs().find(|it| it.path().ends_with(name));
+                let text = read(folder, &format!("{name}.rs")).or_else(|| read(inner?, "mod.rs"));
                 source.extend([declaration, " {\n"]);
-                push_module(source, &file, &format!("{folder}{name}/"));
+                push_module(source, inner, text.unwrap_or_default());
                 source.push_str("}\n");
             }
             None => source.extend([line, "\n"]),
         }
     }
+}
+
+/// `Dir::get_file` would search every folder below as well.
+fn read<'a>(folder: &Dir<'a>, name: &str) -> Option<&'a str> {
+    folder.files().find(|file| file.path().ends_with(name))?.contents_utf8()
 }

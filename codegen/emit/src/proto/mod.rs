@@ -26,6 +26,7 @@ use self::typed::Messages;
 use crate::config::Crate;
 use crate::ir::ident;
 use crate::rust::docs;
+use crate::rust::imports::Named;
 use crate::rust::print::{self, SourceFile};
 
 /// The module that holds the packages. Its name can't clash with theirs, wherever else they are re-exported.
@@ -35,7 +36,7 @@ const IMPLS_MODULE: &str = "protobuf_impls";
 /// What protobuf adds to a crate.
 pub(crate) struct Part {
     /// By their paths in the crate.
-    pub files: BTreeMap<String, SourceFile>,
+    pub files: BTreeMap<String, String>,
     /// Items for the crate's root.
     pub root: TokenStream,
     /// An expression for the judge of documents that are messages.
@@ -55,9 +56,10 @@ pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnost
     tables.enums.retain(|name, _| is_declared(name));
     let boxes = layout::boxes(protos, &tables).map_err(|error| vec![error])?;
     let debug_impls = secrets::debug_impls(protos, &tables);
-    let types::Declared { mut files, names_prost_types: needs_prost_types, boxed } =
+    let types::Declared { files, names_prost_types: needs_prost_types, boxed } =
         types::files(&wanted, &boxes, &declarations, &debug_impls, config)?;
 
+    let mut files = print::texts(files).map_err(|error| vec![error])?;
     let (module, impls) = (ident(MODULE), ident(IMPLS_MODULE));
     let re_export = (!declarations.is_empty()).then(|| quote!(pub use #module::*;));
     let needs_time_zones = protos.ruled.values().any(Api::needs_time_zones);
@@ -70,7 +72,8 @@ pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnost
     };
     if !tables.messages.is_empty() {
         let documents = protos.documents();
-        files.extend(impl_files(&Messages { protos, tables: &tables, boxed: &boxed }, debug_impls.into_values()));
+        let messages = Messages { protos, tables: &tables, boxed: &boxed };
+        files.extend(impl_files(&messages, debug_impls.into_values()).map_err(|error| vec![error])?);
         part.root.extend(quote!(mod #impls;));
         part.judge = Some(quote! {
             Box::new(keelgen_support::proto::Messages::new(#impls::REGISTRY, &[#(#documents),*])) as _
@@ -81,7 +84,10 @@ pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnost
 }
 
 /// The files that make messages speak JSON, validate themselves and fill in their defaults.
-fn impl_files<'m>(all: &'m Messages<'m>, debug_impls: impl Iterator<Item = TokenStream>) -> Vec<(String, SourceFile)> {
+fn impl_files<'m>(
+    all: &'m Messages<'m>,
+    debug_impls: impl Iterator<Item = TokenStream>,
+) -> Result<Vec<(String, String)>, Diagnostic> {
     let mut rules = Rules::new(all);
     let (validate, defaults) = (checks::items(all, &mut rules), defaults::items(all, &mut rules));
     let mut files = vec![
@@ -91,10 +97,6 @@ fn impl_files<'m>(all: &'m Messages<'m>, debug_impls: impl Iterator<Item = Token
         ("validate", "Holds messages against what the .proto files and rules files ask.", validate),
     ];
     files.retain(|(.., items)| !items.is_empty());
-    for (name, _, items) in &mut files {
-        items.insert(0, imports(name, items));
-    }
-
     let (module, children) = (ident(MODULE), files.iter().map(|(name, ..)| ident(name)));
     let messages = all.all().map(|(name, message)| {
         let path = message.rust();
@@ -110,20 +112,25 @@ fn impl_files<'m>(all: &'m Messages<'m>, debug_impls: impl Iterator<Item = Token
         quote!(pub(super) use tables::REGISTRY; use super::#module;),
         messages.collect(),
     ];
-    files.push(("mod", "The traits of each message.", head.into_iter().chain(debug_impls).collect()));
-    let file = |(name, purpose, items)| {
-        (format!("src/{IMPLS_MODULE}/{name}.rs"), SourceFile { docs: docs::inner(purpose), items })
+    let path = |name| format!("src/{IMPLS_MODULE}/{name}.rs");
+    let root = SourceFile {
+        docs: docs::inner("The traits of each message."),
+        items: head.into_iter().chain(debug_impls).collect(),
     };
-    files.into_iter().map(file).collect()
+    let mut texts = vec![(path("mod"), root.into_text()?)];
+    for (name, purpose, items) in files {
+        let body = print::Body::of(items)?;
+        let head = [docs::inner(purpose), imports(name, &body.named)];
+        texts.push((path(name), body.below(head)?));
+    }
+    Ok(texts)
 }
 
 /// What the items of one of those files name.
-fn imports(file: &str, items: &[TokenStream]) -> TokenStream {
-    let mut named = HashSet::new();
-    items.iter().for_each(|item| print::collect_path_starts(item.clone(), &mut named));
-    let siblings = ["REGISTRY", MODULE, "rules"].into_iter().filter(|name| named.contains(*name));
+fn imports(file: &str, named: &Named) -> TokenStream {
+    let siblings = ["REGISTRY", MODULE, "rules"].into_iter().filter(|name| named.has(name));
     let siblings = siblings.filter(|&name| (file, name) != ("tables", "REGISTRY")).map(ident);
-    let (shared, report) = (print::imports(items, None), named.contains("Report").then(|| ident("Report")).into_iter());
+    let (shared, report) = (named.imports(), named.has("Report").then(|| ident("Report")).into_iter());
     quote!(#shared #(use keelgen_support::#report;)* #(use super::#siblings;)*)
 }
 

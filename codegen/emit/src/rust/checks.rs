@@ -22,7 +22,6 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
         json: JsonChecks::default(),
         owner: String::new(),
         added: Functions::default(),
-        is_adding: false,
     };
     let mut impls = Vec::new();
     for (id, def, body) in module.own_structs() {
@@ -30,7 +29,7 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
         checks.begin(&def.name);
         let own = checks.structure(&ty, body, def.node, Whose::Own, &quote!(self));
         let added =
-            checks.added(body.root_of, |checks, node| checks.structure(&ty, body, node, Whose::Other, &quote!(self)));
+            checks.added(body.root_of, |checks, node| checks.structure(&ty, body, node, Whose::Added, &quote!(self)));
         impls.push((def.ident(), [own, added], rules.of_struct(&def.name, &ty, body), body.root_of));
     }
     for alias in module.aliases.iter().filter(|alias| alias.root_of.is_some()) {
@@ -39,7 +38,7 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
             statement(&quote!(at.this(&self.0)), &checks.item(&alias.ty, node, whose))
         };
         let own = whole(&mut checks, alias.ty.node, Whose::Own);
-        let added = checks.added(alias.root_of, |checks, node| whole(checks, node, Whose::Other));
+        let added = checks.added(alias.root_of, |checks, node| whole(checks, node, Whose::Added));
         impls.push((ident(&alias.name), [own, added], rules.of_newtype(alias), alias.root_of));
     }
 
@@ -63,11 +62,21 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
     [checks.keywords.statics].into_iter().chain(items).chain([plain]).filter(|item| !item.is_empty()).collect()
 }
 
-/// Whether a node is the one that gave a value its type.
+/// Where a node that is held against a value comes from.
 #[derive(Clone, Copy, PartialEq)]
 enum Whose {
+    /// It gave the value its type.
     Own,
-    Other,
+    /// A combinator of the schema.
+    Branch,
+    /// A rules file.
+    Added,
+}
+
+impl Whose {
+    fn of_branches(self) -> Self {
+        if self == Self::Own { Self::Branch } else { self }
+    }
 }
 
 struct Checks<'a, 'm> {
@@ -77,7 +86,6 @@ struct Checks<'a, 'm> {
     owner: String,
     /// What rules files add to each struct. Several kinds often share it.
     added: Functions,
-    is_adding: bool,
 }
 
 impl<'m> Checks<'_, 'm> {
@@ -93,10 +101,8 @@ impl<'m> Checks<'_, 'm> {
         let overlays =
             root_of.into_iter().flat_map(|api| api.added.overlays.iter().map(|it| (it.warns, api.schema.get(it.root))));
         let (warnings, errors): (Vec<_>, Vec<_>) = overlays.partition(|(warns, _)| *warns);
-        self.is_adding = true;
         let [errors, warnings] = [errors, warnings]
             .map(|overlays| overlays.into_iter().map(|(_, node)| spell(self, node)).collect::<TokenStream>());
-        self.is_adding = false;
         if warnings.is_empty() { errors } else { quote!(#errors let at = at.warning(); #warnings) }
     }
 
@@ -123,7 +129,7 @@ impl<'m> Checks<'_, 'm> {
             let chain = match whose {
                 // A shared struct's fields may have come from another of its uses.
                 Whose::Own => self.field(field, field.ty.node, whose),
-                Whose::Other => self.field(field, property, whose),
+                _ => self.field(field, property, whose),
             };
             statements.extend(statement(&access(field, this), &chain));
         }
@@ -134,15 +140,17 @@ impl<'m> Checks<'_, 'm> {
             statements.extend(statement(&quote!(at.this(&#this.#extra)), &self.each(values, node, whose)));
         }
         statements.extend(statement(&whole, &as_json(&keywords::allowed(node))));
-        statements
-            .extend(statement(&whole, &keywords::combinators(node, |branch| self.value(ty, branch, Whose::Other))));
+        statements.extend(statement(
+            &whole,
+            &keywords::combinators(node, |branch| self.value(ty, branch, whose.of_branches())),
+        ));
         statements
     }
 
     fn field(&mut self, field: &Field<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
         let chain = self.nullable(&field.ty, node, whose);
         let or_null = (field.ty.nullable && !field.optional).then(|| quote!(.or_null()));
-        let unboxed = (field.boxed && self.is_adding).then(|| quote!(.unboxed()));
+        let unboxed = (field.boxed && whose == Whose::Added).then(|| quote!(.unboxed()));
         if chain.is_empty() { chain } else { quote!(#or_null #unboxed #chain) }
     }
 
@@ -165,7 +173,7 @@ impl<'m> Checks<'_, 'm> {
         match (&ty.form, self.module.struct_of(ty)) {
             (Form::Json, _) => self.json.chain(node, &mut self.keywords),
             (Form::Metadata, _) if !says_more_than_types(node) => TokenStream::new(),
-            _ if self.module.is_opaque(ty) || (whose == Whose::Other && !self.can_answer(ty, node)) => {
+            _ if self.module.is_opaque(ty) || (whose != Whose::Own && !self.can_answer(ty, node)) => {
                 as_json(&self.json.chain(node, &mut self.keywords))
             }
             (_, Some(body)) if whose == Whose::Own => {
@@ -179,7 +187,7 @@ impl<'m> Checks<'_, 'm> {
                 let statements = self.structure(ty, body, node, whose, &quote!(it));
                 if statements.is_empty() {
                     statements
-                } else if self.is_adding {
+                } else if whose == Whose::Added {
                     let name = types::of(self.module, ty);
                     let checks = quote!((it: &#name, at: check::At<'_>) { #statements });
                     let checks = self.added.declare(&name.to_string(), "checks", &quote!(fn), &checks);
@@ -196,8 +204,8 @@ impl<'m> Checks<'_, 'm> {
                 };
                 let (limits, parts) = (self.keywords.limits(node), self.parts(ty, node, whose));
                 let is_implied = whose == Whose::Own && matches!(form, Form::IntOrString) && says_int_or_string(node);
-                let combinators =
-                    (!is_implied).then(|| keywords::combinators(node, |branch| self.value(ty, branch, Whose::Other)));
+                let combinators = (!is_implied)
+                    .then(|| keywords::combinators(node, |branch| self.value(ty, branch, whose.of_branches())));
                 quote!(#allowed #limits #parts #combinators)
             }
         }

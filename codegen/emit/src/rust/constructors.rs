@@ -117,9 +117,11 @@ fn new<'m>(module: &Module<'m>, body: &Struct<'m>) -> Option<TokenStream> {
 }
 
 fn unset(body: &Struct<'_>, field: &Field<'_>) -> TokenStream {
-    let function = default_function(field);
     match (field.optional, field.ty.nullable) {
-        _ if has_default_function(body, field) => quote!(Self::#function()),
+        _ if has_default_function(body, field) => {
+            let function = default_function(field);
+            quote!(Self::#function())
+        }
         (true, true) => quote!(Nullable::Absent),
         (false, false) => quote!(Default::default()),
         _ => quote!(None),

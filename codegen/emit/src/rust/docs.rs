@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use crate::ir::{Field, TypeDef, ident};
@@ -15,17 +15,22 @@ pub(crate) struct Docs(Vec<String>);
 impl Docs {
     /// The same as syntax. Most of a crate is docs, and this saves parsing them.
     pub fn attributes(&self) -> impl Iterator<Item = syn::Attribute> {
-        self.0.iter().map(|line| {
-            let line = syn::Lit::Str(syn::LitStr::new(line, Span::call_site()));
-            let value = syn::Expr::Lit(syn::ExprLit { attrs: Vec::new(), lit: line });
+        self.literals().map(|line| {
+            let value = syn::Expr::Lit(syn::ExprLit { attrs: Vec::new(), lit: syn::Lit::new(line) });
             attribute(syn::MetaNameValue { path: ident("doc").into(), eq_token: Default::default(), value })
         })
+    }
+
+    /// A raw string saves escaping each character, and prettyplease undoing that.
+    fn literals(&self) -> impl Iterator<Item = Literal> {
+        let raw = |line: &str| if line.contains('"') { None } else { ["r\"", line, "\""].concat().parse().ok() };
+        self.0.iter().map(move |line| raw(line).unwrap_or_else(|| Literal::string(line)))
     }
 }
 
 impl ToTokens for Docs {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let lines = &self.0;
+        let lines = self.literals();
         tokens.extend(quote!(#(#[doc = #lines])*));
     }
 }
@@ -140,7 +145,8 @@ fn blocks(text: &str) -> Vec<Block<'_>> {
     };
     let (mut blocks, mut lines, mut follows_blank) = (Vec::new(), text.lines().peekable(), true);
     while let Some(line) = lines.next() {
-        let mut words: Vec<_> = line.split_whitespace().collect();
+        let mut words: Vec<_> =
+            if line.is_ascii() { line.split_ascii_whitespace().collect() } else { line.split_whitespace().collect() };
         match (words.first().copied(), blocks.last_mut()) {
             (None, _) => {}
             _ if is_fence(line) => {
@@ -231,8 +237,8 @@ fn address(text: &str) -> Option<&str> {
 fn wrapped(marker: &str, paragraph: &str) -> Vec<String> {
     let line_of = |parts: [&str; 2]| parts.into_iter().fold(String::with_capacity(WIDTH + 8), |line, it| line + it);
     let (mut lines, indent) = (vec![line_of([marker, ""])], " ".repeat(marker.len() + usize::from(!marker.is_empty())));
-    let mut is_in_code = false;
-    for word in paragraph.split(' ') {
+    let (has_code, mut is_in_code) = (paragraph.contains('`'), false);
+    for word in paragraph.split_ascii_whitespace() {
         let may_start_line = || {
             !is_in_code
                 && !is_list_marker(word)
@@ -241,12 +247,12 @@ fn wrapped(marker: &str, paragraph: &str) -> Vec<String> {
         match lines.last_mut() {
             Some(line) if line.is_empty() => *line += word,
             Some(line) if line.len() + word.len() < WIDTH || !may_start_line() || line == marker => {
-                line.extend([" ", word])
+                line.push(' ');
+                line.push_str(word);
             }
             _ => lines.push(line_of([&indent, word])),
         }
-        is_in_code ^=
-            word.as_bytes().contains(&b'`') && (word.matches('`').count() - word.matches("\\`").count()) % 2 == 1;
+        is_in_code ^= has_code && (word.matches('`').count() - word.matches("\\`").count()) % 2 == 1;
     }
     lines
 }

@@ -1,15 +1,13 @@
 //! What the feature `kube` adds: kinds as kube-rs resources with their CRDs, and conversions for k8s-openapi.
 
-use std::collections::BTreeMap;
-
 use keelgen_model::Kind;
 use proc_macro2::TokenStream;
 use quote::quote;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::crds::crd_file_name;
 use super::types;
 use crate::ir::{Module, Struct, TypeDef, ident};
-use crate::lower::snake_case;
 
 const META: &str = "apimachinery::pkg::apis::meta::v1";
 const CORE: &str = "api::core::v1";
@@ -113,55 +111,4 @@ fn resource<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>, kind:
         },
     ));
     items
-}
-
-/// Made of names that lowering has checked, whatever the CRD's own are.
-fn crd_file_name(module: &Module<'_>, kind: &Kind) -> String {
-    format!("{}.{}.json", snake_case(&kind.name), module.path[0])
-}
-
-fn crd_versions<'m>(modules: &[Module<'m>]) -> BTreeMap<String, Vec<(&'m Kind, &'m Value)>> {
-    let mut crds: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for module in modules {
-        let kinds =
-            module.apis.iter().filter_map(|api| Some((api.kind.as_ref().filter(|kind| !kind.is_bound)?, &api.written)));
-        kinds.for_each(|version| crds.entry(crd_file_name(module, version.0)).or_default().push(version));
-    }
-    crds
-}
-
-/// The names of the files in `src/crds`.
-pub(crate) fn crd_file_names(modules: &[Module<'_>]) -> Vec<String> {
-    crd_versions(modules).into_keys().collect()
-}
-
-/// Each CRD with all the versions that the crate has, by the name of its file in `src/crds`.
-pub(crate) fn crd_files(modules: &[Module<'_>]) -> BTreeMap<String, String> {
-    let merge = |versions: Vec<(&Kind, &Value)>| {
-        // Files that each hold one version each call it the stored one, and a CRD can have only one.
-        let stored = versions
-            .iter()
-            .map(|(kind, _)| *kind)
-            .max_by_key(|kind| (kind.entry["storage"] == true, maturity(kind.version())))?;
-        let entry = |(kind, schema): &(&Kind, &Value)| {
-            let mut entry = kind.entry.clone();
-            (entry["storage"], entry["schema"]) =
-                ((kind.version() == stored.version()).into(), json!({"openAPIV3Schema": schema}));
-            entry
-        };
-        let mut crd = stored.crd.clone();
-        crd["spec"]["versions"] = versions.iter().map(entry).collect();
-        let mut text = Vec::new();
-        let mut writer =
-            serde_json::Serializer::with_formatter(&mut text, serde_json::ser::PrettyFormatter::with_indent(b" "));
-        serde::Serialize::serialize(&crd, &mut writer).ok()?;
-        String::from_utf8(text).ok().map(|text| text + "\n")
-    };
-    crd_versions(modules).into_iter().filter_map(|(file, versions)| Some((file, merge(versions)?))).collect()
-}
-
-/// Kubernetes' order of versions: stable above beta above alpha, and then by number.
-fn maturity(version: &str) -> (usize, Vec<u64>) {
-    let stage = ["alpha", "beta"].iter().position(|stage| version.contains(stage)).unwrap_or(2);
-    (stage, version.split(|it: char| !it.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect())
 }

@@ -43,7 +43,8 @@ pub(crate) fn float(float: f64) -> TokenStream {
         TAU,
     ];
     // clippy refuses a literal such as 3.14, which the schema meant as it is.
-    if constants.iter().any(|constant| (float.abs() - constant).abs() < 0.01) && float.abs().to_string().len() > 3 {
+    let is_near = |constant: &f64| (float.abs() - constant).abs() < 0.01;
+    if !float.is_finite() || (constants.iter().any(is_near) && float.abs().to_string().len() > 3) {
         let bits = Literal::u64_unsuffixed(float.to_bits());
         return quote!(f64::from_bits(#bits));
     }

@@ -3,10 +3,12 @@
 mod added_defaults;
 pub(crate) mod checks;
 mod constructors;
+mod crds;
 mod defaults;
 pub(crate) mod docs;
 mod enums;
 pub(crate) mod functions;
+pub(crate) mod imports;
 pub(crate) mod json_checks;
 pub(crate) mod keywords;
 mod kube;
@@ -14,16 +16,17 @@ pub(crate) mod literal;
 pub(crate) mod print;
 mod rules;
 pub(crate) mod shapes;
+mod skeleton;
 pub(crate) mod structs;
 pub(crate) mod types;
 mod unique;
 
+pub(crate) use crds::{crd_file_names, crd_files};
 use keelgen_support::document::Diagnostic;
-pub(crate) use kube::{crd_file_names, crd_files};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use self::print::{Part, SourceFile};
+use self::skeleton::Skeletons;
 use crate::ir::{Body, Module, ident};
 
 /// A module's files, by their paths in the crate. With `kube`, kinds can be kube-rs resources under that feature.
@@ -49,35 +52,33 @@ pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(Strin
             "shapes.rs" => quote!(pub(crate) mod #child;),
             _ => quote!(mod #child;),
         });
-        let imports = [print::imports(&items, Some(module))];
-        let file = SourceFile { docs: docs::inner(purpose), items: imports.into_iter().chain(items).collect() };
-        files.push((path(name), file.into_text()?));
+        let body = print::Body::of(items)?;
+        let head = [docs::inner(purpose), body.named.imports_below(module)];
+        files.push((path(name), body.below(head)?));
     }
 
     let types = declare_types(module, kube)?;
     let docs = docs::inner(&format!("The types of `{}`.", module.subject.replace('`', "")));
-    let imports = print::imports(&types.iter().map(Part::mentions).collect::<Vec<_>>(), None);
-    let head = [docs, declarations, imports].into_iter().chain(types::re_exports(module, kube)).map(Part::Tokens);
-    files.push((path("mod.rs"), print::text(head.chain(types))?));
+    let head = [docs, declarations, types.named.imports()].into_iter().chain(types::re_exports(module, kube));
+    files.push((path("mod.rs"), types.below(head)?));
     Ok(files)
 }
 
-fn declare_types(module: &Module<'_>, kube: bool) -> Result<Vec<Part>, Diagnostic> {
-    let (mut structs, mut parts) = (structs::declare(module)?, Vec::new());
+fn declare_types(module: &Module<'_>, kube: bool) -> Result<print::Body, Diagnostic> {
+    let (mut skeletons, mut file) = (Skeletons::new(module), print::Body::default());
     for (id, def) in module.own_types() {
-        parts.extend(structs.remove(&id).map(|item| Part::Struct(Box::new(item))));
-        let items = match (&def.replacement, &def.body) {
+        match (&def.replacement, &def.body) {
             (Some(replacement), _) => {
                 let (name, docs) = (def.ident(), docs::of_type(def));
-                vec![quote!(#docs pub type #name = #replacement;)]
+                file.extend([quote!(#docs pub type #name = #replacement;)])?;
             }
-            (None, Body::Enum(variants)) => enums::items(def, variants),
+            (None, Body::Enum(variants)) => file.extend(enums::items(def, variants))?,
             (None, Body::Struct(body)) => {
-                let list = body.kind().filter(|_| kube).and_then(|_| kube::list_alias(module, def));
-                constructors::items(module, def, body).into_iter().chain(list).collect()
+                file.push(syn::Item::Struct(structs::item(module, def, body, skeletons.fields(id, body)?)));
+                file.extend(constructors::items(module, def, body))?;
+                file.extend(body.kind().filter(|_| kube).and_then(|_| kube::list_alias(module, def)))?;
             }
-        };
-        parts.extend(items.into_iter().map(Part::Tokens));
+        }
     }
-    Ok(parts.into_iter().chain(types::aliases(module).into_iter().map(Part::Tokens)).collect())
+    file.extend(types::aliases(module)).map(|()| file)
 }

@@ -1,0 +1,76 @@
+//! The CRDs that a crate holds as JSON, for `CustomResourceExt`.
+
+use std::collections::BTreeMap;
+
+use keelgen_model::Kind;
+use serde_json::Value;
+
+use crate::ir::Module;
+use crate::lower::snake_case;
+
+/// Made of names that lowering has checked, whatever the CRD's own are.
+pub(super) fn crd_file_name(module: &Module<'_>, kind: &Kind) -> String {
+    format!("{}.{}.json", snake_case(&kind.name), module.path[0])
+}
+
+fn crd_versions<'m>(modules: &[Module<'m>]) -> BTreeMap<String, Vec<(&'m Kind, &'m Value)>> {
+    let mut crds: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for module in modules {
+        let kinds =
+            module.apis.iter().filter_map(|api| Some((api.kind.as_ref().filter(|kind| !kind.is_bound)?, &api.written)));
+        kinds.for_each(|version| crds.entry(crd_file_name(module, version.0)).or_default().push(version));
+    }
+    crds
+}
+
+/// The names of the files in `src/crds`.
+pub(crate) fn crd_file_names(modules: &[Module<'_>]) -> Vec<String> {
+    crd_versions(modules).into_keys().collect()
+}
+
+/// Each CRD with all the versions that the crate has, by the name of its file in `src/crds`.
+pub(crate) fn crd_files<'m>(modules: &[Module<'m>]) -> BTreeMap<String, String> {
+    let merge = |versions: Vec<(&'m Kind, &'m Value)>| {
+        // Files that each hold one version each call it the stored one, and a CRD can have only one.
+        let stored = versions
+            .iter()
+            .map(|(kind, _)| *kind)
+            .max_by_key(|kind| (kind.entry["storage"] == true, maturity(kind.version())))?;
+        let entry = |&(kind, schema): &(&'m Kind, &'m Value)| {
+            let storage = Json::Flag(kind.version() == stored.version());
+            let schema = Json::Object([("openAPIV3Schema", Json::Whole(schema))].into());
+            Json::with(&kind.entry, [("schema", schema), ("storage", storage)])
+        };
+        let spec = Json::with(&stored.crd["spec"], [("versions", Json::List(versions.iter().map(entry).collect()))]);
+        let crd = Json::with(&stored.crd, [("spec", spec)]);
+        let mut text = Vec::new();
+        let mut writer =
+            serde_json::Serializer::with_formatter(&mut text, serde_json::ser::PrettyFormatter::with_indent(b" "));
+        serde::Serialize::serialize(&crd, &mut writer).ok()?;
+        String::from_utf8(text).ok().map(|text| text + "\n")
+    };
+    crd_versions(modules).into_iter().filter_map(|(file, versions)| Some((file, merge(versions)?))).collect()
+}
+
+/// JSON that is put together from parts, with no copy of them.
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+enum Json<'a> {
+    Whole(&'a Value),
+    Flag(bool),
+    List(Vec<Self>),
+    Object(BTreeMap<&'a str, Self>),
+}
+
+impl<'a> Json<'a> {
+    fn with<const N: usize>(object: &'a Value, members: [(&'a str, Self); N]) -> Self {
+        let own = object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), Self::Whole(value)));
+        Self::Object(own.chain(members).collect())
+    }
+}
+
+/// Kubernetes' order of versions: stable above beta above alpha, and then by number.
+fn maturity(version: &str) -> (usize, Vec<u64>) {
+    let stage = ["alpha", "beta"].iter().position(|stage| version.contains(stage)).unwrap_or(2);
+    (stage, version.split(|it: char| !it.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect())
+}

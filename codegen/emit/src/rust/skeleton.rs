@@ -1,0 +1,157 @@
+//! Has typify work out each struct, from a skeleton in which lowering has settled every name and shape.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::error::Error;
+
+use keelgen_support::document::Diagnostic;
+use quote::quote;
+use schemars::schema::{InstanceType, Schema, SchemaObject, SingleOrVec};
+use serde_json::json;
+use syn::parse::Parser;
+use syn::visit_mut::VisitMut;
+use typify::{CrateVers, TypeDetails, TypeSpace, TypeSpaceSettings};
+
+use crate::ir::{Form, Module, Struct, Ty, TypeId};
+
+/// The crate that a skeleton gives for the types that are in scope already.
+const LOCAL: &str = "local";
+
+/// The structs of one module.
+pub(super) struct Skeletons<'a, 'm> {
+    module: &'a Module<'m>,
+    space: TypeSpace,
+    /// A field of each type so far. Having typify print whole structs would parse each type anew for each field.
+    spelt: HashMap<typify::TypeId, syn::Field>,
+}
+
+impl<'a, 'm> Skeletons<'a, 'm> {
+    pub fn new(module: &'a Module<'m>) -> Self {
+        let mut settings = TypeSpaceSettings::default();
+        settings.with_map_type("::std::collections::BTreeMap").with_crate(LOCAL, CrateVers::Any, None);
+        Self { module, space: TypeSpace::new(&settings), spelt: HashMap::new() }
+    }
+
+    /// A struct's fields and then its map of other keys, with no names or attributes yet.
+    pub fn fields(&mut self, id: TypeId, body: &Struct<'m>) -> Result<Vec<syn::Field>, Diagnostic> {
+        self.declare(id, body).map_err(|error| {
+            Diagnostic::error(format!("typify refused {}, which is a bug: {error}", self.module.get(id).name))
+        })
+    }
+
+    fn declare(&mut self, id: TypeId, body: &Struct<'m>) -> Result<Vec<syn::Field>, Box<dyn Error>> {
+        // typify would recase a name such as `HTTPRoute`, and so might take two types for one.
+        let declared = self.space.add_type_with_name(&self.structure(body).into(), Some(format!("T{}", id.0)))?;
+        let declared = self.space.get_type(&declared)?;
+        let TypeDetails::Struct(declared) = declared.details() else { return Err("it made no struct".into()) };
+        let mut fields = Vec::new();
+        for (_, ty) in declared.properties() {
+            fields.push(match self.spelt.entry(ty) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(new) => {
+                    let ty = self.space.get_type(new.key())?.ident();
+                    let mut field = syn::Field::parse_named.parse2(quote!(pub field: #ty))?;
+                    ShortPaths.visit_type_mut(&mut field.ty);
+                    new.insert(field).clone()
+                }
+            });
+        }
+        let is_whole = fields.len() == body.fields.len() + usize::from(body.extra.is_some());
+        if is_whole { Ok(fields) } else { Err("it has other fields".into()) }
+    }
+
+    fn structure(&self, body: &Struct<'m>) -> SchemaObject {
+        let mut schema = of_type(InstanceType::Object);
+        let object = schema.object();
+        for (index, field) in body.fields.iter().enumerate() {
+            // typify sorts by key, and these keep our order.
+            let key = format!("f{index:08}");
+            let value = if field.boxed { in_scope("Box", [self.value(&field.ty)]) } else { self.value(&field.ty) };
+            let (is_required, value) = match (field.optional, field.ty.nullable) {
+                (true, true) => (true, in_scope("Nullable", [value])),
+                // Without null, an optional list would be a bare `Vec`, and `[]` would vanish.
+                (true, false) if value.array.is_none() && value.object.is_none() => (false, value),
+                (false, false) => (true, value),
+                _ => (true, or_null(value)),
+            };
+            object.required.extend(is_required.then(|| key.clone()));
+            object.properties.insert(key, value.into());
+        }
+        let others = body.extra.as_ref().map(|extra| extra.values.as_ref().map_or_else(any, |it| self.item(it)));
+        object.additional_properties = others.map(|values| Box::new(values.into()));
+        schema
+    }
+
+    fn value(&self, ty: &Ty<'m>) -> SchemaObject {
+        let integer = |format: &str| SchemaObject { format: Some(format.to_owned()), ..of_type(InstanceType::Integer) };
+        match &ty.form {
+            Form::Bool => of_type(InstanceType::Boolean),
+            Form::I32 => integer("int32"),
+            Form::I64 => integer("int64"),
+            Form::F64 => of_type(InstanceType::Number),
+            Form::String => of_type(InstanceType::String),
+            Form::IntOrString => in_scope("IntOrString", []),
+            Form::Json => any(),
+            Form::JsonMap => map_of(any()),
+            Form::Metadata => in_scope("ObjectMeta", []),
+            // By name and not by `$ref`, as lowering has placed the boxes, and typify would place its own.
+            Form::Named(id) => in_scope(&self.module.get(*id).name, []),
+            Form::List(items) => {
+                let mut list = of_type(InstanceType::Array);
+                list.array().items = Some(Schema::from(self.item(items)).into());
+                list
+            }
+            Form::Map(values) => map_of(self.item(values)),
+        }
+    }
+
+    fn item(&self, ty: &Ty<'m>) -> SchemaObject {
+        if ty.nullable { or_null(self.value(ty)) } else { self.value(ty) }
+    }
+}
+
+fn of_type(instance_type: InstanceType) -> SchemaObject {
+    SchemaObject { instance_type: Some(instance_type.into()), ..SchemaObject::default() }
+}
+
+fn any() -> SchemaObject {
+    in_scope("json::Value", [])
+}
+
+fn map_of(values: SchemaObject) -> SchemaObject {
+    let mut map = of_type(InstanceType::Object);
+    map.object().additional_properties = Some(Box::new(values.into()));
+    map
+}
+
+fn or_null(schema: SchemaObject) -> SchemaObject {
+    if let Some(SingleOrVec::Single(only)) = &schema.instance_type {
+        return SchemaObject { instance_type: Some(vec![**only, InstanceType::Null].into()), ..schema };
+    }
+    let mut either = SchemaObject::default();
+    either.subschemas().one_of = Some(vec![schema.into(), of_type(InstanceType::Null).into()]);
+    either
+}
+
+fn in_scope<const N: usize>(path: &str, parameters: [SchemaObject; N]) -> SchemaObject {
+    let named =
+        json!({"crate": LOCAL, "version": "*", "path": format!("{LOCAL}::{path}"), "parameters": parameters[..]});
+    SchemaObject { extensions: [("x-rust-type".to_owned(), named)].into(), ..SchemaObject::default() }
+}
+
+/// Cuts typify's absolute paths down to the names that are in scope.
+struct ShortPaths;
+
+impl VisitMut for ShortPaths {
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        let surplus = match path.segments.first() {
+            Some(first) if first.ident == "std" => path.segments.len() - 1,
+            Some(first) if first.ident == LOCAL => 1,
+            _ => 0,
+        };
+        if surplus > 0 {
+            (path.leading_colon, path.segments) =
+                (None, std::mem::take(&mut path.segments).into_iter().skip(surplus).collect());
+        }
+        syn::visit_mut::visit_path_mut(self, path);
+    }
+}
