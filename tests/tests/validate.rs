@@ -97,7 +97,8 @@ fn old_objects_make_updates_of_their_namesakes() {
     project
         .write("old.yaml", stale.replace("big", "small"))
         .keelgen("validate new.yaml --schema oven.yaml --old old.yaml")
-        .exits(1);
+        .exits(1)
+        .says("--old has none of the documents");
 }
 
 #[test]

@@ -75,6 +75,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let mut printer = Printer::start(arguments.format)?;
     let note = |batch: &mut Batch, found| batch.note(found, arguments.format, arguments.print);
     catalog.judge_files(&arguments.files, reader.variables(), &options, note, |batch| printer.print(batch))?;
+    if !arguments.old.is_empty() && !printer.has_seen_update() {
+        let warning = Diagnostic::warning("--old has none of the documents, so each was judged as new");
+        terminal::show(&[warning.help("a pair has the same group, kind, namespace and name")]);
+    }
     printer.finish()
 }
 

@@ -42,6 +42,7 @@ struct Tally {
     /// The first few in the alphabet.
     skipped_kinds: BTreeSet<String>,
     is_incomplete: bool,
+    has_update: bool,
 }
 
 impl Batch {
@@ -60,6 +61,7 @@ impl Batch {
     }
 
     fn outcome(&mut self, outcome: &Outcome, format: Format, with_objects: bool) {
+        self.tally.has_update |= outcome.is_update;
         match outcome.status() {
             Status::Valid => self.tally.valid += 1,
             Status::Invalid => self.tally.invalid += 1,
@@ -119,6 +121,7 @@ impl Printer {
         (all.valid, all.invalid, all.skipped) =
             (all.valid + tally.valid, all.invalid + tally.invalid, all.skipped + tally.skipped);
         all.is_incomplete |= tally.is_incomplete;
+        all.has_update |= tally.has_update;
         all.skipped_kinds.extend(tally.skipped_kinds);
         while all.skipped_kinds.len() > KINDS_NAMED + 1 {
             all.skipped_kinds.pop_last();
@@ -129,9 +132,13 @@ impl Printer {
         terminal::print(results.strip_prefix(separator).unwrap_or(&results))
     }
 
+    pub fn has_seen_update(&self) -> bool {
+        self.tally.has_update
+    }
+
     pub fn finish(self) -> Result<Exit, Stop> {
         terminal::print(self.tail)?;
-        let Tally { valid, invalid, skipped, skipped_kinds, is_incomplete } = self.tally;
+        let Tally { valid, invalid, skipped, skipped_kinds, is_incomplete, .. } = self.tally;
         let name =
             |kind: &String| if kind.is_empty() { "what has no `kind`".to_owned() } else { terminal::one_line(kind) };
         let mut kinds: Vec<_> = skipped_kinds.iter().take(KINDS_NAMED).map(name).collect();

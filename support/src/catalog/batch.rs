@@ -54,7 +54,7 @@ impl<'a> Catalog<'a> {
     pub fn judge(&self, mut document: Document, options: &Options<'_>) -> Outcome {
         let old = if self.stored.is_empty() { None } else { self.stored.get(&identity(&document)) };
         let options = Options { old: old.or(options.old), ..*options };
-        let mut outcome = Outcome::skipped(&document);
+        let mut outcome = Outcome { is_update: options.old.is_some(), ..Outcome::skipped(&document) };
         let verdict = match self.find(&document) {
             Some(judge) => {
                 if let Some(message) = judge.takes_as(&document.value).filter(|name| !name.is_empty()) {

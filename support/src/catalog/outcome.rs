@@ -33,6 +33,8 @@ pub struct Outcome {
     pub kind: String,
     /// Its `metadata.name`, or else the empty string.
     pub name: String,
+    /// Whether it was judged as an update of a stored object.
+    pub is_update: bool,
     /// The verdict, unless it was skipped.
     pub verdict: Option<Verdict<Value>>,
 }
@@ -64,7 +66,7 @@ struct Entry<'a> {
 impl Outcome {
     pub(super) fn skipped(document: &Document) -> Self {
         let [api_version, kind, name] = [document.api_version(), document.kind(), document.name()].map(str::to_owned);
-        Self { origin: document.origin.clone(), api_version, kind, name, verdict: None }
+        Self { origin: document.origin.clone(), api_version, kind, name, is_update: false, verdict: None }
     }
 
     /// Whether the document passed.
