@@ -14,10 +14,10 @@ fn main() -> Result<(), Failure> {
     for (name, schemas) in plain {
         let mut config = Crate::default();
         config.name = Some(name.to_owned());
-        config.schemas = schemas.iter().map(|schema| Path::new("../fixtures").join(schema)).collect();
+        config.schemas = schemas.iter().map(|schema| Path::new("fixtures").join(schema)).collect();
         keelgen_emit::build(&config)?;
     }
-    for mut config in Config::read(Path::new("../fixtures/settings/keelgen.toml"))?.crates {
+    for mut config in Config::read(Path::new("fixtures/settings/keelgen.toml"))?.crates {
         // A build writes nothing into the checkout.
         config.out.clear();
         keelgen_emit::build(&config)?;
