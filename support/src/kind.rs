@@ -20,6 +20,7 @@ pub struct KindInfo<'a> {
 
 /// The paths of a scale subresource, such as `.spec.replicas`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Scale<'a> {
     /// Where the wanted number of replicas is.
     pub spec_replicas: &'a str,
@@ -31,24 +32,28 @@ pub struct Scale<'a> {
 
 impl<'a> KindInfo<'a> {
     /// A namespaced kind with no subresources.
+    #[doc(hidden)]
     pub const fn new(api_version: &'a str, kind: &'a str, plural: &'a str) -> Self {
         Self { api_version, kind, plural, namespaced: true, has_status: false, scale: None }
     }
 
     /// The same kind, outside any namespace.
     #[must_use]
+    #[doc(hidden)]
     pub const fn cluster_scoped(self) -> Self {
         Self { namespaced: false, ..self }
     }
 
     /// The same kind, with the status subresource.
     #[must_use]
+    #[doc(hidden)]
     pub const fn with_status(self) -> Self {
         Self { has_status: true, ..self }
     }
 
     /// The same kind, with the scale subresource.
     #[must_use]
+    #[doc(hidden)]
     pub const fn with_scale(self, spec: &'a str, status: &'a str, selector: Option<&'a str>) -> Self {
         Self { scale: Some(Scale { spec_replicas: spec, status_replicas: status, label_selector: selector }), ..self }
     }

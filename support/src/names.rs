@@ -86,30 +86,62 @@ pub fn mask_trailing_dash(prefix: &str) -> Cow<'_, str> {
     }
 }
 
+#[inline]
 fn problems(name: &str, max_length: usize, malformed: Option<&str>) -> Vec<String> {
-    if name.len() <= max_length && malformed.is_none() {
-        return Vec::new();
+    #[cold]
+    fn listed(name: &str, max_length: usize, malformed: Option<&str>) -> Vec<String> {
+        let too_long = (name.len() > max_length).then(|| format!("must be no more than {max_length} characters"));
+        too_long.into_iter().chain(malformed.map(str::to_owned)).collect()
     }
-    let too_long = (name.len() > max_length).then(|| format!("must be no more than {max_length} characters"));
-    too_long.into_iter().chain(malformed.map(str::to_owned)).collect()
+    if name.len() <= max_length && malformed.is_none() { Vec::new() } else { listed(name, max_length, malformed) }
 }
+
+/// The classes of bytes, as bits. Digits count as lower case.
+const LOWER: u8 = 1;
+const UPPER: u8 = 2;
+const DASH: u8 = 4;
+const DOT: u8 = 8;
+const UNDERSCORE: u8 = 16;
+const OTHER: u8 = 32;
+
+/// Every object has names, and for a small one checking them is much of the work.
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([OTHER; 256], 0);
+    while byte < 128 {
+        classes[byte as usize] = match byte {
+            b'a'..=b'z' | b'0'..=b'9' => LOWER,
+            b'A'..=b'Z' => UPPER,
+            b'-' => DASH,
+            b'.' => DOT,
+            b'_' => UNDERSCORE,
+            _ => OTHER,
+        };
+        byte += 1;
+    }
+    classes
+};
 
 fn is_subdomain(name: &str) -> bool {
-    name.as_bytes().split(|&byte| byte == b'.').all(is_dns_label)
+    let (name, classes) = (name.as_bytes(), classes_in(name));
+    let has_whole_labels = || name.split(|&byte| byte == b'.').all(|label| ends_are(label, LOWER));
+    classes & !(LOWER | DASH | DOT) == 0 && if classes & DOT == 0 { ends_are(name, LOWER) } else { has_whole_labels() }
 }
 
-fn is_dns_label(name: impl AsRef<[u8]>) -> bool {
-    is_word(name.as_ref(), |byte| byte.is_ascii_lowercase() | byte.is_ascii_digit(), |byte| byte == b'-')
+fn is_dns_label(name: &str) -> bool {
+    classes_in(name) & !(LOWER | DASH) == 0 && ends_are(name.as_bytes(), LOWER)
 }
 
 fn is_name_part(name: &str) -> bool {
-    is_word(name.as_bytes(), |byte| byte.is_ascii_alphanumeric(), |byte| matches!(byte, b'-' | b'_' | b'.'))
+    classes_in(name) & OTHER == 0 && ends_are(name.as_bytes(), LOWER | UPPER)
 }
 
-/// Whether `name` is one or more letters, with joiners only between them.
-fn is_word(name: &[u8], is_letter: impl Fn(u8) -> bool, is_joiner: impl Fn(u8) -> bool) -> bool {
-    [name.first(), name.last()].iter().all(|end| end.is_some_and(|&byte| is_letter(byte)))
-        && name.iter().all(|&byte| is_letter(byte) | is_joiner(byte))
+fn classes_in(name: &str) -> u8 {
+    name.bytes().fold(0, |classes, byte| classes | CLASSES[usize::from(byte)])
+}
+
+/// An empty name has no ends.
+fn ends_are(name: &[u8], classes: u8) -> bool {
+    [name.first(), name.last()].iter().all(|end| end.is_some_and(|&byte| CLASSES[usize::from(byte)] & classes != 0))
 }
 
 #[cfg(test)]
@@ -129,6 +161,8 @@ mod tests {
             (dns1123_subdomain, &long, &[]),
             (dns1123_subdomain, &long.repeat(4), &["must be no more than 253"]),
             (dns1123_subdomain, "a-.b", &["a lowercase RFC 1123 subdomain"]),
+            (dns1123_subdomain, "a..b", &["a lowercase RFC 1123 subdomain"]),
+            (dns1123_subdomain, "a--b.c", &[]),
             (dns1035_label, "a-1", &[]),
             (dns1035_label, "1-a", &["a DNS-1035 label"]),
             (qualified_name, "example.com/My_name.1", &[]),

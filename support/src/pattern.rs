@@ -58,7 +58,8 @@ impl Pattern {
     /// Whether the pattern matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
         // `Regex::is_match` can miss a match if `\B` holds inside a wide character before that match ends.
-        self.regex().is_some_and(|it| it.is_match(text) || (!text.is_ascii() && it.find(text).is_some()))
+        let may_miss = || !text.is_ascii() && self.source.contains(r"\B");
+        self.regex().is_some_and(|it| it.is_match(text) || (may_miss() && it.find(text).is_some()))
     }
 
     /// The leftmost match.

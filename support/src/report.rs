@@ -140,11 +140,13 @@ pub struct Report {
 
 impl Report {
     /// Whether there is no error. There may be warnings.
+    #[inline]
     pub fn is_valid(&self) -> bool {
         self.errors.is_empty()
     }
 
     /// The report as an error, if it has any.
+    #[inline]
     pub fn into_result(self) -> Result<(), Self> {
         if self.is_valid() { Ok(()) } else { Err(self) }
     }

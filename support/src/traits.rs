@@ -1,5 +1,7 @@
 //! What generated types can do.
 
+use std::borrow::Borrow;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -55,13 +57,21 @@ pub trait ApplyDefaults {
 /// A type that can be read from a document the way kube-apiserver reads it.
 pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
     /// Prunes, defaults and validates a document as for a create, and returns the value or every problem.
-    fn admit(document: Value) -> Result<Self, Report> {
-        Self::admit_with(document, &Options::default()).into_result()
+    ///
+    /// The document may be borrowed. It is copied only if it is invalid, or has something to prune.
+    fn admit(document: impl Borrow<Value>) -> Result<Self, Report> {
+        match admission::admit_directly(document.borrow()) {
+            Some(value) => Ok(value),
+            None => Self::admit_with(document.borrow().clone(), &Options::default()).into_result(),
+        }
     }
 
-    /// The same for JSON text. It is the quickest way, as a valid document is read straight into the type.
+    /// The same for JSON text, which is quicker than parsing it first.
     fn admit_json(text: &str) -> Result<Self, Report> {
-        admission::admit_directly(text).map_or_else(|| Self::admit(Strict::<false>::parse(text)?), Ok)
+        match admission::admit_text_directly(text) {
+            Some(value) => Ok(value),
+            None => Self::admit_with(Strict::<false>::parse(text)?, &Options::default()).into_result(),
+        }
     }
 
     /// The same as [`Admit::admit`] for an update of `old`: transition rules run, and errors in what is unchanged are forgiven.

@@ -1,5 +1,7 @@
 //! Evaluates a checked CEL expression. What each operator, function and macro means is in `keelgen_support::cel`.
 
+use std::borrow::Cow;
+
 use keelgen_model::cel::{Argument, Element, Entry, Expr, Expression, Function, Kind, Loop, Macro};
 use keelgen_support::cel::{self, Budget, Error, Result, Value, access};
 
@@ -18,14 +20,10 @@ struct Scope<'a> {
 impl Scope<'_> {
     fn value(&self, expr: &Expr) -> Result<Value> {
         match &expr.kind {
-            Kind::Constant(value) => Ok(value.clone()),
+            Kind::Constant(_) | Kind::Variable(_) | Kind::Select(..) => self.in_place(expr).map(Cow::into_owned),
+            Kind::Has(..) | Kind::And(..) | Kind::Or(..) => self.holds(expr).map(Value::Bool),
             Kind::Pattern(pattern) => Ok(pattern.source().into()),
-            Kind::Variable(name) => self.variable(name),
-            Kind::Select(operand, field) => access::select(&self.value(operand)?, &field.written),
-            Kind::SelectOptional(operand, field) => access::select_optional(&self.value(operand)?, &field.written),
-            Kind::Has(operand, field) => access::has(&self.value(operand)?, &field.written).map(Value::Bool),
-            Kind::And(left, right) => cel::and(|| self.holds(left), || self.holds(right)).map(Value::Bool),
-            Kind::Or(left, right) => cel::or(|| self.holds(left), || self.holds(right)).map(Value::Bool),
+            Kind::SelectOptional(operand, field) => access::select_optional(&*self.in_place(operand)?, &field.written),
             Kind::Conditional(condition, then, otherwise) => {
                 self.value(if self.holds(condition)? { then } else { otherwise })
             }
@@ -43,8 +41,26 @@ impl Scope<'_> {
         }
     }
 
+    /// The value, with no copy if it is a part of a variable.
+    fn in_place<'v>(&'v self, expr: &'v Expr) -> Result<Cow<'v, Value>> {
+        match &expr.kind {
+            Kind::Constant(value) => Ok(Cow::Borrowed(value)),
+            Kind::Variable(name) => self.variable(name).map(Cow::Borrowed),
+            Kind::Select(operand, field) => match self.in_place(operand)? {
+                Cow::Borrowed(operand) => access::select_in_place(operand, &field.written),
+                Cow::Owned(operand) => access::select(&operand, &field.written).map(Cow::Owned),
+            },
+            _ => self.value(expr).map(Cow::Owned),
+        }
+    }
+
     fn holds(&self, expr: &Expr) -> Result<bool> {
-        self.value(expr)?.to_bool()
+        match &expr.kind {
+            Kind::Has(operand, field) => access::has(&*self.in_place(operand)?, &field.written),
+            Kind::And(left, right) => cel::and(|| self.holds(left), || self.holds(right)),
+            Kind::Or(left, right) => cel::or(|| self.holds(left), || self.holds(right)),
+            _ => self.value(expr)?.to_bool(),
+        }
     }
 
     fn option(&self, expr: &Expr) -> Result<Option<Value>> {
@@ -55,10 +71,10 @@ impl Scope<'_> {
         Scope { budget: self.budget, variables, outer: Some(self) }.value(expr)
     }
 
-    fn variable(&self, name: &str) -> Result<Value> {
+    fn variable(&self, name: &str) -> Result<&Value> {
         let mut variables = std::iter::successors(Some(self), |scope| scope.outer).flat_map(|scope| scope.variables);
         let found = variables.find(|(known, _)| *known == name);
-        found.ok_or_else(|| Error::new(format!("no such attribute(s): {name}")))?.1.read().cloned()
+        found.ok_or_else(|| Error::new(format!("no such attribute(s): {name}")))?.1.read()
     }
 
     fn call(&self, function: &Function, arguments: &[Expr]) -> Result<Value> {
@@ -91,7 +107,7 @@ impl Scope<'_> {
     }
 
     fn run(&self, each: &Loop) -> Result<Value> {
-        let (range, first) = (self.value(&each.range)?, each.first.as_str());
+        let (range, first) = (self.in_place(&each.range)?, each.first.as_str());
         match &each.second {
             Some(second) => self.turns(each, range.pairs()?.map(|(key, item)| [(first, key), (second, item)])),
             None => self.turns(each, range.elements()?.map(|item| [(first, item)])),

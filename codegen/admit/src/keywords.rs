@@ -12,7 +12,8 @@ fn check<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
 /// Leaves out the checks of an embedded resource, which a kind's root is not.
 pub(crate) fn check_own<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
     let field = if node.is_plain { plain_type(node, field.exactly()) } else { server_type(node, field) };
-    combinators(node, parts(node, limits(node, field)))
+    let has_limits = !node.limits.is_empty() || node.checked_format.is_some();
+    combinators(node, parts(node, if has_limits { limits(node, field) } else { field }))
 }
 
 fn plain_type<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value> {
@@ -85,6 +86,9 @@ fn parts<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value>
 fn combinators<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
     type Combinator<'a> = fn(Field<'a, Value>, &[Branch<'_, Value>]) -> Field<'a, Value>;
     let all = &node.combinators;
+    if all.is_empty() {
+        return field;
+    }
     let combinators: [(&[NodeId], Combinator<'a>); 4] = [
         (&all.all_of, Field::all_of),
         (&all.any_of, Field::any_of),

@@ -52,15 +52,17 @@ pub(crate) fn check(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Op
 }
 
 fn check_parts(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Option<Side<'_>>, at: At<'_>) {
-    for key in new.json.as_object().into_iter().flat_map(|members| members.keys()) {
-        let (at, child) = match form.property(key) {
-            Some(_) => (at.property(key), node.property(key)),
-            None => (at.key(key), node.values()),
+    for (key, json) in new.json.as_object().into_iter().flatten() {
+        let (at, child, form) = match form.property(key) {
+            Some(declared) if std::ptr::eq(node.node(), form.node()) => {
+                (at.property(key), Some(declared), Some(declared))
+            }
+            Some(declared) => (at.property(key), node.property(key), Some(declared)),
+            None => (at.key(key), node.values(), form.values()),
         };
-        if let (Some(node), Some(form)) = (child.filter(|child| child.has_rules), form.child(key)) {
-            new.member(key)
-                .into_iter()
-                .for_each(|member| check(node, form, member, old.and_then(|it| it.member(key)), at));
+        if let (Some(node), Some(form)) = (child.filter(|child| child.has_rules), form) {
+            let member = Side { json, cel: new.cel.and_then(|it| it.member(key)) };
+            check(node, form, member, old.and_then(|it| it.member(key)), at);
         }
     }
     if let (Some(items), Some(node), Some(item_form)) = (new.json.as_array(), node.items(), form.items()) {
@@ -88,12 +90,15 @@ fn run(rule: &Rule, this: &cel::Value, old: Option<&cel::Value>, at: At<'_>) {
         report = report.warning();
     }
     let old_self = if rule.optional_old_self { Some(cel::Value::optional(old.cloned())) } else { old.cloned() };
-    let variables: Vec<_> = [("self", this.clone())].into_iter().chain(old_self.map(|old| ("oldSelf", old))).collect();
-    let holds = |budget: &Budget| evaluate(&rule.expression, &variables, budget)?.to_bool();
+    let variables: &[_] = match old_self {
+        Some(old_self) => &[("self", this.clone()), ("oldSelf", old_self)],
+        None => &[("self", this.clone())],
+    };
+    let holds = |budget: &Budget| evaluate(&rule.expression, variables, budget)?.to_bool();
     let message = |budget: &Budget| {
         let expression = rule.message_expression.as_ref()?;
         Some(
-            evaluate(expression, &variables, budget)
+            evaluate(expression, variables, budget)
                 .and_then(|text| text.as_str().map(str::to_owned).ok_or_else(cel::Error::no_overload)),
         )
     };

@@ -15,7 +15,7 @@ mod request;
 mod scale;
 mod typed;
 
-pub use direct::admit_directly;
+pub use direct::{admit_directly, admit_text_directly};
 pub use fill::Filler;
 pub use fit::fits;
 pub use options::{Options, UnknownFields, Verdict};

@@ -59,6 +59,7 @@ pub struct Verdict<T> {
 
 impl<T> Verdict<T> {
     /// A verdict that keeps `value` only if the report allows.
+    #[doc(hidden)]
     pub fn new(value: Option<T>, report: Report) -> Self {
         Self { value: value.filter(|_| report.is_valid()), report }
     }

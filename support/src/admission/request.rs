@@ -130,6 +130,7 @@ fn keep_stored_status(new: &mut Value, old: Option<&mut Value>, was_stored: bool
 }
 
 /// Runs the schema's checks in the server's order, and then those of rules files, as a webhook would.
+#[inline]
 pub(crate) fn run_checks<T>(
     checks: &impl Checks<T>,
     sink: &Sink<'_>,
@@ -161,7 +162,7 @@ pub(crate) fn run_checks<T>(
         }
     }
     let mut report = sink.report.take();
-    if report != Report::default() {
+    if !(report.errors.is_empty() && report.warnings.is_empty()) {
         checks.secrets(&mut |secret| report.hide(secret));
     }
     report

@@ -7,8 +7,12 @@ use crate::kind::Scale;
 use crate::path::Path;
 use crate::report::{Problem, Reason};
 
+pub(super) fn is_count(int: i64) -> bool {
+    (0..=i32::MAX.into()).contains(&int)
+}
+
 pub(super) fn check(scale: Scale<'_>, object: &Value, at: At<'_>) {
-    let is_count = |value: &Value| value.as_i64().is_some_and(|count| (0..=i32::MAX.into()).contains(&count));
+    let is_count = |value: &Value| value.as_i64().is_some_and(is_count);
     let require = |field: &str, holds: &dyn Fn(&Value) -> bool, what: &str| {
         let path = field.split('.').skip(1).fold(Path::default(), |path, name| path.field(name));
         // The server's accessor stops quietly at an absent or null parent, and fails at one that is no object.

@@ -1,16 +1,23 @@
 //! Reaching into objects, maps and lists. A step from an optional gives an optional, so `a.?b.c` never fails.
 
+use std::borrow::Cow;
+
 use super::map::whole_number;
 use super::value::ListKind;
 use super::{Budget, Error, Result, Value, convert};
 
 /// `operand.name`.
 pub fn select(operand: &Value, name: &str) -> Result<Value> {
+    select_in_place(operand, name).map(Cow::into_owned)
+}
+
+/// The same, with no copy of what `operand` holds.
+pub fn select_in_place<'a>(operand: &'a Value, name: &str) -> Result<Cow<'a, Value>> {
     match operand {
-        Value::Optional(_) => select_optional(operand, name),
+        Value::Optional(_) => select_optional(operand, name).map(Cow::Owned),
         _ => {
             let zero = || if let Value::Map(map) = operand { map.zero(name) } else { None };
-            find_name(operand, name)?.or_else(zero).cloned().ok_or_else(|| Error::missing_key(name))
+            find_name(operand, name)?.or_else(zero).map(Cow::Borrowed).ok_or_else(|| Error::missing_key(name))
         }
     }
 }

@@ -80,7 +80,12 @@ impl Default for Budget {
 /// The server's price for reading a text: a unit for every ten characters.
 #[inline]
 pub(super) fn text_cost(text: &str) -> usize {
-    if text.len() <= 10 { usize::from(!text.is_empty()) } else { text.chars().count().div_ceil(10) }
+    if text.len() <= 10 { usize::from(!text.is_empty()) } else { characters(text).div_ceil(10) }
+}
+
+#[inline]
+pub(super) fn characters(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().count() }
 }
 
 #[derive(Debug)]

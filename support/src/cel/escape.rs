@@ -39,10 +39,12 @@ pub fn escape(name: &str) -> Option<String> {
 }
 
 /// The property that an identifier stands for. None if it holds an escape that means nothing.
+#[inline]
 pub fn unescape(identifier: &str) -> Option<Cow<'_, str>> {
-    if !identifier.contains("__") {
-        return Some(identifier.into());
-    }
+    if identifier.bytes().any(|byte| byte == b'_') { without_escapes(identifier) } else { Some(identifier.into()) }
+}
+
+fn without_escapes(identifier: &str) -> Option<Cow<'_, str>> {
     let word = identifier.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
     if let Some(word) = word.filter(|word| RESERVED.contains(word)) {
         return Some(word.into());

@@ -43,6 +43,10 @@ impl Map {
     }
 
     pub(super) fn member(&self, name: &str) -> Option<&Value> {
+        // Most names differ in length, which makes this the quicker way for a struct.
+        if self.entries.len() <= 16 {
+            return self.entries.iter().find(|(key, _)| key.as_str() == Some(name)).map(|(_, value)| value);
+        }
         self.search(|key| key.as_str().map_or(Ordering::Less, |key| key.cmp(name)))
     }
 

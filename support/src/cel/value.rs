@@ -130,6 +130,7 @@ impl Value {
     }
 
     /// The value, unless it is a part of a document that does not fit its schema.
+    #[inline]
     pub fn read(&self) -> Result<&Self> {
         match self {
             Self::Unreadable(error) => Err(error.clone()),
@@ -138,6 +139,7 @@ impl Value {
     }
 
     /// The value as a condition.
+    #[inline]
     pub fn to_bool(&self) -> Result<bool> {
         match self.read()? {
             Self::Bool(value) => Ok(*value),
@@ -151,6 +153,7 @@ impl Value {
     }
 
     /// The text, if the value is a `string`.
+    #[inline]
     pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::String(text) => Some(text),

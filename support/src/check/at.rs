@@ -142,11 +142,21 @@ impl At<'_> {
     }
 
     /// Reports a broken schema keyword, unless ratcheting forgives it.
+    ///
+    /// Cold functions take the place by value, so that a check that holds need not put it in memory.
     #[cold]
-    pub(crate) fn fail(&self, reason: Reason, message: impl Into<String>) {
+    #[inline(never)]
+    pub(crate) fn fail(self, reason: Reason, message: impl Into<String>) {
         if !self.is_forgiven() {
             self.refuse(reason, message);
         }
+    }
+
+    /// The same with a message that is yet to be made.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn fail_with(self, reason: Reason, message: impl FnOnce() -> String) {
+        self.fail(reason, message());
     }
 
     /// The same for a keyword that the server reports with no field.
@@ -170,6 +180,6 @@ impl At<'_> {
 
     #[inline]
     pub(crate) fn add_score(&self, score: usize) {
-        self.sink.score.set(self.sink.score.get().saturating_add(score));
+        self.sink.score.set(self.sink.score.get().wrapping_add(score));
     }
 }

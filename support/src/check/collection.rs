@@ -27,6 +27,7 @@ impl<T: Subject> Field<'_, T> {
     }
 
     /// `minProperties`.
+    #[inline]
     pub fn min_properties(self, limit: usize) -> Self {
         if let Some(View::Object(length)) = self.view() {
             self.at.at_least(length, limit, "field");
@@ -35,6 +36,7 @@ impl<T: Subject> Field<'_, T> {
     }
 
     /// `maxProperties`.
+    #[inline]
     pub fn max_properties(self, limit: usize) -> Self {
         if let Some(View::Object(length)) = self.view() {
             self.at.at_most(length, limit, "field");
@@ -45,31 +47,33 @@ impl<T: Subject> Field<'_, T> {
 
 impl At<'_> {
     /// `minProperties` for a struct that has `count` fields set.
-    pub fn min_properties(&self, limit: usize, count: usize) {
+    #[inline]
+    pub fn min_properties(self, limit: usize, count: usize) {
         self.at_least(count, limit, "field");
     }
 
     /// `maxProperties` for a struct that has `count` fields set.
-    pub fn max_properties(&self, limit: usize, count: usize) {
+    #[inline]
+    pub fn max_properties(self, limit: usize, count: usize) {
         self.at_most(count, limit, "field");
     }
 
     #[inline]
-    fn at_least(&self, length: usize, limit: usize, noun: &str) {
+    fn at_least(self, length: usize, limit: usize, noun: &str) {
         if length < limit {
             self.miscounted(Reason::Invalid, "least", limit, noun, length);
         }
     }
 
     #[inline]
-    fn at_most(&self, length: usize, limit: usize, noun: &str) {
+    fn at_most(self, length: usize, limit: usize, noun: &str) {
         if length > limit {
             self.miscounted(Reason::TooMany, "most", limit, noun, length);
         }
     }
 
     #[cold]
-    fn miscounted(&self, reason: Reason, end: &str, limit: usize, noun: &str, length: usize) {
+    fn miscounted(self, reason: Reason, end: &str, limit: usize, noun: &str, length: usize) {
         let plural = if limit == 1 { "" } else { "s" };
         self.fail(reason, format!("must have at {end} {limit} {noun}{plural}, but has {length}"));
     }
@@ -83,21 +87,25 @@ pub fn present(fields: &[bool]) -> usize {
 
 impl<T> Field<'_, Vec<T>> {
     /// Checks every item.
+    #[inline]
     pub fn each<U>(self, check: impl for<'b> Fn(Field<'b, T>) -> Field<'b, U>) -> Self {
-        for (index, item) in self.value.into_iter().flatten().enumerate() {
-            check(self.at.index(index).this(item));
-        }
-        self
+        self.within(|items, at| {
+            for (index, item) in items.iter().enumerate() {
+                check(at.index(index).this(item));
+            }
+        })
     }
 }
 
 impl<T> Field<'_, BTreeMap<String, T>> {
     /// Checks every value.
+    #[inline]
     pub fn each<U>(self, check: impl for<'b> Fn(Field<'b, T>) -> Field<'b, U>) -> Self {
-        for (key, value) in self.value.into_iter().flatten() {
-            check(self.at.key(key).this(value));
-        }
-        self
+        self.within(|values, at| {
+            for (key, value) in values {
+                check(at.key(key).this(value));
+            }
+        })
     }
 }
 

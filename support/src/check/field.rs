@@ -33,21 +33,25 @@ const VISIT_SCORE: usize = 5;
 
 impl<'a> At<'a> {
     /// The value here.
+    #[inline]
     pub fn this<T>(self, value: &'a T) -> Field<'a, T> {
         self.holding(Some(value))
     }
 
     /// A field that is always there.
+    #[inline]
     pub fn field<'b, T>(&'b self, name: &'b str, value: &'b T) -> Field<'b, T> {
         self.property(name).this(value)
     }
 
     /// A field that may be left out.
+    #[inline]
     pub fn optional<'b, T>(&'b self, name: &'b str, value: &'b Option<T>) -> Field<'b, T> {
         self.property(name).holding(value.as_ref())
     }
 
     /// A field that may be left out, or null.
+    #[inline]
     pub fn nullable<'b, T>(&'b self, name: &'b str, value: &'b Nullable<T>) -> Field<'b, T> {
         Field { is_null: matches!(value, Nullable::Null), ..self.property(name).holding(value.as_ref()) }
     }
@@ -61,6 +65,7 @@ impl<'a> At<'a> {
         }
     }
 
+    #[inline]
     pub(super) fn holding<T>(self, value: Option<&'a T>) -> Field<'a, T> {
         if value.is_some() {
             self.add_score(VISIT_SCORE);
@@ -71,6 +76,7 @@ impl<'a> At<'a> {
 
 impl<'a, T> Field<'a, T> {
     /// Runs the checks of the value's own type.
+    #[inline]
     pub fn nested(self) -> Self
     where
         T: Validate,
@@ -79,6 +85,7 @@ impl<'a, T> Field<'a, T> {
     }
 
     /// Runs `check` on the value, if there is one.
+    #[inline]
     pub fn within(self, check: impl FnOnce(&T, At<'_>)) -> Self {
         if let Some(value) = self.value {
             check(value, self.at);
@@ -109,6 +116,7 @@ impl<'a, T> Field<'a, T> {
         Self { exact: true, ..self }
     }
 
+    #[inline]
     pub(super) fn view(&self) -> Option<View<'a>>
     where
         T: Subject,

@@ -23,14 +23,12 @@ impl<'a, T: Serialize> Field<'a, Vec<T>> {
     }
 
     /// `x-kubernetes-list-type: map`, where `key` gives the fields that `names` lists.
+    #[inline]
     pub fn unique_by<K: PartialEq>(self, names: &[&str], key: impl Fn(&'a T) -> K) -> Self {
         let Some(items) = self.value else { return self };
         let repeats = |(index, item): (usize, &'a T)| items[..index].iter().any(|earlier| key(earlier) == key(item));
         if items.len() > SHORT_LIST || items.iter().enumerate().any(repeats) {
-            match self.at.written() {
-                Some(written) => self.at.report_duplicates(written, names),
-                None => self.at.report_duplicates(&json::of(items), names),
-            }
+            self.at.report_typed_duplicates(items, names);
         }
         self
     }
@@ -44,6 +42,14 @@ impl Field<'_, Value> {
 }
 
 impl At<'_> {
+    #[inline(never)]
+    fn report_typed_duplicates(self, items: &impl Serialize, names: &[&str]) {
+        match self.written() {
+            Some(written) => self.report_duplicates(written, names),
+            None => self.report_duplicates(&json::of(items), names),
+        }
+    }
+
     fn report_duplicates(&self, list: &Value, names: &[&str]) {
         let Some(items) = list.as_array() else { return };
         if !names.is_empty()

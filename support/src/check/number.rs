@@ -8,21 +8,25 @@ use crate::report::Reason;
 
 impl<T: Subject> Field<'_, T> {
     /// `minimum`.
+    #[inline]
     pub fn minimum(self, bound: f64) -> Self {
         self.bounded(bound, Ordering::is_ge, "at least")
     }
 
     /// `minimum`, with `exclusiveMinimum`.
+    #[inline]
     pub fn above(self, bound: f64) -> Self {
         self.bounded(bound, Ordering::is_gt, "greater than")
     }
 
     /// `maximum`.
+    #[inline]
     pub fn maximum(self, bound: f64) -> Self {
         self.bounded(bound, Ordering::is_le, "at most")
     }
 
     /// `maximum`, with `exclusiveMaximum`.
+    #[inline]
     pub fn below(self, bound: f64) -> Self {
         self.bounded(bound, Ordering::is_lt, "less than")
     }
@@ -44,7 +48,18 @@ impl<T: Subject> Field<'_, T> {
         self
     }
 
+    #[inline]
     fn bounded(self, bound: f64, holds: fn(Ordering) -> bool, relation: &str) -> Self {
+        match self.view() {
+            None => self,
+            // The usual case, in which it does not matter how the number was written.
+            Some(View::Int(int)) if is_whole(bound) && !is_clamped(int) && holds(int.cmp(&truncate(bound))) => self,
+            Some(_) => self.bounded_as_written(bound, holds, relation),
+        }
+    }
+
+    #[inline(never)]
+    fn bounded_as_written(self, bound: f64, holds: fn(Ordering) -> bool, relation: &str) -> Self {
         let order = match self.number(bound) {
             Some(View::Int(int)) => Some(int.cmp(&truncate(bound))),
             Some(View::Float(float)) => float.partial_cmp(&bound),
@@ -59,9 +74,7 @@ impl<T: Subject> Field<'_, T> {
     /// The value, spelt as it was written wherever that decides how it compares with `operand`.
     fn number(&self, operand: f64) -> Option<View<'_>> {
         let view = self.view()?;
-        // A number that is too large for an `i32` has been replaced by the nearest one.
-        let is_clamped = [i32::MIN, i32::MAX].iter().any(|&limit| view == View::Int(limit.into()));
-        if truncate(operand) as f64 == operand && !is_clamped {
+        if is_whole(operand) && !matches!(view, View::Int(int) if is_clamped(int)) {
             return Some(view);
         }
         match self.at.written().map_or(view, Subject::view) {
@@ -72,7 +85,7 @@ impl<T: Subject> Field<'_, T> {
 
     fn truncation_note(&self, operand: f64) -> String {
         match self.number(operand) {
-            Some(View::Int(_)) if truncate(operand) as f64 != operand => {
+            Some(View::Int(_)) if !is_whole(operand) => {
                 format!(" (which the server reads as {} when the value is written as an integer)", truncate(operand))
             }
             _ => String::new(),
@@ -80,7 +93,19 @@ impl<T: Subject> Field<'_, T> {
     }
 }
 
+/// A number that is too large for an `i32` has been replaced by the nearest one.
+#[inline]
+fn is_clamped(int: i64) -> bool {
+    int == i64::from(i32::MIN) || int == i64::from(i32::MAX)
+}
+
+#[inline]
+fn is_whole(float: f64) -> bool {
+    truncate(float) as f64 == float
+}
+
 /// Go's `int64(float)` on amd64, where what does not fit becomes the least int64.
+#[inline]
 fn truncate(float: f64) -> i64 {
     if float.abs() < -(i64::MIN as f64) { float as i64 } else { i64::MIN }
 }

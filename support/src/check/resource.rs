@@ -34,9 +34,9 @@ macro_rules! metadata {
                 self.labels.iter().for_each(|labels| check_labels(at.property("labels"), labels));
                 self.annotations.iter().for_each(|notes| check_annotations(at.property("annotations"), notes));
                 self.finalizers.iter().for_each(|finalizers| check_finalizers(at.property("finalizers"), finalizers));
-                let (at, owners) = (at.property("ownerReferences"), self.owner_references.iter().flatten());
-                owners.clone().for_each(|it| check_owner(at, &it.api_version, [&it.kind, &it.name, &it.uid]));
-                if owners.filter(|owner| owner.controller == Some(true)).count() > 1 {
+                let (at, Some(owners)) = (at.property("ownerReferences"), &self.owner_references) else { return };
+                owners.iter().for_each(|it| check_owner(at, &it.api_version, [&it.kind, &it.name, &it.uid]));
+                if owners.iter().filter(|owner| owner.controller == Some(true)).count() > 1 {
                     at.reject(Reason::Invalid, "only one owner can be the controller");
                 }
             }
@@ -55,12 +55,20 @@ impl At<'_> {
     }
 
     /// Reports a problem outside the schema, which ratcheting never forgives.
-    fn reject(&self, reason: Reason, message: impl Into<String>) {
+    #[cold]
+    fn reject(self, reason: Reason, message: impl Into<String>) {
         self.push(self.problem(Keys::Bracketed, reason, message));
     }
 
     #[inline]
-    fn complain(&self, value: &str, complaints: Vec<String>) {
+    fn complain(self, value: &str, complaints: Vec<String>) {
+        if !complaints.is_empty() {
+            self.reject_name(value, complaints);
+        }
+    }
+
+    #[cold]
+    fn reject_name(self, value: &str, complaints: Vec<String>) {
         for complaint in complaints {
             self.reject(Reason::Invalid, format!("{}: {complaint}", crate::json::brief(&value.into())));
         }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::number::is_integer;
-use super::{At, Field, Subject, View};
+use super::{Field, Subject, View};
 use crate::format::Format;
 use crate::json;
 use crate::pattern::Pattern;
@@ -13,11 +13,12 @@ use crate::suggest::did_you_mean;
 
 impl<T: Subject> Field<'_, T> {
     /// `type`, for a value that is not typed already.
+    #[inline]
     pub fn of_type(self, expected: JsonType) -> Self {
         if let Some(view) = self.view()
             && !has_type(view, expected)
         {
-            self.at.fail(Reason::TypeInvalid, wrong_type(view, expected));
+            self.at.fail_with(Reason::TypeInvalid, move || wrong_type(view, expected));
         }
         self
     }
@@ -34,8 +35,8 @@ impl<T: Subject> Field<'_, T> {
     /// `maxLength`, in code points.
     #[inline]
     pub fn max_length(self, limit: usize) -> Self {
-        let is_short = |text: &str| text.len() <= limit || text.chars().count() <= limit;
-        self.text(is_short, Reason::TooLong, |text| {
+        let is_short = |text: &str| text.len() <= limit || count_characters(text) <= limit;
+        self.text(is_short, Reason::TooLong, move |text| {
             format!("must be at most {} long, but has {}", characters(limit), text.chars().count())
         })
     }
@@ -44,14 +45,15 @@ impl<T: Subject> Field<'_, T> {
     #[inline]
     pub fn min_length(self, limit: usize) -> Self {
         // No character has more than four bytes.
-        let is_long = |text: &str| text.len().div_ceil(4) >= limit || text.chars().count() >= limit;
-        self.text(is_long, Reason::Invalid, |_| match limit {
+        let is_long = |text: &str| text.len().div_ceil(4) >= limit || count_characters(text) >= limit;
+        self.text(is_long, Reason::Invalid, move |_| match limit {
             1 => "must not be empty".to_owned(),
             _ => format!("must be at least {} long", characters(limit)),
         })
     }
 
     /// `pattern`.
+    #[inline]
     pub fn pattern(self, pattern: &Pattern) -> Self {
         let is_match = |text: &str| pattern.is_match(text);
         self.text(is_match, Reason::Invalid, |_| format!("must match the pattern `{}`", pattern.source()))
@@ -68,6 +70,7 @@ impl<T: Subject> Field<'_, T> {
     }
 
     /// `enum`.
+    #[inline]
     pub fn allowed<M: Subject>(self, members: &[M]) -> Self {
         let Some(value) = self.value else { return self };
         let is_member = |member: &M| match (value.view(), member.view()) {
@@ -76,7 +79,7 @@ impl<T: Subject> Field<'_, T> {
             (view, member) => converts_to(view, member, self.exact),
         };
         if !members.iter().any(is_member) {
-            not_allowed(self.at, &json::of(value), members.iter().map(json::of).collect());
+            self.at.fail_with(Reason::NotSupported, move || not_among(&json::of(value), members.iter().map(json::of)));
         }
         self
     }
@@ -86,7 +89,7 @@ impl<T: Subject> Field<'_, T> {
         if let (Some(View::Text(text)), false) = (self.view(), self.text_failed)
             && !holds(text)
         {
-            self.at.fail(reason, complaint(text));
+            self.at.fail_with(reason, move || complaint(text));
             return Self { text_failed: true, ..self };
         }
         self
@@ -117,11 +120,6 @@ fn converts_to(value: View<'_>, member: View<'_>, exact: bool) -> bool {
     }
 }
 
-#[cold]
-fn not_allowed(at: At<'_>, value: &Value, members: Vec<Value>) {
-    at.fail(Reason::NotSupported, not_among(value, members));
-}
-
 pub(crate) fn not_among(value: &Value, members: impl IntoIterator<Item = Value>) -> String {
     const SHOWN: usize = 12;
     let members: Vec<_> = members.into_iter().collect();
@@ -134,6 +132,7 @@ pub(crate) fn not_among(value: &Value, members: impl IntoIterator<Item = Value>)
 }
 
 /// Whether a value is of a `type`.
+#[inline]
 pub fn has_type(view: View<'_>, expected: JsonType) -> bool {
     match (view, expected) {
         (_, JsonType::Any)
@@ -178,6 +177,13 @@ pub(crate) fn wrong_type(view: View<'_>, expected: JsonType) -> String {
         _ => "",
     };
     format!("must be {wanted}, but is {found}{hint}")
+}
+
+/// Seldom needed, and long when it is inlined.
+#[cold]
+#[inline(never)]
+fn count_characters(text: &str) -> usize {
+    text.chars().count()
 }
 
 fn characters(count: usize) -> String {

@@ -59,6 +59,7 @@ fn list(folder: &Path, extensions: &[&str], seen: &mut HashSet<PathBuf>) -> io::
 }
 
 /// Whether the file's name ends in one of `extensions`, in either case.
+#[doc(hidden)]
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|ending| extensions.iter().any(|it| ending.eq_ignore_ascii_case(it)))
 }

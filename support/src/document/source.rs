@@ -133,6 +133,7 @@ impl Source {
     }
 
     /// The place at a line and a column in bytes, both from 1.
+    #[doc(hidden)]
     pub fn locate_line(self: &Arc<Self>, line: usize, column: usize) -> Location {
         let line_start = self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len());
         let start = line_start.saturating_add(column.saturating_sub(1));

@@ -156,6 +156,13 @@ macro_rules! message {
 
             // Inlined, so that a program compiles it only for the messages that it uses.
             #[inline]
+            fn admit(
+                document: impl ::std::borrow::Borrow<$crate::json::Value>,
+            ) -> ::std::result::Result<Self, $crate::Report> {
+                $crate::proto::admit_message(document.borrow(), &$crate::Options::default()).into_result()
+            }
+
+            #[inline]
             fn admit_json(text: &str) -> ::std::result::Result<Self, $crate::Report> {
                 $crate::proto::admit_json(text)
             }

@@ -22,9 +22,14 @@ pub fn serve<T: Admit + Clone + PartialEq + 'static>() -> io::Result<()> {
 
 fn inconsistency<T: Admit + Clone + PartialEq>(case: &Case) -> Option<&'static str> {
     let verdict = T::admit_with(case.input.clone(), &case.options().unknown_fields(UnknownFields::Warn));
-    if admission::admit_directly::<T>(&case.input.to_string()).is_some_and(|it| T::admit(case.input.clone()) != Ok(it))
+    let short_cuts =
+        [admission::admit_directly::<T>(&case.input), admission::admit_text_directly(&case.input.to_string())];
+    if short_cuts
+        .into_iter()
+        .flatten()
+        .any(|it| T::admit_with(case.input.clone(), &Default::default()).value != Some(it))
     {
-        return Some("the short cut from text disagrees with admission");
+        return Some("a short cut disagrees with admission");
     }
     let mut by_hand = decode_as_written::<T>(case);
     by_hand.iter_mut().for_each(T::apply_defaults);

@@ -76,21 +76,20 @@ fn one_manifest(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
 }
 
 pub(super) fn diff(bench: &Bench) -> Result<Vec<Row>> {
-    let (old, mut rows) = (bench.corpus.join("crds"), Vec::new());
+    let (old, reader, mut rows) = (bench.corpus.join("crds"), library::program(bench)?, Vec::new());
     for (what, step, aim) in [("one file in 10 edited", 10, Some(3.0)), ("every file edited", 1, None)] {
         let new = bench.empty_folder("edited")?;
         for (index, crd) in bench.crds()?.iter().enumerate() {
             let text = fs::read_to_string(crd)?;
             fs::write(new.join(crd.strip_prefix(&old)?), if index % step == 0 { edited(&text) } else { text })?;
         }
-        let reader = library::program(bench)?;
         let [ours, theirs] = usage::best_of(3, || {
             let ours = usage::of(bench.keelgen("diff").args([&old, &new]), &[1])?;
             Ok([ours, usage::of(std::process::Command::new(&reader).arg("events").args([&old, &new]), &[0])?])
         })?;
         ensure!(theirs.cpu > 0.0, "reading the corpus took no time");
         let work = format!("`diff` of the corpus, {what}: CPU time; reading both as YAML events");
-        rows.push(Row { aim, ..Row::seconds(work, ours.cpu, theirs.cpu, 0.0) });
+        rows.push(Row::seconds(work, ours.cpu, theirs.cpu, aim));
     }
     Ok(rows)
 }

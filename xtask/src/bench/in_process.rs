@@ -64,7 +64,7 @@ struct Times {
 /// Nothing if the document is of another kind, or if `T` refuses it.
 fn against_jsonschema<T: Kind>(model: &Model, document: &Value) -> Option<Times> {
     let api = model.apis.iter().find(|api| api.kind.as_ref().is_some_and(|kind| kind.info() == T::KIND))?;
-    let (text, typed) = (document.to_string(), T::admit(document.clone()).ok()?);
+    let (text, typed) = (document.to_string(), T::admit(document).ok()?);
     let peer = jsonschema::draft4::new(&api.written).ok().filter(|peer| peer.is_valid(document))?;
     Some(Times {
         from_text: race([&|| black_box(T::admit_json(black_box(&text))).is_ok(), &|| {
@@ -121,14 +121,14 @@ fn http_route(crd: &Path) -> Result<()> {
     let model = load(crd)?;
     let (api, route) = (&model.apis[0], serde_json::from_str::<Value>(include_str!("http_route.json"))?);
     let (schema, peer) = (kube_cel::compile_schema(&api.written), kube_cel::Validator::new());
-    // The peer gets the defaults, which the rules rely on, for free. We also pay for a copy of the document.
+    // The peer gets the defaults, which the rules rely on, for free. The run-time validator pays for a copy.
     let defaulted = kube_cel::apply_defaults(&api.written, &route);
     let [generated, loaded, theirs] = race([
-        &|| <gateway::gateway::v1beta1::HTTPRoute as keelgen_support::Admit>::admit(route.clone()).is_ok(),
+        &|| <gateway::gateway::v1beta1::HTTPRoute as keelgen_support::Admit>::admit(black_box(&route)).is_ok(),
         &|| keelgen_admit::admit(api, route.clone(), &Options::default()).value.is_some(),
         &|| peer.validate_compiled(&schema, &defaulted, None).is_ok(),
     ]);
-    let typed = <gateway::gateway::v1beta1::HTTPRoute as keelgen_support::Admit>::admit(route.clone())?;
+    let typed = <gateway::gateway::v1beta1::HTTPRoute as keelgen_support::Admit>::admit(black_box(&route))?;
     let [checks] = race([&|| keelgen_support::Validate::validate(black_box(&typed)).is_ok()]);
     print("An HTTPRoute with its CEL rules: generated `validate()`; kube-cel", [checks, theirs], Some(0.01));
     print("Generated `admit`, from a parsed document; kube-cel", [generated, theirs], Some(0.01));

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 
 use crate::{cargo, root, succeed};
@@ -38,10 +38,9 @@ enum Part {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let corpus = arguments.corpus.clone().unwrap_or_else(|| root().join("../shared/corpus"));
-    ensure!(corpus.join("crds").is_dir(), "there is no corpus in {}; name it with --corpus", corpus.display());
+    let corpus = crate::corpus(arguments.corpus.as_deref())?;
     succeed(cargo().args(["build", "--quiet", "--release", "--bin", "keelgen"]))?;
-    let bench = Bench { corpus: corpus.canonicalize()?, folder: root().join("target/bench") };
+    let bench = Bench { corpus, folder: root().join("target/bench") };
 
     println!("| Work | keelgen | Peer | Ratio | Aim | Met |\n|---|---|---|---|---|---|");
     let chosen = |part: &&Part| arguments.parts.is_empty() || arguments.parts.contains(part);
@@ -112,8 +111,8 @@ enum Unit {
 }
 
 impl Row {
-    fn seconds(work: impl Into<String>, ours: f64, theirs: f64, aim: f64) -> Self {
-        Self { work: work.into(), ours, theirs, aim: Some(aim), unit: Unit::Seconds }
+    fn seconds(work: impl Into<String>, ours: f64, theirs: f64, aim: impl Into<Option<f64>>) -> Self {
+        Self { work: work.into(), ours, theirs, aim: aim.into(), unit: Unit::Seconds }
     }
 
     fn bytes(work: impl Into<String>, ours: f64, theirs: f64, aim: f64) -> Self {

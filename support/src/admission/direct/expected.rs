@@ -1,9 +1,11 @@
 //! What a document may have at a place, if pruning and the decoding of metadata are to leave it alone.
-//!
-//! Whether a scalar has the right type is left to the Rust type that takes it.
+
+use serde_json::Value;
 
 use crate::admission::metadata::{Go, OBJECT_META};
+use crate::admission::scale::is_count;
 use crate::cel::Timestamp;
+use crate::check::{View, has_type};
 use crate::kind::KindInfo;
 use crate::shape::Shape;
 use crate::structure::{Additional, JsonType, Structure};
@@ -20,7 +22,8 @@ impl Terms {
         if let Some(kind) = kind {
             let counts_replicas = |path: &str| {
                 let field = path.split('.').skip(1).try_fold(root, Structure::property);
-                field.is_some_and(|field| field.json_type() == JsonType::Integer)
+                let is_count = |default: Value| default.as_i64().is_some_and(is_count);
+                field.is_some_and(|it| it.json_type() == JsonType::Integer && it.default_value().is_none_or(is_count))
             };
             let requires_status = kind.has_status && root.required().any(|(name, _)| name == "status");
             if requires_status || kind.scale.is_some_and(|it| !kind.has_status || !counts_replicas(it.spec_replicas)) {
@@ -69,7 +72,9 @@ impl Expected {
     pub fn required_keys(self) -> Option<usize> {
         match self {
             Self::Object(shape) => Some(shape.required_count() + ["apiVersion", "kind", "metadata"].len()),
-            Self::Shape(shape) => (!shape.is_resource()).then(|| shape.required_count()),
+            Self::Shape(shape) => {
+                (self.takes_type(JsonType::Object) && !shape.is_resource()).then(|| shape.required_count())
+            }
             // The server makes up a name from `generateName`.
             Self::Metadata => Some(["name"].len()),
             Self::Free | Self::Go(Go::StringMap | Go::Struct(_) | Go::Raw) => Some(0),
@@ -125,7 +130,8 @@ impl Expected {
     #[inline]
     pub fn takes_text(self, text: &str) -> bool {
         match self {
-            Self::Shape(_) | Self::Free | Self::Go(Go::KeptString | Go::Raw) => true,
+            Self::Shape(shape) => matches!(shape.json_type(), JsonType::String | JsonType::IntOrString | JsonType::Any),
+            Self::Free | Self::Go(Go::KeptString | Go::Raw) => true,
             Self::Text(expected) => text == expected,
             Self::Go(Go::String) => !text.is_empty(),
             Self::Go(Go::Time) => Timestamp::in_utc_seconds(text).is_some_and(|utc| utc == text),
@@ -136,7 +142,11 @@ impl Expected {
     /// With a scale subresource, any integer might be the number of replicas.
     pub fn takes_integer(self, int: i64, terms: &Terms) -> bool {
         match self {
-            Self::Shape(_) => terms.kind.is_none_or(|it| it.scale.is_none()) || (0..=i32::MAX.into()).contains(&int),
+            Self::Shape(shape) => {
+                has_type(View::Int(int), shape.json_type())
+                    && (!shape.is_int32() || i32::try_from(int).is_ok())
+                    && (terms.kind.is_none_or(|it| it.scale.is_none()) || is_count(int))
+            }
             Self::Go(Go::Int) => int != 0,
             _ => matches!(self, Self::Free | Self::Go(Go::IntPointer | Go::Raw)),
         }
@@ -144,12 +154,21 @@ impl Expected {
 
     #[inline]
     pub fn takes_bool(self) -> bool {
-        self.takes_float() || matches!(self, Self::Go(Go::BoolPointer))
+        self.takes_type(JsonType::Boolean) || matches!(self, Self::Go(Go::BoolPointer))
     }
 
     #[inline]
     pub fn takes_float(self) -> bool {
-        matches!(self, Self::Shape(_) | Self::Free | Self::Go(Go::Raw))
+        self.takes_type(JsonType::Number)
+    }
+
+    /// A type of the user's own may take more than its schema does.
+    #[inline]
+    fn takes_type(self, found: JsonType) -> bool {
+        match self {
+            Self::Shape(shape) => shape.json_type() == found || shape.json_type() == JsonType::Any,
+            _ => matches!(self, Self::Free | Self::Go(Go::Raw)),
+        }
     }
 
     /// Whether a null here is kept.
@@ -160,5 +179,27 @@ impl Expected {
     /// Whether a null here may become a `None`, as it is kept or else stands for absence.
     pub fn takes_none(self, terms: &Terms) -> bool {
         self.takes_null() || (terms.drops_nulls && matches!(self, Self::Shape(_) | Self::Go(_)))
+    }
+
+    /// Whether a parsed value is as expected throughout. For text, the guard asks the same as it reads.
+    pub fn takes(self, value: &Value, terms: &Terms) -> bool {
+        match value {
+            Value::Null => self.takes_null(),
+            Value::Bool(_) => self.takes_bool(),
+            Value::Number(number) if number.is_f64() => self.takes_float(),
+            Value::Number(number) => number.as_i64().is_some_and(|int| self.takes_integer(int, terms)),
+            Value::String(text) => self.takes_text(text),
+            Value::Array(items) => {
+                (self.takes_empty() || !items.is_empty())
+                    && self.item().is_some_and(|item| items.iter().all(|it| item.takes(it, terms)))
+            }
+            Value::Object(members) => {
+                let required = members.iter().try_fold(0, |required, (key, value)| {
+                    let member = self.member(key, terms).filter(|member| member.value.takes(value, terms))?;
+                    Some(required + usize::from(member.presence == Presence::Required))
+                });
+                (self.takes_empty() || !members.is_empty()) && required.is_some() && required == self.required_keys()
+            }
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! Generated code, compiled and run beside the run-time validator. One binary, as each would link all of it.
 
-mod from_text;
 mod json_schema;
 mod messages;
 mod rules_files;
+mod short_cuts;
 mod types;
 mod verdicts;
 

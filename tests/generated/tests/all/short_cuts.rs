@@ -1,11 +1,11 @@
-//! `admit_json`, whose short cut must give what the plain path gives.
+//! `admit` and `admit_json`, whose short cuts must give what the plain path gives.
 
 use fastrand::Rng;
 use keelgen_generated_tests::edge_crds::edge::v1::Global;
 use keelgen_generated_tests::ruled::bakery::v1::Oven;
 use keelgen_generated_tests::tailored::bakery::v1::Oven as TailoredOven;
-use keelgen_support::admission::admit_directly;
-use keelgen_support::{Admit, Kind, Reason, Validate};
+use keelgen_support::admission::{admit_directly, admit_text_directly};
+use keelgen_support::{Admit, Kind, Options, Reason, Validate};
 use serde_json::{Value, json};
 
 use crate::verdicts::mutate;
@@ -26,13 +26,21 @@ fn object<T: Kind>(spec: Value) -> Value {
 
 #[track_caller]
 fn holds_on_mutants<T: Admit + PartialEq + std::fmt::Debug>(document: &Value) {
-    assert!(admit_directly::<T>(&document.to_string()).is_some(), "the short cut is not taken for {document}");
+    let short_cuts = [admit_directly::<T>(document), admit_text_directly(&document.to_string())];
+    assert!(short_cuts.iter().all(Option::is_some), "a short cut is not taken for {document}");
     let mut rng = Rng::with_seed(11);
     for _ in 0..800 {
         let mut mutant = document.clone();
         (0..rng.u8(1..3)).for_each(|_| mutate(&mut mutant, &mut rng));
-        assert_eq!(T::admit_json(&mutant.to_string()), T::admit(mutant.clone()), "{mutant}");
+        assert_same::<T>(&mutant);
     }
+}
+
+#[track_caller]
+fn assert_same<T: Admit + PartialEq + std::fmt::Debug>(document: &Value) {
+    let plain = T::admit_with(document.clone(), &Options::default()).into_result();
+    assert_eq!(T::admit(document), plain, "{document}");
+    assert_eq!(T::admit_json(&document.to_string()), plain, "{document}");
 }
 
 #[test]
@@ -54,8 +62,7 @@ fn rules_files_and_settings_come_out_the_same() {
     holds_on_mutants::<TailoredOven>(&object::<Oven>(spec));
 
     for heat in [json!({"low": 1}), json!({"low": 300}), json!({"low": 1, "odd": 2})] {
-        let oven = object::<Oven>(json!({"heat": heat}));
-        assert_eq!(TailoredOven::admit_json(&oven.to_string()), TailoredOven::admit(oven));
+        assert_same::<TailoredOven>(&object::<Oven>(json!({"heat": heat})));
     }
 }
 
