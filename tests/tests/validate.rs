@@ -129,6 +129,26 @@ fn rules_files_count_unless_only_the_schema_is_asked_for() {
 }
 
 #[test]
+fn a_slip_in_a_rules_file_gives_one_message() {
+    let project = bakery();
+    project.write("in.yaml", oven("v1", "{room: a, label: b}"));
+    for (target, field, status, message) in [
+        ("[Oven.spec]", "trays: {minLength: 1}", 0, "`minLength` has no effect on a field of this type"),
+        ("[Oven.spec]", "room: {minLenght: 1}", 2, "did you mean `minLength`?"),
+        ("[Oven.spec]", "room: {required: true}", 2, "of the object that holds it"),
+        ("[Oven.spec]", ".: {required: [rooom]}", 2, "did you mean `room`?"),
+        ("Oven.spec", "room: {minLength: 1}", 2, "`for` must be a list"),
+    ] {
+        project.write(
+            "slip.yaml",
+            format!("{{version: 1, rules: [{{for: {target}, versions: [v1], fields: {{{field}}}}}]}}"),
+        );
+        let ran = project.keelgen("validate in.yaml --schema oven.yaml --rules slip.yaml").exits(status).says(message);
+        assert_eq!(ran.stderr.matches("--> slip.yaml").count(), 1, "{}", ran.stderr);
+    }
+}
+
+#[test]
 fn a_near_miss_is_an_error_and_so_is_checking_nothing() {
     let project = bakery();
     let validate = |text: &str| project.keelgen_with_input("validate - --schema oven.yaml", text);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use keelgen_support::document::{Diagnostic, Source};
-use keelgen_support::structure::{Additional, Structure};
+use keelgen_support::structure::{Additional, JsonType, Structure};
 use keelgen_support::suggest::did_you_mean;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -66,6 +66,9 @@ pub(super) fn apply(source: &Arc<Source>, apis: &mut [Api], diagnostics: &mut Ve
             let place = place.field("rules").index(index);
             match Entry::deserialize(entry) {
                 Ok(entry) => entry.apply(&place, apis, diagnostics),
+                Err(_) if entry["for"].is_string() => {
+                    diagnostics.push(place.field("for").error("`for` must be a list, in square brackets"));
+                }
                 Err(error) => diagnostics.push(place.error(format!("invalid entry: {error}"))),
             }
         }
@@ -215,17 +218,39 @@ impl Adder<'_> {
             return Ok(());
         }
 
+        if keywords.get("required").is_some_and(Value::is_boolean) {
+            let error = place.field("required").error("`required` must be a list of names");
+            return Err(error.help("list the field's name under `required` of the object that holds it"));
+        }
+        let subject_type = self.reader.schema.get(*subject).json_type;
+        for key in keywords.keys().filter(|key| !applies_to(key, subject_type)) {
+            let warning = format!("`{key}` has no effect on a field of this type");
+            self.reader.diagnostics.push(place.field(key).warning(warning));
+        }
+
+        let known = self.reader.diagnostics.len();
         let id = self.reader.node(&keywords.into(), place.clone());
+        if let Some(key) = self.reader.schema.get(id).ignored.keys().next() {
+            // Its rules must not be compiled with those of the next field.
+            self.reader.validations.clear();
+            // What a schema is only warned of is an error here.
+            let said =
+                self.reader.diagnostics[known..].iter().position(|it| it.message.starts_with(&format!("`{key}` ")));
+            let why = said.map(|at| self.reader.diagnostics.remove(known + at).message);
+            return Err(place
+                .field(key)
+                .error(why.unwrap_or_else(|| format!("`{key}` can't be used in a rules file"))));
+        }
         validations::compile_all(&mut self.reader, |_| *subject);
         self.reader.schema.get_mut(id).rules.iter_mut().for_each(|rule| rule.warns |= warns);
         let (node, subject) = (self.reader.schema.get(id), self.reader.schema.get(*subject));
-        if let Some(key) = node.ignored.keys().next() {
-            return Err(place.field(key).error(format!("`{key}` can't be used in a rules file")));
-        }
         if let Some(name) =
             node.required.iter().find(|name| subject.child(name).is_none() && !subject.preserves_unknown)
         {
-            return Err(place.field("required").error(format!("`{name}` matches nothing: there is no such field")));
+            let hint = did_you_mean(name, subject.properties.keys().map(String::as_str));
+            return Err(place
+                .field("required")
+                .error(format!("`{name}` matches nothing: there is no such field{hint}")));
         }
         self.hang(id, selector, warns);
         Ok(())
@@ -279,6 +304,20 @@ impl Adder<'_> {
             at = child;
         }
     }
+}
+
+/// A keyword passes over a value of any type but its own.
+fn applies_to(keyword: &str, json_type: JsonType) -> bool {
+    let own: &[_] = match keyword {
+        "maxLength" | "minLength" | "pattern" => &[JsonType::String, JsonType::IntOrString],
+        "exclusiveMaximum" | "exclusiveMinimum" | "maximum" | "minimum" | "multipleOf" => {
+            &[JsonType::Integer, JsonType::Number, JsonType::IntOrString]
+        }
+        "maxItems" | "minItems" | "uniqueItems" | "x-kubernetes-list-type" => &[JsonType::Array],
+        "maxProperties" | "minProperties" => &[JsonType::Object],
+        _ => return true,
+    };
+    json_type == JsonType::Any || own.contains(&json_type)
 }
 
 fn follow<'a>(node: NodeRef<'a>, step: Option<&str>) -> Option<NodeRef<'a>> {
