@@ -145,3 +145,12 @@ fn a_setting_that_cannot_apply_is_a_warning_at_its_line() {
     project.write("keelgen.toml", config.replace("{ Item", "{ Iten"));
     project.keelgen("generate").exits(2).says("did you mean `Item`?");
 }
+
+#[test]
+fn no_break_spaces_are_named_once() {
+    let project = project!();
+    project
+        .write("a.proto", "syntax = \"proto3\";\nmessage A {\n\u{a0}\u{a0}bool a = 1;\n\u{a0}\u{a0}bool b = 2;\n}\n");
+    let ran = project.keelgen("generate a.proto --out out").exits(2).says("a no-break space").says("a.proto:3:1");
+    assert_eq!(ran.stderr.matches("error").count(), 1, "{}", ran.stderr);
+}

@@ -64,6 +64,9 @@ pub(super) fn diagnose(error: &protox::Error, source: Option<&Arc<Source>>) -> V
     if let Some(refusal) = source.filter(|_| error.is_parse()).and_then(refuse_edition) {
         return vec![refusal];
     }
+    if let Some(refusal) = source.and_then(|source| refuse_no_break_space(error, source)) {
+        return vec![refusal];
+    }
     let first: &dyn miette::Diagnostic = error;
     let convert = |problem: &dyn miette::Diagnostic| {
         let mut diagnostic = Diagnostic::error(problem.to_string());
@@ -84,6 +87,15 @@ pub(super) fn diagnose(error: &protox::Error, source: Option<&Arc<Source>>) -> V
     let more = Some(problems.count()).filter(|&count| count > 0).zip(source);
     shown.extend(more.map(|(count, source)| Diagnostic::error(format!("{} has {count} more errors", source.name()))));
     shown
+}
+
+/// Text from a web page has many, and protox calls each an invalid token.
+fn refuse_no_break_space(error: &protox::Error, source: &Arc<Source>) -> Option<Diagnostic> {
+    let at = miette::Diagnostic::labels(error)?.last()?.offset();
+    source.text().get(at..)?.starts_with('\u{a0}').then(|| {
+        let error = Diagnostic::error("a no-break space stands here").at(source.locate(at..at));
+        error.help("replace each one in the file with a plain space")
+    })
 }
 
 fn refuse_edition(source: &Arc<Source>) -> Option<Diagnostic> {
