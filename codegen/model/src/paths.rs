@@ -24,6 +24,13 @@ pub(crate) fn as_file(path: &Path) -> &Path {
     if path == Path::new("-") { Path::new("./-") } else { path }
 }
 
+/// Whether a `file` that was found in `folder` is the copy of a CRD in a generated crate below it. Read as a schema, it
+/// would clash with its original once that is edited, and outlive it.
+pub fn is_generated_copy(file: &Path, folder: &Path, exists: impl Fn(&Path) -> bool) -> bool {
+    let package = file.ancestors().nth(3).filter(|_| file.parent().is_some_and(|it| it.ends_with("src/crds")));
+    package.is_some_and(|it| it != folder && it.starts_with(folder) && exists(&it.join("keelgen.lock")))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -112,6 +112,17 @@ fn only_what_keelgen_wrote_is_removed() {
 }
 
 #[test]
+fn the_crds_in_a_generated_crate_are_not_taken_for_schemas() {
+    let project = generated();
+    project
+        .write("crd.yaml", crd("Ship", "size: {type: integer}"))
+        .copy_as("tests/fixtures/settings/oven.yaml", "more/src/crds/oven.yaml");
+    project.keelgen("diff . .").exits(0);
+    project.keelgen("generate . --out out").exits(0);
+    assert!(project.read("out/src/example/v1/mod.rs").contains("size") && project.path("out/src/bakery").exists());
+}
+
+#[test]
 fn an_emptied_lock_file_is_named_as_such() {
     generated().write("out/keelgen.lock", "").keelgen(GENERATE).exits(2).says("mend it, or delete it");
 }

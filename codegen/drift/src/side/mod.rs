@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use keelgen_emit::outline::LOCK_FILE;
 use keelgen_emit::{Config, Crate};
+use keelgen_model::paths::is_generated_copy;
 use keelgen_model::proto::{self, Protos};
 use keelgen_model::{Api, Found, Loader, Memo, SchemaArgument, Sharing};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, has_extension};
@@ -240,7 +241,8 @@ impl<'a> Reader<'a> {
         if self.may_lack && !self.tree.has(path)? {
             return Ok(false);
         }
-        let files = self.tree.files(path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat())?;
+        let mut files = self.tree.files(path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat())?;
+        files.retain(|file| !is_generated_copy(file, path, |lock| self.tree.has(lock).unwrap_or_default()));
         let (protos, documents): (Vec<_>, Vec<_>) =
             files.iter().cloned().partition(|file| has_extension(file, &[proto::EXTENSION]));
         for file in &protos {

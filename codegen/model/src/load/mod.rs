@@ -20,6 +20,7 @@ use keelgen_support::parallel;
 use serde_json::Value;
 pub use sharing::{Memo, Sharing};
 
+use crate::paths::is_generated_copy;
 use crate::proto::{self, Protos};
 use crate::{Api, Kind, Place};
 
@@ -90,7 +91,8 @@ impl<'a> Loader<'a> {
             Ok(files) => files,
             Err(error) => return self.diagnostics.push(error),
         };
-        let (protos, files): (Vec<_>, _) = files.into_iter().partition(|it| has_extension(it, &[proto::EXTENSION]));
+        let files = files.into_iter().filter(|file| !is_generated_copy(file, &argument.path, Path::exists));
+        let (protos, files): (Vec<_>, _) = files.partition(|it| has_extension(it, &[proto::EXTENSION]));
         let has_protos = !protos.is_empty();
         self.protos.extend(protos);
         if self.files(&files, argument.binding.as_ref()) == Found::Nothing && !has_protos {
