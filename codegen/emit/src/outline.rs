@@ -69,8 +69,7 @@ pub struct Member {
 
 /// What is equal for kinds whose schemas can affect each other's types, by being in one module or by sharing with it.
 pub fn family(kind: &Kind) -> (&str, &str) {
-    let project = kind.group().split_once('.').map(|(_, project)| project).filter(|project| project.contains('.'));
-    (project.unwrap_or(kind.group()), kind.version())
+    (lower::project(kind).unwrap_or(kind.group()), kind.version())
 }
 
 /// Lowers `apis`, keeping these names. A setting that matches nothing is passed over: generating reports it.

@@ -184,7 +184,12 @@ impl<'a> Structure<'a> for NodeRef<'a> {
     }
 
     fn property(self, name: &str) -> Option<Self> {
-        self.properties.get(name).map(|&id| self.at(id))
+        // Most names differ in length, which makes it quicker to try each of a few than to search.
+        let found = match self.properties.len() {
+            ..=8 => self.properties.iter().find(|(known, _)| *known == name).map(|(_, id)| id),
+            _ => self.properties.get(name),
+        };
+        found.map(|&id| self.at(id))
     }
 
     fn additional(self) -> Additional<Self> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use keelgen_model::Selector;
+use keelgen_model::{Kind, Selector};
 
 use crate::ir::{Body, Form, Import, Module, Ty, TypeId};
 
@@ -12,8 +12,7 @@ use crate::ir::{Body, Form, Import, Module, Ty, TypeId};
 pub(super) fn import_equal_types<'m>(module: &mut Module<'m>, earlier: &[Module<'m>]) {
     let family = |module: &Module<'m>| {
         let kind = module.apis[0].kind.as_ref()?;
-        // To have only `io` in common makes no family.
-        Some((kind.group().split_once('.').filter(|(_, project)| project.contains('.'))?.1, kind.version()))
+        project(kind).map(|project| (project, kind.version()))
     };
     let mut declared = HashMap::new();
     for sibling in earlier.iter().filter(|it| family(it).is_some() && family(it) == family(module)) {
@@ -26,6 +25,11 @@ pub(super) fn import_equal_types<'m>(module: &mut Module<'m>, earlier: &[Module<
     for def in &mut module.types {
         def.import = def.shape_key.and_then(|key| declared.get(&key).cloned());
     }
+}
+
+/// What follows the first label of a kind's group. To have only `io` in common makes no project.
+pub(crate) fn project(kind: &Kind) -> Option<&str> {
+    kind.group().split_once('.').map(|(_, project)| project).filter(|project| project.contains('.'))
 }
 
 /// The module and the type that an import stands for.

@@ -6,8 +6,9 @@ use cel::common::ast::{CallExpr, Expr as Node, LiteralValue, operators};
 use cel::parser::Expression as Syntax;
 use keelgen_support::cel::{Budget, Value};
 use keelgen_support::pattern::Pattern;
+use keelgen_support::suggest::did_you_mean;
 
-use super::check::{Checked, Checker, qualified_name, suggestion};
+use super::check::{Checked, Checker, qualified_name};
 use super::signature::{Overload, TYPE_PARAMETERS, function_names, overloads};
 use super::{Argument, Expr, Function, Kind, Type, macros};
 
@@ -144,7 +145,7 @@ fn unknown_function(name: &str, qualified: Option<&str>) -> String {
     let namespace = qualified.and_then(|qualified| qualified.strip_suffix(name));
     let is_library = namespace.is_some_and(|namespace| function_names().any(|known| known.starts_with(namespace)));
     let name = qualified.filter(|_| is_library).unwrap_or(name);
-    format!("unknown function `{name}`{}", suggestion(name, function_names().chain(macros::names())))
+    format!("unknown function `{name}`{}", did_you_mean(name, function_names().chain(macros::names())))
 }
 
 fn mismatch(name: &str, is_method: bool, arguments: &[Expr], overloads: &[Overload]) -> String {

@@ -3,6 +3,7 @@
 use cel::common::ast::{Expr as Node, SourceInfo};
 use cel::parser::Expression as Syntax;
 use keelgen_support::cel::{Value, escape, unescape};
+use keelgen_support::suggest::did_you_mean;
 
 use super::fields::{field_names, field_type, type_of};
 use super::literals::Uniform;
@@ -141,7 +142,7 @@ impl Checker<'_> {
         type_constant(name).ok_or_else(|| {
             let locals = self.locals.iter().map(|(local, _)| local.as_str());
             let known = locals.chain(self.variables.iter().map(|variable| variable.name));
-            self.error(syntax, format!("unknown name `{name}`{}", suggestion(name, known)))
+            self.error(syntax, format!("unknown name `{name}`{}", did_you_mean(name, known)))
         })
     }
 
@@ -194,7 +195,7 @@ impl Checker<'_> {
             }
             _ => {
                 let spellings: Vec<_> = field_names(schema, object).into_iter().filter_map(escape).collect();
-                suggestion(name, spellings.iter().map(String::as_str))
+                did_you_mean(name, spellings.iter().map(String::as_str))
             }
         }))
     }
@@ -224,13 +225,4 @@ fn type_constant(name: &str) -> Option<Expr> {
     let name = TYPE_NAMES.into_iter().find(|known| *known == name)?;
     let named = parse_type(name).unwrap_or(Type::Library(name));
     Some(Expr { kind: Kind::Constant(Value::Type(name)), ty: Type::Type(named.into()) })
-}
-
-/// The end of a message that offers the nearest known name, if one is near.
-pub(super) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
-    let nearest = known.map(|other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0));
-    nearest
-        .filter(|(likeness, _)| *likeness >= 0.6)
-        .map_or_else(String::new, |(_, other)| format!("; did you mean `{other}`?"))
 }
