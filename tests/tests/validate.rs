@@ -149,6 +149,19 @@ fn a_slip_in_a_rules_file_gives_one_message() {
 }
 
 #[test]
+fn alternatives_that_multiply_with_each_level_meet_a_limit() {
+    let project = project!();
+    let branch = |key: &str| json!({"required": [key], "properties": {"next": {"$ref": "#"}}});
+    project.write("chain.json", json!({"type": "object", "anyOf": [branch("a"), branch("b")]}).to_string());
+    let validate = |levels: usize| {
+        let document = (0..levels).fold(json!({"a": 1}), |next, _| json!({"a": 1, "next": next}));
+        project.keelgen_with_input("validate - --schema chain.json", &document.to_string())
+    };
+    validate(8).exits(0);
+    validate(50).exits(1).says("the limit of 10000 times");
+}
+
+#[test]
 fn a_near_miss_is_an_error_and_so_is_checking_nothing() {
     let project = bakery();
     let validate = |text: &str| project.keelgen_with_input("validate - --schema oven.yaml", text);

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use serde_json::Value;
 
+use super::combinator::Trials;
 use crate::cel::Budget;
 use crate::path::{Keys, Path, ROOT, Step};
 use crate::report::{Problem, Reason, Report};
@@ -19,6 +20,8 @@ pub(crate) struct Sink<'a> {
     pub added: Option<&'a dyn Fn(&Path) -> bool>,
     /// How many checks ran, which decides whose errors a failed `anyOf` or `oneOf` shows.
     pub score: Cell<usize>,
+    /// Inside an alternative: how many are around it, and what they have tried.
+    pub trials: Option<(usize, &'a Trials)>,
     /// Whether a set or a keyed list has been found with a duplicate.
     pub saw_duplicate: Cell<bool>,
     pub budget: Budget,

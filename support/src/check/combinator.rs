@@ -1,10 +1,35 @@
 //! `allOf`, `anyOf`, `oneOf` and `not`.
 
-use super::{Field, Sink};
-use crate::report::Problem;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+
+use super::{At, Field, Sink};
+use crate::path::Path;
+use crate::report::{Problem, Reason};
 
 /// The checks of one alternative.
 pub type Branch<'f, T> = &'f dyn for<'b> Fn(Field<'b, T>) -> Field<'b, T>;
+
+/// If several alternatives recur into one field, each level of a document multiplies the work.
+const MAX_TRIALS: usize = 10_000;
+/// With fewer alternatives around a value, counting would cost more than it could save.
+const COUNTED_NESTING: usize = 4;
+
+/// How often alternatives have been tried on each value below an outermost combinator.
+#[derive(Default)]
+pub(crate) struct Trials {
+    counts: RefCell<BTreeMap<Path, usize>>,
+    is_past_limit: Cell<bool>,
+}
+
+impl Trials {
+    fn count(&self, at: At<'_>) {
+        let mut counts = self.counts.borrow_mut();
+        let count = counts.entry(at.path()).or_default();
+        *count += 1;
+        self.is_past_limit.set(*count > MAX_TRIALS);
+    }
+}
 
 /// What trying one alternative gave.
 struct Attempt {
@@ -59,12 +84,24 @@ impl<T> Field<'_, T> {
 
     fn attempt(&self, branches: &[Branch<'_, T>]) -> Vec<Attempt> {
         let Some(value) = self.value else { return Vec::new() };
+        let outermost = Trials::default();
+        let (nesting, trials) = self.at.sink.trials.unwrap_or((0, &outermost));
+        if nesting >= COUNTED_NESTING && !trials.is_past_limit.get() {
+            trials.count(self.at);
+        }
         let run = |branch: &Branch<'_, T>| {
-            let sink = Sink { written: self.at.sink.written, ..Sink::default() };
+            let sink = Sink { written: self.at.sink.written, trials: Some((nesting + 1, trials)), ..Sink::default() };
             branch(self.at.with_sink(&sink).this(value));
             Attempt { errors: sink.report.take().errors, score: sink.score.get() }
         };
-        branches.iter().map(run).collect()
+        let attempts = branches.iter().take_while(|_| !trials.is_past_limit.get()).map(run).collect();
+        if outermost.is_past_limit.get() {
+            let why =
+                format!("would have one value held against alternatives more than the limit of {MAX_TRIALS} times");
+            self.at.refuse(Reason::Invalid, why);
+            return Vec::new();
+        }
+        attempts
     }
 
     /// Takes over the first alternative that fits, or else the one that came closest.
