@@ -10,6 +10,11 @@ pub(crate) fn evaluate(expression: &Expression, variables: &[(&str, Value)], bud
     Scope { budget, variables, outer: None }.value(expression.root())
 }
 
+/// The same for a rule.
+pub(crate) fn holds(expression: &Expression, variables: &[(&str, Value)], budget: &Budget) -> Result<bool> {
+    Scope { budget, variables, outer: None }.holds(expression.root())
+}
+
 /// The variables that a part of an expression sees.
 struct Scope<'a> {
     budget: &'a Budget,
@@ -31,9 +36,9 @@ impl Scope<'_> {
                 self.option(optional)?.map_or_else(|| self.value(other), |value| Ok(Value::optional(Some(value))))
             }
             Kind::OrValue(optional, other) => self.option(optional)?.map_or_else(|| self.value(other), Ok),
-            Kind::AndThen(optional, name, body) => {
-                self.option(optional)?.map_or(Ok(Value::optional(None)), |value| self.with(&[(name, value)], body))
-            }
+            Kind::AndThen(optional, name, body) => self
+                .option(optional)?
+                .map_or(Ok(Value::optional(None)), |value| self.with(&[(name, value)]).value(body)),
             Kind::Call(function, arguments) => self.call(function, arguments),
             Kind::List(elements) => self.list(elements),
             Kind::Map(entries) => self.map(entries),
@@ -59,7 +64,14 @@ impl Scope<'_> {
             Kind::Has(operand, field) => access::has(&*self.in_place(operand)?, &field.written),
             Kind::And(left, right) => cel::and(|| self.holds(left), || self.holds(right)),
             Kind::Or(left, right) => cel::or(|| self.holds(left), || self.holds(right)),
-            _ => self.value(expr)?.to_bool(),
+            Kind::Conditional(condition, then, otherwise) => {
+                self.holds(if self.holds(condition)? { then } else { otherwise })
+            }
+            Kind::Call(Function { path: ["operators", "not"], .. }, operands) if operands.len() == 1 => {
+                self.holds(&operands[0]).map(|holds| !holds)
+            }
+            Kind::Call(function, arguments) => self.call(function, arguments)?.to_bool(),
+            _ => self.in_place(expr)?.to_bool(),
         }
     }
 
@@ -67,8 +79,8 @@ impl Scope<'_> {
         self.value(expr)?.to_option()
     }
 
-    fn with(&self, variables: &[(&str, Value)], expr: &Expr) -> Result<Value> {
-        Scope { budget: self.budget, variables, outer: Some(self) }.value(expr)
+    fn with<'s>(&'s self, variables: &'s [(&'s str, Value)]) -> Scope<'s> {
+        Scope { budget: self.budget, variables, outer: Some(self) }
     }
 
     fn variable(&self, name: &str) -> Result<&Value> {
@@ -85,10 +97,10 @@ impl Scope<'_> {
         }
     }
 
-    fn argument<'e>(&self, expr: &'e Expr) -> Result<Argument<'e>> {
+    fn argument<'e>(&'e self, expr: &'e Expr) -> Result<Argument<'e>> {
         match &expr.kind {
             Kind::Pattern(pattern) => Ok(Argument::Pattern(pattern)),
-            _ => self.value(expr).map(Argument::Value),
+            _ => self.in_place(expr).map(Argument::Value),
         }
     }
 
@@ -122,10 +134,9 @@ impl Scope<'_> {
     ) -> Result<Value> {
         type Turn<'v, const N: usize> = [(&'v str, Value); N];
         let runner = self.budget.each(each.cost);
-        let body = |turn: Turn<'v, N>| self.with(&turn, &each.body);
-        let test = |turn| body(turn)?.to_bool();
-        let filter =
-            |turn: Turn<'v, N>| each.filter.as_ref().map_or(Ok(true), |filter| self.with(&turn, filter)?.to_bool());
+        let body = |turn: Turn<'v, N>| self.with(&turn).value(&each.body);
+        let test = |turn: Turn<'v, N>| self.with(&turn).holds(&each.body);
+        let filter = |turn: Turn<'v, N>| each.filter.as_ref().map_or(Ok(true), |filter| self.with(&turn).holds(filter));
         let first = |turn: Turn<'v, N>| turn.into_iter().next().map_or(Value::Null, |(_, value)| value);
         let keyed = |turn: Turn<'v, N>| Ok((first(turn.clone()), body(turn)?));
         Ok(match each.kind {

@@ -6,7 +6,7 @@ use keelgen_support::check::{self, At, correlate};
 use keelgen_support::structure::{ListType, Structure};
 use serde_json::Value;
 
-use crate::eval::evaluate;
+use crate::eval::{self, evaluate};
 
 /// A value, with CEL's view of it if a rule above has needed that already.
 #[derive(Clone, Copy)]
@@ -44,9 +44,10 @@ pub(crate) fn check(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Op
     }
     let reads_old =
         |rule: &Rule| rule.is_transition() || rule.message_expression.as_ref().is_some_and(|it| it.uses("oldSelf"));
-    let this = new.for_cel(form);
+    let this = [("self", new.for_cel(form))];
     let old_self = old.filter(|_| node.rules.iter().any(reads_old)).map(|old| old.for_cel(form));
     node.rules.iter().for_each(|rule| run(rule, &this, old_self.as_ref(), at));
+    let [(_, this)] = this;
     let old = old.map(|old| Side { cel: old_self.as_ref().or(old.cel), ..old });
     check_parts(node, form, Side { cel: Some(&this), ..new }, old, at);
 }
@@ -76,7 +77,7 @@ fn check_parts(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Option<
     }
 }
 
-fn run(rule: &Rule, this: &cel::Value, old: Option<&cel::Value>, at: At<'_>) {
+fn run(rule: &Rule, this: &[(&str, cel::Value); 1], old: Option<&cel::Value>, at: At<'_>) {
     let keys: Vec<_> = rule.field_path.iter().map(String::as_str).collect();
     let mut report = check::Rule::on(rule.schema_type(), rule.expression.text())
         .reason(rule.reason)
@@ -91,10 +92,10 @@ fn run(rule: &Rule, this: &cel::Value, old: Option<&cel::Value>, at: At<'_>) {
     }
     let old_self = if rule.optional_old_self { Some(cel::Value::optional(old.cloned())) } else { old.cloned() };
     let variables: &[_] = match old_self {
-        Some(old_self) => &[("self", this.clone()), ("oldSelf", old_self)],
-        None => &[("self", this.clone())],
+        Some(old_self) => &[this[0].clone(), ("oldSelf", old_self)],
+        None => this,
     };
-    let holds = |budget: &Budget| evaluate(&rule.expression, variables, budget)?.to_bool();
+    let holds = |budget: &Budget| eval::holds(&rule.expression, variables, budget);
     let message = |budget: &Budget| {
         let expression = rule.message_expression.as_ref()?;
         Some(

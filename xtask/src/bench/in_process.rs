@@ -1,14 +1,16 @@
 //! A program of its own, which `library.rs` builds so that the peers stay out of the workspace. It prints a line of
 //! JSON for each row of the table.
 
+use std::cell::RefCell;
 use std::error::Error;
 use std::hint::black_box;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use gateway::gateway::v1beta1::HTTPRoute;
 use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Source, Variables, find_files};
-use keelgen_support::{Kind, Options};
+use keelgen_support::{Admit, Kind, Options, Validate};
 use serde_json::{Value, json};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -29,17 +31,27 @@ fn read_events(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Seconds for one call of each contender, in its quickest of many short turns. Each must return true.
+/// How many calls are timed at once.
+const BATCH: usize = 16;
+
 fn race<const N: usize>(contenders: [&dyn Fn() -> bool; N]) -> [f64; N] {
+    race_after(&|| {}, contenders)
+}
+
+/// Seconds for one call of each contender, in its quickest of many short turns. Each must return true.
+/// `prepare` runs before each batch of calls, and is not timed.
+fn race_after<const N: usize>(prepare: &dyn Fn(), contenders: [&dyn Fn() -> bool; N]) -> [f64; N] {
     let mut best = [f64::INFINITY; N];
     for _ in 0..40 {
         for (contender, best) in contenders.iter().zip(&mut best) {
-            let (start, mut calls) = (Instant::now(), 0);
-            while start.elapsed() < Duration::from_micros(300) {
-                (0..16).for_each(|_| assert!(black_box(contender()), "a valid document was refused"));
-                calls += 16;
+            let (mut spent, mut calls) = (Duration::ZERO, 0);
+            while spent < Duration::from_micros(300) {
+                prepare();
+                let start = Instant::now();
+                (0..BATCH).for_each(|_| assert!(black_box(contender()), "a valid document was refused"));
+                (spent, calls) = (spent + start.elapsed(), calls + BATCH);
             }
-            *best = best.min(start.elapsed().as_secs_f64() / f64::from(calls));
+            *best = best.min(spent.as_secs_f64() / calls as f64);
         }
     }
     best
@@ -121,15 +133,20 @@ fn http_route(crd: &Path) -> Result<()> {
     let model = load(crd)?;
     let (api, route) = (&model.apis[0], serde_json::from_str::<Value>(include_str!("http_route.json"))?);
     let (schema, peer) = (kube_cel::compile_schema(&api.written), kube_cel::Validator::new());
-    // The peer gets the defaults, which the rules rely on, for free. The run-time validator pays for a copy.
+    // The peer gets the defaults, which the rules rely on, for free.
     let defaulted = kube_cel::apply_defaults(&api.written, &route);
-    let [generated, loaded, theirs] = race([
-        &|| <gateway::gateway::v1beta1::HTTPRoute as keelgen_support::Admit>::admit(black_box(&route)).is_ok(),
-        &|| keelgen_admit::admit(api, route.clone(), &Options::default()).value.is_some(),
-        &|| peer.validate_compiled(&schema, &defaulted, None).is_ok(),
-    ]);
-    let typed = <gateway::gateway::v1beta1::HTTPRoute as keelgen_support::Admit>::admit(black_box(&route))?;
-    let [checks] = race([&|| keelgen_support::Validate::validate(black_box(&typed)).is_ok()]);
+    let (typed, copies) = (HTTPRoute::admit(&route)?, RefCell::new(Vec::new()));
+    // The run-time validator takes its document, and gives it back defaulted.
+    let admit = |copy| keelgen_admit::admit(api, copy, &Options::default()).value.is_some();
+    let [checks, generated, loaded, theirs] = race_after(
+        &|| copies.borrow_mut().resize_with(BATCH, || route.clone()),
+        [
+            &|| black_box(&typed).validate().is_ok(),
+            &|| HTTPRoute::admit(black_box(&route)).is_ok(),
+            &|| copies.borrow_mut().pop().is_some_and(admit),
+            &|| peer.validate_compiled(&schema, &defaulted, None).is_ok(),
+        ],
+    );
     print("An HTTPRoute with its CEL rules: generated `validate()`; kube-cel", [checks, theirs], Some(0.01));
     print("Generated `admit`, from a parsed document; kube-cel", [generated, theirs], Some(0.01));
     print("The run-time validator, from the same; kube-cel", [loaded, theirs], Some(0.1));

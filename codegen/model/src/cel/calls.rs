@@ -1,5 +1,6 @@
 //! Checks operators and calls of functions.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use cel::common::ast::{CallExpr, Expr as Node, LiteralValue, operators};
@@ -125,7 +126,7 @@ impl Checker<'_> {
         if let (["convert", _], [argument], [at]) = (function.path, &*arguments, written)
             && let Some(constant) = argument.constant()
         {
-            let converted = (function.call)(&Budget::new(), &[Argument::Value(constant.clone())]);
+            let converted = (function.call)(&Budget::new(), &[Argument::Value(Cow::Borrowed(constant))]);
             return converted.map(Kind::Constant).map_err(|error| self.error(at, format!("invalid constant: {error}")));
         }
         // The server never evaluates what it looks for in a list that is written empty.

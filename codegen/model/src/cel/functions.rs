@@ -1,6 +1,7 @@
 //! The one table of operators and functions. The checker reads the signatures, the run-time validator calls the
 //! pointers, and generated code calls the same functions by their paths.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use keelgen_support::cel::{
@@ -43,7 +44,7 @@ pub enum Returns {
 #[derive(Clone, Debug)]
 pub enum Argument<'a> {
     /// The value of an expression.
-    Value(Value),
+    Value(Cow<'a, Value>),
     /// A constant pattern.
     Pattern(&'a Pattern),
 }
