@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use keelgen_support::document::{Diagnostic, find_files};
+use keelgen_support::parallel;
 
 use crate::generate::Failure;
 use crate::lock::{self, Lock};
@@ -12,6 +13,8 @@ use crate::lock::{self, Lock};
 /// How many lines of a stale file's diff are shown, and of how many files.
 const DIFF_LINES: usize = 20;
 const DIFFED_FILES: usize = 5;
+/// So many are worth a thread.
+const FILES_PER_TASK: usize = 64;
 
 /// The files of a crate, before they are written.
 pub struct Output {
@@ -66,8 +69,11 @@ impl Output {
         orphans.retain(|path| self.may_remove(path));
 
         // Every new text is on the disk before any old one is replaced.
-        let staged = changed.iter().map(|(path, text)| stage(&self.folder.join(path), text));
-        for (staged, path) in staged.collect::<Result<Vec<_>, _>>()? {
+        let stage_all = |files: &&[(&str, &str)]| {
+            files.iter().map(|(path, text)| stage(&self.folder.join(path), text)).collect::<Vec<_>>()
+        };
+        let staged = parallel::map(&Vec::from_iter(changed.chunks(FILES_PER_TASK)), stage_all);
+        for (staged, path) in staged.into_iter().flatten().collect::<Result<Vec<_>, _>>()? {
             staged.persist(&path).map_err(|error| cannot("write", &path, &error.error))?;
         }
         for path in orphans.iter().map(|path| self.folder.join(path)) {

@@ -9,7 +9,7 @@ const KEYWORDS: &[&str] = &[
 
 /// Whether a name has to be written as a raw identifier.
 pub(crate) fn is_keyword(name: &str) -> bool {
-    KEYWORDS.binary_search(&name).is_ok()
+    KEYWORDS.contains(&name)
 }
 
 /// The words of a name, in lower case and in ASCII. A name that is all punctuation is spelt out.
@@ -172,11 +172,6 @@ pub(super) fn fingerprint(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn keywords_are_sorted_for_searching() {
-        assert!(KEYWORDS.is_sorted());
-    }
 
     #[test]
     fn any_text_gives_a_name() {

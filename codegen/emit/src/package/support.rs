@@ -38,10 +38,11 @@ pub(super) fn copy(package: &Package<'_>) -> Vec<(String, String)> {
 /// Appends a file with its modules, which are in `folder`, written out in place. As a hundred files, the copy would
 /// bury the user's own in a review, and take longer to write than a small schema takes to generate.
 fn push_module(source: &mut String, folder: Option<&Dir<'_>>, text: &str) {
+    let Some(folder) = folder else { return source.push_str(text) };
     for line in text.lines() {
         let declaration = line.strip_suffix(';').filter(|it| it.starts_with("mod ") || it.starts_with("pub"));
-        match declaration.and_then(|it| Some((it, it.split_once("mod ")?.1))).zip(folder) {
-            Some(((declaration, name), folder)) => {
+        match declaration.and_then(|it| Some((it, it.split_once("mod ")?.1))) {
+            Some((declaration, name)) => {
                 let inner = folder.dirs().find(|it| it.path().ends_with(name));
                 let text = read(folder, &format!("{name}.rs")).or_else(|| read(inner?, "mod.rs"));
                 source.extend([declaration, " {\n"]);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use keelgen_model::Kind;
+use keelgen_support::parallel;
 use serde_json::Value;
 
 use crate::ir::Module;
@@ -30,7 +31,7 @@ pub(crate) fn crd_file_names(modules: &[Module<'_>]) -> Vec<String> {
 
 /// Each CRD with all the versions that the crate has, by the name of its file in `src/crds`.
 pub(crate) fn crd_files<'m>(modules: &[Module<'m>]) -> BTreeMap<String, String> {
-    let merge = |versions: Vec<(&'m Kind, &'m Value)>| {
+    let merge = |versions: &[(&'m Kind, &'m Value)]| {
         // Files that each hold one version each call it the stored one, and a CRD can have only one.
         let stored = versions
             .iter()
@@ -49,7 +50,8 @@ pub(crate) fn crd_files<'m>(modules: &[Module<'m>]) -> BTreeMap<String, String> 
         serde::Serialize::serialize(&crd, &mut writer).ok()?;
         String::from_utf8(text).ok().map(|text| text + "\n")
     };
-    crd_versions(modules).into_iter().filter_map(|(file, versions)| Some((file, merge(versions)?))).collect()
+    let crds = Vec::from_iter(crd_versions(modules));
+    parallel::map(&crds, |(file, versions)| Some((file.clone(), merge(versions)?))).into_iter().flatten().collect()
 }
 
 /// JSON that is put together from parts, with no copy of them.
