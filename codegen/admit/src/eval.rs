@@ -84,9 +84,11 @@ impl Scope<'_> {
     }
 
     fn variable(&self, name: &str) -> Result<&Value> {
-        let mut variables = std::iter::successors(Some(self), |scope| scope.outer).flat_map(|scope| scope.variables);
-        let found = variables.find(|(known, _)| *known == name);
-        found.ok_or_else(|| Error::new(format!("no such attribute(s): {name}")))?.1.read()
+        match (self.variables.iter().find(|(known, _)| *known == name), self.outer) {
+            (Some((_, value)), _) => value.read(),
+            (None, Some(outer)) => outer.variable(name),
+            (None, None) => Err(Error::new(format!("no such attribute(s): {name}"))),
+        }
     }
 
     fn call(&self, function: &Function, arguments: &[Expr]) -> Result<Value> {

@@ -13,7 +13,13 @@ fn check<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
 pub(crate) fn check_own<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
     let field = if node.is_plain { plain_type(node, field.exactly()) } else { server_type(node, field) };
     let has_limits = !node.limits.is_empty() || node.checked_format.is_some();
-    combinators(node, parts(node, if has_limits { limits(node, field) } else { field }))
+    let field = if has_limits { limits(node, field) } else { field };
+    field.within(|value, _| {
+        if value.is_object() || value.is_array() {
+            parts(node, field);
+        }
+    });
+    if node.combinators.is_empty() { field } else { combinators(node, field) }
 }
 
 fn plain_type<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value> {
@@ -59,6 +65,7 @@ fn limits<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value
     limits.max_properties.into_iter().fold(field, Field::max_properties)
 }
 
+#[inline(never)]
 fn parts<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value> {
     field = field.required(&node.required);
     field.within(|value, at| {
@@ -83,12 +90,10 @@ fn parts<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value>
     }
 }
 
+#[inline(never)]
 fn combinators<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
     type Combinator<'a> = fn(Field<'a, Value>, &[Branch<'_, Value>]) -> Field<'a, Value>;
     let all = &node.combinators;
-    if all.is_empty() {
-        return field;
-    }
     let combinators: [(&[NodeId], Combinator<'a>); 4] = [
         (&all.all_of, Field::all_of),
         (&all.any_of, Field::any_of),
