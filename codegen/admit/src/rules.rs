@@ -98,10 +98,7 @@ fn run(rule: &Rule, this: &[(&str, cel::Value); 1], old: Option<&cel::Value>, at
     let holds = |budget: &Budget| eval::holds(&rule.expression, variables, budget);
     let message = |budget: &Budget| {
         let expression = rule.message_expression.as_ref()?;
-        Some(
-            evaluate(expression, variables, budget)
-                .and_then(|text| text.as_str().map(str::to_owned).ok_or_else(cel::Error::no_overload)),
-        )
+        Some(evaluate(expression, variables, budget).and_then(|message| message.to_text()))
     };
     at.rule(&report, old.is_some(), &holds, &message);
 }

@@ -51,7 +51,7 @@ fn split(text: &str, spells: bool) -> Vec<String> {
     plain.split('_').flat_map(humps).map(str::to_ascii_lowercase).collect()
 }
 
-/// Cuts ASCII before each capital that follows a small letter or ends an acronym. heck cuts there too, ten times slower.
+/// Cuts ASCII before each capital that follows a small letter or ends an acronym. heck cuts there too, but more slowly.
 fn humps(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let (bytes, mut last_letter) = (rest.as_bytes(), 0_u8);
