@@ -1,5 +1,6 @@
-# The Cluster API and core objects that surround a bootstrap config, cut down to the fields that rendering reads.
-# One definition serves v1alpha3, v1beta1 and v1beta2, so nothing is required and unknown fields are kept.
+# The Cluster API and core objects that surround a bootstrap config. Only the fields that rendering reads have a type.
+# The others are listed so that rendering can tell a real field from a misspelt one.
+# One definition serves v1alpha3, v1beta1 and v1beta2, so little is required and unknown fields are kept.
 $schema: https://json-schema.org/draft/2020-12/schema
 description: Cluster API and core Kubernetes objects, as far as rendering boot data reads them.
 $defs:
@@ -20,6 +21,7 @@ $defs:
       spec:
         description: Endpoint, networks and the objects that make up the cluster.
         $ref: '#/$defs/ClusterSpec'
+      status: &unread {description: Rendering does not read this field.}
 
   ClusterSpec:
     description: The endpoint and networks of a cluster, and the objects that make it up.
@@ -42,6 +44,8 @@ $defs:
       topology:
         description: Builds the cluster from a `ClusterClass`, in place of the two references.
         $ref: '#/$defs/Topology'
+      availabilityGates: *unread
+      paused: *unread
 
   Endpoint:
     description: The address of a cluster's API server.
@@ -110,6 +114,8 @@ $defs:
       workers:
         description: The groups of workers.
         $ref: '#/$defs/WorkersTopology'
+      rolloutAfter: *unread
+      variables: *unread
 
   ControlPlaneTopology:
     description: The control plane of a cluster that is built from a class.
@@ -123,6 +129,20 @@ $defs:
         description: Number of control plane machines.
         type: integer
         format: int32
+      taints:
+        description: Taints of the control plane's Nodes, in place of those of the class.
+        type: array
+        items:
+          $ref: '#/$defs/Taint'
+      deletion: *unread
+      healthCheck: *unread
+      machineHealthCheck: *unread
+      nodeDeletionTimeout: *unread
+      nodeDrainTimeout: *unread
+      nodeVolumeDetachTimeout: *unread
+      readinessGates: *unread
+      rollout: *unread
+      variables: *unread
 
   WorkersTopology:
     description: The workers of a cluster that is built from a class.
@@ -158,6 +178,24 @@ $defs:
         description: Number of machines in the group.
         type: integer
         format: int32
+      taints:
+        description: Taints of the group's Nodes, in place of those of its class.
+        type: array
+        items:
+          $ref: '#/$defs/Taint'
+      deletion: *unread
+      failureDomain: *unread
+      failureDomains: *unread
+      healthCheck: *unread
+      machineHealthCheck: *unread
+      minReadySeconds: *unread
+      nodeDeletionTimeout: *unread
+      nodeDrainTimeout: *unread
+      nodeVolumeDetachTimeout: *unread
+      readinessGates: *unread
+      rollout: *unread
+      strategy: *unread
+      variables: *unread
 
   ClusterClass:
     description: A set of templates that clusters are built from.
@@ -176,6 +214,7 @@ $defs:
       spec:
         description: The templates, and the patches to them.
         $ref: '#/$defs/ClusterClassSpec'
+      status: *unread
 
   ClusterClassSpec:
     description: The templates of a class, and the patches to them.
@@ -196,6 +235,11 @@ $defs:
         type: array
         items:
           $ref: '#/$defs/Patch'
+      availabilityGates: *unread
+      infrastructureNamingStrategy: *unread
+      kubernetesVersions: *unread
+      upgrade: *unread
+      variables: *unread
 
   ClassTemplate:
     description: Points from a class to one template, in the layout of either API version.
@@ -208,6 +252,7 @@ $defs:
       templateRef:
         description: The template (v1beta2).
         $ref: '#/$defs/Reference'
+      naming: *unread
 
   ControlPlaneClass:
     description: The templates of a class's control plane.
@@ -226,6 +271,20 @@ $defs:
       machineInfrastructure:
         description: Infrastructure template of the control plane's machines.
         $ref: '#/$defs/ClassTemplate'
+      taints:
+        description: Taints of the control plane's Nodes.
+        type: array
+        items:
+          $ref: '#/$defs/Taint'
+      deletion: *unread
+      healthCheck: *unread
+      machineHealthCheck: *unread
+      naming: *unread
+      namingStrategy: *unread
+      nodeDeletionTimeout: *unread
+      nodeDrainTimeout: *unread
+      nodeVolumeDetachTimeout: *unread
+      readinessGates: *unread
 
   WorkersClass:
     description: The sorts of worker that a class offers.
@@ -263,6 +322,25 @@ $defs:
       infrastructure:
         description: The infrastructure template (v1beta2).
         $ref: '#/$defs/ClassTemplate'
+      taints:
+        description: Taints of the workers' Nodes.
+        type: array
+        items:
+          $ref: '#/$defs/Taint'
+      deletion: *unread
+      failureDomain: *unread
+      failureDomains: *unread
+      healthCheck: *unread
+      machineHealthCheck: *unread
+      minReadySeconds: *unread
+      naming: *unread
+      namingStrategy: *unread
+      nodeDeletionTimeout: *unread
+      nodeDrainTimeout: *unread
+      nodeVolumeDetachTimeout: *unread
+      readinessGates: *unread
+      rollout: *unread
+      strategy: *unread
 
   WorkerClassTemplate:
     description: The metadata and templates of a worker class in v1beta1.
@@ -295,6 +373,8 @@ $defs:
       external:
         description: The runtime extension that computes the edits. It may change any template.
         $ref: '#/$defs/ExternalPatch'
+      description: *unread
+      enabledIf: *unread
 
   PatchDefinition:
     description: One inline edit of a patch.
@@ -304,6 +384,7 @@ $defs:
       selector:
         description: The templates that the edit applies to.
         $ref: '#/$defs/PatchSelector'
+      jsonPatches: *unread
 
   PatchSelector:
     description: Picks templates by their type and by their place in the class. Both must match.
@@ -360,6 +441,10 @@ $defs:
       generatePatchesExtension:
         description: Name of the handler that computes the edits (v1beta2).
         type: string
+      discoverVariablesExtension: *unread
+      settings: *unread
+      validateExtension: *unread
+      validateTopologyExtension: *unread
 
   Machine:
     description: One node. The label `cluster.x-k8s.io/control-plane`, with any value, makes it part of the control plane.
@@ -378,6 +463,7 @@ $defs:
       spec:
         description: Cluster, Kubernetes version and source of boot data.
         $ref: '#/$defs/MachineSpec'
+      status: *unread
 
   MachineSpec:
     description: A machine's cluster, Kubernetes version and source of boot data.
@@ -396,6 +482,40 @@ $defs:
       infrastructureRef:
         description: The infrastructure provider's object or template for the machine.
         $ref: '#/$defs/Reference'
+      taints:
+        description: Taints of the machine's Node.
+        type: array
+        items:
+          $ref: '#/$defs/Taint'
+      deletion: *unread
+      failureDomain: *unread
+      minReadySeconds: *unread
+      nodeDeletionTimeout: *unread
+      nodeDrainTimeout: *unread
+      nodeVolumeDetachTimeout: *unread
+      providerID: *unread
+      readinessGates: *unread
+
+  Taint:
+    description: A taint that a machine's Node is registered with.
+    type: object
+    x-kubernetes-preserve-unknown-fields: true
+    required: [key, effect]
+    properties:
+      key:
+        description: The name that tolerations match, optionally after a domain and a slash.
+        type: string
+        pattern: '^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9]$'
+      value:
+        description: Text that a toleration can match along with the key.
+        type: string
+        pattern: '^(([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9])?$'
+      effect:
+        title: TaintEffect
+        description: What the taint does to Pods that do not tolerate it.
+        type: string
+        enum: [NoSchedule, PreferNoSchedule, NoExecute]
+      propagation: *unread
 
   Bootstrap:
     description: Where a machine's boot data comes from.
@@ -408,6 +528,7 @@ $defs:
       dataSecretName:
         description: A `Secret` that already holds the boot data. Managed pools, which need none, set it to the empty string.
         type: string
+      data: *unread
 
   MachineDeployment:
     description: A group of like workers, each a `Machine` of its own. A `MachineSet` is read as this type too.
@@ -427,6 +548,7 @@ $defs:
       spec:
         description: How many machines there are, and what each is like.
         $ref: '#/$defs/MachineGroupSpec'
+      status: *unread
 
   MachinePool:
     description: A group of like workers that the cloud scales as one. All of them boot from the same data.
@@ -445,6 +567,7 @@ $defs:
       spec:
         description: How many machines there are, and what each is like.
         $ref: '#/$defs/MachineGroupSpec'
+      status: *unread
 
   MachineGroupSpec:
     description: The size of a deployment, set or pool, and what each of its machines is like.
@@ -461,6 +584,21 @@ $defs:
       template:
         description: What each machine is like.
         $ref: '#/$defs/MachineTemplate'
+      deletePolicy: *unread
+      deletion: *unread
+      failureDomains: *unread
+      machineNaming: *unread
+      machineNamingStrategy: *unread
+      minReadySeconds: *unread
+      paused: *unread
+      progressDeadlineSeconds: *unread
+      providerIDList: *unread
+      remediation: *unread
+      revisionHistoryLimit: *unread
+      rollout: *unread
+      rolloutAfter: *unread
+      selector: *unread
+      strategy: *unread
 
   MachineTemplate:
     description: What each machine of a group is like.
@@ -544,6 +682,18 @@ $defs:
         type: object
         additionalProperties:
           type: string
+      clusterName: *unread
+      creationTimestamp: *unread
+      deletionGracePeriodSeconds: *unread
+      deletionTimestamp: *unread
+      finalizers: *unread
+      generateName: *unread
+      generation: *unread
+      managedFields: *unread
+      ownerReferences: *unread
+      resourceVersion: *unread
+      selfLink: *unread
+      uid: *unread
 
   Reference:
     description: >-
@@ -566,3 +716,6 @@ $defs:
       namespace:
         description: Namespace of the target, if not that of the object that points to it.
         type: string
+      fieldPath: *unread
+      resourceVersion: *unread
+      uid: *unread

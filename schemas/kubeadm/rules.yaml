@@ -30,6 +30,10 @@ rules:
       files[].content: { secret: true }
       files[].contentFrom.secret.name: { minLength: 1 }
       files[].contentFrom.secret.key: { minLength: 1 }
+      users[].gecos:
+        x-kubernetes-validations:
+          - rule: "!self.contains(':') || self.contains('{{')"
+            message: useradd refuses a `:` here, as /etc/passwd cannot hold it
       users[].passwd: { secret: true }
       users[].passwdFrom.secret.name: { minLength: 1 }
       users[].passwdFrom.secret.key: { minLength: 1 }
@@ -37,6 +41,10 @@ rules:
         x-kubernetes-validations:
           - rule: self.map(share, share.percentage).sum() <= 100
             message: the percentages add up to more than 100
+      diskSetup.filesystems[].partition:
+        x-kubernetes-validations:
+          - rule: self.matches(r'\{\{|^(auto|any|none|[1-9][0-9]*)?$')
+            message: must be a number from 1, `auto`, `any` or `none`
       initConfiguration.bootstrapTokens[].token: { secret: true }
       joinConfiguration.discovery:
         x-kubernetes-validations:
@@ -59,6 +67,102 @@ rules:
         x-kubernetes-validations:
           - rule: self.matches('^[-a-zA-Z0-9_.]*$')
             message: an image tag holds only letters, digits, `-`, `_` and `.`
+
+  # What kubeadm refuses. Text with `{{`, `${` or `@@` passes, as Jinja or a command may replace it on the node.
+  - for: *configs
+    fields:
+      clusterConfiguration.imageRepository: &repository
+        x-kubernetes-validations:
+          - rule: >-
+              self.matches(r'\{\{|\$\{|@@|^$') || self.split('/').all(index, part,
+              part.matches(r'^[a-z0-9]+((\.|__?|-+)[a-z0-9]+)*$') || (index == 0 &&
+              part.matches(r'^([a-zA-Z0-9]+((\.|-+)[a-zA-Z0-9]+)*|\[[a-fA-F0-9:]+\])(:[0-9]+)?$')))
+            message: must be a registry and a lower-case path, such as `registry.example.com:5000/k8s`, with no scheme
+      clusterConfiguration.dns.imageRepository: *repository
+      clusterConfiguration.etcd.local.imageRepository: *repository
+      clusterConfiguration.certificatesDir: &absolute
+        x-kubernetes-validations:
+          - rule: self.matches(r'\{\{|\$\{|@@|^$|^/')
+            message: must be an absolute path
+      clusterConfiguration.etcd.local.dataDir: *absolute
+      clusterConfiguration.etcd.external.caFile: *absolute
+      clusterConfiguration.etcd.external.certFile: *absolute
+      clusterConfiguration.etcd.external.keyFile: *absolute
+      clusterConfiguration.etcd.external:
+        x-kubernetes-validations:
+          - rule: (self.certFile == '') == (self.keyFile == '')
+            message: needs both `certFile` and `keyFile`, or neither
+          - rule: self.certFile == '' || self.caFile != ''
+            message: is needed beside `certFile`
+            fieldPath: .caFile
+          - rule: self.caFile == '' || self.endpoints.all(url, url.matches(r'\{\{|\$\{|@@|^(?i:https):'))
+            message: must be `https` URLs, as there is a `caFile`
+            fieldPath: .endpoints
+      clusterConfiguration.etcd.external.endpoints[]:
+        x-kubernetes-validations:
+          - rule: self.matches(r'\{\{|\$\{|@@') || (self.contains('://') && isURL(self))
+            message: must be a URL such as `https://etcd.example.com:2379`
+      initConfiguration.bootstrapTokens[]:
+        x-kubernetes-validations:
+          # kubeadm gives every token a `ttl` and `groups`, and then finds that these two fields contradict them.
+          - rule: "!has(self.expires)"
+            message: kubeadm refuses this field; give the token a time to live
+            fieldPath: .expires
+          - rule: "!has(self.usages) || size(self.usages) == 0 || 'authentication' in self.usages"
+            message: kubeadm needs `authentication` among a token's usages
+            fieldPath: .usages
+      initConfiguration.bootstrapTokens[].usages[]: { enum: [signing, authentication] }
+      initConfiguration.bootstrapTokens[].groups[]:
+        x-kubernetes-validations:
+          - rule: self.matches(r'\{\{|\$\{|@@|^system:bootstrappers:[a-z0-9:-]{0,255}[a-z0-9]$')
+            message: must be `system:bootstrappers:` and a name of lower-case letters, digits, `-` and `:`
+      initConfiguration.localAPIEndpoint.bindPort: &port { minimum: 0, maximum: 65535 }
+      joinConfiguration.controlPlane.localAPIEndpoint.bindPort: *port
+      initConfiguration.nodeRegistration.ignorePreflightErrors: &preflight
+        x-kubernetes-validations:
+          - rule: self.all(check, check.lowerAscii() == 'all') || self.all(check, check.lowerAscii() != 'all')
+            message: kubeadm refuses single checks beside `all`
+      joinConfiguration.nodeRegistration.ignorePreflightErrors: *preflight
+      initConfiguration.nodeRegistration.criSocket: &socket
+        x-kubernetes-validations:
+          - rule: self.matches(r'\{\{|\$\{|@@|^$|^((unix|npipe)://)?/([^%\x00-\x1f\x7f]|%[0-9a-fA-F]{2})*$')
+            message: must be a socket such as `unix:///run/containerd/containerd.sock`
+      joinConfiguration.nodeRegistration.criSocket: *socket
+      initConfiguration.nodeRegistration.taints[]: &taint
+        x-kubernetes-validations:
+          - rule: self.key.matches(r'\{\{|\$\{|@@') || !format.qualifiedName().validate(self.key).hasValue()
+            message: must be a name of up to 63 letters, digits, `-`, `_` and `.`, after an optional `domain/`
+            fieldPath: .key
+          - rule: >-
+              !has(self.value) || self.value.matches(r'\{\{|\$\{|@@') ||
+              !format.labelValue().validate(self.value).hasValue()
+            message: must be up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end
+            fieldPath: .value
+          - rule: self.effect.matches(r'\{\{|\$\{|@@|^(NoSchedule|PreferNoSchedule|NoExecute)$')
+            message: must be NoSchedule, PreferNoSchedule or NoExecute
+            fieldPath: .effect
+      joinConfiguration.nodeRegistration.taints[]: *taint
+      joinConfiguration.caCertPath:
+        x-kubernetes-validations:
+          - rule: self.matches(r'\{\{|\$\{|@@|^$|^([A-Za-z]:)?[/\\].*\.crt$')
+            message: must be the absolute path of a .crt file
+      joinConfiguration.discovery.file.kubeConfigPath:
+        x-kubernetes-validations:
+          - rule: self.matches(r'\{\{|\$\{|@@') || (isURL(self) && self.matches('^(/|https://)')) || self.matches(r'^([A-Za-z]:[/\\]|\\)')
+            message: must be an absolute path or an `https` URL
+
+  - for: *configs
+    versions: [v1alpha3, v1beta1]
+    fields:
+      clusterConfiguration.apiServer.extraArgs: &arguments
+        x-kubernetes-validations:
+          - rule: "!('' in self)"
+            message: an argument needs a name
+      clusterConfiguration.controllerManager.extraArgs: *arguments
+      clusterConfiguration.scheduler.extraArgs: *arguments
+      clusterConfiguration.etcd.local.extraArgs: *arguments
+      initConfiguration.nodeRegistration.kubeletExtraArgs: *arguments
+      joinConfiguration.nodeRegistration.kubeletExtraArgs: *arguments
 
   - for: [KubeadmConfig.spec, KubeadmConfigTemplate.spec.template.spec, KubeadmControlPlane.spec.kubeadmConfigSpec]
     versions: [v1alpha3]

@@ -31,6 +31,7 @@ impl ApplyDefaults for PatchSelector {}
 impl ApplyDefaults for PatchTargets {}
 impl ApplyDefaults for Reference {}
 impl ApplyDefaults for Secret {}
+impl ApplyDefaults for Taint {}
 impl ApplyDefaults for Topology {}
 impl ApplyDefaults for WorkerClass {}
 impl ApplyDefaults for WorkerClassNames {}

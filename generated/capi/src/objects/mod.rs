@@ -17,6 +17,13 @@ pub struct Bootstrap {
     /// The bootstrap config to render, or in a `MachineDeployment` its template.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub config_ref: Option<Reference>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub data: Option<json::Value>,
     /// A `Secret` that already holds the boot data. Managed pools, which need none, set it to the empty
     /// string.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,6 +37,13 @@ pub struct Bootstrap {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ClassTemplate {
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub naming: Option<json::Value>,
     /// The template (v1beta1).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#ref: Option<Reference>,
@@ -57,6 +71,13 @@ pub struct Cluster {
     /// Endpoint, networks and the objects that make up the cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<ClusterSpec>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub status: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -78,6 +99,13 @@ pub struct ClusterClass {
     /// The templates, and the patches to them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<ClusterClassSpec>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub status: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -87,16 +115,51 @@ pub struct ClusterClass {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterClassSpec {
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub availability_gates: Option<json::Value>,
     /// Templates of the control plane and its machines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control_plane: Option<ControlPlaneClass>,
     /// Template of the infrastructure provider's cluster object.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub infrastructure: Option<ClassTemplate>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub infrastructure_naming_strategy: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub kubernetes_versions: Option<json::Value>,
     /// Edits that a management cluster makes to the templates, in order. They can change what a node
     /// boots with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub patches: Option<Vec<Patch>>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub upgrade: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub variables: Option<json::Value>,
     /// The sorts of worker that a topology may ask for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workers: Option<WorkersClass>,
@@ -131,6 +194,13 @@ pub struct ClusterNetwork {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterSpec {
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub availability_gates: Option<json::Value>,
     /// Address ranges and DNS domain inside the cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster_network: Option<ClusterNetwork>,
@@ -144,6 +214,13 @@ pub struct ClusterSpec {
     /// The infrastructure provider's object for this cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub infrastructure_ref: Option<Reference>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub paused: Option<json::Value>,
     /// Builds the cluster from a `ClusterClass`, in place of the two references.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub topology: Option<Topology>,
@@ -177,15 +254,81 @@ pub struct ConfigMap {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ControlPlaneClass {
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub deletion: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub health_check: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub machine_health_check: Option<json::Value>,
     /// Infrastructure template of the control plane's machines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub machine_infrastructure: Option<ClassTemplate>,
     /// Labels and annotations for the control plane and its machines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Metadata>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub naming: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub naming_strategy: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_deletion_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_drain_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_volume_detach_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub readiness_gates: Option<json::Value>,
     /// The control plane template, such as a `KubeadmControlPlaneTemplate` (v1beta1).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#ref: Option<Reference>,
+    /// Taints of the control plane's Nodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taints: Option<Vec<Taint>>,
     /// The control plane template, such as a `KubeadmControlPlaneTemplate` (v1beta2).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template_ref: Option<Reference>,
@@ -196,13 +339,80 @@ pub struct ControlPlaneClass {
 
 /// The control plane of a cluster that is built from a class.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct ControlPlaneTopology {
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub deletion: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub health_check: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub machine_health_check: Option<json::Value>,
     /// Labels and annotations for the control plane and its machines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Metadata>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_deletion_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_drain_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_volume_detach_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub readiness_gates: Option<json::Value>,
     /// Number of control plane machines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<i32>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub rollout: Option<json::Value>,
+    /// Taints of the control plane's Nodes, in place of those of the class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taints: Option<Vec<Taint>>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub variables: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -226,12 +436,40 @@ pub struct Endpoint {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ExternalPatch {
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub discover_variables_extension: Option<json::Value>,
     /// Name of the handler that computes the edits (v1beta1).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generate_extension: Option<String>,
     /// Name of the handler that computes the edits (v1beta2).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generate_patches_extension: Option<String>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub settings: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub validate_extension: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub validate_topology_extension: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -254,6 +492,13 @@ pub struct Machine {
     /// Cluster, Kubernetes version and source of boot data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<MachineSpec>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub status: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -275,6 +520,13 @@ pub struct MachineDeployment {
     /// How many machines there are, and what each is like.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<MachineGroupSpec>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub status: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -287,9 +539,115 @@ pub struct MachineGroupSpec {
     /// Name of the `Cluster`, in the same namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster_name: Option<String>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub delete_policy: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub deletion: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub failure_domains: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub machine_naming: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub machine_naming_strategy: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub min_ready_seconds: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub paused: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub progress_deadline_seconds: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        rename = "providerIDList",
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub provider_id_list: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub remediation: Option<json::Value>,
     /// Number of machines. Cluster API usually takes an absent value as 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<i32>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub revision_history_limit: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub rollout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub rollout_after: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub selector: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub strategy: Option<json::Value>,
     /// What each machine is like.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<MachineTemplate>,
@@ -314,6 +672,13 @@ pub struct MachinePool {
     /// How many machines there are, and what each is like.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<MachineGroupSpec>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub status: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -329,9 +694,69 @@ pub struct MachineSpec {
     /// Name of the `Cluster`, in the same namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster_name: Option<String>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub deletion: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub failure_domain: Option<json::Value>,
     /// The infrastructure provider's object or template for the machine.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub infrastructure_ref: Option<Reference>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub min_ready_seconds: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_deletion_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_drain_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_volume_detach_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        rename = "providerID",
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub provider_id: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub readiness_gates: Option<json::Value>,
+    /// Taints of the machine's Node.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taints: Option<Vec<Taint>>,
     /// Kubernetes version that the node runs, such as `v1.31.2`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
@@ -356,19 +781,104 @@ pub struct MachineTemplate {
 
 /// The name, namespace, labels and annotations of an object or template.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Metadata {
     /// Free-form notes for tools, by key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub annotations: Option<BTreeMap<String, String>>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub cluster_name: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub creation_timestamp: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub deletion_grace_period_seconds: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub deletion_timestamp: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub finalizers: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub generate_name: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub generation: Option<json::Value>,
     /// Labels. `cluster.x-k8s.io/cluster-name` ties an object to its `Cluster`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub managed_fields: Option<json::Value>,
     /// Name, unique among objects of one kind in a namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Namespace. A cluster and all that belongs to it share one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub owner_references: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub resource_version: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub self_link: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub uid: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -388,10 +898,25 @@ pub struct NetworkRanges {
 
 /// A named edit to a class's templates, written inline or left to a runtime extension.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Patch {
     /// The inline edits, each with the templates it applies to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub definitions: Option<Vec<PatchDefinition>>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub description: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub enabled_if: Option<json::Value>,
     /// The runtime extension that computes the edits. It may change any template.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub external: Option<ExternalPatch>,
@@ -405,7 +930,15 @@ pub struct Patch {
 
 /// One inline edit of a patch.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct PatchDefinition {
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub json_patches: Option<json::Value>,
     /// The templates that the edit applies to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<PatchSelector>,
@@ -464,6 +997,13 @@ pub struct Reference {
     /// API group and version of the target, such as `bootstrap.cluster.x-k8s.io/v1beta1`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub api_version: Option<String>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub field_path: Option<json::Value>,
     /// Kind of the target.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
@@ -473,6 +1013,20 @@ pub struct Reference {
     /// Namespace of the target, if not that of the object that points to it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub resource_version: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub uid: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -505,6 +1059,81 @@ pub struct Secret {
     pub extra: BTreeMap<String, json::Value>,
 }
 
+/// A taint that a machine's Node is registered with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Taint {
+    /// What the taint does to Pods that do not tolerate it.
+    pub effect: TaintEffect,
+    /// The name that tolerations match, optionally after a domain and a slash.
+    pub key: String,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub propagation: Option<json::Value>,
+    /// Text that a toleration can match along with the key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// The keys that are none of the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl Taint {
+    /// A value with only the required fields set.
+    pub fn new(effect: TaintEffect, key: impl Into<String>) -> Self {
+        Self {
+            effect,
+            key: key.into(),
+            propagation: None,
+            value: None,
+            extra: BTreeMap::new(),
+        }
+    }
+}
+
+/// What the taint does to Pods that do not tolerate it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TaintEffect {
+    /// `NoExecute`
+    NoExecute,
+    /// `NoSchedule`
+    NoSchedule,
+    /// `PreferNoSchedule`
+    PreferNoSchedule,
+    /// A value that the schema does not list. It is read and written, but is not valid.
+    Unlisted(String),
+}
+
+impl TaintEffect {
+    /// The values that the schema lists.
+    pub const VALUES: &[&str] = &["NoExecute", "NoSchedule", "PreferNoSchedule"];
+    /// The value as documents spell it.
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::NoExecute => "NoExecute",
+            Self::NoSchedule => "NoSchedule",
+            Self::PreferNoSchedule => "PreferNoSchedule",
+            Self::Unlisted(text) => text,
+        }
+    }
+}
+
+impl From<&str> for TaintEffect {
+    fn from(text: &str) -> Self {
+        match text {
+            "NoExecute" => Self::NoExecute,
+            "NoSchedule" => Self::NoSchedule,
+            "PreferNoSchedule" => Self::PreferNoSchedule,
+            _ => Self::Unlisted(text.to_owned()),
+        }
+    }
+}
+
+keelgen_support::string_enum!(TaintEffect);
+
 /// The class that a cluster is built from, with its version and machine counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -521,6 +1150,20 @@ pub struct Topology {
     /// Size and metadata of the control plane.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control_plane: Option<ControlPlaneTopology>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub rollout_after: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub variables: Option<json::Value>,
     /// Kubernetes version of every machine. It overrides a version in the class's templates.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
@@ -535,6 +1178,7 @@ pub struct Topology {
 /// One sort of worker. v1beta1 keeps its templates under `template`; v1beta2 has them beside
 /// `class`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct WorkerClass {
     /// The bootstrap config template (v1beta2).
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -542,12 +1186,113 @@ pub struct WorkerClass {
     /// The name by which a topology asks for this sort of worker.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub deletion: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub failure_domain: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub failure_domains: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub health_check: Option<json::Value>,
     /// The infrastructure template (v1beta2).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub infrastructure: Option<ClassTemplate>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub machine_health_check: Option<json::Value>,
     /// Labels and annotations for the machines (v1beta2).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Metadata>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub min_ready_seconds: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub naming: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub naming_strategy: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_deletion_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_drain_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_volume_detach_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub readiness_gates: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub rollout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub strategy: Option<json::Value>,
+    /// Taints of the workers' Nodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taints: Option<Vec<Taint>>,
     /// Metadata and templates (v1beta1).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<WorkerClassTemplate>,
@@ -586,19 +1331,114 @@ pub struct WorkerClassTemplate {
 
 /// One group of like workers in a topology.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct WorkerTopology {
     /// The worker class, in the `ClusterClass`, whose templates the group uses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub deletion: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub failure_domain: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub failure_domains: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub health_check: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub machine_health_check: Option<json::Value>,
     /// Labels and annotations for the group and its machines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Metadata>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub min_ready_seconds: Option<json::Value>,
     /// Name of the group, unique within the topology.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_deletion_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_drain_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub node_volume_detach_timeout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub readiness_gates: Option<json::Value>,
     /// Number of machines in the group.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<i32>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub rollout: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub strategy: Option<json::Value>,
+    /// Taints of the group's Nodes, in place of those of its class.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taints: Option<Vec<Taint>>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub variables: Option<json::Value>,
     /// The keys that are none of the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,

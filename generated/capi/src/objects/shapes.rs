@@ -8,6 +8,7 @@ use super::*;
 pub static BOOTSTRAP_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("configRef", shape::object(&REFERENCE_FIELDS)),
+            shape::optional("data", shape::ANY),
             shape::optional("dataSecretName", shape::STRING),
         ],
     )
@@ -19,6 +20,7 @@ impl Admit for Bootstrap {
 
 pub static CLASS_TEMPLATE_FIELDS: shape::Fields = shape::Fields::new(
         &[
+            shape::optional("naming", shape::ANY),
             shape::optional("ref", shape::object(&REFERENCE_FIELDS)),
             shape::optional("templateRef", shape::object(&REFERENCE_FIELDS)),
         ],
@@ -35,6 +37,7 @@ pub static CLUSTER_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("kind", shape::STRING),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
             shape::optional("spec", shape::object(&CLUSTER_SPEC_FIELDS)),
+            shape::optional("status", shape::ANY),
         ],
     )
     .preserving();
@@ -49,6 +52,7 @@ pub static CLUSTER_CLASS_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("kind", shape::STRING),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
             shape::optional("spec", shape::object(&CLUSTER_CLASS_SPEC_FIELDS)),
+            shape::optional("status", shape::ANY),
         ],
     )
     .preserving();
@@ -59,9 +63,14 @@ impl Admit for ClusterClass {
 
 pub static CLUSTER_CLASS_SPEC_FIELDS: shape::Fields = shape::Fields::new(
         &[
+            shape::optional("availabilityGates", shape::ANY),
             shape::optional("controlPlane", shape::object(&CONTROL_PLANE_CLASS_FIELDS)),
             shape::optional("infrastructure", shape::object(&CLASS_TEMPLATE_FIELDS)),
+            shape::optional("infrastructureNamingStrategy", shape::ANY),
+            shape::optional("kubernetesVersions", shape::ANY),
             shape::optional("patches", shape::list(&shape::object(&PATCH_FIELDS))),
+            shape::optional("upgrade", shape::ANY),
+            shape::optional("variables", shape::ANY),
             shape::optional("workers", shape::object(&WORKERS_CLASS_FIELDS)),
         ],
     )
@@ -87,10 +96,12 @@ impl Admit for ClusterNetwork {
 
 pub static CLUSTER_SPEC_FIELDS: shape::Fields = shape::Fields::new(
         &[
+            shape::optional("availabilityGates", shape::ANY),
             shape::optional("clusterNetwork", shape::object(&CLUSTER_NETWORK_FIELDS)),
             shape::optional("controlPlaneEndpoint", shape::object(&ENDPOINT_FIELDS)),
             shape::optional("controlPlaneRef", shape::object(&REFERENCE_FIELDS)),
             shape::optional("infrastructureRef", shape::object(&REFERENCE_FIELDS)),
+            shape::optional("paused", shape::ANY),
             shape::optional("topology", shape::object(&TOPOLOGY_FIELDS)),
         ],
     )
@@ -116,12 +127,22 @@ impl Admit for ConfigMap {
 
 pub static CONTROL_PLANE_CLASS_FIELDS: shape::Fields = shape::Fields::new(
         &[
+            shape::optional("deletion", shape::ANY),
+            shape::optional("healthCheck", shape::ANY),
+            shape::optional("machineHealthCheck", shape::ANY),
             shape::optional(
                 "machineInfrastructure",
                 shape::object(&CLASS_TEMPLATE_FIELDS),
             ),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
+            shape::optional("naming", shape::ANY),
+            shape::optional("namingStrategy", shape::ANY),
+            shape::optional("nodeDeletionTimeout", shape::ANY),
+            shape::optional("nodeDrainTimeout", shape::ANY),
+            shape::optional("nodeVolumeDetachTimeout", shape::ANY),
+            shape::optional("readinessGates", shape::ANY),
             shape::optional("ref", shape::object(&REFERENCE_FIELDS)),
+            shape::optional("taints", shape::list(&shape::object(&TAINT_FIELDS))),
             shape::optional("templateRef", shape::object(&REFERENCE_FIELDS)),
         ],
     )
@@ -133,8 +154,18 @@ impl Admit for ControlPlaneClass {
 
 pub static CONTROL_PLANE_TOPOLOGY_FIELDS: shape::Fields = shape::Fields::new(
         &[
+            shape::optional("deletion", shape::ANY),
+            shape::optional("healthCheck", shape::ANY),
+            shape::optional("machineHealthCheck", shape::ANY),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
+            shape::optional("nodeDeletionTimeout", shape::ANY),
+            shape::optional("nodeDrainTimeout", shape::ANY),
+            shape::optional("nodeVolumeDetachTimeout", shape::ANY),
+            shape::optional("readinessGates", shape::ANY),
             shape::optional("replicas", shape::INT32),
+            shape::optional("rollout", shape::ANY),
+            shape::optional("taints", shape::list(&shape::object(&TAINT_FIELDS))),
+            shape::optional("variables", shape::ANY),
         ],
     )
     .preserving();
@@ -154,8 +185,12 @@ impl Admit for Endpoint {
 
 pub static EXTERNAL_PATCH_FIELDS: shape::Fields = shape::Fields::new(
         &[
+            shape::optional("discoverVariablesExtension", shape::ANY),
             shape::optional("generateExtension", shape::STRING),
             shape::optional("generatePatchesExtension", shape::STRING),
+            shape::optional("settings", shape::ANY),
+            shape::optional("validateExtension", shape::ANY),
+            shape::optional("validateTopologyExtension", shape::ANY),
         ],
     )
     .preserving();
@@ -170,6 +205,7 @@ pub static MACHINE_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("kind", shape::STRING),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
             shape::optional("spec", shape::object(&MACHINE_SPEC_FIELDS)),
+            shape::optional("status", shape::ANY),
         ],
     )
     .preserving();
@@ -184,6 +220,7 @@ pub static MACHINE_DEPLOYMENT_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("kind", shape::STRING),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
             shape::optional("spec", shape::object(&MACHINE_GROUP_SPEC_FIELDS)),
+            shape::optional("status", shape::ANY),
         ],
     )
     .preserving();
@@ -195,7 +232,22 @@ impl Admit for MachineDeployment {
 pub static MACHINE_GROUP_SPEC_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("clusterName", shape::STRING),
+            shape::optional("deletePolicy", shape::ANY),
+            shape::optional("deletion", shape::ANY),
+            shape::optional("failureDomains", shape::ANY),
+            shape::optional("machineNaming", shape::ANY),
+            shape::optional("machineNamingStrategy", shape::ANY),
+            shape::optional("minReadySeconds", shape::ANY),
+            shape::optional("paused", shape::ANY),
+            shape::optional("progressDeadlineSeconds", shape::ANY),
+            shape::optional("providerIDList", shape::ANY),
+            shape::optional("remediation", shape::ANY),
             shape::optional("replicas", shape::INT32),
+            shape::optional("revisionHistoryLimit", shape::ANY),
+            shape::optional("rollout", shape::ANY),
+            shape::optional("rolloutAfter", shape::ANY),
+            shape::optional("selector", shape::ANY),
+            shape::optional("strategy", shape::ANY),
             shape::optional("template", shape::object(&MACHINE_TEMPLATE_FIELDS)),
         ],
     )
@@ -211,6 +263,7 @@ pub static MACHINE_POOL_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("kind", shape::STRING),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
             shape::optional("spec", shape::object(&MACHINE_GROUP_SPEC_FIELDS)),
+            shape::optional("status", shape::ANY),
         ],
     )
     .preserving();
@@ -223,7 +276,16 @@ pub static MACHINE_SPEC_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("bootstrap", shape::object(&BOOTSTRAP_FIELDS)),
             shape::optional("clusterName", shape::STRING),
+            shape::optional("deletion", shape::ANY),
+            shape::optional("failureDomain", shape::ANY),
             shape::optional("infrastructureRef", shape::object(&REFERENCE_FIELDS)),
+            shape::optional("minReadySeconds", shape::ANY),
+            shape::optional("nodeDeletionTimeout", shape::ANY),
+            shape::optional("nodeDrainTimeout", shape::ANY),
+            shape::optional("nodeVolumeDetachTimeout", shape::ANY),
+            shape::optional("providerID", shape::ANY),
+            shape::optional("readinessGates", shape::ANY),
+            shape::optional("taints", shape::list(&shape::object(&TAINT_FIELDS))),
             shape::optional("version", shape::STRING),
         ],
     )
@@ -248,9 +310,21 @@ impl Admit for MachineTemplate {
 pub static METADATA_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("annotations", shape::map(&shape::STRING)),
+            shape::optional("clusterName", shape::ANY),
+            shape::optional("creationTimestamp", shape::ANY),
+            shape::optional("deletionGracePeriodSeconds", shape::ANY),
+            shape::optional("deletionTimestamp", shape::ANY),
+            shape::optional("finalizers", shape::ANY),
+            shape::optional("generateName", shape::ANY),
+            shape::optional("generation", shape::ANY),
             shape::optional("labels", shape::map(&shape::STRING)),
+            shape::optional("managedFields", shape::ANY),
             shape::optional("name", shape::STRING),
             shape::optional("namespace", shape::STRING),
+            shape::optional("ownerReferences", shape::ANY),
+            shape::optional("resourceVersion", shape::ANY),
+            shape::optional("selfLink", shape::ANY),
+            shape::optional("uid", shape::ANY),
         ],
     )
     .preserving();
@@ -274,6 +348,8 @@ pub static PATCH_FIELDS: shape::Fields = shape::Fields::new(
                 "definitions",
                 shape::list(&shape::object(&PATCH_DEFINITION_FIELDS)),
             ),
+            shape::optional("description", shape::ANY),
+            shape::optional("enabledIf", shape::ANY),
             shape::optional("external", shape::object(&EXTERNAL_PATCH_FIELDS)),
             shape::optional("name", shape::STRING),
         ],
@@ -285,7 +361,10 @@ impl Admit for Patch {
 }
 
 pub static PATCH_DEFINITION_FIELDS: shape::Fields = shape::Fields::new(
-        &[shape::optional("selector", shape::object(&PATCH_SELECTOR_FIELDS))],
+        &[
+            shape::optional("jsonPatches", shape::ANY),
+            shape::optional("selector", shape::object(&PATCH_SELECTOR_FIELDS)),
+        ],
     )
     .preserving();
 
@@ -330,9 +409,12 @@ pub static REFERENCE_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("apiGroup", shape::STRING),
             shape::optional("apiVersion", shape::STRING),
+            shape::optional("fieldPath", shape::ANY),
             shape::optional("kind", shape::STRING),
             shape::optional("name", shape::STRING),
             shape::optional("namespace", shape::STRING),
+            shape::optional("resourceVersion", shape::ANY),
+            shape::optional("uid", shape::ANY),
         ],
     )
     .preserving();
@@ -357,6 +439,20 @@ impl Admit for Secret {
     const SHAPE: &shape::Shape = &shape::object(&SECRET_FIELDS);
 }
 
+pub static TAINT_FIELDS: shape::Fields = shape::Fields::new(
+        &[
+            shape::required("effect", shape::STRING),
+            shape::required("key", shape::STRING),
+            shape::optional("propagation", shape::ANY),
+            shape::optional("value", shape::STRING),
+        ],
+    )
+    .preserving();
+
+impl Admit for Taint {
+    const SHAPE: &shape::Shape = &shape::object(&TAINT_FIELDS);
+}
+
 pub static TOPOLOGY_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("class", shape::STRING),
@@ -366,6 +462,8 @@ pub static TOPOLOGY_FIELDS: shape::Fields = shape::Fields::new(
                 "controlPlane",
                 shape::object(&CONTROL_PLANE_TOPOLOGY_FIELDS),
             ),
+            shape::optional("rolloutAfter", shape::ANY),
+            shape::optional("variables", shape::ANY),
             shape::optional("version", shape::STRING),
             shape::optional("workers", shape::object(&WORKERS_TOPOLOGY_FIELDS)),
         ],
@@ -380,8 +478,23 @@ pub static WORKER_CLASS_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("bootstrap", shape::object(&CLASS_TEMPLATE_FIELDS)),
             shape::optional("class", shape::STRING),
+            shape::optional("deletion", shape::ANY),
+            shape::optional("failureDomain", shape::ANY),
+            shape::optional("failureDomains", shape::ANY),
+            shape::optional("healthCheck", shape::ANY),
             shape::optional("infrastructure", shape::object(&CLASS_TEMPLATE_FIELDS)),
+            shape::optional("machineHealthCheck", shape::ANY),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
+            shape::optional("minReadySeconds", shape::ANY),
+            shape::optional("naming", shape::ANY),
+            shape::optional("namingStrategy", shape::ANY),
+            shape::optional("nodeDeletionTimeout", shape::ANY),
+            shape::optional("nodeDrainTimeout", shape::ANY),
+            shape::optional("nodeVolumeDetachTimeout", shape::ANY),
+            shape::optional("readinessGates", shape::ANY),
+            shape::optional("rollout", shape::ANY),
+            shape::optional("strategy", shape::ANY),
+            shape::optional("taints", shape::list(&shape::object(&TAINT_FIELDS))),
             shape::optional("template", shape::object(&WORKER_CLASS_TEMPLATE_FIELDS)),
         ],
     )
@@ -416,9 +529,23 @@ impl Admit for WorkerClassTemplate {
 pub static WORKER_TOPOLOGY_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("class", shape::STRING),
+            shape::optional("deletion", shape::ANY),
+            shape::optional("failureDomain", shape::ANY),
+            shape::optional("failureDomains", shape::ANY),
+            shape::optional("healthCheck", shape::ANY),
+            shape::optional("machineHealthCheck", shape::ANY),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
+            shape::optional("minReadySeconds", shape::ANY),
             shape::optional("name", shape::STRING),
+            shape::optional("nodeDeletionTimeout", shape::ANY),
+            shape::optional("nodeDrainTimeout", shape::ANY),
+            shape::optional("nodeVolumeDetachTimeout", shape::ANY),
+            shape::optional("readinessGates", shape::ANY),
             shape::optional("replicas", shape::INT32),
+            shape::optional("rollout", shape::ANY),
+            shape::optional("strategy", shape::ANY),
+            shape::optional("taints", shape::list(&shape::object(&TAINT_FIELDS))),
+            shape::optional("variables", shape::ANY),
         ],
     )
     .preserving();

@@ -2,27 +2,138 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::Validate;
+use keelgen_support::{Validate, check};
 use super::*;
+
+static TAINT_KEY_PATTERN: check::Pattern = check::Pattern::new(
+    "^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9]$",
+);
+static TAINT_VALUE_PATTERN: check::Pattern = check::Pattern::new(
+    "^(([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9])?$",
+);
+
+impl Validate for Cluster {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec).nested();
+    }
+}
+
+impl Validate for ClusterClass {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec).nested();
+    }
+}
+
+impl Validate for ClusterClassSpec {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("controlPlane", &self.control_plane).nested();
+        at.optional("workers", &self.workers).nested();
+    }
+}
+
+impl Validate for ClusterSpec {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("topology", &self.topology).nested();
+    }
+}
+
+impl Validate for ControlPlaneClass {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("taints", &self.taints).each(|it| it.nested());
+    }
+}
+
+impl Validate for ControlPlaneTopology {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("taints", &self.taints).each(|it| it.nested());
+    }
+}
+
+impl Validate for Machine {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec).nested();
+    }
+}
+
+impl Validate for MachineDeployment {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec).nested();
+    }
+}
+
+impl Validate for MachineGroupSpec {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("template", &self.template).nested();
+    }
+}
+
+impl Validate for MachinePool {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec).nested();
+    }
+}
+
+impl Validate for MachineSpec {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("taints", &self.taints).each(|it| it.nested());
+    }
+}
+
+impl Validate for MachineTemplate {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("spec", &self.spec).nested();
+    }
+}
+
+impl Validate for Taint {
+    fn check(&self, at: check::At<'_>) {
+        at.field("effect", &self.effect).nested();
+        at.field("key", &self.key).pattern(&TAINT_KEY_PATTERN);
+        at.optional("value", &self.value).pattern(&TAINT_VALUE_PATTERN);
+    }
+}
+
+impl Validate for Topology {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("controlPlane", &self.control_plane).nested();
+        at.optional("workers", &self.workers).nested();
+    }
+}
+
+impl Validate for WorkerClass {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("taints", &self.taints).each(|it| it.nested());
+    }
+}
+
+impl Validate for WorkerTopology {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("taints", &self.taints).each(|it| it.nested());
+    }
+}
+
+impl Validate for WorkersClass {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("machineDeployments", &self.machine_deployments)
+            .each(|it| it.nested());
+        at.optional("machinePools", &self.machine_pools).each(|it| it.nested());
+    }
+}
+
+impl Validate for WorkersTopology {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("machineDeployments", &self.machine_deployments)
+            .each(|it| it.nested());
+        at.optional("machinePools", &self.machine_pools).each(|it| it.nested());
+    }
+}
 
 impl Validate for Bootstrap {}
 impl Validate for ClassTemplate {}
-impl Validate for Cluster {}
-impl Validate for ClusterClass {}
-impl Validate for ClusterClassSpec {}
 impl Validate for ClusterNetwork {}
-impl Validate for ClusterSpec {}
 impl Validate for ConfigMap {}
-impl Validate for ControlPlaneClass {}
-impl Validate for ControlPlaneTopology {}
 impl Validate for Endpoint {}
 impl Validate for ExternalPatch {}
-impl Validate for Machine {}
-impl Validate for MachineDeployment {}
-impl Validate for MachineGroupSpec {}
-impl Validate for MachinePool {}
-impl Validate for MachineSpec {}
-impl Validate for MachineTemplate {}
 impl Validate for Metadata {}
 impl Validate for NetworkRanges {}
 impl Validate for Patch {}
@@ -31,10 +142,5 @@ impl Validate for PatchSelector {}
 impl Validate for PatchTargets {}
 impl Validate for Reference {}
 impl Validate for Secret {}
-impl Validate for Topology {}
-impl Validate for WorkerClass {}
 impl Validate for WorkerClassNames {}
 impl Validate for WorkerClassTemplate {}
-impl Validate for WorkerTopology {}
-impl Validate for WorkersClass {}
-impl Validate for WorkersTopology {}

@@ -27,12 +27,15 @@ impl Validate for KubeadmConfig {
 
     fn check_added(&self, at: check::At<'_>) {
         at.optional("spec", &self.spec).within(kubeadm_config_spec_checks);
+        at.optional("spec", &self.spec).within(kubeadm_config_spec_checks_2);
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
         this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules);
         this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules_2);
         this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules_3);
+        this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules_4);
+        this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules_5);
     }
 
     fn check_rules(this: check::Pair<'_, Self>) {
@@ -94,6 +97,7 @@ impl Validate for KubeadmConfigTemplate {
 
     fn check_added(&self, at: check::At<'_>) {
         at.optional("spec", &self.spec).within(kubeadm_config_template_spec_checks);
+        at.optional("spec", &self.spec).within(kubeadm_config_template_spec_checks_2);
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
@@ -104,6 +108,10 @@ impl Validate for KubeadmConfigTemplate {
             .within(kubeadm_config_template_spec_rules_3);
         this.optional("spec", |it| &it.spec)
             .within(kubeadm_config_template_spec_rules_4);
+        this.optional("spec", |it| &it.spec)
+            .within(kubeadm_config_template_spec_rules_5);
+        this.optional("spec", |it| &it.spec)
+            .within(kubeadm_config_template_spec_rules_6);
     }
 
     fn check_rules(this: check::Pair<'_, Self>) {
@@ -744,6 +752,36 @@ fn kubeadm_config_spec_checks(it: &KubeadmConfigSpec, at: check::At<'_>) {
     at.optional("users", &it.users).each(|it| it.within(user_checks));
 }
 
+fn bootstrap_token_checks(it: &BootstrapToken, at: check::At<'_>) {
+    at.optional("usages", &it.usages)
+        .each(|it| it.allowed(&["signing", "authentication"]));
+}
+
+fn api_endpoint_checks(it: &ApiEndpoint, at: check::At<'_>) {
+    at.optional("bindPort", &it.bind_port).minimum(0.0).maximum(65535.0);
+}
+
+fn init_configuration_checks(it: &InitConfiguration, at: check::At<'_>) {
+    at.optional("bootstrapTokens", &it.bootstrap_tokens)
+        .each(|it| it.within(bootstrap_token_checks));
+    at.optional("localAPIEndpoint", &it.local_api_endpoint).within(api_endpoint_checks);
+}
+
+fn join_control_plane_checks(it: &JoinControlPlane, at: check::At<'_>) {
+    at.optional("localAPIEndpoint", &it.local_api_endpoint).within(api_endpoint_checks);
+}
+
+fn join_configuration_checks(it: &JoinConfiguration, at: check::At<'_>) {
+    at.optional("controlPlane", &it.control_plane).within(join_control_plane_checks);
+}
+
+fn kubeadm_config_spec_checks_2(it: &KubeadmConfigSpec, at: check::At<'_>) {
+    at.optional("initConfiguration", &it.init_configuration)
+        .within(init_configuration_checks);
+    at.optional("joinConfiguration", &it.join_configuration)
+        .within(join_configuration_checks);
+}
+
 fn kubeadm_config_template_resource_checks(
     it: &KubeadmConfigTemplateResource,
     at: check::At<'_>,
@@ -756,6 +794,20 @@ fn kubeadm_config_template_spec_checks(
     at: check::At<'_>,
 ) {
     at.field("template", &it.template).within(kubeadm_config_template_resource_checks);
+}
+
+fn kubeadm_config_template_resource_checks_2(
+    it: &KubeadmConfigTemplateResource,
+    at: check::At<'_>,
+) {
+    at.optional("spec", &it.spec).within(kubeadm_config_spec_checks_2);
+}
+
+fn kubeadm_config_template_spec_checks_2(
+    it: &KubeadmConfigTemplateSpec,
+    at: check::At<'_>,
+) {
+    at.field("template", &it.template).within(kubeadm_config_template_resource_checks_2);
 }
 
 fn dns_rules(this: check::Pair<'_, Dns>) {
@@ -780,6 +832,18 @@ fn cluster_configuration_rules(this: check::Pair<'_, ClusterConfiguration>) {
     this.optional("etcd", |it| &it.etcd).within(etcd_rules);
 }
 
+fn filesystem_rules(this: check::Pair<'_, Filesystem>) {
+    this.optional("partition", |it| &it.partition)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'\\{\\{|^(auto|any|none|[1-9][0-9]*)?$')",
+                )
+                .message("must be a number from 1, `auto`, `any` or `none`"),
+            rules::filesystem_partition_rule,
+        );
+}
+
 fn partition_rules(this: check::Pair<'_, Partition>) {
     this.optional("diskLayout", |it| &it.disk_layout)
         .rule(
@@ -790,6 +854,8 @@ fn partition_rules(this: check::Pair<'_, Partition>) {
 }
 
 fn disk_setup_rules(this: check::Pair<'_, DiskSetup>) {
+    this.optional("filesystems", |it| &it.filesystems)
+        .each(|it| it.within(filesystem_rules));
     this.optional("partitions", |it| &it.partitions)
         .each(|it| it.within(partition_rules));
 }
@@ -859,6 +925,15 @@ fn join_configuration_rules(this: check::Pair<'_, JoinConfiguration>) {
     this.optional("discovery", |it| &it.discovery).within(discovery_rules);
 }
 
+fn user_rules(this: check::Pair<'_, User>) {
+    this.optional("gecos", |it| &it.gecos)
+        .rule(
+            &check::Rule::on("string", "!self.contains(':') || self.contains('{{')")
+                .message("useradd refuses a `:` here, as /etc/passwd cannot hold it"),
+            rules::user_gecos_rule,
+        );
+}
+
 fn kubeadm_config_spec_rules(this: check::Pair<'_, KubeadmConfigSpec>) {
     this.optional("clusterConfiguration", |it| &it.cluster_configuration)
         .within(cluster_configuration_rules);
@@ -866,9 +941,330 @@ fn kubeadm_config_spec_rules(this: check::Pair<'_, KubeadmConfigSpec>) {
     this.optional("files", |it| &it.files).each(|it| it.within(file_rules));
     this.optional("joinConfiguration", |it| &it.join_configuration)
         .within(join_configuration_rules);
+    this.optional("users", |it| &it.users).each(|it| it.within(user_rules));
+}
+
+fn dns_rules_2(this: check::Pair<'_, Dns>) {
+    this.optional("imageRepository", |it| &it.image_repository)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'\\{\\{|\\$\\{|@@|^$') || self.split('/').all(index, part, part.matches(r'^[a-z0-9]+((\\.|__?|-+)[a-z0-9]+)*$') || (index == 0 && part.matches(r'^([a-zA-Z0-9]+((\\.|-+)[a-zA-Z0-9]+)*|\\[[a-fA-F0-9:]+\\])(:[0-9]+)?$')))",
+                )
+                .message(
+                    "must be a registry and a lower-case path, such as `registry.example.com:5000/k8s`, with no scheme",
+                ),
+            rules::dns_image_repository_rule,
+        );
+}
+
+fn external_etcd_rules(this: check::Pair<'_, ExternalEtcd>) {
+    this.rule(
+        &check::Rule::on("object", "(self.certFile == '') == (self.keyFile == '')")
+            .message("needs both `certFile` and `keyFile`, or neither"),
+        rules::external_etcd_rule,
+    );
+    this.rule(
+        &check::Rule::on("object", "self.certFile == '' || self.caFile != ''")
+            .message("is needed beside `certFile`")
+            .field_path(&["caFile"], "caFile"),
+        rules::external_etcd_rule_2,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.caFile == '' || self.endpoints.all(url, url.matches(r'\\{\\{|\\$\\{|@@|^(?i:https):'))",
+            )
+            .message("must be `https` URLs, as there is a `caFile`")
+            .field_path(&["endpoints"], "endpoints"),
+        rules::external_etcd_rule_3,
+    );
+    this.field("caFile", |it| &it.ca_file)
+        .rule(
+            &check::Rule::on("string", "self.matches(r'\\{\\{|\\$\\{|@@|^$|^/')")
+                .message("must be an absolute path"),
+            rules::cluster_configuration_certificates_dir_rule,
+        );
+    this.field("certFile", |it| &it.cert_file)
+        .rule(
+            &check::Rule::on("string", "self.matches(r'\\{\\{|\\$\\{|@@|^$|^/')")
+                .message("must be an absolute path"),
+            rules::cluster_configuration_certificates_dir_rule,
+        );
+    this.field("endpoints", |it| &it.endpoints)
+        .each(|it| {
+            it
+                .rule(
+                    &check::Rule::on(
+                            "string",
+                            "self.matches(r'\\{\\{|\\$\\{|@@') || (self.contains('://') && isURL(self))",
+                        )
+                        .message(
+                            "must be a URL such as `https://etcd.example.com:2379`",
+                        ),
+                    rules::external_etcd_endpoints_rule,
+                )
+        });
+    this.field("keyFile", |it| &it.key_file)
+        .rule(
+            &check::Rule::on("string", "self.matches(r'\\{\\{|\\$\\{|@@|^$|^/')")
+                .message("must be an absolute path"),
+            rules::cluster_configuration_certificates_dir_rule,
+        );
+}
+
+fn local_etcd_rules(this: check::Pair<'_, LocalEtcd>) {
+    this.optional("dataDir", |it| &it.data_dir)
+        .rule(
+            &check::Rule::on("string", "self.matches(r'\\{\\{|\\$\\{|@@|^$|^/')")
+                .message("must be an absolute path"),
+            rules::cluster_configuration_certificates_dir_rule,
+        );
+    this.optional("imageRepository", |it| &it.image_repository)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'\\{\\{|\\$\\{|@@|^$') || self.split('/').all(index, part, part.matches(r'^[a-z0-9]+((\\.|__?|-+)[a-z0-9]+)*$') || (index == 0 && part.matches(r'^([a-zA-Z0-9]+((\\.|-+)[a-zA-Z0-9]+)*|\\[[a-fA-F0-9:]+\\])(:[0-9]+)?$')))",
+                )
+                .message(
+                    "must be a registry and a lower-case path, such as `registry.example.com:5000/k8s`, with no scheme",
+                ),
+            rules::dns_image_repository_rule,
+        );
+}
+
+fn etcd_rules_2(this: check::Pair<'_, Etcd>) {
+    this.optional("external", |it| &it.external).within(external_etcd_rules);
+    this.optional("local", |it| &it.local).within(local_etcd_rules);
+}
+
+fn cluster_configuration_rules_2(this: check::Pair<'_, ClusterConfiguration>) {
+    this.optional("certificatesDir", |it| &it.certificates_dir)
+        .rule(
+            &check::Rule::on("string", "self.matches(r'\\{\\{|\\$\\{|@@|^$|^/')")
+                .message("must be an absolute path"),
+            rules::cluster_configuration_certificates_dir_rule,
+        );
+    this.optional("dns", |it| &it.dns).within(dns_rules_2);
+    this.optional("etcd", |it| &it.etcd).within(etcd_rules_2);
+    this.optional("imageRepository", |it| &it.image_repository)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'\\{\\{|\\$\\{|@@|^$') || self.split('/').all(index, part, part.matches(r'^[a-z0-9]+((\\.|__?|-+)[a-z0-9]+)*$') || (index == 0 && part.matches(r'^([a-zA-Z0-9]+((\\.|-+)[a-zA-Z0-9]+)*|\\[[a-fA-F0-9:]+\\])(:[0-9]+)?$')))",
+                )
+                .message(
+                    "must be a registry and a lower-case path, such as `registry.example.com:5000/k8s`, with no scheme",
+                ),
+            rules::dns_image_repository_rule,
+        );
+}
+
+fn bootstrap_token_rules(this: check::Pair<'_, BootstrapToken>) {
+    this.rule(
+        &check::Rule::on("object", "!has(self.expires)")
+            .message("kubeadm refuses this field; give the token a time to live")
+            .field_path(&["expires"], "expires"),
+        rules::bootstrap_token_rule,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.usages) || size(self.usages) == 0 || 'authentication' in self.usages",
+            )
+            .message("kubeadm needs `authentication` among a token's usages")
+            .field_path(&["usages"], "usages"),
+        rules::bootstrap_token_rule_2,
+    );
+    this.optional("groups", |it| &it.groups)
+        .each(|it| {
+            it
+                .rule(
+                    &check::Rule::on(
+                            "string",
+                            "self.matches(r'\\{\\{|\\$\\{|@@|^system:bootstrappers:[a-z0-9:-]{0,255}[a-z0-9]$')",
+                        )
+                        .message(
+                            "must be `system:bootstrappers:` and a name of lower-case letters, digits, `-` and `:`",
+                        ),
+                    rules::bootstrap_token_groups_rule,
+                )
+        });
+}
+
+fn taint_rules(this: check::Pair<'_, Taint>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.key.matches(r'\\{\\{|\\$\\{|@@') || !format.qualifiedName().validate(self.key).hasValue()",
+            )
+            .message(
+                "must be a name of up to 63 letters, digits, `-`, `_` and `.`, after an optional `domain/`",
+            )
+            .field_path(&["key"], "key"),
+        rules::taint_rule,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.value) || self.value.matches(r'\\{\\{|\\$\\{|@@') || !format.labelValue().validate(self.value).hasValue()",
+            )
+            .message(
+                "must be up to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at each end",
+            )
+            .field_path(&["value"], "value"),
+        rules::taint_rule_2,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.effect.matches(r'\\{\\{|\\$\\{|@@|^(NoSchedule|PreferNoSchedule|NoExecute)$')",
+            )
+            .message("must be NoSchedule, PreferNoSchedule or NoExecute")
+            .field_path(&["effect"], "effect"),
+        rules::taint_rule_3,
+    );
+}
+
+fn node_registration_rules(this: check::Pair<'_, NodeRegistration>) {
+    this.optional("criSocket", |it| &it.cri_socket)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'\\{\\{|\\$\\{|@@|^$|^((unix|npipe)://)?/([^%\\x00-\\x1f\\x7f]|%[0-9a-fA-F]{2})*$')",
+                )
+                .message(
+                    "must be a socket such as `unix:///run/containerd/containerd.sock`",
+                ),
+            rules::node_registration_cri_socket_rule,
+        );
+    this.optional("ignorePreflightErrors", |it| &it.ignore_preflight_errors)
+        .rule(
+            &check::Rule::on(
+                    "array",
+                    "self.all(check, check.lowerAscii() == 'all') || self.all(check, check.lowerAscii() != 'all')",
+                )
+                .message("kubeadm refuses single checks beside `all`"),
+            rules::node_registration_ignore_preflight_errors_rule,
+        );
+    this.optional("taints", |it| &it.taints).each(|it| it.within(taint_rules));
+}
+
+fn init_configuration_rules(this: check::Pair<'_, InitConfiguration>) {
+    this.optional("bootstrapTokens", |it| &it.bootstrap_tokens)
+        .each(|it| it.within(bootstrap_token_rules));
+    this.optional("nodeRegistration", |it| &it.node_registration)
+        .within(node_registration_rules);
+}
+
+fn file_discovery_rules_2(this: check::Pair<'_, FileDiscovery>) {
+    this.field("kubeConfigPath", |it| &it.kube_config_path)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'\\{\\{|\\$\\{|@@') || (isURL(self) && self.matches('^(/|https://)')) || self.matches(r'^([A-Za-z]:[/\\\\]|\\\\)')",
+                )
+                .message("must be an absolute path or an `https` URL"),
+            rules::file_discovery_kube_config_path_rule,
+        );
+}
+
+fn discovery_rules_2(this: check::Pair<'_, Discovery>) {
+    this.optional("file", |it| &it.file).within(file_discovery_rules_2);
+}
+
+fn join_configuration_rules_2(this: check::Pair<'_, JoinConfiguration>) {
+    this.optional("caCertPath", |it| &it.ca_cert_path)
+        .rule(
+            &check::Rule::on(
+                    "string",
+                    "self.matches(r'\\{\\{|\\$\\{|@@|^$|^([A-Za-z]:)?[/\\\\].*\\.crt$')",
+                )
+                .message("must be the absolute path of a .crt file"),
+            rules::join_configuration_ca_cert_path_rule,
+        );
+    this.optional("discovery", |it| &it.discovery).within(discovery_rules_2);
+    this.optional("nodeRegistration", |it| &it.node_registration)
+        .within(node_registration_rules);
 }
 
 fn kubeadm_config_spec_rules_2(this: check::Pair<'_, KubeadmConfigSpec>) {
+    this.optional("clusterConfiguration", |it| &it.cluster_configuration)
+        .within(cluster_configuration_rules_2);
+    this.optional("initConfiguration", |it| &it.init_configuration)
+        .within(init_configuration_rules);
+    this.optional("joinConfiguration", |it| &it.join_configuration)
+        .within(join_configuration_rules_2);
+}
+
+fn api_server_rules(this: check::Pair<'_, ApiServer>) {
+    this.optional("extraArgs", |it| &it.extra_args)
+        .rule(
+            &check::Rule::on("object", "!('' in self)")
+                .message("an argument needs a name"),
+            rules::api_server_extra_args_rule,
+        );
+}
+
+fn control_plane_component_rules(this: check::Pair<'_, ControlPlaneComponent>) {
+    this.optional("extraArgs", |it| &it.extra_args)
+        .rule(
+            &check::Rule::on("object", "!('' in self)")
+                .message("an argument needs a name"),
+            rules::api_server_extra_args_rule,
+        );
+}
+
+fn local_etcd_rules_2(this: check::Pair<'_, LocalEtcd>) {
+    this.optional("extraArgs", |it| &it.extra_args)
+        .rule(
+            &check::Rule::on("object", "!('' in self)")
+                .message("an argument needs a name"),
+            rules::api_server_extra_args_rule,
+        );
+}
+
+fn etcd_rules_3(this: check::Pair<'_, Etcd>) {
+    this.optional("local", |it| &it.local).within(local_etcd_rules_2);
+}
+
+fn cluster_configuration_rules_3(this: check::Pair<'_, ClusterConfiguration>) {
+    this.optional("apiServer", |it| &it.api_server).within(api_server_rules);
+    this.optional("controllerManager", |it| &it.controller_manager)
+        .within(control_plane_component_rules);
+    this.optional("etcd", |it| &it.etcd).within(etcd_rules_3);
+    this.optional("scheduler", |it| &it.scheduler).within(control_plane_component_rules);
+}
+
+fn node_registration_rules_2(this: check::Pair<'_, NodeRegistration>) {
+    this.optional("kubeletExtraArgs", |it| &it.kubelet_extra_args)
+        .rule(
+            &check::Rule::on("object", "!('' in self)")
+                .message("an argument needs a name"),
+            rules::api_server_extra_args_rule,
+        );
+}
+
+fn init_configuration_rules_2(this: check::Pair<'_, InitConfiguration>) {
+    this.optional("nodeRegistration", |it| &it.node_registration)
+        .within(node_registration_rules_2);
+}
+
+fn join_configuration_rules_3(this: check::Pair<'_, JoinConfiguration>) {
+    this.optional("nodeRegistration", |it| &it.node_registration)
+        .within(node_registration_rules_2);
+}
+
+fn kubeadm_config_spec_rules_3(this: check::Pair<'_, KubeadmConfigSpec>) {
+    this.optional("clusterConfiguration", |it| &it.cluster_configuration)
+        .within(cluster_configuration_rules_3);
+    this.optional("initConfiguration", |it| &it.init_configuration)
+        .within(init_configuration_rules_2);
+    this.optional("joinConfiguration", |it| &it.join_configuration)
+        .within(join_configuration_rules_3);
+}
+
+fn kubeadm_config_spec_rules_4(this: check::Pair<'_, KubeadmConfigSpec>) {
     this.rule(
         &check::Rule::on(
                 "object",
@@ -881,7 +1277,7 @@ fn kubeadm_config_spec_rules_2(this: check::Pair<'_, KubeadmConfigSpec>) {
     );
 }
 
-fn user_rules(this: check::Pair<'_, User>) {
+fn user_rules_2(this: check::Pair<'_, User>) {
     this.rule(
         &check::Rule::on("object", "!has(self.passwd) || !has(self.passwdFrom)")
             .message("a user takes `passwd` or `passwdFrom`, not both")
@@ -890,7 +1286,7 @@ fn user_rules(this: check::Pair<'_, User>) {
     );
 }
 
-fn kubeadm_config_spec_rules_3(this: check::Pair<'_, KubeadmConfigSpec>) {
+fn kubeadm_config_spec_rules_5(this: check::Pair<'_, KubeadmConfigSpec>) {
     this.rule(
         &check::Rule::on(
                 "object",
@@ -953,7 +1349,7 @@ fn kubeadm_config_spec_rules_3(this: check::Pair<'_, KubeadmConfigSpec>) {
             .field_path(&["diskSetup", "filesystems"], "diskSetup.filesystems"),
         rules::kubeadm_config_spec_rule_7,
     );
-    this.optional("users", |it| &it.users).each(|it| it.within(user_rules));
+    this.optional("users", |it| &it.users).each(|it| it.within(user_rules_2));
 }
 
 fn kubeadm_config_template_resource_rules(
@@ -991,6 +1387,32 @@ fn kubeadm_config_template_spec_rules_3(
 ) {
     this.field("template", |it| &it.template)
         .within(kubeadm_config_template_resource_rules_3);
+}
+
+fn kubeadm_config_template_resource_rules_4(
+    this: check::Pair<'_, KubeadmConfigTemplateResource>,
+) {
+    this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules_4);
+}
+
+fn kubeadm_config_template_spec_rules_4(
+    this: check::Pair<'_, KubeadmConfigTemplateSpec>,
+) {
+    this.field("template", |it| &it.template)
+        .within(kubeadm_config_template_resource_rules_4);
+}
+
+fn kubeadm_config_template_resource_rules_5(
+    this: check::Pair<'_, KubeadmConfigTemplateResource>,
+) {
+    this.optional("spec", |it| &it.spec).within(kubeadm_config_spec_rules_5);
+}
+
+fn kubeadm_config_template_spec_rules_5(
+    this: check::Pair<'_, KubeadmConfigTemplateSpec>,
+) {
+    this.field("template", |it| &it.template)
+        .within(kubeadm_config_template_resource_rules_5);
 }
 
 fn metadata_rules(this: check::Pair<'_, Metadata>) {
@@ -1036,17 +1458,17 @@ fn metadata_rules(this: check::Pair<'_, Metadata>) {
         );
 }
 
-fn kubeadm_config_template_resource_rules_4(
+fn kubeadm_config_template_resource_rules_6(
     this: check::Pair<'_, KubeadmConfigTemplateResource>,
 ) {
     this.optional("metadata", |it| &it.metadata).within(metadata_rules);
 }
 
-fn kubeadm_config_template_spec_rules_4(
+fn kubeadm_config_template_spec_rules_6(
     this: check::Pair<'_, KubeadmConfigTemplateSpec>,
 ) {
     this.field("template", |it| &it.template)
-        .within(kubeadm_config_template_resource_rules_4);
+        .within(kubeadm_config_template_resource_rules_6);
 }
 
 impl Validate for FieldSelector {}

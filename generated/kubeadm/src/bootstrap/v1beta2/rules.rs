@@ -19,6 +19,17 @@ pub(super) fn etcd_rule(scope: check::Scope<'_, Etcd>) -> cel::Result<bool> {
     Ok(this.local.is_none() || this.external.is_none())
 }
 
+/// `self.matches(r'\{\{|^(auto|any|none|[1-9][0-9]*)?$')`
+pub(super) fn filesystem_partition_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "\\{\\{|^(auto|any|none|[1-9][0-9]*)?$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
+}
+
 /// `self.map(share, share.percentage).sum() <= 100`
 pub(super) fn partition_disk_layout_rule(
     scope: check::Scope<'_, Vec<PartitionShare>>,
@@ -103,6 +114,278 @@ pub(super) fn kubeconfig_user_rule(
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
     Ok(this.auth_provider.is_some() != this.exec.is_some())
+}
+
+/// `!self.contains(':') || self.contains('{{')`
+pub(super) fn user_gecos_rule(scope: check::Scope<'_, String>) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(!cel::contains(budget, this, ":")? || cel::contains(budget, this, "{{")?)
+}
+
+/// `self.matches(r'\{\{|\$\{|@@|^$|^/')`
+pub(super) fn cluster_configuration_certificates_dir_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("\\{\\{|\\$\\{|@@|^$|^/");
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
+}
+
+/// ```text
+/// self.matches(r'\{\{|\$\{|@@|^$') || self.split('/').all(index, part, part.matches(r'^[a-z0-9]+((\.|__?|-+)[a-z0-9]+)*$') || (index == 0 && part.matches(r'^([a-zA-Z0-9]+((\.|-+)[a-zA-Z0-9]+)*|\[[a-fA-F0-9:]+\])(:[0-9]+)?$')))
+/// ```
+pub(super) fn dns_image_repository_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("\\{\\{|\\$\\{|@@|^$");
+    static PATTERN_2: check::Pattern = check::Pattern::new(
+        "^[a-z0-9]+((\\.|__?|-+)[a-z0-9]+)*$",
+    );
+    static PATTERN_3: check::Pattern = check::Pattern::new(
+        "^([a-zA-Z0-9]+((\\.|-+)[a-zA-Z0-9]+)*|\\[[a-fA-F0-9:]+\\])(:[0-9]+)?$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        cel::matches(budget, this, &PATTERN)?
+            || budget
+                .each(5)
+                .all(
+                    cel::strings::split(
+                            budget,
+                            &cel::Value::from(this.as_str()),
+                            &cel::Value::from("/"),
+                        )?
+                        .pairs()?,
+                    |(index, part)| cel::or(
+                        || cel::regex::matches_compiled(
+                            budget,
+                            part.read()?,
+                            &PATTERN_2,
+                        ),
+                        || cel::and(
+                            || cel::operators::equals(
+                                budget,
+                                index.read()?,
+                                &cel::Value::Int(0),
+                            ),
+                            || cel::regex::matches_compiled(
+                                budget,
+                                part.read()?,
+                                &PATTERN_3,
+                            ),
+                        ),
+                    ),
+                )?,
+    )
+}
+
+/// `(self.certFile == '') == (self.keyFile == '')`
+pub(super) fn external_etcd_rule(
+    scope: check::Scope<'_, ExternalEtcd>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.cert_file.is_empty() == this.key_file.is_empty())
+}
+
+/// `self.certFile == '' || self.caFile != ''`
+pub(super) fn external_etcd_rule_2(
+    scope: check::Scope<'_, ExternalEtcd>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.cert_file.is_empty() || !this.ca_file.is_empty())
+}
+
+/// `self.caFile == '' || self.endpoints.all(url, url.matches(r'\{\{|\$\{|@@|^(?i:https):'))`
+pub(super) fn external_etcd_rule_3(
+    scope: check::Scope<'_, ExternalEtcd>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "\\{\\{|\\$\\{|@@|^(?i:https):",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.ca_file.is_empty()
+            || budget
+                .each(5)
+                .all(&this.endpoints, |url| cel::matches(budget, url, &PATTERN))?,
+    )
+}
+
+/// `self.matches(r'\{\{|\$\{|@@') || (self.contains('://') && isURL(self))`
+pub(super) fn external_etcd_endpoints_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("\\{\\{|\\$\\{|@@");
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        cel::matches(budget, this, &PATTERN)?
+            || cel::contains(budget, this, "://")?
+                && cel::url::is_url(budget, &cel::Value::from(this.as_str()))?,
+    )
+}
+
+/// `!has(self.expires)`
+pub(super) fn bootstrap_token_rule(
+    scope: check::Scope<'_, BootstrapToken>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this
+            .expires
+            .as_ref()
+            .map(|it| cel::Value::formatted(it, Some(check::Format::DateTime)))
+            .transpose()?
+            .is_none(),
+    )
+}
+
+/// `!has(self.usages) || size(self.usages) == 0 || 'authentication' in self.usages`
+pub(super) fn bootstrap_token_rule_2(
+    scope: check::Scope<'_, BootstrapToken>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.usages.is_none() || cel::field(this.usages.as_ref(), "usages")?.is_empty()
+            || cel::is_among(
+                budget,
+                "authentication",
+                cel::field(this.usages.as_ref(), "usages")?,
+            )?,
+    )
+}
+
+/// `self.matches(r'\{\{|\$\{|@@|^system:bootstrappers:[a-z0-9:-]{0,255}[a-z0-9]$')`
+pub(super) fn bootstrap_token_groups_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "\\{\\{|\\$\\{|@@|^system:bootstrappers:[a-z0-9:-]{0,255}[a-z0-9]$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
+}
+
+/// `self.matches(r'\{\{|\$\{|@@|^$|^((unix|npipe)://)?/([^%\x00-\x1f\x7f]|%[0-9a-fA-F]{2})*$')`
+pub(super) fn node_registration_cri_socket_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "\\{\\{|\\$\\{|@@|^$|^((unix|npipe)://)?/([^%\\x00-\\x1f\\x7f]|%[0-9a-fA-F]{2})*$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
+}
+
+/// `self.all(check, check.lowerAscii() == 'all') || self.all(check, check.lowerAscii() != 'all')`
+pub(super) fn node_registration_ignore_preflight_errors_rule(
+    scope: check::Scope<'_, Vec<String>>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || {
+            budget
+                .each(6)
+                .all(
+                    this,
+                    |check| Ok(
+                        cel::strings::lower_ascii(
+                            budget,
+                            &cel::Value::from(check.as_str()),
+                        )? == "all",
+                    ),
+                )
+        },
+        || {
+            budget
+                .each(6)
+                .all(
+                    this,
+                    |check| Ok(
+                        cel::strings::lower_ascii(
+                            budget,
+                            &cel::Value::from(check.as_str()),
+                        )? != "all",
+                    ),
+                )
+        },
+    )
+}
+
+/// `self.key.matches(r'\{\{|\$\{|@@') || !format.qualifiedName().validate(self.key).hasValue()`
+pub(super) fn taint_rule(scope: check::Scope<'_, Taint>) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("\\{\\{|\\$\\{|@@");
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        cel::matches(budget, &this.key, &PATTERN)?
+            || !cel::optionals::has_value(
+                &cel::formats::validate(
+                    budget,
+                    &cel::formats::qualified_name()?,
+                    &cel::Value::from(this.key.as_str()),
+                )?,
+            )?,
+    )
+}
+
+/// ```text
+/// !has(self.value) || self.value.matches(r'\{\{|\$\{|@@') || !format.labelValue().validate(self.value).hasValue()
+/// ```
+pub(super) fn taint_rule_2(scope: check::Scope<'_, Taint>) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("\\{\\{|\\$\\{|@@");
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.value.is_none()
+            || cel::matches(budget, cel::field(this.value.as_ref(), "value")?, &PATTERN)?
+            || !cel::optionals::has_value(
+                &cel::formats::validate(
+                    budget,
+                    &cel::formats::label_value()?,
+                    &cel::Value::from(cel::field(this.value.as_ref(), "value")?.as_str()),
+                )?,
+            )?,
+    )
+}
+
+/// `self.effect.matches(r'\{\{|\$\{|@@|^(NoSchedule|PreferNoSchedule|NoExecute)$')`
+pub(super) fn taint_rule_3(scope: check::Scope<'_, Taint>) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "\\{\\{|\\$\\{|@@|^(NoSchedule|PreferNoSchedule|NoExecute)$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, &this.effect, &PATTERN)
+}
+
+/// `self.matches(r'\{\{|\$\{|@@|^$|^([A-Za-z]:)?[/\\].*\.crt$')`
+pub(super) fn join_configuration_ca_cert_path_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "\\{\\{|\\$\\{|@@|^$|^([A-Za-z]:)?[/\\\\].*\\.crt$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    cel::matches(budget, this, &PATTERN)
+}
+
+/// ```text
+/// self.matches(r'\{\{|\$\{|@@') || (isURL(self) && self.matches('^(/|https://)')) || self.matches(r'^([A-Za-z]:[/\\]|\\)')
+/// ```
+pub(super) fn file_discovery_kube_config_path_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("\\{\\{|\\$\\{|@@");
+    static PATTERN_2: check::Pattern = check::Pattern::new("^(/|https://)");
+    static PATTERN_3: check::Pattern = check::Pattern::new("^([A-Za-z]:[/\\\\]|\\\\)");
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || Ok(
+            cel::matches(budget, this, &PATTERN)?
+                || cel::and(
+                    || cel::url::is_url(budget, &cel::Value::from(this.as_str())),
+                    || cel::matches(budget, this, &PATTERN_2),
+                )?,
+        ),
+        || cel::matches(budget, this, &PATTERN_3),
+    )
 }
 
 /// `!has(self.ignition) || (has(self.format) && self.format == 'ignition')`
