@@ -37,6 +37,10 @@ where
 }
 
 impl VariableArguments {
+    pub fn files(&self) -> &[PathBuf] {
+        &self.var_files
+    }
+
     /// The reader of manifests that these flags ask for.
     pub fn reader(&self) -> Result<Reader, Diagnostic> {
         let mut variables = Variables::default();

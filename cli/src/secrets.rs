@@ -40,9 +40,9 @@ pub(crate) struct KubeconfigArguments {
     /// Where the API server is [default: the endpoint that the init node was rendered with]
     #[arg(long, value_name = "HOST:PORT")]
     endpoint: Option<Endpoint>,
-    /// How long its certificate lasts. It cannot be revoked
-    #[arg(long, value_name = "DURATION", default_value = "365d", value_parser = duration::parse)]
-    ttl: Duration,
+    /// How long its certificate lasts [default: 365d if its group can be revoked, as from kubeadm 1.29; else 8h]
+    #[arg(long, value_name = "DURATION", value_parser = duration::parse)]
+    ttl: Option<Duration>,
 }
 
 #[derive(clap::Args)]
@@ -56,6 +56,13 @@ struct Store {
 }
 
 pub(crate) fn token(arguments: &TokenArguments) -> Result<Exit, Stop> {
+    let path = &arguments.store.secrets;
+    if path.exists() && !path.is_file() {
+        return Err(Stop::error(format!(
+            "can't write the new token to {}, which is not a regular file",
+            path.display()
+        )));
+    }
     arguments.store.print(|secrets, cluster| secrets.issue_token(cluster, arguments.role, arguments.ttl))
 }
 

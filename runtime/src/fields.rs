@@ -8,7 +8,7 @@ use crate::secrets::Secrets;
 use crate::{Origin, Problems};
 
 /// The fields of a control plane that get no warning: they bear on boot data, or every control plane has them.
-const USUAL: [&str; 8] = [
+const USUAL: [&str; 9] = [
     "version",
     "replicas",
     "k0sConfigSpec",
@@ -17,6 +17,7 @@ const USUAL: [&str; 8] = [
     "infrastructureRef",
     "machineTemplate",
     "spec",
+    "taints",
 ];
 
 pub(crate) fn items<T>(list: &Option<Vec<T>>) -> &[T] {

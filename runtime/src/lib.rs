@@ -60,6 +60,8 @@ pub use problem::Hidden;
 use problem::{Origin, Problems};
 pub use render::{Attachment, Error, Options, Output, Rendered, render};
 #[doc(hidden)]
+pub use render::{is_output, looks_like_output_name};
+#[doc(hidden)]
 pub use values::duration;
 pub use values::{Endpoint, ParseError, Role, Version};
 pub use wrap::{Cloud, Wrap};

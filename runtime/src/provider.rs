@@ -11,7 +11,7 @@ use crate::format::Format;
 use crate::manifests::Id;
 use crate::plan::Plan;
 use crate::secrets::{Secrets, Token};
-use crate::values::{ClusterId, Endpoint, Role, Version};
+use crate::values::{ClusterId, Endpoint, Registration, Role, Version};
 use crate::{Options, Origin, Problems};
 
 /// How one provider's documents become configs.
@@ -58,6 +58,16 @@ pub(crate) trait Config {
         None
     }
 
+    /// Whether a join token admits only one node.
+    fn spends_join_token(&self) -> bool {
+        false
+    }
+
+    /// A group that the cluster binds to the role `cluster-admin`, if `node` creates it.
+    fn admin_group(&self, _node: &Node<'_>) -> Option<&'static str> {
+        None
+    }
+
     /// What must happen before `node` can be rendered, if anything. It is an error, unless all nodes are rendered:
     /// then the node is left out, and the user is told this.
     fn awaits(&self, _node: &Node<'_>, _secrets: &Secrets) -> Option<String> {
@@ -80,10 +90,12 @@ pub(crate) struct Node<'a> {
     pub roles: &'a [Role],
     /// The Machines, and the groups of them, that use its config.
     pub owners: &'a [&'a MachineMetadata],
+    /// The taints and labels that they, or the flags, ask for.
+    pub registration: Registration,
     pub version: Option<Version>,
     pub cluster: &'a Cluster,
     pub shared: &'a Shared,
-    /// Whether files that are written below `/run` survive until the steps run.
+    /// Whether the format writes files straight below `/run`. Otherwise a step must copy them there.
     pub keeps_run: bool,
     pub options: &'a Options,
     /// Every document, for the objects that a config names.
@@ -138,4 +150,6 @@ pub(crate) struct Shared {
     pub offered_tokens: Vec<Token>,
     /// Join tokens that other configs name, which the init node must register.
     pub wanted_tokens: Vec<Token>,
+    /// Hosts at which other configs reach the API server, which its certificate must name.
+    pub wanted_hosts: Vec<String>,
 }

@@ -106,8 +106,13 @@ impl Cloud {
         }
     }
 
-    /// The size that counts, unless the cloud cannot carry this wrap at all.
-    fn size(self, data: &[u8], wrap: Wrap) -> Option<usize> {
+    /// The size that counts, unless this wrap cannot reach the node at all.
+    fn size(self, data: &[u8], format: Format, wrap: Wrap) -> Option<usize> {
+        // Ignition parses the bytes that the cloud hands it, and a cloud that takes text does not decode base64.
+        let stays_encoded = wrap == Wrap::Base64 && matches!(self.limit().1, Measure::Text { .. });
+        if format == Format::Ignition && (wrap.compresses() || stays_encoded) {
+            return None;
+        }
         let bytes = if wrap.compresses() { gzip(data).len() } else { data.len() };
         let encoded = bytes.div_ceil(3) * 4;
         match (self.limit().1, wrap) {
@@ -118,15 +123,17 @@ impl Cloud {
     }
 
     /// Checks that `data`, packed with `wrap`, fits. The error says what would.
-    pub(crate) fn check(self, data: &[u8], wrap: Wrap) -> Result<(), String> {
+    pub(crate) fn check(self, data: &[u8], format: Format, wrap: Wrap) -> Result<(), String> {
         let (limit, measure) = self.limit();
         let unit = if matches!(measure, Measure::Encoded) { "bytes of base64" } else { "bytes" };
-        let fault = match self.size(data, wrap) {
+        let fault = match self.size(data, format, wrap) {
             Some(size) if size <= limit => return Ok(()),
             Some(size) => format!("it is {size} {unit}, and {self} takes {limit}"),
+            None if format == Format::Ignition => format!("on {self}, Ignition cannot unpack --wrap {wrap}"),
             None => format!("{self} takes user data as text, so it cannot carry --wrap {wrap}"),
         };
-        let sizes = [Wrap::Plain, Wrap::Gzip, Wrap::GzipBase64].map(|wrap| Some((self.size(data, wrap)?, wrap)));
+        let sizes =
+            [Wrap::Plain, Wrap::Gzip, Wrap::GzipBase64].map(|wrap| Some((self.size(data, format, wrap)?, wrap)));
         Err(match sizes.iter().flatten().find(|(size, _)| *size <= limit) {
             Some((size, wrap)) => format!("{fault}; --wrap {wrap} would fit, at {size}"),
             None => {
@@ -150,12 +157,27 @@ mod tests {
     #[test]
     fn each_cloud_counts_in_its_own_way() {
         let text = |size| vec![b'a'; size];
-        assert_eq!(Cloud::Aws.check(&text(16_384), Wrap::Base64), Ok(()));
-        let error = Cloud::Aws.check(&text(16_385), Wrap::Plain).unwrap_err();
+        assert_eq!(Cloud::Aws.check(&text(16_384), Format::CloudConfig, Wrap::Base64), Ok(()));
+        let error = Cloud::Aws.check(&text(16_385), Format::CloudConfig, Wrap::Plain).unwrap_err();
         assert!(error.starts_with("it is 16385 bytes, and aws takes 16384; --wrap gzip would fit"), "{error}");
-        assert_eq!(Cloud::OpenStack.check(&text(49_149), Wrap::Plain), Ok(()));
-        assert!(Cloud::OpenStack.check(&text(49_150), Wrap::Plain).unwrap_err().contains("65536 bytes of base64"));
-        assert!(Cloud::Hetzner.check(&text(40_000), Wrap::Gzip).unwrap_err().contains("--wrap gzip-base64 would fit"));
-        assert!(Cloud::DigitalOcean.check(&text(65_540), Wrap::Plain).unwrap_err().contains("4 bytes smaller"));
+        assert_eq!(Cloud::OpenStack.check(&text(49_149), Format::CloudConfig, Wrap::Plain), Ok(()));
+        assert!(
+            Cloud::OpenStack
+                .check(&text(49_150), Format::CloudConfig, Wrap::Plain)
+                .unwrap_err()
+                .contains("65536 bytes of base64")
+        );
+        assert!(
+            Cloud::Hetzner
+                .check(&text(40_000), Format::CloudConfig, Wrap::Gzip)
+                .unwrap_err()
+                .contains("--wrap gzip-base64 would fit")
+        );
+        assert!(
+            Cloud::DigitalOcean
+                .check(&text(65_540), Format::CloudConfig, Wrap::Plain)
+                .unwrap_err()
+                .contains("4 bytes smaller")
+        );
     }
 }

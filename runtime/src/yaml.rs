@@ -31,6 +31,18 @@ impl Node {
         (!items.is_empty()).then_some(Self::List(items))
     }
 
+    /// The keys of a map.
+    pub fn keys(&self) -> Vec<String> {
+        let Self::Map(entries) = self else { return Vec::new() };
+        entries.iter().map(|(key, _)| key.to_string()).collect()
+    }
+
+    /// The value of a map's key.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        let Self::Map(entries) = self else { return None };
+        entries.iter_mut().find(|(known, _)| *known == key.into()).map(|(_, value)| value)
+    }
+
     /// Finds the Jinja in every string of `value`.
     pub fn read(value: &Value, origin: &Origin, reader: &mut Reader<'_>) -> Self {
         Self::convert(value, origin, &mut |text, origin| reader.text(text, origin))

@@ -120,6 +120,7 @@ fn the_exit_status_tells_usage_from_faults() {
 #[test]
 fn output_never_replaces_the_secrets_file() {
     let project = cluster();
+    project.keelgen(&format!("render {EXAMPLE} --role init --secrets s.yaml")).exits(0);
     project
         .keelgen(&format!("render {EXAMPLE} --role init --secrets s.yaml --out ./s.yaml"))
         .exits(2)
@@ -146,4 +147,106 @@ fn token_and_kubeconfig_need_only_the_secrets_file() {
     assert!(!secret.contains("expiration") && project.read("out/secrets.yaml").starts_with(&before));
     let worker = project.keelgen(&format!("render {EXAMPLE} --role worker --secrets out/secrets.yaml")).exits(0);
     assert!(worker.stdout.contains(&format!("{id}.")));
+}
+
+#[test]
+fn output_never_replaces_a_file_that_the_user_needs() {
+    let project = cluster();
+    project.write("examples/kubeadm/values.yaml", "a: b").write("vars.env", "A=b");
+    project.write("elsewhere.yaml", "{apiVersion: v1, kind: Secret, metadata: {name: a}}");
+    for target in ["examples/kubeadm/cluster.yaml", "examples/kubeadm/values.yaml", "vars.env", "elsewhere.yaml"] {
+        let before = project.read(target);
+        let flags = format!("--role init --secrets s.yaml --var-file vars.env --out {target}");
+        project.keelgen(&format!("render {EXAMPLE} {flags}")).exits(2).says(target);
+        assert!(project.read(target) == before && !project.path("s.yaml").exists());
+    }
+    // The last of the three files is in the way, so none is written.
+    project.write("out/demo-general-worker.yaml/a", "");
+    project.keelgen(&format!("render {EXAMPLE} --all --out out")).exits(2).says("is a folder");
+    assert_eq!(list(&project, "out"), ["demo-general-worker.yaml"]);
+}
+
+#[test]
+fn output_may_lie_among_the_manifests() {
+    let project = cluster();
+    project.write("data.json", r#"{"v1": {"local_hostname": "a"}}"#);
+    let run = |flags: &str| project.keelgen(&format!("render examples --instance-data data.json {flags}"));
+    for flags in ["", "--wrap secret", "--format ignition"] {
+        for _ in 0..2 {
+            run(&format!("--all --out {EXAMPLE} {flags}")).exits(0).says("demo-general-worker");
+        }
+    }
+    let worker = format!("--role worker --secrets {EXAMPLE}/secrets.yaml --out examples/a.json");
+    for _ in 0..2 {
+        run(&format!("{worker} --format ignition")).exits(0);
+    }
+    run(&format!("{worker} --wrap base64")).exits(2).says("would be read as a manifest");
+}
+
+#[test]
+fn a_run_makes_keys_of_its_own_and_says_so() {
+    let project = cluster();
+    let run = |name: &str| {
+        project.keelgen(&format!("render examples --endpoint {name}:443 --all --out examples/{name}")).exits(0)
+    };
+    run("staging").says("made new CAs and keys in examples/staging/secrets.yaml: demo-ca");
+    run("production").says("made new CAs").says("examples/staging/secrets.yaml is the secrets file of another run");
+    let ca = |name: &str| {
+        project
+            .read(&format!("examples/{name}/secrets.yaml"))
+            .split("---")
+            .find(|it| it.contains("demo-ca"))
+            .unwrap()
+            .to_owned()
+    };
+    assert_ne!(ca("staging"), ca("production"));
+    let again = run("staging").stderr;
+    assert!(!again.contains("note") && !again.contains("warning"), "{again}");
+    project.keelgen("render examples --role worker").exits(1).says("Secret/demo-ca is given twice");
+}
+
+#[test]
+fn old_output_is_named_and_a_killed_runs_partial_file_removed() {
+    let project = cluster();
+    project.write("out/old-worker.ign", "{}").write("out/notes.txt", "a").write("out/.keelgen-a1B2c3.partial", "key");
+    project.write("out/.keelgen-a1B2c4.partial", "in use");
+    let in_use = fs::File::open(project.path("out/.keelgen-a1B2c4.partial")).unwrap();
+    in_use.lock().unwrap();
+    let ran =
+        project.keelgen(&format!("render {EXAMPLE} --all --out out")).exits(0).says("out/old-worker.ign is named like");
+    assert_eq!(ran.stderr.matches("warning").count(), 1);
+    let others: Vec<_> = list(&project, "out").into_iter().filter(|name| !name.ends_with(".yaml")).collect();
+    assert_eq!(others, [".keelgen-a1B2c4.partial", "notes.txt", "old-worker.ign"]);
+}
+
+#[test]
+fn a_long_name_gives_a_file_that_can_be_written() {
+    let project = cluster();
+    let manifest = project.read("examples/kubeadm/cluster.yaml").replace("demo-general", &"a".repeat(252));
+    project
+        .write("examples/kubeadm/cluster.yaml", manifest)
+        .keelgen(&format!("render {EXAMPLE} --all --out out"))
+        .exits(0);
+    let names = list(&project, "out");
+    assert!(names.len() == 4 && names[0].len() == 255 && names[0].ends_with("a-worker.yaml"), "{names:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_secrets_file_may_be_a_pipe_as_long_as_nothing_must_be_added() {
+    let project = cluster();
+    let init = project.keelgen(&format!("render {EXAMPLE} --role init --secrets s.yaml")).exits(0).stdout;
+    let piped =
+        |command: &str, text: &str| project.keelgen_with_input(&format!("{command} --secrets /dev/stdin"), text);
+    let (kept, render) = (project.read("s.yaml"), format!("render {EXAMPLE} --role init"));
+    assert_eq!(piped(&render, &kept).exits(0).stdout, init);
+    assert!(piped("kubeconfig", &kept).exits(0).stdout.contains("client-key-data"));
+    assert!(piped("token", &kept).exits(2).says("not a regular file").stdout.is_empty());
+    assert!(
+        piped(&render, &kept.replace("demo-sa", "other"))
+            .exits(1)
+            .says("cannot be written to a pipe")
+            .stdout
+            .is_empty()
+    );
 }

@@ -1,16 +1,18 @@
 //! `keelgen render`.
 
+mod files;
+
 use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use keelgen_runtime::secrets::{Secrets, Token, write_private};
+use keelgen_runtime::secrets::{Entropy, Secrets, Token};
 use keelgen_runtime::{
-    AksEra, AksPart, Cloud, Diagnostic, Endpoint, Error, Format, InstanceData, OnError, Options, Role, Source, Version,
-    Wrap, duration, render,
+    AksEra, AksPart, Cloud, Diagnostic, Endpoint, Error, Format, InstanceData, OnError, Options, Rendered, Role,
+    Severity, Source, Version, Wrap, duration, render,
 };
-use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 
+use self::files::Inputs;
 use crate::input::{UnknownFieldsFlag, VariableArguments, one_of};
 use crate::terminal::{self, Exit, Stop, found_wanting};
 use crate::{progress, secrets};
@@ -82,7 +84,7 @@ pub(crate) struct Arguments {
     /// Check the data against this cloud's size limit
     #[arg(long, value_parser = one_of(Cloud::ALL, Cloud::name))]
     cloud: Option<Cloud>,
-    /// What a failing command does to the rest [default: stop; continue on Windows]
+    /// What a failing command does to the rest [default: stop]
     #[arg(long, value_parser = one_of(OnError::ALL, OnError::name))]
     on_error: Option<OnError>,
     /// Resolve Jinja now, from a file like cloud-init's instance-data.json
@@ -111,72 +113,94 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     }
     let beside_output = out.filter(|_| arguments.all).map(|folder| folder.join("secrets.yaml"));
     let secrets_file = arguments.secrets.clone().or(beside_output);
-    let (options, files) = (arguments.options()?, arguments.input_files(secrets_file.as_deref())?);
+    let (mut options, reader) = (arguments.options()?, arguments.variables.reader()?);
+    options.variables_are_filled = reader.variables().is_some();
+    let mut inputs = Inputs::read(&arguments.files, secrets_file.as_deref(), &reader)?;
+    if !inputs.malformed.is_empty() {
+        return Ok(found_wanting(&inputs.malformed));
+    }
+    let others = [&secrets_file, &arguments.join_token_file, &arguments.instance_data].into_iter().flatten();
+    inputs.protect(others.chain(arguments.variables.files()).map(PathBuf::as_path));
 
-    let (mut documents, mut malformed) = (Vec::new(), Vec::new());
-    for source in arguments.variables.reader()?.sources(&files) {
-        source?.documents().for_each(|it| it.map_or_else(|error| malformed.push(error), |it| documents.push(it)));
-    }
-    if !malformed.is_empty() {
-        // The line may be a Secret's, which only a document that can be read would tell.
-        malformed.iter_mut().for_each(|error| error.secret = true);
-        return Ok(found_wanting(&malformed));
-    }
     progress::doing("rendering");
+    // This comes before the new secrets are kept, so that a refusal leaves nothing behind.
+    let work = |secrets: &mut Secrets| {
+        let rendered = render(&inputs.documents, &options, secrets).map_err(Refusal::Input)?;
+        if let Some(out) = out {
+            inputs.check(&files::destinations(&rendered, out, arguments.all)).map_err(Refusal::Destination)?;
+        }
+        Ok((rendered, secrets.made_keys()))
+    };
     let result = match &secrets_file {
-        Some(path) => secrets::update(path, |secrets| render(&documents, &options, secrets))?,
-        None => render(&documents, &options, &mut Secrets::default()),
+        Some(path) => secrets::update(path, work)?,
+        None => {
+            let none = Entropy::system().and_then(|entropy| Secrets::read_only("", entropy));
+            work(&mut none.map_err(|error| Stop::error(error.to_string()))?)
+        }
     };
-    let rendered = match result {
-        Ok(rendered) => rendered,
-        Err(Error::Invalid(diagnostics)) => return Ok(found_wanting(&diagnostics)),
-        Err(other) => return Err(Stop::error(other.to_string())),
-    };
-    terminal::show(&rendered.warnings);
-    let kept: Vec<_> = files.iter().chain(&secrets_file).filter_map(|path| path.canonicalize().ok()).collect();
-    let outputs = rendered.outputs.iter().map(|it| (&it.file_name, &it.config, it.role.name(), &it.data.0));
-    let attachments = rendered.attachments.iter().map(|it| (&it.file_name, &it.config, it.what, &it.data.0));
-    for (file_name, config, what, data) in outputs.chain(attachments) {
-        match out {
-            None => terminal::print(data)?,
-            Some(folder) if arguments.all => {
-                let path = folder.join(file_name);
-                write(&path, data, &kept)?;
-                terminal::say(format!("wrote {} ({config}, {what})", path.display()));
-            }
-            Some(path) => write(path, data, &kept)?,
+    if result.as_ref().is_ok_and(|(_, new_keys)| !new_keys.is_empty()) || result.is_err() {
+        for path in &inputs.other_secrets {
+            let message = format!("{} is the secrets file of another run, and was not read", path.display());
+            terminal::show(&[Diagnostic::warning(message).help("to use its keys, give it with --secrets")]);
         }
     }
-    if arguments.all {
-        terminal::say("\nLeft to you:");
-        rendered.remaining.iter().for_each(|task| terminal::say(format!("- {task}")));
-        if let Some(path) = secrets_file.filter(|path| path.exists()) {
-            terminal::say(format!("- Keep {} safe: later nodes need the keys in it.", path.display()));
+    let (rendered, new_keys) = match result {
+        Ok(done) => done,
+        Err(Refusal::Input(Error::Invalid(diagnostics))) => return Ok(found_wanting(&diagnostics)),
+        Err(Refusal::Input(other)) => return Err(Stop::error(other.to_string())),
+        Err(Refusal::Destination(stop)) => return Err(stop),
+    };
+    terminal::show(&rendered.warnings);
+    if let Some(path) = secrets_file.as_ref().filter(|_| !new_keys.is_empty()) {
+        let message = format!("made new CAs and keys in {}: {}", path.display(), new_keys.join(", "));
+        let help = "nodes that were rendered with another secrets file cannot join these";
+        terminal::show(&[Diagnostic::new(Severity::Note, message).help(help)]);
+    }
+    match out {
+        Some(folder) if arguments.all => arguments.write_all(&rendered, folder, &inputs, secrets_file.as_deref())?,
+        Some(path) => files::write(&files::destinations(&rendered, path, false), |_| {})?,
+        None => {
+            for destination in files::destinations(&rendered, Path::new("-"), false) {
+                terminal::print(destination.data)?;
+            }
         }
     }
     Ok(Exit::Fine)
 }
 
-/// Writes one output, but never over a file of `kept`.
-fn write(path: &Path, data: &[u8], kept: &[PathBuf]) -> Result<(), Stop> {
-    if path.canonicalize().is_ok_and(|path| kept.contains(&path)) {
-        return Err(Stop::error(format!("{} is an input or the secrets file; choose another --out", path.display())));
-    }
-    write_private(path, data).map_err(|error| Stop::error(format!("can't write {}: {error}", path.display())))
+/// Why nothing is written.
+enum Refusal {
+    Input(Error),
+    Destination(Stop),
 }
 
 impl Arguments {
-    /// The files to read. A folder's do not include what an earlier run wrote below it.
-    fn input_files(&self, secrets_file: Option<&Path>) -> Result<Vec<PathBuf>, Diagnostic> {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let written: Vec<_> = self.out.as_deref().into_iter().chain(secrets_file).map(real).collect();
-        let mut files = Vec::new();
-        for path in &self.files {
-            let below: Vec<_> = written.iter().filter(|written| !real(path).starts_with(written)).collect();
-            let found = find_files(path, DOCUMENT_EXTENSIONS)?.into_iter();
-            files.extend(found.filter(|file| !below.iter().any(|written| real(file).starts_with(written))));
+    fn write_all(
+        &self,
+        rendered: &Rendered,
+        folder: &Path,
+        inputs: &Inputs,
+        secrets_file: Option<&Path>,
+    ) -> Result<(), Stop> {
+        let destinations = files::destinations(rendered, folder, true);
+        files::write(&destinations, |it| terminal::say(format!("wrote {} ({})", it.path.display(), it.subject)))?;
+        // With --select, other files are to be expected.
+        if self.select.is_none() {
+            for path in inputs.stale_outputs(folder, self.role, &destinations) {
+                let message = format!("{} is named like boot data, but this run did not write it", path.display());
+                terminal::show(&[
+                    Diagnostic::warning(message).help("if it is old output, delete it, as it may hold keys")
+                ]);
+            }
         }
-        Ok(files)
+        terminal::say("\nLeft to you:");
+        for task in &rendered.remaining {
+            terminal::say(format!("- {task}"));
+        }
+        if let Some(path) = secrets_file.filter(|path| path.is_file()) {
+            terminal::say(format!("- Keep {} safe: later nodes need the keys in it.", path.display()));
+        }
+        Ok(())
     }
 
     fn options(&self) -> Result<Options, Diagnostic> {

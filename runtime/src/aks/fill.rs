@@ -112,13 +112,11 @@ impl Facts<'_> {
         {
             self.add(CA, BASE64_STANDARD.encode(ca.certificate), Clash::Yields);
         }
-        if self.lacks(TOKEN)
-            && let Some(Some(kept)) = self.problems.accept(&self.draft.origin, secrets.token(&id, Role::Worker))
-        {
-            if kept.is_expired {
-                self.problems.warn(&self.draft.origin, "the join token has expired; `keelgen token` makes another");
+        if self.lacks(TOKEN) {
+            let token = secrets.token(&id, Role::Worker, self.problems);
+            if let Some(Some(token)) = self.problems.accept(&self.draft.origin, token) {
+                self.add(TOKEN, token.reveal(), Clash::Yields);
             }
-            self.add(TOKEN, kept.token.reveal(), Clash::Yields);
         }
     }
 

@@ -5,33 +5,28 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::custom::Custom;
 use super::steps::{self, Command};
-use super::{Body, OnError};
+use super::{Body, OnError, append, outcome};
 use crate::Origin;
-use crate::jinja::{self, Reader};
-use crate::plan::{Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, User, quote};
+use crate::jinja::Reader;
+use crate::plan::{Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, User};
 use crate::yaml::Node;
 
 const HEADER: &str = "## template: jinja\n#cloud-config\n";
 
-/// cloud-init runs `runcmd` even after an earlier module has failed, but does note the failure.
-const CHECK_MODULES: &str =
-    r#"! grep -Eqs "\('(bootcmd|write.files|disk.setup|mounts|users.groups)'," /run/cloud-init/status.json"#;
-
 pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> String {
     let custom = Custom::read(plan, reader.problems);
     let plan = &Plan { steps: [plan.steps.as_slice(), &custom.steps].concat(), ..plan.clone() };
-    let checks = if on_error == OnError::Stop { checks(plan) } else { Vec::new() };
-    let commands = steps::lines(checks, plan, on_error, reader);
     let mut writer = Writer { plan, reader };
+    let files = writer.files();
     let disks: Vec<_> =
         plan.disks.iter().map(|disk| (writer.reader.text(&disk.device, &disk.origin), table(disk))).collect();
     // cloud-init creates a primary group only for a user who has further groups.
     let lone_groups = plan.users.iter().filter(|user| user.groups.is_empty());
     let groups = Node::list(lone_groups.filter_map(|user| writer.optional(&user.primary_group, &user.origin)));
     let mut document = Node::map([
-        ("write_files", Node::list(plan.files.iter().map(|file| writer.file(file)))),
-        ("bootcmd", Node::list(plan.boot_commands.iter().map(|step| writer.text(&step.command, &step.origin)))),
-        ("runcmd", Node::list(commands.into_iter().map(Node::Text))),
+        ("write_files", Node::list(files.entries)),
+        ("bootcmd", writer.boot_commands(files.early_appends)),
+        ("runcmd", Some(Node::Null)),
         ("ntp", plan.ntp.as_ref().map(|ntp| writer.ntp(ntp))),
         ("groups", groups),
         ("users", Node::list(plan.users.iter().map(|user| writer.user(user)))),
@@ -40,23 +35,43 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
         ("mounts", Node::list(plan.mounts.iter().filter_map(|mount| writer.mount(mount)))),
     ]);
     custom.merge_into(&mut document, reader);
+
+    let mut setup = Vec::new();
+    if on_error == OnError::Stop && !plan.windows {
+        // cloud-init runs them as one script, and would see only the status of the last.
+        if let Some(Node::List(commands)) = document.get_mut("bootcmd")
+            && !matches!(commands.as_slice(), [Node::Text(only)] if !only.to_string().contains([';', '\n']))
+        {
+            commands.insert(0, literal("set -e"));
+        }
+        setup = checks(plan, &mut document);
+    }
+    setup.extend(files.late_appends);
+    if let Some(commands) = document.get_mut("runcmd") {
+        *commands = Node::List(steps::lines(setup, plan, on_error, reader).into_iter().map(Node::Text).collect());
+    }
     format!("{HEADER}{}", document.to_template())
 }
 
-/// Steps that fail if cloud-init could not do its own part.
-fn checks(plan: &Plan) -> Vec<Command> {
-    let mut checks = vec![Command::own("cloud-init modules", CHECK_MODULES)];
-    // A deferred file fails in the same stage as `runcmd`, too late for the status file.
-    for file in &plan.files {
-        let (user, group) = plan.foreign_owners(file);
-        for (database, name) in [("passwd", user), ("group", group)] {
-            if let Some(name) = name.filter(|name| !jinja::is_live(name)) {
-                let lookup = format!("getent {database} {} >/dev/null", quote(name));
-                checks.push(Command::own(&format!("file owner {name}"), &lookup));
-            }
-        }
+/// Steps that fail if cloud-init could not do its own part of `document`.
+fn checks(plan: &Plan, document: &mut Node) -> Vec<Command> {
+    let mut checks = outcome::owners(plan);
+    checks.push(outcome::modules(&document.keys()));
+    if let Some(Node::List(mounts)) = document.get_mut("mounts") {
+        checks.extend(mounts.iter().filter_map(|mount| outcome::mount(&fixed_strings(mount)?)));
     }
     checks
+}
+
+/// The items of a list, unless one is known only on the node.
+fn fixed_strings(list: &Node) -> Option<Vec<String>> {
+    let Node::List(items) = list else { return None };
+    let fixed = |item: &Node| match item {
+        Node::Text(text) if text.tags().next().is_none() => Some(text.to_string()),
+        Node::Number(number) => Some(number.to_string()),
+        _ => None,
+    };
+    items.iter().map(fixed).collect()
 }
 
 fn literal(text: &str) -> Node {
@@ -88,7 +103,47 @@ struct Writer<'a, 'r> {
     reader: &'a mut Reader<'r>,
 }
 
+/// A plan's files, by what writes them.
+#[derive(Default)]
+struct Files {
+    entries: Vec<Node>,
+    /// Boot commands, which run just before `write_files`.
+    early_appends: Vec<Node>,
+    /// Steps, which run just after the deferred files are written.
+    late_appends: Vec<Command>,
+}
+
 impl Writer<'_, '_> {
+    fn files(&mut self) -> Files {
+        let mut files = Files::default();
+        for (position, file) in self.plan.files.iter().enumerate() {
+            // To each file that it appends to, cloud-init gives the mode 0644 and the owner root, unless told otherwise.
+            let loses_owner = file.owner.is_none() && (file.is_under("/home") || self.is_in_home(file));
+            if self.plan.windows || !file.append || (file.mode.is_some() && !loses_owner) {
+                files.entries.push(self.file(file));
+                continue;
+            }
+            let text = append::command(file, position, self.reader);
+            if self.must_wait(file) || file.is_under("/home") {
+                files.late_appends.push(Command { name: format!("files[{position}]"), text, vital: true });
+            } else {
+                files.early_appends.push(Node::Text(text));
+            }
+        }
+        files
+    }
+
+    fn boot_commands(&mut self, appends: Vec<Node>) -> Option<Node> {
+        let mut commands: Vec<_> =
+            self.plan.boot_commands.iter().map(|step| self.text(&step.command, &step.origin)).collect();
+        if !commands.is_empty() && !appends.is_empty() {
+            // An `exit` among the user's commands must not skip the files.
+            commands.insert(0, literal("("));
+            commands.push(literal(")"));
+        }
+        Node::list(commands.into_iter().chain(appends))
+    }
+
     fn text(&mut self, text: &str, origin: &Origin) -> Node {
         Node::Text(self.reader.text(text, origin))
     }
@@ -107,10 +162,6 @@ impl Writer<'_, '_> {
             Body::Bytes(bytes) => (Some("base64"), literal(&BASE64_STANDARD.encode(bytes))),
             Body::Gzip(bytes) => (Some("gzip+base64"), literal(&BASE64_STANDARD.encode(bytes))),
         };
-        if file.append && file.mode.is_none() && !self.plan.windows {
-            let message = "cloud-init sets a file to 0644 when it appends to it; give `permissions`";
-            self.reader.problems.warn(&file.origin.field("append"), message);
-        }
         Node::map([
             ("path", Some(self.text(&file.path, &file.origin.field("path")))),
             ("encoding", encoding.map(literal)),
@@ -124,11 +175,15 @@ impl Writer<'_, '_> {
 
     /// cloud-init writes files before it makes accounts, homes and mounts, unless they are deferred.
     fn must_wait(&self, file: &File) -> bool {
-        let home = |user: &User| user.home.clone().unwrap_or_else(|| format!("/home/{}", user.name));
         let waits = file.owner.as_ref().is_some_and(|owner| !owner.is_root())
             || self.plan.mounts.iter().filter_map(Mount::point).any(|point| file.is_under(point))
-            || self.plan.users.iter().any(|user| file.is_under(&home(user)));
+            || self.is_in_home(file);
         waits && !self.plan.windows
+    }
+
+    fn is_in_home(&self, file: &File) -> bool {
+        let home = |user: &User| user.home.clone().unwrap_or_else(|| format!("/home/{}", user.name));
+        self.plan.users.iter().any(|user| file.is_under(&home(user)))
     }
 
     fn user(&mut self, user: &User) -> Node {
@@ -156,11 +211,16 @@ impl Writer<'_, '_> {
 
     fn filesystem(&mut self, filesystem: &Filesystem) -> Node {
         let origin = &filesystem.origin;
+        // cloud-init's schema takes a number only as a number.
+        let number = filesystem.partition.as_ref().and_then(|text| text.parse::<u32>().ok());
         Node::map([
             ("label", self.optional(&filesystem.label, origin)),
             ("filesystem", Some(self.text(&filesystem.format, origin))),
             ("device", Some(self.text(&filesystem.device, origin))),
-            ("partition", self.optional(&filesystem.partition, origin)),
+            (
+                "partition",
+                number.map(|it| Node::Number(it.into())).or_else(|| self.optional(&filesystem.partition, origin)),
+            ),
             ("overwrite", filesystem.overwrite.map(Node::Bool)),
             ("replace_fs", self.optional(&filesystem.replace, origin)),
             ("extra_opts", self.list(&filesystem.options, origin)),

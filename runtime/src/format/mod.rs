@@ -1,14 +1,18 @@
 //! Turns a plan into the bytes that a machine boots from.
 
+mod append;
 mod cloud_config;
 mod custom;
 mod handover;
 mod ignition;
+mod outcome;
 mod shell;
 mod steps;
 mod syntax;
 
-use crate::jinja::{Reader, Text, Unresolved};
+pub(crate) use ignition::compress as compress_ignition;
+
+use crate::jinja::{Reader, Text};
 use crate::plan::{Addition, Content, Plan};
 use crate::yaml::Node;
 use crate::{Options, Origin, Problems};
@@ -39,20 +43,19 @@ impl Format {
     /// Writes `plan`. The text is of no use if an error was added to `problems`.
     pub(crate) fn write(self, plan: &Plan, options: &Options, problems: &mut Problems) -> String {
         plan.check(problems);
-        let on_error = options.on_error.unwrap_or(if plan.windows { OnError::Continue } else { OnError::Stop });
-        if plan.windows && (self != Self::CloudConfig || on_error == OnError::Stop) {
-            let flag =
-                if self == Self::CloudConfig { "--on-error stop".to_owned() } else { format!("--format {self}") };
-            problems.error(&Origin::default(), format!("{flag} needs a POSIX shell, and this config is for Windows"));
+        let on_error = options.on_error.unwrap_or(OnError::Stop);
+        if plan.windows && self != Self::CloudConfig {
+            let message = format!("--format {self} needs a POSIX shell, and this config is for Windows");
+            problems.error(&Origin::default(), message);
             return String::new();
         }
         plan.additions.iter().for_each(|addition| self.check_addition(addition, problems));
-        let unresolved = match self {
-            Self::CloudConfig => Unresolved::Keep,
-            Self::Ignition => Unresolved::Warn,
-            Self::Shell => Unresolved::Refuse,
+        let without_jinja = match self {
+            Self::CloudConfig => None,
+            Self::Ignition => Some("Ignition"),
+            Self::Shell => Some("a shell script"),
         };
-        let reader = &mut Reader { data: options.instance_data.as_ref(), unresolved, problems };
+        let reader = &mut Reader { data: options.instance_data.as_ref(), without_jinja, problems };
         match self {
             Self::CloudConfig => cloud_config::write(plan, on_error, reader),
             Self::Ignition => ignition::write(plan, on_error, reader),
@@ -65,9 +68,6 @@ impl Format {
             Addition::ContainerLinux { origin, .. } => ("a Container Linux Config", Self::Ignition, origin.clone()),
             Addition::Butane { text: None, .. } => return,
             Addition::Butane { origin, .. } => ("a Butane config", Self::Ignition, origin.field("additionalConfig")),
-            Addition::CloudConfig { origin, .. } if self == Self::Ignition => {
-                return problems.warn(origin, "has no effect, as Ignition cannot express a cloud-config");
-            }
             Addition::CloudConfig { origin, .. } => ("an added cloud-config", Self::CloudConfig, origin.clone()),
         };
         if self != home {
@@ -75,7 +75,7 @@ impl Format {
         }
     }
 
-    /// Whether a file that is written below `/run` is still there when the steps run.
+    /// Whether it can write a file straight below `/run`, where the steps then find it.
     pub(crate) fn keeps_run(self) -> bool {
         self != Self::Ignition
     }

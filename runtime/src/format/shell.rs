@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::steps::{self, Command};
-use super::{Body, Format, OnError, device_path, sudoers_path};
+use super::{Body, Format, OnError, device_path, outcome, sudoers_path};
 use crate::Origin;
 use crate::jinja::Reader;
 use crate::plan::{Disk, File, Filesystem, Layout, Mount, Plan, Share, User, quote};
@@ -13,7 +13,7 @@ const HEADER: &str = include_str!("shell.sh");
 
 pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> String {
     let mut setup = Setup { plan, reader, commands: Vec::new() };
-    setup.boot_commands();
+    setup.boot_commands(on_error);
     plan.disks.iter().for_each(|disk| setup.disk(disk));
     plan.filesystems.iter().for_each(|filesystem| setup.filesystem(filesystem));
     plan.mounts.iter().for_each(|mount| setup.mount(mount));
@@ -48,13 +48,18 @@ impl Setup<'_, '_> {
     }
 
     /// They get a shell of their own, as with cloud-init: a `set -x` among them must not trace the secrets below.
-    fn boot_commands(&mut self) {
-        let Some(first) = self.plan.boot_commands.first() else { return };
-        self.reader.problems.warn(&first.origin, "a shell script runs boot commands once, not at every boot");
+    fn boot_commands(&mut self, on_error: OnError) {
+        if self.plan.boot_commands.is_empty() {
+            return;
+        }
+        let commands: Vec<_> = self.plan.boot_commands.iter().map(|step| Command::read(step, self.reader)).collect();
+        let lines: Vec<_> = commands.iter().map(|command| command.text.clone()).collect();
         let bracket = |text: &str| Command { name: String::new(), text: text.into(), vital: false };
         self.commands.push(bracket("("));
-        self.commands.extend(self.plan.boot_commands.iter().map(|step| Command::read(step, self.reader)));
+        self.commands.extend(commands);
         self.commands.push(bracket("true )"));
+        let header = if on_error == OnError::Stop { "#!/bin/sh\nset -e\n" } else { "#!/bin/sh\n" };
+        self.call("boot commands of later boots", &["keelgen_every_boot", &steps::script(header, &lines)], &[]);
     }
 
     fn disk(&mut self, disk: &Disk) {
@@ -122,10 +127,12 @@ impl Setup<'_, '_> {
             device_path(source, &mount.origin.index(0), Format::Shell, self.reader);
         }
         let point = if mount.is_swap() { String::new() } else { point.clone() };
+        let check = outcome::mount(&fields);
         let defaults = ["", "", "auto", "defaults,nofail", "0", if mount.is_swap() { "0" } else { "2" }];
         fields.extend(defaults.iter().skip(fields.len()).map(|field| (*field).to_owned()));
         let escaped: Vec<_> = fields.iter().map(|field| field.replace('\\', r"\134").replace(' ', r"\040")).collect();
         self.call(&format!("mount {point}"), &["keelgen_mount", &point, &escaped.join(" ")], &[]);
+        self.commands.extend(check);
     }
 
     fn user(&mut self, user: &User) {

@@ -18,6 +18,22 @@ keelgen_file() (
   esac >>"$1"
 )
 
+# SCRIPT. systemd runs it early in every later boot.
+keelgen_every_boot() (
+  units=/etc/systemd/system
+  keelgen_file /etc/keelgen/boot-commands.sh 0700 root:root write text "$1" || exit
+  keelgen_file $units/keelgen-boot-commands.service 0644 root:root write text '[Unit]
+Description=Boot commands of this node
+After=network.target
+Before=containerd.service crio.service kubelet.service snapd.service
+
+[Service]
+Type=oneshot
+ExecStart=/bin/sh /etc/keelgen/boot-commands.sh
+' || exit
+  mkdir -p $units/multi-user.target.wants && ln -sf ../keelgen-boot-commands.service $units/multi-user.target.wants/
+)
+
 keelgen_group() { getent group "$1" >/dev/null || groupadd "$1"; }
 
 # NAME USERADD-OPTION...

@@ -8,6 +8,8 @@ use crate::plan::{Plan, SENTINEL, Step, quote};
 /// Defines `keelgen_step` and `keelgen_ready`, and an exit trap that writes the sentinel or the failure marker.
 const PRELUDE: &str = include_str!("steps.sh");
 
+const FAILURE: &str = "/run/cluster-api/bootstrap-failure";
+
 /// A step whose Jinja has been found.
 pub(super) struct Command {
     /// Empty for a line that is no step, but only groups others.
@@ -31,6 +33,7 @@ impl Command {
 pub(super) fn lines(setup: Vec<Command>, plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> Vec<Text> {
     let steps: Vec<_> = plan.steps.iter().map(|step| Command::read(step, reader)).collect();
     match on_error {
+        OnError::Stop if plan.windows => guarded_batch(steps),
         OnError::Stop => guarded(setup.into_iter().chain(steps).collect()),
         OnError::Continue => {
             let has_directory = plan.files.iter().any(|file| file.is_under("/run/cluster-api"));
@@ -66,6 +69,17 @@ fn guarded(commands: Vec<Command>) -> Vec<Text> {
     }
     // The last command may have failed in a way that `set -e` forgives.
     lines.push("true\n) </dev/null\nexit".into());
+    lines
+}
+
+/// cloudbase-init runs the lines as a batch file, and cmd.exe has no `set -e`, so a test follows each command.
+fn guarded_batch(commands: Vec<Command>) -> Vec<Text> {
+    let mut lines = Vec::new();
+    for Command { name, text, .. } in commands {
+        let marker = format!("(echo step={name}& echo exit_code=%errorlevel%)> {FAILURE}");
+        lines.extend([text, format!("if %errorlevel% neq 0 ({marker}& exit /b %errorlevel%)").as_str().into()]);
+    }
+    lines.push(format!("echo success > {SENTINEL}").as_str().into());
     lines
 }
 

@@ -86,18 +86,11 @@ pub(crate) fn expressions(source: &str) -> Vec<String> {
     tags.into_iter().map(str::to_owned).collect()
 }
 
-/// What becomes of a live tag when there is no instance data to resolve it.
-#[derive(Clone, Copy)]
-pub(crate) enum Unresolved {
-    Keep,
-    Warn,
-    Refuse,
-}
-
 /// Reads a plan's strings for one format.
 pub(crate) struct Reader<'a> {
     pub data: Option<&'a InstanceData>,
-    pub unresolved: Unresolved,
+    /// What reads the data on the node, if that has no Jinja. A tag that `data` does not resolve is then an error.
+    pub without_jinja: Option<&'static str>,
     pub problems: &'a mut Problems,
 }
 
@@ -109,20 +102,18 @@ impl Reader<'_> {
             self.problems.warn(origin, format!("{} {doubt}", show(&tag)));
         }
         let Some(tag) = text.tags().next().map(show) else { return text };
-        match (self.data, self.unresolved) {
-            (None, Unresolved::Keep) => return text,
+        match (self.data, self.without_jinja) {
+            (None, None) => return text,
             (Some(data), _) => match data.render(&text) {
                 Ok(resolved) => return resolved.as_str().into(),
                 Err(cause) => {
                     self.problems.error(origin, format!("--instance-data does not resolve {tag}: {cause}"));
                 }
             },
-            (None, Unresolved::Warn) => self.problems.warn(
-                origin,
-                format!("Ignition has no Jinja, so {tag} reaches the node as it is; --instance-data resolves it"),
-            ),
-            (None, Unresolved::Refuse) => {
-                self.problems.error(origin, format!("a shell script has no Jinja; resolve {tag} with --instance-data"));
+            (None, Some(consumer)) => {
+                let advice = "or if it is meant as text, put it between `{% raw %}` and `{% endraw %}`";
+                let message = format!("{consumer} has no Jinja; resolve {tag} with --instance-data, {advice}");
+                self.problems.error(origin, message);
             }
         }
         source.into()

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::Job;
 use crate::plan::{Content, File, Step, quote};
-use crate::secrets::{DEFAULT_TTL, Token, Usage, kubeconfig};
+use crate::secrets::{DEFAULT_TTL, KeptToken, Lifetime, Token, Usage, kubeconfig};
 use crate::values::{Endpoint, Role};
 use crate::wrap::gzip;
 use crate::{Origin, manifests, yaml};
@@ -71,22 +71,23 @@ impl Job<'_> {
     /// Adds a manifest for each token that a join may be rendered with. Returns the step that starts their life.
     pub(super) fn register_tokens(&mut self, files: &mut Vec<File>) -> Option<Step> {
         let (id, origin) = (&self.node.cluster.id, &self.config.origin);
-        let given = self.given_token().map(|given| (given.bootstrap, given.role, None));
+        let given = self.given_token().map(|given| (given.bootstrap, given.role, Lifetime::FromBoot));
         if self.secrets.can_make() {
             self.problems.accept(origin, self.secrets.make_k0s_tokens(id));
         }
         let kept = self.problems.accept(origin, self.secrets.tokens(id)).unwrap_or_default();
-        let kept = kept.into_iter().map(|kept| (kept.token, kept.role.unwrap_or(Role::Worker), kept.expiration));
+        let kept = kept.into_iter().map(|kept| (kept.token, kept.role.unwrap_or(Role::Worker), kept.lifetime));
         let tokens: Vec<_> = kept.chain(given).collect();
         if tokens.is_empty() {
             self.problems.warn(origin, "no join token is made, as there is no file to keep it in; give --secrets FILE");
         }
         let mut open_ended = Vec::new();
-        for (token, role, expiration) in tokens {
+        for (token, role, lifetime) in tokens {
             let Some((id, secret)) = token.parts() else { continue };
             let path = self.data_file(&format!("manifests/join-tokens/bootstrap-token-{id}.yaml"));
             if files.iter().all(|file| file.path != path) {
-                open_ended.extend(expiration.is_none().then(|| quote(&path)));
+                open_ended.extend((lifetime == Lifetime::FromBoot).then(|| quote(&path)));
+                let expiration = if let Lifetime::Until(end) = lifetime { Some(end.to_string()) } else { None };
                 let manifest = Usage::k0s(role).manifest(id, secret, expiration.as_deref());
                 files.push(File::new(path, 0o600, Content::Literal(manifest)));
             }
@@ -123,14 +124,10 @@ impl Job<'_> {
 
     fn kept_token(&mut self) -> Option<Token> {
         let (role, id, origin) = (self.node.role, &self.node.cluster.id, &self.config.origin);
-        let tokens = self.problems.accept(origin, self.secrets.tokens(id))?;
-        let newest = tokens.into_iter().rfind(|kept| kept.role.unwrap_or(Role::Worker) == role);
-        let missing = format!("the Secret \"{}-join-token-{role}\" is missing; {ADVICE}", id.name);
-        let kept = self.problems.accept(origin, newest.ok_or(missing))?;
-        if kept.is_expired {
-            self.problems.warn(&Origin::default(), "the newest join token has expired; `keelgen token` makes another");
-        }
-        Some(kept.token)
+        let suits = |kept: &KeptToken| kept.role.unwrap_or(Role::Worker) == role;
+        let missing = || format!("the Secret \"{}-join-token-{role}\" is missing; {ADVICE}", id.name);
+        let newest = self.secrets.newest_token(id, suits, self.problems).and_then(|token| token.ok_or_else(missing));
+        self.problems.accept(origin, newest)
     }
 
     /// Where the node presents its token.

@@ -1,14 +1,14 @@
-//! What kubeadm would refuse at boot.
+//! What kubeadm would refuse in a finished document.
 //!
-//! These are not in the rules file, as they hold only for the finished document: flags and the Cluster add to it,
-//! and a value may be a placeholder that Jinja or a command replaces.
+//! The rules file has the checks of the config's own fields. These are for values that flags and the Cluster also
+//! give, and for the placeholders that the rules file has to let pass.
 
 use std::net::IpAddr;
 
-use keelgen_support::format::Format;
-use keelgen_support::names;
+use keelgen_support::{Step, names};
 use serde_json::Value;
 
+use crate::manifests::placeholders;
 use crate::secrets::Token;
 use crate::values::Endpoint;
 use crate::{Origin, Problems, jinja};
@@ -17,21 +17,13 @@ use crate::{Origin, Problems, jinja};
 type Check = (&'static str, &'static str, fn(&str) -> bool);
 
 const TOKEN: &str = "a token: 6 lower-case letters or digits, a dot, and 16 more";
-const ABSOLUTE: &str = "an absolute path";
 const SAN: &str = "a DNS name or an IP address";
-const RANGES: &str = "one or two ranges such as 10.0.0.0/16";
 
-const CHECKS: [Check; 24] = [
+const CHECKS: [Check; 14] = [
     ("nodeRegistration.name", "a lower-case DNS name", is_dns_name),
-    ("nodeRegistration.taints.*.key", "a label key", |key| names::qualified_name(key).is_empty()),
-    ("nodeRegistration.taints.*.effect", "NoSchedule, PreferNoSchedule or NoExecute", |effect| {
-        matches!(effect, "NoSchedule" | "PreferNoSchedule" | "NoExecute")
-    }),
     ("localAPIEndpoint.advertiseAddress", "an IP address", is_address),
     ("controlPlane.localAPIEndpoint.advertiseAddress", "an IP address", is_address),
     ("bootstrapTokens.*.token", TOKEN, is_token),
-    ("bootstrapTokens.*.usages.*", "signing or authentication", |usage| matches!(usage, "signing" | "authentication")),
-    ("bootstrapTokens.*.groups.*", "a group below system:bootstrappers:", |it| it.starts_with("system:bootstrappers:")),
     ("discovery.tlsBootstrapToken", TOKEN, is_token),
     ("discovery.bootstrapToken.token", TOKEN, is_token),
     ("discovery.bootstrapToken.apiServerEndpoint", "HOST:PORT", |text| text.parse::<Endpoint>().is_ok()),
@@ -42,29 +34,30 @@ const CHECKS: [Check; 24] = [
         let endpoint = text.parse::<Endpoint>().ok().or_else(|| Endpoint::new(text, 1).ok());
         endpoint.is_some_and(|endpoint| is_address(endpoint.host()) || is_dns_name(endpoint.host()))
     }),
-    ("certificatesDir", ABSOLUTE, is_absolute),
-    ("etcd.local.dataDir", ABSOLUTE, is_absolute),
     ("etcd.local.serverCertSANs.*", SAN, is_san),
     ("etcd.local.peerCertSANs.*", SAN, is_san),
-    ("etcd.external.endpoints.*", "a URL", |url| url.contains("://")),
     ("apiServer.certSANs.*", SAN, is_san),
     ("networking.dnsDomain", "a lower-case DNS name", is_dns_name),
-    ("networking.podSubnet", RANGES, is_ranges),
-    ("networking.serviceSubnet", RANGES, is_ranges),
     ("kubernetesVersion", "a version such as v1.34.3", |text| text.parse::<crate::Version>().is_ok()),
-    ("caCertPath", "the path of a .crt file", |path| path.ends_with(".crt")),
 ];
 
-pub(super) fn document(document: &Value, origin: &Origin, problems: &mut Problems) {
-    // kubeadm gives every token a `ttl` and `groups`, and then holds them against these two fields.
-    for (token, origin) in below(&document["bootstrapTokens"], "*", &origin.field("bootstrapTokens").hidden()) {
-        if token.get("expires").is_some() {
-            problems.error(&origin.field("expires"), "kubeadm refuses this field; give the token a time to live");
-        }
-        if token["usages"].as_array().is_some_and(|all| !all.is_empty() && all.iter().all(|it| it != "authentication"))
-        {
-            problems.error(&origin.field("usages"), "kubeadm needs `authentication` among a token's usages");
-        }
+/// Fields in which kubeadm takes any text.
+const FREE_TEXT: [&str; 5] = ["description", "extraArgs", "extraEnvs", "extraVolumes", "kubeletExtraArgs"];
+
+/// The user's commands and scripts that mention kubeadm's config, and so may replace placeholders in it.
+pub(super) struct Edits(pub Vec<String>);
+
+impl Edits {
+    /// Whether `text` gets its final value only on the node.
+    pub fn may_replace(&self, text: &str) -> bool {
+        let is_marked = text.contains(|c: char| c.is_ascii_uppercase() || "$@%_<{".contains(c));
+        jinja::is_live(text) || self.0.iter().any(|edit| is_marked || edit.contains(text))
+    }
+}
+
+pub(super) fn document(document: &Value, origin: &Origin, edits: &Edits, problems: &mut Problems) {
+    if edits.0.is_empty() {
+        check_placeholders(document, origin, false, problems);
     }
     for (path, expected, is_valid) in CHECKS {
         let mut found = vec![(document, origin.clone())];
@@ -72,7 +65,9 @@ pub(super) fn document(document: &Value, origin: &Origin, problems: &mut Problem
             found = found.into_iter().flat_map(|(value, origin)| below(value, name, &origin)).collect();
         }
         for (value, origin) in found {
-            let Some(text) = value.as_str().filter(|text| !is_valid(text) && !jinja::is_live(text)) else { continue };
+            let Some(text) = value.as_str().filter(|text| !is_valid(text) && !edits.may_replace(text)) else {
+                continue;
+            };
             if path.to_lowercase().ends_with("token") {
                 problems.error(&origin.hidden(), format!("kubeadm needs {expected}"));
             } else {
@@ -80,6 +75,33 @@ pub(super) fn document(document: &Value, origin: &Origin, problems: &mut Problem
                 problems.error(&origin, format!("kubeadm needs {expected} for `{path}`, not {text:?}"));
             }
         }
+    }
+}
+
+fn check_placeholders(value: &Value, origin: &Origin, is_free: bool, problems: &mut Problems) {
+    const FACT: &str = "no command or file mentions kubeadm's config, so nothing here fills in";
+    match value {
+        Value::String(text) => {
+            let has_mark = ["{{", "${", "@@"].iter().any(|mark| text.contains(mark)) && !jinja::is_live(text);
+            let name = placeholders::first_name(text).map(|name| format!("${{{name}}}"));
+            if has_mark && !is_free {
+                problems.error(&origin.hidden(), format!("{FACT} {}", name.as_deref().unwrap_or("this placeholder")));
+            } else if let Some(name) = name {
+                problems.warn(&origin.hidden(), format!("{FACT} {name}"));
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                check_placeholders(item, &origin.index(index), is_free, problems);
+            }
+        }
+        Value::Object(members) => {
+            for (key, member) in members {
+                let is_free = is_free || FREE_TEXT.contains(&key.as_str());
+                check_placeholders(member, &origin.join(Step::Field(key.clone())), is_free, problems);
+            }
+        }
+        _ => {}
     }
 }
 
@@ -104,12 +126,4 @@ fn is_san(text: &str) -> bool {
 
 fn is_token(text: &str) -> bool {
     Token::new(text).parts().is_some()
-}
-
-fn is_absolute(path: &str) -> bool {
-    path.starts_with('/')
-}
-
-fn is_ranges(text: &str) -> bool {
-    text.split(',').count() <= 2 && text.split(',').all(|range| Format::Cidr.accepts(range.trim()))
 }

@@ -17,7 +17,7 @@ pub(super) enum Dialect {
     V1beta4,
 }
 
-const COMPONENTS: [&str; 4] = ["/apiServer", "/controllerManager", "/scheduler", "/etcd/local"];
+pub(super) const COMPONENTS: [&str; 4] = ["/apiServer", "/controllerManager", "/scheduler", "/etcd/local"];
 
 /// Fields that are missing from the dialects before the one named.
 const ADDED: [(&str, Dialect); 11] = [
@@ -55,7 +55,7 @@ impl Dialect {
         }
     }
 
-    /// Makes `document` one of kubeadm's `kind`, with a warning for each field that this dialect lacks.
+    /// Makes `document` one of kubeadm's `kind`, with an error for each setting that this dialect lacks.
     pub fn finish(self, kind: &str, mut document: Value, origin: Origin, problems: &mut Problems) -> (Value, Origin) {
         let mut lacking: Vec<_> = ADDED.iter().filter(|(_, since)| self < *since).map(|it| it.0.to_owned()).collect();
         lacking.extend(REMOVED.iter().filter(|_| self > Self::V1beta2).map(|pointer| (*pointer).to_owned()));
@@ -66,14 +66,12 @@ impl Dialect {
         }
         for pointer in lacking {
             let value = take(&mut document, &pointer);
-            // What an old kubeadm does anyway is no loss.
-            if !value.is_null() && value != "IfNotPresent" && value != "CoreDNS" {
-                let field = pointer[1..].replace('/', ".");
+            if !is_dispensable(&pointer, &value) {
                 let message = format!(
-                    "is not passed on: this Kubernetes version reads kubeadm's {}, which lacks it",
+                    "cannot reach the node: this Kubernetes version reads kubeadm's {}, which lacks it",
                     self.name()
                 );
-                problems.warn(&origin.field(&field), message);
+                problems.error(&origin.field(&pointer[1..].replace('/', ".")), message);
             }
         }
         if self < Self::V1beta4 {
@@ -89,6 +87,22 @@ impl Dialect {
         *slot(&mut document, "/apiVersion") = format!("kubeadm.k8s.io/{}", self.name()).into();
         *slot(&mut document, "/kind") = kind.into();
         (document, origin)
+    }
+}
+
+/// Whether a node is the same without this setting, as it asks for what a kubeadm that lacks it does anyway.
+fn is_dispensable(pointer: &str, value: &Value) -> bool {
+    match pointer {
+        _ if value.is_null() || value.as_array().is_some_and(Vec::is_empty) => true,
+        // The CAs are made while rendering.
+        "/caCertificateValidityPeriodDays" => true,
+        "/certificateValidityPeriodDays" => value == 365,
+        "/encryptionAlgorithm" => value == "RSA-2048",
+        "/nodeRegistration/imagePullPolicy" => value == "IfNotPresent",
+        "/nodeRegistration/imagePullSerial" => value == true,
+        "/dns/type" => value == "CoreDNS",
+        "/useHyperKubeImage" => value == false,
+        _ => false,
     }
 }
 
@@ -115,7 +129,7 @@ fn list_to_maps(document: &mut Value, origin: &Origin, problems: &mut Problems) 
             let name = argument["name"].as_str().unwrap_or_default();
             if map.insert(name.to_owned(), argument["value"].clone()).is_some() {
                 let origin = origin.field(&pointer[1..].replace('/', "."));
-                problems.warn(&origin, format!("before Kubernetes 1.31, kubeadm takes only the last {name:?}"));
+                problems.error(&origin, format!("before Kubernetes 1.31, kubeadm cannot take {name:?} twice"));
             }
         }
         *arguments = map.into();

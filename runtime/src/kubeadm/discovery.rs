@@ -9,8 +9,8 @@ use super::documents::fill;
 use super::read::{slot, take};
 use super::{Job, items};
 use crate::Origin;
-use crate::plan::{Content, File};
-use crate::secrets::{DEFAULT_TTL, Token, kubeconfig};
+use crate::plan::{Content, File, Step};
+use crate::secrets::{DEFAULT_TTL, Lifetime, Token, kubeconfig};
 
 const NODE_GROUP: &str = "system:bootstrappers:kubeadm:default-node-token";
 
@@ -21,8 +21,16 @@ pub(super) fn admits_nodes(token: &api::BootstrapToken) -> bool {
     allows(usages, "signing") && allows(usages, "authentication") && allows(items(&token.groups), NODE_GROUP)
 }
 
+/// kubeadm takes only a time to live, so the node works that out from the token's `end`, in Unix time.
+fn end_token_at(id: &str, end: u64, config: &str) -> Step {
+    // To kubeadm, a time to live of 0 is for ever.
+    let left = format!("left=$(({end} - $(date +%s))) && left=$((left > 0 ? left : 1))");
+    let edit = format!("sed -i \"/^ *token: .*{id}\\./{{n;s/ttl: .*/ttl: ${{left}}s/;}}\" {config}");
+    Step::vital(format!("date the join token {id}"), format!("({left} && {edit})"))
+}
+
 impl Job<'_> {
-    /// Lists every token that a join of this cluster may have been rendered with. Their life starts with `kubeadm init`.
+    /// Lists every token that a join of this cluster may have been rendered with.
     pub(super) fn register_tokens(&mut self, init: &mut Value) {
         let (node, origin) = (self.node, &self.config.origin);
         let given = self.given_token();
@@ -30,14 +38,25 @@ impl Job<'_> {
             self.problems.accept(origin, self.secrets.make_first_token(&node.cluster.id));
         }
         let kept = self.problems.accept(origin, self.secrets.tokens(&node.cluster.id)).unwrap_or_default();
-        let tokens = kept.iter().map(|kept| &kept.token).chain(&given).chain(&node.shared.wanted_tokens);
+        let others = given.iter().chain(&node.shared.wanted_tokens).map(|token| (token, Lifetime::FromBoot));
 
         let mut listed = init["bootstrapTokens"].as_array().cloned().unwrap_or_default();
-        let ttl = node.options.token_ttl.unwrap_or(DEFAULT_TTL).as_secs();
-        for token in tokens.map(Token::reveal) {
-            if listed.iter().all(|entry| entry["token"] != token) {
-                listed.push(json!({"token": token, "ttlSeconds": ttl, "description": "Made by keelgen"}));
+        let usual = node.options.token_ttl.unwrap_or(DEFAULT_TTL).as_secs();
+        for (token, lifetime) in kept.iter().map(|kept| (&kept.token, kept.lifetime)).chain(others) {
+            if listed.iter().any(|entry| entry["token"] == token.reveal()) {
+                continue;
             }
+            let ttl = match lifetime {
+                Lifetime::FromBoot => usual,
+                Lifetime::Endless => 0,
+                Lifetime::Until(end) => {
+                    self.before_kubeadm.extend(
+                        token.parts().map(|(id, _)| end_token_at(id, end.unix_duration().as_secs(), self.path)),
+                    );
+                    1
+                }
+            };
+            listed.push(json!({"token": token.reveal(), "ttlSeconds": ttl, "description": "Made by keelgen"}));
         }
         if listed.is_empty() {
             self.problems.warn(origin, "no join token is made, as there is no file to keep it in; give --secrets FILE");
@@ -90,11 +109,8 @@ impl Job<'_> {
 
     fn token(&mut self) -> Option<Token> {
         let (id, origin) = (&self.node.cluster.id, &self.config.origin);
-        let kept = self.problems.accept(origin, self.secrets.token(id, self.node.role))?;
-        if kept.as_ref().is_some_and(|kept| kept.is_expired) {
-            self.problems.warn(&Origin::default(), "the newest join token has expired; `keelgen token` makes another");
-        }
-        let token = kept.map(|kept| kept.token).or_else(|| self.node.shared.offered_tokens.first().cloned());
+        let kept = self.secrets.token(id, self.node.role, self.problems);
+        let token = self.problems.accept(origin, kept)?.or_else(|| self.node.shared.offered_tokens.first().cloned());
         let advice = "a join cannot make its own, so give the --secrets FILE of the init node, or --join-token-file";
         self.problems.accept(origin, token.ok_or(format!("the Secret \"{}-join-token\" is missing; {advice}", id.name)))
     }

@@ -5,27 +5,36 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Job;
 use super::dialect::{Dialect, spell_seconds};
 use super::read::{slot, take};
+use super::{Job, parse_endpoint};
 use crate::Origin;
 use crate::plan::File;
-use crate::values::Role;
+use crate::values::{Role, Version};
 
 /// How long a join waits for the cluster. kubeadm's own 5 minutes are too few for an init node that boots last.
 pub(super) const JOIN_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 
+/// How a kubeadm with no `encryptionAlgorithm` is told to make P-256 keys.
+const ECDSA_GATE: &str = "PublicKeysECDSA";
+const LOCAL_MODE_GATE: &str = "ControlPlaneKubeletLocalMode";
+
 const HEALTH_CHECK: &str = "/timeouts/controlPlaneComponentHealthCheckSeconds";
 const TLS_BOOTSTRAP: &str = "/timeouts/tlsBootstrapSeconds";
 const DISCOVERY: &str = "/timeouts/discoverySeconds";
-const UNINITIALIZED: &str = "node.cluster.x-k8s.io/uninitialized";
 
 impl Job<'_> {
     pub(super) fn init(&mut self, dialect: Dialect) -> Vec<(Value, Origin)> {
         let origin = &self.config.origin;
         let mut cluster = self.cluster();
         let mut init = self.node_document(&self.config.spec.init_configuration);
+        self.check_ranges(&cluster);
+        self.check_release(&cluster);
         self.register_tokens(&mut init);
+        if dialect < Dialect::V1beta4 && cluster["encryptionAlgorithm"] == "ECDSA-P256" && self.has_gate(ECDSA_GATE) {
+            take(&mut cluster, "/encryptionAlgorithm");
+            cluster["featureGates"][ECDSA_GATE] = true.into();
+        }
         if dialect < Dialect::V1beta4
             && let Some(seconds) = take(&mut init, HEALTH_CHECK).as_u64()
         {
@@ -45,13 +54,6 @@ impl Job<'_> {
             fill(slot(&mut join, "/controlPlane"), json!({}));
         } else if join.get("controlPlane").is_some() {
             self.problems.error(&origin.field("controlPlane"), "a worker cannot have this; use --role control-plane");
-        } else if options.uninitialized_taint {
-            let taints = slot(&mut join, "/nodeRegistration/taints");
-            let mut list = taints.as_array().cloned().unwrap_or_default();
-            if list.iter().all(|taint| taint["key"] != UNINITIALIZED || taint["effect"] != "NoSchedule") {
-                list.push(json!({"key": UNINITIALIZED, "effect": "NoSchedule"}));
-            }
-            *taints = list.into();
         }
         files.extend(self.discover(&mut join, &origin.field("discovery")));
 
@@ -76,6 +78,7 @@ impl Job<'_> {
         if let Some(name) = &self.node.options.node_name {
             *slot(&mut document, "/nodeRegistration/name") = name.as_str().into();
         }
+        self.register(&mut document);
         if let Some(seconds) = self.config.retired.health_check_seconds {
             *slot(&mut document, HEALTH_CHECK) = seconds.into();
         }
@@ -106,11 +109,27 @@ impl Job<'_> {
             let own = slot(&mut document, pointer);
             if own.is_null() || is_flag {
                 *own = around.into();
-            } else if *own != around && (cluster.is_declared || pointer != "/clusterName") {
-                let message = format!("differs from {around:?}, which the other manifests give; this one is used");
-                self.problems.warn(&origin.field(&pointer[1..].replace('/', ".")), message);
+                continue;
+            }
+            let place = origin.field(&pointer[1..].replace('/', "."));
+            let differs = format!("differs from {around:?}, which the other manifests give");
+            match pointer {
+                _ if *own == around => {}
+                "/clusterName" if !cluster.is_declared => {}
+                // Joins use the Cluster's, so the certificate names both.
+                "/controlPlaneEndpoint" => {}
+                "/kubernetesVersion"
+                    if own
+                        .as_str()
+                        .and_then(|text| text.parse::<Version>().ok())
+                        .is_some_and(|it| it.release() != self.version.release()) =>
+                {
+                    self.problems.error(&place, format!("{differs} for the node's kubeadm and kubelet"));
+                }
+                _ => self.problems.warn(&place, format!("{differs}; this one is used")),
             }
         }
+        self.name_joined_hosts(&mut document);
         if let Some(endpoint) = self.node.endpoint() {
             self.secrets.remember_endpoint(&cluster.id, endpoint);
         } else if document.get("controlPlaneEndpoint").is_none() {
@@ -118,14 +137,29 @@ impl Job<'_> {
                 "the cluster has no endpoint, so no other control plane node can ever join it; give --endpoint";
             self.problems.warn(&config.origin, message);
         }
-        if network.api_server_port.is_some_and(|port| port != 6443) {
+        if network.api_server_port.is_some_and(|port| port != config.bind_port()) {
             let origin = cluster.origin.field("spec.clusterNetwork.apiServerPort");
             self.problems.warn(&origin, "has no effect with kubeadm; set `localAPIEndpoint.bindPort` in the config");
         }
-        if config.is_control_plane && ((1, 31)..(1, 36)).contains(&self.version.release()) {
-            fill(slot(&mut document, "/featureGates/ControlPlaneKubeletLocalMode"), true.into());
+        if config.is_control_plane && self.has_gate(LOCAL_MODE_GATE) {
+            fill(&mut document["featureGates"][LOCAL_MODE_GATE], true.into());
         }
         document
+    }
+
+    /// Puts every host at which joins and the kubeconfig reach the API server into its certificate.
+    fn name_joined_hosts(&self, cluster: &mut Value) {
+        let named = cluster["controlPlaneEndpoint"].as_str().and_then(parse_endpoint);
+        let own = self.node.endpoint().map(|endpoint| endpoint.host().to_owned());
+        for host in own.iter().chain(&self.node.shared.wanted_hosts).map(|host| host.to_lowercase()) {
+            let mut names = cluster["apiServer"]["certSANs"].as_array().cloned().unwrap_or_default();
+            if named.as_ref().is_none_or(|named| named.host().to_lowercase() != host)
+                && names.iter().all(|name| *name != *host)
+            {
+                names.push(host.into());
+                cluster["apiServer"]["certSANs"] = names.into();
+            }
+        }
     }
 }
 

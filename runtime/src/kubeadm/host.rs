@@ -4,7 +4,10 @@ use keelgen_kubeadm::bootstrap::v1beta2 as api;
 
 use super::{Job, go_template};
 use crate::fields::{self, each, filled, items};
+use crate::format::Format;
 use crate::plan::{Addition, Content, Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, Step, User};
+use crate::provider::Config;
+use crate::values::Role;
 use crate::{Hidden, Origin};
 
 impl Job<'_> {
@@ -21,7 +24,7 @@ impl Job<'_> {
             })
         });
         Plan {
-            windows: is_windows(spec),
+            windows: self.is_windows(),
             boot_commands: Step::list(items(&spec.boot_commands), origin, "bootCommands"),
             disks: each(&disks.partitions, origin, "diskSetup.partitions").map(disk).collect(),
             mounts: each(&spec.mounts, origin, "mounts").map(|(fields, at)| mount(fields, at, &filesystems)).collect(),
@@ -36,6 +39,29 @@ impl Job<'_> {
             additions: addition.into_iter().collect(),
             ..Plan::default()
         }
+    }
+
+    /// A worker's PowerShell command suggests Windows without proving it, and the two systems need different scripts.
+    fn is_windows(&mut self) -> bool {
+        let (spec, origin) = (&self.config.spec, &self.config.origin);
+        if is_windows(spec) {
+            return true;
+        }
+        let is_posix_user = |user: &api::User| user.sudo.is_some() || user.shell.is_some();
+        let is_linux = self.node.role != Role::Worker
+            || self.node.options.format.unwrap_or(self.config.format()) != Format::CloudConfig
+            || cri_socket(spec).is_some()
+            || items(&spec.users).iter().any(is_posix_user);
+        let before = each(&spec.pre_kubeadm_commands, origin, "preKubeadmCommands");
+        let mut commands = before.chain(each(&spec.post_kubeadm_commands, origin, "postKubeadmCommands"));
+        if let Some((_, origin)) = commands.find(|(command, _)| !is_linux && runs_powershell(command)) {
+            let advice = "set `joinConfiguration.nodeRegistration.criSocket` to an `npipe://` or a `unix://` socket";
+            self.problems.error(
+                &origin,
+                format!("this runs powershell, but nothing says whether the node is Windows; {advice}"),
+            );
+        }
+        false
     }
 
     fn secret(&mut self, source: &api::SecretSource, origin: &Origin) -> Option<Vec<u8>> {
@@ -97,15 +123,28 @@ impl Job<'_> {
     }
 }
 
-/// Nothing in the API says so; only the paths and programs that the config names do.
+/// Nothing in the API says so; only the paths and the socket that the config names do.
 pub(super) fn is_windows(spec: &api::KubeadmConfigSpec) -> bool {
     let has_drive =
         |path: &str| matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
-    let is_powershell = |command: &String| command.to_lowercase().starts_with("powershell");
-    let registration = spec.join_configuration.as_ref().and_then(|join| join.node_registration.as_ref());
-    registration.and_then(|it| it.cri_socket.as_ref()).is_some_and(|socket| socket.starts_with("npipe:"))
-        || items(&spec.files).iter().any(|file| has_drive(&file.path))
-        || items(&spec.pre_kubeadm_commands).iter().chain(items(&spec.post_kubeadm_commands)).any(is_powershell)
+    let names_drive = |command: &String| runs_powershell(command) && command.split([' ', '"', '\'']).any(has_drive);
+    let mut commands = items(&spec.pre_kubeadm_commands).iter().chain(items(&spec.post_kubeadm_commands));
+    match cri_socket(spec) {
+        _ if items(&spec.files).iter().any(|file| has_drive(&file.path)) => true,
+        Some(socket) => socket.starts_with("npipe:"),
+        None => commands.any(names_drive),
+    }
+}
+
+/// The socket, if it tells the system. A placeholder does not.
+fn cri_socket(spec: &api::KubeadmConfigSpec) -> Option<&str> {
+    let socket = spec.join_configuration.as_ref()?.node_registration.as_ref()?.cri_socket.as_deref()?;
+    ["npipe:", "unix:", "/"].iter().any(|start| socket.starts_with(start)).then_some(socket)
+}
+
+fn runs_powershell(command: &str) -> bool {
+    let program = command.split_whitespace().next().unwrap_or_default().to_lowercase();
+    program == "powershell" || program == "powershell.exe"
 }
 
 fn disk((partition, origin): (&api::Partition, Origin)) -> Disk {

@@ -16,8 +16,7 @@ pub(super) fn tasks(config: &Kubeadm, node: &Node<'_>) -> Vec<String> {
     }
     if node.role == Role::Init {
         if let Some(endpoint) = node.endpoint() {
-            let local = spec.init_configuration.as_ref().and_then(|init| init.local_api_endpoint.as_ref());
-            let port = local.and_then(|local| local.bind_port).filter(|port| *port != 0).unwrap_or(6443);
+            let port = config.bind_port();
             tasks.push(format!(
                 "Point {endpoint}, through a load balancer or a virtual IP, at port {port} of the control plane nodes."
             ));
@@ -37,12 +36,6 @@ pub(super) fn tasks(config: &Kubeadm, node: &Node<'_>) -> Vec<String> {
     if arguments.any(|argument| argument.name == "cloud-provider" && argument.value == "external") {
         tasks.push(
             "Install a cloud controller manager: with `cloud-provider: external`, nodes take no pods until one runs."
-                .to_owned(),
-        );
-    }
-    if node.options.uninitialized_taint && node.role == Role::Worker {
-        tasks.push(
-            "Remove the taint node.cluster.x-k8s.io/uninitialized from workers, or have Cluster API adopt them."
                 .to_owned(),
         );
     }

@@ -5,7 +5,7 @@ use keelgen_capi::objects as capi;
 use super::machines::{Group, Size};
 use super::{Id, Object};
 use crate::Origin;
-use crate::values::Role;
+use crate::values::{Registration, Role};
 
 type Class = Object<capi::ClusterClassSpec>;
 
@@ -44,8 +44,12 @@ pub(super) fn slots<'a>(class: &'a Class, config: &Id) -> Vec<Slot<'a>> {
     slots
 }
 
-/// The machines that the topology of `cluster` puts in `slots`.
-pub(super) fn groups(cluster: &Object<super::Cluster>, slots: &[Slot<'_>]) -> Vec<Group> {
+/// The machines that the topology of `cluster` puts in `slots`, and what their Nodes are registered with.
+pub(super) fn groups(
+    cluster: &Object<super::Cluster>,
+    class: &Class,
+    slots: &[Slot<'_>],
+) -> Vec<(Group, Registration)> {
     let Some(topology) = &cluster.value.spec.topology else { return Vec::new() };
     let group = |kind: &str, name: &str, roles: &[Role], replicas| {
         let id = Id { kind: kind.to_owned(), name: format!("{}-{name}", cluster.id.name), namespace: None };
@@ -53,21 +57,39 @@ pub(super) fn groups(cluster: &Object<super::Cluster>, slots: &[Slot<'_>]) -> Ve
     };
     let mut groups = Vec::new();
     for slot in slots {
-        let workers = topology.workers.as_ref();
+        let (workers, inherited) = (topology.workers.as_ref(), registration(class, *slot));
         let (kind, class, workers) = match slot {
             Slot::ControlPlane => {
-                let replicas = topology.control_plane.as_ref().and_then(|it| it.replicas);
-                groups.push(group("ControlPlane", "control-plane", &[Role::Init, Role::ControlPlane], replicas));
+                let own = topology.control_plane.clone().unwrap_or_default();
+                let group = group("ControlPlane", "control-plane", &[Role::Init, Role::ControlPlane], own.replicas);
+                groups.push((group, Registration::new(&own.taints, &own.metadata).over(inherited)));
                 continue;
             }
             Slot::Deployment(class) => ("MachineDeployment", class, workers.map(|it| &it.machine_deployments)),
             Slot::Pool(class) => ("MachinePool", class, workers.map(|it| &it.machine_pools)),
         };
         for worker in workers.into_iter().flatten().flatten().filter(|it| it.class.as_deref() == Some(class)) {
-            groups.push(group(kind, worker.name.as_deref().unwrap_or(class), &[Role::Worker], worker.replicas));
+            let group = group(kind, worker.name.as_deref().unwrap_or(class), &[Role::Worker], worker.replicas);
+            groups.push((group, Registration::new(&worker.taints, &worker.metadata).over(inherited.clone())));
         }
     }
     groups
+}
+
+/// What `class` registers the Nodes in `slot` with.
+pub(super) fn registration(class: &Class, slot: Slot<'_>) -> Registration {
+    let workers = class.value.workers.as_ref();
+    let (name, list) = match slot {
+        Slot::ControlPlane => {
+            let own = class.value.control_plane.as_ref();
+            return own.map(|own| Registration::new(&own.taints, &own.metadata)).unwrap_or_default();
+        }
+        Slot::Deployment(name) => (name, workers.map(|it| &it.machine_deployments)),
+        Slot::Pool(name) => (name, workers.map(|it| &it.machine_pools)),
+    };
+    let found = list.into_iter().flatten().flatten().find(|worker| worker.class.as_deref() == Some(name));
+    let Some(worker) = found else { return Registration::default() };
+    Registration::new(&worker.taints, worker.template.as_ref().map_or(&worker.metadata, |older| &older.metadata))
 }
 
 /// The name and place of each patch that may change `config` in one of `slots`.

@@ -5,19 +5,21 @@ use super::machines::{Group, Size};
 use super::objects::{self, Owner};
 use super::{Id, Manifests, Object};
 use crate::provider::{Cluster, Config, MachineMetadata};
-use crate::values::{ClusterId, Endpoint, Role, Version};
+use crate::secrets::{InitNode, Secrets};
+use crate::values::{ClusterId, Endpoint, Registration, Role, Version};
 use crate::{Options, Origin, Problems};
 
 type ClusterObject = Object<objects::Cluster>;
 type ConfigObject = Object<Box<dyn Config>>;
 
-/// A config as it is used in one cluster, at one version.
+/// A config as it is used in one cluster, at one version, and with one set of taints and labels.
 pub(crate) struct Target<'a> {
     pub config: &'a ConfigObject,
     /// The machines, groups and Clusters that use it so.
     pub users: Vec<&'a Id>,
     pub owners: Vec<&'a MachineMetadata>,
     pub roles: Vec<Role>,
+    pub registration: Registration,
     /// The patches of a ClusterClass that would change it.
     pub patches: Vec<(String, Origin)>,
     pub(super) groups: Vec<Group>,
@@ -39,12 +41,41 @@ impl Target<'_> {
     pub fn cluster_name(&self) -> Option<&str> {
         self.cluster.map(|cluster| cluster.id.name.as_str())
     }
+
+    /// Which cluster's Secrets it uses.
+    pub fn cluster_id(&self, options: &Options) -> ClusterId {
+        ClusterId {
+            namespace: self.cluster.map_or(&self.config.id, |cluster| &cluster.id).namespace.clone(),
+            ..ClusterId::named(options.cluster_name.as_deref().or(self.cluster_name()))
+        }
+    }
+
+    /// Every object that `--select` may name it by. A group in a Cluster's topology counts as one.
+    pub fn ids(&self) -> impl Iterator<Item = &Id> {
+        self.users.iter().copied().chain(self.groups.iter().map(|group| &group.id)).chain([&self.config.id])
+    }
+
+    /// Once a cluster has had an init node, that machine keeps the role, and every other one joins.
+    fn keep_init_node(&mut self, first: &InitNode) {
+        let [group] = self.groups.as_mut_slice() else { return };
+        if self.owners.is_empty() || self.roles == [Role::Worker] {
+            return;
+        }
+        // The config may have been rendered before it had a Machine.
+        let is_adopted = first.object == self.config.id.to_string() && self.roles.contains(&Role::Init);
+        self.roles = match (first.object == group.id.to_string() || is_adopted, group.size) {
+            (true, Size::Single) => vec![Role::Init],
+            (true, _) => vec![Role::Init, Role::ControlPlane],
+            (false, _) => vec![Role::ControlPlane],
+        };
+        group.roles.clone_from(&self.roles);
+    }
 }
 
 impl Manifests {
     /// Every use of every config, in the order of the configs.
-    pub fn targets(&self, options: &Options) -> Vec<Target<'_>> {
-        let picked = self.clusters.iter().find(|cluster| options.cluster_name.as_ref() == Some(&cluster.id.name));
+    pub fn targets(&self, options: &Options, secrets: &Secrets) -> Vec<Target<'_>> {
+        let picked = self.picked_cluster(options);
         let fallback = picked.or(self.clusters.first().filter(|_| self.clusters.len() == 1));
         let mut targets: Vec<Target<'_>> = Vec::new();
         for mut target in self.configs.iter().flat_map(|config| self.uses(config)) {
@@ -52,16 +83,27 @@ impl Manifests {
             target.cluster = target.cluster.or_else(by_label).or(fallback);
             let topology = || topology_version(target.cluster?);
             target.version = target.version.or_else(|| target.config.value.version()).or_else(topology);
+            let inherited = self.registrations.get(&target.config.id).cloned().unwrap_or_default();
+            target.registration = target.registration.over(inherited);
+            if let Some(first) = secrets.init_node(&target.cluster_id(options)) {
+                target.keep_init_node(&first);
+            }
             let is_alike = |known: &&mut Target<'_>| {
                 known.config.id == target.config.id
                     && known.shares_cluster_with(&target)
+                    && known.registration.is_like(&target.registration)
                     && known.version.as_ref().map(|(text, _)| text) == target.version.as_ref().map(|(text, _)| text)
             };
             match targets.iter_mut().find(is_alike) {
                 Some(known) => {
                     known.users.extend(target.users);
                     known.owners.extend(target.owners);
-                    known.patches.extend(target.patches);
+                    known.registration.reserved_labels.extend(target.registration.reserved_labels);
+                    for patch in target.patches {
+                        if !known.patches.contains(&patch) {
+                            known.patches.push(patch);
+                        }
+                    }
                     known.groups.extend(target.groups);
                     known.roles.extend(target.roles);
                     known.roles.sort();
@@ -72,6 +114,11 @@ impl Manifests {
         }
         targets.retain(|target| picked.is_none_or(|picked| target.cluster_name() == Some(&picked.id.name)));
         targets
+    }
+
+    /// The Cluster that `--cluster-name` names.
+    pub(super) fn picked_cluster(&self, options: &Options) -> Option<&ClusterObject> {
+        self.clusters.iter().find(|cluster| options.cluster_name.as_ref() == Some(&cluster.id.name))
     }
 
     fn uses<'a>(&'a self, config: &'a ConfigObject) -> Vec<Target<'a>> {
@@ -90,6 +137,7 @@ impl Manifests {
             users: user.into_iter().collect(),
             owners: Vec::new(),
             roles,
+            registration: Registration::default(),
             patches: Vec::new(),
             cluster,
             version,
@@ -102,7 +150,8 @@ impl Manifests {
             let version = owner.value.version.as_deref().map(|text| (text, owner.value.spec.field("version")));
             let used = target(Some(&owner.id), self.roles_of(owner), cluster, version);
             let groups = vec![Group::new(&owner.id, &used.roles, owner.value.size, &owner.origin)];
-            uses.push(Target { groups, owners: vec![&owner.value.metadata], ..used });
+            let registration = owner.value.registration.clone();
+            uses.push(Target { groups, registration, owners: vec![&owner.value.metadata], ..used });
         }
         for cluster in self.clusters.iter().filter(|it| control_plane_of(it).is_some_and(|id| id.is(&config.id))) {
             uses.push(target(Some(&cluster.id), whole_control_plane(), Some(cluster), None));
@@ -119,10 +168,19 @@ impl Manifests {
             let mut clusters: Vec<_> = self.clusters.iter().filter(is_user).map(Some).collect();
             clusters.extend(clusters.is_empty().then_some(None));
             for cluster in clusters {
-                let version = cluster.and_then(topology_version);
-                let used = target(cluster.map(|cluster| &cluster.id), roles.clone(), cluster, version);
-                let groups = cluster.map_or_else(|| used.groups.clone(), |cluster| class::groups(cluster, &slots));
-                uses.push(Target { patches: patches.clone(), groups, ..used });
+                let used = |groups, registration| {
+                    let version = cluster.and_then(topology_version);
+                    let used = target(cluster.map(|cluster| &cluster.id), roles.clone(), cluster, version);
+                    Target { patches: patches.clone(), groups, registration, ..used }
+                };
+                let groups = cluster.map(|cluster| class::groups(cluster, class, &slots)).unwrap_or_default();
+                if groups.is_empty() {
+                    let own = cluster.is_none().then(|| own_group(&roles));
+                    uses.push(used(own.into_iter().collect(), class::registration(class, *first)));
+                }
+                for (group, registration) in groups {
+                    uses.push(used(vec![group], registration));
+                }
             }
         }
         if uses.is_empty() {
@@ -151,7 +209,7 @@ impl Manifests {
         }
     }
 
-    fn has_config(&self, id: &Id) -> bool {
+    pub(super) fn has_config(&self, id: &Id) -> bool {
         self.configs.iter().any(|config| config.id.is(id))
     }
 
@@ -173,36 +231,21 @@ impl Manifests {
                 format!("nothing ties {} to one of the Clusters; pick one with --cluster-name", target.config.id);
             problems.error(&target.config.origin, message);
         }
-        let name = options.cluster_name.as_deref().or(object.map(|cluster| cluster.id.name.as_str()));
         let mut own_endpoint = || {
             let (host, port, origin) = object?.value.endpoint.as_ref()?;
             problems.accept(origin, Endpoint::new(host, *port))
         };
         let endpoint = options.endpoint.clone().or_else(&mut own_endpoint);
-        let mut peers = targets.iter().filter(|peer| peer.shares_cluster_with(target));
-        let control_plane = peers.find(|peer| peer.roles.contains(&Role::Init));
+        let peers = targets.iter().filter(|peer| peer.shares_cluster_with(target));
+        let control_plane = peers.filter(|peer| peer.roles != [Role::Worker]).min_by_key(|peer| peer.roles.first());
         Cluster {
-            id: ClusterId {
-                namespace: object.map_or(&target.config.id, |cluster| &cluster.id).namespace.clone(),
-                ..ClusterId::named(name)
-            },
+            id: target.cluster_id(options),
             is_declared: object.is_some(),
             endpoint,
             network: object.and_then(|cluster| cluster.value.spec.cluster_network.clone()).unwrap_or_default(),
             control_plane: object.and_then(control_plane_of),
             control_plane_version: control_plane.and_then(|peer| peer.version(options, problems)),
             origin: object.map(|cluster| cluster.origin.clone()).unwrap_or_default(),
-        }
-    }
-
-    /// Warns of machines that get no boot data, as their config is missing.
-    pub fn warn_of_missing_configs(&self, problems: &mut Problems) {
-        let owners = self.owners.iter().map(|it| (it.value.config.clone(), it.value.spec.field("bootstrap.configRef")));
-        let clusters = self.clusters.iter().map(|it| (control_plane_of(it), it.origin.field("spec.controlPlaneRef")));
-        for (id, origin) in owners.chain(clusters) {
-            if let Some(id) = id.filter(|id| !self.has_config(id) && !self.managed.has(id)) {
-                problems.warn(&origin, format!("nothing is rendered for {id}, which is no config among the inputs"));
-            }
         }
     }
 }

@@ -6,6 +6,7 @@ use keelgen_support::document::Document;
 
 use super::Id;
 use crate::Origin;
+use crate::secrets::is_ciphertext;
 use crate::values::same_namespace;
 
 /// The objects of a kind that may be in `namespace`, each with its place.
@@ -38,5 +39,11 @@ pub(crate) fn config_map_value(
     let mut data =
         map.map_err(|_| format!("`data` of the ConfigMap {name:?} must hold strings"))?.data.unwrap_or_default();
     let keys: Vec<_> = data.keys().cloned().collect();
-    data.remove(key).ok_or_else(|| format!("the ConfigMap {name:?} has no key {key:?}, only {keys:?}"))
+    let text = data.remove(key).ok_or_else(|| format!("the ConfigMap {name:?} has no key {key:?}, only {keys:?}"))?;
+    if is_ciphertext(&text) {
+        return Err(format!(
+            "the ConfigMap {name:?} is encrypted with SOPS; give the output of `sops --decrypt` in its place"
+        ));
+    }
+    Ok(text)
 }

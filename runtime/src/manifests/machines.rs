@@ -72,9 +72,32 @@ impl Machines<'_> {
         names
     }
 
+    /// How many there are in `role`.
+    pub fn count(&self, role: Role) -> usize {
+        let count = |group: &&Group| {
+            let all = if let Size::Replicas(Some(replicas)) = group.size {
+                usize::try_from(replicas).unwrap_or(0)
+            } else {
+                1
+            };
+            usize::from(all > 0 && group.role(0) == Some(role))
+                + all.saturating_sub(1) * usize::from(group.role(1) == Some(role))
+        };
+        self.groups.iter().map(count).sum()
+    }
+
+    /// The object that asks for the first one in `role`.
+    pub fn owner(&self, role: Role) -> Option<&Id> {
+        self.first_group(role).map(|group| &group.id)
+    }
+
+    fn first_group(&self, role: Role) -> Option<&Group> {
+        self.groups.iter().find(|group| group.roles.contains(&role)).or(self.groups.first()).copied()
+    }
+
     /// The name that the first one in `role` would have.
     pub fn first(&self, role: Role) -> Option<String> {
-        let group = self.groups.iter().find(|group| group.roles.contains(&role)).or(self.groups.first())?;
+        let group = self.first_group(role)?;
         Some(group.machine((group.role(0) != Some(role)).into(), &self.peers))
     }
 }

@@ -5,27 +5,36 @@ mod class;
 mod links;
 mod lookup;
 mod machines;
+mod missing;
 mod objects;
+pub(crate) mod placeholders;
 mod providers;
+mod secrets;
+mod typos;
 
 use std::collections::HashMap;
 use std::fmt;
 
 use keelgen_capi::objects as capi;
-use keelgen_support::Admit;
 use keelgen_support::catalog::Catalog;
 use keelgen_support::document::{Diagnostic, Document, Source};
+use keelgen_support::{Admit, UnknownFields};
 use serde_json::Value;
 
 pub(crate) use links::Target;
 pub(crate) use lookup::{config_map_value, of_kind};
+pub(crate) use machines::Machines;
+use missing::Unsupported;
 use objects::{Cluster, Owner};
 pub use providers::judges;
 
 use crate::provider::Config;
 use crate::secrets::{CLUSTER_LABEL, Secret};
-use crate::values::same_namespace;
+use crate::values::{Registration, same_namespace};
 use crate::{Options, Origin, Problems};
+
+const PROVIDER_GROUPS: [&str; 2] = ["bootstrap.cluster.x-k8s.io", "controlplane.cluster.x-k8s.io"];
+const ADD_ONS: [&str; 2] = ["ClusterResourceSet", "HelmChartProxy"];
 
 /// Which object a document is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -76,13 +85,16 @@ pub(crate) struct Object<T> {
 #[derive(Default)]
 pub(crate) struct Manifests {
     pub configs: Vec<Object<Box<dyn Config>>>,
-    pub secrets: Vec<Secret>,
+    pub secrets: Vec<(Secret, Origin)>,
     /// Objects that ask a management cluster to install something.
     pub add_ons: Vec<Id>,
     clusters: Vec<Object<Cluster>>,
     classes: Vec<Object<capi::ClusterClassSpec>>,
     owners: Vec<Object<Owner>>,
     managed: azure::Managed,
+    /// What each control plane's machine template registers its Nodes with.
+    registrations: HashMap<Id, Registration>,
+    unsupported: Vec<Unsupported>,
 }
 
 impl Manifests {
@@ -96,7 +108,7 @@ impl Manifests {
         let mut catalog = Catalog::default();
         catalog.add(judges());
         let admission = keelgen_support::Options::default().unknown_fields(options.unknown_fields);
-        let mut manifests = Self::default();
+        let mut manifests = Self { secrets: secrets::read(documents, problems), ..Self::default() };
         let mut seen: HashMap<Id, &Value> = HashMap::new();
         for (index, document) in documents.iter().enumerate() {
             let (id, origin) = (Id::of(document), Origin::document(index));
@@ -106,15 +118,22 @@ impl Manifests {
             }
             let outcome = catalog.judge(judged, &admission);
             diagnostics.extend(outcome.diagnostics());
-            if outcome.verdict.is_none() && !is_read(document) {
+            let is_read = outcome.verdict.is_some() || is_read(document);
+            secrets::refuse_encrypted(document, is_read, &origin, problems);
+            if !is_read {
+                typos::check_kind(document, &origin, problems);
+                if PROVIDER_GROUPS.contains(&group(document)) || id.kind.ends_with("ControlPlane") {
+                    manifests.unsupported.push(Unsupported { id, api_version: document.api_version().into(), origin });
+                }
                 continue;
             }
             match seen.get(&id) {
                 Some(value) if **value == document.value => continue,
-                // A secrets file may be an input too, and there the last Secret of a name counts.
-                Some(_) if id.kind == "Secret" => problems.warn(&origin, format!("this replaces an earlier {id}")),
                 Some(_) => problems.error(&origin.field("metadata.name"), format!("{id} is given twice, differently")),
                 None => _ = seen.insert(id.clone(), &document.value),
+            }
+            if !options.variables_are_filled && !ADD_ONS.contains(&document.kind()) {
+                placeholders::check(&document.value, &origin, problems);
             }
             let cluster_label = document.value["metadata"]["labels"][CLUSTER_LABEL].as_str().map(Into::into);
             let object = Object { id, origin, cluster_label, value: document };
@@ -125,41 +144,49 @@ impl Manifests {
                 Some(Some(admitted)) => {
                     let config =
                         provider.and_then(|it| (it.read)(&admitted, &document.value, &object.origin, problems));
+                    manifests.registrations.insert(object.id.clone(), objects::of_machine_template(&admitted));
                     manifests.configs.extend(config.map(|config| object.with(config)));
                 }
                 Some(None) => {}
-                None => manifests.add(object, documents, problems),
+                None => manifests.add(object, documents, options.unknown_fields, problems),
             }
         }
         manifests
     }
 
-    fn add(&mut self, object: Object<&Document>, documents: &[Document], problems: &mut Problems) {
+    fn add(
+        &mut self,
+        object: Object<&Document>,
+        documents: &[Document],
+        unknown: UnknownFields,
+        problems: &mut Problems,
+    ) {
+        if let Some(shape) = typos::shape(&object.id.kind) {
+            typos::check_fields(shape, &object.value.value, &object.origin, unknown, problems);
+        }
         match object.id.kind.as_str() {
-            "Secret" => {
-                let secret = problems.accept(&object.origin, Secret::read(&object.value.value));
-                secret.iter().filter_map(Secret::fault).for_each(|fault| problems.warn(&object.origin, fault));
-                self.secrets.extend(secret);
-            }
             "Cluster" => self.clusters.extend(Cluster::read(&object, documents, problems).map(|it| object.with(it))),
             "ClusterClass" => {
                 let class: Option<capi::ClusterClass> = object.decode(problems);
                 self.classes.extend(class.map(|class| object.with(class.spec.unwrap_or_default())));
             }
-            "ClusterResourceSet" | "HelmChartProxy" => self.add_ons.push(object.id),
+            kind if ADD_ONS.contains(&kind) => self.add_ons.push(object.id),
             _ => self.owners.extend(Owner::read(&object, problems).map(|owner| object.with(owner))),
         }
     }
 }
 
-/// Whether a document that is no config still bears on rendering.
+fn group(document: &Document) -> &str {
+    document.api_version().rsplit_once('/').map_or("", |(group, _)| group)
+}
+
+/// Whether a document that is no config and no Secret still bears on rendering.
 fn is_read(document: &Document) -> bool {
-    let group = document.api_version().rsplit_once('/').map_or("", |(group, _)| group);
-    match document.kind() {
-        "Secret" => group.is_empty(),
-        "Cluster" | "ClusterClass" | "Machine" | "MachineSet" | "MachineDeployment" => group == "cluster.x-k8s.io",
-        "MachinePool" => matches!(group, "cluster.x-k8s.io" | "exp.cluster.x-k8s.io"),
-        _ => group == "addons.cluster.x-k8s.io" && matches!(document.kind(), "ClusterResourceSet" | "HelmChartProxy"),
+    match group(document) {
+        typos::GROUP => typos::KINDS.contains(&document.kind()),
+        "exp.cluster.x-k8s.io" => document.kind() == "MachinePool",
+        "addons.cluster.x-k8s.io" => ADD_ONS.contains(&document.kind()),
+        _ => false,
     }
 }
 

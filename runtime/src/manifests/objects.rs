@@ -3,10 +3,12 @@
 use keelgen_capi::objects as capi;
 use keelgen_support::document::Document;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::machines::Size;
 use super::{Id, Object};
 use crate::provider::MachineMetadata;
+use crate::values::Registration;
 use crate::{Origin, Problems};
 
 const CONTROL_PLANE_LABEL: &str = "cluster.x-k8s.io/control-plane";
@@ -48,6 +50,7 @@ pub(super) struct Owner {
     pub is_control_plane: bool,
     pub size: Size,
     pub metadata: MachineMetadata,
+    pub registration: Registration,
     /// Where the machine's spec is.
     pub spec: Origin,
 }
@@ -64,6 +67,7 @@ impl Owner {
             let size = Size::Replicas(group.replicas);
             (template.metadata, template.spec.unwrap_or_default(), group.cluster_name, size, "spec.template.spec")
         };
+        let registration = Registration::new(&machine.taints, &metadata);
         let metadata = metadata.unwrap_or_default();
         let labels = metadata.labels.unwrap_or_default();
         let reference = machine.bootstrap.and_then(|bootstrap| bootstrap.config_ref);
@@ -74,6 +78,7 @@ impl Owner {
             version: machine.version.filter(|version| !version.is_empty()),
             is_control_plane: labels.contains_key(CONTROL_PLANE_LABEL),
             size,
+            registration,
             metadata: MachineMetadata {
                 name: (size == Size::Single).then(|| object.id.name.clone()),
                 annotations: metadata.annotations.unwrap_or_default(),
@@ -82,4 +87,13 @@ impl Owner {
             spec: object.origin.field(spec),
         })
     }
+}
+
+/// What an admitted control plane, or a template of one, registers the Nodes of its machines with.
+pub(super) fn of_machine_template(config: &Value) -> Registration {
+    let template = &config.pointer("/spec/template/spec").unwrap_or(&config["spec"])["machineTemplate"];
+    // v1beta2 moved the taints into `spec`.
+    let taints = template.pointer("/spec/taints").unwrap_or(&template["taints"]);
+    let metadata = Deserialize::deserialize(&template["metadata"]).unwrap_or_default();
+    Registration::new(&Deserialize::deserialize(taints).unwrap_or_default(), &metadata)
 }

@@ -3,7 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{File, Plan};
+use crate::jinja::is_live;
 use crate::{Origin, Problems};
+
+/// The most bytes that useradd and groupadd take for a name.
+const LONGEST_NAME: usize = 32;
 
 impl Plan {
     pub fn check(&self, problems: &mut Problems) {
@@ -70,8 +74,17 @@ impl Plan {
             for field in fields.flatten() {
                 check_line(field, &user.origin, problems);
             }
-            if !self.windows && user.gecos.as_ref().is_some_and(|gecos| gecos.contains(':')) {
-                problems.warn(&user.origin.field("gecos"), "useradd refuses a `:` here, as /etc/passwd cannot hold it");
+            for (field, text) in [("gecos", &user.gecos), ("homeDir", &user.home), ("shell", &user.shell)] {
+                let Some(text) = text.as_ref().filter(|text| !self.windows && !is_live(text)) else { continue };
+                if text.contains(':') {
+                    problems
+                        .error(&user.origin.field(field), "useradd refuses a `:` here, as /etc/passwd cannot hold it");
+                } else if field != "gecos" && !text.starts_with('/') {
+                    problems.error(&user.origin.field(field), "useradd needs an absolute path here");
+                }
+            }
+            if !self.windows && hash.is_some_and(|hash| hash.contains(':')) {
+                problems.error(&user.origin.hidden(), "a password's hash cannot hold a `:`");
             }
         }
         for file in &self.files {
@@ -128,8 +141,9 @@ fn check_line(text: &str, origin: &Origin, problems: &mut Problems) {
 
 fn check_name(name: &str, origin: &Origin, problems: &mut Problems) {
     let is_allowed = |c: char| c.is_alphanumeric() || "._-@$".contains(c);
-    let is_plain = !name.is_empty() && !name.starts_with(['-', '.']) && name.chars().all(is_allowed);
-    if !is_plain && !crate::jinja::is_live(name) {
+    let is_plain =
+        (1..=LONGEST_NAME).contains(&name.len()) && !name.starts_with(['-', '.']) && name.chars().all(is_allowed);
+    if !is_plain && !is_live(name) {
         problems.error(origin, format!("{name:?} is not a valid name for a user or group"));
     }
 }

@@ -1,25 +1,30 @@
 //! From documents to boot data.
 
 mod azure;
+mod history;
 mod offers;
 mod options;
+mod recognise;
+mod run;
 mod select;
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use keelgen_support::document::{Diagnostic, Document};
 
 pub use options::Options;
-use select::Choice;
+pub use recognise::{is_output, looks_like_output_name};
+use run::Run;
 
 use crate::aks::Draft;
 use crate::format::Format;
-use crate::manifests::{Manifests, Target};
-use crate::provider::{Node, Shared};
+use crate::manifests::{Manifests, placeholders};
 use crate::secrets::Secrets;
-use crate::values::{ClusterId, Role};
-use crate::{Cloud, Hidden, Origin, Problems, Wrap, jinja};
+use crate::values::Role;
+use crate::{Cloud, Hidden, Origin, Problems, Wrap};
+
+/// The most bytes that common filesystems take for the name of a file.
+const LONGEST_FILE_NAME: usize = 255;
 
 /// The boot data of one config in one role, or of one machine.
 #[derive(Clone, Debug)]
@@ -107,26 +112,23 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
     let manifests = Manifests::read(documents, options, &mut diagnostics, &mut problems);
     let mut rendered =
         Rendered { outputs: Vec::new(), attachments: Vec::new(), warnings: Vec::new(), remaining: Vec::new() };
+    let drafts = Draft::all(documents);
+    for draft in drafts.iter().filter(|_| !options.variables_are_filled) {
+        if let Some(document) = draft.origin.document.and_then(|index| documents.get(index)) {
+            placeholders::check(&document.value, &draft.origin, &mut problems);
+        }
+    }
     if !problems.has_errors() && !diagnostics.iter().any(Diagnostic::is_error) {
-        let targets = manifests.targets(options);
-        let (clusters, drafts) = (manifests.managed_clusters(options, &mut problems), Draft::all(documents));
+        secrets.give(&manifests.secrets, &mut problems);
+        let targets = manifests.targets(options, secrets);
+        let clusters = manifests.managed_clusters(options, &mut problems);
         let offers = offers::all(&clusters, &drafts);
         if targets.is_empty() && offers.is_empty() {
-            problems.error(&Origin::default(), "the input holds no bootstrap config or control plane to render");
+            manifests.report_no_config(&mut problems);
         } else {
-            secrets.give(manifests.secrets.clone());
-            for name in secrets.overridden() {
-                let message =
-                    format!("the input's Secret {name:?} is used, and the secrets file holds a different one");
-                problems.warn(&Origin::default(), message);
-            }
-            let mut run = Run { documents, manifests: &manifests, targets: &targets, options, named: BTreeSet::new() };
+            let mut run = Run::new(documents, &manifests, &targets, options);
             let (choices, offers) = select::choose(&targets, &offers, options).map_err(Error::Usage)?;
-            for choice in &choices {
-                for machine in run.machines(choice, &mut rendered, &mut problems) {
-                    run.node(choice, machine, secrets, &mut rendered, &mut problems);
-                }
-            }
+            run.nodes(&choices, secrets, &mut rendered, &mut problems);
             let (rendered, diagnostics, problems) = (&mut rendered, &mut diagnostics, &mut problems);
             let mut azure = azure::Run { clusters: &clusters, options, secrets, rendered, diagnostics, problems };
             offers.iter().for_each(|offer| azure.render(offer));
@@ -138,6 +140,10 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
             }
         }
     }
+    let of_outputs = rendered.outputs.iter_mut().map(|output| &mut output.file_name);
+    for name in of_outputs.chain(rendered.attachments.iter_mut().map(|attachment| &mut attachment.file_name)) {
+        *name = select::shortened(std::mem::take(name), LONGEST_FILE_NAME);
+    }
     diagnostics.extend(problems.diagnostics(documents));
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(Error::Invalid(diagnostics));
@@ -147,136 +153,18 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
 
 /// Checks that `data` can reach its node.
 fn check_size(what: &str, data: &[u8], format: Format, wrap: Wrap, cloud: Option<Cloud>, problems: &mut Problems) {
-    if let Some(Err(fault)) = cloud.map(|cloud| cloud.check(data, wrap)) {
-        problems.error(&Origin::default(), format!("{what} does not fit: {fault}"));
-    }
-    if format == Format::Ignition && wrap.compresses() {
-        problems.warn(&Origin::default(), "unlike cloud-init, Ignition unpacks gzip only on some platforms");
-    }
-}
-
-struct Run<'a> {
-    documents: &'a [Document],
-    manifests: &'a Manifests,
-    targets: &'a [Target<'a>],
-    options: &'a Options,
-    /// The machines that have been rendered.
-    named: BTreeSet<(ClusterId, String)>,
-}
-
-impl Run<'_> {
-    /// The machines that get data of their own, or a single `None` if one output serves them all.
-    fn machines(&self, choice: &Choice<'_>, rendered: &mut Rendered, problems: &mut Problems) -> Vec<Option<String>> {
-        let Choice { target, role, .. } = choice;
-        if !target.config.value.is_per_machine() {
-            return vec![None];
-        }
-        if let Some(name) = &self.options.node_name {
-            return vec![Some(name.clone())];
-        }
-        let machines = target.machines(self.targets, |id| select::selects(self.options, [id].into_iter()));
-        let names = machines.names(*role, problems);
-        if self.options.all && names.is_empty() && (*role != Role::ControlPlane || self.options.role.is_some()) {
-            let id = &target.config.id;
-            rendered.leave(format!("No replica uses {id} as {role}; to add a machine, render it with --node-name."));
-        }
-        if self.options.all {
-            return names.into_iter().map(Some).collect();
-        }
-        let first =
-            names.first().cloned().or_else(|| machines.first(*role)).unwrap_or_else(|| target.config.id.name.clone());
-        if names.len() > 1 {
-            let message = format!("this data is for {first} alone; give --node-name or --all for the other machines");
-            problems.warn(&Origin::default(), message);
-        }
-        vec![Some(first)]
-    }
-
-    fn node(
-        &mut self,
-        choice: &Choice<'_>,
-        machine: Option<String>,
-        secrets: &mut Secrets,
-        rendered: &mut Rendered,
-        problems: &mut Problems,
-    ) {
-        let (Choice { target, role, name }, options) = (choice, self.options);
-        let (id, config) = (&target.config.id, &target.config.value);
-        self.check_patches(target, problems);
-        if options.join_endpoint.is_some() && !config.has_join_api() {
-            problems.warn(&Origin::default(), format!("--join-endpoint has no effect on {id}"));
-        }
-        let mut shared = Shared::default();
-        for peer in self.targets.iter().filter(|peer| peer.shares_cluster_with(target)) {
-            peer.roles.iter().for_each(|role| peer.config.value.share(*role, &mut shared));
-        }
-        let format = options.format.unwrap_or(config.format());
-        let cluster = self.manifests.cluster(target, self.targets, options, problems);
-        let node = Node {
-            role: *role,
-            name: machine.as_deref().or(options.node_name.as_deref()),
-            roles: &target.roles,
-            owners: &target.owners,
-            version: target.version(options, problems),
-            cluster: &cluster,
-            shared: &shared,
-            keeps_run: format.keeps_run(),
-            options,
-            inputs: self.documents,
-        };
-        match config.awaits(&node, secrets) {
-            Some(reason) if options.all => return rendered.leave(format!("Render {id} as {role} later: {reason}.")),
-            Some(reason) => return problems.error(&target.config.origin, reason),
-            None => {}
-        }
-        let Some(plan) = config.plan(&node, secrets, problems) else { return };
-        let data = format.write(&plan, options, problems).into_bytes();
-        check_size(&format!("the {role} data of {id}"), &data, format, options.wrap, options.cloud, problems);
-        config.remaining(&node).into_iter().for_each(|task| rendered.leave(task));
-        let file_name = |stem: &str| format!("{stem}-{role}.{}{}", format.extension(), options.wrap.suffix());
-        // A name that the node works out is of no use here.
-        let (file_name, secret_name) = match machine.as_deref().filter(|machine| !jinja::is_live(machine)) {
-            Some(machine) if self.targets.iter().all(|other| other.shares_cluster_with(target)) => {
-                (file_name(&select::file_stem(machine)), select::file_stem(machine))
+    match cloud {
+        Some(cloud) => {
+            if let Err(fault) = cloud.check(data, format, wrap) {
+                problems.error(&Origin::default(), format!("{what} does not fit: {fault}"));
             }
-            Some(machine) => (file_name(&select::file_stem(&format!("{name}-{machine}"))), select::file_stem(machine)),
-            None if target.roles == [*role] => (file_name(name), name.clone()),
-            None => (file_name(name), format!("{name}-{role}")),
-        };
-        if let Some(machine) = &machine
-            && !self.named.insert((cluster.id.clone(), machine.clone()))
-        {
-            let message = format!("two machines would be named {machine:?}; rename the object that asks for one");
-            problems.error(&target.config.origin, message);
         }
-        let data = Hidden(options.wrap.apply(&data, format, &secret_name, &cluster.id));
-        rendered.outputs.push(Output { config: id.to_string(), role: *role, machine, format, file_name, data });
-    }
-
-    fn check_patches(&self, target: &Target<'_>, problems: &mut Problems) {
-        let Some((_, origin)) = target.patches.first() else { return };
-        let names = target.patches.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
-        let id = &target.config.id;
-        if self.options.ignore_patches {
-            problems.warn(origin, format!("{id} is rendered without the patches of its ClusterClass: {names}"));
-        } else {
-            let advice = "keelgen does not apply patches, and --ignore-patches renders it without them";
-            problems.error(origin, format!("the ClusterClass patches {id} ({names}); {advice}"));
+        None if format == Format::Ignition && wrap.compresses() => {
+            problems.warn(
+                &Origin::default(),
+                "Ignition unpacks gzip only on VMware and Akamai; elsewhere, give --cloud in place of this wrap",
+            );
         }
-    }
-
-    fn finish(&self, rendered: &mut Rendered, problems: &mut Problems) {
-        if rendered.outputs.is_empty() && rendered.attachments.is_empty() && !problems.has_errors() {
-            let reasons = rendered.remaining.iter().map(|task| format!(" {task}")).collect::<String>();
-            problems.error(&Origin::default(), format!("no node can be rendered yet.{reasons}"));
-        }
-        if self.options.all {
-            self.manifests.warn_of_missing_configs(problems);
-        }
-        let add_ons: Vec<_> = self.manifests.add_ons.iter().map(ToString::to_string).collect();
-        if !add_ons.is_empty() {
-            let list = add_ons.join(", ");
-            rendered.remaining.push(format!("Install the add-ons that a management cluster would apply: {list}."));
-        }
+        None => {}
     }
 }

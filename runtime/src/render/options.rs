@@ -43,9 +43,11 @@ pub struct Options {
     pub ignore_patches: bool,
     /// What to do about a field that a schema lacks.
     pub unknown_fields: UnknownFields,
+    /// The documents have had their variables filled in, so a `${NAME}` that is left in them is meant as text.
+    pub variables_are_filled: bool,
     /// The format, in place of the one that each config asks for.
     pub format: Option<Format>,
-    /// What a failing command does to the rest. Unset is [`OnError::Stop`], but [`OnError::Continue`] on Windows.
+    /// What a failing command does to the rest. Unset is [`OnError::Stop`].
     pub on_error: Option<OnError>,
     /// Resolves Jinja now, instead of on the node.
     pub instance_data: Option<InstanceData>,

@@ -1,9 +1,11 @@
 //! Picks the nodes to render, and names them.
 
+use std::collections::HashSet;
+
 use super::Options;
 use super::offers::{self, Offer};
 use crate::manifests::{Id, Target};
-use crate::values::Role;
+use crate::values::{Role, short_hash};
 
 /// A target in one role.
 pub(super) struct Choice<'a> {
@@ -34,7 +36,7 @@ pub(super) fn choose<'a>(
     }
     let is_selected = |target: &&Target<'_>| {
         let is_for_aks = options.aks_part.is_some() || options.arm_update;
-        !is_for_aks && selects(options, target.users.iter().copied().chain([&target.config.id]))
+        !is_for_aks && selects(options, target.ids())
     };
     let selected: Vec<_> = targets.iter().filter(is_selected).collect();
     let mut pairs: Vec<_> =
@@ -78,10 +80,11 @@ fn list<'a>(shown: impl IntoIterator<Item = &'a Target<'a>>, targets: &[Target<'
     shown.into_iter().flat_map(lines).collect()
 }
 
-/// The config, or if that is used in several ways, the first object that uses it in this one.
-fn distinct_id<'a>(target: &Target<'a>, targets: &[Target<'_>]) -> &'a Id {
-    let is_shared = targets.iter().filter(|other| other.config.id == target.config.id).count() > 1;
-    target.users.first().copied().filter(|_| is_shared).unwrap_or(&target.config.id)
+/// The config, or if that is used in several ways, the first object that uses it only in this one.
+pub(super) fn distinct_id<'a>(target: &'a Target<'a>, targets: &[Target<'_>]) -> &'a Id {
+    let is_other_use = |other: &&Target<'_>| other.config.id == target.config.id && !std::ptr::eq(*other, target);
+    let taken: HashSet<_> = targets.iter().filter(is_other_use).flat_map(Target::ids).collect();
+    target.ids().find(|id| !taken.is_empty() && !taken.contains(id)).unwrap_or(&target.config.id)
 }
 
 /// The config's name, with as much more as it takes to be unique among the targets that share a role.
@@ -107,4 +110,14 @@ fn name(target: &Target<'_>, targets: &[Target<'_>]) -> String {
 /// `name`, with only what is safe in the name of a file.
 pub(super) fn file_stem(name: &str) -> String {
     name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '-', "-")
+}
+
+/// `name` with its middle replaced by a hash, if it is too long for a file or a Secret. It must be ASCII.
+pub(super) fn shortened(name: String, limit: usize) -> String {
+    const HASH: usize = 10;
+    const TAIL: usize = 40;
+    if name.len() <= limit {
+        return name;
+    }
+    format!("{}{}{}", &name[..limit - HASH - TAIL], short_hash(&name, HASH), &name[name.len() - TAIL..])
 }

@@ -2,7 +2,7 @@
 
 use rand_chacha::rand_core::Rng;
 
-use super::{NO_FILE, Secret, Secrets};
+use super::{Secret, Secrets};
 use crate::values::{ClusterId, same_namespace};
 
 /// The suffix of the CA that signs client certificates, which only such a cluster has.
@@ -12,15 +12,16 @@ impl Secrets {
     /// The token under `key`, if it is at hand. The input may hold some of a cluster's tokens, and the file others.
     pub(crate) fn k8sd_token(&self, cluster: &ClusterId, key: &str) -> Result<Option<String>, String> {
         let holder = self.all().rfind(|secret| holds_tokens(secret, cluster) && secret.get(key).is_ok());
+        let holder = holder.or_else(|| self.locked.iter().find(|secret| holds_tokens(secret, cluster)));
         holder.map(|secret| Ok(secret.text(key)?.trim().to_owned())).transpose()
     }
 
     /// Makes the token under `key`: 16 random bytes in hexadecimal.
     pub(crate) fn make_k8sd_token(&mut self, cluster: &ClusterId, key: &str) -> Result<String, String> {
         let name = format!("{}-token", cluster.name);
-        let missing = || format!("{key:?} of the Secret {name:?} is missing, and {NO_FILE}");
+        let missing = |why| format!("{key:?} of the Secret {name:?} is missing, and {why}");
         let mut bytes = [0; 16];
-        self.entropy.as_mut().ok_or_else(missing)?.random.0.fill_bytes(&mut bytes);
+        self.maker().map_err(missing)?.random.0.fill_bytes(&mut bytes);
         let token = format!("{:032x}", u128::from_be_bytes(bytes));
 
         // The file only grows, so the Secret is written again with one more key.

@@ -16,16 +16,25 @@ use super::{CLIENT_CA, Entropy, Error, NO_FILE, Secrets};
 use crate::values::{ClusterId, Endpoint};
 use crate::yaml;
 
+/// The API server lets this group do anything, whatever RBAC says, so its certificates cannot be revoked.
+const MASTERS: &str = "system:masters";
+const SHORT_LIFETIME: Duration = Duration::from_secs(8 * 60 * 60);
+const REVOCABLE_LIFETIME: Duration = Duration::from_secs(365 * 86_400);
+
 impl Secrets {
-    /// A kubeconfig with a new key, whose certificate puts it in `system:masters` for `lifetime`.
+    /// A kubeconfig with a new key, whose certificate makes it an administrator for `lifetime`.
+    ///
+    /// It is in the group that the cluster binds to `cluster-admin`, and by default lasts a year. If the cluster has
+    /// no such group, it is in `system:masters`, and by default lasts 8 hours.
     ///
     /// `cluster` may be left out if there is only one, and `endpoint` if the init node was rendered with one.
     pub fn kubeconfig(
         &mut self,
         cluster: Option<&str>,
         endpoint: Option<&Endpoint>,
-        lifetime: Duration,
+        lifetime: impl Into<Option<Duration>>,
     ) -> Result<String, Error> {
+        let lifetime = lifetime.into();
         self.cluster(cluster).and_then(|cluster| self.admin_kubeconfig(cluster, endpoint, lifetime)).map_err(Error)
     }
 
@@ -33,18 +42,25 @@ impl Secrets {
         &mut self,
         cluster: ClusterId,
         endpoint: Option<&Endpoint>,
-        lifetime: Duration,
+        lifetime: Option<Duration>,
     ) -> Result<String, String> {
         let name = &cluster.name;
         let authority = self.key_pair(&cluster, "ca")?.ok_or_else(|| format!("the Secret \"{name}-ca\" is missing"))?;
         let endpoint = endpoint.cloned().or_else(|| self.endpoint(&cluster));
         let endpoint = endpoint.ok_or("the secrets file does not hold the endpoint; give --endpoint HOST:PORT")?;
+        let group = self.init_node(&cluster).and_then(|node| node.admin_group);
+        let lifetime = lifetime.unwrap_or(if group.is_some() { REVOCABLE_LIFETIME } else { SHORT_LIFETIME });
         if lifetime.is_zero() {
             return Err("a certificate cannot last for ever; give a --ttl above 0".to_owned());
         }
         let for_clients = self.key_pair(&cluster, CLIENT_CA)?;
         let entropy = self.entropy.as_mut().ok_or(NO_FILE)?;
-        let signed = sign_admin(for_clients.as_ref().unwrap_or(&authority), lifetime, entropy);
+        let signed = sign_admin(
+            for_clients.as_ref().unwrap_or(&authority),
+            group.as_deref().unwrap_or(MASTERS),
+            lifetime,
+            entropy,
+        );
         let (certificate, key) = signed.map_err(|error| error.to_string())?;
         let (user, context) = (format!("{name}-admin"), format!("{name}-admin@{name}"));
         let server = json!({
@@ -71,12 +87,17 @@ pub(crate) fn kubeconfig(context: &str, cluster: (&str, &Value), user: (&str, &V
     })
 }
 
-fn sign_admin(authority: &KeyPair, lifetime: Duration, entropy: &mut Entropy) -> Result<(String, String), Failure> {
+fn sign_admin(
+    authority: &KeyPair,
+    group: &str,
+    lifetime: Duration,
+    entropy: &mut Entropy,
+) -> Result<(String, String), Failure> {
     let signer = authority.private_key()?;
     let (public, certificates) = (signer.public()?, authority.certificates()?);
     let mut bodies = certificates.iter().map(|certificate| certificate.tbs_certificate());
     let issuer = bodies.find(|body| *body.subject_public_key_info() == public).ok_or("the CA has no certificate")?;
-    let subject = "CN=kubernetes-admin,O=system:masters".parse()?;
+    let subject = format!("CN=kubernetes-admin,O={group}").parse()?;
 
     let random = &mut entropy.fork();
     let key = PrivateKey::generate(Algorithm::P256, random)?;

@@ -4,9 +4,11 @@
 //! grows at its end.
 
 mod file;
+mod history;
 mod k8sd;
 mod keys;
 mod kubeconfig;
+mod lookup;
 mod pki;
 mod secret;
 mod token;
@@ -19,18 +21,21 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 pub use file::update;
 #[doc(hidden)]
-pub use file::write_private;
+pub use file::{remove_leftovers, write_private};
+pub(crate) use history::InitNode;
+#[doc(hidden)]
+pub use history::is_secrets_file;
 pub(crate) use k8sd::CLIENT_CA;
 pub(crate) use keys::Algorithm;
 pub(crate) use kubeconfig::kubeconfig;
 pub(crate) use pki::{CA_LIFETIME, KEY_PAIRS, KeyPair, Purpose};
-pub(crate) use secret::{CLUSTER_LABEL, Secret};
+pub(crate) use secret::{CLUSTER_LABEL, Secret, is_ciphertext};
 pub use token::Token;
-pub(crate) use token::{DEFAULT_TTL, boot_order};
+pub(crate) use token::{DEFAULT_TTL, KeptToken, Lifetime, boot_order};
 pub(crate) use usage::Usage;
 
 use crate::Hidden;
-use crate::values::{ClusterId, Endpoint, same_namespace};
+use crate::values::{ClusterId, same_namespace};
 
 /// Why secrets could not be read, made or kept. The message holds none of them.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,10 +73,14 @@ impl Entropy {
 pub struct Secrets {
     /// From the manifests.
     given: Vec<Secret>,
+    /// From the manifests, but of no use until another tool decrypts or fetches them.
+    locked: Vec<Secret>,
     /// From the secrets file, oldest first.
     kept: Vec<Secret>,
     made: Vec<Secret>,
     entropy: Option<Entropy>,
+    /// What is made could not be kept, so nothing is.
+    is_read_only: bool,
 }
 
 impl Secrets {
@@ -80,30 +89,38 @@ impl Secrets {
         Ok(Self { kept: Secret::read_all(text).map_err(Error)?, entropy: Some(entropy), ..Self::default() })
     }
 
+    /// The same for text that cannot be added to, such as that of a pipe. A missing secret is then an error.
+    pub fn read_only(text: &str, entropy: Entropy) -> Result<Self, Error> {
+        Ok(Self { is_read_only: true, ..Self::read(text, entropy)? })
+    }
+
     /// What must be added to the end of the secrets file before any output is used.
     pub fn made(&self) -> String {
         self.made.iter().map(|secret| format!("---\n{}", secret.to_yaml())).collect()
     }
 
-    pub(crate) fn give(&mut self, given: Vec<Secret>) {
-        self.given = given;
-    }
-
-    /// The names of the Secrets that both the manifests and the file hold, with different values.
-    pub(crate) fn overridden(&self) -> impl Iterator<Item = &str> {
-        let differs = |given: &&Secret| {
-            let is_namesake = |kept: &&Secret| {
-                kept.name == given.name && same_namespace(kept.namespace.as_deref(), given.namespace.as_deref())
-            };
-            let mut namesakes = self.kept.iter().filter(is_namesake).peekable();
-            namesakes.peek().is_some() && namesakes.all(|kept| !kept.agrees_with(given))
-        };
-        self.given.iter().filter(differs).map(|secret| secret.name.as_str())
+    /// The names of the Secrets in [`made`](Self::made) that hold a new CA or signing key.
+    pub fn made_keys(&self) -> Vec<String> {
+        self.made.iter().filter(|secret| secret.is_key_pair()).map(|secret| secret.name.clone()).collect()
     }
 
     /// Whether there is a file to keep new secrets in.
     pub(crate) fn can_make(&self) -> bool {
-        self.entropy.is_some()
+        self.entropy.is_some() && !self.is_read_only
+    }
+
+    /// The source of a new secret that must be kept.
+    fn maker(&mut self) -> Result<&mut Entropy, &'static str> {
+        match &mut self.entropy {
+            Some(_) if self.is_read_only && !self.kept.is_empty() => Err(READ_ONLY),
+            Some(entropy) if !self.is_read_only => Ok(entropy),
+            _ => Err(NO_FILE),
+        }
+    }
+
+    /// Whether `end` has passed, as far as the time is known.
+    fn is_past(&self, end: SystemTime) -> bool {
+        self.entropy.as_ref().is_some_and(|entropy| end < entropy.now)
     }
 
     /// In rising order of precedence.
@@ -111,38 +128,10 @@ impl Secrets {
         self.kept.iter().chain(&self.made).chain(&self.given)
     }
 
-    /// The input beats the file. Within each, a Secret that names the very namespace beats one that only may be in it.
-    fn find(&self, name: &str, namespace: Option<&str>) -> Option<&Secret> {
-        let is_meant = |secret: &&Secret| secret.name == name && same_namespace(secret.namespace.as_deref(), namespace);
-        let is_exact = |secret: &&Secret| secret.namespace.as_deref() == namespace;
-        let given = self.given.iter().filter(is_meant).max_by_key(is_exact);
-        given.or_else(|| self.kept.iter().chain(&self.made).filter(is_meant).max_by_key(is_exact))
-    }
-
-    /// One key of a Secret that a manifest refers to.
-    pub(crate) fn value(&self, name: &str, namespace: Option<&str>, key: &str) -> Result<&[u8], String> {
-        let secret = self.find(name, namespace);
-        secret
-            .ok_or_else(|| format!("the Secret {name:?} is not among the inputs; add the file that holds it"))?
-            .get(key)
-    }
-
-    fn of_cluster(&self, cluster: &ClusterId, suffix: &str) -> Option<&Secret> {
-        self.find(&format!("{}-{suffix}", cluster.name), cluster.namespace.as_deref())
-    }
-
-    /// Notes the endpoint, so that a kubeconfig can be made from the secrets file alone.
-    pub(crate) fn remember_endpoint(&mut self, cluster: &ClusterId, endpoint: &Endpoint) {
-        if self.can_make() && self.endpoint(cluster).as_ref() != Some(endpoint) {
-            let (name, value) = (format!("{}-endpoint", cluster.name), endpoint.to_string());
-            self.made.push(Secret::of_cluster(cluster, &name, [("value", value.as_bytes())]));
-        }
-    }
-
     /// Makes the Secret `CLUSTER-SUFFIX`, whose `value` is a random UUID, unless it is at hand.
     pub(crate) fn make_uuid(&mut self, cluster: &ClusterId, suffix: &str) -> Result<(), String> {
         if self.of_cluster(cluster, suffix).is_none() {
-            let random = &mut self.entropy.as_mut().ok_or(NO_FILE)?.random.0;
+            let random = &mut self.maker()?.random.0;
             let digit = |mark| match mark {
                 'x' => char::from_digit(random.next_u32() % 16, 16),
                 'y' => char::from_digit(8 + random.next_u32() % 4, 16),
@@ -153,10 +142,6 @@ impl Secrets {
             self.made.push(Secret::of_cluster(cluster, &name, [("value", uuid.as_bytes())]));
         }
         Ok(())
-    }
-
-    fn endpoint(&self, cluster: &ClusterId) -> Option<Endpoint> {
-        self.of_cluster(cluster, "endpoint")?.text("value").ok()?.parse().ok()
     }
 
     /// The cluster that is called `name`, or `NAMESPACE/NAME`, or else the only one.
@@ -176,3 +161,4 @@ impl Secrets {
 }
 
 const NO_FILE: &str = "there is no file to keep new secrets in; give --secrets FILE";
+const READ_ONLY: &str = "new secrets cannot be written to a pipe or a device; give --secrets a regular file";

@@ -21,7 +21,7 @@ use x509_cert::time::Validity;
 use x509_cert::{Certificate, SubjectPublicKeyInfo, TbsCertificate};
 
 use super::keys::{Algorithm, Failure, PrivateKey};
-use super::{NO_FILE, Secret, Secrets};
+use super::{Secret, Secrets};
 use crate::Hidden;
 use crate::values::ClusterId;
 
@@ -52,7 +52,8 @@ pub(crate) enum Purpose {
 pub(crate) struct KeyPair {
     name: String,
     pub certificate: String,
-    key: Option<Hidden<String>>,
+    /// Or why there is none.
+    key: Result<Hidden<String>, String>,
 }
 
 impl KeyPair {
@@ -80,7 +81,7 @@ impl KeyPair {
 
     pub(super) fn private_key(&self) -> Result<PrivateKey, String> {
         let name = &self.name;
-        let pem = self.key.as_ref().ok_or_else(|| format!("the Secret {name:?} has no key \"tls.key\""))?;
+        let pem = self.key.as_ref()?;
         let key = PrivateKey::read(&pem.0)
             .ok_or_else(|| format!("\"tls.key\" of the Secret {name:?} is not an RSA, P-256 or P-384 key in PEM"))?;
         let public = key.public().map_err(|error| error.to_string())?;
@@ -100,10 +101,19 @@ impl KeyPair {
 impl Secrets {
     /// The Secret `CLUSTER-SUFFIX`, if it is at hand.
     pub(crate) fn key_pair(&self, cluster: &ClusterId, suffix: &str) -> Result<Option<KeyPair>, String> {
-        let Some(secret) = self.of_cluster(cluster, suffix) else { return Ok(None) };
+        let name = format!("{}-{suffix}", cluster.name);
+        let Some(secret) = self.only(&name, cluster.namespace.as_deref())? else { return Ok(None) };
         let certificate = secret.text("tls.crt")?.to_owned();
-        let key = secret.text("tls.key").ok().filter(|key| !key.is_empty()).map(|key| Hidden(key.to_owned()));
-        Ok(Some(KeyPair { name: secret.name.clone(), certificate, key }))
+        let key = secret.text("tls.key").map(|key| Hidden(key.to_owned()));
+        let pair = KeyPair { name, certificate, key };
+        let certificates = pair.certificates().unwrap_or_default();
+        let end = certificates.iter().map(|it| it.tbs_certificate().validity().not_after.to_date_time()).max();
+        match end {
+            Some(end) if self.is_past(end.to_system_time()) => {
+                Err(format!("the certificate of the Secret {:?} expired at {end}", pair.name))
+            }
+            _ => Ok(Some(pair)),
+        }
     }
 
     /// Makes those of the `wanted` key pairs that are missing.
@@ -120,8 +130,7 @@ impl Secrets {
         if names.is_empty() {
             return Ok(());
         }
-        let entropy =
-            self.entropy.as_mut().ok_or_else(|| format!("the Secrets {names:?} are missing, and {NO_FILE}"))?;
+        let entropy = self.maker().map_err(|why| format!("the Secrets {names:?} are missing, and {why}"))?;
         let jobs: Vec<_> = purposes.into_iter().map(|purpose| (purpose, entropy.fork())).collect();
         let make = |(purpose, random): &(Purpose, ChaCha20Rng)| {
             generate(*purpose, algorithm, entropy.now, lifetime, &mut random.clone())

@@ -22,6 +22,15 @@ pub(crate) struct Secret {
     data: Hidden<BTreeMap<String, Vec<u8>>>,
     /// The keys whose values are not base64. Only the use of one is an error.
     malformed: Vec<String>,
+    /// Why the values that it lacks are out of reach, if another tool must decrypt or fetch them.
+    lock: Option<&'static str>,
+}
+
+const SOPS: &str = "is encrypted with SOPS; give the output of `sops --decrypt` in its place";
+
+/// Whether a value is one that SOPS has encrypted.
+pub(crate) fn is_ciphertext(text: &str) -> bool {
+    text.starts_with("ENC[AES256_GCM,")
 }
 
 impl Secret {
@@ -36,7 +45,15 @@ impl Secret {
             cluster: Some(cluster.name.clone()),
             data: Hidden(data.into_iter().map(|(key, value)| (key.to_owned(), value.to_vec())).collect()),
             malformed: Vec::new(),
+            lock: None,
         }
+    }
+
+    /// The Secret that a controller would make from another object.
+    pub fn promised(name: &str, namespace: Option<String>) -> Self {
+        let lock =
+            Some("is only described by a SealedSecret or an ExternalSecret; add the Secret itself to the inputs");
+        Self { name: name.to_owned(), namespace, cluster: None, data: Hidden::default(), malformed: Vec::new(), lock }
     }
 
     /// The error never quotes a value.
@@ -45,21 +62,35 @@ impl Secret {
             .map_err(|_| "a Secret's name, labels, `data` and `stringData` must hold strings")?;
         let metadata = secret.metadata.unwrap_or_default();
         let name = metadata.name.unwrap_or_default();
+        let [mut encoded, mut plain] = [secret.data, secret.string_data].map(Option::unwrap_or_default);
+        let lock = encoded.values().chain(plain.values()).any(|text| is_ciphertext(text)).then_some(SOPS);
+        encoded.retain(|key, text| !is_ciphertext(plain.get(key).unwrap_or(text)));
+        plain.retain(|_, text| !is_ciphertext(text));
         let (mut data, mut malformed) = (BTreeMap::new(), Vec::new());
-        for (key, text) in secret.data.unwrap_or_default() {
+        for (key, text) in encoded {
             match BASE64_STANDARD.decode(text.replace(['\r', '\n'], "")) {
                 Ok(value) => _ = data.insert(key, value),
                 Err(_) => malformed.push(key),
             }
         }
-        data.extend(secret.string_data.unwrap_or_default().into_iter().map(|(key, text)| (key, text.into_bytes())));
+        data.extend(plain.into_iter().map(|(key, text)| (key, text.into_bytes())));
         Ok(Self {
             name,
             namespace: metadata.namespace.filter(|namespace| !namespace.is_empty()),
             cluster: metadata.labels.unwrap_or_default().remove(CLUSTER_LABEL),
             data: Hidden(data),
             malformed,
+            lock,
         })
+    }
+
+    pub fn is_locked(&self) -> bool {
+        self.lock.is_some()
+    }
+
+    /// Whether it holds a CA, or the key that signs service account tokens.
+    pub fn is_key_pair(&self) -> bool {
+        self.cluster().is_some() && self.data.0.contains_key("tls.crt")
     }
 
     /// Why an API server would refuse it.
@@ -79,8 +110,11 @@ impl Secret {
                 let help = error.help.map(|help| format!("; {help}")).unwrap_or_default();
                 format!("line {} is not YAML{help}", error.location.map_or(1, |location| location.line))
             })?;
-            let secret =
-                if document.kind() == "Secret" { Self::read(&document.value) } else { Err("not a Secret".into()) };
+            let secret = match document.kind() {
+                _ if document.value["sops"].is_object() => Err(format!("the file {SOPS}")),
+                "Secret" => Self::read(&document.value),
+                _ => Err("not a Secret".into()),
+            };
             let secret = secret.and_then(|secret| secret.fault().map_or(Ok(secret), Err));
             secret.map_err(|error| format!("line {}: {error}", document.origin.locate(&Path::default()).line))
         };
@@ -98,6 +132,11 @@ impl Secret {
         self.data.0.iter().all(|(key, value)| other.data.0.get(key).is_none_or(|theirs| theirs == value))
     }
 
+    /// Whether `later` may follow this Secret in a secrets file, which grows by writing some Secrets again.
+    pub fn is_continued_by(&self, later: &Self) -> bool {
+        self.is_record() || self.data.0.iter().all(|(key, value)| later.data.0.get(key) == Some(value))
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.data.0.iter().map(|(key, value)| (key.as_str(), value.as_slice()))
     }
@@ -108,7 +147,8 @@ impl Secret {
         }
         self.data.0.get(key).map(Vec::as_slice).ok_or_else(|| {
             let keys: Vec<_> = self.data.0.keys().collect();
-            format!("the Secret {:?} has no key {key:?}, only {keys:?}", self.name)
+            let lack = self.lock.map_or_else(|| format!("has no key {key:?}, only {keys:?}"), str::to_owned);
+            format!("the Secret {:?} {lack}", self.name)
         })
     }
 

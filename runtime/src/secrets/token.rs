@@ -8,9 +8,9 @@ use std::time::Duration;
 use rand_chacha::rand_core::Rng;
 use x509_cert::der::DateTime;
 
-use super::{Error, NO_FILE, Secret, Secrets, Usage};
-use crate::Hidden;
+use super::{Error, Secret, Secrets, Usage};
 use crate::values::{ClusterId, Role, duration, same_namespace};
+use crate::{Hidden, Origin, Problems};
 
 /// How long a token lasts unless told otherwise.
 pub(crate) const DEFAULT_TTL: Duration = Duration::from_secs(24 * 60 * 60);
@@ -50,21 +50,32 @@ impl Token {
     }
 }
 
+/// How long a token lasts.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Lifetime {
+    /// For `--token-ttl` from the boot of the init node.
+    FromBoot,
+    Until(DateTime),
+    Endless,
+}
+
 /// A token in the secrets file.
 pub(crate) struct KeptToken {
     pub token: Token,
     /// The only role that it is handed to.
     pub role: Option<Role>,
-    /// Its end, if that is fixed.
-    pub expiration: Option<String>,
-    /// That end has passed.
-    pub is_expired: bool,
+    pub lifetime: Lifetime,
+    is_expired: bool,
     is_k0s: bool,
 }
 
 impl Secrets {
-    /// The cluster's tokens, oldest first.
+    /// The cluster's tokens that have not expired, oldest first.
     pub(crate) fn tokens(&self, cluster: &ClusterId) -> Result<Vec<KeptToken>, String> {
+        Ok(self.all_tokens(cluster)?.into_iter().filter(|kept| !kept.is_expired).collect())
+    }
+
+    fn all_tokens(&self, cluster: &ClusterId) -> Result<Vec<KeptToken>, String> {
         let first = format!("{}-join-token", cluster.name);
         let is_ours = |secret: &&Secret| {
             let rest = secret.name.strip_prefix(&first);
@@ -75,26 +86,59 @@ impl Secrets {
         let read = |secret: &Secret| {
             let token = Token::new(secret.text("token")?);
             token.parts().ok_or_else(|| format!("the Secret {:?} does not hold a bootstrap token", secret.name))?;
-            let end = secret.text("expiration").ok().and_then(|text| text.parse::<DateTime>().ok());
-            let is_expired = end.zip(self.entropy.as_ref()).is_some_and(|(end, e)| end.to_system_time() < e.now);
+            let end = secret.text("expiration").ok().map(|text| text.trim().parse::<DateTime>()).transpose();
+            let fault =
+                |_| format!("\"expiration\" of the Secret {:?} is no time such as 2030-01-31T12:00:00Z", secret.name);
+            let end = end.map_err(fault)?;
+            let is_expired = end.is_some_and(|end| self.is_past(end.to_system_time()));
             let role = secret.text("role").ok().map(str::parse::<Role>).transpose();
             let role = role.map_err(|error| format!("\"role\" of the Secret {:?}: {error}", secret.name))?;
             // The first tokens of k0s have their role in their name, and a user who writes one may leave it at that.
             let named = secret.name.strip_prefix(&first).and_then(|rest| rest.strip_prefix('-')?.parse().ok());
-            let expiration = end.map(|end| end.to_string());
-            Ok(KeptToken { token, role: role.or(named), expiration, is_expired, is_k0s: named.is_some() })
+            let open_ended =
+                if secret.name == first || named.is_some() { Lifetime::FromBoot } else { Lifetime::Endless };
+            let lifetime = end.map_or(open_ended, Lifetime::Until);
+            Ok(KeptToken { token, role: role.or(named), lifetime, is_expired, is_k0s: named.is_some() })
         };
-        self.all().filter(is_ours).map(read).collect()
+        let is_still_locked = |locked: &&Secret| self.all().all(|secret| secret.name != locked.name);
+        self.all().chain(self.locked.iter().filter(is_still_locked)).filter(is_ours).map(read).collect()
     }
 
-    /// The newest token for a node in `role`.
-    pub(crate) fn token(&self, cluster: &ClusterId, role: Role) -> Result<Option<KeptToken>, String> {
-        Ok(self.tokens(cluster)?.into_iter().rfind(|kept| kept.role.is_none_or(|only| only == role)))
+    /// The newest token for a node in `role` that has not expired.
+    pub(crate) fn token(
+        &self,
+        cluster: &ClusterId,
+        role: Role,
+        problems: &mut Problems,
+    ) -> Result<Option<Token>, String> {
+        self.newest_token(cluster, |kept| kept.role.is_none_or(|only| only == role), problems)
+    }
+
+    /// The newest token that `suits` a joining node and has not expired.
+    pub(crate) fn newest_token(
+        &self,
+        cluster: &ClusterId,
+        suits: impl Fn(&KeptToken) -> bool,
+        problems: &mut Problems,
+    ) -> Result<Option<Token>, String> {
+        const ADVICE: &str = "`keelgen token` makes another";
+        let tokens: Vec<_> = self.all_tokens(cluster)?.into_iter().filter(suits).collect();
+        let has_expired = tokens.last().is_some_and(|newest| newest.is_expired);
+        match tokens.into_iter().rfind(|kept| !kept.is_expired) {
+            None if has_expired => Err(format!("the join token has expired; {ADVICE}")),
+            Some(kept) if has_expired && kept.lifetime == Lifetime::FromBoot => {
+                let fallback = "so the init node's is used, which lasts only for --token-ttl after that node boots";
+                problems.warn(&Origin::default(), format!("the newest join token has expired, {fallback}; {ADVICE}"));
+                Ok(Some(kept.token))
+            }
+            kept => Ok(kept.map(|kept| kept.token)),
+        }
     }
 
     /// Makes the token that the init node registers, unless there is one for every role already.
     pub(crate) fn make_first_token(&mut self, cluster: &ClusterId) -> Result<(), String> {
-        if self.tokens(cluster)?.iter().all(|kept| kept.role.is_some()) {
+        let is_named = self.of_cluster(cluster, "join-token").is_some();
+        if !is_named && self.tokens(cluster)?.iter().all(|kept| kept.role.is_some()) {
             let (name, token) = (format!("{}-join-token", cluster.name), self.random_token()?.join("."));
             self.made.push(Secret::of_cluster(cluster, &name, [("token", token.as_bytes())]));
         }
@@ -128,7 +172,7 @@ impl Secrets {
             let commands = "`k8s get-join-token NAME` or `k8s get-join-token --worker`";
             return Err(format!("Canonical Kubernetes issues its own tokens; run {commands} on a control plane node"));
         }
-        if !self.tokens(&cluster)?.iter().any(|kept| kept.is_k0s) {
+        if !self.all_tokens(&cluster)?.iter().any(|kept| kept.is_k0s) {
             return self.issue(&cluster, role, Usage::Kubeadm, ttl);
         }
         let roles = JOINING.into_iter().filter(|joining| role.is_none_or(|wanted| wanted == *joining));
@@ -156,7 +200,7 @@ impl Secrets {
     }
 
     fn random_token(&mut self) -> Result<[String; 2], String> {
-        let random = &mut self.entropy.as_mut().ok_or(NO_FILE)?.random.0;
+        let random = &mut self.maker()?.random.0;
         // Six bits at a time, dropping those past the alphabet, so that no letter is favoured.
         let mut letters = std::iter::repeat_with(|| ALPHABET.get(random.next_u32() as usize % 64)).flatten();
         Ok([6, 16].map(|length| letters.by_ref().take(length).map(|letter| char::from(*letter)).collect()))

@@ -3,12 +3,14 @@
 pub mod duration;
 mod endpoint;
 mod range;
+mod registration;
 mod version;
 
 use rsa::sha2::{Digest, Sha256};
 
 pub use endpoint::Endpoint;
 pub(crate) use range::Range;
+pub(crate) use registration::{Registration, Taint};
 pub use version::Version;
 
 /// Why a text is not the value that it was read as.

@@ -2,8 +2,6 @@
 
 use std::io::Read;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use keelgen_runtime::{Cloud, Format, InstanceData, Wrap};
 
 use super::*;
@@ -49,10 +47,10 @@ fn partition_shares_become_cloud_inits_codes() {
 }
 
 #[test]
-fn a_live_tag_is_kept_warned_of_refused_or_resolved() {
+fn a_live_tag_is_kept_refused_or_resolved() {
     let manifest = config("v1beta1", r#"preKubeadmCommands: ['echo {{ ds.meta_data["a"] }}']"#);
     assert!(render(&manifest, &worker(Format::CloudConfig)).text.contains(r#"  echo {{ ds.meta_data["a"] }}"#));
-    render(&manifest, &worker(Format::Ignition)).assert_warns("preKubeadmCommands[0]: Ignition has no Jinja");
+    assert_refused(&manifest, &worker(Format::Ignition), "preKubeadmCommands[0]: Ignition has no Jinja");
     let mut shell = worker(Format::Shell);
     assert_refused(&manifest, &shell, "preKubeadmCommands[0]: a shell script has no Jinja");
     shell.instance_data = Some(InstanceData::read(&Source::new("data", "ds: {meta_data: {a: b}}")).unwrap());
@@ -93,6 +91,9 @@ fn what_a_format_cannot_express_is_refused_by_name() {
         ),
         (Format::CloudConfig, "files: [{path: /run//kubeadm}]", "cannot exist beside"),
         (Format::CloudConfig, "users: [{name: '../a'}]", "not a valid name"),
+        (Format::CloudConfig, "users: [{name: a23456789012345678901234567890123}]", "not a valid name"),
+        (Format::Shell, "users: [{name: a, shell: bash}]", "shell: useradd needs an absolute path"),
+        (Format::Ignition, "users: [{name: a, homeDir: '/a:b'}]", "homeDir: useradd refuses a `:`"),
         (Format::CloudConfig, "mounts: [[/dev/a, \"/a\\nb\"]]", "a line break"),
     ] {
         assert_refused(&config("v1beta1", spec), &worker(format), expected);
@@ -176,4 +177,18 @@ fn data_over_a_clouds_limit_is_refused_with_a_way_out() {
     assert_refused(&manifest, &options, "aws takes 16384; --wrap gzip would fit");
     options.wrap = Wrap::Gzip;
     assert!(try_render(&manifest, &options).is_ok());
+}
+
+#[test]
+fn a_partition_number_is_a_number_to_cloud_init() {
+    let spec = "diskSetup: {filesystems: [{device: /dev/a, filesystem: xfs, partition: '1'}, {device: /dev/b, filesystem: xfs, partition: any}]}";
+    let filesystems = render(&config("v1beta1", spec), &options(Role::Worker)).document()["fs_setup"].take();
+    assert_eq!([&filesystems[0]["partition"], &filesystems[1]["partition"]], [&json!(1), &json!("any")]);
+}
+
+#[test]
+fn a_shell_script_has_boot_commands_run_in_later_boots_too() {
+    let node = render(&config("v1beta1", "bootCommands: [swapoff -a]"), &worker(Format::Shell));
+    assert!(node.text.contains("\nkeelgen_every_boot '#!/bin/sh\nset -e\nswapoff -a\n' || exit\n"), "{}", node.text);
+    assert_eq!(node.warnings, "");
 }

@@ -1,14 +1,8 @@
 //! kubeadm's own documents, and the files around them.
 
-use keelgen_runtime::OnError;
+use keelgen_runtime::{Format, OnError};
 
 use super::*;
-
-fn at(version: &str, role: Role) -> Options {
-    let mut options = options(role);
-    options.kubernetes_version = Some(version.parse().unwrap());
-    options
-}
 
 const OLD: &str = "
 clusterConfiguration: {apiServer: {extraArgs: {b: '2', a: '1'}, timeoutForControlPlane: 20m}}
@@ -52,15 +46,6 @@ fn the_kubernetes_version_picks_kubeadms_api() {
     assert_eq!(init.kubeadm()["nodeRegistration"], json!({"taints": []}));
     let timeouts = json!({"controlPlaneComponentHealthCheck": "20m0s", "tlsBootstrap": "1m30s"});
     assert_eq!(node("1.31", Role::ControlPlane).kubeadm()["timeouts"], timeouts);
-}
-
-#[test]
-fn a_field_that_kubeadm_lacks_gets_a_warning() {
-    let manifest = config("v1beta2", "clusterConfiguration: {certificateValidityPeriodDays: 365}");
-    assert_eq!(render(&manifest, &at("1.31", Role::Init)).cluster()["certificateValidityPeriod"], "8760h0m0s");
-    let old = render(&manifest, &at("1.30", Role::Init));
-    assert!(!old.text.contains("ValidityPeriod"));
-    old.assert_warns("spec.clusterConfiguration.certificateValidityPeriodDays: is not passed on");
 }
 
 #[test]
@@ -136,15 +121,43 @@ fn file_discovery_writes_its_kubeconfig_and_needs_no_token() {
 }
 
 #[test]
-fn windows_gets_a_plain_list_and_no_other_format() {
+fn windows_gets_a_batch_file_that_stops_at_a_failure_and_no_other_format() {
     let manifest =
         config("v1beta1", "{files: [{path: 'c:/k/a'}], postKubeadmCommands: [nssm start kubelet], verbosity: 0}");
     let mut options = options(Role::Worker);
-    let join = "kubeadm join --config /run/kubeadm/kubeadm-join-config.yaml --v 0 \
-                && echo success > /run/cluster-api/bootstrap-success.complete";
-    assert_eq!(render(&manifest, &options).document()["runcmd"], json!([join, "nssm start kubelet"]));
-    options.on_error = Some(OnError::Stop);
+    let join = "kubeadm join --config /run/kubeadm/kubeadm-join-config.yaml --v 0";
+    let sentinel = "echo success > /run/cluster-api/bootstrap-success.complete";
+    let test = |step: &str| {
+        format!(
+            "if %errorlevel% neq 0 ((echo step={step}& echo exit_code=%errorlevel%)> \
+             /run/cluster-api/bootstrap-failure& exit /b %errorlevel%)"
+        )
+    };
+    let guarded = json!([join, test("kubeadm join"), "nssm start kubelet", test("postKubeadmCommands[0]"), sentinel]);
+    assert_eq!(render(&manifest, &options).document()["runcmd"], guarded);
+    options.on_error = Some(OnError::Continue);
+    assert_eq!(
+        render(&manifest, &options).document()["runcmd"],
+        json!([format!("{join} && {sentinel}"), "nssm start kubelet"])
+    );
+    options.format = Some(Format::Shell);
     assert_refused(&manifest, &options, "this config is for Windows");
+}
+
+#[test]
+fn a_powershell_command_alone_does_not_make_a_node_windows() {
+    let spec = |command: &str, socket: &str| {
+        let field = if socket.is_empty() { "name: a".to_owned() } else { format!("criSocket: '{socket}'") };
+        let registration = format!("joinConfiguration: {{nodeRegistration: {{{field}}}}}");
+        config("v1beta1", &format!("{{preKubeadmCommands: ['{command}'], {registration}}}"))
+    };
+    let is_posix = |manifest: &str, role| render(manifest, &options(role)).text.contains("set -e");
+    assert!(is_posix(&spec("powershell-setup.sh", ""), Role::Worker));
+    assert!(is_posix(&spec("powershell /a.ps1", ""), Role::Init));
+    assert!(is_posix(&spec("powershell /a.ps1", "unix:///a"), Role::Worker));
+    assert!(!is_posix(&spec("powershell /a.ps1", "npipe:////./pipe/a"), Role::Worker));
+    assert!(!is_posix(&spec("PowerShell.exe C:/a.ps1", ""), Role::Worker));
+    assert_refused(&spec("powershell /a.ps1", ""), &options(Role::Worker), "whether the node is Windows");
 }
 
 #[test]
@@ -161,6 +174,7 @@ fn what_kubeadm_would_refuse_is_refused_unless_the_node_fills_it_in() {
     assert_refused(&spec("My_Node", "true"), &options, "nodeRegistration.name: kubeadm needs a lower-case DNS name");
     assert_eq!(render(&spec("{{ v1.local_hostname }}", "true"), &options).warnings, "");
     assert_eq!(render(&spec("My_Node", "sed -i s/My_Node/a/ /run/kubeadm/*"), &options).warnings, "");
+    assert_refused(&spec("a..b", "cat /run/kubeadm/*"), &options, "kubeadm needs a lower-case DNS name");
 }
 
 #[test]
@@ -176,4 +190,33 @@ fn the_name_of_the_control_plane_is_in_lower_case() {
     render(&manifest, &options);
     options.endpoint = Some("API.example.com:6443".parse().unwrap());
     assert_refused(&manifest, &options, "kubeadm needs a lower-case HOST");
+}
+
+#[test]
+fn a_placeholder_in_kubeadms_config_needs_something_that_fills_it_in() {
+    let spec = |block: &str, command: &str| {
+        config("v1beta1", &format!("{{clusterConfiguration: {block}, preKubeadmCommands: ['{command}']}}"))
+    };
+    let options = options(Role::Init);
+    assert_refused(&spec("{imageRepository: '${REGISTRY}'}", "true"), &options, "nothing here fills in ${REGISTRY}");
+    assert_eq!(render(&spec("{imageRepository: '${REGISTRY}'}", "fill /run/kubeadm/*"), &options).warnings, "");
+    render(&spec("{scheduler: {extraArgs: {a: '${B}'}}}", "true"), &options).assert_warns("fills in ${B}");
+}
+
+#[test]
+fn commands_find_the_config_where_their_own_format_has_it() {
+    let mut options = options(Role::Worker);
+    options.format = Some(Format::Ignition);
+    let node = render(&config("v1beta1", "preKubeadmCommands: [cat /run/kubeadm/*]"), &options);
+    let script = node.ignition_file("/etc/kubeadm.sh").1;
+    assert!(
+        script.contains("install -D -m 0640 /etc/keelgen/staged/0 /run/kubeadm/kubeadm-join-config.yaml"),
+        "{script}"
+    );
+    assert!(script.contains("kubeadm join --config /run/kubeadm/kubeadm-join-config.yaml"));
+
+    options.format = Some(Format::CloudConfig);
+    let node = render(&config("v1beta1", "{format: ignition, preKubeadmCommands: [cat /etc/kubeadm.yml]}"), &options);
+    assert!(node.text.contains("kubeadm join --config /etc/kubeadm.yml") && node.warnings.is_empty());
+    assert_eq!(node.file("/etc/kubeadm.yml")["permissions"], "0600");
 }

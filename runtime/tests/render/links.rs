@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn object(kind: &str, name: &str, rest: &str) -> String {
+pub fn object(kind: &str, name: &str, rest: &str) -> String {
     let group = if kind.starts_with("KubeadmConfig") {
         "bootstrap."
     } else if kind.starts_with("Kubeadm") {
@@ -17,7 +17,7 @@ fn object(kind: &str, name: &str, rest: &str) -> String {
     format!("---\n{object}\n")
 }
 
-fn deployment(name: &str, cluster: &str, version: &str) -> String {
+pub fn deployment(name: &str, cluster: &str, version: &str) -> String {
     let reference = "{configRef: {kind: KubeadmConfigTemplate, name: t}}";
     object(
         "MachineDeployment",
@@ -28,22 +28,22 @@ fn deployment(name: &str, cluster: &str, version: &str) -> String {
     )
 }
 
-fn template() -> String {
+pub fn template() -> String {
     object("KubeadmConfigTemplate", "t", "spec: {template: {}}")
 }
 
-fn cluster(spec: &str) -> String {
+pub fn cluster(spec: &str) -> String {
     object("Cluster", "kubernetes", &format!("spec: {{controlPlaneEndpoint: {{host: 'fd00::1', port: 443}}, {spec}}}"))
 }
 
-fn everything() -> Options {
+pub fn everything() -> Options {
     let mut options = Options::default();
     options.all = true;
     options
 }
 
 #[track_caller]
-fn file_names(manifest: &str, options: &Options) -> Vec<String> {
+pub fn file_names(manifest: &str, options: &Options) -> Vec<String> {
     let rendered = try_render(manifest, options).unwrap_or_else(|error| panic!("{error}"));
     rendered.outputs.into_iter().map(|output| output.file_name).collect()
 }
@@ -64,7 +64,8 @@ fn a_flag_beats_the_config_which_beats_the_cluster() {
         + &control_plane("v1beta1", "kubeadmConfigSpec: {clusterConfiguration: {controlPlaneEndpoint: 'a:1'}}");
     let node = render(&manifest, &everything());
     assert_eq!(node.cluster()["controlPlaneEndpoint"], "a:1");
-    node.assert_warns("differs from \"[fd00::1]:443\"");
+    // Joins use the Cluster's, so the certificate must name that too.
+    assert_eq!(node.cluster()["apiServer"]["certSANs"], json!(["fd00::1"]));
     assert_eq!(render(&manifest, &options(Role::Init)).cluster()["controlPlaneEndpoint"], "192.0.2.1:6443");
 }
 
@@ -171,4 +172,33 @@ fn what_is_left_to_the_user_is_listed() {
     ] {
         assert_eq!(remaining.matches(topic).count(), 1, "{topic}: {remaining}");
     }
+}
+
+#[test]
+fn the_host_that_a_join_names_is_in_the_certificate() {
+    let worker =
+        config("v1beta1", "joinConfiguration: {discovery: {bootstrapToken: {apiServerEndpoint: 'inner:443'}}}");
+    let init = render(&(control_plane("v1beta1", "{}") + &worker), &options(Role::Init));
+    assert_eq!(init.cluster()["apiServer"]["certSANs"], json!(["inner"]));
+}
+
+#[test]
+fn machines_that_get_no_data_are_an_error_and_an_unknown_provider_is_named() {
+    let other = |kind: &str, group: &str| super::object(&format!("{group}.cluster.x-k8s.io/v1"), kind, "t", json!({}));
+    let (workers, control_plane) = (deployment("a", "kubernetes", "v1.34.0"), control_plane("v1beta1", "{}"));
+    let unknown =
+        workers.replace("KubeadmConfigTemplate", "RKE2ConfigTemplate") + &other("RKE2ConfigTemplate", "bootstrap");
+    for (manifest, expected) in [
+        (
+            other("TalosControlPlane", "controlplane"),
+            "TalosControlPlane/t of controlplane.cluster.x-k8s.io/v1 is not a kind",
+        ),
+        (cluster("") + &control_plane + &unknown, "no boot data, as RKE2ConfigTemplate/t of"),
+        (cluster("") + &control_plane + &workers, "no boot data, as KubeadmConfigTemplate/t is not among the inputs"),
+    ] {
+        assert_refused(&manifest, &everything(), expected);
+    }
+    let hosted =
+        cluster("controlPlaneRef: {kind: KamajiControlPlane, name: t}") + &other("KamajiControlPlane", "controlplane");
+    render(&(hosted + &template() + &workers), &everything()).assert_warns("no control plane is rendered");
 }

@@ -23,9 +23,14 @@ macro_rules! render_with {
 mod aks;
 mod ck8s;
 mod formats;
+mod history;
+mod ignition;
+mod inputs;
 mod k0s;
 mod kubeadm;
 mod links;
+mod registration;
+mod releases;
 mod rules;
 mod secrets;
 #[cfg(unix)]
@@ -34,6 +39,8 @@ mod steps;
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
 use keelgen_runtime::secrets::{Entropy, Secrets};
 use keelgen_runtime::{Diagnostic, Document, Error, Options, Rendered, Role, Source};
 use serde_json::{Value, json};
@@ -85,13 +92,26 @@ fn options(role: Role) -> Options {
     options
 }
 
+fn at(version: &str, role: Role) -> Options {
+    let mut options = options(role);
+    options.kubernetes_version = Some(version.parse().unwrap());
+    options
+}
+
 /// The secrets file of the cluster `kubernetes`.
 static KEPT: LazyLock<String> = LazyLock::new(|| {
     let mut secrets = Secrets::read("", entropy(1)).unwrap();
     let manifest = config("v1beta2", "clusterConfiguration: {encryptionAlgorithm: ECDSA-P256}");
     keelgen_runtime::render(&documents(&manifest), &options(Role::Init), &mut secrets).unwrap();
-    secrets.made()
+    for_any_init_node(&secrets)
 });
+
+/// The text of a secrets file without the record of its init node, so that each test may render its own.
+fn for_any_init_node(secrets: &Secrets) -> String {
+    let text = secrets.made();
+    let kept = text.split("---\n").filter(|secret| !secret.is_empty() && !secret.contains("-init-node\n"));
+    kept.map(|secret| format!("---\n{secret}")).collect()
+}
 
 render_with!(KEPT);
 
@@ -129,6 +149,22 @@ impl Node {
 
     fn cluster(&self) -> Value {
         yaml(self.file("/run/kubeadm/kubeadm.yaml")["content"].as_str().unwrap())
+    }
+
+    /// The entry of a file in an Ignition config, and its content.
+    #[track_caller]
+    fn ignition_file(&self, path: &str) -> (Value, String) {
+        let files = self.document()["storage"]["files"].take();
+        let file = files.as_array().unwrap().iter().find(|file| file["path"] == path).expect(path).clone();
+        let bytes = match file["contents"]["source"].as_str().unwrap().split_once(',').unwrap() {
+            ("data:;base64", text) => BASE64_STANDARD.decode(text).unwrap(),
+            (_, text) => percent_encoding::percent_decode_str(text).collect(),
+        };
+        let text = match file["contents"]["compression"].as_str() {
+            Some("gzip") => std::io::read_to_string(flate2::read::GzDecoder::new(bytes.as_slice())).unwrap(),
+            _ => String::from_utf8(bytes).unwrap(),
+        };
+        (file, text)
     }
 
     #[track_caller]

@@ -121,3 +121,46 @@ fn control_planes_of_one_version() {
         "the same for init and join",
     );
 }
+
+#[test]
+fn what_kubeadm_refuses_in_every_version() {
+    for version in ["v1alpha3", "v1beta1", "v1beta2"] {
+        let check = |template: &str, values, expected| check(|spec| config(version, spec), template, values, expected);
+        let cluster = |block: &str| format!("clusterConfiguration: {block}");
+        let token = |fields: &str| {
+            format!("initConfiguration: {{bootstrapTokens: [{{token: abcdef.0123456789abcdef, {fields}}}]}}")
+        };
+        let node = |fields: &str| format!("joinConfiguration: {{nodeRegistration: {{{fields}}}}}");
+        let etcd = |url: &str, key: &str| {
+            cluster(&format!(
+                "{{etcd: {{external: {{endpoints: ['{url}'], caFile: /a, certFile: /b, keyFile: '{key}'}}}}}}"
+            ))
+        };
+        check(&cluster("{imageRepository: '@'}"), ["A.example:5000/b_c", "https://a.example"], "with no scheme");
+        check(&cluster("{dns: {imageRepository: '@'}}"), ["{{ v1.region }}.example", "a.example/B"], "lower-case path");
+        check(&cluster("{certificatesDir: @}"), ["/a", "a"], "must be an absolute path");
+        check(&etcd("@://a", "/c"), ["https", "http"], "must be `https` URLs");
+        check(&etcd("https://a", "@"), ["/c", "c"], "keyFile: must be an absolute path");
+        check(&token("groups: ['system:bootstrappers:@']"), ["a:b", "A"], "must be `system:bootstrappers:`");
+        check(&token("usages: [@]"), ["authentication", "signing"], "needs `authentication`");
+        check(&token("@"), ["description: a", "expires: '2030-01-01T00:00:00Z'"], "expires: kubeadm refuses");
+        check(
+            "initConfiguration: {localAPIEndpoint: {advertiseAddress: '::', bindPort: @}}",
+            ["65535", "70000"],
+            "bindPort",
+        );
+        if version != "v1alpha3" {
+            check(&node("ignorePreflightErrors: [@, Swap]"), ["NumCPU", "All"], "beside `all`");
+        }
+        check(&node("criSocket: '@'"), ["unix:///a", "tcp://a:1"], "must be a socket");
+        check(&node("taints: [{key: a, value: '@', effect: NoSchedule}]"), ["b", "b c"], "taints[0].value");
+        check("joinConfiguration: {caCertPath: @}", ["/a.crt", "a.crt"], "absolute path of a .crt file");
+        check("joinConfiguration: {discovery: {file: {kubeConfigPath: '@://a/b'}}}", ["https", "http"], "`https` URL");
+        check("users: [{name: a, gecos: '@'}]", ["a b", "a: b"], "gecos: useradd refuses");
+        check(
+            "diskSetup: {filesystems: [{device: /a, filesystem: xfs, label: a, partition: '@'}]}",
+            ["1", "one"],
+            "a number from 1",
+        );
+    }
+}

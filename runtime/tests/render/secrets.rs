@@ -2,8 +2,6 @@
 
 use std::{fs, thread};
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use keelgen_runtime::secrets::{Token, update};
 
 use super::*;
@@ -121,7 +119,82 @@ fn a_new_token_goes_to_its_role_alone() {
     };
     assert_eq!((token_of(&node(31, Role::Worker)), node(31, Role::Worker).warnings), (json!(new), String::new()));
     assert_ne!(token_of(&node(31, Role::ControlPlane)), new);
-    node(33, Role::Worker).assert_warns("has expired");
+
+    // Once it has expired, nothing has it.
+    let late = node(33, Role::Worker);
+    late.assert_warns("has expired, so the init node's is used");
+    assert_eq!(token_of(&late), token_of(&node(33, Role::ControlPlane)));
+    assert!(!node(33, Role::Init).text.contains(&new));
+    // Until then, an init node registers it for no longer than is left: 20,032 days in Unix time.
+    assert!(node(31, Role::Init).text.contains("left=$((1730764800 - $(date +%s)))"));
+}
+
+#[test]
+fn a_token_for_ever_stays_so_and_a_lone_expired_one_is_refused() {
+    let mut secrets = Secrets::read(&KEPT, entropy(31)).unwrap();
+    secrets.issue_token(None, None, Duration::ZERO).unwrap();
+    let init = with(&mut secrets, &small(), &options(Role::Init)).unwrap();
+    assert_eq!(init.kubeadm()["bootstrapTokens"][1]["ttl"], "0s");
+
+    let expired = FIRST_RELEASE.rsplit("---").next().unwrap();
+    let mut secrets = Secrets::read(&format!("{}\n---{expired}", kept_secret("kubernetes-ca")), entropy(2)).unwrap();
+    assert!(with(&mut secrets, &small(), &options(Role::Worker)).err().unwrap().contains("the join token has expired"));
+}
+
+#[test]
+fn an_expired_ca_is_refused() {
+    let later = Entropy::new([0; 32], SystemTime::UNIX_EPOCH + DAY * 24_000);
+    let error = with(&mut Secrets::read(&KEPT, later).unwrap(), &small(), &options(Role::Worker)).err().unwrap();
+    assert!(error.contains("\"kubernetes-ca\" expired at 2034-"), "{error}");
+}
+
+fn secret(metadata: &str, rest: &str) -> String {
+    format!("---\n{{apiVersion: v1, kind: Secret, metadata: {{{metadata}}}, {rest}}}\n")
+}
+
+fn reader() -> String {
+    config("v1beta1", "files: [{path: /a, contentFrom: {secret: {name: s, key: k}}}]")
+}
+
+#[test]
+fn of_two_different_secrets_with_one_name_neither_wins() {
+    let (one, other, options) = ("stringData: {k: a}", "stringData: {k: b}", options(Role::Worker));
+    let same = secret("name: s", one) + &secret("name: s, labels: {b: c}", "data: {k: YQ==}");
+    assert_eq!(render(&(reader() + &same), &options).file("/a")["content"], "a\n");
+    assert_refused(
+        &(reader() + &secret("name: s", one) + &secret("name: s", other)),
+        &options,
+        "Secret/s is given twice",
+    );
+    let apart = secret("name: s, namespace: a", one) + &secret("name: s, namespace: b", other);
+    assert_refused(&(reader() + &apart), &options, "several namespaces have a different Secret");
+
+    let mut second = kept_secret("kubernetes-etcd");
+    second["metadata"]["name"] = "kubernetes-ca".into();
+    let mut joined = Secrets::read(&format!("{}---\n{second}", *KEPT), entropy(2)).unwrap();
+    assert!(with(&mut joined, &small(), &options).err().unwrap().contains("holds two different Secrets"));
+}
+
+#[test]
+fn an_encrypted_secret_is_never_used_or_replaced() {
+    let cipher = "'ENC[AES256_GCM,data:YQ==,type:str]'";
+    let sealed = |name: &str| object("bitnami.com/v1alpha1", "SealedSecret", name, json!({}));
+    for (given, expected) in [
+        (secret("name: s", &format!("stringData: {{k: {cipher}}}")), "\"s\" is encrypted with SOPS"),
+        (secret("name: s", &format!("data: {{k: {cipher}}}")), "\"s\" is encrypted with SOPS"),
+        (format!("---\n{{kind: {cipher}, sops: {{}}}}"), "this document is encrypted with SOPS"),
+        (sealed("s"), "only described by a SealedSecret"),
+    ] {
+        assert_refused(&(reader() + &given), &options(Role::Worker), expected);
+    }
+    let beside_plain = secret("name: s", "stringData: {k: a}") + &secret("name: s", &format!("data: {{k: {cipher}}}"));
+    assert_eq!(render(&(reader() + &beside_plain), &options(Role::Worker)).file("/a")["content"], "a\n");
+
+    let mut empty = Secrets::read("", entropy(3)).unwrap();
+    let locked = secret("name: kubernetes-ca", &format!("data: {{tls.crt: {cipher}}}"));
+    assert!(with(&mut empty, &(small() + &locked), &options(Role::Init)).err().unwrap().contains("SOPS"));
+    assert!(!empty.made().contains("name: kubernetes-ca"));
+    assert!(Secrets::read(&secret("name: s", "sops: {}"), entropy(1)).unwrap_err().to_string().contains("SOPS"));
 }
 
 /// Users keep these files, so this text is never to be edited.
@@ -151,10 +224,11 @@ fn a_file_of_the_first_release_keeps_its_meaning() {
     let unknown = "---\n{apiVersion: v1, kind: Secret, metadata: {name: kubernetes-later}, data: {a: Yg==}}\n";
     let file = ["ca", "etcd", "proxy", "sa"].map(pair).concat() + FIRST_RELEASE + unknown;
     let mut secrets = Secrets::read(&file, entropy(2)).unwrap();
-    let [joining, worker] =
-        [Role::ControlPlane, Role::Worker].map(|role| with(&mut secrets, &small(), &options(role)).unwrap());
+    let joining = with(&mut secrets, &small(), &options(Role::ControlPlane)).unwrap();
+    let mut in_2019 = Secrets::read(&file, Entropy::new([0; 32], SystemTime::UNIX_EPOCH + DAY * 18_000)).unwrap();
+    let worker = with(&mut in_2019, &small(), &options(Role::Worker)).unwrap();
     assert_eq!([token_of(&joining), token_of(&worker)], ["aaaaaa.0123456789abcdef", "bbbbbb.0123456789abcdef"]);
-    worker.assert_warns("has expired");
+    with(&mut secrets, &small(), &options(Role::Worker)).unwrap().assert_warns("has expired");
     assert!(secrets.kubeconfig(None, None, DAY).unwrap().contains("https://a.example:6443"));
 }
 

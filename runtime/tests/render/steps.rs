@@ -2,35 +2,70 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 use std::process::Command;
 
 use super::*;
 
-/// What a boot left: whether it succeeded, kubeadm's calls, and the sentinel or the failure marker.
-fn boot(spec: &str, role: Role, kubeadm: &str) -> (bool, String, String) {
-    let root = tempfile::tempdir().unwrap();
-    let path = |name: &str| root.path().join(name);
-    let within =
-        |text: &str| text.replace("/run/", &format!("{}/", root.path().display())).replace("/usr/local/bin/", "");
-    let program = |name: &str, text: &str| {
-        // Written by a child, so that no other test's child inherits the file while it is open for writing.
-        Command::new("sh").args(["-c", r#"printf %s "$1" >"$2""#, "sh", text]).arg(path(name)).status().unwrap();
-        fs::set_permissions(path(name), fs::Permissions::from_mode(0o755)).unwrap();
-    };
-    let node = render(&config("v1beta1", spec), &options(role));
-    program("kubeadm", &format!("#!/bin/sh\necho \"$*\" | sed 's/ *--config.*//' >>calls\n{kubeadm}\n"));
-    program("sleep", "#!/bin/sh\n");
-    if spec.contains("RetryJoin") {
-        program("kubeadm-bootstrap-script", node.file("/usr/local/bin/")["content"].as_str().unwrap());
+/// A folder that stands for a node's root.
+struct Root(tempfile::TempDir);
+
+impl Root {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
     }
-    let lines = node.document()["runcmd"].take();
-    let script: Vec<_> = lines.as_array().unwrap().iter().map(|line| within(line.as_str().unwrap())).collect();
-    fs::write(path("runcmd"), script.join("\n")).unwrap();
-    let search = format!("{}:/usr/bin:/bin", root.path().display());
-    let output = Command::new("sh").arg("runcmd").current_dir(&root).env("PATH", search).output().unwrap();
-    let read = |name| fs::read_to_string(path(name)).unwrap_or_default();
-    let mark = read("cluster-api/bootstrap-success.complete") + &read("cluster-api/bootstrap-failure");
-    (output.status.success(), read("calls"), mark)
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str, mode: u32) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        // Written by a child, so that no other test's child inherits the file while it is open for writing.
+        Command::new("sh").args(["-c", r#"printf %s "$1" >"$2""#, "sh", text]).arg(self.path(name)).status().unwrap();
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    /// Whether the commands under `key` succeed, as the one script that cloud-init makes of them.
+    fn run(&self, node: &Node, key: &str) -> bool {
+        let lines = node.document()[key].take();
+        let script = Vec::from_iter(lines.as_array().unwrap().iter().map(|line| line.as_str().unwrap())).join("\n");
+        let root = self.0.path().display();
+        let moved =
+            ["/run/", "/var/", "/srv/"].iter().fold(script, |text, top| text.replace(top, &format!("{root}{top}")));
+        fs::write(self.path(key), moved.replace("/usr/local/bin/", "")).unwrap();
+        let mut shell = Command::new("sh");
+        shell
+            .arg(key)
+            .current_dir(&self.0)
+            .env("PATH", format!("{root}:/usr/bin:/bin"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    }
+
+    /// What a boot left: whether it succeeded, kubeadm's calls, and the sentinel or the failure marker.
+    fn boot(&self, spec: &str, role: Role, kubeadm: &str) -> (bool, String, String) {
+        let node = render(&config("v1beta1", spec), &options(role));
+        self.write("kubeadm", &format!("#!/bin/sh\necho \"$*\" | sed 's/ *--config.*//' >>calls\n{kubeadm}\n"), 0o755);
+        self.write("sleep", "#!/bin/sh\n", 0o755);
+        if spec.contains("RetryJoin") {
+            self.write("kubeadm-bootstrap-script", node.file("/usr/local/bin/")["content"].as_str().unwrap(), 0o755);
+        }
+        let has_succeeded = self.run(&node, "runcmd");
+        let mark =
+            self.read("run/cluster-api/bootstrap-success.complete") + &self.read("run/cluster-api/bootstrap-failure");
+        (has_succeeded, self.read("calls"), mark)
+    }
+}
+
+fn boot(spec: &str, role: Role, kubeadm: &str) -> (bool, String, String) {
+    Root::new().boot(spec, role, kubeadm)
 }
 
 #[test]
@@ -65,4 +100,64 @@ fn the_retrying_join_goes_phase_by_phase() {
     assert_eq!(boot(spec, Role::Worker, "exit 1").1, preflight.repeat(5) + "reset -f\n");
     let marker = "step=kubeadm join\nexit_code=3\n".to_owned();
     assert_eq!(boot(spec, Role::Worker, "exit 3"), (false, format!("{preflight}reset -f\n"), marker));
+}
+
+#[test]
+fn the_first_boot_command_that_fails_stops_the_rest() {
+    let node = render(&config("v1beta1", "bootCommands: [test -e ready, touch last]"), &options(Role::Worker));
+    let root = Root::new();
+    assert!(!root.run(&node, "bootcmd") && !root.path("last").exists());
+    root.write("ready", "", 0o644);
+    assert!(root.run(&node, "bootcmd") && root.path("last").exists());
+}
+
+#[test]
+fn what_cloud_init_failed_at_in_this_boot_stops_the_steps() {
+    const STARTS: &str = "Cloud-init v. 25.1 running 'init' at Monday\n";
+    const NO_DISK: &str = "[WARNING]: Failed partitioning operation\nDevice /dev/b did not exist\n";
+    let spec = "diskSetup: {partitions: [{device: /dev/b, layout: true}]}";
+    for (file, account, is_fine) in [
+        ("var/log/cloud-init.log", format!("{STARTS}{NO_DISK}"), false),
+        ("var/log/cloud-init.log", format!("{NO_DISK}{STARTS}"), true),
+        ("var/log/cloud-init.log", NO_DISK.replace("/dev/b", "/dev/disk/cloud/azure_resource"), true),
+        ("var/log/cloud-init.log", "[WARNING]: Cannot create fstype 'xfs'.\n".into(), false),
+        ("var/log/cloud-init.log", "Running module write_files_deferred (<module>) failed\n".into(), false),
+        ("var/log/cloud-init.log", "Running module set_hostname (<module>) failed\n".into(), true),
+        ("run/cloud-init/status.json", json!({"WARNING": [NO_DISK]}).to_string(), false),
+        ("run/cloud-init/status.json", json!({"errors": ["('write-files', OSError())"]}).to_string(), false),
+    ] {
+        let root = Root::new();
+        root.write(file, &account, 0o644);
+        let expected = if is_fine { ("join\n", "success\n") } else { ("", "step=cloud-init modules\nexit_code=1\n") };
+        assert_eq!(root.boot(spec, Role::Worker, ""), (is_fine, expected.0.into(), expected.1.into()), "{account}");
+    }
+}
+
+#[test]
+fn a_missing_mount_stops_the_steps_unless_it_is_optional() {
+    for (mount, mark) in [
+        ("[/dev/b, /a]", "step=mount /a\nexit_code=32\n"),
+        ("[/dev/b, /a, auto, nofail]", "success\n"),
+        ("[ephemeral0, /a]", "success\n"),
+    ] {
+        let root = Root::new();
+        root.write("mountpoint", "#!/bin/sh\nexit 32\n", 0o755);
+        root.write("mount", "#!/bin/sh\nexit 32\n", 0o755);
+        assert_eq!(root.boot(&format!("mounts: [{mount}]"), Role::Worker, "").2, mark);
+    }
+}
+
+#[test]
+fn appending_keeps_a_files_mode_and_happens_once() {
+    let files = r#"[{path: "/srv/it's", append: true, content: "$a 'b' \\ {{ .Id }}"},
+                    {path: /srv/new/b, append: true, encoding: base64, content: AAE=}]"#;
+    let node =
+        render(&config("v1beta1", &format!("{{bootCommands: [exit 0], files: {files}}}")), &options(Role::Worker));
+    assert!(node.paths().iter().all(|path| !path.starts_with("/srv")) && node.warnings.is_empty());
+    let root = Root::new();
+    root.write("srv/it's", "old\n", 0o600);
+    assert!(root.run(&node, "bootcmd") && root.run(&node, "bootcmd"));
+    let mode = |name| root.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!((root.read("srv/it's"), mode("srv/it's")), ("old\n$a 'b' \\ {{ .Id }}\n".into(), 0o600));
+    assert_eq!((root.read("srv/new/b"), mode("srv/new/b")), ("\0\x01".into(), 0o644));
 }

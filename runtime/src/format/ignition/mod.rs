@@ -1,15 +1,20 @@
 //! A plan as an Ignition config.
 
 mod butane;
+mod compression;
 mod container_linux;
 mod merge;
+mod places;
 mod storage;
 mod translator;
 mod units;
 
 use serde_json::{Value, json};
 
-use super::{Body, OnError, steps, sudoers_path};
+pub(crate) use compression::compress;
+
+use super::steps::{self, Command};
+use super::{Body, OnError, sudoers_path};
 use crate::jinja::Reader;
 use crate::plan::{Addition, Content, File, Plan, User};
 use crate::{Hidden, Origin, Problems};
@@ -24,7 +29,9 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     if let Some(step) = plan.boot_commands.first() {
         reader.problems.error(&step.origin, "Ignition cannot express boot commands; add a systemd unit instead");
     }
-    let own_files = own_files(plan, on_error, reader);
+    let (plan, copies) = places::stage(plan, reader);
+    let plan = &plan;
+    let own_files = own_files(plan, copies, on_error, reader);
     // The plan was checked without the files that only this format writes.
     let mut whole = Plan { files: own_files, ..plan.clone() };
     whole.files.extend(plan.files.iter().cloned());
@@ -35,7 +42,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
         "storage": {
             "disks": plan.disks.iter().map(|disk| storage::disk(disk, reader)).collect::<Value>(),
             "filesystems": plan.filesystems.iter().map(|fs| storage::filesystem(fs, plan, reader)).collect::<Value>(),
-            "files": whole.files.iter().map(|file| storage::file(file, plan, reader)).collect::<Value>(),
+            "files": whole.files.iter().map(|file| storage::file(file, reader)).collect::<Value>(),
         },
         "systemd": {"units": units::all(plan, reader)},
     });
@@ -46,6 +53,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     }
     config["ignition"]["version"] = format!("3.{minor}.0").into();
     check_groups(plan, &config, reader.problems);
+    places::check(plan, &config, reader.problems);
     format!("{config}\n")
 }
 
@@ -71,7 +79,7 @@ fn add(config: &mut Value, addition: &Addition, problems: &mut Problems) -> Opti
 }
 
 /// Files that stand in for what cloud-init has modules for.
-fn own_files(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> Vec<File> {
+fn own_files(plan: &Plan, setup: Vec<Command>, on_error: OnError, reader: &mut Reader<'_>) -> Vec<File> {
     let mut files = Vec::new();
     let mut add = |path: &str, mode, text: String| files.push(File::new(path, mode, Content::Literal(text)));
     let mut password_users = Vec::new();
@@ -98,7 +106,7 @@ fn own_files(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> Vec<Fil
     if !plan.steps.is_empty() {
         // The plan's files below /run are not there to make the sentinel's directory.
         let bare = Plan { steps: plan.steps.clone(), ..Plan::default() };
-        let script = steps::script("#!/bin/bash\n", &steps::lines(Vec::new(), &bare, on_error, reader));
+        let script = steps::script("#!/bin/bash\n", &steps::lines(setup, &bare, on_error, reader));
         add(&units::script_path(plan), 0o700, script);
     }
     files

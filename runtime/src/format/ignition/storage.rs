@@ -32,14 +32,10 @@ pub(super) fn simplified(path: &str) -> String {
     format!("/{}", parts.join("/"))
 }
 
-pub(super) fn file(file: &File, plan: &Plan, reader: &mut Reader<'_>) -> Value {
+pub(super) fn file(file: &File, reader: &mut Reader<'_>) -> Value {
     let path_origin = file.origin.field("path");
     if file.mode.is_some_and(|mode| mode > 0o777) {
         refuse("the setuid, setgid and sticky bits; use chmod in a command", &file.origin, reader.problems);
-    }
-    let foreign_mounts = plan.mounts.iter().filter(|mount| made_for(mount, plan).is_none()).filter_map(Mount::point);
-    if let Some(point) = ["/run", "/tmp"].into_iter().chain(foreign_mounts).find(|point| file.is_under(point)) {
-        reader.problems.warn(&path_origin, format!("Ignition writes this file before {point} is mounted over it"));
     }
     let owner = file.owner.clone().unwrap_or_default();
     let mut account = |name: Option<String>| {

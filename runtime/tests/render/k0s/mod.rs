@@ -20,7 +20,7 @@ static KEPT: LazyLock<String> = LazyLock::new(|| {
         super::KEPT.split("---\n").filter(|it| it.contains("tls.crt")).map(|it| format!("---\n{it}")).collect();
     let mut secrets = Secrets::read(&keys, entropy(3)).unwrap();
     keelgen_runtime::render(&documents(&controllers("{}")), &options(Role::Init), &mut secrets).unwrap();
-    keys + &secrets.made()
+    keys + &for_any_init_node(&secrets)
 });
 
 /// Options that leave the version to the manifests.
@@ -86,23 +86,5 @@ impl Node {
     #[track_caller]
     fn step(&self, name: &str) -> String {
         self.steps().into_iter().find(|step| step.0 == name).expect(name).1
-    }
-
-    /// The entry of a file in an Ignition config, and its content.
-    #[track_caller]
-    fn ignition_file(&self, path: &str) -> (Value, String) {
-        let files = self.document()["storage"]["files"].take();
-        let file = files.as_array().unwrap().iter().find(|file| file["path"] == path).expect(path).clone();
-        let bytes = match file["contents"]["source"].as_str().unwrap().split_once(',').unwrap() {
-            ("data:;base64", text) => BASE64_STANDARD.decode(text).unwrap(),
-            (_, text) => {
-                let mut parts = text.split('%');
-                let first = parts.next().unwrap().bytes();
-                let escaped =
-                    |part: &str| [&[u8::from_str_radix(&part[..2], 16).unwrap()], &part.as_bytes()[2..]].concat();
-                first.chain(parts.flat_map(escaped)).collect()
-            }
-        };
-        (file, String::from_utf8(bytes).unwrap())
     }
 }
