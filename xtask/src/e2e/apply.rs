@@ -21,7 +21,7 @@ const FILES: [(&str, &str, &[u8]); 18] = [
     ("indented", PUBLIC, b"    first\nsecond\n\n\n"),
     ("yes", PUBLIC, b"yes\n"),
     ("it's a: name", "root:root 600", "a\r\n\x7f\u{85}\u{2028}😀 100%\n".as_bytes()),
-    ("existing", PUBLIC, b"old\nnew\n"),
+    ("existing", "root:shadow 640", b"old\nnew node-1\n"),
     ("replaced", PUBLIC, b"new\n"),
     ("alike", PUBLIC, b"{{ .Id }} ${#a[@]} {%s} {# b #} {{ nope }}\n"),
     ("mixed", PUBLIC, b" node-1\n{i-1} {{ .Id }} \"\\\n"),
@@ -77,7 +77,7 @@ fn apply(context: &Context, format: &str, role: &str) -> Result<String> {
         node::stand_in(&sandbox, program, 0)?;
     }
     sandbox.run("echo old >/srv/existing; echo old >/srv/replaced; chmod 600 /srv/replaced")?;
-    sandbox.run("truncate -s 16M parted.img d1.img")?;
+    sandbox.run("chown :shadow /srv/existing; chmod 640 /srv/existing; truncate -s 16M parted.img d1.img")?;
     let log = node::boot_cleanly(&sandbox, format, &data)?;
     ensure!(sandbox.read_text(SENTINEL)? == "success\n" && !sandbox.exists(FAILURE)?, "success is not marked");
 

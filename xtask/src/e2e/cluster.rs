@@ -105,5 +105,16 @@ fn cluster(context: &Context) -> Result<String> {
 
     let tokens = server.kubectl("get secrets --namespace kube-system --output name").text()?;
     ensure!(tokens.matches("bootstrap-token-").count() == 2, "the cluster's Secrets are {tokens}");
-    Ok("a worker waits and gets in; a wrong hash does not; kubeconfig and a new token work".to_owned())
+
+    // An init node that boots later must not give the new token more than what is left of its hour.
+    prepare(&sandbox, &keelgen.render("shell", "--role init --var ALGORITHM=RSA-2048")?)?;
+    let seconds: u32 =
+        sandbox.run(&format!("sed -n 's/^ *ttl: \\([0-9]*\\)s$/\\1/p' {INIT_CONFIG}"))?.trim().parse()?;
+    ensure!((3000..3600).contains(&seconds), "the token would last {seconds} s");
+    sandbox.run(&format!("kubeadm config validate --config {INIT_CONFIG}"))?;
+
+    sandbox.run("kubectl --kubeconfig admin.conf delete clusterrolebinding kubeadm:cluster-admins")?;
+    eventually(|| sandbox.run("kubectl --kubeconfig admin.conf get secrets 2>&1 | grep Forbidden"))?;
+    Ok("a worker waits and gets in; a wrong hash does not; a new token works; the kubeconfig works until revoked"
+        .to_owned())
 }

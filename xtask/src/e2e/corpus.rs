@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
+use keelgen_support::document::Source;
 use serde_json::Value;
 
 use super::judges::{CURRENT, KUBEADMS};
@@ -32,6 +33,19 @@ const AT_BOOT: [(&str, &str); 4] = [
     ("${COREOS_CUSTOM_HOSTNAME}", "node-1"),
     ("@@HOSTNAME@@", "node-1"),
     ("npipe:////./pipe/", "unix:///run/"),
+];
+
+/// Fields that are refused for a kubeadm whose config lacks them.
+const SINCE_V1BETA3: &[&str] = &["imagePullPolicy", "patches", "skipPhases"];
+const SINCE_V1BETA4: &[&str] = &[
+    "certificateValidityPeriodDays",
+    "discoverySeconds",
+    "etcdAPICallSeconds",
+    "extraEnvs",
+    "imagePullSerial",
+    "kubeletHealthCheckSeconds",
+    "kubernetesAPICallSeconds",
+    "tlsBootstrapSeconds",
 ];
 
 pub fn checks(corpus: &Path) -> Result<Vec<Check>> {
@@ -108,10 +122,25 @@ fn read_back(context: &Context, reports: &[Value], nodes: &[(String, Vec<u8>)]) 
 }
 
 fn every_field(context: &Context, version: &str) -> Result<String> {
-    let keelgen = Keelgen::new(context, include_str!("inputs/every-field.yaml"))?;
+    let lacking = match KUBEADMS.iter().position(|known| *known == version) {
+        Some(0) => [SINCE_V1BETA3, SINCE_V1BETA4].concat(),
+        Some(1) => SINCE_V1BETA4.to_vec(),
+        _ => Vec::new(),
+    };
+    let mut manifests = String::new();
+    for document in Source::new("", include_str!("inputs/every-field.yaml")).documents() {
+        manifests += &format!("---\n{}\n", without(document?.value, &lacking));
+    }
+    let keelgen = Keelgen::new(context, &manifests)?;
     let nodes = keelgen.render_all(keelgen.command(&format!("render cluster.yaml --kubernetes-version {version}")))?;
     ensure!(judge_nodes(context, &nodes)? == version, "another kubeadm was the judge");
     Ok(format!("{} nodes", nodes.len()))
+}
+
+fn without(value: Value, fields: &[&str]) -> Value {
+    let Value::Object(members) = value else { return value };
+    let kept = members.into_iter().filter(|(key, _)| !fields.contains(&key.as_str()));
+    kept.map(|(key, member)| (key, without(member, fields))).collect()
 }
 
 /// Has each node's consumer check it, and kubeadm its config. Returns the version of that kubeadm.

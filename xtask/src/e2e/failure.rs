@@ -49,15 +49,34 @@ fn cases(format: &str) -> Vec<Case> {
         },
     ];
     let owned = json!({"files": [{"path": "/srv/a", "owner": "nobody-here", "content": "a"}]});
-    let boot = json!({"bootCommands": ["note boot", "false"]});
+    let boot = json!({"bootCommands": ["note boot", "false", "note later"]});
+    let disks = |setup: Value| json!({"diskSetup": setup});
+    let partition = disks(json!({"partitions": [{"device": "/dev/absent", "layout": true}]}));
+    let filesystem = |device: &str, kind: &str, option: &str| {
+        let entry = json!({"device": device, "filesystem": kind, "partition": "none", "overwrite": true, "extraOpts": [option]});
+        disks(json!({"filesystems": [entry]}))
+    };
+    let bad_option = filesystem("/w/disk", "ext4", "--no-such-option");
+    let mount = json!({"mounts": [["LABEL=absent", "/mnt/data"]]});
+    let modules = Some(("cloud-init modules", 1));
     match format {
         "cloud-config" => cases.extend([
             case("owner", owned, Some(("file owner nobody-here", 2)), ""),
-            case("boot", boot, Some(("cloud-init modules", 1)), "note boot\n"),
+            case("boot", boot, modules, "note boot\n"),
+            case("partition", partition, modules, ""),
+            case("mkfs", bad_option, modules, ""),
+            case("no-mkfs", filesystem("/w/disk", "nofs", "-q"), modules, ""),
+            case("mount", mount, Some(("mount /mnt/data", 1)), ""),
+            case("deferred-file", json!({"files": [{"path": "/proc/a", "owner": "daemon"}]}), modules, ""),
+            case("good-mkfs", filesystem("/w/disk", "ext4", "-q"), None, "kubeadm join\n"),
+            case("no-temporary-disk", filesystem("ephemeral0.1", "ext4", "-q"), None, "kubeadm join\n"),
         ]),
         "shell" => cases.extend([
             case("owner", owned, Some(("file /srv/a", 1)), ""),
             case("boot", boot, Some(("bootCommands[1]", 1)), "note boot\n"),
+            case("partition", partition, Some(("partition /dev/absent", 1)), ""),
+            case("mkfs", bad_option, Some(("filesystem /w/disk", 1)), ""),
+            case("mount", mount, Some(("mount /mnt/data", 1)), ""),
         ]),
         _ => {}
     }
@@ -92,6 +111,10 @@ fn run(context: &Context, format: &str, case: &Case) -> Result<String> {
     let sandbox = Sandbox::new(&context.judges)?;
     node::stand_in(&sandbox, "kubeadm", case.kubeadm_status)?;
     node::stand_in(&sandbox, "note", 0)?;
+    node::enable_disk_setup(&sandbox)?;
+    // A failure from the building of the image is no concern of this boot.
+    sandbox.write("/var/log/cloud-init.log", "[WARNING]: Failed partitioning operation\nlong ago\n")?;
+    sandbox.run("truncate -s 16M disk")?;
     let log = node::boot(&sandbox, format, &render(context, case.spec.clone(), format, case.flags)?)?;
     let succeeded = case.marker.is_none();
     ensure!(log.status.success() == succeeded, "the boot ended with {}:\n{}", log.status, said(&log));
@@ -99,7 +122,7 @@ fn run(context: &Context, format: &str, case: &Case) -> Result<String> {
     let expected = case.marker.map(|(step, code)| format!("step={step}\nexit_code={code}\n"));
     let marker = sandbox.read_text(FAILURE).ok();
     ensure!(marker == expected, "the failure marker is {marker:?}");
-    let calls = sandbox.run(&format!("touch {CALLS}; cut -d' ' -f1,2 {CALLS}"))?;
+    let calls = sandbox.run(&format!("touch {CALLS}; sed /^udevadm/d {CALLS} | cut -d' ' -f1,2"))?;
     ensure!(calls == case.calls, "the calls were {calls:?}");
     Ok(case.marker.map_or("sentinel".to_owned(), |(step, code)| format!("no sentinel; {step} gave {code}")))
 }
@@ -109,7 +132,7 @@ fn shellcheck(context: &Context) -> Result<String> {
     let spec = json!({
         "useExperimentalRetryJoin": true,
         "preKubeadmCommands": ["swapoff -a"],
-        "files": [{"path": "/a", "content": "$a's \\", "owner": "b"}],
+        "files": [{"path": "/a", "content": "$a's \\", "owner": "b"}, {"path": "/tmp/b", "append": false}, {"path": "/home/a/c", "append": true, "content": "c"}],
         "users": [{"name": "a", "groups": "adm", "passwd": "$6$a", "sudo": "ALL", "sshAuthorizedKeys": ["a"]}],
         "ntp": {"servers": ["a"]},
         "diskSetup": {
@@ -129,6 +152,6 @@ fn shellcheck(context: &Context) -> Result<String> {
 
     sandbox.run("useradd b")?;
     node::ignite(&sandbox, &render(context, spec, "ignition", "")?)?;
-    node::silently(&sandbox, "shellcheck shell.sh runcmd.sh /etc/kubeadm.sh /usr/local/bin/kubeadm-bootstrap-script")?;
+    node::silently(&sandbox, "shellcheck shell.sh runcmd.sh /etc/kubeadm.sh /opt/bin/kubeadm-bootstrap-script")?;
     Ok("4 scripts".to_owned())
 }

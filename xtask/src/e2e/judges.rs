@@ -19,6 +19,9 @@ pub const CURRENT: &str = "1.34.3";
 /// One kubeadm for each version of its configuration API.
 pub const KUBEADMS: [&str; 3] = ["1.18.8", "1.30.3", CURRENT];
 
+/// Releases that have `kubeadm config validate`, and differ in what it takes.
+pub const VALIDATING_KUBEADMS: [&str; 3] = ["1.30.3", "1.33.4", CURRENT];
+
 /// The installed judges.
 pub struct Judges {
     /// A Debian root tree. Sandboxes lay a throwaway layer over it.
@@ -36,7 +39,7 @@ impl Judges {
         let judges = Self { root: cache.join("root"), kubernetes: cache.join("kubernetes") };
         thread::scope(|scope| {
             let root = scope.spawn(|| once(&judges.root, &format!("{SUITE} {PACKAGES}"), install_root));
-            let kubernetes = KUBEADMS.into_iter().try_for_each(install_kubernetes);
+            let kubernetes = KUBEADMS.into_iter().chain(VALIDATING_KUBEADMS).try_for_each(install_kubernetes);
             root.join().map_err(|_| anyhow!("installing the root tree panicked"))?.and(kubernetes)
         })?;
         Ok(judges)

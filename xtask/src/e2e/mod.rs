@@ -12,6 +12,7 @@ mod failure;
 mod judges;
 mod k0s;
 mod keelgen;
+mod mutants;
 mod node;
 mod reading;
 mod sandbox;
@@ -33,6 +34,9 @@ pub struct Arguments {
     /// The folder of real templates and recorded verdicts [default: ../shared/corpus]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
+    /// How many randomly changed templates each release of kubeadm validates
+    #[arg(long, value_name = "COUNT", default_value_t = 200)]
+    mutants: usize,
     /// Run only the checks whose name holds this text
     filter: Option<String>,
 }
@@ -42,6 +46,7 @@ struct Context {
     judges: Judges,
     corpus: PathBuf,
     keelgen: PathBuf,
+    mutants: usize,
 }
 
 type Body = dyn Fn(&Context) -> Result<String> + Sync;
@@ -65,6 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut checks = types::checks();
     checks.extend(cluster::checks());
     checks.extend(witnesses::checks());
+    checks.extend(mutants::checks());
     checks.extend(reading::checks());
     checks.extend(k0s::checks());
     checks.extend(corpus::checks(&corpus)?);
@@ -76,7 +82,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(!checks.is_empty(), "no check has such a name");
 
     let start = Instant::now();
-    let context = Context { judges: Judges::install()?, corpus, keelgen: build(&["--bin", "keelgen"])? };
+    let context = Context {
+        judges: Judges::install()?,
+        corpus,
+        keelgen: build(&["--bin", "keelgen"])?,
+        mutants: arguments.mutants,
+    };
     let failed = parallel::map(&checks, |check| passes(check, &context)).into_iter().filter(|passed| !passed).count();
     ensure!(failed == 0, "{failed} of {} checks failed", checks.len());
     println!("{} checks passed in {} s", checks.len(), start.elapsed().as_secs());

@@ -24,6 +24,13 @@ cloud_config_modules: [ntp, runcmd]
 cloud_final_modules: [write-files-deferred, scripts-user]
 ";
 
+/// Turns on the module that cloud-init partitions and formats with. It can format a file, but partitions only a disk.
+pub fn enable_disk_setup(sandbox: &Sandbox) -> Result<()> {
+    let modules = "cloud_init_modules: [bootcmd, write-files, disk_setup, mounts, users-groups]\n";
+    sandbox.write("/etc/cloud/cloud.cfg.d/99-with-disks.cfg", modules)?;
+    stand_in(sandbox, "udevadm", 0)
+}
+
 /// Puts a program on the PATH that notes its arguments and exits with `status`.
 pub fn stand_in(sandbox: &Sandbox, name: &str, status: u8) -> Result<()> {
     let path = format!("/usr/local/bin/{name}");

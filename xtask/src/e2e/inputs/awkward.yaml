@@ -61,7 +61,7 @@ spec:
       - { path: /srv/indented, content: "    first\nsecond\n\n\n" }
       - { path: /srv/yes, content: "yes", permissions: "644" }
       - { path: "/srv/it's a: name", content: "a\r\n\x7f\u0085\u2028\U0001F600 100%\n", permissions: "0600" }
-      - { path: /srv/existing, append: true, permissions: "0644", content: "new\n" }
+      - { path: /srv/existing, append: true, content: "new {{ ds.meta_data['local_hostname'] }}\n" }
       - { path: /srv/replaced, content: "new\n" }
       - { path: /srv/alike, content: "{{ .Id }} ${#a[@]} {%s} {# b #} {{ nope }}\n" }
       - { path: /srv/mixed, content: " {{ ds.meta_data[\"local_hostname\"] }}\n{{{ v1.instance_id }}} {{ .Id }} \"\\\n" }
