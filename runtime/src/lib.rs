@@ -45,6 +45,7 @@ mod problem;
 mod provider;
 mod render;
 pub mod secrets;
+mod untyped;
 mod values;
 mod wrap;
 mod yaml;

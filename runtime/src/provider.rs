@@ -96,6 +96,11 @@ impl<'a> Node<'a> {
         self.cluster.endpoint.as_ref().or(self.shared.endpoint.as_ref())
     }
 
+    /// The version that the control plane runs, if the input says.
+    pub fn control_plane_version(&self) -> Option<&'a Version> {
+        self.shared.version.as_ref().or(self.cluster.control_plane_version.as_ref())
+    }
+
     /// The version, for a provider that cannot do without one.
     pub fn needed_version(&self) -> Result<&Version, &'static str> {
         let missing = "no Machine, control plane or topology gives this config a version; give --kubernetes-version";
@@ -130,6 +135,8 @@ pub(crate) struct Cluster {
 pub(crate) struct Shared {
     /// The endpoint that the init node's config names.
     pub endpoint: Option<Endpoint>,
+    /// The version that the init node's config names, where that beats the version of its Machine.
+    pub version: Option<Version>,
     /// The port at which the init node takes control plane nodes in, if that is not the API server's.
     pub join_port: Option<i64>,
     /// The roles in which no node can join the init node, each with the reason.

@@ -23,6 +23,14 @@ impl Version {
     pub(crate) fn numbers(&self) -> [u32; 3] {
         self.numbers
     }
+
+    /// Kubernetes does not let the kubelet of a worker be of a newer release than the API server.
+    pub(crate) fn check_skew(&self, control_plane: &Self) -> Result<(), String> {
+        if self.release() <= control_plane.release() {
+            return Ok(());
+        }
+        Err(format!("a worker's version, {self}, cannot be newer than that of its control plane, {control_plane}"))
+    }
 }
 
 impl FromStr for Version {
