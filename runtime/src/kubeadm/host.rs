@@ -16,7 +16,6 @@ impl Job<'_> {
         let addition = linux_config.and_then(|config| {
             Some(Addition::ContainerLinux {
                 text: Hidden(filled(&config.additional_config)?),
-                strict: config.strict == Some(true),
                 origin: origin.field("ignition.containerLinuxConfig.additionalConfig"),
             })
         });

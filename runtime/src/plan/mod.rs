@@ -144,8 +144,6 @@ pub(crate) enum Addition {
     ContainerLinux {
         /// The config, as YAML.
         text: Hidden<String>,
-        /// Its warnings are errors.
-        strict: bool,
         /// Where it came from.
         origin: Origin,
     },

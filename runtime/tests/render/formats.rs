@@ -133,7 +133,7 @@ networkd: {units: [{name: a.network, contents: c}]}";
 #[test]
 fn a_container_linux_config_loses_nothing_silently() {
     let options = options(Role::Worker);
-    render(&with_linux_config("systemd: {unit: []}", false), &options).assert_warns("`systemd.unit`: ");
+    assert_refused(&with_linux_config("systemd: {unit: []}", false), &options, "`systemd.unit`: ");
     for (text, expected) in [
         ("systemd: {unit: []}", "has no such key"),
         ("etcd: {version: 3}", "`etcd`: not supported"),

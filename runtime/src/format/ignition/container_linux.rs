@@ -9,8 +9,8 @@ use crate::{Origin, Problems};
 /// Sections that generate units for one distribution.
 const SUGAR: [&str; 5] = ["docker", "etcd", "flannel", "locksmith", "update"];
 
-pub(super) fn translate(text: &str, strict: bool, origin: &Origin, problems: &mut Problems) -> Value {
-    let mut translator = Translator { language: "Container Linux Config", strict, origin, problems };
+pub(super) fn translate(text: &str, origin: &Origin, problems: &mut Problems) -> Value {
+    let mut translator = Translator { language: "Container Linux Config", origin, problems };
     let Some(root) = translator.root(text) else { return json!({}) };
     translator.finish(root, Translator::config)
 }

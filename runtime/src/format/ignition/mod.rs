@@ -52,8 +52,8 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
 /// Merges an addition that is for Ignition. Returns the minor version of the specification, if it decides that.
 fn add(config: &mut Value, addition: &Addition, problems: &mut Problems) -> Option<u8> {
     let (mut added, origin, minor) = match addition {
-        Addition::ContainerLinux { text, strict, origin } => {
-            (container_linux::translate(&text.0, *strict, origin, problems), origin.clone(), None)
+        Addition::ContainerLinux { text, origin } => {
+            (container_linux::translate(&text.0, origin, problems), origin.clone(), None)
         }
         Addition::Butane { variant, version, text, origin } => {
             let known = problems.accept(&origin.field("version"), butane::Specification::find(variant, version))?;

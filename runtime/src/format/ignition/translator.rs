@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::storage::simplified;
 use crate::manifests::read_embedded;
-use crate::{Origin, Problems, Severity};
+use crate::{Origin, Problems};
 
 pub(super) const UNIT_TYPES: &str = "service socket device mount automount swap target path timer slice scope";
 
@@ -31,25 +31,15 @@ impl Section {
 pub(super) struct Translator<'a> {
     /// What messages call the config.
     pub language: &'static str,
-    /// Warnings are errors.
-    pub strict: bool,
     pub origin: &'a Origin,
     pub problems: &'a mut Problems,
 }
 
 /// Reading values of the right type.
 impl Translator<'_> {
-    fn report(&mut self, severity: Severity, path: &str, message: &str) {
-        let place = if path.is_empty() { format!("the {} is", self.language) } else { format!("`{path}`:") };
-        self.problems.add(severity, self.origin, format!("{place} {message}"));
-    }
-
     pub fn error(&mut self, path: &str, message: &str) {
-        self.report(Severity::Error, path, message);
-    }
-
-    fn warn(&mut self, path: &str, message: &str) {
-        self.report(if self.strict { Severity::Error } else { Severity::Warning }, path, message);
+        let place = if path.is_empty() { format!("the {} is", self.language) } else { format!("`{path}`:") };
+        self.problems.error(self.origin, format!("{place} {message}"));
     }
 
     /// The whole config, if it is YAML.
@@ -70,7 +60,7 @@ impl Translator<'_> {
     pub fn finish(&mut self, mut section: Section, read: impl Fn(&mut Self, &mut Section) -> Value) -> Value {
         let value = read(self, &mut section);
         for key in section.entries.keys() {
-            self.warn(&section.path_of(key), &format!("a {} has no such key, so it has no effect", self.language));
+            self.error(&section.path_of(key), &format!("a {} has no such key; correct or remove it", self.language));
         }
         value
     }

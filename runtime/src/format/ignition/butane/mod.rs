@@ -18,7 +18,7 @@ const NO_FILES: &str = "there are no local files here, so give the content itsel
 
 /// The config without its version, and the least minor version of Ignition 3 that has all that it uses.
 pub(super) fn translate(text: &str, outer: &Specification, origin: &Origin, problems: &mut Problems) -> (Value, u8) {
-    let mut translator = Translator { language: "Butane config", strict: false, origin, problems };
+    let mut translator = Translator { language: "Butane config", origin, problems };
     let Some(mut root) = translator.root(text) else { return (json!({}), 0) };
     let mut needed = 0;
     if let Some(own) = own_specification(&mut translator, &mut root) {
