@@ -52,7 +52,12 @@ fn the_version_is_the_oldest_that_will_do() {
         ("fcos 1.0.0", "", "3.0.0"),
         ("openshift 4.13.0", "", "3.2.0"),
         ("flatcar 1.1.0", "", "3.3.0"),
-        ("flatcar 1.1.0", "storage: {files: [{path: /a, mode: 04755}]}", "3.4.0"),
+        ("fcos 1.7.0", "", "3.3.0"),
+        ("openshift 4.20.0", "", "3.3.0"),
+        ("flatcar 1.1.0", "storage: {luks: [{name: a, device: /dev/a, discard: true}]}", "3.4.0"),
+        ("openshift 4.21.0", "storage: {luks: [{name: a, device: /dev/a, cex: {enabled: true}}]}", "3.5.0"),
+        ("openshift 4.22.0", "storage: {files: [{path: /a, mode: 04755}]}", "3.6.0"),
+        ("fcos 1.7.0", "storage: {directories: [{path: /a, mode: 01777}]}", "3.6.0"),
         ("fcos 1.6.0", "storage: {luks: [{name: a, device: /dev/a, cex: {enabled: true}}]}", "3.5.0"),
     ] {
         let node = render(&with_butane(specification, body), &options(Role::Worker));
@@ -83,6 +88,7 @@ fn sugar_and_faults_are_refused_by_name() {
         ),
         ("storage: {luks: [{name: a, device: /dev/a, clevis: {tpm2: true}}]}", "flatcar 1.0.0 does not support it"),
         ("systemd: {units: [{name: a}]}", "must be a name that ends in"),
+        ("storage: {files: [{path: /a, mdoe: 0600}]}", "`storage.files[0].mdoe`: a Butane config has no such key"),
         ("a: [", "the Butane config is not YAML"),
     ] {
         assert_refused(&with_butane("flatcar 1.0.0", body), &options, expected);
@@ -90,8 +96,12 @@ fn sugar_and_faults_are_refused_by_name() {
     assert_refused(&with_butane("flatcar 3.4.0", ""), &options, "ignition.version: Butane's flatcar has no version");
     let mixed = |other| with_butane("flatcar 1.0.0", "").replace(r"flatcar\nversion: 1.0.0", other);
     assert_refused(&mixed(r"fcos\nversion: 1.5.0"), &options, "gives Ignition 3.4.0, but flatcar 1.0.0 gives 3.3.0");
-    render(&mixed(r"fcos\nversion: 1.4.0\nstorag: {}"), &options)
-        .assert_warns("`storag`: a Butane config has no such key");
+    render(&mixed(r"fcos\nversion: 1.4.0"), &options);
+    assert_refused(
+        &with_butane("flatcar 1.1.0", "storage: {files: [{path: /a, mode: 04755}]}"),
+        &options,
+        "needs Ignition 3.6.0",
+    );
 }
 
 /// Replaces a value somewhere within `value`.

@@ -8,7 +8,19 @@ use super::{Section, Translator};
 
 /// Each stable version of each variant, with the minor version of Ignition 3 that it gives.
 const VERSIONS: [(&str, &[(&str, u8)]); 5] = [
-    ("fcos", &[("1.0.0", 0), ("1.1.0", 1), ("1.2.0", 2), ("1.3.0", 2), ("1.4.0", 3), ("1.5.0", 4), ("1.6.0", 5)]),
+    (
+        "fcos",
+        &[
+            ("1.0.0", 0),
+            ("1.1.0", 1),
+            ("1.2.0", 2),
+            ("1.3.0", 2),
+            ("1.4.0", 3),
+            ("1.5.0", 4),
+            ("1.6.0", 5),
+            ("1.7.0", 6),
+        ],
+    ),
     ("flatcar", &[("1.0.0", 3), ("1.1.0", 4)]),
     ("r4e", &[("1.0.0", 3), ("1.1.0", 4)]),
     ("fiot", &[("1.0.0", 4)]),
@@ -27,6 +39,9 @@ const VERSIONS: [(&str, &[(&str, u8)]); 5] = [
             ("4.17.0", 4),
             ("4.18.0", 4),
             ("4.19.0", 5),
+            ("4.20.0", 5),
+            ("4.21.0", 5),
+            ("4.22.0", 6),
         ],
     ),
 ];
@@ -97,9 +112,10 @@ fn introduced(parent: &str, key: &str, value: &Value) -> u8 {
         ("", "kernel_arguments") => 3,
         ("filesystems", "format") if value == "none" => 3,
         ("luks", "discard" | "open_options") | ("tang", "advertisement") => 4,
-        ("files" | "directories", "mode") if value.as_u64().is_some_and(|mode| mode > 0o777) => 4,
         (_, "source") if starts("arn:") => 4,
         ("luks", "cex") => 5,
+        // 3.4.0 and 3.5.0 accept the setuid, setgid and sticky bits, but Ignition clears them.
+        ("files" | "directories", "mode") if value.as_u64().is_some_and(|mode| mode > 0o777) => 6,
         _ => 0,
     }
 }
