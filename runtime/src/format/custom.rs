@@ -1,5 +1,7 @@
 //! Merges a cloud-config of the user's own into the generated one.
 
+use std::path::Path;
+
 use serde_json::{Map, Value};
 
 use crate::jinja::{self, Reader};
@@ -113,8 +115,10 @@ fn word(value: &Value) -> Option<String> {
 }
 
 fn check_file(file: &mut Value, plan: &Plan, origin: &Origin, problems: &mut Problems) {
-    if file["append"] != true && plan.files.iter().any(|known| file["path"] == known.path) {
-        problems.warn(origin, format!("the added cloud-config replaces the content of {}", file["path"]));
+    let path = file["path"].as_str().map(Path::new);
+    if file["append"] != true && plan.files.iter().any(|known| path == Some(Path::new(&known.path))) {
+        let advice = "which this config also writes; keep one of them";
+        problems.error(origin, format!("the added cloud-config would replace {}, {advice}", file["path"]));
     }
     // A bare 0600 has been read as a number. cloud-init would take that, but its schema would not.
     if let Some(mode) = file["permissions"].as_u64() {

@@ -65,9 +65,6 @@ impl Format {
             Addition::ContainerLinux { origin, .. } => ("a Container Linux Config", Self::Ignition, origin.clone()),
             Addition::Butane { text: None, .. } => return,
             Addition::Butane { origin, .. } => ("a Butane config", Self::Ignition, origin.field("additionalConfig")),
-            Addition::CloudConfig { origin, .. } if self == Self::Ignition => {
-                return problems.warn(origin, "has no effect, as Ignition cannot express a cloud-config");
-            }
             Addition::CloudConfig { origin, .. } => ("an added cloud-config", Self::CloudConfig, origin.clone()),
         };
         if self != home {
