@@ -42,9 +42,8 @@ rules:
             message: needs `secretRef` or `configMapRef`
             reason: FieldValueRequired
           - rule: "!has(self.secretRef) || !has(self.configMapRef)"
-            message: has no effect beside `secretRef`
+            message: would not be read beside `secretRef`; keep one of them
             fieldPath: .configMapRef
-            severity: warning
       provisioner.customUserDataRef: *custom-user-data
       # A folder's name is also written into scripts, where Jinja could not be told from it.
       k0sInstallDir: &folder
@@ -70,6 +69,13 @@ rules:
             message: has no effect, as `preInstalledK0s` is true
             fieldPath: .downloadURL
             severity: warning
+      args[]:
+        x-kubernetes-validations:
+          - rule: >-
+              self.findAll(r'--(register-with-)?taints[= ]\S+').all(flag, flag.matches(r'[$`{]') ||
+              flag.replace('"', '').replace("'", '').split(',').all(taint,
+              taint.matches('(taints=|:(NoSchedule|PreferNoSchedule|NoExecute))$')))
+            message: each taint must be `key=value:Effect` or `key:Effect`, with an effect such as NoSchedule
       tunneling.serverNodePort: { minimum: 1, maximum: 65535 }
       tunneling.serverAddress:
         x-kubernetes-validations:
@@ -80,21 +86,27 @@ rules:
       provisioner:
         x-kubernetes-validations:
           - rule: "!has(self.ignition) || self.type == 'ignition'"
-            message: has no effect unless `type` is `ignition`
+            message: "is read only with `type: ignition`; set that, or remove this"
             fieldPath: .ignition
-            severity: warning
+          - rule: "!has(self.customUserDataRef) || self.type != 'ignition'"
+            message: &no-cloud-config Ignition cannot express a cloud-config; move its settings to `additionalConfig`
+            fieldPath: .customUserDataRef
 
   - for: *configs
     versions: [v1beta1]
     fields:
       .:
         x-kubernetes-validations:
+          - rule: "!has(self.customUserDataRef) || !has(self.ignition)"
+            message: *no-cloud-config
+            fieldPath: .customUserDataRef
+          # A rule cannot tell the default, /usr/local/bin, from a written value. Rendering replaces the default.
           - rule: >-
-              !has(self.ignition) || self.ignition.variant != 'flatcar' ||
-              self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')
-            message: &read-only /usr is read-only on Flatcar; use /opt/bin
+              !has(self.ignition) || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.matches('^/usr(/|$)') ||
+              self.k0sInstallDir == '/usr/local/bin' ||
+              self.ignition.variant != 'flatcar' && self.k0sInstallDir.matches('^/usr/local(/|$)')
+            message: &read-only is read-only on this system; use /opt/bin
             fieldPath: .k0sInstallDir
-            severity: warning
 
   - for: *configs
     versions: [v1beta2]
@@ -102,11 +114,11 @@ rules:
       .:
         x-kubernetes-validations:
           - rule: >-
-              !self.?provisioner.?ignition.hasValue() || self.provisioner.ignition.variant != 'flatcar' ||
-              self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')
+              !self.?provisioner.?ignition.hasValue() || self.?preInstalledK0s.orValue(false) ||
+              !self.k0sInstallDir.matches('^/usr(/|$)') || self.k0sInstallDir == '/usr/local/bin' ||
+              self.provisioner.ignition.variant != 'flatcar' && self.k0sInstallDir.matches('^/usr/local(/|$)')
             message: *read-only
             fieldPath: .k0sInstallDir
-            severity: warning
 
   # Control planes and their templates.
   - for: [K0sControlPlane.spec, K0sControlPlaneTemplate.spec.template.spec]
@@ -170,3 +182,61 @@ rules:
               isSemver(self.?version.orValue(''), true) && !semver(self.version, true).isLessThan(semver('1.34.2'))
             message: Windows needs v1.34.2+k0s.0 or later
             fieldPath: .version
+
+  # The k0s config as a node gets it, with the Cluster's values filled in. The defaults are k0s's own.
+  - for: [cluster-config]
+    fields:
+      spec:
+        default: {}
+        x-kubernetes-validations:
+          - rule: >-
+              [[self.api.port, self.api.k0sApiPort, self.konnectivity.agentPort, self.konnectivity.adminPort, 10257, 10259] +
+              (self.?storage.?type.orValue('etcd') == 'etcd' ? [2379, 2380] : [])]
+              .all(ports, ports.all(port, port == 0 || ports.exists_one(other, other == port)))
+            message: >-
+              two services would listen on one port; `api.port` (6443), `api.k0sApiPort` (9443) and the ports of
+              `konnectivity` (8132, 8133) must differ from each other, from etcd's 2379 and 2380, and from 10257 and 10259
+      spec.api: { default: {} }
+      spec.api.port: { default: 6443 }
+      spec.api.k0sApiPort: { default: 9443 }
+      spec.api.externalAddress:
+        x-kubernetes-validations:
+          - rule: >-
+              self == '' || self.contains('{') || (isIP(self) ? !ip(self).isUnspecified() :
+              self.matches(r'^(\w[\w-]{0,62}(\.\w[\w-]{0,62})*\.?(:[0-9]{1,5})?|\[[0-9A-Fa-f:.]+\]:[0-9]{1,5})$'))
+            message: must be a DNS name or an IP address, with an optional port and no scheme
+      spec.konnectivity: { default: {} }
+      spec.konnectivity.agentPort: { default: 8132 }
+      spec.konnectivity.adminPort: { default: 8133 }
+      spec.network:
+        default: {}
+        x-kubernetes-validations:
+          - rule: >-
+              !isCIDR(self.podCIDR) || !isCIDR(self.serviceCIDR) ||
+              cidr(self.podCIDR).ip().family() == cidr(self.serviceCIDR).ip().family()
+            messageExpression: >-
+              'the pod range ' + self.podCIDR + ' and the service range ' + self.serviceCIDR +
+              ' must both be IPv4 or both IPv6; set `podCIDR` and `serviceCIDR`, or the ranges of the Cluster'
+          # A plugin of the user's own need not take its addresses from `podCIDR`.
+          - rule: >-
+              self.?provider.orValue('') == 'custom' ||
+              [[self.podCIDR, self.serviceCIDR], [self.dualStack.?IPv6podCIDR.orValue(''), self.dualStack.?IPv6serviceCIDR.orValue('')]]
+              .all(pair, !isCIDR(pair[0]) || !isCIDR(pair[1]) ||
+              !cidr(pair[0]).containsIP(cidr(pair[1]).ip()) && !cidr(pair[1]).containsIP(cidr(pair[0]).ip()))
+            message: the pod and service ranges overlap; by default they are 10.244.0.0/16 and 10.96.0.0/12
+          - rule: >-
+              !self.dualStack.enabled || self.?provider.orValue('') != 'calico' ||
+              self.?calico.?mode.orValue('').matches(r'^bird$|\{')
+            message: "k0s runs a dual stack on Calico only with `calico.mode: bird`, and the default is `vxlan`"
+          - rule: "!self.dualStack.enabled || !isCIDR(self.podCIDR) || cidr(self.podCIDR).ip().family() == 4"
+            message: must be the IPv4 range of a dual stack; the IPv6 one goes in `dualStack`
+            fieldPath: .podCIDR
+      spec.network.podCIDR: { default: 10.244.0.0/16, minLength: 1 }
+      spec.network.serviceCIDR: { default: 10.96.0.0/12, minLength: 1 }
+      spec.network.clusterDomain: { minLength: 1 }
+      spec.network.dualStack:
+        default: {}
+        x-kubernetes-validations:
+          - rule: "!self.enabled || self.?IPv6podCIDR.orValue('') != '' && self.?IPv6serviceCIDR.orValue('') != ''"
+            message: a dual stack needs both `IPv6podCIDR` and `IPv6serviceCIDR`, here or among the ranges of the Cluster
+      spec.network.dualStack.enabled: { default: false }

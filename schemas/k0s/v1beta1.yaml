@@ -188,8 +188,7 @@ items:
                         customUserDataRef:
                           <<: *content-source
                           description: >-
-                            Extra cloud-config, which is merged into the generated one. Ignition output leaves it out,
-                            though it must still exist.
+                            Extra cloud-config, which is merged into the generated one. It is refused with Ignition.
                         ignition: &ignition
                           title: Ignition
                           description: Settings for Ignition output. Their presence selects it in place of cloud-config.
@@ -218,7 +217,7 @@ items:
                             The k0s `ClusterConfig`, written to `k0s.yaml` and passed with `--config`. A control plane fills
                             in the `Cluster`'s address ranges where they are empty, and overwrites
                             `spec.api.externalAddress` with its endpoint unless node-local load balancing is on. A
-                            `K0sControllerConfig` uses it as it is.
+                            `K0sControllerConfig` only gains the hosts of its join tokens in `spec.api.sans`.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         tunneling: &tunneling
@@ -563,8 +562,7 @@ items:
                     customUserDataRef:
                       <<: *content-source
                       description: >-
-                        Extra cloud-config, which is merged into the generated one. Ignition output leaves it out, though it
-                        must still exist.
+                        Extra cloud-config, which is merged into the generated one. It is refused with Ignition.
                     ignition: *ignition
                     k0s: *k0s
                     tunneling: *tunneling
@@ -631,8 +629,7 @@ items:
                     customUserDataRef:
                       <<: *content-source
                       description: >-
-                        Extra cloud-config, which is merged into the generated one. Ignition output leaves it out, though it
-                        must still exist.
+                        Extra cloud-config, which is merged into the generated one. It is refused with Ignition.
                     ignition: *ignition
                     secretMetadata:
                       <<: *metadata

@@ -230,14 +230,13 @@ items:
                             customUserDataRef:
                               <<: *content-source
                               description: >-
-                                Extra cloud-config, which is merged into the generated one. Ignition output leaves it out,
-                                though it must still exist.
+                                Extra cloud-config, which is merged into the generated one. It is refused with Ignition.
                         k0s: &k0s
                           description: >-
                             The k0s `ClusterConfig`, written to `k0s.yaml` and passed with `--config`. A control plane fills
                             in the `Cluster`'s address ranges where they are empty, and overwrites
                             `spec.api.externalAddress` with its endpoint unless node-local load balancing is on. A
-                            `K0sControllerConfig` uses it as it is.
+                            `K0sControllerConfig` only gains the hosts of its join tokens in `spec.api.sans`.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         tunneling: &tunneling

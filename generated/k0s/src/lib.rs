@@ -8,6 +8,8 @@
 
 #[cfg(any(feature = "bootstrap-v1beta1", feature = "bootstrap-v1beta2"))]
 pub mod bootstrap;
+#[cfg(feature = "cluster-config")]
+pub mod cluster_config;
 #[cfg(any(feature = "controlplane-v1beta1", feature = "controlplane-v1beta2"))]
 pub mod controlplane;
 
@@ -43,6 +45,8 @@ pub fn judges() -> keelgen_support::catalog::Judges<'static> {
         keelgen_support::catalog::typed::<
             controlplane::v1beta2::K0sControlPlaneTemplate,
         >(),
+        #[cfg(feature = "cluster-config")]
+        keelgen_support::catalog::typed::<cluster_config::ClusterConfig>(),
     ])
 }
 

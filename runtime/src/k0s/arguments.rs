@@ -66,8 +66,8 @@ impl Arguments {
         self.words.iter().rev().find_map(setting) == Some(true)
     }
 
-    /// Whether they name a k0s config.
-    pub fn has_config(&self) -> bool {
-        self.value("--config").or(self.value("-c")).is_some()
+    /// The k0s config that they name, as it was written.
+    pub fn config(&self) -> Option<&str> {
+        self.value("--config").or(self.value("-c"))
     }
 }

@@ -1,78 +1,72 @@
-//! The k0s ClusterConfig: what is read from it, and what a control plane fills in.
+//! What a controller's ClusterConfig gains from its cluster.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{Job, K0s, Kind};
+use super::checks::{TAKES_EXTERNAL_PORT, is_external_host};
+use super::{Job, Kind};
 use crate::fields::filled;
+use crate::plan::File;
 use crate::values::{Endpoint, Range, Role};
 use crate::{Origin, Problems};
 
-const API_PORT: i64 = 6443;
-const JOIN_PORT: i64 = 9443;
-
-/// What k0s makes of the config that the user wrote.
-impl K0s {
-    /// The value at a JSON pointer below `spec`.
-    pub(super) fn setting(&self, pointer: &str) -> &Value {
-        self.spec.k0s.as_ref().and_then(|config| config.get("spec")?.pointer(pointer)).unwrap_or(&Value::Null)
-    }
-
-    fn port(&self, pointer: &str, usual: i64) -> i64 {
-        self.setting(pointer).as_i64().filter(|port| *port != 0).unwrap_or(usual)
-    }
-
-    pub(super) fn api_port(&self) -> i64 {
-        self.port("/api/port", API_PORT)
-    }
-
-    /// The port of the API through which controllers join.
-    pub(super) fn join_port(&self) -> i64 {
-        self.port("/api/k0sApiPort", JOIN_PORT)
-    }
-
-    pub(super) fn own_endpoint(&self) -> Option<Endpoint> {
-        Endpoint::new(self.setting("/api/externalAddress").as_str()?, self.api_port()).ok()
-    }
-
-    fn data_source(&self) -> &str {
-        self.setting("/storage/kine/dataSource").as_str().unwrap_or_default()
-    }
-
-    /// Why a controller of this config stays the only one.
-    pub(super) fn why_alone(&self) -> Option<&'static str> {
-        let is_sqlite = self.data_source().is_empty() || self.data_source().starts_with("sqlite");
-        let on_sqlite = self.setting("/storage/type") == "kine" && is_sqlite;
-        self.arguments.is_single.then_some("runs with `--single`").or(on_sqlite.then_some("uses kine on SQLite"))
-    }
-}
+const EXTERNAL_ADDRESS: &str = "spec.api.externalAddress";
 
 impl Job<'_> {
-    /// The config to write, if there is one.
-    pub(super) fn cluster_config(&mut self) -> Option<Value> {
-        let config = self.config;
-        let written = config.spec.k0s.as_ref().map(|written| json!(written));
-        if config.kind != Kind::ControlPlane {
-            return written.filter(|_| self.node.role != Role::Worker);
-        }
-        if written.is_none() && config.arguments.has_config() {
-            let message = "names a k0s config of its own, which gets neither the Cluster's endpoint nor its networks";
-            self.problems.warn(&config.origin.field("args"), message);
+    /// The config to write, if there is one. `files` are the user's own.
+    pub(super) fn cluster_config(&mut self, files: &[File]) -> Option<Value> {
+        let (config, node) = (self.config, self.node);
+        if node.role == Role::Worker {
             return None;
         }
-        let (host, names_member) = (self.endpoint().map(Endpoint::host), !self.is_before([1, 31, 1]));
-        let document = written.unwrap_or_else(|| json!({}));
-        let mut editor = Editor { document, origin: config.origin.field("k0s"), problems: self.problems };
-        editor.fill("apiVersion", "k0s.k0sproject.io/v1beta1");
-        editor.fill("kind", "ClusterConfig");
+        // Every host in a join token must be in the controllers' certificates.
+        let endpoints = node.endpoint().into_iter().chain(&node.options.join_endpoint);
+        let hosts: Vec<_> = endpoints.map(|endpoint| endpoint.host().to_owned()).collect();
+        let written = config.spec.k0s.as_ref().map(|written| json!(written));
+        if written.is_none() && config.arguments.config().is_some() {
+            self.check_own_config(files, &hosts);
+            return None;
+        }
+        let mut document = match written {
+            Some(document) => document,
+            None if config.kind == Kind::Controller && hosts.is_empty() => return None,
+            None => json!({}),
+        };
+        if config.kind == Kind::ControlPlane {
+            document = self.completed(document);
+        }
+        let address = node.endpoint().filter(|it| document["spec"]["api"]["externalAddress"] == it.host());
+        let address = address.map(|endpoint| self.external_address(endpoint));
+        self.warn_of_join_endpoint(&document);
 
+        let origin = config.origin.field("k0s");
+        let names = hosts.into_iter().filter(|host| !is_external_host(&document, host)).collect();
+        let mut editor = Editor { document, origin: origin.clone(), problems: self.problems };
+        if config.kind == Kind::ControlPlane || config.spec.k0s.is_none() {
+            editor.fill("apiVersion", "k0s.k0sproject.io/v1beta1");
+            editor.fill("kind", "ClusterConfig");
+        }
+        if let Some(address) = address {
+            editor.set(EXTERNAL_ADDRESS, address.into());
+        }
+        editor.add_names(names);
+        let document = editor.document;
+        self.check_config(&document, &origin);
+        Some(document)
+    }
+
+    /// A control plane's config, with the Cluster's endpoint and networks and the name of its etcd member.
+    fn completed(&mut self, document: Value) -> Value {
+        let config = self.config;
+        let (endpoint, names_member) = (self.endpoint(), !self.is_before([1, 31, 1]));
+        let mut editor = Editor { document, origin: config.origin.field("k0s"), problems: self.problems };
         let is_balanced = config.setting("/network/nodeLocalLoadBalancing/enabled") == true;
-        if let Some(host) = host.filter(|_| !is_balanced) {
-            editor.replace("spec.api.externalAddress", host, "the cluster's endpoint");
+        if let Some(endpoint) = endpoint.filter(|it| !is_balanced && config.own_endpoint().as_ref() != Some(it)) {
+            editor.replace(EXTERNAL_ADDRESS, endpoint.host(), "the cluster's endpoint");
         }
         let tunnel = config.spec.tunneling.as_ref().and_then(|tunneling| filled(&tunneling.server_address));
-        editor.add_names(host.filter(|_| is_balanced).map(str::to_owned).into_iter().chain(tunnel).collect());
+        editor.add_names(tunnel.into_iter().collect());
 
         let (network, origin) = (&self.node.cluster.network, self.node.cluster.origin.field("spec.clusterNetwork"));
         for (ranges, field, key) in [(&network.pods, "pods", "podCIDR"), (&network.services, "services", "serviceCIDR")]
@@ -80,18 +74,48 @@ impl Job<'_> {
             let blocks = ranges.as_ref().and_then(|ranges| ranges.cidr_blocks.as_deref()).unwrap_or_default();
             editor.fill_ranges(key, blocks, &origin.field(field).field("cidrBlocks"));
         }
-        editor.check_dual_stack();
         if let Some(domain) = filled(&network.service_domain) {
             editor.fill("spec.network.clusterDomain", domain);
         }
-        if names_member && config.data_source().is_empty() {
+        if names_member && config.takes_etcd_settings() {
             editor.replace("spec.storage.etcd.extraArgs.name", self.name, "the machine's name");
         }
-        Some(editor.document)
+        editor.document
+    }
+
+    /// k0s sends its own components to a bare host on `api.port`, so another port must be spelled out.
+    fn external_address(&mut self, endpoint: &Endpoint) -> String {
+        let (port, own) = (endpoint.port(), self.config.api_port());
+        if i64::from(port) == own {
+            return endpoint.host().to_owned();
+        }
+        if !self.is_before(TAKES_EXTERNAL_PORT) {
+            return endpoint.to_string();
+        }
+        let message = format!(
+            "the endpoint has the port {port} and the API server {own}, which may differ only from k0s 1.34.1 on; \
+             set `spec.api.port: {port}` in the k0s config"
+        );
+        self.problems.error(&self.config.origin.field("k0s.spec.api.port"), message);
+        endpoint.host().to_owned()
+    }
+
+    /// A controller that is rendered alone cannot add a name to the certificates of those that run already.
+    fn warn_of_join_endpoint(&mut self, document: &Value) {
+        let (node, names) = (self.node, document["spec"]["api"]["sans"].as_array());
+        let Some(host) = node.options.join_endpoint.as_ref().map(Endpoint::host) else { return };
+        let is_named =
+            node.endpoint().is_some_and(|it| it.host() == host) || names.into_iter().flatten().any(|name| name == host);
+        if node.role == Role::ControlPlane && !node.options.all && !is_named {
+            let message = format!(
+                "unless {host} is the first controller's own address, render that one with the same --join-endpoint"
+            );
+            self.problems.warn(&Origin::default(), message);
+        }
     }
 }
 
-/// Edits a document that no schema has checked. Paths are names joined by dots.
+/// Edits a k0s config. Paths are names joined by dots.
 struct Editor<'a> {
     document: Value,
     origin: Origin,
@@ -137,9 +161,7 @@ impl Editor<'_> {
         if names.is_empty() {
             return;
         }
-        let known = serde_json::from_value::<Option<Vec<String>>>(self.get(PATH).clone());
-        let known = self.problems.accept(&self.origin.field(PATH), known.map_err(|_| "must be a list of strings"));
-        names.extend(known.flatten().unwrap_or_default());
+        names.extend(self.get(PATH).as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned));
         self.set(PATH, json!(names));
     }
 
@@ -161,17 +183,6 @@ impl Editor<'_> {
             }
             _ if !self.is_empty(&plain) => {}
             _ => self.problems.error(origin, "k0s takes one CIDR range, or one of IPv4 and one of IPv6"),
-        }
-    }
-
-    fn check_dual_stack(&mut self) {
-        for key in ["IPv6podCIDR", "IPv6serviceCIDR"] {
-            if self.get("spec.network.dualStack.enabled") == true
-                && self.is_empty(&format!("spec.network.dualStack.{key}"))
-            {
-                let message = format!("k0s does not start a dual stack without `spec.network.dualStack.{key}`");
-                self.problems.warn(&self.origin, message);
-            }
         }
     }
 }

@@ -4,9 +4,7 @@ use keelgen_k0s::bootstrap::v1beta2 as api;
 
 use super::{Job, words};
 use crate::fields::{each, filled, within};
-use crate::format::Format;
 use crate::plan::{Addition, Content, File};
-use crate::provider::Config;
 use crate::secrets::{Algorithm, CA_LIFETIME, KEY_PAIRS};
 use crate::{Hidden, Origin, manifests};
 
@@ -73,8 +71,7 @@ impl Job<'_> {
     pub(super) fn additions(&mut self) -> Vec<Addition> {
         let config = self.config;
         let Some(provisioner) = &config.spec.provisioner else { return Vec::new() };
-        let ignition = provisioner.ignition.as_ref().filter(|_| config.format() == Format::Ignition);
-        let butane = ignition.map(|ignition| Addition::Butane {
+        let butane = provisioner.ignition.as_ref().map(|ignition| Addition::Butane {
             variant: ignition.variant.as_str().to_owned(),
             version: ignition.version.clone(),
             text: filled(&ignition.additional_config).map(Hidden),

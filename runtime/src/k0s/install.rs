@@ -1,7 +1,7 @@
 //! The commands that download, install and start k0s.
 
-use super::Job;
 use super::arguments::KUBELET_FLAG;
+use super::{Job, K0s, words};
 use crate::fields::filled;
 use crate::plan::{Step, quote};
 use crate::values::Role;
@@ -16,14 +16,35 @@ pub(super) struct Files {
     pub token: Option<String>,
 }
 
+impl K0s {
+    fn download_url(&self) -> Option<String> {
+        filled(&self.spec.download_url).filter(|url| url != INSTALLER)
+    }
+
+    /// Whether the version chooses the binary.
+    pub(super) fn runs_installer(&self) -> bool {
+        self.spec.pre_installed_k0s != Some(true) && self.download_url().is_none()
+    }
+}
+
 impl Job<'_> {
-    pub(super) fn download(&mut self) -> Vec<Step> {
+    /// Stops the service of an earlier run that failed later on. Its binary could not be replaced, nor could it be started.
+    pub(super) fn stop(&self) -> Step {
+        let name = if self.node.role == Role::Worker { "k0sworker" } else { "k0scontroller" };
+        let command = format!(
+            "if [ -e /etc/systemd/system/{name}.service ]; then systemctl stop {name}; \
+             elif [ -e /etc/init.d/{name} ]; then /etc/init.d/{name} stop || true; fi"
+        );
+        Step::vital("stop an earlier k0s", command)
+    }
+
+    pub(super) fn download(&self) -> Vec<Step> {
         let config = self.config;
         if config.spec.pre_installed_k0s == Some(true) {
             return Vec::new();
         }
-        let (directory, binary) = (quote(&config.install_directory()), quote(&config.binary()));
-        let command = match filled(&config.spec.download_url).filter(|url| url != INSTALLER) {
+        let (directory, binary) = (quote(&config.install_directory(self.node)), quote(&config.binary(self.node)));
+        let command = match config.download_url() {
             None => self.run_installer(&directory),
             Some(url) => {
                 let fetch = match url.split_once("://").filter(|(scheme, _)| scheme.eq_ignore_ascii_case("oci")) {
@@ -38,12 +59,8 @@ impl Job<'_> {
         vec![Step { origin: config.origin.field("downloadURL"), ..step }]
     }
 
-    fn run_installer(&mut self, directory: &str) -> String {
+    fn run_installer(&self, directory: &str) -> String {
         let version = self.version.as_ref().map(|version| format!(" K0S_VERSION={version}"));
-        if version.is_none() && self.node.role == Role::Worker {
-            let message = "no version is given, so the latest k0s is installed, which may be newer than the cluster";
-            self.problems.warn(&self.config.outer, message);
-        }
         // Piped straight into `sh`, a failed download would pass for an empty script.
         format!(
             "k0s_installer=$({CURL} {INSTALLER}) && printf '%s\\n' \"$k0s_installer\" | K0S_INSTALL_PATH={directory}{} sh",
@@ -54,20 +71,24 @@ impl Job<'_> {
     pub(super) fn install(&mut self, files: &Files) -> Step {
         let (config, name) = (self.config, self.name);
         let (arguments, origin) = (&config.arguments, config.origin.field("args"));
-        for (flag, path, is_given) in [
-            ("--config", &files.config, arguments.has_config()),
-            ("--token-file", &files.token, arguments.value("--token-file").is_some()),
+        for (flag, own, given, advice) in [
+            ("--config", &files.config, arguments.config(), "remove it, or the field `k0s`"),
+            ("--token-file", &files.token, arguments.value("--token-file"), "give your token with --join-token-file"),
         ] {
-            if let Some(path) = path.as_ref().filter(|_| is_given) {
-                self.problems.warn(&origin, format!("{flag} is also given for {path}, and k0s takes the last"));
+            if let Some((own, given)) = own.as_ref().zip(given)
+                && words::literal(given).as_ref() != Some(own)
+            {
+                self.problems
+                    .error(&origin, format!("{flag} is also given for {own}, and k0s reads only one; {advice}"));
             }
         }
         let flag = |flag: &str, path: &Option<String>| path.as_ref().map(|path| format!("{flag} {}", quote(path)));
         let mut token = flag("--token-file", &files.token);
-        let mut words = vec![quote(&config.binary())];
+        let mut words = vec![quote(&config.binary(self.node))];
         if self.node.role == Role::Worker {
             words.push("install worker".to_owned());
             words.extend(token.take());
+            words.push("--force".to_owned());
         } else {
             words.push("install controller --force --enable-dynamic-config --env".to_owned());
             words.push(quote(&format!("AUTOPILOT_HOSTNAME={name}")));
@@ -86,7 +107,7 @@ impl Job<'_> {
 
     pub(super) fn start(&self) -> Step {
         if self.node.role != Role::Worker {
-            return Step::vital("k0s start", format!("{} start", quote(&self.config.binary())));
+            return Step::vital("k0s start", format!("{} start", quote(&self.config.binary(self.node))));
         }
         let attempts =
             [("systemctl", "start k0sworker"), ("rc-service", "k0sworker start"), ("service", "k0sworker start")]

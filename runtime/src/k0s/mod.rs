@@ -1,6 +1,9 @@
 //! k0smotron's bootstrap provider for k0s and its control plane, in every API version.
 
+mod admission;
 mod arguments;
+mod binary;
+mod checks;
 mod cluster_config;
 mod files;
 mod install;
@@ -8,8 +11,10 @@ mod leave;
 mod moved;
 mod read;
 mod remaining;
+mod settings;
 mod tokens;
 mod tunnel;
+mod version;
 mod words;
 
 use keelgen_k0s::bootstrap::v1beta2 as api;
@@ -25,9 +30,6 @@ use crate::provider::{Config, Node, Shared};
 use crate::secrets::Secrets;
 use crate::values::{Endpoint, Role, Version};
 use crate::{Origin, Problems, jinja};
-
-/// What k0smotron gives a control plane that names no version.
-const FALLBACK_VERSION: &str = "v1.27.9+k0s.0";
 
 /// The kinds of config. A template is as what is made from it.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +60,7 @@ struct Job<'a> {
     config: &'a K0s,
     node: &'a Node<'a>,
     name: &'a str,
-    /// Only a worker may have none.
+    /// Only a worker whose binary does not depend on it may have none.
     version: Option<Version>,
     secrets: &'a mut Secrets,
     problems: &'a mut Problems,
@@ -78,7 +80,7 @@ impl Config for K0s {
     }
 
     fn version(&self) -> Option<(&str, Origin)> {
-        Some((self.spec.version.as_deref().filter(|text| !text.is_empty())?, self.outer.field("version")))
+        Some((self.version_text()?, self.outer.field("version")))
     }
 
     fn format(&self) -> Format {
@@ -89,6 +91,9 @@ impl Config for K0s {
     fn share(&self, role: Role, shared: &mut Shared) {
         if role == Role::Init {
             shared.endpoint = self.own_endpoint().or(shared.endpoint.take());
+            if self.kind == Kind::Controller {
+                shared.version = self.version_text().and_then(|text| text.parse().ok());
+            }
             shared.join_port = Some(self.join_port());
             shared.closed_to.extend(self.why_alone().map(|reason| (Role::ControlPlane, reason)));
             shared.closed_to.extend(self.why_alone().filter(|_| self.arguments.is_single).map(|it| (Role::Worker, it)));
@@ -112,6 +117,7 @@ impl Config for K0s {
         job.check_role()?;
         job.check_platform()?;
         job.check_name();
+        job.check_install_directory();
         job.version = job.version();
         Some(job.plan())
     }
@@ -127,16 +133,12 @@ impl K0s {
         if self.is_v1beta1 { self.origin.field(name) } else { self.origin.field("provisioner").field(name) }
     }
 
+    fn version_text(&self) -> Option<&str> {
+        self.spec.version.as_deref().filter(|text| !text.is_empty())
+    }
+
     fn runs_kubelet(&self) -> bool {
         self.kind == Kind::Worker || self.arguments.enables_worker
-    }
-
-    fn install_directory(&self) -> String {
-        filled(&self.spec.k0s_install_dir).unwrap_or_else(read::default_install_directory)
-    }
-
-    fn binary(&self) -> String {
-        within(&self.install_directory(), "k0s")
     }
 
     /// A file in `workingDir`, or else in `fallback`.
@@ -151,7 +153,8 @@ impl<'a> Job<'a> {
         self.warn_of_unused_flags();
         fields::warn_of_managed(&config.managed, self.problems);
         let (mut files, mut flags, mut expiry) = (Vec::new(), install::Files::default(), None);
-        let cluster_config = self.cluster_config();
+        let user_files = self.user_files();
+        let cluster_config = self.cluster_config(&user_files);
         if let Some(document) = &cluster_config {
             let content = Content::Yaml(vec![(document.clone(), config.origin.field("k0s"))]);
             files.push(File::new(
@@ -168,16 +171,17 @@ impl<'a> Job<'a> {
             files.push(File::new(flags.token.insert(config.working_file("/etc", "k0s.token")).as_str(), 0o600, token));
         }
         files.extend(self.tunnel(cluster_config.as_ref()));
-        files.extend(self.user_files());
+        files.extend(user_files);
 
         let [pre, post] = match config.is_v1beta1 {
             true => ["preStartCommands", "postStartCommands"],
             false => ["preK0sCommands", "postK0sCommands"],
         };
         let mut steps = Step::list(items(&config.spec.pre_k0s_commands), &config.origin, pre);
+        steps.push(self.stop());
         steps.extend(self.download());
         if role != Role::Worker && self.is_before([1, 31, 6]) {
-            files.extend(leave::files(config, self.name));
+            files.extend(leave::files(config, &config.binary(self.node), self.name));
             steps.push(leave::register(config));
         }
         steps.extend(expiry);
@@ -230,37 +234,6 @@ impl<'a> Job<'a> {
             let message = format!("a machine cannot be named {:?}: {fault}; give --node-name", self.name);
             self.problems.error(&Origin::default(), message);
         }
-    }
-
-    /// The k0s release. Unlike with other providers, a config's own version beats that of its Machine.
-    fn version(&mut self) -> Option<Version> {
-        let (config, origin) = (self.config, self.config.outer.field("version"));
-        let own = config.version().map(|(text, _)| text.to_owned());
-        let around = self.node.version.as_ref().map(ToString::to_string);
-        let text = match config.kind {
-            _ if self.node.options.kubernetes_version.is_some() => around,
-            Kind::ControlPlane => around.or_else(|| {
-                self.problems.warn(&origin, format!("no version is given, so it is {FALLBACK_VERSION}"));
-                Some(FALLBACK_VERSION.to_owned())
-            }),
-            Kind::Controller => self.problems.accept(&origin, own.ok_or("needs a `version`, or --kubernetes-version")),
-            Kind::Worker => own.or(around),
-        };
-        let mut text = text?.replacen("-k0s.", "+k0s.", 1);
-        if !text.contains('+') {
-            text = format!("{}+k0s.0", self.problems.accept(&origin, text.parse::<Version>())?);
-        }
-        let version = self.problems.accept(&origin, text.parse::<Version>())?;
-        let fault = match version.numbers() {
-            _ if !text.contains("+k0s.") => "is no k0s release, such as v1.34.3+k0s.0",
-            [1, 31, 1] if config.kind == Kind::ControlPlane => "cannot run a control plane",
-            _ => return Some(version),
-        };
-        self.problems.accept(&origin, Err(format!("{text} {fault}")))
-    }
-
-    fn is_before(&self, numbers: [u32; 3]) -> bool {
-        self.version.as_ref().is_some_and(|version| version.numbers() < numbers)
     }
 
     fn endpoint(&mut self) -> Option<&'a Endpoint> {

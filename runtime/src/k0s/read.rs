@@ -1,16 +1,15 @@
 //! Brings a config of any kind and version into one shape: the spec of a v1beta2 K0sControllerConfig.
 
 use keelgen_k0s::bootstrap::v1beta2 as api;
-use keelgen_support::ApplyDefaults;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Arguments, K0s, Kind, moved};
+use super::{Arguments, K0s, Kind, admission, moved};
 use crate::fields::{self, items};
 use crate::provider::{Config, Provider};
 use crate::{Origin, Problems};
 
-pub(crate) const PROVIDER: Provider = Provider { judges: moved::judges, prepare: |_, _, _| {}, read };
+pub(crate) const PROVIDER: Provider = Provider { judges: admission::judges, prepare: |_, _, _| {}, read };
 
 /// The field in which a control plane has its config.
 pub(super) const NESTED: &str = "k0sConfigSpec";
@@ -25,6 +24,8 @@ fn read(admitted: &Value, written: &Value, root: &Origin, problems: &mut Problem
     let (outer, origin) = fields::places(name, root, NESTED);
     let mut spec = origin.path.find(admitted).filter(|it| it.is_object()).cloned().unwrap_or_else(|| json!({}));
     spec["version"] = outer.field("version").path.find(admitted).cloned().unwrap_or_default();
+    // The schema's default does not suit every system, so only a written folder counts.
+    spec["k0sInstallDir"] = origin.field("k0sInstallDir").path.find(written).cloned().unwrap_or_default();
     if is_v1beta1 {
         moved::upgrade(&mut spec);
     }
@@ -40,11 +41,4 @@ fn read(admitted: &Value, written: &Value, root: &Origin, problems: &mut Problem
         outer,
         origin,
     }))
-}
-
-/// The schema's default, which a server fills in neither for an empty string nor for a missing spec.
-pub(super) fn default_install_directory() -> String {
-    let mut spec = api::K0sControllerConfigSpec::default();
-    spec.apply_defaults();
-    spec.k0s_install_dir.unwrap_or_default()
 }

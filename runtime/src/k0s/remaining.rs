@@ -9,7 +9,7 @@ use crate::values::Role;
 pub(super) fn tasks(config: &K0s, node: &Node<'_>) -> Vec<String> {
     let (spec, mut tasks) = (&config.spec, Vec::new());
     if spec.pre_installed_k0s == Some(true) {
-        tasks.push(format!("Boot the machines from an image that holds {}.", config.binary()));
+        tasks.push(format!("Boot the machines from an image that holds {}.", config.binary(node)));
     } else if filled(&spec.download_url).is_some_and(|url| url.starts_with("oci:")) {
         tasks.push("Have the image or the first commands install oras, which downloads k0s.".to_owned());
     }

@@ -48,8 +48,8 @@ impl InitSystem {
     }
 }
 
-pub(super) fn files(config: &K0s, machine: &str) -> Vec<File> {
-    let script = format!("{}leave {} {}\n", include_str!("leave.sh"), quote(&config.binary()), quote(machine));
+pub(super) fn files(config: &K0s, binary: &str, machine: &str) -> Vec<File> {
+    let script = format!("{}leave {} {}\n", include_str!("leave.sh"), quote(binary), quote(machine));
     let definition =
         |system: &InitSystem| File::new(system.path(config), 0o644, Content::Literal(system.definition.into()));
     let script = File::new(SCRIPT, 0o755, Content::Text(script, Origin::default()));

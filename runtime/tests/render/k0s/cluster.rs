@@ -36,22 +36,23 @@ fn the_users_settings_are_kept_but_for_the_address_and_the_member() {
     assert_eq!(spec["api"], json!({"sans": ["192.0.2.1", "a", "z"]}));
     let kine = json!({"kine": {"dataSource": "mysql://a"}});
     assert_eq!(edited(&json!({"storage": kine}).to_string(), "{}").0["storage"], kine);
-    let (spec, _) = edited("{}", "clusterNetwork: {pods: {cidrBlocks: ['fd00::/108']}}");
-    assert_eq!(spec["network"], json!({"podCIDR": "fd00::/108"}));
+    let (spec, _) =
+        edited("{network: {serviceCIDR: 'fd01::/108'}}", "clusterNetwork: {pods: {cidrBlocks: ['fd00::/108']}}");
+    assert_eq!(spec["network"], json!({"podCIDR": "fd00::/108", "serviceCIDR": "fd01::/108"}));
 
     let older = manifest("v1beta2", "K0sControlPlane", "version: v1.31.0+k0s.0", json!({}));
     assert!(!render(&older, &options(Role::Init)).content("/etc/k0s.yaml").contains("etcd"));
     let lone = manifest("v1beta2", "K0sControllerConfig", "version: v1.34.3", json!({"k0s": {"a": "b"}}));
     assert_eq!(
         yaml(&render(&(lone + &cluster(DUAL)), &options(Role::Init)).content("/etc/k0s.yaml")),
-        json!({"a": "b"})
+        json!({"a": "b", "spec": {"api": {"sans": ["192.0.2.1"]}}})
     );
 }
 
 #[test]
 fn a_config_that_cannot_be_edited_is_refused_at_its_place() {
     let init = options(Role::Init);
-    assert_refused(&controllers("k0s: {spec: {api: [a]}}"), &init, "k0s.spec.api: must be a mapping");
+    assert_refused(&controllers("k0s: {spec: {api: [a]}}"), &init, "k0s.spec.api: must be an object");
     assert_refused(
         &controllers("{k0s: {spec: {api: {sans: a}}}, tunneling: {serverAddress: b}}"),
         &init,

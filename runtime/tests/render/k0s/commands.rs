@@ -19,7 +19,7 @@ fn each_role_installs_with_its_own_words() {
     assert!(!install(&controllers("args: [--enable-worker=false]"), Role::Init).contains("--labels"));
     assert_eq!(
         install(&worker("{args: ['--labels=a=$(hostname -s)'], useSystemHostname: true}"), Role::Worker),
-        "/usr/local/bin/k0s install worker --token-file /etc/k0s.token --labels=k0smotron.io/machine-name=n \
+        "/usr/local/bin/k0s install worker --token-file /etc/k0s.token --force --labels=k0smotron.io/machine-name=n \
          --labels=a=$(hostname -s)"
     );
 }
@@ -77,7 +77,7 @@ fn every_route_downloads_into_a_folder_that_it_makes() {
         assert_eq!(node.step("download k0s"), format!("mkdir -p /b && {expected}"));
     }
     let node = render(&worker("{preInstalledK0s: true, downloadURL: 'ftp://a'}"), &options(Role::Worker));
-    assert_eq!(node.step_names(), ["k0s install", "k0s start"]);
+    assert_eq!(node.step_names(), ["stop an earlier k0s", "k0s install", "k0s start"]);
     node.assert_warns("downloadURL: has no effect");
 }
 
@@ -91,12 +91,10 @@ fn a_version_is_the_configs_own_or_else_its_machines() {
         ("{}", "v1.33.2", "K0S_VERSION=v1.33.2+k0s.0 sh"),
         ("{}", "v1.33.2-k0s.1", "K0S_VERSION=v1.33.2+k0s.1 sh"),
         ("version: 1.32.1", "v1.33.2", "K0S_VERSION=v1.32.1+k0s.0 sh"),
-        ("{}", "", "K0S_INSTALL_PATH=/usr/local/bin sh"),
     ] {
         let text = manifest("v1beta1", "K0sWorkerConfig", own, json!({})) + &machine("K0sWorkerConfig", machines);
         let node = render(&text, &options(Role::Worker));
         assert!(node.step("download k0s").ends_with(expected), "{own} {machines}");
-        assert_eq!(node.warnings.contains("the latest k0s"), machines.is_empty());
     }
     let bare = |kind| manifest("v1beta2", kind, "{}", json!({}));
     assert!(render(&bare("K0sControlPlane"), &options(Role::Init)).text.contains("K0S_VERSION=v1.27.9+k0s.0"));
@@ -105,12 +103,64 @@ fn a_version_is_the_configs_own_or_else_its_machines() {
 }
 
 #[test]
+fn a_worker_has_its_control_planes_version_and_never_a_newer_one() {
+    let (options, bare) = (options(Role::Worker), manifest("v1beta2", "K0sWorkerConfig", "{}", json!({})));
+    let hosted = cluster("controlPlaneRef: {kind: K0smotronControlPlane, name: h}")
+        + &object(
+            "controlplane.cluster.x-k8s.io/v1beta1",
+            "K0smotronControlPlane",
+            "h",
+            yaml("version: v1.31.2-k0s.1"),
+        );
+    for (control_plane, expected) in [
+        (manifest("v1beta1", "K0sControlPlane", "version: v1.32.4+k0s.2", json!({})), "v1.32.4+k0s.2"),
+        (manifest("v1beta2", "K0sControllerConfig", "version: v1.33.1", json!({})), "v1.33.1+k0s.0"),
+        (manifest("v1beta2", "K0sControlPlane", "{}", json!({})), "v1.27.9+k0s.0"),
+        (hosted, "v1.31.2+k0s.1"),
+    ] {
+        let download = render(&(control_plane.clone() + &bare), &options).step("download k0s");
+        assert!(download.ends_with(&format!("K0S_VERSION={expected} sh")), "{download}");
+        assert_refused(&(control_plane + &worker("{}")), &options, "cannot be newer than that of its control plane");
+    }
+    assert_refused(&bare, &options, "needs a `version`");
+    render(&manifest("v1beta2", "K0sWorkerConfig", "{}", json!({"preInstalledK0s": true})), &options);
+}
+
+#[test]
+fn under_ignition_k0s_goes_where_the_system_can_write() {
+    let mut options = options(Role::Worker);
+    options.format = Some(Format::Ignition);
+    let on = |variant: &str, rest: &str| {
+        worker(&format!(
+            "{{provisioner: {{type: ignition, ignition: {{variant: {variant}, version: 1.1.0}}}}, {rest}}}"
+        ))
+    };
+    for (manifest, expected) in [
+        (on("flatcar", ""), "/opt/bin"),
+        (worker("{}"), "/opt/bin"),
+        (on("fcos", ""), "/usr/local/bin"),
+        (on("flatcar", "preInstalledK0s: true"), "/usr/local/bin"),
+        (on("flatcar", "k0sInstallDir: /srv"), "/srv"),
+    ] {
+        let script = render(&manifest, &options).ignition_file("/etc/k0s-bootstrap.sh").1;
+        assert!(script.contains(&format!("\n{expected}/k0s install")), "{script}");
+    }
+    for manifest in [
+        on("flatcar", "k0sInstallDir: /usr/local/bin"),
+        on("fcos", "k0sInstallDir: /usr/bin"),
+        worker("k0sInstallDir: /bin"),
+    ] {
+        assert_refused(&manifest, &options, "is read-only on this system");
+    }
+}
+
+#[test]
 fn an_older_controller_gets_the_leave_hook_and_everything_is_in_order() {
     let config = "{preStartCommands: [a], postStartCommands: [b], files: [{path: /f, content: c}], \
         tunneling: {enabled: true, serverAddress: frp.example}}";
     let at = |version| manifest("v1beta1", "K0sControlPlane", &format!("version: {version}+k0s.0"), yaml(config));
     let node = render(&at("v1.31.5"), &options(Role::Init));
-    let steps = "preStartCommands[0], download k0s, register the leave hook, date the join tokens, k0s install, \
+    let steps = "preStartCommands[0], stop an earlier k0s, download k0s, register the leave hook, date the join tokens, k0s install, \
         k0s start, postStartCommands[0]";
     assert_eq!(node.step_names().join(", "), steps);
     let mode = |path: &String| node.file(path)["permissions"].as_str().unwrap().to_owned();

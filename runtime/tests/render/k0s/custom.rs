@@ -12,7 +12,7 @@ fn its_lists_are_appended_and_its_commands_come_before_the_sentinel() {
     let text = "#cloud-config\nruncmd:\n- mine\n- [echo, \"it's\", 1, \"{{ ds.meta_data['a'] }}\"]\n\
         write_files: [{path: /mine, content: '{{ .Id }}', permissions: 0600}]\npackages: [jq]\nhostname: {{ v1.instance_id }}\nbootcmd:\n";
     let node = render(&with_data(text), &options(Role::Worker));
-    assert_eq!(node.step_names()[2..], ["k0s start", "postK0sCommands[0]", "runcmd[0]", "runcmd[1]"]);
+    assert_eq!(node.step_names()[3..], ["k0s start", "postK0sCommands[0]", "runcmd[0]", "runcmd[1]"]);
     assert_eq!(node.step("runcmd[1]"), r"echo 'it'\''s' 1 '{{ ds.meta_data['a'] }}'");
     assert_eq!(node.paths(), ["/etc/k0s.token", "/mine"]);
     assert!(node.content("/mine") == "{{ .Id }}" && !node.text.contains("{{ .Id }}"));
@@ -20,8 +20,6 @@ fn its_lists_are_appended_and_its_commands_come_before_the_sentinel() {
     let document = node.document();
     assert_eq!((&document["packages"], &document["hostname"]), (&json!(["jq"]), &json!("{{ v1.instance_id }}")));
     assert!(document["runcmd"].as_array().unwrap().last().unwrap().as_str().unwrap().ends_with("\nexit"));
-    render(&with_data("write_files: [{path: /etc/k0s.token}]"), &options(Role::Worker))
-        .assert_warns("replaces the content");
 }
 
 #[test]
@@ -32,6 +30,7 @@ fn what_cannot_be_merged_is_refused() {
         ("runcmd:\n- echo a: b", "`runcmd[0]` of the added cloud-config must be a string"),
         ("write_files: {path: /a}", "`write_files` of the added cloud-config must be a list"),
         ("{% if v1.region %}\na: b\n{% endif %}", "must lie within one string"),
+        ("write_files: [{path: /etc//k0s.token}]", "would replace"),
         ("a: !!binary /w==", "`!!binary` data"),
         ("runcmd: ['{{ k0smotron_k0sStartCommand }}']", "CloudInitVars"),
     ] {
@@ -40,10 +39,10 @@ fn what_cannot_be_merged_is_refused() {
 }
 
 #[test]
-fn other_formats_say_that_they_lack_it() {
+fn other_formats_refuse_it() {
     let mut options = options(Role::Worker);
     options.format = Some(Format::Ignition);
-    render(&with_data("a: b"), &options).assert_warns("customUserDataRef: has no effect");
+    assert_refused(&with_data("a: b"), &options, "ignition cannot express an added cloud-config");
     assert_refused(&with_data("a: b").replace("\"value\":\"a", "\"other\":\"a"), &options, "has no key");
     options.format = Some(Format::Shell);
     assert_refused(&with_data("a: b"), &options, "shell cannot express an added cloud-config");

@@ -3,6 +3,7 @@
 mod butane;
 mod cluster;
 mod commands;
+mod config;
 mod custom;
 mod rules;
 mod syntax;

@@ -45,6 +45,8 @@ fn configs_of_every_kind_and_version() {
             check("files: [{path: /a, content: a}, {path: @, content: a}]", ["/b", "/a"], "files[1]");
             check("files: [{path: @, content: a}]", ["/a", "a"], "an absolute path");
             check("files: [{path: /a, content: a, permissions: '@'}]", ["644", "0688"], "an octal mode");
+            check("args: ['--debug --taints=a:NoExecute,b=c@']", [":NoSchedule", ""], "each taint must be");
+            check("args: ['--kubelet-extra-args=\"--register-with-taints=@\"']", ["$A", "a"], "each taint must be");
             check("workingDir: '@'", ["/a b", "a"], "an absolute path");
             check("k0sInstallDir: '@'", ["/a", "/{{ a }}"], "without `{`");
             check("downloadURL: '@://a'", ["https", "ftp"], "must be an http://");
@@ -54,10 +56,16 @@ fn configs_of_every_kind_and_version() {
         let flatcar = "ignition: {variant: flatcar, version: 1.1.0}";
         let (old, new) =
             (format!("{{k0sInstallDir: @, {flatcar}}}"), format!("provisioner: {{type: ignition, {flatcar}}}"));
-        check("v1beta1", kind, ["{}", &old], ["/opt/bin", "/usr/bin"], "read-only on Flatcar");
+        check("v1beta1", kind, ["{}", &old], ["/opt/bin", "/usr/bin"], "read-only on this system");
         check("v1beta2", kind, ["{}", &format!("{{k0sInstallDir: @, {new}}}")], ["/opt/bin", "/usr/bin"], "read-only");
+        let custom = "customUserDataRef: {secretRef: {name: a, key: b}@}";
+        check("v1beta1", kind, ["{}", custom], ["", ", configMapRef: {name: a, key: b}"], "keep one of them");
+        let custom = custom.replace('@', "");
+        check("v1beta1", kind, ["{}", &format!("{{{custom}, @}}")], ["", flatcar], "Ignition cannot express");
+        let both = format!("provisioner: {{{custom}, type: @}}");
+        check("v1beta2", kind, ["{}", &both], ["cloud-config", "ignition"], "Ignition cannot express");
         let unused = "provisioner: {type: @, ignition: {variant: fcos, version: 1.1.0}}";
-        check("v1beta2", kind, ["{}", unused], ["ignition", "cloud-config"], "has no effect unless");
+        check("v1beta2", kind, ["{}", unused], ["ignition", "cloud-config"], "is read only with");
         check(
             "v1beta1",
             kind,
@@ -78,6 +86,7 @@ fn control_planes() {
             check(["version: v1.34.3@", "{}"], ["+k0s.0", ""], "warning: spec.");
             check(["updateStrategy: @", "args: [--single]"], ["InPlace", "Recreate"], "cannot be `Recreate`");
             check(["{}", "tunneling: {serverAddress: '@'}"], ["fd00::1", "a b"], "a DNS name or an IP address");
+            check(["{}", "k0s: {spec: {network: {provider: @}}}"], ["calico", "cilium"], "must be `kuberouter`");
             check(["{}", "tunneling: {serverNodePort: @}"], ["1", "0"], "serverNodePort");
         }
         check("v1beta2", kind, ["{}", "provisioner: {platform: @}"], ["linux", "windows"], "cannot run Windows");

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Context, FIRST, Keelgen, MANIFEST, SECOND, Sandbox, THIRD, boot, node};
+use super::{Context, FIRST, Keelgen, SECOND, Sandbox, THIRD, boot, manifest, node};
 use crate::e2e::node::{CALLS, FAILURE, SENTINEL};
 use crate::process::Run;
 
@@ -34,7 +34,7 @@ const SECOND_CALLS: [Call; 3] = [
     (
         "k0s install",
         "k0s [install] [controller] [--force] [--enable-dynamic-config] [--env] [AUTOPILOT_HOSTNAME=second-1] \
-         [--token-file] [/etc/k0s.token]",
+         [--config] [/etc/k0s.yaml] [--token-file] [/etc/k0s.token]",
     ),
     ("k0s start", "k0s [start]"),
 ];
@@ -43,15 +43,15 @@ const THIRD_CALLS: [Call; 3] = [
     ("download k0s", "oras [blob] [fetch] [--output] [/opt/bin/k0s] [registry.example/k0s@sha256:0f]"),
     (
         "k0s install",
-        "k0s [install] [worker] [--token-file] [/etc/k0s.token] [--labels=k0smotron.io/machine-name=third] \
+        "k0s [install] [worker] [--token-file] [/etc/k0s.token] [--force] [--labels=k0smotron.io/machine-name=third] \
          [--labels=host=node-1] [--kubelet-extra-args=--hostname-override=third --a=b --c=d]",
     ),
     ("k0s start", "systemctl [start] [k0sworker]"),
 ];
 
 pub(super) fn check(context: &Context, format: &str) -> Result<String> {
-    let keelgen = Keelgen::new(context, MANIFEST)?;
     let is_cloud_init = format == "cloud-config";
+    let keelgen = Keelgen::new(context, &manifest(format))?;
     let script = if is_cloud_init { "/var/lib/cloud/instance/scripts/runcmd" } else { "/etc/k0s-bootstrap.sh" };
     let mut count = 0;
     for (flags, calls) in [(FIRST, &FIRST_CALLS[..]), (SECOND, &SECOND_CALLS), (THIRD, &THIRD_CALLS)] {
@@ -69,9 +69,10 @@ pub(super) fn check(context: &Context, format: &str) -> Result<String> {
             check_files(&sandbox, [("/srv/plain", "644", "{{ .Id }} ${#a[@]}"), ("/etc/k0s.token", "600", "H4sI")])?;
         }
         calls.iter().try_for_each(|call| check_failure(&sandbox, script, call))?;
+        check_second_run(&sandbox, script, if flags == THIRD { "k0sworker" } else { "k0scontroller" })?;
         count += calls.len();
     }
-    Ok(format!("3 roles, {count} calls in order, and a failure of each; scripts pass shellcheck"))
+    Ok(format!("3 roles, {count} calls in order, and a failure of each; a second run; scripts pass shellcheck"))
 }
 
 fn take_calls(sandbox: &Sandbox) -> Result<String> {
@@ -97,6 +98,16 @@ fn check_failure(sandbox: &Sandbox, script: &str, (step, call): &Call) -> Result
     // A worker tries the next init system.
     let last = calls.lines().rfind(|line| *line != "service [k0sworker] [start]");
     ensure!(step.is_empty() || last == Some(call), "calls follow the failure of {call}:\n{calls}");
+    Ok(())
+}
+
+/// A service that an earlier run installed is stopped before its binary is downloaded again.
+fn check_second_run(sandbox: &Sandbox, script: &str, service: &str) -> Result<()> {
+    sandbox.run(&format!(": >fail; touch /etc/systemd/system/{service}.service; {script}"))?;
+    let calls = take_calls(sandbox)?;
+    let first = calls.lines().find(|call| !call.starts_with("note"));
+    let is_stopped = first == Some(&format!("systemctl [stop] [{service}]"));
+    ensure!(is_stopped && sandbox.exists(SENTINEL)?, "the calls of a second run were\n{calls}");
     Ok(())
 }
 

@@ -25,6 +25,12 @@ pub fn checks() -> Vec<Check> {
     checks
 }
 
+/// Only cloud-init can take custom user data.
+fn manifest(format: &str) -> String {
+    let is_kept = |line: &&str| format == "cloud-config" || !line.contains("customUserDataRef");
+    MANIFEST.split_inclusive('\n').filter(is_kept).collect()
+}
+
 /// A sandbox with stand-ins, to which `data` has been applied.
 fn boot(context: &Context, format: &str, data: &[u8]) -> Result<Sandbox> {
     let sandbox = Sandbox::new(&context.judges)?;
@@ -50,7 +56,7 @@ fn butane(context: &Context) -> Result<String> {
             "apiVersion": "bootstrap.cluster.x-k8s.io/v1beta1",
             "kind": "K0sWorkerConfig",
             "metadata": {"name": "w"},
-            "spec": {"ignition": ignition},
+            "spec": {"version": "v1.34.3+k0s.0", "ignition": ignition},
         });
         let keelgen = Keelgen::new(context, &manifest.to_string())?;
         sandbox.write("/w/config.ign", keelgen.render("ignition", &corpus::hosted_flags(&keelgen, "kubernetes")?)?)?;

@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Context, FIRST, Keelgen, MANIFEST, SECOND, THIRD, boot};
+use super::{Context, FIRST, Keelgen, SECOND, THIRD, boot, manifest};
 use crate::e2e::apiserver::{ApiServer, eventually};
 use crate::process::{Run, said};
 
 pub(super) fn check(context: &Context) -> Result<String> {
-    let keelgen = Keelgen::new(context, MANIFEST)?;
+    let keelgen = Keelgen::new(context, &manifest("ignition"))?;
     let sandbox = boot(context, "ignition", &keelgen.render("ignition", &format!("{FIRST} --token-ttl 2h"))?)?;
     // kubeadm stands in for k0s in making the server's certificates from our CAs.
     sandbox.run("mkdir /etc/kubernetes; cp -r /var/lib/k0s/pki /etc/kubernetes/")?;

@@ -87,6 +87,66 @@ pub(super) fn k0s_controller_config_spec_rule_3(
     )
 }
 
+/// ```text
+/// self.findAll(r'--(register-with-)?taints[= ]\S+').all(flag, flag.matches(r'[$`{]') || flag.replace('"', '').replace("'", '').split(',').all(taint, taint.matches('(taints=|:(NoSchedule|PreferNoSchedule|NoExecute))$')))
+/// ```
+pub(super) fn k0s_controller_config_spec_args_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "--(register-with-)?taints[= ]\\S+",
+    );
+    static PATTERN_2: check::Pattern = check::Pattern::new("[$`{]");
+    static PATTERN_3: check::Pattern = check::Pattern::new(
+        "(taints=|:(NoSchedule|PreferNoSchedule|NoExecute))$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(5)
+        .all(
+            cel::regex::find_all_compiled(
+                    budget,
+                    &cel::Value::from(this.as_str()),
+                    &PATTERN,
+                )?
+                .elements()?,
+            |flag| cel::or(
+                || cel::regex::matches_compiled(budget, flag.read()?, &PATTERN_2),
+                || {
+                    budget
+                        .each(5)
+                        .all(
+                            cel::strings::split(
+                                    budget,
+                                    &cel::Value::from(
+                                        cel::strings::replace(
+                                            budget,
+                                            &cel::Value::from(
+                                                cel::strings::replace(
+                                                    budget,
+                                                    flag.read()?,
+                                                    &cel::Value::from("\""),
+                                                    &cel::Value::from(""),
+                                                )?,
+                                            ),
+                                            &cel::Value::from("'"),
+                                            &cel::Value::from(""),
+                                        )?,
+                                    ),
+                                    &cel::Value::from(","),
+                                )?
+                                .elements()?,
+                            |taint| cel::regex::matches_compiled(
+                                budget,
+                                taint.read()?,
+                                &PATTERN_3,
+                            ),
+                        )
+                },
+            ),
+        )
+}
+
 /// `has(self.secretRef) || has(self.configMapRef)`
 pub(super) fn content_source_rule(
     scope: check::Scope<'_, ContentSource>,
@@ -182,19 +242,50 @@ pub(super) fn tunneling_server_address_rule(
     )
 }
 
-/// ```text
-/// !has(self.ignition) || self.ignition.variant != 'flatcar' || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')
-/// ```
+/// `!has(self.customUserDataRef) || !has(self.ignition)`
 pub(super) fn k0s_controller_config_spec_rule_4(
     scope: check::Scope<'_, K0sControllerConfigSpec>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
-    Ok(
-        this.ignition.is_none()
-            || cel::field(this.ignition.as_ref(), "ignition")?.variant.as_str()
-                != "flatcar" || this.pre_installed_k0s.as_ref().is_some_and(|it| *it)
-            || !cel::field(this.k0s_install_dir.as_ref(), "k0sInstallDir")?
-                .starts_with("/usr/"),
+    Ok(this.custom_user_data_ref.is_none() || this.ignition.is_none())
+}
+
+/// ```text
+/// !has(self.ignition) || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.matches('^/usr(/|$)') || self.k0sInstallDir == '/usr/local/bin' || self.ignition.variant != 'flatcar' && self.k0sInstallDir.matches('^/usr/local(/|$)')
+/// ```
+pub(super) fn k0s_controller_config_spec_rule_5(
+    scope: check::Scope<'_, K0sControllerConfigSpec>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^/usr(/|$)");
+    static PATTERN_2: check::Pattern = check::Pattern::new("^/usr/local(/|$)");
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || Ok(
+            this.ignition.is_none()
+                || this.pre_installed_k0s.as_ref().is_some_and(|it| *it)
+                || !cel::matches(
+                    budget,
+                    cel::field(this.k0s_install_dir.as_ref(), "k0sInstallDir")?,
+                    &PATTERN,
+                )?,
+        ),
+        || cel::or(
+            || Ok(
+                cel::field(this.k0s_install_dir.as_ref(), "k0sInstallDir")?
+                    == "/usr/local/bin",
+            ),
+            || cel::and(
+                || Ok(
+                    cel::field(this.ignition.as_ref(), "ignition")?.variant.as_str()
+                        != "flatcar",
+                ),
+                || cel::matches(
+                    budget,
+                    cel::field(this.k0s_install_dir.as_ref(), "k0sInstallDir")?,
+                    &PATTERN_2,
+                ),
+            ),
+        ),
     )
 }
 
@@ -293,19 +384,50 @@ pub(super) fn k0s_worker_config_spec_rule_3(
     )
 }
 
-/// ```text
-/// !has(self.ignition) || self.ignition.variant != 'flatcar' || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')
-/// ```
+/// `!has(self.customUserDataRef) || !has(self.ignition)`
 pub(super) fn k0s_worker_config_spec_rule_4(
     scope: check::Scope<'_, K0sWorkerConfigSpec>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
-    Ok(
-        this.ignition.is_none()
-            || cel::field(this.ignition.as_ref(), "ignition")?.variant.as_str()
-                != "flatcar" || this.pre_installed_k0s.as_ref().is_some_and(|it| *it)
-            || !cel::field(this.k0s_install_dir.as_ref(), "k0sInstallDir")?
-                .starts_with("/usr/"),
+    Ok(this.custom_user_data_ref.is_none() || this.ignition.is_none())
+}
+
+/// ```text
+/// !has(self.ignition) || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.matches('^/usr(/|$)') || self.k0sInstallDir == '/usr/local/bin' || self.ignition.variant != 'flatcar' && self.k0sInstallDir.matches('^/usr/local(/|$)')
+/// ```
+pub(super) fn k0s_worker_config_spec_rule_5(
+    scope: check::Scope<'_, K0sWorkerConfigSpec>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^/usr(/|$)");
+    static PATTERN_2: check::Pattern = check::Pattern::new("^/usr/local(/|$)");
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || Ok(
+            this.ignition.is_none()
+                || this.pre_installed_k0s.as_ref().is_some_and(|it| *it)
+                || !cel::matches(
+                    budget,
+                    cel::field(this.k0s_install_dir.as_ref(), "k0sInstallDir")?,
+                    &PATTERN,
+                )?,
+        ),
+        || cel::or(
+            || Ok(
+                cel::field(this.k0s_install_dir.as_ref(), "k0sInstallDir")?
+                    == "/usr/local/bin",
+            ),
+            || cel::and(
+                || Ok(
+                    cel::field(this.ignition.as_ref(), "ignition")?.variant.as_str()
+                        != "flatcar",
+                ),
+                || cel::matches(
+                    budget,
+                    cel::field(this.k0s_install_dir.as_ref(), "k0sInstallDir")?,
+                    &PATTERN_2,
+                ),
+            ),
+        ),
     )
 }
 

@@ -454,7 +454,7 @@ pub struct K0sControllerConfigSpec {
     /// The k0s `ClusterConfig`, written to `k0s.yaml` and passed with `--config`. A control plane fills
     /// in the `Cluster`'s address ranges where they are empty, and overwrites
     /// `spec.api.externalAddress` with its endpoint unless node-local load balancing is on. A
-    /// `K0sControllerConfig` uses it as it is.
+    /// `K0sControllerConfig` only gains the hosts of its join tokens in `spec.api.sans`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub k0s: Option<BTreeMap<String, json::Value>>,
     /// Folder of the `k0s` binary. Where `/usr` is read-only, as on Flatcar, use `/opt/bin`.
@@ -641,8 +641,7 @@ keelgen_support::string_enum!(Platform);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Provisioner {
-    /// Extra cloud-config, which is merged into the generated one. Ignition output leaves it out,
-    /// though it must still exist.
+    /// Extra cloud-config, which is merged into the generated one. It is refused with Ignition.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub custom_user_data_ref: Option<ContentSource>,
     /// Settings for Ignition output. They count only if the provisioner's `type` is `ignition`.

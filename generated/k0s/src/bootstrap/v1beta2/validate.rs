@@ -283,9 +283,8 @@ fn content_source_rules_2(this: check::Pair<'_, ContentSource>) {
     );
     this.rule(
         &check::Rule::on("object", "!has(self.secretRef) || !has(self.configMapRef)")
-            .message("has no effect beside `secretRef`")
-            .field_path(&["configMapRef"], "configMapRef")
-            .warning(),
+            .message("would not be read beside `secretRef`; keep one of them")
+            .field_path(&["configMapRef"], "configMapRef"),
         rules::content_source_rule_3,
     );
 }
@@ -293,10 +292,20 @@ fn content_source_rules_2(this: check::Pair<'_, ContentSource>) {
 fn provisioner_rules(this: check::Pair<'_, Provisioner>) {
     this.rule(
         &check::Rule::on("object", "!has(self.ignition) || self.type == 'ignition'")
-            .message("has no effect unless `type` is `ignition`")
-            .field_path(&["ignition"], "ignition")
-            .warning(),
+            .message("is read only with `type: ignition`; set that, or remove this")
+            .field_path(&["ignition"], "ignition"),
         rules::provisioner_rule,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "!has(self.customUserDataRef) || self.type != 'ignition'",
+            )
+            .message(
+                "Ignition cannot express a cloud-config; move its settings to `additionalConfig`",
+            )
+            .field_path(&["customUserDataRef"], "customUserDataRef"),
+        rules::provisioner_rule_2,
     );
     this.optional("customUserDataRef", |it| &it.custom_user_data_ref)
         .within(content_source_rules_2);
@@ -345,6 +354,20 @@ fn k0s_controller_config_spec_rules(this: check::Pair<'_, K0sControllerConfigSpe
             .warning(),
         rules::k0s_controller_config_spec_rule_3,
     );
+    this.optional("args", |it| &it.args)
+        .each(|it| {
+            it
+                .rule(
+                    &check::Rule::on(
+                            "string",
+                            "self.findAll(r'--(register-with-)?taints[= ]\\S+').all(flag, flag.matches(r'[$`{]') || flag.replace('\"', '').replace(\"'\", '').split(',').all(taint, taint.matches('(taints=|:(NoSchedule|PreferNoSchedule|NoExecute))$')))",
+                        )
+                        .message(
+                            "each taint must be `key=value:Effect` or `key:Effect`, with an effect such as NoSchedule",
+                        ),
+                    rules::k0s_controller_config_spec_args_rule,
+                )
+        });
     this.optional("files", |it| &it.files).each(|it| it.within(file_rules));
     this.optional("k0sInstallDir", |it| &it.k0s_install_dir)
         .rule(
@@ -372,11 +395,10 @@ fn k0s_controller_config_spec_rules_2(this: check::Pair<'_, K0sControllerConfigS
     this.rule(
         &check::Rule::on(
                 "object",
-                "!self.?provisioner.?ignition.hasValue() || self.provisioner.ignition.variant != 'flatcar' || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')",
+                "!self.?provisioner.?ignition.hasValue() || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.matches('^/usr(/|$)') || self.k0sInstallDir == '/usr/local/bin' || self.provisioner.ignition.variant != 'flatcar' && self.k0sInstallDir.matches('^/usr/local(/|$)')",
             )
-            .message("/usr is read-only on Flatcar; use /opt/bin")
-            .field_path(&["k0sInstallDir"], "k0sInstallDir")
-            .warning(),
+            .message("is read-only on this system; use /opt/bin")
+            .field_path(&["k0sInstallDir"], "k0sInstallDir"),
         rules::k0s_controller_config_spec_rule_4,
     );
 }
@@ -424,6 +446,20 @@ fn k0s_worker_config_spec_rules(this: check::Pair<'_, K0sWorkerConfigSpec>) {
             .warning(),
         rules::k0s_worker_config_spec_rule_3,
     );
+    this.optional("args", |it| &it.args)
+        .each(|it| {
+            it
+                .rule(
+                    &check::Rule::on(
+                            "string",
+                            "self.findAll(r'--(register-with-)?taints[= ]\\S+').all(flag, flag.matches(r'[$`{]') || flag.replace('\"', '').replace(\"'\", '').split(',').all(taint, taint.matches('(taints=|:(NoSchedule|PreferNoSchedule|NoExecute))$')))",
+                        )
+                        .message(
+                            "each taint must be `key=value:Effect` or `key:Effect`, with an effect such as NoSchedule",
+                        ),
+                    rules::k0s_controller_config_spec_args_rule,
+                )
+        });
     this.optional("files", |it| &it.files).each(|it| it.within(file_rules));
     this.optional("k0sInstallDir", |it| &it.k0s_install_dir)
         .rule(
@@ -450,11 +486,10 @@ fn k0s_worker_config_spec_rules_2(this: check::Pair<'_, K0sWorkerConfigSpec>) {
     this.rule(
         &check::Rule::on(
                 "object",
-                "!self.?provisioner.?ignition.hasValue() || self.provisioner.ignition.variant != 'flatcar' || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')",
+                "!self.?provisioner.?ignition.hasValue() || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.matches('^/usr(/|$)') || self.k0sInstallDir == '/usr/local/bin' || self.provisioner.ignition.variant != 'flatcar' && self.k0sInstallDir.matches('^/usr/local(/|$)')",
             )
-            .message("/usr is read-only on Flatcar; use /opt/bin")
-            .field_path(&["k0sInstallDir"], "k0sInstallDir")
-            .warning(),
+            .message("is read-only on this system; use /opt/bin")
+            .field_path(&["k0sInstallDir"], "k0sInstallDir"),
         rules::k0s_worker_config_spec_rule_4,
     );
 }

@@ -159,8 +159,7 @@ pub struct K0sConfigSpec {
     /// `--kubelet-extra-args` entries are joined into one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub args: Option<Vec<String>>,
-    /// Extra cloud-config, which is merged into the generated one. Ignition output leaves it out,
-    /// though it must still exist.
+    /// Extra cloud-config, which is merged into the generated one. It is refused with Ignition.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub custom_user_data_ref: Option<ContentSource>,
     /// Where to get the k0s binary: an `http://` or `https://` URL, or an `oci://` blob by digest, for
@@ -177,7 +176,7 @@ pub struct K0sConfigSpec {
     /// The k0s `ClusterConfig`, written to `k0s.yaml` and passed with `--config`. A control plane fills
     /// in the `Cluster`'s address ranges where they are empty, and overwrites
     /// `spec.api.externalAddress` with its endpoint unless node-local load balancing is on. A
-    /// `K0sControllerConfig` uses it as it is.
+    /// `K0sControllerConfig` only gains the hosts of its join tokens in `spec.api.sans`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub k0s: Option<BTreeMap<String, json::Value>>,
     /// Folder of the `k0s` binary. Where `/usr` is read-only, as on Flatcar, use `/opt/bin`.

@@ -194,9 +194,8 @@ fn content_source_rules(this: check::Pair<'_, ContentSource>) {
     );
     this.rule(
         &check::Rule::on("object", "!has(self.secretRef) || !has(self.configMapRef)")
-            .message("has no effect beside `secretRef`")
-            .field_path(&["configMapRef"], "configMapRef")
-            .warning(),
+            .message("would not be read beside `secretRef`; keep one of them")
+            .field_path(&["configMapRef"], "configMapRef"),
         rules::content_source_rule_2,
     );
 }
@@ -286,6 +285,20 @@ fn k0s_config_spec_rules(this: check::Pair<'_, K0sConfigSpec>) {
             .warning(),
         rules::k0s_config_spec_rule_3,
     );
+    this.optional("args", |it| &it.args)
+        .each(|it| {
+            it
+                .rule(
+                    &check::Rule::on(
+                            "string",
+                            "self.findAll(r'--(register-with-)?taints[= ]\\S+').all(flag, flag.matches(r'[$`{]') || flag.replace('\"', '').replace(\"'\", '').split(',').all(taint, taint.matches('(taints=|:(NoSchedule|PreferNoSchedule|NoExecute))$')))",
+                        )
+                        .message(
+                            "each taint must be `key=value:Effect` or `key:Effect`, with an effect such as NoSchedule",
+                        ),
+                    rules::k0s_config_spec_args_rule,
+                )
+        });
     this.optional("customUserDataRef", |it| &it.custom_user_data_ref)
         .within(content_source_rules);
     this.optional("files", |it| &it.files).each(|it| it.within(file_rules));
@@ -316,14 +329,21 @@ fn k0s_control_plane_spec_rules(this: check::Pair<'_, K0sControlPlaneSpec>) {
 
 fn k0s_config_spec_rules_2(this: check::Pair<'_, K0sConfigSpec>) {
     this.rule(
+        &check::Rule::on("object", "!has(self.customUserDataRef) || !has(self.ignition)")
+            .message(
+                "Ignition cannot express a cloud-config; move its settings to `additionalConfig`",
+            )
+            .field_path(&["customUserDataRef"], "customUserDataRef"),
+        rules::k0s_config_spec_rule_4,
+    );
+    this.rule(
         &check::Rule::on(
                 "object",
-                "!has(self.ignition) || self.ignition.variant != 'flatcar' || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.startsWith('/usr/')",
+                "!has(self.ignition) || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.matches('^/usr(/|$)') || self.k0sInstallDir == '/usr/local/bin' || self.ignition.variant != 'flatcar' && self.k0sInstallDir.matches('^/usr/local(/|$)')",
             )
-            .message("/usr is read-only on Flatcar; use /opt/bin")
-            .field_path(&["k0sInstallDir"], "k0sInstallDir")
-            .warning(),
-        rules::k0s_config_spec_rule_4,
+            .message("is read-only on this system; use /opt/bin")
+            .field_path(&["k0sInstallDir"], "k0sInstallDir"),
+        rules::k0s_config_spec_rule_5,
     );
 }
 

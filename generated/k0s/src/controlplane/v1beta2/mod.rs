@@ -171,7 +171,7 @@ pub struct K0sConfigSpec {
     /// The k0s `ClusterConfig`, written to `k0s.yaml` and passed with `--config`. A control plane fills
     /// in the `Cluster`'s address ranges where they are empty, and overwrites
     /// `spec.api.externalAddress` with its endpoint unless node-local load balancing is on. A
-    /// `K0sControllerConfig` uses it as it is.
+    /// `K0sControllerConfig` only gains the hosts of its join tokens in `spec.api.sans`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub k0s: Option<BTreeMap<String, json::Value>>,
     /// Folder of the `k0s` binary. Where `/usr` is read-only, as on Flatcar, use `/opt/bin`.
