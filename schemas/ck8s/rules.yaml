@@ -29,8 +29,7 @@ rules:
       .:
         x-kubernetes-validations:
           - rule: (self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')
-            message: a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used
-            severity: warning
+            message: a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`
       snapstoreProxyScheme: { default: http }
       snapstoreProxyDomain:
         x-kubernetes-validations:
@@ -47,13 +46,10 @@ rules:
       additionalUserData[]: { secret: true }
       additionalUserData:
         x-kubernetes-validations:
-          - { rule: "!('bootcmd' in self)", message: "`bootcmd` is left out; use `bootCommands`", severity: warning }
+          - { rule: "!('bootcmd' in self)", message: "`bootcmd` cannot be set here; use `bootCommands`" }
           - rule: "!('runcmd' in self)"
-            message: "`runcmd` is left out; use `preRunCommands` or `postRunCommands`"
-            severity: warning
-          - rule: "!('write_files' in self)"
-            message: "`write_files` is left out; use the list of files"
-            severity: warning
+            message: "`runcmd` cannot be set here; use `preRunCommands` or `postRunCommands`"
+          - { rule: "!('write_files' in self)", message: "`write_files` cannot be set here; use the list of files" }
 
   # Every config, wherever its kind keeps it.
   - for:
@@ -84,9 +80,8 @@ rules:
       files[]:
         x-kubernetes-validations:
           - rule: "!has(self.contentFrom) || self.?content.orValue('') == ''"
-            message: replaces this file's `content`
+            message: a file takes `content` or `contentFrom`, not both
             fieldPath: .contentFrom
-            severity: warning
           - { rule: self.path.startsWith('/'), message: must be an absolute path, fieldPath: .path }
           - rule: self.?permissions.orValue('').matches('^((0o)?0*[0-7]{1,4})?$')
             message: must be an octal mode such as "0644"
@@ -95,11 +90,18 @@ rules:
       bootstrapConfig:
         x-kubernetes-validations:
           - rule: "!has(self.contentFrom) || self.?content.orValue('') == ''"
-            message: is not read, as `content` is set
+            message: would not be read beside `content`; keep one of them
             fieldPath: .contentFrom
-            severity: warning
       bootstrapConfig.content: { secret: true }
-      initConfig: { default: {} }
+      initConfig:
+        default: {}
+        x-kubernetes-validations:
+          - rule: self.enableDefaultNetwork || !self.enableDefaultGateway
+            message: the built-in gateway needs the built-in network; turn it off, or set `enableDefaultNetwork`
+            fieldPath: .enableDefaultGateway
+          - rule: self.enableDefaultNetwork || !self.enableDefaultIngress
+            message: the built-in ingress needs the built-in network; turn it off, or set `enableDefaultNetwork`
+            fieldPath: .enableDefaultIngress
       initConfig.enableDefaultNetwork: { default: true }
       initConfig.enableDefaultDNS: { default: true }
       initConfig.enableDefaultLocalStorage: { default: true }
@@ -115,23 +117,17 @@ rules:
             fieldPath: .datastoreType
             severity: warning
           - rule: "!has(self.datastoreServersSecretRef) || !(self.?datastoreType.orValue('') in ['', 'etcd'])"
-            message: "has no effect with the built-in etcd; set `datastoreType: external`"
+            message: "is not read with the built-in etcd; set `datastoreType: external`, or remove this"
             fieldPath: .datastoreServersSecretRef
-            severity: warning
           - rule: self.?datastoreType.orValue('') in ['', 'etcd'] || !(has(self.etcdPort) || has(self.etcdPeerPort))
             message: "`etcdPort` and `etcdPeerPort` have no effect with an external datastore"
             severity: warning
-          - rule: >-
-              !has(self.etcdPort) || !has(self.etcdPeerPort) || !has(self.microclusterPort) ||
-              [self.etcdPort, self.etcdPeerPort, self.microclusterPort].filter(port, port != 0).all(port,
-              [self.etcdPort, self.etcdPeerPort, self.microclusterPort].exists_one(other, other == port))
-            message: "`microclusterPort`, `etcdPort` and `etcdPeerPort` (by default 2380, 2379 and 2381) must differ"
-            severity: warning
       controlPlane.microclusterAddress: &address
         x-kubernetes-validations:
-          - rule: self == '' || isIP(self) || isCIDR(self) || self.contains('{{')
-            message: k8sd needs an IP address or a range, without brackets or a port
-            severity: warning
+          - rule: >-
+              self == '' || isIP(self) || isCIDR(self) || self.contains('{{') || self.contains('{%') ||
+              self.matches(r'^\[.*:.*\]$') && isIP(self.substring(1, size(self) - 1))
+            message: must be an IP address or a range; the port goes in `microclusterPort`
       # 0 stands for the default.
       controlPlane.microclusterPort: { default: 2380, minimum: 0, maximum: 65535 }
       controlPlane.etcdPort:
@@ -142,22 +138,37 @@ rules:
         defaultExpression: "self.?datastoreType.orValue('') in ['', 'etcd'] ? optional.of(2381) : optional.none()"
         minimum: 0
         maximum: 65535
-      controlPlane.nodeTaints[]:
+      controlPlane.nodeTaints[]: &taint
         x-kubernetes-validations:
-          - rule: self.matches(':(NoSchedule|PreferNoSchedule|NoExecute)$') || self.contains('{{')
-            message: the kubelet needs `key=value:Effect` or `key:Effect`, with an effect such as NoSchedule
-            severity: warning
+          - rule: >-
+              self.contains('{{') || self.contains('{%') || self.split(',').all(taint,
+              taint.matches('^[^=:]+(=[^=:]*)?:(NoSchedule|PreferNoSchedule|NoExecute)$') &&
+              !format.qualifiedName().validate(taint.find('^[^=:]+')).hasValue() &&
+              !format.labelValue().validate(taint.find('=[^:]*').replace('=', '')).hasValue())
+            message: must be `key=value:Effect` or `key:Effect`, with the effect NoSchedule, PreferNoSchedule or NoExecute
       controlPlane.extraKubeAPIServerArgs: &flags
         x-kubernetes-validations:
-          - rule: self.all(name, name.startsWith('-'))
+          - &dashes
+            rule: self.all(name, name.startsWith('-'))
             message: the snap passes each name on as it is, so it needs its dashes, as in `--v`
-            severity: warning
       controlPlane.extraKubeControllerManagerArgs: *flags
       controlPlane.extraKubeSchedulerArgs: *flags
       extraKubeletArgs: *flags
       extraKubeProxyArgs: *flags
       extraContainerdArgs: *flags
       ExtraK8sAPIServerProxyArgs: *flags
+
+  # Only a control plane is known to run etcd. Rendering compares the ports of all the services of any node.
+  - for: [CK8sControlPlane.spec.spec, CK8sControlPlaneTemplate.spec.template.spec.spec]
+    fields:
+      .:
+        x-kubernetes-validations:
+          - rule: >-
+              has(self.bootstrapConfig) || !(self.controlPlane.?datastoreType.orValue('') in ['', 'etcd']) ||
+              [[self.controlPlane.etcdPort, self.controlPlane.etcdPeerPort, self.controlPlane.microclusterPort]]
+              .all(ports, ports.all(port, port == 0 || ports.exists_one(other, other == port)))
+            message: "`microclusterPort`, `etcdPort` and `etcdPeerPort` (by default 2380, 2379 and 2381) must differ"
+            fieldPath: .controlPlane
 
   # The webhook's defaults, but for the infrastructure template's namespace: no rule can see that of its object.
   - for: [CK8sControlPlane.spec]
@@ -191,3 +202,83 @@ rules:
       joinToken: { secret: true }
       nodeToken: { secret: true }
       token: { secret: true }
+
+  # The configuration as a node gets it, wherever its keys come from. The defaults are k8sd's own.
+  - for: [k8sd.init, k8sd.control-plane, k8sd.worker]
+    fields:
+      extra-node-containerd-args: *flags
+      extra-node-etcd-args: *flags
+      extra-node-k8s-apiserver-proxy-args: *flags
+      extra-node-kube-apiserver-args: *flags
+      extra-node-kube-controller-manager-args: *flags
+      extra-node-kube-proxy-args: *flags
+      extra-node-kube-scheduler-args: *flags
+      extra-node-kubelet-args:
+        x-kubernetes-validations:
+          - *dashes
+          - rule: >-
+              self[?'--register-with-taints'].orValue('').contains('{') ||
+              self[?'--register-with-taints'].orValue('').replace('"', '').split(',').all(taint,
+              taint.matches('^$|:(NoSchedule|PreferNoSchedule|NoExecute)$'))
+            message: each taint of --register-with-taints needs an effect, as in `key=value:NoSchedule`
+      extra-node-config-files: &secret { secret: true }
+      extra-node-containerd-config: *secret
+      admin-client-key: *secret
+      apiserver-key: *secret
+      apiserver-kubelet-client-key: *secret
+      ca-key: *secret
+      client-ca-key: *secret
+      datastore-client-key: *secret
+      etcd-apiserver-client-key: *secret
+      etcd-ca-key: *secret
+      etcd-peer-key: *secret
+      etcd-server-key: *secret
+      front-proxy-ca-key: *secret
+      front-proxy-client-key: *secret
+      kube-controller-manager-client-key: *secret
+      kube-proxy-client-key: *secret
+      kube-scheduler-client-key: *secret
+      kubelet-client-key: *secret
+      kubelet-key: *secret
+      service-account-key: *secret
+
+  - for: [k8sd.init]
+    fields:
+      .:
+        x-kubernetes-validations:
+          - rule: >-
+              (self.pod__dash__cidr == '' ? '10.1.0.0/16' : self.pod__dash__cidr).split(',').all(pods,
+              (self.service__dash__cidr == '' ? '10.152.183.0/24' : self.service__dash__cidr).split(',').all(services,
+              !isCIDR(pods) || !isCIDR(services) ||
+              !cidr(pods).containsIP(cidr(services).ip()) && !cidr(services).containsIP(cidr(pods).ip())))
+            message: overlaps the pod range; by default pods have 10.1.0.0/16, and services 10.152.183.0/24
+            fieldPath: "['service-cidr']"
+          - rule: self.?datastore__dash__type.orValue('') != 'external' || size(self.?datastore__dash__servers.orValue([])) > 0
+            message: an external datastore needs `datastore-servers`
+            fieldPath: "['datastore-type']"
+      pod-cidr:
+        default: ""
+        x-kubernetes-validations:
+          - &one-range-of-a-family
+            rule: >-
+              self == '' || self.contains('{') || self.split(',').all(range, isCIDR(range)) &&
+              [4, 6].all(family, self.split(',').filter(range, cidr(range).ip().family() == family).size() <= 1)
+            message: must be one range such as 10.1.0.0/16, or one each of IPv4 and IPv6
+      service-cidr:
+        default: ""
+        x-kubernetes-validations:
+          - *one-range-of-a-family
+          - rule: >-
+              self.split(',').all(range, !isCIDR(range) || cidr(range).ip().family() == 4 || cidr(range).prefixLength() >= 108)
+            message: an IPv6 service range can be no larger than /108
+      control-plane-taints[]: *taint
+      datastore-type:
+        x-kubernetes-validations:
+          - rule: self in ['', 'etcd', 'external', 'k8s-dqlite'] || self.contains('{')
+            message: must be `etcd` or `external`
+      cluster-config:
+        x-kubernetes-validations:
+          - rule: self.?network.?enabled.orValue(false) || !self.?gateway.?enabled.orValue(false)
+            message: the built-in gateway needs the built-in network; turn it off, or set `network.enabled`
+          - rule: self.?network.?enabled.orValue(false) || !self.?ingress.?enabled.orValue(false)
+            message: the built-in ingress needs the built-in network; turn it off, or set `network.enabled`

@@ -230,8 +230,8 @@ items:
                           type: string
                         nodeTaints:
                           description: >-
-                            Taints for control plane nodes, each as `key=value:Effect` or `key:Effect`. Only the first node
-                            reads it.
+                            Taints for control plane nodes, each as `key=value:Effect` or `key:Effect`. Those of the first
+                            node apply to all of them.
                           type: array
                           items:
                             type: string

@@ -12,6 +12,8 @@ pub mod bootstrap;
 pub mod controlplane;
 #[cfg(feature = "inputs")]
 pub mod inputs;
+#[cfg(feature = "k8sd")]
+pub mod k8sd;
 
 pub use keelgen_support as support;
 pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
@@ -33,6 +35,8 @@ pub fn judges() -> keelgen_support::catalog::Judges<'static> {
         >(),
         #[cfg(feature = "inputs")]
         keelgen_support::catalog::typed::<inputs::Inputs>(),
+        #[cfg(feature = "k8sd")]
+        keelgen_support::catalog::typed::<k8sd::Configurations>(),
     ])
 }
 

@@ -9,7 +9,7 @@ use super::files::{self, ETC};
 use crate::fields::items;
 use crate::manifests::read_embedded;
 use crate::plan::{Addition, File, Plan, Service, Step};
-use crate::values::Role;
+use crate::values::{Role, Version};
 use crate::{Hidden, Origin};
 
 /// One node's settings, with every reference resolved.
@@ -30,6 +30,7 @@ impl Job<'_> {
         let flags =
             [("--token-ttl", options.token_ttl.is_some()), ("--uninitialized-taint", options.uninitialized_taint)];
         self.problems.warn_of_idle_flags("Canonical Kubernetes", &flags);
+        self.check_skew(&boot.base);
         Some(Plan {
             boot_commands: Step::list(items(&boot.base.boot_commands), self.origin, "bootCommands"),
             steps: steps(&boot.base, self.node.role, self.origin),
@@ -38,6 +39,17 @@ impl Job<'_> {
             files: self.files(boot)?,
             ..Plan::default()
         })
+    }
+
+    /// The flag gives the control plane the same version.
+    fn check_skew(&mut self, base: &BaseUserData) {
+        let node = self.node;
+        if let (Ok(own), Some(cluster)) = (base.kubernetes_version.parse::<Version>(), node.control_plane_version())
+            && node.role == Role::Worker
+            && node.options.kubernetes_version.is_none()
+        {
+            self.problems.accept(self.origin, own.check_skew(cluster));
+        }
     }
 }
 
@@ -69,10 +81,8 @@ fn export(kind: &str) -> Step {
     Step::vital(format!("export {lower}"), command)
 }
 
-/// The rules file has warned of the keys that are left out.
 fn user_data(base: &BaseUserData, origin: &Origin) -> Option<Addition> {
     let entries = base.additional_user_data.iter().flatten();
-    let entries = entries.filter(|(key, _)| !matches!(key.as_str(), "bootcmd" | "runcmd" | "write_files"));
     // Text that is empty, or only looks like a comment, must not vanish as a null.
     let parse = |text: &str| match read_embedded(text) {
         Ok(value) if !value.is_null() || matches!(text.trim(), "null" | "~") => value,

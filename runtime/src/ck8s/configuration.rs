@@ -4,73 +4,55 @@ use std::collections::BTreeMap;
 
 use keelgen_capi::objects::NetworkRanges;
 use keelgen_ck8s::bootstrap::v1beta2 as api;
-use keelgen_support::format::Format;
 use serde_json::{Map, Value, json};
 
 use super::manifest::Manifest;
 use super::{Job, tokens};
+use crate::Origin;
 use crate::fields::{filled, items};
 use crate::manifests::read_embedded;
-use crate::plan::Content;
 use crate::secrets::{Algorithm, CA_LIFETIME, CLIENT_CA, Purpose};
 use crate::values::Role;
-use crate::{Origin, Problems, jinja};
+
+/// The fields that go into the first node's configuration, each with its key there.
+const KEYS: [(&str, &str); 13] = [
+    ("initConfig", "cluster-config"),
+    ("controlPlane.cloudProvider", "cluster-config"),
+    ("controlPlane.nodeTaints", "control-plane-taints"),
+    ("controlPlane.datastoreServersSecretRef", "datastore-servers"),
+    ("controlPlane.etcdPort", "etcd-port"),
+    ("controlPlane.etcdPeerPort", "etcd-peer-port"),
+    ("controlPlane.extraSANs", "extra-sans"),
+    ("controlPlane.extraKubeAPIServerArgs", "extra-node-kube-apiserver-args"),
+    ("controlPlane.extraKubeControllerManagerArgs", "extra-node-kube-controller-manager-args"),
+    ("controlPlane.extraKubeSchedulerArgs", "extra-node-kube-scheduler-args"),
+    ("extraKubeletArgs", "extra-node-kubelet-args"),
+    ("extraKubeProxyArgs", "extra-node-kube-proxy-args"),
+    ("extraContainerdArgs", "extra-node-containerd-args"),
+];
 
 pub(super) enum Configuration {
-    Generated(Value),
+    Generated {
+        node: Value,
+        /// The keys of the first node's configuration that also bear on the nodes that join.
+        cluster: Value,
+    },
     /// The user's own text.
     Given(String, Origin),
 }
 
-impl Configuration {
-    /// Merges the keys of the user's file of further settings over the generated ones.
-    pub fn extend(&mut self, content: &Content, origin: &Origin, problems: &mut Problems) {
-        let Self::Generated(document) = self else {
-            return problems.warn(origin, "has no effect where the whole configuration is given; put its keys there");
-        };
-        let keys = match content {
-            Content::Text(text, _) => read_embedded(text).ok(),
-            Content::Bytes(bytes) => str::from_utf8(bytes).ok().and_then(|text| read_embedded(text).ok()),
-            _ => None,
-        };
-        match keys {
-            Some(Value::Null) => {}
-            Some(keys @ Value::Object(_)) => merge(document, keys),
-            _ => problems.error(origin, "is merged while rendering, so it must be one YAML map, and not gzipped"),
-        }
-    }
-
-    /// Where containerd keeps its files, if that is not the root.
-    pub fn containerd_base(&self) -> Option<String> {
-        let base = |document: &Value| Some(document.get("containerd-base-dir")?.as_str()?.to_owned());
-        match self {
-            Self::Generated(document) => base(document),
-            Self::Given(text, _) => base(&read_embedded(text).ok()?),
-        }
-    }
-
-    pub fn into_content(self, origin: &Origin, problems: &mut Problems) -> Content {
-        match self {
-            Self::Generated(document) if document == json!({}) => Content::Literal("{}\n".to_owned()),
-            Self::Generated(mut document) => {
-                document.sort_all_objects();
-                Content::Yaml(vec![(document, origin.clone())])
-            }
-            Self::Given(text, origin) => {
-                if !matches!(read_embedded(&text), Ok(Value::Object(_) | Value::Null)) && !jinja::is_live(&text) {
-                    problems.warn(&origin, "is not one YAML map, so `k8s` will refuse it");
-                }
-                Content::Text(text, origin)
-            }
-        }
-    }
-}
-
-/// Maps are merged, and any other value is replaced. A null is a value, as in an argument map.
-fn merge(known: &mut Value, added: Value) {
+/// Maps are merged, lists are joined, and any other value is replaced. A null is a value, as in an argument map.
+pub(super) fn merge(known: &mut Value, added: Value) {
     match (known, added) {
         (Value::Object(known), Value::Object(added)) => {
             added.into_iter().for_each(|(key, value)| merge(known.entry(key).or_insert(Value::Null), value));
+        }
+        (Value::Array(known), Value::Array(added)) => {
+            for item in added {
+                if !known.contains(&item) {
+                    known.push(item);
+                }
+            }
         }
         (known, added) => *known = added,
     }
@@ -93,7 +75,8 @@ fn arguments(admitted: &Option<BTreeMap<String, String>>, written: &Value) -> Va
 impl Job<'_> {
     pub(super) fn configuration(&mut self, manifest: &Manifest) -> Configuration {
         let (spec, role) = (&manifest.spec, self.node.role);
-        if let Some(given) = spec.bootstrap_config.as_ref().filter(|_| role == Role::Init).and_then(|it| self.given(it))
+        if role == Role::Init
+            && let Some(given) = self.given(manifest)
         {
             return given;
         }
@@ -120,21 +103,35 @@ impl Job<'_> {
             ])
         };
         merge(&mut document, of_role);
+        let cluster = self.cluster_wide(&control_plane);
         if role == Role::Init {
             merge(&mut document, self.cluster(&spec.init_config.clone().unwrap_or_default(), &control_plane));
             merge(&mut document, self.authorities().unwrap_or(json!({})));
-            merge(&mut document, self.datastore(&control_plane).unwrap_or(json!({})));
+            merge(&mut document, cluster.clone());
+            if cluster["datastore-type"] == "external" {
+                merge(&mut document, self.external_datastore(&control_plane).unwrap_or(json!({})));
+            }
         }
-        Configuration::Generated(document)
+        Configuration::Generated { node: document, cluster }
     }
 
-    fn given(&mut self, config: &api::BootstrapConfig) -> Option<Configuration> {
+    fn given(&mut self, manifest: &Manifest) -> Option<Configuration> {
+        let config = manifest.spec.bootstrap_config.as_ref()?;
         let origin = self.origin.field("bootstrapConfig").hidden();
-        let source = config.content_from.as_ref().filter(|_| filled(&config.content).is_none());
-        let (bytes, place) = self.content(&config.content, source, &origin)?;
+        let (bytes, place) = self.content(&config.content, config.content_from.as_ref(), &origin)?;
         let text = self.problems.accept(&place, String::from_utf8(bytes).map_err(|_| "is not text"))?;
         if text.is_empty() {
             return None;
+        }
+        let given = read_embedded(&text).ok();
+        for (field, key) in KEYS {
+            if manifest.has(field) && given.as_ref().is_some_and(|given| given.get(key).is_none()) {
+                let message = format!(
+                    "would not reach the first node, whose configuration `bootstrapConfig` replaces; add `{key}` there, \
+                     or write /capi/etc/extra-config.yaml in its place"
+                );
+                self.problems.error(&self.origin.field(field), message);
+            }
         }
         let message = "replaces the first node's whole configuration, so it gets no generated CAs, certificate names, \
                        address ranges, features or arguments; to add to those, write /capi/etc/extra-config.yaml";
@@ -159,7 +156,7 @@ impl Job<'_> {
         names
     }
 
-    fn cluster(&mut self, init: &api::InitConfig, control_plane: &api::ControlPlaneConfig) -> Value {
+    fn cluster(&self, init: &api::InitConfig, control_plane: &api::ControlPlaneConfig) -> Value {
         let network = &self.node.cluster.network;
         let feature = |enabled: Option<bool>| set([("enabled", json!(enabled))]);
         let dns = [("enabled", json!(init.enable_default_dns)), ("cluster-domain", json!(network.service_domain))];
@@ -174,26 +171,12 @@ impl Job<'_> {
             ("cloud-provider", json!(control_plane.cloud_provider)),
             ("annotations", json!(init.annotations)),
         ]);
+        let ranges = |ranges: &Option<NetworkRanges>| json!(ranges.as_ref().map(|it| items(&it.cidr_blocks).join(",")));
         set([
             ("cluster-config", features),
-            ("pod-cidr", self.ranges(&network.pods, "pods")),
-            ("service-cidr", self.ranges(&network.services, "services")),
-            ("secure-port", json!(network.api_server_port.filter(|port| *port != 0))),
-            ("control-plane-taints", json!(control_plane.node_taints)),
+            ("pod-cidr", ranges(&network.pods)),
+            ("service-cidr", ranges(&network.services)),
         ])
-    }
-
-    fn ranges(&mut self, ranges: &Option<NetworkRanges>, field: &str) -> Value {
-        let blocks = ranges.as_ref().map(|ranges| items(&ranges.cidr_blocks)).unwrap_or_default();
-        let origin = self.node.cluster.origin.field("spec.clusterNetwork").field(field).field("cidrBlocks");
-        let is_range = |block: &String| Format::Cidr.accepts(block);
-        let ipv6 = blocks.iter().filter(|block| block.contains(':')).count();
-        if (!blocks.iter().all(is_range) || ipv6 > 1 || blocks.len() - ipv6 > 1)
-            && !blocks.iter().any(|it| jinja::is_live(it))
-        {
-            self.problems.error(&origin, "`k8s` needs one range such as 10.1.0.0/16, or one each of IPv4 and IPv6");
-        }
-        blocks.join(",").into()
     }
 
     fn authorities(&mut self) -> Option<Value> {
@@ -207,19 +190,22 @@ impl Job<'_> {
         Some(json!({"ca-crt": server_crt, "ca-key": server_key, "client-ca-crt": crt, "client-ca-key": key}))
     }
 
-    fn datastore(&mut self, control_plane: &api::ControlPlaneConfig) -> Option<Value> {
-        if filled(&control_plane.datastore_type).is_none_or(|kind| kind == "etcd") {
-            return Some(set([
-                ("datastore-type", json!("etcd")),
-                ("etcd-port", json!(control_plane.etcd_port)),
-                ("etcd-peer-port", json!(control_plane.etcd_peer_port)),
-            ]));
-        }
+    fn cluster_wide(&self, control_plane: &api::ControlPlaneConfig) -> Value {
+        let is_built_in = filled(&control_plane.datastore_type).is_none_or(|kind| kind == "etcd");
+        set([
+            ("secure-port", json!(self.node.cluster.network.api_server_port.filter(|port| *port != 0))),
+            ("control-plane-taints", json!(control_plane.node_taints)),
+            ("datastore-type", json!(if is_built_in { "etcd" } else { "external" })),
+            ("etcd-port", json!(control_plane.etcd_port.filter(|_| is_built_in))),
+            ("etcd-peer-port", json!(control_plane.etcd_peer_port.filter(|_| is_built_in))),
+        ])
+    }
+
+    fn external_datastore(&mut self, control_plane: &api::ControlPlaneConfig) -> Option<Value> {
         let servers = self.servers(control_plane.datastore_servers_secret_ref.as_ref());
         let (authority, client) = (self.key_pair("etcd", false), self.key_pair("apiserver-etcd-client", true));
         let ([authority, _], [certificate, key]) = authority.zip(client)?;
         Some(json!({
-            "datastore-type": "external",
             "datastore-servers": servers?,
             "datastore-ca-crt": authority,
             "datastore-client-crt": certificate,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use keelgen_ck8s::inputs::{BaseUserData, SnapSourceKind};
 
+use super::assemble::Assembled;
 use super::boot::Boot;
 use super::{Job, proxy};
 use crate::fields::filled;
@@ -15,6 +16,10 @@ pub(super) const ETC: &str = "/capi/etc";
 
 /// A file of the user's that is merged over the generated configuration, and not written.
 const EXTRA_CONFIG: &str = "/capi/etc/extra-config.yaml";
+
+const CONFIG: &str = "/capi/etc/config.yaml";
+/// `--join-timeout` beats a file of the user's here.
+const TIMEOUT: &str = "/capi/etc/timeout-seconds";
 
 const SCRIPT_MODE: u32 = 0o500;
 const VALUE_MODE: u32 = 0o400;
@@ -55,9 +60,13 @@ pub(super) fn store_proxy(base: &BaseUserData) -> Option<[String; 3]> {
     Some([scheme, filled(&base.snapstore_proxy_domain)?, filled(&base.snapstore_proxy_id)?])
 }
 
-/// A script without its comments. With them, the first node's data would not fit in the 16 KiB of AWS.
+/// A script without its comments and indentation. With them, the first node's data would not fit in the 16 KiB of AWS.
 fn script((name, text): (&str, &str)) -> File {
-    let code = text.split_inclusive('\n').filter(|line| !line.starts_with("# ")).collect();
+    let code = text
+        .split_inclusive('\n')
+        .filter(|line| !line.starts_with("# "))
+        .map(|line| line.trim_start_matches(' '))
+        .collect();
     File::new(script_path(name), SCRIPT_MODE, Content::Literal(code))
 }
 
@@ -81,15 +90,24 @@ impl Job<'_> {
         for (kind, value) in proxies(base) {
             files.push(text(&format!("{kind}-proxy"), value, origin.field(&format!("{kind}Proxy")).hidden()));
         }
-        for file in boot.files {
-            match is_at(&file, EXTRA_CONFIG) {
-                true => boot.configuration.extend(&file.content, &file.origin.field("path"), self.problems),
-                false => files.push(runnable(file, self.problems)),
+        let (extra, own): (Vec<_>, Vec<_>) = boot.files.into_iter().partition(|file| is_at(file, EXTRA_CONFIG));
+        if let Some(second) = extra.get(1) {
+            self.problems.error(&second.origin.field("path"), format!("{EXTRA_CONFIG} is listed twice"));
+        }
+        for file in own {
+            if is_at(&file, CONFIG) {
+                let message = format!("would be replaced by the generated file; add to that with {EXTRA_CONFIG}");
+                self.problems.error(&file.origin.field("path"), message);
+            } else if !(is_at(&file, TIMEOUT) && node.options.join_timeout.is_some()) {
+                // It replaces a script or a proxy value. The plan refuses any other two files with one path.
+                files.retain(|known| known.origin.document.is_some() || !is_at(known, &file.path));
+                files.push(runnable(file, self.problems));
             }
         }
 
-        let containerd_base = boot.configuration.containerd_base();
-        files.push(setting("config.yaml", boot.configuration.into_content(origin, self.problems)));
+        let Assembled { content, containerd_base } =
+            self.assemble(boot.configuration, extra.first(), base.microcluster_port.into());
+        files.push(File::new(CONFIG, VALUE_MODE, content));
         let tokens = tokens?;
         files.push(setting("node-token", Content::Literal(tokens.node)));
         files.push(text("microcluster-address", address(base), origin.clone()));
@@ -109,7 +127,7 @@ impl Job<'_> {
         } else {
             files.push(setting("join-token", Content::Literal(tokens.cluster)));
         }
-        Some(last_of_each_path(files, self.problems))
+        Some(files)
     }
 
     /// The name of the file that says where the snap comes from, and its text.
@@ -142,28 +160,7 @@ fn runnable(mut file: File, problems: &mut Problems) -> File {
     if SCRIPTS.iter().any(|(name, _)| is_at(&file, &script_path(name)))
         && *file.mode.get_or_insert(SCRIPT_MODE) & 0o111 == 0
     {
-        problems
-            .warn(&file.origin.field("permissions"), "this file replaces a step, which fails if it is not executable");
+        problems.error(&file.origin.field("permissions"), "must be executable, as this file replaces a step");
     }
     file
-}
-
-/// Of the files with one path, the later wins. A user's file that loses gets a warning.
-fn last_of_each_path(files: Vec<File>, problems: &mut Problems) -> Vec<File> {
-    let mut kept: Vec<File> = Vec::new();
-    for file in files {
-        for earlier in kept.extract_if(.., |earlier| is_at(earlier, &file.path)) {
-            let message = match (&earlier.origin.document, &file.origin.document) {
-                (None, _) => continue,
-                (_, Some(_)) => format!("is replaced by {}, which has the same path", file.origin),
-                _ if file.path.ends_with("/config.yaml") => {
-                    format!("is replaced by the generated file; add to that with {EXTRA_CONFIG}")
-                }
-                _ => "is replaced by the generated file of the same path".to_owned(),
-            };
-            problems.warn(&earlier.origin.field("path"), message);
-        }
-        kept.push(file);
-    }
-    kept
 }

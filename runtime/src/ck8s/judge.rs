@@ -21,7 +21,7 @@ pub(super) fn kind_of(role: Role) -> &'static str {
 /// A judge for each Cluster API kind and each plain input.
 pub(super) fn judges() -> Judges<'static> {
     let mut judges = keelgen_ck8s::judges();
-    // That of `Inputs` names no kind, and would take any document.
+    // Those of `Inputs` and `Configurations` name no kind, and would take any document.
     judges.retain(|judge| judge.kind().is_some());
     judges.extend(Role::ALL.iter().map(|role| Box::new(InputJudge(kind_of(*role))) as Box<dyn Judge>));
     judges.push(Box::new(Unlabelled));

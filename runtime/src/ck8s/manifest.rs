@@ -27,7 +27,7 @@ const READERS: [(&str, &[Role]); 13] = [
     ("initConfig", INIT),
     ("bootstrapConfig", INIT),
     ("controlPlane.cloudProvider", INIT),
-    ("controlPlane.nodeTaints", INIT),
+    ("controlPlane.nodeTaints", CONTROL_PLANE),
     ("controlPlane.datastoreType", INIT),
     ("controlPlane.datastoreServersSecretRef", INIT),
     ("controlPlane.etcdPort", INIT),
@@ -99,14 +99,18 @@ impl Config for Manifest {
         Format::CloudConfig
     }
 
-    fn share(&self, _: Role, _: &mut Shared) {}
+    fn share(&self, role: Role, shared: &mut Shared) {
+        if role == Role::Init {
+            shared.version = filled(&self.spec.version).and_then(|text| text.parse().ok());
+        }
+    }
 
     fn awaits(&self, node: &Node<'_>, _: &Secrets) -> Option<String> {
         tokens::awaited(&self.name, node)
     }
 
     fn plan(&self, node: &Node<'_>, secrets: &mut Secrets, problems: &mut Problems) -> Option<Plan> {
-        self.warn_of_unused_fields(node, problems);
+        self.report_unused_fields(node, problems);
         let base = self.base(node, problems);
         let mut job = Job { name: &self.name, origin: &self.origin, node, secrets, problems };
         let files = each(&self.spec.files, &self.origin, "files").map(|(file, at)| job.file(file, at)).collect();
@@ -173,12 +177,19 @@ impl Manifest {
         })
     }
 
-    fn warn_of_unused_fields(&self, node: &Node<'_>, problems: &mut Problems) {
+    fn report_unused_fields(&self, node: &Node<'_>, problems: &mut Problems) {
         for (field, readers) in READERS {
             if self.has(field) && !node.roles.iter().chain([&node.role]).any(|role| readers.contains(role)) {
                 let place = self.origin.field(field);
-                let place = if field == "bootstrapConfig" { place.hidden() } else { place };
-                problems.warn(&place, format!("has no effect in the role {}", node.role));
+                let unused = format!("has no effect in the role {}", node.role);
+                match field {
+                    "controlPlane.nodeTaints" => {
+                        problems
+                            .error(&place, "does not taint a worker; use --register-with-taints in `extraKubeletArgs`");
+                    }
+                    "bootstrapConfig" => problems.warn(&place.hidden(), unused),
+                    _ => problems.warn(&place, unused),
+                }
             }
         }
         fields::warn_of_managed(&self.managed, problems);
@@ -191,13 +202,14 @@ fn upgraded_source(node: &Node<'_>, problems: &mut Problems) -> Option<SnapSourc
     let machine = node.owners.iter().find(|machine| node.role != Role::Init && release(machine).is_some())?;
     let (text, origin) = (release(machine)?, machine.origin.field("annotations").key(UPGRADED_TO));
     if node.owners.iter().any(|other| release(other) != release(machine)) {
-        problems.warn(&origin, "also applies to the other machines that use the same config, as they share their data");
+        problems
+            .error(&origin, "would also apply to the other machines of the same config; give this one its own config");
     }
     let parts = text
         .split_once('=')
         .filter(|(kind, value)| SnapSourceKind::VALUES.contains(kind) && !value.is_empty() && !value.contains('='));
     if parts.is_none() {
-        problems.warn(&origin, "is ignored, as it is not `channel=…`, `revision=…` or `localPath=…`");
+        problems.error(&origin, "must be `channel=…`, `revision=…` or `localPath=…`");
     }
     parts.map(|(kind, value)| SnapSource::new(kind.into(), value))
 }

@@ -15,6 +15,7 @@
 //! # Ok::<(), keelgen_runtime::Error>(())
 //! ```
 
+mod assemble;
 mod boot;
 mod configuration;
 mod files;
@@ -22,6 +23,7 @@ mod input;
 mod judge;
 mod manifest;
 mod plain;
+mod ports;
 mod proxy;
 mod remaining;
 mod tokens;

@@ -90,18 +90,38 @@ pub(super) fn init_control_plane_input_rule_2(
     Ok(!this.air_gapped.as_ref().is_some_and(|it| *it) || this.snap_source.is_none())
 }
 
-/// `self == '' || isIP(self) || isCIDR(self) || self.contains('{{')`
+/// ```text
+/// self == '' || isIP(self) || isCIDR(self) || self.contains('{{') || self.contains('{%') || self.matches(r'^\[.*:.*\]$') && isIP(self.substring(1, size(self) - 1))
+/// ```
 pub(super) fn init_control_plane_input_microcluster_address_rule(
     scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^\\[.*:.*\\]$");
     let check::Scope { this, budget, .. } = scope;
     cel::or(
-        || Ok(
-            this.is_empty() || cel::net::is_ip(budget, &cel::Value::from(this.as_str()))?,
-        ),
         || cel::or(
+            || Ok(
+                this.is_empty()
+                    || cel::net::is_ip(budget, &cel::Value::from(this.as_str()))?,
+            ),
             || cel::net::is_cidr(budget, &cel::Value::from(this.as_str())),
-            || cel::contains(budget, this, "{{"),
+        ),
+        || Ok(
+            cel::contains(budget, this, "{{")? || cel::contains(budget, this, "{%")?
+                || cel::matches(budget, this, &PATTERN)?
+                    && cel::net::is_ip(
+                        budget,
+                        &cel::Value::from(
+                            cel::strings::substring(
+                                budget,
+                                &cel::Value::from(this.as_str()),
+                                &cel::Value::Int(1),
+                                &cel::Value::Int(
+                                    cel::subtract(cel::length(budget, this)?, 1)?,
+                                ),
+                            )?,
+                        ),
+                    )?,
         ),
     )
 }

@@ -179,30 +179,26 @@ fn init_control_plane_input_rules(this: check::Pair<'_, InitControlPlaneInput>) 
                 "(self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')",
             )
             .message(
-                "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used",
-            )
-            .warning(),
+                "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`",
+            ),
         rules::init_control_plane_input_rule,
     );
     this.optional("additionalUserData", |it| &it.additional_user_data)
         .rule(
             &check::Rule::on("object", "!('bootcmd' in self)")
-                .message("`bootcmd` is left out; use `bootCommands`")
-                .warning(),
+                .message("`bootcmd` cannot be set here; use `bootCommands`"),
             rules::init_control_plane_input_additional_user_data_rule,
         )
         .rule(
             &check::Rule::on("object", "!('runcmd' in self)")
                 .message(
-                    "`runcmd` is left out; use `preRunCommands` or `postRunCommands`",
-                )
-                .warning(),
+                    "`runcmd` cannot be set here; use `preRunCommands` or `postRunCommands`",
+                ),
             rules::init_control_plane_input_additional_user_data_rule_2,
         )
         .rule(
             &check::Rule::on("object", "!('write_files' in self)")
-                .message("`write_files` is left out; use the list of files")
-                .warning(),
+                .message("`write_files` cannot be set here; use the list of files"),
             rules::init_control_plane_input_additional_user_data_rule_3,
         );
     this.optional("httpProxy", |it| &it.http_proxy)
@@ -253,30 +249,26 @@ fn join_control_plane_input_rules(this: check::Pair<'_, JoinControlPlaneInput>) 
                 "(self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')",
             )
             .message(
-                "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used",
-            )
-            .warning(),
+                "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`",
+            ),
         rules::join_control_plane_input_rule,
     );
     this.optional("additionalUserData", |it| &it.additional_user_data)
         .rule(
             &check::Rule::on("object", "!('bootcmd' in self)")
-                .message("`bootcmd` is left out; use `bootCommands`")
-                .warning(),
+                .message("`bootcmd` cannot be set here; use `bootCommands`"),
             rules::init_control_plane_input_additional_user_data_rule,
         )
         .rule(
             &check::Rule::on("object", "!('runcmd' in self)")
                 .message(
-                    "`runcmd` is left out; use `preRunCommands` or `postRunCommands`",
-                )
-                .warning(),
+                    "`runcmd` cannot be set here; use `preRunCommands` or `postRunCommands`",
+                ),
             rules::init_control_plane_input_additional_user_data_rule_2,
         )
         .rule(
             &check::Rule::on("object", "!('write_files' in self)")
-                .message("`write_files` is left out; use the list of files")
-                .warning(),
+                .message("`write_files` cannot be set here; use the list of files"),
             rules::init_control_plane_input_additional_user_data_rule_3,
         );
     this.optional("httpProxy", |it| &it.http_proxy)
@@ -327,30 +319,26 @@ fn join_worker_input_rules(this: check::Pair<'_, JoinWorkerInput>) {
                 "(self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')",
             )
             .message(
-                "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used",
-            )
-            .warning(),
+                "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`",
+            ),
         rules::join_worker_input_rule,
     );
     this.optional("additionalUserData", |it| &it.additional_user_data)
         .rule(
             &check::Rule::on("object", "!('bootcmd' in self)")
-                .message("`bootcmd` is left out; use `bootCommands`")
-                .warning(),
+                .message("`bootcmd` cannot be set here; use `bootCommands`"),
             rules::init_control_plane_input_additional_user_data_rule,
         )
         .rule(
             &check::Rule::on("object", "!('runcmd' in self)")
                 .message(
-                    "`runcmd` is left out; use `preRunCommands` or `postRunCommands`",
-                )
-                .warning(),
+                    "`runcmd` cannot be set here; use `preRunCommands` or `postRunCommands`",
+                ),
             rules::init_control_plane_input_additional_user_data_rule_2,
         )
         .rule(
             &check::Rule::on("object", "!('write_files' in self)")
-                .message("`write_files` is left out; use the list of files")
-                .warning(),
+                .message("`write_files` cannot be set here; use the list of files"),
             rules::init_control_plane_input_additional_user_data_rule_3,
         );
     this.optional("httpProxy", |it| &it.http_proxy)
@@ -421,12 +409,11 @@ fn init_control_plane_input_rules_2(this: check::Pair<'_, InitControlPlaneInput>
         .rule(
             &check::Rule::on(
                     "string",
-                    "self == '' || isIP(self) || isCIDR(self) || self.contains('{{')",
+                    "self == '' || isIP(self) || isCIDR(self) || self.contains('{{') || self.contains('{%') || self.matches(r'^\\[.*:.*\\]$') && isIP(self.substring(1, size(self) - 1))",
                 )
                 .message(
-                    "k8sd needs an IP address or a range, without brackets or a port",
-                )
-                .warning(),
+                    "must be an IP address or a range; the port goes in `microclusterPort`",
+                ),
             rules::init_control_plane_input_microcluster_address_rule,
         );
     this.optional("snapSource", |it| &it.snap_source).within(snap_source_rules);
@@ -447,12 +434,11 @@ fn join_control_plane_input_rules_2(this: check::Pair<'_, JoinControlPlaneInput>
         .rule(
             &check::Rule::on(
                     "string",
-                    "self == '' || isIP(self) || isCIDR(self) || self.contains('{{')",
+                    "self == '' || isIP(self) || isCIDR(self) || self.contains('{{') || self.contains('{%') || self.matches(r'^\\[.*:.*\\]$') && isIP(self.substring(1, size(self) - 1))",
                 )
                 .message(
-                    "k8sd needs an IP address or a range, without brackets or a port",
-                )
-                .warning(),
+                    "must be an IP address or a range; the port goes in `microclusterPort`",
+                ),
             rules::init_control_plane_input_microcluster_address_rule,
         );
     this.optional("snapSource", |it| &it.snap_source).within(snap_source_rules);
@@ -473,12 +459,11 @@ fn join_worker_input_rules_2(this: check::Pair<'_, JoinWorkerInput>) {
         .rule(
             &check::Rule::on(
                     "string",
-                    "self == '' || isIP(self) || isCIDR(self) || self.contains('{{')",
+                    "self == '' || isIP(self) || isCIDR(self) || self.contains('{{') || self.contains('{%') || self.matches(r'^\\[.*:.*\\]$') && isIP(self.substring(1, size(self) - 1))",
                 )
                 .message(
-                    "k8sd needs an IP address or a range, without brackets or a port",
-                )
-                .warning(),
+                    "must be an IP address or a range; the port goes in `microclusterPort`",
+                ),
             rules::init_control_plane_input_microcluster_address_rule,
         );
     this.optional("snapSource", |it| &it.snap_source).within(snap_source_rules);

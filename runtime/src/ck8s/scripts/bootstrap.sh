@@ -2,8 +2,8 @@
 # Starts the cluster, unless this node has done so before.
 set -eu
 PATH=$PATH:/snap/bin
-[ ! -e /etc/kubernetes/pki/ca.crt ] || exit 0
-name=$(</capi/etc/node-name)
-address=$(</capi/etc/microcluster-address)
-seconds=$(grep -s . /capi/etc/timeout-seconds || echo 600)
-k8s bootstrap --name "$name" --address "$address" --file /capi/etc/config.yaml --timeout "${seconds}s"
+[[ ! -e /capi/joined && ! -e /etc/kubernetes/pki/ca.crt ]] || exit 0
+cd /capi/etc
+seconds=$(grep -s . timeout-seconds || echo 600)
+k8s bootstrap --name "$(<node-name)" --address "$(<microcluster-address)" --file /capi/etc/config.yaml --timeout "${seconds}s"
+: >/capi/joined

@@ -2,5 +2,4 @@
 # Sets the token that guards this node's upgrade and certificate calls.
 set -eu
 PATH=$PATH:/snap/bin
-token=$(</capi/etc/node-token)
-k8s x-capi set-node-token "$token"
+k8s x-capi set-node-token "$(</capi/etc/node-token)"

@@ -1,9 +1,9 @@
 #!/bin/bash
-# Joins the cluster. The token decides the role.
+# Joins the cluster, unless this node has done so before: `k8s` refuses a second join. The token decides the role.
 set -eu
 PATH=$PATH:/snap/bin
-token=$(</capi/etc/join-token)
-name=$(</capi/etc/node-name)
-address=$(</capi/etc/microcluster-address)
-seconds=$(grep -s . /capi/etc/timeout-seconds || echo 600)
-k8s join-cluster "$token" --name "$name" --address "$address" --file /capi/etc/config.yaml --timeout "${seconds}s"
+[ ! -e /capi/joined ] || exit 0
+cd /capi/etc
+seconds=$(grep -s . timeout-seconds || echo 600)
+k8s join-cluster "$(<join-token)" --name "$(<node-name)" --address "$(<microcluster-address)" --file /capi/etc/config.yaml --timeout "${seconds}s"
+: >/capi/joined

@@ -5,7 +5,7 @@ use super::*;
 const EVERY_KEY: &str = "
 initConfig:
   enableDefaultNetwork: false
-  enableDefaultIngress: true
+  enableDefaultLoadBalancer: true
   enableDefaultMetricsServer: false
   annotations: {a: b}
 controlPlane:
@@ -48,9 +48,9 @@ cluster-config:
   dns: {enabled: true, cluster-domain: k.example}
   local-storage: {enabled: true}
   metrics-server: {enabled: false}
-  load-balancer: {enabled: false}
+  load-balancer: {enabled: true}
   gateway: {enabled: false}
-  ingress: {enabled: true}
+  ingress: {enabled: false}
   cloud-provider: external
   annotations: {a: b}
 pod-cidr: 10.1.0.0/16,fd00::/108
@@ -94,7 +94,7 @@ fn a_missing_endpoint_and_wrong_ranges_are_reported() {
     let mut options = options(Role::Init);
     for blocks in ["[10.1.0.0]", "[10.1.0.0/16, 10.2.0.0/16]"] {
         let manifest = config("{}") + &cluster(&format!("clusterNetwork: {{pods: {{cidrBlocks: {blocks}}}}}"));
-        assert_refused(&manifest, &options, "pods.cidrBlocks: `k8s` needs one range");
+        assert_refused(&manifest, &options, "pods.cidrBlocks: must be one range");
     }
     options.endpoint = None;
     render(&config("{}"), &options).assert_warns("give --endpoint");

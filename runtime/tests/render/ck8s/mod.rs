@@ -1,5 +1,6 @@
 //! Canonical Kubernetes.
 
+mod checks;
 mod configuration;
 mod inputs;
 mod node;

@@ -81,9 +81,7 @@ fn an_upgraded_machine_joins_with_its_own_snap() {
     assert!(!node.text.contains("path: /capi/etc/snap-channel"));
     assert_eq!(render(&annotated("revision=7"), &options(Role::Init)).setting("snap-channel"), "old");
     for malformed in ["7", "track=a", "channel=", "channel=a=b"] {
-        let node = render(&annotated(malformed), &options(Role::Worker));
-        node.assert_warns("is ignored");
-        assert_eq!(node.setting("snap-channel"), "old");
+        assert_refused(&annotated(malformed), &options(Role::Worker), "must be `channel=…`");
     }
 }
 
@@ -111,36 +109,36 @@ fn a_flag_beats_the_configs_version_which_beats_the_others() {
 }
 
 #[test]
-fn of_two_files_with_one_path_the_later_wins() {
+fn a_file_may_replace_a_script_but_no_file_is_lost() {
     let files = "
 files:
 - {path: /capi/scripts//install.sh, content: mine}
-- {path: /capi/scripts/bootstrap.sh, content: mine, permissions: '0644'}
-- {path: /a, content: first}
 - {path: /a, contentFrom: {secret: {name: s, key: k}}, encoding: base64, owner: 'root:root'}
-- {path: /capi/etc/node-name, content: lost}
 ";
     let node = render(&(config(files) + &secret("s", "{k: aGk=}")), &options(Role::Worker));
     assert!(!node.paths().contains(&"/capi/scripts/install.sh".to_owned()));
     assert_eq!(node.file("/capi/scripts//install.sh")["permissions"], "0500");
     assert_eq!(node.file("/a"), json!({"path": "/a", "content": "aGk=", "encoding": "base64", "owner": "root:root"}));
-    assert_eq!(node.setting("node-name"), "");
-    node.assert_warns("files[1].permissions: this file replaces a step, which fails");
-    node.assert_warns("files[2].path: is replaced by spec.files[3]");
-    node.assert_warns("files[4].path: is replaced by the generated file");
+    for (file, expected) in [
+        ("path: /capi/scripts/bootstrap.sh, permissions: '0644'", "files[2].permissions: must be executable"),
+        ("path: /a", "which spec.files[1] writes"),
+        ("path: /capi/etc/node-name", "which keelgen writes"),
+        ("path: /capi/etc/config.yaml", "add to that with /capi/etc/extra-config.yaml"),
+    ] {
+        let manifest = config(&format!("{files}- {{{file}, content: mine}}")) + &secret("s", "{k: aGk=}");
+        assert_refused(&manifest, &options(Role::Worker), expected);
+    }
     assert_refused(&config(files), &options(Role::Worker), "the Secret \"s\" is not among the inputs");
 }
 
 #[test]
 fn additional_user_data_becomes_keys() {
     let data = "additionalUserData: {packages: '[jq]', package_update: 'true', final_message: 'a: b: c', \
-                hostname: '{{ v1.instance_id }}', runcmd: '[echo lost]', bootcmd: x, write_files: x}";
+                hostname: '{{ v1.instance_id }}'}";
     let node = render(&config(data), &options(Role::Worker));
     let found =
         ["packages", "package_update", "final_message", "hostname", "bootcmd"].map(|key| node.document()[key].take());
     assert_eq!(json!(found), json!([["jq"], true, "a: b: c", "{{ v1.instance_id }}", null]));
-    assert!(!node.text.contains("lost"));
-    ["runcmd", "bootcmd", "write_files"].iter().for_each(|key| node.assert_warns(&format!("`{key}` is left out")));
 }
 
 #[test]
@@ -170,10 +168,8 @@ fn a_colon_in_a_tag_makes_no_ipv6_address() {
 #[test]
 fn what_has_no_effect_is_reported() {
     for (spec, warning) in [
-        ("snapstoreProxyId: id", "needs both"),
         ("initConfig: {enableDefaultDNS: false}", "initConfig: has no effect in the role worker"),
         ("controlPlane: {extraSANs: [a]}", "extraSANs: has no effect in the role worker"),
-        ("extraKubeletArgs: {v: '1'}", "needs its dashes"),
     ] {
         let node = render(&(config(spec) + &machine("")), &options(Role::Worker));
         node.assert_warns(warning);

@@ -45,7 +45,7 @@ const PARTS: [&str; 36] = [
     "😀",
 ];
 
-/// A config that has `value` in every field that is not shell text. `line` is for `/etc/environment`.
+/// A config that has `value` in every field that takes any text and is not shell text. `line` is for `/etc/environment`.
 fn holding(value: &str, line: &str) -> String {
     let map = json!({format!("--{value}"): value});
     let spec = json!({
@@ -59,7 +59,7 @@ fn holding(value: &str, line: &str) -> String {
         "files": [{"path": "/srv/a", "content": value}],
         "initConfig": {"annotations": map},
         "extraKubeletArgs": map,
-        "controlPlane": {"microclusterAddress": value, "cloudProvider": value, "extraSANs": [value], "nodeTaints": [value]},
+        "controlPlane": {"cloudProvider": value, "extraSANs": [value]},
     });
     // As JSON alone, since YAML takes some of these characters only as escapes.
     object("bootstrap.cluster.x-k8s.io/v1beta2", "CK8sConfig", "c", spec).replacen("---\n", "", 1)
@@ -105,7 +105,7 @@ fn any_value_stays_a_value() {
         assert_eq!(["/http-proxy", "/https-proxy", "/no-proxy"].map(text), [&*line; 3]);
         let (found, map) = (yaml(text("/config.yaml").as_str().unwrap()), json!({format!("--{value}"): value}));
         assert_eq!([&found["extra-node-kubelet-args"], &found["cluster-config"]["annotations"]], [&map; 2]);
-        let scalars = ["/extra-sans/0", "/control-plane-taints/0", "/cluster-config/cloud-provider"];
-        assert_eq!(scalars.map(|pointer| found.pointer(pointer).unwrap()), [&*value; 3]);
+        let scalars = ["/extra-sans/0", "/cluster-config/cloud-provider"];
+        assert_eq!(scalars.map(|pointer| found.pointer(pointer).unwrap()), [&*value; 2]);
     }
 }

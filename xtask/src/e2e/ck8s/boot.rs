@@ -11,6 +11,8 @@ use crate::process::{Run, said};
 
 const OLD_SOCKET: &str = "/var/snap/k8s/common/run/containerd.sock";
 const NEW_SOCKET: &str = "/opt/c/k8s-containerd/run/containerd/containerd.sock";
+/// What an image's own containerd leaves behind.
+const LEFTOVER: &str = "/opt/c/run/containerd/state";
 
 /// For each step, the patterns of calls that fail it, how often such a call is tried, and the pause between tries.
 const FAULTS: [(&str, &str, usize, u8); 12] = [
@@ -105,8 +107,10 @@ fn boot(context: &Context, format: &str, role: &str) -> Result<String> {
     if role == "control-plane" {
         sandbox.write(OLD_SOCKET, "")?;
     }
+    sandbox.write(LEFTOVER, "")?;
     let log = node::boot(&sandbox, format, &render(&folder(context, MANIFEST)?, format, role)?)?;
     ensure!(log.status.success() && sandbox.exists(SENTINEL)?, "the boot failed:\n{}", said(&log));
+    ensure!(!sandbox.exists(LEFTOVER)?, "the folder of the image's containerd is left");
     let (found, expected) = (calls(&sandbox)?, expected_calls(role));
     ensure!(found == expected, "the calls were:\n{}", found.join("\n"));
     ensure!(
@@ -125,7 +129,19 @@ fn boot(context: &Context, format: &str, role: &str) -> Result<String> {
     let wanted = json!({"--gone": null, "--provider-id": "lxc:///node-1", "--text": "yes {{ .Id }}"});
     ensure!(*arguments == wanted, "the kubelet's arguments are {arguments}");
 
+    check_second_run(&sandbox, format)?;
     Ok(format!("{} calls, {} failures", expected.len(), fail_each_step(&sandbox, format, role)?))
+}
+
+/// After a late failure the commands run again. They must not join twice, nor touch the snap's containerd.
+fn check_second_run(sandbox: &Sandbox, format: &str) -> Result<()> {
+    let environment = sandbox.read_text("/etc/environment")?;
+    sandbox.write(LEFTOVER, "")?;
+    let outcome = again(sandbox, format, "<bootstrap>\n<join-cluster>")?;
+    ensure!(outcome == "succeeded\nsentinel\n", "a second run leaves {outcome:?}");
+    ensure!(sandbox.exists(LEFTOVER)?, "a second run removes the folder of the snap's containerd");
+    ensure!(sandbox.read_text("/etc/environment")? == environment, "a second run adds the proxies again");
+    Ok(())
 }
 
 /// Runs again the commands that the boot left, with the calls that match `pattern` failing. Returns the marker.
@@ -152,6 +168,7 @@ fn fail_each_step(sandbox: &Sandbox, format: &str, role: &str) -> Result<usize> 
             ensure!(ROLES.into_iter().flat_map(expected_calls).any(|call| matches(&call)), "no role calls {pattern}");
             continue;
         };
+        sandbox.run("rm -f /capi/joined")?;
         let marker = again(sandbox, format, pattern)?;
         ensure!(marker == format!("step={step}\n"), "a failure of {step} leaves {marker:?}");
         let retry = [format!("sleep <{pause}>"), all[position].clone()];

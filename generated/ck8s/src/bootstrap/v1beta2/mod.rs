@@ -433,8 +433,8 @@ pub struct ControlPlaneConfig {
     /// Port on which k8sd listens; 2380 if unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub microcluster_port: Option<i64>,
-    /// Taints for control plane nodes, each as `key=value:Effect` or `key:Effect`. Only the first node
-    /// reads it.
+    /// Taints for control plane nodes, each as `key=value:Effect` or `key:Effect`. Those of the first
+    /// node apply to all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_taints: Option<Vec<String>>,
 }

@@ -167,100 +167,112 @@ pub(super) fn control_plane_config_rule_3(
 }
 
 /// ```text
-/// !has(self.etcdPort) || !has(self.etcdPeerPort) || !has(self.microclusterPort) || [self.etcdPort, self.etcdPeerPort, self.microclusterPort].filter(port, port != 0).all(port, [self.etcdPort, self.etcdPeerPort, self.microclusterPort].exists_one(other, other == port))
+/// self == '' || isIP(self) || isCIDR(self) || self.contains('{{') || self.contains('{%') || self.matches(r'^\[.*:.*\]$') && isIP(self.substring(1, size(self) - 1))
 /// ```
-pub(super) fn control_plane_config_rule_4(
-    scope: check::Scope<'_, ControlPlaneConfig>,
-) -> cel::Result<bool> {
-    let check::Scope { this, budget, .. } = scope;
-    Ok(
-        this.etcd_port.is_none() || this.etcd_peer_port.is_none()
-            || this.microcluster_port.is_none()
-            || budget
-                .each(20)
-                .all(
-                    cel::Value::list(
-                            budget
-                                .each(2)
-                                .filter(
-                                    cel::Value::list([
-                                            cel::Value::Int(
-                                                *cel::field(this.etcd_port.as_ref(), "etcdPort")?,
-                                            ),
-                                            cel::Value::Int(
-                                                *cel::field(this.etcd_peer_port.as_ref(), "etcdPeerPort")?,
-                                            ),
-                                            cel::Value::Int(
-                                                *cel::field(
-                                                    this.microcluster_port.as_ref(),
-                                                    "microclusterPort",
-                                                )?,
-                                            ),
-                                        ])
-                                        .elements()?,
-                                    |port| cel::operators::not_equals(
-                                        budget,
-                                        port.read()?,
-                                        &cel::Value::Int(0),
-                                    ),
-                                )?,
-                        )
-                        .elements()?,
-                    |port| {
-                        budget
-                            .each(3)
-                            .exists_one(
-                                cel::Value::list([
-                                        cel::Value::Int(
-                                            *cel::field(this.etcd_port.as_ref(), "etcdPort")?,
-                                        ),
-                                        cel::Value::Int(
-                                            *cel::field(this.etcd_peer_port.as_ref(), "etcdPeerPort")?,
-                                        ),
-                                        cel::Value::Int(
-                                            *cel::field(
-                                                this.microcluster_port.as_ref(),
-                                                "microclusterPort",
-                                            )?,
-                                        ),
-                                    ])
-                                    .elements()?,
-                                |other| cel::operators::equals(
-                                    budget,
-                                    other.read()?,
-                                    port.read()?,
-                                ),
-                            )
-                    },
-                )?,
-    )
-}
-
-/// `self == '' || isIP(self) || isCIDR(self) || self.contains('{{')`
 pub(super) fn control_plane_config_microcluster_address_rule(
     scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^\\[.*:.*\\]$");
     let check::Scope { this, budget, .. } = scope;
     cel::or(
-        || Ok(
-            this.is_empty() || cel::net::is_ip(budget, &cel::Value::from(this.as_str()))?,
-        ),
         || cel::or(
+            || Ok(
+                this.is_empty()
+                    || cel::net::is_ip(budget, &cel::Value::from(this.as_str()))?,
+            ),
             || cel::net::is_cidr(budget, &cel::Value::from(this.as_str())),
-            || cel::contains(budget, this, "{{"),
+        ),
+        || Ok(
+            cel::contains(budget, this, "{{")? || cel::contains(budget, this, "{%")?
+                || cel::matches(budget, this, &PATTERN)?
+                    && cel::net::is_ip(
+                        budget,
+                        &cel::Value::from(
+                            cel::strings::substring(
+                                budget,
+                                &cel::Value::from(this.as_str()),
+                                &cel::Value::Int(1),
+                                &cel::Value::Int(
+                                    cel::subtract(cel::length(budget, this)?, 1)?,
+                                ),
+                            )?,
+                        ),
+                    )?,
         ),
     )
 }
 
-/// `self.matches(':(NoSchedule|PreferNoSchedule|NoExecute)$') || self.contains('{{')`
+/// ```text
+/// self.contains('{{') || self.contains('{%') || self.split(',').all(taint, taint.matches('^[^=:]+(=[^=:]*)?:(NoSchedule|PreferNoSchedule|NoExecute)$') && !format.qualifiedName().validate(taint.find('^[^=:]+')).hasValue() && !format.labelValue().validate(taint.find('=[^:]*').replace('=', '')).hasValue())
+/// ```
 pub(super) fn control_plane_config_node_taints_rule(
     scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
-        ":(NoSchedule|PreferNoSchedule|NoExecute)$",
+        "^[^=:]+(=[^=:]*)?:(NoSchedule|PreferNoSchedule|NoExecute)$",
     );
+    static PATTERN_2: check::Pattern = check::Pattern::new("^[^=:]+");
+    static PATTERN_3: check::Pattern = check::Pattern::new("=[^:]*");
     let check::Scope { this, budget, .. } = scope;
-    Ok(cel::matches(budget, this, &PATTERN)? || cel::contains(budget, this, "{{")?)
+    Ok(
+        cel::contains(budget, this, "{{")? || cel::contains(budget, this, "{%")?
+            || budget
+                .each(5)
+                .all(
+                    cel::strings::split(
+                            budget,
+                            &cel::Value::from(this.as_str()),
+                            &cel::Value::from(","),
+                        )?
+                        .elements()?,
+                    |taint| cel::and(
+                        || cel::and(
+                            || cel::regex::matches_compiled(
+                                budget,
+                                taint.read()?,
+                                &PATTERN,
+                            ),
+                            || Ok(
+                                !cel::optionals::has_value(
+                                    &cel::formats::validate(
+                                        budget,
+                                        &cel::formats::qualified_name()?,
+                                        &cel::Value::from(
+                                            cel::regex::find_compiled(
+                                                budget,
+                                                taint.read()?,
+                                                &PATTERN_2,
+                                            )?,
+                                        ),
+                                    )?,
+                                )?,
+                            ),
+                        ),
+                        || Ok(
+                            !cel::optionals::has_value(
+                                &cel::formats::validate(
+                                    budget,
+                                    &cel::formats::label_value()?,
+                                    &cel::Value::from(
+                                        cel::strings::replace(
+                                            budget,
+                                            &cel::Value::from(
+                                                cel::regex::find_compiled(
+                                                    budget,
+                                                    taint.read()?,
+                                                    &PATTERN_3,
+                                                )?,
+                                            ),
+                                            &cel::Value::from("="),
+                                            &cel::Value::from(""),
+                                        )?,
+                                    ),
+                                )?,
+                            )?,
+                        ),
+                    ),
+                )?,
+    )
 }
 
 /// `!has(self.contentFrom) || self.?content.orValue('') == ''`
@@ -289,6 +301,36 @@ pub(super) fn file_rule_3(scope: check::Scope<'_, File>) -> cel::Result<bool> {
     )
 }
 
+/// `self.enableDefaultNetwork || !self.enableDefaultGateway`
+pub(super) fn init_config_rule(
+    scope: check::Scope<'_, InitConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    cel::or(
+        || Ok(
+            *cel::field(this.enable_default_network.as_ref(), "enableDefaultNetwork")?,
+        ),
+        || Ok(
+            !*cel::field(this.enable_default_gateway.as_ref(), "enableDefaultGateway")?,
+        ),
+    )
+}
+
+/// `self.enableDefaultNetwork || !self.enableDefaultIngress`
+pub(super) fn init_config_rule_2(
+    scope: check::Scope<'_, InitConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    cel::or(
+        || Ok(
+            *cel::field(this.enable_default_network.as_ref(), "enableDefaultNetwork")?,
+        ),
+        || Ok(
+            !*cel::field(this.enable_default_ingress.as_ref(), "enableDefaultIngress")?,
+        ),
+    )
+}
+
 /// `self == '' || self.startsWith('/') || self.startsWith('{{')`
 pub(super) fn ck8s_config_spec_local_path_rule(
     scope: check::Scope<'_, String>,
@@ -308,6 +350,88 @@ pub(super) fn ck8s_config_spec_version_rule(
     );
     let check::Scope { this, budget, .. } = scope;
     cel::matches(budget, this, &PATTERN)
+}
+
+/// ```text
+/// has(self.bootstrapConfig) || !(self.controlPlane.?datastoreType.orValue('') in ['', 'etcd']) || [[self.controlPlane.etcdPort, self.controlPlane.etcdPeerPort, self.controlPlane.microclusterPort]] .all(ports, ports.all(port, port == 0 || ports.exists_one(other, other == port)))
+/// ```
+pub(super) fn ck8s_config_spec_rule_4(
+    scope: check::Scope<'_, Ck8sConfigSpec>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || Ok(
+            this.bootstrap_config.is_some()
+                || !["", "etcd"]
+                    .contains(
+                        &cel::field(this.control_plane.as_ref(), "controlPlane")?
+                            .datastore_type
+                            .as_ref()
+                            .map_or("", |it| it.as_str()),
+                    ),
+        ),
+        || {
+            budget
+                .each(5)
+                .all(
+                    cel::Value::list([
+                            cel::Value::list([
+                                cel::Value::Int(
+                                    *cel::field(
+                                        cel::field(this.control_plane.as_ref(), "controlPlane")?
+                                            .etcd_port
+                                            .as_ref(),
+                                        "etcdPort",
+                                    )?,
+                                ),
+                                cel::Value::Int(
+                                    *cel::field(
+                                        cel::field(this.control_plane.as_ref(), "controlPlane")?
+                                            .etcd_peer_port
+                                            .as_ref(),
+                                        "etcdPeerPort",
+                                    )?,
+                                ),
+                                cel::Value::Int(
+                                    *cel::field(
+                                        cel::field(this.control_plane.as_ref(), "controlPlane")?
+                                            .microcluster_port
+                                            .as_ref(),
+                                        "microclusterPort",
+                                    )?,
+                                ),
+                            ]),
+                        ])
+                        .elements()?,
+                    |ports| {
+                        budget
+                            .each(5)
+                            .all(
+                                ports.read()?.elements()?,
+                                |port| cel::or(
+                                    || cel::operators::equals(
+                                        budget,
+                                        port.read()?,
+                                        &cel::Value::Int(0),
+                                    ),
+                                    || {
+                                        budget
+                                            .each(3)
+                                            .exists_one(
+                                                ports.read()?.elements()?,
+                                                |other| cel::operators::equals(
+                                                    budget,
+                                                    other.read()?,
+                                                    port.read()?,
+                                                ),
+                                            )
+                                    },
+                                ),
+                            )
+                    },
+                )
+        },
+    )
 }
 
 /// `self.matches(r'^v?(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$')`

@@ -21,6 +21,7 @@ impl Validate for CK8sControlPlane {
         this.optional("spec", |it| &it.spec).within(ck8s_control_plane_spec_rules);
         this.optional("spec", |it| &it.spec).within(ck8s_control_plane_spec_rules_2);
         this.optional("spec", |it| &it.spec).within(ck8s_control_plane_spec_rules_3);
+        this.optional("spec", |it| &it.spec).within(ck8s_control_plane_spec_rules_4);
     }
 
     const SECRETS: &[&[shape::Hop<'static>]] = &[
@@ -72,6 +73,8 @@ impl Validate for CK8sControlPlaneTemplate {
             .within(ck8s_control_plane_template_spec_rules);
         this.optional("spec", |it| &it.spec)
             .within(ck8s_control_plane_template_spec_rules_2);
+        this.optional("spec", |it| &it.spec)
+            .within(ck8s_control_plane_template_spec_rules_3);
     }
 
     const SECRETS: &[&[shape::Hop<'static>]] = &[
@@ -207,30 +210,26 @@ fn ck8s_config_spec_rules(this: check::Pair<'_, Ck8sConfigSpec>) {
                 "(self.?snapstoreProxyDomain.orValue('') == '') == (self.?snapstoreProxyId.orValue('') == '')",
             )
             .message(
-                "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`, so none is used",
-            )
-            .warning(),
+                "a store proxy needs both `snapstoreProxyDomain` and `snapstoreProxyId`",
+            ),
         rules::ck8s_config_spec_rule,
     );
     this.optional("additionalUserData", |it| &it.additional_user_data)
         .rule(
             &check::Rule::on("object", "!('bootcmd' in self)")
-                .message("`bootcmd` is left out; use `bootCommands`")
-                .warning(),
+                .message("`bootcmd` cannot be set here; use `bootCommands`"),
             rules::ck8s_config_spec_additional_user_data_rule,
         )
         .rule(
             &check::Rule::on("object", "!('runcmd' in self)")
                 .message(
-                    "`runcmd` is left out; use `preRunCommands` or `postRunCommands`",
-                )
-                .warning(),
+                    "`runcmd` cannot be set here; use `preRunCommands` or `postRunCommands`",
+                ),
             rules::ck8s_config_spec_additional_user_data_rule_2,
         )
         .rule(
             &check::Rule::on("object", "!('write_files' in self)")
-                .message("`write_files` is left out; use the list of files")
-                .warning(),
+                .message("`write_files` cannot be set here; use the list of files"),
             rules::ck8s_config_spec_additional_user_data_rule_3,
         );
     this.optional("httpProxy", |it| &it.http_proxy)
@@ -284,9 +283,8 @@ fn bootstrap_config_rules(this: check::Pair<'_, BootstrapConfig>) {
                 "object",
                 "!has(self.contentFrom) || self.?content.orValue('') == ''",
             )
-            .message("is not read, as `content` is set")
-            .field_path(&["contentFrom"], "contentFrom")
-            .warning(),
+            .message("would not be read beside `content`; keep one of them")
+            .field_path(&["contentFrom"], "contentFrom"),
         rules::bootstrap_config_rule,
     );
 }
@@ -307,10 +305,9 @@ fn control_plane_config_rules(this: check::Pair<'_, ControlPlaneConfig>) {
                 "!has(self.datastoreServersSecretRef) || !(self.?datastoreType.orValue('') in ['', 'etcd'])",
             )
             .message(
-                "has no effect with the built-in etcd; set `datastoreType: external`",
+                "is not read with the built-in etcd; set `datastoreType: external`, or remove this",
             )
-            .field_path(&["datastoreServersSecretRef"], "datastoreServersSecretRef")
-            .warning(),
+            .field_path(&["datastoreServersSecretRef"], "datastoreServersSecretRef"),
         rules::control_plane_config_rule_2,
     );
     this.rule(
@@ -324,24 +321,12 @@ fn control_plane_config_rules(this: check::Pair<'_, ControlPlaneConfig>) {
             .warning(),
         rules::control_plane_config_rule_3,
     );
-    this.rule(
-        &check::Rule::on(
-                "object",
-                "!has(self.etcdPort) || !has(self.etcdPeerPort) || !has(self.microclusterPort) || [self.etcdPort, self.etcdPeerPort, self.microclusterPort].filter(port, port != 0).all(port, [self.etcdPort, self.etcdPeerPort, self.microclusterPort].exists_one(other, other == port))",
-            )
-            .message(
-                "`microclusterPort`, `etcdPort` and `etcdPeerPort` (by default 2380, 2379 and 2381) must differ",
-            )
-            .warning(),
-        rules::control_plane_config_rule_4,
-    );
     this.optional("extraKubeAPIServerArgs", |it| &it.extra_kube_api_server_args)
         .rule(
             &check::Rule::on("object", "self.all(name, name.startsWith('-'))")
                 .message(
                     "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
-                )
-                .warning(),
+                ),
             rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
         );
     this.optional(
@@ -352,8 +337,7 @@ fn control_plane_config_rules(this: check::Pair<'_, ControlPlaneConfig>) {
             &check::Rule::on("object", "self.all(name, name.startsWith('-'))")
                 .message(
                     "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
-                )
-                .warning(),
+                ),
             rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
         );
     this.optional("extraKubeSchedulerArgs", |it| &it.extra_kube_scheduler_args)
@@ -361,20 +345,18 @@ fn control_plane_config_rules(this: check::Pair<'_, ControlPlaneConfig>) {
             &check::Rule::on("object", "self.all(name, name.startsWith('-'))")
                 .message(
                     "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
-                )
-                .warning(),
+                ),
             rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
         );
     this.optional("microclusterAddress", |it| &it.microcluster_address)
         .rule(
             &check::Rule::on(
                     "string",
-                    "self == '' || isIP(self) || isCIDR(self) || self.contains('{{')",
+                    "self == '' || isIP(self) || isCIDR(self) || self.contains('{{') || self.contains('{%') || self.matches(r'^\\[.*:.*\\]$') && isIP(self.substring(1, size(self) - 1))",
                 )
                 .message(
-                    "k8sd needs an IP address or a range, without brackets or a port",
-                )
-                .warning(),
+                    "must be an IP address or a range; the port goes in `microclusterPort`",
+                ),
             rules::control_plane_config_microcluster_address_rule,
         );
     this.optional("nodeTaints", |it| &it.node_taints)
@@ -383,12 +365,11 @@ fn control_plane_config_rules(this: check::Pair<'_, ControlPlaneConfig>) {
                 .rule(
                     &check::Rule::on(
                             "string",
-                            "self.matches(':(NoSchedule|PreferNoSchedule|NoExecute)$') || self.contains('{{')",
+                            "self.contains('{{') || self.contains('{%') || self.split(',').all(taint, taint.matches('^[^=:]+(=[^=:]*)?:(NoSchedule|PreferNoSchedule|NoExecute)$') && !format.qualifiedName().validate(taint.find('^[^=:]+')).hasValue() && !format.labelValue().validate(taint.find('=[^:]*').replace('=', '')).hasValue())",
                         )
                         .message(
-                            "the kubelet needs `key=value:Effect` or `key:Effect`, with an effect such as NoSchedule",
-                        )
-                        .warning(),
+                            "must be `key=value:Effect` or `key:Effect`, with the effect NoSchedule, PreferNoSchedule or NoExecute",
+                        ),
                     rules::control_plane_config_node_taints_rule,
                 )
         });
@@ -400,9 +381,8 @@ fn file_rules(this: check::Pair<'_, File>) {
                 "object",
                 "!has(self.contentFrom) || self.?content.orValue('') == ''",
             )
-            .message("replaces this file's `content`")
-            .field_path(&["contentFrom"], "contentFrom")
-            .warning(),
+            .message("a file takes `content` or `contentFrom`, not both")
+            .field_path(&["contentFrom"], "contentFrom"),
         rules::file_rule,
     );
     this.rule(
@@ -419,6 +399,31 @@ fn file_rules(this: check::Pair<'_, File>) {
             .message("must be an octal mode such as \"0644\"")
             .field_path(&["permissions"], "permissions"),
         rules::file_rule_3,
+    );
+}
+
+fn init_config_rules(this: check::Pair<'_, InitConfig>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.enableDefaultNetwork || !self.enableDefaultGateway",
+            )
+            .message(
+                "the built-in gateway needs the built-in network; turn it off, or set `enableDefaultNetwork`",
+            )
+            .field_path(&["enableDefaultGateway"], "enableDefaultGateway"),
+        rules::init_config_rule,
+    );
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.enableDefaultNetwork || !self.enableDefaultIngress",
+            )
+            .message(
+                "the built-in ingress needs the built-in network; turn it off, or set `enableDefaultNetwork`",
+            )
+            .field_path(&["enableDefaultIngress"], "enableDefaultIngress"),
+        rules::init_config_rule_2,
     );
 }
 
@@ -450,8 +455,7 @@ fn ck8s_config_spec_rules_2(this: check::Pair<'_, Ck8sConfigSpec>) {
             &check::Rule::on("object", "self.all(name, name.startsWith('-'))")
                 .message(
                     "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
-                )
-                .warning(),
+                ),
             rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
         );
     this.optional("bootstrapConfig", |it| &it.bootstrap_config)
@@ -463,8 +467,7 @@ fn ck8s_config_spec_rules_2(this: check::Pair<'_, Ck8sConfigSpec>) {
             &check::Rule::on("object", "self.all(name, name.startsWith('-'))")
                 .message(
                     "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
-                )
-                .warning(),
+                ),
             rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
         );
     this.optional("extraKubeProxyArgs", |it| &it.extra_kube_proxy_args)
@@ -472,8 +475,7 @@ fn ck8s_config_spec_rules_2(this: check::Pair<'_, Ck8sConfigSpec>) {
             &check::Rule::on("object", "self.all(name, name.startsWith('-'))")
                 .message(
                     "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
-                )
-                .warning(),
+                ),
             rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
         );
     this.optional("extraKubeletArgs", |it| &it.extra_kubelet_args)
@@ -481,11 +483,11 @@ fn ck8s_config_spec_rules_2(this: check::Pair<'_, Ck8sConfigSpec>) {
             &check::Rule::on("object", "self.all(name, name.startsWith('-'))")
                 .message(
                     "the snap passes each name on as it is, so it needs its dashes, as in `--v`",
-                )
-                .warning(),
+                ),
             rules::ck8s_config_spec_extra_k8s_api_server_proxy_args_rule,
         );
     this.optional("files", |it| &it.files).each(|it| it.within(file_rules));
+    this.optional("initConfig", |it| &it.init_config).within(init_config_rules);
     this.optional("localPath", |it| &it.local_path)
         .rule(
             &check::Rule::on(
@@ -510,7 +512,25 @@ fn ck8s_control_plane_spec_rules_2(this: check::Pair<'_, Ck8sControlPlaneSpec>) 
     this.optional("spec", |it| &it.spec).within(ck8s_config_spec_rules_2);
 }
 
+fn ck8s_config_spec_rules_3(this: check::Pair<'_, Ck8sConfigSpec>) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "has(self.bootstrapConfig) || !(self.controlPlane.?datastoreType.orValue('') in ['', 'etcd']) || [[self.controlPlane.etcdPort, self.controlPlane.etcdPeerPort, self.controlPlane.microclusterPort]] .all(ports, ports.all(port, port == 0 || ports.exists_one(other, other == port)))",
+            )
+            .message(
+                "`microclusterPort`, `etcdPort` and `etcdPeerPort` (by default 2380, 2379 and 2381) must differ",
+            )
+            .field_path(&["controlPlane"], "controlPlane"),
+        rules::ck8s_config_spec_rule_4,
+    );
+}
+
 fn ck8s_control_plane_spec_rules_3(this: check::Pair<'_, Ck8sControlPlaneSpec>) {
+    this.optional("spec", |it| &it.spec).within(ck8s_config_spec_rules_3);
+}
+
+fn ck8s_control_plane_spec_rules_4(this: check::Pair<'_, Ck8sControlPlaneSpec>) {
     this.field("version", |it| &it.version)
         .rule(
             &check::Rule::on(
@@ -560,6 +580,26 @@ fn ck8s_control_plane_template_spec_rules_2(
 ) {
     this.field("template", |it| &it.template)
         .within(ck8s_control_plane_template_resource_rules_2);
+}
+
+fn ck8s_control_plane_template_resource_spec_rules_3(
+    this: check::Pair<'_, Ck8sControlPlaneTemplateResourceSpec>,
+) {
+    this.optional("spec", |it| &it.spec).within(ck8s_config_spec_rules_3);
+}
+
+fn ck8s_control_plane_template_resource_rules_3(
+    this: check::Pair<'_, Ck8sControlPlaneTemplateResource>,
+) {
+    this.field("spec", |it| &it.spec)
+        .within(ck8s_control_plane_template_resource_spec_rules_3);
+}
+
+fn ck8s_control_plane_template_spec_rules_3(
+    this: check::Pair<'_, Ck8sControlPlaneTemplateSpec>,
+) {
+    this.field("template", |it| &it.template)
+        .within(ck8s_control_plane_template_resource_rules_3);
 }
 
 impl Validate for MachineTemplate {}
