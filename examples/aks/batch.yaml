@@ -23,6 +23,8 @@ kube_binary_config:
   pod_infra_container_image_url: registry.example.com/pause:3.10
 kubelet_config:
   kubelet_flags:
+    --anonymous-auth: "false"
+    --authorization-mode: Webhook
     --cloud-provider: external
     --max-pods: "60"
     --register-with-taints: batch=true:NoSchedule
@@ -30,6 +32,5 @@ kubelet_config:
     kubernetes.azure.com/agentpool: batch
 custom_linux_os_config:
   sysctl_config: {vm_max_map_count: 262144}
-  ulimit_config: {no_file: "1048576"}
 needs_cgroupv2: true
 enable_ssh: false

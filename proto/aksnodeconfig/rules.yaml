@@ -23,21 +23,22 @@ rules:
           - rule: "!(self.is_kata && self.enable_artifact_streaming)"
             message: can't be set with is_kata, as the node would write an invalid containerd configuration
             fieldPath: .enable_artifact_streaming
+          # Rendering can fill in these two and the bootstrap token. It refuses a node that still lacks one.
           - rule: has(self.kubernetes_version)
-            message: is not set, so every test of the version on the node fails
+            message: is not set; set it, or render the node with its control plane or --kubernetes-version
             fieldPath: .kubernetes_version
             severity: warning
           - rule: has(self.kubernetes_ca_cert)
-            message: is not set, so the kubelet can't verify the API server
+            message: is not set; set it, or render the node with its cluster's Secret CLUSTER-ca
             fieldPath: .kubernetes_ca_cert
             severity: warning
           - rule: >-
               !self.?custom_linux_os_config.enable_swap_config.orValue(false) ||
               !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) ||
-              self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('') == 'false'
+              self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('').matches('^.?(0|f|F|false|False|FALSE).?$') ||
+              self.?kubelet_config.kubelet_config_file_content.hasValue()
             message: the kubelet does not start with swap, unless fail_swap_on or --fail-swap-on is false
             fieldPath: .custom_linux_os_config.enable_swap_config
-            severity: warning
           - rule: >-
               self.version != 'v1' || self.?auth_config.service_principal_secret.orValue('')
               .matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')
@@ -65,7 +66,6 @@ rules:
           # PEM's dashes leave this mark in base64, wherever they start.
           - rule: self.contains('-----') || self.replace('\n', '').contains('LS0t')
             message: does not decode to PEM
-            severity: warning
       custom_ca_certs[]: *pem
       message_of_the_day: &base64
         x-kubernetes-validations:
@@ -95,7 +95,6 @@ rules:
             message: must be a host name or an IP address, as the node adds the scheme and the port
           - rule: "!isIP(self) || ip(self).family() == 4"
             message: the node puts no brackets round an IPv6 address, so its URL is invalid; use a host name
-            severity: warning
       api_server_public_key: *pem
 
   - for: [aksnodeconfig.v1.AuthConfig]
@@ -114,7 +113,7 @@ rules:
           - rule: >-
               self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' ||
               self.?tls_bootstrapping_token.orValue('') != ''
-            message: is not set, though the node is to join with a bootstrap token
+            message: is not set, though the node is to join with one; set it, or render the node with --join-token-file
             fieldPath: .tls_bootstrapping_token
             severity: warning
       tls_bootstrapping_token: {secret: true, pattern: '^([a-z0-9]{6}\.[a-z0-9]{16})?$'}
@@ -128,6 +127,11 @@ rules:
       primary_availability_set: *pasted
       primary_scale_set: *pasted
       cloud_provider_config.backoff_mode: *pasted
+      load_balancer_config.load_balancer_sku:
+        x-kubernetes-validations:
+          - rule: self != 'LOAD_BALANCER_SKU_BASIC'
+            message: Azure has retired the Basic load balancer, so this is right only for an old cluster that still has one
+            severity: warning
 
   - for: [aksnodeconfig.v1.ClusterNetworkConfig]
     fields:
@@ -202,11 +206,57 @@ rules:
               has(self.kubelet_config_file_content)
             message: gives the kubelet an empty file, as kubelet_config_file_config (v1) or _content (v0) is not set
             fieldPath: .enable_kubelet_config_file
+          - rule: "!has(self.kubelet_config_file_content) || self.enable_kubelet_config_file"
+            message: must be true, or the node ignores kubelet_config_file_content
+            fieldPath: .enable_kubelet_config_file
+          # A flag beats the file. Without either, rendering sets the flag to the safe value.
+          - rule: >-
+              !self.kubelet_flags[?'--anonymous-auth'].optMap(value, value.matches('^.?(1|t|T|true|True|TRUE).?$'))
+              .orValue(self.?kubelet_config_file_config.authentication.anonymous.enabled.orValue(false)) ||
+              !self.kubelet_flags[?'--authorization-mode']
+              .orValue(self.?kubelet_config_file_config.authorization.mode.orValue('')).contains('AlwaysAllow')
+            message: >-
+              anonymous authentication with the authorization mode AlwaysAllow lets anyone run commands in the node's
+              pods; turn the first off, or use the mode Webhook
+          # Nodes lose these settings, so rendering also gives each as a flag.
+          - rule: >-
+              (self.taints.map(it, it.key + ':' + it.effect) + self.startup_taints.map(it, it.key + ':' + it.effect))
+              .all(taint, taint in self.kubelet_flags[?'--register-with-taints'].orValue('').split(','))
+            message: nodes ignore taints and startup_taints, which rendering adds to the flag --register-with-taints
             severity: warning
+          - rule: >-
+              self.?kubelet_config_file_config.authentication.webhook.enabled.orValue(true) ||
+              '--authentication-token-webhook' in self.kubelet_flags
+            message: the node leaves false out of the kubelet's file, so only --authentication-token-webhook turns this off
+            fieldPath: .kubelet_config_file_config.authentication.webhook.enabled
+            severity: warning
+          - rule: >-
+              !self.?kubelet_config_file_config.authentication.webhook.cache_ttl.hasValue() ||
+              '--authentication-token-webhook-cache-ttl' in self.kubelet_flags
+            fieldPath: .kubelet_config_file_config.authentication.webhook.cache_ttl
+            <<: &misspelled
+              message: the node misspells this key in the kubelet's file, so rendering also gives it as a flag
+              severity: warning
+          - rule: >-
+              !self.?kubelet_config_file_config.authorization.webhook.cache_authorized_ttl.hasValue() ||
+              '--authorization-webhook-cache-authorized-ttl' in self.kubelet_flags
+            fieldPath: .kubelet_config_file_config.authorization.webhook.cache_authorized_ttl
+            <<: *misspelled
+          - rule: >-
+              !self.?kubelet_config_file_config.authorization.webhook.cache_unauthorized_ttl.hasValue() ||
+              '--authorization-webhook-cache-unauthorized-ttl' in self.kubelet_flags
+            fieldPath: .kubelet_config_file_config.authorization.webhook.cache_unauthorized_ttl
+            <<: *misspelled
       kubelet_flags:
         x-kubernetes-validations:
           - rule: self.all(flag, flag.matches(r'^--[^ \x22\x27\\[:cntrl:]]+$'))
             message: each flag must start with --, and hold no white space, quote, backslash or control character
+          - rule: >-
+              self[?'--register-with-taints'].orValue('').replace('"', '').replace("'", '').split(',').all(taint,
+              taint.matches('^([A-Za-z0-9_./-]+(=[A-Za-z0-9_.-]*)?:(NoSchedule|PreferNoSchedule|NoExecute))?$'))
+            message: >-
+              each taint of --register-with-taints must be key=value:Effect or key:Effect, with the effect NoSchedule,
+              PreferNoSchedule or NoExecute
       kubelet_flags[]:
         x-kubernetes-validations:
           - rule: >-
@@ -226,12 +276,6 @@ rules:
       kubelet_client_cert_content: *pem
       kubelet_config_file_content: *base64
       container_data_dir: *pasted
-      taints: &taints
-        x-kubernetes-validations:
-          - rule: "false"
-            message: nodes ignore this field; set the kubelet flag --register-with-taints
-            severity: warning
-      startup_taints: *taints
 
   - for: [aksnodeconfig.v1.KubeletConfigFileConfig]
     fields:
@@ -252,19 +296,6 @@ rules:
           - rule: size(self) == 1 || !('none' in self)
             message: none must stand alone
       authorization.mode: {enum: [AlwaysAllow, Webhook]}
-      authentication.webhook:
-        x-kubernetes-validations:
-          - rule: self.enabled
-            message: the node leaves false out of the kubelet's file, and the kubelet's default is true
-            fieldPath: .enabled
-            severity: warning
-      authentication.webhook.cache_ttl: &misspelled
-        x-kubernetes-validations:
-          - rule: "false"
-            message: has no effect, as the node ends its name in Ttl and the kubelet reads TTL
-            severity: warning
-      authorization.webhook.cache_authorized_ttl: *misspelled
-      authorization.webhook.cache_unauthorized_ttl: *misspelled
 
   - for: [aksnodeconfig.v1.LocalDnsProfile]
     fields:
@@ -298,26 +329,31 @@ rules:
           - rule: self.version != 'v1' || !has(self.disable_custom_data)
             fieldPath: .disable_custom_data
             <<: *older
-          - rule: self.version != 'v1' || !has(self.teleport_config)
+          - rule: self.version != 'v1' || !self.?teleport_config.status.orValue(false)
+            fieldPath: .teleport_config
+            <<: &removed {message: "a 2026-08 node no longer has this setting; remove it, or use version v0"}
+          - rule: self.version != 'v1' || self.workload_runtime != 'WORKLOAD_RUNTIME_WASM_WASI'
+            fieldPath: .workload_runtime
+            <<: *removed
+          - rule: self.version != 'v1' || !has(self.teleport_config) || self.teleport_config.status
             fieldPath: .teleport_config
             <<: *older
           - rule: self.version != 'v1' || !self.?bootstrapping_config.custom_aad_resource.hasValue()
             fieldPath: .bootstrapping_config.custom_aad_resource
-            <<: *older
+            <<: *removed
           - rule: self.version != 'v1' || !self.?bootstrapping_config.custom_aad_client_id.hasValue()
             fieldPath: .bootstrapping_config.custom_aad_client_id
-            <<: *older
+            <<: *removed
           - rule: self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()
             fieldPath: .gpu_config.enable_amd_gpu
             <<: *older
           - rule: self.version != 'v1' || !self.?kubelet_config.kubelet_config_file_content.hasValue()
             fieldPath: .kubelet_config.kubelet_config_file_content
-            <<: *older
+            <<: *removed
 
           - rule: self.version != 'v0' || !self.?custom_linux_os_config.ulimit_config.hasValue()
             fieldPath: .custom_linux_os_config.ulimit_config
-            message: has no effect, as a 2025-01 node writes its file still in base64
-            severity: warning
+            message: a 2025-01 node writes these limits still in base64, so they never apply; remove them, or use version v1
           - rule: self.version != 'v0' || !has(self.pre_provision_only)
             fieldPath: .pre_provision_only
             <<: &newer {message: "a 2025-01 node refuses a document with this field, which needs version v1"}

@@ -6,22 +6,36 @@ rules:
     fields:
       .:
         x-kubernetes-validations:
-          - rule: self.metadata.name.matches('^[a-zA-Z0-9]([-_a-zA-Z0-9]{0,61}[a-zA-Z0-9])?$')
-            message: an AKS cluster's name is up to 63 letters, digits, - or _, with a letter or digit at both ends
+          - rule: self.metadata.name.matches('^[a-zA-Z0-9]([-a-zA-Z0-9]{0,52}[a-zA-Z0-9])?$')
+            message: >-
+              an AKS cluster's name is also its dnsPrefix, which has up to 54 letters, digits or -, with a letter or digit
+              at both ends
             fieldPath: .metadata
 
   - for: [AzureManagedControlPlane.spec]
     fields:
+      .:
+        x-kubernetes-validations:
+          - rule: self.networkPolicy != 'azure' || self.networkPlugin == 'azure'
+            message: "Azure's network policy needs `networkPlugin: azure`; with kubenet, use `calico`"
+            fieldPath: .networkPolicy
       version:
         x-kubernetes-validations:
           - rule: self.matches(r'^v?(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}[-0-9a-zA-Z_.+]*$')
             message: must be a version such as v1.34.3
       networkPlugin: {default: azure}
       networkPolicy: {default: calico}
-      loadBalancerSKU: {default: Standard}
+      loadBalancerSKU:
+        default: Standard
+        # The control plane may describe a cluster that exists. Rendering refuses the request that would create one.
+        x-kubernetes-validations:
+          - {rule: self != 'Basic', message: Azure has retired the Basic load balancer; use Standard, severity: warning}
       nodeResourceGroupName:
         defaultExpression: "'MC_' + self.resourceGroupName + '_' + root.metadata.name + '_' + self.location"
-      resourceGroupName: {minLength: 1}
+        x-kubernetes-validations:
+          - rule: size(self) <= 80
+            message: has at most 80 characters; set a shorter one than the default, MC_<resourceGroupName>_<name>_<location>
+      resourceGroupName: {minLength: 1, maxLength: 90}
       location: {minLength: 1}
       dnsServiceIP:
         x-kubernetes-validations:

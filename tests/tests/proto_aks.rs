@@ -45,16 +45,20 @@ const BREACHES: &str = r#"
     kubelet_config.kubelet_flags {"--v":"2\t"} error kubelet_config.kubelet_flags[--v]
     kubelet_config.kubelet_node_labels {"a/b/c":"d"} error
     kubelet_config.container_data_dir "/$HOME" error
-    kubelet_config.taints [{"key":"a"}] warning
+    kubelet_config.taints [{"key":"a"}] warning kubelet_config
+    kubelet_config.kubelet_flags {"--register-with-taints":"a=b"} error
+    kubelet_config.kubelet_flags {"--anonymous-auth":"true","--authorization-mode":"AlwaysAllow"} error kubelet_config
+    workload_runtime 1 warning
+    teleport_config {"status":true} error
     kubelet_config.kubelet_config_file_config {"kind":"a","api_version":"b"} error kubelet_config.enable_kubelet_config_file
     custom_linux_os_config.transparent_hugepage_support "defer" error
     custom_linux_os_config.sysctl_config.net_ipv4_ip_local_port_range "2\u00201" error
-    custom_linux_os_config {"enable_swap_config":true,"swap_file_size":1} warning custom_linux_os_config.enable_swap_config
+    custom_linux_os_config {"enable_swap_config":true,"swap_file_size":1} error custom_linux_os_config.enable_swap_config
     custom_search_domain_config {"domain_name":"example.com"} error
     http_proxy_config.no_proxy_entries ["a","`b`"] error http_proxy_config.no_proxy_entries[1]
     gpu_config.mig_strategy "single" error
     auth_config null error auth_config.subscription_id
-    kubernetes_ca_cert "aGVsbG8h" warning
+    kubernetes_ca_cert "aGVsbG8h" error
     linux_admin_username "a;b" error
     enabled_features {"a-b":"c"} error
     enabled_features {"A":"$(b)"} error enabled_features[A]

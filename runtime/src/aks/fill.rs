@@ -12,11 +12,11 @@ use crate::values::{ClusterId, Role};
 use crate::{Origin, Problems};
 
 pub(super) const API_SERVER: &str = "api_server_config.api_server_name";
-const CA: &str = "kubernetes_ca_cert";
+pub(super) const CA: &str = "kubernetes_ca_cert";
 const DNS_FLAG: &str = "kubelet_config.kubelet_flags.--cluster-dns";
 const DNS_LIST: &str = "kubelet_config.kubelet_config_file_config.cluster_dns";
-const TOKEN: &str = "bootstrapping_config.tls_bootstrapping_token";
-const VERSION: &str = "kubernetes_version";
+pub(super) const TOKEN: &str = "bootstrapping_config.tls_bootstrapping_token";
+pub(super) const VERSION: &str = "kubernetes_version";
 
 /// The labels by which a node names its pool.
 const POOL_LABELS: [&str; 2] = ["kubernetes.azure.com/agentpool", "agentpool"];

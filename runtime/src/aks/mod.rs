@@ -1,6 +1,7 @@
 //! AKS nodes. Their image has a controller that provisions them from a `Configuration`, which the boot data delivers.
 
 mod fill;
+mod kubelet;
 mod preview;
 mod read;
 
@@ -11,8 +12,8 @@ use serde_json::Value;
 
 pub(crate) use read::{Draft, Surroundings};
 
+use crate::Hidden;
 use crate::plan::{Handover, Launch, PrivateFile};
-use crate::{Hidden, Origin};
 
 /// What the VM's CustomScript extension runs, so that Azure learns how provisioning ended.
 pub(crate) const CSE_COMMAND: &str = "/opt/azure/containers/aks-node-controller provision-wait";
@@ -57,8 +58,6 @@ impl AksEra {
 pub(crate) struct Node {
     config: Configuration,
     era: AksEra,
-    /// Where `enabled_features` is.
-    features: Origin,
 }
 
 impl Node {
@@ -73,23 +72,16 @@ impl Node {
     }
 
     pub fn plan(&self) -> Result<Handover, String> {
-        let config = PrivateFile { path: CONFIG_PATH, text: Hidden(self.json()?), origin: Origin::default() };
-        let launch = (self.era == AksEra::August2026).then(|| Launch {
-            before: include_str!("preload.sh"),
-            files: self.features_file().into_iter().collect(),
-            after: include_str!("launch.sh"),
-        });
-        Ok(Handover { files: vec![config], launch })
+        let config = PrivateFile { path: CONFIG_PATH, text: Hidden(self.json()?) };
+        let launch = (self.era == AksEra::August2026)
+            .then(|| Launch { before: include_str!("preload.sh"), after: include_str!("launch.sh") });
+        Ok(Handover { files: [config].into_iter().chain(self.features_file()).collect(), launch })
     }
 
     /// The rules let through only names and values that need no quotes.
     fn features_file(&self) -> Option<PrivateFile> {
         let text: String = self.config.enabled_features.iter().map(|(key, value)| format!("{key}={value}\n")).collect();
-        (!text.is_empty()).then(|| PrivateFile {
-            path: FEATURES_PATH,
-            text: Hidden(text),
-            origin: self.features.clone(),
-        })
+        (!text.is_empty()).then(|| PrivateFile { path: FEATURES_PATH, text: Hidden(text) })
     }
 }
 

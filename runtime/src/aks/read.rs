@@ -4,19 +4,22 @@ use std::path::Path;
 
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
 use keelgen_aksnodeconfig::{Admit, ProtoJson};
-use keelgen_support::UnknownFields;
 use keelgen_support::catalog::Judge;
 use keelgen_support::document::{Diagnostic, Document, Severity};
 use keelgen_support::proto::Messages;
+use keelgen_support::{Problem, UnknownFields, Verdict};
 use serde_json::Value;
 
 use super::fill::{self, Clash, Fact};
-use super::{AksEra, Node, assign, fields_of, lookup};
+use super::{AksEra, Node, assign, fields_of, kubelet, lookup};
 use crate::azure::ManagedCluster;
 use crate::secrets::Secrets;
 use crate::{Options, Origin, Problems};
 
 const CLIENT_SECRET: &str = "auth_config.service_principal_secret";
+
+/// The fields that the rules only warn of, because rendering can fill them in. No node can join without them.
+const NEEDED: [&str; 3] = [fill::CA, fill::TOKEN, fill::VERSION];
 
 /// The enums that a node reads. No rule can see a number that has no name.
 const ENUMS: [&str; 6] = [
@@ -86,9 +89,10 @@ impl<'a> Draft<'a> {
         document.as_object_mut().map(|fields| fields.remove("@type"));
         let fields = fields_of(&self.config);
         for path in ENUMS.iter().filter(|path| lookup(&fields, path).is_number()) {
-            problems.warn(&self.place(path), "is a number that names no value; it is kept, but no node knows it");
+            problems.error(&self.place(path), "is a number that names no value, so no node knows it; use a name");
         }
-        for fact in fill::facts(self, era, around, problems) {
+        kubelet::check_encoded_file(self, problems);
+        for fact in fill::facts(self, era, around, problems).into_iter().chain(kubelet::facts(self)) {
             if self.is_unset(fact.field) || fact.clash == Clash::Overrides {
                 assign(&mut document, self.spell(fact.field).0, fact.value);
             } else {
@@ -96,9 +100,17 @@ impl<'a> Draft<'a> {
             }
         }
         let admission = keelgen_support::Options::default().unknown_fields(around.options.unknown_fields);
-        let verdict = Configuration::admit_with(document, &admission);
-        diagnostics.extend(self.document.origin.diagnose(&verdict.report));
-        Some(Node { config: verdict.value?, era, features: self.place("enabled_features") })
+        let Verdict { value, mut report, .. } = Configuration::admit_with(document, &admission);
+        let is_needed =
+            |problem: &mut Problem| NEEDED.iter().any(|field| plain_name(field) == plain_name(&problem.field));
+        report.errors.extend(report.warnings.extract_if(.., is_needed));
+        diagnostics.extend(self.document.origin.diagnose(&report));
+        let config = value.filter(|_| report.is_valid())?;
+        if let Some(cluster) = around.cluster {
+            let origin = self.place(fill::VERSION);
+            cluster.check_skew(&config.kubernetes_version, &origin, around.options, problems);
+        }
+        Some(Node { config, era })
     }
 
     fn compare(&self, own: &Value, fact: &Fact, problems: &mut Problems) {
@@ -114,11 +126,15 @@ impl<'a> Draft<'a> {
 
     /// Whether the document has no value at `path`, or protobuf's zero. A value that can't be read is a value.
     pub(super) fn is_unset(&self, path: &str) -> bool {
-        match self.spell(path).1 {
+        match self.written(path) {
             Value::String(text) => text.is_empty() || text.ends_with("_UNSPECIFIED"),
             Value::Array(items) => items.is_empty(),
             value => value.is_null() || *value == 0,
         }
+    }
+
+    pub(super) fn written<'p>(&'p self, path: &'p str) -> &'p Value {
+        self.spell(path).1
     }
 
     pub(super) fn place(&self, path: &str) -> Origin {
@@ -136,4 +152,9 @@ impl<'a> Draft<'a> {
         }
         (names, value)
     }
+}
+
+/// A field's name without what tells its spelling in the .proto file from that in JSON.
+fn plain_name(name: &str) -> String {
+    name.replace('_', "").to_lowercase()
 }

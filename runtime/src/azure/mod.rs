@@ -11,7 +11,7 @@ use keelgen_support::document::Document;
 use crate::manifests::Id;
 use crate::provider::Provider;
 use crate::values::{ClusterId, Version};
-use crate::{Origin, Problems, fields};
+use crate::{Options, Origin, Problems, fields};
 
 /// None of its kinds is a config.
 pub(crate) const PROVIDER: Provider =
@@ -64,6 +64,15 @@ impl<'a> ManagedCluster<'a> {
     /// It is known only once Azure has made the cluster.
     pub fn endpoint(&self) -> Option<&'a Endpoint> {
         self.spec.control_plane_endpoint.as_ref().filter(|endpoint| !endpoint.host.is_empty())
+    }
+
+    /// Refuses the version of a node or pool if it is newer than the cluster's. The flag gives both the same.
+    pub fn check_skew(&self, version: &str, origin: &Origin, options: &Options, problems: &mut Problems) {
+        if let (Ok(own), Ok(cluster)) = (version.parse::<Version>(), self.spec.version.parse::<Version>())
+            && options.kubernetes_version.is_none()
+        {
+            problems.accept(origin, own.check_skew(&cluster));
+        }
     }
 
     /// The names of the virtual network and of its subnet.

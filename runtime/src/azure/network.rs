@@ -11,6 +11,9 @@ use crate::{Origin, Problems};
 /// What Azure gives a cluster that asks for no range of services.
 const DEFAULT_SERVICES: Range = Range { address: IpAddr::V4(Ipv4Addr::new(10, 0, 0, 0)), prefix: 16 };
 
+/// What Azure gives a kubenet cluster that asks for no range of pods.
+const DEFAULT_PODS: Range = Range { address: IpAddr::V4(Ipv4Addr::new(10, 244, 0, 0)), prefix: 16 };
+
 /// What a cluster asks for. Azure has a default for each.
 pub(crate) struct Addresses {
     pub(super) pods: Option<Range>,
@@ -32,7 +35,15 @@ impl ManagedCluster<'_> {
         let (pods_origin, services_origin) = (origin.field("pods.cidrBlocks"), origin.field("services.cidrBlocks"));
         let pods = only_range(network.and_then(|network| network.pods.as_ref()), &pods_origin, problems);
         let services = only_range(network.and_then(|network| network.services.as_ref()), &services_origin, problems);
-        self.check_subnet(services.unwrap_or(DEFAULT_SERVICES), problems);
+        self.check_subnet("services", services.unwrap_or(DEFAULT_SERVICES), problems);
+        // With Azure's own plugin, pods take their addresses from the subnet.
+        if self.spec.network_plugin.as_ref().is_some_and(|plugin| plugin.as_str() == "kubenet") {
+            let (pods, services) = (pods.unwrap_or(DEFAULT_PODS), services.unwrap_or(DEFAULT_SERVICES));
+            self.check_subnet("pods", pods, problems);
+            if pods.overlaps(services) {
+                problems.error(&origin, format!("the range of pods, {pods}, overlaps that of services, {services}"));
+            }
+        }
 
         let dns_origin = self.origin.field("spec.dnsServiceIP");
         let wanted =
@@ -54,10 +65,10 @@ impl ManagedCluster<'_> {
         Addresses { pods, services, dns: services.map(|range| wanted.unwrap_or(range.usual_dns())) }
     }
 
-    fn check_subnet(&self, services: Range, problems: &mut Problems) {
+    fn check_subnet(&self, users: &str, range: Range, problems: &mut Problems) {
         let subnet = self.spec.virtual_network.as_ref().and_then(|network| network.subnet.as_ref());
-        if let Some(subnet) = subnet.and_then(|it| it.cidr_block.parse().ok()).filter(|it| services.overlaps(*it)) {
-            let message = format!("the subnet {subnet} overlaps the range of services, {services}");
+        if let Some(subnet) = subnet.and_then(|it| it.cidr_block.parse().ok()).filter(|it| range.overlaps(*it)) {
+            let message = format!("the subnet {subnet} overlaps the range of {users}, {range}");
             problems.error(&self.origin.field("spec.virtualNetwork.subnet.cidrBlock"), message);
         }
     }

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 
-use super::{ManagedCluster, Pool, ssh, without_v};
+use super::{ManagedCluster, Pool, PoolOwner, ssh, without_v};
+use crate::untyped::drop_nulls;
 use crate::{Options, Problems};
 
 const API_VERSION: &str = "2020-02-01";
@@ -19,6 +20,10 @@ impl ManagedCluster<'_> {
         let version = options.kubernetes_version.as_ref().map_or_else(|| spec.version.clone(), ToString::to_string);
         // Once the cluster exists, each pool is changed only by its own request.
         let first_pool = if options.arm_update { None } else { self.first_pool(problems) };
+        if !options.arm_update && spec.load_balancer_sku.as_ref().is_some_and(|sku| sku.as_str() == "Basic") {
+            let message = "Azure creates no cluster with the Basic load balancer; use Standard";
+            problems.error(&self.origin.field("spec.loadBalancerSKU"), message);
+        }
         let body = json!({
             "location": spec.location,
             "identity": {"type": "SystemAssigned"},
@@ -46,6 +51,9 @@ impl ManagedCluster<'_> {
     /// The request for one of its pools, likewise.
     pub fn pool_request(&self, pool: &Pool<'_>, options: &Options, problems: &mut Problems) -> Value {
         let mut properties = self.pool_profile(pool, problems);
+        if let Some(PoolOwner { version: Some(version), origin, .. }) = &pool.owner {
+            self.check_skew(version, &origin.field("spec.template.spec.version"), options, problems);
+        }
         let flag = options.kubernetes_version.as_ref().map(|version| without_v(&version.to_string()).to_owned());
         properties["orchestratorVersion"] = flag.or_else(|| pool.version(problems)).into();
         put(&format!("{}/agentPools/{}", self.resource_id(problems), pool.id.name), json!({"properties": properties}))
@@ -138,11 +146,4 @@ fn put(resource_id: &str, mut body: Value) -> Value {
     drop_nulls(&mut body);
     let path: String = resource_id.bytes().map(escape).collect();
     json!({"method": "PUT", "url": format!("{path}?api-version={API_VERSION}"), "body": body})
-}
-
-fn drop_nulls(value: &mut Value) {
-    if let Value::Object(members) = value {
-        members.retain(|_, member| !member.is_null());
-        members.values_mut().for_each(drop_nulls);
-    }
 }

@@ -37,19 +37,15 @@ fn write_files(files: &[PrivateFile]) -> String {
 
 /// Ignition runs no command, so the image's own unit starts the agent.
 fn ignition(handover: &Handover, problems: &mut Problems) -> String {
-    for PrivateFile { path, origin, .. } in handover.launch.iter().flat_map(|launch| &launch.files) {
-        problems.warn(origin, format!("has no effect with Ignition, which does not write {path}"));
-    }
     let file = |file: &PrivateFile| File::new(file.path, PrivateFile::MODE, Content::Literal(file.text.0.clone()));
     let plan = Plan { files: handover.files.iter().map(file).collect(), ..Plan::default() };
     Format::Ignition.write(&plan, &Options::default(), problems)
 }
 
 fn script(handover: &Handover) -> String {
-    let launch = handover.launch.as_ref();
-    let files = handover.files.iter().chain(launch.into_iter().flat_map(|launch| &launch.files));
-    let (before, after) = launch.map_or(("", ""), |launch| (launch.before, launch.after));
-    format!("#!/bin/bash\nset -eu\n{}{}{}", body(before), files.map(write_file).collect::<String>(), body(after))
+    let (before, after) = handover.launch.as_ref().map_or(("", ""), |launch| (launch.before, launch.after));
+    let files: String = handover.files.iter().map(write_file).collect();
+    format!("#!/bin/bash\nset -eu\n{}{files}{}", body(before), body(after))
 }
 
 /// A script's commands, without the comments that head its file.

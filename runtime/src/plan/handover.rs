@@ -1,6 +1,6 @@
 //! The plan of a node whose image provisions it, from files that the boot data leaves for it.
 
-use crate::{Hidden, Origin};
+use crate::Hidden;
 
 /// It has no steps and no sentinel: the image's agent reports success in its own way.
 pub(crate) struct Handover {
@@ -12,8 +12,6 @@ pub(crate) struct Handover {
 /// POSIX shell around the writing of the files. The first command that fails ends it.
 pub(crate) struct Launch {
     pub before: &'static str,
-    /// Files that only `after` has a use for.
-    pub files: Vec<PrivateFile>,
     pub after: &'static str,
 }
 
@@ -21,7 +19,6 @@ pub(crate) struct Launch {
 pub(crate) struct PrivateFile {
     pub path: &'static str,
     pub text: Hidden<String>,
-    pub origin: Origin,
 }
 
 impl PrivateFile {

@@ -131,6 +131,19 @@ pub(super) fn bootstrapping_config_cluster_join_method_rule(
     Ok(false)
 }
 
+/// `self != 'LOAD_BALANCER_SKU_BASIC'`
+pub(super) fn cluster_config_load_balancer_config_load_balancer_sku_rule(
+    scope: check::Scope<'_, i32>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::operators::not_equals(
+        budget,
+        &REGISTRY
+            .read(budget, this, proto::Kind::Enum("aksnodeconfig.v1.LoadBalancerSku"))?,
+        &cel::Value::from("LOAD_BALANCER_SKU_BASIC"),
+    )
+}
+
 /// `isIP(self)`
 pub(super) fn cluster_network_config_core_dns_service_ip_rule(
     scope: check::Scope<'_, String>,
@@ -208,11 +221,14 @@ pub(super) fn configuration_rule_7(
 }
 
 /// ```text
-/// !self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('') == 'false'
+/// !self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('').matches('^.?(0|f|F|false|False|FALSE).?$') || self.?kubelet_config.kubelet_config_file_content.hasValue()
 /// ```
 pub(super) fn configuration_rule_8(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "^.?(0|f|F|false|False|FALSE).?$",
+    );
     static SHAPE: shape::Shape = shape::map(const { &shape::STRING });
     let check::Scope { this, budget, .. } = scope;
     Ok(
@@ -227,26 +243,35 @@ pub(super) fn configuration_rule_8(
                 .and_then(|it| it.kubelet_config_file_config.as_ref())
                 .and_then(|it| it.fail_swap_on.as_ref())
                 .is_none_or(|it| *it)
-            || cel::operators::equals(
-                budget,
-                &(match cel::access::index_optional(
-                        budget,
-                        &cel::view_optional(
+            || cel::or(
+                || cel::regex::matches_compiled(
+                    budget,
+                    &(match cel::access::index_optional(
                             budget,
-                            this
-                                .kubelet_config
-                                .as_ref()
-                                .and_then(|it| proto::nonzero(&it.kubelet_flags)),
-                            &SHAPE,
-                        )?,
-                        &cel::Value::from("--fail-swap-on"),
-                    )?
-                    .to_option()?
-                {
-                    Some(it) => it.read()?.clone(),
-                    None => cel::Value::from(""),
-                }),
-                &cel::Value::from("false"),
+                            &cel::view_optional(
+                                budget,
+                                this
+                                    .kubelet_config
+                                    .as_ref()
+                                    .and_then(|it| proto::nonzero(&it.kubelet_flags)),
+                                &SHAPE,
+                            )?,
+                            &cel::Value::from("--fail-swap-on"),
+                        )?
+                        .to_option()?
+                    {
+                        Some(it) => it.read()?.clone(),
+                        None => cel::Value::from(""),
+                    }),
+                    &PATTERN,
+                ),
+                || Ok(
+                    this
+                        .kubelet_config
+                        .as_ref()
+                        .and_then(|it| proto::nonzero(&it.kubelet_config_file_content))
+                        .is_some(),
+                ),
             )?,
     )
 }
@@ -333,16 +358,54 @@ pub(super) fn configuration_rule_11(
     Ok(this.version != "v1" || !this.disable_custom_data)
 }
 
-/// `self.version != 'v1' || !has(self.teleport_config)`
+/// `self.version != 'v1' || !self.?teleport_config.status.orValue(false)`
 pub(super) fn configuration_rule_12(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
-    Ok(this.version != "v1" || this.teleport_config.is_none())
+    Ok(
+        this.version != "v1"
+            || !this
+                .teleport_config
+                .as_ref()
+                .and_then(|it| proto::nonzero(&it.status))
+                .is_some_and(|it| *it),
+    )
+}
+
+/// `self.version != 'v1' || self.workload_runtime != 'WORKLOAD_RUNTIME_WASM_WASI'`
+pub(super) fn configuration_rule_13(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this.version != "v1"
+            || cel::operators::not_equals(
+                budget,
+                &REGISTRY
+                    .read(
+                        budget,
+                        &this.workload_runtime,
+                        proto::Kind::Enum("aksnodeconfig.v1.WorkloadRuntime"),
+                    )?,
+                &cel::Value::from("WORKLOAD_RUNTIME_WASM_WASI"),
+            )?,
+    )
+}
+
+/// `self.version != 'v1' || !has(self.teleport_config) || self.teleport_config.status`
+pub(super) fn configuration_rule_14(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.version != "v1" || this.teleport_config.is_none()
+            || cel::field(this.teleport_config.as_ref(), "teleport_config")?.status,
+    )
 }
 
 /// `self.version != 'v1' || !self.?bootstrapping_config.custom_aad_resource.hasValue()`
-pub(super) fn configuration_rule_13(
+pub(super) fn configuration_rule_15(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -357,7 +420,7 @@ pub(super) fn configuration_rule_13(
 }
 
 /// `self.version != 'v1' || !self.?bootstrapping_config.custom_aad_client_id.hasValue()`
-pub(super) fn configuration_rule_14(
+pub(super) fn configuration_rule_16(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -372,7 +435,7 @@ pub(super) fn configuration_rule_14(
 }
 
 /// `self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()`
-pub(super) fn configuration_rule_15(
+pub(super) fn configuration_rule_17(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -387,7 +450,7 @@ pub(super) fn configuration_rule_15(
 }
 
 /// `self.version != 'v1' || !self.?kubelet_config.kubelet_config_file_content.hasValue()`
-pub(super) fn configuration_rule_16(
+pub(super) fn configuration_rule_18(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -402,7 +465,7 @@ pub(super) fn configuration_rule_16(
 }
 
 /// `self.version != 'v0' || !self.?custom_linux_os_config.ulimit_config.hasValue()`
-pub(super) fn configuration_rule_17(
+pub(super) fn configuration_rule_19(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -425,7 +488,7 @@ pub(super) fn configuration_rule_17(
 }
 
 /// `self.version != 'v0' || !has(self.pre_provision_only)`
-pub(super) fn configuration_rule_18(
+pub(super) fn configuration_rule_20(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -433,7 +496,7 @@ pub(super) fn configuration_rule_18(
 }
 
 /// `self.version != 'v0' || !has(self.local_dns_profile)`
-pub(super) fn configuration_rule_19(
+pub(super) fn configuration_rule_21(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -441,7 +504,7 @@ pub(super) fn configuration_rule_19(
 }
 
 /// `self.version != 'v0' || !has(self.disable_pubkey_auth)`
-pub(super) fn configuration_rule_20(
+pub(super) fn configuration_rule_22(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -449,7 +512,7 @@ pub(super) fn configuration_rule_20(
 }
 
 /// `self.version != 'v0' || !has(self.service_account_image_pull_profile)`
-pub(super) fn configuration_rule_21(
+pub(super) fn configuration_rule_23(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -457,7 +520,7 @@ pub(super) fn configuration_rule_21(
 }
 
 /// `self.version != 'v0' || !has(self.cse_timeout)`
-pub(super) fn configuration_rule_22(
+pub(super) fn configuration_rule_24(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -465,7 +528,7 @@ pub(super) fn configuration_rule_22(
 }
 
 /// `self.version != 'v0' || !has(self.enabled_features)`
-pub(super) fn configuration_rule_23(
+pub(super) fn configuration_rule_25(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -475,7 +538,7 @@ pub(super) fn configuration_rule_23(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_aad_resource.hasValue()
 /// ```
-pub(super) fn configuration_rule_24(
+pub(super) fn configuration_rule_26(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -492,7 +555,7 @@ pub(super) fn configuration_rule_24(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id.hasValue()
 /// ```
-pub(super) fn configuration_rule_25(
+pub(super) fn configuration_rule_27(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -511,7 +574,7 @@ pub(super) fn configuration_rule_25(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url.hasValue()
 /// ```
-pub(super) fn configuration_rule_26(
+pub(super) fn configuration_rule_28(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -530,7 +593,7 @@ pub(super) fn configuration_rule_26(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_27(
+pub(super) fn configuration_rule_29(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -549,7 +612,7 @@ pub(super) fn configuration_rule_27(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_28(
+pub(super) fn configuration_rule_30(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -568,7 +631,7 @@ pub(super) fn configuration_rule_28(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_29(
+pub(super) fn configuration_rule_31(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -587,7 +650,7 @@ pub(super) fn configuration_rule_29(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_30(
+pub(super) fn configuration_rule_32(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -604,7 +667,7 @@ pub(super) fn configuration_rule_30(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_31(
+pub(super) fn configuration_rule_33(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -623,7 +686,7 @@ pub(super) fn configuration_rule_31(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_32(
+pub(super) fn configuration_rule_34(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -640,7 +703,7 @@ pub(super) fn configuration_rule_32(
 }
 
 /// `self.version != 'v0' || !self.?cluster_config.cloud_provider_config.hasValue()`
-pub(super) fn configuration_rule_33(
+pub(super) fn configuration_rule_35(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -665,7 +728,7 @@ pub(super) fn configuration_rule_33(
 /// ```text
 /// self.version != 'v0' || !self.?cluster_config.cluster_network_config.core_dns_service_ip.hasValue()
 /// ```
-pub(super) fn configuration_rule_34(
+pub(super) fn configuration_rule_36(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -681,7 +744,7 @@ pub(super) fn configuration_rule_34(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.enable_amd_gpu.hasValue()`
-pub(super) fn configuration_rule_35(
+pub(super) fn configuration_rule_37(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -696,7 +759,7 @@ pub(super) fn configuration_rule_35(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.managed_gpu_experience_afec_enabled.hasValue()`
-pub(super) fn configuration_rule_36(
+pub(super) fn configuration_rule_38(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -711,7 +774,7 @@ pub(super) fn configuration_rule_36(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu.hasValue()`
-pub(super) fn configuration_rule_37(
+pub(super) fn configuration_rule_39(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -726,7 +789,7 @@ pub(super) fn configuration_rule_37(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.mig_strategy.hasValue()`
-pub(super) fn configuration_rule_38(
+pub(super) fn configuration_rule_40(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -741,7 +804,7 @@ pub(super) fn configuration_rule_38(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.mig_profile_layout.hasValue()`
-pub(super) fn configuration_rule_39(
+pub(super) fn configuration_rule_41(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -756,7 +819,7 @@ pub(super) fn configuration_rule_39(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu_dra.hasValue()`
-pub(super) fn configuration_rule_40(
+pub(super) fn configuration_rule_42(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -771,7 +834,7 @@ pub(super) fn configuration_rule_40(
 }
 
 /// `self.version != 'v0' || !self.?kubelet_config.kubelet_config_file_config.hasValue()`
-pub(super) fn configuration_rule_41(
+pub(super) fn configuration_rule_43(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -796,7 +859,7 @@ pub(super) fn configuration_rule_41(
 }
 
 /// `self.version != 'v0' || !self.?network_config.standard_secondary_nic_count.hasValue()`
-pub(super) fn configuration_rule_42(
+pub(super) fn configuration_rule_44(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -916,6 +979,246 @@ pub(super) fn kubelet_config_rule_2(
     )
 }
 
+/// `!has(self.kubelet_config_file_content) || self.enable_kubelet_config_file`
+pub(super) fn kubelet_config_rule_3(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.kubelet_config_file_content.is_empty() || this.enable_kubelet_config_file)
+}
+
+/// ```text
+/// !self.kubelet_flags[?'--anonymous-auth'].optMap(value, value.matches('^.?(1|t|T|true|True|TRUE).?$')) .orValue(self.?kubelet_config_file_config.authentication.anonymous.enabled.orValue(false)) || !self.kubelet_flags[?'--authorization-mode'] .orValue(self.?kubelet_config_file_config.authorization.mode.orValue('')).contains('AlwaysAllow')
+/// ```
+pub(super) fn kubelet_config_rule_4(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfig>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new("^.?(1|t|T|true|True|TRUE).?$");
+    static SHAPE: shape::Shape = shape::STRING;
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || Ok(
+            !(match (match cel::view_optional(
+                    budget,
+                    cel::get(budget, &this.kubelet_flags, "--anonymous-auth")?,
+                    &SHAPE,
+                )?
+                .to_option()?
+            {
+                Some(value) => {
+                    cel::optionals::of(
+                        &cel::Value::Bool(
+                            cel::regex::matches_compiled(
+                                budget,
+                                value.read()?,
+                                &PATTERN,
+                            )?,
+                        ),
+                    )?
+                }
+                None => cel::Value::optional(None),
+            })
+                .to_option()?
+            {
+                Some(it) => it.read()?.clone(),
+                None => {
+                    cel::Value::Bool(
+                        this
+                            .kubelet_config_file_config
+                            .as_ref()
+                            .and_then(|it| it.authentication.as_ref())
+                            .and_then(|it| it.anonymous.as_ref())
+                            .and_then(|it| proto::nonzero(&it.enabled))
+                            .is_some_and(|it| *it),
+                    )
+                }
+            })
+                .to_bool()?,
+        ),
+        || Ok(
+            !cel::contains(
+                budget,
+                cel::get(budget, &this.kubelet_flags, "--authorization-mode")?
+                    .map_or(
+                        this
+                            .kubelet_config_file_config
+                            .as_ref()
+                            .and_then(|it| it.authorization.as_ref())
+                            .and_then(|it| proto::nonzero(&it.mode))
+                            .map_or("", |it| it.as_str()),
+                        |it| it.as_str(),
+                    ),
+                "AlwaysAllow",
+            )?,
+        ),
+    )
+}
+
+/// ```text
+/// (self.taints.map(it, it.key + ':' + it.effect) + self.startup_taints.map(it, it.key + ':' + it.effect)) .all(taint, taint in self.kubelet_flags[?'--register-with-taints'].orValue('').split(','))
+/// ```
+pub(super) fn kubelet_config_rule_5(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(9)
+        .all(
+            cel::operators::add(
+                    budget,
+                    &cel::Value::list(
+                        budget
+                            .each(18)
+                            .map(
+                                REGISTRY
+                                    .read(
+                                        budget,
+                                        &this.taints,
+                                        proto::Kind::Message("aksnodeconfig.v1.Taint"),
+                                    )?
+                                    .elements()?,
+                                |it_| cel::operators::add(
+                                    budget,
+                                    &cel::operators::add(
+                                        budget,
+                                        &cel::access::select(it_.read()?, "key")?,
+                                        &cel::Value::from(":"),
+                                    )?,
+                                    &cel::access::select(it_.read()?, "effect")?,
+                                ),
+                            )?,
+                    ),
+                    &cel::Value::list(
+                        budget
+                            .each(18)
+                            .map(
+                                REGISTRY
+                                    .read(
+                                        budget,
+                                        &this.startup_taints,
+                                        proto::Kind::Message("aksnodeconfig.v1.Taint"),
+                                    )?
+                                    .elements()?,
+                                |it_| cel::operators::add(
+                                    budget,
+                                    &cel::operators::add(
+                                        budget,
+                                        &cel::access::select(it_.read()?, "key")?,
+                                        &cel::Value::from(":"),
+                                    )?,
+                                    &cel::access::select(it_.read()?, "effect")?,
+                                ),
+                            )?,
+                    ),
+                )?
+                .elements()?,
+            |taint| cel::operators::is_in(
+                budget,
+                taint.read()?,
+                &cel::strings::split(
+                    budget,
+                    &cel::Value::from(
+                        cel::get(budget, &this.kubelet_flags, "--register-with-taints")?
+                            .map_or("", |it| it.as_str()),
+                    ),
+                    &cel::Value::from(","),
+                )?,
+            ),
+        )
+}
+
+/// ```text
+/// self.?kubelet_config_file_config.authentication.webhook.enabled.orValue(true) || '--authentication-token-webhook' in self.kubelet_flags
+/// ```
+pub(super) fn kubelet_config_rule_6(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this
+            .kubelet_config_file_config
+            .as_ref()
+            .and_then(|it| it.authentication.as_ref())
+            .and_then(|it| it.webhook.as_ref())
+            .and_then(|it| proto::nonzero(&it.enabled))
+            .is_none_or(|it| *it)
+            || cel::get(budget, &this.kubelet_flags, "--authentication-token-webhook")?
+                .is_some(),
+    )
+}
+
+/// ```text
+/// !self.?kubelet_config_file_config.authentication.webhook.cache_ttl.hasValue() || '--authentication-token-webhook-cache-ttl' in self.kubelet_flags
+/// ```
+pub(super) fn kubelet_config_rule_7(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this
+            .kubelet_config_file_config
+            .as_ref()
+            .and_then(|it| it.authentication.as_ref())
+            .and_then(|it| it.webhook.as_ref())
+            .and_then(|it| proto::nonzero(&it.cache_ttl))
+            .is_none()
+            || cel::get(
+                    budget,
+                    &this.kubelet_flags,
+                    "--authentication-token-webhook-cache-ttl",
+                )?
+                .is_some(),
+    )
+}
+
+/// ```text
+/// !self.?kubelet_config_file_config.authorization.webhook.cache_authorized_ttl.hasValue() || '--authorization-webhook-cache-authorized-ttl' in self.kubelet_flags
+/// ```
+pub(super) fn kubelet_config_rule_8(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this
+            .kubelet_config_file_config
+            .as_ref()
+            .and_then(|it| it.authorization.as_ref())
+            .and_then(|it| it.webhook.as_ref())
+            .and_then(|it| proto::nonzero(&it.cache_authorized_ttl))
+            .is_none()
+            || cel::get(
+                    budget,
+                    &this.kubelet_flags,
+                    "--authorization-webhook-cache-authorized-ttl",
+                )?
+                .is_some(),
+    )
+}
+
+/// ```text
+/// !self.?kubelet_config_file_config.authorization.webhook.cache_unauthorized_ttl.hasValue() || '--authorization-webhook-cache-unauthorized-ttl' in self.kubelet_flags
+/// ```
+pub(super) fn kubelet_config_rule_9(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletConfig>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(
+        this
+            .kubelet_config_file_config
+            .as_ref()
+            .and_then(|it| it.authorization.as_ref())
+            .and_then(|it| it.webhook.as_ref())
+            .and_then(|it| proto::nonzero(&it.cache_unauthorized_ttl))
+            .is_none()
+            || cel::get(
+                    budget,
+                    &this.kubelet_flags,
+                    "--authorization-webhook-cache-unauthorized-ttl",
+                )?
+                .is_some(),
+    )
+}
+
 /// `self.all(flag, flag.matches(r'^--[^ \x22\x27\\[:cntrl:]]+$'))`
 pub(super) fn kubelet_config_kubelet_flags_rule(
     scope: check::Scope<'_, BTreeMap<String, String>>,
@@ -927,8 +1230,48 @@ pub(super) fn kubelet_config_kubelet_flags_rule(
     budget.each(5).all(this.keys(), |flag| cel::matches(budget, flag, &PATTERN))
 }
 
-/// `!self.matches(r'[ \\[:cntrl:]]')`
+/// ```text
+/// self[?'--register-with-taints'].orValue('').replace('"', '').replace("'", '').split(',').all(taint, taint.matches('^([A-Za-z0-9_./-]+(=[A-Za-z0-9_.-]*)?:(NoSchedule|PreferNoSchedule|NoExecute))?$'))
+/// ```
 pub(super) fn kubelet_config_kubelet_flags_rule_2(
+    scope: check::Scope<'_, BTreeMap<String, String>>,
+) -> cel::Result<bool> {
+    static PATTERN: check::Pattern = check::Pattern::new(
+        "^([A-Za-z0-9_./-]+(=[A-Za-z0-9_.-]*)?:(NoSchedule|PreferNoSchedule|NoExecute))?$",
+    );
+    let check::Scope { this, budget, .. } = scope;
+    budget
+        .each(5)
+        .all(
+            cel::strings::split(
+                    budget,
+                    &cel::Value::from(
+                        cel::strings::replace(
+                            budget,
+                            &cel::Value::from(
+                                cel::strings::replace(
+                                    budget,
+                                    &cel::Value::from(
+                                        cel::get(budget, this, "--register-with-taints")?
+                                            .map_or("", |it| it.as_str()),
+                                    ),
+                                    &cel::Value::from("\""),
+                                    &cel::Value::from(""),
+                                )?,
+                            ),
+                            &cel::Value::from("'"),
+                            &cel::Value::from(""),
+                        )?,
+                    ),
+                    &cel::Value::from(","),
+                )?
+                .elements()?,
+            |taint| cel::regex::matches_compiled(budget, taint.read()?, &PATTERN),
+        )
+}
+
+/// `!self.matches(r'[ \\[:cntrl:]]')`
+pub(super) fn kubelet_config_kubelet_flags_rule_3(
     scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new("[ \\\\[:cntrl:]]");
@@ -937,7 +1280,7 @@ pub(super) fn kubelet_config_kubelet_flags_rule_2(
 }
 
 /// `self.matches(r'^([^\x22\x27]|\x22[^\x22]*\x22|\x27[^\x27]*\x27)*$')`
-pub(super) fn kubelet_config_kubelet_flags_rule_3(
+pub(super) fn kubelet_config_kubelet_flags_rule_4(
     scope: check::Scope<'_, String>,
 ) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
@@ -984,13 +1327,6 @@ pub(super) fn kubelet_config_kubelet_node_labels_rule_2(
     )
 }
 
-/// `false`
-pub(super) fn kubelet_config_startup_taints_rule(
-    _: check::Scope<'_, Vec<protobuf::aksnodeconfig::v1::Taint>>,
-) -> cel::Result<bool> {
-    Ok(false)
-}
-
 /// ```text
 /// self.?image_gc_low_threshold_percent.orValue(80) < self.?image_gc_high_threshold_percent.orValue(85)
 /// ```
@@ -1020,14 +1356,6 @@ pub(super) fn kubelet_config_file_config_rule_2(
                 cel::get(budget, &this.eviction_soft_grace_period, signal)?.is_some(),
             ),
         )
-}
-
-/// `self.enabled`
-pub(super) fn kubelet_config_file_config_authentication_webhook_rule(
-    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::KubeletWebhookAuthentication>,
-) -> cel::Result<bool> {
-    let check::Scope { this, .. } = scope;
-    Ok(this.enabled)
 }
 
 /// `size(self) == 1 || !('none' in self)`

@@ -39,8 +39,7 @@ impl Validate for protobuf::aksnodeconfig::v1::ApiServerConfig {
                 &check::Rule::on("string", "!isIP(self) || ip(self).family() == 4")
                     .message(
                         "the node puts no brackets round an IPv6 address, so its URL is invalid; use a host name",
-                    )
-                    .warning(),
+                    ),
                 rules::api_server_config_api_server_name_rule_2,
             );
         this.nonzero("api_server_public_key", |it| &it.api_server_public_key)
@@ -57,8 +56,7 @@ impl Validate for protobuf::aksnodeconfig::v1::ApiServerConfig {
                         "string",
                         "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
                     )
-                    .message("does not decode to PEM")
-                    .warning(),
+                    .message("does not decode to PEM"),
                 rules::api_server_config_api_server_public_key_rule_2,
             );
     }
@@ -117,7 +115,9 @@ impl Validate for protobuf::aksnodeconfig::v1::BootstrappingConfig {
                     "object",
                     "self.bootstrapping_auth_method != 'BOOTSTRAPPING_AUTH_METHOD_BOOTSTRAP_TOKEN' || self.?tls_bootstrapping_token.orValue('') != ''",
                 )
-                .message("is not set, though the node is to join with a bootstrap token")
+                .message(
+                    "is not set, though the node is to join with one; set it, or render the node with --join-token-file",
+                )
                 .field_path(&["tls_bootstrapping_token"], "tls_bootstrapping_token")
                 .warning(),
             rules::bootstrapping_config_rule,
@@ -156,6 +156,18 @@ impl Validate for protobuf::aksnodeconfig::v1::ClusterConfig {
                                 "can't hold quotes, backslashes, $, backticks or control characters, as the node pastes it unescaped",
                             ),
                         rules::auth_config_assigned_identity_id_rule,
+                    );
+            });
+        this.optional("load_balancer_config", |it| &it.load_balancer_config)
+            .within(|this| {
+                this.nonzero("load_balancer_sku", |it| &it.load_balancer_sku)
+                    .rule(
+                        &check::Rule::on("string", "self != 'LOAD_BALANCER_SKU_BASIC'")
+                            .message(
+                                "Azure has retired the Basic load balancer, so this is right only for an old cluster that still has one",
+                            )
+                            .warning(),
+                        rules::cluster_config_load_balancer_config_load_balancer_sku_rule,
                     );
             });
         this.nonzero("location", |it| &it.location)
@@ -379,14 +391,18 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
         );
         this.rule(
             &check::Rule::on("object", "has(self.kubernetes_version)")
-                .message("is not set, so every test of the version on the node fails")
+                .message(
+                    "is not set; set it, or render the node with its control plane or --kubernetes-version",
+                )
                 .field_path(&["kubernetes_version"], "kubernetes_version")
                 .warning(),
             rules::configuration_rule_6,
         );
         this.rule(
             &check::Rule::on("object", "has(self.kubernetes_ca_cert)")
-                .message("is not set, so the kubelet can't verify the API server")
+                .message(
+                    "is not set; set it, or render the node with its cluster's Secret CLUSTER-ca",
+                )
                 .field_path(&["kubernetes_ca_cert"], "kubernetes_ca_cert")
                 .warning(),
             rules::configuration_rule_7,
@@ -394,7 +410,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
         this.rule(
             &check::Rule::on(
                     "object",
-                    "!self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('') == 'false'",
+                    "!self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('').matches('^.?(0|f|F|false|False|FALSE).?$') || self.?kubelet_config.kubelet_config_file_content.hasValue()",
                 )
                 .message(
                     "the kubelet does not start with swap, unless fail_swap_on or --fail-swap-on is false",
@@ -402,8 +418,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                 .field_path(
                     &["custom_linux_os_config", "enable_swap_config"],
                     "custom_linux_os_config.enable_swap_config",
-                )
-                .warning(),
+                ),
             rules::configuration_rule_8,
         );
         this.rule(
@@ -462,8 +477,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                                 "string",
                                 "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
                             )
-                            .message("does not decode to PEM")
-                            .warning(),
+                            .message("does not decode to PEM"),
                         rules::api_server_config_api_server_public_key_rule_2,
                     )
             });
@@ -514,8 +528,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                         "string",
                         "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
                     )
-                    .message("does not decode to PEM")
-                    .warning(),
+                    .message("does not decode to PEM"),
                 rules::api_server_config_api_server_public_key_rule_2,
             );
         this.nonzero("kubernetes_version", |it| &it.kubernetes_version)
@@ -577,38 +590,62 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
         this.rule(
             &check::Rule::on(
                     "object",
-                    "self.version != 'v1' || !has(self.teleport_config)",
+                    "self.version != 'v1' || !self.?teleport_config.status.orValue(false)",
+                )
+                .message(
+                    "a 2026-08 node no longer has this setting; remove it, or use version v0",
+                )
+                .field_path(&["teleport_config"], "teleport_config"),
+            rules::configuration_rule_12,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v1' || self.workload_runtime != 'WORKLOAD_RUNTIME_WASM_WASI'",
+                )
+                .message(
+                    "a 2026-08 node no longer has this setting; remove it, or use version v0",
+                )
+                .field_path(&["workload_runtime"], "workload_runtime"),
+            rules::configuration_rule_13,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.version != 'v1' || !has(self.teleport_config) || self.teleport_config.status",
                 )
                 .message("a 2026-08 node ignores this field")
                 .field_path(&["teleport_config"], "teleport_config")
                 .warning(),
-            rules::configuration_rule_12,
+            rules::configuration_rule_14,
         );
         this.rule(
             &check::Rule::on(
                     "object",
                     "self.version != 'v1' || !self.?bootstrapping_config.custom_aad_resource.hasValue()",
                 )
-                .message("a 2026-08 node ignores this field")
+                .message(
+                    "a 2026-08 node no longer has this setting; remove it, or use version v0",
+                )
                 .field_path(
                     &["bootstrapping_config", "custom_aad_resource"],
                     "bootstrapping_config.custom_aad_resource",
-                )
-                .warning(),
-            rules::configuration_rule_13,
+                ),
+            rules::configuration_rule_15,
         );
         this.rule(
             &check::Rule::on(
                     "object",
                     "self.version != 'v1' || !self.?bootstrapping_config.custom_aad_client_id.hasValue()",
                 )
-                .message("a 2026-08 node ignores this field")
+                .message(
+                    "a 2026-08 node no longer has this setting; remove it, or use version v0",
+                )
                 .field_path(
                     &["bootstrapping_config", "custom_aad_client_id"],
                     "bootstrapping_config.custom_aad_client_id",
-                )
-                .warning(),
-            rules::configuration_rule_14,
+                ),
+            rules::configuration_rule_16,
         );
         this.rule(
             &check::Rule::on(
@@ -621,20 +658,21 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "gpu_config.enable_amd_gpu",
                 )
                 .warning(),
-            rules::configuration_rule_15,
+            rules::configuration_rule_17,
         );
         this.rule(
             &check::Rule::on(
                     "object",
                     "self.version != 'v1' || !self.?kubelet_config.kubelet_config_file_content.hasValue()",
                 )
-                .message("a 2026-08 node ignores this field")
+                .message(
+                    "a 2026-08 node no longer has this setting; remove it, or use version v0",
+                )
                 .field_path(
                     &["kubelet_config", "kubelet_config_file_content"],
                     "kubelet_config.kubelet_config_file_content",
-                )
-                .warning(),
-            rules::configuration_rule_16,
+                ),
+            rules::configuration_rule_18,
         );
         this.rule(
             &check::Rule::on(
@@ -642,14 +680,13 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "self.version != 'v0' || !self.?custom_linux_os_config.ulimit_config.hasValue()",
                 )
                 .message(
-                    "has no effect, as a 2025-01 node writes its file still in base64",
+                    "a 2025-01 node writes these limits still in base64, so they never apply; remove them, or use version v1",
                 )
                 .field_path(
                     &["custom_linux_os_config", "ulimit_config"],
                     "custom_linux_os_config.ulimit_config",
-                )
-                .warning(),
-            rules::configuration_rule_17,
+                ),
+            rules::configuration_rule_19,
         );
         this.rule(
             &check::Rule::on(
@@ -660,7 +697,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["pre_provision_only"], "pre_provision_only"),
-            rules::configuration_rule_18,
+            rules::configuration_rule_20,
         );
         this.rule(
             &check::Rule::on(
@@ -671,7 +708,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["local_dns_profile"], "local_dns_profile"),
-            rules::configuration_rule_19,
+            rules::configuration_rule_21,
         );
         this.rule(
             &check::Rule::on(
@@ -682,7 +719,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["disable_pubkey_auth"], "disable_pubkey_auth"),
-            rules::configuration_rule_20,
+            rules::configuration_rule_22,
         );
         this.rule(
             &check::Rule::on(
@@ -696,7 +733,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["service_account_image_pull_profile"],
                     "service_account_image_pull_profile",
                 ),
-            rules::configuration_rule_21,
+            rules::configuration_rule_23,
         );
         this.rule(
             &check::Rule::on("object", "self.version != 'v0' || !has(self.cse_timeout)")
@@ -704,7 +741,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["cse_timeout"], "cse_timeout"),
-            rules::configuration_rule_22,
+            rules::configuration_rule_24,
         );
         this.rule(
             &check::Rule::on(
@@ -715,7 +752,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["enabled_features"], "enabled_features"),
-            rules::configuration_rule_23,
+            rules::configuration_rule_25,
         );
         this.rule(
             &check::Rule::on(
@@ -729,7 +766,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["bootstrapping_config", "secure_tls_bootstrapping_aad_resource"],
                     "bootstrapping_config.secure_tls_bootstrapping_aad_resource",
                 ),
-            rules::configuration_rule_24,
+            rules::configuration_rule_26,
         );
         this.rule(
             &check::Rule::on(
@@ -746,7 +783,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id",
                 ),
-            rules::configuration_rule_25,
+            rules::configuration_rule_27,
         );
         this.rule(
             &check::Rule::on(
@@ -763,7 +800,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url",
                 ),
-            rules::configuration_rule_26,
+            rules::configuration_rule_28,
         );
         this.rule(
             &check::Rule::on(
@@ -780,7 +817,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout",
                 ),
-            rules::configuration_rule_27,
+            rules::configuration_rule_29,
         );
         this.rule(
             &check::Rule::on(
@@ -797,7 +834,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout",
                 ),
-            rules::configuration_rule_28,
+            rules::configuration_rule_30,
         );
         this.rule(
             &check::Rule::on(
@@ -814,7 +851,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout",
                 ),
-            rules::configuration_rule_29,
+            rules::configuration_rule_31,
         );
         this.rule(
             &check::Rule::on(
@@ -831,7 +868,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout",
                 ),
-            rules::configuration_rule_30,
+            rules::configuration_rule_32,
         );
         this.rule(
             &check::Rule::on(
@@ -848,7 +885,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout",
                 ),
-            rules::configuration_rule_31,
+            rules::configuration_rule_33,
         );
         this.rule(
             &check::Rule::on(
@@ -865,7 +902,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout",
                 ),
-            rules::configuration_rule_32,
+            rules::configuration_rule_34,
         );
         this.rule(
             &check::Rule::on(
@@ -879,7 +916,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["cluster_config", "cloud_provider_config"],
                     "cluster_config.cloud_provider_config",
                 ),
-            rules::configuration_rule_33,
+            rules::configuration_rule_35,
         );
         this.rule(
             &check::Rule::on(
@@ -893,7 +930,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["cluster_config", "cluster_network_config", "core_dns_service_ip"],
                     "cluster_config.cluster_network_config.core_dns_service_ip",
                 ),
-            rules::configuration_rule_34,
+            rules::configuration_rule_36,
         );
         this.rule(
             &check::Rule::on(
@@ -907,7 +944,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "enable_amd_gpu"],
                     "gpu_config.enable_amd_gpu",
                 ),
-            rules::configuration_rule_35,
+            rules::configuration_rule_37,
         );
         this.rule(
             &check::Rule::on(
@@ -921,7 +958,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "managed_gpu_experience_afec_enabled"],
                     "gpu_config.managed_gpu_experience_afec_enabled",
                 ),
-            rules::configuration_rule_36,
+            rules::configuration_rule_38,
         );
         this.rule(
             &check::Rule::on(
@@ -935,7 +972,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "enable_managed_gpu"],
                     "gpu_config.enable_managed_gpu",
                 ),
-            rules::configuration_rule_37,
+            rules::configuration_rule_39,
         );
         this.rule(
             &check::Rule::on(
@@ -946,7 +983,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["gpu_config", "mig_strategy"], "gpu_config.mig_strategy"),
-            rules::configuration_rule_38,
+            rules::configuration_rule_40,
         );
         this.rule(
             &check::Rule::on(
@@ -960,7 +997,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "mig_profile_layout"],
                     "gpu_config.mig_profile_layout",
                 ),
-            rules::configuration_rule_39,
+            rules::configuration_rule_41,
         );
         this.rule(
             &check::Rule::on(
@@ -974,7 +1011,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "enable_managed_gpu_dra"],
                     "gpu_config.enable_managed_gpu_dra",
                 ),
-            rules::configuration_rule_40,
+            rules::configuration_rule_42,
         );
         this.rule(
             &check::Rule::on(
@@ -988,7 +1025,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["kubelet_config", "kubelet_config_file_config"],
                     "kubelet_config.kubelet_config_file_config",
                 ),
-            rules::configuration_rule_41,
+            rules::configuration_rule_43,
         );
         this.rule(
             &check::Rule::on(
@@ -1002,7 +1039,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["network_config", "standard_secondary_nic_count"],
                     "network_config.standard_secondary_nic_count",
                 ),
-            rules::configuration_rule_42,
+            rules::configuration_rule_44,
         );
         this.optional("api_server_config", |it| &it.api_server_config).nested();
         this.optional("auth_config", |it| &it.auth_config).nested();
@@ -1205,8 +1242,7 @@ impl Validate for protobuf::aksnodeconfig::v1::HttpProxyConfig {
                         "string",
                         "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
                     )
-                    .message("does not decode to PEM")
-                    .warning(),
+                    .message("does not decode to PEM"),
                 rules::api_server_config_api_server_public_key_rule_2,
             );
     }
@@ -1269,9 +1305,121 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                 .field_path(
                     &["enable_kubelet_config_file"],
                     "enable_kubelet_config_file",
+                ),
+            rules::kubelet_config_rule_2,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "!has(self.kubelet_config_file_content) || self.enable_kubelet_config_file",
+                )
+                .message("must be true, or the node ignores kubelet_config_file_content")
+                .field_path(
+                    &["enable_kubelet_config_file"],
+                    "enable_kubelet_config_file",
+                ),
+            rules::kubelet_config_rule_3,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "!self.kubelet_flags[?'--anonymous-auth'].optMap(value, value.matches('^.?(1|t|T|true|True|TRUE).?$')) .orValue(self.?kubelet_config_file_config.authentication.anonymous.enabled.orValue(false)) || !self.kubelet_flags[?'--authorization-mode'] .orValue(self.?kubelet_config_file_config.authorization.mode.orValue('')).contains('AlwaysAllow')",
+                )
+                .message(
+                    "anonymous authentication with the authorization mode AlwaysAllow lets anyone run commands in the node's pods; turn the first off, or use the mode Webhook",
+                ),
+            rules::kubelet_config_rule_4,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "(self.taints.map(it, it.key + ':' + it.effect) + self.startup_taints.map(it, it.key + ':' + it.effect)) .all(taint, taint in self.kubelet_flags[?'--register-with-taints'].orValue('').split(','))",
+                )
+                .message(
+                    "nodes ignore taints and startup_taints, which rendering adds to the flag --register-with-taints",
                 )
                 .warning(),
-            rules::kubelet_config_rule_2,
+            rules::kubelet_config_rule_5,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.?kubelet_config_file_config.authentication.webhook.enabled.orValue(true) || '--authentication-token-webhook' in self.kubelet_flags",
+                )
+                .message(
+                    "the node leaves false out of the kubelet's file, so only --authentication-token-webhook turns this off",
+                )
+                .field_path(
+                    &[
+                        "kubelet_config_file_config",
+                        "authentication",
+                        "webhook",
+                        "enabled",
+                    ],
+                    "kubelet_config_file_config.authentication.webhook.enabled",
+                )
+                .warning(),
+            rules::kubelet_config_rule_6,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "!self.?kubelet_config_file_config.authentication.webhook.cache_ttl.hasValue() || '--authentication-token-webhook-cache-ttl' in self.kubelet_flags",
+                )
+                .message(
+                    "the node misspells this key in the kubelet's file, so rendering also gives it as a flag",
+                )
+                .field_path(
+                    &[
+                        "kubelet_config_file_config",
+                        "authentication",
+                        "webhook",
+                        "cache_ttl",
+                    ],
+                    "kubelet_config_file_config.authentication.webhook.cache_ttl",
+                )
+                .warning(),
+            rules::kubelet_config_rule_7,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "!self.?kubelet_config_file_config.authorization.webhook.cache_authorized_ttl.hasValue() || '--authorization-webhook-cache-authorized-ttl' in self.kubelet_flags",
+                )
+                .message(
+                    "the node misspells this key in the kubelet's file, so rendering also gives it as a flag",
+                )
+                .field_path(
+                    &[
+                        "kubelet_config_file_config",
+                        "authorization",
+                        "webhook",
+                        "cache_authorized_ttl",
+                    ],
+                    "kubelet_config_file_config.authorization.webhook.cache_authorized_ttl",
+                )
+                .warning(),
+            rules::kubelet_config_rule_8,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "!self.?kubelet_config_file_config.authorization.webhook.cache_unauthorized_ttl.hasValue() || '--authorization-webhook-cache-unauthorized-ttl' in self.kubelet_flags",
+                )
+                .message(
+                    "the node misspells this key in the kubelet's file, so rendering also gives it as a flag",
+                )
+                .field_path(
+                    &[
+                        "kubelet_config_file_config",
+                        "authorization",
+                        "webhook",
+                        "cache_unauthorized_ttl",
+                    ],
+                    "kubelet_config_file_config.authorization.webhook.cache_unauthorized_ttl",
+                )
+                .warning(),
+            rules::kubelet_config_rule_9,
         );
         this.nonzero("container_data_dir", |it| &it.container_data_dir)
             .rule(
@@ -1298,8 +1446,7 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                         "string",
                         "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
                     )
-                    .message("does not decode to PEM")
-                    .warning(),
+                    .message("does not decode to PEM"),
                 rules::api_server_config_api_server_public_key_rule_2,
             );
         this.nonzero("kubelet_client_key", |it| &it.kubelet_client_key)
@@ -1316,8 +1463,7 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                         "string",
                         "self.contains('-----') || self.replace('\\n', '').contains('LS0t')",
                     )
-                    .message("does not decode to PEM")
-                    .warning(),
+                    .message("does not decode to PEM"),
                 rules::api_server_config_api_server_public_key_rule_2,
             );
         this.nonzero("kubelet_config_file_content", |it| &it.kubelet_config_file_content)
@@ -1340,6 +1486,16 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                     ),
                 rules::kubelet_config_kubelet_flags_rule,
             )
+            .rule(
+                &check::Rule::on(
+                        "object",
+                        "self[?'--register-with-taints'].orValue('').replace('\"', '').replace(\"'\", '').split(',').all(taint, taint.matches('^([A-Za-z0-9_./-]+(=[A-Za-z0-9_.-]*)?:(NoSchedule|PreferNoSchedule|NoExecute))?$'))",
+                    )
+                    .message(
+                        "each taint of --register-with-taints must be key=value:Effect or key:Effect, with the effect NoSchedule, PreferNoSchedule or NoExecute",
+                    ),
+                rules::kubelet_config_kubelet_flags_rule_2,
+            )
             .each(|it| {
                 it
                     .rule(
@@ -1347,7 +1503,7 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                             .message(
                                 "can't hold white space, a backslash or a control character, as the node joins the flags unquoted",
                             ),
-                        rules::kubelet_config_kubelet_flags_rule_2,
+                        rules::kubelet_config_kubelet_flags_rule_3,
                     )
                     .rule(
                         &check::Rule::on(
@@ -1357,7 +1513,7 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                             .message(
                                 "has a quote that is not closed, which would take in the flags that follow",
                             ),
-                        rules::kubelet_config_kubelet_flags_rule_3,
+                        rules::kubelet_config_kubelet_flags_rule_4,
                     )
             });
         this.nonzero("kubelet_node_labels", |it| &it.kubelet_node_labels)
@@ -1380,24 +1536,6 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfig {
                         rules::kubelet_config_kubelet_node_labels_rule_2,
                     )
             });
-        this.nonzero("startup_taints", |it| &it.startup_taints)
-            .rule(
-                &check::Rule::on("array", "false")
-                    .message(
-                        "nodes ignore this field; set the kubelet flag --register-with-taints",
-                    )
-                    .warning(),
-                rules::kubelet_config_startup_taints_rule,
-            );
-        this.nonzero("taints", |it| &it.taints)
-            .rule(
-                &check::Rule::on("array", "false")
-                    .message(
-                        "nodes ignore this field; set the kubelet flag --register-with-taints",
-                    )
-                    .warning(),
-                rules::kubelet_config_startup_taints_rule,
-            );
         this.optional("kubelet_config_file_config", |it| &it.kubelet_config_file_config)
             .nested();
     }
@@ -1451,60 +1589,6 @@ impl Validate for protobuf::aksnodeconfig::v1::KubeletConfigFileConfig {
                 .field_path(&["eviction_soft"], "eviction_soft"),
             rules::kubelet_config_file_config_rule_2,
         );
-        this.optional("authentication", |it| &it.authentication)
-            .within(|this| {
-                this.optional("webhook", |it| &it.webhook)
-                    .within(|this| {
-                        this.rule(
-                            &check::Rule::on("object", "self.enabled")
-                                .message(
-                                    "the node leaves false out of the kubelet's file, and the kubelet's default is true",
-                                )
-                                .field_path(&["enabled"], "enabled")
-                                .warning(),
-                            rules::kubelet_config_file_config_authentication_webhook_rule,
-                        );
-                        this.nonzero("cache_ttl", |it| &it.cache_ttl)
-                            .rule(
-                                &check::Rule::on("string", "false")
-                                    .message(
-                                        "has no effect, as the node ends its name in Ttl and the kubelet reads TTL",
-                                    )
-                                    .warning(),
-                                rules::configuration_provision_output_rule,
-                            );
-                    });
-            });
-        this.optional("authorization", |it| &it.authorization)
-            .within(|this| {
-                this.optional("webhook", |it| &it.webhook)
-                    .within(|this| {
-                        this.nonzero(
-                                "cache_authorized_ttl",
-                                |it| &it.cache_authorized_ttl,
-                            )
-                            .rule(
-                                &check::Rule::on("string", "false")
-                                    .message(
-                                        "has no effect, as the node ends its name in Ttl and the kubelet reads TTL",
-                                    )
-                                    .warning(),
-                                rules::configuration_provision_output_rule,
-                            );
-                        this.nonzero(
-                                "cache_unauthorized_ttl",
-                                |it| &it.cache_unauthorized_ttl,
-                            )
-                            .rule(
-                                &check::Rule::on("string", "false")
-                                    .message(
-                                        "has no effect, as the node ends its name in Ttl and the kubelet reads TTL",
-                                    )
-                                    .warning(),
-                                rules::configuration_provision_output_rule,
-                            );
-                    });
-            });
         this.nonzero("cluster_dns", |it| &it.cluster_dns)
             .each(|it| {
                 it

@@ -29,7 +29,7 @@ impl Node {
     /// Each file under a line `==> PATH (REMARK) <==`. It shows no secret.
     pub fn preview(&self) -> Result<String, String> {
         let (config, assumed) = effective::fill(&self.config, self.era)?;
-        let node = Node { config, era: self.era, features: self.features.clone() };
+        let node = Node { config, era: self.era };
         let mut sections = vec![assumed];
         sections.extend(kubelet::files(&node)?);
         sections.extend(system::files(&node));

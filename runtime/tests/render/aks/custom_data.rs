@@ -44,13 +44,14 @@ fn an_old_node_gets_one_private_file_with_enum_numbers() {
 }
 
 #[test]
-fn flatcar_gets_the_file_and_no_unit() {
+fn flatcar_gets_the_files_and_no_unit() {
     let data = render(&node("enabled_features: {A: b}"), &with(|it| it.format = Some(Format::Ignition)));
     let config = parsed(&data.text);
     assert_eq!(config.as_object().unwrap().keys().collect::<Vec<_>>(), ["ignition", "storage"]);
-    let [file] = config["storage"]["files"].as_array().unwrap().as_slice() else { panic!("{config}") };
+    let [file, features] = config["storage"]["files"].as_array().unwrap().as_slice() else { panic!("{config}") };
     assert_eq!((&file["path"], &file["mode"]), (&json!(CONFIG), &json!(384)));
-    data.assert_warns("enabled_features: has no effect with Ignition");
+    assert_eq!(features["path"], "/opt/azure/containers/enabled_features.sh");
+    assert_eq!(features["contents"]["source"], "data:,A=b%0A");
 }
 
 #[test]
@@ -63,6 +64,7 @@ fn optional_fields_stay_as_they_were_written() {
             "{is_vhd: false, gpu_config: {enable_nvidia: false}, linux_admin_username: azureuser, \
               custom_linux_os_config: {sysctl_config: {vm_swappiness: 0}}}",
         ));
+        expected["kubelet_config"] = json!({"kubelet_flags": super::safe_flags()});
         expected["version"] = if *era == AksEra::January2025 { "v0" } else { "v1" }.into();
         assert_eq!(parsed(&super::attachment(&node(written), &options).0), expected);
     }
@@ -82,11 +84,11 @@ fn a_field_of_the_other_era_is_never_silent() {
     }
     render(&node("gpu_config: {mig_strategy: '', mig_profile_layout: [], enable_managed_gpu: false}"), &old);
     let teleport = node("teleport_config: {status: true}");
-    render(&teleport, &Options::default()).assert_warns("teleport_config: a 2026-08 node ignores");
+    assert_refused(&teleport, &Options::default(), "teleport_config: a 2026-08 node no longer has");
     assert!(!render(&teleport, &old).warnings.contains("warning"));
     assert!(render(&node("version: v1"), &old).text.contains(r#"{"version":"v0","#));
     assert_refused(&node("{version: v1, auth_config: {service_principal_secret: QUJD}}"), &old, "plain text in v0");
-    render(&node("custom_linux_os_config: {ulimit_config: {}}"), &old).assert_warns("still in base64");
+    assert_refused(&node("custom_linux_os_config: {ulimit_config: {no_file: '1'}}"), &old, "still in base64");
 }
 
 #[test]
@@ -102,7 +104,7 @@ fn every_missing_field_is_named_at_once() {
 #[test]
 fn the_size_is_checked_without_being_asked() {
     let of_size = |size: usize| node(&format!("message_of_the_day: {}", "QUJD".repeat(size / 4)));
-    let size = render(&of_size(47_000), &Options::default()).text.len();
+    let size = render(&of_size(46_700), &Options::default()).text.len();
     assert!((64_000..=65_535).contains(&size), "{size}");
     assert_refused(&of_size(48_400), &Options::default(), "azure takes 65535; --wrap gzip would fit");
     assert_refused(&of_size(48_400), &with(|it| it.wrap = Wrap::Base64), "does not fit");

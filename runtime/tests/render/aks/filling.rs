@@ -32,6 +32,8 @@ fn what_is_unset_comes_from_the_cluster_and_the_pool() {
         "vnet_name": "quay", "vnet_resource_group": "quay", "subnet": "quay", "route_table": "r",
         "core_dns_service_ip": "192.168.0.10",
     });
+    let mut flags = super::safe_flags();
+    flags["--cluster-dns"] = "192.168.0.10".into();
     let expected = json!({
         "version": "v1", "kubernetes_version": "1.33.5", "vm_size": "Standard_D4s_v5",
         "linux_admin_username": "azureuser",
@@ -42,7 +44,7 @@ fn what_is_unset_comes_from_the_cluster_and_the_pool() {
             "cluster_network_config": network,
             "load_balancer_config": {"load_balancer_sku": "LOAD_BALANCER_SKU_STANDARD"},
         },
-        "kubelet_config": {"kubelet_flags": {"--cluster-dns": "192.168.0.10"}},
+        "kubelet_config": {"kubelet_flags": flags},
         "network_config": {"network_plugin": "NETWORK_PLUGIN_AZURE", "network_policy": "NETWORK_POLICY_CALICO"},
     });
     assert_eq!(config, expected);
@@ -85,6 +87,12 @@ fn conflicts_are_reported_together() {
 }
 
 #[test]
+fn a_node_cannot_be_newer_than_its_cluster() {
+    assert!(filled(&example("kubernetes_version: 1.33.0")).1.contains("it is kept"));
+    assert_refused(&example("kubernetes_version: 1.35.0"), &Options::default(), "cannot be newer");
+}
+
+#[test]
 fn a_node_waits_for_the_endpoint_but_the_requests_do_not() {
     let new = edited(&example("api_server_config: null"), PLANE, "spec: {controlPlaneEndpoint: {host: '', port: 0}}");
     assert_refused(&new, &Options::default(), "has no endpoint until Azure has made the cluster");
@@ -115,7 +123,7 @@ fn one_of_several_control_planes_is_picked_by_its_cluster() {
 #[test]
 fn secrets_are_taken_only_from_a_cluster_that_is_named() {
     let manifest = node("kubernetes_ca_cert: null");
-    assert_eq!(filled(&manifest).0.get("kubernetes_ca_cert"), None);
+    assert_refused(&manifest, &Options::default(), "error: kubernetes_ca_cert: is not set");
     let options = with(|it| (it.cluster_name, it.aks_part) = (Some("kubernetes".into()), Some(AksPart::Config)));
     let config = parsed(&attachment(&manifest, &options).0);
     assert!(

@@ -2,6 +2,7 @@
 
 mod custom_data;
 mod filling;
+mod kubelet;
 mod previews;
 mod requests;
 mod values;
@@ -32,6 +33,11 @@ fn node(extra: &str) -> String {
     });
     merge(&mut config, yaml(extra));
     format!("---\n{config}\n")
+}
+
+/// The flags that a kubelet with no config file gets.
+fn safe_flags() -> Value {
+    parsed(&part(&node("{}"), AksPart::Config).0)["kubelet_config"]["kubelet_flags"].take()
 }
 
 /// `manifest`, with the YAML `extra` merged into each object of `kind`. A null removes a field.

@@ -45,14 +45,6 @@ fn the_kubelets_files_follow_the_version_and_the_era() {
 }
 
 #[test]
-fn the_kubelets_traps_get_a_warning() {
-    let extra = format!("{KUBELET}{KUBELET_FILE}, authentication: {{webhook: {{enabled: false, cache_ttl: 1m}}}}}}");
-    let warnings = part(&node(&extra), AksPart::Preview).1;
-    assert!(warnings.contains("webhook.enabled: the node leaves false out"), "{warnings}");
-    assert!(warnings.contains("webhook.cache_ttl: has no effect"), "{warnings}");
-}
-
-#[test]
 fn sysctls_get_the_kernels_names() {
     let set = "custom_linux_os_config: {sysctl_config: {net_core_somaxconn: 1, net_ipv4_tcp_tw_reuse: false, \
                net_ipv4_tcpkeepalive_intvl: 2, net_ipv4_neigh_default_gc_thresh2: 3, \

@@ -74,6 +74,30 @@ fn a_control_plane_without_its_pools_gives_the_request_that_updates_it() {
 }
 
 #[test]
+fn a_cluster_that_exists_may_have_the_basic_load_balancer() {
+    let basic = edited(CLUSTER, PLANE, "spec: {loadBalancerSKU: Basic}");
+    assert_eq!(properties(&basic, &with(|it| it.arm_update = true))["networkProfile"]["loadBalancerSku"], "Basic");
+    crate::render(&format!("{basic}---\n{NODE}"), &Options::default()).assert_warns("has retired");
+}
+
+#[test]
+fn kubenet_needs_a_range_of_its_own_for_pods() {
+    let kubenet = edited(CLUSTER, PLANE, "spec: {networkPlugin: kubenet}");
+    for (pods, message) in
+        [("192.168.8.0/24", "overlaps that of services"), ("10.240.0.0/12", "overlaps the range of pods")]
+    {
+        let network = format!("spec: {{clusterNetwork: {{pods: {{cidrBlocks: [{pods}]}}}}}}");
+        assert_refused(&edited(&kubenet, "Cluster", &network), &Options::default(), message);
+    }
+}
+
+#[test]
+fn a_pool_cannot_be_newer_than_its_cluster() {
+    let newer = edited(CLUSTER, "MachinePool", "spec: {template: {spec: {version: v1.35.0}}}");
+    assert_refused(&newer, &with(|it| it.all = true), "version: a worker's version, v1.35.0, cannot be newer");
+}
+
+#[test]
 fn each_pool_has_its_own_request() {
     let batch = with(|it| it.select = Some("MachinePool/batch".into()));
     let request = parsed(&attachment(CLUSTER, &batch).0);
@@ -127,6 +151,10 @@ fn what_the_webhook_or_azure_would_refuse_is_refused() {
         (PLANE, "spec: {resourceGroupName: a/b}".into(), "\"a/b\" is no name in Azure"),
         (PLANE, "spec: {defaultPoolRef: {name: none}}".into(), "names no AzureManagedMachinePool"),
         (PLANE, "metadata: {name: a.b}".into(), "an AKS cluster's name"),
+        (PLANE, format!("metadata: {{name: {}}}", "a".repeat(55)), "dnsPrefix, which has up to 54"),
+        (PLANE, format!("spec: {{resourceGroupName: {}}}", "a".repeat(62)), "has at most 80 characters"),
+        (PLANE, "spec: {loadBalancerSKU: Basic}".into(), "creates no cluster with the Basic load balancer"),
+        (PLANE, "spec: {networkPlugin: kubenet, networkPolicy: azure}".into(), "needs `networkPlugin: azure`"),
         (PLANE, "spec: null".into(), "has no spec"),
         ("AzureManagedMachinePool", "metadata: {name: pool-1}".into(), "an AKS pool's name"),
         ("MachinePool", "spec: {replicas: 0}".into(), "spec.replicas: an AKS pool has 1 to 100 nodes"),

@@ -84,6 +84,7 @@ fn no_value_becomes_syntax() {
         let mut plain = yaml(&node(PLAIN));
         if era == AksEra::January2025 {
             plain.as_object_mut().unwrap().remove("enabled_features");
+            plain["custom_linux_os_config"].as_object_mut().unwrap().remove("ulimit_config");
         }
         let (plain_data, plain_preview) = outputs(&plain, era).unwrap();
         for field in FIELDS.iter().filter(|field| plain.pointer(field).is_some()).cycle().take(240) {
@@ -133,7 +134,8 @@ fn assert_pasting_is_harmless(preview: &str, config: &Value) {
     let azure = parsed(&section(preview, "azure.json").unwrap());
     assert_eq!([&parsed(&pasted(FIELDS[3])), &parsed(&pasted(FIELDS[4]))], [&azure["location"], &azure["subnetName"]]);
     let kubelet = section(preview, "/etc/default/kubelet (").unwrap();
-    assert_eq!(kubelet.split_ascii_whitespace().count(), 5, "{kubelet}");
+    // Five variables, and in the first of them five more flags that close the kubelet.
+    assert_eq!(kubelet.split_ascii_whitespace().count(), 10, "{kubelet}");
 }
 
 #[test]
@@ -157,15 +159,26 @@ fn what_a_node_can_read_is_passed_on_and_warned_of_if_it_is_of_no_use() {
         (r#"kubelet_config: {kubelet_flags: {--a: '""', --b: "'a\"'"}}"#, None),
         (&format!("local_dns_profile: {{vnet_dns_overrides: {zones}}}"), None),
         ("bootstrapping_config: {tls_bootstrapping_token: ''}", None),
-        ("bootstrapping_config: {tls_bootstrapping_token: '', bootstrapping_auth_method: 1}", Some("is not set")),
-        ("kubelet_config: {enable_kubelet_config_file: true}", Some("gives the kubelet an empty file")),
-        ("api_server_config: {api_server_name: 'fd00::1'}", Some("no brackets")),
         ("network_config: {network_plugin: 2}", None),
-        ("network_config: {networkPlugin: 77}", Some("networkPlugin: is a number that names no value")),
+        ("cluster_config: {load_balancer_config: {load_balancer_sku: LOAD_BALANCER_SKU_BASIC}}", Some("has retired")),
+        ("provision_output: /a", Some("nodes ignore this field")),
     ] {
         let data = render(&node(extra), &Options::default());
         assert_eq!(data.warnings.contains("warning"), warning.is_some(), "{extra}: {}", data.warnings);
         warning.into_iter().for_each(|warning| data.assert_warns(warning));
+    }
+}
+
+#[test]
+fn a_node_that_could_not_join_is_refused() {
+    for (extra, message) in [
+        ("kubernetes_version: null", "error: kubernetes_version: is not set"),
+        ("bootstrappingConfig: {tlsBootstrappingToken: '', bootstrappingAuthMethod: 1}", "with --join-token-file"),
+        ("kubelet_config: {enable_kubelet_config_file: true}", "gives the kubelet an empty file"),
+        ("api_server_config: {api_server_name: 'fd00::1'}", "no brackets"),
+        ("network_config: {networkPlugin: 77}", "networkPlugin: is a number that names no value"),
+    ] {
+        assert_refused(&node(extra), &Options::default(), message);
     }
 }
 

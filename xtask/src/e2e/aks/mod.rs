@@ -39,6 +39,8 @@ fn corpus(context: &Context) -> Result<String> {
             _ if name.starts_with("capz-v0.4.9") => {
                 (&[], vec!["spec.resourceGroup: unknown field".into(), "spec.resourceGroupName: is required".into()])
             }
+            // These are of the API version v1beta1, which is not rendered.
+            _ if name.starts_with("capz-v1.") => (&[], vec!["error: ".into()]),
             _ if name.starts_with("nodeconfig") => (&[], MISSING.map(|field| format!(".{field}: is required")).into()),
             _ => bail!("nothing says what should become of {name}"),
         };

@@ -5,15 +5,32 @@
 use keelgen_support::{cel, check};
 use super::*;
 
-/// `self.metadata.name.matches('^[a-zA-Z0-9]([-_a-zA-Z0-9]{0,61}[a-zA-Z0-9])?$')`
+/// `self.metadata.name.matches('^[a-zA-Z0-9]([-a-zA-Z0-9]{0,52}[a-zA-Z0-9])?$')`
 pub(super) fn azure_managed_control_plane_rule(
     scope: check::Scope<'_, AzureManagedControlPlane>,
 ) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
-        "^[a-zA-Z0-9]([-_a-zA-Z0-9]{0,61}[a-zA-Z0-9])?$",
+        "^[a-zA-Z0-9]([-a-zA-Z0-9]{0,52}[a-zA-Z0-9])?$",
     );
     let check::Scope { this, budget, .. } = scope;
     cel::matches(budget, cel::field(this.metadata.name.as_ref(), "name")?, &PATTERN)
+}
+
+/// `self.networkPolicy != 'azure' || self.networkPlugin == 'azure'`
+pub(super) fn azure_managed_control_plane_spec_rule(
+    scope: check::Scope<'_, AzureManagedControlPlaneSpec>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    cel::or(
+        || Ok(
+            cel::field(this.network_policy.as_ref(), "networkPolicy")?.as_str()
+                != "azure",
+        ),
+        || Ok(
+            cel::field(this.network_plugin.as_ref(), "networkPlugin")?.as_str()
+                == "azure",
+        ),
+    )
 }
 
 /// `isIP(self)`
@@ -22,6 +39,22 @@ pub(super) fn azure_managed_control_plane_spec_dns_service_ip_rule(
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
     cel::net::is_ip(budget, &cel::Value::from(this.as_str()))
+}
+
+/// `self != 'Basic'`
+pub(super) fn azure_managed_control_plane_spec_load_balancer_sku_rule(
+    scope: check::Scope<'_, LoadBalancerSku>,
+) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(this.as_str() != "Basic")
+}
+
+/// `size(self) <= 80`
+pub(super) fn azure_managed_control_plane_spec_node_resource_group_name_rule(
+    scope: check::Scope<'_, String>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    Ok(cel::length(budget, this)? <= 80)
 }
 
 /// ```text

@@ -19,10 +19,10 @@ impl Validate for AzureManagedControlPlane {
         this.rule(
             &check::Rule::on(
                     "object",
-                    "self.metadata.name.matches('^[a-zA-Z0-9]([-_a-zA-Z0-9]{0,61}[a-zA-Z0-9])?$')",
+                    "self.metadata.name.matches('^[a-zA-Z0-9]([-a-zA-Z0-9]{0,52}[a-zA-Z0-9])?$')",
                 )
                 .message(
-                    "an AKS cluster's name is up to 63 letters, digits, - or _, with a letter or digit at both ends",
+                    "an AKS cluster's name is also its dnsPrefix, which has up to 54 letters, digits or -, with a letter or digit at both ends",
                 )
                 .field_path(&["metadata"], "metadata"),
             rules::azure_managed_control_plane_rule,
@@ -74,7 +74,7 @@ fn azure_managed_control_plane_spec_checks(
     at: check::At<'_>,
 ) {
     at.field("location", &it.location).min_length(1);
-    at.field("resourceGroupName", &it.resource_group_name).min_length(1);
+    at.field("resourceGroupName", &it.resource_group_name).max_length(90).min_length(1);
 }
 
 fn azure_managed_machine_pool_spec_checks(
@@ -116,10 +116,36 @@ fn virtual_network_rules(this: check::Pair<'_, VirtualNetwork>) {
 fn azure_managed_control_plane_spec_rules(
     this: check::Pair<'_, AzureManagedControlPlaneSpec>,
 ) {
+    this.rule(
+        &check::Rule::on(
+                "object",
+                "self.networkPolicy != 'azure' || self.networkPlugin == 'azure'",
+            )
+            .message(
+                "Azure's network policy needs `networkPlugin: azure`; with kubenet, use `calico`",
+            )
+            .field_path(&["networkPolicy"], "networkPolicy"),
+        rules::azure_managed_control_plane_spec_rule,
+    );
     this.optional("dnsServiceIP", |it| &it.dns_service_ip)
         .rule(
             &check::Rule::on("string", "isIP(self)").message("must be an IP address"),
             rules::azure_managed_control_plane_spec_dns_service_ip_rule,
+        );
+    this.optional("loadBalancerSKU", |it| &it.load_balancer_sku)
+        .rule(
+            &check::Rule::on("string", "self != 'Basic'")
+                .message("Azure has retired the Basic load balancer; use Standard")
+                .warning(),
+            rules::azure_managed_control_plane_spec_load_balancer_sku_rule,
+        );
+    this.field("nodeResourceGroupName", |it| &it.node_resource_group_name)
+        .rule(
+            &check::Rule::on("string", "size(self) <= 80")
+                .message(
+                    "has at most 80 characters; set a shorter one than the default, MC_<resourceGroupName>_<name>_<location>",
+                ),
+            rules::azure_managed_control_plane_spec_node_resource_group_name_rule,
         );
     this.field("sshPublicKey", |it| &it.ssh_public_key)
         .rule(
