@@ -15,6 +15,8 @@ pub(crate) fn validate<T: Admit>(mut document: Value, options: &Options<'_>) -> 
 pub(crate) fn drop_nulls(value: &mut Value) {
     if let Value::Object(members) = value {
         members.retain(|_, member| !member.is_null());
-        members.values_mut().for_each(drop_nulls);
+        for member in members.values_mut() {
+            drop_nulls(member);
+        }
     }
 }

@@ -74,14 +74,14 @@ impl Node {
     pub fn plan(&self) -> Result<Handover, String> {
         let config = PrivateFile { path: CONFIG_PATH, text: Hidden(self.json()?) };
         let launch = (self.era == AksEra::August2026)
-            .then(|| Launch { before: include_str!("preload.sh"), after: include_str!("launch.sh") });
+            .then_some(Launch { before: include_str!("preload.sh"), after: include_str!("launch.sh") });
         Ok(Handover { files: [config].into_iter().chain(self.features_file()).collect(), launch })
     }
 
     /// The rules let through only names and values that need no quotes.
     fn features_file(&self) -> Option<PrivateFile> {
         let text: String = self.config.enabled_features.iter().map(|(key, value)| format!("{key}={value}\n")).collect();
-        (!text.is_empty()).then(|| PrivateFile { path: FEATURES_PATH, text: Hidden(text) })
+        (!text.is_empty()).then_some(PrivateFile { path: FEATURES_PATH, text: Hidden(text) })
     }
 }
 

@@ -1,9 +1,9 @@
 //! Completes a node's configuration with the user's further keys, and checks it as `k8s` would.
 
 use keelgen_ck8s::k8sd::Configurations;
+use keelgen_support::Path;
 use keelgen_support::catalog::typed;
 use keelgen_support::document::Severity;
-use keelgen_support::{Path, Problem};
 use serde_json::{Map, Value, json};
 
 use super::Job;
@@ -131,13 +131,12 @@ impl Job<'_> {
         let role = self.node.role;
         let options = keelgen_support::Options::default().unknown_fields(self.node.options.unknown_fields);
         let report = untyped::validate::<Configurations>(json!({role.name(): document}), &options);
-        let mut add = |severity, problem: &Problem| {
+        let errors = report.errors.iter().map(|problem| (Severity::Error, problem));
+        for (severity, problem) in errors.chain(report.warnings.iter().map(|problem| (Severity::Warning, problem))) {
             let path = Path(problem.path.0.iter().skip(1).cloned().collect());
             let origin = origin_of(self, path.0.first().and_then(|step| step.name()).unwrap_or_default());
             let message = format!("{} (`{path}` of the {role} configuration)", problem.explanation());
             self.problems.add(severity, &origin, message);
-        };
-        report.errors.iter().for_each(|problem| add(Severity::Error, problem));
-        report.warnings.iter().for_each(|problem| add(Severity::Warning, problem));
+        }
     }
 }

@@ -127,8 +127,8 @@ impl Job<'_> {
         for (field, key) in KEYS {
             if manifest.has(field) && given.as_ref().is_some_and(|given| given.get(key).is_none()) {
                 let message = format!(
-                    "would not reach the first node, whose configuration `bootstrapConfig` replaces; add `{key}` there, \
-                     or write /capi/etc/extra-config.yaml in its place"
+                    "would not reach the first node, whose configuration `bootstrapConfig` replaces; add `{key}` \
+                     there, or write /capi/etc/extra-config.yaml in its place"
                 );
                 self.problems.error(&self.origin.field(field), message);
             }

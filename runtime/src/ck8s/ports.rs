@@ -19,6 +19,10 @@ struct Service {
 
 const ALL: &[Role] = &[Role::Init, Role::ControlPlane, Role::Worker];
 const CONTROL_PLANE: &[Role] = &[Role::Init, Role::ControlPlane];
+const SERVER: &str = "extra-node-kube-apiserver-args";
+const SERVER_PROXY: &str = "extra-node-k8s-apiserver-proxy-args";
+const MANAGER: &str = "extra-node-kube-controller-manager-args";
+const SCHEDULER: &str = "extra-node-kube-scheduler-args";
 const KUBELET: &str = "extra-node-kubelet-args";
 const PROXY: &str = "extra-node-kube-proxy-args";
 const ETCD: &str = "extra-node-etcd-args";
@@ -36,14 +40,13 @@ const fn service(
     Service { name, roles, flag, key, default }
 }
 
-#[rustfmt::skip]
 const SERVICES: [Service; 11] = [
-    service("the API server", CONTROL_PLANE, ("extra-node-kube-apiserver-args", "--secure-port"), Some("secure-port"), 6443),
-    service("the API server's proxy", &[Role::Worker], ("extra-node-k8s-apiserver-proxy-args", "--listen"), Some("secure-port"), 6443),
+    service("the API server", CONTROL_PLANE, (SERVER, "--secure-port"), Some("secure-port"), 6443),
+    service("the API server's proxy", &[Role::Worker], (SERVER_PROXY, "--listen"), Some("secure-port"), 6443),
     service("etcd", CONTROL_PLANE, (ETCD, "--listen-client-urls"), Some("etcd-port"), 2379),
     service("etcd's peer listener", CONTROL_PLANE, (ETCD, "--listen-peer-urls"), Some("etcd-peer-port"), 0),
-    service("the controller manager", CONTROL_PLANE, ("extra-node-kube-controller-manager-args", "--secure-port"), None, 10257),
-    service("the scheduler", CONTROL_PLANE, ("extra-node-kube-scheduler-args", "--secure-port"), None, 10259),
+    service("the controller manager", CONTROL_PLANE, (MANAGER, "--secure-port"), None, 10257),
+    service("the scheduler", CONTROL_PLANE, (SCHEDULER, "--secure-port"), None, 10259),
     service("the kubelet", ALL, (KUBELET, "--port"), None, 10250),
     service("the kubelet's health check", ALL, (KUBELET, "--healthz-port"), None, 10248),
     service("the kubelet's read-only API", ALL, (KUBELET, "--read-only-port"), None, 0),

@@ -28,7 +28,7 @@ impl K0s {
 }
 
 impl Job<'_> {
-    /// Stops the service of an earlier run that failed later on. Its binary could not be replaced, nor could it be started.
+    /// Stops the service that an earlier, failed run left. While it runs, both the download and the start fail.
     pub(super) fn stop(&self) -> Step {
         let name = if self.node.role == Role::Worker { "k0sworker" } else { "k0scontroller" };
         let command = format!(
