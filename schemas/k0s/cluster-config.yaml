@@ -58,7 +58,18 @@ properties:
         title: Storage
         description: Where the cluster's state is kept.
         type: object
+        x-kubernetes-validations:
+          - rule: has(self.type) || self.?kine.?dataSource.orValue('') == ''
+            message: "k0s would use etcd, and ignore `kine.dataSource`; add `type: kine`"
         properties:
+          kine:
+            title: Kine
+            description: The settings of kine.
+            type: object
+            properties:
+              dataSource:
+                description: The URL of the database.
+                type: string
           type:
             description: The kind of datastore. It is etcd if `storage` has no type, even with `--single`.
             type: string

@@ -1204,7 +1204,8 @@ items:
                               minLength: 1
                               maxLength: 32768
                             strict:
-                              description: Makes warnings about `additionalConfig` into errors; false by default.
+                              description: >-
+                                Has Cluster API treat warnings about `additionalConfig` as errors. keelgen always does.
                               type: boolean
                     verbosity:
                       description: The log level given to kubeadm as `--v`; higher says more. Unset, the flag is left out.

@@ -6,9 +6,9 @@ use keelgen_aksnodeconfig::aksnodeconfig::v1::VmType;
 use keelgen_support::document::Severity;
 use serde_json::{Value, json};
 
-use super::{AksEra, Draft, Surroundings};
+use super::{AksEra, Draft, Surroundings, kubelet};
 use crate::azure::{ManagedCluster, Pool, without_v};
-use crate::values::{ClusterId, Role};
+use crate::values::{ClusterId, Registration, Role};
 use crate::{Origin, Problems};
 
 pub(super) const API_SERVER: &str = "api_server_config.api_server_name";
@@ -51,11 +51,16 @@ pub(super) fn facts(draft: &Draft<'_>, era: AksEra, around: &Surroundings<'_>, p
     );
     facts.of_flags();
     facts.of_secrets();
+    let mut registration = Registration::default();
     if let Some(cluster) = around.cluster {
         facts.of_cluster(cluster);
         facts.of_dns(cluster, era);
         facts.of_pool(cluster);
+        if let Some(owner) = facts.pool(cluster).and_then(|pool| pool.owner.as_ref()) {
+            registration.clone_from(owner.registration);
+        }
     }
+    facts.found.extend(kubelet::facts(draft, &registration));
     facts.found
 }
 

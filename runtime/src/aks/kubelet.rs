@@ -3,12 +3,13 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use keelgen_aksnodeconfig::aksnodeconfig::v1::KubeletConfig;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::fill::{Clash, Fact};
 use super::{Draft, fields_of, lookup};
 use crate::Problems;
 use crate::manifests::read_embedded;
+use crate::values::Registration;
 
 macro_rules! flag {
     ($name:literal) => {
@@ -35,7 +36,8 @@ const MISSPELLED: [(&str, &str); 3] = [
 const TOKEN_WEBHOOK: &str = flag!("--authentication-token-webhook");
 const TAINTS: &str = flag!("--register-with-taints");
 
-pub(super) fn facts(draft: &Draft<'_>) -> Vec<Fact> {
+/// `pool` is what the MachinePool of the node's pool asks for.
+pub(super) fn facts(draft: &Draft<'_>, pool: &Registration) -> Vec<Fact> {
     let kubelet = draft.config.kubelet_config.clone().unwrap_or_default();
     let flags = &kubelet.kubelet_flags;
     let default = |field, value: &str| Fact { field, value: value.into(), clash: Clash::Yields };
@@ -53,18 +55,23 @@ pub(super) fn facts(draft: &Draft<'_>) -> Vec<Fact> {
     if draft.written("kubelet_config.kubelet_config_file_config.authentication.webhook.enabled") == false {
         facts.push(default(TOKEN_WEBHOOK, "false"));
     }
-    facts.extend(taints(&kubelet));
+    facts.extend(taints(&kubelet, pool));
+    if !pool.labels.is_empty() {
+        let mut labels = pool.labels.clone();
+        labels.extend(kubelet.kubelet_node_labels.clone());
+        facts.push(Fact { field: "kubelet_config.kubelet_node_labels", value: json!(labels), clash: Clash::Overrides });
+    }
     facts
 }
 
-/// Nodes ignore the two lists of taints, so their entries join those of the flag.
+/// Nodes ignore the two lists of taints, so their entries, and the pool's, join those of the flag.
 #[allow(deprecated, reason = "older configurations have these fields")]
-fn taints(kubelet: &KubeletConfig) -> Option<Fact> {
+fn taints(kubelet: &KubeletConfig, pool: &Registration) -> Option<Fact> {
     let own = kubelet.kubelet_flags.get("--register-with-taints").map_or("", String::as_str);
     let mut all: Vec<_> = own.split_terminator(',').map(str::to_owned).collect();
     let known = all.len();
-    for taint in kubelet.taints.iter().chain(&kubelet.startup_taints) {
-        let taint = format!("{}:{}", taint.key, taint.effect);
+    let listed = kubelet.taints.iter().chain(&kubelet.startup_taints).map(|it| format!("{}:{}", it.key, it.effect));
+    for taint in listed.chain(pool.taints.iter().map(ToString::to_string)) {
         if !all.contains(&taint) {
             all.push(taint);
         }

@@ -92,7 +92,7 @@ impl<'a> Draft<'a> {
             problems.error(&self.place(path), "is a number that names no value, so no node knows it; use a name");
         }
         kubelet::check_encoded_file(self, problems);
-        for fact in fill::facts(self, era, around, problems).into_iter().chain(kubelet::facts(self)) {
+        for fact in fill::facts(self, era, around, problems) {
             if self.is_unset(fact.field) || fact.clash == Clash::Overrides {
                 assign(&mut document, self.spell(fact.field).0, fact.value);
             } else {

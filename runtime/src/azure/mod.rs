@@ -10,7 +10,7 @@ use keelgen_support::document::Document;
 
 use crate::manifests::Id;
 use crate::provider::Provider;
-use crate::values::{ClusterId, Version};
+use crate::values::{ClusterId, Registration, Version};
 use crate::{Options, Origin, Problems, fields};
 
 /// None of its kinds is a config.
@@ -50,6 +50,7 @@ pub(crate) struct PoolOwner<'a> {
     pub origin: &'a Origin,
     pub replicas: Option<i32>,
     pub version: Option<&'a str>,
+    pub registration: &'a Registration,
 }
 
 impl<'a> ManagedCluster<'a> {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{ManagedCluster, Pool, PoolOwner, ssh, without_v};
 use crate::untyped::drop_nulls;
+use crate::values::{Registration, Taint};
 use crate::{Options, Problems};
 
 const API_VERSION: &str = "2020-02-01";
@@ -96,13 +97,25 @@ impl ManagedCluster<'_> {
             self.segment(network, "spec.virtualNetwork.name", problems),
             self.segment(subnet, "spec.virtualNetwork.subnet.name", problems),
         );
-        json!({
+        let Registration { taints, labels, .. } =
+            pool.owner.as_ref().map(|owner| owner.registration.clone()).unwrap_or_default();
+        // Azure needs the `=` of a taint that has no value too.
+        let taint =
+            |taint: &Taint| format!("{}={}:{}", taint.key, taint.value.as_deref().unwrap_or_default(), taint.effect);
+        let mut profile = json!({
             "vmSize": pool.spec.sku,
             "osDiskSizeGB": pool.spec.os_disk_size_gb.unwrap_or(0),
             "count": count,
             "type": "VirtualMachineScaleSets",
             "vnetSubnetID": subnet_id,
-        })
+        });
+        if !taints.is_empty() {
+            profile["nodeTaints"] = taints.iter().map(taint).collect();
+        }
+        if !labels.is_empty() {
+            profile["nodeLabels"] = json!(labels);
+        }
+        profile
     }
 
     fn linux_profile(&self, problems: &mut Problems) -> Option<Value> {

@@ -13,6 +13,8 @@ use crate::plan::{Content, File};
 use crate::values::Role;
 use crate::{Origin, jinja, untyped};
 
+const TAINTS: &str = "--register-with-taints";
+
 /// A configuration that is ready to be written.
 pub(super) struct Assembled {
     pub content: Content,
@@ -40,7 +42,13 @@ impl Job<'_> {
         }
         merge(&mut cluster, added.clone().into());
         merge(&mut cluster, document.clone());
-        if text.is_none() && self.node.role != Role::Worker {
+        let machine_taints = self.node.registration.taint_list();
+        if let Some(taints) = &machine_taints {
+            let own = document["extra-node-kubelet-args"][TAINTS].as_str().filter(|own| !own.is_empty());
+            let all = own.map_or_else(|| taints.clone(), |own| format!("{own},{taints}"));
+            merge(&mut document, json!({"extra-node-kubelet-args": {TAINTS: all}}));
+        }
+        if (text.is_none() || machine_taints.is_some()) && self.node.role != Role::Worker {
             self.keep_taints(&mut document, &cluster);
         }
         self.check_ports(k8sd, &document, &cluster);
@@ -56,7 +64,7 @@ impl Job<'_> {
         let containerd_base = document["containerd-base-dir"].as_str().map(str::to_owned);
         document.sort_all_objects();
         let content = match text {
-            Some(text) if added.is_empty() => Content::Text(text, origin),
+            Some(text) if added.is_empty() && machine_taints.is_none() => Content::Text(text, origin),
             _ if document == json!({}) => Content::Literal("{}\n".to_owned()),
             _ => Content::Yaml(vec![(document, origin)]),
         };
@@ -65,14 +73,13 @@ impl Job<'_> {
 
     /// k8sd gives every control plane node the first one's taints, through a kubelet flag that the user's own replaces.
     fn keep_taints(&self, document: &mut Value, cluster: &Value) {
-        const FLAG: &str = "--register-with-taints";
         let Some(taints) = cluster["control-plane-taints"].as_array() else { return };
-        let own = document["extra-node-kubelet-args"][FLAG].as_str();
+        let own = document["extra-node-kubelet-args"][TAINTS].as_str();
         if own.is_some() || !(self.node.role == Role::Init || self.node.roles.contains(&Role::Init)) {
             let mut all: Value = own.into_iter().flat_map(|own| own.split_terminator(',')).collect();
             merge(&mut all, taints.clone().into());
             let all: Vec<_> = all.as_array().into_iter().flatten().filter_map(Value::as_str).collect();
-            merge(document, json!({"extra-node-kubelet-args": {FLAG: all.join(",")}}));
+            merge(document, json!({"extra-node-kubelet-args": {TAINTS: all.join(",")}}));
         }
     }
 
@@ -83,6 +90,11 @@ impl Job<'_> {
         } else if let Some(file) = extra {
             let message = "cannot be merged into a configuration that is not YAML yet; put its keys there";
             self.problems.error(&file.origin.field("path"), message);
+        } else if !self.node.registration.taints.is_empty() {
+            self.problems.error(
+                &origin,
+                format!("is not YAML yet, so the machine's taints cannot be added; use {TAINTS} in it"),
+            );
         }
         Assembled { content: Content::Text(text, origin), containerd_base: None }
     }

@@ -26,11 +26,15 @@ pub(super) struct Boot {
 
 impl Job<'_> {
     pub(super) fn plan(mut self, boot: Boot) -> Option<Plan> {
-        let options = self.node.options;
-        let flags =
-            [("--token-ttl", options.token_ttl.is_some()), ("--uninitialized-taint", options.uninitialized_taint)];
+        let flags = [("--token-ttl", self.node.options.token_ttl.is_some())];
         self.problems.warn_of_idle_flags("Canonical Kubernetes", &flags);
         self.check_skew(&boot.base);
+        if let Some(labels) = self.node.registration.label_list() {
+            // The kubelet's flag would replace the labels that k8sd relies on.
+            let message =
+                format!("k8sd sets the kubelet's labels itself; add {labels} to the Nodes with `kubectl label`");
+            self.problems.warn(self.origin, message);
+        }
         Some(Plan {
             boot_commands: Step::list(items(&boot.base.boot_commands), self.origin, "bootCommands"),
             steps: steps(&boot.base, self.node.role, self.origin),

@@ -105,6 +105,10 @@ impl Config for Manifest {
         }
     }
 
+    fn spends_join_token(&self) -> bool {
+        true
+    }
+
     fn awaits(&self, node: &Node<'_>, _: &Secrets) -> Option<String> {
         tokens::awaited(&self.name, node)
     }

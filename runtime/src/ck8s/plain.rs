@@ -62,6 +62,10 @@ impl Config for Plain {
 
     fn share(&self, _: Role, _: &mut Shared) {}
 
+    fn spends_join_token(&self) -> bool {
+        true
+    }
+
     fn awaits(&self, node: &Node<'_>, _: &Secrets) -> Option<String> {
         let name = filled(&self.base.node_name).filter(|name| tokens::is_name(name));
         let reason = tokens::awaited(name.as_deref().unwrap_or("NAME"), node);

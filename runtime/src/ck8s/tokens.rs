@@ -54,18 +54,13 @@ impl Job<'_> {
             _ => self.join_token(given),
         };
         let cluster = self.problems.accept(self.origin, cluster)?;
-        let key = format!("node-token-{}", self.machine(base));
+        let key = format!("node-token-{}", self.machine(base, &cluster));
         let node = filled(&base.node_token).map_or_else(|| self.kept(&key, Some(&cluster)), Ok);
         Some(Tokens { node: self.problems.accept(self.origin, node)?, cluster })
     }
 
     fn join_token(&mut self, given: Option<String>) -> Result<String, String> {
-        let (flag, options) = (from_flag(self.node), self.node.options);
-        if flag.is_some() && options.all && options.role.is_none() && self.node.role == Role::ControlPlane {
-            let message = "every join gets the one --join-token-file, but a token decides the role, and that of a \
-                           control plane admits one node; narrow --all with --role";
-            self.problems.warn(&Origin::default(), message);
-        }
+        let flag = from_flag(self.node);
         let token = flag.or(given.as_deref()).unwrap_or_default().trim();
         if token.is_empty() || token.starts_with('-') || token.contains(|c: char| c.is_whitespace() || c.is_control()) {
             return Err("the join token must be the one word that `k8s get-join-token` prints".to_owned());
@@ -73,14 +68,17 @@ impl Job<'_> {
         Ok(token.to_owned())
     }
 
-    /// The name under which the node token is kept.
-    fn machine(&self, base: &BaseUserData) -> String {
+    /// The name under which the node token is kept. A machine that has no name is known by its join `token`.
+    fn machine(&self, base: &BaseUserData, token: &str) -> String {
         let Node { name, owners, roles, role, .. } = self.node;
         let machine = owners.first().filter(|_| owners.len() == 1).and_then(|owner| owner.name.as_deref());
-        match [*name, machine, base.node_name.as_deref()].into_iter().flatten().find(|name| is_name(name)) {
+        let named = [*name, machine, base.node_name.as_deref()].into_iter().flatten().find(|name| is_name(name));
+        let of_config = if roles.len() > 1 { format!("{}-{role}", self.name) } else { self.name.to_owned() };
+        let is_given = self.secrets.is_k8sd_token_given(&self.node.cluster.id, &format!("node-token-{of_config}"));
+        match named {
             Some(name) => name.to_owned(),
-            None if roles.len() > 1 => format!("{}-{role}", self.name),
-            None => self.name.to_owned(),
+            None if *role == Role::Init || is_given => of_config,
+            None => format!("{}-{}", self.name, short_hash(token, 12)),
         }
     }
 

@@ -7,7 +7,7 @@ use super::custom::Custom;
 use super::steps::{self, Command};
 use super::{Body, OnError, append, outcome};
 use crate::Origin;
-use crate::jinja::Reader;
+use crate::jinja::{self, Reader};
 use crate::plan::{Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, User};
 use crate::yaml::Node;
 
@@ -211,6 +211,14 @@ impl Writer<'_, '_> {
 
     fn filesystem(&mut self, filesystem: &Filesystem) -> Node {
         let origin = &filesystem.origin;
+        if filesystem.device.starts_with("/dev/")
+            && filesystem.device.contains('.')
+            && !jinja::is_live(&filesystem.device)
+        {
+            let message =
+                "cloud-init takes what follows a dot for a partition, and would format nothing; use a path with no dot";
+            self.reader.problems.error(&origin.field("device"), message);
+        }
         // cloud-init's schema takes a number only as a number.
         let number = filesystem.partition.as_ref().and_then(|text| text.parse::<u32>().ok());
         Node::map([

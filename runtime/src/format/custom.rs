@@ -120,6 +120,10 @@ fn check_file(file: &mut Value, plan: &Plan, origin: &Origin, problems: &mut Pro
         let advice = "which this config also writes; keep one of them";
         problems.error(origin, format!("the added cloud-config would replace {}, {advice}", file["path"]));
     }
+    if file["append"] == true && file["permissions"].is_null() {
+        let fault = "whose mode cloud-init would then set to 0644; give its `permissions`";
+        problems.error(origin, format!("the added cloud-config appends to {}, {fault}", file["path"]));
+    }
     // A bare 0600 has been read as a number. cloud-init would take that, but its schema would not.
     if let Some(mode) = file["permissions"].as_u64() {
         file["permissions"] = format!("{mode:04o}").into();

@@ -94,6 +94,11 @@ impl Job<'_> {
             words.push(quote(&format!("AUTOPILOT_HOSTNAME={name}")));
         }
         words.extend(config.runs_kubelet().then(|| quote(&format!("--labels=k0smotron.io/machine-name={name}"))));
+        // A controller with no kubelet has no Node. k0s adds repeated lists together.
+        let registration = &self.node.registration;
+        for (flag, list) in [("--labels", registration.label_list()), ("--taints", registration.taint_list())] {
+            words.extend(list.filter(|_| config.runs_kubelet()).map(|list| quote(&format!("{flag}={list}"))));
+        }
         words.extend(arguments.words.iter().cloned());
         words.extend(flag("--config", &files.config));
 

@@ -242,11 +242,7 @@ impl<'a> Job<'a> {
     }
 
     fn warn_of_unused_flags(&mut self) {
-        let options = self.node.options;
-        let flags = [
-            ("--join-timeout", options.join_timeout.is_some()),
-            ("--uninitialized-taint", options.uninitialized_taint),
-        ];
+        let flags = [("--join-timeout", self.node.options.join_timeout.is_some())];
         self.problems.warn_of_idle_flags("k0s", &flags);
     }
 }

@@ -118,6 +118,9 @@ impl Config for Kubeadm {
     fn plan(&self, node: &Node<'_>, secrets: &mut Secrets, problems: &mut Problems) -> Option<Plan> {
         let version = problems.accept(&self.origin, node.needed_version())?;
         let dialect = problems.accept(&self.origin, Dialect::of(version))?;
+        if let Some(control_plane) = node.control_plane_version().filter(|_| node.role == Role::Worker) {
+            problems.accept(&self.origin, version.check_skew(control_plane));
+        }
         let (edits, before_kubeadm) = (Edits(Vec::new()), Vec::new());
         Some(
             Job { config: self, node, version, path: EARLY_CONFIG, edits, before_kubeadm, secrets, problems }

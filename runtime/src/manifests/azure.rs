@@ -100,5 +100,11 @@ impl Manifests {
 
 fn pool_owner(owner: &Object<Owner>) -> PoolOwner<'_> {
     let replicas = if let Size::Replicas(replicas) = owner.value.size { replicas } else { None };
-    PoolOwner { id: &owner.id, origin: &owner.origin, replicas, version: owner.value.version.as_deref() }
+    PoolOwner {
+        id: &owner.id,
+        origin: &owner.origin,
+        replicas,
+        version: owner.value.version.as_deref(),
+        registration: &owner.value.registration,
+    }
 }

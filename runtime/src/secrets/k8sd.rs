@@ -16,6 +16,11 @@ impl Secrets {
         holder.map(|secret| Ok(secret.text(key)?.trim().to_owned())).transpose()
     }
 
+    /// Whether the input has the token under `key`.
+    pub(crate) fn is_k8sd_token_given(&self, cluster: &ClusterId, key: &str) -> bool {
+        self.given.iter().any(|secret| holds_tokens(secret, cluster) && secret.get(key).is_ok())
+    }
+
     /// Makes the token under `key`: 16 random bytes in hexadecimal.
     pub(crate) fn make_k8sd_token(&mut self, cluster: &ClusterId, key: &str) -> Result<String, String> {
         let name = format!("{}-token", cluster.name);

@@ -90,6 +90,7 @@ fn what_a_format_cannot_express_is_refused_by_name() {
             "shell cannot",
         ),
         (Format::CloudConfig, "files: [{path: /run//kubeadm}]", "cannot exist beside"),
+        (Format::CloudConfig, "diskSetup: {filesystems: [{device: /dev/a.b, filesystem: xfs}]}", "what follows a dot"),
         (Format::CloudConfig, "users: [{name: '../a'}]", "not a valid name"),
         (Format::CloudConfig, "users: [{name: a23456789012345678901234567890123}]", "not a valid name"),
         (Format::Shell, "users: [{name: a, shell: bash}]", "shell: useradd needs an absolute path"),

@@ -72,3 +72,13 @@ fn a_config_that_is_too_large_is_compressed_from_within_and_never_wrapped_in_gzi
     (options.cloud, options.wrap) = (Some(Cloud::Aws), Wrap::Plain);
     assert_refused(&ignition(&format!("files: [{}, {}]", noise("/a"), noise("/b"))), &options, "no wrap fits");
 }
+
+#[test]
+fn an_added_config_replaces_no_file_and_keeps_no_tag_for_cloud_init() {
+    let file = |path: &str, text: &str| {
+        with_added(&format!("storage: {{files: [{{path: {path}, contents: {{inline: '{text}'}}}}]}}"))
+    };
+    assert_refused(&file("/etc/kubeadm.yml", "a"), &options(Role::Worker), "would replace \"/etc/kubeadm.yml\"");
+    assert_refused(&file("/a", "{{ v1.region }}"), &options(Role::Worker), "additionalConfig: Ignition has no Jinja");
+    assert_eq!(render(&file("/a", "{{ region }}"), &options(Role::Worker)).ignition_file("/a").1, "{{ region }}");
+}

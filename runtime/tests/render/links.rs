@@ -202,3 +202,11 @@ fn machines_that_get_no_data_are_an_error_and_an_unknown_provider_is_named() {
         cluster("controlPlaneRef: {kind: KamajiControlPlane, name: t}") + &other("KamajiControlPlane", "controlplane");
     render(&(hosted + &template() + &workers), &everything()).assert_warns("no control plane is rendered");
 }
+
+#[test]
+fn a_worker_cannot_be_newer_than_its_control_plane() {
+    let manifest =
+        |version| cluster("") + &control_plane("v1beta1", "{}") + &template() + &deployment("a", "kubernetes", version);
+    assert_eq!(file_names(&manifest("v1.34.9"), &everything()).len(), 3);
+    assert_refused(&manifest("v1.35.0"), &everything(), "cannot be newer than that of its control plane");
+}

@@ -3,8 +3,13 @@
 use super::links::{cluster, deployment, everything, file_names, object, template};
 use super::*;
 
-pub const TAINTS: &str =
-    r#""taints":[{"key":"a.example/b","value":"c","effect":"NoSchedule","propagation":"Always"}],"#;
+/// A Machine that uses a config of any provider, and has one taint.
+pub fn tainted_machine(kind: &str, name: &str, labels: &str) -> String {
+    let spec = format!("{{{TAINTS} version: v1.34.3, bootstrap: {{configRef: {{kind: {kind}, name: '{name}'}}}}}}");
+    object("Machine", "m", &format!("{{metadata: {{labels: {{{labels}}}}}, spec: {spec}}}"))
+}
+
+const TAINTS: &str = r#""taints":[{"key":"a.example/b","value":"c","effect":"NoSchedule","propagation":"Always"}],"#;
 
 fn taint() -> Value {
     json!({"key": "a.example/b", "value": "c", "effect": "NoSchedule"})

@@ -16,6 +16,7 @@ impl ApplyDefaults for Calico {}
 impl ApplyDefaults for ClusterSpec {}
 impl ApplyDefaults for DualStack {}
 impl ApplyDefaults for Etcd {}
+impl ApplyDefaults for Kine {}
 impl ApplyDefaults for Konnectivity {}
 impl ApplyDefaults for LoadBalancing {}
 impl ApplyDefaults for Network {}

@@ -115,6 +115,18 @@ pub struct Etcd {
     pub extra: BTreeMap<String, json::Value>,
 }
 
+/// The settings of kine.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Kine {
+    /// The URL of the database.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub data_source: Option<String>,
+    /// The keys that are none of the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
 /// The tunnel through which the API server reaches the nodes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -180,6 +192,9 @@ pub struct Storage {
     /// The settings of etcd.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub etcd: Option<Etcd>,
+    /// The settings of kine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kine: Option<Kine>,
     /// The kind of datastore. It is etcd if `storage` has no type, even with `--single`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#type: Option<String>,

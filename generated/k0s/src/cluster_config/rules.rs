@@ -514,6 +514,20 @@ pub(super) fn network_provider_rule(
     )
 }
 
+/// `has(self.type) || self.?kine.?dataSource.orValue('') == ''`
+pub(super) fn storage_rule(scope: check::Scope<'_, Storage>) -> cel::Result<bool> {
+    let check::Scope { this, .. } = scope;
+    Ok(
+        this.r#type.is_some()
+            || this
+                .kine
+                .as_ref()
+                .and_then(|it| it.data_source.as_ref())
+                .map_or("", |it| it.as_str())
+                .is_empty(),
+    )
+}
+
 /// `self in ['etcd', 'kine'] || self.contains('{')`
 pub(super) fn storage_type_rule(scope: check::Scope<'_, String>) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;

@@ -137,6 +137,15 @@ impl Admit for Etcd {
     const SHAPE: &shape::Shape = &shape::object(&ETCD_FIELDS);
 }
 
+pub static KINE_FIELDS: shape::Fields = shape::Fields::new(
+        &[shape::optional("dataSource", shape::STRING)],
+    )
+    .preserving();
+
+impl Admit for Kine {
+    const SHAPE: &shape::Shape = &shape::object(&KINE_FIELDS);
+}
+
 pub static KONNECTIVITY_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("adminPort", shape::INT64),
@@ -185,6 +194,7 @@ impl Admit for Network {
 pub static STORAGE_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("etcd", shape::object(&ETCD_FIELDS)),
+            shape::optional("kine", shape::object(&KINE_FIELDS)),
             shape::optional("type", shape::STRING),
         ],
     )

@@ -186,6 +186,16 @@ impl Validate for Network {
 
 impl Validate for Storage {
     fn check_rules(this: check::Pair<'_, Self>) {
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "has(self.type) || self.?kine.?dataSource.orValue('') == ''",
+                )
+                .message(
+                    "k0s would use etcd, and ignore `kine.dataSource`; add `type: kine`",
+                ),
+            rules::storage_rule,
+        );
         this.optional("etcd", |it| &it.etcd).nested();
         this.optional("type", |it| &it.r#type)
             .rule(
@@ -300,4 +310,5 @@ fn cluster_spec_rules(this: check::Pair<'_, ClusterSpec>) {
 }
 
 impl Validate for Calico {}
+impl Validate for Kine {}
 impl Validate for LoadBalancing {}

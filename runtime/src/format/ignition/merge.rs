@@ -7,11 +7,18 @@ use crate::{Origin, Problems};
 /// The lists of `storage` that share the filesystem's paths.
 const NODES: [&str; 3] = ["files", "directories", "links"];
 
+/// The system's own settings, of which a user may well have a whole version.
+const REPLACEABLE: [&str; 2] = ["/etc/ntp.conf", "/etc/ssh/sshd_config"];
+
 pub(super) fn merge(config: &mut Value, addition: Value, origin: &Origin, problems: &mut Problems) {
     let generated: Vec<Value> = entries(config, "files").map(|file| file["path"].clone()).collect();
     for file in entries(&addition, "files").filter(|file| file.get("contents").is_some()) {
-        if generated.contains(&file["path"]) {
-            problems.warn(origin, format!("this replaces the content of {}", file["path"]));
+        let path = &file["path"];
+        if generated.contains(path) && REPLACEABLE.iter().any(|own| path == own) {
+            problems.warn(origin, format!("this replaces {path}, which has the config's settings for users or NTP"));
+        } else if generated.contains(path) {
+            problems
+                .error(origin, format!("this would replace {path}, which the config also writes; keep one of them"));
         }
     }
     merge_value(config, addition, "");

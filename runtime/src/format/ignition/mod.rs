@@ -15,7 +15,7 @@ pub(crate) use compression::compress;
 
 use super::steps::{self, Command};
 use super::{Body, OnError, sudoers_path};
-use crate::jinja::Reader;
+use crate::jinja::{self, Reader};
 use crate::plan::{Addition, Content, File, Plan, User};
 use crate::{Hidden, Origin, Problems};
 
@@ -49,7 +49,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     prune(&mut config);
     let mut minor = USUAL_MINOR;
     for addition in &plan.additions {
-        minor = add(&mut config, addition, reader.problems).unwrap_or(minor);
+        minor = add(&mut config, addition, reader).unwrap_or(minor);
     }
     config["ignition"]["version"] = format!("3.{minor}.0").into();
     check_groups(plan, &config, reader.problems);
@@ -58,15 +58,20 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
 }
 
 /// Merges an addition that is for Ignition. Returns the minor version of the specification, if it decides that.
-fn add(config: &mut Value, addition: &Addition, problems: &mut Problems) -> Option<u8> {
+fn add(config: &mut Value, addition: &Addition, reader: &mut Reader<'_>) -> Option<u8> {
     let (mut added, origin, minor) = match addition {
-        Addition::ContainerLinux { text, origin } => {
-            (container_linux::translate(&text.0, origin, problems), origin.clone(), None)
-        }
+        Addition::ContainerLinux { text, origin } => (
+            container_linux::translate(&resolved(&text.0, origin, reader), origin, reader.problems),
+            origin.clone(),
+            None,
+        ),
         Addition::Butane { variant, version, text, origin } => {
-            let known = problems.accept(&origin.field("version"), butane::Specification::find(variant, version))?;
+            let known =
+                reader.problems.accept(&origin.field("version"), butane::Specification::find(variant, version))?;
             let origin = origin.field("additionalConfig");
-            let translate = |text: &Hidden<String>| butane::translate(&text.0, &known, &origin, problems);
+            let translate = |text: &Hidden<String>| {
+                butane::translate(&resolved(&text.0, &origin, reader), &known, &origin, reader.problems)
+            };
             let (added, needed) = text.as_ref().map_or((json!({}), 0), translate);
             // Ignition reads every older specification, so a newer one is claimed only where it is needed.
             (added, origin, Some(known.minor.min(needed.max(USUAL_MINOR))))
@@ -74,8 +79,14 @@ fn add(config: &mut Value, addition: &Addition, problems: &mut Problems) -> Opti
         Addition::CloudConfig { .. } => return None,
     };
     prune(&mut added);
-    merge::merge(config, added, &origin, problems);
+    merge::merge(config, added, &origin, reader.problems);
     minor
+}
+
+/// An added config is not a template, unless a tag in it can only mean cloud-init's instance data.
+fn resolved(text: &str, origin: &Origin, reader: &mut Reader<'_>) -> String {
+    let reads_data = |tag: &String| ["ds.", "ds[", "v1.", "local_hostname"].iter().any(|name| tag.contains(name));
+    if jinja::expressions(text).iter().any(reads_data) { reader.string(text, origin) } else { text.to_owned() }
 }
 
 /// Files that stand in for what cloud-init has modules for.

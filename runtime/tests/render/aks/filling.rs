@@ -131,3 +131,18 @@ fn secrets_are_taken_only_from_a_cluster_that_is_named() {
             && config["bootstrapping_config"]["tls_bootstrapping_token"].is_string()
     );
 }
+
+#[test]
+fn a_machine_pools_taints_and_labels_reach_its_request_and_its_node() {
+    let template = "{metadata: {labels: {node.cluster.x-k8s.io/a: b}}, spec: {taints: [{key: c, effect: NoExecute}]}}";
+    let manifest = edited(&example("{}"), "MachinePool", &format!("spec: {{template: {template}}}"));
+    let kubelet = filled(&manifest).0["kubelet_config"].take();
+    assert!(kubelet["kubelet_flags"]["--register-with-taints"].as_str().unwrap().ends_with("c:NoExecute"));
+    assert_eq!(kubelet["kubelet_node_labels"]["node.cluster.x-k8s.io/a"], "b");
+    let options = with(|options| options.select = Some("AzureManagedMachinePool/batch".into()));
+    let pool = parsed(&attachment(&manifest, &options).0)["body"]["properties"].take();
+    assert_eq!(
+        [&pool["nodeTaints"], &pool["nodeLabels"]],
+        [&json!(["c=:NoExecute"]), &json!({"node.cluster.x-k8s.io/a": "b"})]
+    );
+}

@@ -146,3 +146,17 @@ fn a_file_of_further_keys_is_merged() {
     assert_eq!(node.setting("containerd-base-dir"), "/opt/c");
     assert_refused(&with("[a]"), &options(Role::Worker), "must be one YAML map");
 }
+
+#[test]
+fn a_machines_taints_join_those_of_the_config() {
+    let flag = |spec: &str, labels, role| {
+        let manifest = config(spec) + &crate::registration::tainted_machine("CK8sConfig", "c", labels);
+        render(&manifest, &options(role)).configuration()["extra-node-kubelet-args"]["--register-with-taints"].take()
+    };
+    assert_eq!(
+        flag("extraKubeletArgs: {--register-with-taints: 'd:NoExecute'}", "", Role::Worker),
+        "d:NoExecute,a.example/b=c:NoSchedule"
+    );
+    let first = flag("controlPlane: {nodeTaints: ['d:NoExecute']}", "cluster.x-k8s.io/control-plane: ''", Role::Init);
+    assert_eq!(first, "a.example/b=c:NoSchedule,d:NoExecute");
+}

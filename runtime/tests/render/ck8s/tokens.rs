@@ -39,9 +39,11 @@ fn all_renders_the_first_node_and_says_what_is_left() {
     // Another day, with the kept secrets.
     let mut later = Secrets::read(&secrets.made(), entropy(2)).unwrap();
     options.join_token = Some(Token::new(JOIN_TOKEN));
+    let error = keelgen_runtime::render(&documents(manifest), &options, &mut later).unwrap_err();
+    assert!(error.to_string().contains("in the role that it was issued for; give --role"), "{error}");
+    options.role = Some(Role::Init);
     let second = keelgen_runtime::render(&documents(manifest), &options, &mut later).unwrap();
-    assert_eq!((second.outputs.len(), &second.outputs[0].data), (3, &first.outputs[0].data));
-    Node::of(second).assert_warns("a token decides the role");
+    assert_eq!(second.outputs[0].data, first.outputs[0].data);
     let error = later.issue_token(None, None, DAY).unwrap_err().to_string();
     assert!(error.contains("k8s get-join-token"), "{error}");
 }
@@ -88,4 +90,33 @@ fn without_a_secrets_file_only_a_join_renders() {
     node.assert_warns("give --secrets FILE");
     assert!(is_hex(&node.setting("node-token")) && node.text == Node::of(bare(Role::Worker).unwrap()).text);
     assert!(bare(Role::Init).unwrap_err().to_string().contains("\"kubernetes-cca\"] are missing"));
+}
+
+fn workers(name: &str, replicas: u8) -> String {
+    let machine = format!("{{version: v1.34.3, bootstrap: {{configRef: {{kind: CK8sConfigTemplate, name: {name}}}}}}}");
+    let spec = yaml(&format!("{{replicas: {replicas}, template: {{spec: {machine}}}}}"));
+    object("cluster.x-k8s.io/v1beta1", "MachineDeployment", name, spec)
+        + &object("bootstrap.cluster.x-k8s.io/v1beta2", "CK8sConfigTemplate", name, yaml("template: {spec: {}}"))
+}
+
+#[test]
+fn a_join_token_goes_to_one_machine() {
+    let mut options = options(Role::Worker);
+    render(&workers("a", 3), &options).assert_warns("3 machines use CK8sConfigTemplate/a as worker");
+    assert_eq!(render(&workers("a", 1), &options).warnings, "");
+    options.all = true;
+    let rendered = try_render(&(workers("a", 1) + &workers("b", 1)), &options).unwrap();
+    assert_eq!((rendered.outputs.len(), &*rendered.outputs[0].file_name), (1, "a-worker.yaml"));
+    assert!(rendered.remaining.concat().contains("Render CK8sConfigTemplate/b as worker with a join token of its own"));
+}
+
+#[test]
+fn machines_with_no_name_get_a_node_token_for_each_join_token() {
+    let (mut secrets, mut options) = (Secrets::read(&PAIRS, entropy(3)).unwrap(), options(Role::Worker));
+    let tokens = ["first", "second", "first"].map(|token| {
+        options.join_token = Some(Token::new(token));
+        Node::of(keelgen_runtime::render(&documents(&workers("a", 2)), &options, &mut secrets).unwrap())
+            .setting("node-token")
+    });
+    assert!(tokens[0] != tokens[1] && tokens[0] == tokens[2]);
 }

@@ -34,7 +34,7 @@ fn the_users_settings_are_kept_but_for_the_address_and_the_member() {
 
     let (spec, _) = edited("{api: {sans: [z, a, z]}, network: {nodeLocalLoadBalancing: {enabled: true}}}", "{}");
     assert_eq!(spec["api"], json!({"sans": ["192.0.2.1", "a", "z"]}));
-    let kine = json!({"kine": {"dataSource": "mysql://a"}});
+    let kine = json!({"type": "kine", "kine": {"dataSource": "mysql://a"}});
     assert_eq!(edited(&json!({"storage": kine}).to_string(), "{}").0["storage"], kine);
     let (spec, _) =
         edited("{network: {serviceCIDR: 'fd01::/108'}}", "clusterNetwork: {pods: {cidrBlocks: ['fd00::/108']}}");

@@ -233,3 +233,14 @@ fn a_malformed_secret_stops_only_the_node_that_reads_it() {
     let reader = worker("files: [{path: /a, contentFrom: {secretRef: {name: s, key: value}}}]") + &secret;
     assert_refused(&reader, &options(Role::Worker), r#"secretRef: "value" of the Secret "s" is not base64"#);
 }
+
+#[test]
+fn a_machines_taints_and_labels_are_flags_of_the_install() {
+    let manifest =
+        worker("{}") + &crate::registration::tainted_machine("K0sWorkerConfig", "n", "node.cluster.x-k8s.io/d: e");
+    let mut options = options(Role::Worker);
+    options.uninitialized_taint = true;
+    let flags = " --labels=node.cluster.x-k8s.io/d=e --taints=a.example/b=c:NoSchedule,node.cluster.x-k8s.io/uninitialized:NoSchedule ";
+    let node = render(&manifest, &options);
+    assert!(node.text.contains(flags) && node.warnings.is_empty(), "{}", node.text);
+}

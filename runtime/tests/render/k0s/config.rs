@@ -137,3 +137,11 @@ fn a_config_that_the_arguments_name_is_checked_and_never_lost() {
     assert_refused(&controllers("{args: [--config=/k], k0s: {}}"), &options, "k0s reads only one");
     assert_refused(&worker("args: [--token-file /t]"), &super::options(Role::Worker), "with --join-token-file");
 }
+
+#[test]
+fn a_data_source_needs_the_type_kine() {
+    let storage =
+        |kind: &str| controllers(&format!("k0s: {{spec: {{storage: {{{kind} kine: {{dataSource: 'mysql://a'}}}}}}}}"));
+    assert_refused(&storage(""), &options(Role::Init), "add `type: kine`");
+    assert!(render(&storage("type: kine,"), &options(Role::Init)).text.contains("mysql://a"));
+}

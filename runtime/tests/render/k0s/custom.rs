@@ -47,3 +47,10 @@ fn other_formats_refuse_it() {
     options.format = Some(Format::Shell);
     assert_refused(&with_data("a: b"), &options, "shell cannot express an added cloud-config");
 }
+
+#[test]
+fn it_must_say_the_mode_of_a_file_that_it_appends_to() {
+    let file = |rest: &str| with_data(&format!("write_files: [{{path: /etc/shadow, append: true{rest}}}]"));
+    assert_refused(&file(""), &options(Role::Worker), "cloud-init would then set to 0644");
+    assert_eq!(render(&file(", permissions: '0640'"), &options(Role::Worker)).warnings, "");
+}

@@ -449,7 +449,7 @@ pub struct ContainerLinuxConfig {
     /// to add a drop-in to `kubeadm.service`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub additional_config: Option<String>,
-    /// Makes warnings about `additionalConfig` into errors; false by default.
+    /// Has Cluster API treat warnings about `additionalConfig` as errors. keelgen always does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strict: Option<bool>,
 }
