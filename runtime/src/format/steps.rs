@@ -76,10 +76,15 @@ fn guarded(commands: Vec<Command>) -> Vec<Text> {
 fn guarded_batch(commands: Vec<Command>) -> Vec<Text> {
     let mut lines = Vec::new();
     for Command { name, text, .. } in commands {
-        let marker = format!("(echo step={name}& echo exit_code=%errorlevel%)> {FAILURE}");
-        lines.extend([text, format!("if %errorlevel% neq 0 ({marker}& exit /b %errorlevel%)").as_str().into()]);
+        let test = format!("if %errorlevel% neq 0 (set step={name}& set code=%errorlevel%& goto keelgen_failed)");
+        lines.extend([text, test.as_str().into()]);
     }
-    lines.push(format!("echo success > {SENTINEL}").as_str().into());
+    // The redirections come first, as a digit just before `>` would name a stream.
+    let ending = format!(
+        "echo success > {SENTINEL}\nexit /b\n:keelgen_failed\n\
+         >{FAILURE} echo step=%step%\n>>{FAILURE} echo exit_code=%code%\nexit /b %code%"
+    );
+    lines.extend(ending.lines().map(Text::from));
     lines
 }
 

@@ -46,7 +46,7 @@ impl FromStr for Range {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text.split_once('/');
+        let parts = text.split_once('/').filter(|(_, prefix)| !prefix.starts_with('+'));
         let range = parts
             .and_then(|(address, prefix)| Some(Self { address: address.parse().ok()?, prefix: prefix.parse().ok()? }));
         // A prefix that is longer than the address leaves no address in the range.

@@ -127,13 +127,20 @@ fn windows_gets_a_batch_file_that_stops_at_a_failure_and_no_other_format() {
     let mut options = options(Role::Worker);
     let join = "kubeadm join --config /run/kubeadm/kubeadm-join-config.yaml --v 0";
     let sentinel = "echo success > /run/cluster-api/bootstrap-success.complete";
-    let test = |step: &str| {
-        format!(
-            "if %errorlevel% neq 0 ((echo step={step}& echo exit_code=%errorlevel%)> \
-             /run/cluster-api/bootstrap-failure& exit /b %errorlevel%)"
-        )
-    };
-    let guarded = json!([join, test("kubeadm join"), "nssm start kubelet", test("postKubeadmCommands[0]"), sentinel]);
+    let test =
+        |step: &str| format!("if %errorlevel% neq 0 (set step={step}& set code=%errorlevel%& goto keelgen_failed)");
+    let guarded = json!([
+        join,
+        test("kubeadm join"),
+        "nssm start kubelet",
+        test("postKubeadmCommands[0]"),
+        sentinel,
+        "exit /b",
+        ":keelgen_failed",
+        ">/run/cluster-api/bootstrap-failure echo step=%step%",
+        ">>/run/cluster-api/bootstrap-failure echo exit_code=%code%",
+        "exit /b %code%",
+    ]);
     assert_eq!(render(&manifest, &options).document()["runcmd"], guarded);
     options.on_error = Some(OnError::Continue);
     assert_eq!(

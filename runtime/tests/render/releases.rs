@@ -69,6 +69,7 @@ fn address_ranges_are_refused_as_by_kubeadm() {
         ("service", "10.0.0.0/12", "10.0.0.0/11", "", "larger than /12"),
         ("service", "fd00::/108", "fd00::/107", "", "larger than /108"),
         ("service", "10.0.0.0/28", "10.0.0.0/29", "", "fewer than 16 addresses"),
+        ("pod", "10.0.0.0/16", "10.0.0.0/+16", "", "not an address range"),
         ("pod", "10.0.0.0/24", "10.0.0.0/25", "", "smaller than the /24 of one node"),
         ("pod", "10.0.0.0/8", "10.0.0.0/7", "", "more than 2^16 parts"),
         ("pod", "10.0.0.0/26", "10.0.0.0/27", "node-cidr-mask-size-ipv4: '26'", "smaller than the /26"),

@@ -167,7 +167,7 @@ fn run(context: &Context, version: &str) -> Result<String> {
             let validate = format!("/opt/kubernetes/{version}/bin/kubeadm config validate --config c.yaml");
             let verdict = sandbox.shell(&format!("cat >c.yaml; {validate}")).feed(config.as_bytes())?;
             if !verdict.status.success() {
-                refused.push(said(&verdict).lines().filter(|line| !line.contains("stack trace")).collect::<String>());
+                refused.push(said(&verdict).lines().filter(|line| !line.starts_with('W')).collect::<String>());
             }
         }
     }
