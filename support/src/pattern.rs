@@ -3,6 +3,7 @@
 //! The two syntaxes look alike but differ in many details, so a pattern is parsed as Go 1.25 parses it and written
 //! out again in a form that can mean only one thing.
 
+mod alphabet;
 mod class;
 mod cursor;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 
 use regex::{Regex, RegexBuilder};
 
+use alphabet::Alphabet;
 use translate::translate;
 
 /// A regular expression in Go's syntax, compiled when it is first used. It is not anchored.
@@ -30,7 +32,24 @@ use translate::translate;
 #[derive(Clone)]
 pub struct Pattern {
     source: Cow<'static, str>,
-    compiled: OnceLock<Option<Regex>>,
+    compiled: OnceLock<Option<Compiled>>,
+}
+
+#[derive(Clone)]
+struct Compiled {
+    regex: Regex,
+    /// What a text is translated to before it is searched, if the pattern has Unicode classes.
+    alphabet: Option<Alphabet>,
+}
+
+impl Compiled {
+    fn of(go_source: &str) -> Option<Self> {
+        // Translating enforces limits of its own, so that what `parse` accepted cannot fail here.
+        let translated = translate(go_source).ok()?;
+        let (alphabet, shrunk) = if translated.contains(r"\p") { Alphabet::of(&translated) } else { None }.unzip();
+        let mut builder = RegexBuilder::new(&shrunk.unwrap_or(translated));
+        Some(Self { regex: builder.size_limit(usize::MAX).nest_limit(u32::MAX).build().ok()?, alphabet })
+    }
 }
 
 impl Pattern {
@@ -57,29 +76,28 @@ impl Pattern {
 
     /// Whether the pattern matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
+        let Some((regex, text)) = self.prepare(text) else { return false };
         // `Regex::is_match` can miss a match if `\B` holds inside a wide character before that match ends.
         let may_miss = || !text.is_ascii() && self.source.contains(r"\B");
-        self.regex().is_some_and(|it| it.is_match(text) || (may_miss() && it.find(text).is_some()))
+        regex.is_match(&text) || (may_miss() && regex.find(&text).is_some())
     }
 
     /// The leftmost match.
     pub fn find<'t>(&self, text: &'t str) -> Option<&'t str> {
-        self.regex()?.find(text).map(|found| found.as_str())
+        let (regex, searched) = self.prepare(text)?;
+        text.get(regex.find(&searched)?.range())
     }
 
     /// The matches that do not overlap, from the left, and at most `limit` of them.
     pub fn find_all<'t>(&self, text: &'t str, limit: Option<usize>) -> Vec<&'t str> {
-        let matches = self.regex().into_iter().flat_map(|regex| regex.find_iter(text));
-        matches.take(limit.unwrap_or(usize::MAX)).map(|found| found.as_str()).collect()
+        let Some((regex, searched)) = self.prepare(text) else { return Vec::new() };
+        regex.find_iter(&searched).take(limit.unwrap_or(usize::MAX)).filter_map(|it| text.get(it.range())).collect()
     }
 
-    fn regex(&self) -> Option<&Regex> {
-        let compile = || {
-            // Translating enforces limits of its own, so that what `parse` accepted cannot fail here.
-            let translated = translate(&self.source).ok()?;
-            RegexBuilder::new(&translated).size_limit(usize::MAX).nest_limit(u32::MAX).build().ok()
-        };
-        self.compiled.get_or_init(compile).as_ref()
+    /// The compiled pattern, and the text in the form that it searches.
+    fn prepare<'t>(&self, text: &'t str) -> Option<(&Regex, Cow<'t, str>)> {
+        let Compiled { regex, alphabet } = self.compiled.get_or_init(|| Compiled::of(&self.source)).as_ref()?;
+        Some((regex, alphabet.as_ref().map_or(text.into(), |alphabet| alphabet.translate(text))))
     }
 }
 

@@ -35,7 +35,7 @@ const MATCHES: &[(&str, &str, &[&str])] = &[
 fn patterns_match_as_in_go() {
     for &(source, text, matches) in MATCHES {
         let pattern = Pattern::parse(source).unwrap();
-        assert!(pattern.regex().is_some(), "{source} should compile");
+        assert!(pattern.prepare(text).is_some(), "{source} should compile");
         assert_eq!(pattern.find_all(text, None), matches, "{source}");
         assert_eq!(pattern.find(text), matches.first().copied(), "{source}");
         assert_eq!(pattern.is_match(text), !matches.is_empty(), "{source}");
@@ -92,4 +92,33 @@ fn the_deepest_pattern_compiles() {
 fn large_patterns_compile_up_to_a_limit() {
     assert!(Pattern::parse(r"^[\p{L}]{1,1000}$").unwrap().is_match("é"));
     assert_eq!(Pattern::parse(&r"\pL{1000}".repeat(3)).unwrap_err().problem, "expression too large");
+}
+
+#[test]
+fn a_smaller_alphabet_changes_no_match() {
+    let characters = ['a', 'K', '1', ' ', 'é', 'É', 'ß', 'α', '١', '\u{212a}', '中', '\u{d7ff}', '\u{e000}', '𐐀', '😀'];
+    let pairs = characters.iter().flat_map(|&first| characters.map(|second| [first, second]));
+    let texts: Vec<String> = pairs.flat_map(|[a, b]| characters.map(|c| String::from_iter([a, b, c]))).collect();
+    for source in [
+        r"^[\p{L}\p{Z}\p{N}_.:/=+@-]{1,2}$",
+        r"\p{Lu}é|[^\pL\d]+",
+        r"(?i)\p{Greek}|k|é",
+        r"(?:\pL+)?\PL",
+        r"\b\p{Ll}*?.\B",
+        r"[\x{d000}-\x{d7ff}]\pC|ß\p{Han}*",
+    ] {
+        let (pattern, plain) = (Pattern::new(source), regex::Regex::new(&super::translate(source).unwrap()).unwrap());
+        for text in &texts {
+            let expected: Vec<_> = plain.find_iter(text).map(|found| found.as_str()).collect();
+            assert_eq!(pattern.find_all(text, None), expected, "{source} in {text}");
+        }
+    }
+}
+
+#[test]
+fn a_repeated_unicode_class_compiles_to_little() {
+    let pattern = Pattern::new(r"^[\p{L}\p{Z}\p{N}_.:/=+@-]{1,256}$");
+    assert!(pattern.is_match("Grüße 1") && !pattern.is_match("a!"));
+    let shrunk = pattern.prepare("").unwrap().0.as_str();
+    assert!(regex::RegexBuilder::new(shrunk).size_limit(256 << 10).build().is_ok());
 }
