@@ -14,18 +14,14 @@ use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Source, Variabl
 #[command(next_help_heading = "Variables")]
 pub(crate) struct VariableArguments {
     /// Fill in ${NAME}. Placeholders are left alone unless one of these three flags is given
-    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = assignment)]
-    values: Vec<(String, String)>,
+    #[arg(long = "var", value_name = "NAME=VALUE")]
+    values: Vec<String>,
     /// Take variables from a YAML map, or from NAME=VALUE lines; --var wins
     #[arg(long = "var-file", value_name = "FILE")]
     var_files: Vec<PathBuf>,
     /// Take variables from the environment; both others win
     #[arg(long)]
     var_env: bool,
-}
-
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("expected NAME=VALUE")
 }
 
 /// A parser that lists the choices in help and in completions.
@@ -43,9 +39,24 @@ impl VariableArguments {
         for (name, value) in std::env::vars_os().filter(|_| self.var_env) {
             variables.set(name.to_string_lossy(), value.to_string_lossy());
         }
-        self.var_files.iter().try_for_each(|file| variables.load(&Source::read(file)?))?;
-        self.values.iter().for_each(|(name, value)| variables.set(name, value));
+        // A file may refer to the values of --var, and they still win over its own.
+        self.set_values(&mut variables)?;
+        for file in &self.var_files {
+            variables.load(&Source::read(file)?)?;
+        }
+        self.set_values(&mut variables)?;
         Ok(Reader((self.var_env || !self.var_files.is_empty() || !self.values.is_empty()).then_some(variables)))
+    }
+
+    /// clap would quote an argument that it can't parse, and that may be a password.
+    fn set_values(&self, variables: &mut Variables) -> Result<(), Diagnostic> {
+        for (assignment, position) in self.values.iter().zip(1..) {
+            let Some((name, value)) = assignment.split_once('=') else {
+                return Err(Diagnostic::error(format!("--var number {position} has no `=`; expected NAME=VALUE")));
+            };
+            variables.set(name, value);
+        }
+        Ok(())
     }
 }
 

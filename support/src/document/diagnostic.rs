@@ -75,6 +75,18 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
+    /// The same message, whose line is not shown.
+    pub(super) fn without_excerpt(self) -> Self {
+        Self { secret: true, ..self }
+    }
+
+    /// The same error of a parser without the input that it quotes, which starts at a backtick.
+    pub(super) fn without_quotation(self) -> Self {
+        let Some((before, quoted)) = self.message.split_once('`') else { return self };
+        let after = quoted.rsplit_once('`').map_or("", |(_, after)| after.trim_start_matches('\''));
+        Self { message: [before.trim_end_matches([' ', ':']), after].concat(), ..self }
+    }
+
     /// Makes the line secret if it has one of these words, in either case.
     pub(crate) fn hide_if_line_has(&mut self, words: &[impl AsRef<str>]) {
         let line = self.location.as_ref().map(|place| place.line_text().to_ascii_lowercase()).unwrap_or_default();

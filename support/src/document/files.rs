@@ -17,15 +17,18 @@ pub fn find_files(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Diag
 
 /// The same files one at a time. Only the names in the folders that lead to the current one are held.
 pub(crate) fn walk(path: &Path, extensions: &[&str]) -> impl Iterator<Item = Result<PathBuf, Diagnostic>> {
-    let mut open = vec![(PathBuf::new(), vec![Entry { name: path.as_os_str().into(), is_folder: path.is_dir() }])];
+    // A pipe is read if it is named, as `<(command)` names one.
+    let kind = if path.is_dir() { EntryKind::Folder } else { EntryKind::File };
+    let mut open = vec![(PathBuf::new(), vec![Entry { name: path.as_os_str().into(), kind }])];
     let mut seen = HashSet::new();
     std::iter::from_fn(move || {
         loop {
             let (folder, entries) = open.last_mut()?;
-            match entries.pop().map(|entry| (folder.join(&*entry.name), entry.is_folder)) {
+            match entries.pop().map(|entry| (folder.join(&*entry.name), entry.kind)) {
                 None => _ = open.pop(),
-                Some((file, false)) => return Some(Ok(file)),
-                Some((folder, true)) => match list(&folder, extensions, &mut seen) {
+                Some((file, EntryKind::File)) => return Some(Ok(file)),
+                Some((file, EntryKind::Special)) => return Some(Err(not_a_file(&file))),
+                Some((folder, EntryKind::Folder)) => match list(&folder, extensions, &mut seen) {
                     Ok(entries) => open.push((folder, entries)),
                     Err(error) => return Some(Err(source::unreadable(&folder.to_string_lossy(), &error))),
                 },
@@ -36,7 +39,22 @@ pub(crate) fn walk(path: &Path, extensions: &[&str]) -> impl Iterator<Item = Res
 
 struct Entry {
     name: Box<OsStr>,
-    is_folder: bool,
+    kind: EntryKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum EntryKind {
+    Folder,
+    File,
+    /// A pipe, a socket or a device, which could keep a reader waiting for ever.
+    Special,
+}
+
+/// The error for a pipe, a socket or a device that was found and not named.
+#[doc(hidden)]
+pub fn not_a_file(path: &Path) -> Diagnostic {
+    Diagnostic::error(format!("{} is a pipe, a socket or a device, and not a regular file", path.display()))
+        .help("move it out of the folder")
 }
 
 /// What is of interest in a folder, the last first.
@@ -48,10 +66,19 @@ fn list(folder: &Path, extensions: &[&str], seen: &mut HashSet<PathBuf>) -> io::
     }
     for entry in folder.read_dir()? {
         let entry = entry?;
-        let (name, file_type) = (entry.file_name(), entry.file_type()?);
-        let is_folder = file_type.is_dir() || (file_type.is_symlink() && entry.path().is_dir());
-        if !name.as_encoded_bytes().starts_with(b".") && (is_folder || has_extension(name.as_ref(), extensions)) {
-            entries.push(Entry { name: name.into(), is_folder });
+        let (name, mut file_type) = (entry.file_name(), entry.file_type()?);
+        if file_type.is_symlink() {
+            file_type = entry.path().metadata().map_or(file_type, |target| target.file_type());
+        }
+        let kind = match file_type {
+            _ if file_type.is_dir() => EntryKind::Folder,
+            // Reading a broken link tells what is wrong with it.
+            _ if file_type.is_file() || file_type.is_symlink() => EntryKind::File,
+            _ => EntryKind::Special,
+        };
+        let is_wanted = kind == EntryKind::Folder || has_extension(name.as_ref(), extensions);
+        if is_wanted && !name.as_encoded_bytes().starts_with(b".") {
+            entries.push(Entry { name: name.into(), kind });
         }
     }
     entries.sort_unstable_by(|one, other| other.name.cmp(&one.name));

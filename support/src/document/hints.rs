@@ -61,10 +61,18 @@ pub(super) fn for_problem(problem: &Problem, place: &Location) -> Option<String>
     })
 }
 
-/// Keeps the line of an error from being shown if it may hold a secret. No schema can tell in text that does not parse.
+/// Keeps an error from showing what may be a secret. No schema can tell in text that does not parse.
 pub(super) fn discreet(mut error: Diagnostic, document: &str) -> Diagnostic {
-    let follows_kind = |(at, _)| document[..at].trim_end_matches([' ', ':', '"', '\'']).ends_with("kind");
-    error.secret |= document.match_indices("Secret").any(follows_kind);
+    let has_kind = |kind| document.lines().any(|line| line.contains("kind") && line.contains(kind));
+    // The fault may be in the line of `kind` itself, or have cut that line off.
+    let has_data = ["stringData", "\ndata:", "\"data\""].iter().any(|key| document.contains(key));
+    let may_be_secret =
+        has_kind("Secret") || (has_data && !has_kind("ConfigMap") && !has_kind("CustomResourceDefinition"));
+    let may_be_variable = error.location.as_ref().is_some_and(|at| at.is_filled && at.line_text().contains("${"));
+    if may_be_secret || may_be_variable {
+        error = error.without_quotation();
+    }
+    error.secret |= may_be_secret;
     error.hide_if_line_has(&["credential", "key", "pass", "secret", "token"]);
     error
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
+use super::allowance::{Allowance, OBJECT_COST};
 use super::{Diagnostic, Document, Origin, Source, yaml};
 use crate::strict::Strict;
 
@@ -12,9 +13,17 @@ use crate::strict::Strict;
 const MAX_DEPTH: usize = 127;
 
 /// The values of a section, up to its first error, or `None` if it is not meant as JSON.
-pub(super) fn documents(source: &Arc<Source>, section: Range<usize>) -> Option<Vec<Result<Document, Diagnostic>>> {
+pub(super) fn documents(
+    source: &Arc<Source>,
+    section: Range<usize>,
+    allowance: &mut Allowance,
+) -> Option<Vec<Result<Document, Diagnostic>>> {
     let text = &source.text()[section.clone()];
     let inside = text.trim_start().strip_prefix(['{', '['])?;
+    if let Err((offset, message)) = count_values(text, allowance) {
+        let offset = section.start + offset;
+        return Some(vec![Err(Diagnostic::error(message).at(source.locate(offset..offset)))]);
+    }
     let (mut stream, mut documents) = (serde_json::Deserializer::from_str(text).into_iter::<Strict>(), Vec::new());
     loop {
         let start = section.end - text[stream.byte_offset()..].trim_start().len();
@@ -34,6 +43,21 @@ pub(super) fn documents(source: &Arc<Source>, section: Range<usize>) -> Option<V
             }
         }
     }
+}
+
+/// Counts keys and values by the punctuation before them, so that too many are refused before any is built.
+fn count_values(text: &str, allowance: &mut Allowance) -> Result<(), (usize, String)> {
+    let (mut bytes, mut is_in_string) = (text.bytes().enumerate(), false);
+    while let Some((offset, byte)) = bytes.next() {
+        match byte {
+            b'"' => is_in_string = !is_in_string,
+            b'\\' => _ = bytes.next(),
+            b'{' if !is_in_string => allowance.spend(OBJECT_COST).map_err(|message| (offset, message))?,
+            b'[' | b',' | b':' if !is_in_string => allowance.spend(1).map_err(|message| (offset, message))?,
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn syntax_error(source: &Arc<Source>, section: Range<usize>, error: &serde_json::Error) -> Diagnostic {

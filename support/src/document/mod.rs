@@ -1,5 +1,6 @@
 //! Reads YAML and JSON as kubectl does, and finds a value's line again.
 
+mod allowance;
 mod diagnostic;
 mod files;
 mod hints;
@@ -16,9 +17,10 @@ mod yaml;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use allowance::Allowance;
 pub use diagnostic::{Diagnostic, Severity};
 pub(crate) use files::walk;
-pub use files::{DOCUMENT_EXTENSIONS, find_files, has_extension};
+pub use files::{DOCUMENT_EXTENSIONS, find_files, has_extension, not_a_file};
 pub use location::{Location, printable};
 pub(crate) use pieces::{PIECE_BYTES, Piece, pieces};
 use places::Places;
@@ -61,15 +63,26 @@ impl Document {
     /// The items if this is a list of objects, and otherwise just the document.
     fn into_items(mut self) -> Vec<Self> {
         let is_list = self.kind() == "List" || (self.kind().ends_with("List") && self.name().is_empty());
-        match self.value.get_mut("items") {
-            Some(Value::Array(items)) if is_list => {
-                let prefix = self.origin.prefix.field("items");
-                let origin = |index| Origin { prefix: prefix.index(index), ..self.origin.clone() };
-                let items = items.drain(..).enumerate().map(|(index, value)| Self { value, origin: origin(index) });
-                items.flat_map(Self::into_items).collect()
-            }
-            _ => vec![self],
+        if !is_list || !self.value["items"].is_array() {
+            return vec![self];
         }
+        let Value::Array(items) = self.value["items"].take() else { return Vec::new() };
+        let (prefix, mut documents) = (self.origin.prefix.field("items"), Vec::new());
+        let item_kind = self.kind().strip_suffix("List").unwrap_or_default();
+        for (index, value) in items.into_iter().enumerate() {
+            let mut item = Self { value, origin: Origin { prefix: prefix.index(index), ..self.origin.clone() } };
+            // The API server leaves the type out of the items of a list, and kubectl takes it from the list.
+            if !item_kind.is_empty()
+                && item.value.is_object()
+                && item.kind().is_empty()
+                && item.api_version().is_empty()
+            {
+                item.value["apiVersion"] = self.api_version().into();
+                item.value["kind"] = item_kind.into();
+            }
+            documents.extend(item.into_items());
+        }
+        documents
     }
 }
 
@@ -127,13 +140,20 @@ impl Origin {
 
 /// The documents in these bytes of a file, which are whole sections. They are not yet numbered.
 fn documents(source: &Arc<Source>, bytes: Range<usize>) -> impl Iterator<Item = Result<Document, Diagnostic>> {
-    let (text, mut aliased) = (source.text(), 0);
-    let parsed = sections::sections(text, bytes).flat_map(move |section| {
-        let section = sections::without_mark(text, section);
-        let parsed = json::documents(source, section.clone());
-        let parsed = parsed.unwrap_or_else(|| yaml::documents(source, section.clone(), &mut aliased));
-        parsed.into_iter().map(move |it| it.map_err(|error| hints::discreet(error, &text[section.clone()])))
-    });
+    let (text, mut allowance) = (source.text(), Allowance::default());
+    let read_section = move |section| {
+        // The limit has been reported once, and every further document would pass it too.
+        if allowance.is_spent() {
+            return None;
+        }
+        let (section, before) = (sections::without_mark(text, section), allowance);
+        let parsed = json::documents(source, section.clone(), &mut allowance).unwrap_or_else(|| {
+            allowance = before;
+            yaml::documents(source, section.clone(), &mut allowance)
+        });
+        Some(parsed.into_iter().map(move |it| it.map_err(|error| hints::discreet(error, &text[section.clone()]))))
+    };
+    let parsed = sections::sections(text, bytes).map_while(read_section).flatten();
     parsed.flat_map(|parsed| match parsed {
         Ok(document) if document.value.is_null() => Vec::new(),
         Ok(document) => document.into_items().into_iter().map(Ok).collect(),

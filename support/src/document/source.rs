@@ -8,12 +8,14 @@ use std::sync::{Arc, OnceLock};
 
 use super::sections::BYTE_ORDER_MARK;
 use super::variables::Template;
-use super::{Diagnostic, Document, Location, hints};
+use super::{Diagnostic, Document, Location};
 
 /// The most text that is held at once: a whole file, or one document of a stream.
 pub(super) const MAX_BYTES: usize = 256 << 20;
 /// In a line longer than this, columns are counted from a table.
 const BLOCK_BYTES: usize = 1024;
+/// Such a file is valid YAML, and would be skipped as a document of no kind.
+const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 /// A file's name and text.
 pub struct Source {
@@ -82,6 +84,10 @@ impl Source {
         if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
             bytes.drain(..BYTE_ORDER_MARK.len());
         }
+        if lines_before == 0 && bytes.starts_with(LFS_POINTER) {
+            let error = Diagnostic::error(format!("{name} is only a pointer of Git LFS, and not the file's content"));
+            return Err(error.help("install Git LFS and run `git lfs pull`, or give actions/checkout `lfs: true`"));
+        }
         let source = |text| Arc::new(Self { lines_before, ..Self::whole(name, text) });
         match String::from_utf8(bytes) {
             Ok(text) => Ok(source(text)),
@@ -90,7 +96,8 @@ impl Source {
                 let help = if bytes.starts_with(b"\x1f\x8b") { "unpack it with gunzip" } else { "save it as UTF-8" };
                 let source = source(String::from_utf8_lossy(&bytes[..bytes.len().min(offset + BLOCK_BYTES)]).into());
                 let error = Diagnostic::error("the file is not UTF-8").at(source.locate(offset..offset)).help(help);
-                Err(hints::discreet(error, source.text()))
+                // Text that can't be decoded does not tell whether it is a Secret's.
+                Err(error.without_excerpt())
             }
         }
     }

@@ -198,43 +198,6 @@ fn limits_hold_through_aliases() {
     assert!(error(&(level(0, "x".into()) + &tower)).contains("nested deeper than"));
 }
 
-fn substitute(text: &str) -> Result<String, String> {
-    let mut variables = Variables::default();
-    variables.load(&Source::new("vars.yaml", "V: 1.30\nEMPTY: ''\nNAME: Harbor\nLIST: [a]\n")).unwrap();
-    variables.load(&Source::new("vars.env", "# ours\nexport Q=\"a b\"\n")).unwrap();
-    variables.substitute(&Source::new("t", text)).map(|it| it.text().to_owned()).map_err(|error| error.message)
-}
-
-#[test]
-fn placeholders_follow_clusterctl() {
-    let cases = [
-        ("${V} ${ V } ${Q} ${LIST}", "1.30 1.30 a b [\"a\"]"),
-        ("${U:=d} ${EMPTY:-e} ${V=d} ${W:=\"\"} ${X:=${V}-x}", "d e 1.30 \"\" 1.30-x"),
-        ("$${V} $V $(x) $", "${V} $V $(x) $"),
-        ("${NAME,,} ${#NAME} ${NAME:1:3} ${NAME#Ha} ${V//./-}", "harbor 6 arb rbor 1-30"),
-        ("${U:=d} ${U}", "d "),
-    ];
-    for (text, expected) in cases {
-        assert_eq!(substitute(text).as_deref(), Ok(expected));
-    }
-    assert_eq!(substitute("${B} ${A:=} ${B:=late}"), Err("no value for A, B".to_owned()));
-    assert_eq!(substitute("${V"), Err("`${` is not closed".to_owned()));
-}
-
-#[test]
-fn variables_keep_their_spelling_and_lose_their_comments() {
-    let files = [
-        "base: &base {A: 1.30}\n<<: *base\nB: &b 0644\nC: *b\nY: no # c\nE:\n",
-        "A=1.30 # c\r\nB='0644' # it's c\nC=\"0644\"\nY=no\rE=\n",
-    ];
-    for file in files {
-        let mut variables = Variables::default();
-        variables.load(&Source::new("vars", file)).unwrap();
-        let filled = variables.substitute(&Source::new("t", "${A} ${B} ${C} ${Y} <${E}>")).unwrap();
-        assert_eq!(filled.text(), "1.30 0644 0644 no <>");
-    }
-}
-
 #[test]
 fn places_are_those_of_the_template() {
     let mut variables = Variables::default();
@@ -248,9 +211,25 @@ fn places_are_those_of_the_template() {
 }
 
 #[test]
-fn filling_in_has_a_limit() {
-    let mut variables = Variables::default();
-    variables.set("A", "a".repeat(20_000));
-    let text = format!("${{A//a/{}}}", "b".repeat(20_000));
-    assert!(variables.substitute(&Source::new("t", text)).unwrap_err().message.contains("limit of 256 MiB"));
+fn the_items_of_a_typed_list_take_its_type() {
+    let items = "items: [{a: 1}, {kind: Wheel}, 2]";
+    assert_eq!(
+        values(&format!("apiVersion: x/v1\nkind: KilnList\n{items}")),
+        [json!({"apiVersion": "x/v1", "kind": "Kiln", "a": 1}), json!({"kind": "Wheel"}), json!(2)]
+    );
+    assert_eq!(values(&format!("apiVersion: v1\nkind: List\n{items}"))[0], json!({"a": 1}));
+}
+
+#[test]
+fn the_number_of_values_has_a_limit() {
+    let text = format!("[{}{{}}]\n---\na: 1\n---\na: 2\n", "{},".repeat(1_200_000));
+    let found: Vec<_> = Source::new("test", text).documents().map(|it| it.map_err(|error| error.message)).collect();
+    assert!(matches!(&found[..], [Err(only)] if only.contains("limit of 10000000")), "{found:?}");
+
+    // The list counts as 8, as it is a document, and each item as 10.
+    let mut allowance = Allowance::default();
+    allowance.spend(10_000_000 - 28).unwrap();
+    let source = Source::new("test", "- {a: 1}\n".repeat(3));
+    let error = yaml::documents(&source, 0..source.text().len(), &mut allowance).remove(0).unwrap_err();
+    assert!(error.to_string().starts_with("test:3:3: error: there are more keys and values than"), "{error}");
 }

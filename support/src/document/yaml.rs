@@ -8,6 +8,7 @@ use base64::Engine;
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
 use serde_json::Value;
 
+use super::allowance::{Allowance, OBJECT_COST};
 use super::{Diagnostic, Document, Origin, Source, hints, scalar};
 use crate::json::Object;
 
@@ -25,14 +26,14 @@ pub(super) fn is_well_formed(text: &str) -> bool {
     parser(text).all(|event| event.is_ok())
 }
 
-/// The documents of a section, up to its first error. `copied` is what aliases have expanded to so far.
+/// The documents of a section, up to its first error.
 pub(super) fn documents(
     source: &Arc<Source>,
     section: Range<usize>,
-    copied: &mut usize,
+    allowance: &mut Allowance,
 ) -> Vec<Result<Document, Diagnostic>> {
     let (parser, start) = (parser(&source.text()[section.clone()]), section.start);
-    let mut reader = Reader { source, start, parser, anchors: HashMap::new(), size: 0, copied, deepest: 0 };
+    let mut reader = Reader { source, start, parser, anchors: HashMap::new(), size: 0, allowance, deepest: 0 };
     let mut documents = Vec::new();
     while documents.last().is_none_or(Result::is_ok)
         && let Some(document) = reader.document().transpose()
@@ -53,9 +54,9 @@ struct Reader<'a> {
     start: usize,
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Anchored>,
-    /// The size of all that has been built, of what has been copied for anchors, and the greatest depth so far.
+    allowance: &'a mut Allowance,
+    /// The size of all that has been built, and the greatest depth so far.
     size: usize,
-    copied: &'a mut usize,
     deepest: usize,
 }
 
@@ -99,6 +100,8 @@ impl<'a> Reader<'a> {
         self.deepest = depth;
         self.size += BYTES_PER_VALUE;
         self.check_depth(span)?;
+        let cost = if depth == 0 || matches!(event, Event::MappingStart { .. }) { OBJECT_COST } else { 1 };
+        self.allowance.spend(cost).map_err(|message| self.error(span, message))?;
         let value = match event {
             Event::Scalar { value, style, tag, .. } => self.scalar(&value, style, tag.as_deref(), span)?,
             Event::SequenceStart { .. } => self.sequence(depth)?,
@@ -128,18 +131,18 @@ impl<'a> Reader<'a> {
     }
 
     fn pay_for_copy(&mut self, size: usize, span: &Span) -> Result<(), Diagnostic> {
-        if *self.copied + size > MAX_ALIAS_BYTES {
+        if self.allowance.aliased_bytes + size > MAX_ALIAS_BYTES {
             let limit = MAX_ALIAS_BYTES >> 20;
             return Err(self.error(span, format!("aliases expand to more than the limit of {limit} MiB")));
         }
-        *self.copied += size;
+        self.allowance.aliased_bytes += size;
         Ok(())
     }
 
     fn scalar(&mut self, text: &str, style: ScalarStyle, tag: Option<&Tag>, span: &Span) -> Result<Value, Diagnostic> {
         self.size += text.len();
         let resolved = || {
-            let not_json = || self.error(span, format!("`{text}` is a number that JSON can't hold"));
+            let not_json = || self.error(span, "JSON can't hold infinity or NaN");
             scalar::resolve(text).ok_or_else(|| not_json().help("put it in quotes"))
         };
         let name = tag.and_then(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:"));
@@ -194,7 +197,7 @@ impl<'a> Reader<'a> {
             // Unlike the YAML standard, kubectl lets a merge replace the keys above it.
             for source in sources.into_iter().rev() {
                 let Value::Object(source) = source else {
-                    return Err(self.error(&span, "`<<` can only merge mappings"));
+                    return Err(self.error(&span, "only mappings can be merged"));
                 };
                 merged.extend(source.keys().filter(|key| !members.contains_key(*key)).cloned());
                 members.extend(source);
