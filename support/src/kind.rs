@@ -10,6 +10,8 @@ pub struct KindInfo<'a> {
     pub kind: &'a str,
     /// Its name in URLs.
     pub plural: &'a str,
+    /// Whether the API server takes requests for this version.
+    pub served: bool,
     /// Whether objects live in a namespace.
     pub namespaced: bool,
     /// Whether `status` is a subresource, which a plain create or update can't set.
@@ -34,7 +36,14 @@ impl<'a> KindInfo<'a> {
     /// A namespaced kind with no subresources.
     #[doc(hidden)]
     pub const fn new(api_version: &'a str, kind: &'a str, plural: &'a str) -> Self {
-        Self { api_version, kind, plural, namespaced: true, has_status: false, scale: None }
+        Self { api_version, kind, plural, served: true, namespaced: true, has_status: false, scale: None }
+    }
+
+    /// The same kind, in a version with `served: false`.
+    #[must_use]
+    #[doc(hidden)]
+    pub const fn not_served(self) -> Self {
+        Self { served: false, ..self }
     }
 
     /// The same kind, outside any namespace.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::path::{Hop, Path};
+use crate::path::{Hop, Path, Step};
 
 /// The class of a [`Problem`], as kube-apiserver names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,6 +74,8 @@ pub struct Problem {
     /// Whether it concerns a secret field, whose line should not be shown.
     pub secret: bool,
     pub(crate) explanation: Option<String>,
+    /// Whether the message quotes the value, or something inside it.
+    pub(crate) quotes_value: bool,
 }
 
 const RULES_SKIPPED: &str = "Invalid value: null: some validation rules were not checked because the object was \
@@ -83,7 +85,8 @@ impl Problem {
     /// A problem at `path`.
     pub fn new(path: Path, reason: Reason, message: impl Into<String>) -> Self {
         let field = path.spell(crate::path::Keys::Dotted);
-        Self { path, field, reason, message: message.into(), secret: false, explanation: None }
+        let quotes_value = matches!(reason, Reason::NotSupported | Reason::Duplicate | Reason::TypeInvalid);
+        Self { path, field, reason, message: message.into(), secret: false, explanation: None, quotes_value }
     }
 
     /// What is wrong, for a person: [`message`](Self::message) without the server's boilerplate.
@@ -99,7 +102,7 @@ impl Problem {
     /// A problem whose `field` does not say where it is, so that its message has to.
     pub(crate) fn misplaced(path: Path, field: &str, reason: Reason, explanation: String) -> Self {
         let message = format!("{path} {explanation}").trim_start().to_owned();
-        Self { path, field: field.to_owned(), reason, message, secret: false, explanation: Some(explanation) }
+        Self { field: field.to_owned(), explanation: Some(explanation), ..Self::new(path, reason, message) }
     }
 
     pub(crate) fn rules_skipped() -> Self {
@@ -108,14 +111,22 @@ impl Problem {
     }
 
     pub(crate) fn hide_if_within(&mut self, secret: &[Hop<'_>]) {
-        if self.path.0.len() >= secret.len() && secret.iter().zip(&self.path.0).all(|(hop, step)| hop.takes(step)) {
-            self.secret = true;
-            // Only these messages quote the value.
-            if matches!(self.reason, Reason::NotSupported | Reason::Duplicate | Reason::TypeInvalid) {
-                self.message = "has a value that is not allowed here (it is secret, and not shown)".to_owned();
-                self.explanation = None;
-            }
+        if !secret.iter().zip(&self.path.0).all(|(hop, step)| hop.takes(step)) {
+            return;
         }
+        // The problem may also be about a list or an object that holds the secret.
+        let further = secret.get(self.path.0.len()..).unwrap_or_default();
+        // An excerpt shows the items of a list, but not the fields of an object.
+        self.secret |= further.iter().all(|hop| *hop == Hop::Each);
+        if self.quotes_value && (further.is_empty() || self.quotes_parts()) {
+            self.message = "has a value that is not allowed here (it is secret, and not shown)".to_owned();
+            self.explanation = None;
+        }
+    }
+
+    /// Messages quote strings between double quotes, and lists and objects as JSON.
+    fn quotes_parts(&self) -> bool {
+        self.explanation().contains(['"', '[', '{'])
     }
 }
 
@@ -149,6 +160,17 @@ impl Report {
     #[inline]
     pub fn into_result(self) -> Result<(), Self> {
         if self.is_valid() { Ok(()) } else { Err(self) }
+    }
+
+    /// Hides the values of a Kubernetes Secret. They may be anywhere but in its metadata, if it is indented wrongly.
+    #[doc(hidden)]
+    pub fn hide_values_of_secret(&mut self) {
+        for problem in self.errors.iter_mut().chain(&mut self.warnings) {
+            if problem.reason == Reason::UnknownField || problem.path.0.first().and_then(Step::name) != Some("metadata")
+            {
+                problem.hide_if_within(&[]);
+            }
+        }
     }
 
     pub(crate) fn hide(&mut self, secret: &[Hop<'_>]) {

@@ -156,3 +156,95 @@ fn every_command_has_examples() {
         assert!(project!().keelgen(&format!("{command} --help")).exits(0).stdout.contains("Examples:\n"), "{command}");
     }
 }
+
+#[test]
+fn no_error_in_reading_or_substituting_shows_a_secret() {
+    let secret = |data: &str| format!("apiVersion: v1\nstringData:\n  {data}\n{}kind: Secret\n", "#\n".repeat(1000));
+    let texts = [
+        secret("url: a://hunter2@${HOST}").into_bytes(),
+        secret("a: hunter2${").into_bytes(),
+        secret("a: x${y!hunter2}").into_bytes(),
+        secret("a: {hunter2, hunter2}").into_bytes(),
+        secret("a: hunter2: x").into_bytes(),
+        secret("a: hunter2\u{1}").bytes().map(|byte| if byte == 1 { 0xe9 } else { byte }).collect(),
+        "a: {${VALUE}, ${VALUE}}".into(),
+    ];
+    let project = bakery();
+    for text in texts {
+        project.write("in.yaml", &text);
+        for command in [
+            "validate in.yaml",
+            "validate in.yaml --format json",
+            "validate in.yaml --format github",
+            "validate in.yaml --format sarif",
+            "validate oven.yaml --old in.yaml",
+            "diff oven.yaml oven.yaml --documents in.yaml",
+        ] {
+            let ran = project.keelgen(&format!("{command} --var VALUE=hunter2"));
+            let shown = ran.stdout + &ran.stderr;
+            assert!(ran.code != 0 && shown.contains("in.yaml") && !shown.contains("hunter2"), "{command}: {shown}");
+        }
+    }
+    assert!(
+        !project.keelgen("validate in.yaml --var A:hunter2").exits(2).says("--var number 1").stderr.contains("hunter2")
+    );
+}
+
+#[test]
+fn no_message_about_what_holds_a_secret_shows_it() {
+    let project = project!();
+    let users = json!({"type": "array", "uniqueItems": true, "items": {"type": "object", "properties": {"pin": {}}}});
+    let address = json!({"type": "string", "x-kubernetes-validations": [{"rule": "ip(self).family() == 4"}]});
+    let keys = json!({"type": "array", "maxItems": 0, "items": {}});
+    let data = json!({"additionalProperties": {"type": "string"}});
+    let schema =
+        json!({"type": "object", "properties": {"users": users, "address": address, "keys": keys, "data": data}});
+    let fields = "{'users[].pin': {secret: true}, address: {secret: true}, 'keys[]': {secret: true}}";
+    project
+        .write("s.json", schema.to_string())
+        .write("rules.yaml", format!("{{version: 1, rules: [{{for: [s], fields: {fields}}}]}}"));
+    for text in ["users: [{pin: 4711}, {pin: 4711}]", "address: a4711", "keys: [4711]", "kind: Secret\ndata: {a: 4711}"]
+    {
+        let ran = project.keelgen_with_input("validate - --schema s.json --rules rules.yaml", text).exits(1);
+        assert!(!ran.stderr.contains("4711"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn a_file_of_variables_may_refer_to_the_flags_which_still_win() {
+    let project = bakery();
+    project.write("vars.env", "export ROOM=\"$FLOOR-hall\" # upstairs\nLABEL=file\n");
+    let command =
+        "validate - --schema oven.yaml --var-file vars.env --var FLOOR=top --var LABEL=v1.2 --format json --print";
+    let ran =
+        project.keelgen_with_input(command, &format!("{HEAD}spec: {{room: '${{ROOM}}', label: '${{LABEL%.*}}'}}"));
+    assert_eq!(ran.exits(0).json_lines()[0]["object"]["spec"], json!({"room": "top-hall", "label": "v1"}));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_that_is_only_found_in_a_folder_is_refused() {
+    let project = project!();
+    let pipe = |name: &str| project.run(std::process::Command::new("mkfifo").arg(name), "").exits(0);
+    project
+        .copy_as("tests/fixtures/settings/oven.yaml", "site/oven.yaml")
+        .copy_as("tests/fixtures/settings/oven.yaml", "other/oven.yaml");
+    project.write("api/notes.txt", "");
+    for name in ["site/pipe.yaml", "other/keelgen.toml", "api/keelgen.lock"] {
+        pipe(name);
+    }
+    for command in [
+        "validate site",
+        "validate - --schema site",
+        "validate - --old site",
+        "render site",
+        "generate site --out out",
+        "generate site/oven.yaml --out api",
+        "diff site site",
+        "diff other other",
+        "diff site/oven.yaml site/oven.yaml --documents site",
+        "explain Oven --schema site",
+    ] {
+        project.keelgen(command).exits(2).says("is a pipe, a socket or a device");
+    }
+}

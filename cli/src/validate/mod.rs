@@ -61,10 +61,13 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
+    if arguments.print && matches!(arguments.format, Format::Github | Format::Sarif) {
+        return Err(Stop::error("--print needs --format text or json, as the other formats can't hold an object"));
+    }
     let (model, reader) = (load(arguments)?, arguments.variables.reader()?);
     terminal::show(&model.warnings);
     let mut catalog = Catalog::default();
-    catalog.add(model.apis.iter().map(keelgen_admit::judge).collect());
+    catalog.add(keelgen_admit::judges(&model.apis)?);
     catalog.add(keelgen_runtime::judges().into_iter().filter(|judge| judge.kind().is_some()).collect());
     catalog.add(message_judge(&model, arguments.message.as_deref())?.into_iter().collect());
     // An AKS node's configuration has no `kind`, and is known by its fields.
@@ -87,7 +90,7 @@ fn store(catalog: &mut Catalog<'_>, reader: &Reader, paths: &[PathBuf]) -> Resul
     let mut errors = Vec::new();
     for source in reader.sources(paths) {
         match source {
-            Ok(source) => errors.extend(source.documents().filter_map(|old| old.map(|old| catalog.store(old)).err())),
+            Ok(source) => errors.extend(catalog.store_all(&source)),
             Err(error) => errors.push(error),
         }
     }

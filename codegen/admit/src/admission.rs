@@ -1,9 +1,10 @@
 //! Takes a document through admission with a loaded schema.
 
-use keelgen_model::{AddedDefault, Api, DefaultValue, Kind};
-use keelgen_support::admission::{Checks, Filler, Request};
-use keelgen_support::catalog::Judge;
+use keelgen_model::{AddedDefault, Api, DefaultValue, Kind, scope};
+use keelgen_support::admission::{Checks, Filler, Request, mismatched_default};
+use keelgen_support::catalog::{Judge, Judges};
 use keelgen_support::check::At;
+use keelgen_support::document::Diagnostic;
 use keelgen_support::structure::Structure;
 use keelgen_support::{Hop, KindInfo, Options, Path, Verdict, cel};
 use serde_json::Value;
@@ -14,7 +15,7 @@ use crate::{keywords, rules};
 
 /// What kube-apiserver would say about `document`, and what it would store.
 pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value> {
-    let loaded = Loaded(api);
+    let loaded = Loaded::document(api);
     match Request::prepare(api.root(), loaded.info(), document, options, &|filler| {
         loaded.fill_with(filler, &|_, _| true)
     }) {
@@ -28,29 +29,56 @@ pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value
 
 /// A loaded schema as an entry of a [`Catalog`](keelgen_support::catalog::Catalog).
 pub fn judge(api: &Api) -> Box<dyn Judge + '_> {
-    Box::new(Loaded(api))
+    Box::new(Loaded::document(api))
 }
 
-pub(crate) struct Loaded<'a>(pub &'a Api);
+/// The entries of a catalog for all of `apis`: the kinds, and then the bare schemas, each for its own documents.
+///
+/// # Errors
+/// If two bare schemas are for the same documents.
+pub fn judges(apis: &[Api]) -> Result<Judges<'_>, Diagnostic> {
+    let mut judges: Judges<'_> = apis.iter().filter(|api| api.kind.is_some()).map(judge).collect();
+    for (api, scope) in scope::validators(apis)? {
+        judges.push(match scope {
+            Some(scope) => scope.restrict(judge(api)),
+            None => judge(api),
+        });
+    }
+    Ok(judges)
+}
+
+pub(crate) struct Loaded<'a> {
+    api: &'a Api,
+    /// False for a message, whose defaults are checked by the form that its .proto file gives it.
+    checks_defaults: bool,
+}
 
 impl<'a> Loaded<'a> {
-    fn info(&self) -> Option<KindInfo<'a>> {
-        self.0.kind.as_ref().map(Kind::info)
+    fn document(api: &'a Api) -> Self {
+        Self { api, checks_defaults: true }
     }
 
-    /// Fills in the defaults, but of computed ones only those that it `takes`.
+    pub fn message(api: &'a Api) -> Self {
+        Self { api, checks_defaults: false }
+    }
+
+    fn info(&self) -> Option<KindInfo<'a>> {
+        self.api.kind.as_ref().map(Kind::info)
+    }
+
+    /// Fills in the defaults. A computed one fails unless its value `fits`.
     pub fn fill_with<'s>(
         &self,
         filler: &mut Filler<'_, impl Structure<'s>>,
-        takes: &dyn Fn(&AddedDefault, &cel::Value) -> bool,
+        fits: &dyn Fn(&AddedDefault, &cel::Value) -> bool,
     ) {
-        for default in &self.0.added.defaults {
+        for default in &self.api.added.defaults {
             let (parent, name) = (default.parent.hops(), &default.name);
             match &default.value {
                 DefaultValue::Constant(value) => filler.constant(&parent, name, || value.clone()),
                 DefaultValue::Computed(expression) => filler.computed(&parent, name, |this, root, budget| {
                     let value = evaluate(expression, &[("self", this.clone()), ("root", root.clone())], budget)?;
-                    Ok(if takes(default, &value) { value } else { cel::Value::Null })
+                    if fits(default, &value) { Ok(value) } else { Err(mismatched_default()) }
                 }),
             }
         }
@@ -59,33 +87,39 @@ impl<'a> Loaded<'a> {
 
 impl Checks<Value> for Loaded<'_> {
     fn keywords(&self, value: &Value, at: At<'_>) {
-        let field = if self.0.kind.is_some() { at.this(value).stored_resource() } else { at.this(value) };
-        keywords::check_own(self.0.root(), field);
+        let field = if self.api.kind.is_some() { at.this(value).stored_resource() } else { at.this(value) };
+        keywords::check_own(self.api.root(), field);
     }
 
     fn has_rules(&self) -> bool {
-        self.0.root().has_rules
+        self.api.root().has_rules
     }
 
     fn rules(&self, new: &Value, old: Option<&Value>, at: At<'_>) {
-        rules::check(self.0.root(), self.0.root(), Side::new(new), old.map(Side::new), at);
+        rules::check(self.api.root(), self.api.root(), Side::new(new), old.map(Side::new), at);
     }
 
     fn added_keywords(&self, value: &Value, at: At<'_>) {
-        for overlay in &self.0.added.overlays {
+        for overlay in &self.api.added.overlays {
             let at = if overlay.warns { at.warning() } else { at };
-            keywords::check_own(self.0.schema.get(overlay.root), at.this(value));
+            keywords::check_own(self.api.schema.get(overlay.root), at.this(value));
         }
     }
 
     fn added_rules(&self, new: &Value, old: Option<&Value>, at: At<'_>) {
-        for overlay in &self.0.added.overlays {
-            rules::check(self.0.schema.get(overlay.root), self.0.root(), Side::new(new), old.map(Side::new), at);
+        if self.checks_defaults && self.api.added.has_computed_default() {
+            let mut copy = new.clone();
+            let mut filler = Filler::new(self.api.root(), &mut copy);
+            self.fill_with(&mut filler, &|_, _| true);
+            filler.report(at);
+        }
+        for overlay in &self.api.added.overlays {
+            rules::check(self.api.schema.get(overlay.root), self.api.root(), Side::new(new), old.map(Side::new), at);
         }
     }
 
     fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>])) {
-        self.0.added.secrets.iter().for_each(|secret| hide(&secret.hops()));
+        self.api.added.secrets.iter().for_each(|secret| hide(&secret.hops()));
     }
 }
 
@@ -95,11 +129,11 @@ impl Judge for Loaded<'_> {
     }
 
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {
-        admit(self.0, document, options)
+        admit(self.api, document, options)
     }
 
     fn declares(&self, path: &Path) -> bool {
-        self.0.root().descend(path).is_some()
+        self.api.root().descend(path).is_some()
     }
 
     fn secret_fields(&self, each: &mut dyn FnMut(&[Hop<'_>])) {

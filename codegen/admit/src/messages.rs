@@ -1,8 +1,10 @@
 //! Judges documents by .proto files that were loaded at run time.
 
+use keelgen_model::Api;
 use keelgen_model::proto::{Protos, Tables};
 use keelgen_support::admission::{Checks, Filler};
 use keelgen_support::catalog::Judge;
+use keelgen_support::check::At;
 use keelgen_support::proto::{Added, Contract, Field, Form, Messages, Types, admit_untyped};
 use keelgen_support::structure::Structure;
 use keelgen_support::{Hop, Options, Verdict};
@@ -46,20 +48,34 @@ impl Contract for LoadedProtos<'_> {
     }
 }
 
+impl LoadedProtos<'_> {
+    fn fill_with<'v, 's>(&'s self, message: &'s str, api: &Api, view: &'v mut Value) -> Filler<'v, Form<'s>> {
+        let mut filler = Filler::new(Form::of(self, message), view);
+        // Generated code has nowhere to put a computed value that does not fit.
+        Loaded::message(api).fill_with(&mut filler, &|default, value| {
+            let (parent, value) = (default.parent.follow(Form::of(self, message)), value.to_json());
+            value.is_null() || parent.and_then(|it| it.property(&default.name)).is_some_and(|form| form.holds(&value))
+        });
+        filler
+    }
+}
+
 impl Added for LoadedProtos<'_> {
     fn fill(&self, message: &str, view: &mut Value) {
         if let Some(api) = self.protos.ruled.get(message) {
-            // Generated code has nowhere to put a computed value that does not fit.
-            Loaded(api).fill_with(&mut Filler::new(Form::of(self, message), view), &|default, value| {
-                let parent = default.parent.follow(Form::of(self, message));
-                parent.and_then(|it| it.property(&default.name)).is_some_and(|form| form.holds(&value.to_json()))
-            });
+            self.fill_with(message, api, view);
+        }
+    }
+
+    fn check_defaults(&self, message: &str, view: &Value, at: At<'_>) {
+        if let Some(api) = self.protos.ruled.get(message).filter(|api| api.added.has_computed_default()) {
+            self.fill_with(message, api, &mut view.clone()).report(at);
         }
     }
 
     fn with_checks(&self, message: &str, run: &mut dyn FnMut(&dyn Checks<Value>)) {
         if let Some(api) = self.protos.ruled.get(message) {
-            run(&Loaded(api));
+            run(&Loaded::message(api));
         }
     }
 }

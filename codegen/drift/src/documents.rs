@@ -1,9 +1,11 @@
 //! Runs a user's own manifests through both sides.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use keelgen_model::Api;
+use keelgen_model::{Api, scope};
 use keelgen_support::Path;
+use keelgen_support::catalog::Scope;
 use keelgen_support::document::{Diagnostic, Document, Origin, Source};
 
 use crate::effect::{Effect, Fate, Outcome, Submission, Trial};
@@ -52,6 +54,8 @@ pub(crate) fn run(
     let trials: Vec<_> = with_old.map(|(old, new)| (Trial::new(old, new.unwrap_or(old)), new.is_some())).collect();
     let messages = old.units.iter().filter_map(|unit| Some((unit, MessageTrial::new(unit.protos.as_ref()?))));
     let messages: Vec<_> = messages.collect();
+    let scopes = scope::of_each(old.apis()).into_iter().map(|(api, scope)| (std::ptr::from_ref(api), scope));
+    let scopes: HashMap<_, _> = scopes.collect();
 
     let (mut documents, mut errors) = (Documents::default(), Vec::new());
     for document in sources.iter().flat_map(|source| source.documents()) {
@@ -59,10 +63,14 @@ pub(crate) fn run(
         let is_own = |api: &Api| {
             api.kind.as_ref().is_some_and(|it| it.api_version == document.api_version() && it.name == document.kind())
         };
-        // A bare schema takes every document that has no kind's schema.
+        // A bare schema takes the documents in its scope that have no kind's schema.
         let has_kind = trials.iter().any(|(trial, _)| is_own(trial.old));
+        let is_bare_for_it = |api: &Api| {
+            let is_for_it = |scope: &Option<Scope>| scope.as_ref().is_none_or(|scope| scope.has(&document.value));
+            scopes.get(&std::ptr::from_ref(api)).is_some_and(is_for_it)
+        };
         let takers: Vec<_> =
-            trials.iter().filter(|(it, _)| if has_kind { is_own(it.old) } else { it.old.kind.is_none() }).collect();
+            trials.iter().filter(|(it, _)| if has_kind { is_own(it.old) } else { is_bare_for_it(it.old) }).collect();
         let mut verdicts: Vec<_> = takers.iter().map(|(trial, is_kept)| effects(trial, *is_kept, &document)).collect();
         let mut kind = document.kind().to_owned();
         for (unit, trial) in messages.iter().filter(|_| !has_kind) {
@@ -79,6 +87,9 @@ pub(crate) fn run(
         let mut effects: Vec<_> = verdicts.into_iter().flatten().flatten().collect();
         effects.sort_by(|one, other| (one.fate, &one.path).cmp(&(other.fate, &other.path)));
         effects.dedup();
+        for effect in effects.iter_mut().filter(|_| document.kind() == "Secret") {
+            effect.detail.clear();
+        }
         if !effects.is_empty() {
             let name = document.name().to_owned();
             documents.hurt.push(HurtDocument { origin: document.origin, kind, name, effects });

@@ -69,6 +69,9 @@ impl Kind {
     pub fn info(&self) -> KindInfo<'_> {
         let mut info = KindInfo::new(&self.api_version, &self.name, &self.plural);
         let (status, scale) = (&self.entry["subresources"]["status"], &self.entry["subresources"]["scale"]);
+        if self.entry["served"] == false {
+            info = info.not_served();
+        }
         if self.crd["spec"]["scope"] == "Cluster" {
             info = info.cluster_scoped();
         }
@@ -101,6 +104,13 @@ pub struct Added {
     pub defaults: Vec<AddedDefault>,
     /// The fields whose values must not be shown.
     pub secrets: Vec<Selector>,
+}
+
+impl Added {
+    /// Whether CEL computes any of the defaults, which can fail.
+    pub fn has_computed_default(&self) -> bool {
+        self.defaults.iter().any(|default| matches!(default.value, DefaultValue::Computed(_)))
+    }
 }
 
 /// Keywords and rules that are held against a whole document.

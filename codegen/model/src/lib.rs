@@ -11,6 +11,7 @@ mod place;
 pub mod proto;
 mod rule;
 mod schema;
+pub mod scope;
 
 pub use api::{Added, AddedDefault, Api, DefaultValue, Kind, Overlay, Selector};
 pub use keywords::{Bound, Combinators, Limits};

@@ -1,4 +1,4 @@
-//! One spelling for each path, found without asking the disk.
+//! One spelling for each path.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -17,6 +17,13 @@ pub fn tidied(path: &Path) -> PathBuf {
 /// The same from the root, whether or not the path exists yet.
 pub fn absolute(path: &Path) -> PathBuf {
     tidied(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned()))
+}
+
+/// The same with links followed, for as much of the path as is on the disk.
+pub fn real(path: &Path) -> PathBuf {
+    let path = Path::new(".").join(path);
+    let resolved = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    absolute(&path.ancestors().find_map(resolved).unwrap_or(path.clone()))
 }
 
 /// A path that a schema names, spelt so that it is never taken for standard input.

@@ -81,7 +81,7 @@ impl Place {
         self.diagnostic(Severity::Warning, message.into())
     }
 
-    fn diagnostic(&self, severity: Severity, message: String) -> Diagnostic {
+    pub(crate) fn diagnostic(&self, severity: Severity, message: String) -> Diagnostic {
         self.locate().into_iter().fold(Diagnostic::new(severity, message), Diagnostic::at)
     }
 }

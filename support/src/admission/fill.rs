@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::defaults;
 use crate::cel::{self, Budget};
+use crate::check::At;
 use crate::path::{Hop, Path, Step};
+use crate::report::{Problem, Reason};
 use crate::structure::Structure;
 
 /// A document that rules files may add defaults to.
@@ -12,12 +14,33 @@ pub struct Filler<'a, S> {
     schema: S,
     document: &'a mut Value,
     budget: Budget,
+    /// The fields whose default could not be computed.
+    failures: Vec<(Path, cel::Error)>,
+}
+
+impl At<'_> {
+    /// Reports that the field at `path` below this place lacks its default, unless that only read an absent field.
+    pub(crate) fn default_failed(self, path: &Path, error: &cel::Error) {
+        if error.is_absence() {
+            return;
+        }
+        // What follows the cause quotes a value, which may come from any field, and so be secret.
+        let text = error.to_string();
+        let cause = text.split(['"', '\'', ':']).next().unwrap_or_default().trim_end();
+        let message = format!("is not set, and its `defaultExpression` fails: {cause}");
+        self.push(Problem::new(self.path().join(path), Reason::Invalid, message));
+    }
+}
+
+/// The failure of a default whose value has the wrong type.
+pub fn mismatched_default() -> cel::Error {
+    cel::Error::new("the field cannot hold the result")
 }
 
 impl<'a, 's, S: Structure<'s>> Filler<'a, S> {
     /// A filler of `document`, which has the form of `schema`.
     pub fn new(schema: S, document: &'a mut Value) -> Self {
-        Self { schema, document, budget: Budget::new() }
+        Self { schema, document, budget: Budget::new(), failures: Vec::new() }
     }
 
     /// Gives `name` this value in each object at `parent` that lacks it.
@@ -27,7 +50,8 @@ impl<'a, 's, S: Structure<'s>> Filler<'a, S> {
         }
     }
 
-    /// The same with a value computed from that object and from the root. Where that fails, the field stays absent.
+    /// The same with a value computed from that object and from the root. Where that fails, the field stays absent,
+    /// and [`Filler::report`] says why.
     pub fn computed(
         &mut self,
         parent: &[Hop<'_>],
@@ -45,10 +69,18 @@ impl<'a, 's, S: Structure<'s>> Filler<'a, S> {
                 Step::Index(index) => value.item(*index),
             });
             self.budget.begin_rule();
-            let value = object.and_then(|object| compute(object, &root, &self.budget).ok()).map(|it| it.to_json());
-            if let Some(value) = value.filter(|value| !value.is_null()) {
-                self.insert(&path, name, value);
+            match object.map(|object| compute(object, &root, &self.budget).map(|value| value.to_json())) {
+                None | Some(Ok(Value::Null)) => {}
+                Some(Ok(value)) => _ = self.insert(&path, name, value),
+                Some(Err(error)) => self.failures.push((path.field(name), error)),
             }
+        }
+    }
+
+    /// Reports each default that could not be computed. `at` is the place of the document.
+    pub fn report(self, at: At<'_>) {
+        for (path, error) in &self.failures {
+            at.default_failed(path, error);
         }
     }
 

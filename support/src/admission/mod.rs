@@ -13,16 +13,17 @@ mod prune;
 mod ratchet;
 mod request;
 mod scale;
+mod through_json;
 mod typed;
 
 pub use direct::{admit_directly, admit_text_directly};
-pub use fill::Filler;
+pub use fill::{Filler, mismatched_default};
 pub use fit::fits;
 pub use options::{Options, UnknownFields, Verdict};
 pub(crate) use request::run_checks;
 pub use request::{Checks, Request};
+pub use through_json::{apply_added_defaults, apply_defaults_as_json, check_added_defaults};
 pub(crate) use typed::{Typed, admit_typed};
-pub use typed::{apply_added_defaults, apply_defaults_as_json};
 
 use serde_json::Value;
 

@@ -2,16 +2,13 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Checks, Filler, Options, Request, Verdict, fit};
+use super::{Checks, Options, Request, Verdict, fit};
 use crate::check::{At, Pair, Sink};
 use crate::path::{Hop, Path, ROOT};
 use crate::report::{Problem, Reason, Report};
-use crate::shape::Shape;
-use crate::{Admit, Validate, json};
+use crate::{Admit, Validate};
 
 /// The checks that were generated for a type.
 pub(crate) struct Typed;
@@ -124,22 +121,4 @@ fn decode<T: Admit>(document: &Value) -> (Option<T>, Repaired) {
         repairs.misfits.push(Problem::new(Path::default(), Reason::TypeInvalid, message));
     }
     (decoded.ok(), repairs)
-}
-
-/// Fills in the defaults of rules files, which are defined on the document.
-pub fn apply_added_defaults<T: Admit>(value: &mut T) {
-    edit_as_json(value, |document| T::fill_added(&mut Filler::new(T::SHAPE, document)));
-}
-
-/// Fills in the defaults inside a type that keelgen did not generate.
-pub fn apply_defaults_as_json<T: Serialize + DeserializeOwned>(value: &mut T, shape: &Shape) {
-    edit_as_json(value, |document| super::defaults::apply(shape, document, true));
-}
-
-fn edit_as_json<T: Serialize + DeserializeOwned>(value: &mut T, edit: impl FnOnce(&mut Value)) {
-    let mut document = json::of(value);
-    edit(&mut document);
-    if let Ok(edited) = T::deserialize(&document) {
-        *value = edited;
-    }
 }

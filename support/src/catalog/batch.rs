@@ -1,13 +1,13 @@
 //! Picks the schema for each document of a batch, and judges it.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
 use super::{Judge, Judges, Outcome};
 use crate::admission::{Options, Verdict};
-use crate::document::Document;
+use crate::document::{Diagnostic, Document, Source};
 use crate::kind::{KindInfo, split_api_version};
 use crate::path::{Hop, Path};
 use crate::report::{Problem, Reason, Report};
@@ -50,12 +50,39 @@ impl<'a> Catalog<'a> {
         self.stored.insert(identity(&old), old.value);
     }
 
+    /// Stores the objects of a file, and returns its errors. Of two that differ, neither can be taken for the stored one.
+    pub fn store_all(&mut self, source: &Arc<Source>) -> Vec<Diagnostic> {
+        let mut errors = Vec::new();
+        for document in source.documents() {
+            match document {
+                Ok(old) if self.contradicts_stored(&old) => {
+                    let message =
+                        format!("the stored {} {} is given twice, and the copies differ", old.kind(), old.name());
+                    let place = old.origin.locate(&Path::default().field("kind"));
+                    errors.push(Diagnostic::error(message).at(place).help("leave one of them out"));
+                }
+                Ok(old) => self.store(old),
+                Err(mut error) => {
+                    error.hide_if_line_has(self.secret_names());
+                    errors.push(error);
+                }
+            }
+        }
+        errors
+    }
+
+    fn contradicts_stored(&self, old: &Document) -> bool {
+        self.stored.get(&identity(old)).is_some_and(|known| *known != old.value) && self.find(old).is_some()
+    }
+
     /// Judges one document.
     pub fn judge(&self, mut document: Document, options: &Options<'_>) -> Outcome {
         let old = if self.stored.is_empty() { None } else { self.stored.get(&identity(&document)) };
         let options = Options { old: old.or(options.old), ..*options };
         let mut outcome = Outcome { is_update: options.old.is_some(), ..Outcome::skipped(&document) };
+        let refusal = |problem| Verdict::new(None, Report { errors: vec![problem], ..Report::default() });
         let verdict = match self.find(&document) {
+            Some(judge) if judge.kind().is_some_and(|kind| !kind.served) => Some(refusal(self.not_served(&document))),
             Some(judge) => {
                 if let Some(message) = judge.takes_as(&document.value).filter(|name| !name.is_empty()) {
                     outcome.kind = message;
@@ -63,14 +90,27 @@ impl<'a> Catalog<'a> {
                 let mut verdict = judge.admit(document.value.take(), &options);
                 self.name_other_versions(judge, &mut verdict.report);
                 self.hide_stray_secrets(&mut verdict.report);
+                if outcome.kind == "Secret" {
+                    verdict.report.hide_values_of_secret();
+                }
                 Some(verdict)
             }
-            None => {
-                self.near_miss(&document).map(|it| Verdict::new(None, Report { errors: vec![it], ..Report::default() }))
-            }
+            None => self.near_miss(&document).map(refusal),
         };
         outcome.verdict = verdict;
         outcome
+    }
+
+    fn not_served(&self, document: &Document) -> Problem {
+        let (api_version, name) = (document.api_version(), document.kind());
+        let versions = self.kinds(self.by_name.get(name)).map(|(kind, _)| kind);
+        let served = versions.filter(|kind| kind.served && kind.group() == split_api_version(api_version).0);
+        let served: BTreeSet<_> = served.map(|kind| kind.api_version).filter(|it| *it != api_version).collect();
+        let mut message = format!("`{api_version}` is not served, as the CRD of {name} says `served: false` for it");
+        if !served.is_empty() {
+            message += &format!("; use {}", Vec::from_iter(served).join(" or "));
+        }
+        Problem::new(Path::default().field("apiVersion"), Reason::NotSupported, message)
     }
 
     fn kinds(&self, positions: Option<&Vec<usize>>) -> impl Iterator<Item = (KindInfo<'_>, &(dyn Judge + 'a))> {
@@ -116,6 +156,9 @@ impl<'a> Catalog<'a> {
         if document.value.as_array().is_some_and(|items| items.iter().any(is_known)) {
             let message = "kubectl reads no bare list of objects; make them the `items` of a `kind: List`";
             return Some(Problem::new(Path::default(), Reason::BadRequest, message));
+        }
+        if let Some(problem) = self.kindless.iter().find_map(|&at| self.judges[at].near_miss(&document.value)) {
+            return Some(problem);
         }
         let namesakes = || self.kinds(self.by_name.get(name)).map(|(kind, _)| kind);
         let is_meant = |kind: &KindInfo<'_>| {

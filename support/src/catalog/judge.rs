@@ -8,7 +8,7 @@ use crate::admission::{Options, Verdict};
 use crate::kind::KindInfo;
 use crate::path::{Hop, Path};
 use crate::structure::Structure;
-use crate::{Admit, json};
+use crate::{Admit, Problem, json};
 
 /// Something that can admit documents.
 pub trait Judge: Sync {
@@ -17,6 +17,10 @@ pub trait Judge: Sync {
     /// For a judge with no kind: whether it takes a document, and the name of what as, if that has one.
     fn takes_as(&self, _document: &Value) -> Option<String> {
         Some(String::new())
+    }
+    /// For a judge with no kind: why a document that no judge takes is wrong, if it was meant for this one.
+    fn near_miss(&self, _document: &Value) -> Option<Problem> {
+        None
     }
     /// The verdict on a document, with the object that would be stored.
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value>;

@@ -5,12 +5,14 @@ mod batch;
 mod judge;
 #[cfg(feature = "documents")]
 mod outcome;
+mod scope;
 #[cfg(feature = "documents")]
 mod standalone;
 #[cfg(feature = "documents")]
 mod stream;
 
 pub use judge::{Judge, Judges, typed};
+pub use scope::Scope;
 #[cfg(feature = "documents")]
 pub use {
     batch::Catalog,

@@ -34,7 +34,9 @@ fn run(judges: Judges<'_>) -> Result<ExitCode, Diagnostic> {
             }
         };
         for file in find_files(old.as_ref(), DOCUMENT_EXTENSIONS)? {
-            Source::read(&file)?.documents().try_for_each(|old| old.map(|old| catalog.store(old)))?;
+            if let Some(error) = catalog.store_all(&Source::read(&file)?).into_iter().next() {
+                return Err(error);
+            }
         }
     }
     if files.is_empty() {

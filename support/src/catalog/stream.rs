@@ -1,6 +1,7 @@
 //! Judges the documents of any number of files, in memory that does not grow with them.
 
 use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use super::{Catalog, Outcome, Unreadable};
 use crate::admission::Options;
@@ -9,6 +10,8 @@ use crate::parallel::in_order;
 
 /// A file counts as at least this large, as opening it takes time too.
 const FILE_BYTES: usize = 256;
+/// Larger pieces are parsed one at a time, as their values may take a hundred times the memory of their text.
+const LARGE_BYTES: usize = 2 << 20;
 
 /// What became of a part of the input.
 pub enum Found {
@@ -38,7 +41,10 @@ impl Catalog<'_> {
                 file.map_or_else(|it| (None, Some(Err(it))), |it| (Some(pieces(&it, variables)), None));
             pieces.into_iter().flatten().chain(error)
         });
-        let work = |pieces: Vec<Result<Piece, Diagnostic>>| {
+        let work = |Task { pieces, predecessor, _running }| {
+            if let Some(predecessor) = predecessor {
+                _ = predecessor.recv();
+            }
             let mut batch = B::default();
             for piece in pieces {
                 match piece {
@@ -48,7 +54,7 @@ impl Catalog<'_> {
             }
             batch
         };
-        in_order(batches(pieces), work, take)
+        in_order(tasks(pieces), work, take)
     }
 
     fn judge_piece(&self, piece: Piece, options: &Options<'_>) -> impl Iterator<Item = Found> {
@@ -62,18 +68,29 @@ impl Catalog<'_> {
     }
 }
 
+/// What one thread works on at a time.
+struct Task {
+    pieces: Vec<Result<Piece, Diagnostic>>,
+    /// For a large task: a channel that closes when the large task before it ends, and one that it holds open itself.
+    predecessor: Option<Receiver<()>>,
+    _running: Option<Sender<()>>,
+}
+
 /// Puts small files together, so that threads seldom have to meet.
-fn batches(
-    mut pieces: impl Iterator<Item = Result<Piece, Diagnostic>>,
-) -> impl Iterator<Item = Vec<Result<Piece, Diagnostic>>> {
+fn tasks(mut input: impl Iterator<Item = Result<Piece, Diagnostic>>) -> impl Iterator<Item = Task> {
+    let mut last_large = None;
     std::iter::from_fn(move || {
-        let (mut batch, mut size) = (Vec::new(), 0);
+        let (mut task, mut size) = (Task { pieces: Vec::new(), predecessor: None, _running: None }, 0);
         while size < PIECE_BYTES / 2
-            && let Some(piece) = pieces.next()
+            && let Some(piece) = input.next()
         {
             size += piece.as_ref().map_or(0, Piece::size).max(FILE_BYTES);
-            batch.push(piece);
+            task.pieces.push(piece);
         }
-        (!batch.is_empty()).then_some(batch)
+        if size > LARGE_BYTES {
+            let (running, ended) = channel();
+            (task.predecessor, task._running) = (last_large.replace(ended), Some(running));
+        }
+        (!task.pieces.is_empty()).then_some(task)
     })
 }

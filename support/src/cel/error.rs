@@ -16,6 +16,7 @@ pub struct Error(Cause);
 enum Cause {
     /// Apart from other texts because `||` often discards it, and it should cost no allocation.
     MissingField(&'static str),
+    MissingKey(Arc<str>),
     Text(Arc<str>),
     /// The server crashes out of the rule on hashing a value of this Go type.
     Unhashable(&'static str),
@@ -56,7 +57,7 @@ impl Error {
     }
 
     pub(super) fn missing_key(key: impl fmt::Display) -> Self {
-        Self::new(format!("no such key: {key}"))
+        Self(Cause::MissingKey(key.to_string().into()))
     }
 
     pub(super) fn out_of_bounds(index: impl fmt::Display) -> Self {
@@ -78,6 +79,11 @@ impl Error {
     /// Whether the error ends its rule, so that no operator can forget it.
     pub(super) fn is_fatal(&self) -> bool {
         self.stops_validation() || matches!(self.0, Cause::Unhashable(_))
+    }
+
+    /// Whether the expression only read a field or a key that is not there.
+    pub(crate) fn is_absence(&self) -> bool {
+        matches!(self.0, Cause::MissingField(_) | Cause::MissingKey(_))
     }
 
     /// Whether a cost limit was passed, after which the server runs no further rule.
@@ -116,6 +122,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Cause::MissingField(name) => write!(f, "no such key: {name}"),
+            Cause::MissingKey(key) => write!(f, "no such key: {key}"),
             Cause::Text(text) => f.write_str(text),
             Cause::Unhashable(go_type) => write!(f, "internal error: runtime error: hash of unhashable type {go_type}"),
             Cause::RuleCost => f.write_str("operation cancelled: actual cost limit exceeded"),

@@ -9,6 +9,9 @@ use crate::cel::Budget;
 use crate::path::{Keys, Path, ROOT, Step};
 use crate::report::{Problem, Reason, Report};
 
+/// How many errors one value may have, and how many warnings. Each takes far more memory than the text that it is about.
+const MAX_PROBLEMS: usize = 200_000;
+
 /// Gathers the problems of one run.
 #[derive(Default)]
 pub(crate) struct Sink<'a> {
@@ -178,7 +181,14 @@ impl At<'_> {
 
     pub(crate) fn push(&self, problem: Problem) {
         let mut report = self.sink.report.borrow_mut();
-        if self.warns { report.warnings.push(problem) } else { report.errors.push(problem) }
+        let problems = if self.warns { &mut report.warnings } else { &mut report.errors };
+        if problems.len() < MAX_PROBLEMS {
+            problems.push(problem);
+        } else if problems.len() == MAX_PROBLEMS {
+            let message =
+                format!("there are more problems than the limit of {MAX_PROBLEMS}, and the rest are not listed");
+            problems.push(Problem::new(Path::default(), Reason::Invalid, message));
+        }
     }
 
     #[inline]

@@ -6,13 +6,36 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::{At, Field, Pair};
-use crate::proto::{Kind, Part, Registry, nonzero};
+use crate::admission::mismatched_default;
+use crate::cel::{self, Budget};
+use crate::path::Path;
+use crate::proto::{Form, Kind, Part, Registry, nonzero};
 use crate::report::Reason;
+use crate::structure::Structure;
 
 impl At<'_> {
     /// A field that counts as unset while it is zero or empty.
     pub fn nonzero<'b, T: Default + PartialEq>(&'b self, name: &'b str, value: &'b T) -> Field<'b, T> {
         self.variant(name, nonzero(value))
+    }
+
+    /// Reports the field `name` of the message here, which is not set, if its default can't be computed.
+    pub fn computed_default(
+        &self,
+        types: &Registry,
+        message: &str,
+        name: &str,
+        compute: impl FnOnce(&Budget) -> cel::Result<cel::Value>,
+    ) {
+        let budget = Budget::new();
+        budget.begin_rule();
+        let fits = |view: &Value| Form::of(types, message).property(name).is_some_and(|form| form.holds(view));
+        let error = match compute(&budget).map(|value| value.to_json()) {
+            Ok(view) if view.is_null() || fits(&view) => return,
+            Ok(_) => mismatched_default(),
+            Err(error) => error,
+        };
+        self.default_failed(&Path::default().field(name), &error);
     }
 
     /// A field of a oneof.

@@ -79,6 +79,13 @@ impl<'a, T> Pair<'a, T> {
         self
     }
 
+    /// Runs `check` on the new value, if there is one.
+    pub fn with_value(self, check: impl FnOnce(&T, At<'_>)) {
+        if let Some(value) = self.new {
+            check(value, self.at);
+        }
+    }
+
     /// A field that is always there.
     pub fn field<'b, U>(&'b self, name: &'b str, get: fn(&T) -> &U) -> Pair<'b, U> {
         Pair { at: self.at.property(name), new: self.new.map(get), old: self.old.map(get) }

@@ -145,6 +145,7 @@ impl At<'_> {
         let message = format!("Invalid value: {:?}: {explanation}", rule.schema_type);
         self.push(Problem {
             explanation: Some(explanation),
+            quotes_value: error.to_string().contains('"'),
             ..self.problem(Keys::Bracketed, Reason::Invalid, message)
         });
     }

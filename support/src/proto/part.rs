@@ -93,7 +93,7 @@ impl Registry {
         T::of_view(self, kind, &view)
     }
 
-    /// A default that CEL computes, unless that fails or gives what the field can't hold.
+    /// A default that CEL computes, unless that fails or gives what the field can't hold. Validation reports those.
     pub fn computed<C, T: Part<C>>(
         &self,
         kind: Kind<'_>,

@@ -18,6 +18,8 @@ use crate::structure::Structure;
 pub trait Added {
     /// Fills the defaults into the view of a message.
     fn fill(&self, message: &str, view: &mut Value);
+    /// Reports the defaults that the view of a message still lacks, as they can't be computed.
+    fn check_defaults(&self, message: &str, view: &Value, at: At<'_>);
     /// Calls `run` with the checks of a message, if it has any.
     fn with_checks(&self, message: &str, run: &mut dyn FnMut(&dyn Checks<Value>));
 }
@@ -71,6 +73,7 @@ impl Steps for Untyped<'_> {
     fn rules(&self, (_, new): &Self::Value, old: Option<&Self::Value>, at: At<'_>) {
         let Some(added) = self.added else { return };
         each_message(self.message.form(), new, old.map(|(_, view)| view), at, &mut |name, _, new, old, at| {
+            added.check_defaults(name, new, at);
             added.with_checks(name, &mut |checks| checks.added_rules(new, old, at));
         });
     }

@@ -9,7 +9,7 @@ macro_rules! generated {
     };
 }
 
-generated!(awkward_crds, edge_crds, json_schema, messages, ruled, tailored, unusual);
+generated!(awkward_crds, computed, edge_crds, json_schema, messages, ruled, tailored, unusual);
 
 /// A type of the user's own, which takes the place of a generated one.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -41,7 +41,7 @@ pub(crate) fn files(
     layout: Layout,
     kube: bool,
 ) -> Result<BTreeMap<String, String>, Diagnostic> {
-    let mut sources = root::files(modules, protobuf.as_ref(), layout);
+    let mut sources = root::files(modules, protobuf.as_ref(), layout, config.bin)?;
     let mut files = BTreeMap::new();
     if layout == Layout::Package {
         let package = manifest::Package::new(config, folder, modules, protobuf.as_ref(), kube)?;

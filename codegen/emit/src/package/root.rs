@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use keelgen_model::{Api, scope};
+use keelgen_support::catalog::Scope;
+use keelgen_support::document::Diagnostic;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -19,7 +22,8 @@ pub(super) fn files(
     modules: &[Module<'_>],
     protobuf: Option<&proto::Part>,
     layout: Layout,
-) -> BTreeMap<String, SourceFile> {
+    has_binary: bool,
+) -> Result<BTreeMap<String, SourceFile>, Diagnostic> {
     let gate = |modules: &[&Module<'_>]| match &modules.iter().map(|module| module.feature()).collect::<Vec<_>>()[..] {
         _ if layout != Layout::Package => quote!(),
         [feature] => quote!(#[cfg(feature = #feature)]),
@@ -40,8 +44,10 @@ pub(super) fn files(
         }
     }
 
-    let judges = modules.iter().flat_map(|module| roots(module).map(move |root| (gate(&[module]), root)));
-    let judges = judges.map(|(cfg, root)| quote!(#cfg keelgen_support::catalog::typed::<#root>()));
+    let judges = judges(modules, has_binary)?.into_iter().map(|(module, judge)| {
+        let cfg = gate(&[module]);
+        quote!(#cfg #judge)
+    });
     let judges = judges.chain(protobuf.and_then(|it| it.judge.clone()));
     let mut root = SourceFile { docs: quote!(), items: vec![declarations] };
     root.items.extend(protobuf.map(|it| it.root.clone()));
@@ -76,18 +82,42 @@ pub(super) fn files(
         }
     }));
     files.insert("src/lib.rs".to_owned(), root);
-    files
+    Ok(files)
 }
 
-/// The paths of the types of whole documents.
-fn roots(module: &Module<'_>) -> impl Iterator<Item = TokenStream> {
-    let structs =
-        module.own_structs().into_iter().filter(|(.., body)| body.root_of.is_some()).map(|(_, def, _)| &def.name);
-    let newtypes = module.aliases.iter().filter(|alias| alias.root_of.is_some()).map(|alias| &alias.name);
-    structs.chain(newtypes).map(|name| {
+/// The judge of each type of whole documents. For a binary, those of bare schemas are as `keelgen validate` has them.
+fn judges<'a, 'm>(
+    modules: &'a [Module<'m>],
+    has_binary: bool,
+) -> Result<Vec<(&'a Module<'m>, TokenStream)>, Diagnostic> {
+    let (mut judges, mut bare) = (Vec::new(), Vec::new());
+    for module in modules {
+        for (api, root) in roots(module) {
+            let judge = (module, quote!(keelgen_support::catalog::typed::<#root>()));
+            if api.kind.is_none() && has_binary { bare.push((api, judge)) } else { judges.push(judge) }
+        }
+    }
+    for (api, scope) in scope::validators(bare.iter().map(|(api, _)| *api))? {
+        let Some((_, (module, judge))) = bare.iter().find(|(other, _)| std::ptr::eq(*other, api)) else { continue };
+        let Some(Scope { group, version, kind }) = scope else {
+            judges.push((module, judge.clone()));
+            continue;
+        };
+        let [group, version] = [group, version].map(|part| part.map_or(quote!(None), |part| quote!(Some(#part))));
+        judges.push((module, quote!(keelgen_support::catalog::Scope::new(#group, #version, #kind).restrict(#judge))));
+    }
+    Ok(judges)
+}
+
+/// The schemas of whole documents, with the paths of their types.
+fn roots<'m>(module: &Module<'m>) -> Vec<(&'m Api, TokenStream)> {
+    let structs = module.own_structs().into_iter().filter_map(|(_, def, body)| Some((body.root_of?, &def.name)));
+    let newtypes = module.aliases.iter().filter_map(|alias| Some((alias.root_of?, &alias.name)));
+    let with_path = |(api, name)| {
         let path = module.path.iter().chain([name]).map(|part| ident(part));
-        quote!(#(#path)::*)
-    })
+        (api, quote!(#(#path)::*))
+    };
+    structs.chain(newtypes).map(with_path).collect()
 }
 
 pub(super) fn binary(package: &str) -> SourceFile {

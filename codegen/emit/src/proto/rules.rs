@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use keelgen_model::cel::Expression;
-use keelgen_model::{Api, NodeRef, Rule};
+use keelgen_model::{AddedDefault, Api, DefaultValue, NodeRef, Rule};
 use keelgen_support::proto::{Count, Kind};
 use keelgen_support::structure::Structure;
 use proc_macro2::{Ident, TokenStream};
@@ -23,7 +23,9 @@ pub(super) struct Rules<'m> {
 
 impl<'m> Rules<'m> {
     pub fn new(messages: &Messages<'m>) -> Self {
-        let has_rules = |api: &Api| api.added.overlays.iter().any(|overlay| api.schema.get(overlay.root).has_rules);
+        let has_rules = |api: &Api| {
+            api.added.has_computed_default() || api.added.overlays.iter().any(|it| api.schema.get(it.root).has_rules)
+        };
         let ruled = messages.holding(|name, _| messages.ruled(name).is_some_and(has_rules));
         Self { ruled, functions: Functions::default() }
     }
@@ -32,7 +34,9 @@ impl<'m> Rules<'m> {
     pub fn message(&mut self, message: Typed<'m>, api: Option<&'m Api>) -> TokenStream {
         let about = names::short(message.message().unwrap_or_default());
         let overlays = api.into_iter().flat_map(|api| api.added.overlays.iter().map(|it| api.schema.get(it.root)));
-        let mut statements: TokenStream = overlays.map(|node| self.structure(about, message, node)).collect();
+        let defaults = api.into_iter().flat_map(|api| &api.added.defaults);
+        let mut statements: TokenStream = defaults.filter_map(|it| self.default_check(message, it)).collect();
+        statements.extend(overlays.map(|node| self.structure(about, message, node)));
         for member in message.sorted_members().iter().filter(|member| member.typed.is_among(&self.ruled)) {
             let (start, each) = (access(member), member.typed.each());
             statements.extend(match member.typed.element() {
@@ -46,6 +50,24 @@ impl<'m> Rules<'m> {
     /// The function for a default that a rules file computes.
     pub fn default_function(&mut self, about: &str, expression: &Expression, types: [Typed<'m>; 2]) -> Ident {
         self.functions.expression(about, "default", expression, &message::default(expression, types))
+    }
+
+    /// The statement that reports a default which can't be computed. `apply_defaults` has no way to.
+    fn default_check(&mut self, root: Typed<'m>, default: &AddedDefault) -> Option<TokenStream> {
+        let DefaultValue::Computed(expression) = &default.value else { return None };
+        let statement = descend(root, &default.parent.0, &mut |parent| {
+            let (name, message) = (&default.name, parent.message()?);
+            let about = format!("{} {name}", names::short(root.message()?));
+            let function = self.default_function(&about, expression, [parent, root]);
+            let [_, is_unset] = parent.member(name)?.tests(&quote!(it));
+            let (this, root) =
+                (expression.uses("self").then(|| quote!(it,)), expression.uses("root").then(|| quote!(root,)));
+            let compute = quote!(|budget| rules::#function(#this #root budget));
+            Some(
+                quote!(this.with_value(|it, at| if #is_unset { at.computed_default(&REGISTRY, #message, #name, #compute); });),
+            )
+        })?;
+        Some(if expression.uses("root") { quote!(this.with_value(|root, _| { #statement });) } else { statement })
     }
 
     /// The statements that run the rules at and below a struct, which is `this`.
@@ -84,6 +106,27 @@ impl<'m> Rules<'m> {
     fn rule(&mut self, about: &str, typed: Typed<'m>, rule: &Rule) -> TokenStream {
         self.functions.rule(about, rule, |it, expect| message::rule(it, typed, rule.optional_old_self, expect))
     }
+}
+
+/// The statement that `check` makes, for each message at `steps` below `this`, which is of the type `typed`.
+fn descend<'m>(
+    typed: Typed<'m>,
+    steps: &[Option<String>],
+    check: &mut dyn FnMut(Typed<'m>) -> Option<TokenStream>,
+) -> Option<TokenStream> {
+    let Some((name, rest)) = steps.split_first() else { return check(typed) };
+    let member = typed.member(name.as_ref()?)?;
+    let (start, each) = (access(&member), member.typed.each());
+    Some(match member.typed.element() {
+        Some(element) => {
+            let inside = descend(element, rest.get(1..)?, check)?;
+            quote!(#start.#each(|it| it.within(|this| { #inside }));)
+        }
+        None => {
+            let inside = descend(member.typed, rest, check)?;
+            quote!(#start.within(|this| { #inside });)
+        }
+    })
 }
 
 fn access(member: &Member<'_>) -> TokenStream {

@@ -1,4 +1,4 @@
-//! The statements with which `apply_defaults` fills in the defaults of rules files.
+//! The statements with which `apply_defaults` fills in the defaults of rules files, and `validate` checks them.
 
 use keelgen_model::{AddedDefault, Api, DefaultValue};
 use keelgen_support::admission;
@@ -14,6 +14,20 @@ pub(super) fn fill<'m>(module: &Module<'m>, api: &Api, root: &Ty<'m>, place: &To
     let typed = |default: &AddedDefault| Way { module, default }.follow(&default.parent.0, root, place.clone(), None);
     let statements = api.added.defaults.iter().map(typed).collect::<Option<TokenStream>>();
     Some(statements.unwrap_or_else(|| quote!(admission::apply_added_defaults(self);))).filter(|it| !it.is_empty())
+}
+
+/// The statement of `validate` that reports the computed defaults which fail. `place` is the document, given `it`.
+pub(super) fn check<'m>(module: &Module<'m>, api: &Api, root: &Ty<'m>, place: &TokenStream) -> Option<TokenStream> {
+    let computed = api.added.defaults.iter().filter(|default| matches!(default.value, DefaultValue::Computed(_)));
+    let tests = computed.map(|default| Way { module, default }.lacks(&default.parent.0, root, place));
+    let lacks_one = match tests.collect::<Option<Vec<_>>>() {
+        Some(mut tests) => {
+            tests.retain(|test| !test.is_empty());
+            (!tests.is_empty()).then(|| quote!(|it| #(#tests)||*))?
+        }
+        None => quote!(|_| true),
+    };
+    Some(quote!(admission::check_added_defaults(this, #lacks_one);))
 }
 
 /// The way from the root to the field that one default is for.
@@ -54,6 +68,30 @@ impl<'m> Way<'_, 'm> {
             }
             _ => None,
         }
+    }
+
+    /// Whether the field is absent somewhere below `place`. The test is empty if it never is, and `None` if only JSON tells.
+    fn lacks(&self, steps: &[Option<String>], ty: &Ty<'m>, place: &TokenStream) -> Option<TokenStream> {
+        let field = |name: &str| self.module.struct_of(ty)?.field(name).map(|field| (field, field.ident()));
+        let (start, inner, rest) = match (steps.split_first(), &ty.form) {
+            (None, _) => {
+                let (field, name) = field(&self.default.name)?;
+                let is_absent = if field.ty.nullable { quote!(is_absent) } else { quote!(is_none) };
+                return Some(if field.optional { quote!(#place.#name.#is_absent()) } else { quote!() });
+            }
+            (Some((Some(name), rest)), _) => {
+                let (field, name) = field(name)?;
+                if !(field.optional || field.ty.nullable) {
+                    return self.lacks(rest, &field.ty, &quote!(#place.#name));
+                }
+                (quote!(#place.#name.as_ref().is_some_and), &field.ty, rest)
+            }
+            (Some((None, rest)), Form::List(inner)) if !inner.nullable => (quote!(#place.iter().any), &**inner, rest),
+            (Some((None, rest)), Form::Map(inner)) if !inner.nullable => (quote!(#place.values().any), &**inner, rest),
+            _ => return None,
+        };
+        let test = self.lacks(rest, inner, &quote!(it))?;
+        Some(if test.is_empty() { test } else { quote!(#start(|it| #test)) })
     }
 
     fn set(&self, field: &Field<'m>, place: &TokenStream, option: Option<TokenStream>) -> Option<TokenStream> {

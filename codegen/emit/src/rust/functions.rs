@@ -30,6 +30,11 @@ impl Functions {
         self.known.entry(format!("{head}{tail}")).or_insert_with(declare).clone()
     }
 
+    /// A name for a function that may call itself, and so is needed before its text is known.
+    pub fn reserve(&mut self, about: &str, ending: &str) -> Ident {
+        format_ident!("{}", self.names.fresh(about, ending))
+    }
+
     /// The name of the function that an expression was `compiled` to.
     pub fn expression(&mut self, about: &str, ending: &str, expression: &Expression, compiled: &TokenStream) -> Ident {
         let docs = docs::code(expression.text());

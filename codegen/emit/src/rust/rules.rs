@@ -1,7 +1,9 @@
 //! Walks a typed value to each CEL rule, and has the rule compiled to a function.
 
+use std::collections::HashMap;
+
 use keelgen_model::cel::Expression;
-use keelgen_model::{Api, NodeRef, Rule};
+use keelgen_model::{Api, Node, NodeRef, Rule};
 use keelgen_support::Reason;
 use keelgen_support::structure::{ListType, Structure};
 use proc_macro2::{Ident, TokenStream};
@@ -9,18 +11,17 @@ use quote::{format_ident, quote};
 
 use super::checks::{accessor, key_fields, statement};
 use super::functions::Functions;
-use super::types;
+use super::{added_defaults, types};
 use crate::cel::{self, Subject};
 use crate::ir::{Alias, Form, Module, Struct, Ty, ident};
-
-/// A user's own type may stand for a recursive one. No document is deeper than this.
-const MAX_JSON_DEPTH: usize = 32;
 
 pub(super) struct Rules<'a, 'm> {
     module: &'a Module<'m>,
     functions: Functions,
     /// What rules files add to each struct, for `validate.rs`.
     pub walks: Functions,
+    /// The walk of each `$ref` inside a JSON value, by its node, the node of its type, and whether that type is JSON.
+    json_walks: HashMap<(*const Node, *const Node, bool), Ident>,
 }
 
 /// A value on the way to a rule, and the node whose rules are sought.
@@ -35,7 +36,7 @@ struct Place<'p, 'm> {
 
 impl<'a, 'm> Rules<'a, 'm> {
     pub fn new(module: &'a Module<'m>) -> Self {
-        Self { module, functions: Functions::default(), walks: Functions::default() }
+        Self { module, functions: Functions::default(), walks: Functions::default(), json_walks: HashMap::new() }
     }
 
     pub fn into_functions(self) -> Vec<TokenStream> {
@@ -44,14 +45,14 @@ impl<'a, 'm> Rules<'a, 'm> {
 
     /// The members of a struct's `Validate` that concern rules.
     pub fn of_struct(&mut self, name: &str, ty: &Ty<'m>, body: &Struct<'m>) -> TokenStream {
-        self.members(ty, body.root_of, |rules, node, is_own| {
+        self.members(ty, body.root_of, &quote!(it), |rules, node, is_own| {
             rules.structure(Place { about: name, ty, node, is_own }, body)
         })
     }
 
     /// The same for a document that is no struct.
     pub fn of_newtype(&mut self, alias: &Alias<'m>) -> TokenStream {
-        self.members(&alias.ty, alias.root_of, |rules, node, is_own| {
+        self.members(&alias.ty, alias.root_of, &quote!(it.0), |rules, node, is_own| {
             statement(
                 &quote!(this.others(|it| &it.0)),
                 &rules.item(Place { about: &alias.name, ty: &alias.ty, node, is_own }),
@@ -68,12 +69,15 @@ impl<'a, 'm> Rules<'a, 'm> {
         &mut self,
         ty: &Ty<'m>,
         root_of: Option<&'m Api>,
+        place: &TokenStream,
         spell: impl Fn(&mut Self, NodeRef<'m>, bool) -> TokenStream,
     ) -> TokenStream {
         let own = spell(self, ty.node, true);
         let overlays =
             root_of.into_iter().flat_map(|api| api.added.overlays.iter().map(|overlay| api.schema.get(overlay.root)));
-        let added: TokenStream = overlays.map(|node| spell(self, node, false)).collect();
+        let mut added = TokenStream::new();
+        added.extend(root_of.and_then(|api| added_defaults::check(self.module, api, ty, place)));
+        added.extend(overlays.map(|node| spell(self, node, false)));
         let own = (!own.is_empty())
             .then(|| quote!(fn check_rules(this: check::Pair<'_, Self>) { #own } const HAS_RULES: bool = true;));
         let added = (!added.is_empty()).then(|| quote!(fn check_added_rules(this: check::Pair<'_, Self>) { #added }));
@@ -120,7 +124,7 @@ impl<'a, 'm> Rules<'a, 'm> {
                 || has_odd_keys
                 || (matches!(ty.form, Form::Json) && node.children().next().is_some()) =>
             {
-                let chain = self.json(place, 0);
+                let chain = self.json(place);
                 quote!(.as_json(|it| it #chain))
             }
             Some(_) if place.is_own => quote!(.nested()),
@@ -150,15 +154,30 @@ impl<'a, 'm> Rules<'a, 'm> {
         }
     }
 
-    /// The same for a value in its JSON form.
-    fn json(&mut self, place: Place<'_, 'm>, depth: usize) -> TokenStream {
+    /// The same for a value in its JSON form. A `$ref` becomes a function, as it may lead back to itself.
+    fn json(&mut self, place: Place<'_, 'm>) -> TokenStream {
+        let Place { ty, node, .. } = place;
+        if !node.is_reference {
+            return self.json_chain(place);
+        }
+        let key = (std::ptr::from_ref(node.node()), std::ptr::from_ref(ty.node.node()), matches!(ty.form, Form::Json));
+        if let Some(name) = self.json_walks.get(&key) {
+            return quote!(.within(#name));
+        }
+        let name = self.walks.reserve(place.about, "rules");
+        self.json_walks.insert(key, name.clone());
+        let body = statement(&quote!(this), &self.json_chain(place));
+        self.walks.items.push(quote!(fn #name(this: check::Pair<'_, json::Value>) { #body }));
+        quote!(.within(#name))
+    }
+
+    fn json_chain(&mut self, place: Place<'_, 'm>) -> TokenStream {
         let Place { ty, node, .. } = place;
         let mut chain: TokenStream = node.rules.iter().map(|rule| self.rule(rule, place, true)).collect();
         let body = self.module.def_of(ty).and_then(|def| def.as_struct());
         let mut below = |known: Option<&Ty<'m>>, node: NodeRef<'m>| {
             let untyped = Ty::new(Form::Json, node);
-            (node.has_rules && depth < MAX_JSON_DEPTH)
-                .then(|| self.json(Place { ty: known.unwrap_or(&untyped), node, ..place }, depth + 1))
+            node.has_rules.then(|| self.json(Place { ty: known.unwrap_or(&untyped), node, ..place }))
         };
         for (name, node) in node.properties() {
             let field = body.and_then(|body| body.field(name));

@@ -194,6 +194,7 @@ fn kind_item(def: &TypeDef<'_>, kind: &Kind) -> TokenStream {
     let (api_version, kind, plural) = (info.api_version, info.kind, info.plural);
     let (scope, status) =
         ((!info.namespaced).then(|| quote!(.cluster_scoped())), info.has_status.then(|| quote!(.with_status())));
+    let served = (!info.served).then(|| quote!(.not_served()));
     let scale = info.scale.map(|scale| {
         let (spec, status) = (scale.spec_replicas, scale.status_replicas);
         let selector = scale.label_selector.map_or(quote!(None), |path| quote!(Some(#path)));
@@ -202,7 +203,7 @@ fn kind_item(def: &TypeDef<'_>, kind: &Kind) -> TokenStream {
     quote! {
         impl keelgen_support::Kind for #name {
             const KIND: keelgen_support::KindInfo<'static> =
-                keelgen_support::KindInfo::new(#api_version, #kind, #plural) #scope #status #scale;
+                keelgen_support::KindInfo::new(#api_version, #kind, #plural) #served #scope #status #scale;
         }
     }
 }

@@ -5,6 +5,7 @@ mod crd;
 mod finish;
 mod merge;
 mod node;
+mod patch;
 mod reference;
 mod rules_file;
 mod sharing;
@@ -17,12 +18,13 @@ use std::sync::Arc;
 pub use argument::{Binding, SchemaArgument};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, find_files, has_extension};
 use keelgen_support::parallel;
+use patch::Patch;
 use serde_json::Value;
 pub use sharing::{Memo, Sharing};
 
 use crate::paths::is_generated_copy;
 use crate::proto::{self, Protos};
-use crate::{Api, Kind, Place};
+use crate::{Api, Kind, Place, scope};
 
 /// Everything that a set of schemas and rules files says.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +42,7 @@ pub struct Model {
 pub enum Found {
     /// At most documents of other sorts.
     Nothing,
-    /// No schema, but an error that says why.
+    /// No schema, but an error or a patch, of which a diagnostic tells.
     Faults,
     /// At least one schema.
     Schemas,
@@ -55,6 +57,7 @@ pub struct Loader<'a> {
     sharing: Option<Sharing<'a>>,
     kinds: BTreeMap<[String; 3], Api>,
     bare: Vec<Api>,
+    patches: Vec<Patch>,
     protos: Vec<PathBuf>,
     include: Vec<PathBuf>,
     rules: Vec<Arc<Source>>,
@@ -70,8 +73,8 @@ impl Default for Loader<'_> {
 impl<'a> Loader<'a> {
     /// A loader that gets its files from elsewhere than the disk.
     pub fn reading_with(read: &'a ReadFile<'a>) -> Self {
-        let (kinds, bare, protos, include, rules, diagnostics) = Default::default();
-        Self { read, sharing: None, kinds, bare, protos, include, rules, diagnostics }
+        let (kinds, bare, patches, protos, include, rules, diagnostics) = Default::default();
+        Self { read, sharing: None, kinds, bare, patches, protos, include, rules, diagnostics }
     }
 
     /// The same loader, which shares its work with others.
@@ -123,8 +126,9 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn take(&mut self, Loaded { apis, has_schema, diagnostics }: Loaded) -> Found {
-        let without_schema = if diagnostics.is_empty() { Found::Nothing } else { Found::Faults };
+    fn take(&mut self, Loaded { apis, patches, has_schema, diagnostics }: Loaded) -> Found {
+        let without_schema = if diagnostics.is_empty() && patches.is_empty() { Found::Nothing } else { Found::Faults };
+        self.patches.extend(patches);
         self.diagnostics.extend(diagnostics);
         apis.into_iter().for_each(|api| self.add(api));
         if has_schema { Found::Schemas } else { without_schema }
@@ -151,6 +155,7 @@ impl<'a> Loader<'a> {
     /// The model, or if there is an error every diagnostic.
     pub fn finish(mut self) -> Result<Model, Vec<Diagnostic>> {
         let mut apis: Vec<_> = self.kinds.into_values().chain(self.bare).collect();
+        self.diagnostics.extend(self.patches.iter().map(|patch| patch.diagnose(&apis)));
         let compile = || proto::compile(&self.protos, &self.include, self.read, &mut self.diagnostics);
         let mut protos = (!self.protos.is_empty()).then(compile).flatten();
         // With a schema missing, the rules for it would only add noise.
@@ -171,7 +176,10 @@ impl<'a> Loader<'a> {
 
     fn add(&mut self, api: Api) {
         let Some(kind) = &api.kind else {
-            if !self.bare.iter().any(|known| known.name == api.name && known.written == api.written) {
+            // In a catalog, the folder is the group.
+            let is_same = |known: &Api| known.name == api.name && known.written == api.written;
+            let scope = |api| scope::of_each([api]).pop().and_then(|(_, scope)| scope);
+            if !self.bare.iter().any(|known| is_same(known) && scope(known) == scope(&api)) {
                 self.bare.push(api);
             }
             return;
@@ -195,16 +203,21 @@ impl<'a> Loader<'a> {
 #[derive(Default)]
 struct Loaded {
     apis: Vec<Api>,
+    patches: Vec<Patch>,
     has_schema: bool,
     diagnostics: Vec<Diagnostic>,
 }
 
 impl Loaded {
     fn of(source: &Arc<Source>, binding: Option<&Binding>, read: &ReadFile<'_>) -> Self {
-        let (mut apis, mut has_schema, mut diagnostics) = (Vec::new(), false, Vec::new());
+        let (mut apis, mut patches, mut has_schema, mut diagnostics) = (Vec::new(), Vec::new(), false, Vec::new());
         for document in source.documents() {
             match document {
                 Ok(document) if crd::is_crd(&document) => {
+                    if let Some(patch) = Patch::of(&document) {
+                        patches.push(patch);
+                        continue;
+                    }
                     if binding.is_some() {
                         let message = "a CustomResourceDefinition names its own kind, and can't be bound to one";
                         diagnostics.push(Place::of(&document.origin).error(message));
@@ -216,11 +229,11 @@ impl Loaded {
                     apis.push(Written::bare(document, binding).load(read, &mut diagnostics));
                     has_schema = true;
                 }
-                Ok(_) => {}
+                Ok(document) => diagnostics.extend(patch::refuse_json_patch(&document)),
                 Err(error) => diagnostics.push(error),
             }
         }
-        Self { apis, has_schema, diagnostics }
+        Self { apis, patches, has_schema, diagnostics }
     }
 }
 

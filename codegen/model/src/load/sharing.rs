@@ -33,7 +33,7 @@ impl Sharing<'_> {
         if let (Self::Borrow(memo), None) = (self, binding)
             && let Some(apis) = memo.recall(source)
         {
-            return Loaded { apis, has_schema: true, diagnostics: Vec::new() };
+            return Loaded { apis, has_schema: true, ..Loaded::default() };
         }
         let mut loaded = Loaded::of(source, binding, read);
         for api in loaded.apis.iter_mut().filter(|api| api.kind.is_some()) {
@@ -41,6 +41,7 @@ impl Sharing<'_> {
         }
         if let Self::Lend(memo) = self
             && !loaded.apis.is_empty()
+            && loaded.patches.is_empty()
             && loaded.apis.iter().all(stands_alone)
             && !loaded.diagnostics.iter().any(Diagnostic::is_error)
         {

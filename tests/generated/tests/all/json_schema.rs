@@ -1,6 +1,7 @@
 //! Bare JSON Schemas, and CRDs that are old or not structural.
 
 use keelgen_generated_tests::json_schema::catalog::{Catalog, Category, Currency, Person, Product, Tag};
+use keelgen_generated_tests::json_schema::chain::Chain;
 use keelgen_generated_tests::json_schema::route::Route;
 use keelgen_generated_tests::unusual::old::v1::{Candle, Lantern};
 use keelgen_support::{Admit, ApplyDefaults, IntOrString, Nullable, Options, Validate};
@@ -101,4 +102,23 @@ fn a_crd_of_v1beta1_prunes_nothing() {
     );
     let candle = object("Candle", json!({"any": ["thing"]}));
     assert_eq!(judge_both::<Candle>(&apis[0], &candle, &Options::default()).value, Some(candle));
+}
+
+#[test]
+fn the_problems_of_one_document_have_a_limit() {
+    let (mut loader, schema) = (keelgen_model::Loader::default(), r#"{"type": "array", "items": {"type": "string"}}"#);
+    loader.source(&keelgen_support::document::Source::new("s.json", schema), None);
+    let api = loader.finish().unwrap().apis.remove(0);
+    let errors = keelgen_admit::admit(&api, json!(vec![1; 250_000]), &Default::default()).report.errors;
+    assert_eq!(errors.len(), 200_001);
+    assert!(errors[200_000].message.contains("limit of 200000"));
+}
+
+#[test]
+fn rules_inside_a_json_value_run_at_any_depth() {
+    let apis = load("json-schema/chain.yaml", None);
+    let chain = |last: i64| json!({"first": (0..40).fold(json!({"size": last}), |next, _| json!({"next": next}))});
+    assert!(judge_both::<Chain>(&apis[0], &chain(1), &Options::default()).report.is_valid());
+    let report = judge_both::<Chain>(&apis[0], &chain(-1), &Options::default()).report;
+    assert_eq!(places(&report.errors), set(&[&format!("first{}.size Invalid", ".next".repeat(40))]));
 }

@@ -113,3 +113,14 @@ fn messages_and_enums_have_the_derives_of_the_settings() {
     assert!(everything::Inner::default() < everything::Inner { label: "a".into(), ..Default::default() });
     assert_eq!(json!(everything::inner::Size::Size2x), "Size2x");
 }
+
+#[test]
+fn a_computed_default_that_its_field_cannot_hold_is_an_error() {
+    let mut value = Everything::from_json(r#"{"type": "no-colour"}"#).unwrap();
+    value.apply_defaults();
+    let report = value.validate().unwrap_err().to_string();
+    assert!(
+        report.contains("maybe_colour: is not set, and its `defaultExpression` fails: the field cannot"),
+        "{report}"
+    );
+}

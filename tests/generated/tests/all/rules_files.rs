@@ -1,7 +1,8 @@
 //! What a rules file adds, in generated code and at run time alike.
 
+use keelgen_generated_tests::computed::batch::Batch;
 use keelgen_generated_tests::ruled::bakery::v1::{Mode, Oven, OvenSpec};
-use keelgen_support::{ApplyDefaults, Options, Validate, Verdict};
+use keelgen_support::{Admit, ApplyDefaults, Options, Validate, Verdict};
 use serde_json::{Value, json};
 
 use crate::{judge_both, load, places, set};
@@ -74,4 +75,23 @@ fn a_transition_rule_does_not_run_on_a_required_field_that_the_stored_object_lac
     };
     assert_eq!(update(json!({"room": "yard"})), set(&[]));
     assert_eq!(update(json!({"room": "yard", "label": "old"})), set(&["spec.label Invalid"]));
+}
+
+#[test]
+fn a_default_that_fails_is_an_error_unless_it_only_reads_an_absent_field() {
+    let apis = load("json-schema/batch.yaml", Some("json-schema/batch-rules.yaml"));
+    let judge = |document: &Value| judge_both::<Batch>(&apis[0], document, &Options::default());
+    assert_eq!(judge(&json!({"loaves": 6})).value, Some(json!({"loaves": 6, "grams": 6000, "flour": "rye"})));
+    let failing = json!({"loaves": 6, "trays": 0});
+    let expected = "perTray: is not set, and its `defaultExpression` fails: division by zero";
+    assert_eq!(judge(&failing).report.to_string(), expected);
+    assert_eq!(Batch::admit(&failing).unwrap_err().to_string(), expected);
+}
+
+#[test]
+fn a_default_that_does_not_fit_is_reported_and_the_others_are_kept() {
+    let mut batch = Batch { loaves: Some(3_000_000), trays: Some(2), ..Batch::default() };
+    batch.apply_defaults();
+    assert_eq!((batch.per_tray, batch.grams, batch.flour.as_deref()), (Some(1_500_000), None, Some("rye")));
+    assert_eq!(places(&batch.validate().unwrap_err().errors), set(&["grams Invalid"]));
 }
