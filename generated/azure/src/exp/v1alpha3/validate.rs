@@ -2,7 +2,7 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check, shape};
+use keelgen_support::{Validate, admission, check, shape};
 use super::*;
 
 impl Validate for AzureManagedControlPlane {
@@ -16,6 +16,21 @@ impl Validate for AzureManagedControlPlane {
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
+        admission::check_added_defaults(
+            this,
+            |it| {
+                it.spec.as_ref().is_some_and(|it| it.virtual_network.is_none())
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .virtual_network
+                                .as_ref()
+                                .is_some_and(|it| it.subnet.is_none())
+                        })
+            },
+        );
         this.rule(
             &check::Rule::on(
                     "object",

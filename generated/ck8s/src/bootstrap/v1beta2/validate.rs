@@ -2,7 +2,7 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check, shape};
+use keelgen_support::{Validate, admission, check, shape};
 use super::*;
 
 impl Validate for CK8sConfig {
@@ -17,6 +17,56 @@ impl Validate for CK8sConfig {
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
+        admission::check_added_defaults(
+            this,
+            |it| {
+                it
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .control_plane
+                            .as_ref()
+                            .is_some_and(|it| it.etcd_peer_port.is_none())
+                    })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .control_plane
+                                .as_ref()
+                                .is_some_and(|it| it.etcd_port.is_none())
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .init_config
+                                .as_ref()
+                                .is_some_and(|it| it.enable_default_gateway.is_none())
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .init_config
+                                .as_ref()
+                                .is_some_and(|it| it.enable_default_ingress.is_none())
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .init_config
+                                .as_ref()
+                                .is_some_and(|it| it.enable_default_load_balancer.is_none())
+                        })
+            },
+        );
         this.optional("spec", |it| &it.spec).within(ck8s_config_spec_rules);
         this.optional("spec", |it| &it.spec).within(ck8s_config_spec_rules_2);
     }
@@ -54,6 +104,86 @@ impl Validate for CK8sConfigTemplate {
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
+        admission::check_added_defaults(
+            this,
+            |it| {
+                it
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.etcd_peer_port.is_none())
+                            })
+                    })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .template
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .control_plane
+                                        .as_ref()
+                                        .is_some_and(|it| it.etcd_port.is_none())
+                                })
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .template
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .init_config
+                                        .as_ref()
+                                        .is_some_and(|it| it.enable_default_gateway.is_none())
+                                })
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .template
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .init_config
+                                        .as_ref()
+                                        .is_some_and(|it| it.enable_default_ingress.is_none())
+                                })
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .template
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .init_config
+                                        .as_ref()
+                                        .is_some_and(|it| it.enable_default_load_balancer.is_none())
+                                })
+                        })
+            },
+        );
         this.optional("spec", |it| &it.spec).within(ck8s_config_template_spec_rules);
         this.optional("spec", |it| &it.spec).within(ck8s_config_template_spec_rules_2);
     }

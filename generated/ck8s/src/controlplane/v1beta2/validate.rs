@@ -2,7 +2,7 @@
 
 //! Holds values against the schema.
 
-use keelgen_support::{Validate, check, shape};
+use keelgen_support::{Validate, admission, check, shape};
 use super::*;
 
 impl Validate for CK8sControlPlane {
@@ -18,6 +18,81 @@ impl Validate for CK8sControlPlane {
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
+        admission::check_added_defaults(
+            this,
+            |it| {
+                it
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.etcd_peer_port.is_none())
+                            })
+                    })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .control_plane
+                                        .as_ref()
+                                        .is_some_and(|it| it.etcd_port.is_none())
+                                })
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .init_config
+                                        .as_ref()
+                                        .is_some_and(|it| it.enable_default_gateway.is_none())
+                                })
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .init_config
+                                        .as_ref()
+                                        .is_some_and(|it| it.enable_default_ingress.is_none())
+                                })
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .init_config
+                                        .as_ref()
+                                        .is_some_and(|it| it.enable_default_load_balancer.is_none())
+                                })
+                        })
+            },
+        );
         this.optional("spec", |it| &it.spec).within(ck8s_control_plane_spec_rules);
         this.optional("spec", |it| &it.spec).within(ck8s_control_plane_spec_rules_2);
         this.optional("spec", |it| &it.spec).within(ck8s_control_plane_spec_rules_3);
@@ -68,6 +143,91 @@ impl Validate for CK8sControlPlaneTemplate {
     }
 
     fn check_added_rules(this: check::Pair<'_, Self>) {
+        admission::check_added_defaults(
+            this,
+            |it| {
+                it
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.etcd_peer_port.is_none())
+                            })
+                    })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .template
+                                .spec
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .control_plane
+                                        .as_ref()
+                                        .is_some_and(|it| it.etcd_port.is_none())
+                                })
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .template
+                                .spec
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .init_config
+                                        .as_ref()
+                                        .is_some_and(|it| it.enable_default_gateway.is_none())
+                                })
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .template
+                                .spec
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .init_config
+                                        .as_ref()
+                                        .is_some_and(|it| it.enable_default_ingress.is_none())
+                                })
+                        })
+                    || it
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .template
+                                .spec
+                                .spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .init_config
+                                        .as_ref()
+                                        .is_some_and(|it| it.enable_default_load_balancer.is_none())
+                                })
+                        })
+            },
+        );
         this.optional("spec", |it| &it.spec)
             .within(ck8s_control_plane_template_spec_rules);
         this.optional("spec", |it| &it.spec)
