@@ -87,7 +87,7 @@ pub(crate) fn generate_in(
 
     (lock.generator, lock.files) = (lock::GENERATOR.to_owned(), files.keys().cloned().collect());
     files.insert(lock::FILE_NAME.to_owned(), lock.to_text());
-    Ok(Output { folder, files, previous, inputs, warnings: diagnostics })
+    Ok(Output { folder, files, lock, previous, inputs, warnings: diagnostics })
 }
 
 /// The model, and the files and folders that it came from.

@@ -26,6 +26,7 @@ mod package;
 mod proto;
 mod run;
 mod rust;
+mod staging;
 
 pub use build_script::build;
 pub use config::{Config, Crate};

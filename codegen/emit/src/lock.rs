@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use keelgen_support::document::{Diagnostic, Source};
+use keelgen_support::document::{Diagnostic, Source, not_a_file};
 use serde::{Deserialize, Serialize};
 
 pub(crate) const FILE_NAME: &str = "keelgen.lock";
@@ -54,6 +54,9 @@ impl Lock {
         let path = folder.join(FILE_NAME);
         if !path.exists() {
             return Ok(Self::default());
+        }
+        if !path.is_file() && !path.is_dir() {
+            return Err(not_a_file(&path));
         }
         let help = "mend it, or delete it to have every name chosen afresh";
         let lock: Self = crate::config::parse_toml(&Source::read(&path)?).map_err(|error| error.help(help))?;

@@ -9,6 +9,7 @@ use keelgen_support::parallel;
 
 use crate::generate::Failure;
 use crate::lock::{self, Lock};
+use crate::staging::{Staging, cannot};
 
 /// How many lines of a stale file's diff are shown, and of how many files.
 const DIFF_LINES: usize = 20;
@@ -21,7 +22,8 @@ pub struct Output {
     pub(crate) folder: PathBuf,
     /// By their path in the folder, with `/` between its parts.
     pub(crate) files: BTreeMap<String, String>,
-    /// What the folder's lock file said.
+    /// What the folder's lock file is to say, and what it said.
+    pub(crate) lock: Lock,
     pub(crate) previous: Lock,
     pub(crate) inputs: Vec<PathBuf>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -63,41 +65,84 @@ impl Output {
 
     /// Writes what has changed, and removes what keelgen wrote earlier and no longer does.
     ///
-    /// It touches no file that keelgen did not write, and on an error leaves the folder's files as they were.
+    /// It touches no file that keelgen did not write, and on an error leaves the folder's files as they were. Runs take
+    /// turns, and after one that was killed, the next leaves the folder as a clean run would.
     pub fn write(&self) -> Result<Summary, Failure> {
-        let (changed, mut orphans) = (self.changed()?, self.orphans()?);
-        orphans.retain(|path| self.may_remove(path));
+        // A folder that is up to date may be read-only.
+        if self.changed()?.is_empty() && Staging::leftovers(&self.folder).is_empty() && self.removable()?.is_empty() {
+            return Ok(Summary { unchanged: self.files.len(), ..Summary::default() });
+        }
+        let staging = Staging::begin(&self.folder)?;
+        self.refuse_if_overtaken()?;
+        let (changed, orphans) = (self.changed()?, self.removable()?);
 
         // Every new text is on the disk before any old one is replaced.
-        let stage_all = |files: &&[(&str, &str)]| {
-            files.iter().map(|(path, text)| stage(&self.folder.join(path), text)).collect::<Vec<_>>()
+        let numbered: Vec<_> = changed.iter().filter(|(path, _)| *path != lock::FILE_NAME).zip(2..).collect();
+        let stage_all = |files: &&[(&(&str, &str), usize)]| {
+            files.iter().map(|((path, text), number)| staging.stage(*number, path, text)).collect::<Vec<_>>()
         };
-        let staged = parallel::map(&Vec::from_iter(changed.chunks(FILES_PER_TASK)), stage_all);
-        for (staged, path) in staged.into_iter().flatten().collect::<Result<Vec<_>, _>>()? {
-            staged.persist(&path).map_err(|error| cannot("write", &path, &error.error))?;
+        let staged = parallel::map(&Vec::from_iter(numbered.chunks(FILES_PER_TASK)), stage_all);
+        let staged = staged.into_iter().flatten().collect::<Result<Vec<_>, _>>()?;
+        let final_lock = staging.stage(1, lock::FILE_NAME, &self.files[lock::FILE_NAME])?;
+
+        // At any moment the lock file lists every file that keelgen has written, so none is forgotten if the run is killed.
+        let mut interim = self.lock.clone();
+        interim.files.extend(orphans.iter().cloned());
+        if self.on_disk(lock::FILE_NAME) != Some(interim.to_text()) {
+            staging.stage(0, lock::FILE_NAME, &interim.to_text())?.put_in_place()?;
         }
-        for path in orphans.iter().map(|path| self.folder.join(path)) {
-            fs::remove_file(&path).map_err(|error| cannot("remove", &path, &error))?;
-            // Folders go with their last file, and removing any other fails.
-            path.ancestors()
-                .skip(1)
-                .take_while(|folder| *folder != self.folder && fs::remove_dir(folder).is_ok())
-                .for_each(drop);
+        for file in staged {
+            file.put_in_place()?;
+        }
+        for path in &orphans {
+            self.remove(path)?;
+        }
+        if !orphans.is_empty() {
+            final_lock.put_in_place()?;
         }
         Ok(Summary { written: changed.len(), unchanged: self.files.len() - changed.len(), removed: orphans.len() })
+    }
+
+    /// The names and the list of files follow from the lock file, so they are void if another run has changed it.
+    fn refuse_if_overtaken(&self) -> Result<(), Diagnostic> {
+        let now = Lock::read(&self.folder)?.to_text();
+        if now == self.previous.to_text() || now == self.files[lock::FILE_NAME] {
+            return Ok(());
+        }
+        let message = format!("another run of keelgen has written {} since this one started", self.folder.display());
+        Err(Diagnostic::error(message).help("run the command again"))
+    }
+
+    fn remove(&self, path: &str) -> Result<(), Diagnostic> {
+        let path = self.folder.join(path);
+        fs::remove_file(&path).map_err(|error| cannot("remove", &path, &error))?;
+        // Folders go with their last file, and removing any other fails.
+        for folder in path.ancestors().skip(1) {
+            if folder == self.folder || fs::remove_dir(folder).is_err() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The files that have to be written, unless something is in the way of any.
     pub(crate) fn changed(&self) -> Result<Vec<(&str, &str)>, Failure> {
         let changed: Vec<_> = self.files().filter(|(path, text)| self.on_disk(path).as_deref() != Some(text)).collect();
-        let foreign = |path: &str| Some(self.folder.join(path)).filter(|it| it.exists() && !self.is_ours(path));
+        // An equal run may have written the file a moment ago.
+        let is_foreign = |path: &str, text| !self.is_ours(path) && self.on_disk(path).as_deref() != Some(text);
+        let foreign =
+            |path: &str, text| Some(self.folder.join(path)).filter(|it| it.exists() && is_foreign(path, text));
         let in_the_way: BTreeSet<_> =
-            changed.iter().filter_map(|(path, _)| self.obstacle(path).or(foreign(path))).collect();
+            changed.iter().filter_map(|&(path, text)| self.obstacle(path).or(foreign(path, text))).collect();
         let refuse = |path: &PathBuf| {
             let message = format!("{} is in the way, and keelgen did not write it", path.display());
             Diagnostic::error(message).help("move it, or generate into another folder")
         };
-        if in_the_way.is_empty() { Ok(changed) } else { Err(in_the_way.iter().map(refuse).collect::<Vec<_>>().into()) }
+        if in_the_way.is_empty() {
+            return Ok(changed);
+        }
+        self.refuse_if_overtaken()?;
+        Err(in_the_way.iter().map(refuse).collect::<Vec<_>>().into())
     }
 
     /// What is on the way to a file, and is not the folder or file that keelgen would make there. A link never is.
@@ -129,6 +174,9 @@ impl Output {
             };
             findings.push(Diagnostic::error(format!("{} is orphaned: {why}", self.folder.join(path).display())));
         }
+        for path in Staging::leftovers(&self.folder) {
+            findings.push(Diagnostic::error(format!("{} is left from a run that has not finished", path.display())));
+        }
         let cause = match self.previous.generator.as_str() {
             "" | lock::GENERATOR => String::new(),
             other => format!(
@@ -144,7 +192,8 @@ impl Output {
     pub(crate) fn write_lock_to(&self, folder: &Path) -> Result<(), Failure> {
         let (path, text) = (folder.join(lock::FILE_NAME), &self.files[lock::FILE_NAME]);
         if read_text(&path).as_ref() != Some(text) {
-            stage(&path, text)?.0.persist(&path).map_err(|error| cannot("write", &path, &error.error))?;
+            let staging = Staging::begin(folder)?;
+            staging.stage(0, lock::FILE_NAME, text)?.put_in_place()?;
         }
         Ok(())
     }
@@ -172,6 +221,10 @@ impl Output {
             .is_some_and(|text| text.lines().next().is_some_and(|it| it.contains("@generated by keelgen")))
     }
 
+    fn removable(&self) -> Result<Vec<String>, Diagnostic> {
+        Ok(self.orphans()?.into_iter().filter(|path| self.may_remove(path)).collect())
+    }
+
     /// The files that were written before and no longer are, and any other Rust file in `src`.
     fn orphans(&self) -> Result<Vec<String>, Diagnostic> {
         let source = self.folder.join("src");
@@ -188,27 +241,10 @@ impl Output {
     }
 }
 
-/// A file's text, with the line ends that git may have given it put back.
+/// A regular file's text, with the line ends that git may have given it put back. Reading a pipe would never end.
 fn read_text(path: &Path) -> Option<String> {
-    fs::read(path).ok().map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
-}
-
-/// Writes `text` beside `path`, under a name that goes away by itself.
-fn stage(path: &Path, text: &str) -> Result<(tempfile::TempPath, PathBuf), Diagnostic> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let write = || {
-        fs::create_dir_all(folder)?;
-        // An ordinary new file, whose mode the umask decides.
-        let mut file =
-            tempfile::Builder::new().prefix(".keelgen-").make_in(folder, |path| fs::File::create_new(path))?;
-        std::io::Write::write_all(&mut file, text.as_bytes())?;
-        Ok(file.into_temp_path())
-    };
-    write().map(|staged| (staged, path.to_owned())).map_err(|error| cannot("write", path, &error))
-}
-
-fn cannot(verb: &str, path: &Path, error: &std::io::Error) -> Diagnostic {
-    Diagnostic::error(format!("can't {verb} {}: {error}", path.display()))
+    let bytes = path.is_file().then(|| fs::read(path))?.ok()?;
+    Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
 }
 
 fn diff(found: &str, wanted: &str) -> String {

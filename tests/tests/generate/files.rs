@@ -218,3 +218,38 @@ fn the_order_and_the_syntax_of_a_schema_change_nothing() {
     other.keelgen_with_input("generate - --out out", &format!("\u{feff}{reordered}")).exits(0);
     assert_eq!(contents(&yaml.path("out")), contents(&other.path("out")));
 }
+
+#[test]
+fn a_run_that_another_has_overtaken_is_refused() {
+    let project = project!();
+    let output = |group: &str| {
+        let mut config = keelgen_emit::Crate::default();
+        config.schemas = vec![project.write("crd.yaml", crd_of(group, "v1", "Ship", "")).path("crd.yaml")];
+        config.out = project.path("out");
+        keelgen_emit::generate(&config).unwrap()
+    };
+    let [first, same, other] = ["a.example.com", "a.example.com", "b.example.com"].map(output);
+    std::thread::scope(|scope| {
+        for run in [&first, &same] {
+            scope.spawn(|| run.write().unwrap());
+        }
+    });
+    assert!(other.write().unwrap_err().to_string().contains("another run of keelgen"));
+    assert!(first.check("").unwrap().is_empty());
+}
+
+#[test]
+#[cfg(unix)]
+fn the_run_after_one_that_was_killed_leaves_nothing_of_it() {
+    let project = project!();
+    project.write("crd.yaml", crd("Ship", ""));
+    // The copy of support is larger than this limit, so writing it ends the process.
+    let script = format!("ulimit -c 0; ulimit -f 100; {} {GENERATE}; exit 0", env!("CARGO_BIN_EXE_keelgen-under-test"));
+    project.run(std::process::Command::new("sh").args(["-c", &script]), "").exits(0);
+    project.keelgen(CHECK).exits(1).says("is left from a run that has not finished");
+    project.keelgen(GENERATE).exits(0);
+    let mut names: Vec<_> =
+        fs::read_dir(project.path("out")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["Cargo.toml", "keelgen.lock", "rustfmt.toml", "src", "support"]);
+}

@@ -1,0 +1,87 @@
+//! The sole right to write a folder, and a place in it for new texts until they replace the old ones.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use keelgen_support::document::Diagnostic;
+
+/// Both are there only while a run writes the folder, or after one was killed.
+const MUTEX: &str = ".keelgen-writing";
+const STAGE: &str = ".keelgen-staged";
+
+/// While this lives, no other run writes the folder.
+pub(crate) struct Staging {
+    folder: PathBuf,
+    mutex: File,
+}
+
+impl Staging {
+    /// Waits for any other run to finish, and removes what a killed one has left.
+    pub fn begin(folder: &Path) -> Result<Self, Diagnostic> {
+        let begin = || {
+            fs::create_dir_all(folder)?;
+            let staging = Self { folder: folder.to_owned(), mutex: acquire(&folder.join(MUTEX))? };
+            let stage = folder.join(STAGE);
+            if stage.symlink_metadata().is_ok() {
+                fs::remove_dir_all(&stage)?;
+            }
+            fs::create_dir(stage).map(|()| staging)
+        };
+        begin().map_err(|error| cannot("write", folder, &error))
+    }
+
+    /// What a run that was killed has left in `folder`.
+    pub fn leftovers(folder: &Path) -> Vec<PathBuf> {
+        [MUTEX, STAGE].map(|name| folder.join(name)).into_iter().filter(|path| path.exists()).collect()
+    }
+
+    /// Writes the new text of the file at `path` in the folder, under a `number` that no other text has.
+    pub fn stage(&self, number: usize, path: &str, text: &str) -> Result<Staged, Diagnostic> {
+        let (text_at, target) = (self.folder.join(STAGE).join(number.to_string()), self.folder.join(path));
+        fs::write(&text_at, text).map_err(|error| cannot("write", &target, &error))?;
+        Ok(Staged { text_at, target })
+    }
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        // The next run removes whatever stays.
+        _ = fs::remove_dir_all(self.folder.join(STAGE));
+        if fs::remove_file(self.folder.join(MUTEX)).is_ok() {
+            _ = self.mutex.set_len(1);
+        }
+    }
+}
+
+/// Locks the file at `path`. A holder removes it and then makes it non-empty, which tells a waiter to start again.
+fn acquire(path: &Path) -> io::Result<File> {
+    loop {
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file() || (found.len() > 0 && path.is_file())) {
+            return Err(io::Error::other(format!("{} is in the way, and keelgen did not write it", path.display())));
+        }
+        let file = File::options().write(true).create(true).truncate(false).open(path)?;
+        file.lock()?;
+        if file.metadata()?.len() == 0 {
+            return Ok(file);
+        }
+    }
+}
+
+/// A new text that is on the disk, but not yet in its place.
+pub(crate) struct Staged {
+    text_at: PathBuf,
+    target: PathBuf,
+}
+
+impl Staged {
+    pub fn put_in_place(self) -> Result<(), Diagnostic> {
+        let made = self.target.parent().map_or(Ok(()), fs::create_dir_all);
+        made.and_then(|()| fs::rename(&self.text_at, &self.target))
+            .map_err(|error| cannot("write", &self.target, &error))
+    }
+}
+
+pub(crate) fn cannot(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("can't {verb} {}: {error}", path.display()))
+}
