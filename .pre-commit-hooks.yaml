@@ -4,5 +4,6 @@
   entry: keelgen diff
   args: [--base, HEAD]
   language: system
-  files: \.(ya?ml|json|proto|toml)$
+  # pre-commit matches `files` only against what a commit adds or changes, and deleting a schema is a break too.
+  always_run: true
   pass_filenames: false

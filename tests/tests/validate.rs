@@ -249,3 +249,48 @@ fn an_unchanged_number_past_64_bits_is_forgiven() {
     project.keelgen("validate new.yaml --schema oven.yaml").exits(1);
     project.keelgen("validate new.yaml --schema oven.yaml --old old.yaml").exits(0);
 }
+
+#[test]
+fn a_version_that_is_not_served_is_refused() {
+    let project = bakery();
+    project.write("oven.yaml", project.read("oven.yaml").replacen("served: true", "served: false", 1));
+    let ran = project.keelgen_with_input("validate - --schema oven.yaml", &oven("v1alpha1", "{}")).exits(1);
+    ran.says("`bakery.example.com/v1alpha1` is not served").says("use bakery.example.com/v1");
+    project.keelgen("generate oven.yaml --out api").exits(0);
+    assert!(project.read("api/src/bakery/v1alpha1/shapes.rs").contains(".not_served()"));
+}
+
+#[test]
+fn two_stored_objects_of_one_name_must_not_differ() {
+    let (project, stored) = (bakery(), oven("v1", "{room: a, label: b}"));
+    let command = "validate new.yaml --schema oven.yaml --old old.yaml";
+    project.write("new.yaml", &stored).write("old.yaml", format!("{stored}---\n{stored}")).keelgen(command).exits(0);
+    project.write("old.yaml", format!("{}---\n{stored}", stored.replace("label: b", "label: c")));
+    project.keelgen(command).exits(2).says("the stored Oven big is given twice");
+}
+
+#[test]
+fn sarif_has_no_result_without_a_place_and_no_link() {
+    let project = bakery();
+    let rule = "{rule: 'false', message: '[a](https://example.com)'}";
+    let rules =
+        format!("{{version: 1, rules: [{{for: [Oven], fields: {{spec: {{x-kubernetes-validations: [{rule}]}}}}}}]}}");
+    project.write("link.yaml", rules).write("in.yaml", oven("v1alpha1", "{}"));
+    let run = |command: &str, status| {
+        let log = project.keelgen(&format!("{command} --format sarif")).exits(status).stdout;
+        serde_json::from_str::<Value>(&log).unwrap()["runs"][0].take()
+    };
+    let validated = run("validate in.yaml gone.yaml --schema oven.yaml --rules link.yaml", 2);
+    assert_eq!(validated["results"].as_array().unwrap().len(), 1);
+    assert_eq!(validated["results"][0]["message"]["text"], r"spec: \[a\](https://example.com)");
+    let invocation = &validated["invocations"][0];
+    assert_eq!(invocation["executionSuccessful"], false);
+    assert!(invocation["toolExecutionNotifications"][0]["message"]["text"].as_str().unwrap().contains("gone.yaml"));
+
+    project
+        .write("old.proto", "syntax = 'proto3'; package a; message M {}")
+        .write("new.proto", "syntax = 'proto3'; message M {}");
+    let place = &run("diff old.proto new.proto", 1)["results"][0]["locations"][0]["physicalLocation"];
+    assert_eq!(place["artifactLocation"]["uri"], "new.proto");
+    project.keelgen("validate in.yaml --format sarif --print").exits(2).says("--print needs --format text or json");
+}

@@ -43,6 +43,8 @@ struct Tally {
     skipped_kinds: BTreeSet<String>,
     is_incomplete: bool,
     has_update: bool,
+    /// What a SARIF log has after its results, as it has no place in a file.
+    unplaced: Vec<Diagnostic>,
 }
 
 impl Batch {
@@ -94,7 +96,10 @@ impl Batch {
                 Format::Text | Format::Json => self.messages += &terminal::rendered(diagnostic),
                 Format::Github => self.results += &annotations::github(diagnostic),
                 Format::Sarif if diagnostic.severity == Severity::Note => {}
-                Format::Sarif => self.results.extend([",", &annotations::sarif_result(RULE, diagnostic)]),
+                Format::Sarif => match annotations::sarif_result(RULE, diagnostic) {
+                    Some(result) => self.results.extend([",", &result]),
+                    None => self.tally.unplaced.push(diagnostic.clone()),
+                },
             }
         }
     }
@@ -102,8 +107,7 @@ impl Batch {
 
 /// Prints batches, and then the summary.
 pub(super) struct Printer {
-    /// What the results end with.
-    tail: String,
+    format: Format,
     /// What only goes between results, and not before the first.
     separator: &'static str,
     tally: Tally,
@@ -111,9 +115,9 @@ pub(super) struct Printer {
 
 impl Printer {
     pub fn start(format: Format) -> Result<Self, Stop> {
-        let ((head, tail), separator) =
-            if format == Format::Sarif { (annotations::sarif_frame(&[RULE]), ",") } else { Default::default() };
-        terminal::print(head).map(|()| Self { tail, separator, tally: Tally::default() })
+        let (head, separator) =
+            if format == Format::Sarif { (annotations::sarif_head(&[RULE]), ",") } else { Default::default() };
+        terminal::print(head).map(|()| Self { format, separator, tally: Tally::default() })
     }
 
     pub fn print(&mut self, batch: Batch) -> Result<(), Stop> {
@@ -122,6 +126,7 @@ impl Printer {
             (all.valid + tally.valid, all.invalid + tally.invalid, all.skipped + tally.skipped);
         all.is_incomplete |= tally.is_incomplete;
         all.has_update |= tally.has_update;
+        all.unplaced.extend(tally.unplaced);
         all.skipped_kinds.extend(tally.skipped_kinds);
         while all.skipped_kinds.len() > KINDS_NAMED + 1 {
             all.skipped_kinds.pop_last();
@@ -137,8 +142,11 @@ impl Printer {
     }
 
     pub fn finish(self) -> Result<Exit, Stop> {
-        terminal::print(self.tail)?;
-        let Tally { valid, invalid, skipped, skipped_kinds, is_incomplete, .. } = self.tally;
+        let Tally { valid, invalid, skipped, skipped_kinds, is_incomplete, unplaced, .. } = self.tally;
+        if self.format == Format::Sarif {
+            terminal::print(annotations::sarif_tail(!is_incomplete && valid + invalid > 0, &unplaced))?;
+            terminal::show(&unplaced);
+        }
         let name =
             |kind: &String| if kind.is_empty() { "what has no `kind`".to_owned() } else { terminal::one_line(kind) };
         let mut kinds: Vec<_> = skipped_kinds.iter().take(KINDS_NAMED).map(name).collect();

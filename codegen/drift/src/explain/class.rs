@@ -78,7 +78,7 @@ fn crd(given: &str, settings: &str) -> Result<Side, Vec<Diagnostic>> {
         Source::new(Config::FILE_NAME, format!("[[crate]]\nout = 'api'\nschemas = ['widget.yaml']\n{settings}"));
     let config = Config::parse(&settings, "".as_ref()).map_err(|error| vec![error])?.crates.pop().unwrap_or_default();
     let unit = Unit { config, apis: loader.finish()?.apis, ..Unit::default() };
-    Ok(Side { units: vec![unit], is_project: true, warnings: Vec::new() })
+    Ok(Side { units: vec![unit], is_project: true, ..Side::default() })
 }
 
 fn proto(body: &str) -> Result<Side, Vec<Diagnostic>> {

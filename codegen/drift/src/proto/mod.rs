@@ -160,8 +160,9 @@ impl Comparison {
                     "package",
                     transition("the package", &was, &is),
                 );
-                let finding = self
-                    .report(finding.values(was, is).at(within.locate(new, &[2])), Fails::both(&["FILE_SAME_PACKAGE"]));
+                // A file that has lost its package has no line for it.
+                let place = within.locate(new, &[2]).or_else(|| within.locate(new, &[]));
+                let finding = self.report(finding.values(was, is).at(place), Fails::both(&["FILE_SAME_PACKAGE"]));
                 breaks_rust(finding, "the file's types move to another module".to_owned());
             }
         }

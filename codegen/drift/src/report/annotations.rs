@@ -1,9 +1,13 @@
 //! Diagnostics in the forms that CI systems show beside the code.
 
 use std::collections::BTreeMap;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use keelgen_model::paths::real;
 use keelgen_support::document::{Diagnostic, Severity, printable};
 use serde_json::{Value, json};
+
+use super::inert_json;
 
 /// What a diagnostic is an instance of.
 #[derive(Clone, Copy)]
@@ -19,7 +23,7 @@ pub fn github(diagnostic: &Diagnostic) -> String {
     let escaped = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     let level = if diagnostic.severity == Severity::Note { "notice" } else { level(diagnostic) };
     let place = diagnostic.location.as_ref().map(|at| {
-        let file = escaped(at.file()).replace(':', "%3A").replace(',', "%2C");
+        let file = escaped(&from_repository_root(at.file())).replace(':', "%3A").replace(',', "%2C");
         format!(" file={file},line={},col={}", at.line, at.column)
     });
     format!("::{level}{}::{}\n", place.unwrap_or_default(), escaped(&text(diagnostic)))
@@ -27,35 +31,65 @@ pub fn github(diagnostic: &Diagnostic) -> String {
 
 /// A SARIF 2.1.0 log.
 pub fn sarif<'a>(diagnostics: impl IntoIterator<Item = (Rule, &'a Diagnostic)>) -> String {
-    let (rules, results): (Vec<_>, Vec<_>) =
-        diagnostics.into_iter().map(|(rule, diagnostic)| (rule, sarif_result(rule, diagnostic))).unzip();
-    let (head, tail) = sarif_frame(&rules);
-    head + &results.join(",") + &tail
+    let (mut rules, mut results, mut unplaced) = (Vec::new(), Vec::new(), Vec::new());
+    for (rule, diagnostic) in diagnostics {
+        rules.push(rule);
+        match sarif_result(rule, diagnostic) {
+            Some(result) => results.push(result),
+            None => unplaced.push(diagnostic.clone()),
+        }
+    }
+    sarif_head(&rules) + &results.join(",") + &sarif_tail(true, &unplaced)
 }
 
-/// What comes before and after the results of a SARIF log, which are parted by commas.
-pub fn sarif_frame(rules: &[Rule]) -> (String, String) {
+/// What comes before the results of a SARIF log, which are separated by commas.
+pub fn sarif_head(rules: &[Rule]) -> String {
     let rules = BTreeMap::from_iter(rules.iter().map(|rule| (rule.id, rule.description)));
     let rules = Value::from_iter(rules.iter().map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}})));
     let tool = json!({"driver": {"name": "keelgen", "version": env!("CARGO_PKG_VERSION"), "rules": rules}});
-    let run = json!({"tool": tool, "columnKind": "unicodeCodePoints", "results": []});
-    let log = json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]});
-    let (mut head, opening) = (format!("{log:#}\n"), r#""results": ["#);
-    let tail = head.split_off(head.find(opening).map_or(0, |at| at + opening.len()));
-    (head, tail)
+    let log = r#""$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0""#;
+    format!("{{{log}, \"runs\": [{{\n  \"tool\": {tool},\n  \"columnKind\": \"unicodeCodePoints\",\n  \"results\": [")
 }
 
-/// One result of a SARIF log, on a line of its own.
-pub fn sarif_result(rule: Rule, diagnostic: &Diagnostic) -> String {
+/// What comes after the results: whether everything was checked, and the diagnostics that have no place in a file.
+pub fn sarif_tail(is_complete: bool, unplaced: &[Diagnostic]) -> String {
+    let notifications = Value::from_iter(unplaced.iter().map(|it| json!({"level": level(it), "message": message(it)})));
+    let invocation = json!({"executionSuccessful": is_complete, "toolExecutionNotifications": notifications});
+    inert_json(format!("\n  ],\n  \"invocations\": [{invocation}]\n}}]}}\n"))
+}
+
+/// One result of a SARIF log, on a line of its own. GitHub refuses a whole log if a result has no place.
+pub fn sarif_result(rule: Rule, diagnostic: &Diagnostic) -> Option<String> {
+    let at = diagnostic.location.as_ref()?;
     let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte);
     let encoded = |byte| if is_safe(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
-    let locations = Vec::from_iter(diagnostic.location.iter().map(|at| {
-        let uri: String = at.file().replace('\\', "/").bytes().map(encoded).collect();
-        let region = json!({"startLine": at.line, "startColumn": at.column});
-        json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}})
-    }));
-    let (level, message) = (level(diagnostic), json!({"text": text(diagnostic)}));
-    format!("\n        {}", json!({"ruleId": rule.id, "level": level, "message": message, "locations": locations}))
+    let uri: String = from_repository_root(at.file()).bytes().map(encoded).collect();
+    let region = json!({"startLine": at.line, "startColumn": at.column});
+    let locations = json!([{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]);
+    let (level, message) = (level(diagnostic), message(diagnostic));
+    let result = json!({"ruleId": rule.id, "level": level, "message": message, "locations": locations});
+    Some(inert_json(format!("\n    {result}")))
+}
+
+/// In SARIF, `[text](target)` is a link even in plain text, unless its brackets are escaped.
+fn message(diagnostic: &Diagnostic) -> Value {
+    let mut text = text(diagnostic);
+    if text.contains("](") {
+        text = text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
+    }
+    json!({"text": text})
+}
+
+/// A file's path as GitHub looks for it, whatever the working folder is.
+fn from_repository_root(file: &str) -> String {
+    // GitHub annotates the file that a link leads to.
+    let path = if file == "<stdin>" { PathBuf::new() } else { real(Path::new(file)) };
+    let root_above = |path: &Path| path.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned);
+    let relative_to = |root: Option<PathBuf>| path.strip_prefix(root?).ok();
+    let relative = relative_to(root_above(&real(Path::new("."))))
+        .or_else(|| relative_to(root_above(path.parent()?)))
+        .or_else(|| relative_to(Some(real(std::env::var_os("GITHUB_WORKSPACE")?.as_ref()))));
+    relative.unwrap_or(Path::new(file)).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 fn level(diagnostic: &Diagnostic) -> &'static str {

@@ -107,7 +107,7 @@ impl Report {
             Format::Json => inert_json(json::render(self)),
             Format::Markdown => markdown::render(self, style),
             Format::Github => ci::github(self, style.fail_on),
-            Format::Sarif => inert_json(ci::sarif(self, style.fail_on)),
+            Format::Sarif => ci::sarif(self, style.fail_on),
             Format::Junit => ci::junit(self, style.fail_on),
             Format::Allow => inert_json(allow::draft(
                 self.findings.iter().filter(|it| it.allowed.is_some() || style.fail_on.fails(it)),

@@ -92,7 +92,7 @@ fn entries(side: &Side) -> impl Iterator<Item = Entry<'_>> {
     })
 }
 
-fn file_of(api: &Api) -> &str {
+pub(crate) fn file_of(api: &Api) -> &str {
     api.kind.as_ref().map_or(&api.root().node().place, |kind| &kind.place).file().unwrap_or_default()
 }
 

@@ -1,6 +1,8 @@
 //! Loads what each side of a comparison has.
 
 mod git;
+mod moved;
+mod revision;
 mod tree;
 
 use std::collections::HashMap;
@@ -14,7 +16,7 @@ use keelgen_model::proto::{self, Protos};
 use keelgen_model::{Api, Found, Loader, Memo, SchemaArgument, Sharing};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, has_extension};
 
-use self::git::Revision;
+use self::revision::Revision;
 use self::tree::Tree;
 use crate::{Request, Sides};
 
@@ -24,6 +26,8 @@ pub(crate) struct Side {
     pub units: Vec<Unit>,
     /// Whether a keelgen.toml named them.
     pub is_project: bool,
+    /// Whether any are named outside a keelgen.toml, and so get the rules files of the command line.
+    pub has_loose_schemas: bool,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -67,7 +71,7 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
             // A revision alone has what the other side names.
             let shared = old_path.clone().or(new_path.clone()).unwrap_or(request.config.clone());
             let read = |tree: &Tree, path: Option<PathBuf>, sharing| {
-                Reader::new(tree, request, sharing, false).paths(&[path.unwrap_or(shared.clone())])
+                Reader::new(tree, request, sharing, false).paths(&[path.unwrap_or(shared.clone())], Vec::new())
             };
             (read(&new_tree, new_path, lend), read(&old_tree, old_path, borrow))
         }
@@ -84,19 +88,50 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
             };
             let may_be_gone = paths.iter().all(|path| SchemaArgument::parse(path).path.exists() || is_known(path));
             let is_project = paths.iter().any(|path| matches!(config_at(&Tree::Disk, path), Ok(Some(_))));
-            (
-                Reader::new(&Tree::Disk, request, lend, may_be_gone && !is_project).paths(paths),
-                Reader::new(&base, request, borrow, true).paths(paths),
-            )
+            let new = Reader::new(&Tree::Disk, request, lend, may_be_gone && !is_project).paths(paths, Vec::new());
+            let old = load_base(&base, paths, new.as_ref().ok(), || Reader::new(&base, request, borrow, true));
+            (new, old)
         }
     };
     match (old, new) {
         (Ok(old), Ok(new)) if [&old, &new].iter().flat_map(|side| &side.units).all(Unit::is_empty) => {
             Err(one(Diagnostic::error("neither side has a CRD, a JSON Schema or a .proto file")))
         }
+        (Ok(old), Ok(new)) if !request.rules.is_empty() && !old.has_loose_schemas && !new.has_loose_schemas => {
+            let error = Diagnostic::error("--rules does not apply to the schemas of a keelgen.toml");
+            Err(one(error.help("list the file under `rules` there")))
+        }
         (Ok(old), Ok(new)) => Ok([old, new]),
         (old, new) => Err(old.err().into_iter().chain(new.err()).flatten().collect()),
     }
+}
+
+/// The base's schemas at `paths`, and those that it has elsewhere but that are at `paths` today.
+fn load_base<'a>(
+    base: &Tree,
+    paths: &[PathBuf],
+    new: Option<&Side>,
+    reader: impl Fn() -> Reader<'a>,
+) -> Result<Side, Vec<Diagnostic>> {
+    let (Tree::Git(revision), Some(new)) = (base, new) else { return reader().paths(paths, Vec::new()) };
+    let one = |error| vec![base.qualify(error)];
+    let (gone, mut paths) = (revision.gone().map_err(one)?, paths.to_vec());
+    for path in &mut paths {
+        let config = config_file(path);
+        if config.is_file()
+            && !base.has(&config).map_err(one)?
+            && let Some(former) = moved::former_config(&gone, &config)
+        {
+            *path = former;
+        }
+    }
+    let old = reader().paths(&paths, Vec::new())?;
+    // The base's own keelgen.toml says where its schemas were.
+    if paths.iter().all(|path| matches!(config_at(base, path), Ok(Some(_)))) {
+        return Ok(old);
+    }
+    let moved = moved::former_schemas(base, &gone, &old, new).map_err(one)?;
+    if moved.is_empty() { Ok(old) } else { reader().paths(&paths, moved) }
 }
 
 impl Unit {
@@ -119,19 +154,20 @@ fn parse(argument: &Path) -> Result<(Tree, Option<PathBuf>), Diagnostic> {
     let revision = Revision::named(name)?;
     // As in git, the path starts at the repository's root unless it starts with a dot. The working folder comes second.
     let from_root = revision.seen_from_here(Path::new(if path.is_empty() { "." } else { path }));
-    let is_outside = revision.inside(Path::new(path)).is_none();
     let tree = Tree::Git(revision);
-    if is_outside {
-        return Err(Diagnostic::error(format!("can't read {text}: the path is outside the repository")));
-    }
     let is_from_root = !(path.starts_with("./") || path.starts_with("../")) && tree.has(&from_root)?;
     Ok((tree, Some(if is_from_root { from_root } else { path.into() })))
 }
 
-/// The crates of the keelgen.toml that `path` is or holds.
+/// The keelgen.toml that `path` is or would hold.
+fn config_file(path: &Path) -> PathBuf {
+    if has_extension(path, &["toml"]) { path.to_owned() } else { path.join(Config::FILE_NAME) }
+}
+
+/// The crates of that file, if it is there.
 fn config_at(tree: &Tree, path: &Path) -> Result<Option<Config>, Diagnostic> {
-    let file = if has_extension(path, &["toml"]) { path.to_owned() } else { path.join(Config::FILE_NAME) };
-    let source = tree.read_if_there(&file)?;
+    let file = config_file(path);
+    let source = tree.find(&file)?;
     source.map(|source| Config::parse(&source, file.parent().unwrap_or(Path::new("")))).transpose()
 }
 
@@ -150,10 +186,12 @@ impl<'a> Reader<'a> {
         Self { tree, request, sharing, may_lack, side: Side::default(), errors: Vec::new() }
     }
 
-    fn paths(mut self, paths: &[PathBuf]) -> Result<Side, Vec<Diagnostic>> {
+    /// Loads what `paths` name, and the further files that have been `moved` there since.
+    fn paths(mut self, paths: &[PathBuf], moved: Vec<PathBuf>) -> Result<Side, Vec<Diagnostic>> {
         let mut loose = Crate::default();
+        loose.schemas = moved;
         for path in paths {
-            match self.config(path) {
+            match self.refuse_untracked(path).and_then(|()| self.config(path)) {
                 Ok(Some(config)) => {
                     self.side.is_project = true;
                     config.crates.into_iter().for_each(|config| self.unit(config, true));
@@ -163,11 +201,25 @@ impl<'a> Reader<'a> {
             }
         }
         if !loose.schemas.is_empty() {
+            self.side.has_loose_schemas = true;
             loose.rules.clone_from(&self.request.rules);
             self.unit(loose, false);
         }
         let errors: Vec<_> = self.errors.into_iter().map(|error| self.tree.qualify(error)).collect();
         if errors.is_empty() { Ok(self.side) } else { Err(errors) }
+    }
+
+    fn why_untracked(&self, path: &Path) -> Result<Option<&'static str>, Diagnostic> {
+        let Tree::Git(revision) = self.tree else { return Ok(None) };
+        revision.why_untracked(path)
+    }
+
+    /// Such a path would be compared with itself or with nothing, and always pass.
+    fn refuse_untracked(&self, argument: &Path) -> Result<(), Diagnostic> {
+        let path = SchemaArgument::parse(argument).path;
+        let Some(why) = self.why_untracked(&path)? else { return Ok(()) };
+        let error = Diagnostic::error(format!("{} {why}, so the revision has no version of it", path.display()));
+        Err(error.help("run keelgen in the repository that tracks it, or name both sides: keelgen diff OLD NEW"))
     }
 
     fn config(&mut self, path: &Path) -> Result<Option<Config>, Diagnostic> {
@@ -185,6 +237,14 @@ impl<'a> Reader<'a> {
     }
 
     fn unit(&mut self, config: Crate, is_configured: bool) {
+        for path in
+            config.schemas.iter().filter(|_| is_configured).map(|it| config.resolve(&SchemaArgument::parse(it).path))
+        {
+            if let Ok(Some(why)) = self.why_untracked(&path) {
+                let message = format!("{} {why}, so git can't tell whether its schemas have changed", path.display());
+                self.side.warnings.push(Diagnostic::warning(message));
+            }
+        }
         match self.load_unit(config, is_configured) {
             Ok(unit) => self.side.units.push(unit),
             Err(errors) => self.errors.extend(errors.into_iter().filter(Diagnostic::is_error)),
@@ -219,7 +279,7 @@ impl<'a> Reader<'a> {
                 Err(error) => errors.push(error),
             }
         }
-        let lock = is_configured.then(|| tree.read_if_there(&config.resolve(&config.out).join(LOCK_FILE))).transpose();
+        let lock = is_configured.then(|| tree.find(&config.resolve(&config.out).join(LOCK_FILE))).transpose();
         match (loader.finish(), lock) {
             (Ok(model), Ok(lock)) if errors.is_empty() => {
                 Ok(Unit { config, apis: model.apis, protos: model.protos, proto_paths, lock: lock.flatten() })
@@ -253,8 +313,9 @@ impl<'a> Reader<'a> {
         }
         let found = loader.files(&documents, argument.binding.as_ref());
         let (is_found, is_broken) = (found == Found::Schemas || !protos.is_empty(), found == Found::Faults);
-        // A folder may have been there before its first schema was.
-        let may_be_empty = self.may_lack && matches!(self.tree, Tree::Git(_)) && files.first() != Some(path);
+        // A folder may have been there before its first schema was, and a moved folder has had other files too.
+        let is_folder_or_gone = files.first() != Some(path) || !path.exists();
+        let may_be_empty = self.may_lack && matches!(self.tree, Tree::Git(_)) && is_folder_or_gone;
         if !(is_found || is_broken || may_be_empty) {
             return Err(Diagnostic::error(format!("{} holds no CRD, JSON Schema or .proto file", path.display())));
         }

@@ -4,39 +4,48 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use keelgen_support::document::{Diagnostic, Source, find_files, has_extension};
+use keelgen_support::document::{Diagnostic, Source, find_files, has_extension, not_a_file};
 
-use super::git::{Object, Revision};
+use super::revision::{Object, Revision};
 
 /// Paths are as seen from the working folder, in a revision too.
-#[derive(Clone)]
 pub(crate) enum Tree {
     Disk,
     Git(Revision),
 }
 
 impl Tree {
-    /// The revision that has `path`. What lies outside the repository is the same for every revision.
-    fn revision_of(&self, path: &Path) -> Option<&Revision> {
+    /// What is at `path`. For the disk, everything is outside git.
+    fn object(&self, path: &Path) -> Result<Object, Diagnostic> {
         match self {
-            Self::Git(revision) if revision.inside(path).is_some() => Some(revision),
-            _ => None,
+            Self::Disk => Ok(Object::Outside(path.to_owned())),
+            Self::Git(revision) => revision.object(path),
         }
     }
 
     pub fn has(&self, path: &Path) -> Result<bool, Diagnostic> {
-        match self.revision_of(path) {
-            Some(revision) => Ok(!matches!(revision.object(path)?, Object::Missing)),
-            None => Ok(path == Path::new("-") || path.exists()),
-        }
+        Ok(match self.object(path)? {
+            Object::Outside(place) => place == Path::new("-") || place.exists(),
+            found => !matches!(found, Object::Missing),
+        })
     }
 
     /// A file's text, or nothing if there is no file at that path.
     pub fn read_if_there(&self, path: &Path) -> Result<Option<Arc<Source>>, Diagnostic> {
-        match self.revision_of(path).map(|revision| revision.object(path)).transpose()? {
-            Some(Object::File(bytes)) => Source::decode(path.display().to_string(), bytes).map(Some),
-            None if self.has(path)? && !path.is_dir() => Source::read(path).map(Some),
+        match self.object(path)? {
+            Object::File(folder, name) => {
+                Source::decode(path.display().to_string(), Revision::read(&folder, &name, path)?).map(Some)
+            }
+            Object::Outside(place) if self.has(path)? && !place.is_dir() => Source::read(&place).map(Some),
             _ => Ok(None),
+        }
+    }
+
+    /// The same for a file that is looked for by its usual name, and so must not be a pipe.
+    pub fn find(&self, path: &Path) -> Result<Option<Arc<Source>>, Diagnostic> {
+        match self.object(path)? {
+            Object::Outside(place) if place.exists() && !place.is_file() && !place.is_dir() => Err(not_a_file(path)),
+            _ => self.read_if_there(path),
         }
     }
 
@@ -47,28 +56,22 @@ impl Tree {
 
     /// As [`find_files`].
     pub fn files(&self, path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Diagnostic> {
-        let Some(revision) = self.revision_of(path) else { return find_files(path, extensions) };
         let (mut files, mut waiting, mut seen) = (Vec::new(), vec![path.to_owned()], HashSet::new());
         while let Some(next) = waiting.pop() {
-            let is_wanted = next == path || has_extension(&next, extensions);
-            match revision.object(&next) {
+            match self.object(&next)? {
                 // A link may lead back to a folder above it.
-                Ok(Object::Folder(tree)) if !seen.insert(tree.clone()) => {}
-                Ok(Object::Folder(tree)) => {
-                    let is_hidden = |name: &str| name.split('/').any(|part| part.starts_with('.'));
-                    for (name, is_link) in revision.list(&tree)?.into_iter().filter(|(name, _)| !is_hidden(name)) {
-                        match next.join(name) {
-                            link if is_link => waiting.push(link),
-                            file if has_extension(&file, extensions) => files.push(file),
-                            _ => {}
-                        }
-                    }
+                Object::Folder(folder) if !seen.insert(folder.path.clone()) => {}
+                Object::Folder(folder) => {
+                    waiting.extend(folder.names().rev().filter(|name| !name.starts_with('.')).map(|it| next.join(it)));
                 }
-                _ if is_wanted => files.push(next),
+                Object::Outside(place) if place.is_dir() => {
+                    let found = find_files(&place, extensions)?;
+                    files.extend(found.iter().map(|file| next.join(file.strip_prefix(&place).unwrap_or(file))));
+                }
+                _ if next == path || has_extension(&next, extensions) => files.push(next),
                 _ => {}
             }
         }
-        files.sort();
         Ok(files)
     }
 
