@@ -246,7 +246,6 @@ mod tests {
 
     use super::*;
     use crate::Problems;
-    use crate::jinja::Unresolved;
 
     fn read_back(text: &str) -> Value {
         crate::manifests::read_embedded(text).unwrap_or_else(|error| panic!("{error}\n{text}"))
@@ -275,7 +274,7 @@ mod tests {
         for source in
             [r#"{{ ds.meta_data["a"] }}"#, "{{ ds.meta_data['a'] }}", r#"it's {{ ds.meta_data["a"] }} {{.B}}"#]
         {
-            let mut reader = Reader { data: None, unresolved: Unresolved::Keep, problems: &mut Problems::default() };
+            let mut reader = Reader { data: None, without_jinja: None, problems: &mut Problems::default() };
             let inner = Node::read(&json!({"name": source}), &Origin::default(), &mut reader).to_text();
             let template = Node::map([("content", Some(Node::Text(inner)))]).to_template();
             let data = minijinja::value::Serde(json!({"ds": {"meta_data": {"a": "h"}}}));

@@ -8,6 +8,8 @@ use keelgen_drift::{ALLOW_FILE, FailOn, Request, Sides};
 
 use crate::process::Run;
 
+const WARNINGS_SHOWN: usize = 5;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The revision to compare with [default: origin/main or main, or the commit before if nothing differs from that]
@@ -27,9 +29,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         None => usual_revision(),
     };
     eprintln!("comparing the contracts with {revision}");
-    let report = keelgen_drift::diff(&Request::new(Sides::Base(revision, Vec::new())));
+    let report = keelgen_drift::diff(&Request::new(Sides::Base(revision.clone(), Vec::new())));
     let report = report.map_err(keelgen_emit::Failure::from)?;
-    report.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+    // The allow file covers a whole release, so against a later commit most of it is stale. Those warnings come last.
+    report.warnings.iter().take(WARNINGS_SHOWN).for_each(|warning| eprintln!("{warning}"));
+    if report.warnings.len() > WARNINGS_SHOWN {
+        eprintln!(
+            "{} more warnings; `keelgen diff --base {revision}` lists them",
+            report.warnings.len() - WARNINGS_SHOWN
+        );
+    }
     if std::env::var_os("GITHUB_ACTIONS").is_some() {
         print!("{}", report.render(Style { format: Format::Github, ..Style::default() }));
     }

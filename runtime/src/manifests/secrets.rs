@@ -22,7 +22,8 @@ pub(super) fn read(documents: &[Document], problems: &mut Problems) -> Vec<(Secr
         {
             let earlier = &secrets[position].0;
             // A secrets file may be an input too.
-            if !earlier.entries().eq(secret.entries()) && !(earlier_file == file && earlier.is_continued_by(&secret)) {
+            let is_continued = earlier_file == file && earlier.is_continued_by(&secret);
+            if !is_continued && !earlier.entries().eq(secret.entries()) {
                 let message = format!("{id} is given twice, differently; the other is in {earlier_file}");
                 problems.error(&origin.field("metadata.name"), message);
             }

@@ -44,6 +44,8 @@ pub(super) fn check_kind(document: &Document, origin: &Origin, problems: &mut Pr
     if group == GROUP && !KINDS.contains(&kind) {
         if let Some(meant) = closest(kind, KINDS) {
             problems.error(&origin.field("kind"), format!("`{kind}` is not known in {GROUP}; did you mean `{meant}`?"));
+        } else if !kind.chars().all(|letter| letter.is_ascii_alphanumeric()) {
+            problems.error(&origin.field("kind"), format!("a kind has only ASCII letters and digits, unlike `{kind}`"));
         }
     } else if KINDS.contains(&kind) && is_slip_of_group {
         let message = format!("a {kind} of Cluster API has one such as `{GROUP}/v1beta2`, not `{api_version}`");

@@ -17,6 +17,7 @@ fn a_near_miss_of_a_field_that_is_read_is_an_error_and_any_other_unknown_field_a
         (whole(cluster("pods: {cidrBlocks: [a]}"), &workers), "spec.pods: unknown field; it belongs at another level"),
         (whole(cluster(""), &workers.replace("\"version\"", "\"Version\"")), "did you mean `version`?"),
         (whole(cluster("").replace("\"Cluster\"", "\"Clustr\""), &workers), "did you mean `Cluster`?"),
+        (whole(cluster("").replace("\"Cluster\"", "\"Ｃｌｕｓｔｅｒ\""), &workers), "only ASCII letters"),
         (whole(cluster("").replace("x-k8s", "x-k8"), &workers), "apiVersion: a Cluster of Cluster API has"),
     ] {
         assert_refused(&manifest, &everything(), expected);
