@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 
 use super::custom::Custom;
 use super::steps::{self, Command};
-use super::{Body, OnError, append, outcome};
+use super::{Body, OnError, append, outcome, partition};
 use crate::Origin;
 use crate::jinja::{self, Reader};
 use crate::plan::{Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, User};
@@ -219,16 +219,12 @@ impl Writer<'_, '_> {
                 "cloud-init takes what follows a dot for a partition, and would format nothing; use a path with no dot";
             self.reader.problems.error(&origin.field("device"), message);
         }
-        // cloud-init's schema takes a number only as a number.
-        let number = filesystem.partition.as_ref().and_then(|text| text.parse::<u32>().ok());
+        let (device, partition) = partition::locate(filesystem);
         Node::map([
             ("label", self.optional(&filesystem.label, origin)),
             ("filesystem", Some(self.text(&filesystem.format, origin))),
-            ("device", Some(self.text(&filesystem.device, origin))),
-            (
-                "partition",
-                number.map(|it| Node::Number(it.into())).or_else(|| self.optional(&filesystem.partition, origin)),
-            ),
+            ("device", Some(self.text(&device, origin))),
+            ("partition", self.optional(&partition, origin)),
             ("overwrite", filesystem.overwrite.map(Node::Bool)),
             ("replace_fs", self.optional(&filesystem.replace, origin)),
             ("extra_opts", self.list(&filesystem.options, origin)),

@@ -6,6 +6,7 @@ mod custom;
 mod handover;
 mod ignition;
 mod outcome;
+mod partition;
 mod shell;
 mod steps;
 mod syntax;

@@ -181,10 +181,20 @@ fn data_over_a_clouds_limit_is_refused_with_a_way_out() {
 }
 
 #[test]
-fn a_partition_number_is_a_number_to_cloud_init() {
-    let spec = "diskSetup: {filesystems: [{device: /dev/a, filesystem: xfs, partition: '1'}, {device: /dev/b, filesystem: xfs, partition: any}]}";
-    let filesystems = render(&config("v1beta1", spec), &options(Role::Worker)).document()["fs_setup"].take();
-    assert_eq!([&filesystems[0]["partition"], &filesystems[1]["partition"]], [&json!(1), &json!("any")]);
+fn a_cloud_config_names_the_device_of_a_numbered_partition() {
+    for (fields, device, partition) in [
+        ("device: /dev/sdb, label: a", "/dev/sdb1", Some("auto")),
+        ("device: /dev/nvme1n1", "/dev/nvme1n1p1", Some("any")),
+        ("device: /dev/vdb, label: a, replaceFS: ntfs", "/dev/vdb1", Some("any")),
+        ("device: /dev/disk/azure/scsi1/lun0, overwrite: true", "/dev/disk/azure/scsi1/lun0-part1", Some("none")),
+        ("device: ephemeral0", "ephemeral0.1", None),
+        ("device: /dev/mapper/a", "/dev/mapper/a", Some("1")),
+        ("device: '/dev/sd{{ ds.meta_data.disk }}'", "/dev/sd{{ ds.meta_data.disk }}", Some("1")),
+    ] {
+        let spec = format!("diskSetup: {{filesystems: [{{{fields}, filesystem: xfs, partition: '1'}}]}}");
+        let entry = render(&config("v1beta1", &spec), &options(Role::Worker)).document()["fs_setup"][0].take();
+        assert_eq!((entry["device"].as_str(), entry["partition"].as_str()), (Some(device), partition), "{fields}");
+    }
 }
 
 #[test]
