@@ -33,6 +33,13 @@ rules:
             fieldPath: .kubernetes_ca_cert
             severity: warning
           - rule: >-
+              self.?bootstrapping_config.bootstrapping_auth_method.orValue('BOOTSTRAPPING_AUTH_METHOD_UNSPECIFIED') !=
+              'BOOTSTRAPPING_AUTH_METHOD_UNSPECIFIED' || self.?bootstrapping_config.tls_bootstrapping_token.orValue('') != '' ||
+              self.?kubelet_config.kubelet_client_cert_content.hasValue()
+            message: has no token or method, so the node joins only if its image holds credentials; give --join-token-file
+            fieldPath: .bootstrapping_config
+            severity: warning
+          - rule: >-
               !self.?custom_linux_os_config.enable_swap_config.orValue(false) ||
               !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) ||
               self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('').matches('^.?(0|f|F|false|False|FALSE).?$') ||

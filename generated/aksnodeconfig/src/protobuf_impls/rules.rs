@@ -221,9 +221,61 @@ pub(super) fn configuration_rule_7(
 }
 
 /// ```text
-/// !self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('').matches('^.?(0|f|F|false|False|FALSE).?$') || self.?kubelet_config.kubelet_config_file_content.hasValue()
+/// self.?bootstrapping_config.bootstrapping_auth_method.orValue('BOOTSTRAPPING_AUTH_METHOD_UNSPECIFIED') != 'BOOTSTRAPPING_AUTH_METHOD_UNSPECIFIED' || self.?bootstrapping_config.tls_bootstrapping_token.orValue('') != '' || self.?kubelet_config.kubelet_client_cert_content.hasValue()
 /// ```
 pub(super) fn configuration_rule_8(
+    scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
+) -> cel::Result<bool> {
+    let check::Scope { this, budget, .. } = scope;
+    cel::or(
+        || cel::or(
+            || cel::operators::not_equals(
+                budget,
+                &(match cel::Value::optional(
+                        REGISTRY
+                            .find(
+                                budget,
+                                this
+                                    .bootstrapping_config
+                                    .as_ref()
+                                    .and_then(|it| proto::nonzero(
+                                        &it.bootstrapping_auth_method,
+                                    )),
+                                proto::Kind::Enum(
+                                    "aksnodeconfig.v1.BootstrappingAuthMethod",
+                                ),
+                            )?,
+                    )
+                    .to_option()?
+                {
+                    Some(it) => it.read()?.clone(),
+                    None => cel::Value::from("BOOTSTRAPPING_AUTH_METHOD_UNSPECIFIED"),
+                }),
+                &cel::Value::from("BOOTSTRAPPING_AUTH_METHOD_UNSPECIFIED"),
+            ),
+            || Ok(
+                !this
+                    .bootstrapping_config
+                    .as_ref()
+                    .and_then(|it| it.tls_bootstrapping_token.as_ref())
+                    .map_or("", |it| it.as_str())
+                    .is_empty(),
+            ),
+        ),
+        || Ok(
+            this
+                .kubelet_config
+                .as_ref()
+                .and_then(|it| proto::nonzero(&it.kubelet_client_cert_content))
+                .is_some(),
+        ),
+    )
+}
+
+/// ```text
+/// !self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('').matches('^.?(0|f|F|false|False|FALSE).?$') || self.?kubelet_config.kubelet_config_file_content.hasValue()
+/// ```
+pub(super) fn configuration_rule_9(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
@@ -279,7 +331,7 @@ pub(super) fn configuration_rule_8(
 /// ```text
 /// self.version != 'v1' || self.?auth_config.service_principal_secret.orValue('') .matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')
 /// ```
-pub(super) fn configuration_rule_9(
+pub(super) fn configuration_rule_10(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     static PATTERN: check::Pattern = check::Pattern::new(
@@ -334,7 +386,7 @@ pub(super) fn configuration_provision_output_rule(
 }
 
 /// `self.version != 'v1' || !has(self.workload_runtime)`
-pub(super) fn configuration_rule_10(
+pub(super) fn configuration_rule_11(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -351,7 +403,7 @@ pub(super) fn configuration_rule_10(
 }
 
 /// `self.version != 'v1' || !has(self.disable_custom_data)`
-pub(super) fn configuration_rule_11(
+pub(super) fn configuration_rule_12(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -359,7 +411,7 @@ pub(super) fn configuration_rule_11(
 }
 
 /// `self.version != 'v1' || !self.?teleport_config.status.orValue(false)`
-pub(super) fn configuration_rule_12(
+pub(super) fn configuration_rule_13(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -374,7 +426,7 @@ pub(super) fn configuration_rule_12(
 }
 
 /// `self.version != 'v1' || self.workload_runtime != 'WORKLOAD_RUNTIME_WASM_WASI'`
-pub(super) fn configuration_rule_13(
+pub(super) fn configuration_rule_14(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -394,7 +446,7 @@ pub(super) fn configuration_rule_13(
 }
 
 /// `self.version != 'v1' || !has(self.teleport_config) || self.teleport_config.status`
-pub(super) fn configuration_rule_14(
+pub(super) fn configuration_rule_15(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -405,7 +457,7 @@ pub(super) fn configuration_rule_14(
 }
 
 /// `self.version != 'v1' || !self.?bootstrapping_config.custom_aad_resource.hasValue()`
-pub(super) fn configuration_rule_15(
+pub(super) fn configuration_rule_16(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -420,7 +472,7 @@ pub(super) fn configuration_rule_15(
 }
 
 /// `self.version != 'v1' || !self.?bootstrapping_config.custom_aad_client_id.hasValue()`
-pub(super) fn configuration_rule_16(
+pub(super) fn configuration_rule_17(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -435,7 +487,7 @@ pub(super) fn configuration_rule_16(
 }
 
 /// `self.version != 'v1' || !self.?gpu_config.enable_amd_gpu.hasValue()`
-pub(super) fn configuration_rule_17(
+pub(super) fn configuration_rule_18(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -450,7 +502,7 @@ pub(super) fn configuration_rule_17(
 }
 
 /// `self.version != 'v1' || !self.?kubelet_config.kubelet_config_file_content.hasValue()`
-pub(super) fn configuration_rule_18(
+pub(super) fn configuration_rule_19(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -465,7 +517,7 @@ pub(super) fn configuration_rule_18(
 }
 
 /// `self.version != 'v0' || !self.?custom_linux_os_config.ulimit_config.hasValue()`
-pub(super) fn configuration_rule_19(
+pub(super) fn configuration_rule_20(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -488,7 +540,7 @@ pub(super) fn configuration_rule_19(
 }
 
 /// `self.version != 'v0' || !has(self.pre_provision_only)`
-pub(super) fn configuration_rule_20(
+pub(super) fn configuration_rule_21(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -496,7 +548,7 @@ pub(super) fn configuration_rule_20(
 }
 
 /// `self.version != 'v0' || !has(self.local_dns_profile)`
-pub(super) fn configuration_rule_21(
+pub(super) fn configuration_rule_22(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -504,7 +556,7 @@ pub(super) fn configuration_rule_21(
 }
 
 /// `self.version != 'v0' || !has(self.disable_pubkey_auth)`
-pub(super) fn configuration_rule_22(
+pub(super) fn configuration_rule_23(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -512,7 +564,7 @@ pub(super) fn configuration_rule_22(
 }
 
 /// `self.version != 'v0' || !has(self.service_account_image_pull_profile)`
-pub(super) fn configuration_rule_23(
+pub(super) fn configuration_rule_24(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -520,7 +572,7 @@ pub(super) fn configuration_rule_23(
 }
 
 /// `self.version != 'v0' || !has(self.cse_timeout)`
-pub(super) fn configuration_rule_24(
+pub(super) fn configuration_rule_25(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -528,7 +580,7 @@ pub(super) fn configuration_rule_24(
 }
 
 /// `self.version != 'v0' || !has(self.enabled_features)`
-pub(super) fn configuration_rule_25(
+pub(super) fn configuration_rule_26(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -538,7 +590,7 @@ pub(super) fn configuration_rule_25(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_aad_resource.hasValue()
 /// ```
-pub(super) fn configuration_rule_26(
+pub(super) fn configuration_rule_27(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -555,7 +607,7 @@ pub(super) fn configuration_rule_26(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id.hasValue()
 /// ```
-pub(super) fn configuration_rule_27(
+pub(super) fn configuration_rule_28(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -574,7 +626,7 @@ pub(super) fn configuration_rule_27(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url.hasValue()
 /// ```
-pub(super) fn configuration_rule_28(
+pub(super) fn configuration_rule_29(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -593,7 +645,7 @@ pub(super) fn configuration_rule_28(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_29(
+pub(super) fn configuration_rule_30(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -612,7 +664,7 @@ pub(super) fn configuration_rule_29(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_30(
+pub(super) fn configuration_rule_31(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -631,7 +683,7 @@ pub(super) fn configuration_rule_30(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_31(
+pub(super) fn configuration_rule_32(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -650,7 +702,7 @@ pub(super) fn configuration_rule_31(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_32(
+pub(super) fn configuration_rule_33(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -667,7 +719,7 @@ pub(super) fn configuration_rule_32(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_33(
+pub(super) fn configuration_rule_34(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -686,7 +738,7 @@ pub(super) fn configuration_rule_33(
 /// ```text
 /// self.version != 'v0' || !self.?bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout.hasValue()
 /// ```
-pub(super) fn configuration_rule_34(
+pub(super) fn configuration_rule_35(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -703,7 +755,7 @@ pub(super) fn configuration_rule_34(
 }
 
 /// `self.version != 'v0' || !self.?cluster_config.cloud_provider_config.hasValue()`
-pub(super) fn configuration_rule_35(
+pub(super) fn configuration_rule_36(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -728,7 +780,7 @@ pub(super) fn configuration_rule_35(
 /// ```text
 /// self.version != 'v0' || !self.?cluster_config.cluster_network_config.core_dns_service_ip.hasValue()
 /// ```
-pub(super) fn configuration_rule_36(
+pub(super) fn configuration_rule_37(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -744,7 +796,7 @@ pub(super) fn configuration_rule_36(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.enable_amd_gpu.hasValue()`
-pub(super) fn configuration_rule_37(
+pub(super) fn configuration_rule_38(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -759,7 +811,7 @@ pub(super) fn configuration_rule_37(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.managed_gpu_experience_afec_enabled.hasValue()`
-pub(super) fn configuration_rule_38(
+pub(super) fn configuration_rule_39(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -774,7 +826,7 @@ pub(super) fn configuration_rule_38(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu.hasValue()`
-pub(super) fn configuration_rule_39(
+pub(super) fn configuration_rule_40(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -789,7 +841,7 @@ pub(super) fn configuration_rule_39(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.mig_strategy.hasValue()`
-pub(super) fn configuration_rule_40(
+pub(super) fn configuration_rule_41(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -804,7 +856,7 @@ pub(super) fn configuration_rule_40(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.mig_profile_layout.hasValue()`
-pub(super) fn configuration_rule_41(
+pub(super) fn configuration_rule_42(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -819,7 +871,7 @@ pub(super) fn configuration_rule_41(
 }
 
 /// `self.version != 'v0' || !self.?gpu_config.enable_managed_gpu_dra.hasValue()`
-pub(super) fn configuration_rule_42(
+pub(super) fn configuration_rule_43(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;
@@ -834,7 +886,7 @@ pub(super) fn configuration_rule_42(
 }
 
 /// `self.version != 'v0' || !self.?kubelet_config.kubelet_config_file_config.hasValue()`
-pub(super) fn configuration_rule_43(
+pub(super) fn configuration_rule_44(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, budget, .. } = scope;
@@ -859,7 +911,7 @@ pub(super) fn configuration_rule_43(
 }
 
 /// `self.version != 'v0' || !self.?network_config.standard_secondary_nic_count.hasValue()`
-pub(super) fn configuration_rule_44(
+pub(super) fn configuration_rule_45(
     scope: check::Scope<'_, protobuf::aksnodeconfig::v1::Configuration>,
 ) -> cel::Result<bool> {
     let check::Scope { this, .. } = scope;

@@ -410,6 +410,18 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
         this.rule(
             &check::Rule::on(
                     "object",
+                    "self.?bootstrapping_config.bootstrapping_auth_method.orValue('BOOTSTRAPPING_AUTH_METHOD_UNSPECIFIED') != 'BOOTSTRAPPING_AUTH_METHOD_UNSPECIFIED' || self.?bootstrapping_config.tls_bootstrapping_token.orValue('') != '' || self.?kubelet_config.kubelet_client_cert_content.hasValue()",
+                )
+                .message(
+                    "has no token or method, so the node joins only if its image holds credentials; give --join-token-file",
+                )
+                .field_path(&["bootstrapping_config"], "bootstrapping_config")
+                .warning(),
+            rules::configuration_rule_8,
+        );
+        this.rule(
+            &check::Rule::on(
+                    "object",
                     "!self.?custom_linux_os_config.enable_swap_config.orValue(false) || !self.?kubelet_config.kubelet_config_file_config.fail_swap_on.orValue(true) || self.?kubelet_config.kubelet_flags[?'--fail-swap-on'].orValue('').matches('^.?(0|f|F|false|False|FALSE).?$') || self.?kubelet_config.kubelet_config_file_content.hasValue()",
                 )
                 .message(
@@ -419,7 +431,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["custom_linux_os_config", "enable_swap_config"],
                     "custom_linux_os_config.enable_swap_config",
                 ),
-            rules::configuration_rule_8,
+            rules::configuration_rule_9,
         );
         this.rule(
             &check::Rule::on(
@@ -431,7 +443,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["auth_config", "service_principal_secret"],
                     "auth_config.service_principal_secret",
                 ),
-            rules::configuration_rule_9,
+            rules::configuration_rule_10,
         );
         this.nonzero(
                 "azure_private_registry_server",
@@ -575,7 +587,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                 .message("a 2026-08 node ignores this field")
                 .field_path(&["workload_runtime"], "workload_runtime")
                 .warning(),
-            rules::configuration_rule_10,
+            rules::configuration_rule_11,
         );
         this.rule(
             &check::Rule::on(
@@ -585,7 +597,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                 .message("a 2026-08 node ignores this field")
                 .field_path(&["disable_custom_data"], "disable_custom_data")
                 .warning(),
-            rules::configuration_rule_11,
+            rules::configuration_rule_12,
         );
         this.rule(
             &check::Rule::on(
@@ -596,7 +608,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2026-08 node no longer has this setting; remove it, or use version v0",
                 )
                 .field_path(&["teleport_config"], "teleport_config"),
-            rules::configuration_rule_12,
+            rules::configuration_rule_13,
         );
         this.rule(
             &check::Rule::on(
@@ -607,7 +619,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2026-08 node no longer has this setting; remove it, or use version v0",
                 )
                 .field_path(&["workload_runtime"], "workload_runtime"),
-            rules::configuration_rule_13,
+            rules::configuration_rule_14,
         );
         this.rule(
             &check::Rule::on(
@@ -617,7 +629,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                 .message("a 2026-08 node ignores this field")
                 .field_path(&["teleport_config"], "teleport_config")
                 .warning(),
-            rules::configuration_rule_14,
+            rules::configuration_rule_15,
         );
         this.rule(
             &check::Rule::on(
@@ -631,7 +643,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["bootstrapping_config", "custom_aad_resource"],
                     "bootstrapping_config.custom_aad_resource",
                 ),
-            rules::configuration_rule_15,
+            rules::configuration_rule_16,
         );
         this.rule(
             &check::Rule::on(
@@ -645,7 +657,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["bootstrapping_config", "custom_aad_client_id"],
                     "bootstrapping_config.custom_aad_client_id",
                 ),
-            rules::configuration_rule_16,
+            rules::configuration_rule_17,
         );
         this.rule(
             &check::Rule::on(
@@ -658,7 +670,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "gpu_config.enable_amd_gpu",
                 )
                 .warning(),
-            rules::configuration_rule_17,
+            rules::configuration_rule_18,
         );
         this.rule(
             &check::Rule::on(
@@ -672,7 +684,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["kubelet_config", "kubelet_config_file_content"],
                     "kubelet_config.kubelet_config_file_content",
                 ),
-            rules::configuration_rule_18,
+            rules::configuration_rule_19,
         );
         this.rule(
             &check::Rule::on(
@@ -686,7 +698,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["custom_linux_os_config", "ulimit_config"],
                     "custom_linux_os_config.ulimit_config",
                 ),
-            rules::configuration_rule_19,
+            rules::configuration_rule_20,
         );
         this.rule(
             &check::Rule::on(
@@ -697,7 +709,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["pre_provision_only"], "pre_provision_only"),
-            rules::configuration_rule_20,
+            rules::configuration_rule_21,
         );
         this.rule(
             &check::Rule::on(
@@ -708,7 +720,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["local_dns_profile"], "local_dns_profile"),
-            rules::configuration_rule_21,
+            rules::configuration_rule_22,
         );
         this.rule(
             &check::Rule::on(
@@ -719,7 +731,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["disable_pubkey_auth"], "disable_pubkey_auth"),
-            rules::configuration_rule_22,
+            rules::configuration_rule_23,
         );
         this.rule(
             &check::Rule::on(
@@ -733,7 +745,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["service_account_image_pull_profile"],
                     "service_account_image_pull_profile",
                 ),
-            rules::configuration_rule_23,
+            rules::configuration_rule_24,
         );
         this.rule(
             &check::Rule::on("object", "self.version != 'v0' || !has(self.cse_timeout)")
@@ -741,7 +753,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["cse_timeout"], "cse_timeout"),
-            rules::configuration_rule_24,
+            rules::configuration_rule_25,
         );
         this.rule(
             &check::Rule::on(
@@ -752,7 +764,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["enabled_features"], "enabled_features"),
-            rules::configuration_rule_25,
+            rules::configuration_rule_26,
         );
         this.rule(
             &check::Rule::on(
@@ -766,7 +778,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["bootstrapping_config", "secure_tls_bootstrapping_aad_resource"],
                     "bootstrapping_config.secure_tls_bootstrapping_aad_resource",
                 ),
-            rules::configuration_rule_26,
+            rules::configuration_rule_27,
         );
         this.rule(
             &check::Rule::on(
@@ -783,7 +795,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_user_assigned_identity_id",
                 ),
-            rules::configuration_rule_27,
+            rules::configuration_rule_28,
         );
         this.rule(
             &check::Rule::on(
@@ -800,7 +812,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_custom_client_download_url",
                 ),
-            rules::configuration_rule_28,
+            rules::configuration_rule_29,
         );
         this.rule(
             &check::Rule::on(
@@ -817,7 +829,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_validate_kubeconfig_timeout",
                 ),
-            rules::configuration_rule_29,
+            rules::configuration_rule_30,
         );
         this.rule(
             &check::Rule::on(
@@ -834,7 +846,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_access_token_timeout",
                 ),
-            rules::configuration_rule_30,
+            rules::configuration_rule_31,
         );
         this.rule(
             &check::Rule::on(
@@ -851,7 +863,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_instance_data_timeout",
                 ),
-            rules::configuration_rule_31,
+            rules::configuration_rule_32,
         );
         this.rule(
             &check::Rule::on(
@@ -868,7 +880,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_nonce_timeout",
                 ),
-            rules::configuration_rule_32,
+            rules::configuration_rule_33,
         );
         this.rule(
             &check::Rule::on(
@@ -885,7 +897,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_attested_data_timeout",
                 ),
-            rules::configuration_rule_33,
+            rules::configuration_rule_34,
         );
         this.rule(
             &check::Rule::on(
@@ -902,7 +914,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     ],
                     "bootstrapping_config.secure_tls_bootstrapping_get_credential_timeout",
                 ),
-            rules::configuration_rule_34,
+            rules::configuration_rule_35,
         );
         this.rule(
             &check::Rule::on(
@@ -916,7 +928,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["cluster_config", "cloud_provider_config"],
                     "cluster_config.cloud_provider_config",
                 ),
-            rules::configuration_rule_35,
+            rules::configuration_rule_36,
         );
         this.rule(
             &check::Rule::on(
@@ -930,7 +942,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["cluster_config", "cluster_network_config", "core_dns_service_ip"],
                     "cluster_config.cluster_network_config.core_dns_service_ip",
                 ),
-            rules::configuration_rule_36,
+            rules::configuration_rule_37,
         );
         this.rule(
             &check::Rule::on(
@@ -944,7 +956,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "enable_amd_gpu"],
                     "gpu_config.enable_amd_gpu",
                 ),
-            rules::configuration_rule_37,
+            rules::configuration_rule_38,
         );
         this.rule(
             &check::Rule::on(
@@ -958,7 +970,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "managed_gpu_experience_afec_enabled"],
                     "gpu_config.managed_gpu_experience_afec_enabled",
                 ),
-            rules::configuration_rule_38,
+            rules::configuration_rule_39,
         );
         this.rule(
             &check::Rule::on(
@@ -972,7 +984,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "enable_managed_gpu"],
                     "gpu_config.enable_managed_gpu",
                 ),
-            rules::configuration_rule_39,
+            rules::configuration_rule_40,
         );
         this.rule(
             &check::Rule::on(
@@ -983,7 +995,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     "a 2025-01 node refuses a document with this field, which needs version v1",
                 )
                 .field_path(&["gpu_config", "mig_strategy"], "gpu_config.mig_strategy"),
-            rules::configuration_rule_40,
+            rules::configuration_rule_41,
         );
         this.rule(
             &check::Rule::on(
@@ -997,7 +1009,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "mig_profile_layout"],
                     "gpu_config.mig_profile_layout",
                 ),
-            rules::configuration_rule_41,
+            rules::configuration_rule_42,
         );
         this.rule(
             &check::Rule::on(
@@ -1011,7 +1023,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["gpu_config", "enable_managed_gpu_dra"],
                     "gpu_config.enable_managed_gpu_dra",
                 ),
-            rules::configuration_rule_42,
+            rules::configuration_rule_43,
         );
         this.rule(
             &check::Rule::on(
@@ -1025,7 +1037,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["kubelet_config", "kubelet_config_file_config"],
                     "kubelet_config.kubelet_config_file_config",
                 ),
-            rules::configuration_rule_43,
+            rules::configuration_rule_44,
         );
         this.rule(
             &check::Rule::on(
@@ -1039,7 +1051,7 @@ impl Validate for protobuf::aksnodeconfig::v1::Configuration {
                     &["network_config", "standard_secondary_nic_count"],
                     "network_config.standard_secondary_nic_count",
                 ),
-            rules::configuration_rule_44,
+            rules::configuration_rule_45,
         );
         this.optional("api_server_config", |it| &it.api_server_config).nested();
         this.optional("auth_config", |it| &it.auth_config).nested();

@@ -25,7 +25,7 @@ fn what_is_unset_comes_from_the_cluster_and_the_pool() {
     let older_pools = "spec: {template: {spec: {version: v1.33.5}}}";
     let manifest = format!("{CLUSTER}---\n{BARE}");
     let (mut config, warnings) = filled(&edited(&manifest, "MachinePool", older_pools));
-    assert_eq!(warnings, "");
+    assert!(warnings.lines().count() == 1 && warnings.contains("has no token or method"), "{warnings}");
     let ca = config.as_object_mut().unwrap().remove("kubernetes_ca_cert").unwrap();
     assert!(ca.as_str().unwrap().starts_with("LS0tLS1CRUdJTiBDRVJU"));
     let network = json!({

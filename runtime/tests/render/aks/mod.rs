@@ -25,6 +25,7 @@ fn node(extra: &str) -> String {
         "kubernetes_ca_cert": "LS0tLS1CRUdJTiA=",
         "api_server_config": {"api_server_name": "api.example.com"},
         "auth_config": {"subscription_id": "22222222-2222-4222-8222-222222222222"},
+        "bootstrapping_config": {"tls_bootstrapping_token": "000000.0000000000000000"},
         "cluster_config": {
             "location": "westeurope",
             "resource_group": "nodes",

@@ -158,7 +158,9 @@ fn what_a_node_can_read_is_passed_on_and_warned_of_if_it_is_of_no_use() {
     for (extra, warning) in [
         (r#"kubelet_config: {kubelet_flags: {--a: '""', --b: "'a\"'"}}"#, None),
         (&format!("local_dns_profile: {{vnet_dns_overrides: {zones}}}"), None),
-        ("bootstrapping_config: {tls_bootstrapping_token: ''}", None),
+        ("bootstrapping_config: {tls_bootstrapping_token: '', bootstrapping_auth_method: 2}", None),
+        ("bootstrapping_config: {tls_bootstrapping_token: ''}", Some("has no token or method")),
+        ("bootstrapping_config: null", Some("has no token or method")),
         ("network_config: {network_plugin: 2}", None),
         ("cluster_config: {load_balancer_config: {load_balancer_sku: LOAD_BALANCER_SKU_BASIC}}", Some("has retired")),
         ("provision_output: /a", Some("nodes ignore this field")),
@@ -173,7 +175,10 @@ fn what_a_node_can_read_is_passed_on_and_warned_of_if_it_is_of_no_use() {
 fn a_node_that_could_not_join_is_refused() {
     for (extra, message) in [
         ("kubernetes_version: null", "error: kubernetes_version: is not set"),
-        ("bootstrappingConfig: {tlsBootstrappingToken: '', bootstrappingAuthMethod: 1}", "with --join-token-file"),
+        (
+            "bootstrapping_config: null\nbootstrappingConfig: {tlsBootstrappingToken: '', bootstrappingAuthMethod: 1}",
+            "with --join-token-file",
+        ),
         ("kubelet_config: {enable_kubelet_config_file: true}", "gives the kubelet an empty file"),
         ("api_server_config: {api_server_name: 'fd00::1'}", "no brackets"),
         ("network_config: {networkPlugin: 77}", "networkPlugin: is a number that names no value"),
