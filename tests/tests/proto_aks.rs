@@ -13,6 +13,7 @@ fn least() -> Value {
         "kubernetes_ca_cert": "LS0tLS1CRUdJTiA=",
         "api_server_config": {"api_server_name": "api.example.com"},
         "auth_config": {"subscription_id": "22222222-2222-4222-8222-222222222222"},
+        "bootstrapping_config": {"tls_bootstrapping_token": "abcdef.0123456789abcdef"},
         "cluster_config": {
             "location": "westeurope",
             "resource_group": "nodes",
@@ -39,7 +40,8 @@ const BREACHES: &str = r#"
     message_of_the_day "hello!" error
     cse_timeout 0 error
     bootstrapping_config.tls_bootstrapping_token "abc.def" error
-    bootstrapping_config.bootstrapping_auth_method 1 warning bootstrapping_config.tls_bootstrapping_token
+    bootstrapping_config null warning
+    bootstrapping_config {"bootstrapping_auth_method":1} warning bootstrapping_config.tls_bootstrapping_token
     bootstrapping_config.cluster_join_method 1 warning
     kubelet_config.kubelet_flags {"v":"2"} error
     kubelet_config.kubelet_flags {"--v":"2\t"} error kubelet_config.kubelet_flags[--v]
