@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use keelgen_model::paths::real;
 use keelgen_runtime::secrets::{is_secrets_file, remove_leftovers, write_private};
 use keelgen_runtime::{Diagnostic, Document, Rendered, Role, Source, is_output, looks_like_output_name};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files, has_extension};
@@ -31,16 +32,6 @@ pub(super) struct Destination<'a> {
     pub subject: String,
 }
 
-/// The path with every link resolved, as far as it exists.
-fn real(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    match (path.canonicalize(), path.parent(), path.file_name()) {
-        (Ok(real), ..) => real,
-        (Err(_), Some(parent), Some(name)) => real(parent).join(name),
-        (Err(_), ..) => path,
-    }
-}
-
 impl Inputs {
     /// Reads `paths`. In a folder, earlier output is skipped, and so are other secrets files if the run has its own.
     pub fn read(paths: &[PathBuf], secrets_file: Option<&Path>, reader: &Reader) -> Result<Self, Diagnostic> {
@@ -49,14 +40,15 @@ impl Inputs {
             let is_folder = path.is_dir();
             inputs.folders.extend(is_folder.then(|| real(path)));
             for file in find_files(path, DOCUMENT_EXTENSIONS)? {
-                if Some(real(&file)) == own_secrets {
+                let real_file = real(&file);
+                if own_secrets.as_ref() == Some(&real_file) {
                     continue;
                 }
                 let source = Source::read(&file)?;
                 if is_folder && is_output(source.text()) {
                     continue;
                 }
-                inputs.files.insert(real(&file));
+                inputs.files.insert(real_file);
                 let source = reader.variables().map_or_else(|| Ok(source.clone()), |it| it.substitute(&source))?;
                 let mut documents = Vec::new();
                 for document in source.documents() {

@@ -8,13 +8,11 @@ use keelgen_support::ApplyDefaults;
 use super::{Job, K0s};
 use crate::fields::{filled, within};
 use crate::format::Format;
+use crate::plan::READ_ONLY_FOLDERS;
 use crate::provider::{Config, Node};
 
 /// A folder that every system that boots with Ignition can write to.
 const WRITABLE: &str = "/opt/bin";
-
-/// These systems mount /usr read-only, and the other folders are links into it.
-const READ_ONLY: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib64"];
 
 impl K0s {
     fn variant(&self) -> Option<&str> {
@@ -46,7 +44,7 @@ impl Job<'_> {
         let (config, directory) = (self.config, self.config.install_directory(self.node));
         let is_below = |folder: &str| Path::new(&directory).starts_with(folder);
         let is_exempt = is_below("/usr/local") && config.variant() != Some("flatcar");
-        if config.downloads_under_ignition(self.node) && READ_ONLY.into_iter().any(is_below) && !is_exempt {
+        if config.downloads_under_ignition(self.node) && READ_ONLY_FOLDERS.into_iter().any(is_below) && !is_exempt {
             let message = format!("{directory} is read-only on this system; use {WRITABLE}");
             self.problems.error(&config.origin.field("k0sInstallDir"), message);
         }

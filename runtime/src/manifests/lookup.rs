@@ -6,7 +6,7 @@ use keelgen_support::document::Document;
 
 use super::Id;
 use crate::Origin;
-use crate::secrets::is_ciphertext;
+use crate::secrets::{SOPS, is_ciphertext};
 use crate::values::same_namespace;
 
 /// The objects of a kind that may be in `namespace`, each with its place.
@@ -41,9 +41,7 @@ pub(crate) fn config_map_value(
     let keys: Vec<_> = data.keys().cloned().collect();
     let text = data.remove(key).ok_or_else(|| format!("the ConfigMap {name:?} has no key {key:?}, only {keys:?}"))?;
     if is_ciphertext(&text) {
-        return Err(format!(
-            "the ConfigMap {name:?} is encrypted with SOPS; give the output of `sops --decrypt` in its place"
-        ));
+        return Err(format!("the ConfigMap {name:?} {SOPS}"));
     }
     Ok(text)
 }

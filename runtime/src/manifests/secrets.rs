@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use keelgen_support::document::Document;
 
 use super::Id;
-use crate::secrets::{Secret, is_ciphertext};
+use crate::secrets::{SOPS, Secret, is_ciphertext};
 use crate::{Origin, Problems};
 
 /// Every Secret, each with its place. Two different ones of one name are an error.
@@ -54,7 +54,7 @@ fn of_document(document: &Document, origin: &Origin, problems: &mut Problems) ->
 pub(super) fn refuse_encrypted(document: &Document, is_read: bool, origin: &Origin, problems: &mut Problems) {
     let is_unknown = is_ciphertext(document.kind()) || (document.kind() == "Secret" && is_ciphertext(document.name()));
     if is_unknown || (is_read && document.value["sops"].is_object()) {
-        let message = "this document is encrypted with SOPS; give the output of `sops --decrypt` in its place";
+        let message = format!("this document {SOPS}");
         problems.error(&origin.hidden(), message);
     }
 }

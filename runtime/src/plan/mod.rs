@@ -13,6 +13,9 @@ pub(crate) use handover::{Handover, Launch, PrivateFile};
 
 use crate::{Hidden, Origin};
 
+/// An immutable system mounts `/usr` read-only, and the other folders are links into it.
+pub(crate) const READ_ONLY_FOLDERS: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib64"];
+
 /// The file whose presence says that a node has bootstrapped.
 pub(crate) const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
 

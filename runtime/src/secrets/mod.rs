@@ -29,7 +29,7 @@ pub(crate) use k8sd::CLIENT_CA;
 pub(crate) use keys::Algorithm;
 pub(crate) use kubeconfig::kubeconfig;
 pub(crate) use pki::{CA_LIFETIME, KEY_PAIRS, KeyPair, Purpose};
-pub(crate) use secret::{CLUSTER_LABEL, Secret, is_ciphertext};
+pub(crate) use secret::{CLUSTER_LABEL, SOPS, Secret, is_ciphertext};
 pub use token::Token;
 pub(crate) use token::{DEFAULT_TTL, KeptToken, Lifetime, boot_order};
 pub(crate) use usage::Usage;

@@ -26,7 +26,7 @@ pub(crate) struct Secret {
     lock: Option<&'static str>,
 }
 
-const SOPS: &str = "is encrypted with SOPS; give the output of `sops --decrypt` in its place";
+pub(crate) const SOPS: &str = "is encrypted with SOPS; give the output of `sops --decrypt` in its place";
 
 /// Whether a value is one that SOPS has encrypted.
 pub(crate) fn is_ciphertext(text: &str) -> bool {

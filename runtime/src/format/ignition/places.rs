@@ -5,15 +5,13 @@ use serde_json::Value;
 use super::storage::{made_for, simplified};
 use crate::format::steps::Command;
 use crate::jinja::Reader;
-use crate::plan::{Addition, File, Mount, Plan, quote};
+use crate::plan::{Addition, File, Mount, Plan, READ_ONLY_FOLDERS, quote};
 use crate::{Origin, Problems};
 
 /// The system mounts a tmpfs on these once Ignition has run.
 const TEMPORARY: [&str; 4] = ["/run", "/var/run", "/tmp", "/dev/shm"];
 /// And the kernel's own filesystems on these.
 const VIRTUAL: [&str; 3] = ["/dev", "/proc", "/sys"];
-/// `/usr`, and the links into it.
-const READ_ONLY: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib64"];
 const STAGING: &str = "/etc/keelgen/staged";
 
 fn is_under(path: &str, folder: &str) -> bool {
@@ -62,7 +60,8 @@ pub(super) fn check(plan: &Plan, config: &Value, problems: &mut Problems) {
             let message =
                 format!("Ignition would write {path} before {point} is mounted over it; write it with a command");
             problems.error(&origin_of(path, plan), message);
-        } else if READ_ONLY.iter().any(|folder| is_under(path, folder)) && !mounted.iter().any(|it| is_under(path, it))
+        } else if READ_ONLY_FOLDERS.iter().any(|folder| is_under(path, folder))
+            && !mounted.iter().any(|it| is_under(path, it))
         {
             check_read_only(path, variant, &origin_of(path, plan), problems);
         }
