@@ -146,5 +146,5 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
     if !matches!(arguments.format, Format::Text | Format::Markdown) {
         terminal::say(report.summary());
     }
-    Ok(if report.fails(style.fail_on) { Exit::FoundWanting } else { Exit::Fine })
+    Ok(if report.fails(style.fail_on) { Exit::Invalid } else { Exit::Fine })
 }

@@ -63,7 +63,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
     let run = keelgen_emit::run(&crates, if check { Mode::Check { command: &command } } else { Mode::Write })?;
     terminal::show(&run.diagnostics);
     run.summaries.iter().for_each(terminal::say);
-    Ok(if run.is_stale() { Exit::FoundWanting } else { Exit::Fine })
+    Ok(if run.is_stale() { Exit::Invalid } else { Exit::Fine })
 }
 
 /// The nearest keelgen.toml, by a relative path so that messages stay short.

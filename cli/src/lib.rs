@@ -35,7 +35,7 @@ Examples:
   keelgen render cluster.yaml --all --out boot/
   keelgen diff --base origin/main
 
-Exit status: 0 fine, 1 the input was judged and found wanting, 2 it could not be judged.";
+Exit status: 0 fine, 1 the input was validated and found wanting, 2 it could not be validated.";
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
@@ -81,7 +81,7 @@ fn run_with_progress(command: Command) -> Result<Exit, Stop> {
     loop {
         match result.recv_timeout(progress::INTERVAL) {
             Err(RecvTimeoutError::Timeout) => progress::tick(start.elapsed(), terminal::is_smart(&std::io::stderr())),
-            ended => return ended.unwrap_or(Ok(Exit::NotJudged)),
+            ended => return ended.unwrap_or(Ok(Exit::NotChecked)),
         }
     }
 }

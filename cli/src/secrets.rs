@@ -83,7 +83,7 @@ impl Store {
         path.metadata().map_err(|error| Stop::error(format!("can't read {}: {error}", path.display())))?;
         match update(path, |secrets| work(secrets, self.cluster_name.as_deref()))? {
             Ok(text) => terminal::print(text).map(|()| Exit::Fine),
-            Err(error) => Ok(terminal::found_wanting(&[Diagnostic::error(error.to_string())])),
+            Err(error) => Ok(terminal::invalid(&[Diagnostic::error(error.to_string())])),
         }
     }
 }

@@ -17,8 +17,8 @@ static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| takes_colour(&std::io::stde
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Exit {
     Fine = 0,
-    FoundWanting = 1,
-    NotJudged = 2,
+    Invalid = 1,
+    NotChecked = 2,
 }
 
 /// Why a command could not go on.
@@ -31,7 +31,7 @@ impl Stop {
 
     pub fn report(self) -> Exit {
         show(&self.0);
-        Exit::NotJudged
+        Exit::NotChecked
     }
 }
 
@@ -75,9 +75,9 @@ pub(crate) fn show<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
 }
 
 /// Writes the diagnostics for which an input is refused.
-pub(crate) fn found_wanting(diagnostics: &[Diagnostic]) -> Exit {
+pub(crate) fn invalid(diagnostics: &[Diagnostic]) -> Exit {
     show(diagnostics);
-    Exit::FoundWanting
+    Exit::Invalid
 }
 
 /// Writes text that is fit for a terminal already.

@@ -56,7 +56,7 @@ pub use jinja::InstanceData;
 pub use keelgen_support::UnknownFields;
 pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
 #[doc(hidden)]
-pub use manifests::judges;
+pub use manifests::validators;
 pub use problem::Hidden;
 use problem::{Origin, Problems};
 pub use render::{Attachment, Error, Options, Output, Rendered, render};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use keelgen_capi::objects::ClusterNetwork;
-use keelgen_support::catalog::Judges;
+use keelgen_support::catalog::Validators;
 use keelgen_support::document::Document;
 use serde_json::Value;
 
@@ -17,7 +17,7 @@ use crate::{Options, Origin, Problems};
 /// How one provider's documents become configs.
 pub(crate) struct Provider {
     /// A judge for each of its kinds.
-    pub judges: fn() -> Judges<'static>,
+    pub validators: fn() -> Validators<'static>,
     /// Mends one of its documents, with a warning, before that is judged.
     pub prepare: fn(&mut Document, &Origin, &mut Problems),
     pub read: Read,

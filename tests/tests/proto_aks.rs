@@ -79,9 +79,10 @@ fn compiled_and_loaded_rules_find_each_breach_alike() {
     });
     let project = project!();
     project.copy("proto").write("in.jsonl", documents.collect::<String>());
-    let judge = |flags: &str| project.keelgen(&format!("validate in.jsonl --format json --print {flags}")).json_lines();
-    let compiled = judge("");
-    assert_eq!(compiled, judge("--schema proto --rules proto/aksnodeconfig/rules.yaml"));
+    let validate =
+        |flags: &str| project.keelgen(&format!("validate in.jsonl --format json --print {flags}")).json_lines();
+    let compiled = validate("");
+    assert_eq!(compiled, validate("--schema proto --rules proto/aksnodeconfig/rules.yaml"));
     assert_eq!(compiled.len(), cases.len());
     for (case, line) in cases.iter().zip(compiled) {
         let found = ["error", "warning"].map(|level| {

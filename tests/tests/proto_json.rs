@@ -7,7 +7,7 @@ const VALIDATE: &str =
     "validate in.jsonl --schema tests/fixtures/proto/every --message Everything --format json --print";
 
 /// Each line of `table` is a document, `=>`, and what is expected of it. Gives those two, and the verdict.
-fn judge<'a>(table: &'a str, flags: &str) -> impl Iterator<Item = ((&'a str, &'a str), Value)> {
+fn validate<'a>(table: &'a str, flags: &str) -> impl Iterator<Item = ((&'a str, &'a str), Value)> {
     let cases: Vec<_> = table.trim().lines().map(|line| line.trim().split_once(" => ").expect("a case")).collect();
     let documents: String = cases.iter().map(|(document, _)| format!("{document}\n")).collect();
     let project = project!();
@@ -18,13 +18,13 @@ fn judge<'a>(table: &'a str, flags: &str) -> impl Iterator<Item = ((&'a str, &'a
 }
 
 fn assert_written(table: &str, flags: &str) {
-    for ((document, expected), line) in judge(table, flags) {
+    for ((document, expected), line) in validate(table, flags) {
         assert_eq!(line["object"], expected.parse::<Value>().expect("JSON"), "{document}: {line}");
     }
 }
 
 fn assert_refused(table: &str, flags: &str) {
-    for ((document, expected), line) in judge(table, flags) {
+    for ((document, expected), line) in validate(table, flags) {
         let errors = line["errors"].as_array().expect("a list");
         let text = |error: &Value, key: &str| error[key].as_str().expect("a string").to_owned();
         let found: Vec<_> = errors.iter().map(|it| format!("{}: {}", text(it, "field"), text(it, "message"))).collect();

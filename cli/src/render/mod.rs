@@ -14,7 +14,7 @@ use keelgen_runtime::{
 
 use self::files::Inputs;
 use crate::input::{UnknownFieldsFlag, VariableArguments, one_of};
-use crate::terminal::{self, Exit, Stop, found_wanting};
+use crate::terminal::{self, Exit, Stop, invalid};
 use crate::{progress, secrets};
 
 const EXAMPLES: &str = "\
@@ -117,7 +117,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     options.variables_are_filled = reader.variables().is_some();
     let mut inputs = Inputs::read(&arguments.files, secrets_file.as_deref(), &reader)?;
     if !inputs.malformed.is_empty() {
-        return Ok(found_wanting(&inputs.malformed));
+        return Ok(invalid(&inputs.malformed));
     }
     let others = [&secrets_file, &arguments.join_token_file, &arguments.instance_data].into_iter().flatten();
     inputs.protect(others.chain(arguments.variables.files()).map(PathBuf::as_path));
@@ -146,7 +146,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     }
     let (rendered, new_keys) = match result {
         Ok(done) => done,
-        Err(Refusal::Input(Error::Invalid(diagnostics))) => return Ok(found_wanting(&diagnostics)),
+        Err(Refusal::Input(Error::Invalid(diagnostics))) => return Ok(invalid(&diagnostics)),
         Err(Refusal::Input(other)) => return Err(Stop::error(other.to_string())),
         Err(Refusal::Destination(stop)) => return Err(stop),
     };

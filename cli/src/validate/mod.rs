@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
 use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::Options;
-use keelgen_support::catalog::{Catalog, Judge};
+use keelgen_support::catalog::{Catalog, Validator};
 use keelgen_support::document::Diagnostic;
 use keelgen_support::proto::{Messages, ProtoJson};
 use printer::{Batch, Format, Printer};
@@ -67,9 +67,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let (model, reader) = (load(arguments)?, arguments.variables.reader()?);
     terminal::show(&model.warnings);
     let mut catalog = Catalog::default();
-    catalog.add(keelgen_admit::judges(&model.apis)?);
-    catalog.add(keelgen_runtime::judges().into_iter().filter(|judge| judge.kind().is_some()).collect());
-    catalog.add(message_judge(&model, arguments.message.as_deref())?.into_iter().collect());
+    catalog.add(keelgen_admit::validators(&model.apis)?);
+    catalog.add(keelgen_runtime::validators().into_iter().filter(|validator| validator.kind().is_some()).collect());
+    catalog.add(message_validator(&model, arguments.message.as_deref())?.into_iter().collect());
     // An AKS node's configuration has no `kind`, and is known by its fields.
     catalog.add(vec![Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy())]);
     store(&mut catalog, &reader, &arguments.old)?;
@@ -77,9 +77,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let options = Options::default().unknown_fields(arguments.unknown_fields.into()).schema_only(arguments.schema_only);
     let mut printer = Printer::start(arguments.format)?;
     let note = |batch: &mut Batch, found| batch.note(found, arguments.format, arguments.print);
-    catalog.judge_files(&arguments.files, reader.variables(), &options, note, |batch| printer.print(batch))?;
+    catalog.validate_files(&arguments.files, reader.variables(), &options, note, |batch| printer.print(batch))?;
     if !arguments.old.is_empty() && !printer.has_seen_update() {
-        let warning = Diagnostic::warning("--old has none of the documents, so each was judged as new");
+        let warning = Diagnostic::warning("--old has none of the documents, so each was validated as new");
         terminal::show(&[warning.help("a pair has the same group, kind, namespace and name")]);
     }
     printer.finish()
@@ -105,11 +105,14 @@ fn load(arguments: &Arguments) -> Result<Model, Stop> {
     Ok(loader.finish()?)
 }
 
-fn message_judge<'a>(model: &'a Model, wanted: Option<&str>) -> Result<Option<Box<dyn Judge + 'a>>, Diagnostic> {
+fn message_validator<'a>(
+    model: &'a Model,
+    wanted: Option<&str>,
+) -> Result<Option<Box<dyn Validator + 'a>>, Diagnostic> {
     let find = |name| {
         let found = model.protos.as_ref().and_then(|protos| protos.find(name));
         found.map(|it| vec![it]).ok_or_else(|| Diagnostic::error(format!("no --schema has a message `{name}`")))
     };
     let (wanted, protos) = (wanted.map(find).transpose()?, model.protos.as_ref());
-    Ok(protos.map(|protos| keelgen_admit::message_judge(protos, &wanted.unwrap_or_else(|| protos.documents()))))
+    Ok(protos.map(|protos| keelgen_admit::message_validator(protos, &wanted.unwrap_or_else(|| protos.documents()))))
 }

@@ -58,7 +58,7 @@ impl Batch {
                     _ => self.report(&[unreadable.error], format),
                 }
             }
-            Found::Missing(error) => self.not_judged(error, format),
+            Found::Missing(error) => self.not_checked(error, format),
         }
     }
 
@@ -79,13 +79,13 @@ impl Batch {
         let object = outcome.verdict.as_ref().and_then(|verdict| verdict.value.as_ref());
         match object.filter(|_| with_objects && format == Format::Text).map(serde_saphyr::to_string) {
             Some(Ok(yaml)) => self.results.extend(["---\n", &yaml]),
-            Some(Err(error)) => self.not_judged(Diagnostic::error(format!("can't write YAML: {error}")), format),
+            Some(Err(error)) => self.not_checked(Diagnostic::error(format!("can't write YAML: {error}")), format),
             None => {}
         }
     }
 
     /// The other files are still judged.
-    fn not_judged(&mut self, error: Diagnostic, format: Format) {
+    fn not_checked(&mut self, error: Diagnostic, format: Format) {
         self.tally.is_incomplete = true;
         self.report(&[error], format);
     }
@@ -155,14 +155,14 @@ impl Printer {
         terminal::say(format!("{valid} valid, {invalid} invalid, {skipped} skipped{why}"));
         let nothing_checked = |help: &str| Err(Diagnostic::error("nothing was checked").help(help).into());
         match (is_incomplete, valid, invalid, skipped) {
-            (true, ..) => Ok(Exit::NotJudged),
+            (true, ..) => Ok(Exit::NotChecked),
             (_, 0, 0, 0) => nothing_checked(&format!(
                 "there is no document; in a folder, the files that end in .{} are read",
                 DOCUMENT_EXTENSIONS.join(", .")
             )),
             (_, 0, 0, _) => nothing_checked("give the documents' CRDs with --schema"),
             (_, _, 0, _) => Ok(Exit::Fine),
-            _ => Ok(Exit::FoundWanting),
+            _ => Ok(Exit::Invalid),
         }
     }
 }

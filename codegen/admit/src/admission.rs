@@ -2,7 +2,7 @@
 
 use keelgen_model::{AddedDefault, Api, DefaultValue, Kind, scope};
 use keelgen_support::admission::{Checks, Filler, Request, mismatched_default};
-use keelgen_support::catalog::{Judge, Judges};
+use keelgen_support::catalog::{Validator, Validators};
 use keelgen_support::check::At;
 use keelgen_support::document::Diagnostic;
 use keelgen_support::structure::Structure;
@@ -20,7 +20,7 @@ pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value
         loaded.fill_with(filler, &|_, _| true)
     }) {
         Ok(request) => {
-            let report = request.judge(&loaded, &request.new, request.old.as_ref());
+            let report = request.validate(&loaded, &request.new, request.old.as_ref());
             Verdict::new(Some(request.into_object()), report)
         }
         Err(report) => Verdict::new(None, report),
@@ -28,7 +28,7 @@ pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value
 }
 
 /// A loaded schema as an entry of a [`Catalog`](keelgen_support::catalog::Catalog).
-pub fn judge(api: &Api) -> Box<dyn Judge + '_> {
+pub fn validator(api: &Api) -> Box<dyn Validator + '_> {
     Box::new(Loaded::document(api))
 }
 
@@ -36,15 +36,15 @@ pub fn judge(api: &Api) -> Box<dyn Judge + '_> {
 ///
 /// # Errors
 /// If two bare schemas are for the same documents.
-pub fn judges(apis: &[Api]) -> Result<Judges<'_>, Diagnostic> {
-    let mut judges: Judges<'_> = apis.iter().filter(|api| api.kind.is_some()).map(judge).collect();
+pub fn validators(apis: &[Api]) -> Result<Validators<'_>, Diagnostic> {
+    let mut validators: Validators<'_> = apis.iter().filter(|api| api.kind.is_some()).map(validator).collect();
     for (api, scope) in scope::validators(apis)? {
-        judges.push(match scope {
-            Some(scope) => scope.restrict(judge(api)),
-            None => judge(api),
+        validators.push(match scope {
+            Some(scope) => scope.restrict(validator(api)),
+            None => validator(api),
         });
     }
-    Ok(judges)
+    Ok(validators)
 }
 
 pub(crate) struct Loaded<'a> {
@@ -123,7 +123,7 @@ impl Checks<Value> for Loaded<'_> {
     }
 }
 
-impl Judge for Loaded<'_> {
+impl Validator for Loaded<'_> {
     fn kind(&self) -> Option<KindInfo<'_>> {
         self.info()
     }

@@ -8,5 +8,5 @@ mod keywords;
 mod messages;
 mod rules;
 
-pub use admission::{admit, judge, judges};
-pub use messages::{LoadedProtos, message_judge, messages};
+pub use admission::{admit, validator, validators};
+pub use messages::{LoadedProtos, message_validator, messages};

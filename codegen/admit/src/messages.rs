@@ -3,7 +3,7 @@
 use keelgen_model::Api;
 use keelgen_model::proto::{Protos, Tables};
 use keelgen_support::admission::{Checks, Filler};
-use keelgen_support::catalog::Judge;
+use keelgen_support::catalog::Validator;
 use keelgen_support::check::At;
 use keelgen_support::proto::{Added, Contract, Field, Form, Messages, Types, admit_untyped};
 use keelgen_support::structure::Structure;
@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::admission::Loaded;
 
 /// A judge that takes each document for one of the messages in `candidates`.
-pub fn message_judge<'a>(protos: &'a Protos, candidates: &[String]) -> Box<dyn Judge + 'a> {
+pub fn message_validator<'a>(protos: &'a Protos, candidates: &[String]) -> Box<dyn Validator + 'a> {
     Box::new(messages(protos, candidates))
 }
 

@@ -16,10 +16,10 @@ pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
 pub use ::prost;
 pub use keelgen_support::proto::ProtoJson;
 
-/// A judge for each kind that is turned on.
+/// A validator for each kind that is turned on.
 #[doc(hidden)]
 #[inline]
-pub fn judges() -> keelgen_support::catalog::Judges<'static> {
+pub fn validators() -> keelgen_support::catalog::Validators<'static> {
     Vec::from([
         Box::new(
             keelgen_support::proto::Messages::new(

@@ -18,10 +18,10 @@ pub mod k8sd;
 pub use keelgen_support as support;
 pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
 
-/// A judge for each kind that is turned on.
+/// A validator for each kind that is turned on.
 #[doc(hidden)]
 #[inline]
-pub fn judges() -> keelgen_support::catalog::Judges<'static> {
+pub fn validators() -> keelgen_support::catalog::Validators<'static> {
     Vec::from([
         #[cfg(feature = "bootstrap-v1beta2")]
         keelgen_support::catalog::typed::<bootstrap::v1beta2::CK8sConfig>(),

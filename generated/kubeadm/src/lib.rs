@@ -26,10 +26,10 @@ pub mod controlplane;
 pub use keelgen_support as support;
 pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
 
-/// A judge for each kind that is turned on.
+/// A validator for each kind that is turned on.
 #[doc(hidden)]
 #[inline]
-pub fn judges() -> keelgen_support::catalog::Judges<'static> {
+pub fn validators() -> keelgen_support::catalog::Validators<'static> {
     Vec::from([
         #[cfg(feature = "bootstrap-v1alpha3")]
         keelgen_support::catalog::typed::<bootstrap::v1alpha3::KubeadmConfig>(),

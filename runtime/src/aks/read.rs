@@ -4,7 +4,7 @@ use std::path::Path;
 
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
 use keelgen_aksnodeconfig::{Admit, ProtoJson};
-use keelgen_support::catalog::Judge;
+use keelgen_support::catalog::Validator;
 use keelgen_support::document::{Diagnostic, Document, Severity};
 use keelgen_support::proto::Messages;
 use keelgen_support::{Problem, UnknownFields, Verdict};
@@ -51,8 +51,8 @@ pub(crate) struct Surroundings<'a> {
 impl<'a> Draft<'a> {
     /// A configuration has no `kind`, and is known by its fields.
     pub fn all(documents: &'a [Document]) -> Vec<Self> {
-        let judge = Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy();
-        let is_configuration = |value| judge.takes_as(value).is_some_and(|name| name == Configuration::FULL_NAME);
+        let validator = Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy();
+        let is_configuration = |value| validator.takes_as(value).is_some_and(|name| name == Configuration::FULL_NAME);
         let lenient = keelgen_support::Options::default().unknown_fields(UnknownFields::Warn).schema_only(true);
         let draft = |(index, document): (usize, &'a Document)| {
             let file = Path::new(document.origin.file());

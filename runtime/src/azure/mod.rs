@@ -15,7 +15,7 @@ use crate::{Options, Origin, Problems, fields};
 
 /// None of its kinds is a config.
 pub(crate) const PROVIDER: Provider =
-    Provider { judges: keelgen_azure::judges, prepare: unset_empty_strings, read: |_, _, _, _| None };
+    Provider { validators: keelgen_azure::validators, prepare: unset_empty_strings, read: |_, _, _, _| None };
 
 /// The webhook gives a default to these if they are empty, too.
 fn unset_empty_strings(document: &mut Document, root: &Origin, _: &mut Problems) {

@@ -4,7 +4,7 @@ use keelgen_ck8s::inputs::{CloudConfig, InitControlPlaneInput, JoinControlPlaneI
 use keelgen_support::json;
 use serde::Deserialize;
 
-use super::judge::{API_VERSION, kind_of};
+use super::validator::{API_VERSION, kind_of};
 use crate::format::Format;
 use crate::manifests::read_embedded;
 use crate::secrets::Secrets;

@@ -20,13 +20,13 @@ mod boot;
 mod configuration;
 mod files;
 mod input;
-mod judge;
 mod manifest;
 mod plain;
 mod ports;
 mod proxy;
 mod remaining;
 mod tokens;
+mod validator;
 
 pub use input::Input;
 /// The generated types of the plain inputs, and of the cloud-config that they become.
@@ -37,9 +37,9 @@ use crate::secrets::Secrets;
 use crate::{Origin, Problems};
 
 pub(crate) const PROVIDER: Provider = Provider {
-    judges: judge::judges,
+    validators: validator::validators,
     prepare: manifest::drop_zero_ports,
-    read: |admitted, written, root, problems| match admitted["apiVersion"] == judge::API_VERSION {
+    read: |admitted, written, root, problems| match admitted["apiVersion"] == validator::API_VERSION {
         true => plain::read(admitted, root, problems),
         false => manifest::read(admitted, written, root, problems),
     },

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::boot::Boot;
 use super::configuration::Configuration;
-use super::judge::{kind_of, split};
+use super::validator::{kind_of, split};
 use super::{Job, remaining, tokens};
 use crate::fields::{self, each, filled};
 use crate::format::Format;

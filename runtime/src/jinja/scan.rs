@@ -166,7 +166,7 @@ impl Scanner<'_> {
                 Token::Escape(_, text) => builder.literal(text),
                 Token::Statement(tag) | Token::Expression(tag) if all_live => builder.tag(tag),
                 Token::Statement(tag) => builder.literal(tag),
-                Token::Expression(tag) if self.judge(tag) => builder.tag(tag),
+                Token::Expression(tag) if self.check_expression(tag) => builder.tag(tag),
                 Token::Expression(tag) => builder.literal(tag),
             }
         }
@@ -174,7 +174,7 @@ impl Scanner<'_> {
     }
 
     /// Whether an expression is live by itself.
-    fn judge(&mut self, tag: &str) -> bool {
+    fn check_expression(&mut self, tag: &str) -> bool {
         let names = self.names(tag).unwrap_or_default();
         let is_live = self.reads_only_data(tag);
         if is_live && names.iter().any(|name| lists(COMMON_NAMES, name)) {

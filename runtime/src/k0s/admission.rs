@@ -1,7 +1,7 @@
 //! Adds to the generated validation of each kind what its CRD cannot say.
 
 use keelgen_k0s::cluster_config::ClusterConfig;
-use keelgen_support::catalog::{Judge, Judges};
+use keelgen_support::catalog::{Validator, Validators};
 use keelgen_support::{Hop, KindInfo, Options, Path, Problem, Reason, Verdict};
 use serde_json::Value;
 
@@ -9,18 +9,18 @@ use super::moved;
 use super::read::NESTED;
 use crate::{Origin, fields, untyped};
 
-pub(super) fn judges() -> Judges<'static> {
-    let guide = |generated: Box<dyn Judge>| {
+pub(super) fn validators() -> Validators<'static> {
+    let guide = |generated: Box<dyn Validator>| {
         // The ClusterConfig has no kind of its own here, and would take any document.
         let (_, config) = fields::places(generated.kind()?.kind, &Origin::default(), NESTED);
-        Some(Box::new(Guide { generated, config: config.path }) as Box<dyn Judge>)
+        Some(Box::new(Guide { generated, config: config.path }) as Box<dyn Validator>)
     };
-    keelgen_k0s::judges().into_iter().filter_map(guide).collect()
+    keelgen_k0s::validators().into_iter().filter_map(guide).collect()
 }
 
 /// Says where a field of the other API version belongs, and validates the k0s config.
 struct Guide {
-    generated: Box<dyn Judge>,
+    generated: Box<dyn Validator>,
     /// Where the kind keeps its config.
     config: Path,
 }
@@ -35,7 +35,7 @@ impl Guide {
     }
 }
 
-impl Judge for Guide {
+impl Validator for Guide {
     fn kind(&self) -> Option<KindInfo<'_>> {
         self.generated.kind()
     }

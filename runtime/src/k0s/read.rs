@@ -9,7 +9,7 @@ use crate::fields::{self, items};
 use crate::provider::{Config, Provider};
 use crate::{Origin, Problems};
 
-pub(crate) const PROVIDER: Provider = Provider { judges: admission::judges, prepare: |_, _, _| {}, read };
+pub(crate) const PROVIDER: Provider = Provider { validators: admission::validators, prepare: |_, _, _| {}, read };
 
 /// The field in which a control plane has its config.
 pub(super) const NESTED: &str = "k0sConfigSpec";

@@ -30,7 +30,7 @@ pub(super) struct Retired {
 }
 
 pub(crate) const PROVIDER: Provider =
-    Provider { judges: keelgen_kubeadm::judges, prepare: forgive_empty_strings, read };
+    Provider { validators: keelgen_kubeadm::validators, prepare: forgive_empty_strings, read };
 
 /// The field in which a control plane has its config.
 const NESTED: &str = "kubeadmConfigSpec";

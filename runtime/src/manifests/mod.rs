@@ -26,7 +26,7 @@ pub(crate) use lookup::{config_map_value, of_kind};
 pub(crate) use machines::Machines;
 use missing::Unsupported;
 use objects::{Cluster, Owner};
-pub use providers::judges;
+pub use providers::validators;
 
 use crate::provider::Config;
 use crate::secrets::{CLUSTER_LABEL, Secret};
@@ -106,17 +106,17 @@ impl Manifests {
         problems: &mut Problems,
     ) -> Self {
         let mut catalog = Catalog::default();
-        catalog.add(judges());
+        catalog.add(validators());
         let admission = keelgen_support::Options::default().unknown_fields(options.unknown_fields);
         let mut manifests = Self { secrets: secrets::read(documents, problems), ..Self::default() };
         let mut seen: HashMap<Id, &Value> = HashMap::new();
         for (index, document) in documents.iter().enumerate() {
             let (id, origin) = (Id::of(document), Origin::document(index));
-            let (mut judged, provider) = (document.clone(), providers::owner(document));
+            let (mut validated, provider) = (document.clone(), providers::owner(document));
             if let Some(provider) = provider {
-                (provider.prepare)(&mut judged, &origin, problems);
+                (provider.prepare)(&mut validated, &origin, problems);
             }
-            let outcome = catalog.judge(judged, &admission);
+            let outcome = catalog.validate(validated, &admission);
             diagnostics.extend(outcome.diagnostics());
             let is_read = outcome.verdict.is_some() || is_read(document);
             secrets::refuse_encrypted(document, is_read, &origin, problems);

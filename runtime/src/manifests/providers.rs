@@ -1,6 +1,6 @@
 //! The providers, and which of them a document belongs to.
 
-use keelgen_support::catalog::{Judge, Judges};
+use keelgen_support::catalog::{Validator, Validators};
 use keelgen_support::document::Document;
 
 use crate::provider::Provider;
@@ -14,15 +14,15 @@ const PROVIDERS: &[Provider] = &[
 ];
 
 /// The judges of them all, for `keelgen validate` too.
-pub fn judges() -> Judges<'static> {
-    PROVIDERS.iter().flat_map(|provider| (provider.judges)()).collect()
+pub fn validators() -> Validators<'static> {
+    PROVIDERS.iter().flat_map(|provider| (provider.validators)()).collect()
 }
 
 /// The provider whose judge takes `document`.
 pub(super) fn owner(document: &Document) -> Option<&'static Provider> {
-    let takes = |judge: &dyn Judge| match judge.kind() {
+    let takes = |validator: &dyn Validator| match validator.kind() {
         Some(kind) => kind.kind == document.kind() && kind.api_version == document.api_version(),
-        None => judge.takes_as(&document.value).is_some(),
+        None => validator.takes_as(&document.value).is_some(),
     };
-    PROVIDERS.iter().find(|provider| (provider.judges)().iter().any(|judge| takes(&**judge)))
+    PROVIDERS.iter().find(|provider| (provider.validators)().iter().any(|validator| takes(&**validator)))
 }

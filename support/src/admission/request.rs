@@ -88,7 +88,7 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
     }
 
     /// Validates `new` and `old`, which are this request's documents or their typed forms.
-    pub fn judge<T>(&self, checks: &impl Checks<T>, new: &T, old: Option<&T>) -> Report {
+    pub fn validate<T>(&self, checks: &impl Checks<T>, new: &T, old: Option<&T>) -> Report {
         let change = OnceCell::new();
         let change =
             || change.get_or_init(|| self.old.as_ref().map(|old| Change::of(self.schema, &self.new, old))).as_ref();

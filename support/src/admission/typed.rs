@@ -99,8 +99,8 @@ pub(crate) fn admit_typed<T: Admit>(document: Value, options: &Options<'_>) -> V
     let Some(new) = new else { return Verdict::new(None, Report { errors: repairs.misfits, ..Report::default() }) };
     let old = request.old.as_ref().and_then(|old| decode::<T>(old).0);
     let report = match repairs.misfits.is_empty() {
-        true => request.judge(&Typed, &new, old.as_ref()),
-        false => request.judge(&repairs, &new, old.as_ref()),
+        true => request.validate(&Typed, &new, old.as_ref()),
+        false => request.validate(&repairs, &new, old.as_ref()),
     };
     let value = if request.has_stand_in_name { decode(&request.into_object()).0 } else { Some(new) };
     Verdict::new(value, report)

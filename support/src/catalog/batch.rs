@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::{Judge, Judges, Outcome};
+use super::{Outcome, Validator, Validators};
 use crate::admission::{Options, Verdict};
 use crate::document::{Diagnostic, Document, Source};
 use crate::kind::{KindInfo, split_api_version};
@@ -16,7 +16,7 @@ use crate::suggest::closest;
 /// The schemas that documents can be judged by, and the stored objects that they may update.
 #[derive(Default)]
 pub struct Catalog<'a> {
-    judges: Judges<'a>,
+    validators: Validators<'a>,
     /// The positions of the judges: by their kind's name, by its group, and of those that have no kind.
     by_name: HashMap<String, Vec<usize>>,
     by_group: HashMap<String, Vec<usize>>,
@@ -30,17 +30,17 @@ type Identity = [String; 4];
 
 impl<'a> Catalog<'a> {
     /// Adds schemas. Of two for one kind the first is used, and one that names no kind takes every other document.
-    pub fn add(&mut self, judges: Judges<'a>) {
-        for judge in judges {
-            let position = self.judges.len();
-            match judge.kind() {
+    pub fn add(&mut self, validators: Validators<'a>) {
+        for validator in validators {
+            let position = self.validators.len();
+            match validator.kind() {
                 Some(kind) => {
                     self.by_name.entry(kind.kind.to_owned()).or_default().push(position);
                     self.by_group.entry(kind.group().to_owned()).or_default().push(position);
                 }
                 None => self.kindless.push(position),
             }
-            self.judges.push(judge);
+            self.validators.push(validator);
         }
         self.secret_names.take();
     }
@@ -76,19 +76,21 @@ impl<'a> Catalog<'a> {
     }
 
     /// Judges one document.
-    pub fn judge(&self, mut document: Document, options: &Options<'_>) -> Outcome {
+    pub fn validate(&self, mut document: Document, options: &Options<'_>) -> Outcome {
         let old = if self.stored.is_empty() { None } else { self.stored.get(&identity(&document)) };
         let options = Options { old: old.or(options.old), ..*options };
         let mut outcome = Outcome { is_update: options.old.is_some(), ..Outcome::skipped(&document) };
         let refusal = |problem| Verdict::new(None, Report { errors: vec![problem], ..Report::default() });
         let verdict = match self.find(&document) {
-            Some(judge) if judge.kind().is_some_and(|kind| !kind.served) => Some(refusal(self.not_served(&document))),
-            Some(judge) => {
-                if let Some(message) = judge.takes_as(&document.value).filter(|name| !name.is_empty()) {
+            Some(validator) if validator.kind().is_some_and(|kind| !kind.served) => {
+                Some(refusal(self.not_served(&document)))
+            }
+            Some(validator) => {
+                if let Some(message) = validator.takes_as(&document.value).filter(|name| !name.is_empty()) {
                     outcome.kind = message;
                 }
-                let mut verdict = judge.admit(document.value.take(), &options);
-                self.name_other_versions(judge, &mut verdict.report);
+                let mut verdict = validator.admit(document.value.take(), &options);
+                self.name_other_versions(validator, &mut verdict.report);
                 self.hide_stray_secrets(&mut verdict.report);
                 if outcome.kind == "Secret" {
                     verdict.report.hide_values_of_secret();
@@ -113,18 +115,18 @@ impl<'a> Catalog<'a> {
         Problem::new(Path::default().field("apiVersion"), Reason::NotSupported, message)
     }
 
-    fn kinds(&self, positions: Option<&Vec<usize>>) -> impl Iterator<Item = (KindInfo<'_>, &(dyn Judge + 'a))> {
-        let judges = positions.into_iter().flatten().map(|&position| &*self.judges[position]);
-        judges.filter_map(|judge| Some((judge.kind()?, judge)))
+    fn kinds(&self, positions: Option<&Vec<usize>>) -> impl Iterator<Item = (KindInfo<'_>, &(dyn Validator + 'a))> {
+        let validators = positions.into_iter().flatten().map(|&position| &*self.validators[position]);
+        validators.filter_map(|validator| Some((validator.kind()?, validator)))
     }
 
-    fn find(&self, document: &Document) -> Option<&(dyn Judge + 'a)> {
+    fn find(&self, document: &Document) -> Option<&(dyn Validator + 'a)> {
         let is_own =
-            |&at: &usize| self.judges[at].kind().is_some_and(|kind| kind.api_version == document.api_version());
+            |&at: &usize| self.validators[at].kind().is_some_and(|kind| kind.api_version == document.api_version());
         let own = self.by_name.get(document.kind()).into_iter().flatten().copied().find(is_own);
         let mut earlier = self.kindless.iter().copied().take_while(|&at| own.is_none_or(|own| at < own));
-        let position = earlier.find(|&at| self.judges[at].takes_as(&document.value).is_some()).or(own)?;
-        Some(&*self.judges[position])
+        let position = earlier.find(|&at| self.validators[at].takes_as(&document.value).is_some()).or(own)?;
+        Some(&*self.validators[position])
     }
 
     /// The names of the fields that are secret in any of the schemas.
@@ -132,8 +134,8 @@ impl<'a> Catalog<'a> {
         self.secret_names.get_or_init(|| {
             let mut names = BTreeSet::new();
             let name = |hop: &Hop<'_>| if let Hop::Field(name) = *hop { Some(name.to_owned()) } else { None };
-            for judge in &self.judges {
-                judge.secret_fields(&mut |hops| names.extend(hops.iter().rev().find_map(name)));
+            for validator in &self.validators {
+                validator.secret_fields(&mut |hops| names.extend(hops.iter().rev().find_map(name)));
             }
             names.into_iter().collect()
         })
@@ -157,7 +159,7 @@ impl<'a> Catalog<'a> {
             let message = "kubectl reads no bare list of objects; make them the `items` of a `kind: List`";
             return Some(Problem::new(Path::default(), Reason::BadRequest, message));
         }
-        if let Some(problem) = self.kindless.iter().find_map(|&at| self.judges[at].near_miss(&document.value)) {
+        if let Some(problem) = self.kindless.iter().find_map(|&at| self.validators[at].near_miss(&document.value)) {
             return Some(problem);
         }
         let namesakes = || self.kinds(self.by_name.get(name)).map(|(kind, _)| kind);
@@ -191,12 +193,12 @@ impl<'a> Catalog<'a> {
     }
 
     /// Says of each unknown field which other versions of the kind have it.
-    fn name_other_versions(&self, judge: &dyn Judge, report: &mut Report) {
-        let Some(own) = judge.kind() else { return };
+    fn name_other_versions(&self, validator: &dyn Validator, report: &mut Report) {
+        let Some(own) = validator.kind() else { return };
         for problem in unknown_fields(report) {
             let is_sibling = |kind: &KindInfo<'_>| kind.group() == own.group() && kind.version() != own.version();
             let namesakes = self.kinds(self.by_name.get(own.kind));
-            let having = namesakes.filter(|(kind, judge)| is_sibling(kind) && judge.declares(&problem.path));
+            let having = namesakes.filter(|(kind, validator)| is_sibling(kind) && validator.declares(&problem.path));
             let versions: BTreeSet<_> = having.map(|(kind, _)| kind.version()).collect();
             if !versions.is_empty() {
                 let versions = versions.into_iter().collect::<Vec<_>>().join(" and ");

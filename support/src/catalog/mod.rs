@@ -2,7 +2,6 @@
 
 #[cfg(feature = "documents")]
 mod batch;
-mod judge;
 #[cfg(feature = "documents")]
 mod outcome;
 mod scope;
@@ -10,9 +9,10 @@ mod scope;
 mod standalone;
 #[cfg(feature = "documents")]
 mod stream;
+mod validator;
 
-pub use judge::{Judge, Judges, typed};
 pub use scope::Scope;
+pub use validator::{Validator, Validators, typed};
 #[cfg(feature = "documents")]
 pub use {
     batch::Catalog,

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Judge;
+use super::Validator;
 use crate::admission::{Options, Verdict};
 use crate::kind::{KindInfo, split_api_version};
 use crate::path::{Hop, Path};
@@ -34,8 +34,8 @@ impl Scope {
     }
 
     /// The same judge, which takes only the documents of this kind.
-    pub fn restrict<'a>(self, judge: Box<dyn Judge + 'a>) -> Box<dyn Judge + 'a> {
-        Box::new(Restricted { scope: self, judge })
+    pub fn restrict<'a>(self, validator: Box<dyn Validator + 'a>) -> Box<dyn Validator + 'a> {
+        Box::new(Restricted { scope: self, validator })
     }
 
     fn has_group(&self, group: &str) -> bool {
@@ -51,10 +51,10 @@ fn type_of(document: &Value) -> (&str, &str, &str) {
 
 struct Restricted<'a> {
     scope: Scope,
-    judge: Box<dyn Judge + 'a>,
+    validator: Box<dyn Validator + 'a>,
 }
 
-impl Judge for Restricted<'_> {
+impl Validator for Restricted<'_> {
     fn kind(&self) -> Option<KindInfo<'_>> {
         None
     }
@@ -89,14 +89,14 @@ impl Judge for Restricted<'_> {
     }
 
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {
-        self.judge.admit(document, options)
+        self.validator.admit(document, options)
     }
 
     fn declares(&self, path: &Path) -> bool {
-        self.judge.declares(path)
+        self.validator.declares(path)
     }
 
     fn secret_fields(&self, each: &mut dyn FnMut(&[Hop<'_>])) {
-        self.judge.secret_fields(each);
+        self.validator.secret_fields(each);
     }
 }

@@ -4,23 +4,23 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{Catalog, Found, Judges, Status};
+use super::{Catalog, Found, Status, Validators};
 use crate::admission::Options;
 use crate::document::{DOCUMENT_EXTENSIONS, Diagnostic, Source, find_files};
 
 const USAGE: &str = "usage: validate FILE... [--old FILE]";
 
 /// Takes `FILE... [--old FILE]`, and prints what `keelgen validate --format json --print` would.
-pub fn main(judges: Judges<'_>) -> ExitCode {
-    run(judges).unwrap_or_else(|error| {
+pub fn main(validators: Validators<'_>) -> ExitCode {
+    run(validators).unwrap_or_else(|error| {
         _ = writeln!(std::io::stderr(), "{error}");
         ExitCode::from(2)
     })
 }
 
-fn run(judges: Judges<'_>) -> Result<ExitCode, Diagnostic> {
+fn run(validators: Validators<'_>) -> Result<ExitCode, Diagnostic> {
     let mut catalog = Catalog::default();
-    catalog.add(judges);
+    catalog.add(validators);
     let (mut arguments, mut files) = (std::env::args_os().skip(1), Vec::new());
     while let Some(argument) = arguments.next() {
         let old = match argument.to_str() {
@@ -43,7 +43,7 @@ fn run(judges: Judges<'_>) -> Result<ExitCode, Diagnostic> {
         return Err(Diagnostic::error(USAGE));
     }
 
-    let (mut any_judged, mut any_invalid) = (false, false);
+    let (mut any_checked, mut any_invalid) = (false, false);
     let note = |batch: &mut Vec<_>, found| {
         batch.push(match found {
             Found::Outcome(outcome) => Ok((outcome.status(), outcome.to_json_line(true))),
@@ -52,17 +52,17 @@ fn run(judges: Judges<'_>) -> Result<ExitCode, Diagnostic> {
         });
     };
     let mut out = std::io::BufWriter::new(std::io::stdout());
-    catalog.judge_files(&files, None, &Options::default(), note, |batch| {
-        batch.into_iter().try_for_each(|judged| {
-            let (status, line) = judged?;
-            any_judged |= status != Status::Skipped;
+    catalog.validate_files(&files, None, &Options::default(), note, |batch| {
+        batch.into_iter().try_for_each(|validated| {
+            let (status, line) = validated?;
+            any_checked |= status != Status::Skipped;
             any_invalid |= status == Status::Invalid;
             // A closed pipe changes no verdict.
             _ = writeln!(out, "{line}");
             Ok::<_, Diagnostic>(())
         })
     })?;
-    match any_judged {
+    match any_checked {
         true => Ok(ExitCode::from(u8::from(any_invalid))),
         false => Err(Diagnostic::error("nothing was checked: no document is of a kind that this crate has")),
     }

@@ -27,7 +27,7 @@ impl Catalog<'_> {
     /// Judges the documents of files and folders on every core.
     ///
     /// `note` adds each finding to a batch, on the thread that made it. `take` gets the batches in the input's order.
-    pub fn judge_files<B: Default + Send, E>(
+    pub fn validate_files<B: Default + Send, E>(
         &self,
         paths: &[PathBuf],
         variables: Option<&Variables>,
@@ -48,7 +48,7 @@ impl Catalog<'_> {
             let mut batch = B::default();
             for piece in pieces {
                 match piece {
-                    Ok(piece) => self.judge_piece(piece, options).for_each(|found| note(&mut batch, found)),
+                    Ok(piece) => self.validate_piece(piece, options).for_each(|found| note(&mut batch, found)),
                     Err(error) => note(&mut batch, Found::Missing(error)),
                 }
             }
@@ -57,9 +57,9 @@ impl Catalog<'_> {
         in_order(tasks(pieces), work, take)
     }
 
-    fn judge_piece(&self, piece: Piece, options: &Options<'_>) -> impl Iterator<Item = Found> {
+    fn validate_piece(&self, piece: Piece, options: &Options<'_>) -> impl Iterator<Item = Found> {
         piece.documents().map(|(index, document)| match document {
-            Ok(document) => Found::Outcome(self.judge(document, options)),
+            Ok(document) => Found::Outcome(self.validate(document, options)),
             Err(mut error) => {
                 error.hide_if_line_has(self.secret_names());
                 Found::Unreadable(Unreadable { error, index })

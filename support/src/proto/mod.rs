@@ -6,7 +6,6 @@
 
 mod admission;
 mod json;
-mod judge;
 mod message;
 mod part;
 mod read;
@@ -14,6 +13,7 @@ mod registry;
 mod scalar;
 mod table;
 mod untyped;
+mod validator;
 mod view;
 mod well_known;
 mod wire;
@@ -22,12 +22,12 @@ mod write;
 #[doc(hidden)]
 pub use {
     admission::Contract,
-    judge::Messages,
     message::{admit, admit_json, admit_message, deserialize, serialize, validate},
     part::{Part, nonzero},
     registry::Registry,
     table::{Count, Field, Kind, Types, field},
     untyped::{Added, admit_untyped},
+    validator::Messages,
     view::Form,
 };
 pub use {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::path::Path;
 
-use keelgen_support::catalog::Judge;
+use keelgen_support::catalog::Validator;
 use keelgen_support::{Options, UnknownFields};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -94,9 +94,9 @@ pub fn target(cases: &[Case]) -> Option<(&str, &str)> {
 
 impl Case {
     /// What a judge says.
-    pub fn ask(&self, judge: &dyn Judge) -> Answer {
+    pub fn ask(&self, validator: &dyn Validator) -> Answer {
         let [strict, lenient] = [UnknownFields::Error, UnknownFields::Warn].map(|unknown_fields| {
-            let verdict = judge.admit(self.input.clone(), &self.options().unknown_fields(unknown_fields));
+            let verdict = validator.admit(self.input.clone(), &self.options().unknown_fields(unknown_fields));
             let errors = verdict.report.errors.into_iter();
             let errors = errors.map(|it| Error { field: it.field, reason: it.reason.to_string(), message: it.message });
             Verdict { errors: errors.collect(), object: verdict.value }

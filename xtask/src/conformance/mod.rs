@@ -152,6 +152,6 @@ fn ask_admit(crd: &Path, cases: &[Case]) -> Result<Vec<Answer>> {
     let model = load(&[crd])?;
     let Some((api_version, _)) = keelgen_verdicts::target(cases) else { return Ok(Vec::new()) };
     let api = model.apis.iter().find(|api| api.kind.as_ref().is_some_and(|kind| kind.api_version == api_version));
-    let judge = keelgen_admit::judge(api.with_context(|| format!("{} has no {api_version}", crd.display()))?);
+    let judge = keelgen_admit::validator(api.with_context(|| format!("{} has no {api_version}", crd.display()))?);
     Ok(cases.iter().map(|case| case.ask(&*judge)).collect())
 }

@@ -255,7 +255,7 @@ classes! {
         Field("{type: string, description: A size.}", "{type: string, description: The size.}")
     UnknownChange "unknown-change" Breaking
         "A keyword differs that keelgen does not know or does not enforce."
-        "Its effect cannot be judged, so it counts as breaking."
+        "Its effect cannot be determined, so it counts as breaking."
         Field("{type: string}", "{type: string, x-future-rule: true}")
     RustApiChanged "rust-api-changed" None
         "The generated Rust differs though the schema there does not, as after a `rename` in keelgen.toml."

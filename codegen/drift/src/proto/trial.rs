@@ -2,7 +2,7 @@
 
 use keelgen_admit::{LoadedProtos, messages};
 use keelgen_model::proto::{Protos, Tables};
-use keelgen_support::catalog::Judge;
+use keelgen_support::catalog::Validator;
 use keelgen_support::proto::{Form, Messages};
 use keelgen_support::{Options, Path};
 use serde_json::Value;

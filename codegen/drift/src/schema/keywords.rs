@@ -207,7 +207,7 @@ fn others(spot: &mut Spot<'_>) {
     }
     let (was, is) = differences(&old.ignored, &new.ignored);
     if let Some(first) = was.keys().next().cloned() {
-        let text = format!("{} differs, which keelgen can't judge", listed(was.keys()));
+        let text = format!("{} differs, which keelgen can't evaluate", listed(was.keys()));
         spot.report_keyword(Class::UnknownChange, &first, was.into(), is.into()).text = text;
     }
 }

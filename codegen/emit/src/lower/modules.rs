@@ -14,7 +14,7 @@ const RESERVED: &[&str] = &[
     "bin",
     "core",
     "default",
-    "judges",
+    "validators",
     "k8s_openapi",
     "keelgen_support",
     "kube",

@@ -44,11 +44,11 @@ pub(super) fn files(
         }
     }
 
-    let judges = judges(modules, has_binary)?.into_iter().map(|(module, judge)| {
+    let validators = validators(modules, has_binary)?.into_iter().map(|(module, validator)| {
         let cfg = gate(&[module]);
-        quote!(#cfg #judge)
+        quote!(#cfg #validator)
     });
-    let judges = judges.chain(protobuf.and_then(|it| it.judge.clone()));
+    let validators = validators.chain(protobuf.and_then(|it| it.validator.clone()));
     let mut root = SourceFile { docs: quote!(), items: vec![declarations] };
     root.items.extend(protobuf.map(|it| it.root.clone()));
     if layout == Layout::Package {
@@ -66,11 +66,11 @@ pub(super) fn files(
     }
     // Inlined, so that only a program that calls it has to compile every kind's decoder.
     root.items.push(quote! {
-        #[doc = " A judge for each kind that is turned on."]
+        #[doc = " A validator for each kind that is turned on."]
         #[doc(hidden)]
         #[inline]
-        pub fn judges() -> keelgen_support::catalog::Judges<'static> {
-            Vec::from([#(#judges),*])
+        pub fn validators() -> keelgen_support::catalog::Validators<'static> {
+            Vec::from([#(#validators),*])
         }
     });
     let crds = crate::rust::crd_file_names(modules).into_iter().map(|name| format!("crds/{name}"));
@@ -86,27 +86,28 @@ pub(super) fn files(
 }
 
 /// The judge of each type of whole documents. For a binary, those of bare schemas are as `keelgen validate` has them.
-fn judges<'a, 'm>(
+fn validators<'a, 'm>(
     modules: &'a [Module<'m>],
     has_binary: bool,
 ) -> Result<Vec<(&'a Module<'m>, TokenStream)>, Diagnostic> {
-    let (mut judges, mut bare) = (Vec::new(), Vec::new());
+    let (mut validators, mut bare) = (Vec::new(), Vec::new());
     for module in modules {
         for (api, root) in roots(module) {
-            let judge = (module, quote!(keelgen_support::catalog::typed::<#root>()));
-            if api.kind.is_none() && has_binary { bare.push((api, judge)) } else { judges.push(judge) }
+            let validator = (module, quote!(keelgen_support::catalog::typed::<#root>()));
+            if api.kind.is_none() && has_binary { bare.push((api, validator)) } else { validators.push(validator) }
         }
     }
     for (api, scope) in scope::validators(bare.iter().map(|(api, _)| *api))? {
-        let Some((_, (module, judge))) = bare.iter().find(|(other, _)| std::ptr::eq(*other, api)) else { continue };
+        let Some((_, (module, validator))) = bare.iter().find(|(other, _)| std::ptr::eq(*other, api)) else { continue };
         let Some(Scope { group, version, kind }) = scope else {
-            judges.push((module, judge.clone()));
+            validators.push((module, validator.clone()));
             continue;
         };
         let [group, version] = [group, version].map(|part| part.map_or(quote!(None), |part| quote!(Some(#part))));
-        judges.push((module, quote!(keelgen_support::catalog::Scope::new(#group, #version, #kind).restrict(#judge))));
+        validators
+            .push((module, quote!(keelgen_support::catalog::Scope::new(#group, #version, #kind).restrict(#validator))));
     }
-    Ok(judges)
+    Ok(validators)
 }
 
 /// The schemas of whole documents, with the paths of their types.
@@ -123,7 +124,9 @@ fn roots<'m>(module: &Module<'m>) -> Vec<(&'m Api, TokenStream)> {
 pub(super) fn binary(package: &str) -> SourceFile {
     let library = ident(&package.replace('-', "_"));
     SourceFile {
-        docs: docs::inner("Judges documents by this crate's types: `validate FILE... [--old FILE]`."),
-        items: vec![quote!(fn main() -> std::process::ExitCode { keelgen_support::catalog::main(#library::judges()) })],
+        docs: docs::inner("Validators documents by this crate's types: `validate FILE... [--old FILE]`."),
+        items: vec![
+            quote!(fn main() -> std::process::ExitCode { keelgen_support::catalog::main(#library::validators()) }),
+        ],
     }
 }

@@ -40,7 +40,7 @@ pub(crate) struct Part {
     /// Items for the crate's root.
     pub root: TokenStream,
     /// An expression for the judge of documents that are messages.
-    pub judge: Option<TokenStream>,
+    pub validator: Option<TokenStream>,
     /// Whether a field has one of the well-known types that prost-types declares.
     pub needs_prost_types: bool,
     /// Whether a rule may name a time zone.
@@ -66,7 +66,7 @@ pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnost
     let mut part = Part {
         files: BTreeMap::new(),
         root: quote!(pub mod #module; #re_export),
-        judge: None,
+        validator: None,
         needs_prost_types,
         needs_time_zones,
     };
@@ -75,7 +75,7 @@ pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnost
         let messages = Messages { protos, tables: &tables, boxed: &boxed };
         files.extend(impl_files(&messages, debug_impls.into_values()).map_err(|error| vec![error])?);
         part.root.extend(quote!(mod #impls;));
-        part.judge = Some(quote! {
+        part.validator = Some(quote! {
             Box::new(keelgen_support::proto::Messages::new(#impls::REGISTRY, &[#(#documents),*])) as _
         })
         .filter(|_| !documents.is_empty());

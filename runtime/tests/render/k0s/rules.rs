@@ -7,9 +7,9 @@ use super::*;
 /// What `keelgen validate` says of a manifest, or of its update from `old`.
 fn said(manifest: &str, old: Option<&str>) -> String {
     let mut catalog = Catalog::default();
-    catalog.add(keelgen_runtime::judges());
+    catalog.add(keelgen_runtime::validators());
     old.into_iter().flat_map(documents).for_each(|old| catalog.store(old));
-    let outcome = catalog.judge(documents(manifest).remove(0), &keelgen_support::Options::default());
+    let outcome = catalog.validate(documents(manifest).remove(0), &keelgen_support::Options::default());
     outcome.diagnostics().iter().map(ToString::to_string).collect()
 }
 

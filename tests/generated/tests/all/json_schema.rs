@@ -7,7 +7,7 @@ use keelgen_generated_tests::unusual::old::v1::{Candle, Lantern};
 use keelgen_support::{Admit, ApplyDefaults, IntOrString, Nullable, Options, Validate};
 use serde_json::{Value, json};
 
-use crate::{judge_both, load, places, set};
+use crate::{load, places, set, validate_both};
 
 fn catalog_with(more: &Value) -> Value {
     let mut document = json!({"version": 2, "root": {"name": "all"}});
@@ -46,7 +46,7 @@ fn keywords_mean_what_json_schema_says() {
     ];
     let apis = load("json-schema/catalog.schema.json", None);
     for (more, expected) in cases {
-        let verdict = judge_both::<Catalog>(&apis[0], &catalog_with(more), &Options::default());
+        let verdict = validate_both::<Catalog>(&apis[0], &catalog_with(more), &Options::default());
         assert_eq!(places(&verdict.report.errors), set(expected), "{more}");
         for (key, given) in more.as_object().unwrap().iter().filter(|_| expected.is_empty()) {
             assert_eq!(verdict.value.as_ref().unwrap().get(key), Some(given), "{key} was not kept");
@@ -56,7 +56,7 @@ fn keywords_mean_what_json_schema_says() {
         [json!({"filter": ["a", [[]]]}), json!({"payment": {"iban": "x", "pin": 1}}), json!({"payment": "card"})]
     {
         assert!(
-            !judge_both::<Catalog>(&apis[0], &catalog_with(&more), &Options::default()).report.is_valid(),
+            !validate_both::<Catalog>(&apis[0], &catalog_with(&more), &Options::default()).report.is_valid(),
             "{more}"
         );
     }
@@ -80,10 +80,10 @@ fn definitions_are_named_types_and_may_hold_themselves() {
 #[test]
 fn a_document_need_not_be_an_object() {
     let apis = load("json-schema/route.yaml", None);
-    let judge = |document| judge_both::<Route>(&apis[0], &document, &Options::default());
-    assert_eq!(judge(json!([{"stop": "Quay"}])).value, Some(json!([{"stop": "Quay", "minutes": 2}])));
-    assert_eq!(places(&judge(json!([{"stop": "quay"}])).report.errors), set(&["[0].stop Invalid"]));
-    assert_eq!(places(&judge(json!([])).report.errors), set(&["Invalid"]));
+    let validate = |document| validate_both::<Route>(&apis[0], &document, &Options::default());
+    assert_eq!(validate(json!([{"stop": "Quay"}])).value, Some(json!([{"stop": "Quay", "minutes": 2}])));
+    assert_eq!(places(&validate(json!([{"stop": "quay"}])).report.errors), set(&["[0].stop Invalid"]));
+    assert_eq!(places(&validate(json!([])).report.errors), set(&["Invalid"]));
 }
 
 #[test]
@@ -93,15 +93,19 @@ fn a_crd_of_v1beta1_prunes_nothing() {
         |kind, spec| json!({"apiVersion": "old.example.com/v1", "kind": kind, "metadata": {"name": "a"}, "spec": spec});
     let lantern =
         object("Lantern", json!({"wick": "a", "port": 80, "panes": ["x"], "spares": [{"a": 1}], "oil": {"ml": 2}}));
-    assert_eq!(judge_both::<Lantern>(&apis[1], &lantern, &Options::default()).value, Some(lantern.clone()));
+    assert_eq!(validate_both::<Lantern>(&apis[1], &lantern, &Options::default()).value, Some(lantern.clone()));
     assert_eq!(Lantern::admit(lantern).unwrap().spec.unwrap().port, Some(IntOrString::Int(80)));
     assert!(
-        !judge_both::<Lantern>(&apis[1], &object("Lantern", json!({"wick": "a", "panes": [1]})), &Options::default())
-            .report
-            .is_valid()
+        !validate_both::<Lantern>(
+            &apis[1],
+            &object("Lantern", json!({"wick": "a", "panes": [1]})),
+            &Options::default()
+        )
+        .report
+        .is_valid()
     );
     let candle = object("Candle", json!({"any": ["thing"]}));
-    assert_eq!(judge_both::<Candle>(&apis[0], &candle, &Options::default()).value, Some(candle));
+    assert_eq!(validate_both::<Candle>(&apis[0], &candle, &Options::default()).value, Some(candle));
 }
 
 #[test]
@@ -118,7 +122,7 @@ fn the_problems_of_one_document_have_a_limit() {
 fn rules_inside_a_json_value_run_at_any_depth() {
     let apis = load("json-schema/chain.yaml", None);
     let chain = |last: i64| json!({"first": (0..40).fold(json!({"size": last}), |next, _| json!({"next": next}))});
-    assert!(judge_both::<Chain>(&apis[0], &chain(1), &Options::default()).report.is_valid());
-    let report = judge_both::<Chain>(&apis[0], &chain(-1), &Options::default()).report;
+    assert!(validate_both::<Chain>(&apis[0], &chain(1), &Options::default()).report.is_valid());
+    let report = validate_both::<Chain>(&apis[0], &chain(-1), &Options::default()).report;
     assert_eq!(places(&report.errors), set(&[&format!("first{}.size Invalid", ".next".repeat(40))]));
 }

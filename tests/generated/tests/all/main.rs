@@ -37,7 +37,7 @@ fn set(places: &[&str]) -> BTreeSet<String> {
 
 /// The verdict of the generated type `T`, which must also be that of the run-time validator.
 #[track_caller]
-fn judge_both<T: Admit + 'static>(api: &Api, document: &Value, options: &Options<'_>) -> Verdict<Value> {
+fn validate_both<T: Admit + 'static>(api: &Api, document: &Value, options: &Options<'_>) -> Verdict<Value> {
     let generated = catalog::typed::<T>().admit(document.clone(), options);
     let loaded = keelgen_admit::admit(api, document.clone(), options);
     let summary = |report: &Report| (places(&report.errors), places(&report.warnings));

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use keelgen_generated_tests::messages::every::legacy::Legacy;
 use keelgen_generated_tests::messages::every::v1::{Everything, everything};
-use keelgen_generated_tests::messages::judges;
+use keelgen_generated_tests::messages::validators;
 use keelgen_model::{Loader, SchemaArgument};
 use keelgen_support::proto::{Count, Kind, ProtoJson, Types};
 use keelgen_support::{ApplyDefaults, Options, Problem, Report, Validate};
@@ -68,7 +68,7 @@ fn typed_and_loaded_rules_agree_on_random_messages() {
     loader.schemas(&SchemaArgument::parse(fixture("proto/every")));
     loader.rules(&fixture("proto/every-rule.yaml"));
     let protos = loader.finish().unwrap().protos.unwrap();
-    let (loaded, typed) = (keelgen_admit::message_judge(&protos, &[]), judges().remove(0));
+    let (loaded, typed) = (keelgen_admit::message_validator(&protos, &[]), validators().remove(0));
 
     let (mut rng, mut admitted) = (Rng::with_seed(8), 0);
     for round in 0..400 {
@@ -77,7 +77,7 @@ fn typed_and_loaded_rules_agree_on_random_messages() {
         document["@type"] = name.into();
         let options = if round % 2 == 0 { Options::default() } else { Options::default().updating(&old) };
         let options = options.schema_only(round % 50 == 0);
-        let [expected, found] = [&loaded, &typed].map(|judge| judge.admit(document.clone(), &options));
+        let [expected, found] = [&loaded, &typed].map(|validator| validator.admit(document.clone(), &options));
         let lines = |report: &Report| report.to_string().lines().map(str::to_owned).collect::<Vec<_>>();
         assert_eq!(lines(&found.report), lines(&expected.report), "{document} after {:?}", options.old);
         assert_eq!(found, expected, "{document}");

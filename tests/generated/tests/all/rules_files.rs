@@ -5,37 +5,39 @@ use keelgen_generated_tests::ruled::bakery::v1::{Mode, Oven, OvenSpec};
 use keelgen_support::{Admit, ApplyDefaults, Options, Validate, Verdict};
 use serde_json::{Value, json};
 
-use crate::{judge_both, load, places, set};
+use crate::{load, places, set, validate_both};
 
-fn judge(spec: Value, options: Options<'_>) -> Verdict<Value> {
+fn validate(spec: Value, options: Options<'_>) -> Verdict<Value> {
     let apis = load("settings/oven.yaml", Some("settings/rules.yaml"));
     let document =
         json!({"apiVersion": "bakery.example.com/v1", "kind": "Oven", "metadata": {"name": "big"}, "spec": spec});
-    judge_both::<Oven>(&apis[0], &document, &options)
+    validate_both::<Oven>(&apis[0], &document, &options)
 }
 
 #[test]
 fn defaults_come_before_the_check_for_required_fields() {
-    let object = judge(json!({"room": "yard"}), Options::default()).value.unwrap();
+    let object = validate(json!({"room": "yard"}), Options::default()).value.unwrap();
     assert_eq!(object["spec"], json!({"room": "yard", "label": "yard/big", "mode": "fan"}));
     assert_eq!(
-        places(&judge(json!({}), Options::default()).report.errors),
+        places(&validate(json!({}), Options::default()).report.errors),
         set(&["spec.label Required", "spec.room Required"])
     );
 }
 
 #[test]
 fn keywords_and_rules_are_errors_or_warnings() {
-    let report =
-        judge(json!({"room": "Yard", "mode": "grill", "trays": [{"name": "a", "level": 6}, {}]}), Options::default())
-            .report;
+    let report = validate(
+        json!({"room": "Yard", "mode": "grill", "trays": [{"name": "a", "level": 6}, {}]}),
+        Options::default(),
+    )
+    .report;
     assert_eq!(
         places(&report.errors),
         set(&["spec.room Invalid", "spec.trays Invalid", "spec.trays[1].name Required"])
     );
     assert_eq!(places(&report.warnings), set(&["spec.trays[0].level Invalid"]));
 
-    let verdict = judge(json!({"room": "attic"}), Options::default());
+    let verdict = validate(json!({"room": "attic"}), Options::default());
     assert!(verdict.value.is_some());
     assert_eq!(verdict.report.to_string(), "warning: spec: the attic gets hot");
 }
@@ -43,7 +45,7 @@ fn keywords_and_rules_are_errors_or_warnings() {
 #[test]
 fn schema_only_leaves_all_of_it_out() {
     let spec = json!({"room": "Yard", "label": "x", "trays": [{}]});
-    assert_eq!(judge(spec.clone(), Options::default().schema_only(true)).value.unwrap()["spec"], spec);
+    assert_eq!(validate(spec.clone(), Options::default().schema_only(true)).value.unwrap()["spec"], spec);
 }
 
 #[test]
@@ -56,7 +58,7 @@ fn typed_values_get_the_same() {
 
 #[test]
 fn a_secret_is_in_no_message_and_no_debug_output() {
-    let report = judge(json!({"room": "yard", "pin": "9876"}), Options::default()).report;
+    let report = validate(json!({"room": "yard", "pin": "9876"}), Options::default()).report;
     assert!(report.errors[0].secret);
     let spec = OvenSpec { pin: Some("9876".into()), ..OvenSpec::new("label", "yard") };
     assert!(!format!("{report} {report:?} {spec:?}").contains("9876"));
@@ -68,7 +70,7 @@ fn a_transition_rule_does_not_run_on_a_required_field_that_the_stored_object_lac
         let old =
             json!({"apiVersion": "bakery.example.com/v1", "kind": "Oven", "metadata": {"name": "big"}, "spec": stored});
         places(
-            &judge(json!({"room": "yard", "label": "new"}), Options::default().schema_only(true).updating(&old))
+            &validate(json!({"room": "yard", "label": "new"}), Options::default().schema_only(true).updating(&old))
                 .report
                 .errors,
         )
@@ -80,11 +82,11 @@ fn a_transition_rule_does_not_run_on_a_required_field_that_the_stored_object_lac
 #[test]
 fn a_default_that_fails_is_an_error_unless_it_only_reads_an_absent_field() {
     let apis = load("json-schema/batch.yaml", Some("json-schema/batch-rules.yaml"));
-    let judge = |document: &Value| judge_both::<Batch>(&apis[0], document, &Options::default());
-    assert_eq!(judge(&json!({"loaves": 6})).value, Some(json!({"loaves": 6, "grams": 6000, "flour": "rye"})));
+    let validate = |document: &Value| validate_both::<Batch>(&apis[0], document, &Options::default());
+    assert_eq!(validate(&json!({"loaves": 6})).value, Some(json!({"loaves": 6, "grams": 6000, "flour": "rye"})));
     let failing = json!({"loaves": 6, "trays": 0});
     let expected = "perTray: is not set, and its `defaultExpression` fails: division by zero";
-    assert_eq!(judge(&failing).report.to_string(), expected);
+    assert_eq!(validate(&failing).report.to_string(), expected);
     assert_eq!(Batch::admit(&failing).unwrap_err().to_string(), expected);
 }
 

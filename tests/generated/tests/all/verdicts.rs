@@ -74,9 +74,12 @@ fn difference(case: &Case, answer: &Answer, route: Route) -> Option<String> {
 
 fn recorded(suite: &str, file: &str, ask_generated: fn(&Case) -> Answer) {
     let apis = load(&format!("{suite}/{file}.yaml"), None);
-    let judge = keelgen_admit::judge(&apis[0]);
+    let validator = keelgen_admit::validator(&apis[0]);
     let both = |case: &Case| {
-        [difference(case, &case.ask(&*judge), Route::Admit), difference(case, &ask_generated(case), Route::Generated)]
+        [
+            difference(case, &case.ask(&*validator), Route::Admit),
+            difference(case, &ask_generated(case), Route::Generated),
+        ]
     };
     let differences: Vec<_> = cases_of(suite, file).iter().flat_map(both).flatten().collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));
@@ -86,7 +89,7 @@ fn recorded(suite: &str, file: &str, ask_generated: fn(&Case) -> Answer) {
 fn mutated(suite: &str, file: &str, ask_generated: fn(&Case) -> Answer) {
     let (apis, cases, mut rng) =
         (load(&format!("{suite}/{file}.yaml"), None), cases_of(suite, file), Rng::with_seed(7));
-    let judge = keelgen_admit::judge(&apis[0]);
+    let validator = keelgen_admit::validator(&apis[0]);
     let mutant = |_| {
         let [mut case, other] = [(); 2].map(|()| cases[rng.usize(..cases.len())].clone());
         if let (Some(spec), Value::Object(more)) =
@@ -96,7 +99,7 @@ fn mutated(suite: &str, file: &str, ask_generated: fn(&Case) -> Answer) {
         }
         case.input.get_mut("spec").into_iter().for_each(|spec| mutate(spec, &mut rng));
         let generated = ask_generated(&case);
-        difference(&case.clone().as_judged(case.ask(&*judge), &generated), &generated, Route::Generated)
+        difference(&case.clone().as_judged(case.ask(&*validator), &generated), &generated, Route::Generated)
     };
     let differences: Vec<_> = (0..MUTANTS).filter_map(mutant).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));

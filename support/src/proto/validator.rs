@@ -9,7 +9,7 @@ use super::json::Style;
 use super::table::{self, Field};
 use super::write::write;
 use crate::admission::{Options, Verdict};
-use crate::catalog::Judge;
+use crate::catalog::Validator;
 use crate::json;
 use crate::kind::KindInfo;
 use crate::path::Path;
@@ -66,7 +66,7 @@ impl<C: Contract> Messages<C> {
     }
 }
 
-impl<C: Contract> Judge for Messages<C> {
+impl<C: Contract> Validator for Messages<C> {
     fn kind(&self) -> Option<KindInfo<'_>> {
         None
     }

@@ -11,7 +11,7 @@ use crate::structure::Structure;
 use crate::{Admit, Problem, json};
 
 /// Something that can admit documents.
-pub trait Judge: Sync {
+pub trait Validator: Sync {
     /// The kind that it is for. With none, it may take any document.
     fn kind(&self) -> Option<KindInfo<'_>>;
     /// For a judge with no kind: whether it takes a document, and the name of what as, if that has one.
@@ -31,16 +31,16 @@ pub trait Judge: Sync {
 }
 
 /// Several schemas.
-pub type Judges<'a> = Vec<Box<dyn Judge + 'a>>;
+pub type Validators<'a> = Vec<Box<dyn Validator + 'a>>;
 
 /// The judge that a generated type is.
-pub fn typed<T: Admit + 'static>() -> Box<dyn Judge> {
+pub fn typed<T: Admit + 'static>() -> Box<dyn Validator> {
     Box::new(Generated::<T>(PhantomData))
 }
 
 struct Generated<T>(PhantomData<fn() -> T>);
 
-impl<T: Admit> Judge for Generated<T> {
+impl<T: Admit> Validator for Generated<T> {
     fn kind(&self) -> Option<KindInfo<'_>> {
         T::INFO
     }

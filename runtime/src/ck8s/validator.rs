@@ -1,7 +1,7 @@
 //! Admits a plain input as a document: its fields, beside `apiVersion`, `kind` and an optional `metadata`.
 
 use keelgen_ck8s::inputs::Inputs;
-use keelgen_support::catalog::{Judge, Judges, typed};
+use keelgen_support::catalog::{Validator, Validators, typed};
 use keelgen_support::{KindInfo, Options, Path, Problem, Reason, Report, Verdict};
 use serde_json::{Map, Value, json};
 
@@ -19,13 +19,13 @@ pub(super) fn kind_of(role: Role) -> &'static str {
 }
 
 /// A judge for each Cluster API kind and each plain input.
-pub(super) fn judges() -> Judges<'static> {
-    let mut judges = keelgen_ck8s::judges();
+pub(super) fn validators() -> Validators<'static> {
+    let mut validators = keelgen_ck8s::validators();
     // Those of `Inputs` and `Configurations` name no kind, and would take any document.
-    judges.retain(|judge| judge.kind().is_some());
-    judges.extend(Role::ALL.iter().map(|role| Box::new(InputJudge(kind_of(*role))) as Box<dyn Judge>));
-    judges.push(Box::new(Unlabelled));
-    judges
+    validators.retain(|validator| validator.kind().is_some());
+    validators.extend(Role::ALL.iter().map(|role| Box::new(InputValidator(kind_of(*role))) as Box<dyn Validator>));
+    validators.push(Box::new(Unlabelled));
+    validators
 }
 
 /// Splits a document into the keys that say what it is, and an [`Inputs`] that holds the rest under `kind`.
@@ -35,9 +35,9 @@ pub(super) fn split(kind: &str, mut document: Value) -> (Map<String, Value>, Val
     (envelope, json!({kind: document}))
 }
 
-struct InputJudge(&'static str);
+struct InputValidator(&'static str);
 
-impl Judge for InputJudge {
+impl Validator for InputValidator {
     fn kind(&self) -> Option<KindInfo<'_>> {
         Some(KindInfo::new(API_VERSION, self.0, ""))
     }
@@ -65,7 +65,7 @@ impl Judge for InputJudge {
 /// Refuses an input that does not say which it is, such as a struct that was simply serialised.
 struct Unlabelled;
 
-impl Judge for Unlabelled {
+impl Validator for Unlabelled {
     fn kind(&self) -> Option<KindInfo<'_>> {
         None
     }
