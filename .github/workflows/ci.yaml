@@ -14,14 +14,14 @@ jobs:
     timeout-minutes: 60
     container:
       image: rust:1.95-bookworm
-      # The judges run in namespaces of their own.
+      # The tests run the reference tools in separate Linux namespaces, which needs privileges.
       options: --privileged
     steps:
       - uses: actions/checkout@v4
         with:
           path: keelgen
           fetch-depth: 0
-      # The corpus is no part of this repository. The variable names one that has corpus/ at its root.
+      # The corpus is not in this repository. CORPUS_REPOSITORY names a repository that has corpus/ at its root.
       - uses: actions/checkout@v4
         with:
           repository: ${{ vars.CORPUS_REPOSITORY }}

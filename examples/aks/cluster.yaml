@@ -21,14 +21,14 @@ spec:
   version: v1.34.3
   defaultPoolRef: {name: system}
   additionalTags: {team: platform}
-  # Put `base64 <~/.ssh/id_rsa.pub` here. Nobody has the private half of this key.
+  # Replace this with the output of `base64 <~/.ssh/id_rsa.pub`. Nobody has the private key for this example.
   sshPublicKey: |
     c3NoLXJzYSBBQUFBQjNOemFDMXljMkVBQUFBREFRQUJBQUFCQVFEblZSQnFHSDZGZ2JYQnBzNVpSZmNUc0o3eklVTzFWMTFxSnBreVN1M0V5eTRZ
     QjRLbDdBeXJrMHJ4dXYxNjV0WEFrU2QzZ1B0bGNqWHpNYjJaMWgrVUpLRXdLUWhITEJLRkJXS2FWOFhxV1F5RkRYOTVvWVRQb00wb2hjZWtNQm5n
     Y1JaQ3NIUmFtVVlaWFRRcVc4N01Ba0o0cmdtdFBhejRZaTZ4ZDVybFNMdVdIYURWUHlvdkg5UEd4Y01VQUJvcmdrY09LQVFZSnA5NllPZVlrRURC
     Lzlid1JDSENXOTYvOW1nZDNqWmkwVFlZdVZrQ216OWZnWUpwblpreGNYSmlwbzBMaEltS0tOL2IrcVdiWkNhTkpqOE1uZFVpbVdJUldCbHJPd3FT
     ZjZHb1VkWVFKVFVHejNqTC9uenJ1TTRxOC9reVhkSEk5Vit5OTlud3hUbWogZXhhbXBsZQo=
-  # Azure tells this, and the certificate below, once it has made the cluster. Only nodes need them.
+  # Azure provides this endpoint and the certificate below after it has created the cluster. Only nodes need them.
   controlPlaneEndpoint: {host: quay.westeurope.example.com, port: 443}
 ---
 apiVersion: exp.cluster.x-k8s.io/v1alpha3

@@ -1,4 +1,4 @@
-# One worker of Canonical Kubernetes, with no Cluster API objects. Give its token with --join-token-file.
+# One Canonical Kubernetes worker, without any Cluster API objects. Pass its token with --join-token-file.
 apiVersion: ck8s.keelgen/v1
 kind: JoinWorkerInput
 metadata:

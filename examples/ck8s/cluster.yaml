@@ -1,4 +1,4 @@
-# Three control plane nodes and two workers of Canonical Kubernetes, for an Ubuntu cloud image.
+# A Canonical Kubernetes cluster with three control plane nodes and two workers, for an Ubuntu cloud image.
 apiVersion: cluster.x-k8s.io/v1beta1
 kind: Cluster
 metadata:

@@ -24,7 +24,7 @@ metadata:
 spec:
   replicas: 3
   version: v1.34.3+k0s.0
-  # Nothing here makes machines, so the template need not exist.
+  # keelgen does not create machines, so this template does not have to exist.
   machineTemplate:
     infrastructureRef:
       apiVersion: infrastructure.cluster.x-k8s.io/v1beta1

@@ -1,4 +1,4 @@
-# One Flatcar machine that is a whole cluster, with etcd on a disk of its own. The output is Ignition.
+# A single-node cluster on Flatcar, with etcd on a separate disk. The output is Ignition.
 apiVersion: cluster.x-k8s.io/v1beta1
 kind: Cluster
 metadata:
