@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use keelgen_support::document::Diagnostic;
 
 use crate::config::Crate;
-use crate::generate::{Failure, generate_in};
+use crate::failure::Failure;
+use crate::generate::generate_in;
 use crate::package::Layout;
 
 /// Generates modules into Cargo's `OUT_DIR`, and tells Cargo to run the build script again when an input changes.

@@ -1,7 +1,6 @@
 //! From a crate's settings to its files: load, lower, emit.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -10,45 +9,11 @@ use keelgen_support::document::{Diagnostic, Source};
 use keelgen_support::parallel;
 
 use crate::config::Crate;
+use crate::failure::Failure;
 use crate::lock::{self, Lock};
 use crate::output::Output;
 use crate::package::{self, Layout};
 use crate::{lower, proto, rust};
-
-/// Every problem that kept a crate from being generated.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Failure {
-    /// At least one of them is an error.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl From<Vec<Diagnostic>> for Failure {
-    fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics }
-    }
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Self {
-        vec![diagnostic].into()
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
-    }
-}
-
-/// Reads as the messages do, as this is what a build script's `main` prints.
-impl fmt::Debug for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\n{self}")
-    }
-}
-
-impl std::error::Error for Failure {}
 
 /// Works out every file of a crate. Nothing is written until [`Output::write`].
 pub fn generate(config: &Crate) -> Result<Output, Failure> {

@@ -1,5 +1,7 @@
 //! What lowering decides, and emitters only spell out.
 
+use std::collections::HashSet;
+
 use keelgen_model::{Api, NodeRef};
 use proc_macro2::{Ident, TokenStream};
 
@@ -47,6 +49,24 @@ impl<'m> Module<'m> {
 
     pub fn def_of(&self, ty: &Ty<'m>) -> Option<&TypeDef<'m>> {
         if let Form::Named(id) = ty.form { Some(self.get(id)) } else { None }
+    }
+
+    /// Whether the struct can implement `Default`, which takes a default for each of its required fields.
+    pub fn implements_default(&self, body: &Struct<'m>) -> bool {
+        // Many paths may lead to one type, so each type is visited once.
+        let (mut waiting, mut seen) = (vec![body], HashSet::new());
+        while let Some(body) = waiting.pop() {
+            for field in
+                body.fields.iter().filter(|it| !it.optional && !it.ty.nullable && !body.has_default_function(it))
+            {
+                let Form::Named(id) = field.ty.form else { continue };
+                let Some(part) = self.struct_of(&field.ty).filter(|_| !field.boxed) else { return false };
+                if seen.insert(id) {
+                    waiting.push(part);
+                }
+            }
+        }
+        true
     }
 
     /// Whether generated code can read a value only through its JSON form.
@@ -156,6 +176,12 @@ impl<'m> Struct<'m> {
         self.fields.iter().map(|field| &field.ty).chain(self.extra.iter().flat_map(|extra| &extra.values))
     }
 
+    /// Whether a required field gets its value from a function when a document lacks it.
+    pub fn has_default_function(&self, field: &Field<'_>) -> bool {
+        let is_identity = field.is_envelope && self.kind().is_some() && !matches!(field.ty.form, Form::Metadata);
+        !field.optional && (is_identity || field.ty.node.default.is_some())
+    }
+
     pub fn kind(&self) -> Option<&'m keelgen_model::Kind> {
         self.root_of?.kind.as_ref()
     }
@@ -249,5 +275,5 @@ pub(crate) struct Alias<'m> {
 /// An identifier for a name that lowering has chosen, raw if it is a keyword.
 pub(crate) fn ident(name: &str) -> Ident {
     let span = proc_macro2::Span::call_site();
-    if crate::lower::is_keyword(name) { Ident::new_raw(name, span) } else { Ident::new(name, span) }
+    if crate::words::is_keyword(name) { Ident::new_raw(name, span) } else { Ident::new(name, span) }
 }

@@ -15,10 +15,12 @@
 mod build_script;
 mod cel;
 mod config;
+mod failure;
 mod generate;
 mod ir;
 mod lock;
 mod lower;
+mod messages;
 #[doc(hidden)]
 pub mod outline;
 mod output;
@@ -26,11 +28,14 @@ mod package;
 mod proto;
 mod run;
 mod rust;
+mod shared;
 mod staging;
+mod words;
 
 pub use build_script::build;
 pub use config::{Config, Crate};
-pub use generate::{Failure, generate};
+pub use failure::Failure;
+pub use generate::generate;
 pub use keelgen_support::document::Diagnostic;
 pub use output::{Output, Summary};
 pub use run::{Mode, Run, run};

@@ -10,7 +10,7 @@ use keelgen_support::document::{Diagnostic, Source};
 use crate::config::{Crate, parse_toml};
 use crate::ir::{Body, Field, Form, Module, Ty, TypeDef};
 use crate::lock::Lock;
-use crate::{lower, proto, rust};
+use crate::{lower, messages, shared};
 
 /// The name of the file in a generated crate that keeps its names.
 pub const LOCK_FILE: &str = crate::lock::FILE_NAME;
@@ -95,17 +95,17 @@ pub fn outline(apis: &[Api], config: &Crate, Names(mut lock): Names) -> Outline 
 
 /// The path of a protobuf message's or enum's type.
 pub fn proto_type(full_name: &str) -> String {
-    proto::names::type_path(full_name).join("::")
+    messages::names::type_path(full_name).join("::")
 }
 
 /// The name of a protobuf field in its struct.
 pub fn proto_field(name: &str) -> String {
-    proto::names::snake(name)
+    messages::names::snake(name)
 }
 
 /// The name of a protobuf enum value's variant.
 pub fn proto_variant(value: &EnumValueDescriptor) -> String {
-    proto::names::variant(value)
+    messages::names::variant(value)
 }
 
 struct Outliner<'a, 'm> {
@@ -155,7 +155,7 @@ impl<'m> Outliner<'_, 'm> {
     }
 
     fn member(&self, name: &str, mut ty: &Ty<'m>) -> Member {
-        let spelling = rust::types::or_null(self.module, ty).to_string().replace(' ', "").replace(',', ", ");
+        let spelling = shared::types::or_null(self.module, ty).to_string().replace(' ', "").replace(',', ", ");
         let mut is_in_list = Vec::new();
         while let Form::List(inner) | Form::Map(inner) = &ty.form {
             is_in_list.push(matches!(ty.form, Form::List(_)));

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use keelgen_support::document::{Diagnostic, find_files};
 use keelgen_support::parallel;
 
-use crate::generate::Failure;
+use crate::failure::Failure;
 use crate::lock::{self, Lock};
 use crate::staging::{Staging, cannot};
 

@@ -3,7 +3,8 @@
 use keelgen_support::document::Diagnostic;
 
 use crate::config::Crate;
-use crate::generate::{Failure, generate};
+use crate::failure::Failure;
+use crate::generate::generate;
 
 /// What to do with the files.
 #[derive(Clone, Copy, Debug)]

@@ -8,8 +8,8 @@ use quote::quote;
 use super::code::{Code, Failure, Repr};
 use super::compiler::Compiler;
 use super::condition::{Condition, Relation};
+use super::constants;
 use super::convert::{list_item, map_value, reads_cleanly};
-use super::literals;
 use crate::ir::{Form, Ty, TypeId};
 
 /// A string that its schema keeps this short is compared without charge.
@@ -113,7 +113,7 @@ impl<'m> Compiler<'_, 'm> {
     pub fn is_in(&self, item: &Code<'m>, written: &Expr, container: &Code<'m>) -> Option<Condition<'m>> {
         if let Some(Value::List(list)) = written.constant() {
             let subject = if matches!(item.repr, Repr::Int) { item.clone() } else { self.str(item)? };
-            let members: Vec<_> = list.items().iter().map(literals::constant).collect();
+            let members: Vec<_> = list.items().iter().map(constants::constant).collect();
             let is_alike =
                 |member: &Code| std::mem::discriminant(&member.repr) == std::mem::discriminant(&subject.repr);
             let wanted = subject.reference();

@@ -7,8 +7,9 @@ use quote::quote;
 
 use super::code::{Code, Failure, Repr};
 use super::condition::{Condition, Logic, if_else};
+use super::constants;
+use super::message_path::MessagePath;
 use super::statics::Statics;
-use super::{literals, message};
 use crate::ir::Module;
 
 /// A variable and the fields below it, such as `self.tls.mode`.
@@ -20,7 +21,7 @@ pub(super) struct Compiler<'a, 'm> {
     /// CEL's names and the Rust that they stand for, innermost last.
     pub variables: Vec<(String, Code<'m>)>,
     /// The variables that are protobuf values, unless one of those above hides them.
-    pub messages: Vec<(&'static str, message::Path<'m>)>,
+    pub messages: Vec<(&'static str, MessagePath<'m>)>,
     /// The fields that a `has` has shown to be there, so that reading them can't fail.
     pub present: Vec<Path>,
     /// How many loops are around the current part.
@@ -56,8 +57,8 @@ impl<'a, 'm> Compiler<'a, 'm> {
             return part;
         }
         match &expr.kind {
-            Kind::Constant(value) => literals::constant(value),
-            Kind::Pattern(pattern) => literals::constant(&pattern.source().into()),
+            Kind::Constant(value) => constants::constant(value),
+            Kind::Pattern(pattern) => constants::constant(&pattern.source().into()),
             Kind::Variable(name) => self.variable(name),
             Kind::Select(operand, field) => self.select(operand, field),
             Kind::SelectOptional(operand, field) => self.select_optional(operand, field),
@@ -122,7 +123,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
 
     pub fn variable(&self, name: &str) -> Code<'m> {
         let found = self.variables.iter().rfind(|(known, _)| known == name);
-        found.map_or_else(|| literals::constant(&Value::Null), |(_, code)| self.read(code.clone()))
+        found.map_or_else(|| constants::constant(&Value::Null), |(_, code)| self.read(code.clone()))
     }
 
     fn logic(&mut self, logic: Logic, left: &Expr, right: &Expr) -> Condition<'m> {

@@ -1,7 +1,5 @@
 //! From one Rust type to another: generated types to scalars and text, and anything to a `cel::Value`.
 
-use keelgen_model::NodeRef;
-use keelgen_support::format::Format;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -131,17 +129,7 @@ pub(super) fn reads_cleanly(ty: &Ty<'_>) -> bool {
 
 /// The format, if CEL sees such a string as another type.
 fn parsed_format(ty: &Ty<'_>) -> Option<TokenStream> {
-    format_of(ty.node).filter(|_| matches!(ty.form, Form::String | Form::Named(_)))
-}
-
-pub(super) fn format_of(node: NodeRef<'_>) -> Option<TokenStream> {
-    match node.checked_format? {
-        Format::Byte => Some(quote!(check::Format::Byte)),
-        Format::Date => Some(quote!(check::Format::Date)),
-        Format::DateTime => Some(quote!(check::Format::DateTime)),
-        Format::Duration => Some(quote!(check::Format::Duration)),
-        _ => None,
-    }
+    shape::format_of(ty.node).filter(|_| matches!(ty.form, Form::String | Form::Named(_)))
 }
 
 pub(super) fn list_item<'t, 'm>(ty: &'t Ty<'m>) -> Option<&'t Ty<'m>> {

@@ -8,10 +8,10 @@ use quote::{format_ident, quote};
 
 use super::code::{Code, Failure, Repr, mentions};
 use super::compiler::Compiler;
+use super::constants;
 use super::convert::{list_item, map_value};
-use super::literals;
 use crate::ir::{Form, Ty};
-use crate::lower::is_keyword;
+use crate::words::is_keyword;
 
 /// Names that the code around a closure uses, and those that clippy takes for placeholders.
 const TAKEN: [&str; 9] = ["this", "old", "root", "budget", "it", "cel", "foo", "baz", "quux"];
@@ -214,7 +214,7 @@ fn list_of<'m>(items: Code<'m>, item: Repr<'m>) -> Code<'m> {
 /// A constant list of strings, as an array.
 fn constant_array<'m>(range: &Expr) -> Option<Code<'m>> {
     let Value::List(list) = range.constant()? else { return None };
-    let items = list.items().iter().map(literals::constant);
+    let items = list.items().iter().map(constants::constant);
     let is_texts = !list.items().is_empty() && list.items().iter().all(|item| item.as_str().is_some());
     is_texts.then(|| Code::atom(quote!([#(#items),*]), Repr::Vec(Box::new(Repr::Str))))
 }

@@ -1,13 +1,13 @@
 //! The `Shape` by which a value's JSON form becomes a `cel::Value`.
 
 use keelgen_model::NodeRef;
+use keelgen_support::format::Format;
 use keelgen_support::structure::{JsonType, ListType, Structure};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::convert::format_of;
 use crate::ir::{Form, Module, Ty};
-use crate::rust::shapes;
+use crate::shared::shapes;
 
 /// A schema that holds itself is spelled out no deeper than this.
 const MAX_DEPTH: usize = 8;
@@ -51,5 +51,16 @@ fn of_node(node: NodeRef<'_>, depth: usize) -> TokenStream {
             quote!(shape::object(&shape::Fields::new(&[#(shape::optional(#names, #shapes)),*])))
         }
         _ => quote!(shape::ANY),
+    }
+}
+
+/// The format, if CEL reads a string that has it as another type.
+pub(super) fn format_of(node: NodeRef<'_>) -> Option<TokenStream> {
+    match node.checked_format? {
+        Format::Byte => Some(quote!(check::Format::Byte)),
+        Format::Date => Some(quote!(check::Format::Date)),
+        Format::DateTime => Some(quote!(check::Format::DateTime)),
+        Format::Duration => Some(quote!(check::Format::Duration)),
+        _ => None,
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::words::{self, fingerprint, spelt_words};
 use crate::ir::{Body, UNLISTED};
 use crate::lock::TypeNames;
+use crate::words::{self, fingerprint, spelt_words};
 
 /// Gives each member a name of its own, and returns the record of them.
 pub(super) fn assign(body: &mut Body<'_>, recorded: Option<&TypeNames>) -> TypeNames {

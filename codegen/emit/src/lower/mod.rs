@@ -7,12 +7,10 @@ mod names;
 mod settings;
 mod share;
 mod types;
-mod words;
 
 use keelgen_model::Api;
 use keelgen_support::document::Diagnostic;
 pub(crate) use share::project;
-pub(crate) use words::{capitalised, is_keyword, snake_case};
 
 use crate::config::Crate;
 use crate::ir::Module;

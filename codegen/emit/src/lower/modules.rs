@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use keelgen_model::Api;
 
 use super::members::is_identifier;
-use super::words::{fingerprint, is_keyword, snake_case};
 use crate::ir::Module;
 use crate::lock::ModuleNames;
+use crate::words::{fingerprint, is_keyword, snake_case};
 
 /// Names that a generated crate's root uses for something else, as a module, a file or a feature.
 const RESERVED: &[&str] = &[

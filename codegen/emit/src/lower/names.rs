@@ -6,9 +6,9 @@ use keelgen_model::NodeRef;
 
 use super::members::{self, is_identifier};
 use super::share;
-use super::words::{self, camel, fingerprint, is_type_name};
 use crate::ir::{Body, Form, Module, Ty, TypeId};
 use crate::lock::ModuleNames;
+use crate::words::{self, camel, fingerprint, is_type_name};
 
 /// Names that generated code uses for something else.
 pub(super) const RESERVED: &[&str] = &[

@@ -8,9 +8,9 @@ use keelgen_support::suggest::did_you_mean;
 
 use super::names::RESERVED;
 use super::share;
-use super::words::is_type_name;
 use crate::config::Crate;
 use crate::ir::{Body, Module, Snippet};
+use crate::words::is_type_name;
 
 /// The schemas that `kinds` and `versions` leave.
 pub(super) fn pick<'m>(apis: &'m [Api], config: &Crate, diagnostics: &mut Vec<Diagnostic>) -> Vec<&'m Api> {

@@ -10,8 +10,8 @@ use toml::{Table, Value};
 use crate::config::Crate;
 use crate::ir::Module;
 use crate::lock;
-use crate::lower::is_keyword;
 use crate::proto;
+use crate::words::is_keyword;
 
 /// The oldest Rust that builds keelgen-support.
 pub(super) const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");

@@ -8,11 +8,11 @@ use keelgen_support::document::Diagnostic;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Layout;
+use super::layout::Layout;
 use crate::ir::{Module, ident};
 use crate::proto;
-use crate::rust::docs;
-use crate::rust::print::SourceFile;
+use crate::shared::docs;
+use crate::shared::print::SourceFile;
 
 const ABOUT: &str = "Types, validators and defaults that keelgen generated from schemas.\n\n\
     Each module of a CRD or a JSON Schema is turned on by a cargo feature of the same name. Bring the traits `Validate`, `ApplyDefaults` and \

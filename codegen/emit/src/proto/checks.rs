@@ -8,12 +8,12 @@ use keelgen_support::structure::{JsonType, ListType, Structure};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::names;
 use super::rules::Rules;
-use super::typed::{Member, Messages, Typed};
-use crate::rust::checks::statement;
-use crate::rust::json_checks::JsonChecks;
-use crate::rust::keywords::{self, Keywords};
+use crate::messages::names;
+use crate::messages::typed::{Member, Messages, Typed};
+use crate::shared::json_checks::JsonChecks;
+use crate::shared::keywords::{self, Keywords};
+use crate::shared::statement;
 
 /// The items of validate.rs.
 pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Vec<TokenStream> {

@@ -6,7 +6,7 @@ use keelgen_model::proto::Protos;
 use keelgen_model::proto::prost_reflect::{EnumDescriptor, FileDescriptor, MessageDescriptor};
 use keelgen_support::document::{Diagnostic, Severity};
 
-use super::names::{self, child};
+use crate::messages::names::{self, child};
 
 /// Each type, field and variant by its Rust path.
 pub(super) type Declarations = BTreeMap<Vec<String>, Declaration>;

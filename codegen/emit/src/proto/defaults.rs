@@ -6,10 +6,10 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use serde_json::Value;
 
-use super::names;
 use super::rules::Rules;
-use super::typed::{Holder, Member, Messages, Typed};
-use crate::rust::literal;
+use crate::messages::names;
+use crate::messages::typed::{Holder, Member, Messages, Typed};
+use crate::shared::literal;
 
 /// The items of defaults.rs.
 pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Vec<TokenStream> {

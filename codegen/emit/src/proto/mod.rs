@@ -4,12 +4,10 @@ mod checks;
 mod declarations;
 mod defaults;
 mod layout;
-pub(crate) mod names;
 mod rules;
 mod secrets;
 pub(crate) mod settings;
 mod tables;
-pub(crate) mod typed;
 mod types;
 
 use std::collections::{BTreeMap, HashSet};
@@ -22,15 +20,14 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use self::rules::Rules;
-use self::typed::Messages;
 use crate::config::Crate;
 use crate::ir::ident;
-use crate::rust::docs;
-use crate::rust::imports::Named;
-use crate::rust::print::{self, SourceFile};
+use crate::messages::names::{self, MODULE};
+use crate::messages::typed::Messages;
+use crate::shared::docs;
+use crate::shared::imports::Named;
+use crate::shared::print::{self, SourceFile};
 
-/// The module that holds the packages. Its name can't clash with theirs, wherever else they are re-exported.
-const MODULE: &str = "protobuf";
 const IMPLS_MODULE: &str = "protobuf_impls";
 
 /// What protobuf adds to a crate.
@@ -132,12 +129,6 @@ fn imports(file: &str, named: &Named) -> TokenStream {
     let siblings = siblings.filter(|&name| (file, name) != ("tables", "REGISTRY")).map(ident);
     let (shared, report) = (named.imports(), named.has("Report").then(|| ident("Report")).into_iter());
     quote!(#shared #(use keelgen_support::#report;)* #(use super::#siblings;)*)
-}
-
-/// A type's path from the crate's root.
-fn from_root(path: &[String]) -> TokenStream {
-    let parts = [MODULE].into_iter().chain(path.iter().map(String::as_str)).map(ident);
-    quote!(#(#parts)::*)
 }
 
 /// Every file but those of protobuf's own that serve only for options, in an order that no machine's paths decide.

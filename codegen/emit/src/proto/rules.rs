@@ -9,11 +9,11 @@ use keelgen_support::structure::Structure;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::names;
-use super::typed::{Member, Messages, Typed};
 use crate::cel::message;
-use crate::rust::checks::statement;
-use crate::rust::functions::Functions;
+use crate::messages::names;
+use crate::messages::typed::{Member, Messages, Typed};
+use crate::shared::functions::Functions;
+use crate::shared::statement;
 
 pub(super) struct Rules<'m> {
     /// The messages that have a `check_rules`.

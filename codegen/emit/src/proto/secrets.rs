@@ -9,8 +9,8 @@ use keelgen_support::proto::Form;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::names;
 use crate::ir::ident;
+use crate::messages::names;
 
 /// The impls that take the place of prost's, by the Rust paths of their types.
 pub(super) fn debug_impls(protos: &Protos, tables: &Tables<'_>) -> BTreeMap<Vec<String>, TokenStream> {
@@ -30,7 +30,7 @@ pub(super) fn debug_impls(protos: &Protos, tables: &Tables<'_>) -> BTreeMap<Vec<
         }
     }
     let implement = |(path, body): (Vec<String>, TokenStream)| {
-        let name = super::from_root(&path);
+        let name = names::from_root(&path);
         let item = quote! {
             impl std::fmt::Debug for #name {
                 fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { #body }

@@ -3,9 +3,9 @@
 use keelgen_model::proto::Protos;
 use keelgen_support::document::Diagnostic;
 
-use super::names;
 use crate::config::Crate;
 use crate::ir::Snippet;
+use crate::messages::names;
 
 /// A warning for each setting that the crate's schemas, or some of them, can't follow.
 pub(crate) fn without_effect(config: &Crate, has_protos: bool, has_kinds: bool) -> Vec<Diagnostic> {

@@ -1,11 +1,11 @@
 //! Spells the tables by which messages are read from JSON and written to it.
 
-use keelgen_support::proto::{Count, Field, Kind};
+use keelgen_support::proto::{Count, Field};
 use proc_macro2::{Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
-use super::typed::Messages;
-use crate::rust::shapes;
+use crate::messages::typed::{Messages, kind_expression};
+use crate::shared::shapes;
 
 /// The items of tables.rs.
 pub(super) fn items<'m>(all: &'m Messages<'m>) -> Vec<TokenStream> {
@@ -45,21 +45,9 @@ fn field(field: &Field<'_>) -> TokenStream {
         Count::Always => Some(quote!(Always)),
         Count::Oneof(oneof) => Some(quote!(Oneof(#oneof))),
         Count::Repeated => Some(quote!(Repeated)),
-        Count::Map(key) => Some(kind(key)).map(|key| quote!(Map(#key))),
+        Count::Map(key) => Some(kind_expression(key)).map(|key| quote!(Map(#key))),
     };
-    let (kind, count, default) = (kind(field.kind), count.iter(), field.default.iter());
+    let (kind, count, default) = (kind_expression(field.kind), count.iter(), field.default.iter());
     let required = field.is_required.then(|| quote!(.required()));
     quote!(field(#number, #name, #json_name, #kind) #(.count(Count::#count))* #required #(.with_default(#default))*)
-}
-
-pub(super) fn kind(kind: Kind<'_>) -> TokenStream {
-    match kind {
-        Kind::Enum(name) => quote!(Kind::Enum(#name)),
-        Kind::Message(name) => quote!(Kind::Message(#name)),
-        Kind::Group(name) => quote!(Kind::Group(#name)),
-        scalar => {
-            let name = format_ident!("{}", format!("{scalar:?}"));
-            quote!(Kind::#name)
-        }
-    }
 }

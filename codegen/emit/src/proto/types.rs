@@ -12,13 +12,13 @@ use syn::visit_mut::VisitMut;
 use syn::{Attribute, Ident, Item, Token, parse_quote};
 
 use super::declarations::Declarations;
-use super::names::{self, child};
 use super::settings;
 use crate::config::Crate;
 use crate::ir::ident;
-use crate::rust::docs;
-use crate::rust::print::SourceFile;
-use crate::rust::structs::more_derives;
+use crate::messages::names::{self, child};
+use crate::shared::attributes::more_derives;
+use crate::shared::docs;
+use crate::shared::print::SourceFile;
 
 /// The items of each module that has a file, by its path.
 type Packages = BTreeMap<Vec<String>, Vec<Item>>;
@@ -67,7 +67,7 @@ pub(super) fn files(
             polish.visit_item_mut(&mut item);
             items.push(item.into_token_stream());
         }
-        let whole: Vec<_> = [super::MODULE].into_iter().chain(path.iter().map(String::as_str)).collect();
+        let whole: Vec<_> = [names::MODULE].into_iter().chain(path.iter().map(String::as_str)).collect();
         let below = paths.iter().filter_map(|it| it.split_last()).filter(|(_, parent)| parent == path);
         let below = below.map(|(name, _)| {
             let (allow, name) = (allow_inception(whole.last().copied(), name), ident(name));
@@ -148,7 +148,7 @@ impl Polish<'_> {
 
 impl VisitMut for Polish<'_> {
     fn visit_item_mod_mut(&mut self, module: &mut syn::ItemMod) {
-        let parent = self.path.last().map_or(super::MODULE, String::as_str);
+        let parent = self.path.last().map_or(names::MODULE, String::as_str);
         module.attrs.extend(allow_inception(Some(parent), &module.ident.unraw().to_string()));
         self.enter(&module.ident, &mut Vec::new());
         syn::visit_mut::visit_item_mod_mut(self, module);

@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use serde_json::Value;
 
-use super::literal;
+use super::values;
 use crate::ir::{Field, Form, Module, Ty};
 
 /// The statements for a whole document at `place`. They keep their order, so if one must work on JSON, all do.
@@ -101,7 +101,7 @@ impl<'m> Way<'_, 'm> {
         let DefaultValue::Constant(value) = &self.default.value else { return None };
         let mut value = value.clone();
         admission::apply_defaults(field.ty.node, &mut value);
-        let value = self.is_whole(&field.ty, &value).then(|| literal::of_field(self.module, field, &value))?;
+        let value = self.is_whole(&field.ty, &value).then(|| values::of_field(self.module, field, &value))?;
         let name = field.ident();
         let (is_absent, value) = match field.ty.nullable {
             true => (quote!(is_absent), quote!(Nullable::Value(#value))),

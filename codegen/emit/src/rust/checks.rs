@@ -5,15 +5,16 @@
 
 use keelgen_model::{Api, NodeRef};
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::functions::Functions;
-use super::json_checks::JsonChecks;
-use super::keywords::{self, Keywords};
+use super::fields::{accessor, key_fields};
 use super::rules::Rules;
-use super::{literal, shapes, types};
 use crate::ir::{Field, Form, Module, Struct, Ty, ident};
+use crate::shared::functions::Functions;
+use crate::shared::json_checks::JsonChecks;
+use crate::shared::keywords::{self, Keywords};
+use crate::shared::{literal, shapes, statement, types};
 
 pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<TokenStream> {
     let mut checks = Checks {
@@ -260,29 +261,9 @@ impl<'m> Checks<'_, 'm> {
     }
 }
 
-/// The fields of `it` that are a keyed list's keys, if its items are structs that have them.
-pub(super) fn key_fields<'m>(module: &Module<'m>, items: &Ty<'m>, keys: &[String]) -> Option<TokenStream> {
-    let body = module.struct_of(items).filter(|_| !items.nullable && !keys.is_empty())?;
-    let fields: Vec<Ident> = keys.iter().map(|key| body.field(key).map(Field::ident)).collect::<Option<_>>()?;
-    Some(if let [only] = &fields[..] { quote!(&it.#only) } else { quote!((#(&it.#fields),*)) })
-}
-
-/// The `At` method for a field, which `Pair` has too.
-pub(super) fn accessor(field: &Field<'_>) -> Ident {
-    ident(match (field.optional, field.ty.nullable) {
-        (false, _) => "field",
-        (true, false) => "optional",
-        (true, true) => "nullable",
-    })
-}
-
 fn access(field: &Field<'_>, this: &TokenStream) -> TokenStream {
     let (accessor, wire_name, name) = (accessor(field), &field.wire_name, field.ident());
     quote!(at.#accessor(#wire_name, &#this.#name))
-}
-
-pub(crate) fn statement(start: &TokenStream, chain: &TokenStream) -> TokenStream {
-    if chain.is_empty() { TokenStream::new() } else { quote!(#start #chain;) }
 }
 
 fn as_json(chain: &TokenStream) -> TokenStream {

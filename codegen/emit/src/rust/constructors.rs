@@ -3,33 +3,28 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{literal, types};
+use super::values;
 use crate::ir::{Field, Form, Module, Struct, TypeDef, ident};
+use crate::shared::{attributes, types};
 
 /// From this many arguments on, clippy objects.
 const TOO_MANY_ARGUMENTS: usize = 8;
 
 pub(super) fn items<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>) -> Vec<TokenStream> {
     let name = def.ident();
-    let defaulted = body.fields.iter().filter(|field| has_default_function(body, field));
+    let defaulted = body.fields.iter().filter(|field| body.has_default_function(field));
     let functions: Vec<_> = new(module, body)
         .into_iter()
         .chain(defaulted.map(|field| default_function_item(module, body, field)))
         .collect();
-    let allow = types::allow_complexity(body.parts());
+    let allow = attributes::allow_complexity(body.parts());
     let mut items = Vec::from_iter((!functions.is_empty()).then(|| quote!(#allow impl #name { #(#functions)* })));
-    if has_default(module, body) && !derives_default(module, body) {
+    if module.implements_default(body) && !derives_default(module, body) {
         let value = value_with(body, |field| unset(body, field));
         items.push(quote!(impl Default for #name { fn default() -> Self { #value } }));
     }
     items.extend(body.fields.iter().any(|field| field.secret).then(|| discreet_debug(def, body)));
     items
-}
-
-/// Whether a field that is always there gets its value from a function when a document lacks it.
-pub(super) fn has_default_function(body: &Struct<'_>, field: &Field<'_>) -> bool {
-    let is_identity = field.is_envelope && body.kind().is_some() && !matches!(field.ty.form, Form::Metadata);
-    !field.optional && (is_identity || field.ty.node.default.is_some())
 }
 
 pub(super) fn default_function(field: &Field<'_>) -> Ident {
@@ -39,22 +34,8 @@ pub(super) fn default_function(field: &Field<'_>) -> Ident {
     )
 }
 
-pub(super) fn has_default<'m>(module: &Module<'m>, body: &Struct<'m>) -> bool {
-    // Many paths may lead to one type, so each is looked at once.
-    let (mut waiting, mut seen) = (vec![body], std::collections::HashSet::new());
-    while let Some(body) = waiting.pop() {
-        let needed = body.fields.iter().filter(|it| !it.optional && !it.ty.nullable && !has_default_function(body, it));
-        for field in needed {
-            let Form::Named(id) = field.ty.form else { continue };
-            let Some(part) = module.struct_of(&field.ty).filter(|_| !field.boxed) else { return false };
-            waiting.extend(seen.insert(id).then_some(part));
-        }
-    }
-    true
-}
-
 pub(super) fn derives_default<'m>(module: &Module<'m>, body: &Struct<'m>) -> bool {
-    has_default(module, body) && !body.fields.iter().any(|field| has_default_function(body, field))
+    module.implements_default(body) && !body.fields.iter().any(|field| body.has_default_function(field))
 }
 
 fn default_function_item<'m>(module: &Module<'m>, body: &Struct<'m>, field: &Field<'m>) -> TokenStream {
@@ -63,7 +44,7 @@ fn default_function_item<'m>(module: &Module<'m>, body: &Struct<'m>, field: &Fie
             let text = if field.wire_name == "kind" { &kind.name } else { &kind.api_version };
             quote!(#text.to_owned())
         }
-        None => literal::of_field(module, field, &literal::default_of(&field.ty)),
+        None => values::of_field(module, field, &values::default_of(&field.ty)),
     };
     let (name, ty) = (default_function(field), types::of(module, &field.ty));
     let ty = if field.boxed { quote!(Box<#ty>) } else { ty };
@@ -77,7 +58,7 @@ fn new<'m>(module: &Module<'m>, body: &Struct<'m>) -> Option<TokenStream> {
     let is_argument = |field: &Field<'_>| match field.wire_name.as_str() {
         "metadata" if is_kind => true,
         "spec" if is_kind => !field.ty.nullable,
-        _ => !field.optional && !has_default_function(body, field),
+        _ => !field.optional && !body.has_default_function(field),
     };
     let mut arguments: Vec<_> = body.fields.iter().filter(|field| is_argument(field)).collect();
     if arguments.is_empty() {
@@ -118,7 +99,7 @@ fn new<'m>(module: &Module<'m>, body: &Struct<'m>) -> Option<TokenStream> {
 
 fn unset(body: &Struct<'_>, field: &Field<'_>) -> TokenStream {
     match (field.optional, field.ty.nullable) {
-        _ if has_default_function(body, field) => {
+        _ if body.has_default_function(field) => {
             let function = default_function(field);
             quote!(Self::#function())
         }

@@ -7,7 +7,7 @@ use keelgen_support::parallel;
 use serde_json::Value;
 
 use crate::ir::Module;
-use crate::lower::snake_case;
+use crate::words::snake_case;
 
 /// Made of names that lowering has checked, whatever the CRD's own are.
 pub(super) fn crd_file_name(module: &Module<'_>, kind: &Kind) -> String {

@@ -4,8 +4,9 @@ use keelgen_model::Api;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{added_defaults, literal, shapes};
+use super::{added_defaults, values};
 use crate::ir::{Field, Form, Module, Ty, ident};
+use crate::shared::shapes;
 
 pub(super) fn items<'m>(module: &Module<'m>) -> Vec<TokenStream> {
     let added =
@@ -43,7 +44,7 @@ pub(super) fn items<'m>(module: &Module<'m>) -> Vec<TokenStream> {
 /// A default replaces absence, but never a null.
 fn fill<'m>(module: &Module<'m>, field: &Field<'m>) -> Option<TokenStream> {
     field.ty.node.default.as_ref().filter(|_| field.optional)?;
-    let (name, value) = (field.ident(), literal::of_field(module, field, &literal::default_of(&field.ty)));
+    let (name, value) = (field.ident(), values::of_field(module, field, &values::default_of(&field.ty)));
     Some(match field.ty.nullable {
         true => quote!(if self.#name.is_absent() { self.#name = Nullable::Value(#value); }),
         false => quote!(if self.#name.is_none() { self.#name = Some(#value); }),

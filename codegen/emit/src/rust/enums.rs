@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{docs, structs};
 use crate::ir::{TypeDef, UNLISTED, Variant, ident};
+use crate::shared::{attributes, docs};
 
 pub(super) fn items(def: &TypeDef<'_>, variants: &[Variant]) -> Vec<TokenStream> {
     let (name, type_docs, unlisted) = (def.ident(), docs::of_type(def), ident(UNLISTED));
@@ -13,7 +13,7 @@ pub(super) fn items(def: &TypeDef<'_>, variants: &[Variant]) -> Vec<TokenStream>
     let docs = values.iter().map(|value| docs::outer(&docs::quoted(value)));
     let present =
         ["Clone", "Debug", "Default", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash", "Serialize", "Deserialize"];
-    let derives = structs::more_derives(&def.derives, &present);
+    let derives = attributes::more_derives(&def.derives, &present);
     vec![
         quote! {
             #type_docs

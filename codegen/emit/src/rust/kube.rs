@@ -6,8 +6,8 @@ use quote::quote;
 use serde_json::Value;
 
 use super::crds::crd_file_name;
-use super::types;
 use crate::ir::{Module, Struct, TypeDef, ident};
+use crate::shared::types;
 
 const META: &str = "apimachinery::pkg::apis::meta::v1";
 const CORE: &str = "api::core::v1";

@@ -1,25 +1,19 @@
 //! Spells a lowered module as Rust. Nothing here decides, and nothing tests for a particular name.
 
 mod added_defaults;
-pub(crate) mod checks;
+mod aliases;
+mod checks;
 mod constructors;
 mod crds;
 mod defaults;
-pub(crate) mod docs;
 mod enums;
-pub(crate) mod functions;
-pub(crate) mod imports;
-pub(crate) mod json_checks;
-pub(crate) mod keywords;
+mod fields;
 mod kube;
-pub(crate) mod literal;
-pub(crate) mod print;
 mod rules;
-pub(crate) mod shapes;
+mod shapes;
 mod skeleton;
-pub(crate) mod structs;
-pub(crate) mod types;
-mod unique;
+mod structs;
+mod values;
 
 pub(crate) use crds::{crd_file_names, crd_files};
 use keelgen_support::document::Diagnostic;
@@ -28,6 +22,7 @@ use quote::quote;
 
 use self::skeleton::Skeletons;
 use crate::ir::{Body, Module, ident};
+use crate::shared::{docs, print};
 
 /// A module's files, by their paths in the crate. With `kube`, kinds can be kube-rs resources under that feature.
 pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(String, String)>, Diagnostic> {
@@ -59,7 +54,7 @@ pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(Strin
 
     let types = declare_types(module, kube)?;
     let docs = docs::inner(&format!("The types of `{}`.", module.subject.replace('`', "")));
-    let head = [docs, declarations, types.named.imports()].into_iter().chain(types::re_exports(module, kube));
+    let head = [docs, declarations, types.named.imports()].into_iter().chain(aliases::re_exports(module, kube));
     files.push((path("mod.rs"), types.below(head)?));
     Ok(files)
 }
@@ -80,5 +75,5 @@ fn declare_types(module: &Module<'_>, kube: bool) -> Result<print::Body, Diagnos
             }
         }
     }
-    file.extend(types::aliases(module)).map(|()| file)
+    file.extend(aliases::items(module)).map(|()| file)
 }

@@ -4,16 +4,16 @@ use std::collections::HashMap;
 
 use keelgen_model::cel::Expression;
 use keelgen_model::{Api, Node, NodeRef, Rule};
-use keelgen_support::Reason;
 use keelgen_support::structure::{ListType, Structure};
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
-use super::checks::{accessor, key_fields, statement};
-use super::functions::Functions;
-use super::{added_defaults, types};
+use super::added_defaults;
+use super::fields::{accessor, key_fields};
 use crate::cel::{self, Subject};
 use crate::ir::{Alias, Form, Module, Struct, Ty, ident};
+use crate::shared::functions::Functions;
+use crate::shared::{statement, types};
 
 pub(super) struct Rules<'a, 'm> {
     module: &'a Module<'m>,
@@ -212,23 +212,5 @@ impl<'a, 'm> Rules<'a, 'm> {
         self.functions.rule(place.about, rule, |expression, expect| {
             cel::rule(module, expression, &subject, rule.optional_old_self, expect)
         })
-    }
-}
-
-/// How a failure of the rule is reported.
-pub(super) fn report(rule: &Rule) -> TokenStream {
-    let (schema_type, text, message) = (rule.schema_type(), rule.expression.text(), rule.message.iter());
-    let message_expression = rule.message_expression.iter().map(Expression::text);
-    let reason =
-        (rule.reason != Reason::Invalid).then(|| format_ident!("{}", format!("{:?}", rule.reason))).into_iter();
-    let (keys, spelling) = (&rule.field_path, &rule.field_spelling);
-    let field_path = (!keys.is_empty()).then(|| quote!(.field_path(&[#(#keys),*], #spelling)));
-    let transition = rule
-        .is_transition()
-        .then(|| if rule.optional_old_self { quote!(.optional_transition()) } else { quote!(.transition()) });
-    let warning = rule.warns.then(|| quote!(.warning()));
-    quote! {
-        check::Rule::on(#schema_type, #text) #(.message(#message))* #(.message_expression(#message_expression))*
-            #(.reason(check::Reason::#reason))* #field_path #transition #warning
     }
 }

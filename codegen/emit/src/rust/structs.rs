@@ -3,9 +3,11 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{constructors, docs};
-use crate::ir::{Field, Form, Module, Snippet, Struct, TypeDef, ident};
-use crate::lower::capitalised;
+use super::constructors;
+use crate::ir::{Field, Form, Module, Struct, TypeDef, ident};
+use crate::shared::attributes::{allow_complexity, list, more_derives};
+use crate::shared::docs;
+use crate::words::capitalised;
 
 /// `fields` are those that typify has given the struct.
 pub(super) fn item(
@@ -37,7 +39,7 @@ pub(super) fn item(
     let attributes = [
         Some(list("derive", quote!(Clone, #debug #default PartialEq, Serialize, Deserialize #(, #derives)*))),
         renames_all.then(|| list("serde", quote!(rename_all = "camelCase"))),
-        super::types::allow_complexity(body.parts()),
+        allow_complexity(body.parts()),
     ];
     syn::ItemStruct {
         attrs: docs::of_type(def).attributes().chain(attributes.into_iter().flatten()).collect(),
@@ -53,21 +55,6 @@ pub(super) fn item(
     }
 }
 
-/// `#[name(tokens)]`.
-pub(super) fn list(name: &str, tokens: TokenStream) -> syn::Attribute {
-    docs::attribute(syn::MetaList {
-        path: ident(name).into(),
-        delimiter: syn::MacroDelimiter::Paren(Default::default()),
-        tokens,
-    })
-}
-
-/// The derives of keelgen.toml, less those that the type has anyway.
-pub(crate) fn more_derives<'a>(derives: &'a [Snippet], present: &[&str]) -> Vec<&'a Snippet> {
-    let mut seen = std::collections::BTreeSet::new();
-    derives.iter().filter(|path| !present.contains(&path.name()) && seen.insert(path.name())).collect()
-}
-
 fn serde_options(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, renames_all: bool) -> TokenStream {
     let wire_name = &field.wire_name;
     let implied = if renames_all { camel_case(&field.name) } else { field.name.clone() };
@@ -81,7 +68,7 @@ fn serde_options(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, rename
             skip_serializing_if = "Option::is_none"
         )),
         (true, false) => Some(quote!(skip_serializing_if = "Option::is_none")),
-        (false, _) if constructors::has_default_function(body, field) => {
+        (false, _) if body.has_default_function(field) => {
             let function = format!("{}::{}", def.name, constructors::default_function(field));
             Some(quote!(default = #function))
         }

@@ -1,64 +1,14 @@
-//! Spells types, and the names that only stand for other types.
+//! The names that only stand for other types: re-exports and aliases.
 
 use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{docs, structs};
-use crate::ir::{Form, Import, Module, Ty, ident};
-
-/// The Rust type of a value that is there and not null.
-pub(super) fn of(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
-    match &ty.form {
-        Form::Bool => quote!(bool),
-        Form::I32 => quote!(i32),
-        Form::I64 => quote!(i64),
-        Form::F64 => quote!(f64),
-        Form::String => quote!(String),
-        Form::IntOrString => quote!(IntOrString),
-        Form::Json => quote!(json::Value),
-        Form::JsonMap => quote!(BTreeMap<String, json::Value>),
-        Form::Metadata => quote!(ObjectMeta),
-        Form::Named(id) => {
-            let name = module.get(*id).ident();
-            quote!(#name)
-        }
-        Form::List(items) => {
-            let items = or_null(module, items);
-            quote!(Vec<#items>)
-        }
-        Form::Map(values) => {
-            let values = or_null(module, values);
-            quote!(BTreeMap<String, #values>)
-        }
-    }
-}
-
-/// The Rust type of a value that is there.
-pub(crate) fn or_null(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
-    let inner = of(module, ty);
-    if ty.nullable { quote!(Option<#inner>) } else { inner }
-}
-
-/// Lets clippy take a struct whose schema has lists and maps deep inside each other.
-pub(super) fn allow_complexity<'a, 'm: 'a>(types: impl IntoIterator<Item = &'a Ty<'m>>) -> Option<syn::Attribute> {
-    fn depth(ty: &Ty<'_>) -> usize {
-        let inside = if let Form::List(inner) | Form::Map(inner) = &ty.form {
-            1 + depth(inner)
-        } else {
-            usize::from(matches!(ty.form, Form::JsonMap))
-        };
-        inside + usize::from(ty.nullable)
-    }
-    types.into_iter().any(|ty| depth(ty) > 2).then(|| structs::list("allow", quote!(clippy::type_complexity)))
-}
-
-/// The path of the module that declares an import, from `depth` levels below the crate's root.
-pub(super) fn path_to(import: &Import, depth: usize) -> TokenStream {
-    let (up, down) = (std::iter::repeat_n(quote!(super), depth), import.module.iter().map(|name| ident(name)));
-    quote!(#(#up::)* #(#down)::*)
-}
+use crate::ir::{Form, Module, ident};
+use crate::shared::attributes::allow_complexity;
+use crate::shared::docs;
+use crate::shared::types::{or_null, path_to};
 
 /// `ObjectMeta`, and the types that a sibling group declares.
 pub(super) fn re_exports(module: &Module<'_>, kube: bool) -> Vec<TokenStream> {
@@ -93,7 +43,7 @@ pub(super) fn re_exports(module: &Module<'_>, kube: bool) -> Vec<TokenStream> {
 }
 
 /// The definitions that are no struct or enum, and the names that types have had.
-pub(super) fn aliases(module: &Module<'_>) -> Vec<TokenStream> {
+pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
     let defined = module.aliases.iter().map(|alias| {
         let (name, ty) = (ident(&alias.name), or_null(module, &alias.ty));
         let docs = docs::described(alias.ty.node.description.as_deref(), || {

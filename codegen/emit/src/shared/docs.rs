@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
+use super::attributes::attribute;
 use crate::ir::{Field, TypeDef, ident};
 
 const WIDTH: usize = 96;
@@ -35,11 +36,6 @@ impl ToTokens for Docs {
     }
 }
 
-pub(super) fn attribute(meta: impl Into<syn::Meta>) -> syn::Attribute {
-    let (pound_token, bracket_token) = Default::default();
-    syn::Attribute { pound_token, style: syn::AttrStyle::Outer, bracket_token, meta: meta.into() }
-}
-
 /// `///` lines for `text`.
 pub(crate) fn outer(text: &str) -> Docs {
     Docs(markdown(text))
@@ -65,14 +61,14 @@ pub(crate) fn code(code: &str) -> TokenStream {
     }
 }
 
-pub(super) fn of_type(def: &TypeDef<'_>) -> Docs {
+pub(crate) fn of_type(def: &TypeDef<'_>) -> Docs {
     described(def.node.description.as_deref(), || match def.as_struct().and_then(|body| body.kind()) {
         Some(kind) => format!("A `{}` of `{}`.", kind.name, kind.api_version),
         None => "The schema does not describe this type.".to_owned(),
     })
 }
 
-pub(super) fn of_field(field: &Field<'_>) -> Docs {
+pub(crate) fn of_field(field: &Field<'_>) -> Docs {
     let description = field.ty.node.description.as_deref().filter(|_| !field.is_envelope);
     let mut docs = described(description, || match field.wire_name.as_str() {
         "apiVersion" if field.is_envelope => "The API group and version.".to_owned(),
@@ -90,7 +86,7 @@ pub(super) fn of_field(field: &Field<'_>) -> Docs {
 }
 
 /// `text` as a code span where it can be one.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     if text.trim().is_empty() || text.contains(['`', '\n']) { format!("{text:?}") } else { format!("`{text}`") }
 }
 

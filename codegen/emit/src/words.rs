@@ -13,14 +13,14 @@ pub(crate) fn is_keyword(name: &str) -> bool {
 }
 
 /// The words of a name, in lower case and in ASCII. A name that is all punctuation is spelt out.
-pub(super) fn words(text: &str) -> Vec<String> {
+pub(crate) fn words(text: &str) -> Vec<String> {
     let has_letters = text.contains(char::is_alphanumeric);
     let found = split(text, !has_letters);
     if found.is_empty() { vec!["empty".to_owned()] } else { found }
 }
 
 /// The same with the punctuation spelt out, which tells `a.b` from `a/b`.
-pub(super) fn spelt_words(text: &str) -> Vec<String> {
+pub(crate) fn spelt_words(text: &str) -> Vec<String> {
     split(text, true)
 }
 
@@ -109,7 +109,7 @@ pub(crate) fn snake_case(text: &str) -> String {
     snake(&words(text))
 }
 
-pub(super) fn snake(words: &[String]) -> String {
+pub(crate) fn snake(words: &[String]) -> String {
     match words.join("_") {
         name if name.starts_with(|it: char| it.is_ascii_digit()) => format!("_{name}"),
         // These can't be raw identifiers.
@@ -119,7 +119,7 @@ pub(super) fn snake(words: &[String]) -> String {
 }
 
 /// A name for a type or a variant.
-pub(super) fn camel(words: &[String]) -> String {
+pub(crate) fn camel(words: &[String]) -> String {
     let mut name = String::new();
     for word in words {
         let starts_with_digit = word.starts_with(|it: char| it.is_ascii_digit());
@@ -134,14 +134,14 @@ pub(super) fn camel(words: &[String]) -> String {
 }
 
 /// Whether a name can be a type's as it is.
-pub(super) fn is_type_name(text: &str) -> bool {
+pub(crate) fn is_type_name(text: &str) -> bool {
     text != "Self"
         && text.starts_with(|it: char| it.is_ascii_uppercase())
         && text.chars().all(|it| it.is_ascii_alphanumeric())
 }
 
 /// What one of `plural` is called, as far as English spelling tells.
-pub(super) fn singular(plural: &str) -> String {
+pub(crate) fn singular(plural: &str) -> String {
     const UNCHANGED: &[&str] =
         &["alias", "aws", "cors", "dns", "https", "kubernetes", "nfs", "os", "postgres", "series", "tls"];
     let without = |ending| plural.strip_suffix(ending).filter(|stem: &&str| stem.len() > 1);
@@ -164,7 +164,7 @@ pub(super) fn singular(plural: &str) -> String {
 }
 
 /// Letters that stand for `text`, for two names that nothing readable tells apart.
-pub(super) fn fingerprint(text: &str) -> String {
+pub(crate) fn fingerprint(text: &str) -> String {
     let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     hash.to_le_bytes().iter().map(|byte| char::from(b'a' + byte % 26)).collect()
 }

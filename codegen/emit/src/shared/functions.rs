@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use keelgen_model::Rule;
 use keelgen_model::cel::{Expect, Expression};
+use keelgen_support::Reason;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use super::docs;
 use super::unique::Names;
-use super::{docs, rules};
 
 /// The functions of one file.
 #[derive(Default)]
@@ -50,10 +51,28 @@ impl Functions {
     ) -> TokenStream {
         let mut declare =
             |ending, expression, expect| self.expression(about, ending, expression, &compile(expression, expect));
-        let (holds, report) = (declare("rule", &rule.expression, Expect::Bool), rules::report(rule));
+        let (holds, report) = (declare("rule", &rule.expression, Expect::Bool), report(rule));
         match rule.message_expression.as_ref().map(|expression| declare("message", expression, Expect::String)) {
             Some(message) => quote!(.explained_rule(&#report, rules::#holds, rules::#message)),
             None => quote!(.rule(&#report, rules::#holds)),
         }
+    }
+}
+
+/// How a failure of the rule is reported.
+fn report(rule: &Rule) -> TokenStream {
+    let (schema_type, text, message) = (rule.schema_type(), rule.expression.text(), rule.message.iter());
+    let message_expression = rule.message_expression.iter().map(Expression::text);
+    let reason =
+        (rule.reason != Reason::Invalid).then(|| format_ident!("{}", format!("{:?}", rule.reason))).into_iter();
+    let (keys, spelling) = (&rule.field_path, &rule.field_spelling);
+    let field_path = (!keys.is_empty()).then(|| quote!(.field_path(&[#(#keys),*], #spelling)));
+    let transition = rule
+        .is_transition()
+        .then(|| if rule.optional_old_self { quote!(.optional_transition()) } else { quote!(.transition()) });
+    let warning = rule.warns.then(|| quote!(.warning()));
+    quote! {
+        check::Rule::on(#schema_type, #text) #(.message(#message))* #(.message_expression(#message_expression))*
+            #(.reason(check::Reason::#reason))* #field_path #transition #warning
     }
 }

@@ -6,10 +6,9 @@ use keelgen_model::Api;
 use keelgen_model::proto::{Protos, Tables};
 use keelgen_support::proto::{Count, Field, Form, Kind, Types};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
-use super::names::{self, child};
-use super::{from_root, tables};
+use super::names::{self, child, from_root};
 use crate::ir::ident;
 
 /// The messages of a crate.
@@ -122,7 +121,7 @@ impl<'a> Typed<'a> {
 
     /// An expression for the `Kind` of the values.
     pub fn kind_tokens(self) -> TokenStream {
-        let kind = tables::kind(self.kind);
+        let kind = kind_expression(self.kind);
         quote!(proto::#kind)
     }
 
@@ -242,5 +241,18 @@ impl<'a> Member<'a> {
             Holder::Variant(_) => return (ident("variant"), self.option(owner)),
         };
         (ident(method), quote!(&#owner.#slot))
+    }
+}
+
+/// An expression for a `Kind`, where that type is in scope.
+pub(crate) fn kind_expression(kind: Kind<'_>) -> TokenStream {
+    match kind {
+        Kind::Enum(name) => quote!(Kind::Enum(#name)),
+        Kind::Message(name) => quote!(Kind::Message(#name)),
+        Kind::Group(name) => quote!(Kind::Group(#name)),
+        scalar => {
+            let name = format_ident!("{}", format!("{scalar:?}"));
+            quote!(Kind::#name)
+        }
     }
 }

@@ -2,12 +2,19 @@
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use keelgen_model::proto::prost_reflect::{EnumValueDescriptor, OneofDescriptor};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::ir::ident;
+
+/// The module that holds the packages. Its name can't clash with theirs, wherever else they are re-exported.
+pub(crate) const MODULE: &str = "protobuf";
 
 /// The package of the well-known types.
-pub(super) const OWN_PACKAGE: &str = "google.protobuf";
+pub(crate) const OWN_PACKAGE: &str = "google.protobuf";
 
 /// The well-known types that are not generated, and what prost has for each.
-pub(super) const WELL_KNOWN: [(&str, &str); 18] = [
+pub(crate) const WELL_KNOWN: [(&str, &str); 18] = [
     ("Any", "::prost_types::Any"),
     ("BoolValue", "bool"),
     ("BytesValue", "::prost::alloc::vec::Vec<u8>"),
@@ -28,21 +35,21 @@ pub(super) const WELL_KNOWN: [(&str, &str); 18] = [
     ("Value", "::prost_types::Value"),
 ];
 
-pub(super) const NULL_VALUE: &str = "google.protobuf.NullValue";
-pub(super) const VALUE: &str = "google.protobuf.Value";
+pub(crate) const NULL_VALUE: &str = "google.protobuf.NullValue";
+pub(crate) const VALUE: &str = "google.protobuf.Value";
 
 /// What prost has for a well-known type.
-pub(super) fn well_known(full_name: &str) -> Option<&'static str> {
+pub(crate) fn well_known(full_name: &str) -> Option<&'static str> {
     let name = full_name.strip_prefix(OWN_PACKAGE)?.strip_prefix('.')?;
     WELL_KNOWN.iter().find(|(known, _)| *known == name).map(|&(_, rust_type)| rust_type)
 }
 
-pub(super) fn is_well_known(full_name: &str) -> bool {
+pub(crate) fn is_well_known(full_name: &str) -> bool {
     well_known(full_name).is_some()
 }
 
 /// A name without its package and the messages that it is in.
-pub(super) fn short(full_name: &str) -> &str {
+pub(crate) fn short(full_name: &str) -> &str {
     full_name.rsplit('.').next().unwrap_or(full_name)
 }
 
@@ -52,7 +59,7 @@ pub(crate) fn snake(name: &str) -> String {
 }
 
 /// The name of a type, or of a oneof's variant.
-pub(super) fn camel(name: &str) -> String {
+pub(crate) fn camel(name: &str) -> String {
     usable(name.to_upper_camel_case())
 }
 
@@ -65,7 +72,7 @@ fn usable(name: String) -> String {
 }
 
 /// The modules that a package, or the inside of a message, is in.
-pub(super) fn modules(scope: &str) -> Vec<String> {
+pub(crate) fn modules(scope: &str) -> Vec<String> {
     scope.split('.').filter(|part| !part.is_empty()).map(snake).collect()
 }
 
@@ -75,7 +82,7 @@ pub(crate) fn type_path(full_name: &str) -> Vec<String> {
     child(&modules(scope), camel(name))
 }
 
-pub(super) fn oneof_path(oneof: &OneofDescriptor) -> Vec<String> {
+pub(crate) fn oneof_path(oneof: &OneofDescriptor) -> Vec<String> {
     let (parent, name) = (oneof.parent_message(), camel(oneof.name()));
     let is_taken = parent.child_messages().any(|it| camel(it.name()) == name)
         || parent.child_enums().any(|it| camel(it.name()) == name);
@@ -88,6 +95,12 @@ pub(crate) fn variant(value: &EnumValueDescriptor) -> String {
     usable(name.strip_prefix(&prefix).filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(&name).to_owned())
 }
 
-pub(super) fn child(path: &[String], name: String) -> Vec<String> {
+pub(crate) fn child(path: &[String], name: String) -> Vec<String> {
     path.iter().cloned().chain([name]).collect()
+}
+
+/// A type's path from the crate's root.
+pub(crate) fn from_root(path: &[String]) -> TokenStream {
+    let parts = [MODULE].into_iter().chain(path.iter().map(String::as_str)).map(ident);
+    quote!(#(#parts)::*)
 }

@@ -58,7 +58,7 @@ impl Named {
     }
 
     /// The same for a file below `parent`, which also sees that module's types and its other files.
-    pub(super) fn imports_below(&self, parent: &Module<'_>) -> TokenStream {
+    pub(crate) fn imports_below(&self, parent: &Module<'_>) -> TokenStream {
         let types = parent.types.iter().map(|def| &def.name).chain(parent.aliases.iter().map(|alias| &alias.name));
         let needs_parent = types.map(String::as_str).chain(["ObjectMeta", "rules", "shapes"]).any(|it| self.has(it));
         let (imports, parent) = (self.imports(), needs_parent.then(|| quote! { use super::*; }));

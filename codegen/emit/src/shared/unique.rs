@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::lower::snake_case;
+use crate::words::snake_case;
 
 /// Hands out names in snake case, each once.
 #[derive(Default)]

@@ -1,0 +1,73 @@
+//! The constants in a rule.
+
+use keelgen_support::cel::{Timestamp, Value};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::code::{Binding, Code, Repr};
+use crate::shared::literal;
+
+pub(super) fn constant<'m>(value: &Value) -> Code<'m> {
+    let number =
+        |tokens, is_negative, repr| Code::new(tokens, repr, if is_negative { Binding::Prefix } else { Binding::Atom });
+    match value {
+        Value::Bool(value) => Code::atom(quote!(#value), Repr::Bool),
+        Value::Int(value) => number(int(*value), *value < 0, Repr::Int),
+        Value::Double(value) => number(literal::float(*value), value.is_sign_negative(), Repr::Double),
+        Value::String(text) => {
+            let text = &**text;
+            Code::atom(quote!(#text), Repr::Str)
+        }
+        other => Code::atom(constant_value(other), Repr::Value),
+    }
+}
+
+/// A `cel::Value`. The checker folds only literals and conversions of them, so no library's value gets here.
+fn constant_value(value: &Value) -> TokenStream {
+    let construction = match value {
+        Value::Bool(_) | Value::Int(_) | Value::Double(_) | Value::String(_) => {
+            let (variant, scalar) = (scalar_constructor(value), constant(value));
+            quote!(#variant(#scalar))
+        }
+        Value::Uint(number) => call(quote!(Uint), Literal::u64_unsuffixed(*number)),
+        Value::Bytes(bytes) => call(quote!(bytes), Literal::byte_string(bytes)),
+        Value::Duration(nanoseconds) => call(quote!(Duration), int(*nanoseconds)),
+        Value::Timestamp(Timestamp { seconds, nanoseconds, offset }) => {
+            let parts = [*seconds, i64::from(*nanoseconds), i64::from(*offset)].map(int);
+            quote!(Timestamp(cel::Timestamp::new(#(#parts),*)))
+        }
+        Value::Type(name) => quote!(Type(#name)),
+        Value::List(list) if list.items().is_empty() => quote!(list::<cel::Value>([])),
+        Value::List(list) => {
+            let items = list.items().iter().map(constant_value);
+            quote!(list([#(#items),*]))
+        }
+        Value::Map(map) => {
+            let (keys, values): (Vec<_>, Vec<_>) =
+                map.entries().iter().map(|(key, value)| (constant_value(key), constant_value(value))).unzip();
+            quote!(map([#((#keys, #values)),*]))
+        }
+        _ => quote!(Null),
+    };
+    quote!(cel::Value::#construction)
+}
+
+fn scalar_constructor(value: &Value) -> TokenStream {
+    match value {
+        Value::Bool(_) => quote!(Bool),
+        Value::Int(_) => quote!(Int),
+        Value::Double(_) => quote!(Double),
+        _ => quote!(from),
+    }
+}
+
+fn call(function: TokenStream, argument: impl quote::ToTokens) -> TokenStream {
+    quote!(#function(#argument))
+}
+
+/// With a suffix where Rust, left to choose `i32`, would refuse the number.
+fn int(number: i64) -> TokenStream {
+    let literal =
+        if i32::try_from(number).is_ok() { Literal::i64_unsuffixed(number) } else { Literal::i64_suffixed(number) };
+    quote!(#literal)
+}

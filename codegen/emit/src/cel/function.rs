@@ -1,0 +1,85 @@
+//! The function that an expression becomes: its parameters, its statics and its body.
+
+use keelgen_model::cel::{Expect, Expression};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::code::{Code, Repr, mentions};
+use super::compiler::Compiler;
+use crate::ir::{Module, Ty};
+
+/// The value that a rule is on.
+pub(crate) struct Subject<'a, 'm> {
+    pub ty: &'a Ty<'m>,
+    pub rust_type: TokenStream,
+    /// Whether the function gets the value's JSON form, whatever `ty` says.
+    pub is_json: bool,
+}
+
+/// The function of a rule or of a `messageExpression`. Like the others here, it starts at its parameters.
+pub(crate) fn rule<'m>(
+    module: &Module<'m>,
+    expression: &Expression,
+    subject: &Subject<'_, 'm>,
+    optional_old: bool,
+    expect: Expect,
+) -> TokenStream {
+    let mut compiler = Compiler::new(Some(module));
+    let ty = Ty { nullable: false, ..subject.ty.clone() };
+    let old = if optional_old { Repr::Option(ty.clone()) } else { Repr::Ref(ty.clone()) };
+    let mut preludes = Vec::new();
+    for (variable, local, repr) in [("self", quote!(this), Repr::Ref(ty)), ("oldSelf", quote!(old), old)] {
+        let mut prelude = TokenStream::new();
+        if variable == "oldSelf" && !optional_old {
+            prelude.extend(quote!(let old = cel::field(old, "oldSelf")?;));
+        }
+        let mut code = Code::atom(local.clone(), repr);
+        if subject.is_json {
+            let view = compiler.view(&code);
+            prelude.extend(quote!(let #local = &#view;));
+            code.repr = Repr::ValueRef;
+        }
+        compiler.declare(variable, code);
+        preludes.push((local.to_string(), prelude));
+    }
+    scoped(compiler, expression, expect, preludes, &subject.rust_type)
+}
+
+/// A function of a `check::Scope`. Each prelude is the statement that readies a local, if that is used.
+pub(super) fn scoped(
+    mut compiler: Compiler<'_, '_>,
+    expression: &Expression,
+    expect: Expect,
+    preludes: Vec<(String, TokenStream)>,
+    rust_type: &TokenStream,
+) -> TokenStream {
+    let (body, result) = match expect {
+        Expect::Bool => (compiler.condition(expression.root()).code().result(), quote!(bool)),
+        _ => (compiler.message(expression.root()).result(), quote!(String)),
+    };
+    let preludes = preludes.into_iter().filter(|(local, _)| mentions(&body, local)).map(|(_, prelude)| prelude);
+    let body = quote!(#(#preludes)* #body);
+    let used =
+        [quote!(this), quote!(old), quote!(budget)].into_iter().filter(|name| mentions(&body, &name.to_string()));
+    let (scope, unpacking) = match used.collect::<Vec<_>>().as_slice() {
+        [] => (quote!(_), quote!()),
+        all @ [_, _, _] => (quote!(scope), quote!(let check::Scope { #(#all),* } = scope;)),
+        some => (quote!(scope), quote!(let check::Scope { #(#some,)* .. } = scope;)),
+    };
+    let statics = compiler.statics(&body);
+    quote!((#scope: check::Scope<'_, #rust_type>) -> cel::Result<#result> { #statics #unpacking #body })
+}
+
+/// The function of a default that a rules file computes from the object that lacks the field, and the document's root.
+pub(crate) fn default(expression: &Expression) -> TokenStream {
+    let mut compiler = Compiler::new(None);
+    compiler.declare("self", Code::atom(quote!(this), Repr::ValueRef));
+    compiler.declare("root", Code::atom(quote!(root), Repr::ValueRef));
+    let body = compiler.value(expression.root()).result();
+    let statics = compiler.statics(&body);
+    let [this, root, budget] = [quote!(this), quote!(root), quote!(budget)]
+        .map(|name| if mentions(&body, &name.to_string()) { name } else { quote!(_) });
+    quote! {
+        (#this: &cel::Value, #root: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
+    }
+}

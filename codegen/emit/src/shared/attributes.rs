@@ -1,0 +1,39 @@
+//! Attributes as syntax trees.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::ir::{Form, Snippet, Ty, ident};
+
+pub(crate) fn attribute(meta: impl Into<syn::Meta>) -> syn::Attribute {
+    let (pound_token, bracket_token) = Default::default();
+    syn::Attribute { pound_token, style: syn::AttrStyle::Outer, bracket_token, meta: meta.into() }
+}
+
+/// `#[name(tokens)]`.
+pub(crate) fn list(name: &str, tokens: TokenStream) -> syn::Attribute {
+    attribute(syn::MetaList {
+        path: ident(name).into(),
+        delimiter: syn::MacroDelimiter::Paren(Default::default()),
+        tokens,
+    })
+}
+
+/// The derives of keelgen.toml, less those that the type has anyway.
+pub(crate) fn more_derives<'a>(derives: &'a [Snippet], present: &[&str]) -> Vec<&'a Snippet> {
+    let mut seen = std::collections::BTreeSet::new();
+    derives.iter().filter(|path| !present.contains(&path.name()) && seen.insert(path.name())).collect()
+}
+
+/// Lets clippy take a struct whose schema has lists and maps deep inside each other.
+pub(crate) fn allow_complexity<'a, 'm: 'a>(types: impl IntoIterator<Item = &'a Ty<'m>>) -> Option<syn::Attribute> {
+    fn depth(ty: &Ty<'_>) -> usize {
+        let inside = if let Form::List(inner) | Form::Map(inner) = &ty.form {
+            1 + depth(inner)
+        } else {
+            usize::from(matches!(ty.form, Form::JsonMap))
+        };
+        inside + usize::from(ty.nullable)
+    }
+    types.into_iter().any(|ty| depth(ty) > 2).then(|| list("allow", quote!(clippy::type_complexity)))
+}

@@ -1,0 +1,132 @@
+//! The `Shape` of a value, and the table of a struct's fields.
+
+use keelgen_model::Selector;
+use keelgen_support::format::Format;
+use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{literal, types};
+use crate::ir::{Form, Module, Struct, Ty, TypeDef, ident};
+
+/// A constant expression for the shape of a value that is there and not null, for use beside `shapes.rs`.
+pub(crate) fn of<'m>(module: &Module<'m>, ty: &Ty<'m>) -> TokenStream {
+    Table { module, prefix: quote!(shapes::), is_static: false }.of(ty)
+}
+
+/// The same for a whole document, with its default and its nullability, for use inside `shapes.rs`.
+pub(crate) fn of_document<'m>(module: &Module<'m>, ty: &Ty<'m>) -> TokenStream {
+    Table { module, prefix: quote!(), is_static: false }.at_use(ty)
+}
+
+/// Types differ in their names' case alone, so each capital keeps its mark. A table is never named as a type is.
+pub(crate) fn table_name(type_name: &str) -> Ident {
+    let letters = type_name
+        .chars()
+        .enumerate()
+        .flat_map(|(index, it)| (it.is_ascii_uppercase() && index > 0).then_some('_').into_iter().chain([it]));
+    format_ident!("{}_FIELDS", letters.collect::<String>().to_ascii_uppercase())
+}
+
+/// The `static` that holds a struct's table.
+pub(crate) fn table_item<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>) -> TokenStream {
+    let table = Table { module, prefix: quote!(), is_static: true };
+    let fields = body.fields.iter().map(|field| {
+        let (name, shape) = (&field.wire_name, table.at_use(&field.ty));
+        let is_required = !(field.optional || (field.is_envelope && body.kind().is_some()));
+        if is_required { quote!(shape::required(#name, #shape)) } else { quote!(shape::optional(#name, #shape)) }
+    });
+    let preserving =
+        (body.preserves_unknown || def.node.additional == Additional::Allowed).then(|| quote!(.preserving()));
+    let others = body.extra.iter().flat_map(|extra| &extra.values).map(|values| table.at_use(values));
+    let (name, resource) = (table_name(&def.name), def.node.is_resource.then(|| quote!(.resource())));
+    quote!(pub static #name: shape::Fields = shape::Fields::new(&[#(#fields),*]) #preserving #(.with_others(&#others))* #resource;)
+}
+
+struct Table<'a, 'm> {
+    module: &'a Module<'m>,
+    /// The way to this module's tables.
+    prefix: TokenStream,
+    /// Whether the shapes go into a `static`, and not a constant.
+    is_static: bool,
+}
+
+impl<'m> Table<'_, 'm> {
+    fn at_use(&self, ty: &Ty<'m>) -> TokenStream {
+        let default = ty.node.default.iter().map(literal::json);
+        let (shape, or_null) = (self.of(ty), ty.node.nullable.then(|| quote!(.or_null())));
+        quote!(#shape #or_null #(.with_default(|| #default))*)
+    }
+
+    fn borrowed(&self, ty: &Ty<'m>) -> TokenStream {
+        let shape = self.at_use(ty);
+        // In a constant, a temporary that refers to a static is not kept alive by itself.
+        if self.is_static { quote!(&#shape) } else { quote!(const { &#shape }) }
+    }
+
+    fn of(&self, ty: &Ty<'m>) -> TokenStream {
+        let constant = match &ty.form {
+            Form::Bool => "BOOL",
+            Form::I32 => "INT32",
+            Form::I64 => "INT64",
+            Form::F64 => "NUMBER",
+            Form::IntOrString => "INT_OR_STRING",
+            Form::Json => "ANY",
+            Form::String => match ty.node.checked_format {
+                Some(format @ (Format::Byte | Format::Date | Format::DateTime | Format::Duration)) => {
+                    let format = format_ident!("{format:?}");
+                    return quote!(shape::formatted(check::Format::#format));
+                }
+                _ => "STRING",
+            },
+            Form::Metadata => "FREE_OBJECT",
+            Form::JsonMap => match ty.node.additional() {
+                _ if ty.node.is_resource && ty.node.preserves_unknown => "RESOURCE",
+                _ if ty.node.is_resource => "EMPTY_RESOURCE",
+                Additional::Allowed => "OPEN_OBJECT",
+                Additional::Forbidden => "CLOSED_OBJECT",
+                _ if ty.node.preserves_unknown || ty.node.json_type == JsonType::Any || ty.inherits_preserving => {
+                    "FREE_OBJECT"
+                }
+                _ => "EMPTY_OBJECT",
+            },
+            Form::Named(id) if self.module.get(*id).as_struct().is_none() => "STRING",
+            Form::Named(id) => return self.of_struct(self.module.get(*id)),
+            Form::List(items) => return self.of_list(ty, items),
+            Form::Map(values) => {
+                let values = self.borrowed(values);
+                return quote!(shape::map(#values));
+            }
+        };
+        let constant = ident(constant);
+        quote!(shape::#constant)
+    }
+
+    fn of_struct(&self, def: &TypeDef<'m>) -> TokenStream {
+        let (path, table) = match &def.import {
+            Some(import) => {
+                let path = types::path_to(import, self.module.path.len() + 1);
+                (quote!(#path::shapes::), table_name(&import.name))
+            }
+            None => (self.prefix.clone(), table_name(&def.name)),
+        };
+        quote!(shape::object(&#path #table))
+    }
+
+    fn of_list(&self, list: &Ty<'m>, items: &Ty<'m>) -> TokenStream {
+        let (items, keys) = (self.borrowed(items), &list.node.list_keys);
+        match list.node.list_type {
+            ListType::Atomic => quote!(shape::list(#items)),
+            ListType::Set => quote!(shape::set(#items)),
+            ListType::Map => quote!(shape::keyed_list(#items, &[#(#keys),*])),
+        }
+    }
+}
+
+pub(crate) fn hops(selector: &Selector) -> TokenStream {
+    let hops = selector
+        .0
+        .iter()
+        .map(|step| step.as_ref().map_or(quote!(shape::Hop::Each), |name| quote!(shape::Hop::Field(#name))));
+    quote!(&[#(#hops),*])
+}
