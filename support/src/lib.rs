@@ -3,10 +3,11 @@
 //! Every generated type implements [`Validate`] and [`ApplyDefaults`]. A struct also implements [`Admit`], which reads
 //! it from a document as kube-apiserver would, and returns the value or a [`Report`] of every problem.
 //!
-//! What this page lists keeps working in later releases. The hidden modules serve the generated code and keelgen's own
-//! crates, and change with the generator.
+//! The names that keelgen's user docs show keep working in later releases, unless the changelog gives an upgrade step.
+//! Everything else may change, so use the version of this crate that belongs to the keelgen that generated your code.
 
 mod convert;
+mod defaults;
 mod enums;
 mod int_or_string;
 mod kind;
@@ -16,7 +17,6 @@ mod nullable;
 mod path;
 mod report;
 mod strict;
-mod traits;
 
 #[cfg(feature = "documents")]
 pub mod document;
@@ -49,8 +49,11 @@ pub mod structure;
 pub mod suggest;
 
 #[doc(inline)]
-pub use admission::{Options, UnknownFields, Verdict};
+pub use admission::{Admit, Kind, Options, UnknownFields, Verdict};
+#[doc(inline)]
+pub use check::Validate;
 pub use convert::{ConvertError, convert};
+pub use defaults::ApplyDefaults;
 pub use enums::UnknownValue;
 pub use int_or_string::IntOrString;
 pub use kind::{KindInfo, Scale};
@@ -62,7 +65,6 @@ pub use path::{Path, Step};
 pub use report::{Problem, Reason, Report};
 #[doc(hidden)]
 pub use serde;
-pub use traits::{Admit, ApplyDefaults, Kind, Validate};
 
 /// This crate's `src` folder.
 #[cfg(feature = "sources")]

@@ -1,9 +1,9 @@
 //! Takes a document through admission with a loaded schema.
 
 use keelgen_model::{AddedDefault, Api, DefaultValue, Kind, scope};
-use keelgen_support::admission::{Checks, Filler, Request, mismatched_default};
+use keelgen_support::admission::{Filler, Request, mismatched_default};
 use keelgen_support::catalog::{Validator, Validators};
-use keelgen_support::check::At;
+use keelgen_support::check::{At, Checks};
 use keelgen_support::document::Diagnostic;
 use keelgen_support::structure::Structure;
 use keelgen_support::{Hop, KindInfo, Options, Path, Verdict, cel};

@@ -2,9 +2,9 @@
 
 use keelgen_model::Api;
 use keelgen_model::proto::{Protos, Tables};
-use keelgen_support::admission::{Checks, Filler};
+use keelgen_support::admission::Filler;
 use keelgen_support::catalog::Validator;
-use keelgen_support::check::At;
+use keelgen_support::check::{At, Checks};
 use keelgen_support::proto::{Added, Contract, Field, Form, Messages, Types, admit_untyped};
 use keelgen_support::structure::Structure;
 use keelgen_support::{Hop, Options, Verdict};

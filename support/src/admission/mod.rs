@@ -3,6 +3,7 @@
 //! [`Request::prepare`] decodes metadata, prunes, drops nulls and defaults. [`Request::judge`] runs the keywords and
 //! then the CEL rules, forgiving on an update what has not changed.
 
+mod admit;
 mod defaults;
 mod direct;
 mod fill;
@@ -16,14 +17,13 @@ mod scale;
 mod through_json;
 mod typed;
 
+pub use admit::{Admit, Kind};
 pub use direct::{admit_directly, admit_text_directly};
 pub use fill::{Filler, mismatched_default};
 pub use fit::fits;
 pub use options::{Options, UnknownFields, Verdict};
-pub(crate) use request::run_checks;
-pub use request::{Checks, Request};
+pub use request::Request;
 pub use through_json::{apply_added_defaults, apply_defaults_as_json, check_added_defaults};
-pub(crate) use typed::{Typed, admit_typed};
 
 use serde_json::Value;
 

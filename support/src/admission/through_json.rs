@@ -4,12 +4,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Filler, defaults, fit, mismatched_default};
+use super::{Admit, Filler, defaults, fit, mismatched_default};
 use crate::check::Pair;
+use crate::json;
 use crate::path::{Path, Step};
 use crate::shape::Shape;
 use crate::structure::Structure;
-use crate::{Admit, json};
 
 /// Fills in the defaults of rules files, which are defined on the document.
 pub fn apply_added_defaults<T: Admit>(value: &mut T) {

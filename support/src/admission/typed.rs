@@ -4,40 +4,10 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{Checks, Options, Request, Verdict, fit};
-use crate::check::{At, Pair, Sink};
+use super::{Admit, Options, Request, Verdict, fit};
+use crate::check::{At, Checks, Sink, Typed, Validate};
 use crate::path::{Hop, Path, ROOT};
 use crate::report::{Problem, Reason, Report};
-use crate::{Admit, Validate};
-
-/// The checks that were generated for a type.
-pub(crate) struct Typed;
-
-impl<T: Validate> Checks<T> for Typed {
-    fn keywords(&self, value: &T, at: At<'_>) {
-        value.check(at);
-    }
-
-    fn has_rules(&self) -> bool {
-        T::HAS_RULES
-    }
-
-    fn rules(&self, new: &T, old: Option<&T>, at: At<'_>) {
-        T::check_rules(Pair::new(at, new, old));
-    }
-
-    fn added_keywords(&self, value: &T, at: At<'_>) {
-        value.check_added(at);
-    }
-
-    fn added_rules(&self, new: &T, old: Option<&T>, at: At<'_>) {
-        T::check_added_rules(Pair::new(at, new, old));
-    }
-
-    fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>])) {
-        T::SECRETS.iter().for_each(|secret| hide(secret));
-    }
-}
 
 /// The generated checks of a value that has stand-ins where the document did not fit.
 #[derive(Default)]

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{At, Subject, View};
+use super::{At, Subject, Validate, View};
+use crate::nullable::Nullable;
 use crate::report::Reason;
-use crate::{Nullable, Validate};
 
 /// A value that is being checked. Each keyword does nothing if the value is absent or of another type.
 pub struct Field<'a, T> {
@@ -66,7 +66,7 @@ impl<'a> At<'a> {
     }
 
     #[inline]
-    pub(super) fn holding<T>(self, value: Option<&'a T>) -> Field<'a, T> {
+    pub(crate) fn holding<T>(self, value: Option<&'a T>) -> Field<'a, T> {
         if value.is_some() {
             self.add_score(VISIT_SCORE);
         }

@@ -6,14 +6,14 @@ mod collection;
 mod combinator;
 mod field;
 mod list;
-#[cfg(feature = "protobuf")]
-mod message;
 mod number;
 mod pair;
 mod resource;
 mod rule;
+mod run;
 mod scalar;
 mod subject;
+mod validate;
 
 pub use at::At;
 pub(crate) use at::{Sink, Written};
@@ -24,9 +24,13 @@ pub use list::correlate;
 pub use pair::{Pair, Scope};
 pub use resource::Metadata;
 pub use rule::Rule;
+pub use run::Checks;
+pub(crate) use run::run_checks;
 pub use scalar::has_type;
 pub(crate) use scalar::{not_among, wrong_type};
 pub use subject::{Subject, View};
+pub(crate) use validate::Typed;
+pub use validate::Validate;
 
 pub use crate::format::Format;
 pub use crate::pattern::Pattern;

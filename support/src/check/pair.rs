@@ -5,15 +5,16 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::list::match_keys;
-use super::{At, Rule};
+use super::{At, Rule, Validate};
 use crate::cel::{self, Budget};
-use crate::{Nullable, Validate, json};
+use crate::json;
+use crate::nullable::Nullable;
 
 /// A value, and on an update the one that it replaces. Rules don't run on a value that is absent or null.
 pub struct Pair<'a, T> {
-    pub(super) at: At<'a>,
-    pub(super) new: Option<&'a T>,
-    pub(super) old: Option<&'a T>,
+    pub(crate) at: At<'a>,
+    pub(crate) new: Option<&'a T>,
+    pub(crate) old: Option<&'a T>,
 }
 
 /// What a compiled rule can read.
@@ -116,7 +117,7 @@ impl<'a, T> Pair<'a, T> {
         self
     }
 
-    pub(super) fn narrow<U>(self, get: impl Fn(&'a T) -> Option<&'a U>) -> Pair<'a, U> {
+    pub(crate) fn narrow<U>(self, get: impl Fn(&'a T) -> Option<&'a U>) -> Pair<'a, U> {
         Pair { at: self.at, new: self.new.and_then(&get), old: self.old.and_then(&get) }
     }
 }

@@ -5,6 +5,7 @@
 // one reader and one writer serve generated code, schemas that are loaded at run time, and whatever an `Any` holds.
 
 mod admission;
+mod checks;
 mod json;
 mod message;
 mod part;

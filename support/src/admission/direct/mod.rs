@@ -12,9 +12,8 @@ use serde_json::Value;
 
 use self::expected::{Expected, Terms};
 use self::guard::Guard;
-use super::{Typed, run_checks};
-use crate::Admit;
-use crate::check::{Sink, Written};
+use super::Admit;
+use crate::check::{Sink, Typed, Written, run_checks};
 
 /// The value that [`Admit::admit_with`] would give for a create, if that is plain to see.
 pub fn admit_directly<T: Admit>(document: &Value) -> Option<T> {

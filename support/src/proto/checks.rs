@@ -1,15 +1,18 @@
-//! The ways into a protobuf message that a CRD's struct has no need of.
+//! The methods that generated checks need for protobuf messages, and not for the structs of a CRD.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde_json::Value;
 
-use super::{At, Field, Pair};
+use super::part::{Part, nonzero};
+use super::registry::Registry;
+use super::table::Kind;
+use super::view::Form;
 use crate::admission::mismatched_default;
 use crate::cel::{self, Budget};
+use crate::check::{At, Field, Pair};
 use crate::path::Path;
-use crate::proto::{Form, Kind, Part, Registry, nonzero};
 use crate::report::Reason;
 use crate::structure::Structure;
 

@@ -1,0 +1,70 @@
+//! The traits that read a generated type from a document.
+
+use std::borrow::Borrow;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::direct::{admit_directly, admit_text_directly};
+use super::typed::admit_typed;
+use super::{Filler, Options, Verdict};
+use crate::check::Validate;
+use crate::defaults::ApplyDefaults;
+use crate::kind::KindInfo;
+use crate::report::Report;
+use crate::shape::Shape;
+use crate::strict::Strict;
+
+/// A type that can be read from a document the way kube-apiserver reads it.
+pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
+    /// Prunes, defaults and validates a document as for a create, and returns the value or every problem.
+    ///
+    /// The document may be borrowed. It is copied only if it is invalid, or has something to prune.
+    fn admit(document: impl Borrow<Value>) -> Result<Self, Report> {
+        match admit_directly(document.borrow()) {
+            Some(value) => Ok(value),
+            None => Self::admit_with(document.borrow().clone(), &Options::default()).into_result(),
+        }
+    }
+
+    /// The same for JSON text, which is quicker than parsing it first.
+    fn admit_json(text: &str) -> Result<Self, Report> {
+        match admit_text_directly(text) {
+            Some(value) => Ok(value),
+            None => Self::admit_with(Strict::<false>::parse(text)?, &Options::default()).into_result(),
+        }
+    }
+
+    /// The same as [`Admit::admit`] for an update of `old`: transition rules run, and errors in what is unchanged are forgiven.
+    fn admit_update(document: Value, old: &Value) -> Result<Self, Report> {
+        Self::admit_with(document, &Options::default().updating(old)).into_result()
+    }
+
+    /// The same with options, keeping the warnings of a valid document.
+    fn admit_with(document: Value, options: &Options<'_>) -> Verdict<Self> {
+        admit_typed(document, options)
+    }
+
+    /// The table of the type's fields.
+    #[doc(hidden)]
+    const SHAPE: &'static Shape;
+
+    /// The kind that the type is, if any.
+    #[doc(hidden)]
+    const INFO: Option<KindInfo<'static>> = None;
+
+    /// Unsets `status`, if that is a subresource.
+    #[doc(hidden)]
+    fn drop_status(&mut self) {}
+
+    /// The defaults that rules files add.
+    #[doc(hidden)]
+    fn fill_added(_filler: &mut Filler<'_, &Shape>) {}
+}
+
+/// The type of a whole Kubernetes object.
+pub trait Kind: Admit {
+    /// How the kind is named and served.
+    const KIND: KindInfo<'static>;
+}

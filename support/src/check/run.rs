@@ -1,0 +1,60 @@
+//! Runs all the checks of a schema in the order that the API server does.
+
+use super::{At, Sink};
+use crate::path::Hop;
+use crate::report::{Problem, Reason, Report};
+
+/// The checks of one schema over values of type `T`: compiled, or found by walking a model.
+pub trait Checks<T> {
+    /// The schema's keywords.
+    fn keywords(&self, value: &T, at: At<'_>);
+    /// Whether the schema has a CEL rule anywhere.
+    fn has_rules(&self) -> bool;
+    /// The schema's CEL rules.
+    fn rules(&self, new: &T, old: Option<&T>, at: At<'_>);
+    /// The keywords that rules files add.
+    fn added_keywords(&self, value: &T, at: At<'_>);
+    /// The CEL rules that rules files add.
+    fn added_rules(&self, new: &T, old: Option<&T>, at: At<'_>);
+    /// Calls `hide` with each field that rules files mark as secret.
+    fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>]));
+}
+
+/// Runs the schema's checks in the server's order, and then those of rules files, as a webhook would.
+#[inline]
+pub(crate) fn run_checks<T>(
+    checks: &impl Checks<T>,
+    sink: &Sink<'_>,
+    new: &T,
+    old: Option<&T>,
+    schema_only: bool,
+) -> Report {
+    checks.keywords(new, sink.root());
+    if let Some(old) = old.filter(|_| sink.saw_duplicate.get()) {
+        let stored = Sink::default();
+        checks.keywords(old, stored.root());
+        // One duplicate anywhere in the stored object turns list types off.
+        if stored.saw_duplicate.get() {
+            sink.report.borrow_mut().errors.retain(|error| error.reason != Reason::Duplicate);
+        }
+    }
+    let is_blocked = sink.blocks_rules();
+    if checks.has_rules() {
+        if is_blocked {
+            sink.root().push(Problem::rules_skipped());
+        } else {
+            checks.rules(new, old, sink.root());
+        }
+    }
+    if !schema_only {
+        checks.added_keywords(new, sink.root());
+        if !is_blocked {
+            checks.added_rules(new, old, sink.root());
+        }
+    }
+    let mut report = sink.report.take();
+    if !(report.errors.is_empty() && report.warnings.is_empty()) {
+        checks.secrets(&mut |secret| report.hide(secret));
+    }
+    report
+}

@@ -1,0 +1,84 @@
+//! The trait that holds the generated checks of a type.
+
+use super::{At, Checks, Pair, Sink, run_checks};
+use crate::path::Hop;
+use crate::report::Report;
+
+/// A value that can be checked against its schema.
+pub trait Validate: Sized {
+    /// Checks every constraint and CEL rule, those of a rules file too, as for a new object.
+    ///
+    /// The server fills in defaults first, so call [`apply_defaults`](crate::ApplyDefaults::apply_defaults) for the same verdict.
+    fn validate(&self) -> Result<(), Report> {
+        run_checks(&Typed, &Sink::default(), self, None, false).into_result()
+    }
+
+    /// The schema's keywords.
+    #[doc(hidden)]
+    fn check(&self, _at: At<'_>) {}
+
+    /// The schema's CEL rules.
+    #[doc(hidden)]
+    fn check_rules(_this: Pair<'_, Self>) {}
+
+    /// Whether there is a CEL rule here or below.
+    #[doc(hidden)]
+    const HAS_RULES: bool = false;
+
+    /// The keywords that rules files add.
+    #[doc(hidden)]
+    fn check_added(&self, _at: At<'_>) {}
+
+    /// The CEL rules that rules files add.
+    #[doc(hidden)]
+    fn check_added_rules(_this: Pair<'_, Self>) {}
+
+    /// The fields that rules files mark as secret.
+    #[doc(hidden)]
+    const SECRETS: &'static [&'static [Hop<'static>]] = &[];
+}
+
+impl<T: Validate> Validate for Box<T> {
+    const HAS_RULES: bool = T::HAS_RULES;
+
+    fn validate(&self) -> Result<(), Report> {
+        T::validate(self)
+    }
+
+    fn check(&self, at: At<'_>) {
+        T::check(self, at);
+    }
+
+    fn check_rules(this: Pair<'_, Self>) {
+        this.unboxed().nested();
+    }
+}
+
+/// The checks that were generated for a type.
+pub(crate) struct Typed;
+
+impl<T: Validate> Checks<T> for Typed {
+    fn keywords(&self, value: &T, at: At<'_>) {
+        value.check(at);
+    }
+
+    fn has_rules(&self) -> bool {
+        T::HAS_RULES
+    }
+
+    fn rules(&self, new: &T, old: Option<&T>, at: At<'_>) {
+        T::check_rules(Pair::new(at, new, old));
+    }
+
+    fn added_keywords(&self, value: &T, at: At<'_>) {
+        value.check_added(at);
+    }
+
+    fn added_rules(&self, new: &T, old: Option<&T>, at: At<'_>) {
+        T::check_added_rules(Pair::new(at, new, old));
+    }
+
+    fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>])) {
+        T::SECRETS.iter().for_each(|secret| hide(secret));
+    }
+}
