@@ -21,47 +21,48 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, override_usage = "keelgen diff [OPTIONS] OLD NEW\n       keelgen diff [OPTIONS] --base REV [PATH]...")]
 pub(crate) struct Arguments {
-    /// The old side and the new: each a file, a folder, a keelgen.toml, REV:PATH or REV. With --base, the paths to compare
+    /// The old and new schemas. Each is a file, a folder, a keelgen.toml, a git revision or REV:PATH. With --base, the
+    /// paths to compare
     #[arg(value_name = "SIDE")]
     sides: Vec<PathBuf>,
-    /// Compare the working tree with the commit at which it left REV
+    /// Compare the working tree with its merge base with the git revision REV
     #[arg(long, value_name = "REV")]
     base: Option<String>,
-    /// The form of the report
+    /// The output format
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Which findings give exit status 1
+    /// Exit with status 1 if there is a finding of this level
     #[arg(long, value_enum, value_name = "LEVEL", default_value_t)]
     fail_on: FailOn,
-    /// A file of intended breaks [default with --base: keelgen-allow.yaml beside keelgen.toml]
+    /// A file that lists intended breaking changes [default with --base: keelgen-allow.yaml beside keelgen.toml]
     #[arg(long, value_name = "FILE")]
     allow: Option<PathBuf>,
-    /// Manifests to run through both sides; any that is hurt gives exit status 1
+    /// Manifests to validate against both the old and new schemas. Exit with status 1 if the change breaks any of them
     #[arg(long, value_name = "DIR")]
     documents: Vec<PathBuf>,
-    /// Show every finding, and fold no repeats
+    /// Show every finding, without grouping repeated ones
     #[arg(long)]
     all: bool,
-    /// Hold one version of a CRD against another. One side is then enough
+    /// Compare two API versions of a CRD, such as v1beta1,v1. Only one path is then needed
     #[arg(long, value_name = "OLD,NEW", value_parser = two_versions)]
     versions: Option<[String; 2]>,
-    /// A rules file for both sides, unless they have a keelgen.toml
+    /// A rules file to apply to both the old and new schemas, unless they come from a keelgen.toml
     #[arg(long, value_name = "FILE")]
     rules: Vec<PathBuf>,
-    /// A folder in which protobuf imports are sought
+    /// A folder to search for protobuf imports
     #[arg(short = 'I', long, value_name = "DIR")]
     include: Vec<PathBuf>,
-    /// Which of protobuf's encodings must keep working
+    /// Which protobuf encodings must stay compatible
     #[arg(long, value_enum, value_name = "LEVEL", default_value_t, ignore_case = true)]
     proto_level: ProtoLevel,
-    /// The settings to read [default: keelgen.toml, here or in a folder above]
+    /// The configuration file [default: keelgen.toml in this folder or a parent]
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     #[command(flatten)]
     variables: VariableArguments,
 }
 
-/// Declares a flag's values, with the default first, and the library's value of the same name for each.
+/// Declares an enum of a flag's values, and its conversion to the library's enum. The first value is the default.
 macro_rules! flag {
     ($name:ident => $library:ty { $($(#[$about:meta])* $variant:ident,)* }) => {
         #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -76,41 +77,41 @@ macro_rules! flag {
 }
 
 flag!(Format => report::Format {
-    /// For a terminal
+    /// Text for a terminal
     Text,
-    /// One object, with every finding and whole witnesses
+    /// One JSON object with every finding and its complete example document
     Json,
-    /// For a pull request or a changelog
+    /// Markdown for a pull request or a changelog
     Markdown,
     /// Annotations for GitHub Actions
     Github,
     /// SARIF 2.1.0
     Sarif,
-    /// JUnit's XML
+    /// JUnit XML
     Junit,
-    /// An allow file for what fails, with the reasons left to fill in
+    /// An allow file that lists the failing findings, with the reasons left for you to fill in
     Allow,
 });
 
 flag!(FailOn => report::FailOn {
-    /// A request that worked is rejected, loses a value or means something else
+    /// A request that used to work is now rejected, loses a value or changes meaning
     Breaking,
-    /// That, or anything else that can be noticed at run time
+    /// A breaking change, or any other change that is visible at run time
     #[value(alias = "behavior")]
     Behaviour,
-    /// A breaking change, or one after which Rust code may not compile
+    /// A breaking change, or a change that may stop Rust code from compiling
     Rust,
     /// Any finding
     Any,
-    /// None
+    /// Never fail because of a finding
     Never,
 });
 
 flag!(ProtoLevel => keelgen_drift::ProtoLevel {
-    /// The binary form and JSON
+    /// Both the binary and JSON encodings
     #[value(alias = "wire_json")]
     WireJson,
-    /// Only the binary form
+    /// Only the binary encoding
     Wire,
 });
 
@@ -125,7 +126,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
         (Some(base), paths) => Sides::Base(base, paths.to_vec()),
         (None, [old, new]) => Sides::Two(old.clone(), new.clone()),
         (None, [only]) if arguments.versions.is_some() => Sides::Two(only.clone(), only.clone()),
-        _ => return Err(Stop::error("name two sides, OLD and NEW, or give --base REV")),
+        _ => return Err(Stop::error("give two paths to compare, OLD and NEW, or use --base REV")),
     };
     let mut request = Request::new(sides);
     request.config = arguments.config.or_else(|| find_config().ok()).unwrap_or(request.config);
@@ -138,7 +139,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
 
     progress::doing("comparing");
     let report = keelgen_drift::diff(&request)?;
-    let coloured = terminal::takes_colour(&std::io::stdout());
+    let coloured = terminal::supports_colour(&std::io::stdout());
     let style =
         Style { format: arguments.format.into(), fail_on: arguments.fail_on.into(), unfolded: arguments.all, coloured };
     terminal::show(&report.warnings);

@@ -16,7 +16,7 @@ Examples:
   keelgen explain aksnodeconfig.v1.Configuration.auth_config
   keelgen explain default-added";
 
-/// The generated crates hold only compiled rules, so the text is taken from where they were generated from.
+/// The generated crates contain only compiled rules, so descriptions are read from the original schemas.
 static SCHEMAS: Dir<'_> = include_dir!("$KEELGEN_CONTRACTS/schemas");
 static PROTOS: Dir<'_> = include_dir!("$KEELGEN_CONTRACTS/proto");
 const CONFIG: &str = include_str!(concat!(env!("KEELGEN_CONTRACTS"), "/keelgen.toml"));
@@ -24,19 +24,20 @@ const CONFIG: &str = include_str!(concat!(env!("KEELGEN_CONTRACTS"), "/keelgen.t
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// A kind or a message, a field of one, or a class of `diff`. With none, the kinds and classes are listed
+    /// A kind, a protobuf message, one of their fields, or a class of change that `diff` reports. If omitted, all kinds
+    /// and classes are listed
     #[arg(value_name = "KIND[.FIELD...]|CLASS")]
     topic: Option<String>,
-    /// Your own CRDs, JSON Schemas and .proto files, which come before the built-in ones
+    /// Your own CRDs, JSON Schemas or .proto files, which take precedence over the built-in ones
     #[arg(long, value_name = "SCHEMA|DIR")]
     schema: Vec<PathBuf>,
-    /// A folder in which protobuf imports are sought
+    /// A folder to search for protobuf imports
     #[arg(short = 'I', long, value_name = "DIR", requires = "schema")]
     include: Vec<PathBuf>,
-    /// A rules file for those
+    /// A rules file to apply to the schemas given with --schema
     #[arg(long, value_name = "FILE", requires = "schema")]
     rules: Vec<PathBuf>,
-    /// The version to explain [default: the newest that has the field]
+    /// The API version to describe [default: the newest that has the field]
     #[arg(long, value_name = "VERSION")]
     api_version: Option<String>,
 }
@@ -53,7 +54,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     terminal::print(explain(&question)?).map(|()| Exit::Fine)
 }
 
-/// Cluster API's own kinds are left out, as their schemas hold only what rendering reads.
+/// The built-in APIs. Cluster API's core kinds are left out, because their schemas have only the fields that rendering
+/// reads.
 fn built_in() -> Result<Vec<BuiltIn>, Diagnostic> {
     let sources = |paths: &[PathBuf]| {
         let folders = [("schemas", &SCHEMAS), ("proto", &PROTOS)].map(|(name, folder)| (name, files_in(folder)));

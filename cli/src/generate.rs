@@ -18,31 +18,32 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// CRDs, JSON Schemas and .proto files, folders of them, or GROUP/VERSION/KIND=FILE. With none, keelgen.toml is read
+    /// CRDs, JSON Schemas or .proto files, folders of them, or GROUP/VERSION/KIND=FILE. If omitted, the crates in
+    /// keelgen.toml are generated
     #[arg(value_name = "SCHEMA|DIR", requires = "out")]
     schemas: Vec<PathBuf>,
-    /// The folder of the crate
+    /// The folder to write the crate to
     #[arg(long, value_name = "DIR", requires = "schemas")]
     out: Option<PathBuf>,
-    /// The crate's name [default: the folder's]
+    /// The crate's name [default: the name of the folder]
     #[arg(long, value_name = "CRATE", requires = "schemas")]
     name: Option<String>,
-    /// A folder in which protobuf imports are sought
+    /// A folder to search for protobuf imports
     #[arg(short = 'I', long, value_name = "DIR", requires = "schemas")]
     include: Vec<PathBuf>,
     /// A rules file, which adds constraints and defaults
     #[arg(long, value_name = "FILE", requires = "schemas")]
     rules: Vec<PathBuf>,
-    /// The folder or git URL of keelgen-support [default: a copy beside the code]
+    /// The path or git URL of the keelgen-support dependency [default: a copy beside the generated code]
     #[arg(long, value_name = "PATH|URL", requires = "schemas")]
     support: Option<String>,
-    /// Give the crate a binary named `validate`
+    /// Add a binary named `validate` to the crate
     #[arg(long, requires = "schemas")]
     bin: bool,
-    /// The settings to read [default: keelgen.toml, here or in a folder above]
+    /// The configuration file [default: keelgen.toml in this folder or a parent]
     #[arg(long, value_name = "FILE", conflicts_with = "schemas")]
     config: Option<PathBuf>,
-    /// Write nothing, and fail if a file is stale, missing or orphaned
+    /// Write nothing, and fail if a generated file is out of date, missing or no longer generated
     #[arg(long)]
     check: bool,
 }
@@ -62,17 +63,19 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
     progress::doing(if check { "checking" } else { "generating" });
     let run = keelgen_emit::run(&crates, if check { Mode::Check { command: &command } } else { Mode::Write })?;
     terminal::show(&run.diagnostics);
-    run.summaries.iter().for_each(terminal::say);
+    for summary in &run.summaries {
+        terminal::say(summary);
+    }
     Ok(if run.is_stale() { Exit::Invalid } else { Exit::Fine })
 }
 
-/// The nearest keelgen.toml, by a relative path so that messages stay short.
+/// Finds the nearest keelgen.toml. The path is relative, so that messages stay short.
 pub(crate) fn find_config() -> Result<PathBuf, Diagnostic> {
     let depth = std::env::current_dir().map_or(1, |here| here.ancestors().count());
     let mut candidates = (0..depth).map(|up| Path::new(&"../".repeat(up)).join(Config::FILE_NAME));
     candidates.find(|path| path.is_file()).ok_or_else(|| {
-        Diagnostic::error("there is no keelgen.toml here or in a folder above")
-            .help("name schemas: keelgen generate SCHEMA... --out DIR")
+        Diagnostic::error("there is no keelgen.toml in this folder or a parent")
+            .help("pass the schemas as arguments: keelgen generate SCHEMA... --out DIR")
     })
 }
 

@@ -1,4 +1,4 @@
-//! The flags and the reading that all commands which take manifests share.
+//! Flags and file reading shared by the commands that take manifests.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -13,13 +13,13 @@ use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Source, Variabl
 #[derive(clap::Args)]
 #[command(next_help_heading = "Variables")]
 pub(crate) struct VariableArguments {
-    /// Fill in ${NAME}. Placeholders are left alone unless one of these three flags is given
+    /// Set the value of ${NAME}. Placeholders are substituted only if --var, --var-file or --var-env is given
     #[arg(long = "var", value_name = "NAME=VALUE")]
     values: Vec<String>,
-    /// Take variables from a YAML map, or from NAME=VALUE lines; --var wins
+    /// Read variables from a YAML map or from NAME=VALUE lines. --var takes precedence
     #[arg(long = "var-file", value_name = "FILE")]
     var_files: Vec<PathBuf>,
-    /// Take variables from the environment; both others win
+    /// Read variables from the environment. --var and --var-file take precedence
     #[arg(long)]
     var_env: bool,
 }
@@ -37,13 +37,15 @@ impl VariableArguments {
         &self.var_files
     }
 
-    /// The reader of manifests that these flags ask for.
+    /// Creates a manifest reader that substitutes the variables from these flags.
     pub fn reader(&self) -> Result<Reader, Diagnostic> {
         let mut variables = Variables::default();
-        for (name, value) in std::env::vars_os().filter(|_| self.var_env) {
-            variables.set(name.to_string_lossy(), value.to_string_lossy());
+        if self.var_env {
+            for (name, value) in std::env::vars_os() {
+                variables.set(name.to_string_lossy(), value.to_string_lossy());
+            }
         }
-        // A file may refer to the values of --var, and they still win over its own.
+        // The --var values are set twice: first so that a file can refer to them, then to override the file's values.
         self.set_values(&mut variables)?;
         for file in &self.var_files {
             variables.load(&Source::read(file)?)?;
@@ -52,7 +54,7 @@ impl VariableArguments {
         Ok(Reader((self.var_env || !self.var_files.is_empty() || !self.values.is_empty()).then_some(variables)))
     }
 
-    /// clap would quote an argument that it can't parse, and that may be a password.
+    /// Parses --var here because clap's error would print the argument, which may contain a password.
     fn set_values(&self, variables: &mut Variables) -> Result<(), Diagnostic> {
         for (assignment, position) in self.values.iter().zip(1..) {
             let Some((name, value)) = assignment.split_once('=') else {
@@ -68,12 +70,12 @@ impl VariableArguments {
 pub(crate) struct Reader(Option<Variables>);
 
 impl Reader {
-    /// The variables, unless placeholders are to be left alone.
+    /// The variables, or `None` if substitution is turned off.
     pub fn variables(&self) -> Option<&Variables> {
         self.0.as_ref()
     }
 
-    /// Each file that `paths` stand for, one at a time.
+    /// Reads the files in `paths` one at a time, searching any folders.
     pub fn sources<'a>(&'a self, paths: &'a [PathBuf]) -> impl Iterator<Item = Result<Arc<Source>, Diagnostic>> {
         let files = |path: &PathBuf| {
             find_files(path, DOCUMENT_EXTENSIONS).map_or_else(|it| vec![Err(it)], |it| it.into_iter().map(Ok).collect())
@@ -90,7 +92,7 @@ impl Reader {
 /// The values of `--unknown-fields`.
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub(crate) enum UnknownFieldsFlag {
-    /// Refuse the document
+    /// Reject the document
     #[default]
     Error,
     /// Prune the field, and warn

@@ -1,4 +1,4 @@
-//! The `keelgen` command: arguments, files and the terminal. This library is only the binary's body.
+//! The `keelgen` command: arguments, files and terminal output. This library exists only for the binary to call.
 
 mod diff;
 mod explain;
@@ -17,10 +17,10 @@ use std::time::Instant;
 use clap::{CommandFactory, Parser, Subcommand};
 use terminal::{Exit, Stop};
 
-/// Schemas and documents nest, and so do the functions that walk them. Windows gives a main thread only 1 MiB.
+/// Schemas and documents are walked recursively, and the main thread on Windows has a stack of only 1 MiB.
 const STACK_BYTES: usize = 64 << 20;
 
-/// Generates Rust from CRDs and protobuf, judges manifests as the API server would, and renders node bootstrap data.
+/// Generates Rust from CRDs and protobuf, validates manifests as the API server would, and renders node bootstrap data.
 #[derive(Parser)]
 #[command(name = "keelgen", version, after_help = AFTER_HELP)]
 struct Cli {
@@ -35,7 +35,7 @@ Examples:
   keelgen render cluster.yaml --all --out boot/
   keelgen diff --base origin/main
 
-Exit status: 0 fine, 1 the input was validated and found wanting, 2 it could not be validated.";
+Exit status: 0 on success, 1 if the input is invalid or a check fails, 2 if the command could not run.";
 
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
@@ -44,29 +44,29 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write a Rust crate of types, validators and defaults
+    /// Generate a Rust crate with types, validation and defaults
     Generate(generate::Arguments),
-    /// Say whether a cluster would accept manifests, and what it would store
+    /// Check whether a cluster would accept manifests, and show what it would store
     Validate(validate::Arguments),
-    /// Render the data that nodes boot from
+    /// Render the bootstrap data for nodes
     Render(Box<render::Arguments>),
-    /// Make and keep a new join token, and print the Secret to apply to the running cluster
+    /// Create and save a new join token, and print the Secret to apply to the running cluster
     Token(secrets::TokenArguments),
     /// Print an administrator's kubeconfig, signed with the cluster's CA
     Kubeconfig(secrets::KubeconfigArguments),
-    /// Say whom a change to CRDs, JSON Schemas or .proto files would hurt
+    /// Find breaking changes between two versions of CRDs, JSON Schemas or .proto files
     Diff(diff::Arguments),
     /// Describe a kind, one of its fields, or a class of change
     Explain(explain::Arguments),
-    /// Print a shell's completions
+    /// Print a shell completion script
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions {
-        /// The shell
+        /// The shell to print the script for
         shell: clap_complete::Shell,
     },
 }
 
-/// Runs the command that the process's arguments name.
+/// Parses the process's arguments and runs the command.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     let exit = run_with_progress(Cli::parse().command).unwrap_or_else(Stop::report);
@@ -80,7 +80,9 @@ fn run_with_progress(command: Command) -> Result<Exit, Stop> {
     spawned.map_err(|error| Stop::error(format!("can't start a thread: {error}")))?;
     loop {
         match result.recv_timeout(progress::INTERVAL) {
-            Err(RecvTimeoutError::Timeout) => progress::tick(start.elapsed(), terminal::is_smart(&std::io::stderr())),
+            Err(RecvTimeoutError::Timeout) => {
+                progress::tick(start.elapsed(), terminal::supports_escapes(&std::io::stderr()))
+            }
             ended => return ended.unwrap_or(Ok(Exit::NotChecked)),
         }
     }

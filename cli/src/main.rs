@@ -1,6 +1,6 @@
 //! The `keelgen` binary.
 
-/// Generating and comparing make millions of small values. This allocator saves a fifth of their time.
+/// `generate` and `diff` allocate millions of small values. This allocator saves a fifth of their run time.
 #[cfg(feature = "mimalloc")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

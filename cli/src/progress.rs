@@ -1,10 +1,10 @@
-//! Says what a long run is doing: in one line that is redrawn on a terminal, and now and then in a log.
+//! Shows the progress of a long run. A terminal gets one line that is redrawn, and a log gets an occasional line.
 
 use std::io::{Write, stderr};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// How often [`tick`] wants to be called.
+/// How often [`tick`] should be called.
 pub(crate) const INTERVAL: Duration = Duration::from_millis(250);
 const QUIET_ON_TERMINAL: Duration = Duration::from_secs(1);
 const QUIET_IN_LOG: Duration = Duration::from_secs(30);
@@ -17,12 +17,12 @@ pub(crate) struct Line {
     logged_at: Duration,
 }
 
-/// Sets what the next lines of progress say. Before that, there are none.
+/// Sets the progress message. No progress is shown until one is set.
 pub(crate) fn doing(what: impl Into<String>) {
     line().doing = what.into();
 }
 
-/// Wipes the line, and keeps it away for as long as the result is held.
+/// Clears the progress line, and hides it until the returned guard is dropped.
 pub(crate) fn pause() -> MutexGuard<'static, Line> {
     let mut line = line();
     if std::mem::take(&mut line.is_drawn) {
@@ -68,7 +68,7 @@ mod tests {
     }
 
     #[test]
-    fn a_short_run_is_quiet_and_a_log_gets_few_lines() {
+    fn progress_is_hidden_for_short_runs_and_infrequent_in_logs() {
         assert_eq!(shown("work", true)[..2], [None, Some("\rwork (1 s)\x1b[K".to_owned())]);
         assert_eq!(shown("work", false).map(Option::unwrap_or_default), ["", "", "work (30 s)\n", "", "work (60 s)\n"]);
         assert_eq!(shown("", true), [const { None }; 5]);

@@ -24,10 +24,10 @@ Examples:
 pub(crate) struct TokenArguments {
     #[command(flatten)]
     store: Store,
-    /// The only role that is given the token [default: both that join]
+    /// Use the token only for this role [default: both control-plane and worker]
     #[arg(long, value_parser = one_of(&[Role::ControlPlane, Role::Worker], Role::name))]
     role: Option<Role>,
-    /// How long it lasts from now; 0 is for ever
+    /// How long the token is valid from now; 0 means that it never expires
     #[arg(long, value_name = "DURATION", default_value = "24h", value_parser = duration::parse)]
     ttl: Duration,
 }
@@ -37,20 +37,21 @@ pub(crate) struct TokenArguments {
 pub(crate) struct KubeconfigArguments {
     #[command(flatten)]
     store: Store,
-    /// Where the API server is [default: the endpoint that the init node was rendered with]
+    /// The address of the API server [default: the endpoint that the init node was rendered with]
     #[arg(long, value_name = "HOST:PORT")]
     endpoint: Option<Endpoint>,
-    /// How long its certificate lasts [default: 365d if its group can be revoked, as from kubeadm 1.29; else 8h]
+    /// How long the client certificate is valid [default: 365d if its group's access can be revoked, as with kubeadm
+    /// 1.29 and later; otherwise 8h]
     #[arg(long, value_name = "DURATION", value_parser = duration::parse)]
     ttl: Option<Duration>,
 }
 
 #[derive(clap::Args)]
 struct Store {
-    /// The file in which `keelgen render` keeps the cluster's keys
+    /// The secrets file that `keelgen render` wrote for the cluster
     #[arg(long, value_name = "FILE")]
     secrets: PathBuf,
-    /// The cluster, if the file holds several
+    /// The cluster to use, if the secrets file has several
     #[arg(long, value_name = "NAME")]
     cluster_name: Option<String>,
 }
@@ -70,14 +71,14 @@ pub(crate) fn kubeconfig(arguments: &KubeconfigArguments) -> Result<Exit, Stop> 
     arguments.store.print(|secrets, cluster| secrets.kubeconfig(cluster, arguments.endpoint.as_ref(), arguments.ttl))
 }
 
-/// Runs `work` on the secrets file at `path`, and keeps what it makes.
+/// Runs `work` on the secrets file at `path`, and saves any secrets that it creates.
 pub(crate) fn update<T, E>(path: &Path, work: impl FnMut(&mut Secrets) -> Result<T, E>) -> Result<Result<T, E>, Stop> {
     let result = Entropy::system().and_then(|entropy| secrets::update(path, entropy, work));
     result.map_err(|error| Stop::error(error.to_string()))
 }
 
 impl Store {
-    /// Prints what `work` makes from the secrets and the cluster's name, once anything new has been kept.
+    /// Calls `work` with the secrets and the cluster's name, saves any new secrets, and then prints the result.
     fn print(&self, work: impl Fn(&mut Secrets, Option<&str>) -> Result<String, Error>) -> Result<Exit, Stop> {
         let path = &self.secrets;
         path.metadata().map_err(|error| Stop::error(format!("can't read {}: {error}", path.display())))?;

@@ -8,10 +8,10 @@ use keelgen_support::document::{Diagnostic, Location, Severity, printable};
 
 use crate::progress;
 
-/// A longer line of a message quotes some huge name, and loses its middle.
+/// A message line longer than this is shortened in the middle. That happens when it quotes a huge name from the input.
 const LONGEST_LINE: usize = 2000;
 
-static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| takes_colour(&std::io::stderr()));
+static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| supports_colour(&std::io::stderr()));
 
 /// How a command ended.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +21,7 @@ pub(crate) enum Exit {
     NotChecked = 2,
 }
 
-/// Why a command could not go on.
+/// The errors that stopped a command.
 pub(crate) struct Stop(Vec<Diagnostic>);
 
 impl Stop {
@@ -53,7 +53,7 @@ impl From<keelgen_emit::Failure> for Stop {
     }
 }
 
-/// Writes a result. A reader that has seen enough and closed the pipe changes no verdict.
+/// Writes to standard output. A closed pipe, as with `| head`, is not an error and doesn't change the exit status.
 pub(crate) fn print(result: impl AsRef<[u8]>) -> Result<(), Stop> {
     let (_paused, mut out) = (progress::pause(), std::io::stdout().lock());
     match out.write_all(result.as_ref()).and_then(|()| out.flush()) {
@@ -64,47 +64,52 @@ pub(crate) fn print(result: impl AsRef<[u8]>) -> Result<(), Stop> {
     }
 }
 
-/// Writes a summary, or a step that is done.
+/// Writes a summary or status line to standard error.
 pub(crate) fn say(text: impl AsRef<str>) {
     tell(&(lines(text.as_ref()) + "\n"));
 }
 
 /// Writes diagnostics.
 pub(crate) fn show<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-    diagnostics.into_iter().for_each(|diagnostic| tell(&rendered(diagnostic)));
+    for diagnostic in diagnostics {
+        tell(&rendered(diagnostic));
+    }
 }
 
-/// Writes the diagnostics for which an input is refused.
+/// Writes the diagnostics of an invalid input, and returns the matching exit status.
 pub(crate) fn invalid(diagnostics: &[Diagnostic]) -> Exit {
     show(diagnostics);
     Exit::Invalid
 }
 
-/// Writes text that is fit for a terminal already.
+/// Writes text to standard error as it is. The caller must have escaped any control characters from the input.
 pub(crate) fn tell(text: &str) {
     let _paused = progress::pause();
-    // With standard error gone, there is nobody to tell.
+    // If standard error is closed, there is nowhere to report the failure.
     _ = std::io::stderr().write_all(text.as_bytes());
 }
 
-/// A diagnostic as a person reads it, with its line of the file unless that is secret.
+/// Formats a diagnostic for display. The source line is included unless it is secret.
 pub(crate) fn rendered(diagnostic: &Diagnostic) -> String {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    // In a message about a place, a line break comes from the input, and could pass for the start of another message.
+    // If the message has a location, any line break in it came from the input. It is escaped so that it can't look like
+    // the start of another message.
     let place = diagnostic.location.as_ref();
     let clean = if place.is_some() { one_line } else { lines };
-    let title = Group::with_title(level.primary_title(clean(&diagnostic.message)));
-    let group = place.into_iter().fold(title, |group, place| with_place(group, place, diagnostic.secret));
+    let mut group = Group::with_title(level.primary_title(clean(&diagnostic.message)));
+    if let Some(place) = place {
+        group = with_location(group, place, diagnostic.secret);
+    }
     let group = group.elements(diagnostic.help.iter().map(|help| Level::HELP.message(clean(help))));
     let text = if *HAS_COLOUR { Renderer::styled() } else { Renderer::plain() }.render(&[group]) + "\n";
     place.and_then(|place| with_column(&text, place.column)).unwrap_or(text)
 }
 
-fn with_place<'a>(group: Group<'a>, place: &Location, is_secret: bool) -> Group<'a> {
+fn with_location<'a>(group: Group<'a>, place: &Location, is_secret: bool) -> Group<'a> {
     if is_secret {
         return group.element(Origin::path(one_line(place.file())).line(place.line).char_column(place.column));
     }
@@ -113,14 +118,15 @@ fn with_place<'a>(group: Group<'a>, place: &Location, is_secret: bool) -> Group<
     group.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
 }
 
-/// The renderer ends its second line with the column in the excerpt, which may have been shortened.
+/// Puts the real column in the location line. The renderer counts columns in the excerpt, which may have been
+/// shortened.
 fn with_column(text: &str, column: usize) -> Option<String> {
     let (title, rest) = text.split_once('\n')?;
     let (place, rest) = rest.split_once('\n')?;
     Some(format!("{title}\n{}:{column}\n{rest}\n", place.rsplit_once(':')?.0))
 }
 
-/// Text from the input, with no control characters and not too long.
+/// Escapes control characters in text from the input, and shortens it if it is too long.
 pub(crate) fn one_line(text: &str) -> String {
     if text.len() <= LONGEST_LINE {
         return printable(text);
@@ -134,10 +140,10 @@ fn lines(text: &str) -> String {
 }
 
 /// Whether a stream goes to a terminal that understands escape sequences.
-pub(crate) fn is_smart(stream: &impl IsTerminal) -> bool {
+pub(crate) fn supports_escapes(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
-pub(crate) fn takes_colour(stream: &impl IsTerminal) -> bool {
-    is_smart(stream) && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+pub(crate) fn supports_colour(stream: &impl IsTerminal) -> bool {
+    supports_escapes(stream) && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
 }

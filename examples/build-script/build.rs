@@ -3,7 +3,7 @@
 fn main() -> Result<(), keelgen_emit::Failure> {
     let mut api = keelgen_emit::Crate::default();
     api.schemas.push("buoy.yaml".into());
-    // Where keelgen.lock is kept, so that a change to the schema renames nothing.
+    // keelgen.lock is written here. It keeps the Rust names stable when the schema changes.
     api.out = ".".into();
     keelgen_emit::build(&api)
 }

@@ -1,4 +1,4 @@
-//! What the fuzz targets share.
+//! Helpers shared by the fuzz targets.
 
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -10,17 +10,21 @@ use keelgen_support::Path;
 use keelgen_support::document::{Diagnostic, Document, Location, Source};
 use serde_json::{Value, json};
 
-/// A loader for which `$ref` finds no other file.
+/// A loader that can't read files, so a `$ref` to another file always fails.
 pub fn loader() -> Loader<'static> {
     Loader::reading_with(&|_| Err(Diagnostic::error("there is no such file")))
 }
 
-/// Reads every document, and shows every error and the place of every value.
+/// Parses every document, and checks the source excerpt of every error and every value.
 pub fn read_all(source: &Arc<Source>) {
     fn locate(document: &Document, value: &Value, path: &Path) {
         show_place(&document.origin.locate(path));
-        value.as_object().into_iter().flatten().for_each(|(key, it)| locate(document, it, &path.field(key)));
-        value.as_array().into_iter().flatten().zip(0..).for_each(|(it, at)| locate(document, it, &path.index(at)));
+        for (key, field) in value.as_object().into_iter().flatten() {
+            locate(document, field, &path.field(key));
+        }
+        for (item, index) in value.as_array().into_iter().flatten().zip(0..) {
+            locate(document, item, &path.index(index));
+        }
     }
     for document in source.documents() {
         match document {
@@ -30,9 +34,11 @@ pub fn read_all(source: &Arc<Source>) {
     }
 }
 
-/// Does with diagnostics what the terminal would.
+/// Builds the source excerpt of each diagnostic, as printing it would.
 pub fn show(diagnostics: &[Diagnostic]) {
-    diagnostics.iter().filter_map(|it| it.location.as_ref()).for_each(show_place);
+    for location in diagnostics.iter().filter_map(|it| it.location.as_ref()) {
+        show_place(location);
+    }
 }
 
 fn show_place(place: &Location) {
@@ -40,14 +46,14 @@ fn show_place(place: &Location) {
     assert!(line.get(marked).is_some() && !line.contains(|it: char| it.is_control() && it != '\t'));
 }
 
-/// An object of Cluster API's group `bootstrap` or `controlplane`.
+/// Builds an object in Cluster API's `bootstrap` or `controlplane` group.
 pub fn object(group: &str, kind: &str, spec: Value) -> Vec<Document> {
     let api_version = format!("{group}.cluster.x-k8s.io/v1beta1");
     let object = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}, "spec": spec});
     Source::new("fuzz", object.to_string()).documents().flatten().collect()
 }
 
-/// Options that need nothing from the manifests but a version.
+/// Options with which the manifests need to supply only a version.
 pub fn options(role: Role) -> Options {
     let mut options = Options::default();
     options.role = Some(role);
@@ -55,7 +61,7 @@ pub fn options(role: Role) -> Options {
     options
 }
 
-/// The secrets that rendering a cluster's first node makes.
+/// Renders a cluster's first node, and returns the secrets that this creates.
 pub fn secrets_of(first: &[Document], options: &Options) -> Secrets {
     let read = |text: &str| Secrets::read(text, Entropy::new([1; 32], SystemTime::now())).expect("a secrets file");
     let mut secrets = read("");
@@ -63,7 +69,7 @@ pub fn secrets_of(first: &[Document], options: &Options) -> Secrets {
     read(&secrets.made())
 }
 
-/// One node's data, unless it is refused.
+/// Renders one node's data, or returns `None` if the input is invalid.
 pub fn rendered(documents: &[Document], options: &Options, secrets: &Secrets) -> Option<String> {
     match render(documents, options, &mut secrets.clone()) {
         Ok(mut rendered) => {

@@ -1,4 +1,4 @@
-//! The text is the Butane config of a k0s worker.
+//! Fuzzes the Butane config of a k0s worker.
 #![no_main]
 
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-//! The text is a CEL expression over the fixture of the evaluator's tests. If it compiles, it is run.
+//! Fuzzes CEL expressions. Those that compile are evaluated against the fixture from the evaluator's tests.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -13,7 +13,7 @@ static FIXTURE: LazyLock<Value> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../codegen/admit/src/eval/cases/fixture.json")).expect("JSON")
 });
 static PLAIN: LazyLock<Model> = LazyLock::new(|| with_rule("true").expect("a schema"));
-/// Without the fields that the fixture has wrong on purpose, which would keep any rule from running.
+/// The fixture's value without its deliberately invalid fields, which would stop any rule from running.
 static VALUE: LazyLock<Value> = LazyLock::new(|| {
     let admit = |value: &Value| keelgen_admit::admit(&PLAIN.apis[0], value.clone(), &Options::default()).report;
     let members = FIXTURE["value"].as_object().into_iter().flatten();

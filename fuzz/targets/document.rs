@@ -1,4 +1,4 @@
-//! The bytes are a file of YAML or JSON.
+//! Fuzzes the YAML and JSON parser.
 #![no_main]
 
 use keelgen_support::document::Source;

@@ -1,4 +1,4 @@
-//! The text is a command and a file's content in a KubeadmConfig, where it may be Jinja.
+//! Fuzzes Jinja handling. The input is used as both a command and a file's content in a KubeadmConfig.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(
     init: assert!(render("{{ v1.local_hostname }}", true).is_some()),
     |text: &str| {
         render(text, true);
-        // With no tag in it, the data is YAML as it stands, and holds the text, with one final line break.
+        // Without Jinja tags, the output must be valid YAML that contains the input, apart from trailing newlines.
         if let Some(data) = render(text, false).filter(|_| !text.contains('{')) {
             let config = Source::new("data", data).documents().next().expect("a document").expect("YAML").value;
             let file = config["write_files"].as_array().into_iter().flatten().find(|file| file["path"] == "/a");

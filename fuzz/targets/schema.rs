@@ -1,4 +1,5 @@
-//! The text is a schema, and perhaps a line `# next` and a rules file. A document made from it is then admitted.
+//! Fuzzes schema loading. The input is a schema, optionally followed by a `# next` line and a rules file. A sample
+//! document is then built from the schema and validated.
 #![no_main]
 
 use keelgen_fuzz::{loader, show};
@@ -8,7 +9,7 @@ use keelgen_support::document::Source;
 use keelgen_support::structure::{JsonType, Structure};
 use serde_json::{Value, json};
 
-/// A value of the node's form, with at most `left` parts.
+/// Builds a value with the structure of `node`, made of at most `left` values.
 fn sample(node: NodeRef<'_>, left: &mut usize) -> Value {
     *left = left.saturating_sub(1);
     match (node.node().limits.allowed.first(), node.node().json_type) {
@@ -28,8 +29,12 @@ fn sample(node: NodeRef<'_>, left: &mut usize) -> Value {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (mut parts, mut loader) = (text.split("# next\n").map(|part| Source::new("fuzz", part)), loader());
-    parts.next().map(|schema| loader.source(&schema, None));
-    parts.for_each(|rules| loader.rules_source(rules));
+    if let Some(schema) = parts.next() {
+        loader.source(&schema, None);
+    }
+    for rules in parts {
+        loader.rules_source(rules);
+    }
     let model = match loader.finish() {
         Ok(model) => model,
         Err(diagnostics) => return show(&diagnostics),

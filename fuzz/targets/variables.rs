@@ -1,4 +1,4 @@
-//! The text is a file of variables, a line `# next`, and a template.
+//! Fuzzes variable substitution. The input is a variables file, a `# next` line and a template.
 #![no_main]
 
 use keelgen_fuzz::{read_all, show};

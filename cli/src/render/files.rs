@@ -12,7 +12,7 @@ use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files, has_extension};
 use crate::input::Reader;
 use crate::terminal::Stop;
 
-/// What the arguments hold.
+/// The contents of the files and folders named on the command line.
 #[derive(Default)]
 pub(super) struct Inputs {
     pub documents: Vec<Document>,
@@ -28,17 +28,20 @@ pub(super) struct Inputs {
 pub(super) struct Destination<'a> {
     pub path: PathBuf,
     pub data: &'a [u8],
-    /// Its config and role, for a person.
+    /// The config and role that the file is for, as shown in messages.
     pub subject: String,
 }
 
 impl Inputs {
-    /// Reads `paths`. In a folder, earlier output is skipped, and so are other secrets files if the run has its own.
+    /// Reads `paths`. In a folder, earlier output is skipped. Other secrets files are skipped too if `secrets_file` is
+    /// given.
     pub fn read(paths: &[PathBuf], secrets_file: Option<&Path>, reader: &Reader) -> Result<Self, Diagnostic> {
         let (mut inputs, own_secrets) = (Self::default(), secrets_file.map(real));
         for path in paths {
             let is_folder = path.is_dir();
-            inputs.folders.extend(is_folder.then(|| real(path)));
+            if is_folder {
+                inputs.folders.push(real(path));
+            }
             for file in find_files(path, DOCUMENT_EXTENSIONS)? {
                 let real_file = real(&file);
                 if own_secrets.as_ref() == Some(&real_file) {
@@ -54,7 +57,7 @@ impl Inputs {
                 for document in source.documents() {
                     match document {
                         Ok(document) => documents.push(document),
-                        // The line may be a Secret's, which only a document that can be read would tell.
+                        // The document can't be parsed, so it may be a Secret. Don't print its line.
                         Err(mut error) => {
                             error.secret = true;
                             inputs.malformed.push(error);
@@ -71,12 +74,12 @@ impl Inputs {
         Ok(inputs)
     }
 
-    /// Counts further files among those that must not be replaced.
+    /// Adds to the files that must not be overwritten.
     pub fn protect<'a>(&mut self, paths: impl IntoIterator<Item = &'a Path>) {
         self.files.extend(paths.into_iter().map(real));
     }
 
-    /// Fails unless every file can be written without a loss, so that a run writes all of them or none.
+    /// Checks every destination before anything is written, so that a run writes all of its files or none.
     pub fn check(&self, destinations: &[Destination<'_>]) -> Result<(), Stop> {
         let mut taken = HashSet::new();
         for Destination { path, data, .. } in destinations {
@@ -119,7 +122,7 @@ fn holds_manifests(path: &Path) -> bool {
     !is_output(source.text()) && source.documents().flatten().any(|document| !document.kind().is_empty())
 }
 
-/// Where each result goes: into the folder `out`, or else to `out` itself.
+/// The path of each result: a file inside `out` if `is_folder`, and otherwise `out` itself.
 pub(super) fn destinations<'a>(rendered: &'a Rendered, out: &Path, is_folder: bool) -> Vec<Destination<'a>> {
     let outputs = rendered.outputs.iter().map(|it| (&it.file_name, &it.config, it.role.name(), &it.data.0));
     let attachments = rendered.attachments.iter().map(|it| (&it.file_name, &it.config, it.what, &it.data.0));

@@ -33,73 +33,73 @@ pub(crate) struct Arguments {
     /// The config to render, or a Machine, group or Cluster that uses it
     #[arg(long, value_name = "KIND/NAME")]
     select: Option<String>,
-    /// The role to render it in
+    /// The node role to render the config for
     #[arg(long, value_parser = one_of(Role::ALL, Role::name))]
     role: Option<Role>,
-    /// Render every config in each of its roles, into the folder --out
+    /// Render every config for each of its roles, into the folder given with --out
     #[arg(long, requires = "out")]
     all: bool,
     /// The file to write instead of standard output; with --all, the folder
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
-    /// Pick one of several Clusters, or else name the cluster
+    /// The Cluster to use if the input has several, or the cluster's name if it has none
     #[arg(long, value_name = "NAME")]
     cluster_name: Option<String>,
     /// The node's name
     #[arg(long, value_name = "NAME")]
     node_name: Option<String>,
-    /// The version that nodes run
+    /// The Kubernetes version that the nodes run
     #[arg(long, value_name = "VERSION")]
     kubernetes_version: Option<Version>,
-    /// Where nodes reach the API server
+    /// The address at which nodes reach the API server
     #[arg(long, value_name = "HOST:PORT")]
     endpoint: Option<Endpoint>,
-    /// Where k0s controllers reach the join API [default: the endpoint's host, port 9443]
+    /// The address at which k0s controllers reach the join API [default: the endpoint's host, port 9443]
     #[arg(long, value_name = "HOST:PORT")]
     join_endpoint: Option<Endpoint>,
-    /// Where keys and tokens are kept [default with --all: OUT/secrets.yaml]
+    /// The file that stores the cluster's keys and tokens [default with --all: OUT/secrets.yaml]
     #[arg(long, value_name = "FILE")]
     secrets: Option<PathBuf>,
-    /// A file that holds the token to join with
+    /// A file that contains an existing join token to use
     #[arg(long, value_name = "FILE")]
     join_token_file: Option<PathBuf>,
-    /// How long the join token lasts after the init node boots; 0 is for ever [default: 24h]
+    /// How long the join token is valid after the init node boots; 0 means that it never expires [default: 24h]
     #[arg(long, value_name = "DURATION", value_parser = duration::parse)]
     token_ttl: Option<Duration>,
-    /// How long a join waits for the cluster [default: the config's own timeouts, or 30m]
+    /// How long a joining node waits for the cluster [default: the config's own timeouts, or 30m]
     #[arg(long, value_name = "DURATION", value_parser = duration::parse)]
     join_timeout: Option<Duration>,
-    /// Give workers the taint that a management cluster removes once it has adopted them
+    /// Add Cluster API's `uninitialized` taint to workers. A management cluster removes it once it has adopted them
     #[arg(long)]
     uninitialized_taint: bool,
     /// Render a ClusterClass's templates without its patches
     #[arg(long)]
     ignore_patches: bool,
-    /// What reads the data on the node [default: what the config asks for]
+    /// The format of the bootstrap data [default: the format set in the config]
     #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
     format: Option<Format>,
-    /// How to pack the data
+    /// How to compress and encode the output
     #[arg(long, default_value = "plain", value_parser = one_of(Wrap::ALL, Wrap::name))]
     wrap: Wrap,
     /// Check the data against this cloud's size limit
     #[arg(long, value_parser = one_of(Cloud::ALL, Cloud::name))]
     cloud: Option<Cloud>,
-    /// What a failing command does to the rest [default: stop]
+    /// Whether the node runs the remaining commands after one fails [default: stop]
     #[arg(long, value_parser = one_of(OnError::ALL, OnError::name))]
     on_error: Option<OnError>,
-    /// Resolve Jinja now, from a file like cloud-init's instance-data.json
+    /// Evaluate Jinja expressions now instead of on the node, using a file like cloud-init's instance-data.json
     #[arg(long, value_name = "FILE")]
     instance_data: Option<PathBuf>,
-    /// What to do about a field that the schema lacks
+    /// How to handle fields that are not in the schema
     #[arg(long, value_enum, default_value_t)]
     unknown_fields: UnknownFieldsFlag,
-    /// The age of the node's image [default: 2025-01 for version v0, else 2026-08]
+    /// The generation of the AKS node image [default: 2025-01 for config version v0, otherwise 2026-08]
     #[arg(long, value_name = "ERA", value_parser = one_of(AksEra::ALL, AksEra::name), help_heading = "AKS")]
     aks_era: Option<AksEra>,
-    /// What to render of a node [default: custom-data; with --all, also cse and preview]
+    /// Which part of the node's data to render [default: custom-data; with --all, also cse and preview]
     #[arg(long, value_name = "PART", value_parser = one_of(AksPart::ALL, AksPart::name), help_heading = "AKS")]
     show: Option<AksPart>,
-    /// Render only ARM requests, for a cluster that exists already
+    /// Render only the ARM requests that update an existing cluster
     #[arg(long, conflicts_with_all = ["aks_era", "show"], help_heading = "AKS")]
     arm_update: bool,
     #[command(flatten)]
@@ -109,7 +109,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let out = arguments.out.as_deref().filter(|path| arguments.all || *path != Path::new("-"));
     if out.is_none() && arguments.wrap == Wrap::Gzip && stdout().is_terminal() {
-        return Err(Stop::error("gzip is not written to a terminal; give --out, or --wrap gzip-base64"));
+        return Err(Stop::error("can't write gzip data to a terminal; use --out or --wrap gzip-base64"));
     }
     let beside_output = out.filter(|_| arguments.all).map(|folder| folder.join("secrets.yaml"));
     let secrets_file = arguments.secrets.clone().or(beside_output);
@@ -123,11 +123,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     inputs.protect(others.chain(arguments.variables.files()).map(PathBuf::as_path));
 
     progress::doing("rendering");
-    // This comes before the new secrets are kept, so that a refusal leaves nothing behind.
+    // Destinations are checked before new secrets are saved, so that a failed run leaves no files behind.
     let work = |secrets: &mut Secrets| {
-        let rendered = render(&inputs.documents, &options, secrets).map_err(Refusal::Input)?;
+        let rendered = render(&inputs.documents, &options, secrets).map_err(Failure::Input)?;
         if let Some(out) = out {
-            inputs.check(&files::destinations(&rendered, out, arguments.all)).map_err(Refusal::Destination)?;
+            inputs.check(&files::destinations(&rendered, out, arguments.all)).map_err(Failure::Destination)?;
         }
         Ok((rendered, secrets.made_keys()))
     };
@@ -146,14 +146,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     }
     let (rendered, new_keys) = match result {
         Ok(done) => done,
-        Err(Refusal::Input(Error::Invalid(diagnostics))) => return Ok(invalid(&diagnostics)),
-        Err(Refusal::Input(other)) => return Err(Stop::error(other.to_string())),
-        Err(Refusal::Destination(stop)) => return Err(stop),
+        Err(Failure::Input(Error::Invalid(diagnostics))) => return Ok(invalid(&diagnostics)),
+        Err(Failure::Input(other)) => return Err(Stop::error(other.to_string())),
+        Err(Failure::Destination(stop)) => return Err(stop),
     };
     terminal::show(&rendered.warnings);
     if let Some(path) = secrets_file.as_ref().filter(|_| !new_keys.is_empty()) {
         let message = format!("made new CAs and keys in {}: {}", path.display(), new_keys.join(", "));
-        let help = "nodes that were rendered with another secrets file cannot join these";
+        let help = "nodes that were rendered with another secrets file cannot join this cluster";
         terminal::show(&[Diagnostic::new(Severity::Note, message).help(help)]);
     }
     match out {
@@ -168,8 +168,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     Ok(Exit::Fine)
 }
 
-/// Why nothing is written.
-enum Refusal {
+/// The reason that a run wrote no output.
+enum Failure {
     Input(Error),
     Destination(Stop),
 }
@@ -184,7 +184,7 @@ impl Arguments {
     ) -> Result<(), Stop> {
         let destinations = files::destinations(rendered, folder, true);
         files::write(&destinations, |it| terminal::say(format!("wrote {} ({})", it.path.display(), it.subject)))?;
-        // With --select, other files are to be expected.
+        // With --select, the folder may also contain the output for other configs.
         if self.select.is_none() {
             for path in inputs.stale_outputs(folder, self.role, &destinations) {
                 let message = format!("{} is named like boot data, but this run did not write it", path.display());
@@ -193,7 +193,7 @@ impl Arguments {
                 ]);
             }
         }
-        terminal::say("\nLeft to you:");
+        terminal::say("\nNext steps:");
         for task in &rendered.remaining {
             terminal::say(format!("- {task}"));
         }

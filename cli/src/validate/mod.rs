@@ -29,31 +29,33 @@ pub(crate) struct Arguments {
     /// YAML, JSON or JSON Lines files, folders of them, or - for standard input
     #[arg(value_name = "FILE|DIR", required = true)]
     files: Vec<PathBuf>,
-    /// CRDs, JSON Schemas or .proto files to use before the built-in APIs: a file, a folder, or GROUP/VERSION/KIND=FILE
+    /// CRDs, JSON Schemas or .proto files, which take precedence over the built-in APIs: a file, a folder, or
+    /// GROUP/VERSION/KIND=FILE
     #[arg(long = "schema", value_name = "SCHEMA|DIR")]
     schemas: Vec<PathBuf>,
-    /// A folder in which protobuf imports are sought
+    /// A folder to search for protobuf imports
     #[arg(short = 'I', long, value_name = "DIR", requires = "schemas")]
     include: Vec<PathBuf>,
-    /// The protobuf message that documents are [default: the outermost one that has most of their fields]
+    /// The protobuf message to validate documents as [default: the outermost message that has most of their fields]
     #[arg(long, value_name = "NAME", requires = "schemas")]
     message: Option<String>,
-    /// A rules file for those schemas
+    /// A rules file to apply to the schemas given with --schema
     #[arg(long, value_name = "FILE", requires = "schemas")]
     rules: Vec<PathBuf>,
-    /// Stored objects. A document of the same group, kind, namespace and name is judged as an update
+    /// The objects that are already in the cluster. A document with the same group, kind, namespace and name is
+    /// validated as an update
     #[arg(long, value_name = "FILE")]
     old: Vec<PathBuf>,
-    /// Leave out what rules files add, and judge as an API server with no webhooks does
+    /// Ignore rules files, and validate as an API server without webhooks would
     #[arg(long)]
     schema_only: bool,
-    /// What to do about a field that the schema lacks
+    /// How to handle fields that are not in the schema
     #[arg(long, value_enum, default_value_t)]
     unknown_fields: UnknownFieldsFlag,
     /// Also print each valid object as it would be stored
     #[arg(long)]
     print: bool,
-    /// How to report
+    /// The output format
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -70,7 +72,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     catalog.add(keelgen_admit::validators(&model.apis)?);
     catalog.add(keelgen_runtime::validators().into_iter().filter(|validator| validator.kind().is_some()).collect());
     catalog.add(message_validator(&model, arguments.message.as_deref())?.into_iter().collect());
-    // An AKS node's configuration has no `kind`, and is known by its fields.
+    // An AKS node's configuration has no `kind`, so it is recognised by its fields.
     catalog.add(vec![Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy())]);
     store(&mut catalog, &reader, &arguments.old)?;
 
@@ -80,12 +82,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     catalog.validate_files(&arguments.files, reader.variables(), &options, note, |batch| printer.print(batch))?;
     if !arguments.old.is_empty() && !printer.has_seen_update() {
         let warning = Diagnostic::warning("--old has none of the documents, so each was validated as new");
-        terminal::show(&[warning.help("a pair has the same group, kind, namespace and name")]);
+        terminal::show(&[
+            warning.help("a document is an update only if an old object has the same group, kind, namespace and name")
+        ]);
     }
     printer.finish()
 }
 
-/// Gives the catalog the stored objects.
+/// Adds the objects from `--old` to the catalog.
 fn store(catalog: &mut Catalog<'_>, reader: &Reader, paths: &[PathBuf]) -> Result<(), Vec<Diagnostic>> {
     let mut errors = Vec::new();
     for source in reader.sources(paths) {
@@ -99,9 +103,15 @@ fn store(catalog: &mut Catalog<'_>, reader: &Reader, paths: &[PathBuf]) -> Resul
 
 fn load(arguments: &Arguments) -> Result<Model, Stop> {
     let mut loader = Loader::default();
-    arguments.schemas.iter().for_each(|schema| loader.schemas(&SchemaArgument::parse(schema)));
-    arguments.include.iter().for_each(|folder| loader.include(folder));
-    arguments.rules.iter().for_each(|rules| loader.rules(rules));
+    for schema in &arguments.schemas {
+        loader.schemas(&SchemaArgument::parse(schema));
+    }
+    for folder in &arguments.include {
+        loader.include(folder);
+    }
+    for rules in &arguments.rules {
+        loader.rules(rules);
+    }
     Ok(loader.finish()?)
 }
 
@@ -111,7 +121,9 @@ fn message_validator<'a>(
 ) -> Result<Option<Box<dyn Validator + 'a>>, Diagnostic> {
     let find = |name| {
         let found = model.protos.as_ref().and_then(|protos| protos.find(name));
-        found.map(|it| vec![it]).ok_or_else(|| Diagnostic::error(format!("no --schema has a message `{name}`")))
+        found
+            .map(|it| vec![it])
+            .ok_or_else(|| Diagnostic::error(format!("no file given with --schema defines the message `{name}`")))
     };
     let (wanted, protos) = (wanted.map(find).transpose()?, model.protos.as_ref());
     Ok(protos.map(|protos| keelgen_admit::message_validator(protos, &wanted.unwrap_or_else(|| protos.documents()))))

@@ -1,4 +1,4 @@
-//! Reports each document as it is judged, and counts them.
+//! Prints the result for each document as it is validated, and counts the results.
 
 use std::collections::BTreeSet;
 
@@ -10,12 +10,12 @@ use crate::progress;
 use crate::terminal::{self, Exit, Stop};
 
 const KINDS_NAMED: usize = 8;
-const RULE: Rule = Rule { id: "admission", description: "The API server would object to this." };
+const RULE: Rule = Rule { id: "admission", description: "The API server would reject or warn about this." };
 
 /// The values of `--format`.
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(super) enum Format {
-    /// Each problem with its line, on standard error
+    /// Each problem with its source line, on standard error
     #[default]
     Text,
     /// A line of JSON for each document
@@ -26,25 +26,25 @@ pub(super) enum Format {
     Sarif,
 }
 
-/// What is to be said about some documents. The thread that judges them writes it.
+/// The output for a group of documents. It is formatted on the thread that validates them.
 #[derive(Default)]
 pub(super) struct Batch {
     results: String,
     messages: String,
-    tally: Tally,
+    totals: Totals,
 }
 
 #[derive(Default)]
-struct Tally {
+struct Totals {
     valid: usize,
     invalid: usize,
     skipped: usize,
-    /// The first few in the alphabet.
+    /// Only the first few kinds in alphabetical order are kept.
     skipped_kinds: BTreeSet<String>,
     is_incomplete: bool,
     has_update: bool,
-    /// What a SARIF log has after its results, as it has no place in a file.
-    unplaced: Vec<Diagnostic>,
+    /// Diagnostics with no location. A SARIF log lists them after its results.
+    without_location: Vec<Diagnostic>,
 }
 
 impl Batch {
@@ -52,7 +52,7 @@ impl Batch {
         match found {
             Found::Outcome(outcome) => self.outcome(&outcome, format, with_objects),
             Found::Unreadable(unreadable) => {
-                self.tally.invalid += 1;
+                self.totals.invalid += 1;
                 match format {
                     Format::Json => self.results.extend([&unreadable.to_json_line(), "\n"]),
                     _ => self.report(&[unreadable.error], format),
@@ -63,13 +63,13 @@ impl Batch {
     }
 
     fn outcome(&mut self, outcome: &Outcome, format: Format, with_objects: bool) {
-        self.tally.has_update |= outcome.is_update;
+        self.totals.has_update |= outcome.is_update;
         match outcome.status() {
-            Status::Valid => self.tally.valid += 1,
-            Status::Invalid => self.tally.invalid += 1,
+            Status::Valid => self.totals.valid += 1,
+            Status::Invalid => self.totals.invalid += 1,
             Status::Skipped => {
-                self.tally.skipped += 1;
-                self.tally.skipped_kinds.insert(outcome.kind.clone());
+                self.totals.skipped += 1;
+                self.totals.skipped_kinds.insert(outcome.kind.clone());
             }
         }
         if format == Format::Json {
@@ -84,9 +84,9 @@ impl Batch {
         }
     }
 
-    /// The other files are still judged.
+    /// Reports an error that prevented a check. The other files are still validated.
     fn not_checked(&mut self, error: Diagnostic, format: Format) {
-        self.tally.is_incomplete = true;
+        self.totals.is_incomplete = true;
         self.report(&[error], format);
     }
 
@@ -98,7 +98,7 @@ impl Batch {
                 Format::Sarif if diagnostic.severity == Severity::Note => {}
                 Format::Sarif => match annotations::sarif_result(RULE, diagnostic) {
                     Some(result) => self.results.extend([",", &result]),
-                    None => self.tally.unplaced.push(diagnostic.clone()),
+                    None => self.totals.without_location.push(diagnostic.clone()),
                 },
             }
         }
@@ -108,26 +108,26 @@ impl Batch {
 /// Prints batches, and then the summary.
 pub(super) struct Printer {
     format: Format,
-    /// What only goes between results, and not before the first.
+    /// The separator that starts each result, and that must be stripped from the first one.
     separator: &'static str,
-    tally: Tally,
+    totals: Totals,
 }
 
 impl Printer {
     pub fn start(format: Format) -> Result<Self, Stop> {
         let (head, separator) =
             if format == Format::Sarif { (annotations::sarif_head(&[RULE]), ",") } else { Default::default() };
-        terminal::print(head).map(|()| Self { format, separator, tally: Tally::default() })
+        terminal::print(head).map(|()| Self { format, separator, totals: Totals::default() })
     }
 
     pub fn print(&mut self, batch: Batch) -> Result<(), Stop> {
-        let (Batch { results, messages, tally }, all) = (batch, &mut self.tally);
+        let (Batch { results, messages, totals }, all) = (batch, &mut self.totals);
         (all.valid, all.invalid, all.skipped) =
-            (all.valid + tally.valid, all.invalid + tally.invalid, all.skipped + tally.skipped);
-        all.is_incomplete |= tally.is_incomplete;
-        all.has_update |= tally.has_update;
-        all.unplaced.extend(tally.unplaced);
-        all.skipped_kinds.extend(tally.skipped_kinds);
+            (all.valid + totals.valid, all.invalid + totals.invalid, all.skipped + totals.skipped);
+        all.is_incomplete |= totals.is_incomplete;
+        all.has_update |= totals.has_update;
+        all.without_location.extend(totals.without_location);
+        all.skipped_kinds.extend(totals.skipped_kinds);
         while all.skipped_kinds.len() > KINDS_NAMED + 1 {
             all.skipped_kinds.pop_last();
         }
@@ -138,26 +138,29 @@ impl Printer {
     }
 
     pub fn has_seen_update(&self) -> bool {
-        self.tally.has_update
+        self.totals.has_update
     }
 
     pub fn finish(self) -> Result<Exit, Stop> {
-        let Tally { valid, invalid, skipped, skipped_kinds, is_incomplete, unplaced, .. } = self.tally;
+        let Totals { valid, invalid, skipped, skipped_kinds, is_incomplete, without_location, .. } = self.totals;
         if self.format == Format::Sarif {
-            terminal::print(annotations::sarif_tail(!is_incomplete && valid + invalid > 0, &unplaced))?;
-            terminal::show(&unplaced);
+            terminal::print(annotations::sarif_tail(!is_incomplete && valid + invalid > 0, &without_location))?;
+            terminal::show(&without_location);
         }
-        let name =
-            |kind: &String| if kind.is_empty() { "what has no `kind`".to_owned() } else { terminal::one_line(kind) };
+        let name = |kind: &String| {
+            if kind.is_empty() { "documents without a `kind`".to_owned() } else { terminal::one_line(kind) }
+        };
         let mut kinds: Vec<_> = skipped_kinds.iter().take(KINDS_NAMED).map(name).collect();
-        kinds.extend((skipped_kinds.len() > KINDS_NAMED).then(|| "others".to_owned()));
+        if skipped_kinds.len() > KINDS_NAMED {
+            kinds.push("others".to_owned());
+        }
         let why = if kinds.is_empty() { String::new() } else { format!(" (no schema for {})", kinds.join(", ")) };
         terminal::say(format!("{valid} valid, {invalid} invalid, {skipped} skipped{why}"));
         let nothing_checked = |help: &str| Err(Diagnostic::error("nothing was checked").help(help).into());
         match (is_incomplete, valid, invalid, skipped) {
             (true, ..) => Ok(Exit::NotChecked),
             (_, 0, 0, 0) => nothing_checked(&format!(
-                "there is no document; in a folder, the files that end in .{} are read",
+                "no documents were found; in a folder, only the files that end in .{} are read",
                 DOCUMENT_EXTENSIONS.join(", .")
             )),
             (_, 0, 0, _) => nothing_checked("give the documents' CRDs with --schema"),

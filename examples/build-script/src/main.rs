@@ -1,4 +1,4 @@
-//! A consumer of code from a build script: admits documents as a cluster would, with no cluster.
+//! Uses code from a build script to default and validate documents as the API server would, without a cluster.
 
 /// The generated modules.
 pub mod api {
