@@ -18,7 +18,7 @@ fn main() -> Result<(), Failure> {
         keelgen_emit::build(&config)?;
     }
     for mut config in Config::read(Path::new("fixtures/settings/keelgen.toml"))?.crates {
-        // A build writes nothing into the checkout.
+        // A build script must not write into the checkout.
         config.out.clear();
         keelgen_emit::build(&config)?;
     }

@@ -1,4 +1,4 @@
-//! Generates from our schemas without their rules files, as the server under test has no webhooks.
+//! Generates code from our schemas without their rules files, because the test API server has no webhooks.
 
 use keelgen_emit::{Crate, Failure};
 

@@ -1,4 +1,4 @@
-//! What the tests share: a folder to work in, and the `keelgen` binary.
+//! Helpers shared by the tests: a temporary project folder, and a way to run the `keelgen` binary.
 
 use std::fs;
 use std::io::Write;
@@ -12,17 +12,18 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("tests/ is in the repository")
 }
 
-/// The text of a file of the repository.
+/// Reads a file from the repository.
 pub fn shipped(name: &str) -> String {
     fs::read_to_string(repository().join(name)).expect(name)
 }
 
-/// Text as PowerShell saves it.
+/// Encodes text as PowerShell saves it: UTF-16 with a byte order mark.
 pub fn utf16(text: &str) -> Vec<u8> {
     "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
 }
 
-/// A [`Project`] that runs the binary of this build. Only a test can ask Cargo where that is.
+/// Creates a [`Project`] that runs this build's binary. It is a macro because Cargo gives the binary's path only to
+/// tests.
 #[macro_export]
 macro_rules! project {
     () => {
@@ -30,13 +31,13 @@ macro_rules! project {
     };
 }
 
-/// A user's folder, which goes away with the test.
+/// A temporary project folder, which is deleted when the test ends.
 pub struct Project {
     folder: tempfile::TempDir,
     binary: &'static str,
 }
 
-/// How a command ended.
+/// The exit status and output of a command.
 #[derive(Debug)]
 pub struct Ran {
     /// The exit status.
@@ -48,24 +49,24 @@ pub struct Ran {
 }
 
 impl Project {
-    /// An empty folder. Use [`project!`].
+    /// Creates an empty folder. Tests call this through [`project!`].
     pub fn new(binary: &'static str) -> Self {
         Self { folder: tempfile::tempdir().expect("a temporary folder"), binary }
     }
 
-    /// Where a file of the project is.
+    /// The full path of a file in the project.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
-    /// Writes a file, and the folders that it is in.
+    /// Writes a file, creating its parent folders.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
         fs::create_dir_all(self.path(name).parent().expect("a file is in a folder")).expect("a folder");
         fs::write(self.path(name), content).expect("a file");
         self
     }
 
-    /// Copies a file or a folder of the repository to the same place here.
+    /// Copies a file or folder from the repository to the same path in the project.
     pub fn copy(&self, name: &str) -> &Self {
         self.copy_as(name, name)
     }
@@ -81,22 +82,22 @@ impl Project {
         self
     }
 
-    /// A file's text.
+    /// Reads a file in the project.
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).expect(name)
     }
 
-    /// Runs `keelgen` here, with the words of `arguments`.
+    /// Runs `keelgen` in the project. `arguments` is split at whitespace.
     pub fn keelgen(&self, arguments: &str) -> Ran {
         self.keelgen_with_input(arguments, "")
     }
 
-    /// The same, with text on standard input.
+    /// Like [`Self::keelgen`], with `input` on standard input.
     pub fn keelgen_with_input(&self, arguments: &str, input: &str) -> Ran {
         self.run(Command::new(self.binary).args(arguments.split_whitespace()), input)
     }
 
-    /// Runs `git` here, with none of the machine's settings. It must succeed.
+    /// Runs `git` in the project, ignoring the machine's git configuration, and asserts that it succeeds.
     pub fn git(&self, arguments: &str) {
         let mut git = Command::new("git");
         git.env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("GIT_CONFIG_NOSYSTEM", "1");
@@ -104,7 +105,8 @@ impl Project {
         self.run(&mut git, "").exits(0);
     }
 
-    /// Runs Cargo on the crate in `folder`, with our versions of the dependencies, which all tests build once.
+    /// Runs Cargo on the crate in `folder`. All tests share our lock file and one target folder, so dependencies are
+    /// built once.
     pub fn cargo(&self, folder: &str, arguments: &str) -> Ran {
         self.write(&format!("{folder}/Cargo.lock"), fs::read(repository().join("Cargo.lock")).expect("the lock file"));
         let target = Path::new(self.binary).parent().expect("the binary is in a folder").with_file_name("tmp");
@@ -115,7 +117,7 @@ impl Project {
         self.run(cargo.args(rest.split_whitespace()), "")
     }
 
-    /// Runs any command here.
+    /// Runs any command in the project.
     pub fn run(&self, command: &mut Command, input: &str) -> Ran {
         let piped =
             command.current_dir(self.folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -139,10 +141,19 @@ impl Ran {
         self
     }
 
-    /// Asserts that standard error has this text.
+    /// Asserts that standard error contains `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         assert!(self.stderr.contains(text), "no `{text}` in:\n{}", self.stderr);
+        self
+    }
+
+    /// Asserts that standard error mentions each of these lines of `file`.
+    #[track_caller]
+    pub fn points_at(mut self, file: &str, lines: impl IntoIterator<Item = usize>) -> Self {
+        for line in lines {
+            self = self.says(&format!("{file}:{line}:"));
+        }
         self
     }
 

@@ -1,4 +1,4 @@
-//! `keelgen diff` and `keelgen explain`, as users run them.
+//! Tests `keelgen diff` and `keelgen explain` from the command line.
 
 use keelgen_tests::{Project, Ran, project};
 use serde_json::{Value, json};
@@ -56,7 +56,7 @@ fn rows(ran: &Ran) -> Vec<String> {
 }
 
 #[test]
-fn text_says_where_who_is_hurt_and_proves_it() {
+fn text_output_has_the_location_the_effect_and_an_example() {
     let expected = r#"breaking[bound-tightened]: widgets.example.com v1:$.spec.size
   --> new.yaml:19:39
   `maximum` goes from 10 to 5. Documents beyond the new limit are rejected.
@@ -102,7 +102,7 @@ fn the_level_decides_the_exit_status() {
 }
 
 #[test]
-fn repeats_fold() {
+fn repeated_findings_are_grouped() {
     let wide = |limit| {
         let more: String =
             (0..9).map(|index| format!("                f{index}: {{type: string, maxLength: {limit}}}\n")).collect();
@@ -115,7 +115,7 @@ fn repeats_fold() {
 }
 
 #[test]
-fn what_cannot_be_read_is_never_a_pass() {
+fn unreadable_input_always_fails() {
     let project = repository();
     project
         .write("broken.yaml", "a: [")
@@ -147,7 +147,7 @@ fn an_allow_file_covers_one_value_and_goes_stale() {
 }
 
 #[test]
-fn documents_that_are_hurt_are_named() {
+fn affected_documents_are_listed() {
     let project = project!();
     project.write("old.yaml", widget("default: 1") + "                zone: {type: string}\n");
     project.write("new.yaml", widget("default: 2, maximum: 5"));
@@ -177,7 +177,7 @@ fn documents_that_are_hurt_are_named() {
 }
 
 #[test]
-fn two_versions_of_one_crd() {
+fn two_versions_of_one_crd_can_be_compared() {
     let project = project!();
     project.write(
         "both.yaml",
@@ -208,7 +208,7 @@ fn each_side_has_its_own_settings_and_rules() {
 }
 
 #[test]
-fn a_branch_that_lags_raises_nothing() {
+fn a_branch_behind_its_base_has_no_findings() {
     let project = repository();
     project.git("branch topic");
     commit(project.write("crds/widget.yaml", widget("maximum: 99")));
@@ -241,7 +241,7 @@ fn crds_schemas_and_protobuf_are_in_one_report() {
 }
 
 #[test]
-fn a_base_from_before_keelgen_is_read_where_the_schemas_are_today() {
+fn a_base_without_keelgen_toml_uses_the_current_schema_paths() {
     let project = repository();
     project.git("rm -q keelgen.toml");
     commit(&project);
@@ -260,7 +260,7 @@ fn a_shallow_clone_is_explained() {
 }
 
 #[test]
-fn explain_tells_of_classes_and_fields() {
+fn explain_describes_classes_and_fields() {
     let project = project!();
     assert!(project.keelgen("explain default-added").exits(0).stdout.contains("altered: spec.size: was absent, is 1"));
     project.keelgen("explain default-addded").exits(2).says("did you mean `default-added`");

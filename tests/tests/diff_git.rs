@@ -1,4 +1,4 @@
-//! `keelgen diff` reads a revision as a checkout would have it, wherever git keeps the files.
+//! Tests that `keelgen diff` reads a git revision as it would be checked out, in any repository layout.
 #![cfg(unix)]
 
 use std::fs;
@@ -66,7 +66,7 @@ fn a_filtered_file_is_read_as_a_checkout_has_it() {
 }
 
 #[test]
-fn a_pointer_of_git_lfs_is_refused() {
+fn a_git_lfs_pointer_is_rejected() {
     let project = repository("crds/kiln.yaml");
     commit(project.write("crds/wheel.yaml", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"));
     project.keelgen("validate crds").exits(2).says("git lfs pull");
@@ -74,7 +74,7 @@ fn a_pointer_of_git_lfs_is_refused() {
 }
 
 #[test]
-fn a_hook_in_a_linked_worktree_may_change_its_folder() {
+fn a_hook_in_a_linked_worktree_may_change_directory() {
     let project = repository("operator/crds/kiln.yaml");
     project.git("worktree add -q linked");
     project.write("linked/operator/crds/kiln.yaml", crd("Kiln", 6));
@@ -83,7 +83,7 @@ fn a_hook_in_a_linked_worktree_may_change_its_folder() {
 }
 
 #[test]
-fn a_repository_that_only_the_environment_names_is_found() {
+fn a_repository_set_by_git_dir_is_found() {
     let project = repository("tree/crds/kiln.yaml");
     fs::rename(project.path(".git"), project.path("store")).unwrap();
     project.write("tree/crds/kiln.yaml", crd("Kiln", 6));
@@ -92,7 +92,7 @@ fn a_repository_that_only_the_environment_names_is_found() {
 }
 
 #[test]
-fn a_moved_folder_is_compared_with_its_old_place() {
+fn a_moved_folder_is_compared_with_its_old_location() {
     let project = repository("old/kiln.yaml");
     project.write("old/wheel.yaml", "apiVersion: v1\n---\n".to_owned() + &crd("Wheel", 1).replace('\n', ""));
     project.write("old/kustomization.yaml", "resources: []").write("old/glaze.json", r#"{"type": "string"}"#);
@@ -151,7 +151,7 @@ fn a_submodule_is_read_at_the_commit_that_the_revision_records() {
 }
 
 #[test]
-fn a_link_is_followed_whether_or_not_git_has_it() {
+fn tracked_and_untracked_symlinks_are_followed() {
     let project = repository("config/crds/kiln.yaml");
     symlink("config/crds", project.path("tracked")).unwrap();
     symlink("..", project.path("config/crds/up")).unwrap();
@@ -177,7 +177,7 @@ fn a_path_that_git_does_not_track_is_not_compared_with_itself() {
 }
 
 #[test]
-fn annotations_name_a_file_from_the_root_of_the_repository() {
+fn annotation_paths_are_relative_to_the_repository_root() {
     let project = repository("operator/crds/kiln.yaml");
     project.write("operator/crds/kiln.yaml", crd("Kiln", 6));
     project
@@ -196,7 +196,7 @@ fn annotations_name_a_file_from_the_root_of_the_repository() {
 }
 
 #[test]
-fn the_hook_of_pre_commit_runs_for_a_commit_that_only_deletes() {
+fn the_pre_commit_hook_runs_for_a_commit_that_only_deletes() {
     let hooks = keelgen_support::document::Source::new("hooks", shipped(".pre-commit-hooks.yaml"));
     assert_eq!(hooks.documents().next().unwrap().unwrap().value[0]["always_run"], true);
 }

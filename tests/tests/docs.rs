@@ -1,17 +1,18 @@
-//! The commands that the README and the docs show do what they say.
+//! Runs the commands shown in the README and the docs.
 //!
-//! Each page has a folder of its own, which gets the files of the repository that its commands name. A command must
-//! exit with 0, unless its comment starts with `exits 1` or `exits 2`. In a `console` block it must print what follows.
+//! Each page runs in its own folder, with copies of the repository files that its commands name. A command must exit
+//! with 0, unless its comment starts with `exits 1` or `exits 2`. In a `console` block, it must also print the output
+//! shown.
 
 use std::fs;
 
 use keelgen_tests::{Project, project, repository, shipped};
 
-/// What commands that name no file work on.
+/// The keelgen.toml for commands that name no file.
 const SETTINGS: &str = "[[crate]]\nname = \"own\"\nout = \"own\"\nschemas = [\"examples/widgets/crds\"]\n";
 
-/// Other programs whose output a page pipes into keelgen, and a file that stands for it.
-const STAND_INS: [(&str, &str); 1] = [("kubectl get crd", "examples/widgets/crds/widget.yaml")];
+/// Other commands that the docs pipe into keelgen, each with a file that mocks its output.
+const MOCKS: [(&str, &str); 1] = [("kubectl get crd", "examples/widgets/crds/widget.yaml")];
 
 struct Example {
     line: String,
@@ -44,9 +45,9 @@ fn folder() -> Project {
     project
 }
 
-/// Copies what a command reads. The last part of a word such as `GROUP/VERSION/KIND=FILE` is a path too.
+/// Copies a command's input files into the project, including the file in `GROUP/VERSION/KIND=FILE`.
 fn copy_inputs(project: &Project, arguments: &str) {
-    // Anything else may be what a reader's own run of the page has left.
+    // Other paths may be output left in the checkout by someone who ran the examples.
     let is_shipped = |path: &str| ["examples/", "proto/", "schemas/"].iter().any(|folder| path.starts_with(folder));
     let paths = arguments.split_whitespace().filter_map(|word| word.rsplit('=').next());
     for path in paths.filter(|path| is_shipped(path) && repository().join(path).exists()) {
@@ -65,12 +66,13 @@ fn run(project: &Project, Example { line, output }: &Example) -> Result<usize, S
             if stage.split_whitespace().any(|word| word == "keelgen") {
                 return Err("keelgen must start its command, or this test cannot run it".into());
             }
-            let stand_in = STAND_INS.iter().find(|(start, _)| stage.starts_with(start));
-            piped = stand_in.map(|(_, file)| shipped(file));
+            let mock = MOCKS.iter().find(|(start, _)| stage.starts_with(start));
+            piped = mock.map(|(_, file)| shipped(file));
             continue;
         };
         copy_inputs(project, arguments);
-        let ran = project.keelgen_with_input(arguments, &piped.ok_or("nothing stands in for what is piped to it")?);
+        let ran = project
+            .keelgen_with_input(arguments, &piped.ok_or("there is no mock for the command that is piped into it")?);
         let is_as_shown = match output {
             Some(output) => ran.code < 2 && ran.stdout.trim_end() == output.trim_end(),
             None => ran.code == expected,
@@ -104,7 +106,7 @@ fn every_command_of_the_docs_runs() {
 }
 
 #[test]
-fn a_command_that_does_not_do_what_its_page_says_is_noticed() {
+fn a_command_that_contradicts_its_page_is_detected() {
     let project = folder();
     let passes = |page: &str| examples(page).iter().all(|example| run(&project, example) == Ok(1));
     let breaking = "keelgen diff examples/widgets/crds \\\n  examples/widgets/tighter-crd.yaml";

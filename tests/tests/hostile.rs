@@ -1,4 +1,4 @@
-//! Text from a schema stays text: in generated code, in the names of files, and in what `diff` reports.
+//! Tests that text from a schema is escaped in generated code, in file names and in `diff` reports.
 
 use fastrand::Rng;
 use keelgen_emit::Crate;
@@ -7,10 +7,11 @@ use proc_macro2::{TokenStream, TokenTree};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 use serde_json::{Value, json};
 
-/// No way of making a Rust name keeps this spelling, so a token that has it has come through as it was written.
+/// Every conversion to a Rust name changes this capitalisation, so a token that contains it was copied without
+/// escaping.
 const MARK: &str = "eScaPed";
 
-/// What would end a literal, a comment, a path, a code span or a line, or start something of its own.
+/// Fragments that could end a literal, comment, path, code span or line, or start new syntax.
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
     "\"", "\"#", "'", "\\", "*/", "/*", "//", ")]", "}", ";", "\n", "\r", "\r\n", "\n\n    ", "\t", " ", "\u{202e}", "\u{2028}",
@@ -24,7 +25,7 @@ fn hostile(rng: &mut Rng) -> String {
     format!("{} {MARK}!(); {}", pieces(), pieces())
 }
 
-/// A CRD with such text wherever a schema can have any. Those of one `names` have the same fields.
+/// A CRD with hostile text in every place that allows text. CRDs with the same `names` seed share their names.
 fn crd(rng: &mut Rng, names: u64) -> String {
     let mut names = Rng::with_seed(names);
     let [group, version, kind, first, second] = std::array::from_fn(|_| hostile(&mut names));
@@ -46,7 +47,7 @@ fn crd(rng: &mut Rng, names: u64) -> String {
         .to_string()
 }
 
-/// The same for a .proto file, whose own names can only be identifiers.
+/// A .proto file with hostile text. Its names have to be identifiers, so Rust keywords are used for those.
 fn proto(rng: &mut Rng) -> String {
     let [a, b, c] = std::array::from_fn(|_| hostile(rng).replace('\n', "\n//"));
     let [json_name, text, bytes] =
@@ -59,7 +60,7 @@ fn proto(rng: &mut Rng) -> String {
     )
 }
 
-/// Asserts that the mark is in no token but a literal, and that no comment has code for rustdoc to run.
+/// Asserts that `MARK` appears only in literals, and that no doc comment contains code that rustdoc would run.
 fn assert_inert(tokens: TokenStream, source: &str) {
     let mut comment = String::new();
     for token in tokens {
@@ -84,7 +85,7 @@ fn assert_inert(tokens: TokenStream, source: &str) {
 }
 
 #[test]
-fn no_text_becomes_code_or_leads_outside_the_folder() {
+fn schema_text_cannot_inject_code_or_escape_the_output_folder() {
     let (project, mut rng) = (project!(), Rng::with_seed(9));
     let mut config = Crate::default();
     (config.out, config.schemas) = (project.path("out"), vec![project.path("crd.json"), project.path("a.proto")]);
@@ -104,7 +105,7 @@ fn no_text_becomes_code_or_leads_outside_the_folder() {
     }
 }
 
-/// Runs `check` on the report, in each of these formats, of pairs that differ in such text.
+/// Diffs schemas that differ in their hostile text, and runs `check` on the report in each of `formats`.
 fn each_report(formats: &[&str], check: impl Fn(&str, &str)) {
     let (project, mut rng): (Project, _) = (project!(), Rng::with_seed(9));
     for round in 0..3 {
@@ -120,7 +121,7 @@ fn each_report(formats: &[&str], check: impl Fn(&str, &str)) {
     }
 }
 
-/// The runner of GitHub Actions seeks its older form of command anywhere in a line that is not one of the newer.
+/// GitHub Actions recognises `::` commands at the start of a line, and the older `##[` commands anywhere in a line.
 fn is_command(line: &str) -> bool {
     line.trim_start().starts_with("::") || line.contains("##[")
 }

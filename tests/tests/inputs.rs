@@ -1,4 +1,4 @@
-//! Files as people have them, long streams, what messages show, and limits.
+//! Tests file encodings, long inputs, size limits, and what messages may reveal.
 
 use keelgen_tests::{Project, project, utf16};
 use serde_json::{Value, json};
@@ -17,7 +17,7 @@ fn messages(text: &str) -> String {
 }
 
 #[test]
-fn a_long_input_is_reported_in_order_and_at_its_lines_whatever_its_form() {
+fn long_inputs_are_reported_in_order_with_correct_lines_in_every_format() {
     const COUNT: usize = 300;
     let oven = |index: usize| {
         // One document is larger than all the others together.
@@ -28,8 +28,9 @@ fn a_long_input_is_reported_in_order_and_at_its_lines_whatever_its_form() {
     let yaml: String = (0..COUNT).map(|index| format!("---\n{}\n", oven(index))).collect();
     let project = bakery();
     project.write("a.yaml", &yaml).write("wide.yaml", utf16(&yaml)).write("a.jsonl", yaml.replace("---\n", ""));
-    (0..COUNT)
-        .for_each(|index| _ = project.write(&format!("many/{}/{index:03}.json", index / 100), oven(index).to_string()));
+    for index in 0..COUNT {
+        project.write(&format!("many/{}/{index:03}.json", index / 100), oven(index).to_string());
+    }
 
     for (input, lines_each) in [("a.yaml", 2), ("wide.yaml", 2), ("a.yaml --var A=b", 2), ("a.jsonl", 1), ("many", 0)] {
         let ran = project.keelgen(&format!("{VALIDATE} --format json {input}")).exits(1).says("257 valid, 43 invalid");
@@ -65,7 +66,7 @@ fn no_message_shows_a_secret() {
 }
 
 #[test]
-fn input_can_neither_steer_the_terminal_nor_flood_it() {
+fn messages_escape_control_characters_and_are_limited_in_length() {
     let text =
         format!("{HEAD}spec:\n  room: hall\n  \"\\e[2J\\u009b\\n::error::x\": 1\n  ? {}\n  : 1", "k".repeat(50_000));
     let shown = messages(&text);
@@ -74,7 +75,7 @@ fn input_can_neither_steer_the_terminal_nor_flood_it() {
 }
 
 #[test]
-fn usual_slips_are_named() {
+fn common_mistakes_get_a_hint() {
     let cases = [
         ("spec: {room: hall, mode: '${MODE}'}", "fill it in with --var"),
         ("spec: {room: '{{ .Values.room }}'}", "if this is a Helm template, render it first"),
@@ -107,14 +108,14 @@ fn a_secrets_file_may_come_from_powershell() {
 }
 
 #[test]
-fn a_huge_file_is_refused_unread() {
+fn a_huge_file_is_rejected_without_being_read() {
     let project = project!();
     std::fs::File::create(project.path("huge.yaml")).unwrap().set_len((256 << 20) + 1).unwrap();
     project.keelgen("generate huge.yaml --out api").exits(2).says("huge.yaml is larger than the limit of 256 MiB");
 }
 
 #[test]
-fn a_chain_of_references_may_not_double_without_end() {
+fn exponentially_growing_references_hit_a_limit() {
     let link = |index: usize| json!({"$ref": format!("#/$defs/d{}", index + 1)});
     let mut definitions =
         Value::from_iter((0..24).map(|it| (format!("d{it}"), json!({"anyOf": [link(it), link(it)]}))));
@@ -125,7 +126,7 @@ fn a_chain_of_references_may_not_double_without_end() {
 }
 
 #[test]
-fn a_type_that_many_paths_lead_to_is_generated_once() {
+fn a_type_reachable_by_many_paths_is_generated_once() {
     let pair = |index: usize| {
         let next = json!({"$ref": format!("#/$defs/d{}", index + 1)});
         (format!("d{index}"), json!({"type": "object", "required": ["a", "b"], "properties": {"a": next, "b": next}}))
@@ -139,7 +140,7 @@ fn a_type_that_many_paths_lead_to_is_generated_once() {
 }
 
 #[test]
-fn a_pattern_past_a_limit_names_it() {
+fn an_oversized_pattern_reports_the_limit() {
     let project = bakery();
     let crd = project.read("oven.yaml");
     for (pattern, limit) in
@@ -191,7 +192,7 @@ fn no_error_in_reading_or_substituting_shows_a_secret() {
 }
 
 #[test]
-fn no_message_about_what_holds_a_secret_shows_it() {
+fn messages_about_a_parent_value_do_not_reveal_its_secrets() {
     let project = project!();
     let users = json!({"type": "array", "uniqueItems": true, "items": {"type": "object", "properties": {"pin": {}}}});
     let address = json!({"type": "string", "x-kubernetes-validations": [{"rule": "ip(self).family() == 4"}]});
@@ -211,7 +212,7 @@ fn no_message_about_what_holds_a_secret_shows_it() {
 }
 
 #[test]
-fn a_file_of_variables_may_refer_to_the_flags_which_still_win() {
+fn a_variables_file_can_refer_to_flags_but_not_override_them() {
     let project = bakery();
     project.write("vars.env", "export ROOM=\"$FLOOR-hall\" # upstairs\nLABEL=file\n");
     let command =
@@ -223,7 +224,7 @@ fn a_file_of_variables_may_refer_to_the_flags_which_still_win() {
 
 #[test]
 #[cfg(unix)]
-fn a_pipe_that_is_only_found_in_a_folder_is_refused() {
+fn a_named_pipe_found_in_a_folder_is_rejected() {
     let project = project!();
     let pipe = |name: &str| project.run(std::process::Command::new("mkfifo").arg(name), "").exits(0);
     project

@@ -1,4 +1,4 @@
-//! The generated AKS node configuration, and its rules.
+//! Tests the generated AKS node configuration and its rules.
 
 use keelgen_aksnodeconfig::aksnodeconfig::v1::{AuthConfig, Configuration};
 use keelgen_aksnodeconfig::support::proto::Style;
@@ -6,7 +6,7 @@ use keelgen_aksnodeconfig::{Admit, ApplyDefaults, ProtoJson, Validate};
 use keelgen_tests::project;
 use serde_json::{Value, json};
 
-fn least() -> Value {
+fn minimal_config() -> Value {
     json!({
         "version": "v1",
         "kubernetes_version": "1.31.4",
@@ -22,8 +22,8 @@ fn least() -> Value {
     })
 }
 
-/// Each line sets a path to some JSON, and says whether that is an error or a warning, and where if not at that path.
-const BREACHES: &str = r#"
+/// Each line has a path, the JSON to put there, the expected severity, and the reported path if that is different.
+const VIOLATIONS: &str = r#"
     version "v2" error
     version null error
     auth_config.subscription_id "" error
@@ -70,10 +70,10 @@ const BREACHES: &str = r#"
     gpu_config.enable_amd_gpu true warning"#;
 
 #[test]
-fn compiled_and_loaded_rules_find_each_breach_alike() {
-    let cases: Vec<Vec<_>> = BREACHES.trim().lines().map(|line| line.split_whitespace().collect()).collect();
+fn compiled_and_loaded_rules_report_the_same_violations() {
+    let cases: Vec<Vec<_>> = VIOLATIONS.trim().lines().map(|line| line.split_whitespace().collect()).collect();
     let documents = cases.iter().map(|case| {
-        let mut document = least();
+        let mut document = minimal_config();
         *case[0].split('.').fold(&mut document, |value, key| &mut value[key]) = case[1].parse().expect("JSON");
         format!("{document}\n")
     });
@@ -94,19 +94,21 @@ fn compiled_and_loaded_rules_find_each_breach_alike() {
 }
 
 #[test]
-fn other_documents_without_a_kind_are_left_alone() {
+fn other_documents_without_a_kind_are_skipped() {
     let project = project!();
-    project.write("node.json", least().to_string()).write("values.yaml", "version: 3\nreplicas: 2\nimage: a\n");
+    project
+        .write("node.json", minimal_config().to_string())
+        .write("values.yaml", "version: 3\nreplicas: 2\nimage: a\n");
     project.keelgen("validate .").exits(0).says("1 valid, 0 invalid, 1 skipped");
 }
 
 #[test]
 fn a_typed_value_is_defaulted_and_validated() {
-    let mut read = Configuration::from_json(&least().to_string()).expect("it is well formed");
+    let mut read = Configuration::from_json(&minimal_config().to_string()).expect("it is well formed");
     assert_eq!(read.linux_admin_username, "");
     read.apply_defaults();
     assert_eq!((read.linux_admin_username.as_str(), read.is_vhd), ("azureuser", None));
-    assert_eq!(Configuration::admit(least()), Ok(read.clone()));
+    assert_eq!(Configuration::admit(minimal_config()), Ok(read.clone()));
     assert_eq!(read.validate(), Ok(()));
 
     (read.is_kata, read.enable_artifact_streaming) = (true, true);
@@ -128,7 +130,7 @@ fn json_keeps_the_order_of_declaration_in_every_style() {
 }
 
 #[test]
-fn secrets_are_shown_nowhere() {
+fn secrets_are_never_shown() {
     let auth =
         AuthConfig { service_principal_secret: "hunter2".into(), tenant_id: "open".into(), ..Default::default() };
     let shown = format!("{:?}", Configuration { auth_config: Some(auth), ..Default::default() });
@@ -142,7 +144,7 @@ fn secrets_are_shown_nowhere() {
 }
 
 #[test]
-fn explain_shows_the_rules_of_each_message_on_the_way() {
+fn explain_includes_the_rules_of_parent_messages() {
     let explain = |topic: &str| project!().keelgen(&format!("explain {topic}")).exits(0).stdout;
     let shown = explain("Configuration.authConfig.subscriptionId");
     assert!(shown.starts_with("aksnodeconfig.v1.Configuration.auth_config.subscription_id"), "{shown}");

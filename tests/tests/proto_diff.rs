@@ -1,4 +1,4 @@
-//! `keelgen diff` on the rules files of messages, and on documents that are messages.
+//! Tests `keelgen diff` with protobuf rules files, and with documents that are protobuf messages.
 
 use keelgen_tests::{Project, project};
 use serde_json::{Value, json};

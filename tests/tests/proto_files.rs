@@ -1,11 +1,11 @@
-//! What `keelgen` says about .proto files, and about documents for them.
+//! Tests the diagnostics for .proto files and for documents validated against them.
 
 use keelgen_tests::{project, utf16};
 
 const HEAD: &str = "syntax = \"proto3\";\npackage shop.v1;\n";
 
 #[test]
-fn faults_are_shown_at_their_lines() {
+fn errors_are_shown_at_their_lines() {
     let cases = [
         ("message A {\n  string name = ;\n}", "a.proto:4:17", "expected"),
         ("import \"gone.proto\";", "a.proto:3:1", "import 'gone.proto' not found"),
@@ -22,7 +22,7 @@ fn faults_are_shown_at_their_lines() {
 }
 
 #[test]
-fn a_file_is_read_however_it_was_saved_or_else_refused() {
+fn windows_encodings_are_read_and_bare_carriage_returns_are_rejected() {
     let (project, text) = (project!(), format!("{HEAD}// Café.\n// Two.\nmessage A {{}}"));
     project.write("a.proto", &text).keelgen("generate a.proto --out api").exits(0);
     let windows = text.replace('\n', "\r\n");
@@ -38,7 +38,7 @@ fn a_file_is_read_however_it_was_saved_or_else_refused() {
 }
 
 #[test]
-fn editions_are_refused_by_name() {
+fn editions_are_rejected_with_a_clear_message() {
     let project = project!();
     project.write("a.proto", "// New.\nedition = \"2023\";\n");
     project.keelgen("generate a.proto --out api").exits(2).says("a.proto:2:1").says("this is edition 2023");
@@ -54,7 +54,7 @@ fn a_vendored_descriptor_file_may_be_newer_than_the_parser() {
 }
 
 #[test]
-fn what_is_not_acted_on_is_named() {
+fn ignored_options_and_services_are_reported() {
     let project = project!();
     let options = "syntax = \"proto2\";\npackage buf.validate;\nimport \"google/protobuf/descriptor.proto\";\n\
         message Rules { optional bool required = 1; }\nextend google.protobuf.FieldOptions { optional Rules field = 1159; }";
@@ -112,7 +112,7 @@ fn a_rule_that_cannot_work_is_an_error() {
 }
 
 #[test]
-fn what_would_exhaust_the_stack_or_never_end_is_refused() {
+fn input_that_would_overflow_the_stack_or_hang_is_rejected() {
     let chain = |count, fields: &str| {
         let link = |at: usize| format!("message M{at} {{ {} }}\n", fields.replace("NEXT", &format!("M{}", at + 1)));
         (0..count).map(link).collect::<String>() + &format!("message M{count} {{}}")
@@ -127,7 +127,9 @@ fn what_would_exhaust_the_stack_or_never_end_is_refused() {
         (" ".repeat(32 << 20), "larger than the limit of 32 MiB"),
     ];
     let project = project!();
-    (0..101).for_each(|at| _ = project.write(&format!("f{at}.proto"), format!("{HEAD}import 'f{}.proto';", at + 1)));
+    for at in 0..101 {
+        project.write(&format!("f{at}.proto"), format!("{HEAD}import 'f{}.proto';", at + 1));
+    }
     for (body, cause) in cases {
         project.write("a.proto", format!("{HEAD}{body}")).keelgen("generate a.proto --out api").exits(2).says(cause);
     }
@@ -140,14 +142,14 @@ fn a_setting_that_cannot_apply_is_a_warning_at_its_line() {
         rename = { Order = 'Sale' }\nreplace = { 'v1::Item' = 'u8' }\nderive = { Item = ['PartialOrd'] }\n";
     let config = format!("[[crate]]\nout = 'api'\nschemas = ['a.proto']\n{settings}");
     project.write("a.proto", format!("{HEAD}message Order {{}}\nmessage Item {{}}")).write("keelgen.toml", &config);
-    let ran = (4..9).fold(project.keelgen("generate").exits(0), |ran, line| ran.says(&format!("keelgen.toml:{line}:")));
+    let ran = project.keelgen("generate").exits(0).points_at("keelgen.toml", 4..9);
     assert_eq!(ran.stderr.matches("warning").count(), 5, "{}", ran.stderr);
     project.write("keelgen.toml", config.replace("{ Item", "{ Iten"));
     project.keelgen("generate").exits(2).says("did you mean `Item`?");
 }
 
 #[test]
-fn no_break_spaces_are_named_once() {
+fn no_break_spaces_are_reported_once() {
     let project = project!();
     project
         .write("a.proto", "syntax = \"proto3\";\nmessage A {\n\u{a0}\u{a0}bool a = 1;\n\u{a0}\u{a0}bool b = 2;\n}\n");

@@ -1,4 +1,4 @@
-//! Protobuf's JSON, as read and written for a schema that has every type.
+//! Tests reading and writing protobuf JSON, with a schema that uses every type.
 
 use keelgen_tests::project;
 use serde_json::{Value, json};
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 const VALIDATE: &str =
     "validate in.jsonl --schema tests/fixtures/proto/every --message Everything --format json --print";
 
-/// Each line of `table` is a document, `=>`, and what is expected of it. Gives those two, and the verdict.
+/// Each line of `table` is a document, `=>` and the expected result. Returns each pair with the actual result.
 fn validate<'a>(table: &'a str, flags: &str) -> impl Iterator<Item = ((&'a str, &'a str), Value)> {
     let cases: Vec<_> = table.trim().lines().map(|line| line.trim().split_once(" => ").expect("a case")).collect();
     let documents: String = cases.iter().map(|(document, _)| format!("{document}\n")).collect();
@@ -33,7 +33,7 @@ fn assert_refused(table: &str, flags: &str) {
 }
 
 #[test]
-fn every_spelling_of_a_value_becomes_the_canonical_one() {
+fn every_accepted_form_of_a_value_is_written_canonically() {
     let table = r#"
         {"clusterDNS": "a", "oneString": "b"} => {"clusterDNS": "a", "oneString": "b"}
         {"cluster_dns": "a", "oneString": "b"} => {"cluster_dns": "a", "one_string": "b"}
@@ -54,7 +54,7 @@ fn every_spelling_of_a_value_becomes_the_canonical_one() {
 }
 
 #[test]
-fn what_protobuf_refuses_is_refused_at_its_field() {
+fn invalid_protobuf_json_is_rejected_at_its_field() {
     let table = r#"
         {"clusterDns": "a"} => clusterDns: unknown field; did you mean `clusterDNS`?
         {"oneBool": true, "one_bool": true} => one_bool: is given twice
@@ -92,7 +92,7 @@ fn lenient_reading_drops_only_unknown_names() {
 }
 
 #[test]
-fn rules_hold_for_a_message_wherever_it_is_used() {
+fn rules_apply_to_a_message_wherever_it_is_used() {
     let flags = "--rules tests/fixtures/proto/rules.yaml";
     let table =
         r#"{"type": "a", "inners": [{}]} => {"type": "a", "clusterDNS": "a.local", "inners": [{"label": "none"}]}"#;

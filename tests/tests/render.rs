@@ -1,4 +1,4 @@
-//! `keelgen render`, `token` and `kubeconfig`, as a user runs them.
+//! Tests `keelgen render`, `token` and `kubeconfig` from the command line.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use keelgen_tests::{Project, project, repository};
 
 const EXAMPLE: &str = "examples/kubeadm";
 
-/// The example cluster, with keys that are quick to make.
+/// The example cluster, changed to use ECDSA keys because they are quick to generate.
 fn cluster() -> Project {
     let project = project!();
     let quick = "  kubeadmConfigSpec:\n    clusterConfiguration: {encryptionAlgorithm: ECDSA-P256}\n";
@@ -56,7 +56,7 @@ fn all_writes_private_files_and_a_second_run_changes_nothing() {
 }
 
 #[test]
-fn three_faults_give_three_messages_and_no_file() {
+fn three_errors_give_three_messages_and_no_file() {
     let manifest = "\
 apiVersion: bootstrap.cluster.x-k8s.io/v1alpha3
 kind: KubeadmConfig
@@ -75,7 +75,7 @@ spec:
 }
 
 #[test]
-fn a_fault_in_a_linked_object_has_its_line() {
+fn an_error_in_a_linked_object_has_its_line() {
     let project = cluster();
     let manifest = project.read("examples/kubeadm/cluster.yaml").replace("port: 6443", "port: https");
     project
@@ -86,7 +86,7 @@ fn a_fault_in_a_linked_object_has_its_line() {
 }
 
 #[test]
-fn a_late_error_keeps_no_secrets() {
+fn a_late_error_saves_no_secrets() {
     let project = cluster();
     project.keelgen(&format!("render {EXAMPLE} --format shell --all --out out")).exits(1).says("--instance-data");
     assert!(!project.path("out").exists());
@@ -96,7 +96,7 @@ fn a_late_error_keeps_no_secrets() {
 }
 
 #[test]
-fn the_exit_status_tells_usage_from_faults() {
+fn the_exit_status_distinguishes_usage_errors_from_invalid_input() {
     let project = cluster();
     project.write("broken.yaml", "stringData: {a: hunter2");
     for (arguments, code, message) in [
@@ -160,14 +160,14 @@ fn output_never_replaces_a_file_that_the_user_needs() {
         project.keelgen(&format!("render {EXAMPLE} {flags}")).exits(2).says(target);
         assert!(project.read(target) == before && !project.path("s.yaml").exists());
     }
-    // The last of the three files is in the way, so none is written.
+    // A folder blocks the last of the three files, so none is written.
     project.write("out/demo-general-worker.yaml/a", "");
     project.keelgen(&format!("render {EXAMPLE} --all --out out")).exits(2).says("is a folder");
     assert_eq!(list(&project, "out"), ["demo-general-worker.yaml"]);
 }
 
 #[test]
-fn output_may_lie_among_the_manifests() {
+fn output_can_be_written_to_the_manifests_folder() {
     let project = cluster();
     project.write("data.json", r#"{"v1": {"local_hostname": "a"}}"#);
     let run = |flags: &str| project.keelgen(&format!("render examples --instance-data data.json {flags}"));
@@ -184,7 +184,7 @@ fn output_may_lie_among_the_manifests() {
 }
 
 #[test]
-fn a_run_makes_keys_of_its_own_and_says_so() {
+fn a_run_creates_its_own_keys_and_reports_them() {
     let project = cluster();
     let run = |name: &str| {
         project.keelgen(&format!("render examples --endpoint {name}:443 --all --out examples/{name}")).exits(0)
@@ -206,7 +206,7 @@ fn a_run_makes_keys_of_its_own_and_says_so() {
 }
 
 #[test]
-fn old_output_is_named_and_a_killed_runs_partial_file_removed() {
+fn old_output_is_reported_and_abandoned_partial_files_are_removed() {
     let project = cluster();
     project.write("out/old-worker.ign", "{}").write("out/notes.txt", "a").write("out/.keelgen-a1B2c3.partial", "key");
     project.write("out/.keelgen-a1B2c4.partial", "in use");

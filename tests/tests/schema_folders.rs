@@ -1,9 +1,9 @@
-//! Folders of schemas as other tools lay them out.
+//! Tests schema folders in the layouts that other tools use.
 
 use keelgen_tests::{Project, project};
 use serde_json::{Value, json};
 
-/// A bare schema of objects whose `spec` needs `field`.
+/// A plain JSON Schema for objects whose `spec` requires `field`.
 fn schema(field: &str) -> Value {
     json!({"type": "object", "properties": {"kind": {"type": "string"}, "spec": {"required": [field]}}})
 }
@@ -48,7 +48,7 @@ fn a_schema_may_name_its_kind_itself() {
 }
 
 #[test]
-fn of_several_schemas_for_any_document_only_one_may_be_a_whole() {
+fn only_one_top_level_schema_may_match_every_document() {
     let project = project!();
     project.write("s/a-part.json", r#"{"required": ["degrees"], "type": "object"}"#);
     project.write("s/whole.json", r#"{"properties": {"spec": {"$ref": "a-part.json"}}}"#);
@@ -78,7 +78,7 @@ fn diff_runs_a_document_only_through_the_schema_of_its_kind() {
 }
 
 #[test]
-fn a_patch_may_lie_beside_its_crd_unless_it_changes_what_is_valid() {
+fn a_kustomize_patch_is_ignored_unless_it_changes_validation() {
     let project = project!();
     let head = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: ovens.bakery.example.com}\n";
     project.copy_as("tests/fixtures/settings/oven.yaml", "crd/bases/oven.yaml");

@@ -1,9 +1,9 @@
-//! `keelgen validate`, as a user runs it.
+//! Tests `keelgen validate` from the command line.
 
 use keelgen_tests::{Project, project};
 use serde_json::{Value, json};
 
-const THREE_FAULTS: &str = "\
+const THREE_ERRORS: &str = "\
 apiVersion: bootstrap.cluster.x-k8s.io/v1alpha3
 kind: KubeadmConfigTemplate
 metadata:
@@ -51,7 +51,7 @@ error: spec.template.spec.files[1].path: is required
    |           ^
 
 ";
-    project.write("workers.yaml", THREE_FAULTS);
+    project.write("workers.yaml", THREE_ERRORS);
     assert_eq!(
         project.keelgen("validate workers.yaml").exits(1).stderr,
         format!("{expected}0 valid, 1 invalid, 0 skipped\n")
@@ -88,7 +88,7 @@ fn print_gives_yaml_that_reads_back_as_the_stored_object() {
 }
 
 #[test]
-fn old_objects_make_updates_of_their_namesakes() {
+fn a_document_with_a_matching_old_object_is_validated_as_an_update() {
     let project = bakery();
     let stale = oven("v1", "{room: a, label: b, heat: {low: -1}}");
     project.write("old.yaml", &stale).write("new.yaml", stale.replace("room: a", "room: c"));
@@ -117,7 +117,7 @@ fn unknown_fields_can_be_warnings_and_name_the_version_that_has_them() {
 }
 
 #[test]
-fn rules_files_count_unless_only_the_schema_is_asked_for() {
+fn rules_files_apply_unless_schema_only_is_given() {
     let project = bakery();
     project.write("in.yaml", oven("v1", "{room: Yard, label: b}"));
     project.keelgen("validate in.yaml --schema oven.yaml --rules rules.yaml").exits(1).says("must match the pattern");
@@ -129,7 +129,7 @@ fn rules_files_count_unless_only_the_schema_is_asked_for() {
 }
 
 #[test]
-fn a_slip_in_a_rules_file_gives_one_message() {
+fn a_mistake_in_a_rules_file_gives_one_message() {
     let project = bakery();
     project.write("in.yaml", oven("v1", "{room: a, label: b}"));
     for (target, field, status, message) in [
@@ -149,7 +149,7 @@ fn a_slip_in_a_rules_file_gives_one_message() {
 }
 
 #[test]
-fn alternatives_that_multiply_with_each_level_meet_a_limit() {
+fn exponentially_growing_alternatives_hit_a_limit() {
     let project = project!();
     let branch = |key: &str| json!({"required": [key], "properties": {"next": {"$ref": "#"}}});
     project.write("chain.json", json!({"type": "object", "anyOf": [branch("a"), branch("b")]}).to_string());
@@ -162,7 +162,7 @@ fn alternatives_that_multiply_with_each_level_meet_a_limit() {
 }
 
 #[test]
-fn a_near_miss_is_an_error_and_so_is_checking_nothing() {
+fn a_misspelt_kind_or_version_is_an_error_and_so_is_checking_nothing() {
     let project = bakery();
     let validate = |text: &str| project.keelgen_with_input("validate - --schema oven.yaml", text);
     validate(&oven("v9", "{}"))
@@ -181,7 +181,7 @@ fn a_near_miss_is_an_error_and_so_is_checking_nothing() {
 }
 
 #[test]
-fn a_bare_schema_takes_every_document_unless_it_is_bound() {
+fn a_plain_schema_applies_to_every_document_unless_bound_to_a_kind() {
     let project = project!();
     project.write(
         "s.json",
@@ -214,7 +214,7 @@ fn variables_are_filled_in_only_when_asked() {
 }
 
 #[test]
-fn broken_yaml_is_found_wanting_and_a_missing_file_is_not_judged() {
+fn broken_yaml_is_invalid_and_a_missing_file_is_not_checked() {
     let project = bakery();
     project.write("good.yaml", oven("v1alpha1", "{}")).write("bad.yaml", "a: [\n");
     let lines = project.keelgen("validate bad.yaml good.yaml --schema oven.yaml --format json").exits(1).json_lines();
@@ -227,9 +227,9 @@ fn broken_yaml_is_found_wanting_and_a_missing_file_is_not_judged() {
 }
 
 #[test]
-fn annotations_carry_the_line_and_let_no_text_become_a_command() {
+fn annotations_have_the_line_and_escape_workflow_commands() {
     let project = project!();
-    project.write("a,b.yaml", THREE_FAULTS.replace("preKubeadmComands", "\"x\\n::stop-commands::y\""));
+    project.write("a,b.yaml", THREE_ERRORS.replace("preKubeadmComands", "\"x\\n::stop-commands::y\""));
     let github = project.keelgen("validate a,b.yaml --format github").exits(1).stdout;
     assert_eq!(github.lines().count(), 3);
     assert!(
@@ -242,7 +242,7 @@ fn annotations_carry_the_line_and_let_no_text_become_a_command() {
 }
 
 #[test]
-fn an_unchanged_number_past_64_bits_is_forgiven() {
+fn an_unchanged_number_over_64_bits_is_allowed_on_update() {
     let project = bakery();
     let stored = oven("v1", "{room: a, label: b, trays: [{level: 9223372036854775808}]}");
     project.write("old.yaml", &stored).write("new.yaml", stored.replace("room: a", "room: c"));
@@ -270,7 +270,7 @@ fn two_stored_objects_of_one_name_must_not_differ() {
 }
 
 #[test]
-fn sarif_has_no_result_without_a_place_and_no_link() {
+fn sarif_results_all_have_a_location_and_escape_links() {
     let project = bakery();
     let rule = "{rule: 'false', message: '[a](https://example.com)'}";
     let rules =

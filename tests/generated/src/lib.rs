@@ -1,4 +1,4 @@
-//! Code generated from the fixtures. That it compiles without a warning, and has no doctest to fail, is a test too.
+//! Code generated from the fixtures. Building this crate also tests that the code has no warnings or failing doctests.
 
 macro_rules! generated {
     ($($name:ident),*) => {
@@ -11,7 +11,7 @@ macro_rules! generated {
 
 generated!(awkward_crds, computed, edge_crds, json_schema, messages, ruled, tailored, unusual);
 
-/// A type of the user's own, which takes the place of a generated one.
+/// A hand-written type that replaces a generated one.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Range {
     /// The lower end.

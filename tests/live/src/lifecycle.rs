@@ -1,4 +1,4 @@
-//! What a controller does with an object.
+//! Creates, watches, patches and updates an object, as a controller would.
 
 use anyhow::{Context, Result, bail, ensure};
 use futures_util::TryStreamExt;
@@ -15,7 +15,7 @@ use crate::api::bootstrap::v1beta2::{
 pub async fn run(client: &Client) -> Result<()> {
     let (api, post) = (Api::<KubeadmConfig>::namespaced(client.clone(), "default"), PostParams::default());
     let listed: KubeadmConfigList = api.list(&ListParams::default()).await?;
-    let from = listed.metadata.resource_version.context("a list has a version")?;
+    let from = listed.metadata.resource_version.context("the list has no resourceVersion")?;
     let mut events = std::pin::pin!(api.watch(&WatchParams::default().timeout(60), &from).await?);
 
     let spec = KubeadmConfigSpec { files: Some(vec![File::new("/etc/motd")]), ..Default::default() };
@@ -28,7 +28,10 @@ pub async fn run(client: &Client) -> Result<()> {
 
     let mut broken = patched.clone();
     broken.spec.get_or_insert_default().files = Some(vec![File::new("")]);
-    ensure!(broken.validate().is_err() && api.replace("live", &post, &broken).await.is_err(), "an empty path passed");
+    ensure!(
+        broken.validate().is_err() && api.replace("live", &post, &broken).await.is_err(),
+        "an empty path was accepted"
+    );
 
     let mut changed = patched.clone();
     changed.spec.get_or_insert_default().pre_kubeadm_commands = Some(vec!["true".to_owned()]);
@@ -43,12 +46,12 @@ pub async fn run(client: &Client) -> Result<()> {
         api.replace_status("live", &post, &KubeadmConfig { status: Some(status), ..updated.clone() }).await?;
     let stored =
         with_status.status.clone().and_then(|status| status.conditions?.pop()).context("no condition was stored")?;
-    ensure!(meta::Condition::try_from(stored)? == ready, "the condition changed on its way");
+    ensure!(meta::Condition::try_from(stored)? == ready, "the condition changed in the round trip");
 
     for expected in [created, patched, updated, with_status] {
         match events.try_next().await? {
             Some(WatchEvent::Added(seen) | WatchEvent::Modified(seen)) if seen == expected => {}
-            other => bail!("the watch gave {other:?}, and not {expected:?}"),
+            other => bail!("the watch returned {other:?} instead of {expected:?}"),
         }
     }
     Ok(())

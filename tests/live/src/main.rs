@@ -1,4 +1,5 @@
-//! `keelgen-live URL DOCUMENTS`: uses generated types through kube-rs, against a server that has installed.txt's CRDs.
+//! `keelgen-live URL DOCUMENTS` uses generated types with kube-rs, against an API server that has the CRDs listed in
+//! installed.txt.
 
 mod lifecycle;
 mod verdicts;
@@ -19,9 +20,9 @@ async fn main() -> Result<()> {
     let client = Client::try_from(Config::new(url?.parse()?))?;
     let documents: Vec<_> = serde_json::from_slice(&std::fs::read(documents?)?)?;
 
-    let mut tally = verdicts::Tally::default();
+    let mut totals = verdicts::Totals::default();
     macro_rules! compare {
-        ($($kind:ty),* $(,)?) => { $(tally.compare::<$kind>(&client, &documents).await?;)* };
+        ($($kind:ty),* $(,)?) => { $(totals.compare::<$kind>(&client, &documents).await?;)* };
     }
     compare!(
         bootstrap::v1beta1::K0sControllerConfig,
@@ -41,6 +42,6 @@ async fn main() -> Result<()> {
         exp::v1alpha3::AzureManagedMachinePool,
     );
     lifecycle::run(&client).await?;
-    print!("{}; one object was created, watched, patched, updated and given a status", tally.finish()?);
+    print!("{}; one object was created, watched, patched, updated and given a status", totals.finish()?);
     Ok(())
 }

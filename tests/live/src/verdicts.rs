@@ -1,4 +1,5 @@
-//! The server stores what `apply_defaults` gives, and refuses just what `validate` does.
+//! Checks that the API server applies the same defaults as `apply_defaults`, and rejects exactly what `validate`
+//! rejects.
 
 use std::fmt::Debug;
 
@@ -11,13 +12,13 @@ use kube::{Api, Client, CustomResourceExt, Resource};
 use serde_json::Value;
 
 #[derive(Default)]
-pub struct Tally {
+pub struct Totals {
     kinds: usize,
     stored: usize,
     refused: usize,
 }
 
-impl Tally {
+impl Totals {
     /// Sends each of `documents` that is a `K` as a typed value, without its defaults.
     pub async fn compare<K>(&mut self, client: &Client, documents: &[Value]) -> Result<()>
     where
@@ -26,7 +27,7 @@ impl Tally {
         let installed = Api::<CustomResourceDefinition>::all(client.clone()).get(K::crd_name()).await?;
         ensure!(
             installed.spec.versions == K::crd().spec.versions,
-            "{} gives another CRD than the one installed",
+            "the generated CRD of {} differs from the installed one",
             K::KIND.kind
         );
 
@@ -50,7 +51,9 @@ impl Tally {
 
     pub fn finish(self) -> Result<String> {
         let Self { kinds, stored, refused } = self;
-        ensure!(stored > 0 && refused > 0, "the documents must have both valid and invalid ones");
-        Ok(format!("of {kinds} kinds, {stored} values were stored as defaulted and {refused} refused as validated"))
+        ensure!(stored > 0 && refused > 0, "the documents must include both valid and invalid ones");
+        Ok(format!(
+            "{kinds} kinds: {stored} values were stored with the expected defaults and {refused} rejected as expected"
+        ))
     }
 }

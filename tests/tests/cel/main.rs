@@ -1,4 +1,4 @@
-//! CEL rules compiled to Rust: they give kube-apiserver's recorded answers, and the run-time validator's.
+//! Tests that CEL rules compiled to Rust agree with kube-apiserver's recorded results and with the run-time validator.
 
 mod random;
 
@@ -11,7 +11,7 @@ fn fixture() -> Value {
     shipped(&format!("{CASES}/fixture.json")).parse().unwrap()
 }
 
-/// A project with a CRD whose `spec` has the fixture's schema and these rules, and with its code generated.
+/// Creates a project and generates code for a CRD whose `spec` has the fixture's schema and these rules.
 fn with_rules(name: &str, rules: Vec<Value>) -> Project {
     let mut spec = fixture()["schema"].take();
     spec["x-kubernetes-validations"] = rules.into();
@@ -46,7 +46,7 @@ fn messages(verdict: &Value) -> Vec<&str> {
     errors.map(|error| error["message"].as_str().unwrap().trim_start_matches("Invalid value: \"object\": ")).collect()
 }
 
-/// A rule that always fails, with a message that shows the expression's value, and one that shows its error.
+/// Two rules for inspecting an expression: one always fails and reports its value, and the other reports its error.
 fn showing(label: &str, expression: &str) -> [Value; 2] {
     [
         json!({"rule": "false", "message": label, "messageExpression": format!("'{label} %s.'.format([{expression}\n])")}),
@@ -90,7 +90,7 @@ fn compiled_rules_give_the_recorded_answers_and_those_of_the_run_time_validator(
         assert_eq!(message, expected.as_deref(), "{expression}");
     }
 
-    // A third of the documents have no predecessor.
+    // A third of the documents have no old object, so they are validated as creates.
     let [new, old] = [30, 20]
         .map(|count| (0..count).map(|number| document(number, &random.thinned(&full)) + "\n").collect::<String>());
     project.write("new.json", &new).write("old.json", old);

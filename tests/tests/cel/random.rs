@@ -1,8 +1,9 @@
-//! Invents rules over the fixture that pass the type check, and documents to try them on.
+//! Generates random well-typed CEL rules for the fixture, and documents to run them on.
 
 use serde_json::{Value, json};
 
-/// For each type, its letter, the simple expressions, and the forms in which `$B` stands for any of type `B`.
+/// For each type: its letter, its simple expressions, and its compound forms. In a form, `$B` is any expression of type
+/// `B`.
 const GRAMMAR: [(char, &[&str], &[&str]); 6] = [
     (
         'B',
@@ -143,7 +144,7 @@ const GRAMMAR: [(char, &[&str], &[&str]); 6] = [
     ('O', &["@.items"], &["$O.filter(o, $B)", "$O.map(o, o)", "($O + $O)"]),
 ];
 
-/// What each variable of a macro adds to the simple expressions.
+/// The simple expressions that become available when a macro binds each variable.
 const VARIABLES: [(&str, char, &str); 5] =
     [("s,", 'S', "s"), ("i,", 'I', "i"), ("o,", 'S', "o.name"), ("o,", 'I', "o.size"), ("o,", 'B', "has(o.tags)")];
 
@@ -161,7 +162,7 @@ impl Rules {
         (self.state >> 33) as usize % limit
     }
 
-    /// A rule, and two more that show a value of any type.
+    /// A random rule, sometimes followed by two that report the value of a random expression.
     pub fn rules(&mut self, label: &str) -> Vec<Value> {
         let (root, optional) =
             [("self", false), ("self", false), ("oldSelf", false), ("oldSelf.value()", true)][self.below(4)];
@@ -198,7 +199,7 @@ impl Rules {
         text
     }
 
-    /// The value with some of its optional fields and its items left out.
+    /// A copy of `value` with some optional fields and list items removed at random.
     pub fn thinned(&mut self, value: &Value) -> Value {
         match value {
             Value::Array(items) => {

@@ -1,4 +1,4 @@
-//! Generated crates, built by Cargo outside the checkout.
+//! Builds generated crates with Cargo, outside the checkout.
 
 use keelgen_tests::{project, shipped};
 use serde_json::json;
@@ -40,7 +40,7 @@ fn a_new_field_is_typed_defaulted_and_validated_with_no_other_edit() {
 }
 
 #[test]
-fn one_program_uses_two_crates_that_were_generated_apart() {
+fn one_program_can_use_two_separately_generated_crates() {
     let project = project!();
     project
         .write("ship.yaml", crd("Ship", "masts: {type: integer, default: 2}"))

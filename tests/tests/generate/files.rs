@@ -1,4 +1,4 @@
-//! What is written, what is checked, and what is never touched.
+//! Tests which files `keelgen generate` writes, checks and leaves alone.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -54,7 +54,7 @@ fn check_names_stale_missing_and_orphaned_files_and_writes_nothing() {
 }
 
 #[test]
-fn check_tells_another_generator_from_a_changed_schema() {
+fn check_distinguishes_a_new_generator_version_from_a_changed_schema() {
     let project = generated();
     let lock = project
         .read("out/keelgen.lock")
@@ -89,7 +89,7 @@ fn a_new_field_adds_only_lines_about_itself() {
 
     let after = contents(&project.path("out"));
     let changed = after.iter().filter(|(name, text)| before.get(*name) != Some(text) && name.ends_with("/mod.rs"));
-    assert_eq!(changed.count(), 1, "only the module that declares the struct has other types");
+    assert_eq!(changed.count(), 1, "only the module that declares the struct should change");
     for (name, text) in &after {
         for hunk in similar::TextDiff::from_lines(&before[name], text).unified_diff().context_radius(2).iter_hunks() {
             let hunk = hunk.to_string();
@@ -112,7 +112,7 @@ fn only_what_keelgen_wrote_is_removed() {
 }
 
 #[test]
-fn the_crds_in_a_generated_crate_are_not_taken_for_schemas() {
+fn the_crds_in_a_generated_crate_are_not_read_as_schemas() {
     let project = generated();
     project
         .write("crd.yaml", crd("Ship", "size: {type: integer}"))
@@ -123,7 +123,7 @@ fn the_crds_in_a_generated_crate_are_not_taken_for_schemas() {
 }
 
 #[test]
-fn an_emptied_lock_file_is_named_as_such() {
+fn an_empty_lock_file_is_reported() {
     generated().write("out/keelgen.lock", "").keelgen(GENERATE).exits(2).says("mend it, or delete it");
 }
 
@@ -139,7 +139,7 @@ fn no_crate_is_written_into_the_folder_of_another() {
 }
 
 #[test]
-fn nothing_is_written_over_a_file_of_the_user() {
+fn user_files_are_never_overwritten() {
     let project = project!();
     project.write("crd.yaml", crd("Ship", "")).write("out/Cargo.toml", "[package]\n");
     project.keelgen(GENERATE).exits(2).says("Cargo.toml is in the way");
@@ -147,14 +147,14 @@ fn nothing_is_written_over_a_file_of_the_user() {
 }
 
 #[test]
-fn a_copy_of_a_generated_file_is_the_users() {
+fn a_copy_of_a_generated_file_is_not_removed() {
     let project = generated();
     project.write("out/src/copy.rs", project.read("out/src/lib.rs")).keelgen(GENERATE).exits(0).says("0 removed");
 }
 
 #[test]
 #[cfg(unix)]
-fn no_link_is_followed_or_replaced() {
+fn symlinks_are_never_followed_or_replaced() {
     let linked = |path: &str, version: &str| {
         let project = generated();
         fs::rename(project.path(path), project.path("elsewhere")).unwrap();
@@ -180,7 +180,7 @@ fn no_link_is_followed_or_replaced() {
 }
 
 #[test]
-fn what_is_in_the_way_of_one_file_leaves_every_crate_whole() {
+fn one_blocked_file_leaves_every_crate_unchanged() {
     let project = project!();
     let config = ["a", "b"].map(|out| format!("[[crate]]\nout = '{out}'\nschemas = ['crd.yaml']\n")).concat();
     project.write("keelgen.toml", config).write("crd.yaml", crd("Ship", "")).keelgen("generate").exits(0);
@@ -192,7 +192,7 @@ fn what_is_in_the_way_of_one_file_leaves_every_crate_whole() {
 }
 
 #[test]
-fn a_broken_schema_leaves_the_old_output_whole() {
+fn a_broken_schema_leaves_the_old_output_unchanged() {
     let project = generated();
     let before = contents(&project.path("out"));
     project.write("crd.yaml", crd("Ship", "name: {type: text}")).keelgen(GENERATE).exits(2).says("crd.yaml:18:");
@@ -200,7 +200,7 @@ fn a_broken_schema_leaves_the_old_output_whole() {
 }
 
 #[test]
-fn no_name_leads_outside_the_folder() {
+fn schema_names_cannot_escape_the_output_folder() {
     let project = project!();
     project
         .write("crd.yaml", crd_of("../../x", "../y", "../Z", ""))
@@ -220,7 +220,7 @@ fn the_order_and_the_syntax_of_a_schema_change_nothing() {
 }
 
 #[test]
-fn a_run_that_another_has_overtaken_is_refused() {
+fn a_run_fails_if_a_concurrent_run_wrote_different_output() {
     let project = project!();
     let output = |group: &str| {
         let mut config = keelgen_emit::Crate::default();
@@ -240,10 +240,10 @@ fn a_run_that_another_has_overtaken_is_refused() {
 
 #[test]
 #[cfg(unix)]
-fn the_run_after_one_that_was_killed_leaves_nothing_of_it() {
+fn the_next_run_cleans_up_after_a_killed_run() {
     let project = project!();
     project.write("crd.yaml", crd("Ship", ""));
-    // The copy of support is larger than this limit, so writing it ends the process.
+    // The copy of support exceeds this file size limit, so writing it kills the process.
     let script = format!("ulimit -c 0; ulimit -f 100; {} {GENERATE}; exit 0", env!("CARGO_BIN_EXE_keelgen-under-test"));
     project.run(std::process::Command::new("sh").args(["-c", &script]), "").exits(0);
     project.keelgen(CHECK).exits(1).says("is left from a run that has not finished");

@@ -1,4 +1,4 @@
-//! `keelgen generate`, as a user runs it.
+//! Tests `keelgen generate` from the command line.
 
 mod crates;
 mod files;
@@ -42,7 +42,7 @@ fn object(property: &str) -> String {
     format!("{{type: object, properties: {{{property}: {{type: string}}}}}}")
 }
 
-/// The types that a generated module declares or gives another name, in their order.
+/// The types and type aliases that a generated module declares, in order.
 fn types(project: &Project, module: &str) -> Vec<String> {
     let text = project.read(&format!("out/src/{module}/mod.rs"));
     let declared = text

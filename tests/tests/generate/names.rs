@@ -1,4 +1,4 @@
-//! Which types there are, and what they are called.
+//! Tests which types are generated and how they are named.
 
 use keelgen_tests::{Project, project};
 
@@ -59,7 +59,7 @@ fn the_groups_of_one_project_share_their_types() {
 }
 
 #[test]
-fn a_newcomer_takes_no_name_from_a_type_or_a_field() {
+fn a_schema_addition_does_not_rename_existing_types_or_fields() {
     let project = project!();
     let mast = format!("mast: {{type: object, properties: {{light: {}}}}}, peakTemp: {{type: integer}}", object("a"));
     assert_eq!(generate(&project, &crd("Ship", &mast)), ["Ship", "Light", "Mast", "ShipSpec"]);
@@ -76,7 +76,7 @@ fn a_newcomer_takes_no_name_from_a_type_or_a_field() {
 }
 
 #[test]
-fn a_type_that_splits_keeps_its_name_on_one_side_and_types_that_merge_keep_both() {
+fn names_survive_when_types_split_or_merge() {
     let project = project!();
     let probes =
         |first, second| crd("Ship", &format!("livenessProbe: {}, startupProbe: {}", object(first), object(second)));
@@ -88,7 +88,7 @@ fn a_type_that_splits_keeps_its_name_on_one_side_and_types_that_merge_keep_both(
 }
 
 #[test]
-fn a_second_group_moves_no_module() {
+fn adding_a_group_does_not_move_existing_modules() {
     let project = project!();
     generate(&project, &crd("Ship", ""));
     generate(&project, &format!("{}---\n{}", crd("Ship", ""), crd_of("example.org", "v1", "Boat", "")));
@@ -114,7 +114,7 @@ fn a_setting_that_matches_nothing_is_an_error_at_its_line() {
 }
 
 #[test]
-fn of_two_namesakes_the_one_nearer_the_root_has_the_plain_name() {
+fn the_less_deeply_nested_type_keeps_a_contested_name() {
     let (files, file) = (format!("{{type: array, items: {}}}", object("path")), object("kubeConfigPath"));
     let ship = crd("Ship", &format!("files: {files}, discovery: {{type: object, properties: {{file: {file}}}}}"));
     assert_eq!(generate(&project!(), &ship), ["Ship", "Discovery", "DiscoveryFile", "File", "ShipSpec"]);

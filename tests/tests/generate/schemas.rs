@@ -1,4 +1,4 @@
-//! What counts as a schema, and what is said about one that is wrong.
+//! Tests how schemas are found, and how errors in them are reported.
 
 use keelgen_tests::project;
 
@@ -28,7 +28,7 @@ fn folders_bundles_and_lists_are_searched_for_crds() {
 }
 
 #[test]
-fn copies_that_differ_are_an_error_that_names_both() {
+fn conflicting_definitions_are_an_error_that_names_both() {
     let project = project!();
     project.write("a.yaml", crd("Ship", "")).write("b.yaml", crd("Ship", "a: {type: string}"));
     project
@@ -49,7 +49,7 @@ fn a_file_with_no_schema_is_an_error() {
 }
 
 #[test]
-fn every_fault_is_reported_at_its_line() {
+fn every_schema_error_is_reported_at_its_line() {
     let schema = "\
 type: object
 properties:
@@ -68,11 +68,11 @@ properties:
         .says("nothing at that path")
         .says("only files beside this one")
         .says("refers to itself");
-    [3, 4, 5, 6, 10].iter().fold(ran.says("invalid CEL"), |ran, line| ran.says(&format!("s.yaml:{line}:")));
+    ran.says("invalid CEL").points_at("s.yaml", [3, 4, 5, 6, 10]);
 }
 
 #[test]
-fn what_is_not_enforced_is_a_warning_at_its_line() {
+fn unenforced_keywords_are_warnings_at_their_lines() {
     let schema = "\
 type: object
 if: {required: [a]}
@@ -89,7 +89,7 @@ properties:
         .says("not RE2")
         .says("does not fit")
         .says("without end");
-    [2, 4, 5, 6, 7].iter().fold(ran, |ran, line| ran.says(&format!("s.yaml:{line}:")));
+    ran.points_at("s.yaml", [2, 4, 5, 6, 7]);
 }
 
 #[test]
@@ -107,6 +107,6 @@ rules:
     let ran = project.keelgen("generate crd.yaml --rules rules.yaml --out out").exits(2);
     let ran =
         ran.says("`Shop` matches nothing; did you mean `Ship`?").says("did you mean `name`?").says("can't set `type`");
-    [3, 5, 6].iter().fold(ran, |ran, line| ran.says(&format!("rules.yaml:{line}:")));
+    ran.points_at("rules.yaml", [3, 5, 6]);
     project.write("rules.yaml", "").keelgen("generate crd.yaml --rules rules.yaml --out out").exits(2).says("is empty");
 }

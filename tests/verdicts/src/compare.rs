@@ -1,4 +1,4 @@
-//! How close each of our validators must be to the server. docs/validate.md has the same in words.
+//! Defines how closely each of our validators must match the API server. docs/validate.md describes the same rules.
 
 use std::collections::BTreeSet;
 
@@ -6,31 +6,35 @@ use serde_json::Value;
 
 use crate::{Answer, Case, Error, Route, Verdict};
 
-/// What the server adds to `metadata`, and the recording leaves out.
+/// Metadata fields that the server adds, which the recordings omit.
 const SERVER_METADATA: [&str; 5] = ["uid", "creationTimestamp", "generation", "managedFields", "resourceVersion"];
 
 const SERVER_WORDING: [&str; 4] = ["Invalid value: ", "Required value", "Forbidden", "Duplicate value: "];
 
 impl Case {
-    /// Says how an answer falls short of the server's, if it does.
+    /// Returns an error that describes how `answer` differs from the server's response, if it does.
     pub fn compare(&self, answer: &Answer, route: Route) -> Result<(), String> {
         if let Some(inconsistency) = &answer.inconsistency {
             return Err(inconsistency.clone());
         }
         if route == Route::Generated && self.fits == Some(false) && !answer.fits_types {
-            let is_refused = answer.lenient.errors.iter().any(Error::is_misfit);
-            return if is_refused { Ok(()) } else { Err("a value that no Rust type holds was not refused".to_owned()) };
+            let is_refused = answer.lenient.errors.iter().any(Error::is_type_mismatch);
+            return if is_refused {
+                Ok(())
+            } else {
+                Err("a value that the Rust types can't hold was accepted".to_owned())
+            };
         }
         let pruned = self.lenient.as_ref().unwrap_or(&self.strict);
         compare(pruned, &answer.lenient, answer.fits_types)
             .map_err(|difference| format!("{difference}\n  input {}", self.input))?;
-        // The server stops at unknown fields. We go on, and add the errors of the pruned document.
+        // The server stops at unknown fields. We continue, and also report the errors in the pruned document.
         let mut strict = self.strict.clone();
         strict.errors.extend(self.lenient.iter().flat_map(|lenient| lenient.errors.clone()));
         compare(&strict, &answer.strict, answer.fits_types).map_err(|difference| format!("when strict, {difference}"))
     }
 
-    /// The kind of known difference that an answer is open to, if any. Each comes from what a Rust type can't hold.
+    /// The known difference that could explain a mismatch in this case, if any. Each is a limit of the Rust types.
     pub fn known_difference(&self, answer: &Answer, route: Route) -> Option<&'static str> {
         let errors = &self.lenient.as_ref().unwrap_or(&self.strict).errors;
         let is_about_a_float = |error: &Error| {
@@ -64,20 +68,21 @@ fn as_floats(value: Value) -> Value {
 }
 
 fn compare(theirs: &Verdict, ours: &Verdict, fits_types: bool) -> Result<(), String> {
-    let (wanted, found) = (places(&theirs.errors), places(&ours.errors));
-    let is_close_enough = if fits_types || wanted.is_empty() { wanted == found } else { !wanted.is_disjoint(&found) };
+    let (expected, found) = (places(&theirs.errors), places(&ours.errors));
+    let is_close_enough =
+        if fits_types || expected.is_empty() { expected == found } else { !expected.is_disjoint(&found) };
     if !is_close_enough {
         let only = |errors: &[Error], others: &BTreeSet<_>| {
             let own = errors.iter().filter(|it| !others.contains(&it.place()));
             own.map(|it| format!("\n    {} {} {}", it.field, it.reason, it.message)).collect::<String>()
         };
         return Err(format!(
-            "\n  only the server:{}\n  only we:{}",
+            "\n  only the server:{}\n  only keelgen:{}",
             only(&theirs.errors, &found),
-            only(&ours.errors, &wanted)
+            only(&ours.errors, &expected)
         ));
     }
-    // Only a rule's messages are worded as the server's, and they are the ones that start as these do.
+    // Only CEL rule errors must match the server's wording. They are recognised by their prefixes.
     let is_from_rule = |error: &&Error| SERVER_WORDING.iter().any(|start| error.message.starts_with(start));
     let rule_places: BTreeSet<_> = ours.errors.iter().filter(is_from_rule).map(Error::place).collect();
     let reworded = ours.errors.iter().filter(is_from_rule).find(|error| !theirs.errors.contains(error));
@@ -94,7 +99,7 @@ fn compare(theirs: &Verdict, ours: &Verdict, fits_types: bool) -> Result<(), Str
                 .collect::<String>()
         };
         return Err(format!(
-            "a rule's message differs\n  the server:{}\n  we:{}",
+            "a rule's message differs\n  the server:{}\n  keelgen:{}",
             there(&theirs.errors),
             there(&ours.errors)
         ));
@@ -106,8 +111,8 @@ fn compare(theirs: &Verdict, ours: &Verdict, fits_types: bool) -> Result<(), Str
 }
 
 impl Error {
-    /// Whether this is how generated code refuses a value that its types can't hold.
-    pub(crate) fn is_misfit(&self) -> bool {
+    /// Whether generated code reports this error for a value that its types can't hold.
+    pub(crate) fn is_type_mismatch(&self) -> bool {
         ["FieldValueTypeInvalid", "FieldValueRequired"].contains(&self.reason.as_str())
     }
 
@@ -120,7 +125,7 @@ fn places(errors: &[Error]) -> BTreeSet<(&str, &str)> {
     errors.iter().map(Error::place).collect()
 }
 
-/// Whether one of the server's errors comes from a keyword, which may stand at the same place as a rule's.
+/// Whether a server error comes from a schema keyword. A CEL rule's error can have the same field and reason.
 fn is_keyword(error: &Error) -> bool {
     [" in body ", " must validate ", " must not validate "].iter().any(|words| error.message.contains(words))
 }

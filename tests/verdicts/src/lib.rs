@@ -1,5 +1,5 @@
-//! Reads recorded verdicts of kube-apiserver, and holds keelgen's against them. The tests and `cargo xtask conformance`
-//! both use it.
+//! Reads recorded kube-apiserver responses and compares keelgen's results with them. Used by the tests and by `cargo
+//! xtask conformance`.
 
 mod compare;
 mod typed;
@@ -21,23 +21,23 @@ pub struct Case {
     pub id: String,
     /// The CRD's file.
     pub crd: String,
-    /// What was sent.
+    /// The object that was sent.
     pub input: Value,
     /// For an update, the stored object.
     pub old: Option<Value>,
-    /// What the server said, refusing unknown fields.
+    /// The server's response with strict field validation.
     #[serde(flatten)]
     pub strict: Verdict,
-    /// What it said with those pruned, if there were any.
+    /// The server's response with unknown fields pruned, if there were any.
     pub lenient: Option<Verdict>,
     /// False if the input holds a value that no Rust type can, and the server did not object to it.
     pub fits: Option<bool>,
 }
 
-/// What the server said, or what we do.
+/// The result of admission, from either the server or keelgen.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Verdict {
-    /// What is wrong.
+    /// The validation errors.
     pub errors: Vec<Error>,
     /// The admitted object.
     pub object: Option<Value>,
@@ -51,23 +51,23 @@ pub struct Error {
     message: String,
 }
 
-/// Our verdicts on a case.
+/// keelgen's results for a case.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Answer {
     strict: Verdict,
     lenient: Verdict,
     /// For generated code: whether the document fits the types.
     fits_types: bool,
-    /// The same for the stored object of an update.
+    /// Whether the stored object of an update fits the types.
     old_fits_types: bool,
-    /// For generated code: what `validate`, `apply_defaults` or serde does otherwise than admission.
+    /// For generated code: how `validate`, `apply_defaults` or serde disagrees with admission, if it does.
     inconsistency: Option<String>,
 }
 
 /// Which of our two validators answered.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Route {
-    /// The one that walks a loaded schema.
+    /// The run-time validator, which walks a loaded schema.
     Admit,
     /// Generated code.
     Generated,
@@ -83,7 +83,8 @@ pub fn read(file: &Path) -> io::Result<Vec<Case>> {
     text.lines().map(|line| Ok(serde_json::from_str(line)?)).collect()
 }
 
-/// The `apiVersion` and `kind` that one CRD's cases were sent to. A few of them say otherwise on purpose.
+/// The `apiVersion` and `kind` that one CRD's cases were sent to. This takes the most common pair, because a few cases
+/// have wrong ones on purpose.
 pub fn target(cases: &[Case]) -> Option<(&str, &str)> {
     let mut counts = BTreeMap::new();
     for identity in cases.iter().filter_map(|case| case.input["apiVersion"].as_str().zip(case.input["kind"].as_str())) {
@@ -93,7 +94,7 @@ pub fn target(cases: &[Case]) -> Option<(&str, &str)> {
 }
 
 impl Case {
-    /// What a judge says.
+    /// Runs this case through `validator`.
     pub fn ask(&self, validator: &dyn Validator) -> Answer {
         let [strict, lenient] = [UnknownFields::Error, UnknownFields::Warn].map(|unknown_fields| {
             let verdict = validator.admit(self.input.clone(), &self.options().unknown_fields(unknown_fields));
@@ -104,18 +105,22 @@ impl Case {
         Answer { strict, lenient, fits_types: true, old_fits_types: true, inconsistency: None }
     }
 
-    /// The same request with one validator's answer for the server's, so that the other's can be held against it.
+    /// Replaces the server's response with one validator's answer, so that the other validator can be compared with it.
     #[must_use]
-    pub fn as_judged(self, standard: Answer, other: &Answer) -> Self {
-        let is_reported = |misfit: &Error| standard.lenient.errors.iter().any(|error| error.field == misfit.field);
-        let fits = Some(other.fits_types || other.lenient.errors.iter().filter(|it| it.is_misfit()).any(is_reported));
-        let mut strict = standard.strict;
-        let has_unknown_fields = strict.errors.len() > standard.lenient.errors.len();
+    pub fn with_reference(self, reference: Answer, other: &Answer) -> Self {
+        let is_reported = |mismatch: &Error| reference.lenient.errors.iter().any(|error| error.field == mismatch.field);
+        let fits =
+            Some(other.fits_types || other.lenient.errors.iter().filter(|it| it.is_type_mismatch()).any(is_reported));
+        let mut strict = reference.strict;
+        let has_unknown_fields = strict.errors.len() > reference.lenient.errors.len();
         strict.errors.retain(|error| !has_unknown_fields || error.reason == "UnknownField");
-        Self { strict, lenient: has_unknown_fields.then_some(standard.lenient), fits, ..self }
+        Self { strict, lenient: has_unknown_fields.then_some(reference.lenient), fits, ..self }
     }
 
     fn options(&self) -> Options<'_> {
-        self.old.iter().fold(Options::default(), Options::updating)
+        match &self.old {
+            Some(old) => Options::default().updating(old),
+            None => Options::default(),
+        }
     }
 }

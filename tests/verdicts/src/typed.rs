@@ -1,4 +1,4 @@
-//! Asks a generated type, and checks that its typed methods agree with its admission.
+//! Runs cases through a generated type, and checks that its typed methods agree with admission.
 
 use std::io;
 
@@ -7,14 +7,14 @@ use keelgen_support::{Admit, Options, UnknownFields, catalog, json};
 
 use crate::{Answer, Case};
 
-/// What the generated type `T` says.
+/// Runs a case through the generated type `T`.
 pub fn ask_typed<T: Admit + Clone + PartialEq + 'static>(case: &Case) -> Answer {
     let answer = case.ask(&*catalog::typed::<T>());
     let (fits_types, old_fits_types) = (fits::<T>(&case.input), case.old.iter().all(fits::<T>));
     Answer { fits_types, old_fits_types, inconsistency: inconsistency::<T>(case).map(str::to_owned), ..answer }
 }
 
-/// Answers the JSON list of cases on standard input.
+/// Reads a JSON list of cases from standard input, and writes the answers to standard output.
 pub fn serve<T: Admit + Clone + PartialEq + 'static>() -> io::Result<()> {
     let cases: Vec<Case> = serde_json::from_reader(io::stdin().lock())?;
     Ok(serde_json::to_writer(io::stdout().lock(), &cases.iter().map(ask_typed::<T>).collect::<Vec<_>>())?)
@@ -22,19 +22,21 @@ pub fn serve<T: Admit + Clone + PartialEq + 'static>() -> io::Result<()> {
 
 fn inconsistency<T: Admit + Clone + PartialEq>(case: &Case) -> Option<&'static str> {
     let verdict = T::admit_with(case.input.clone(), &case.options().unknown_fields(UnknownFields::Warn));
-    let short_cuts =
+    let fast_paths =
         [admission::admit_directly::<T>(&case.input), admission::admit_text_directly(&case.input.to_string())];
-    if short_cuts
+    if fast_paths
         .into_iter()
         .flatten()
         .any(|it| T::admit_with(case.input.clone(), &Default::default()).value != Some(it))
     {
-        return Some("a short cut disagrees with admission");
+        return Some("a fast path disagrees with admission");
     }
     let mut by_hand = decode_as_written::<T>(case);
-    by_hand.iter_mut().for_each(T::apply_defaults);
-    // Only a document can spell a number in two ways, and only admission checks `kind` and the scale paths.
-    let is_comparable = !spells_numbers_otherwise(case, by_hand.as_ref())
+    if let Some(value) = &mut by_hand {
+        value.apply_defaults();
+    }
+    // Skip what `validate()` can't see: whether a number was written as `1` or `1.0`, the `kind`, and the scale paths.
+    let is_comparable = !changes_number_format(case, by_hand.as_ref())
         && verdict.report.errors.iter().all(|it| !it.field.starts_with('.') && it.field != "kind");
     if is_comparable
         && by_hand.as_ref().is_some_and(|it| without_status(it).validate().is_ok() != verdict.report.is_valid())
@@ -46,7 +48,7 @@ fn inconsistency<T: Admit + Clone + PartialEq>(case: &Case) -> Option<&'static s
     let mut again = admitted.clone();
     again.apply_defaults();
     if by_hand.is_some_and(|by_hand| without_status(&by_hand) != without_status(&admitted)) {
-        Some("apply_defaults() gives another object than admission")
+        Some("apply_defaults() gives a different object from admission")
     } else if without_status(&again) != without_status(&admitted) {
         Some("defaulting twice changes the object")
     } else if T::deserialize(&json::of(&admitted)).ok() != Some(admitted) {
@@ -57,7 +59,7 @@ fn inconsistency<T: Admit + Clone + PartialEq>(case: &Case) -> Option<&'static s
 }
 
 /// Whether the typed value writes some number of the input as an integer where that had a float, or the reverse.
-fn spells_numbers_otherwise<T: Admit>(case: &Case, typed: Option<&T>) -> bool {
+fn changes_number_format<T: Admit>(case: &Case, typed: Option<&T>) -> bool {
     fn differs(given: &json::Value, written: &json::Value) -> bool {
         match given {
             json::Value::Number(_) => written.is_number() && given.is_f64() != written.is_f64(),
@@ -78,7 +80,7 @@ fn without_status<T: Admit + Clone>(value: &T) -> T {
     T::deserialize(&object).unwrap_or_else(|_| value.clone())
 }
 
-/// A document once it is pruned and defaulted, unless it is refused before that.
+/// The document after pruning and defaulting, or `None` if it is rejected before then.
 fn prepared<T: Admit>(document: &json::Value) -> Option<json::Value> {
     let request = Request::prepare(T::SHAPE, T::INFO, document.clone(), &Options::default(), &|_| {});
     request.ok().map(Request::into_object)
@@ -88,7 +90,7 @@ fn fits<T: Admit>(document: &json::Value) -> bool {
     prepared::<T>(document).is_none_or(|object| admission::fits(T::SHAPE, &object))
 }
 
-/// The input of a create as serde alone reads it, if the server has no more to do to it than to fill in defaults.
+/// Decodes the input of a create with serde alone. Returns `None` if admission would do more than apply defaults.
 fn decode_as_written<T: Admit>(case: &Case) -> Option<T> {
     fn is_kept(given: &json::Value, stored: &json::Value) -> bool {
         match given {

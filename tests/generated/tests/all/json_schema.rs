@@ -1,4 +1,4 @@
-//! Bare JSON Schemas, and CRDs that are old or not structural.
+//! Tests plain JSON Schemas, and CRDs that are v1beta1 or not structural.
 
 use keelgen_generated_tests::json_schema::catalog::{Catalog, Category, Currency, Person, Product, Tag};
 use keelgen_generated_tests::json_schema::chain::Chain;
@@ -16,7 +16,7 @@ fn catalog_with(more: &Value) -> Value {
 }
 
 #[test]
-fn keywords_mean_what_json_schema_says() {
+fn keywords_follow_the_json_schema_specification() {
     let cases: &[(Value, &[&str])] = &[
         (json!({"owner": null, "note": null, "size": null, "anything": null, "id": "a", "flagOrNumber": 1.5}), &[]),
         (json!({"owner": {"name": "x", "age": 149, "favourite": {"name": "ab", "open": 1}}, "discount": 19.99}), &[]),
@@ -63,7 +63,7 @@ fn keywords_mean_what_json_schema_says() {
 }
 
 #[test]
-fn definitions_are_named_types_and_may_hold_themselves() {
+fn definitions_become_named_types_and_may_be_recursive() {
     let root = Category {
         parent: Some(Box::new(Category::new("top"))),
         products: Some(vec![Product::new("tea")]),
@@ -109,7 +109,7 @@ fn a_crd_of_v1beta1_prunes_nothing() {
 }
 
 #[test]
-fn the_problems_of_one_document_have_a_limit() {
+fn the_number_of_errors_per_document_is_limited() {
     let (mut loader, schema) = (keelgen_model::Loader::default(), r#"{"type": "array", "items": {"type": "string"}}"#);
     loader.source(&keelgen_support::document::Source::new("s.json", schema), None);
     let api = loader.finish().unwrap().apis.remove(0);

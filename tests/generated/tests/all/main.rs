@@ -1,9 +1,9 @@
-//! Generated code, compiled and run beside the run-time validator. One binary, as each would link all of it.
+//! Compiles generated code and compares it with the run-time validator. The tests share one binary to save link time.
 
+mod fast_paths;
 mod json_schema;
 mod messages;
 mod rules_files;
-mod short_cuts;
 mod types;
 mod verdicts;
 
@@ -21,11 +21,13 @@ fn fixture(name: &str) -> PathBuf {
 fn load(schema: &str, rules: Option<&str>) -> Vec<Api> {
     let mut loader = Loader::default();
     loader.schemas(&SchemaArgument::parse(fixture(schema)));
-    rules.into_iter().for_each(|rules| loader.rules(&fixture(rules)));
+    if let Some(rules) = rules {
+        loader.rules(&fixture(rules));
+    }
     loader.finish().unwrap().apis
 }
 
-/// Each problem as `path Reason`.
+/// Formats each problem as `path Reason`.
 fn places(problems: &[Problem]) -> BTreeSet<String> {
     let real = problems.iter().filter(|problem| !problem.is_rules_skipped());
     real.map(|problem| format!("{} {:?}", problem.path, problem.reason).trim().to_owned()).collect()
@@ -35,7 +37,7 @@ fn set(places: &[&str]) -> BTreeSet<String> {
     places.iter().map(|&place| place.to_owned()).collect()
 }
 
-/// The verdict of the generated type `T`, which must also be that of the run-time validator.
+/// Validates with the generated type `T`, and asserts that the run-time validator gives the same result.
 #[track_caller]
 fn validate_both<T: Admit + 'static>(api: &Api, document: &Value, options: &Options<'_>) -> Verdict<Value> {
     let generated = catalog::typed::<T>().admit(document.clone(), options);

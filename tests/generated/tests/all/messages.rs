@@ -1,4 +1,4 @@
-//! The checks and defaults that are compiled for messages, beside those that are loaded at run time.
+//! Compares the generated validation and defaults for protobuf messages with those loaded at run time.
 
 use fastrand::Rng;
 use keelgen_generated_tests::messages::every::legacy::Legacy;
@@ -87,7 +87,7 @@ fn typed_and_loaded_rules_agree_on_random_messages() {
 }
 
 #[test]
-fn defaults_reach_every_part_of_a_typed_value() {
+fn defaults_are_applied_to_nested_values() {
     let text = r#"{"type": "t", "oneInt32": 2, "inners": [{}], "byUint64": {"1": {}}, "part": {}}"#;
     let mut value = Everything::from_json(text).unwrap();
     value.apply_defaults();
@@ -100,7 +100,7 @@ fn defaults_reach_every_part_of_a_typed_value() {
 }
 
 #[test]
-fn a_typed_value_is_checked_in_a_box_and_keeps_its_secrets() {
+fn boxed_messages_are_validated_without_revealing_secrets() {
     let inner = Everything { by_string: [("a".into(), "hunter2".into())].into(), ..Default::default() };
     let whole = Box::new(Everything { choice: Some(everything::Choice::Whole(inner.into())), ..Default::default() });
     let report = whole.validate().unwrap_err();
@@ -109,7 +109,7 @@ fn a_typed_value_is_checked_in_a_box_and_keeps_its_secrets() {
 }
 
 #[test]
-fn messages_and_enums_have_the_derives_of_the_settings() {
+fn messages_and_enums_get_the_configured_derives() {
     assert!(everything::Inner::default() < everything::Inner { label: "a".into(), ..Default::default() });
     assert_eq!(json!(everything::inner::Size::Size2x), "Size2x");
 }

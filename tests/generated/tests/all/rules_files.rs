@@ -1,4 +1,4 @@
-//! What a rules file adds, in generated code and at run time alike.
+//! Tests that a rules file has the same effect in generated code and at run time.
 
 use keelgen_generated_tests::computed::batch::Batch;
 use keelgen_generated_tests::ruled::bakery::v1::{Mode, Oven, OvenSpec};
@@ -43,13 +43,13 @@ fn keywords_and_rules_are_errors_or_warnings() {
 }
 
 #[test]
-fn schema_only_leaves_all_of_it_out() {
+fn schema_only_ignores_the_rules_file() {
     let spec = json!({"room": "Yard", "label": "x", "trays": [{}]});
     assert_eq!(validate(spec.clone(), Options::default().schema_only(true)).value.unwrap()["spec"], spec);
 }
 
 #[test]
-fn typed_values_get_the_same() {
+fn rules_apply_to_typed_values() {
     let mut oven = Oven::new("big", OvenSpec::new("label", "Yard"));
     oven.apply_defaults();
     assert_eq!(oven.spec.as_ref().unwrap().mode, Some(Mode::Fan));
@@ -57,7 +57,7 @@ fn typed_values_get_the_same() {
 }
 
 #[test]
-fn a_secret_is_in_no_message_and_no_debug_output() {
+fn secrets_are_hidden_from_messages_and_debug_output() {
     let report = validate(json!({"room": "yard", "pin": "9876"}), Options::default()).report;
     assert!(report.errors[0].secret);
     let spec = OvenSpec { pin: Some("9876".into()), ..OvenSpec::new("label", "yard") };
@@ -91,7 +91,7 @@ fn a_default_that_fails_is_an_error_unless_it_only_reads_an_absent_field() {
 }
 
 #[test]
-fn a_default_that_does_not_fit_is_reported_and_the_others_are_kept() {
+fn a_default_out_of_range_is_reported_and_the_others_are_kept() {
     let mut batch = Batch { loaves: Some(3_000_000), trays: Some(2), ..Batch::default() };
     batch.apply_defaults();
     assert_eq!((batch.per_tray, batch.grams, batch.flour.as_deref()), (Some(1_500_000), None, Some("rye")));

@@ -1,4 +1,4 @@
-//! What it is like to use the generated types.
+//! Tests the API of the generated types.
 
 use keelgen_generated_tests::awkward_crds::awkward::v1::{
     Beacon, BeaconSpec, KilnSpec, LoomSpec, Mode, Sundial, SundialSpec,
@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::{places, set};
 
 #[test]
-fn a_kind_knows_its_identity_and_its_required_defaults() {
+fn a_kind_has_its_type_metadata_and_required_defaults() {
     let sundial = Sundial::new("noon", SundialSpec::default());
     let expected = json!({"apiVersion": "awkward.example.com/v1", "kind": "Sundial", "metadata": {"name": "noon"}, "spec": {"marks": 12}});
     assert_eq!(json::of(&sundial), expected);
@@ -21,7 +21,7 @@ fn a_kind_knows_its_identity_and_its_required_defaults() {
 }
 
 #[test]
-fn absent_null_and_empty_stay_apart() {
+fn absent_null_and_empty_values_stay_distinct() {
     for spec in [
         json!({"owner": null}),
         json!({"owner": "", "flashes": null, "gaps": []}),
@@ -35,7 +35,7 @@ fn absent_null_and_empty_stay_apart() {
 }
 
 #[test]
-fn what_a_newer_server_sends_can_be_read_and_its_enum_values_written_back() {
+fn unknown_fields_are_tolerated_and_unknown_enum_values_round_trip() {
     let spec: KilnSpec = serde_json::from_value(json!({"mode": "raku", "glaze": "new"})).unwrap();
     assert_eq!((json::of(&spec), &spec.mode), (json!({"mode": "raku"}), &Some(Mode::Unlisted("raku".to_owned()))));
     assert_eq!(places(&spec.validate().unwrap_err().errors), set(&["mode NotSupported"]));
@@ -50,7 +50,7 @@ fn enums_display_and_parse() {
 }
 
 #[test]
-fn clashing_names_are_told_apart_without_counters() {
+fn colliding_names_are_distinguished_without_numeric_suffixes() {
     let kiln = KilnSpec {
         peak_temp: Some(1),
         peak_temp_camel: Some(2),
@@ -63,7 +63,7 @@ fn clashing_names_are_told_apart_without_counters() {
 }
 
 #[test]
-fn hostile_text_stays_a_value() {
+fn code_in_a_schema_string_stays_a_string() {
     use unusual::mod_api::v1::StringKind;
     let spec = json!({"b": "", "c": "", "d": 3.15, "e": "\n", "f": true, "g": true, "foo": 2});
     let document =
@@ -101,7 +101,7 @@ fn converting_refuses_to_lose_a_field() {
 }
 
 #[test]
-fn a_map_key_is_in_brackets_on_the_way_to_embedded_metadata() {
+fn the_path_to_embedded_metadata_has_map_keys_in_brackets() {
     let embedded = json!({"apiVersion": "v1", "kind": "A", "metadata": {"bogus": 1}});
     let spec = json!({"embeddedInMap": {"a": embedded}, "mapOfStructs": {"b": {"bogus": 1}}});
     let document =

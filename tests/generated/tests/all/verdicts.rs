@@ -1,4 +1,4 @@
-//! Both validators against the recorded verdicts, and against each other on documents that nobody recorded.
+//! Compares both validators with recorded API server responses, and with each other on mutated documents.
 
 use fastrand::Rng;
 use keelgen_generated_tests::{awkward_crds::awkward::v1 as awkward, edge_crds::edge::v1 as edge};
@@ -85,27 +85,31 @@ fn recorded(suite: &str, file: &str, ask_generated: fn(&Case) -> Answer) {
     assert!(differences.is_empty(), "{}", differences.join("\n"));
 }
 
-/// Asking generated code also checks that defaulting twice changes nothing, and that a value survives a round trip.
+/// Compares the validators on mutated documents. `ask_generated` also checks that defaulting is idempotent and that
+/// values round-trip.
 fn mutated(suite: &str, file: &str, ask_generated: fn(&Case) -> Answer) {
     let (apis, cases, mut rng) =
         (load(&format!("{suite}/{file}.yaml"), None), cases_of(suite, file), Rng::with_seed(7));
     let validator = keelgen_admit::validator(&apis[0]);
-    let mutant = |_| {
+    let mut differences = Vec::new();
+    for _ in 0..MUTANTS {
         let [mut case, other] = [(); 2].map(|()| cases[rng.usize(..cases.len())].clone());
         if let (Some(spec), Value::Object(more)) =
             (case.input.get_mut("spec").and_then(Value::as_object_mut), other.input["spec"].clone())
         {
             spec.extend(more);
         }
-        case.input.get_mut("spec").into_iter().for_each(|spec| mutate(spec, &mut rng));
+        if let Some(spec) = case.input.get_mut("spec") {
+            mutate(spec, &mut rng);
+        }
         let generated = ask_generated(&case);
-        difference(&case.clone().as_judged(case.ask(&*validator), &generated), &generated, Route::Generated)
-    };
-    let differences: Vec<_> = (0..MUTANTS).filter_map(mutant).collect();
+        let expected = case.clone().with_reference(case.ask(&*validator), &generated);
+        differences.extend(difference(&expected, &generated, Route::Generated));
+    }
     assert!(differences.is_empty(), "{}", differences.join("\n"));
 }
 
-/// Changes one value somewhere below, mostly for another of its type.
+/// Changes one value at a random depth, usually to another value of the same type.
 pub fn mutate(value: &mut Value, rng: &mut Rng) {
     let odd = [json!(null), json!(true), json!(7), json!(-1.5), json!("a"), json!([]), json!({}), json!({"a": 1})];
     match value {

@@ -1,4 +1,4 @@
-//! `admit` and `admit_json`, whose short cuts must give what the plain path gives.
+//! Tests that the fast paths of `admit` and `admit_json` give the same results as full admission.
 
 use fastrand::Rng;
 use keelgen_generated_tests::edge_crds::edge::v1::Global;
@@ -25,13 +25,15 @@ fn object<T: Kind>(spec: Value) -> Value {
 }
 
 #[track_caller]
-fn holds_on_mutants<T: Admit + PartialEq + std::fmt::Debug>(document: &Value) {
-    let short_cuts = [admit_directly::<T>(document), admit_text_directly(&document.to_string())];
-    assert!(short_cuts.iter().all(Option::is_some), "a short cut is not taken for {document}");
+fn assert_same_on_mutants<T: Admit + PartialEq + std::fmt::Debug>(document: &Value) {
+    let fast_paths = [admit_directly::<T>(document), admit_text_directly(&document.to_string())];
+    assert!(fast_paths.iter().all(Option::is_some), "a fast path is not taken for {document}");
     let mut rng = Rng::with_seed(11);
     for _ in 0..800 {
         let mut mutant = document.clone();
-        (0..rng.u8(1..3)).for_each(|_| mutate(&mut mutant, &mut rng));
+        for _ in 0..rng.u8(1..3) {
+            mutate(&mut mutant, &mut rng);
+        }
         assert_same::<T>(&mutant);
     }
 }
@@ -44,22 +46,22 @@ fn assert_same<T: Admit + PartialEq + std::fmt::Debug>(document: &Value) {
 }
 
 #[test]
-fn metadata_and_subresources_come_out_the_same() {
+fn fast_paths_agree_on_metadata_and_subresources() {
     let mut oven = object::<Oven>(json!({"room": "yard", "label": "a", "burners": 1}));
     oven["status"] = json!({"burners": 2});
-    holds_on_mutants::<Oven>(&oven);
+    assert_same_on_mutants::<Oven>(&oven);
 
     let mut global = object::<Global>(json!({}));
-    holds_on_mutants::<Global>(&global);
+    assert_same_on_mutants::<Global>(&global);
     global["metadata"]["namespace"] = "n".into();
     assert_eq!(Global::admit_json(&global.to_string()).unwrap().metadata.namespace, None);
 }
 
 #[test]
-fn rules_files_and_settings_come_out_the_same() {
+fn fast_paths_agree_with_rules_files_and_custom_settings() {
     let spec = json!({"room": "yard", "label": "a", "trays": [{"name": "a", "level": 1}, {"name": "b"}]});
-    holds_on_mutants::<Oven>(&object::<Oven>(spec.clone()));
-    holds_on_mutants::<TailoredOven>(&object::<Oven>(spec));
+    assert_same_on_mutants::<Oven>(&object::<Oven>(spec.clone()));
+    assert_same_on_mutants::<TailoredOven>(&object::<Oven>(spec));
 
     for heat in [json!({"low": 1}), json!({"low": 300}), json!({"low": 1, "odd": 2})] {
         assert_same::<TailoredOven>(&object::<Oven>(json!({"heat": heat})));
@@ -67,7 +69,7 @@ fn rules_files_and_settings_come_out_the_same() {
 }
 
 #[test]
-fn text_that_is_no_one_document_is_a_bad_request() {
+fn text_that_is_not_a_single_json_document_is_a_bad_request() {
     let text = object::<Oven>(json!({"room": "yard", "label": "a", "burners": 1})).to_string();
     for (text, cause) in [
         (text.replace(r#""burners":1"#, r#""burners":1,"burners":1"#), "`burners` appears twice"),
@@ -82,7 +84,7 @@ fn text_that_is_no_one_document_is_a_bad_request() {
 }
 
 #[test]
-fn a_list_is_no_struct() {
+fn a_list_is_not_accepted_as_a_struct() {
     let oven = object::<Oven>(json!({"room": "yard", "label": "a", "trays": [[1, "a"]]}));
     let report = Oven::admit_json(&oven.to_string()).unwrap_err();
     assert_eq!((report.errors[0].field.as_str(), report.errors[0].reason), ("spec.trays[0]", Reason::TypeInvalid));
@@ -92,7 +94,7 @@ fn a_list_is_no_struct() {
 fn validating_a_valid_value_allocates_nothing() {
     let spec = json!({"room": "yard", "label": "a", "pin": "1234", "trays": [{"name": "a", "level": 1}]});
     let oven = Oven::admit(object::<Oven>(spec)).unwrap();
-    // The first runs compile patterns, and fill their caches.
+    // The first call compiles the patterns and fills their caches.
     oven.validate().unwrap();
     assert_eq!(allocation_counter::measure(|| oven.validate().unwrap()).count_total, 0);
 }
