@@ -1,4 +1,4 @@
-//! The folder outside the checkout in which outside files and judges are installed.
+//! The cache outside the checkout, in which third-party files and reference tools are installed.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,10 +9,10 @@ use anyhow::{Context as _, Result};
 pub fn folder() -> Result<PathBuf> {
     let home = || env::var_os("HOME").map(|home| Path::new(&home).join(".cache"));
     let cache = env::var_os("XDG_CACHE_HOME").filter(|path| !path.is_empty()).map(PathBuf::from).or_else(home);
-    Ok(cache.context("set HOME or XDG_CACHE_HOME, for the judges' cache")?.join("keelgen"))
+    Ok(cache.context("set HOME or XDG_CACHE_HOME, so that tools can be cached")?.join("keelgen"))
 }
 
-/// Fills `folder`, unless a run that finished has already filled it from the same `recipe`. Other runs wait meanwhile.
+/// Runs `install` unless `folder` already has a complete install of the same `recipe`. Concurrent runs wait for it.
 pub fn once(folder: &Path, recipe: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     fs::create_dir_all(folder.with_file_name(""))?;
     let lock = fs::File::create(folder.with_added_extension("lock"))?;
@@ -29,7 +29,7 @@ pub fn once(folder: &Path, recipe: &str, install: impl FnOnce(&Path) -> Result<(
     Ok(fs::write(stamp, recipe)?)
 }
 
-/// The folder `name` of the cache, with these packages of conda-forge. `flags` are micromamba's.
+/// Installs conda-forge packages into the cache folder `name`, and returns its path. `flags` are passed to micromamba.
 pub fn conda(name: &str, flags: &[&str], packages: &str) -> Result<PathBuf> {
     let prefix = folder()?.join(name);
     once(&prefix, packages, |prefix| {

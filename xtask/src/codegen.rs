@@ -7,18 +7,22 @@ use keelgen_emit::{Config, Mode};
 
 #[derive(Default, clap::Args)]
 pub struct Arguments {
-    /// Write nothing, and fail if a file is stale, missing or orphaned
+    /// Write nothing, and fail if a generated file is out of date, missing or no longer generated
     #[arg(long)]
     pub check: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    // From the root, messages have short paths.
+    // Running from the root keeps the paths in messages short.
     std::env::set_current_dir(crate::root())?;
     let mode = if arguments.check { Mode::Check { command: "cargo xtask codegen" } } else { Mode::Write };
     let run = keelgen_emit::run(&Config::read(Path::new(Config::FILE_NAME))?.crates, mode)?;
-    run.diagnostics.iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
-    run.summaries.iter().for_each(|summary| eprintln!("{summary}"));
+    for diagnostic in &run.diagnostics {
+        eprintln!("{diagnostic}");
+    }
+    for summary in &run.summaries {
+        eprintln!("{summary}");
+    }
     ensure!(!run.is_stale(), "generated code is out of date");
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask demo`: the whole pipeline, from schemas to boot data.
+//! `cargo xtask demo` runs the whole pipeline, from schemas to bootstrap data.
 
 use anyhow::{Result, ensure};
 
@@ -11,9 +11,9 @@ pub fn run() -> Result<()> {
     let mut clusters = Vec::new();
     for entry in root().join("examples").read_dir()? {
         let entry = entry?;
-        clusters.extend(
-            entry.path().join("cluster.yaml").is_file().then(|| entry.file_name().to_string_lossy().into_owned()),
-        );
+        if entry.path().join("cluster.yaml").is_file() {
+            clusters.push(entry.file_name().to_string_lossy().into_owned());
+        }
     }
     ensure!(!clusters.is_empty(), "no folder in examples/ has a cluster.yaml");
     clusters.sort();

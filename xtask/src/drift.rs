@@ -1,4 +1,4 @@
-//! `cargo xtask drift`: generated code is fresh, and no contract breaks.
+//! `cargo xtask drift` checks that generated code is up to date, and that no schema has a breaking change.
 
 use std::process::Command;
 
@@ -12,27 +12,30 @@ const WARNINGS_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The revision to compare with [default: origin/main or main, or the commit before if nothing differs from that]
+    /// The revision to compare with [default: origin/main or main, or HEAD^ on a clean checkout of that commit]
     #[arg(value_name = "REV")]
     revision: Option<String>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    // This also moves to the repository's root. A stale crate should not hide a break, so both are told.
+    // This also changes to the repository's root. Its error is returned last, so that it can't hide a breaking change.
     let freshness = crate::codegen::run(&crate::codegen::Arguments { check: true });
     let revision = match &arguments.revision {
         Some(revision) if is_before_history(revision) => {
-            eprintln!("{revision} would come before the first commit, so every contract is new");
+            eprintln!("{revision} would come before the first commit, so every schema is new");
             return freshness;
         }
         Some(revision) => revision.clone(),
-        None => usual_revision(),
+        None => default_revision(),
     };
-    eprintln!("comparing the contracts with {revision}");
+    eprintln!("comparing the schemas with {revision}");
     let report = keelgen_drift::diff(&Request::new(Sides::Base(revision.clone(), Vec::new())));
     let report = report.map_err(keelgen_emit::Failure::from)?;
-    // The allow file covers a whole release, so against a later commit most of it is stale. Those warnings come last.
-    report.warnings.iter().take(WARNINGS_SHOWN).for_each(|warning| eprintln!("{warning}"));
+    // The allow file covers a whole release, so most of its entries are stale for a later base. Those warnings come
+    // last.
+    for warning in report.warnings.iter().take(WARNINGS_SHOWN) {
+        eprintln!("{warning}");
+    }
     if report.warnings.len() > WARNINGS_SHOWN {
         eprintln!(
             "{} more warnings; `keelgen diff --base {revision}` lists them",
@@ -43,24 +46,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         print!("{}", report.render(Style { format: Format::Github, ..Style::default() }));
     }
     print!("{}", report.render(Style::default()));
-    ensure!(!report.fails(FailOn::Breaking), "a contract breaks; if that is intended, say why in {ALLOW_FILE}");
+    ensure!(
+        !report.fails(FailOn::Breaking),
+        "a schema has a breaking change; if that is intended, say why in {ALLOW_FILE}"
+    );
     freshness
 }
 
-fn usual_revision() -> String {
+fn default_revision() -> String {
     let main = ["origin/main", "main"].into_iter().find(|name| commit(name).is_some()).unwrap_or("HEAD");
     let is_clean = git(&["status", "--porcelain"]).is_some_and(|changes| changes.is_empty());
-    // On main itself the last commit is what there is to check.
+    // On a clean checkout of main, check the last commit.
     let is_on_main = is_clean && commit(main) == commit("HEAD");
     if is_on_main && commit("HEAD^").is_some() { "HEAD^" } else { main }.to_owned()
 }
 
-/// Whether this is the parent of a first commit, or the zeros that a first push has for one.
+/// Whether `revision` is the parent of the first commit, or the all-zero hash that CI gives as the base of a first
+/// push.
 fn is_before_history(revision: &str) -> bool {
     let child = ["^", "^1", "~", "~1"].into_iter().find_map(|suffix| revision.strip_suffix(suffix));
-    let is_whole = git(&["rev-parse", "--is-shallow-repository"]).is_some_and(|answer| answer == "false");
+    let has_full_history = git(&["rev-parse", "--is-shallow-repository"]).is_some_and(|answer| answer == "false");
     (revision.len() >= 40 && revision.bytes().all(|digit| digit == b'0'))
-        || (is_whole && commit(revision).is_none() && child.and_then(commit).is_some())
+        || (has_full_history && commit(revision).is_none() && child.and_then(commit).is_some())
 }
 
 fn commit(name: &str) -> Option<String> {

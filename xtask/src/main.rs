@@ -1,4 +1,5 @@
-//! Maintenance commands of this repository. They build without the generated crates, so that those can always be remade.
+//! The repository's maintenance commands. They don't depend on the generated crates, so they can always regenerate
+//! them.
 
 mod bench;
 mod cache;
@@ -20,19 +21,19 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Maintenance commands of the keelgen repository")]
 enum Task {
-    /// Regenerate the crates of keelgen.toml
+    /// Regenerate the crates listed in keelgen.toml
     Codegen(codegen::Arguments),
     /// Regenerate, then render every cluster in examples/ into target/demo
     Demo,
-    /// Hold both validators against the verdicts of a real API server
+    /// Compare both validators with the recorded responses of a real API server
     Conformance(conformance::Arguments),
-    /// Check that generated code is fresh, and that no contract breaks against a revision
+    /// Check that generated code is up to date, and that no schema has a breaking change since a revision
     Drift(drift::Arguments),
-    /// Have real cloud-init, Ignition and Kubernetes judge the output. Needs root, and installs them
+    /// Check the output with the real cloud-init, Ignition and Kubernetes. Installs them, and must run as root
     E2e(e2e::Arguments),
     /// Install keelgen from git and from its packages, and use it in an empty folder
     Install(install::Arguments),
-    /// Measure keelgen and its peers side by side, and print the ratios
+    /// Benchmark keelgen against similar tools, and print the ratios
     Bench(bench::Arguments),
 }
 
@@ -46,17 +47,21 @@ fn main() -> ExitCode {
         Task::Install(arguments) => install::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
     };
-    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    if let Err(error) = outcome {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }
 
 /// The repository's root.
 fn root() -> PathBuf {
-    // Cargo says where we are when it runs us, which after a copy is not where we were built.
+    // Prefer the run-time value, because the checkout may have been copied since this was built.
     let own = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
     Path::new(&own).parent().unwrap_or(Path::new(".")).to_owned()
 }
 
-/// A file of the repository. It is read late, so that this crate builds from its package alone.
+/// Reads a file from the repository. It is not embedded, so that this crate builds from its own package alone.
 fn read(name: &str) -> Result<String> {
     std::fs::read_to_string(root().join(name)).with_context(|| format!("can't read {name}"))
 }
@@ -64,24 +69,24 @@ fn read(name: &str) -> Result<String> {
 /// The corpus that `--corpus` names, or else the one beside the repository.
 fn corpus(named: Option<&Path>) -> Result<PathBuf> {
     let folder = named.map_or_else(|| root().join("../shared/corpus"), Path::to_owned);
-    folder.canonicalize().with_context(|| format!("there is no corpus in {}; name it with --corpus", folder.display()))
+    folder.canonicalize().with_context(|| format!("there is no corpus in {}; set it with --corpus", folder.display()))
 }
 
-/// Fails with every error among `outcomes`, so that none hides another.
+/// Combines the errors in `outcomes` into one, so that all of them are reported.
 fn all_of(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
     let errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).map(|error| format!("{error:#}")).collect();
     ensure!(errors.is_empty(), "{}", errors.join("\n"));
     Ok(())
 }
 
-/// The cargo that runs us, in the repository's root.
+/// A command for the Cargo that is running xtask, in the repository's root.
 fn cargo() -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(root());
     command
 }
 
-/// Runs a command, and fails if it does.
+/// Runs a command that must succeed.
 fn succeed(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("can't run {command:?}"))?;
     ensure!(status.success(), "{command:?} ended with {status}");

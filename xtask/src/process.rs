@@ -1,4 +1,4 @@
-//! Runs a program to its end.
+//! Helpers that run a program and collect its output.
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
@@ -7,7 +7,7 @@ use std::thread;
 use anyhow::{Context as _, Result, anyhow, ensure};
 
 pub trait Run {
-    /// Runs with `input` on standard input. Any exit status will do.
+    /// Runs with `input` on standard input. A non-zero exit status is not an error.
     fn feed(&mut self, input: &[u8]) -> Result<Output>;
 
     /// Standard output, if the program succeeds.
@@ -24,7 +24,7 @@ impl Run for Command {
         let mut child = child.map_err(|error| anyhow!("cannot run {}: {error}", self.get_program().display()))?;
         let mut stdin = child.stdin.take().context("no standard input")?;
         thread::scope(|scope| {
-            // A program may end without reading.
+            // A program may exit without reading its input.
             scope.spawn(move || stdin.write_all(input).ok());
             Ok(child.wait_with_output()?)
         })
@@ -37,7 +37,7 @@ impl Run for Command {
     }
 }
 
-/// Everything that a program printed.
+/// A program's standard output followed by its standard error.
 pub fn said(output: &Output) -> String {
     String::from_utf8_lossy(&[output.stdout.as_slice(), &output.stderr].concat()).into_owned()
 }

@@ -18,7 +18,7 @@ impl Scratch {
     pub fn new(name: &str) -> Result<Self> {
         let folder = root().join("target/scratch").join(name);
         fs::create_dir_all(&folder)?;
-        // The same versions of the dependencies as ours.
+        // Use the same dependency versions as our workspace.
         fs::copy(root().join("Cargo.lock"), folder.join("Cargo.lock"))?;
         Ok(Self { folder })
     }
@@ -39,7 +39,7 @@ impl Scratch {
         self.write("Cargo.toml", &manifest)
     }
 
-    /// Leaves a file that is unchanged alone, so that Cargo does too.
+    /// Writes a file only if it has changed, so that Cargo doesn't rebuild needlessly.
     pub fn write(&self, name: &str, text: &str) -> Result<()> {
         let path = self.folder.join(name);
         if fs::read_to_string(&path).ok().as_deref() != Some(text) {

@@ -1,4 +1,4 @@
-//! `keelgen validate`, `render` and `diff`, as whole processes.
+//! Benchmarks `keelgen validate`, `render` and `diff` as whole processes.
 
 use std::fs;
 use std::io::{BufWriter, Write};
@@ -38,7 +38,9 @@ fn many_documents(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
     let validate = |count: usize| -> Result<_> {
         let path = folder.join(format!("{count}.yaml"));
         let mut file = BufWriter::new(fs::File::create(&path)?);
-        (0..count).try_for_each(|number| file.write_all(DOCUMENT.replace("NUMBER", &number.to_string()).as_bytes()))?;
+        for number in 0..count {
+            file.write_all(DOCUMENT.replace("NUMBER", &number.to_string()).as_bytes())?;
+        }
         file.flush()?;
         let [usage] = usage::best_of(5, || Ok([usage::of(bench.keelgen("validate").arg(&path), &[0])?]))?;
         Ok(usage)
@@ -46,13 +48,13 @@ fn many_documents(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
     let (few, many) = (validate(1_000)?, validate(100_000)?);
     Ok(vec![
         Row::seconds(
-            "`validate` of 100,000 documents: wall time of each; of 1,000",
+            "`validate`, wall time per document: 100,000 documents vs. 1,000",
             many.wall / 1e5,
             few.wall / 1e3,
             1.0,
         ),
-        Row::bytes("Its peak memory; that for 1,000", many.bytes, few.bytes, 1.5),
-        Row::seconds("Its wall time; its CPU time", many.wall, many.cpu, 0.6),
+        Row::bytes("`validate`, peak memory: 100,000 documents vs. 1,000", many.bytes, few.bytes, 1.5),
+        Row::seconds("`validate` of 100,000 documents: wall time vs. CPU time", many.wall, many.cpu, 0.6),
     ])
 }
 
@@ -63,15 +65,15 @@ fn one_manifest(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
         command.arg(&manifest).args(["--role", "init", "--secrets"]).arg(folder.join("secrets.yaml"));
         usage::of(&mut command, &[0])
     };
-    // The first run makes the secrets.
+    // The first run generates the secrets, so it is not timed.
     render()?;
     let [version, validate, render] = usage::best_of(50, || {
         let version = usage::of(&mut bench.keelgen("--version"), &[0])?;
         Ok([version, usage::of(bench.keelgen("validate").arg(&manifest), &[0])?, render()?])
     })?;
     Ok(vec![
-        Row::seconds("`validate` of one manifest; `--version`", validate.wall, version.wall, 10.0),
-        Row::seconds("`render` of its init node; `--version`", render.wall, version.wall, 10.0),
+        Row::seconds("`validate` of one manifest vs. `--version`", validate.wall, version.wall, 10.0),
+        Row::seconds("`render` of an init node vs. `--version`", render.wall, version.wall, 10.0),
     ])
 }
 
@@ -88,17 +90,19 @@ pub(super) fn diff(bench: &Bench) -> Result<Vec<Row>> {
             Ok([ours, usage::of(std::process::Command::new(&reader).arg("events").args([&old, &new]), &[0])?])
         })?;
         ensure!(theirs.cpu > 0.0, "reading the corpus took no time");
-        let work = format!("`diff` of the corpus, {what}: CPU time; reading both as YAML events");
+        let work = format!("`diff` of the corpus, {what}: CPU time vs. parsing both sides as YAML events");
         rows.push(Row::seconds(work, ours.cpu, theirs.cpu, aim));
     }
     Ok(rows)
 }
 
-/// A CRD in which a string field near the middle has a new bound, which is a break and needs a witness.
+/// Adds a `maxLength` to a string field near the middle of a CRD. That is a breaking change, so `diff` must find a
+/// witness.
 fn edited(crd: &str) -> String {
     let mut lines: Vec<_> = crd.lines().map(str::to_owned).collect();
     let indent = |line: &str| line.len() - line.trim_start().len();
-    // With only a description beside it, the new key can't repeat one, and the place is no printer column.
+    // Pick a field with at most a description, so that the new key is not a duplicate and is not added to a printer
+    // column.
     let is_plain_string = |&at: &usize| {
         let is_last = lines.get(at + 1).is_none_or(|next| indent(next) < indent(&lines[at]));
         let before = lines[..at].iter().rev().take_while(|line| indent(line) >= indent(&lines[at]));

@@ -1,4 +1,4 @@
-//! The wait for generated code, and for the compiler to check it, against kopium.
+//! Compares the time to generate code, and to run `cargo check` on it, with kopium.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::{cache, cargo, succeed};
 
 const KOPIUM: &str = "0.24.1";
 
-/// What kopium's output needs, in the versions that ours uses.
+/// The dependencies of kopium's output, in the same versions that ours uses.
 const KOPIUM_MANIFEST: &str = r#"[package]
 name = "theirs"
 edition = "2024"
@@ -41,7 +41,7 @@ pub(super) fn generate(bench: &Bench) -> Result<Vec<Row>> {
         let (out, mut each, mut theirs) = (bench.empty_folder("generated")?, Usage::default(), Usage::default());
         for (index, crd) in crds.iter().enumerate() {
             each = each.then(ours(crd, out.join(format!("crd{index}")))?);
-            // It fails on one of the corpus, which only makes it quicker.
+            // kopium fails on one CRD in the corpus. That only shortens its time, so it is allowed.
             theirs = theirs.then(usage::of(Command::new(&kopium).arg("--filename").arg(crd), &[0, 1, 101])?);
         }
         Ok([each, theirs, ours(&bench.corpus.join("crds"), out.join("all"))?])
@@ -49,13 +49,13 @@ pub(super) fn generate(bench: &Bench) -> Result<Vec<Row>> {
     ensure!(theirs.failures * 20 < crds.len(), "kopium failed on {} CRDs", theirs.failures);
     Ok(vec![
         Row::seconds(
-            format!("Generate {} CRDs, a process each: CPU time; kopium", crds.len()),
+            format!("Generate {} CRDs, one process each: CPU time vs. kopium", crds.len()),
             each.cpu,
             theirs.cpu,
             1.0,
         ),
-        Row::seconds("The same as one crate: wall time; kopium's for all", whole.wall, theirs.wall, 0.5),
-        Row::bytes("Its peak memory; the limit", whole.bytes, f64::from(1 << 30), 1.0),
+        Row::seconds("Generate them as one crate: wall time vs. kopium's total", whole.wall, theirs.wall, 0.5),
+        Row::bytes("Generate them as one crate: peak memory vs. the limit", whole.bytes, f64::from(1 << 30), 1.0),
     ])
 }
 
@@ -73,7 +73,7 @@ pub(super) fn compile(bench: &Bench) -> Result<Vec<Row>> {
     scratch.write("theirs/Cargo.toml", KOPIUM_MANIFEST)?;
     scratch.set_members(&["ours".to_owned(), "theirs".to_owned()])?;
 
-    // Both are named each time, so that their dependencies have one set of features and are built once.
+    // Both crates are checked each time, so that their dependencies get the same features and are built once.
     let check = || scratch.cargo(&["check", "--quiet", "--workspace", "--features", "ours/kube,ours/latest"]);
     succeed(&mut check())?;
     let check_again = |name: &str| {
@@ -82,5 +82,10 @@ pub(super) fn compile(bench: &Bench) -> Result<Vec<Row>> {
         usage::of(&mut check(), &[0])
     };
     let [ours, theirs] = usage::best_of(3, || Ok([check_again("ours")?, check_again("theirs")?]))?;
-    Ok(vec![Row::seconds("`cargo check` of three kubeadm kinds: CPU time; kopium's output", ours.cpu, theirs.cpu, 0.6)])
+    Ok(vec![Row::seconds(
+        "`cargo check` of three kubeadm kinds: CPU time vs. kopium's output",
+        ours.cpu,
+        theirs.cpu,
+        0.6,
+    )])
 }

@@ -1,5 +1,5 @@
-//! A program of its own, which `library.rs` builds so that the peers stay out of the workspace. It prints a line of
-//! JSON for each row of the table.
+//! A separate program, which `library.rs` builds so that the libraries we compare with stay out of the workspace. It
+//! prints a line of JSON for each row of the table.
 
 use std::cell::RefCell;
 use std::error::Error;
@@ -26,7 +26,9 @@ fn main() -> Result<()> {
 fn read_events(folder: &Path) -> Result<()> {
     for file in find_files(folder, DOCUMENT_EXTENSIONS)? {
         let text = std::fs::read_to_string(file)?;
-        granit_parser::Parser::new_from_str(&text).try_for_each(|event| event.map(|it| drop(black_box(it))))?;
+        for event in granit_parser::Parser::new_from_str(&text) {
+            black_box(event?);
+        }
     }
     Ok(())
 }
@@ -38,7 +40,7 @@ fn race<const N: usize>(contenders: [&dyn Fn() -> bool; N]) -> [f64; N] {
     race_after(&|| {}, contenders)
 }
 
-/// Seconds for one call of each contender, in its quickest of many short turns. Each must return true.
+/// Returns the seconds per call of each contender, from the fastest of many short runs. Each call must return true.
 /// `prepare` runs before each batch of calls, and is not timed.
 fn race_after<const N: usize>(prepare: &dyn Fn(), contenders: [&dyn Fn() -> bool; N]) -> [f64; N] {
     let mut best = [f64::INFINITY; N];
@@ -48,7 +50,9 @@ fn race_after<const N: usize>(prepare: &dyn Fn(), contenders: [&dyn Fn() -> bool
             while spent < Duration::from_micros(300) {
                 prepare();
                 let start = Instant::now();
-                (0..BATCH).for_each(|_| assert!(black_box(contender()), "a valid document was refused"));
+                for _ in 0..BATCH {
+                    assert!(black_box(contender()), "a valid document was rejected");
+                }
                 (spent, calls) = (spent + start.elapsed(), calls + BATCH);
             }
             *best = best.min(spent.as_secs_f64() / calls as f64);
@@ -67,13 +71,13 @@ fn load(schemas: &Path) -> Result<Model> {
     Ok(loader.finish().map_err(|errors| format!("{errors:?}"))?)
 }
 
-/// Our time and the peer's for one document: from text, and for the checks alone.
+/// Our time and the other library's for one document: with parsing, and for validation alone.
 struct Times {
     from_text: [f64; 2],
     checks: [f64; 2],
 }
 
-/// Nothing if the document is of another kind, or if `T` refuses it.
+/// Returns `None` if the document is of another kind or is invalid.
 fn against_jsonschema<T: Kind>(model: &Model, document: &Value) -> Option<Times> {
     let api = model.apis.iter().find(|api| api.kind.as_ref().is_some_and(|kind| kind.info() == T::KIND))?;
     let (text, typed) = (document.to_string(), T::admit(document).ok()?);
@@ -118,25 +122,25 @@ fn kubeadm(corpus: &Path) -> Result<()> {
         let work = format!("`admit_json` of {} kubeadm objects{suffix}", times.len());
         summarize(&work, "serde_json and jsonschema", from_text, has_aim.then_some(1.0));
         let checks = Vec::from_iter(times.iter().map(|it| it.checks));
-        summarize(&format!("`validate()` of those{suffix}"), "`is_valid`", checks, has_aim.then_some(0.5));
+        summarize(&format!("`validate()` of the same objects{suffix}"), "`is_valid`", checks, has_aim.then_some(0.5));
     }
     Ok(())
 }
 
 fn summarize(work: &str, peer: &str, mut times: Vec<[f64; 2]>, aim: Option<f64>) {
     times.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
-    print(&format!("{work}: the median; {peer}"), times[times.len() / 2], aim);
-    print("The worst of them", times[times.len() - 1], aim);
+    print(&format!("{work}: median vs. {peer}"), times[times.len() / 2], aim);
+    print("The same, for the object with the worst ratio", times[times.len() - 1], aim);
 }
 
 fn http_route(crd: &Path) -> Result<()> {
     let model = load(crd)?;
     let (api, route) = (&model.apis[0], serde_json::from_str::<Value>(include_str!("http_route.json"))?);
     let (schema, peer) = (kube_cel::compile_schema(&api.written), kube_cel::Validator::new());
-    // The peer gets the defaults, which the rules rely on, for free.
+    // The rules rely on defaults. For kube-cel, these are applied beforehand and not timed.
     let defaulted = kube_cel::apply_defaults(&api.written, &route);
     let (typed, copies) = (HTTPRoute::admit(&route)?, RefCell::new(Vec::new()));
-    // The run-time validator takes its document, and gives it back defaulted.
+    // The run-time validator consumes its document, so each call needs its own copy.
     let admit = |copy| keelgen_admit::admit(api, copy, &Options::default()).value.is_some();
     let [checks, generated, loaded, theirs] = race_after(
         &|| copies.borrow_mut().resize_with(BATCH, || route.clone()),
@@ -147,8 +151,8 @@ fn http_route(crd: &Path) -> Result<()> {
             &|| peer.validate_compiled(&schema, &defaulted, None).is_ok(),
         ],
     );
-    print("An HTTPRoute with its CEL rules: generated `validate()`; kube-cel", [checks, theirs], Some(0.01));
-    print("Generated `admit`, from a parsed document; kube-cel", [generated, theirs], Some(0.01));
-    print("The run-time validator, from the same; kube-cel", [loaded, theirs], Some(0.1));
+    print("An HTTPRoute with its CEL rules: generated `validate()` vs. kube-cel", [checks, theirs], Some(0.01));
+    print("Generated `admit` of a parsed document vs. kube-cel", [generated, theirs], Some(0.01));
+    print("The run-time validator on a parsed document vs. kube-cel", [loaded, theirs], Some(0.1));
     Ok(())
 }

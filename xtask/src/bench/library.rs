@@ -1,4 +1,4 @@
-//! Builds and runs `in_process.rs`, which has the peers that are libraries.
+//! Builds and runs `in_process.rs`, which compares keelgen with other libraries.
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};

@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: keelgen and its peers in one run, on the same input. docs/performance.md has the method.
+//! `cargo xtask bench` measures keelgen and similar tools on the same input. docs/performance.md describes the method.
 
 mod commands;
 mod generation;
@@ -27,13 +27,13 @@ pub struct Arguments {
 enum Part {
     /// `keelgen validate` and `render`
     Commands,
-    /// `keelgen generate` against kopium
+    /// `keelgen generate`, compared with kopium
     Generate,
-    /// `cargo check` of what each generates
+    /// `cargo check` of the generated code, compared with kopium's
     Compile,
-    /// Admission within a program, against jsonschema and kube-cel
+    /// Validation as a library call, compared with jsonschema and kube-cel
     Library,
-    /// `keelgen diff` against reading its input
+    /// `keelgen diff`, compared with only parsing its input
     Diff,
 }
 
@@ -52,7 +52,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             Part::Library => library::admit(&bench),
             Part::Diff => commands::diff(&bench),
         };
-        rows?.iter().for_each(|row| println!("{row}"));
+        for row in rows? {
+            println!("{row}");
+        }
     }
     Ok(())
 }
@@ -97,7 +99,7 @@ struct Row {
     work: String,
     ours: f64,
     theirs: f64,
-    /// The greatest ratio that meets the aim, if there is one.
+    /// The highest acceptable ratio, if there is a target.
     aim: Option<f64>,
     #[serde(default)]
     unit: Unit,

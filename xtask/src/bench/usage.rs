@@ -1,4 +1,4 @@
-//! What a process costs.
+//! Measures the time and memory that a process uses.
 
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -8,18 +8,18 @@ use wait4::Wait4;
 
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
-    /// Seconds on the clock.
+    /// Wall-clock time in seconds.
     pub wall: f64,
-    /// Seconds of user and system time, with those of its children.
+    /// User and system time in seconds, including child processes.
     pub cpu: f64,
-    /// The most memory that it held. It is never less than that of the process that measures.
+    /// Peak memory. It is never reported as less than that of the measuring process.
     pub bytes: f64,
     /// How many of the measured processes did not exit with 0.
     pub failures: usize,
 }
 
 impl Usage {
-    /// The cost of one process after another.
+    /// The combined usage of two processes that run one after the other.
     pub fn then(self, next: Self) -> Self {
         Self {
             wall: self.wall + next.wall,
@@ -30,7 +30,8 @@ impl Usage {
     }
 }
 
-/// Runs a command without its output. It must end with one of `exit_codes`, so that no error passes for speed.
+/// Measures a command, discarding its output. It must exit with one of `exit_codes`, so that a failure can't look like
+/// a fast run.
 pub fn of(command: &mut Command, exit_codes: &[i32]) -> Result<Usage> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let start = Instant::now();
@@ -42,7 +43,7 @@ pub fn of(command: &mut Command, exit_codes: &[i32]) -> Result<Usage> {
     Ok(Usage { wall, cpu, bytes, failures: usize::from(!ended.status.success()) })
 }
 
-/// Runs the contenders in turn, `rounds` times, and keeps each one's quickest round: noise only ever adds.
+/// Runs the contenders in turn `rounds` times, and keeps each one's fastest round, because noise only adds time.
 pub fn best_of<const N: usize>(rounds: usize, mut round: impl FnMut() -> Result<[Usage; N]>) -> Result<[Usage; N]> {
     let mut best = round()?;
     for _ in 1..rounds {

@@ -1,4 +1,4 @@
-//! Generates a crate for each CRD, compiles them with warnings denied, and asks them about documents.
+//! Generates a crate for each CRD, compiles them with warnings denied, and validates documents with them.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -17,8 +17,9 @@ impl Scratch {
         self.generate_with(name, |config| config.schemas = vec![schemas.to_owned()])
     }
 
-    /// A program that answers cases with the types at these paths of these crates.
-    fn write_asker(&self, name: &str, kinds: &[(String, String)]) -> Result<()> {
+    /// Writes a program that runs cases through generated types. `kinds` has each crate's name and the type's path in
+    /// it.
+    fn write_case_runner(&self, name: &str, kinds: &[(String, String)]) -> Result<()> {
         let verdicts = root().join("tests/verdicts");
         let mut manifest = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[dependencies]\n");
         writeln!(manifest, "keelgen-verdicts = {{ path = {verdicts:?} }}")?;
@@ -33,22 +34,22 @@ impl Scratch {
     }
 }
 
-/// Programs that have the generated code of several CRDs each.
+/// The compiled programs, each of which contains the generated code of several CRDs.
 pub(super) struct Compiled {
-    /// For each CRD, its crate and the program that has it.
+    /// For each CRD, the names of its crate and of the program that contains it.
     crates: HashMap<PathBuf, (String, String)>,
     scratch: Scratch,
 }
 
-/// One program with every decoder would take one core and most of the memory.
+/// A single program for all the crates would compile on one core and use most of the memory.
 const CRATES_PER_PROGRAM: usize = 12;
 
 impl Compiled {
-    /// With `lints`, clippy and rustdoc look at each crate too.
+    /// With `lints`, also runs clippy and rustdoc on each crate.
     pub fn build(crds: &[(&Path, &[Case])], lints: bool) -> Result<Self> {
         let (scratch, mut crates, mut members) = (Scratch::new("each")?, HashMap::new(), Vec::new());
         for (number, batch) in crds.chunks(CRATES_PER_PROGRAM).enumerate() {
-            let (program, mut kinds) = (format!("asker{number}"), Vec::new());
+            let (program, mut kinds) = (format!("runner{number}"), Vec::new());
             for &(crd, cases) in batch {
                 let name = crate_name(crd);
                 scratch.generate(&name, crd)?;
@@ -59,7 +60,7 @@ impl Compiled {
                 members.push(name.clone());
                 crates.insert(crd.to_owned(), (name, program.clone()));
             }
-            scratch.write_asker(&program, &kinds)?;
+            scratch.write_case_runner(&program, &kinds)?;
             members.push(program);
         }
         scratch.set_members(&members)?;
@@ -83,10 +84,10 @@ impl Compiled {
         if cases.is_empty() {
             return Ok(Vec::new());
         }
-        let (questions, (name, program)) = (self.scratch.folder.join("cases.json"), &self.crates[crd]);
-        fs::write(&questions, serde_json::to_vec(cases)?)?;
-        let mut asker = Command::new(target().join("debug").join(program));
-        let output = asker.arg(name).stdin(fs::File::open(questions)?).output()?;
+        let (input, (name, program)) = (self.scratch.folder.join("cases.json"), &self.crates[crd]);
+        fs::write(&input, serde_json::to_vec(cases)?)?;
+        let mut runner = Command::new(target().join("debug").join(program));
+        let output = runner.arg(name).stdin(fs::File::open(input)?).output()?;
         ensure!(
             output.status.success(),
             "the code of {} failed: {}",
@@ -97,7 +98,8 @@ impl Compiled {
     }
 }
 
-/// Checks a whole folder of CRDs as one crate, with `kube`. All its modules at once would need too much memory.
+/// Lints a whole folder of CRDs as one crate, with the `kube` feature. Modules are enabled in batches to limit memory
+/// use.
 pub(super) fn check_as_one(folder: &Path) -> Result<()> {
     const FEATURES_AT_ONCE: usize = 25;
     let scratch = Scratch::new("whole")?;
@@ -106,12 +108,14 @@ pub(super) fn check_as_one(folder: &Path) -> Result<()> {
     let manifest: toml::Table = fs::read_to_string(scratch.folder.join("all/Cargo.toml"))?.parse()?;
     let features = manifest["features"]["default"].as_array().context("the crate has no features")?;
     let features: Vec<_> = features.iter().filter_map(|feature| feature.as_str()).collect();
-    let lint = |batch: &[&str]| {
-        let linted =
-            scratch.lint(&["--no-default-features", "--features", &format!("kube,latest,{}", batch.join(","))]);
-        linted.inspect_err(|error| eprintln!("{error}")).is_ok()
-    };
-    let failed = features.chunks(FEATURES_AT_ONCE).filter(|batch| !lint(batch)).count();
+    let mut failed = 0;
+    for batch in features.chunks(FEATURES_AT_ONCE) {
+        let enabled = format!("kube,latest,{}", batch.join(","));
+        if let Err(error) = scratch.lint(&["--no-default-features", "--features", &enabled]) {
+            eprintln!("{error}");
+            failed += 1;
+        }
+    }
     ensure!(failed == 0, "{failed} sets of the crate's features fail");
     println!("{} as one crate: all {} modules pass clippy and rustdoc", folder.display(), features.len());
     Ok(())

@@ -1,5 +1,5 @@
-//! `cargo xtask conformance`: both validators against what a real kube-apiserver said, and protobuf against
-//! other implementations.
+//! `cargo xtask conformance` compares both validators with recorded kube-apiserver responses, and our protobuf support
+//! with other implementations.
 
 mod crates;
 pub mod drift;
@@ -17,40 +17,41 @@ use keelgen_verdicts::{Answer, Case, Route};
 use self::tally::Tally;
 use crate::all_of;
 
-/// Of the CRDs of other projects, every so many are compiled unless `--full` is given.
+/// Without `--full`, only one in this many third-party CRDs is compiled.
 const SAMPLE_STEP: usize = 25;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder with verdicts/, and the CRDs that they are about [default: ../shared/corpus]
+    /// The folder with the recorded responses in verdicts/, and their CRDs [default: ../shared/corpus]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
-    /// Also take the verdicts in this folder. Each NAME.jsonl or NAME.jsonl.gz is about the corpus's folder NAME
+    /// Also use the recorded responses in this folder. Each NAME.jsonl or NAME.jsonl.gz refers to the CRDs in the
+    /// corpus folder NAME
     #[arg(long, value_name = "DIR")]
     verdicts: Vec<PathBuf>,
-    /// Compile every CRD, and all of them as one crate, instead of a sample
+    /// Compile every CRD instead of a sample, both separately and as one crate
     #[arg(long)]
     full: bool,
-    /// Compile nothing, and only hold the run-time validator against the verdicts
+    /// Compile nothing, and only compare the run-time validator with the recorded responses
     #[arg(long, conflicts_with = "full")]
     admit_only: bool,
-    /// Only hold `keelgen diff` against its corpus, buf and actionlint
+    /// Only check `keelgen diff`, using its corpus, buf and actionlint
     #[arg(long, conflicts_with_all = ["admit_only", "only"])]
     drift_only: bool,
-    /// Only the CRDs whose path has this text, which clippy and rustdoc then look at too
+    /// Only check the CRDs whose path contains this text, and also run clippy and rustdoc on their code
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
-    /// Only the protobuf part, which needs no corpus and installs its own files and judges
+    /// Only run the protobuf checks, which need no corpus and install their own files and tools
     #[arg(long, conflicts_with_all = ["admit_only", "drift_only", "only"])]
     proto_only: bool,
 }
 
-/// One file of verdicts.
+/// One file of recorded responses.
 struct Suite {
     name: String,
-    /// Whether it comes from `--verdicts`, and is counted apart.
+    /// Whether it comes from `--verdicts`. Such suites are counted separately.
     is_extra: bool,
-    /// The cases of each CRD in the suite's folder. One that the server refuses to install has none.
+    /// The cases for each CRD in the suite's folder. A CRD that the server rejects has none.
     crds: BTreeMap<PathBuf, Vec<Case>>,
 }
 
@@ -80,7 +81,9 @@ fn against_verdicts(arguments: &Arguments, corpus: &Path) -> Result<()> {
         suites.extend(read_suites(corpus, folder)?.into_iter().map(|suite| Suite { is_extra: true, ..suite }));
     }
     if let Some(only) = &arguments.only {
-        suites.iter_mut().for_each(|suite| suite.crds.retain(|path, _| path.to_string_lossy().contains(only)));
+        for suite in &mut suites {
+            suite.crds.retain(|path, _| path.to_string_lossy().contains(only));
+        }
     }
 
     let mut admit = Tally::new(Route::Admit);
@@ -103,10 +106,14 @@ fn ask_generated(suites: &[Suite], arguments: &Arguments) -> Result<()> {
     let is_sample = !arguments.full && arguments.only.is_none();
     let step = |suite: &Suite| if suite.name == "crds" && is_sample { SAMPLE_STEP } else { 1 };
     let chosen = suites.iter().flat_map(|suite| suite.crds.iter().step_by(step(suite)).map(move |crd| (suite, crd)));
-    let mut seen = BTreeSet::new();
-    let crds = chosen.clone().map(|(_, (crd, cases))| (crd.as_path(), cases.as_slice()));
-    let crds: Vec<_> = crds.filter(|(crd, _)| seen.insert(*crd)).collect();
-    // The full run lints all of the code once, as one crate, and the tests lint that of their fixtures.
+    let (mut seen, mut crds) = (BTreeSet::new(), Vec::new());
+    for (_, (crd, cases)) in chosen.clone() {
+        if seen.insert(crd) {
+            crds.push((crd.as_path(), cases.as_slice()));
+        }
+    }
+    // Linting is normally skipped here, because `--full` lints all the code as one crate and the tests lint their
+    // fixtures.
     let compiled = crates::Compiled::build(&crds, arguments.only.is_some())?;
     let mut tally = Tally::new(Route::Generated);
     for (suite, (crd, cases)) in chosen {
@@ -116,7 +123,7 @@ fn ask_generated(suites: &[Suite], arguments: &Arguments) -> Result<()> {
 }
 
 fn read_suites(corpus: &Path, verdicts: &Path) -> Result<Vec<Suite>> {
-    ensure!(verdicts.is_dir(), "there are no verdicts in {}; name the corpus with --corpus", verdicts.display());
+    ensure!(verdicts.is_dir(), "there are no verdicts in {}; give the corpus folder with --corpus", verdicts.display());
     let mut suites = Vec::new();
     for file in find_files(verdicts, &["gz", "jsonl"])? {
         let name = file
@@ -144,7 +151,9 @@ fn read_suites(corpus: &Path, verdicts: &Path) -> Result<Vec<Suite>> {
 
 fn load(schemas: &[impl AsRef<Path>]) -> Result<Model> {
     let mut loader = Loader::default();
-    schemas.iter().for_each(|schema| loader.schemas(&SchemaArgument::parse(schema.as_ref())));
+    for schema in schemas {
+        loader.schemas(&SchemaArgument::parse(schema.as_ref()));
+    }
     Ok(loader.finish().map_err(keelgen_emit::Failure::from)?)
 }
 
@@ -152,6 +161,6 @@ fn ask_admit(crd: &Path, cases: &[Case]) -> Result<Vec<Answer>> {
     let model = load(&[crd])?;
     let Some((api_version, _)) = keelgen_verdicts::target(cases) else { return Ok(Vec::new()) };
     let api = model.apis.iter().find(|api| api.kind.as_ref().is_some_and(|kind| kind.api_version == api_version));
-    let judge = keelgen_admit::validator(api.with_context(|| format!("{} has no {api_version}", crd.display()))?);
-    Ok(cases.iter().map(|case| case.ask(&*judge)).collect())
+    let validator = keelgen_admit::validator(api.with_context(|| format!("{} has no {api_version}", crd.display()))?);
+    Ok(cases.iter().map(|case| case.ask(&*validator)).collect())
 }

@@ -1,4 +1,4 @@
-//! Counts agreement, and lists what differs.
+//! Counts the cases that agree with the API server, and lists those that differ.
 
 use std::collections::BTreeMap;
 
@@ -35,22 +35,24 @@ impl Tally {
         Ok(())
     }
 
-    /// Prints the figures. It fails on any difference of no known kind, and on too many that are.
+    /// Prints the counts. Fails if there is any unknown difference, or too many known ones.
     pub fn finish(self) -> Result<()> {
         let (title, limit) = match self.route {
             Route::Admit => ("admit", 0.001),
             Route::Generated => ("generated code", 0.005),
         };
         println!("{title}:");
-        self.suites
-            .iter()
-            .for_each(|(suite, (total, agreed))| println!("  {suite:<14} {agreed:>6} of {total:>6} agree"));
-        self.known.iter().for_each(|(kind, ids)| println!("  known difference, {kind}: {}", ids.join(", ")));
+        for (suite, (total, agreed)) in &self.suites {
+            println!("  {suite:<14} {agreed:>6} of {total:>6} agree");
+        }
+        for (kind, ids) in &self.known {
+            println!("  known difference, {kind}: {}", ids.join(", "));
+        }
         let (total, known) = (
             self.suites.values().map(|(total, _)| total).sum::<usize>(),
             self.known.values().map(Vec::len).sum::<usize>(),
         );
-        ensure!(total > 0, "{title} was asked about no case");
+        ensure!(total > 0, "{title} ran no cases");
         ensure!(self.unknown == 0, "{title} differs from the server on {} cases", self.unknown);
         ensure!(
             known as f64 <= limit * total as f64,

@@ -1,4 +1,4 @@
-//! A real etcd and kube-apiserver on a sandbox's loopback.
+//! Runs a real etcd and kube-apiserver on a sandbox's loopback device.
 
 use std::process::Command;
 use std::thread::sleep;
@@ -9,24 +9,24 @@ use anyhow::{Result, anyhow};
 use super::sandbox::Sandbox;
 use crate::process::Run;
 
-/// The server's address. kubeadm refuses 127.0.0.1, so the loopback device gets this one too.
+/// The server's address. kubeadm rejects 127.0.0.1, so this address is added to the loopback device.
 pub const ADDRESS: &str = "192.0.2.10";
-/// A kubeconfig in `system:masters`.
+/// A kubeconfig for a user in `system:masters`.
 pub const ADMIN: &str = "/etc/kubernetes/super-admin.conf";
 
 const PKI: &str = "/etc/kubernetes/pki";
 
-/// A running server. It ends with its sandbox.
+/// A running server. It stops when its sandbox is dropped.
 pub struct ApiServer<'a> {
     sandbox: &'a Sandbox,
 }
 
 impl<'a> ApiServer<'a> {
-    /// Has kubeadm make the certificates and kubeconfigs, then starts the server and waits until it is ready.
+    /// Creates the certificates and kubeconfigs with kubeadm, then starts the server and waits until it is ready.
     ///
-    /// `config` is the path of a kubeadm configuration that advertises [`ADDRESS`]. CAs that are in place are used.
+    /// `config` is the path of a kubeadm configuration that advertises [`ADDRESS`]. Existing CAs are reused.
     pub fn start(sandbox: &'a Sandbox, config: Option<&str>) -> Result<Self> {
-        let version = super::judges::CURRENT;
+        let version = super::reference_tools::CURRENT;
         let flags = match config {
             Some(path) => format!("--config {path}"),
             None => format!("--kubernetes-version {version} --apiserver-advertise-address {ADDRESS}"),
@@ -52,7 +52,7 @@ impl<'a> ApiServer<'a> {
         Ok(server)
     }
 
-    /// kubectl as an administrator. `arguments` is shell text.
+    /// A kubectl command that runs as an administrator. The shell parses `arguments`.
     pub fn kubectl(&self, arguments: &str) -> Command {
         self.sandbox.shell(&format!("kubectl --kubeconfig {ADMIN} {arguments}"))
     }

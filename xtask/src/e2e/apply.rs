@@ -1,16 +1,16 @@
-//! Awkward values reach the node intact, and the same in every format.
+//! Checks that values which are hard to escape reach the node unchanged in every format.
 
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
-use super::judges::CURRENT;
 use super::keelgen::Keelgen;
 use super::node::{self, CALLS, FAILURE, FORMATS, SENTINEL};
+use super::reference_tools::CURRENT;
 use super::sandbox::Sandbox;
 use super::{Check, Context};
 use crate::process::Run;
 
-/// Each file that `inputs/awkward.yaml` must leave below `/srv`, with its owner, mode and bytes.
+/// The files that `inputs/awkward.yaml` must create in `/srv`, each with its owner, mode and content.
 const FILES: [(&str, &str, &[u8]); 18] = [
     ("owned", "app:adm 640", b"mine\n"),
     ("empty", PUBLIC, b""),
@@ -41,7 +41,7 @@ pub fn checks() -> Vec<Check> {
     checks.chain([Check::new("apply/shell/machine", machine)]).collect()
 }
 
-/// What cloud-init has modules for, and the shell script must do itself.
+/// Checks disks, NTP and users in the shell format, which has to do the work of cloud-init's modules itself.
 fn machine(context: &Context) -> Result<String> {
     let shares = json!([{"percentage": 25}, {"percentage": 75, "partitionType": "LVM"}]);
     let filesystem = |device, label| json!({"device": device, "filesystem": "ext4", "label": label});
@@ -53,9 +53,9 @@ fn machine(context: &Context) -> Result<String> {
         "ntp": {"servers": ["a.example", "b.example"]},
         "users": [{"name": "gone", "inactive": true, "primaryGroup": "first", "groups": "second", "passwd": "$6$a"}],
     });
-    let sandbox = Sandbox::new(&context.judges)?;
-    node::stand_in(&sandbox, "kubeadm", 0)?;
-    node::stand_in(&sandbox, "systemctl", 0)?;
+    let sandbox = Sandbox::new(&context.tools)?;
+    node::mock(&sandbox, "kubeadm", 0)?;
+    node::mock(&sandbox, "systemctl", 0)?;
     sandbox.run("truncate -s 100M a.img b.img; mkfs.ext4 -q -L old b.img")?;
     node::boot_cleanly(&sandbox, "shell", &super::failure::render(context, spec, "shell", "")?)?;
     let found = sandbox.run(
@@ -63,8 +63,8 @@ fn machine(context: &Context) -> Result<String> {
          grep -r NTP= /etc/systemd/timesyncd.conf.d -h; id -nG gone; getent shadow gone | cut -d: -f2,8",
     )?;
     let expected = "Size Id 25M 83 74M 8e\nold\nNTP=a.example b.example\nfirst second\n!$6$a:1\n";
-    ensure!(found == expected, "the machine is:\n{found}");
-    Ok("partitions in shares, a kept filesystem, NTP servers, an expired user".to_owned())
+    ensure!(found == expected, "the machine's state is:\n{found}");
+    Ok("partitions by percentage, an existing filesystem kept, NTP servers, an expired user".to_owned())
 }
 
 fn apply(context: &Context, format: &str, role: &str) -> Result<String> {
@@ -72,14 +72,17 @@ fn apply(context: &Context, format: &str, role: &str) -> Result<String> {
     keelgen.render(format, "--role init")?;
     let data = keelgen.render(format, &format!("--role {role}"))?;
 
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     for program in ["kubeadm", "mount", "systemctl"] {
-        node::stand_in(&sandbox, program, 0)?;
+        node::mock(&sandbox, program, 0)?;
     }
     sandbox.run("echo old >/srv/existing; echo old >/srv/replaced; chmod 600 /srv/replaced")?;
     sandbox.run("chown :shadow /srv/existing; chmod 640 /srv/existing; truncate -s 16M parted.img d1.img")?;
     let log = node::boot_cleanly(&sandbox, format, &data)?;
-    ensure!(sandbox.read_text(SENTINEL)? == "success\n" && !sandbox.exists(FAILURE)?, "success is not marked");
+    ensure!(
+        sandbox.read_text(SENTINEL)? == "success\n" && !sandbox.exists(FAILURE)?,
+        "the boot is not marked as successful"
+    );
 
     for (name, attributes, bytes) in FILES {
         let path = format!("/srv/{name}");
@@ -117,7 +120,7 @@ fn check_user(sandbox: &Sandbox) -> Result<()> {
     Ok(())
 }
 
-/// cloud-init and Ignition partition only block devices, so there the check ends with what they were told.
+/// cloud-init and Ignition partition only block devices, so for those formats only the configuration is checked.
 fn check_disks(sandbox: &Sandbox, format: &str, data: &[u8]) -> Result<()> {
     ensure!(!sandbox.run(&format!("cat {CALLS} /etc/systemd/system-preset/* || :"))?.contains("ntp"), "NTP is on");
     if format == "ignition" {
@@ -126,7 +129,7 @@ fn check_disks(sandbox: &Sandbox, format: &str, data: &[u8]) -> Result<()> {
         let unit = r#"cat "/etc/systemd/system/$(systemd-escape --path --suffix mount /var/lib/my-data)""#;
         let expected = "What=/dev/disk/by-label/d1\nWhere=/var/lib/my-data\nType=ext4\nOptions=noatime\n";
         ensure!(sandbox.run(unit)?.contains(expected), "the mount unit is wrong");
-        return node::silently(sandbox, "systemd-analyze verify --man=no kubeadm.service");
+        return node::run_silently(sandbox, "systemd-analyze verify --man=no kubeadm.service");
     }
     let fstab = sandbox.run("tr '\t' ' ' </etc/fstab")?.replace(",comment=cloudconfig", "");
     ensure!(fstab.contains("LABEL=d1 /var/lib/my-data ext4 noatime 0 2\n"), "/etc/fstab holds:\n{fstab}");
@@ -155,7 +158,10 @@ fn check_kubeadm(sandbox: &Sandbox, format: &str, role: &str) -> Result<String> 
     ensure!(sandbox.run(&format!("grep ^kubeadm {CALLS}"))? == call, "kubeadm was not called once, as {call}");
     if format == "ignition" {
         let looks_like_init = sandbox.read_text("/etc/kubeadm.sh")?.contains("kubeadm init");
-        ensure!(looks_like_init == (role == "init"), "templates would mistake the role");
+        ensure!(
+            looks_like_init == (role == "init"),
+            "templates that search for `kubeadm init` would get the wrong role"
+        );
     }
     let config = sandbox.read_text(kept)?;
     node::kubeadm_accepts(sandbox, CURRENT, &config)?;

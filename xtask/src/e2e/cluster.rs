@@ -1,4 +1,4 @@
-//! Our keys and tokens work with real kubeadm, kube-apiserver and kubectl.
+//! Checks that our keys and tokens work with the real kubeadm, kube-apiserver and kubectl.
 
 use std::fs;
 
@@ -13,7 +13,7 @@ use crate::process::{Run, said};
 const MANIFEST: &str = include_str!("inputs/cluster.yaml");
 const INIT_CONFIG: &str = "/run/kubeadm/kubeadm.yaml";
 
-/// Preflight ends with discovery and fetching the cluster's config with the token, and changes nothing on the node.
+/// The preflight phase runs discovery and fetches the cluster's config with the token, but changes nothing on the node.
 const JOIN: &str = "kubeadm join phase preflight --ignore-preflight-errors all --v 1 --config";
 
 pub fn checks() -> Vec<Check> {
@@ -21,14 +21,14 @@ pub fn checks() -> Vec<Check> {
     vec![Check::new("cluster", cluster), algorithm("ECDSA-P256"), algorithm("ECDSA-P384"), algorithm("RSA-3072")]
 }
 
-/// Applies a node's data with a stand-in for kubeadm, which is then taken away.
+/// Applies a node's data with a mock kubeadm, and then removes the mock.
 fn prepare(sandbox: &Sandbox, data: &[u8]) -> Result<()> {
-    node::stand_in(sandbox, "kubeadm", 0)?;
+    node::mock(sandbox, "kubeadm", 0)?;
     node::boot_cleanly(sandbox, "shell", data)?;
     sandbox.run("rm /usr/local/bin/kubeadm").map(drop)
 }
 
-/// kubeadm says which CAs it found, and makes any other itself.
+/// Checks that kubeadm used our CAs. It would create any that were missing, so its log has to be read.
 fn check_authorities_were_used(sandbox: &Sandbox) -> Result<()> {
     let log = sandbox.read_text("/w/certs.log")?;
     for found in ["existing ca ", "existing front-proxy-ca ", "existing etcd/ca ", "the existing \"sa\" key"] {
@@ -38,20 +38,20 @@ fn check_authorities_were_used(sandbox: &Sandbox) -> Result<()> {
 }
 
 fn certificates(context: &Context, algorithm: &str) -> Result<String> {
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     let flags = format!("--role init --var ALGORITHM={algorithm}");
     prepare(&sandbox, &Keelgen::new(context, MANIFEST)?.render("shell", &flags)?)?;
-    // kubeadm 1.34 takes a CA of any kind, but makes fewer kinds itself.
+    // kubeadm 1.34 accepts a CA with any key algorithm, but can't generate keys for all of them.
     sandbox.run(&format!(
         "sed -i /^encryptionAlgorithm/d {INIT_CONFIG}; kubeadm init phase certs all --config {INIT_CONFIG} >certs.log"
     ))?;
     check_authorities_were_used(&sandbox)?;
-    Ok("kubeadm builds on our 4 key pairs".to_owned())
+    Ok("kubeadm uses our 4 key pairs".to_owned())
 }
 
 fn cluster(context: &Context) -> Result<String> {
     let keelgen = Keelgen::new(context, MANIFEST)?;
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     let worker = |name: &str, flags: &str| {
         prepare(
             &sandbox,
@@ -80,7 +80,7 @@ fn cluster(context: &Context) -> Result<String> {
     let token = sandbox.run("sed -n 's/^ *token: //p' early.yaml")?;
     ensure!(!log.contains(token.trim().trim_matches('\'')), "kubeadm prints the token");
     let status = eventually(|| sandbox.run("grep ^status early.log"))?;
-    ensure!(status == "status 0\n", "the worker did not get in:\n{}", sandbox.run("tail early.log")?);
+    ensure!(status == "status 0\n", "the worker could not join:\n{}", sandbox.run("tail early.log")?);
 
     let is_refused = |config: &str, why: &str| -> Result<()> {
         let output = sandbox.shell(&format!("{JOIN} {config}")).feed(b"")?;
@@ -93,7 +93,7 @@ fn cluster(context: &Context) -> Result<String> {
     sandbox.write("/w/admin.conf", keelgen.command("kubeconfig --secrets secrets.yaml").bytes(b"")?)?;
     let answer =
         sandbox.run("kubectl --kubeconfig admin.conf auth whoami -o jsonpath='{.status.userInfo.username}'")?;
-    ensure!(answer == "kubernetes-admin", "our kubeconfig is {answer}");
+    ensure!(answer == "kubernetes-admin", "our kubeconfig authenticates as {answer}");
 
     let before = fs::read_to_string(keelgen.path("secrets.yaml"))?;
     let secret = keelgen.command("token --secrets secrets.yaml --role worker --ttl 1h").bytes(b"")?;
@@ -106,7 +106,7 @@ fn cluster(context: &Context) -> Result<String> {
     let tokens = server.kubectl("get secrets --namespace kube-system --output name").text()?;
     ensure!(tokens.matches("bootstrap-token-").count() == 2, "the cluster's Secrets are {tokens}");
 
-    // An init node that boots later must not give the new token more than what is left of its hour.
+    // An init node that boots later must not extend the new token beyond its original hour.
     prepare(&sandbox, &keelgen.render("shell", "--role init --var ALGORITHM=RSA-2048")?)?;
     let seconds: u32 =
         sandbox.run(&format!("sed -n 's/^ *ttl: \\([0-9]*\\)s$/\\1/p' {INIT_CONFIG}"))?.trim().parse()?;
@@ -115,6 +115,5 @@ fn cluster(context: &Context) -> Result<String> {
 
     sandbox.run("kubectl --kubeconfig admin.conf delete clusterrolebinding kubeadm:cluster-admins")?;
     eventually(|| sandbox.run("kubectl --kubeconfig admin.conf get secrets 2>&1 | grep Forbidden"))?;
-    Ok("a worker waits and gets in; a wrong hash does not; a new token works; the kubeconfig works until revoked"
-        .to_owned())
+    Ok("a worker waits and joins; a wrong hash fails; a new token works; the kubeconfig works until revoked".to_owned())
 }

@@ -1,4 +1,5 @@
-//! Real cluster templates render in each role, and their consumers accept the result. None of their commands runs.
+//! Checks that real cluster templates render for each role, and that cloud-init, Ignition and kubeadm accept the
+//! result. The templates' commands are not run.
 
 use std::fs;
 use std::path::Path;
@@ -7,19 +8,19 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use keelgen_support::document::Source;
 use serde_json::Value;
 
-use super::judges::{CURRENT, KUBEADMS};
 use super::keelgen::Keelgen;
+use super::reference_tools::{CURRENT, KUBEADMS};
 use super::sandbox::Sandbox;
 use super::{Check, Context, node};
 use crate::process::{Run, said};
 
-/// Templates that are at fault or incomplete: our message about each, and the flags with which it renders.
-const PINNED: [(&str, &str, &str); 3] = [
-    // The default of its key variable is the empty string, which an API server refuses.
+/// Templates that are invalid or incomplete, each with the expected message and the flags that make it render.
+const KNOWN_PROBLEMS: [(&str, &str, &str); 3] = [
+    // Its SSH key variable defaults to the empty string, which an API server rejects.
     ("v1beta1-azure-windows.yaml", "users[0].sshAuthorizedKeys[0]: an API server refuses an empty string here", ""),
-    // It was written to pass through a second Go template, which only that provider's controller expands.
+    // It is meant to be expanded again as a Go template, which only that provider's controller does.
     ("v1beta1-packet-kube-vip.yaml", "is a Go template escape, which nothing here expands", ""),
-    // A class with no Cluster has no version, and its patches take variables that only a Cluster gives.
+    // A ClusterClass without a Cluster has no Kubernetes version, and no values for the variables in its patches.
     (
         "v1beta2-docker-clusterclass.yaml",
         "the ClusterClass patches KubeadmControlPlaneTemplate/quick-start-control-plane",
@@ -27,7 +28,8 @@ const PINNED: [(&str, &str, &str); 3] = [
     ),
 ];
 
-/// What the templates' own commands would replace in kubeadm's config, and a socket that only Windows has.
+/// Replacements for kubeadm's config: placeholders that the templates' own commands fill in at boot, and a Windows-only
+/// socket.
 const AT_BOOT: [(&str, &str); 4] = [
     ("${COREOS_EC2_HOSTNAME}", "node-1"),
     ("${COREOS_CUSTOM_HOSTNAME}", "node-1"),
@@ -35,7 +37,7 @@ const AT_BOOT: [(&str, &str); 4] = [
     ("npipe:////./pipe/", "unix:///run/"),
 ];
 
-/// Fields that are refused for a kubeadm whose config lacks them.
+/// Fields that keelgen rejects for kubeadm releases whose config API doesn't have them.
 const SINCE_V1BETA3: &[&str] = &["imagePullPolicy", "patches", "skipPhases"];
 const SINCE_V1BETA4: &[&str] = &[
     "certificateValidityPeriodDays",
@@ -49,7 +51,7 @@ const SINCE_V1BETA4: &[&str] = &[
 ];
 
 pub fn checks(corpus: &Path) -> Result<Vec<Check>> {
-    let names = super::templates(corpus, "kubeadm", &PINNED.map(|(name, ..)| name))?;
+    let names = super::templates(corpus, "kubeadm", &KNOWN_PROBLEMS.map(|(name, ..)| name))?;
     let mut checks: Vec<_> =
         names.into_iter().map(|name| Check::new(format!("corpus/{name}"), move |cx| template(cx, &name))).collect();
     checks.extend(
@@ -70,17 +72,17 @@ fn template(context: &Context, name: &str) -> Result<String> {
     let first_try = command("--all --out first-try").feed(b"")?;
     if name.starts_with("v1alpha4") {
         let is_refused = first_try.status.code() == Some(1) && said(&first_try).contains("v1alpha4` is not known");
-        ensure!(is_refused, "v1alpha4 is not refused by name: {}", said(&first_try));
-        return Ok("refused by name".to_owned());
+        ensure!(is_refused, "v1alpha4 is not reported as unknown: {}", said(&first_try));
+        return Ok("rejected as an unknown version".to_owned());
     }
-    let (_, message, flags) = PINNED.into_iter().find(|(pinned, ..)| *pinned == name).unwrap_or_default();
+    let (_, message, flags) = KNOWN_PROBLEMS.into_iter().find(|(known, ..)| *known == name).unwrap_or_default();
     ensure!(said(&first_try).contains(message), "no message says {message:?}: {}", said(&first_try));
 
     let nodes = keelgen.render_all(command(flags))?;
     for role in ["-init.", "-worker."] {
         ensure!(nodes.iter().any(|(name, _)| name.contains(role)), "no file is named *{role}*");
     }
-    let version = judge_nodes(context, &nodes)?;
+    let version = validate_nodes(context, &nodes)?;
     let admitted = with_gaps_filled("validate --format json --print cluster.yaml").feed(b"")?.stdout;
     let objects: Vec<Value> =
         serde_json::Deserializer::from_slice(&admitted).into_iter().collect::<serde_json::Result<_>>()?;
@@ -88,9 +90,10 @@ fn template(context: &Context, name: &str) -> Result<String> {
     Ok(format!("{} nodes, kubeadm {version}, {values} files and commands read back", nodes.len()))
 }
 
-/// PyYAML finds each file and command of a config in its cloud-config, even before Jinja. Returns how many.
+/// Checks that PyYAML finds every file and command of a config in its cloud-config, even before Jinja is evaluated.
+/// Returns how many were checked.
 fn read_back(context: &Context, reports: &[Value], nodes: &[(String, Vec<u8>)]) -> Result<usize> {
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
     let mut count = 0;
     for (name, data) in nodes.iter().filter(|(name, _)| name.ends_with(".yaml")) {
@@ -133,7 +136,7 @@ fn every_field(context: &Context, version: &str) -> Result<String> {
     }
     let keelgen = Keelgen::new(context, &manifests)?;
     let nodes = keelgen.render_all(keelgen.command(&format!("render cluster.yaml --kubernetes-version {version}")))?;
-    ensure!(judge_nodes(context, &nodes)? == version, "another kubeadm was the judge");
+    ensure!(validate_nodes(context, &nodes)? == version, "a different kubeadm release validated the config");
     Ok(format!("{} nodes", nodes.len()))
 }
 
@@ -143,12 +146,13 @@ fn without(value: Value, fields: &[&str]) -> Value {
     kept.map(|(key, member)| (key, without(member, fields))).collect()
 }
 
-/// Has each node's consumer check it, and kubeadm its config. Returns the version of that kubeadm.
-fn judge_nodes(context: &Context, nodes: &[(String, Vec<u8>)]) -> Result<&'static str> {
+/// Validates each node's data with cloud-init or Ignition, and its kubeadm config with kubeadm. Returns the kubeadm
+/// version used.
+fn validate_nodes(context: &Context, nodes: &[(String, Vec<u8>)]) -> Result<&'static str> {
     let mut version = CURRENT;
     for (name, data) in nodes {
-        let sandbox = Sandbox::new(&context.judges)?;
-        let mut judge = || {
+        let sandbox = Sandbox::new(&context.tools)?;
+        let mut validate = || {
             let config =
                 AT_BOOT.iter().fold(kubeadm_config(&sandbox, name, data)?, |text, (from, to)| text.replace(from, to));
             let apis = ["v1beta2", "v1beta3", "v1beta4"].map(|api| config.contains(&format!("kubeadm.k8s.io/{api}")));
@@ -156,14 +160,14 @@ fn judge_nodes(context: &Context, nodes: &[(String, Vec<u8>)]) -> Result<&'stati
                 apis.into_iter().zip(KUBEADMS).find(|(is_used, _)| *is_used).context("unknown kubeadm API")?;
             node::kubeadm_accepts(&sandbox, version, &config)
         };
-        judge().map_err(|error| anyhow!("{name}: {error}"))?;
+        validate().map_err(|error| anyhow!("{name}: {error}"))?;
     }
     Ok(version)
 }
 
 fn kubeadm_config(sandbox: &Sandbox, name: &str, data: &[u8]) -> Result<String> {
     if name.ends_with(".ign") {
-        node::ignite(sandbox, data)?;
+        node::run_ignition(sandbox, data)?;
         sandbox.run("bash -n /etc/kubeadm.sh")?;
         return sandbox.read_text("/etc/kubeadm.yml");
     }

@@ -1,4 +1,4 @@
-//! A failure is visible, and our own scripts are clean.
+//! Checks that a failed boot is reported on the node, and that our scripts pass shellcheck.
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use super::sandbox::Sandbox;
 use super::{Check, Context};
 use crate::process::said;
 
-/// One way for a boot to go.
+/// One boot scenario and its expected outcome.
 struct Case {
     name: &'static str,
     spec: Value,
@@ -17,7 +17,7 @@ struct Case {
     kubeadm_status: u8,
     /// The failure marker's step and exit code.
     marker: Option<(&'static str, u8)>,
-    /// The first two words of each call of a stand-in.
+    /// The first two words of each expected call to a mock.
     calls: &'static str,
 }
 
@@ -93,7 +93,7 @@ pub fn checks() -> Vec<Check> {
     checks
 }
 
-/// A worker that needs no secrets.
+/// Renders a worker that needs no secrets.
 pub fn render(context: &Context, mut spec: Value, format: &str, flags: &str) -> Result<Vec<u8>> {
     let discovery = json!({"token": "abcdef.0123456789abcdef", "unsafeSkipCAVerification": true});
     spec["joinConfiguration"] = json!({"discovery": {"bootstrapToken": discovery}});
@@ -108,17 +108,21 @@ pub fn render(context: &Context, mut spec: Value, format: &str, flags: &str) -> 
 }
 
 fn run(context: &Context, format: &str, case: &Case) -> Result<String> {
-    let sandbox = Sandbox::new(&context.judges)?;
-    node::stand_in(&sandbox, "kubeadm", case.kubeadm_status)?;
-    node::stand_in(&sandbox, "note", 0)?;
+    let sandbox = Sandbox::new(&context.tools)?;
+    node::mock(&sandbox, "kubeadm", case.kubeadm_status)?;
+    node::mock(&sandbox, "note", 0)?;
     node::enable_disk_setup(&sandbox)?;
-    // A failure from the building of the image is no concern of this boot.
+    // A failure that was logged while the image was built must not fail this boot.
     sandbox.write("/var/log/cloud-init.log", "[WARNING]: Failed partitioning operation\nlong ago\n")?;
     sandbox.run("truncate -s 16M disk")?;
     let log = node::boot(&sandbox, format, &render(context, case.spec.clone(), format, case.flags)?)?;
     let succeeded = case.marker.is_none();
     ensure!(log.status.success() == succeeded, "the boot ended with {}:\n{}", log.status, said(&log));
-    ensure!(sandbox.exists(SENTINEL)? == succeeded, "the sentinel is {}", if succeeded { "missing" } else { "there" });
+    ensure!(
+        sandbox.exists(SENTINEL)? == succeeded,
+        "the sentinel is {}",
+        if succeeded { "missing" } else { "present" }
+    );
     let expected = case.marker.map(|(step, code)| format!("step={step}\nexit_code={code}\n"));
     let marker = sandbox.read_text(FAILURE).ok();
     ensure!(marker == expected, "the failure marker is {marker:?}");
@@ -127,7 +131,7 @@ fn run(context: &Context, format: &str, case: &Case) -> Result<String> {
     Ok(case.marker.map_or("sentinel".to_owned(), |(step, code)| format!("no sentinel; {step} gave {code}")))
 }
 
-/// The scripts as they reach a node, with every part that a format can add.
+/// Runs shellcheck on the scripts as they are written to a node, with every optional part included.
 fn shellcheck(context: &Context) -> Result<String> {
     let spec = json!({
         "useExperimentalRetryJoin": true,
@@ -143,7 +147,7 @@ fn shellcheck(context: &Context) -> Result<String> {
     });
     let mut with_boot = spec.clone();
     with_boot["bootCommands"] = json!(["sync"]);
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     sandbox.write("/w/shell.sh", render(context, with_boot, "shell", "")?)?;
 
     let document = node::cloud_config(&sandbox, &render(context, spec.clone(), "cloud-config", "")?)?;
@@ -151,7 +155,7 @@ fn shellcheck(context: &Context) -> Result<String> {
     sandbox.write("/w/runcmd.sh", format!("#!/bin/sh\n{}\n", lines.join("\n")))?;
 
     sandbox.run("useradd b")?;
-    node::ignite(&sandbox, &render(context, spec, "ignition", "")?)?;
-    node::silently(&sandbox, "shellcheck shell.sh runcmd.sh /etc/kubeadm.sh /opt/bin/kubeadm-bootstrap-script")?;
+    node::run_ignition(&sandbox, &render(context, spec, "ignition", "")?)?;
+    node::run_silently(&sandbox, "shellcheck shell.sh runcmd.sh /etc/kubeadm.sh /opt/bin/kubeadm-bootstrap-script")?;
     Ok("4 scripts".to_owned())
 }

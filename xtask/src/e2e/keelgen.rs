@@ -18,7 +18,7 @@ pub struct Keelgen<'a> {
 }
 
 impl<'a> Keelgen<'a> {
-    /// The folder starts with `manifest` as `cluster.yaml`, and `instance-data.json`.
+    /// Creates the folder, with `manifest` as `cluster.yaml` and with `instance-data.json`.
     pub fn new(context: &'a Context, manifest: &str) -> Result<Self> {
         let keelgen = Self { binary: &context.keelgen, folder: tempfile::tempdir()? };
         fs::write(keelgen.path("cluster.yaml"), manifest)?;
@@ -37,7 +37,8 @@ impl<'a> Keelgen<'a> {
         command
     }
 
-    /// One node of `cluster.yaml`. Jinja is left to cloud-init, and resolved now for the other formats.
+    /// Renders one node of `cluster.yaml`. Jinja is left for cloud-init in a cloud-config, and evaluated now for other
+    /// formats.
     pub fn render(&self, format: &str, flags: &str) -> Result<Vec<u8>> {
         let data = if format == "cloud-config" { "" } else { "--instance-data instance-data.json" };
         self.command(&format!("render cluster.yaml --secrets secrets.yaml --format {format} {data} {flags}")).bytes(b"")
@@ -47,7 +48,7 @@ impl<'a> Keelgen<'a> {
     pub fn render_all(&self, mut command: Command) -> Result<Vec<(String, Vec<u8>)>> {
         let out = tempfile::tempdir_in(self.folder.path())?;
         let output = command.args(["--all", "--out"]).arg(out.path()).feed(b"")?;
-        ensure!(output.status.success(), "it does not render:\n{}", said(&output));
+        ensure!(output.status.success(), "rendering failed:\n{}", said(&output));
         let mut nodes = Vec::new();
         for entry in fs::read_dir(out.path())? {
             let entry = entry?;

@@ -1,6 +1,6 @@
-//! `cargo xtask e2e`: real programs judge what `keelgen` makes.
+//! `cargo xtask e2e` checks the output of `keelgen` with real programs such as cloud-init and kubeadm.
 //!
-//! Judges and rendered commands run only in a [`Sandbox`](sandbox::Sandbox).
+//! Those programs and the rendered commands run only in a [`Sandbox`](sandbox::Sandbox).
 
 mod aks;
 mod apiserver;
@@ -9,12 +9,12 @@ mod ck8s;
 mod cluster;
 mod corpus;
 mod failure;
-mod judges;
 mod k0s;
 mod keelgen;
 mod mutants;
 mod node;
 mod reading;
+mod reference_tools;
 mod sandbox;
 mod types;
 mod witnesses;
@@ -26,24 +26,24 @@ use anyhow::{Context as _, Result, ensure};
 use keelgen_support::document::find_files;
 use keelgen_support::parallel;
 
-use self::judges::Judges;
+use self::reference_tools::ReferenceTools;
 use crate::process::Run;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder of real templates and recorded verdicts [default: ../shared/corpus]
+    /// The folder of real templates and recorded API server responses [default: ../shared/corpus]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
-    /// How many randomly changed templates each release of kubeadm validates
+    /// How many randomly mutated templates to validate with each kubeadm release
     #[arg(long, value_name = "COUNT", default_value_t = 200)]
     mutants: usize,
-    /// Run only the checks whose name holds this text
+    /// Run only the checks whose name contains this text
     filter: Option<String>,
 }
 
-/// What every check is given.
+/// The inputs that all checks share.
 struct Context {
-    judges: Judges,
+    tools: ReferenceTools,
     corpus: PathBuf,
     keelgen: PathBuf,
     mutants: usize,
@@ -51,7 +51,7 @@ struct Context {
 
 type Body = dyn Fn(&Context) -> Result<String> + Sync;
 
-/// One independent check. It returns what it measured.
+/// One independent check. On success, it returns a summary of what it measured.
 struct Check {
     name: String,
     body: Box<Body>,
@@ -63,10 +63,10 @@ impl Check {
     }
 }
 
-/// Installs the judges and runs the checks, one on each core.
+/// Installs the reference tools and runs the checks in parallel.
 pub fn run(arguments: &Arguments) -> Result<()> {
     let corpus = crate::corpus(arguments.corpus.as_deref())?;
-    // The longest first.
+    // The slowest checks start first.
     let mut checks = types::checks();
     checks.extend(cluster::checks());
     checks.extend(witnesses::checks());
@@ -79,11 +79,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     checks.extend(apply::checks());
     checks.extend(failure::checks());
     checks.retain(|check| arguments.filter.as_ref().is_none_or(|filter| check.name.contains(filter)));
-    ensure!(!checks.is_empty(), "no check has such a name");
+    ensure!(!checks.is_empty(), "no check matches the filter");
 
     let start = Instant::now();
     let context = Context {
-        judges: Judges::install()?,
+        tools: ReferenceTools::install()?,
         corpus,
         keelgen: build(&["--bin", "keelgen"])?,
         mutants: arguments.mutants,
@@ -103,12 +103,12 @@ fn passes(check: &Check, context: &Context) -> bool {
     result.is_ok()
 }
 
-/// The file names of a provider's templates. Those that a check `singles_out` must be among them.
-fn templates(corpus: &Path, provider: &str, singles_out: &[&str]) -> Result<Vec<String>> {
+/// The file names of a provider's templates. Fails if any of `required` is missing.
+fn templates(corpus: &Path, provider: &str, required: &[&str]) -> Result<Vec<String>> {
     let folder = corpus.join("manifests").join(provider);
     let files = find_files(&folder, &["yaml"])?;
     let names: Vec<String> = files.iter().filter_map(|file| Some(file.file_name()?.to_str()?.into())).collect();
-    let missing: Vec<_> = singles_out.iter().filter(|name| !names.iter().any(|found| found == *name)).collect();
+    let missing: Vec<_> = required.iter().filter(|name| !names.iter().any(|found| found == *name)).collect();
     ensure!(!names.is_empty() && missing.is_empty(), "{} lacks templates: {missing:?}", folder.display());
     Ok(names)
 }

@@ -1,4 +1,4 @@
-//! Real templates are changed at random, and whatever keelgen still renders, the real kubeadm must accept.
+//! Mutates real templates at random, and checks that the real kubeadm accepts every one that keelgen still renders.
 
 use std::fs;
 
@@ -7,8 +7,8 @@ use fastrand::Rng;
 use keelgen_support::document::{Source, Variables};
 use serde_json::{Value, json};
 
-use super::judges::VALIDATING_KUBEADMS;
 use super::keelgen::Keelgen;
+use super::reference_tools::VALIDATING_KUBEADMS;
 use super::sandbox::Sandbox;
 use super::{Check, Context};
 use crate::process::{Run, said};
@@ -16,7 +16,7 @@ use crate::process::{Run, said};
 const BLOCKS: [&str; 3] = ["clusterConfiguration", "initConfiguration", "joinConfiguration"];
 const FLAGS: &str = "render cluster.yaml --secrets secrets.yaml --instance-data instance-data.json --cluster-name a";
 
-/// Strings that some field takes, and their near misses. Each absolute path is a file in the sandbox.
+/// Strings that are valid for some field, and similar ones that are not. Each absolute path is a file in the sandbox.
 const STRINGS: &str = "
     | |a|A_b|a b|-a|a.|*.a.example|a.*.b|%zz|{{ a }}|${A}|@@A@@|1|0|26|64|120|false|all|Swap|5m|0s|-1s|1d|/a|/a.crt|a.crt|../a
     |192.0.2.1|192.0.2.01|127.0.0.1|0.0.0.0|2001:db8::1|[2001:db8::1]:6443|a.example:443|a.example:0|a:b|A.example:1
@@ -71,13 +71,13 @@ fn pick(choices: &'static str, random: &mut Rng) -> &'static str {
     all[random.usize(..all.len())]
 }
 
-/// Sets one value at or below `value`, and gives each new object its required fields.
+/// Sets a random value in or under `value`, and fills in the required fields of any new object.
 fn mutate(value: &mut Value, schema: &Value, random: &mut Rng) {
     if let Some(choices) = schema["enum"].as_array() {
         *value = choices[random.usize(..choices.len())].clone();
     } else if let Some(properties) = schema["properties"].as_object() {
         complete(value, "", schema);
-        // A field with more below it is picked more often.
+        // Fields with more nested fields are picked more often.
         let weighted = properties.iter().flat_map(|entry| std::iter::repeat_n(entry, weight(entry.1)));
         if let Some((name, property)) = random.choice(weighted.collect::<Vec<_>>()) {
             mutate(&mut value[name], property, random);
@@ -105,7 +105,7 @@ fn weight(schema: &Value) -> usize {
     properties.map_or(1, |properties| properties.values().map(weight).sum::<usize>().isqrt() + 1)
 }
 
-/// Gives a missing value, and the required fields of an object, a value that kubeadm takes.
+/// Fills in a missing value, and an object's required fields, with values that kubeadm accepts.
 fn complete(value: &mut Value, name: &str, schema: &Value) {
     if value.is_null() {
         *value = match (name, schema["type"].as_str()) {
@@ -125,7 +125,7 @@ fn complete(value: &mut Value, name: &str, schema: &Value) {
     }
 }
 
-/// The manifests of one mutant, and the role that reads what has changed.
+/// Returns the manifests of one mutant, and the role that the change affects.
 fn mutant(template: &Template, random: &mut Rng) -> (String, &'static str) {
     let (mut cluster, mut control_plane) = (template.cluster.clone(), template.control_plane.clone());
     let block = BLOCKS[[0, 0, 1, 2][random.usize(..4)]];
@@ -150,7 +150,7 @@ fn run(context: &Context, version: &str) -> Result<String> {
     let pair = kept.split("---\n").find(|secret| secret.contains("name: a-proxy")).context("no key pair")?;
     let kept = format!("{kept}---\n{}", pair.replace("a-proxy", "a-apiserver-etcd-client"));
 
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     sandbox.run("touch /a /a.crt /kubeConfigPath")?;
     let mut random = Rng::with_seed(version.bytes().map(u64::from).sum());
     let (mut rendered, mut refused) = (0, Vec::new());

@@ -1,4 +1,4 @@
-//! Hands boot data to what reads it on a node: real cloud-init, real Ignition, or the shell.
+//! Applies bootstrap data as a node would, with the real cloud-init, Ignition or shell.
 
 use std::process::Output;
 
@@ -10,9 +10,9 @@ use crate::process::{Run, said};
 pub const FORMATS: [&str; 3] = ["cloud-config", "ignition", "shell"];
 pub const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
 pub const FAILURE: &str = "/run/cluster-api/bootstrap-failure";
-/// Where stand-ins note how they were called.
+/// The file in which mocks record their calls.
 pub const CALLS: &str = "/w/calls";
-/// What cloud-init finds out in a sandbox, and the keys that other clouds add.
+/// The instance data that cloud-init detects in a sandbox, plus keys that other clouds add.
 pub const INSTANCE_DATA: &str = include_str!("inputs/instance-data.json");
 
 /// `disk_setup` is left out, as it needs block devices.
@@ -24,25 +24,25 @@ cloud_config_modules: [ntp, runcmd]
 cloud_final_modules: [write-files-deferred, scripts-user]
 ";
 
-/// Turns on the module that cloud-init partitions and formats with. It can format a file, but partitions only a disk.
+/// Enables cloud-init's `disk_setup` module. It can format a regular file, but can partition only a block device.
 pub fn enable_disk_setup(sandbox: &Sandbox) -> Result<()> {
     let modules = "cloud_init_modules: [bootcmd, write-files, disk_setup, mounts, users-groups]\n";
     sandbox.write("/etc/cloud/cloud.cfg.d/99-with-disks.cfg", modules)?;
-    stand_in(sandbox, "udevadm", 0)
+    mock(sandbox, "udevadm", 0)
 }
 
-/// Puts a program on the PATH that notes its arguments and exits with `status`.
-pub fn stand_in(sandbox: &Sandbox, name: &str, status: u8) -> Result<()> {
+/// Puts a mock program on the PATH that records its arguments and exits with `status`.
+pub fn mock(sandbox: &Sandbox, name: &str, status: u8) -> Result<()> {
     let path = format!("/usr/local/bin/{name}");
     sandbox.write(&path, format!("#!/bin/sh\necho \"{name} $*\" >>{CALLS}\nexit {status}\n"))?;
     sandbox.run(&format!("chmod +x {path}")).map(drop)
 }
 
-/// Applies `data` and runs its commands. The status is that of the commands; the output is the boot log.
+/// Applies `data` and runs its commands. Returns their exit status and the boot log.
 pub fn boot(sandbox: &Sandbox, format: &str, data: &[u8]) -> Result<Output> {
     match format {
         "cloud-config" => {
-            sandbox.write("/etc/cloud/cloud.cfg.d/99-judge.cfg", CLOUD_INIT_SETTINGS)?;
+            sandbox.write("/etc/cloud/cloud.cfg.d/99-test.cfg", CLOUD_INIT_SETTINGS)?;
             sandbox.write("/var/lib/cloud/seed/nocloud/user-data", data)?;
             sandbox.write("/var/lib/cloud/seed/nocloud/meta-data", "instance-id: i-1\nlocal-hostname: node-1\n")?;
             // As under systemd, a stage runs even if the one before it failed.
@@ -51,8 +51,8 @@ pub fn boot(sandbox: &Sandbox, format: &str, data: &[u8]) -> Result<Output> {
             sandbox.shell(stages).feed(b"")
         }
         "ignition" => {
-            ignite(sandbox, data)?;
-            // What systemd would run for the services that Ignition wrote and enabled.
+            run_ignition(sandbox, data)?;
+            // Runs the `ExecStart` of each service that Ignition wrote and enabled, as systemd would.
             let services = r"for unit in $(sed -n 's/^enable \(.*\.service\)$/\1/p' /etc/systemd/system-preset/20-*); do
                   [ ! -e /etc/systemd/system/$unit ] || $(sed -n 's/^ExecStart=//p' /etc/systemd/system/$unit)
                 done";
@@ -65,7 +65,7 @@ pub fn boot(sandbox: &Sandbox, format: &str, data: &[u8]) -> Result<Output> {
     }
 }
 
-/// The same, for a boot that must succeed without a warning. Returns its log.
+/// Like [`boot`], but fails on any error or warning. Returns the boot log.
 pub fn boot_cleanly(sandbox: &Sandbox, format: &str, data: &[u8]) -> Result<String> {
     let output = boot(sandbox, format, data)?;
     let log = said(&output);
@@ -73,10 +73,10 @@ pub fn boot_cleanly(sandbox: &Sandbox, format: &str, data: &[u8]) -> Result<Stri
     Ok(log)
 }
 
-/// Has Ignition validate a config, then write its users, files and units. No command of the config's runs.
-pub fn ignite(sandbox: &Sandbox, config: &[u8]) -> Result<()> {
+/// Validates a config with Ignition, and then writes its users, files and units. The units are not started.
+pub fn run_ignition(sandbox: &Sandbox, config: &[u8]) -> Result<()> {
     sandbox.write("/w/config.ign", config)?;
-    silently(sandbox, "ignition-validate config.ign")?;
+    run_silently(sandbox, "ignition-validate config.ign")?;
     // Ignition relabels what it writes, so it must find an SELinux policy.
     sandbox.write("/etc/selinux/config", "SELINUXTYPE=none\n")?;
     sandbox.write("/etc/selinux/none/contexts/files/file_contexts", "/.* <<none>>\n")?;
@@ -89,16 +89,16 @@ pub fn ignite(sandbox: &Sandbox, config: &[u8]) -> Result<()> {
     sandbox.run(stages).map(drop)
 }
 
-/// Has cloud-init evaluate the Jinja and check its schema. Returns what PyYAML then reads.
+/// Evaluates the Jinja and validates the result with cloud-init. Returns the document as PyYAML parses it.
 pub fn cloud_config(sandbox: &Sandbox, data: &[u8]) -> Result<serde_json::Value> {
     sandbox.write("/w/user-data", data)?;
     sandbox.write("/w/instance-data.json", INSTANCE_DATA)?;
-    silently(sandbox, "cloud-init devel render user-data --instance-data instance-data.json >plain.yaml")?;
+    run_silently(sandbox, "cloud-init devel render user-data --instance-data instance-data.json >plain.yaml")?;
     let verdict = said(&sandbox.shell("cloud-init schema --config-file plain.yaml").feed(b"")?);
     ensure!(verdict == "Valid cloud-config: plain.yaml\n", "cloud-init's schema says: {verdict}");
-    ensure!(!sandbox.read_text("/w/plain.yaml")?.contains("CI_MISSING_JINJA_VAR"), "Jinja met an unknown name");
+    ensure!(!sandbox.read_text("/w/plain.yaml")?.contains("CI_MISSING_JINJA_VAR"), "a Jinja variable is undefined");
     let [document] =
-        yaml(sandbox, &sandbox.read("/w/plain.yaml")?)?.try_into().map_err(|_| anyhow!("not one document"))?;
+        yaml(sandbox, &sandbox.read("/w/plain.yaml")?)?.try_into().map_err(|_| anyhow!("expected one document"))?;
     Ok(document)
 }
 
@@ -109,8 +109,8 @@ pub fn yaml(sandbox: &Sandbox, text: &[u8]) -> Result<Vec<serde_json::Value>> {
     Ok(serde_json::from_slice(&sandbox.shell(convert).bytes(text)?)?)
 }
 
-/// Runs a judge that must succeed without a word.
-pub fn silently(sandbox: &Sandbox, script: &str) -> Result<()> {
+/// Runs a script that must succeed and print nothing.
+pub fn run_silently(sandbox: &Sandbox, script: &str) -> Result<()> {
     let output = sandbox.shell(script).feed(b"")?;
     ensure!(
         output.status.success() && said(&output).is_empty(),
@@ -121,7 +121,7 @@ pub fn silently(sandbox: &Sandbox, script: &str) -> Result<()> {
     Ok(())
 }
 
-/// Has the kubeadm of `version` check a configuration.
+/// Validates a configuration with the given kubeadm release.
 pub fn kubeadm_accepts(sandbox: &Sandbox, version: &str, config: &str) -> Result<()> {
     sandbox.write("/w/kubeadm.yaml", config)?;
     // Old releases have no `validate`, and only warn about an unknown field.

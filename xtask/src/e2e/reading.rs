@@ -1,4 +1,4 @@
-//! YAML is read as the real kubectl reads it.
+//! Checks that keelgen parses YAML as the real kubectl does.
 
 use anyhow::{Context as _, Result, ensure};
 use keelgen_support::document::Source;
@@ -9,7 +9,7 @@ use super::sandbox::Sandbox;
 use super::{Check, Context};
 use crate::process::Run;
 
-/// Values that both take, parted by white space.
+/// Values that both accept, separated by whitespace.
 const WORDS: &str = r#"
     yes yEs Y n NO oN Off TRUE ~ Null nULL = << ?a :a -a a#b
     0644 0o644 0O7 089 00 -0 +0 0x1F 0X1f -0x1F 0x 0b11 -0b11 0b-1 0b2 1_000 _1 1_ 0_7 0x_1 1,000 ++1
@@ -20,7 +20,7 @@ const WORDS: &str = r#"
     "yes" '0644' 'a''b' "\x41\e\_\N\U0001F600" [a:b] {a:1} [a,] {a,b} [http://x] {"a":1}
 "#;
 
-/// Longer values that both take.
+/// Values that both accept and that can't go in `WORDS`.
 const PHRASES: &[&str] = &[
     "",
     "!!str 1",
@@ -51,8 +51,8 @@ pub(super) fn checks() -> Vec<Check> {
 }
 
 fn check(context: &Context) -> Result<String> {
-    let sandbox = Sandbox::new(&context.judges)?;
-    // What each makes of an object that has these values.
+    let sandbox = Sandbox::new(&context.tools)?;
+    // Parses an object with these values, using both kubectl and keelgen.
     let read = |values: &[&str]| -> Result<[Option<Value>; 2]> {
         let fields: String = values.iter().enumerate().map(|(index, value)| format!("v{index}: {value}\n")).collect();
         let text = format!("apiVersion: example.com/v1\nkind: A\nmetadata: {{name: a}}\n{fields}");
@@ -60,7 +60,9 @@ fn check(context: &Context) -> Result<String> {
         let theirs = output.status.success().then(|| serde_json::from_slice(&output.stdout)).transpose()?;
         let ours = Source::new("", text).documents().next().context("no document")?.ok().map(|it| it.value);
         Ok([theirs, ours].map(|mut object| {
-            object.iter_mut().for_each(normalize_numbers);
+            if let Some(object) = &mut object {
+                normalize_numbers(object);
+            }
             object
         }))
     };
@@ -72,7 +74,7 @@ fn check(context: &Context) -> Result<String> {
         ensure!(theirs == ours, "{written:?} is {theirs} to kubectl, but {ours} to keelgen");
     }
     for written in REFUSED {
-        ensure!(read(&[written])? == [None, None], "kubectl or keelgen takes {written:?}");
+        ensure!(read(&[written])? == [None, None], "kubectl or keelgen accepts {written:?}");
     }
     Ok(format!("{} values are equal, and both refuse {} more", taken.len(), REFUSED.len()))
 }

@@ -1,4 +1,4 @@
-//! A throwaway root in namespaces of its own, with no network but its loopback.
+//! A temporary root filesystem in its own namespaces, with only a loopback network.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -6,10 +6,10 @@ use std::process::{Child, Command, Stdio};
 use anyhow::{Context as _, Result, ensure};
 use tempfile::TempDir;
 
-use super::judges::{CURRENT, Judges};
+use super::reference_tools::{CURRENT, ReferenceTools};
 use crate::process::Run;
 
-/// Dropping it ends every process inside, and discards every change.
+/// Dropping a sandbox kills every process in it and discards all changes.
 pub struct Sandbox {
     holder: Child,
     scratch: TempDir,
@@ -17,11 +17,11 @@ pub struct Sandbox {
 
 impl Sandbox {
     /// A fresh root. `/w` is an empty folder, and `/opt/kubernetes/VERSION/bin` holds each release's programs.
-    pub fn new(judges: &Judges) -> Result<Self> {
+    pub fn new(tools: &ReferenceTools) -> Result<Self> {
         let scratch = tempfile::tempdir()?;
         let mut unshare = Command::new("unshare");
         unshare.args(["--net", "--mount", "--uts", "--ipc", "--pid", "--fork", "--kill-child"]);
-        unshare.args(["sh", "-c", include_str!("sandbox.sh"), "sandbox"]).arg(&judges.root).arg(&judges.kubernetes);
+        unshare.args(["sh", "-c", include_str!("sandbox.sh"), "sandbox"]).arg(&tools.root).arg(&tools.kubernetes);
         unshare.arg(scratch.path()).env("PATH", "/usr/sbin:/usr/bin:/sbin:/bin");
         let mut sandbox = Self { holder: unshare.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?, scratch };
         let mut line = String::new();
@@ -30,7 +30,8 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    /// Shell text to run inside, in `/w` and under `set -e`. Arguments that are added become `$1` and so on.
+    /// A command that runs `script` in the sandbox, in `/w` and with `set -e`. Any added arguments become `$1` and so
+    /// on.
     pub fn shell(&self, script: &str) -> Command {
         let holder = self.holder.id();
         let mut command = Command::new("nsenter");
@@ -42,7 +43,7 @@ impl Sandbox {
         command
     }
 
-    /// The output of shell text that must succeed.
+    /// Runs a script that must succeed, and returns its output.
     pub fn run(&self, script: &str) -> Result<String> {
         self.shell(script).text()
     }
@@ -71,7 +72,7 @@ impl Sandbox {
 
 impl Drop for Sandbox {
     fn drop(&mut self) {
-        // This closes its standard input first, which ends process 1 and so all the others.
+        // `wait` first closes standard input. That makes process 1 exit, which kills all the others.
         self.holder.wait().ok();
     }
 }

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Process 1 of a sandbox: mounts a throwaway root, and holds it until standard input closes.
-# Arguments: the root tree, the Kubernetes folder, an empty folder.
+# Process 1 of a sandbox: mounts a temporary root, and keeps it mounted until standard input closes.
+# Arguments: the root filesystem, the Kubernetes folder, an empty folder.
 set -eu
 mount -t tmpfs scratch "$3"
 cd "$3"

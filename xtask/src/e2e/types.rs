@@ -1,4 +1,4 @@
-//! Our schemas on a real server, and the types generated from them through kube-rs.
+//! Installs our CRDs on a real API server, and uses the generated types with kube-rs.
 
 use anyhow::{Context as _, Result, ensure};
 use keelgen_support::document::find_files;
@@ -17,10 +17,10 @@ pub(super) fn checks() -> Vec<Check> {
 
 fn check(context: &Context) -> Result<String> {
     let program = super::build(&["--package", "keelgen-live", "--features", "kube"])?;
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     let server = ApiServer::start(&sandbox, None)?;
 
-    // A server can hold only one of a CRD's files at a time, so the others are only tried.
+    // Several files define the same CRD and only one can be installed, so all are first checked with a dry run.
     let mut tried = 0;
     for file in find_files(&crate::root().join("schemas"), &["yaml"])? {
         let text = std::fs::read_to_string(&file)?;
@@ -39,7 +39,7 @@ fn check(context: &Context) -> Result<String> {
     for name in ["upstream", "seeds"] {
         let file = context.corpus.join(format!("verdicts/{name}.jsonl.gz"));
         let cases = keelgen_verdicts::read(&file).with_context(|| format!("can't read {}", file.display()))?;
-        // Unknown fields are a matter for admission, and not for `validate`.
+        // Cases with unknown fields are skipped, because only admission checks for those and `validate` does not.
         documents.extend(cases.into_iter().filter(|case| case.lenient.is_none()).map(|case| case.input));
     }
     sandbox.write("/w/documents.json", serde_json::to_vec(&documents)?)?;
@@ -47,5 +47,5 @@ fn check(context: &Context) -> Result<String> {
     sandbox.start("proxy", &format!("kubectl --kubeconfig {} proxy --port {PROXY_PORT}", super::apiserver::ADMIN))?;
     eventually(|| sandbox.run(&format!("kubectl --server http://127.0.0.1:{PROXY_PORT} get --raw /readyz")))?;
     let measured = sandbox.run(&format!("chmod +x live; ./live http://127.0.0.1:{PROXY_PORT} documents.json"))?;
-    Ok(format!("the server takes the CRDs of {tried} files; {measured}"))
+    Ok(format!("the server accepts the CRDs of {tried} files; {measured}"))
 }

@@ -1,4 +1,4 @@
-//! Submits the witnesses of `keelgen diff` to a real kube-apiserver that has both sides' CRDs.
+//! Checks the example documents (witnesses) from `keelgen diff` on a real kube-apiserver that has the old and new CRDs.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -18,7 +18,7 @@ pub fn checks() -> Vec<Check> {
     vec![Check::new("witnesses", confirm)]
 }
 
-/// One witness. Each side has its CRD in a group of its own, and the document a name of its own.
+/// One witness. The old and new CRDs are installed in separate groups, and each document gets a unique name.
 struct Case {
     about: String,
     name: String,
@@ -40,17 +40,19 @@ impl Case {
 
 fn confirm(context: &Context) -> Result<String> {
     let (crds, cases) = gather(&context.corpus)?;
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     let server = ApiServer::start(&sandbox, None)?;
     let stream = |documents: Vec<Value>| documents.iter().map(|it| format!("{it}\n")).collect::<String>().into_bytes();
     server.kubectl("create --validate=false -f -").bytes(&stream(crds))?;
     server.kubectl("wait --for condition=established --timeout 120s crd --all").text()?;
 
-    // What the server answered last for each object: the object, or nothing and a line of the errors.
+    // The server's latest response for each object. A rejected object has no entry, and has a line in `errors` instead.
     let (mut answers, mut errors) = (HashMap::new(), String::new());
     let key = |object: &Value| (object["apiVersion"].clone(), object["metadata"]["name"].clone());
     let mut submit = |verb: &str, documents: Vec<Value>| -> Result<()> {
-        documents.iter().for_each(|document| _ = answers.remove(&key(document)));
+        for document in &documents {
+            answers.remove(&key(document));
+        }
         let output = server.kubectl(&format!("{verb} --validate=false -o json -f -")).feed(&stream(documents))?;
         for object in serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>() {
             let object = object?;
@@ -81,11 +83,13 @@ fn confirm(context: &Context) -> Result<String> {
             _ => false,
         };
         *fates.entry(effect.fate.name()).or_insert(0) += 1;
-        faults.extend((!holds).then(|| format!("{}: expected {effect}, but the server said {said:?}", case.about)));
+        if !holds {
+            faults.push(format!("{}: expected {effect}, but the server said {said:?}", case.about));
+        }
     }
     ensure!(
         faults.is_empty() && !cases.is_empty(),
-        "{} of {} do not hold:\n{}",
+        "{} of {} are not confirmed:\n{}",
         faults.len(),
         cases.len(),
         faults.join("\n")
@@ -115,7 +119,7 @@ fn gather(corpus: &Path) -> Result<(Vec<Value>, Vec<Case>)> {
     Ok((crds.into_values().collect(), cases))
 }
 
-/// The CRD in another group, with only that version if it has it, so that no conversion takes part.
+/// Moves the CRD to `group`. If it has `version`, the other versions are removed so that no conversion happens.
 fn installable(file: &Path, group: &str, version: &str) -> Result<Value> {
     let mut crd = Source::read(file)?.documents().next().context("an empty file")??.value;
     let spec = &mut crd["spec"];

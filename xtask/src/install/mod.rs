@@ -1,4 +1,4 @@
-//! `cargo xtask install`: keelgen as a user gets it, from git and from its packages.
+//! `cargo xtask install` installs keelgen as a user would, from git and from its packages.
 
 mod packages;
 mod user;
@@ -15,10 +15,10 @@ use crate::{cache, cargo, root, scratch, succeed};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Only make the packages and look for unused dependencies, which compiles nothing
+    /// Only create the packages and look for unused dependencies, without compiling anything
     #[arg(long)]
     quick: bool,
-    /// Install from this source alone
+    /// Install only from this source
     #[arg(long, conflicts_with = "quick")]
     from: Option<Source>,
 }
@@ -31,7 +31,7 @@ enum Source {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     no_dependency_is_unused()?;
-    // Inside the checkout, Cargo would take the packages for members of our workspace.
+    // Inside the checkout, Cargo would treat the packages as members of our workspace.
     let unpacked = tempfile::tempdir()?;
     let packages = packages::make(unpacked.path())?;
     if arguments.quick {
@@ -56,24 +56,25 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// What is built here shows that `rust-version` is enough only if that version builds it.
+/// These builds verify `rust-version` only if they use that version of Rust.
 fn compiler_is_the_oldest_supported() -> Result<()> {
     let (oldest, version) = (env!("CARGO_PKG_RUST_VERSION"), output(cargo().arg("--version"))?);
     let help = format!("run `cargo +{oldest} xtask install`");
-    ensure!(version.starts_with(&format!("cargo {oldest}.")), "this is {}, and not the oldest: {help}", version.trim());
+    ensure!(version.starts_with(&format!("cargo {oldest}.")), "this is {}, not the MSRV: {help}", version.trim());
     Ok(())
 }
 
-/// Crates with generated code are left out, as the tool can't see what that uses.
+/// Crates with generated code are skipped, because cargo-machete can't see which dependencies that code uses.
 fn no_dependency_is_unused() -> Result<()> {
     let tool = cache::conda("machete", &[], "cargo-machete=0.9")?;
     let mut machete = Command::new(tool.join("bin/cargo-machete"));
-    // With this set, it takes its first argument for the name of a subcommand of Cargo.
+    // If `CARGO` is set, cargo-machete treats its first argument as the name of a Cargo subcommand.
     machete.env_remove("CARGO").current_dir(root());
     succeed(machete.args(["cli", "codegen", "runtime", "support", "xtask"]))
 }
 
-/// The URL of a repository whose one commit is the working tree. Equal trees give one commit, which Cargo builds once.
+/// Commits the working tree to a new repository, and returns its URL. The same tree always gives the same commit, so
+/// Cargo builds it only once.
 fn repository(folder: &Path) -> Result<String> {
     if folder.exists() {
         fs::remove_dir_all(folder)?;
@@ -94,7 +95,7 @@ fn repository(folder: &Path) -> Result<String> {
     Ok(format!("file://{}", folder.display()))
 }
 
-/// What a command prints, if it succeeds.
+/// Runs a command that must succeed, and returns its output.
 fn output(command: &mut Command) -> Result<String> {
     command.env("CARGO_TARGET_DIR", scratch::target()).text()
 }

@@ -1,4 +1,4 @@
-//! What a user does in an empty folder, outside the checkout.
+//! Installs and uses keelgen as a user would, in an empty folder outside the checkout.
 
 use std::fs;
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub(super) struct User {
 }
 
 impl User {
-    /// A folder in which Cargo builds as it does in ours, and takes `packages` for those of the registry.
+    /// Creates a folder that uses our Cargo profiles, and that patches crates.io with `packages`.
     pub fn new(packages: &[(String, PathBuf)]) -> Result<Self> {
         let user = Self { folder: tempfile::tempdir()? };
         let mut config: Table = read("Cargo.toml")?.parse()?;
@@ -41,7 +41,7 @@ impl User {
         let libraries = packages.iter().filter(|(name, _)| name != "keelgen");
         let patches = libraries.map(|(name, path)| (name.clone(), one("path", path.to_string_lossy().as_ref().into())));
         config.insert("patch".to_owned(), one("crates-io", Value::Table(patches.collect())));
-        // `cargo install` reads no settings from the working folder.
+        // `cargo install` ignores the configuration in the working folder.
         user.write("install.toml", &config.to_string())?;
         Ok(user)
     }
@@ -51,7 +51,7 @@ impl User {
         self.cargo(&[&["install", "--debug", "--config", "install.toml", "--root", "."], source].concat()).map(drop)
     }
 
-    /// Has the installed binary do each of its jobs.
+    /// Runs each main command of the installed binary.
     pub fn works(&self) -> Result<()> {
         self.write("crd.yaml", &read(CRD)?)?;
         self.write("cluster.yaml", &read(CLUSTER)?)?;
@@ -78,7 +78,7 @@ impl User {
         Ok(())
     }
 
-    /// Builds and runs a program that has a generated crate and the runtime from the repository at `url`.
+    /// Builds and runs a program that depends on a generated crate and on the runtime, from the repository at `url`.
     pub fn depends_on(&self, url: &str) -> Result<()> {
         let dependencies = ["keelgen-kubeadm", "keelgen-runtime"].map(|name| format!("{name} = {{ git = {url:?} }}\n"));
         let package = "[package]\nname = \"operator\"\nedition = \"2024\"\n\n[dependencies]\n";

@@ -1,8 +1,8 @@
-//! `keelgen diff` against the corpus of schema changes, and against outside judges.
+//! Checks `keelgen diff` against the corpus of schema changes, and against buf and actionlint.
 
 pub mod pairs;
 mod protobuf;
-mod respell;
+mod shuffle;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -16,17 +16,17 @@ use keelgen_support::parallel;
 
 use self::pairs::{Pair, compare};
 
-/// Of the breaking findings about a document's content, how many in a hundred must have a witness.
+/// The percentage of breaking findings about a document's content that must have a witness.
 const WITNESSED_PERCENT: usize = 90;
 
-/// Of the CRDs of other projects, every so many are respelt unless all are asked for.
+/// Without `--full`, only one in this many third-party CRDs is shuffled.
 const SAMPLE_STEP: usize = 5;
 
 pub fn run(corpus: &Path, is_full: bool) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let checks: [(&str, &dyn Fn() -> Result<String>); 5] = [
         ("expected findings", &|| expected_findings(corpus, scratch.path())),
-        ("respelt CRDs", &|| respelt_crds(corpus, scratch.path(), if is_full { 1 } else { SAMPLE_STEP })),
+        ("shuffled CRDs", &|| shuffled_crds(corpus, scratch.path(), if is_full { 1 } else { SAMPLE_STEP })),
         ("protobuf pairs", &|| protobuf::pairs(scratch.path())),
         ("protobuf eras", &|| protobuf::eras(&corpus.join("../spec/apis"), scratch.path())),
         ("workflows", &|| workflows(scratch.path())),
@@ -45,7 +45,7 @@ pub fn run(corpus: &Path, is_full: bool) -> Result<()> {
     Ok(())
 }
 
-/// buf or actionlint. The levels in docs/drift.md are those of this release of buf.
+/// A command for buf or actionlint. The levels in docs/drift.md match this release of buf.
 fn tool(program: &str) -> Result<Command> {
     Ok(Command::new(crate::cache::conda("buf", &["--no-deps"], "buf=1.66 actionlint")?.join("bin").join(program)))
 }
@@ -65,7 +65,9 @@ fn expected_findings(corpus: &Path, scratch: &Path) -> Result<String> {
         total += findings.len();
         for finding in findings.iter().filter(|it| it.breaking && it.path.contains('$')) {
             about_content += 1;
-            unwitnessed.extend(finding.witness.is_none().then(|| (finding.class, format!("{name} {}", finding.path))));
+            if finding.witness.is_none() {
+                unwitnessed.push((finding.class, format!("{name} {}", finding.path)));
+            }
         }
     }
     ensure!(faults.is_empty(), "\n{}", faults.join("\n"));
@@ -82,17 +84,17 @@ fn expected_findings(corpus: &Path, scratch: &Path) -> Result<String> {
     Ok(measured)
 }
 
-fn respelt_crds(corpus: &Path, scratch: &Path, step: usize) -> Result<String> {
+fn shuffled_crds(corpus: &Path, scratch: &Path, step: usize) -> Result<String> {
     let files = find_files(&corpus.join("crds"), DOCUMENT_EXTENSIONS)?;
     let files: Vec<_> = files.into_iter().step_by(step).zip(0..).collect();
     ensure!(files.len() > 1, "there are no CRDs in {}", corpus.display());
     let check = |(file, index): &(PathBuf, u64)| -> Result<()> {
-        for (ending, text) in respell::both_ways(file, *index)? {
-            let copy = scratch.join(format!("{index}.{ending}"));
+        for (extension, text) in shuffle::as_yaml_and_json(file, *index)? {
+            let copy = scratch.join(format!("{index}.{extension}"));
             fs::write(&copy, text)?;
             let findings = compare(file, &copy)?;
             let found: Vec<_> = findings.iter().map(|it| format!("{} at {}", it.class, it.path)).collect();
-            ensure!(found.is_empty(), "{} as shuffled {ending} gives {found:?}", file.display());
+            ensure!(found.is_empty(), "{} as shuffled {extension} gives {found:?}", file.display());
         }
         Ok(())
     };
@@ -100,7 +102,7 @@ fn respelt_crds(corpus: &Path, scratch: &Path, step: usize) -> Result<String> {
     Ok(format!("{} CRDs give no finding against themselves shuffled, as YAML and as JSON", files.len()))
 }
 
-/// Has actionlint judge the workflows that the manual offers.
+/// Runs actionlint on the workflows in docs/drift.md.
 fn workflows(scratch: &Path) -> Result<String> {
     let manual = crate::read("docs/drift.md")?;
     let blocks = manual.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next());
@@ -111,5 +113,5 @@ fn workflows(scratch: &Path) -> Result<String> {
         fs::write(&file, workflow)?;
         crate::succeed(tool("actionlint")?.arg(&file).current_dir(scratch))?;
     }
-    Ok(format!("actionlint accepts the {} in docs/drift.md", workflows.len()))
+    Ok(format!("actionlint accepts the {} workflows in docs/drift.md", workflows.len()))
 }

@@ -1,4 +1,4 @@
-//! The corpus's pairs of CRDs.
+//! Reads the pairs of old and new CRDs in the corpus.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -8,16 +8,16 @@ use anyhow::{Context, Result, bail, ensure};
 use keelgen_drift::{Finding, Request, Sides};
 use serde_json::Value;
 
-/// Two files, and what should be found between them.
+/// Two files, and the findings expected from comparing them.
 pub struct Pair {
     pub name: String,
     pub old: PathBuf,
     pub new: PathBuf,
-    /// Path, class and whether it breaks. The small pairs give no path.
+    /// Each finding's path, its class and whether it is breaking. The small pairs have empty paths.
     pub expected: BTreeSet<(String, String, bool)>,
 }
 
-/// The small pair of each class, written out to `scratch`, and then the real ones.
+/// Returns a small pair for each class of change, written to `scratch`, followed by the pairs from real projects.
 pub fn all(corpus: &Path, scratch: &Path) -> Result<Vec<Pair>> {
     let folder = corpus.join("drift");
     let read = |path: PathBuf| fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()));

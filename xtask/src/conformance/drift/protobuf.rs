@@ -1,4 +1,4 @@
-//! Holds the protobuf findings against `buf breaking`: the same rules must fail, the same number of times.
+//! Compares our protobuf findings with `buf breaking`. The same rules must fail, the same number of times.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -16,7 +16,7 @@ const LEVELS: [(ProtoLevel, &str); 2] = [(ProtoLevel::Wire, "WIRE"), (ProtoLevel
 /// buf's exit status when it has findings.
 const FOUND: i32 = 100;
 
-/// How many rules fail at each level, and the classes that were found.
+/// Checks that buf agrees with us on one pair. Returns how many rules fail at each level, and the classes found.
 fn agree(name: &str, old: &Path, new: &Path) -> Result<([usize; 2], BTreeSet<Class>)> {
     let (mut counts, mut classes) = ([0; 2], BTreeSet::new());
     for ((level, category), count) in LEVELS.into_iter().zip(&mut counts) {
@@ -32,7 +32,7 @@ fn agree(name: &str, old: &Path, new: &Path) -> Result<([usize; 2], BTreeSet<Cla
         let has_failed = output.status.code() == Some(FOUND);
         ensure!(
             output.status.success() || has_failed,
-            "buf broke on {name}: {}",
+            "buf failed on {name}: {}",
             String::from_utf8_lossy(&output.stderr)
         );
         let lines =
@@ -48,7 +48,7 @@ fn agree(name: &str, old: &Path, new: &Path) -> Result<([usize; 2], BTreeSet<Cla
     Ok((counts, classes))
 }
 
-/// The pairs that the drift crate's own tests use.
+/// Compares with buf on the pairs from the drift crate's own tests.
 pub fn pairs(scratch: &Path) -> Result<String> {
     let text = crate::read("codegen/drift/tests/protobuf-pairs.txt")?;
     let (mut seen, mut faults, mut count) = (BTreeSet::new(), Vec::new(), 0);
@@ -72,7 +72,7 @@ pub fn pairs(scratch: &Path) -> Result<String> {
     Ok(format!("{count} pairs of {} classes fail the same rules as in buf, at WIRE and at WIRE_JSON", seen.len()))
 }
 
-/// The two eras of aksnodeconfig.v1, rebuilt from their tables.
+/// Compares with buf on the two eras of aksnodeconfig.v1, whose .proto files are rebuilt from tables of their fields.
 pub fn eras(tables: &Path, scratch: &Path) -> Result<String> {
     let [old, new] = ["2025-01", "2026-08"].map(|era| {
         let table = tables.join(format!("aksnodeconfig-{era}.tsv"));
@@ -88,7 +88,7 @@ fn write_files(table: &str, folder: &Path) -> Result<()> {
     let rows: Vec<Vec<_>> = table.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     let file_of: BTreeMap<_, _> = rows.iter().filter_map(|row| Some((*row.get(1)?, *row.first()?))).collect();
     let enums: BTreeSet<_> = rows.iter().filter(|row| row.get(2) == Some(&"value")).map(|row| row[1]).collect();
-    let mut files = BTreeMap::<_, (BTreeSet<_>, BTreeMap<_, String>)>::new();
+    let mut files = BTreeMap::<_, (BTreeSet<&str>, BTreeMap<_, String>)>::new();
     for row in &rows {
         let [file, parent, kind, name, number, label, ty, json_name, ..] = row[..] else { bail!("can't read {row:?}") };
         let (imports, bodies) = files.entry(file).or_default();
@@ -104,7 +104,9 @@ fn write_files(table: &str, folder: &Path) -> Result<()> {
     }
     for (file, (imports, bodies)) in files {
         let mut text = "syntax = \"proto3\";\npackage aksnodeconfig.v1;\n".to_owned();
-        imports.iter().try_for_each(|import: &&str| writeln!(text, "import \"{import}\";"))?;
+        for import in imports {
+            writeln!(text, "import \"{import}\";")?;
+        }
         for (parent, body) in bodies {
             let keyword = if enums.contains(parent) { "enum" } else { "message" };
             writeln!(text, "{keyword} {} {{\n{body}}}", parent.rsplit('.').next().unwrap_or(parent))?;

@@ -48,7 +48,7 @@ fn protos(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Packages of version 1, evenly spread over the alphabet.
+/// The v1 packages of Google Cloud, sampled evenly in alphabetical order.
 fn cloud_packages(google: &Path) -> Result<Vec<PathBuf>> {
     let files = protos(&google.join("google/cloud"))?;
     let all: BTreeSet<_> = files.iter().filter_map(|file| file.parent()).filter(|it| it.ends_with("v1")).collect();

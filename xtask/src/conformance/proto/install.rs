@@ -1,4 +1,4 @@
-//! Installs the outside files and judges, into a cache outside the checkout.
+//! Installs third-party .proto files and reference tools into a cache outside the checkout.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,13 +12,13 @@ const PYTHON_PACKAGES: [&str; 2] = ["googleapis-common-protos==1.76.0", "protobu
 /// The runner needs a newer C library than Debian 12 has.
 const RUNNER_LIBRARIES: &str = "sysroot_linux-64=2.39 libstdcxx";
 
-/// Where each thing is.
+/// The locations of the installed files and tools.
 pub(super) struct Installed {
-    /// Python's protobuf, and beside it the common files of Google's APIs.
+    /// Python's protobuf package, and the common .proto files of Google's APIs.
     pub python: PathBuf,
     pub google: PathBuf,
     pub grpc: PathBuf,
-    /// Envoy's files, which one of gRPC's imports and Debian leaves out.
+    /// Envoy's .proto files. One of gRPC's files imports them, but Debian's package omits them.
     pub xds: PathBuf,
     pub runner: PathBuf,
     pub runner_libraries: PathBuf,
@@ -59,12 +59,12 @@ fn npm(package: &str, folder: &Path) -> Result<()> {
 
 fn debian(package: &str, folder: &Path) -> Result<()> {
     let get = || download(Command::new("apt-get").args(["download", "-qq", package]), folder);
-    // A fresh machine has no lists of packages yet.
+    // A fresh machine has no apt package lists yet.
     let archive = get().or_else(|_| Command::new("apt-get").args(["update", "-qq"]).status().map(|_| get())?)?;
     succeed(Command::new("dpkg-deb").arg("--extract").arg(archive).arg(folder))
 }
 
-/// Runs a command that leaves one file in an empty folder.
+/// Runs a command that downloads one file into an empty folder, and returns the file's path.
 fn download(command: &mut Command, folder: &Path) -> Result<PathBuf> {
     fs::create_dir_all(folder)?;
     succeed(command.current_dir(folder))?;

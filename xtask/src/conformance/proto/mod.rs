@@ -1,9 +1,9 @@
-//! Protobuf: other projects' files compile, and generated code agrees with Python's protobuf and with protobuf's own
-//! conformance runner.
+//! Checks that other projects' .proto files compile, and that generated code agrees with Python's protobuf and with the
+//! official conformance runner.
 
 mod corpora;
 pub(crate) mod install;
-mod judges;
+mod reference_tools;
 
 use std::path::PathBuf;
 
@@ -14,12 +14,12 @@ use crate::all_of;
 pub(super) fn run(full: bool) -> Result<()> {
     let installed = install::all()?;
     let corpora = corpora::check(&installed, full);
-    let judged = judges::Testee::build(&installed)
+    let compared = reference_tools::Testee::build(&installed)
         .and_then(|testee| all_of([testee.against_python(&installed), testee.against_runner(&installed)]));
-    all_of([corpora, judged])
+    all_of([corpora, compared])
 }
 
-/// The descriptors of .proto files, as Python reads them.
+/// The encoded descriptors of .proto files, for Python to load.
 pub(crate) fn descriptors(schemas: &[PathBuf]) -> Result<Vec<u8>> {
     Ok(super::load(schemas)?.protos.context("no .proto file was loaded")?.pool.encode_to_vec())
 }

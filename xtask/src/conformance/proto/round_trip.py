@@ -1,4 +1,4 @@
-"""Sends seeded random messages through generated code, and compares what comes back by Python's protobuf.
+"""Sends seeded random messages through generated code, and checks the results with Python's protobuf.
 
 Usage: round_trip.py TESTEE DESCRIPTORS MESSAGE...
 """
@@ -39,76 +39,76 @@ def new(name: str) -> Any:
     return message_factory.GetMessageClass(POOL.FindMessageTypeByName(name))()
 
 
-def scalar(field: Any, dice: random.Random) -> Any:
+def scalar(field: Any, rng: random.Random) -> Any:
     if field.cpp_type in INTEGERS:
         least, greatest = INTEGERS[field.cpp_type]
-        return dice.choice([least, greatest, 0, 1, min(2**53 + 1, greatest), dice.randint(least, greatest)])
+        return rng.choice([least, greatest, 0, 1, min(2**53 + 1, greatest), rng.randint(least, greatest)])
     if field.cpp_type in (Field.CPPTYPE_DOUBLE, Field.CPPTYPE_FLOAT):
-        any_size = dice.uniform(-1, 1) * 10.0 ** dice.randint(-37, 37)
-        return dice.choice([0.0, 10.0, 0.1, math.inf, -math.inf, math.nan, any_size, any_size])
+        any_size = rng.uniform(-1, 1) * 10.0 ** rng.randint(-37, 37)
+        return rng.choice([0.0, 10.0, 0.1, math.inf, -math.inf, math.nan, any_size, any_size])
     if field.enum_type:
         is_open = not field.enum_type.is_closed and field.enum_type.name != "NullValue"
-        return dice.choice([value.number for value in field.enum_type.values] + [777] * is_open)
+        return rng.choice([value.number for value in field.enum_type.values] + [777] * is_open)
     if field.type == Field.TYPE_BYTES:
-        return dice.randbytes(dice.randrange(8))
-    return dice.choice(TEXTS) if field.type == Field.TYPE_STRING else dice.choice([False, True])
+        return rng.randbytes(rng.randrange(8))
+    return rng.choice(TEXTS) if field.type == Field.TYPE_STRING else rng.choice([False, True])
 
 
-def free_form(dice: random.Random, depth: int) -> Any:
-    if depth > MAX_DEPTH or dice.random() < 0.6:
-        return dice.choice([None, True, 0, 1.5, -1e300, dice.choice(TEXTS)])
-    parts = {text: free_form(dice, depth + 1) for text in dice.sample(TEXTS, dice.randrange(3))}
-    return dice.choice([parts, list(parts.values())])
+def free_form(rng: random.Random, depth: int) -> Any:
+    if depth > MAX_DEPTH or rng.random() < 0.6:
+        return rng.choice([None, True, 0, 1.5, -1e300, rng.choice(TEXTS)])
+    parts = {text: free_form(rng, depth + 1) for text in rng.sample(TEXTS, rng.randrange(3))}
+    return rng.choice([parts, list(parts.values())])
 
 
-def fill_well_known(message: Any, dice: random.Random, depth: int) -> bool:
-    """Fills a message that JSON can hold only some values of."""
-    nanos = dice.choice([0, 5_000_000, 7_000, dice.randrange(10**9)])
+def fill_well_known(message: Any, rng: random.Random, depth: int) -> bool:
+    """Fills a well-known type with a value that its JSON form can represent. Returns False for other types."""
+    nanos = rng.choice([0, 5_000_000, 7_000, rng.randrange(10**9)])
     match message.DESCRIPTOR.full_name.removeprefix("google.protobuf."):
         case "Timestamp":
-            message.seconds, message.nanos = dice.randint(-62_135_596_800, 253_402_300_799), nanos
+            message.seconds, message.nanos = rng.randint(-62_135_596_800, 253_402_300_799), nanos
         case "Duration":
-            sign = dice.choice([1, -1])
-            message.seconds, message.nanos = sign * dice.choice([0, dice.randrange(315_576_000_000)]), sign * nanos
+            sign = rng.choice([1, -1])
+            message.seconds, message.nanos = sign * rng.choice([0, rng.randrange(315_576_000_000)]), sign * nanos
         case "FieldMask":
-            message.paths.extend(dice.sample(["a", "long_name.part", "x1"], dice.randrange(3)))
+            message.paths.extend(rng.sample(["a", "long_name.part", "x1"], rng.randrange(3)))
         case "Value":
-            json_format.ParseDict(free_form(dice, depth), message)
+            json_format.ParseDict(free_form(rng, depth), message)
         case "Any":
-            name = dice.choice(["every.v1.Everything", "google.protobuf.Duration", "google.protobuf.Struct"])
+            name = rng.choice(["every.v1.Everything", "google.protobuf.Duration", "google.protobuf.Struct"])
             message.type_url = f"type.googleapis.com/{name}"
-            message.value = fill(new(name), dice, depth + 1).SerializeToString(deterministic=True)
+            message.value = fill(new(name), rng, depth + 1).SerializeToString(deterministic=True)
         case _:
             return False
     return True
 
 
-def fill(message: Any, dice: random.Random, depth: int) -> Any:
-    if fill_well_known(message, dice, depth):
+def fill(message: Any, rng: random.Random, depth: int) -> Any:
+    if fill_well_known(message, rng, depth):
         return message
     for field in message.DESCRIPTOR.fields:
         is_too_deep = field.message_type and depth >= MAX_DEPTH
-        if not field.is_required and (is_too_deep or dice.random() > 0.7 / (1 + depth)):
+        if not field.is_required and (is_too_deep or rng.random() > 0.7 / (1 + depth)):
             continue
         held = getattr(message, field.name)
         if field.message_type and field.message_type.GetOptions().map_entry:
             key, value = field.message_type.fields
-            for _ in range(dice.randrange(3)):
+            for _ in range(rng.randrange(3)):
                 if value.message_type:
-                    fill(held[scalar(key, dice)], dice, depth + 1)
+                    fill(held[scalar(key, rng)], rng, depth + 1)
                 else:
-                    held[scalar(key, dice)] = scalar(value, dice)
+                    held[scalar(key, rng)] = scalar(value, rng)
         elif field.is_repeated:
-            for _ in range(dice.randrange(3)):
+            for _ in range(rng.randrange(3)):
                 if field.message_type:
-                    fill(held.add(), dice, depth + 1)
+                    fill(held.add(), rng, depth + 1)
                 else:
-                    held.append(scalar(field, dice))
+                    held.append(scalar(field, rng))
         elif field.message_type:
             held.SetInParent()
-            fill(held, dice, depth + 1)
+            fill(held, rng, depth + 1)
         else:
-            setattr(message, field.name, scalar(field, dice))
+            setattr(message, field.name, scalar(field, rng))
     return message
 
 
@@ -126,7 +126,7 @@ def ask(testee: subprocess.Popen[bytes], request: Any) -> Any:
 
 
 def difference(testee: subprocess.Popen[bytes], message: Any, source: str, target: str, proto_names: bool) -> str:
-    """What is wrong with the message after generated code has converted it, if anything."""
+    """Describes how generated code changed the message in converting it. Returns an empty string if it did not."""
     request, text = new("conformance.ConformanceRequest"), to_json(message, proto_names)
     request.message_type, request.requested_output_format = message.DESCRIPTOR.full_name, target.upper()
     setattr(request, f"{source}_payload", text if source == "json" else message.SerializeToString())
@@ -141,7 +141,7 @@ def difference(testee: subprocess.Popen[bytes], message: Any, source: str, targe
             return f"expected {text}\ngot {response.json_payload}"
     else:
         returned = type(message).FromString(response.protobuf_payload)
-    # As JSON, since NaN is not equal to itself, and one message in an `Any` has many encodings.
+    # Compare as JSON, because NaN is not equal to itself and a message in an `Any` has many binary encodings.
     again = to_json(returned, proto_names)
     return "" if json.loads(again) == json.loads(text) else f"expected {text}\ngot {again}"
 

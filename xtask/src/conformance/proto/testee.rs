@@ -1,4 +1,5 @@
-//! Answers the requests of protobuf's conformance runner. It is no part of xtask, which builds it against generated code.
+//! Answers the requests of protobuf's conformance runner. This is a separate program, which xtask builds with generated
+//! code.
 
 use std::io::{self, Read, Write};
 

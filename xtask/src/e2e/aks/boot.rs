@@ -1,4 +1,4 @@
-//! cloud-init, Ignition and the shell deliver a node's configuration to a stand-in for its controller.
+//! Checks that cloud-init, Ignition and the shell script deliver a node's configuration to a mock node controller.
 
 use anyhow::{Result, ensure};
 
@@ -11,14 +11,14 @@ use crate::process::{Run, said};
 const FOLDER: &str = "/opt/azure/containers";
 const LAUNCHER: &str = "aks-node-controller-launcher.sh";
 
-/// Text that a shell, Jinja or YAML would change if it saw it.
+/// Text that a shell, Jinja or YAML would change if it were not escaped.
 const AWKWARD: &str = r#"outbound_command: "echo '$HOME' \"`id`\" {{ a }} {% \\ é: #\nKEELGEN_END""#;
 const FEATURES: &str = "enabled_features: {B: '2', A: x=1}";
 
 const LOGGED: &str =
     "logger -t aks-boothook the boothook has started\nlogger -t aks-boothook starting the node controller\n";
 
-/// What keeps each step of the boothook from succeeding.
+/// Commands that each make one step of the boothook fail.
 const FAULTS: [&str; 4] = [
     ": >/var/log/azure",
     "ln -s /bin/false /usr/local/bin/base64",
@@ -44,7 +44,7 @@ pub fn checks() -> Vec<Check> {
     ]
 }
 
-/// The example's node, rendered for one era.
+/// The example node, rendered for one AKS era.
 struct Rendered {
     data: Vec<u8>,
     config: String,
@@ -61,7 +61,7 @@ fn render(context: &Context, format: &str, era: &str) -> Result<Rendered> {
 }
 
 fn image(context: &Context, has_launcher: bool) -> Result<Sandbox> {
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     sandbox.write("/w/image.sh", include_str!("image.sh"))?;
     let own = ["aks-node-controller", "provision_preload.sh"].into_iter().chain(has_launcher.then_some(LAUNCHER));
     let paths: Vec<_> = own.map(|name| format!("{FOLDER}/{name}")).collect();
@@ -70,7 +70,7 @@ fn image(context: &Context, has_launcher: bool) -> Result<Sandbox> {
     Ok(sandbox)
 }
 
-/// The controller found the whole configuration, which only root can read.
+/// Checks that the controller read the whole configuration, and that only root can read the file.
 fn check_delivery(sandbox: &Sandbox, rendered: &Rendered) -> Result<()> {
     let seen = sandbox.read_text("/w/seen.json")?;
     ensure!(seen == rendered.config.trim_end() && seen.contains("{{ a }}"), "the controller found:\n{seen}");
@@ -91,28 +91,31 @@ fn boothook(context: &Context, format: &str, has_launcher: bool) -> Result<Strin
     } else {
         "systemctl start --no-block aks-node-controller.service".into()
     };
-    // The wait may begin before a detached launcher does.
+    // `provision-wait` is ignored, because it may start before a detached launcher does.
     let calls = sandbox.run(&format!("grep -E 'aks-(boothook|node)' {CALLS} | grep -v provision-wait"))?;
     ensure!(calls == format!("{LOGGED}{start}\naks-node-controller provision\n"), "the calls are:\n{calls}");
     let features = sandbox.run(&format!("cd {FOLDER}; stat -c %a enabled_features.sh; cat enabled_features.sh"))?;
     ensure!(features == "600\nA=x=1\nB=2\n", "the features are:\n{features}");
     if has_launcher {
-        ensure!(sandbox.read_text("/var/log/azure/aks-node-controller.output")? == "started\n", "its output is lost");
+        ensure!(sandbox.read_text("/var/log/azure/aks-node-controller.output")? == "started\n", "the output is lost");
     }
     if format == "shell" {
-        node::silently(&sandbox, "shellcheck boot.sh; shellcheck --shell sh boot.sh")?;
+        node::run_silently(&sandbox, "shellcheck boot.sh; shellcheck --shell sh boot.sh")?;
     }
     Ok(format!("{} calls in order, and two files", calls.lines().count()))
 }
 
-/// The image's own unit starts the controller.
+/// Checks data that only writes the configuration file, for images whose own systemd unit starts the controller.
 fn file_only(context: &Context, format: &str, era: &str) -> Result<String> {
     let (rendered, sandbox) = (render(context, format, era)?, image(context, false)?);
     if format == "ignition" {
-        node::ignite(&sandbox, &rendered.data)?;
+        node::run_ignition(&sandbox, &rendered.data)?;
     } else {
         node::boot_cleanly(&sandbox, format, &rendered.data)?;
-        node::silently(&sandbox, "cloud-init schema --config-file /var/lib/cloud/seed/nocloud/user-data >/dev/null")?;
+        node::run_silently(
+            &sandbox,
+            "cloud-init schema --config-file /var/lib/cloud/seed/nocloud/user-data >/dev/null",
+        )?;
     }
     ensure!(!sandbox.read_text(CALLS)?.contains("aks-"), "the boot data starts the controller");
     sandbox.run(&format!("{FOLDER}/aks-node-controller provision"))?;
@@ -120,7 +123,8 @@ fn file_only(context: &Context, format: &str, era: &str) -> Result<String> {
     Ok(format!("{} bytes of configuration", rendered.config.len()))
 }
 
-/// cloud-init takes one of the faults, and the shell, which is quicker, all of them.
+/// Checks that a failed step stops provisioning. Every fault is tried with the shell, but only one with cloud-init,
+/// which is slower.
 fn failure(context: &Context) -> Result<String> {
     let cases = FAULTS.iter().map(|fault| ("shell", fault)).chain(FAULTS.get(1).map(|fault| ("cloud-config", fault)));
     for (format, fault) in cases {
@@ -131,7 +135,7 @@ fn failure(context: &Context) -> Result<String> {
         ensure!(calls.contains("boothook has started"), "the boothook did not run");
         ensure!(!log.status.success() || said(&log).contains("WARNING"), "after `{fault}`, {format} reports nothing");
         let is_stopped = !calls.contains("aks-node") && !sandbox.exists(&format!("{FOLDER}/provision.complete"))?;
-        ensure!(is_stopped, "after `{fault}`, {format} goes on:\n{calls}");
+        ensure!(is_stopped, "after `{fault}`, {format} continues:\n{calls}");
     }
     Ok(format!("each of {} steps fails, and nothing is provisioned", FAULTS.len()))
 }

@@ -1,10 +1,10 @@
 #!/bin/sh
-# Stands in for each program of an AKS image, by the name that it is installed under, and notes its call.
+# Mocks the AKS image program whose name it is installed under, and records the call.
 folder=/opt/azure/containers
 name=${0##*/}
 case "$name $*" in
 provision_preload.sh*)
-  # It runs beside the rest, so it has no place in their order.
+  # It runs concurrently with the others, so its position among the calls is not fixed.
   : >/w/preloaded
   exit
   ;;

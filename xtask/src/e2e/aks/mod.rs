@@ -1,4 +1,5 @@
-//! AKS: real documents render, Python's protobuf reads what a node gets, and real programs deliver it.
+//! AKS checks: real documents render, Python's protobuf parses the node's configuration, and cloud-init and Ignition
+//! deliver it.
 
 mod boot;
 
@@ -14,7 +15,7 @@ use crate::conformance::proto::{descriptors, install};
 use crate::process::{Run, said};
 use crate::root;
 
-/// What upstream's own test documents lack.
+/// Required fields that upstream's own test documents omit.
 const MISSING: [&str; 6] =
     ["api_server_name", "subscription_id", "resource_group", "location", "vnet_name", "route_table"];
 
@@ -39,12 +40,14 @@ fn corpus(context: &Context) -> Result<String> {
             _ if name.starts_with("capz-v0.4.9") => {
                 (&[], vec!["spec.resourceGroup: unknown field".into(), "spec.resourceGroupName: is required".into()])
             }
-            // These are of the API version v1beta1, which is not rendered.
+            // These use API version v1beta1, which keelgen doesn't render.
             _ if name.starts_with("capz-v1.") => (&[], vec!["error: ".into()]),
             _ if name.starts_with("nodeconfig") => (&[], MISSING.map(|field| format!(".{field}: is required")).into()),
-            _ => bail!("nothing says what should become of {name}"),
+            _ => bail!("there is no expected result for {name}"),
         };
-        reasons.extend(name.contains("unexpected").then(|| "unexpected_new_field1: unknown field".into()));
+        if name.contains("unexpected") {
+            reasons.push("unexpected_new_field1: unknown field".into());
+        }
         if reasons.is_empty() {
             let names: Vec<_> = keelgen.render_all(command)?.into_iter().map(|(name, _)| name).collect();
             let is_expected = names.len() == files.len() && names.iter().zip(files).all(|(a, b)| a.ends_with(b));
@@ -53,15 +56,19 @@ fn corpus(context: &Context) -> Result<String> {
         } else {
             let output = command.feed(b"")?;
             let has_reasons = reasons.iter().all(|reason| said(&output).contains(reason));
-            ensure!(output.status.code() == Some(1) && has_reasons, "{name} is not refused so:\n{}", said(&output));
+            ensure!(
+                output.status.code() == Some(1) && has_reasons,
+                "{name} is not rejected as expected:\n{}",
+                said(&output)
+            );
             refused += 1;
         }
     }
     ensure!(rendered > 0 && refused > 0, "the corpus lacks AKS documents");
-    Ok(format!("{rendered} files render, and {refused} are refused for their reasons"))
+    Ok(format!("{rendered} files render, and {refused} are rejected for the expected reasons"))
 }
 
-/// Python reads our JSON with no leniency, and writes the same in the style of its era.
+/// Checks that Python parses our JSON strictly, and writes the same JSON back in the style of each era.
 fn protobuf(context: &Context) -> Result<String> {
     let keelgen = Keelgen::new(context, "")?;
     fs::write(keelgen.path("descriptors.binpb"), descriptors(&[root().join("proto")])?)?;
@@ -73,7 +80,7 @@ fn protobuf(context: &Context) -> Result<String> {
         keelgen_support::json::normalize_numbers(&mut read);
         Ok(read)
     };
-    ensure!(python("names", br#"{"no_such_field": 1}"#).is_err(), "Python is lenient");
+    ensure!(python("names", br#"{"no_such_field": 1}"#).is_err(), "Python accepts an unknown field");
 
     let (full, example) = (context.corpus.join("manifests/aks/nodeconfig-v1-full.json"), root().join("examples/aks"));
     let cases = [(&full, "2026-08", "names"), (&example, "2026-08", "names"), (&example, "2025-01", "numbers")];
@@ -81,11 +88,11 @@ fn protobuf(context: &Context) -> Result<String> {
         let json = keelgen.command(&format!("render --show config --aks-era {era}")).arg(input).bytes(b"")?;
         let mut ours: Value = serde_json::from_slice(&json)?;
         keelgen_support::json::normalize_numbers(&mut ours);
-        ensure!(python(enums, &json)? == ours, "Python writes {} for {era} otherwise", input.display());
+        ensure!(python(enums, &json)? == ours, "Python writes {} differently for {era}", input.display());
         if input == &full {
             let mut written = python(enums, &fs::read(input)?)?;
             written["linux_admin_username"] = "azureuser".into();
-            ensure!(written == ours, "the full configuration gains more than its user's name, or loses a field");
+            ensure!(written == ours, "the full configuration changed in more than the default user name");
         }
     }
     Ok(format!("{} configurations read strictly", cases.len()))

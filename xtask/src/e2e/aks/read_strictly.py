@@ -1,4 +1,4 @@
-"""Reads an AKS node's configuration from standard input with no leniency, and writes it again.
+"""Parses an AKS node's configuration strictly from standard input, and writes it back.
 
 Usage: read_strictly.py DESCRIPTORS names|numbers
 """

@@ -1,4 +1,4 @@
-//! The calls of a boot come in order with their arguments, and a failure at any step leaves no sentinel.
+//! Checks that a boot makes the expected calls in order, and that a failure at any step leaves no sentinel file.
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -11,10 +11,11 @@ use crate::process::{Run, said};
 
 const OLD_SOCKET: &str = "/var/snap/k8s/common/run/containerd.sock";
 const NEW_SOCKET: &str = "/opt/c/k8s-containerd/run/containerd/containerd.sock";
-/// What an image's own containerd leaves behind.
+/// A file left by the containerd that came with the image.
 const LEFTOVER: &str = "/opt/c/run/containerd/state";
 
-/// For each step, the patterns of calls that fail it, how often such a call is tried, and the pause between tries.
+/// Each entry has a step, a pattern for the calls that should fail, the number of attempts, and the seconds between
+/// them.
 const FAULTS: [(&str, &str, usize, u8); 12] = [
     ("configure-proxy", "<snapd.service>", 1, 0),
     ("configure-snapstore-proxy", "^curl", 5, 5),
@@ -41,18 +42,18 @@ pub fn checks() -> Vec<Check> {
 }
 
 fn machine(context: &Context) -> Result<Sandbox> {
-    let sandbox = Sandbox::new(&context.judges)?;
-    sandbox.write("/w/stand-in", include_str!("stand-in.sh"))?;
-    // A snap's programs are not on cloud-init's PATH everywhere.
+    let sandbox = Sandbox::new(&context.tools)?;
+    sandbox.write("/w/mock", include_str!("mock.sh"))?;
+    // The mocks of the snap's programs go in their real folders, which are not always on cloud-init's PATH.
     sandbox.run(
         "for path in /usr/local/bin/snap /usr/local/bin/curl /usr/local/bin/systemctl /usr/local/bin/sleep \
-           /usr/local/bin/note /snap/bin/k8s /snap/k8s/current/bin/ctr; do install -D stand-in $path; done
+           /usr/local/bin/note /snap/bin/k8s /snap/k8s/current/bin/ctr; do install -D mock $path; done
          printf PATH=/bin >/etc/environment",
     )?;
     Ok(sandbox)
 }
 
-/// The calls of the stand-ins, but for those that cloud-init makes itself.
+/// The calls to the mocks, except those that cloud-init makes itself.
 fn calls(sandbox: &Sandbox) -> Result<Vec<String>> {
     let is_ours = |call: &&str| {
         !call.starts_with("systemctl") || ["snapd", "kubelet", "containerd"].iter().any(|it| call.contains(it))
@@ -110,7 +111,7 @@ fn boot(context: &Context, format: &str, role: &str) -> Result<String> {
     sandbox.write(LEFTOVER, "")?;
     let log = node::boot(&sandbox, format, &render(&folder(context, MANIFEST)?, format, role)?)?;
     ensure!(log.status.success() && sandbox.exists(SENTINEL)?, "the boot failed:\n{}", said(&log));
-    ensure!(!sandbox.exists(LEFTOVER)?, "the folder of the image's containerd is left");
+    ensure!(!sandbox.exists(LEFTOVER)?, "the folder of the image's containerd was not removed");
     let (found, expected) = (calls(&sandbox)?, expected_calls(role));
     ensure!(found == expected, "the calls were:\n{}", found.join("\n"));
     ensure!(
@@ -133,7 +134,8 @@ fn boot(context: &Context, format: &str, role: &str) -> Result<String> {
     Ok(format!("{} calls, {} failures", expected.len(), fail_each_step(&sandbox, format, role)?))
 }
 
-/// After a late failure the commands run again. They must not join twice, nor touch the snap's containerd.
+/// Checks that running the commands again, as after a late failure, neither joins twice nor touches the snap's
+/// containerd.
 fn check_second_run(sandbox: &Sandbox, format: &str) -> Result<()> {
     let environment = sandbox.read_text("/etc/environment")?;
     sandbox.write(LEFTOVER, "")?;
@@ -144,7 +146,7 @@ fn check_second_run(sandbox: &Sandbox, format: &str) -> Result<()> {
     Ok(())
 }
 
-/// Runs again the commands that the boot left, with the calls that match `pattern` failing. Returns the marker.
+/// Reruns the boot commands, and fails the calls that match `pattern`. Returns the outcome and any step that failed.
 fn again(sandbox: &Sandbox, format: &str, pattern: &str) -> Result<String> {
     let commands = match format {
         "cloud-config" => "/var/lib/cloud/instance/scripts/runcmd",
@@ -190,7 +192,7 @@ fn fail_each_step(sandbox: &Sandbox, format: &str, role: &str) -> Result<usize> 
     Ok(count)
 }
 
-/// Each source of the snap, from a plain input.
+/// Checks each way to install the snap, using a `JoinWorkerInput`.
 fn install(context: &Context) -> Result<String> {
     let source = |kind, value| json!({"snapSource": {"kind": kind, "value": value}});
     let own = json!({"extraFiles": [{"path": "/capi/scripts/install.sh", "content": "#!/bin/sh\nsnap mine"}]});
@@ -215,7 +217,9 @@ fn install(context: &Context) -> Result<String> {
     for (fields, expected, succeeds) in &cases {
         let mut input = json!({"apiVersion": "ck8s.keelgen/v1", "kind": "JoinWorkerInput"});
         (input["kubernetesVersion"], input["microclusterPort"]) = (json!("1.30.2"), json!(2380));
-        fields.as_object().into_iter().flatten().for_each(|(key, value)| input[key] = value.clone());
+        for (key, value) in fields.as_object().into_iter().flatten() {
+            input[key] = value.clone();
+        }
         sandbox.run(&format!("rm -rf /capi; : >{CALLS}"))?;
         let data = folder(context, &input.to_string())?.render("shell", "--join-token-file token")?;
         let log = node::boot(&sandbox, "shell", &data)?;

@@ -1,4 +1,4 @@
-# Every step, with values that a shell or Jinja would take for its own.
+# Every step, with values that a shell or Jinja would interpret if they were not escaped.
 apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
 kind: CK8sConfig
 metadata:

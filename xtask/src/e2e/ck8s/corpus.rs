@@ -1,4 +1,4 @@
-//! Real cluster templates render in each role, and cloud-init and Ignition accept the result.
+//! Checks that real cluster templates render for each role, and that cloud-init and Ignition accept the result.
 
 use anyhow::{Result, anyhow, ensure};
 use serde_json::{Value, json};
@@ -8,7 +8,7 @@ use crate::e2e::sandbox::Sandbox;
 use crate::e2e::{Context, node};
 use crate::process::{Run, said};
 
-/// Values that particular templates must give: the start of a node's name, a JSON pointer, and what is there.
+/// Expected values for particular templates: the node's name, a JSON pointer, and the value there.
 const EXPECTED: [(&str, &str, &str); 5] = [
     ("aws.yaml-init", "/cluster-config/cloud-provider", "external"),
     ("docker-dualstack.yaml-init", "/pod-cidr", "10.1.0.0/16,fd00::/108"),
@@ -20,7 +20,7 @@ const EXPECTED: [(&str, &str, &str); 5] = [
 pub fn check(context: &Context) -> Result<String> {
     let manifests = context.corpus.join("manifests");
     let templates = crate::e2e::templates(&context.corpus, "ck8s", &[])?;
-    let (keelgen, sandbox) = (folder(context, "")?, Sandbox::new(&context.judges)?);
+    let (keelgen, sandbox) = (folder(context, "")?, Sandbox::new(&context.tools)?);
     let mut names = Vec::new();
     for name in &templates {
         let render = |flags: &str| {
@@ -30,15 +30,15 @@ pub fn check(context: &Context) -> Result<String> {
             command
         };
         let first = render("--all --out out").feed(b"")?;
-        let says_what_is_left = said(&first).matches("k8s get-join-token").count() == 2;
-        ensure!(first.status.success() && says_what_is_left, "{name} with no token: {}", said(&first));
+        let lists_next_steps = said(&first).matches("k8s get-join-token").count() == 2;
+        ensure!(first.status.success() && lists_next_steps, "{name} with no token: {}", said(&first));
         for role in ROLES {
             let flags = format!("--role {role} --join-token-file token");
             sandbox.write(&format!("/w/{name}-{role}"), render(&flags).bytes(b"")?)?;
             let ignition =
                 render(&format!("{flags} --format ignition --instance-data instance-data.json")).bytes(b"")?;
             let verdict = sandbox.shell("ignition-validate - 2>&1").bytes(&ignition)?;
-            ensure!(verdict.is_empty(), "Ignition says of {name}: {}", String::from_utf8_lossy(&verdict));
+            ensure!(verdict.is_empty(), "ignition-validate reports for {name}: {}", String::from_utf8_lossy(&verdict));
             names.push(format!("{name}-{role}"));
         }
     }

@@ -1,4 +1,4 @@
-//! Canonical Kubernetes, with stand-ins for snap, k8s and the other programs that its scripts call.
+//! Checks for Canonical Kubernetes, with mocks of snap, k8s and the other programs that its scripts call.
 
 mod boot;
 mod corpus;
@@ -39,19 +39,19 @@ fn render(keelgen: &Keelgen<'_>, format: &str, role: &str) -> Result<Vec<u8>> {
     keelgen.render(format, &format!("--role {role} --endpoint 192.0.2.10:6443 --join-token-file token"))
 }
 
-/// The scripts as they reach a node.
+/// Runs shellcheck on the scripts as they are written to a node.
 fn shellcheck(context: &Context) -> Result<String> {
-    let sandbox = Sandbox::new(&context.judges)?;
-    node::ignite(&sandbox, &render(&folder(context, MANIFEST)?, "ignition", "worker")?)?;
-    node::silently(&sandbox, "shellcheck /capi/scripts/*.sh /etc/ck8s-bootstrap.sh")?;
-    node::silently(&sandbox, "systemd-analyze verify --man=no ck8s-bootstrap.service")?;
+    let sandbox = Sandbox::new(&context.tools)?;
+    node::run_ignition(&sandbox, &render(&folder(context, MANIFEST)?, "ignition", "worker")?)?;
+    node::run_silently(&sandbox, "shellcheck /capi/scripts/*.sh /etc/ck8s-bootstrap.sh")?;
+    node::run_silently(&sandbox, "systemd-analyze verify --man=no ck8s-bootstrap.service")?;
     Ok(format!("{} scripts, their runner and its unit", sandbox.run("ls /capi/scripts | wc -l")?.trim()))
 }
 
-/// What the first node hands to the cluster is of use there.
+/// Checks that the first node's CAs match our kubeconfig, and that an API server accepts its manifest.
 fn cluster(context: &Context) -> Result<String> {
-    let (keelgen, sandbox) = (folder(context, MANIFEST)?, Sandbox::new(&context.judges)?);
-    node::ignite(&sandbox, &render(&keelgen, "ignition", "init")?)?;
+    let (keelgen, sandbox) = (folder(context, MANIFEST)?, Sandbox::new(&context.tools)?);
+    node::run_ignition(&sandbox, &render(&keelgen, "ignition", "init")?)?;
     let first = |text: &[u8]| node::yaml(&sandbox, text)?.pop().context("no document");
     let text = |value: &Value| value.as_str().map(str::to_owned).context("a certificate is missing");
 
@@ -68,5 +68,5 @@ fn cluster(context: &Context) -> Result<String> {
     let applied =
         super::apiserver::eventually(|| server.kubectl("apply -f /capi/manifests/00-k8sd-proxy.yaml").text())?;
     ensure!(applied.lines().count() == 2, "kubectl says {applied}");
-    Ok("the client CA signs the kubeconfig, and kube-apiserver takes k8sd-proxy".to_owned())
+    Ok("the client CA signs the kubeconfig, and kube-apiserver accepts k8sd-proxy".to_owned())
 }

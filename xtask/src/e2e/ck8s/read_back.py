@@ -1,6 +1,6 @@
-"""Has cloud-init evaluate and check each cloud-config that is named, all in one process.
+"""Renders and validates each given cloud-config with cloud-init, all in one process.
 
-Prints one JSON object: for each of them, the configuration that `k8s` would read.
+Prints one JSON object that maps each name to the configuration that `k8s` would read.
 """
 
 import json
@@ -15,7 +15,7 @@ from cloudinit.handlers.jinja_template import render_jinja_payload_from_file
 def configuration(name: str) -> object:
     text = render_jinja_payload_from_file(Path(name).read_text(), name, "instance-data.json")
     if not text or "CI_MISSING_JINJA_VAR" in text:
-        sys.exit(f"Jinja does not evaluate {name}")
+        sys.exit(f"can't evaluate the Jinja in {name}")
     document = yaml.safe_load(text)
     validate_cloudconfig_schema(document, get_schema(), strict=True)
     files = {file["path"]: file["content"] for file in document["write_files"]}

@@ -1,4 +1,4 @@
-# Values that a renderer is apt to get wrong. `apply.rs` says what each must leave on the node.
+# Values that a renderer is likely to get wrong. `apply.rs` lists the expected results.
 apiVersion: cluster.x-k8s.io/v1beta1
 kind: Cluster
 metadata:

@@ -1,4 +1,4 @@
-//! Each role makes its calls in order, and a failure of any of them leaves no sentinel.
+//! Checks that each role makes the expected calls in order, and that a failed call leaves no sentinel file.
 
 use anyhow::{Result, ensure};
 
@@ -6,7 +6,8 @@ use super::{Context, FIRST, Keelgen, SECOND, Sandbox, THIRD, boot, manifest, nod
 use crate::e2e::node::{CALLS, FAILURE, SENTINEL};
 use crate::process::Run;
 
-/// A call of a stand-in, after the step that its failure must stop at. The node does without those of no step.
+/// A step's name and a call to a mock. If the call fails, the boot must stop at that step. An empty name means that the
+/// failure is ignored.
 type Call = (&'static str, &'static str);
 
 const FIRST_CALLS: [Call; 12] = [
@@ -60,7 +61,7 @@ pub(super) fn check(context: &Context, format: &str) -> Result<String> {
         let found = take_calls(&sandbox)?;
         ensure!(found.lines().eq(calls.iter().map(|(_, call)| *call)), "{flags}: the calls were\n{found}");
         // Some values hold a `$` on purpose.
-        node::silently(&sandbox, &format!("shellcheck --exclude SC2016 {script}"))?;
+        node::run_silently(&sandbox, &format!("shellcheck --exclude SC2016 {script}"))?;
         if flags == FIRST {
             check_leave_hook(&sandbox)?;
             let custom = is_cloud_init.then_some(("/srv/custom", "600", "mine"));
@@ -68,7 +69,9 @@ pub(super) fn check(context: &Context, format: &str) -> Result<String> {
         } else if flags == THIRD {
             check_files(&sandbox, [("/srv/plain", "644", "{{ .Id }} ${#a[@]}"), ("/etc/k0s.token", "600", "H4sI")])?;
         }
-        calls.iter().try_for_each(|call| check_failure(&sandbox, script, call))?;
+        for call in &calls {
+            check_failure(&sandbox, script, call)?;
+        }
         check_second_run(&sandbox, script, if flags == THIRD { "k0sworker" } else { "k0scontroller" })?;
         count += calls.len();
     }
@@ -101,7 +104,7 @@ fn check_failure(sandbox: &Sandbox, script: &str, (step, call): &Call) -> Result
     Ok(())
 }
 
-/// A service that an earlier run installed is stopped before its binary is downloaded again.
+/// Checks that a second run stops the installed service before it downloads the binary again.
 fn check_second_run(sandbox: &Sandbox, script: &str, service: &str) -> Result<()> {
     sandbox.run(&format!(": >fail; touch /etc/systemd/system/{service}.service; {script}"))?;
     let calls = take_calls(sandbox)?;
@@ -112,8 +115,8 @@ fn check_second_run(sandbox: &Sandbox, script: &str, service: &str) -> Result<()
 }
 
 fn check_leave_hook(sandbox: &Sandbox) -> Result<()> {
-    node::silently(sandbox, "shellcheck --exclude SC2016 /etc/bin/k0sleave.sh /srv/*/k0sleave-*")?;
-    node::silently(sandbox, "systemd-analyze verify --man=no /etc/systemd/system/k0sleave.service")?;
+    node::run_silently(sandbox, "shellcheck --exclude SC2016 /etc/bin/k0sleave.sh /srv/*/k0sleave-*")?;
+    node::run_silently(sandbox, "systemd-analyze verify --man=no /etc/systemd/system/k0sleave.service")?;
     for (mark, count) in [("", 1), ("true", 2)] {
         sandbox.run(&format!("echo {mark} >leaving; /etc/init.d/k0sleave stop"))?;
         let calls = take_calls(sandbox)?;

@@ -1,4 +1,5 @@
-//! Real manifests render in each role and their consumers accept the result, or they are refused for a known reason.
+//! Checks that real manifests either render to data that cloud-init and Ignition accept, or are rejected for a known
+//! reason.
 
 use std::fs;
 
@@ -7,7 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use super::{Context, Keelgen, Sandbox, node};
 use crate::process::{Run, said};
 
-/// Manifests that are at fault or incomplete, and our message about each.
+/// Manifests that are invalid or incomplete, each with the expected message.
 const REFUSED: [(&str, &str); 5] = [
     ("aws-v1beta2.yaml", "infrastructureRef.apiGroup: unknown field"),
     ("docker-tunneling-v1beta1.yaml", "tunneling: needs `serverAddress`"),
@@ -16,10 +17,11 @@ const REFUSED: [(&str, &str); 5] = [
     ("invalid-recreate-with-single-v1beta1.yaml", "cannot be `Recreate` with the argument `--single`"),
 ];
 
-/// What `cloud-init devel render` and `cloud-init schema` do, for many files at the cost of one start.
-const JUDGE: &str = include_str!("judge.py");
+/// Does the work of `cloud-init devel render` and `cloud-init schema` for many files in one process.
+const VALIDATE_SCRIPT: &str = include_str!("validate_cloud_config.py");
 
-/// Gives the worker of a control plane that runs elsewhere its CA and token. Returns the flags that name them.
+/// Writes the CA and token that a worker of a hosted control plane needs. Returns the arguments that pass them to
+/// keelgen.
 pub(super) fn hosted_flags(keelgen: &Keelgen<'_>, cluster: &str) -> Result<String> {
     let secret = serde_json::json!({
         "apiVersion": "v1",
@@ -35,7 +37,7 @@ pub(super) fn hosted_flags(keelgen: &Keelgen<'_>, cluster: &str) -> Result<Strin
 pub(super) fn check(context: &Context) -> Result<String> {
     let folder = context.corpus.join("manifests/k0s");
     let names = crate::e2e::templates(&context.corpus, "k0s", &REFUSED.map(|(name, _)| name))?;
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     let mut count = 0;
     for name in &names {
         let nodes = render(context, name, &fs::read_to_string(folder.join(name))?);
@@ -45,16 +47,16 @@ pub(super) fn check(context: &Context) -> Result<String> {
         }
     }
     ensure!(count > 0, "{} holds nothing that renders", folder.display());
-    sandbox.write("/w/judge.py", JUDGE)?;
+    sandbox.write("/w/validate_cloud_config.py", VALIDATE_SCRIPT)?;
     sandbox.write("/w/instance-data.json", node::INSTANCE_DATA)?;
-    node::silently(
+    node::run_silently(
         &sandbox,
-        "python3 judge.py nodes/*.yaml; for file in nodes/*.ign; do ignition-validate $file; done",
+        "python3 validate_cloud_config.py nodes/*.yaml; for file in nodes/*.ign; do ignition-validate $file; done",
     )?;
-    Ok(format!("{} manifests, {} refused as they are, {count} nodes", names.len(), REFUSED.len()))
+    Ok(format!("{} manifests, {} rejected without changes, {count} nodes", names.len(), REFUSED.len()))
 }
 
-/// The nodes of a manifest, once what it lacks has been given.
+/// Renders the nodes of a manifest, supplying anything that it is known to lack.
 fn render(context: &Context, name: &str, text: &str) -> Result<Vec<(String, Vec<u8>)>> {
     let keelgen = Keelgen::new(context, text)?;
     let command = |flags: &str| {
@@ -65,7 +67,11 @@ fn render(context: &Context, name: &str, text: &str) -> Result<Vec<(String, Vec<
     let mut flags = "--endpoint 192.0.2.10:6443".to_owned();
     if let Some((_, message)) = REFUSED.iter().find(|(refused, _)| *refused == name) {
         let output = command(&format!("{flags} --all --out out")).feed(b"")?;
-        ensure!(output.status.code() == Some(1) && said(&output).contains(message), "it says: {}", said(&output));
+        ensure!(
+            output.status.code() == Some(1) && said(&output).contains(message),
+            "unexpected output: {}",
+            said(&output)
+        );
         match name.split('-').next() {
             Some("aws") => flags += " --unknown-fields warn",
             Some("hosted") => flags = hosted_flags(&keelgen, "harbor")?,
@@ -80,11 +86,8 @@ fn render(context: &Context, name: &str, text: &str) -> Result<Vec<(String, Vec<
     let has =
         |nodes: &[(String, Vec<u8>)], role: &str| nodes.iter().any(|(file, _)| file.contains(&format!("-{role}.")));
     let has_controllers = text.contains("\nkind: K0sControlPlane");
-    ensure!(has(&nodes, "init") == has_controllers, "it has an init node, or lacks one, wrongly");
-    ensure!(
-        has(&nodes, "worker") == text.contains("\nkind: K0sWorkerConfig"),
-        "it has a worker, or lacks one, wrongly"
-    );
+    ensure!(has(&nodes, "init") == has_controllers, "the init node is missing or unexpected");
+    ensure!(has(&nodes, "worker") == text.contains("\nkind: K0sWorkerConfig"), "the worker is missing or unexpected");
     if has_controllers && !has(&nodes, "control-plane") {
         let data = command(&format!("{flags} --secrets secrets.yaml --role control-plane")).bytes(b"")?;
         nodes.push(("later-control-plane.yaml".to_owned(), data));

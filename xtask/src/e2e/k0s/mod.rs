@@ -1,4 +1,4 @@
-//! k0s's boot data, as cloud-init, Ignition and kube-apiserver take it. k0s itself is a stand-in.
+//! Checks k0s bootstrap data with the real cloud-init, Ignition and kube-apiserver. k0s itself is mocked.
 
 mod apply;
 mod corpus;
@@ -25,30 +25,31 @@ pub fn checks() -> Vec<Check> {
     checks
 }
 
-/// Only cloud-init can take custom user data.
+/// The manifest for `format`. Custom user data is removed unless the format is cloud-config, the only one that supports
+/// it.
 fn manifest(format: &str) -> String {
     let is_kept = |line: &&str| format == "cloud-config" || !line.contains("customUserDataRef");
     MANIFEST.split_inclusive('\n').filter(is_kept).collect()
 }
 
-/// A sandbox with stand-ins, to which `data` has been applied.
+/// Creates a sandbox with mocks, and applies `data` to it.
 fn boot(context: &Context, format: &str, data: &[u8]) -> Result<Sandbox> {
-    let sandbox = Sandbox::new(&context.judges)?;
-    sandbox.write("/w/stand-in", include_str!("stand-in.sh"))?;
+    let sandbox = Sandbox::new(&context.tools)?;
+    sandbox.write("/w/mock", include_str!("mock.sh"))?;
     sandbox.run(
         "touch fail
-         for name in curl oras note systemctl service update-rc.d; do install stand-in /usr/local/bin/$name; done",
+         for name in curl oras note systemctl service update-rc.d; do install mock /usr/local/bin/$name; done",
     )?;
     node::boot_cleanly(&sandbox, format, data)?;
     ensure!(sandbox.exists(node::SENTINEL)?, "there is no sentinel");
     Ok(sandbox)
 }
 
-/// Ignition takes what each section of a Butane config becomes, in each version of its specification that it reads.
+/// Checks that Ignition accepts our translation of every Butane section, and of each spec version that it supports.
 fn butane(context: &Context) -> Result<String> {
     let every_section = crate::read("runtime/tests/render/k0s/every-section.bu")?;
     let small = "storage: {files: [{path: /a, contents: {inline: a}}], links: [{path: /b, target: /a}]}";
-    let sandbox = Sandbox::new(&context.judges)?;
+    let sandbox = Sandbox::new(&context.tools)?;
     for (version, body) in [("1.0.0", small), ("1.1.0", small), ("1.3.0", small), ("1.6.0", &every_section)] {
         let text = format!("variant: fcos\nversion: {version}\n{body}");
         let ignition = serde_json::json!({"variant": "fcos", "version": version, "additionalConfig": text});
@@ -60,7 +61,7 @@ fn butane(context: &Context) -> Result<String> {
         });
         let keelgen = Keelgen::new(context, &manifest.to_string())?;
         sandbox.write("/w/config.ign", keelgen.render("ignition", &corpus::hosted_flags(&keelgen, "kubernetes")?)?)?;
-        node::silently(&sandbox, "ignition-validate config.ign")?;
+        node::run_silently(&sandbox, "ignition-validate config.ign")?;
     }
-    Ok("Ignition 3.0.0 to 3.3.0 validate without a word".to_owned())
+    Ok("Ignition 3.0.0 to 3.3.0 validate without a warning".to_owned())
 }

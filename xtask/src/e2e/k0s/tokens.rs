@@ -1,4 +1,5 @@
-//! A real kube-apiserver that holds the first controller's manifests accepts a worker's token, and no other.
+//! Checks that a real kube-apiserver with the first controller's manifests accepts a worker's token, but not a
+//! controller's.
 
 use anyhow::{Result, ensure};
 
@@ -9,7 +10,7 @@ use crate::process::{Run, said};
 pub(super) fn check(context: &Context) -> Result<String> {
     let keelgen = Keelgen::new(context, &manifest("ignition"))?;
     let sandbox = boot(context, "ignition", &keelgen.render("ignition", &format!("{FIRST} --token-ttl 2h"))?)?;
-    // kubeadm stands in for k0s in making the server's certificates from our CAs.
+    // kubeadm takes the place of k0s here, and creates the server's certificates from our CAs.
     sandbox.run("mkdir /etc/kubernetes; cp -r /var/lib/k0s/pki /etc/kubernetes/")?;
     let server = ApiServer::start(&sandbox, None)?;
 
@@ -27,20 +28,20 @@ pub(super) fn check(context: &Context) -> Result<String> {
     };
     let is_accepted = |name: &str| -> Result<()> {
         let user = eventually(|| whoami(name).text())?;
-        ensure!(user.starts_with("system:bootstrap:"), "the {name} is {user}");
+        ensure!(user.starts_with("system:bootstrap:"), "the {name} authenticates as {user}");
         Ok(())
     };
     unpack("worker", THIRD)?;
     unpack("controller", &format!("{SECOND} --join-endpoint 192.0.2.10:6443"))?;
     is_refused("worker")?;
     let applied = server.kubectl("apply --validate=strict --recursive -f /var/lib/k0s/manifests").text()?;
-    ensure!(applied.lines().count() == 4, "two tokens and the tunnel's two objects are not all:\n{applied}");
+    ensure!(applied.lines().count() == 4, "expected two tokens and two tunnel objects, but got:\n{applied}");
     is_accepted("worker")?;
     is_refused("controller")?;
 
     let end = server.kubectl("get secrets -n kube-system -o jsonpath='{.items[0].data.expiration}'").text()?;
     let left = sandbox.run(&format!("echo $(($(date -d \"$(echo {end} | base64 -d)\" +%s) - $(date +%s)))"))?;
-    ensure!((6000..=7200).contains(&left.trim().parse::<i64>()?), "a token of two hours ends in {left} s");
+    ensure!((6000..=7200).contains(&left.trim().parse::<i64>()?), "a two-hour token expires in {left} s");
 
     sandbox.write("/w/admin", keelgen.command("kubeconfig --secrets secrets.yaml").bytes(b"")?)?;
     let secrets = keelgen.command("token --secrets secrets.yaml --ttl 1h").bytes(b"")?;
@@ -48,5 +49,5 @@ pub(super) fn check(context: &Context) -> Result<String> {
     is_refused("later-worker")?;
     sandbox.shell("kubectl --kubeconfig admin apply -f -").bytes(&secrets)?;
     is_accepted("later-worker")?;
-    Ok("a worker's token gets in once registered, a controller's never; kubeconfig and a new token work".to_owned())
+    Ok("a registered worker token, a new token and the kubeconfig work; a controller token is rejected".to_owned())
 }

@@ -1,4 +1,4 @@
-"""Has cloud-init evaluate the Jinja of each file that is named, and check the result against its schema."""
+"""Evaluates the Jinja in each given file with cloud-init, and validates the result against cloud-init's schema."""
 
 import json
 import sys
@@ -15,7 +15,7 @@ def main(names: list[str]) -> None:
     for name in names:
         text = render_jinja_payload(Path(name).read_text(), name, data)
         if not text or "CI_MISSING_JINJA_VAR" in text:
-            sys.exit(f"{name}: Jinja fails on it")
+            sys.exit(f"{name}: can't evaluate the Jinja")
         validate_cloudconfig_schema(yaml.safe_load(text), schema, strict=True)
 
 

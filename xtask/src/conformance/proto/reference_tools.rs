@@ -1,4 +1,4 @@
-//! Holds generated code against other implementations, which talk to it in the conformance runner's protocol.
+//! Compares generated code with other protobuf implementations, using the conformance runner's protocol.
 
 use std::fs;
 use std::path::PathBuf;
@@ -10,10 +10,10 @@ use super::install::Installed;
 use crate::scratch::{Scratch, target};
 use crate::{root, succeed};
 
-/// This folder, from the repository's root.
+/// This folder, relative to the repository's root.
 const HERE: &str = "xtask/src/conformance/proto";
 
-/// The messages of which Python makes random ones.
+/// The message types for which Python generates random values.
 const RANDOM: [&str; 3] = ["aksnodeconfig.v1.Configuration", "every.v1.Everything", "every.legacy.Legacy"];
 
 /// A program that converts messages between JSON and the binary form, with generated code.
@@ -55,7 +55,7 @@ impl Testee {
         succeed(python.arg(&self.program).arg(&self.descriptors).args(RANDOM))
     }
 
-    /// The runner fails on a failure that is not listed, and on a listed one that is none.
+    /// The runner fails if a test fails that is not in failures.txt, or if a listed test passes.
     pub fn against_runner(&self, installed: &Installed) -> Result<()> {
         let system = installed.runner_libraries.join("x86_64-conda-linux-gnu/sysroot/lib64");
         let mut runner = Command::new(system.join("ld-linux-x86-64.so.2"));
@@ -65,7 +65,7 @@ impl Testee {
         let output = runner.arg(&self.program).output().context("can't start the conformance runner")?;
         let log = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "{log}\nthe conformance runner ended with {}", output.status);
-        // The first suite is that of binary and JSON. The other, of the text format, is skipped.
+        // The first suite covers binary and JSON. The second covers the text format, and is skipped.
         let summary = log.lines().find_map(|line| line.strip_prefix("CONFORMANCE SUITE PASSED: "));
         let summary = summary.filter(|it| !it.starts_with("0 ")).with_context(|| format!("{log}\nno test was run"))?;
         println!("protobuf's conformance runner, on proto3 binary and JSON: {summary}");

@@ -1,4 +1,4 @@
-//! Writes a CRD again with everything shuffled whose order means nothing.
+//! Rewrites a CRD, shuffling all keys and lists whose order has no meaning.
 
 use std::path::Path;
 
@@ -18,8 +18,8 @@ const UNORDERED: &[&str] = &[
     "x-kubernetes-validations",
 ];
 
-/// The file's documents as YAML and as JSON, each with its ending.
-pub fn both_ways(file: &Path, seed: u64) -> Result<[(&'static str, String); 2]> {
+/// The file's documents as shuffled YAML and JSON, each with its file extension.
+pub fn as_yaml_and_json(file: &Path, seed: u64) -> Result<[(&'static str, String); 2]> {
     let (mut rng, mut yaml, mut json) = (Rng::with_seed(seed), String::new(), String::new());
     for document in Source::read(file)?.documents() {
         let mut value = document?.value;
@@ -32,8 +32,12 @@ pub fn both_ways(file: &Path, seed: u64) -> Result<[(&'static str, String); 2]> 
 
 fn shuffle_lists(value: &mut Value, rng: &mut Rng) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| shuffle_lists(item, rng)),
-        // What is inside these is data, whose order counts.
+        Value::Array(items) => {
+            for item in items {
+                shuffle_lists(item, rng);
+            }
+        }
+        // `default` and `example` contain data, whose order matters.
         Value::Object(members) => {
             for (key, member) in members.iter_mut().filter(|(key, _)| !["default", "example"].contains(&key.as_str())) {
                 match member {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Stands in for the program that it is named after. It notes its arguments, and fails if they match /w/fail.
+# Mocks the program whose name it is installed under. It records its arguments, and fails if they match /w/fail.
 name=${0##*/}
 call=$name
 for argument; do call="$call <$argument>"; done
@@ -7,7 +7,7 @@ printf '%s\n' "$call" >>/w/calls
 ! printf '%s\n' "$call" | grep -qsf /w/fail || exit 9
 
 case $call in
-# snapd reads /etc/environment as it starts, and the store is out of reach without the proxy.
+# snapd reads /etc/environment when it starts, and the store is unreachable without the proxy.
 'systemctl <restart> <snapd.service>') cp /etc/environment /w/snapd.environment ;;
 'snap <install> <k8s>'*) [ ! -e /capi/etc/https-proxy ] || grep -qs ^https_proxy= /w/snapd.environment ;;
 'snap <ack> </dev/stdin>') [ "$(cat)" = assertions ] ;;

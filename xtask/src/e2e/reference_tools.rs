@@ -1,4 +1,5 @@
-//! Installs the real programs that judge our output, into a cache outside the checkout.
+//! Installs the reference tools that check our output, such as cloud-init and kubeadm, into a cache outside the
+//! checkout.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,7 +10,7 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use crate::cache::{self, once};
 use crate::process::Run;
 
-/// What the root tree holds beside Debian's essential packages. It has no kernel: nothing boots it.
+/// The packages in the root filesystem, besides Debian's essential ones. It is never booted, so it needs no kernel.
 const PACKAGES: &str =
     "cloud-init,e2fsprogs,fdisk,ignition,iproute2,mount,passwd,policycoreutils,shellcheck,sudo,systemd";
 const SUITE: &str = "bookworm";
@@ -19,30 +20,30 @@ pub const CURRENT: &str = "1.34.3";
 /// One kubeadm for each version of its configuration API.
 pub const KUBEADMS: [&str; 3] = ["1.18.8", "1.30.3", CURRENT];
 
-/// Releases that have `kubeadm config validate`, and differ in what it takes.
+/// Releases that have `kubeadm config validate` and that differ in what it accepts.
 pub const VALIDATING_KUBEADMS: [&str; 3] = ["1.30.3", "1.33.4", CURRENT];
 
-/// The installed judges.
-pub struct Judges {
-    /// A Debian root tree. Sandboxes lay a throwaway layer over it.
+/// The locations of the installed tools.
+pub struct ReferenceTools {
+    /// A Debian root filesystem. Each sandbox mounts a temporary overlay on it.
     pub root: PathBuf,
     /// A folder for each Kubernetes release.
     pub kubernetes: PathBuf,
 }
 
-impl Judges {
-    /// Installs whatever the cache lacks.
+impl ReferenceTools {
+    /// Installs any tools that are not in the cache yet.
     pub fn install() -> Result<Self> {
         let user = Command::new("id").arg("-u").text()?;
-        ensure!(user.trim() == "0", "the judges need root, for their namespaces and their root tree");
+        ensure!(user.trim() == "0", "the e2e checks must run as root, to create namespaces and a root filesystem");
         let cache = cache::folder()?;
-        let judges = Self { root: cache.join("root"), kubernetes: cache.join("kubernetes") };
+        let tools = Self { root: cache.join("root"), kubernetes: cache.join("kubernetes") };
         thread::scope(|scope| {
-            let root = scope.spawn(|| once(&judges.root, &format!("{SUITE} {PACKAGES}"), install_root));
+            let root = scope.spawn(|| once(&tools.root, &format!("{SUITE} {PACKAGES}"), install_root));
             let kubernetes = KUBEADMS.into_iter().chain(VALIDATING_KUBEADMS).try_for_each(install_kubernetes);
-            root.join().map_err(|_| anyhow!("installing the root tree panicked"))?.and(kubernetes)
+            root.join().map_err(|_| anyhow!("installing the root filesystem panicked"))?.and(kubernetes)
         })?;
-        Ok(judges)
+        Ok(tools)
     }
 }
 
@@ -58,11 +59,11 @@ fn install_root(root: &Path) -> Result<()> {
     let apt =
         |arguments: &[&str]| Command::new("apt-get").args(arguments).env("DEBIAN_FRONTEND", "noninteractive").text();
     if Command::new("mmdebstrap").arg("--version").text().is_err() || mirror().is_err() {
-        // A source that has nothing to do with us may be out of reach. If Debian's is, the next command says so.
+        // An unrelated apt source may be unreachable, so errors are ignored. If Debian's is, the next command fails.
         apt(&["update"]).ok();
         apt(&["install", "--yes", "--no-install-recommends", "mmdebstrap"])?;
     }
-    // In a mount namespace of its own, so that an interrupted run leaves nothing mounted in the cache.
+    // A separate mount namespace ensures that an interrupted run leaves nothing mounted in the cache.
     let mut bootstrap = Command::new("unshare");
     bootstrap.args(["--mount", "mmdebstrap", "--mode=root", "--variant=essential", "--dpkgopt=force-unsafe-io"]);
     bootstrap.args(["doc", "man", "locale"].map(|folder| format!("--dpkgopt=path-exclude=/usr/share/{folder}/*")));
