@@ -1,4 +1,4 @@
-//! Takes a document through admission with a loaded schema.
+//! Runs admission on a document, using a schema that was loaded at run time.
 
 use keelgen_model::{AddedDefault, Api, DefaultValue, Kind, scope};
 use keelgen_support::admission::{Filler, Request, mismatched_default};
@@ -13,7 +13,7 @@ use crate::eval::evaluate;
 use crate::rules::Side;
 use crate::{keywords, rules};
 
-/// What kube-apiserver would say about `document`, and what it would store.
+/// Returns the errors and warnings that kube-apiserver would report for `document`, and the object it would store.
 pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value> {
     let loaded = Loaded::document(api);
     match Request::prepare(api.root(), loaded.info(), document, options, &|filler| {
@@ -27,15 +27,15 @@ pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value
     }
 }
 
-/// A loaded schema as an entry of a [`Catalog`](keelgen_support::catalog::Catalog).
+/// Wraps a loaded schema as a validator for a [`Catalog`](keelgen_support::catalog::Catalog).
 pub fn validator(api: &Api) -> Box<dyn Validator + '_> {
     Box::new(Loaded::document(api))
 }
 
-/// The entries of a catalog for all of `apis`: the kinds, and then the bare schemas, each for its own documents.
+/// Returns the validators for `apis`: first the kinds, then the bare schemas, each restricted to its scope.
 ///
 /// # Errors
-/// If two bare schemas are for the same documents.
+/// Fails if two bare schemas apply to the same documents.
 pub fn validators(apis: &[Api]) -> Result<Validators<'_>, Diagnostic> {
     let mut validators: Validators<'_> = apis.iter().filter(|api| api.kind.is_some()).map(validator).collect();
     for (api, scope) in scope::validators(apis)? {
@@ -49,7 +49,7 @@ pub fn validators(apis: &[Api]) -> Result<Validators<'_>, Diagnostic> {
 
 pub(crate) struct Loaded<'a> {
     api: &'a Api,
-    /// False for a message, whose defaults are checked by the form that its .proto file gives it.
+    /// False for a protobuf message, whose defaults are checked against the field types in its .proto file instead.
     checks_defaults: bool,
 }
 
@@ -66,7 +66,7 @@ impl<'a> Loaded<'a> {
         self.api.kind.as_ref().map(Kind::info)
     }
 
-    /// Fills in the defaults. A computed one fails unless its value `fits`.
+    /// Applies the defaults from rules files. A computed default fails if `fits` rejects its value.
     pub fn fill_with<'s>(
         &self,
         filler: &mut Filler<'_, impl Structure<'s>>,
@@ -119,7 +119,9 @@ impl Checks<Value> for Loaded<'_> {
     }
 
     fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>])) {
-        self.api.added.secrets.iter().for_each(|secret| hide(&secret.hops()));
+        for secret in &self.api.added.secrets {
+            hide(&secret.hops());
+        }
     }
 }
 

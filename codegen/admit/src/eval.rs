@@ -1,21 +1,21 @@
-//! Evaluates a checked CEL expression. What each operator, function and macro means is in `keelgen_support::cel`.
+//! Evaluates a type-checked CEL expression. Operators, functions and macros are implemented in `keelgen_support::cel`.
 
 use std::borrow::Cow;
 
 use keelgen_model::cel::{Argument, Element, Entry, Expr, Expression, Function, Kind, Loop, Macro};
 use keelgen_support::cel::{self, Budget, Error, Result, Value, access};
 
-/// The value of an expression. The caller starts its allowance with [`Budget::begin_rule`].
+/// Evaluates an expression. The caller must first reset the per-rule cost limit with [`Budget::begin_rule`].
 pub(crate) fn evaluate(expression: &Expression, variables: &[(&str, Value)], budget: &Budget) -> Result<Value> {
     Scope { budget, variables, outer: None }.value(expression.root())
 }
 
-/// The same for a rule.
+/// Like [`evaluate`], for an expression that returns a boolean.
 pub(crate) fn holds(expression: &Expression, variables: &[(&str, Value)], budget: &Budget) -> Result<bool> {
     Scope { budget, variables, outer: None }.holds(expression.root())
 }
 
-/// The variables that a part of an expression sees.
+/// The variables that are visible to a subexpression.
 struct Scope<'a> {
     budget: &'a Budget,
     variables: &'a [(&'a str, Value)],
@@ -46,7 +46,7 @@ impl Scope<'_> {
         }
     }
 
-    /// The value, with no copy if it is a part of a variable.
+    /// Evaluates `expr`, borrowing the result if it is a constant or part of a variable.
     fn in_place<'v>(&'v self, expr: &'v Expr) -> Result<Cow<'v, Value>> {
         match &expr.kind {
             Kind::Constant(value) => Ok(Cow::Borrowed(value)),
@@ -123,33 +123,35 @@ impl Scope<'_> {
     fn run(&self, each: &Loop) -> Result<Value> {
         let (range, first) = (self.in_place(&each.range)?, each.first.as_str());
         match &each.second {
-            Some(second) => self.turns(each, range.pairs()?.map(|(key, item)| [(first, key), (second, item)])),
-            None => self.turns(each, range.elements()?.map(|item| [(first, item)])),
+            Some(second) => self.iterate(each, range.pairs()?.map(|(key, item)| [(first, key), (second, item)])),
+            None => self.iterate(each, range.elements()?.map(|item| [(first, item)])),
         }
     }
 
-    /// Runs a loop whose turns each bind these variables.
-    fn turns<'v, const N: usize>(
+    /// Runs a loop. Each item of `iterations` holds the variable bindings for one iteration.
+    fn iterate<'v, const N: usize>(
         &self,
         each: &Loop,
-        turns: impl Iterator<Item = [(&'v str, Value); N]>,
+        iterations: impl Iterator<Item = [(&'v str, Value); N]>,
     ) -> Result<Value> {
-        type Turn<'v, const N: usize> = [(&'v str, Value); N];
+        type Bindings<'v, const N: usize> = [(&'v str, Value); N];
         let runner = self.budget.each(each.cost);
-        let body = |turn: Turn<'v, N>| self.with(&turn).value(&each.body);
-        let test = |turn: Turn<'v, N>| self.with(&turn).holds(&each.body);
-        let filter = |turn: Turn<'v, N>| each.filter.as_ref().map_or(Ok(true), |filter| self.with(&turn).holds(filter));
-        let first = |turn: Turn<'v, N>| turn.into_iter().next().map_or(Value::Null, |(_, value)| value);
-        let keyed = |turn: Turn<'v, N>| Ok((first(turn.clone()), body(turn)?));
+        let body = |bindings: Bindings<'v, N>| self.with(&bindings).value(&each.body);
+        let test = |bindings: Bindings<'v, N>| self.with(&bindings).holds(&each.body);
+        let filter = |bindings: Bindings<'v, N>| {
+            each.filter.as_ref().map_or(Ok(true), |filter| self.with(&bindings).holds(filter))
+        };
+        let first = |bindings: Bindings<'v, N>| bindings.into_iter().next().map_or(Value::Null, |(_, value)| value);
+        let keyed = |bindings: Bindings<'v, N>| Ok((first(bindings.clone()), body(bindings)?));
         Ok(match each.kind {
-            Macro::All => runner.all(turns, test)?.into(),
-            Macro::Exists => runner.exists(turns, test)?.into(),
-            Macro::ExistsOne => runner.exists_one(turns, test)?.into(),
-            Macro::Filter => Value::list(runner.filter(turns, test)?.into_iter().map(first)),
-            Macro::Map => Value::list(runner.filter_map(turns, filter, body)?),
-            Macro::TransformMap => Value::map(runner.filter_map(turns, filter, keyed)?),
-            Macro::TransformMapEntry => cel::entries(self.budget, runner.filter_map(turns, filter, body)?)?,
-            Macro::SortBy => cel::lists::sort_by(self.budget, runner.map(turns, keyed)?)?,
+            Macro::All => runner.all(iterations, test)?.into(),
+            Macro::Exists => runner.exists(iterations, test)?.into(),
+            Macro::ExistsOne => runner.exists_one(iterations, test)?.into(),
+            Macro::Filter => Value::list(runner.filter(iterations, test)?.into_iter().map(first)),
+            Macro::Map => Value::list(runner.filter_map(iterations, filter, body)?),
+            Macro::TransformMap => Value::map(runner.filter_map(iterations, filter, keyed)?),
+            Macro::TransformMapEntry => cel::entries(self.budget, runner.filter_map(iterations, filter, body)?)?,
+            Macro::SortBy => cel::lists::sort_by(self.budget, runner.map(iterations, keyed)?)?,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Holds a schema's keywords against a value, by the same calls that generated code spells out.
+//! Checks a value against a schema's keywords, using the same calls as generated code.
 
 use keelgen_model::{NodeId, NodeRef};
 use keelgen_support::check::{Branch, Field};
@@ -9,7 +9,7 @@ fn check<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
     check_own(node, if node.is_resource { field.embedded_resource() } else { field })
 }
 
-/// Leaves out the checks of an embedded resource, which a kind's root is not.
+/// Like `check`, but skips the checks for an embedded resource, which don't apply to the root of a kind.
 pub(crate) fn check_own<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
     let field = if node.is_plain { plain_type(node, field.exactly()) } else { server_type(node, field) };
     let has_limits = !node.limits.is_empty() || node.checked_format.is_some();
@@ -29,7 +29,7 @@ fn plain_type<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, V
     if node.nullable { field.skip_null() } else { field }.of_type(node.json_type)
 }
 
-/// For the server a null is done with after `type` and `enum`.
+/// The API server checks a null against `type` and `enum` only.
 fn server_type<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value> {
     if !node.limits.allowed.is_empty() {
         field = field.allowed(&node.limits.allowed);

@@ -1,6 +1,6 @@
-//! Judges a document against a schema at run time, as kube-apiserver would.
+//! Validates a document against a schema at run time, as kube-apiserver would.
 //!
-//! It walks the model, and leaves each keyword, CEL function and step of admission to `keelgen-support`.
+//! This crate walks the model. The keywords, CEL functions and admission steps are implemented in `keelgen-support`.
 
 mod admission;
 mod eval;

@@ -1,4 +1,4 @@
-//! Judges documents by .proto files that were loaded at run time.
+//! Validates documents against .proto files that were loaded at run time.
 
 use keelgen_model::Api;
 use keelgen_model::proto::{Protos, Tables};
@@ -12,17 +12,17 @@ use serde_json::Value;
 
 use crate::admission::Loaded;
 
-/// A judge that takes each document for one of the messages in `candidates`.
+/// Returns a validator that treats each document as one of the messages in `candidates`.
 pub fn message_validator<'a>(protos: &'a Protos, candidates: &[String]) -> Box<dyn Validator + 'a> {
     Box::new(messages(protos, candidates))
 }
 
-/// The same, which can also be told the message.
+/// Like [`message_validator`], but returns the concrete type, which also lets the caller choose the message.
 pub fn messages<'a>(protos: &'a Protos, candidates: &[String]) -> Messages<LoadedProtos<'a>> {
     Messages::new(LoadedProtos { protos, tables: protos.tables() }, candidates)
 }
 
-/// .proto files with their rules files.
+/// Loaded .proto files, together with their rules files.
 pub struct LoadedProtos<'a> {
     protos: &'a Protos,
     tables: Tables<'a>,
@@ -51,7 +51,7 @@ impl Contract for LoadedProtos<'_> {
 impl LoadedProtos<'_> {
     fn fill_with<'v, 's>(&'s self, message: &'s str, api: &Api, view: &'v mut Value) -> Filler<'v, Form<'s>> {
         let mut filler = Filler::new(Form::of(self, message), view);
-        // Generated code has nowhere to put a computed value that does not fit.
+        // Generated code can't store a computed value of the wrong type, so reject it here too.
         Loaded::message(api).fill_with(&mut filler, &|default, value| {
             let (parent, value) = (default.parent.follow(Form::of(self, message)), value.to_json());
             value.is_null() || parent.and_then(|it| it.property(&default.name)).is_some_and(|form| form.holds(&value))

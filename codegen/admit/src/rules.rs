@@ -1,4 +1,4 @@
-//! Runs a schema's CEL rules over a document and its stored predecessor.
+//! Runs a schema's CEL rules on a document and, for an update, on the old object.
 
 use keelgen_model::{NodeRef, Rule};
 use keelgen_support::cel::{self, Budget};
@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::eval::{self, evaluate};
 
-/// A value, with CEL's view of it if a rule above has needed that already.
+/// A JSON value, and its CEL value if a rule on an ancestor has already converted it.
 #[derive(Clone, Copy)]
 pub(crate) struct Side<'a> {
     json: &'a Value,
@@ -33,7 +33,8 @@ impl<'a> Side<'a> {
     }
 }
 
-/// Runs the rules at and below `node`, parent first. `form` is `node` itself, or the node that it is an overlay for.
+/// Runs the rules at and below `node`, parents first. `form` gives the value's structure: it is `node` itself, or the
+/// schema node that `node` is an overlay for.
 pub(crate) fn check(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Option<Side<'_>>, at: At<'_>) {
     if !node.has_rules || new.json.is_null() {
         return;
@@ -46,7 +47,9 @@ pub(crate) fn check(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Op
         |rule: &Rule| rule.is_transition() || rule.message_expression.as_ref().is_some_and(|it| it.uses("oldSelf"));
     let this = [("self", new.for_cel(form))];
     let old_self = old.filter(|_| node.rules.iter().any(reads_old)).map(|old| old.for_cel(form));
-    node.rules.iter().for_each(|rule| run(rule, &this, old_self.as_ref(), at));
+    for rule in &node.rules {
+        run(rule, &this, old_self.as_ref(), at);
+    }
     let [(_, this)] = this;
     let old = old.map(|old| Side { cel: old_self.as_ref().or(old.cel), ..old });
     check_parts(node, form, Side { cel: Some(&this), ..new }, old, at);
@@ -82,8 +85,12 @@ fn run(rule: &Rule, this: &[(&str, cel::Value); 1], old: Option<&cel::Value>, at
     let mut report = check::Rule::on(rule.schema_type(), rule.expression.text())
         .reason(rule.reason)
         .field_path(&keys, &rule.field_spelling);
-    report = rule.message.as_deref().into_iter().fold(report, check::Rule::message);
-    report = rule.message_expression.iter().map(|it| it.text()).fold(report, check::Rule::message_expression);
+    if let Some(message) = &rule.message {
+        report = report.message(message);
+    }
+    if let Some(expression) = &rule.message_expression {
+        report = report.message_expression(expression.text());
+    }
     if rule.is_transition() {
         report = if rule.optional_old_self { report.optional_transition() } else { report.transition() };
     }

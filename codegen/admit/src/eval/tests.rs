@@ -1,7 +1,7 @@
-//! Holds the checker and the evaluator against answers recorded from kube-apiserver 1.34.3.
+//! Compares the type checker and the evaluator with results recorded from kube-apiserver 1.34.3.
 //!
-//! Each line of a file in `cases` is an expression over `fixture.json` and what the server made of it: its value as
-//! `%s` formats it, `error:` and the error, or `refused` if no CRD may hold it.
+//! Each line of a file in `cases` has an expression over `fixture.json` and the server's result: the value as `%s`
+//! formats it, `error:` followed by the error, or `refused` if the server rejects a CRD with that expression.
 
 use keelgen_model::cel::{CompileError, Expect, Expression, Type, Variable, compile};
 use keelgen_model::{Node, NodeId, Schema};
@@ -121,7 +121,7 @@ fn libraries() {
     agrees_with_the_server(include_str!("cases/libraries.txt"));
 }
 
-/// A server refuses these in a new CRD, so the answers are those of the functions' documentation.
+/// The server rejects these functions in a new CRD, so the expected results come from their documentation.
 #[test]
 fn list_extensions_of_stored_crds() {
     agrees_with_the_server(
@@ -137,8 +137,8 @@ fn list_extensions_of_stored_crds() {
     );
 }
 
-/// A known difference. In a path that starts at an optional value the server forgets the schema, and so answers `true`,
-/// `int` and `string`.
+/// This is a known difference. In a path that starts at an optional value, the server loses the schema and returns
+/// `true`, `int` and `string`.
 #[test]
 fn a_path_from_an_optional_keeps_its_types() {
     let fixture = Fixture::recorded();
@@ -147,9 +147,9 @@ fn a_path_from_an_optional_keeps_its_types() {
     assert_eq!(fixture.outcome("type(optional.of(self.inner).time.value())"), "google.protobuf.Timestamp");
 }
 
-/// A stored object need not fit the schema that a transition rule compares it by.
+/// The old object in a transition rule may not match the current schema.
 #[test]
-fn comparing_with_a_part_that_does_not_fit_gives_its_error() {
+fn comparing_with_a_value_of_the_wrong_type_is_an_error() {
     let item = json!({"type": "object", "properties": {"part": {"type": "array", "items": {"type": "integer"}}}});
     let fixture = Fixture::new(&json!({"type": "array", "items": item}), &json!([{"part": []}, {"part": 1}]));
     let error = "error: invalid data, expected an array for the provided schema with type=array";
@@ -158,7 +158,7 @@ fn comparing_with_a_part_that_does_not_fit_gives_its_error() {
 }
 
 #[test]
-fn refusals_say_where_and_why() {
+fn compile_errors_have_a_position_and_a_reason() {
     let fixture = Fixture::recorded();
     for (text, at, message) in [
         ("self.colour == 'red'", ".colour", "unknown field `colour`; did you mean `color`?"),
@@ -207,7 +207,7 @@ fn large_document(items: usize) -> Fixture {
 }
 
 #[test]
-fn runaway_rules_are_stopped_and_no_operator_hides_it() {
+fn exceeding_the_cost_limit_always_stops_validation() {
     let fixture = large_document(2000);
     for text in [
         "self.list.all(a, self.list.all(b, b == 0)) || true",
@@ -225,7 +225,7 @@ fn runaway_rules_are_stopped_and_no_operator_hides_it() {
 }
 
 #[test]
-fn a_request_has_ten_times_the_allowance_of_a_rule() {
+fn a_request_has_ten_times_the_budget_of_a_rule() {
     let fixture = large_document(0);
     let rule = fixture.compile(&format!("self.text.contains('{}')", "b".repeat(450))).unwrap();
     let budget = Budget::new();
