@@ -147,7 +147,7 @@ fn an_oversized_pattern_reports_the_limit() {
         [("a{1000}".repeat(4000), "3000000 characters"), ("(".repeat(200) + &")".repeat(200), "128 levels")]
     {
         project.write("crd.yaml", crd.replace("fuel: {", &format!("fuel: {{pattern: '{pattern}', ")));
-        project.keelgen("validate - --schema crd.yaml").exits(2).says(&format!("past the limit of {limit}"));
+        project.keelgen("validate - --schema crd.yaml").exits(2).says(&format!("over the limit of {limit}"));
     }
 }
 

@@ -97,10 +97,14 @@ fn a_rule_that_cannot_work_is_an_error() {
         ("every.v1.Everything", "oneString: {minLength: 1}", "did you mean `one_string`?"),
         ("every.v1.Everything", "colour: {default: RED}", "not one of the enum's values"),
         ("every.v1.Everything", "word: {default: a}", "a field of a oneof can't have a default"),
-        ("every.v1.Everything", "one_uint32: {default: -1}", "no value of the field's type"),
-        ("every.v1.Everything", "inner: {default: {size: HUGE}}", "no value of the field's type"),
-        ("every.v1.Everything", "again: {default: {}}", "gets it again without end"),
-        ("every.v1.Everything", "by_bool: {defaultExpression: 'root.by_bool'}", "gets it again without end"),
+        ("every.v1.Everything", "one_uint32: {default: -1}", "not a value of the field's type"),
+        ("every.v1.Everything", "inner: {default: {size: HUGE}}", "not a value of the field's type"),
+        ("every.v1.Everything", "again: {default: {}}", "gets the same default again without end"),
+        (
+            "every.v1.Everything",
+            "by_bool: {defaultExpression: 'root.by_bool'}",
+            "gets the same default again without end",
+        ),
         ("every.legacy.Legacy", "name: {default: a}", "`required` in its .proto file can't have a default"),
     ];
     for (target, field, cause) in cases {
@@ -123,7 +127,7 @@ fn input_that_would_overflow_the_stack_or_hang_is_rejected() {
         (chain(101, "NEXT a = 1;"), "one `shop.v1.M0` would hold messages more than 100 deep"),
         (chain(40, "NEXT a = 1; NEXT b = 2;"), "or more than 100000 of them"),
         ("message A { = }\n".repeat(150), "a.proto has 50 more errors"),
-        ("import 'f0.proto';".to_owned(), "imports lead more than 100 files deep"),
+        ("import 'f0.proto';".to_owned(), "imports are nested more than 100 files deep"),
         (" ".repeat(32 << 20), "larger than the limit of 32 MiB"),
     ];
     let project = project!();

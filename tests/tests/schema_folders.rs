@@ -90,7 +90,7 @@ fn a_kustomize_patch_is_ignored_unless_it_changes_validation() {
     for command in commands {
         project.keelgen(command).exits(0);
     }
-    project.keelgen("generate crd/patches --out api").exits(2).says("name the whole CRD ovens.bakery.example.com too");
+    project.keelgen("generate crd/patches --out api").exits(2).says("also pass the full CRD ovens.bakery.example.com");
     for patch in [
         format!("{head}spec: {{versions: [{{name: v1alpha1, served: false}}]}}"),
         "- {op: remove, path: /spec/versions/0/schema/openAPIV3Schema/properties/spec}".to_owned(),

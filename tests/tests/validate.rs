@@ -135,7 +135,7 @@ fn a_mistake_in_a_rules_file_gives_one_message() {
     for (target, field, status, message) in [
         ("[Oven.spec]", "trays: {minLength: 1}", 0, "`minLength` has no effect on a field of this type"),
         ("[Oven.spec]", "room: {minLenght: 1}", 2, "did you mean `minLength`?"),
-        ("[Oven.spec]", "room: {required: true}", 2, "of the object that holds it"),
+        ("[Oven.spec]", "room: {required: true}", 2, "of the parent object"),
         ("[Oven.spec]", ".: {required: [rooom]}", 2, "did you mean `room`?"),
         ("Oven.spec", "room: {minLength: 1}", 2, "`for` must be a list"),
     ] {

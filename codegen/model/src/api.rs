@@ -7,32 +7,32 @@ use serde_json::Value;
 use crate::cel::Expression;
 use crate::{NodeId, NodeRef, Place, Schema};
 
-/// A schema with its root, and what rules files add to it.
+/// A schema, its root node, and the additions from rules files.
 #[derive(Clone, Debug)]
 pub struct Api {
-    /// The kind's name, or else the name of the schema's file without its ending.
+    /// The name of the kind, or for a bare schema the file name without its extension.
     pub name: String,
-    /// The kind that the schema is for, unless it is bare and unbound.
+    /// The kind that the schema describes. `None` for a bare schema that is not bound to a kind.
     pub kind: Option<Kind>,
     /// The nodes.
     pub schema: Schema,
-    /// The node of a whole document.
+    /// The node that describes the whole document.
     pub root: NodeId,
     /// The entries of `$defs` and `definitions`, used or not.
     pub definitions: Vec<NodeId>,
-    /// The schema as it is written, but see [`Sharing`](crate::Sharing).
+    /// The schema's original JSON. A loader with [`Sharing`](crate::Sharing) stores it as a string instead.
     pub written: Value,
-    /// What rules files add.
+    /// The additions from rules files.
     pub added: Added,
 }
 
 impl Api {
-    /// The node of a whole document.
+    /// The node that describes the whole document.
     pub fn root(&self) -> NodeRef<'_> {
         self.schema.get(self.root)
     }
 
-    /// Whether a rule or a computed default may name a time zone.
+    /// Whether a rule or a computed default may use a named time zone.
     pub fn needs_time_zones(&self) -> bool {
         let rules = self.schema.nodes().flat_map(|node| &node.node().rules);
         let is_zoned = |it: &AddedDefault| matches!(&it.value, DefaultValue::Computed(it) if it.needs_time_zones());
@@ -43,7 +43,7 @@ impl Api {
     }
 }
 
-/// What a CRD says about one version of its kind, beside the schema.
+/// Everything that a CRD declares for one version of its kind, apart from the schema.
 #[derive(Clone, Debug)]
 pub struct Kind {
     /// Where the version's entry is written.
@@ -54,18 +54,18 @@ pub struct Kind {
     pub api_version: String,
     /// The kind's name.
     pub name: String,
-    /// Its name in URLs.
+    /// The plural name, as used in URLs.
     pub plural: String,
-    /// Whether the kind has no CRD, but a bare schema that was bound to it.
+    /// Whether the kind comes from a bare schema that was bound to it, rather than from a CRD.
     pub is_bound: bool,
-    /// The CRD in the layout of apiextensions v1, without `versions` and without what a server adds.
+    /// The CRD in apiextensions v1 format, without `versions` and without the fields that the API server sets.
     pub crd: Value,
-    /// This version's entry of `versions` in that layout, without `schema`.
+    /// This version's entry in `versions`, in the same format and without `schema`.
     pub entry: Value,
 }
 
 impl Kind {
-    /// What admission needs to know.
+    /// The information about the kind that admission needs.
     pub fn info(&self) -> KindInfo<'_> {
         let mut info = KindInfo::new(&self.api_version, &self.name, &self.plural);
         let (status, scale) = (&self.entry["subresources"]["status"], &self.entry["subresources"]["scale"]);
@@ -98,27 +98,28 @@ impl Kind {
 /// What rules files add to a schema.
 #[derive(Clone, Debug, Default)]
 pub struct Added {
-    /// Further schemas that a document must fit, which give it no form.
+    /// Extra schemas that a document must satisfy. They add constraints but don't change its structure.
     pub overlays: Vec<Overlay>,
-    /// Further defaults, in the order in which they are filled in.
+    /// Extra defaults, in the order in which they are applied.
     pub defaults: Vec<AddedDefault>,
     /// The fields whose values must not be shown.
     pub secrets: Vec<Selector>,
 }
 
 impl Added {
-    /// Whether CEL computes any of the defaults, which can fail.
+    /// Whether any default is computed by a CEL expression, and so can fail.
     pub fn has_computed_default(&self) -> bool {
         self.defaults.iter().any(|default| matches!(default.value, DefaultValue::Computed(_)))
     }
 }
 
-/// Keywords and rules that are held against a whole document.
+/// Extra keywords and rules that a whole document is checked against.
 #[derive(Clone, Copy, Debug)]
 pub struct Overlay {
-    /// The node for the document's root. It and those below it are in the same [`Schema`] as the ones they add to.
+    /// The overlay's node for the document root. Overlay nodes are stored in the same [`Schema`] as the nodes they
+    /// extend.
     pub root: NodeId,
-    /// Whether breaking its keywords is only a warning.
+    /// Whether a violation of its keywords is only a warning.
     pub warns: bool,
 }
 
@@ -127,34 +128,34 @@ pub struct Overlay {
 pub struct AddedDefault {
     /// Where it is written.
     pub place: Place,
-    /// The objects that get it.
+    /// The objects that the default applies to.
     pub parent: Selector,
-    /// The property that it is for.
+    /// The name of the property to set.
     pub name: String,
-    /// What the property gets.
+    /// The value to set.
     pub value: DefaultValue,
 }
 
 /// The value of an [`AddedDefault`].
 #[derive(Clone, Debug)]
 pub enum DefaultValue {
-    /// Always this.
+    /// A fixed value.
     Constant(Value),
-    /// Computed from `self`, the object that gets it, and from `root`.
+    /// A CEL expression over `self` (the object that has the property) and `root`.
     Computed(Expression),
 }
 
-/// A path that stands for many values. Each step is a property, or with `None` every item or map value.
+/// A path that can match many values. Each step is a property name, or `None` for every list item or map value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Selector(pub Vec<Option<String>>);
 
 impl Selector {
-    /// The schema of the values that it selects below `root`.
+    /// Returns the schema of the selected values, starting from `root`.
     pub fn follow<'a, S: Structure<'a>>(&self, root: S) -> Option<S> {
         self.0.iter().try_fold(root, |at, step| step.as_ref().map_or(at.items().or(at.values()), |it| at.property(it)))
     }
 
-    /// The path in the form that admission takes.
+    /// Converts the path to the representation that admission uses.
     pub fn hops(&self) -> Vec<Hop<'_>> {
         self.0.iter().map(|step| step.as_deref().map_or(Hop::Each, Hop::Field)).collect()
     }

@@ -1,11 +1,11 @@
-//! The keywords that constrain a value without giving it its form.
+//! The keywords that constrain a value without defining its structure.
 
 use keelgen_support::pattern::Pattern;
 use serde_json::Value;
 
 use crate::NodeId;
 
-/// The keywords that look at one value alone.
+/// The keywords that constrain a single value, without a subschema.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs, reason = "a field without a comment is the keyword of that name")]
 pub struct Limits {
@@ -24,7 +24,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Whether there is no such keyword.
+    /// Whether none of these keywords is set.
     pub fn is_empty(&self) -> bool {
         let counts = [
             self.min_length,
@@ -47,11 +47,11 @@ impl Limits {
 pub struct Bound {
     /// The limit.
     pub value: f64,
-    /// Whether the limit itself is refused.
+    /// Whether a value equal to the limit is invalid.
     pub exclusive: bool,
 }
 
-/// The keywords that hold further schemas against the same value.
+/// The keywords that check the same value against subschemas.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs, reason = "each field is the keyword of that name")]
 pub struct Combinators {
@@ -62,7 +62,7 @@ pub struct Combinators {
 }
 
 impl Combinators {
-    /// Every schema that the combinators hold.
+    /// The subschemas of all the combinators.
     pub fn branches(&self) -> impl Iterator<Item = NodeId> {
         self.all_of.iter().chain(&self.any_of).chain(&self.one_of).chain(&self.not).copied()
     }

@@ -1,6 +1,6 @@
 //! Loads CRDs and JSON Schemas into one model with source positions, and parses and type-checks their CEL rules.
 //!
-//! This crate serves keelgen's own, and changes with them.
+//! This crate is internal to keelgen, and its API is not stable.
 
 mod api;
 pub mod cel;

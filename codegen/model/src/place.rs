@@ -5,15 +5,15 @@ use std::sync::Arc;
 use keelgen_support::document::{Diagnostic, Location, Origin, Severity, Source};
 use keelgen_support::{Path, Step};
 
-/// A value in a schema's file. It is cheap to extend, and its line is only found when asked for.
+/// The position of a value in a schema file. It is cheap to extend, because the line is only looked up on demand.
 #[derive(Clone, Debug, Default)]
 pub struct Place(Option<Arc<Link>>);
 
 #[derive(Debug)]
 enum Link {
     Document(Origin),
-    /// The document at this position of a file that has not been parsed.
-    Unread(Arc<Source>, usize),
+    /// The document at this index in a file that has not been parsed yet.
+    Unparsed(Arc<Source>, usize),
     Below(Place, Step),
 }
 
@@ -23,45 +23,45 @@ impl Place {
         Self(Some(Arc::new(Link::Document(origin.clone()))))
     }
 
-    /// The member of that name of the object here.
+    /// The place of the field `name` of this object.
     #[must_use]
     pub fn field(&self, name: &str) -> Self {
         Self(Some(Arc::new(Link::Below(self.clone(), Step::Field(name.to_owned())))))
     }
 
-    /// An item of the list here.
+    /// The place of an item of this list.
     #[must_use]
     pub fn index(&self, index: usize) -> Self {
         Self(Some(Arc::new(Link::Below(self.clone(), Step::Index(index)))))
     }
 
-    /// The same place in another file of the same text.
+    /// The same place in another file with identical contents.
     pub(crate) fn in_copy(&self, source: &Arc<Source>) -> Self {
         Self(self.0.as_deref().map(|link| {
             Arc::new(match link {
-                Link::Document(origin) => Link::Unread(source.clone(), origin.index()),
-                Link::Unread(_, index) => Link::Unread(source.clone(), *index),
+                Link::Document(origin) => Link::Unparsed(source.clone(), origin.index()),
+                Link::Unparsed(_, index) => Link::Unparsed(source.clone(), *index),
                 Link::Below(parent, step) => Link::Below(parent.in_copy(source), step.clone()),
             })
         }))
     }
 
-    /// The name of the file, unless the value was made up and not read.
+    /// The file name, or `None` if the value was not read from a file.
     pub fn file(&self) -> Option<&str> {
         match self.0.as_deref()? {
             Link::Document(origin) => Some(origin.file()),
-            Link::Unread(source, _) => Some(source.name()),
+            Link::Unparsed(source, _) => Some(source.name()),
             Link::Below(parent, _) => parent.file(),
         }
     }
 
-    /// The line and column, unless the value was made up and not read.
+    /// The line and column, or `None` if the value was not read from a file.
     pub fn locate(&self) -> Option<Location> {
         let (mut place, mut steps) = (self, Vec::new());
         let origin = loop {
             match place.0.as_deref()? {
                 Link::Document(origin) => break origin.clone(),
-                Link::Unread(source, index) => break source.documents().nth(*index)?.ok()?.origin,
+                Link::Unparsed(source, index) => break source.documents().nth(*index)?.ok()?.origin,
                 Link::Below(parent, step) => {
                     steps.push(step.clone());
                     place = parent;
@@ -71,12 +71,12 @@ impl Place {
         Some(origin.locate(&Path(steps.into_iter().rev().collect())).withholding_nothing())
     }
 
-    /// An error here.
+    /// Creates an error at this place.
     pub fn error(&self, message: impl Into<String>) -> Diagnostic {
         self.diagnostic(Severity::Error, message.into())
     }
 
-    /// A warning here.
+    /// Creates a warning at this place.
     pub fn warning(&self, message: impl Into<String>) -> Diagnostic {
         self.diagnostic(Severity::Warning, message.into())
     }

@@ -19,9 +19,9 @@ pub struct Rule {
     pub message_expression: Option<Expression>,
     /// `reason`.
     pub reason: Reason,
-    /// The keys that `fieldPath` goes through.
+    /// The segments of `fieldPath`.
     pub field_path: Vec<String>,
-    /// `fieldPath`, as the server spells it in an error.
+    /// `fieldPath`, formatted as the API server prints it in an error.
     pub field_spelling: String,
     /// `optionalOldSelf`.
     pub optional_old_self: bool,
@@ -32,12 +32,12 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// Whether the rule compares a value with its predecessor.
+    /// Whether this is a transition rule, that is, whether it uses `oldSelf`.
     pub fn is_transition(&self) -> bool {
         self.expression.uses("oldSelf")
     }
 
-    /// The `type` that the server names in the rule's message.
+    /// The `type` that the API server prints in the rule's error message.
     pub fn schema_type(&self) -> &'static str {
         match self.subject {
             JsonType::Any | JsonType::IntOrString => "",

@@ -16,7 +16,7 @@ use crate::rule::Rule;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(crate) usize);
 
-/// The nodes of one schema. A `$ref` may make them a graph with cycles.
+/// The nodes of one schema. With `$ref`, they can form cycles.
 ///
 /// Clones share their nodes until one of them is changed.
 #[derive(Clone, Debug, Default)]
@@ -36,7 +36,7 @@ impl Schema {
         NodeRef { schema: self, id }
     }
 
-    /// Every node, whether or not the root leads to it.
+    /// Every node, including those that are not reachable from the root.
     pub fn nodes(&self) -> impl Iterator<Item = NodeRef<'_>> {
         (0..self.nodes.len()).map(|index| self.get(NodeId(index)))
     }
@@ -55,7 +55,7 @@ impl Schema {
     }
 }
 
-/// What a schema says about one value.
+/// The schema of one value.
 #[derive(Clone, Debug, Default)]
 #[allow(missing_docs, reason = "a field without a comment is the keyword of that name")]
 pub struct Node {
@@ -65,16 +65,16 @@ pub struct Node {
     pub description: Option<String>,
     /// The other keywords that only document the value, such as `example`.
     pub annotations: BTreeMap<String, Value>,
-    /// The entry of `$defs` that this node is, or refers to without adding to its form.
+    /// The entry of `$defs` that this node is, or that it refers to without changing the structure.
     pub definition: Option<Definition>,
-    /// Whether the node took over the parts of another through `$ref`. Every cycle has such a node.
+    /// Whether the node shares the children of another node through `$ref`. Every cycle contains such a node.
     pub is_reference: bool,
-    /// Whether JSON Schema's own rules hold, and not the API server's.
+    /// Whether standard JSON Schema semantics apply, rather than the API server's.
     pub is_plain: bool,
 
     pub json_type: JsonType,
     pub format: Option<String>,
-    /// The format, if it is one that is checked.
+    /// The format, if it is one that is validated.
     pub checked_format: Option<Format>,
     pub nullable: bool,
     pub default: Option<Value>,
@@ -86,17 +86,17 @@ pub struct Node {
     pub list_keys: Vec<String>,
     pub map_type: Option<String>,
     pub preserves_unknown: bool,
-    /// A kind's root, or an `x-kubernetes-embedded-resource`.
+    /// Whether this is the root of a kind or an `x-kubernetes-embedded-resource`.
     pub is_resource: bool,
-    /// In a protobuf message, the value of each field that is left out when it is zero or empty.
+    /// For a protobuf message, the zero value of each field that is omitted when it is zero or empty.
     pub zeros: Vec<(String, Value)>,
 
     pub limits: Limits,
     pub combinators: Combinators,
     pub rules: Vec<Rule>,
-    /// Whether there is a rule here or below.
+    /// Whether this node or any descendant has a rule.
     pub has_rules: bool,
-    /// The keywords that have no effect, as they are unknown or can't be enforced.
+    /// The keywords that have no effect because they are unknown or can't be enforced.
     pub ignored: BTreeMap<String, Value>,
 }
 
@@ -107,7 +107,7 @@ pub struct Definition {
     pub name: String,
     /// Whether it is the root of a file or of a CRD's version.
     pub is_file: bool,
-    /// Its own node.
+    /// The node of the definition itself.
     pub node: NodeId,
 }
 
@@ -127,7 +127,7 @@ pub struct NodeRef<'a> {
 }
 
 impl<'a> NodeRef<'a> {
-    /// A node that says nothing, for a value that a schema leaves out.
+    /// A node that accepts anything, for a value that the schema does not describe.
     pub fn blank() -> Self {
         static BLANK: LazyLock<Schema> =
             LazyLock::new(|| Schema { nodes: vec![Node { preserves_unknown: true, ..Node::default() }].into() });
@@ -139,7 +139,7 @@ impl<'a> NodeRef<'a> {
         self.id
     }
 
-    /// The node, for as long as its schema lives.
+    /// The node, borrowed for the lifetime of the schema.
     pub fn node(self) -> &'a Node {
         &self.schema.nodes[self.id.0]
     }
@@ -184,7 +184,7 @@ impl<'a> Structure<'a> for NodeRef<'a> {
     }
 
     fn property(self, name: &str) -> Option<Self> {
-        // Most names differ in length, which makes it quicker to try each of a few than to search.
+        // For a few properties a linear scan beats a tree lookup, because most names differ in length.
         let found = match self.properties.len() {
             ..=8 => self.properties.iter().find(|(known, _)| *known == name).map(|(_, id)| id),
             _ => self.properties.get(name),
@@ -196,7 +196,8 @@ impl<'a> Structure<'a> for NodeRef<'a> {
         match self.additional {
             Additional::Unspecified => Additional::Unspecified,
             Additional::Allowed => Additional::Allowed,
-            // Where the keyword closes a struct, other fields are unknown ones. Only the server's map has no room.
+            // In a plain schema or an object with properties, extra fields are reported as unknown fields. Only an
+            // object without properties under the API server's semantics forbids them outright.
             Additional::Forbidden if self.is_plain || !self.properties.is_empty() => Additional::Unspecified,
             Additional::Forbidden => Additional::Forbidden,
             Additional::Values(id) => Additional::Values(self.at(id)),

@@ -1,4 +1,5 @@
-//! Which documents each bare JSON Schema validates. It names no kind as a CRD does, but its path or its text may.
+//! Decides which documents each bare JSON Schema validates. Unlike a CRD, a bare schema does not declare a kind, so the
+//! kind is inferred from its path or contents.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,18 +11,18 @@ use keelgen_support::structure::Structure;
 use crate::Api;
 use crate::paths::absolute;
 
-/// A bare schema, and the documents that it is for. With no scope it is for any document.
+/// A bare schema and the documents that it applies to. Without a scope, it applies to every document.
 pub type Scoped<'a> = (&'a Api, Option<Scope>);
 
 /// The bare schemas among `apis` that validate whole documents, in the order in which they are tried.
 ///
 /// # Errors
-/// If two are for the same documents, as one of them would never be used.
+/// Fails if two schemas apply to the same documents, because one of them would never be used.
 pub fn validators<'a>(apis: impl IntoIterator<Item = &'a Api>) -> Result<Vec<Scoped<'a>>, Diagnostic> {
     let mut scoped = of_each(apis);
     let parts: HashSet<_> = scoped.iter().flat_map(|(api, _)| referenced_files(api)).collect();
     let is_whole = |(api, scope): &Scoped<'_>| scope.is_some() || !parts.contains(&absolute(file_of(api)));
-    // If every file is referred to, nothing tells which is the whole.
+    // If every file is referenced by another, there is no way to identify the top-level schema, so keep them all.
     if scoped.iter().any(is_whole) {
         scoped.retain(is_whole);
     }
@@ -32,8 +33,8 @@ pub fn validators<'a>(apis: impl IntoIterator<Item = &'a Api>) -> Result<Vec<Sco
             let (first, second) = (file_of(first).display(), file_of(api).display());
             let message =
                 format!("{first} and {second} are JSON Schemas for the same documents, and only one can apply");
-            let help = "name only one, bind each to its kind with GROUP/VERSION/KIND=FILE, \
-                        or lay them out as GROUP/kind_version.json";
+            let help = "pass only one, bind each to its kind with GROUP/VERSION/KIND=FILE, \
+                        or arrange them as GROUP/kind_version.json";
             return Err(Diagnostic::error(message).help(help));
         }
     }
@@ -47,7 +48,7 @@ pub fn validators<'a>(apis: impl IntoIterator<Item = &'a Api>) -> Result<Vec<Sco
 pub fn of_each<'a>(apis: impl IntoIterator<Item = &'a Api>) -> Vec<Scoped<'a>> {
     let bare: Vec<_> = apis.into_iter().filter(|api| api.kind.is_none()).collect();
     let scope = |api: &Api| {
-        // A lone schema that asks for a kind must still refuse the documents of other kinds.
+        // A single schema is not scoped by its contents or name, so that it still rejects documents of other kinds.
         in_group_folder(api).or_else(|| (bare.len() > 1).then(|| declared(api).or_else(|| named(api))).flatten())
     };
     bare.iter().map(|&api| (api, scope(api))).collect()
@@ -65,7 +66,7 @@ fn referenced_files(api: &Api) -> Vec<PathBuf> {
     files.into_iter().map(|file| absolute(Path::new(file))).filter(|file| *file != own).collect()
 }
 
-/// `GROUP/kind_version.json`, as in the catalogs that kubeconform reads.
+/// Infers the scope from a path like `GROUP/kind_version.json`, the layout of kubeconform's catalogs.
 fn in_group_folder(api: &Api) -> Option<Scope> {
     let (kind, version) = api.name.rsplit_once('_').filter(|(_, version)| is_version(version))?;
     let file = absolute(file_of(api));
@@ -75,7 +76,7 @@ fn in_group_folder(api: &Api) -> Option<Scope> {
     (is_group && is_object).then(|| Scope::new(Some(group), Some(version), kind))
 }
 
-/// The kind that Kubernetes' OpenAPI extension names, or the one value that `kind` may have.
+/// Infers the scope from `x-kubernetes-group-version-kind`, or from a `kind` that allows only one value.
 fn declared(api: &Api) -> Option<Scope> {
     if let Some([only]) = api.written["x-kubernetes-group-version-kind"].as_array().map(Vec::as_slice) {
         return Some(Scope::new(only["group"].as_str(), only["version"].as_str(), only["kind"].as_str()?));
@@ -92,7 +93,8 @@ fn declared(api: &Api) -> Option<Scope> {
     Some(Scope::new(Some(group), Some(version), kind))
 }
 
-/// `kind_version.json`, `kind-version.json` or `kind-group-version.json`, which has the first label of the group.
+/// Infers the scope from a file name like `kind_version.json`, `kind-version.json` or `kind-group-version.json`, where
+/// `group` is the first label of the API group.
 fn named(api: &Api) -> Option<Scope> {
     api.root().property("kind")?;
     let (rest, version) = api.name.rsplit_once(['_', '-']).filter(|(_, version)| is_version(version))?;

@@ -66,7 +66,7 @@ properties:
     let ran = ran
         .says("`minLength` must be a count")
         .says("nothing at that path")
-        .says("only files beside this one")
+        .says("only relative paths to local files")
         .says("refers to itself");
     ran.says("invalid CEL").points_at("s.yaml", [3, 4, 5, 6, 10]);
 }
@@ -87,7 +87,7 @@ properties:
         .says("`if` is not enforced")
         .says("did you mean `maxLength`?")
         .says("not RE2")
-        .says("does not fit")
+        .says("does not match its schema")
         .says("without end");
     ran.points_at("s.yaml", [2, 4, 5, 6, 7]);
 }

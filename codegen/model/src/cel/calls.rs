@@ -42,7 +42,7 @@ impl Checker<'_> {
         Ok(Expr { kind: self.prepared(function, &written, arguments)?, ty })
     }
 
-    /// The operators that may leave an operand unevaluated, and `.?`, whose second is a name.
+    /// Checks the short-circuiting operators, and `.?`, whose second operand is a field name.
     fn lazy_operator(
         &mut self,
         syntax: &Syntax,
@@ -86,7 +86,7 @@ impl Checker<'_> {
         Ok(Some(Expr { kind, ty }))
     }
 
-    /// The function to call and the type of its result, which is `dyn` if overloads with different results fit.
+    /// Resolves an overload to its function and result type. The type is `dyn` if the matching overloads disagree.
     pub(super) fn overload(
         &mut self,
         syntax: &Syntax,
@@ -113,7 +113,8 @@ impl Checker<'_> {
         found.ok_or_else(|| self.error(syntax, mismatch(name, is_method, arguments, overloads(name))))
     }
 
-    /// Does now what the server does when it installs a rule: compiles a constant pattern, or converts a constant.
+    /// Compiles a constant pattern or converts a constant ahead of time, as the API server does when it installs a
+    /// rule.
     fn prepared(&self, function: &'static Function, written: &[&Syntax], mut arguments: Vec<Expr>) -> Checked<Kind> {
         if let (Some(compiled), [_, pattern, ..], [_, at, ..]) =
             (function.with_compiled_pattern(), &mut *arguments, written)
@@ -129,7 +130,7 @@ impl Checker<'_> {
             let converted = (function.call)(&Budget::new(), &[Argument::Value(Cow::Borrowed(constant))]);
             return converted.map(Kind::Constant).map_err(|error| self.error(at, format!("invalid constant: {error}")));
         }
-        // The server never evaluates what it looks for in a list that is written empty.
+        // The API server never evaluates `x` in `x in []`.
         if let (["operators", "is_in"], [_, list]) = (function.path, &*arguments)
             && matches!(list.constant(), Some(Value::List(list)) if list.items().is_empty())
         {
@@ -153,7 +154,9 @@ fn mismatch(name: &str, is_method: bool, arguments: &[Expr], overloads: &[Overlo
     let types: Vec<_> = arguments.iter().map(|argument| argument.ty.to_string()).collect();
     if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
         let hint = match &types[..] {
-            [a, b] if a == b && a.contains("object") => ": objects at two places of a schema are of two types",
+            [a, b] if a == b && a.contains("object") => {
+                ": objects from different parts of a schema have different types"
+            }
             _ => "",
         };
         return format!("`{}` does not apply to {}{hint}", name.replace(['_', '@'], ""), types.join(" and "));

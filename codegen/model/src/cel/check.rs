@@ -1,4 +1,4 @@
-//! The type check: from syntax to the typed tree. Calls, macros and literals have files of their own.
+//! Type-checks the syntax tree and builds the typed tree. Calls, macros and literals are in separate files.
 
 use cel::common::ast::{Expr as Node, SourceInfo};
 use cel::parser::Expression as Syntax;
@@ -12,12 +12,12 @@ use super::signature::parse_type;
 use super::types::Inference;
 use super::{CompileError, Expect, Expr, Field, Kind, Type, Variable};
 
-/// A type can double in size with each macro, so there has to be an end.
+/// A type can double in size with each macro, so its size has to be limited.
 const MAX_TYPE_SIZE: usize = 256;
-/// Chains of `&&` and `||` come as balanced trees, whose levels the parser does not count.
+/// The parser turns chains of `&&` and `||` into balanced trees, and does not count their levels.
 const MAX_TREE_DEPTH: u16 = MAX_DEPTH + 16;
 
-/// The names that stand for a type.
+/// The identifiers that name a type.
 const TYPE_NAMES: [&str; 15] = [
     "bool",
     "bytes",
@@ -43,14 +43,14 @@ pub(super) struct Checker<'a> {
     variables: &'a [Variable<'a>],
     used: Vec<String>,
     depth: u16,
-    /// The variables of the macros around the current part, innermost last.
+    /// The variables of the enclosing macros, innermost last.
     pub(super) locals: Vec<(String, Type)>,
     pub(super) inference: Inference,
-    /// Literals whose items must turn out to have one type.
+    /// The literals whose items must all have the same type after inference.
     pub(super) uniform: Vec<Uniform>,
 }
 
-/// The typed tree, and the names of the variables that it reads.
+/// Returns the typed tree and the names of the variables that it reads.
 pub(super) fn check(
     syntax: &Syntax,
     positions: &SourceInfo,
@@ -63,15 +63,15 @@ pub(super) fn check(
     let mut root = checker.expr(syntax)?;
     checker.check_uniform_literals()?;
     checker.settle(&mut root);
-    let wanted = match expect {
+    let expected = match expect {
         Expect::Bool => &Type::Bool,
         Expect::String => &Type::String,
         Expect::Any => &root.ty,
     };
-    if root.ty != *wanted {
+    if root.ty != *expected {
         return Err(CompileError {
             offset: 0,
-            message: format!("the expression must give a {wanted}, not {}", root.ty),
+            message: format!("the expression must give a {expected}, not {}", root.ty),
         });
     }
     Ok((root, checker.used))
@@ -103,13 +103,13 @@ impl Checker<'_> {
         Ok(Expr { kind, ty })
     }
 
-    /// Checks a part whose type must fit `wanted`. `role` names it in the error.
-    pub(super) fn expect(&mut self, syntax: &Syntax, wanted: &Type, role: &str) -> Checked {
+    /// Checks a subexpression whose type must match `expected`. `role` describes it in the error.
+    pub(super) fn expect(&mut self, syntax: &Syntax, expected: &Type, role: &str) -> Checked {
         let expr = self.expr(syntax)?;
-        if self.inference.fit([(&expr.ty, wanted)]) {
+        if self.inference.fit([(&expr.ty, expected)]) {
             return Ok(expr);
         }
-        Err(self.error(syntax, format!("{role} must be {}, not {}", self.inference.resolve(wanted), expr.ty)))
+        Err(self.error(syntax, format!("{role} must be {}, not {}", self.inference.resolve(expected), expr.ty)))
     }
 
     pub(super) fn offset(&self, syntax: &Syntax) -> usize {
@@ -122,7 +122,9 @@ impl Checker<'_> {
 
     fn settle(&self, expr: &mut Expr) {
         expr.ty = self.inference.settle(&expr.ty);
-        expr.children_mut().into_iter().for_each(|child| self.settle(child));
+        for child in expr.children_mut() {
+            self.settle(child);
+        }
     }
 
     fn identifier(&mut self, syntax: &Syntax, name: &str) -> Checked {
@@ -152,7 +154,7 @@ impl Checker<'_> {
         Ok(Expr { kind: Kind::Select(operand, field), ty })
     }
 
-    /// Checks `operand.name`, looking through an optional, and gives the field's own type.
+    /// Checks `operand.name` and returns the field's type. An optional operand is unwrapped first.
     pub(super) fn member(
         &mut self,
         syntax: &Syntax,
@@ -189,7 +191,7 @@ impl Checker<'_> {
             return Ok((wire, ty));
         }
         Err(unknown(match object {
-            Type::Metadata(_) => ": of `metadata`, rules see only `name` and `generateName`".to_owned(),
+            Type::Metadata(_) => ": rules see only `name` and `generateName` in `metadata`".to_owned(),
             &Type::Object(id) if schema.at(id).properties.contains_key(&wire) => {
                 ": rules cannot see a field whose schema has no `type`".to_owned()
             }
@@ -201,7 +203,8 @@ impl Checker<'_> {
     }
 }
 
-/// In a path that starts at an optional value, such as an optional `oldSelf`, the server undoes no escapes in names.
+/// Whether a path starts at an optional value, such as an optional `oldSelf`. The API server does not unescape field
+/// names in such a path.
 fn has_lost_its_schema(path: &Expr) -> bool {
     match &path.kind {
         Kind::Select(operand, _) | Kind::SelectOptional(operand, _) => has_lost_its_schema(operand),
@@ -212,7 +215,7 @@ fn has_lost_its_schema(path: &Expr) -> bool {
     }
 }
 
-/// `a.b.c`, if the syntax is nothing more.
+/// Returns `a.b.c` if the expression is just a dotted name.
 pub(super) fn qualified_name(syntax: &Syntax) -> Option<String> {
     match &syntax.expr {
         Node::Ident(name) => Some(name.trim_start_matches('.').to_owned()),

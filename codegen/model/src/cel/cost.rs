@@ -1,6 +1,6 @@
-//! What a turn of a loop costs: the server's price for the cheapest way through it.
+//! Computes the cost of one loop iteration: what the API server charges for the cheapest path through the body.
 //!
-//! One fixed charge for each turn is all that generated code needs to say, and it is never more than the server's.
+//! A fixed cost per iteration keeps generated code simple, and never exceeds the server's cost.
 
 use keelgen_support::cel::Value;
 
@@ -8,10 +8,11 @@ use super::{Expr, Kind, Macro};
 
 const NEW_LIST: usize = 10;
 const NEW_MAP: usize = 30;
-/// However cheap its first test, a body costs a unit for this many parts, or a long one could run for long.
-const PARTS_PER_UNIT: usize = 32;
+/// A body costs at least one unit per this many subexpressions, so that a long body with a cheap first test can't run
+/// for too long.
+const NODES_PER_UNIT: usize = 32;
 
-pub(super) fn of_turn(kind: Macro, filter: Option<&Expr>, body: &Expr) -> usize {
+pub(super) fn of_iteration(kind: Macro, filter: Option<&Expr>, body: &Expr) -> usize {
     // The server expands a macro into steps on an accumulator, and charges for those too.
     let accumulating = match kind {
         Macro::All => 3,
@@ -21,7 +22,7 @@ pub(super) fn of_turn(kind: Macro, filter: Option<&Expr>, body: &Expr) -> usize 
         Macro::TransformMap | Macro::TransformMapEntry => 2,
     };
     let cheapest = filter.map_or_else(|| accumulating + least(body), least);
-    cheapest.max((parts(body) + filter.map_or(0, parts)).div_ceil(PARTS_PER_UNIT))
+    cheapest.max((parts(body) + filter.map_or(0, parts)).div_ceil(NODES_PER_UNIT))
 }
 
 fn parts(expr: &Expr) -> usize {

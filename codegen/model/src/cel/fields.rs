@@ -1,4 +1,4 @@
-//! The types that rules see in a schema.
+//! Maps schema nodes to CEL types.
 
 use keelgen_support::format::Format;
 use keelgen_support::structure::{JsonType, Structure};
@@ -6,10 +6,11 @@ use keelgen_support::structure::{JsonType, Structure};
 use super::Type;
 use crate::NodeRef;
 
-/// Lists and maps that hold themselves, through a `$ref`, are `dyn` from this depth on.
+/// Lists and maps that are recursive through `$ref` become `dyn` at this depth.
 const MAX_NESTING: usize = 32;
 
-/// The type of a node's values. Rules can't see a node that has no `type`, nor a list or map of such.
+/// The CEL type of a node. Returns `None` for a node without a `type`, or a list or map of those, which rules can't
+/// see.
 pub(super) fn type_of(node: NodeRef<'_>) -> Option<Type> {
     nested_type_of(node, 0)
 }
@@ -34,7 +35,7 @@ fn nested_type_of(node: NodeRef<'_>, depth: usize) -> Option<Type> {
     })
 }
 
-/// The type of an object's field, by the name that documents give it. `schema` is any node of the object's schema.
+/// The type of an object's field, by its unescaped name. `schema` is any node of the object's schema.
 pub(super) fn field_type(schema: NodeRef<'_>, object: &Type, name: &str) -> Option<Type> {
     match (object, name) {
         (Type::Metadata(_), "name" | "generateName") => Some(Type::String),
@@ -57,7 +58,8 @@ pub(super) fn field_names<'a>(schema: NodeRef<'a>, object: &Type) -> Vec<&'a str
     names
 }
 
-/// The server keeps a resource's own schema of `metadata` only if it leaves nothing to add.
+/// The API server uses a resource's own `metadata` schema only if the resource declares `apiVersion`, `kind`,
+/// `metadata.name` and `metadata.generateName` as strings.
 fn declares_its_identity(resource: NodeRef<'_>) -> bool {
     let has_strings = |node: NodeRef<'_>, names: [&str; 2]| {
         names.iter().all(|name| node.property(name).is_some_and(|field| field.json_type == JsonType::String))

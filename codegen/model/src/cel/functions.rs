@@ -1,5 +1,5 @@
-//! The one table of operators and functions. The checker reads the signatures, the run-time validator calls the
-//! pointers, and generated code calls the same functions by their paths.
+//! The table of all operators and functions. The type checker reads the signatures, the run-time validator calls the
+//! function pointers, and generated code calls the same functions by path.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -10,13 +10,13 @@ use keelgen_support::cel::{
 };
 use keelgen_support::pattern::Pattern;
 
-/// A function of `keelgen_support::cel`, and the CEL signatures that it serves.
+/// A function in `keelgen_support::cel`, and the CEL signatures that it implements.
 pub struct Function {
     /// Its path in `keelgen_support::cel`: the module, and the name.
     pub path: [&'static str; 2],
     /// Whether its first parameter is the budget. The others are references.
     pub takes_budget: bool,
-    /// What its `Result` holds.
+    /// The type in its `Result`.
     pub returns: Returns,
     /// Calls it.
     pub call: fn(&Budget, &[Argument<'_>]) -> Result<Value>,
@@ -25,7 +25,7 @@ pub struct Function {
     pub(super) arity: usize,
 }
 
-/// The Rust type that a function gives.
+/// The Rust type that a function returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Returns {
     /// `bool`.
@@ -54,7 +54,7 @@ impl Function {
         self.path[0] == "time" && self.path[1].ends_with("_in")
     }
 
-    /// The function that does the same with a constant pattern as its second argument.
+    /// The variant of this function that takes a precompiled pattern as its second argument.
     pub(super) fn with_compiled_pattern(&self) -> Option<&'static Self> {
         let [module, name] = self.path;
         COMPILED.iter().find(|other| other.path[0] == module && other.path[1].strip_suffix("_compiled") == Some(name))
@@ -102,7 +102,7 @@ macro_rules! functions {
     (@wrap $variant:ident) => { Value::$variant };
 }
 
-/// Where several rows match a call, as they can for `dyn`, the first is called.
+/// If several rows match a call, which can happen with `dyn`, the first one is used.
 pub(super) static TABLE: [&[Function]; 6] = [OPERATORS, CONVERSIONS, STRINGS, COLLECTIONS, TIME, KUBERNETES];
 
 static OPERATORS: &[Function] = functions! {

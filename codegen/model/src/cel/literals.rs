@@ -97,7 +97,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Holds a literal template against a literal list of arguments.
+    /// Checks a literal format string against a literal list of arguments.
     pub(super) fn check_template(&mut self, written: &[&Syntax], checked: &[Expr]) -> Checked<()> {
         let ([at, Syntax { expr: Node::List(list), .. }], [template, _]) = (written, checked) else { return Ok(()) };
         let (Node::Literal(_), Some(Value::String(template))) = (&at.expr, template.constant()) else { return Ok(()) };
@@ -119,9 +119,10 @@ impl Checker<'_> {
                 Some(_) => {}
             }
         }
-        arguments
-            .next()
-            .map_or(Ok(()), |(extra, _)| Err(self.error(extra, "the template has no clause for this argument")))
+        match arguments.next() {
+            Some((extra, _)) => Err(self.error(extra, "the template has no clause for this argument")),
+            None => Ok(()),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use cel::parser::Expression as Syntax;
 use super::check::{Checked, Checker};
 use super::{Expr, Kind, Loop, Macro, Type, cost};
 
-/// How each call that is not in the table of functions is written.
+/// The usage text for each call that is not in the function table.
 const USAGES: [(&str, &str); 15] = [
     ("has", "`has(object.field)`"),
     ("all", "`list.all(item, test)` or `list.all(index, item, test)`"),
@@ -33,7 +33,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     USAGES.iter().map(|(name, _)| *name)
 }
 
-/// Which loop a call is, and how many of its arguments are variables.
+/// Returns the looping macro that a call refers to, and how many of its arguments are variables.
 fn loop_form(name: &str, arguments: usize) -> Option<(Macro, usize)> {
     Some(match (name, arguments) {
         ("all", 2 | 3) => (Macro::All, arguments - 1),
@@ -142,7 +142,7 @@ impl Checker<'_> {
             }
         };
         self.locals.truncate(outer);
-        let cost = cost::of_turn(kind, filter.as_ref(), &body);
+        let cost = cost::of_iteration(kind, filter.as_ref(), &body);
         Ok(Expr { kind: Kind::Loop(Box::new(Loop { kind, range, first, second, filter, body, cost })), ty })
     }
 

@@ -1,4 +1,4 @@
-//! Parses CEL rules, and checks them against a schema as kube-apiserver does when a CRD is installed.
+//! Parses CEL rules, and checks them against a schema as kube-apiserver does when a CRD is installed./// The type that an expression must have.
 //!
 //! The result is one typed tree, which the run-time validator walks and the emitter turns into Rust.
 
@@ -48,10 +48,10 @@ pub enum Expect {
     Any,
 }
 
-/// Why an expression was refused.
+/// The reason that an expression failed to compile.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CompileError {
-    /// Where in the text, in bytes.
+    /// The byte offset in the expression.
     pub offset: usize,
     /// What is wrong.
     pub message: String,
@@ -89,7 +89,7 @@ impl Expression {
         self.used.iter().any(|used| used == variable)
     }
 
-    /// Whether the expression may name a time zone, and so needs the feature `time-zones` of `keelgen-support`.
+    /// Whether the expression may use a named time zone, and so needs the `time-zones` feature of `keelgen-support`.
     pub fn needs_time_zones(&self) -> bool {
         self.root.any(&|expr| match &expr.kind {
             Kind::Call(function, arguments) if function.takes_time_zone() => {
@@ -106,7 +106,8 @@ impl Expression {
 /// Parses and checks an expression.
 ///
 /// # Errors
-/// The first fault of syntax or types, or a constant that the server would refuse, such as a malformed pattern.
+/// Returns the first syntax or type error, or an error for a constant that the API server would reject, such as a
+/// malformed pattern.
 pub fn compile(text: &str, variables: &[Variable<'_>], expect: Expect) -> Result<Expression, CompileError> {
     Compiler::run(|compiler| compiler.compile(text, variables, expect))?
 }

@@ -1,4 +1,4 @@
-//! Text to syntax, within the server's limits.
+//! Parses an expression, with the same limits as the API server.
 
 use std::sync::LazyLock;
 use std::thread;
@@ -12,15 +12,15 @@ use super::CompileError;
 const MAX_CHARACTERS: usize = 100_000;
 /// How deep an expression may nest. Each link of a chain such as `a + b + c` is a level.
 pub(super) const MAX_DEPTH: u16 = 250;
-/// The parser needs over 100 kB for each level in a debug build. Only the part that is used is ever touched.
+/// The parser needs over 100 kB per level in a debug build. Unused stack pages cost no memory.
 const STACK_BYTES: usize = 128 << 20;
 
 pub(super) type Parsed = (Syntax, SourceInfo);
 
-/// With no macros declared, they stay plain calls.
+/// No macros are declared, so the parser leaves them as plain calls.
 static ENVIRONMENT: LazyLock<Env> = LazyLock::new(Env::default);
 
-/// Runs `work` where the deepest allowed expression fits, whatever stack the caller has.
+/// Runs `work` on a thread whose stack is large enough for the deepest allowed expression.
 pub(super) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, CompileError> {
     let failure = |message: String| CompileError { offset: 0, message };
     thread::scope(|scope| {

@@ -9,7 +9,7 @@ use super::functions::{Function, TABLE};
 /// `T` and `K`.
 pub(super) const TYPE_PARAMETERS: usize = 2;
 
-/// Words that stand for each of several types in turn.
+/// Placeholders in signatures, each of which expands to several types.
 const CLASSES: [(&str, &[&str]); 3] = [
     ("ORDERED", &["bool", "int", "uint", "double", "string", "bytes", "duration", "timestamp"]),
     ("NUMBER", &["int", "uint", "double"]),
@@ -20,7 +20,7 @@ const LIBRARY_TYPES: [&str; 6] = ["URL", "IP", "CIDR", "Quantity", "Semver", "Fo
 /// One way to call a function.
 #[derive(Debug)]
 pub(super) struct Overload {
-    /// As the table has it, for messages.
+    /// The signature as written in the table, for error messages.
     pub(super) signature: &'static str,
     pub(super) is_method: bool,
     /// A method's receiver comes first.

@@ -7,16 +7,16 @@ use keelgen_support::pattern::Pattern;
 
 use super::{Function, Type};
 
-/// A part of an expression, and the type of its value.
+/// A subexpression and its type.
 #[derive(Clone, Debug)]
 pub struct Expr {
-    /// What it does.
+    /// The operation.
     pub kind: Kind,
-    /// What it gives.
+    /// The type of the result.
     pub ty: Type,
 }
 
-/// What a part of an expression does.
+/// The operation that a subexpression performs.
 #[derive(Clone, Debug)]
 pub enum Kind {
     /// A literal, or something made of literals alone.
@@ -43,7 +43,7 @@ pub enum Kind {
     OrValue(Box<Expr>, Box<Expr>),
     /// `optional.optFlatMap(variable, body)`. `optMap` is this with a body that calls `optional.of`.
     AndThen(Box<Expr>, String, Box<Expr>),
-    /// A function or operator that needs all of its arguments, of which a method's receiver is the first.
+    /// A function or operator that evaluates all of its arguments. A method's receiver is the first argument.
     Call(&'static Function, Vec<Expr>),
     /// `[a, ?b]`.
     List(Vec<Element>),
@@ -56,9 +56,9 @@ pub enum Kind {
 /// The name after a dot.
 #[derive(Clone, Debug)]
 pub struct Field {
-    /// As the rule spells it.
+    /// The name as written in the rule, possibly with escapes.
     pub written: String,
-    /// As documents spell it, if the operand is known to be an object. Otherwise as written.
+    /// The name in documents, if the operand is known to be an object. Otherwise the same as `written`.
     pub wire: String,
 }
 
@@ -95,7 +95,7 @@ pub struct Loop {
     pub filter: Option<Expr>,
     /// The test or the transformation.
     pub body: Expr,
-    /// What each turn costs.
+    /// The cost of each iteration.
     pub cost: usize,
 }
 
@@ -143,7 +143,7 @@ macro_rules! children {
 }
 
 impl Expr {
-    /// The parts that this one is made of, in the order written.
+    /// The direct subexpressions, in source order.
     pub fn children(&self) -> Vec<&Self> {
         children!(&self.kind, iter)
     }
@@ -152,7 +152,7 @@ impl Expr {
         children!(&mut self.kind, iter_mut, mut)
     }
 
-    /// Whether `test` holds for this part or any inside it.
+    /// Whether `test` is true for this expression or any subexpression.
     pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.any(test))
     }

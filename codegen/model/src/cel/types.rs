@@ -1,4 +1,4 @@
-//! CEL's types, and when one may stand for another.
+//! CEL's types, and type inference.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -25,13 +25,13 @@ pub enum Type {
     List(Box<Type>),
     Map(Box<Type>, Box<Type>),
     Optional(Box<Type>),
-    /// An object with this node's properties. Two nodes are two types, however alike they are.
+    /// An object with this node's properties. Different nodes are different types, even if their properties match.
     Object(NodeId),
     /// The `metadata` of the resource at this node, of which rules see `name` and `generateName`.
     Metadata(NodeId),
     /// A library's type, such as `Quantity`.
     Library(&'static str),
-    /// Yet to be inferred. None is left in a checked expression.
+    /// A type that has not been inferred yet. A checked expression contains none.
     Parameter(usize),
 }
 
@@ -56,13 +56,13 @@ impl Type {
         }
     }
 
-    /// The arguments of two lists, two maps or two optionals, side by side.
+    /// Pairs up the type arguments of two lists, two maps or two optionals.
     fn paired<'a>(&'a self, other: &'a Self) -> Option<impl Iterator<Item = (&'a Self, &'a Self)>> {
         let alike = std::mem::discriminant(self) == std::mem::discriminant(other) && !self.arguments().is_empty();
         alike.then(|| self.arguments().into_iter().zip(other.arguments()))
     }
 
-    /// How many types this one is written with.
+    /// The number of types in this type, counting itself and all nested arguments.
     pub(super) fn size(&self) -> usize {
         1 + self.arguments().into_iter().map(Self::size).sum::<usize>()
     }
@@ -88,15 +88,15 @@ impl Type {
         matches!(self, Null | Object(_) | Metadata(_) | Library(_) | Optional(_) | Duration | Timestamp)
     }
 
-    /// Of two types that fit each other, the one that says less.
+    /// Returns the less specific of two compatible types.
     pub(super) fn most_general<'a>(&'a self, other: &'a Self) -> &'a Self {
-        if self.says_no_more_than(other) { self } else { other }
+        if self.is_at_least_as_general_as(other) { self } else { other }
     }
 
-    fn says_no_more_than(&self, other: &Self) -> bool {
+    fn is_at_least_as_general_as(&self, other: &Self) -> bool {
         self.is_open()
             || self == other
-            || self.paired(other).is_some_and(|mut pairs| pairs.all(|(a, b)| a.says_no_more_than(b)))
+            || self.paired(other).is_some_and(|mut pairs| pairs.all(|(a, b)| a.is_at_least_as_general_as(b)))
     }
 }
 
@@ -133,7 +133,7 @@ pub(super) struct Inference {
 }
 
 impl Inference {
-    /// The number of the first of `count` new parameters.
+    /// Allocates `count` new parameters, and returns the number of the first.
     pub(super) fn reserve(&mut self, count: usize) -> usize {
         self.parameters += count;
         self.parameters - count
@@ -147,15 +147,15 @@ impl Inference {
         ty.replacing(&|parameter| self.bound.get(&parameter).map_or(Type::Parameter(parameter), |ty| self.resolve(ty)))
     }
 
-    /// The type once nothing more will be learned.
+    /// The final type, with `dyn` for every parameter that is still unknown.
     pub(super) fn settle(&self, ty: &Type) -> Type {
         self.resolve(ty).replacing(&|_| Type::Dyn)
     }
 
-    /// Whether each given type fits the wanted one. Only if all do is anything learned.
+    /// Unifies each given type with the expected one. If any pair fails, undoes all new bindings and returns false.
     pub(super) fn fit<'a>(&mut self, pairs: impl IntoIterator<Item = (&'a Type, &'a Type)>) -> bool {
         self.trail.clear();
-        let fits = pairs.into_iter().all(|(given, wanted)| self.unify(given, wanted));
+        let fits = pairs.into_iter().all(|(given, expected)| self.unify(given, expected));
         while !fits && let Some((parameter, before)) = self.trail.pop() {
             match before {
                 Some(ty) => self.bound.insert(parameter, ty),
@@ -165,13 +165,13 @@ impl Inference {
         fits
     }
 
-    fn unify(&mut self, given: &Type, wanted: &Type) -> bool {
-        match (given, wanted) {
-            _ if given == wanted => true,
+    fn unify(&mut self, given: &Type, expected: &Type) -> bool {
+        match (given, expected) {
+            _ if given == expected => true,
             (other, Type::Parameter(parameter)) | (Type::Parameter(parameter), other) => self.bind(*parameter, other),
             (Type::Dyn, _) | (_, Type::Dyn) | (Type::Type(_), Type::Type(_)) => true,
             (Type::Null, other) | (other, Type::Null) => other.admits_null(),
-            _ => given.paired(wanted).is_some_and(|mut pairs| pairs.all(|(a, b)| self.unify(a, b))),
+            _ => given.paired(expected).is_some_and(|mut pairs| pairs.all(|(a, b)| self.unify(a, b))),
         }
     }
 

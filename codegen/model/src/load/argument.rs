@@ -25,7 +25,7 @@ pub struct Binding {
 }
 
 impl SchemaArgument {
-    /// Reads an argument. One that is no binding is a path, whatever it holds.
+    /// Parses an argument. Anything that is not a valid binding is treated as a path.
     pub fn parse(argument: impl AsRef<Path>) -> Self {
         let argument = argument.as_ref();
         let is_name = |text: &str| text.starts_with(char::is_alphanumeric) && !text.contains(['\\', ' ']);
@@ -41,7 +41,7 @@ impl SchemaArgument {
 }
 
 impl Binding {
-    /// A namespaced kind without subresources, as nothing says otherwise.
+    /// Builds the kind. A binding gives no further details, so the kind is namespaced and has no subresources.
     pub(super) fn kind(&self, place: &Place) -> Kind {
         let (group, version) = self.api_version.rsplit_once('/').unwrap_or(("", &self.api_version));
         let plural = plural_of(&self.kind);

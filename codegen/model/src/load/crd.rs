@@ -78,7 +78,7 @@ pub(super) fn load(document: Document, read: &ReadFile<'_>, diagnostics: &mut Ve
     apis
 }
 
-/// What v1beta1 lets a CRD say once for all its versions.
+/// The settings that a v1beta1 CRD can declare once for all its versions.
 struct Shared {
     version: Option<Value>,
     schema: Option<Value>,

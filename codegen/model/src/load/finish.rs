@@ -1,4 +1,4 @@
-//! What can only be settled once every node of a schema exists.
+//! The steps of loading that can only run once every node of a schema exists.
 
 use keelgen_support::check::{Subject, has_type};
 use keelgen_support::structure::{Additional, JsonType, Structure};
@@ -8,7 +8,7 @@ use super::node::{Dialect, Reader};
 use super::{merge, validations};
 use crate::{Node, NodeId, NodeRef, Schema};
 
-/// How many values one default may grow to, and how deep.
+/// Limits on the size and depth of a default after nested defaults are applied to it.
 const MAX_DEFAULTED_VALUES: usize = 10_000;
 const MAX_DEFAULT_DEPTH: usize = 64;
 
@@ -19,15 +19,15 @@ pub(super) fn finish(mut reader: Reader<'_>, root: NodeId, is_kind: bool) -> Sch
         (root.is_resource, root.json_type) = (true, JsonType::Object);
     }
     for node in reader.schema.nodes_mut() {
-        settle_form(node, reader.dialect);
+        normalize_structure(node, reader.dialect);
     }
-    drop_misfit_defaults(&mut reader);
+    drop_invalid_defaults(&mut reader);
     validations::compile_all(&mut reader, |id| id);
     mark_rules(&mut reader.schema);
     reader.schema
 }
 
-fn settle_form(node: &mut Node, dialect: Dialect) {
+fn normalize_structure(node: &mut Node, dialect: Dialect) {
     node.required.sort();
     node.required.dedup();
     let values = || node.limits.allowed.iter().filter(|member| !member.is_null());
@@ -41,41 +41,43 @@ fn settle_form(node: &mut Node, dialect: Dialect) {
     }
     node.preserves_unknown |= match node.json_type {
         JsonType::Array => node.items.is_none(),
-        // Only a schema that is not structural says nothing about a value's form.
+        // Only a non-structural schema has neither a type nor children.
         JsonType::Any if node.children().next().is_none() => true,
         JsonType::Any | JsonType::Object => keeps_unknown && node.additional == Additional::Unspecified,
         _ => false,
     };
 }
 
-fn drop_misfit_defaults(reader: &mut Reader<'_>) {
-    let fault = |node: NodeRef<'_>| match node.default.as_ref()? {
-        default if !fits(node, default) => Some((node.id(), "does not fit its schema")),
-        default if !ends(node, default, &mut { MAX_DEFAULTED_VALUES }, 0) => {
-            Some((node.id(), "calls for further ones without end"))
+fn drop_invalid_defaults(reader: &mut Reader<'_>) {
+    let problem = |node: NodeRef<'_>| match node.default.as_ref()? {
+        default if !fits(node, default) => Some((node.id(), "does not match its schema")),
+        default if !defaulting_terminates(node, default, &mut { MAX_DEFAULTED_VALUES }, 0) => {
+            Some((node.id(), "expands into nested defaults without end"))
         }
         _ => None,
     };
-    for (id, why) in reader.schema.nodes().filter_map(fault).collect::<Vec<_>>() {
+    for (id, why) in reader.schema.nodes().filter_map(problem).collect::<Vec<_>>() {
         let node = reader.schema.get_mut(id);
-        node.ignored.extend(node.default.take().map(|default| ("default".to_owned(), default)));
+        if let Some(default) = node.default.take() {
+            node.ignored.insert("default".to_owned(), default);
+        }
         reader.diagnostics.push(node.place.field("default").warning(format!("this default {why}, and is not applied")));
     }
 }
 
-/// Whether defaulting inside `value` stays within bounds, which in a recursive schema it may not.
-fn ends(node: NodeRef<'_>, value: &Value, left: &mut usize, depth: usize) -> bool {
+/// Whether applying nested defaults to `value` stays within the limits. In a recursive schema it may never finish.
+fn defaulting_terminates(node: NodeRef<'_>, value: &Value, left: &mut usize, depth: usize) -> bool {
     *left = left.saturating_sub(1);
     let members = value.as_object().into_iter().flatten().filter_map(|(key, member)| Some((node.child(key)?, member)));
     let items = value.as_array().into_iter().flatten().filter_map(|item| Some((node.items()?, item)));
-    let lacking = node.properties().filter(|(name, _)| value.is_object() && value[name].is_null());
-    let defaulted = lacking.filter_map(|(_, property)| Some((property, property.node().default.as_ref()?)));
+    let missing = node.properties().filter(|(name, _)| value.is_object() && value[name].is_null());
+    let defaulted = missing.filter_map(|(_, property)| Some((property, property.node().default.as_ref()?)));
     *left > 0
         && depth < MAX_DEFAULT_DEPTH
-        && members.chain(items).chain(defaulted).all(|(node, it)| ends(node, it, left, depth + 1))
+        && members.chain(items).chain(defaulted).all(|(node, it)| defaulting_terminates(node, it, left, depth + 1))
 }
 
-/// Whether a value has the types and the fields that the node asks for.
+/// Whether a value has the types and fields that the node requires.
 pub(super) fn fits(node: NodeRef<'_>, value: &Value) -> bool {
     match value {
         Value::Null if node.nullable => true,
@@ -95,7 +97,7 @@ pub(super) fn fits(node: NodeRef<'_>, value: &Value) -> bool {
     }
 }
 
-/// Sets `has_rules`, going round again for as long as a cycle carries it further.
+/// Sets `has_rules` on every node. Because of cycles, this repeats until nothing changes.
 pub(super) fn mark_rules(schema: &mut Schema) {
     loop {
         let mut has_changed = false;

@@ -1,4 +1,4 @@
-//! Folds `$ref`, `allOf` and simple unions into the node that has them, so that it has a form of its own.
+//! Merges `$ref`, `allOf` and simple unions into the node that has them, so that each node describes its own structure.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,18 +10,19 @@ use crate::{Node, NodeId};
 
 /// How long a chain of `$ref` and combinators on one value may be.
 const MAX_CHAIN: usize = 64;
-/// How many schemas one value may be held against. Each link of a chain could double that.
+/// How many schemas one value may be checked against. Each link in a chain could double the number.
 const MAX_BRANCHES: usize = 1_000_000;
-/// Merging recursive schemas could make new nodes for ever.
+/// Without a limit, merging recursive schemas could create new nodes forever.
 const MAX_MERGED_PROPERTIES: usize = 10_000;
 
 pub(super) fn merge_all(reader: &mut Reader<'_>) {
     let targets = reader.targets.drain(..).collect();
-    let mut merger = Merger { reader, targets, settled: HashMap::new(), passed: HashSet::new(), merged_properties: 0 };
+    let mut merger =
+        Merger { reader, targets, merged_nodes: HashMap::new(), reported_limits: HashSet::new(), merged_properties: 0 };
     // Merging adds nodes, which may need merging in turn.
     let mut next = 0;
     while next < merger.reader.schema.nodes.len() {
-        merger.settle(NodeId(next), &mut Vec::new());
+        merger.merge(NodeId(next), &mut Vec::new());
         next += 1;
     }
 }
@@ -29,16 +30,16 @@ pub(super) fn merge_all(reader: &mut Reader<'_>) {
 struct Merger<'a, 'd> {
     reader: &'a mut Reader<'d>,
     targets: HashMap<NodeId, NodeId>,
-    settled: HashMap<NodeId, Extent>,
-    passed: HashSet<Limit>,
+    merged_nodes: HashMap<NodeId, Extent>,
+    reported_limits: HashSet<Limit>,
     merged_properties: usize,
 }
 
 #[derive(Default)]
 struct Extent {
-    /// How many schemas a node's `$ref` and combinators come to.
+    /// The number of schemas that a node's `$ref` and combinators expand to.
     branches: usize,
-    /// How deep the combinators nest that folding has left.
+    /// The nesting depth of the combinators that remain after merging.
     depth: usize,
 }
 
@@ -50,48 +51,54 @@ enum Limit {
 }
 
 impl Merger<'_, '_> {
-    /// Returns whether the node is sound, which it is not if checking it would never reach a part of the value.
-    fn settle(&mut self, id: NodeId, chain: &mut Vec<NodeId>) -> bool {
+    /// Merges a node, after the schemas it refers to. Returns false if it refers to itself directly or exceeds a limit.
+    fn merge(&mut self, id: NodeId, chain: &mut Vec<NodeId>) -> bool {
         let (node, target) = (self.reader.schema.get(id), self.targets.get(&id).copied());
-        if self.settled.contains_key(&id) || (target.is_none() && node.combinators.is_empty()) {
+        if self.merged_nodes.contains_key(&id) || (target.is_none() && node.combinators.is_empty()) {
             return true;
         } else if chain.contains(&id) {
-            self.reader.diagnostics.push(node.place.error("this schema refers to itself before it says anything"));
+            self.reader
+                .diagnostics
+                .push(node.place.error("this schema refers to itself in a cycle of `$ref` or combinators"));
             return false;
         } else if chain.len() > MAX_CHAIN {
-            return self.refuse(id, Limit::Chain);
+            return self.report_limit(id, Limit::Chain);
         }
         chain.push(id);
         let parts: Vec<_> = node.combinators.branches().chain(target).collect();
-        let mut is_sound = parts.iter().all(|&part| self.settle(part, chain));
+        let mut is_valid = parts.iter().all(|&part| self.merge(part, chain));
         chain.pop();
-        let branches = parts.iter().map(|part| self.settled.get(part).map_or(1, |it| it.branches)).sum();
-        is_sound &= branches <= MAX_BRANCHES || self.refuse(id, Limit::Branches);
-        if is_sound {
+        let branches = parts.iter().map(|part| self.merged_nodes.get(part).map_or(1, |it| it.branches)).sum();
+        if branches > MAX_BRANCHES {
+            is_valid = self.report_limit(id, Limit::Branches);
+        }
+        if is_valid {
             let mut node = std::mem::take(self.reader.schema.get_mut(id));
             self.fold(id, &mut node, target);
             *self.reader.schema.get_mut(id) = node;
         }
 
-        // `chain` lacks the links that were settled before.
+        // `chain` does not include links that were merged earlier, so check the total depth too.
         let left = self.reader.schema.get(id).node().combinators.branches();
-        let depth = left.map(|part| self.settled.get(&part).map_or(0, |it| it.depth) + 1).max().unwrap_or(0);
-        is_sound = is_sound && (depth <= MAX_CHAIN + 1 || self.refuse(id, Limit::Chain));
-        if !is_sound {
+        let depth = left.map(|part| self.merged_nodes.get(&part).map_or(0, |it| it.depth) + 1).max().unwrap_or(0);
+        if is_valid && depth > MAX_CHAIN + 1 {
+            is_valid = self.report_limit(id, Limit::Chain);
+        }
+        if !is_valid {
             self.reader.schema.get_mut(id).combinators = Default::default();
         }
-        self.settled.insert(id, if is_sound { Extent { branches, depth } } else { Extent::default() });
-        is_sound
+        self.merged_nodes.insert(id, if is_valid { Extent { branches, depth } } else { Extent::default() });
+        is_valid
     }
 
-    /// Tells of a limit only once, as a schema may pass it at thousands of places. Returns false.
-    fn refuse(&mut self, id: NodeId, limit: Limit) -> bool {
-        if self.passed.insert(limit) {
+    /// Reports each limit only once, because a schema may exceed it in thousands of places. Always returns false.
+    fn report_limit(&mut self, id: NodeId, limit: Limit) -> bool {
+        if self.reported_limits.insert(limit) {
             self.reader.diagnostics.push(self.reader.schema.get(id).place.error(match limit {
                 Limit::Chain => format!("`$ref` and combinators form a chain longer than the limit of {MAX_CHAIN}"),
                 Limit::Branches => {
                     format!(
-                        "this schema's `$ref` and combinators come to more than the limit of {MAX_BRANCHES} schemas"
+                        "this schema's `$ref` and combinators expand to more than the limit of {MAX_BRANCHES} schemas"
                     )
                 }
                 Limit::Merges => format!("`allOf` merges more than the limit of {MAX_MERGED_PROPERTIES} properties"),
@@ -103,17 +110,21 @@ impl Merger<'_, '_> {
     fn fold(&mut self, id: NodeId, node: &mut Node, target: Option<NodeId>) {
         let mut parts = Vec::from_iter(target);
         node.is_reference = target.is_some();
-        // A CRD's combinators stay as they are, as the server reports each in its own way.
+        // A CRD's combinators are not merged, because the API server has a separate error message for each.
         if matches!(self.reader.dialect, Dialect::Plain | Dialect::Bound) {
             parts.append(&mut node.combinators.all_of);
             let is_nullable = self.fold_unions(node, &mut parts);
-            parts.into_iter().for_each(|part| self.absorb(id, node, part));
+            for part in parts {
+                self.absorb(id, node, part);
+            }
             node.nullable |= is_nullable;
             if is_nullable && !node.limits.allowed.is_empty() && !node.limits.allowed.contains(&Value::Null) {
                 node.limits.allowed.push(Value::Null);
             }
         } else {
-            parts.into_iter().for_each(|part| self.absorb(id, node, part));
+            for part in parts {
+                self.absorb(id, node, part);
+            }
         }
         let types = |branches: &[NodeId]| {
             branches.iter().map(|&it| self.reader.schema.get(it).json_type).collect::<HashSet<_>>()
@@ -126,7 +137,8 @@ impl Merger<'_, '_> {
         }
     }
 
-    /// Turns "this or null" into a part to absorb, and a choice of constants into an enum. Returns whether null was a choice.
+    /// Simplifies unions: "X or null" adds X to `parts`, and a union of constants becomes an enum. Returns whether null
+    /// was one of the branches.
     fn fold_unions(&self, node: &mut Node, parts: &mut Vec<NodeId>) -> bool {
         let schema = &self.reader.schema;
         let is_null = |id: &NodeId| schema.get(*id).limits.allowed == [Value::Null];
@@ -137,7 +149,7 @@ impl Merger<'_, '_> {
                 let mut rest = schema.get(*id).node().clone();
                 let allowed = std::mem::take(&mut rest.limits.allowed);
                 rest.json_type = JsonType::Any;
-                (allowed.len() == 1 && says_nothing(&rest)).then_some(allowed)
+                (allowed.len() == 1 && is_unconstrained(&rest)).then_some(allowed)
             };
             if let [only] = others[..] {
                 parts.push(only);
@@ -155,17 +167,19 @@ impl Merger<'_, '_> {
         is_nullable
     }
 
-    /// Makes `node` say all that `part` says too. What does not fit in stays behind as an `allOf`.
+    /// Merges the keywords of `part` into `node`. If any conflict, `part` is also kept as an `allOf` branch.
     fn absorb(&mut self, id: NodeId, node: &mut Node, part_id: NodeId) {
         let part = self.reader.schema.get(part_id).node().clone();
-        if says_nothing(node) && !self.reader.validations.contains_key(&id) {
+        if is_unconstrained(node) && !self.reader.validations.contains_key(&id) {
             node.definition = node.definition.take().or(part.definition);
         } else if node.definition.as_ref().is_some_and(|definition| definition.node != id) {
             node.definition = None;
         }
         for rules in self.reader.validations.get(&part_id).cloned().unwrap_or_default() {
             let own = self.reader.validations.entry(id).or_default();
-            own.extend((!own.contains(&rules)).then_some(rules));
+            if !own.contains(&rules) {
+                own.push(rules);
+            }
         }
 
         node.nullable = if node.json_type == JsonType::Any {
@@ -202,18 +216,18 @@ impl Merger<'_, '_> {
         fits &= take(&mut node.combinators.any_of, part.combinators.any_of, Vec::is_empty);
         fits &= take(&mut node.combinators.one_of, part.combinators.one_of, Vec::is_empty);
         fits &= take(&mut node.combinators.not, part.combinators.not, Option::is_none);
-        // With both the part and its `allOf`, each link of a chain would double the work.
+        // Keep either the part or its `allOf` branches. Keeping both would double the work at each link of a chain.
         node.combinators.all_of.extend(if fits { part.combinators.all_of } else { vec![part_id] });
     }
 
-    /// A node that says what both of these say.
+    /// Returns a node that combines the constraints of both nodes.
     fn both(&mut self, ours: NodeId, theirs: NodeId) -> NodeId {
         if ours == theirs {
             return ours;
         }
         self.merged_properties += 1;
         if self.merged_properties > MAX_MERGED_PROPERTIES {
-            self.refuse(ours, Limit::Merges);
+            self.report_limit(ours, Limit::Merges);
             return ours;
         }
         let first = self.reader.schema.get(ours);
@@ -232,8 +246,8 @@ fn take<T>(ours: &mut T, theirs: T, is_unset: impl Fn(&T) -> bool) -> bool {
     is_unset(&theirs)
 }
 
-/// Whether a node has nothing but prose, a default and nullability.
-fn says_nothing(node: &Node) -> bool {
+/// Whether a node has nothing except documentation, a default and `nullable`.
+fn is_unconstrained(node: &Node) -> bool {
     node.json_type == JsonType::Any
         && node.children().next().is_none()
         && node.additional == Additional::Unspecified

@@ -1,4 +1,4 @@
-//! From files to [`Api`]s.
+//! Loads files into [`Api`]s.
 
 mod argument;
 mod crd;
@@ -26,23 +26,23 @@ use crate::paths::is_generated_copy;
 use crate::proto::{self, Protos};
 use crate::{Api, Kind, Place, scope};
 
-/// Everything that a set of schemas and rules files says.
+/// The result of loading a set of schemas and rules files.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     /// The kinds, sorted by group, version and name, and then the bare schemas.
     pub apis: Vec<Api>,
     /// The .proto files, if there are any.
     pub protos: Option<Protos>,
-    /// What was loaded, but not as it was written.
+    /// Warnings and notes, mostly about parts of the input that were ignored.
     pub warnings: Vec<Diagnostic>,
 }
 
-/// The most that some files held.
+/// What a set of files contained. For several files, the greatest variant applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Found {
-    /// At most documents of other sorts.
+    /// No schemas, though there may be other documents.
     Nothing,
-    /// No schema, but an error or a patch, of which a diagnostic tells.
+    /// No schemas, but an error or a patch that a diagnostic reports.
     Faults,
     /// At least one schema.
     Schemas,
@@ -51,7 +51,7 @@ pub enum Found {
 /// Reads the file at a path, for `$ref`.
 pub type ReadFile<'a> = dyn Fn(&Path) -> Result<Arc<Source>, Diagnostic> + Sync + 'a;
 
-/// Gathers schemas and rules files, and every problem in them.
+/// Loads schemas and rules files, and collects every problem in them.
 pub struct Loader<'a> {
     read: &'a ReadFile<'a>,
     sharing: Option<Sharing<'a>>,
@@ -71,19 +71,19 @@ impl Default for Loader<'_> {
 }
 
 impl<'a> Loader<'a> {
-    /// A loader that gets its files from elsewhere than the disk.
+    /// Creates a loader that reads files through `read` instead of from the disk.
     pub fn reading_with(read: &'a ReadFile<'a>) -> Self {
         let (kinds, bare, patches, protos, include, rules, diagnostics) = Default::default();
         Self { read, sharing: None, kinds, bare, patches, protos, include, rules, diagnostics }
     }
 
-    /// The same loader, which shares its work with others.
+    /// Makes the loader share loaded CRDs with other loaders.
     #[must_use]
     pub fn sharing(self, sharing: Sharing<'a>) -> Self {
         Self { sharing: Some(sharing), ..self }
     }
 
-    /// Adds a folder in which the imports of .proto files are sought.
+    /// Adds a folder to the import path for .proto files.
     pub fn include(&mut self, folder: &Path) {
         self.include.push(folder.to_owned());
     }
@@ -105,16 +105,20 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Loads the schemas among the documents of these files, on every core.
+    /// Loads the schemas in these files in parallel.
     pub fn files(&mut self, files: &[PathBuf], binding: Option<&Binding>) -> Found {
         let load = |file: &PathBuf| match (self.read)(file) {
             Ok(source) => self.load(&source, binding),
             Err(error) => Loaded { diagnostics: vec![error], ..Loaded::default() },
         };
-        parallel::map(files, load).into_iter().map(|loaded| self.take(loaded)).max().unwrap_or(Found::Nothing)
+        let mut found = Found::Nothing;
+        for loaded in parallel::map(files, load) {
+            found = found.max(self.take(loaded));
+        }
+        found
     }
 
-    /// The same for one file that is read already. `$ref` starts from its name.
+    /// Loads the schemas in a file that has already been read. `$ref` is resolved relative to the file's name.
     pub fn source(&mut self, source: &Arc<Source>, binding: Option<&Binding>) -> Found {
         self.take(self.load(source, binding))
     }
@@ -130,16 +134,18 @@ impl<'a> Loader<'a> {
         let without_schema = if diagnostics.is_empty() && patches.is_empty() { Found::Nothing } else { Found::Faults };
         self.patches.extend(patches);
         self.diagnostics.extend(diagnostics);
-        apis.into_iter().for_each(|api| self.add(api));
+        for api in apis {
+            self.add(api);
+        }
         if has_schema { Found::Schemas } else { without_schema }
     }
 
-    /// Loads a .proto file, without looking for it on the disk.
+    /// Adds a .proto file without checking that it exists on the disk.
     pub fn proto_file(&mut self, path: &Path) {
         self.protos.push(path.to_owned());
     }
 
-    /// Loads a rules file. It applies to every schema, whenever that is loaded.
+    /// Loads a rules file. It applies to all schemas, including those that are loaded later.
     pub fn rules(&mut self, path: &Path) {
         match (self.read)(path) {
             Ok(source) => self.rules_source(source),
@@ -147,25 +153,32 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The same for a rules file that is read already.
+    /// Like [`Self::rules`], for a file that has already been read.
     pub fn rules_source(&mut self, source: Arc<Source>) {
         self.rules.push(source);
     }
 
-    /// The model, or if there is an error every diagnostic.
+    /// Returns the model, or all the diagnostics if any of them is an error.
     pub fn finish(mut self) -> Result<Model, Vec<Diagnostic>> {
         let mut apis: Vec<_> = self.kinds.into_values().chain(self.bare).collect();
         self.diagnostics.extend(self.patches.iter().map(|patch| patch.diagnose(&apis)));
-        let compile = || proto::compile(&self.protos, &self.include, self.read, &mut self.diagnostics);
-        let mut protos = (!self.protos.is_empty()).then(compile).flatten();
-        // With a schema missing, the rules for it would only add noise.
+        let mut protos = if self.protos.is_empty() {
+            None
+        } else {
+            proto::compile(&self.protos, &self.include, self.read, &mut self.diagnostics)
+        };
+        // If a schema failed to load, its rules would only cause misleading errors.
         if !self.diagnostics.iter().any(Diagnostic::is_error) {
             let (own, targets) = (apis.len(), self.rules.iter().flat_map(rules_file::targets));
             apis.extend(protos.as_ref().map(|it| it.targeted(&targets.collect::<Vec<_>>())).unwrap_or_default());
-            self.rules.iter().for_each(|source| rules_file::apply(source, &mut apis, &mut self.diagnostics));
-            protos.iter_mut().for_each(|protos| protos.keep(apis.split_off(own), &mut self.diagnostics));
+            for source in &self.rules {
+                rules_file::apply(source, &mut apis, &mut self.diagnostics);
+            }
+            if let Some(protos) = &mut protos {
+                protos.keep(apis.split_off(own), &mut self.diagnostics);
+            }
         }
-        // A fault in an anchored part is met once for each alias.
+        // An error inside a YAML anchor is found once for each alias, so remove duplicates.
         let mut seen = std::collections::HashSet::new();
         self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.to_string()));
         match self.diagnostics.iter().any(Diagnostic::is_error) {
@@ -176,7 +189,7 @@ impl<'a> Loader<'a> {
 
     fn add(&mut self, api: Api) {
         let Some(kind) = &api.kind else {
-            // In a catalog, the folder is the group.
+            // In a catalog the folder gives the group, so identical files can have different scopes.
             let is_same = |known: &Api| known.name == api.name && known.written == api.written;
             let scope = |api| scope::of_each([api]).pop().and_then(|(_, scope)| scope);
             if !self.bare.iter().any(|known| is_same(known) && scope(known) == scope(&api)) {
@@ -199,7 +212,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// What one file holds.
+/// The contents of one file.
 #[derive(Default)]
 struct Loaded {
     apis: Vec<Api>,
@@ -237,7 +250,7 @@ impl Loaded {
     }
 }
 
-/// A schema that has been found, but not yet read.
+/// A schema's JSON, before it is converted to nodes.
 struct Written {
     name: String,
     kind: Option<Kind>,
@@ -259,22 +272,22 @@ impl Written {
         let Self { name, kind, value, place, dialect } = self;
         let written = Arc::new(value);
         let mut reader = node::Reader::new(Default::default(), dialect, diagnostics);
-        reader.schema.nodes_mut().reserve(least_nodes(&written));
+        reader.schema.nodes_mut().reserve(min_node_count(&written));
         let (root, definitions) = reference::read_all(&mut reader, &name, written.clone(), &place, read);
         let schema = finish::finish(reader, root, kind.is_some());
         Api { name, kind, schema, root, definitions, written: Arc::unwrap_or_clone(written), added: Default::default() }
     }
 }
 
-/// Nodes are large, and a list that grows moves them all.
-fn least_nodes(schema: &Value) -> usize {
+/// A lower bound on the number of nodes. Nodes are large, so reserving space avoids costly reallocation.
+fn min_node_count(schema: &Value) -> usize {
     let properties = schema["properties"].as_object().into_iter().flat_map(|all| all.values());
     let others = ["items", "additionalProperties"].into_iter().filter_map(|key| schema.get(key));
     let branches = ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
-    1 + properties.chain(others).chain(branches).map(least_nodes).sum::<usize>()
+    1 + properties.chain(others).chain(branches).map(min_node_count).sum::<usize>()
 }
 
-/// Whether a document is a JSON Schema, and not some Kubernetes object or Helm values that lie beside one.
+/// Whether a document is a JSON Schema, rather than a Kubernetes object or a Helm values file in the same folder.
 fn is_json_schema(document: &Document) -> bool {
     let value = &document.value;
     let has_type =

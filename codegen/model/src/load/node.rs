@@ -11,20 +11,20 @@ use serde_json::Value;
 
 use crate::{Bound, Node, NodeId, Place, Schema};
 
-/// Whose rules a schema is read by.
+/// The kind of schema, which decides how its keywords are interpreted.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
     /// A CRD.
     Crd,
     /// A CRD with `preserveUnknownFields`, the default of v1beta1.
     Unpruned,
-    /// A JSON Schema that stands for a kind.
+    /// A JSON Schema that is bound to a kind.
     Bound,
     /// A JSON Schema.
     Plain,
 }
 
-/// Keywords that say nothing about which values are valid.
+/// Keywords that don't affect validation.
 const ANNOTATIONS: &[&str] = &[
     "$anchor",
     "$comment",
@@ -45,7 +45,7 @@ const ANNOTATIONS: &[&str] = &[
     "writeOnly",
 ];
 
-/// Keywords that do, but that we have no check for.
+/// Keywords that affect validation, but that keelgen does not implement.
 const UNENFORCED: &[&str] = &[
     "$dynamicAnchor",
     "$dynamicRef",
@@ -68,7 +68,7 @@ const UNENFORCED: &[&str] = &[
     "unevaluatedProperties",
 ];
 
-const OFTEN_MISSPELT: &[&str] = &[
+const OFTEN_MISSPELLED: &[&str] = &[
     "additionalProperties",
     "default",
     "description",
@@ -95,7 +95,7 @@ const OFTEN_MISSPELT: &[&str] = &[
     "x-kubernetes-validations",
 ];
 
-/// Builds the nodes of a schema, and notes what can only be done once they all exist.
+/// Builds the nodes of a schema, and records the work that has to wait until they all exist.
 pub(super) struct Reader<'d> {
     pub schema: Schema,
     pub dialect: Dialect,
@@ -117,11 +117,11 @@ impl<'d> Reader<'d> {
         let (id, mut node) = (self.schema.push(Node::default()), self.blank(&place));
         match written {
             Value::Object(keywords) => {
-                // Tools write an unset keyword as null, but a null constant is meant.
+                // Some tools write an unset keyword as null. Only in `const` is null a real value.
                 let is_set = |(key, value): &(&String, &Value)| !value.is_null() || *key == "const";
                 for (key, value) in keywords.iter().filter(is_set) {
-                    if let Err(wanted) = self.keyword(id, &mut node, key, value) {
-                        self.diagnostics.push(place.field(key).error(format!("`{key}` must be {wanted}")));
+                    if let Err(expected) = self.keyword(id, &mut node, key, value) {
+                        self.diagnostics.push(place.field(key).error(format!("`{key}` must be {expected}")));
                     }
                 }
                 exclude_bounds(&mut node, written);
@@ -141,7 +141,7 @@ impl<'d> Reader<'d> {
         Node { place: place.clone(), is_plain: self.dialect == Dialect::Plain, ..Node::default() }
     }
 
-    /// Fails with what the keyword's value should have been.
+    /// Reads one keyword. The error describes the value that was expected.
     fn keyword(&mut self, id: NodeId, node: &mut Node, key: &str, value: &Value) -> Result<(), &'static str> {
         let text = || value.as_str().map(str::to_owned).ok_or("a string");
         let flag = || value.as_bool().ok_or("true or false");
@@ -216,17 +216,17 @@ impl<'d> Reader<'d> {
             _ if ANNOTATIONS.contains(&key) && key.starts_with('$') => {}
             _ if ANNOTATIONS.contains(&key) => _ = node.annotations.insert(key.to_owned(), value.clone()),
             _ if UNENFORCED.contains(&key) => self.ignore(node, key, value, "is not enforced"),
-            _ => match did_you_mean(key, OFTEN_MISSPELT.iter().copied()) {
+            _ => match did_you_mean(key, OFTEN_MISSPELLED.iter().copied()) {
                 hint if hint.is_empty() && key.starts_with("x-") => {
                     _ = node.ignored.insert(key.to_owned(), value.clone())
                 }
-                hint => self.ignore(node, key, value, &format!("is no keyword that is known, and has no effect{hint}")),
+                hint => self.ignore(node, key, value, &format!("is not a known keyword, and has no effect{hint}")),
             },
         }
         Ok(())
     }
 
-    /// `const`, `enum` and `type: "null"` each list the values, and a value must be in every list.
+    /// Restricts the allowed values. If `const`, `enum` and `type: "null"` are combined, a value must satisfy them all.
     fn allow_only(&mut self, node: &mut Node, values: Vec<Value>) {
         if node.limits.allowed.is_empty() {
             node.limits.allowed = values;
@@ -246,7 +246,7 @@ impl<'d> Reader<'d> {
         match Pattern::parse(source) {
             Ok(pattern) => node.limits.pattern = Some(pattern),
             Err(error) if matches!(self.dialect, Dialect::Crd | Dialect::Unpruned) => {
-                let limit = error.limit().map(|limit| format!(", past the limit of {limit}")).unwrap_or_default();
+                let limit = error.limit().map(|limit| format!(", over the limit of {limit}")).unwrap_or_default();
                 self.diagnostics.push(node.place.field("pattern").error(format!("invalid pattern{limit}: {error}")));
             }
             // JSON Schema allows ECMAScript's look-around and back references.
@@ -300,7 +300,8 @@ fn names(list: &Value) -> Result<Vec<String>, &'static str> {
     names.ok_or("a list of names")
 }
 
-/// Draft 4 marks a bound as exclusive. Later drafts give a bound of its own, and then the tighter one counts.
+/// Applies `exclusiveMinimum` and `exclusiveMaximum`. In draft 4 they are flags on `minimum` and `maximum`. In later
+/// drafts they are separate bounds, and the tighter bound wins.
 fn exclude_bounds(node: &mut Node, written: &Value) {
     let limits = &mut node.limits;
     for (bound, key, sign) in

@@ -1,22 +1,22 @@
-//! The kustomize patches that lie beside whole CRDs, as in kubebuilder's `config/crd`. They are not applied.
+//! Detects kustomize patches stored next to full CRDs, as in kubebuilder's `config/crd`. Patches are never applied.
 
 use keelgen_support::document::{Diagnostic, Document, Severity};
 use serde_json::Value;
 
 use crate::{Api, Place};
 
-const BUILD_IT: &str = "give the output of `kustomize build`, or name only the folder of the whole CRDs";
+const BUILD_IT: &str = "pass the output of `kustomize build`, or only the folder with the full CRDs";
 
-/// A part of a CRD that is to be merged into the whole.
+/// A partial CRD that kustomize would merge into the full one.
 pub(super) struct Patch {
     name: String,
     place: Place,
-    /// A key of `spec` that decides which objects are valid, if it sets one.
+    /// A key of `spec` that affects which objects are valid, if the patch sets one.
     decisive_key: Option<String>,
 }
 
 impl Patch {
-    /// The patch that a CustomResourceDefinition is, if it has a name but lacks its group or its kind's names.
+    /// Treats a CustomResourceDefinition as a patch if it has a name but lacks `spec.group` or `spec.names`.
     pub fn of(document: &Document) -> Option<Self> {
         let spec = &document.value["spec"];
         if document.name().is_empty() || !(spec["group"].is_null() || spec["names"].is_null()) {
@@ -33,13 +33,13 @@ impl Patch {
         Some(Self { name: document.name().to_owned(), place: Place::of(&document.origin), decisive_key })
     }
 
-    /// A note that the patch is left out, or an error if its CRD is missing or would then accept other objects.
+    /// Returns a note that the patch is ignored, or an error if its CRD is missing or the patch affects validation.
     pub fn diagnose(&self, apis: &[Api]) -> Diagnostic {
         let Self { name, place, decisive_key } = self;
         if !apis.iter().filter_map(|api| api.kind.as_ref()).any(|kind| kind.crd["metadata"]["name"] == *name) {
             let error =
                 place.field("spec").error("a CustomResourceDefinition needs `group`, `names.kind` and `versions`");
-            return error.help(format!("if this is a patch, name the whole CRD {name} too"));
+            return error.help(format!("if this is a patch, also pass the full CRD {name}"));
         }
         let Some(key) = decisive_key else {
             let message = format!("this patch of {name} is not applied; it does not change which objects are valid");
@@ -50,7 +50,7 @@ impl Patch {
     }
 }
 
-/// The error for a JSON patch that changes the schema of a CRD, if the document is one.
+/// Returns an error if the document is a JSON patch that changes a CRD's schema or its served versions.
 pub(super) fn refuse_json_patch(document: &Document) -> Option<Diagnostic> {
     let changes_schema = |operation: &Value| {
         let path = operation["path"].as_str().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Follows `$ref`, within a file and to files beside it. Never to the network.
+//! Resolves `$ref` within a file and to other local files. It never uses the network.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use super::node::Reader;
 use crate::paths::{as_file, tidied};
 use crate::{Definition, NodeId, Place};
 
-/// Links that lead back to their folder could give one file endless names.
+/// A symbolic link to its own folder could give one file an unlimited number of paths.
 const MAX_FILES: usize = 1000;
 
 /// Reads a schema, its definitions, and all that they refer to. Returns the root and the definitions.
@@ -39,7 +39,7 @@ pub(super) fn read_all(
             Err(why) => {
                 let place = resolver.reader.schema.get(id).place.field("$ref");
                 resolver.reader.diagnostics.push(place.error(format!("can't follow `{reference}`: {why}")));
-                // Each further file would be refused too.
+                // Every remaining file would fail with the same error.
                 if resolver.files.len() >= MAX_FILES {
                     break;
                 }
@@ -49,7 +49,7 @@ pub(super) fn read_all(
     (root, definitions)
 }
 
-/// A file's name without its folder and its endings.
+/// A file name without its folder, its extension and any `.schema` suffix.
 pub(super) fn stem(file: &str) -> String {
     let stem = Path::new(file).file_stem().map_or(file.into(), |stem| stem.to_string_lossy());
     stem.strip_suffix(".schema").unwrap_or(&stem).to_owned()
@@ -115,7 +115,7 @@ impl Resolver<'_, '_> {
             return Ok(known);
         } else if address.contains(':') || address.starts_with('/') {
             return Err(
-                "only files beside this one are read, by a relative path; download it and refer to that".to_owned()
+                "only relative paths to local files are supported; download the file and refer to the copy".to_owned()
             );
         }
         let path = tidied(&self.files[from].path.with_file_name(address));

@@ -1,4 +1,4 @@
-//! Rules files: what an API's webhooks and comments add to its schema. docs/rules.md has the format.
+//! Applies rules files, which add the checks that an API has only in webhooks or comments. See docs/rules.md.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -15,10 +15,10 @@ use super::validations::{self, Severity};
 use crate::cel::{self, Expect, Variable};
 use crate::{Added, AddedDefault, Api, DefaultValue, Node, NodeId, NodeRef, Overlay, Place, Selector};
 
-/// The one version of the format.
+/// The only supported version of the format.
 const FORMAT_VERSION: u64 = 1;
 
-/// Keywords that give a value its form, which is the schema's business.
+/// Keywords that define a value's structure. Only the schema itself may set them.
 const STRUCTURAL: &[&str] = &[
     "$ref",
     "additionalProperties",
@@ -42,7 +42,7 @@ struct Entry {
     fields: BTreeMap<String, Map<String, Value>>,
 }
 
-/// What the entries of a file are `for`, as far as it can be read.
+/// Returns the `for` targets of all entries in a file, skipping any that can't be parsed.
 pub(super) fn targets(source: &Arc<Source>) -> Vec<String> {
     let entries = source.documents().flatten().filter_map(|document| document.value["rules"].as_array().cloned());
     entries.flatten().filter_map(|entry| Vec::<String>::deserialize(&entry["for"]).ok()).flatten().collect()
@@ -57,9 +57,11 @@ pub(super) fn apply(source: &Arc<Source>, apis: &mut [Api], diagnostics: &mut Ve
             Ok(document) => (document.value, Place::of(&document.origin)),
             Err(error) => return diagnostics.push(error),
         };
-        let is_laid_out = value.as_object().is_some_and(|keys| keys.len() == 2) && value["version"] == FORMAT_VERSION;
-        let Some(entries) = value["rules"].as_array().filter(|_| is_laid_out) else {
-            let message = format!("a rules file has `version: {FORMAT_VERSION}`, a list of `rules`, and nothing else");
+        let has_valid_layout =
+            value.as_object().is_some_and(|keys| keys.len() == 2) && value["version"] == FORMAT_VERSION;
+        let Some(entries) = value["rules"].as_array().filter(|_| has_valid_layout) else {
+            let message =
+                format!("a rules file must have `version: {FORMAT_VERSION}`, a list of `rules`, and nothing else");
             return diagnostics.push(place.field("version").error(message));
         };
         for (index, entry) in entries.iter().enumerate() {
@@ -137,7 +139,7 @@ impl Entry {
     }
 }
 
-/// Follows a path such as `files[].path`. It fails with the end of a message.
+/// Resolves a path such as `files[].path`. The error is a suffix for the caller's message.
 fn select(mut node: NodeRef<'_>, mut selector: Selector, path: &str) -> Result<(Selector, NodeId), String> {
     let mut rest = path.strip_prefix('.').unwrap_or(path);
     while !rest.is_empty() {
@@ -161,7 +163,7 @@ fn select(mut node: NodeRef<'_>, mut selector: Selector, path: &str) -> Result<(
     Ok((selector, node.id()))
 }
 
-/// One of an entry's `fields`, found in one schema.
+/// One of an entry's `fields`, resolved in one schema.
 struct Field<'a> {
     selector: Selector,
     subject: NodeId,
@@ -173,7 +175,7 @@ fn add(api: &mut Api, mut fields: Vec<Field<'_>>, diagnostics: &mut Vec<Diagnost
     let dialect = if api.root().is_plain { Dialect::Plain } else { Dialect::Crd };
     let reader = Reader::new(std::mem::take(&mut api.schema), dialect, diagnostics);
     let mut adder = Adder { reader, root: api.root, added: &mut api.added, overlays: [None; 2] };
-    // Parents come first, so that a child's node is hung below its parent's.
+    // Add parents first, so that a child's node can be attached below its parent's.
     fields.sort_by_key(|field| field.selector.0.len());
     for field in fields {
         if let Err(error) = adder.field(field) {
@@ -200,7 +202,7 @@ impl Adder<'_> {
             return Err(place
                 .field(key)
                 .error(format!("a rules file can't set `{key}`"))
-                .help("name a field below by its path"));
+                .help("to refer to a nested field, use its path"));
         }
         match keywords.remove("secret") {
             Some(Value::Bool(true)) => self.added.secrets.push(selector.clone()),
@@ -208,7 +210,9 @@ impl Adder<'_> {
             Some(_) => return Err(place.field("secret").error("`secret` must be true or false")),
         }
         for key in ["default", "defaultExpression"] {
-            keywords.remove(key).into_iter().try_for_each(|value| self.default(&field, key, value))?;
+            if let Some(value) = keywords.remove(key) {
+                self.default(&field, key, value)?;
+            }
         }
         let severity = keywords.remove("severity").map_or(Ok(Severity::Error), Severity::deserialize);
         let warns = severity.map_err(|_| place.field("severity").error("`severity` must be error or warning"))?
@@ -220,7 +224,7 @@ impl Adder<'_> {
 
         if keywords.get("required").is_some_and(Value::is_boolean) {
             let error = place.field("required").error("`required` must be a list of names");
-            return Err(error.help("list the field's name under `required` of the object that holds it"));
+            return Err(error.help("list the field's name under `required` of the parent object"));
         }
         let subject_type = self.reader.schema.get(*subject).json_type;
         for key in keywords.keys().filter(|key| !applies_to(key, subject_type)) {
@@ -231,9 +235,9 @@ impl Adder<'_> {
         let known = self.reader.diagnostics.len();
         let id = self.reader.node(&keywords.into(), place.clone());
         if let Some(key) = self.reader.schema.get(id).ignored.keys().next() {
-            // Its rules must not be compiled with those of the next field.
+            // Discard this field's rules, or they would be compiled with those of the next field.
             self.reader.validations.clear();
-            // What a schema is only warned of is an error here.
+            // An ignored keyword is a warning in a schema, but an error in a rules file.
             let said =
                 self.reader.diagnostics[known..].iter().position(|it| it.message.starts_with(&format!("`{key}` ")));
             let why = said.map(|at| self.reader.diagnostics.remove(known + at).message);
@@ -242,7 +246,9 @@ impl Adder<'_> {
                 .error(why.unwrap_or_else(|| format!("`{key}` can't be used in a rules file"))));
         }
         validations::compile_all(&mut self.reader, |_| *subject);
-        self.reader.schema.get_mut(id).rules.iter_mut().for_each(|rule| rule.warns |= warns);
+        for rule in &mut self.reader.schema.get_mut(id).rules {
+            rule.warns |= warns;
+        }
         let (node, subject) = (self.reader.schema.get(id), self.reader.schema.get(*subject));
         if let Some(name) =
             node.required.iter().find(|name| subject.child(name).is_none() && !subject.preserves_unknown)
@@ -252,7 +258,7 @@ impl Adder<'_> {
                 .field("required")
                 .error(format!("`{name}` matches nothing: there is no such field{hint}")));
         }
-        self.hang(id, selector, warns);
+        self.attach(id, selector, warns);
         Ok(())
     }
 
@@ -272,30 +278,40 @@ impl Adder<'_> {
             }
             _ if key == "defaultExpression" => return Err(place.error("`defaultExpression` must be a string")),
             _ if finish::fits(root.at(field.subject), &value) => DefaultValue::Constant(value),
-            _ => return Err(place.error("this default does not fit the field's schema")),
+            _ => return Err(place.error("this default does not match the field's schema")),
         };
         self.added.defaults.push(AddedDefault { place, parent, name, value });
         Ok(())
     }
 
-    /// Puts `leaf` into an overlay at `selector`, making the nodes that lead there.
-    fn hang(&mut self, leaf: NodeId, selector: &Selector, warns: bool) {
+    /// Inserts `leaf` into an overlay at `selector`, creating the intermediate nodes.
+    fn attach(&mut self, leaf: NodeId, selector: &Selector, warns: bool) {
         let schema = &mut self.reader.schema;
         let slot = &mut self.overlays[usize::from(warns)];
         let mut path = vec![schema.get(self.root)];
-        selector.0.iter().for_each(|step| path.extend(path.last().and_then(|&node| follow(node, step.as_deref()))));
+        for step in &selector.0 {
+            if let Some(child) = path.last().and_then(|&node| follow(node, step.as_deref())) {
+                path.push(child);
+            }
+        }
         let is_list: Vec<_> = path.iter().map(|node| node.items.is_some()).collect();
-        // Two spellings of one path can't share a node, so the second starts an overlay of its own.
+        // The same path can be written in two ways. They can't share a node, so the second one starts a new overlay.
         let is_taken = |root| selector.follow(schema.get(root)).is_some();
-        let mut at = slot.filter(|&root| !is_taken(root)).unwrap_or_else(|| {
-            let root = if selector.0.is_empty() { leaf } else { schema.push(Node::default()) };
-            self.added.overlays.push(Overlay { root, warns });
-            *slot.insert(root)
-        });
+        let mut at = match *slot {
+            Some(root) if !is_taken(root) => root,
+            _ => {
+                let root = if selector.0.is_empty() { leaf } else { schema.push(Node::default()) };
+                self.added.overlays.push(Overlay { root, warns });
+                *slot.insert(root)
+            }
+        };
         for (index, (step, is_list)) in selector.0.iter().zip(is_list).enumerate() {
             let existing = follow(schema.get(at), step.as_deref()).map(NodeRef::id);
-            let child = existing
-                .unwrap_or_else(|| if index + 1 == selector.0.len() { leaf } else { schema.push(Node::default()) });
+            let child = match existing {
+                Some(child) => child,
+                None if index + 1 == selector.0.len() => leaf,
+                None => schema.push(Node::default()),
+            };
             match step {
                 Some(name) => _ = schema.get_mut(at).properties.insert(name.clone(), child),
                 None if is_list => schema.get_mut(at).items = Some(child),
@@ -306,7 +322,7 @@ impl Adder<'_> {
     }
 }
 
-/// A keyword passes over a value of any type but its own.
+/// Whether a keyword has any effect on this type. For example, `maxLength` ignores everything but strings.
 fn applies_to(keyword: &str, json_type: JsonType) -> bool {
     let own: &[_] = match keyword {
         "maxLength" | "minLength" | "pattern" => &[JsonType::String, JsonType::IntOrString],

@@ -1,4 +1,4 @@
-//! Lets the two sides of a comparison load a file only once if both have its text.
+//! Lets the two sides of a comparison load a file only once if it is identical in both.
 
 use std::sync::{Arc, Mutex};
 
@@ -7,24 +7,25 @@ use keelgen_support::document::{Diagnostic, Source};
 use super::{Binding, Loaded, ReadFile};
 use crate::Api;
 
-/// The CRDs of files that say the same wherever they lie.
+/// A cache of CRDs, for files that load the same way regardless of their path.
 #[derive(Default)]
-pub struct Memo(Mutex<Vec<Remembered>>);
+pub struct Memo(Mutex<Vec<CachedFile>>);
 
-/// They are sorted by their text.
-struct Remembered {
+/// One cached file. The entries of a [`Memo`] are sorted by file contents.
+struct CachedFile {
     source: Arc<Source>,
     apis: Vec<Api>,
 }
 
-/// What a loader does with a [`Memo`].
+/// How a loader uses a [`Memo`].
 ///
-/// Either way a kind's [`Api::written`] is only its JSON text. That tells two apart, and takes a fraction of the memory.
+/// In both modes, a kind's [`Api::written`] is stored as a JSON string. That is enough to compare two schemas, and uses
+/// much less memory.
 #[derive(Clone, Copy)]
 pub enum Sharing<'a> {
-    /// It loads every file, and leaves its CRDs there.
+    /// Load every file, and add its CRDs to the cache.
     Lend(&'a Memo),
-    /// It takes them from there if it can. They then give no warnings, and their nodes' places are in the lender's file.
+    /// Use cached CRDs where possible. They produce no warnings, and their nodes' places refer to the cached file.
     Borrow(&'a Memo),
 }
 
@@ -42,24 +43,25 @@ impl Sharing<'_> {
         if let Self::Lend(memo) = self
             && !loaded.apis.is_empty()
             && loaded.patches.is_empty()
-            && loaded.apis.iter().all(stands_alone)
+            && loaded.apis.iter().all(is_path_independent)
             && !loaded.diagnostics.iter().any(Diagnostic::is_error)
         {
-            memo.remember(Remembered { source: source.clone(), apis: loaded.apis.clone() });
+            memo.remember(CachedFile { source: source.clone(), apis: loaded.apis.clone() });
         }
         loaded
     }
 }
 
-/// A bare schema is named after its file, a `$ref` may lead to another, and a lost definition is shown at its old place.
-fn stands_alone(api: &Api) -> bool {
+/// Whether a schema is independent of its file's path. A bare schema is named after its file, a `$ref` may point to
+/// another file, and a removed definition is reported at its position in the old file.
+fn is_path_independent(api: &Api) -> bool {
     api.kind.as_ref().is_some_and(|kind| !kind.is_bound)
         && api.definitions.is_empty()
         && !api.schema.nodes().any(|node| node.is_reference)
 }
 
 impl Memo {
-    fn remember(&self, file: Remembered) {
+    fn remember(&self, file: CachedFile) {
         if let Ok(mut files) = self.0.lock()
             && let Err(position) = files.binary_search_by_key(&file.source.text(), |it| it.source.text())
         {

@@ -22,7 +22,7 @@ struct Entry {
     severity: Option<Severity>,
 }
 
-/// Whether breaking what a rules file adds makes a document invalid.
+/// Whether a violation of a check from a rules file is an error or a warning.
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Severity {
@@ -30,7 +30,7 @@ pub(super) enum Severity {
     Warning,
 }
 
-/// Compiles the rules that the reader has met. `subject` gives the node that says what form `self` has.
+/// Compiles the rules that the reader has collected. `subject` returns the node that gives the type of `self`.
 pub(super) fn compile_all(reader: &mut Reader<'_>, subject: impl Fn(NodeId) -> NodeId + Sync) {
     let lists = std::mem::take(&mut reader.validations);
     let Some(mut place) = lists.keys().next().map(|&id| reader.schema.get(id).place.clone()) else { return };
@@ -49,7 +49,9 @@ pub(super) fn compile_all(reader: &mut Reader<'_>, subject: impl Fn(NodeId) -> N
             }
         }
     });
-    reader.diagnostics.extend(outcome.err().map(|error| place.error(error.message)));
+    if let Err(error) = outcome {
+        reader.diagnostics.push(place.error(error.message));
+    }
 }
 
 fn compile(compiler: &mut Compiler, entry: &Value, place: Place, node: NodeRef<'_>) -> Result<Rule, Diagnostic> {
@@ -71,7 +73,7 @@ fn compile(compiler: &mut Compiler, entry: &Value, place: Place, node: NodeRef<'
         || place.field("reason").error(format!("`reason` must be one of {}", reasons.map(Reason::as_str).join(", ")));
     let (field_path, field_spelling) =
         field_path(entry.field_path.as_deref().unwrap_or_default(), node).ok_or_else(|| {
-            place.field("fieldPath").error("`fieldPath` must lead to a field below, as `.a.b` or `['a']` does")
+            place.field("fieldPath").error("`fieldPath` must be the path of a nested field, such as `.a.b` or `['a']`")
         })?;
     Ok(Rule {
         expression: expression(&entry.rule, Expect::Bool, "rule")?,
@@ -87,7 +89,7 @@ fn compile(compiler: &mut Compiler, entry: &Value, place: Place, node: NodeRef<'
     })
 }
 
-/// The message for an expression that was refused.
+/// The diagnostic for an expression that failed to compile.
 pub(super) fn invalid(text: &str, error: &CompileError, place: &Place) -> Diagnostic {
     const SHOWN: usize = 40;
     let rest = text[text.floor_char_boundary(error.offset)..].lines().next().unwrap_or_default();
@@ -96,7 +98,7 @@ pub(super) fn invalid(text: &str, error: &CompileError, place: &Place) -> Diagno
     place.error(format!("invalid CEL: {}{near}", error.message))
 }
 
-/// The keys of a `fieldPath`, and the server's spelling of it.
+/// Returns the segments of a `fieldPath`, and the path as the API server prints it.
 fn field_path(mut text: &str, mut node: NodeRef<'_>) -> Option<(Vec<String>, String)> {
     let (mut keys, mut spelling) = (Vec::new(), String::new());
     while !text.is_empty() {

@@ -1,4 +1,4 @@
-//! Runs protox, and puts its errors at their lines.
+//! Runs protox, and converts its errors to diagnostics with positions.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -13,18 +13,23 @@ use super::tables::Index;
 use super::{Protos, imports, notes};
 use crate::ReadFile;
 
-/// How many files' errors are shown, and how many of each.
+/// The maximum number of files whose errors are shown, and of errors shown for each file.
 const MAX_ERRORS: usize = 100;
 
-/// Compiles the files at `paths`, unless `diagnostics` gets an error.
+/// Compiles the files at `paths`. On failure, adds errors to `diagnostics` and returns `None`.
 pub(crate) fn compile(
     paths: &[PathBuf],
     include: &[PathBuf],
     read: &ReadFile<'_>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Protos> {
-    let imports::Tree { sources, named } =
-        imports::gather(paths, include, read).map_err(|errors| diagnostics.extend(errors)).ok()?;
+    let imports::Tree { sources, named } = match imports::gather(paths, include, read) {
+        Ok(tree) => tree,
+        Err(errors) => {
+            diagnostics.extend(errors);
+            return None;
+        }
+    };
     let mut compiler =
         protox::Compiler::with_file_resolver(Gathered { sources: sources.clone(), open: RefCell::default() });
     let errors: Vec<_> = named.iter().filter_map(|name| compiler.open_file(name).err()).take(MAX_ERRORS).collect();
@@ -40,7 +45,7 @@ pub(crate) fn compile(
 
 struct Gathered {
     sources: BTreeMap<String, Arc<Source>>,
-    /// The imports of each file on the way to the one that was opened last. The compiler follows them by recursion.
+    /// The imports of each file in the current import chain. The compiler is recursive, so the depth has to be limited.
     open: RefCell<Vec<Vec<String>>>,
 }
 
@@ -51,7 +56,9 @@ impl FileResolver for Gathered {
         while open.pop_if(|imports| imports.iter().all(|import| import != name)).is_some() {}
         if open.len() > MAX_IMPORT_DEPTH {
             open.clear();
-            return Err(protox::Error::new(format!("imports lead more than {MAX_IMPORT_DEPTH} files deep, to {name}")));
+            return Err(protox::Error::new(format!(
+                "imports are nested more than {MAX_IMPORT_DEPTH} files deep, at {name}"
+            )));
         }
         let file = File::from_source(name, source.text())?;
         open.push(file.file_descriptor_proto().dependency.clone());
@@ -59,7 +66,7 @@ impl FileResolver for Gathered {
     }
 }
 
-/// The problems that an error stands for, all of which are in `source`.
+/// Converts a protox error, which may contain several problems in `source`, to diagnostics.
 pub(super) fn diagnose(error: &protox::Error, source: Option<&Arc<Source>>) -> Vec<Diagnostic> {
     if let Some(refusal) = source.filter(|_| error.is_parse()).and_then(refuse_edition) {
         return vec![refusal];
@@ -73,27 +80,28 @@ pub(super) fn diagnose(error: &protox::Error, source: Option<&Arc<Source>>) -> V
         if diagnostic.message.ends_with("recursion limit for nested messages") {
             diagnostic.message += &format!(": at most {MAX_NESTED_MESSAGES} may be inside one another");
         }
-        // Of two labels, the first is on the definition that the second clashes with.
+        // With two labels, the first marks the earlier definition and the second marks the conflict.
         let bytes = problem.labels().and_then(Iterator::last).map(|it| it.offset()..it.offset() + it.len());
         diagnostic.location = source.map(|source| source.locate(bytes.unwrap_or_default()));
         diagnostic.help = match error.is_file_not_found() {
-            true => Some("name the folder that the import starts from with -I, or `include` in keelgen.toml".into()),
+            true => Some("pass the folder that the import is relative to with -I, or `include` in keelgen.toml".into()),
             false => problem.help().map(|help| help.to_string()),
         };
         diagnostic
     };
     let mut problems = [first].into_iter().chain(first.related().into_iter().flatten());
     let mut shown: Vec<_> = problems.by_ref().take(MAX_ERRORS).map(convert).collect();
-    let more = Some(problems.count()).filter(|&count| count > 0).zip(source);
-    shown.extend(more.map(|(count, source)| Diagnostic::error(format!("{} has {count} more errors", source.name()))));
+    if let (more @ 1.., Some(source)) = (problems.count(), source) {
+        shown.push(Diagnostic::error(format!("{} has {more} more errors", source.name())));
+    }
     shown
 }
 
-/// Text from a web page has many, and protox calls each an invalid token.
+/// Text copied from a web page often contains no-break spaces, which protox only reports as invalid tokens.
 fn refuse_no_break_space(error: &protox::Error, source: &Arc<Source>) -> Option<Diagnostic> {
     let at = miette::Diagnostic::labels(error)?.last()?.offset();
     source.text().get(at..)?.starts_with('\u{a0}').then(|| {
-        let error = Diagnostic::error("a no-break space stands here").at(source.locate(at..at));
+        let error = Diagnostic::error("this is a no-break space").at(source.locate(at..at));
         error.help("replace each one in the file with a plain space")
     })
 }

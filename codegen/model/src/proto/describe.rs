@@ -1,4 +1,4 @@
-//! Describes a message as a [`Schema`], so that rules files, CEL and `explain` treat it as they do a kind.
+//! Converts a message to a [`Schema`], so that rules files, CEL and `explain` can treat it like a kind.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::{Api, Definition, Node, NodeId, Schema};
 pub(super) fn api(protos: &Protos, tables: &Tables<'_>, message: &str) -> Api {
     let mut describer = Describer { protos, tables, schema: Schema::default(), uses: Vec::new() };
     let (root, mut bodies, mut next) = (describer.node(Form::of(tables, message)), BTreeMap::new(), 0);
-    // Each message's fields are described once. Every use of it takes them over, as with a `$ref`.
+    // Each message's fields are converted once, and shared by every use of the message, as with `$ref`.
     while let Some(&(id, form, name)) = describer.uses.get(next) {
         let (first, body) = bodies.entry(name).or_insert_with(|| (id, describer.body(form, name))).clone();
         let node = describer.schema.get_mut(id);
@@ -55,7 +55,9 @@ impl<'a> Describer<'a> {
             _ => {}
         }
         let id = self.schema.push(node);
-        self.uses.extend(form.message().map(|name| (id, form, name)));
+        if let Some(name) = form.message() {
+            self.uses.push((id, form, name));
+        }
         id
     }
 
@@ -73,7 +75,9 @@ impl<'a> Describer<'a> {
                 _ => text.parse().unwrap_or_else(|_| text.into()),
             });
             body.properties.insert(field.name.to_owned(), id);
-            body.required.extend((field.is_required || field.count == Count::Always).then(|| field.name.to_owned()));
+            if field.is_required || field.count == Count::Always {
+                body.required.push(field.name.to_owned());
+            }
         }
         body.required.sort();
         body

@@ -1,4 +1,4 @@
-//! Finds the file that each import means, and the one name by which each file is known.
+//! Resolves imports to files, and gives each file a single name.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -16,15 +16,18 @@ use crate::paths::{absolute, as_file};
 #[derive(Default)]
 pub(super) struct Tree {
     pub sources: BTreeMap<String, Arc<Source>>,
-    /// The names of the files that were asked for.
+    /// The names of the files that the user passed, as opposed to those that are only imported.
     pub named: BTreeSet<String>,
 }
 
-/// Reads `paths` and what they import. An import is sought in `include`, and then in the folders above its file.
+/// Reads `paths` and their imports. Imports are looked up in `include`, then in the importing file's parent folders.
 pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>) -> Result<Tree, Vec<Diagnostic>> {
     let (mut tree, mut errors, mut unparsed) = (Tree::default(), Vec::new(), Vec::new());
     for path in paths {
-        read(path).map_or_else(|error| errors.push(error), |source| unparsed.push((path.clone(), source)));
+        match read(path) {
+            Ok(source) => unparsed.push((path.clone(), source)),
+            Err(error) => errors.push(error),
+        }
     }
     unparsed.retain(|(path, source)| !is_too_new(path, source));
     let asked_for = unparsed.clone();
@@ -33,15 +36,18 @@ pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>
         if !seen.insert(absolute(&path)) {
             continue;
         }
-        let imports = imports_of(&source).unwrap_or_else(|found| {
-            errors.extend(found);
-            Vec::new()
-        });
+        let imports = match imports_of(&source) {
+            Ok(imports) => imports,
+            Err(found) => {
+                errors.extend(found);
+                continue;
+            }
+        };
         for import in imports {
             if tree.sources.contains_key(&import) {
                 continue;
             }
-            // Protobuf's own files give way only to a copy that the user has pointed to.
+            // Only a copy on the include path overrides protobuf's built-in files.
             let nearby = if built_in.open_file(&import).is_ok() { Vec::new() } else { folders_above(&path, &import) };
             let mut candidates = include.iter().chain(&nearby).map(|folder| folder.join(&import));
             let found = candidates.find_map(|path| read(as_file(&path)).ok().map(|source| (path, source)));
@@ -63,14 +69,14 @@ pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>
     if errors.is_empty() { Ok(tree) } else { Err(errors) }
 }
 
-/// Whether a file is a copy of protobuf's descriptor.proto in a syntax that protox lacks. Its own copy serves as well.
+/// Whether a file is a descriptor.proto in a syntax that protox doesn't support. The built-in copy is used instead.
 fn is_too_new(path: &Path, source: &Arc<Source>) -> bool {
     path.ends_with("google/protobuf/descriptor.proto") && imports_of(source).is_err()
 }
 
 fn imports_of(source: &Arc<Source>) -> Result<Vec<String>, Vec<Diagnostic>> {
     limits::check(source).map_err(|error| vec![error])?;
-    // To the parser that is one line, and its first comment would take all the rest.
+    // The parser would read such a file as one line, so the first comment would hide the rest.
     if let Some(at) = source.text().trim_end().find('\r').filter(|_| !source.text().trim_end().contains('\n')) {
         let error = Diagnostic::error("the file's lines end in a carriage return alone").at(source.locate(at..at));
         return Err(vec![error.help("save it with LF or CRLF")]);
@@ -79,13 +85,14 @@ fn imports_of(source: &Arc<Source>) -> Result<Vec<String>, Vec<Diagnostic>> {
     Ok(file.file_descriptor_proto().dependency.clone())
 }
 
-/// Nearest first. The working folder may itself lie as deep in the tree as the import does.
+/// The folders to search, nearest first. They include parents of the working directory, which may be inside the
+/// package.
 fn folders_above(file: &Path, import: &str) -> Vec<PathBuf> {
     let beyond = (1..=import.matches('/').count()).filter(|_| file.is_relative()).map(|up| "../".repeat(up).into());
     file.ancestors().skip(1).map(Path::to_owned).chain(beyond).collect()
 }
 
-/// A name for a file that nothing imports: its path as far as protox allows one.
+/// Chooses a unique name for a file that nothing imports: its path, without the components that protox rejects.
 fn own_name(path: &Path, is_taken: impl Fn(&str) -> bool) -> String {
     let parts = path.components().filter(|part| matches!(part, Component::Normal(_)));
     let mut name = parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/");

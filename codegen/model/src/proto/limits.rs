@@ -1,10 +1,10 @@
-//! Refuses the text on which the compiler would run out of stack or time. docs/limits.md states the limits.
+//! Rejects input that would make the compiler overflow its stack or run too long. See docs/limits.md.
 
 use std::sync::Arc;
 
 use keelgen_support::document::{Diagnostic, Source};
 
-/// How deep imports may lead.
+/// The maximum length of an import chain.
 pub(super) const MAX_IMPORT_DEPTH: usize = 100;
 /// The compiler's own limit, which its error does not state.
 pub(super) const MAX_NESTED_MESSAGES: usize = 31;
@@ -37,7 +37,7 @@ pub(super) fn check(source: &Arc<Source>) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// The first character of each comment and string, and every other character, with its offset.
+/// Yields each character with its offset, but only the first character of a comment or string.
 fn code(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut rest = text;
     std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! Compiles .proto files, with no protoc.
+//! Compiles .proto files without needing protoc.
 
 mod compile;
 mod describe;
@@ -22,7 +22,7 @@ pub use tables::Tables;
 
 use crate::Api;
 
-/// The ending of a protobuf file's name.
+/// The file extension of protobuf files.
 pub const EXTENSION: &str = "proto";
 
 /// A set of .proto files, with all that they import.
@@ -30,14 +30,14 @@ pub const EXTENSION: &str = "proto";
 pub struct Protos {
     /// The descriptors, with their options and comments.
     pub pool: DescriptorPool,
-    /// The messages that rules files add to, by their full names.
+    /// The messages that rules files extend, by full name.
     pub ruled: BTreeMap<String, Api>,
     index: tables::Index,
-    /// By the names that the pool has for them. Protobuf's own files have no source.
+    /// The sources, by their names in the pool. Protobuf's built-in files have no source.
     sources: BTreeMap<String, Arc<Source>>,
-    /// The files that were asked for, and not only imported.
+    /// The files that the user passed, as opposed to those that are only imported.
     named: BTreeSet<String>,
-    /// For each file, the position of each element's path among its places.
+    /// For each file, maps a descriptor path to its index in the file's source locations.
     places: OnceLock<HashMap<String, HashMap<Vec<i32>, usize>>>,
 }
 
@@ -47,18 +47,19 @@ impl Protos {
         self.index.tables()
     }
 
-    /// The full name of the message that `name` is, with or without its package. One in a named file comes first.
+    /// Resolves `name`, with or without a package, to a message's full name. Prefers the files that the user passed.
     pub fn find(&self, name: &str) -> Option<String> {
-        let namesakes = self.pool.all_messages().filter(|message| message.name() == name && !message.is_map_entry());
-        let short = || namesakes.min_by_key(|message| !self.is_named(&message.parent_file()));
+        let same_name = self.pool.all_messages().filter(|message| message.name() == name && !message.is_map_entry());
+        let short = || same_name.min_by_key(|message| !self.is_named(&message.parent_file()));
         self.pool.get_message_by_name(name).or_else(short).map(|message| message.full_name().to_owned())
     }
 
-    /// The messages that a whole document may be: those of the named files that are not part of another, if any.
+    /// The messages that a document can be: the top-level messages in the user's files that no other message uses as a
+    /// field. If there are none, returns all of their top-level messages.
     pub fn documents(&self) -> Vec<String> {
         let mut parts = BTreeSet::new();
         for (owner, fields) in self.tables().messages {
-            // A nested message is itself a part, and may hold its parent.
+            // A nested message may refer to its parent. That does not count as a use of the parent.
             let is_other = |part: &&str| !format!("{owner}.").starts_with(&format!("{part}."));
             parts.extend(fields.iter().filter_map(|field| field.kind.message()).filter(is_other));
         }
@@ -76,7 +77,7 @@ impl Protos {
         Some(self.ruled.get(name).map_or_else(bare, Cow::Borrowed))
     }
 
-    /// The schemas of the messages that the `targets` of rules files start with.
+    /// Builds the schemas of the messages that the `targets` of rules files refer to.
     pub(crate) fn targeted(&self, targets: &[String]) -> Vec<Api> {
         let tables = self.tables();
         let named = targets.iter().filter_map(|target| {
@@ -87,7 +88,7 @@ impl Protos {
         named.collect::<BTreeSet<_>>().into_iter().map(|name| describe::api(self, &tables, name)).collect()
     }
 
-    /// Keeps those schemas, with what the rules files have added.
+    /// Checks and stores the schemas from [`Self::targeted`], after the rules files have been applied.
     pub(crate) fn keep(&mut self, apis: Vec<Api>, diagnostics: &mut Vec<Diagnostic>) {
         let tables = self.index.tables();
         for mut api in apis {
@@ -97,12 +98,12 @@ impl Protos {
         diagnostics.extend(settle::endless_defaults(&self.ruled, &tables));
     }
 
-    /// Whether a file was asked for, and not only imported.
+    /// Whether the user passed this file, as opposed to it only being imported.
     pub fn is_named(&self, file: &FileDescriptor) -> bool {
         self.named.contains(file.name())
     }
 
-    /// Where the element at a descriptor's `path` is written: at its name, if it has one.
+    /// The location of the element at a descriptor `path`. It points at the element's name, if there is one.
     pub fn locate(&self, file: &FileDescriptor, path: &[i32]) -> Option<Location> {
         const NAME: i32 = 1;
         let span = &self.written(file, &[path, &[NAME]].concat()).or_else(|| self.written(file, path))?.span;
@@ -114,7 +115,7 @@ impl Protos {
         Some(location)
     }
 
-    /// A message about the element at `path`.
+    /// Creates a diagnostic at the element at `path`.
     pub fn diagnostic(&self, severity: Severity, file: &FileDescriptor, path: &[i32], message: String) -> Diagnostic {
         self.locate(file, path).into_iter().fold(Diagnostic::new(severity, message), Diagnostic::at)
     }
@@ -130,7 +131,7 @@ impl Protos {
     }
 
     fn written<'a>(&self, file: &'a FileDescriptor, path: &[i32]) -> Option<&'a source_code_info::Location> {
-        // Of two places with one path, the first counts.
+        // If two locations have the same path, the first one wins.
         let index = |file: &FileDescriptor| {
             places(file).iter().enumerate().rev().map(|(at, it)| (it.path.clone(), at)).collect()
         };

@@ -1,4 +1,4 @@
-//! Follows `MESSAGE.field.field`, and gathers what rules files say of each message on the way.
+//! Resolves `MESSAGE.field.field`, and collects what rules files add to each message along the path.
 
 use keelgen_support::proto::Form;
 use keelgen_support::structure::{Additional, Structure};
@@ -7,14 +7,14 @@ use super::{Protos, describe};
 use crate::{AddedDefault, Api, Node, NodeId, NodeRef, Overlay, Schema, Selector};
 
 impl Protos {
-    /// The message that `topic` starts with, and the topic with the names of the .proto file.
+    /// Returns the message that `topic` starts with, and `topic` rewritten with the field names from the .proto file.
     ///
-    /// What rules files add to the messages along the topic's path is in the schema as if it were added to the first.
+    /// The returned schema includes what rules files add to every message along the path.
     pub fn along(&self, topic: &str) -> Option<(Api, String)> {
         let ends = topic.match_indices('.').map(|(end, _)| end).chain([topic.len()]);
         let (name, rest) = ends.rev().find_map(|end| Some((self.find(&topic[..end])?, &topic[end..])))?;
         let tables = self.tables();
-        let (mut api, mut spelt) = (describe::api(self, &tables, &name), name.clone());
+        let (mut api, mut resolved) = (describe::api(self, &tables, &name), name.clone());
         let (mut form, mut above) = (Some(Form::of(&tables, &name)), Selector::default());
         let mut steps = rest.split('.').skip(1);
         while let Some(here) = form {
@@ -23,31 +23,35 @@ impl Protos {
                 form = inner.message().map(|_| inner);
                 continue;
             }
-            here.message().and_then(|name| self.ruled.get(name)).into_iter().for_each(|it| graft(&mut api, &above, it));
+            if let Some(ruled) = here.message().and_then(|name| self.ruled.get(name)) {
+                copy_additions(&mut api, &above, ruled);
+            }
             let Some(step) = steps.next() else { break };
             let key = step.split('[').next().unwrap_or(step);
             let name = here.fields().iter().find(|field| field.json_name == key).map_or(key, |field| field.name);
-            spelt += &format!(".{name}");
+            resolved += &format!(".{name}");
             above.0.push(Some(name.to_owned()));
             form = here.property(name);
         }
-        spelt.extend(steps.map(|step| format!(".{step}")));
-        Some((api, spelt))
+        resolved.extend(steps.map(|step| format!(".{step}")));
+        Some((api, resolved))
     }
 
-    /// A message's schema as one that a smallest valid document can be built from: with what is added to the messages
-    /// that it requires, and with no zero where that would count as unset.
+    /// Prepares a message's schema for building a minimal valid document. The result includes the rules of required
+    /// nested messages, and forbids zero values that would count as unset.
     pub fn for_sampling(&self, message: &Api) -> Api {
         const MAX_DEPTH: usize = 4;
-        let (mut api, mut unread) = (message.clone(), vec![(message, Selector::default())]);
-        while let Some((part, above)) = unread.pop() {
+        let (mut api, mut pending) = (message.clone(), vec![(message, Selector::default())]);
+        while let Some((part, above)) = pending.pop() {
             let overlays = part.added.overlays.iter().map(|overlay| part.schema.get(overlay.root));
             let required = overlays.chain([part.root()]).flat_map(|node| &node.node().required);
             for name in required.filter(|_| above.0.len() < MAX_DEPTH) {
                 let held = part.root().property(name).and_then(|node| self.ruled.get(&node.definition.as_ref()?.name));
                 let at = Selector(above.0.iter().cloned().chain([Some(name.clone())]).collect());
-                held.into_iter().for_each(|held| graft(&mut api, &at, held));
-                unread.extend(held.map(|held| (held, at)));
+                if let Some(held) = held {
+                    copy_additions(&mut api, &at, held);
+                    pending.push((held, at));
+                }
             }
         }
         let messages = message.schema.nodes().filter(|node| !node.is_reference);
@@ -63,8 +67,8 @@ impl Protos {
     }
 }
 
-/// Adds to `api` what is added to `part`, a message that it holds at `above`.
-fn graft(api: &mut Api, above: &Selector, part: &Api) {
+/// Copies into `api` what rules files add to `part`, the nested message at the path `above`.
+fn copy_additions(api: &mut Api, above: &Selector, part: &Api) {
     let below = |selector: &Selector| Selector([&above.0[..], &selector.0].concat());
     api.added.secrets.extend(part.added.secrets.iter().map(below));
     api.added
@@ -86,7 +90,7 @@ fn graft(api: &mut Api, above: &Selector, part: &Api) {
     }
 }
 
-/// Copies an overlay, which is a tree. Its rules are still typed by the other schema.
+/// Copies an overlay, which has no cycles. The types in its rules still refer to the source schema.
 fn copy(from: NodeRef<'_>, to: &mut Schema) -> NodeId {
     let mut node = from.node().clone();
     let all = &mut node.combinators;

@@ -1,4 +1,4 @@
-//! What a message needs beyond a kind, once rules files have been added to it.
+//! The protobuf-specific checks and adjustments that run after rules files have been applied to a message.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +11,7 @@ use super::Tables;
 use crate::{AddedDefault, Api, DefaultValue};
 
 pub(super) fn message(api: &mut Api, tables: &Tables<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    // NaN and the infinities are strings, which a bound would let pass.
+    // NaN and the infinities are strings in JSON, so they would pass a bound unless a number is required.
     for node in api.schema.nodes_mut().iter_mut().filter(|node| node.limits.minimum.or(node.limits.maximum).is_some()) {
         node.json_type = JsonType::Number;
     }
@@ -27,26 +27,29 @@ pub(super) fn message(api: &mut Api, tables: &Tables<'_>, diagnostics: &mut Vec<
             (Count::Always, _) => "a field that is `required` in its .proto file can't have a default",
             _ if fits => continue,
             (_, Kind::Enum(_)) => "this default is not one of the enum's values",
-            _ => "this default is no value of the field's type",
+            _ => "this default is not a value of the field's type",
         }));
     }
 }
 
-/// An error for each default that makes a message whose own defaults may lead back to it.
+/// Returns an error for each default that creates a message whose own defaults can trigger it again.
 pub(super) fn endless_defaults(ruled: &BTreeMap<String, Api>, tables: &Tables<'_>) -> Vec<Diagnostic> {
     let defaults = |name: &str| ruled.get(name).into_iter().flat_map(|api| &api.added.defaults);
     let made_by = |name: &str| defaults(name).flat_map(|default| made(tables, name, default)).collect();
-    let help = "give the default to the field of a message that the new one can't hold";
+    let help = "set the default on a field of a message that the default value can't contain";
     let errors = ruled.keys().flat_map(|name| {
         let endless = defaults(name).filter(move |it| closure(made(tables, name, it), made_by).contains(name));
         endless.map(move |default| {
-            default.place.error(format!("this default can make a `{name}`, which gets it again without end")).help(help)
+            default
+                .place
+                .error(format!("this default can create a `{name}`, which gets the same default again without end"))
+                .help(help)
         })
     });
     errors.collect()
 }
 
-/// The messages that a default of `owner` may make.
+/// The messages that a default of `owner` can create.
 fn made(tables: &Tables<'_>, owner: &str, default: &AddedDefault) -> Vec<String> {
     let Some(parent) = default.parent.follow(Form::of(tables, owner)) else { return Vec::new() };
     let kinds = |fields: &[keelgen_support::proto::Field<'_>], only: Option<&str>| {
@@ -62,7 +65,7 @@ fn made(tables: &Tables<'_>, owner: &str, default: &AddedDefault) -> Vec<String>
     }
 }
 
-/// The messages that a value is or holds.
+/// The message types of a value and of everything nested in it.
 fn held(form: Form<'_>, value: &Value) -> Vec<String> {
     let members = value.as_object().into_iter().flatten().map(|(key, member)| (form.child(key), member));
     let items = value.as_array().into_iter().flatten().map(|item| (form.items(), item));
@@ -70,11 +73,11 @@ fn held(form: Form<'_>, value: &Value) -> Vec<String> {
     form.message().map(str::to_owned).into_iter().chain(below).collect()
 }
 
-fn closure(mut unread: Vec<String>, next: impl Fn(&str) -> Vec<String>) -> BTreeSet<String> {
+fn closure(mut pending: Vec<String>, next: impl Fn(&str) -> Vec<String>) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    while let Some(name) = unread.pop() {
+    while let Some(name) = pending.pop() {
         if !found.contains(&name) {
-            unread.extend(next(&name));
+            pending.extend(next(&name));
             found.insert(name);
         }
     }

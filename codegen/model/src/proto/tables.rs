@@ -1,4 +1,4 @@
-//! The descriptors as the tables by which `keelgen-support` reads and writes messages.
+//! Converts descriptors to the tables that `keelgen-support` uses to read and write messages.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ const REQUIRED: Value = Value::EnumNumber(2);
 
 /// The fields of each message and the values of each enum, by full name and in the order of declaration.
 pub struct Tables<'a> {
-    /// Every message but the entries of maps.
+    /// Every message except map entries.
     pub messages: BTreeMap<&'a str, Vec<Field<'a>>>,
     /// Every enum.
     pub enums: BTreeMap<&'a str, Vec<(&'a str, i32)>>,
@@ -30,7 +30,7 @@ impl Types for Tables<'_> {
     }
 }
 
-/// What the tables borrow their text from.
+/// Owns the strings that [`Tables`] borrows.
 #[derive(Clone, Debug)]
 pub(super) struct Index {
     messages: BTreeMap<String, Vec<Entry>>,
@@ -79,7 +79,7 @@ impl Entry {
             kind => (None, kind),
         };
         let oneof = descriptor.containing_oneof().filter(|oneof| !oneof.is_synthetic());
-        // Filling in one field of a oneof would displace another.
+        // A default for one field of a oneof would replace whichever field is set.
         let default = default_text(&descriptor).filter(|_| oneof.is_none() && !descriptor.is_required());
         Self { descriptor, key, kind, oneof, default }
     }
@@ -106,7 +106,7 @@ impl Entry {
             json_name: descriptor.json_name(),
             kind: kind_of(&self.kind, descriptor.is_group()),
             count,
-            // Of a oneof's fields only one can be set, however many say so.
+            // Only one field of a oneof can be set, so none of them can be required.
             is_required: is_required && self.oneof.is_none(),
             default: self.default.as_deref(),
         }
