@@ -59,7 +59,7 @@ fn rows(ran: &Ran) -> Vec<String> {
 fn text_output_has_the_location_the_effect_and_an_example() {
     let expected = r#"breaking[bound-tightened]: widgets.example.com v1:$.spec.size
   --> new.yaml:19:39
-  `maximum` goes from 10 to 5. Documents beyond the new limit are rejected.
+  `maximum` changed from 10 to 5. Documents outside the new limit are rejected.
   witness:  {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "example"}, "spec": {"size": 6}}
   result:   rejected: spec.size: must be at most 5
 
@@ -262,7 +262,9 @@ fn a_shallow_clone_is_explained() {
 #[test]
 fn explain_describes_classes_and_fields() {
     let project = project!();
-    assert!(project.keelgen("explain default-added").exits(0).stdout.contains("altered: spec.size: was absent, is 1"));
+    assert!(
+        project.keelgen("explain default-added").exits(0).stdout.contains("altered: spec.size: was absent, is now 1")
+    );
     project.keelgen("explain default-addded").exits(2).says("did you mean `default-added`");
 
     let built_in = project.keelgen("explain kubeadmconfig.spec.files[].encoding --api-version v1beta1").exits(0).stdout;

@@ -69,17 +69,17 @@ fn documents_may_be_messages() {
         let project = sides(from, to);
         project.write("orders/a.yaml", "customer: {name: a}\nunitCount: 7\n---\nunitCount: many\n");
         let report = project.keelgen("diff old new --documents orders").exits(1).stdout;
-        let (_, documents) = report.split_once("hurt document: shop.Order\n").unwrap_or_else(|| panic!("{report}"));
+        let (_, documents) = report.split_once("affected document: shop.Order\n").unwrap_or_else(|| panic!("{report}"));
         assert!(
-            documents.contains(expected) && documents.contains("1 of 1 document hurt, 1 invalid already"),
+            documents.contains(expected) && documents.contains("1 of 1 document affected, 1 already invalid"),
             "{report}"
         );
     };
     hurt("maximum: 10", "maximum: 5", "a.yaml:2:1: rejected: unitCount: must be at most 5");
     hurt("unit_count", "units", "rejected: unitCount: unknown field");
-    hurt("EUR", "USD", r#"altered: currency: was "EUR", is "USD""#);
-    hurt("0000", "1111", "altered: cardPin: was a secret value, is a secret value");
-    hurt("Order", "Purchase", "`shop.Order` is gone");
+    hurt("EUR", "USD", r#"altered: currency: was "EUR", is now "USD""#);
+    hurt("0000", "1111", "altered: cardPin: was a secret value, is now a secret value");
+    hurt("Order", "Purchase", "`shop.Order` was removed");
 
     let project = sides("maximum: 10", "maximum: 11");
     project.write("a.json", r#"{"customer": {"name": "a"}}"#).write("b.yaml", "{apiVersion: v1, kind: Pod}");

@@ -1,4 +1,4 @@
-//! Allow files, which acknowledge intended breaks. docs/drift.md has the format.
+//! Allow files, which acknowledge intentional breaking changes. See docs/drift.md for the format.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -13,10 +13,10 @@ use crate::finding::brief;
 use crate::schema::canonical::{normal, tokens};
 use crate::{Class, Finding};
 
-/// The name of the allow file that is read beside a keelgen.toml without being asked for.
+/// The name of the allow file that is read automatically if it is next to keelgen.toml.
 pub const ALLOW_FILE: &str = "keelgen-allow.yaml";
 
-/// The one version of the format.
+/// The only supported version of the format.
 const FORMAT_VERSION: u64 = 1;
 
 #[derive(Deserialize)]
@@ -48,7 +48,7 @@ pub(crate) fn parse(source: &Arc<Source>) -> Result<Vec<Entry>, Vec<Diagnostic>>
             || !(value["allow"].is_array() || value["allow"].is_null())
         {
             let message =
-                format!("an allow file has `version: {FORMAT_VERSION}`, a list named `allow`, and nothing else");
+                format!("an allow file must have `version: {FORMAT_VERSION}`, a list named `allow`, and nothing else");
             return Err(vec![place.field("version").error(message).help("`keelgen diff --format allow` writes one")]);
         }
         for (index, written) in value["allow"].as_array().into_iter().flatten().enumerate() {
@@ -74,7 +74,7 @@ fn entry(written: &Value, place: Place) -> Result<Entry, Diagnostic> {
     Ok(Entry { written, class, place })
 }
 
-/// Marks the findings that entries acknowledge, and returns a warning for each entry that matches none.
+/// Marks the findings that the entries allow, and returns a warning for each entry that matches no finding.
 pub(crate) fn apply(entries: &[Entry], findings: &mut [Finding]) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for Entry { written, class, place } in entries {
@@ -83,23 +83,27 @@ pub(crate) fn apply(entries: &[Entry], findings: &mut [Finding]) -> Vec<Diagnost
             .iter_mut()
             .filter(is_here)
             .partition(|it| comparable(*class, &it.new) == comparable(*class, &written.new));
-        warnings.extend(same.is_empty().then(|| match other.first() {
-            Some(finding) => {
-                let message = format!(
-                    "this entry is stale: it allows {}, but the new value is {}",
-                    brief(&written.new),
-                    brief(&finding.new)
-                );
-                place.field("new").warning(message).help("if that is intended too, put it here")
-            }
-            None => place.warning("this entry is stale: it matches no finding").help("remove it"),
-        }));
-        same.into_iter().for_each(|finding| finding.allowed = Some(written.reason.clone()));
+        if same.is_empty() {
+            warnings.push(match other.first() {
+                Some(finding) => {
+                    let message = format!(
+                        "this entry is stale: it allows {}, but the new value is {}",
+                        brief(&written.new),
+                        brief(&finding.new)
+                    );
+                    place.field("new").warning(message).help("if the new value is also intended, update this entry")
+                }
+                None => place.warning("this entry is stale: it matches no finding").help("remove it"),
+            });
+        }
+        for finding in same {
+            finding.allowed = Some(written.reason.clone());
+        }
     }
     warnings
 }
 
-/// The value without the spelling of its numbers and the spacing of its rules.
+/// Normalizes a value, so that number formatting and whitespace in rules don't affect a comparison.
 fn comparable(class: Class, value: &Value) -> Value {
     match value {
         Value::Array(rules) if matches!(class, Class::CelRuleAdded | Class::CelRuleChanged) => {
@@ -109,9 +113,10 @@ fn comparable(class: Class, value: &Value) -> Value {
     }
 }
 
-/// An allow file for these findings. It is refused until each reason has been filled in.
+/// Drafts an allow file for these findings. It is invalid until the user fills in every reason.
 pub(crate) fn draft<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
-    findings.fold(format!("version: {FORMAT_VERSION}\nallow:\n"), |mut text, finding| {
+    let mut text = format!("version: {FORMAT_VERSION}\nallow:\n");
+    for finding in findings {
         let [schema, path, reason] =
             [&finding.schema, &finding.path, finding.allowed.as_deref().unwrap_or_default()].map(Value::from);
         let (class, new) = (finding.class, &finding.new);
@@ -119,6 +124,6 @@ pub(crate) fn draft<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
             text,
             "  - schema: {schema}\n    path: {path}\n    class: {class}\n    new: {new}\n    reason: {reason}"
         );
-        text
-    })
+    }
+    text
 }

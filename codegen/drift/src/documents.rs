@@ -1,4 +1,4 @@
-//! Runs a user's own manifests through both sides.
+//! Runs the user's manifests through the old and the new schemas.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,17 +14,17 @@ use crate::schema::crd::is_served;
 use crate::schema::pairing::Contract;
 use crate::side::Side;
 
-/// What became of the manifests.
+/// The results for the user's manifests.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Documents {
-    /// How many the old side accepts, and so were compared.
+    /// The number that the old side accepts. Only these are compared.
     pub compared: usize,
-    /// How many the old side refuses already.
+    /// The number that the old side already rejects.
     pub invalid: usize,
-    /// How many are of a kind that the old side lacks.
+    /// The number whose kind has no schema on the old side.
     pub skipped: usize,
-    /// Those that the new side treats differently, in the order in which they were read.
+    /// The manifests that the new side treats differently, in input order.
     pub hurt: Vec<HurtDocument>,
 }
 
@@ -32,13 +32,13 @@ pub struct Documents {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct HurtDocument {
-    /// Where it is.
+    /// The file and position of the manifest.
     pub origin: Origin,
-    /// Its message's name or its `kind`, or else the empty string.
+    /// Its protobuf message name or its `kind`, or empty if it has neither.
     pub kind: String,
-    /// Its `metadata.name`, or else the empty string.
+    /// Its `metadata.name`, or empty if it has none.
     pub name: String,
-    /// What happens to it, the worst first. There is at least one.
+    /// What happens to it, most severe first. Never empty.
     pub effects: Vec<Effect>,
 }
 
@@ -59,19 +59,26 @@ pub(crate) fn run(
 
     let (mut documents, mut errors) = (Documents::default(), Vec::new());
     for document in sources.iter().flat_map(|source| source.documents()) {
-        let Ok(document) = document.map_err(|error| errors.push(error)) else { continue };
+        let document = match document {
+            Ok(document) => document,
+            Err(error) => {
+                errors.push(error);
+                continue;
+            }
+        };
         let is_own = |api: &Api| {
             api.kind.as_ref().is_some_and(|it| it.api_version == document.api_version() && it.name == document.kind())
         };
-        // A bare schema takes the documents in its scope that have no kind's schema.
+        // A bare schema applies to the documents in its scope, unless their kind has its own schema.
         let has_kind = trials.iter().any(|(trial, _)| is_own(trial.old));
         let is_bare_for_it = |api: &Api| {
             let is_for_it = |scope: &Option<Scope>| scope.as_ref().is_none_or(|scope| scope.has(&document.value));
             scopes.get(&std::ptr::from_ref(api)).is_some_and(is_for_it)
         };
-        let takers: Vec<_> =
+        let matching: Vec<_> =
             trials.iter().filter(|(it, _)| if has_kind { is_own(it.old) } else { is_bare_for_it(it.old) }).collect();
-        let mut verdicts: Vec<_> = takers.iter().map(|(trial, is_kept)| effects(trial, *is_kept, &document)).collect();
+        let mut verdicts: Vec<_> =
+            matching.iter().map(|(trial, is_kept)| effects(trial, *is_kept, &document)).collect();
         let mut kind = document.kind().to_owned();
         for (unit, trial) in messages.iter().filter(|_| !has_kind) {
             let Some(name) = trial.takes_as(&document.value) else { continue };
@@ -99,7 +106,7 @@ pub(crate) fn run(
 }
 
 fn effects(trial: &Trial<'_>, is_kept: bool, document: &Document) -> Option<Vec<Effect>> {
-    // An object that was read from a cluster has a `status`, which is stored like the rest.
+    // An object exported from a cluster includes its stored `status`, so check that too.
     let has_subresource = |api: &Api| api.kind.as_ref().is_some_and(|kind| kind.info().has_status);
     let with_status =
         document.value.get("status").is_some() && has_subresource(trial.old) && has_subresource(trial.new);

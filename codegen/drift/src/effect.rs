@@ -1,4 +1,4 @@
-//! Takes one document through both sides, and says what the new one does differently.
+//! Runs one document through both sides, and reports what the new side does differently.
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -15,28 +15,28 @@ use crate::finding::brief;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effect {
-    /// What befalls the document.
+    /// Whether the document is rejected, loses a value or is changed.
     pub fate: Fate,
-    /// Where in it.
+    /// The affected field.
     pub path: Path,
-    /// The error, or the two values.
+    /// The error message, or the old and new values.
     pub detail: String,
     pub(crate) reason: Option<Reason>,
 }
 
-/// The three ways in which a document is hurt, the worst first.
+/// The ways in which a schema change can affect a document, most severe first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
-    /// It is refused.
+    /// The document is rejected.
     Rejected,
-    /// It loses a value.
+    /// A value is pruned from it.
     Dropped,
-    /// It comes to hold another value.
+    /// One of its values changes.
     Altered,
 }
 
 impl Fate {
-    /// The word for it in reports.
+    /// The name used in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Rejected => "rejected",
@@ -59,7 +59,7 @@ impl fmt::Display for Effect {
     }
 }
 
-/// The two schemas that a document goes through.
+/// The old and new schemas that a document is run through.
 pub(crate) struct Trial<'a> {
     pub old: &'a Api,
     pub new: &'a Api,
@@ -71,14 +71,14 @@ pub(crate) struct Trial<'a> {
 pub(crate) struct Submission<'a> {
     /// The stored object, if this is an update.
     pub stored: Option<&'a Value>,
-    /// Whether `status` is judged like `spec`, though it is a subresource.
+    /// Whether to validate `status` along with `spec`, even if it is a subresource.
     pub with_status: bool,
 }
 
-/// What became of a document that the old side accepts.
+/// The result for a document that the old side accepts.
 pub(crate) struct Outcome {
-    /// Whether the old side kept all of it.
-    pub was_whole: bool,
+    /// Whether the old side kept every value in the document.
+    pub was_intact: bool,
     /// Empty if the new side treats it the same.
     pub effects: Vec<Effect>,
 }
@@ -88,7 +88,7 @@ impl<'a> Trial<'a> {
         Self { old, new, without_status_subresource: OnceCell::new() }
     }
 
-    /// Gives nothing if the old side refuses the document.
+    /// Returns `None` if the old side rejects the document.
     pub fn run(&self, document: &Value, submission: Submission<'_>) -> Option<Outcome> {
         let [old, new] = match submission.with_status {
             true => self.without_status_subresource.get_or_init(|| [self.old, self.new].map(open_status)).each_ref(),
@@ -98,7 +98,7 @@ impl<'a> Trial<'a> {
         let Verdict { value: after, report, .. } = submit(new, document, submission.stored);
         let mut effects = rejections(&report);
         if let Some(mut after) = after {
-            // Two versions of one kind may be on trial.
+            // The two sides may be different versions of one kind, so ignore `apiVersion`.
             if old.kind.is_some() && after.is_object() {
                 after["apiVersion"] = before["apiVersion"].clone();
             }
@@ -111,10 +111,10 @@ impl<'a> Trial<'a> {
             let lost = pruned.filter(|it| it.path.find(&before).is_some());
             effects.extend(lost.map(|it| Effect::new(Fate::Dropped, it.path.clone(), "")));
         }
-        Some(Outcome { was_whole: contains(&before, document), effects })
+        Some(Outcome { was_intact: contains(&before, document), effects })
     }
 
-    /// Whether the value at `path` is, holds or is inside a secret field.
+    /// Whether the value at `path` is a secret field, contains one, or is inside one.
     fn is_secret(&self, path: &Path) -> bool {
         self.old.added.secrets.iter().chain(&self.new.added.secrets).any(|secret| {
             secret.0.iter().zip(&path.0).all(|(name, step)| name.is_none() || name.as_deref() == step.name())
@@ -129,7 +129,7 @@ pub(crate) fn rejections(report: &Report) -> Vec<Effect> {
         .collect()
 }
 
-/// Tells how the objects differ that both sides make of one document.
+/// Finds the differences between the objects that the two sides produce from one document.
 pub(crate) struct Alterations<'a> {
     pub input: &'a Value,
     pub was_declared: &'a dyn Fn(&Path) -> bool,
@@ -161,7 +161,7 @@ impl Alterations<'_> {
                     below(Step::Index(index), Some(old), Some(new));
                 }
             }
-            // A default for a field that is new hurts nobody.
+            // A default for a newly added field does not affect existing users.
             (None, _) if !(self.was_declared)(at) => {}
             (_, None) if at.find(self.input).is_some() => out.push(Effect::new(Fate::Dropped, at.clone(), "")),
             _ => {
@@ -171,7 +171,7 @@ impl Alterations<'_> {
                     Some(_) if (self.is_secret)(at) => "a secret value".to_owned(),
                     Some(value) => brief(value),
                 };
-                out.push(Effect::new(Fate::Altered, at.clone(), format!("was {}, is {}", show(old), show(new))));
+                out.push(Effect::new(Fate::Altered, at.clone(), format!("was {}, is now {}", show(old), show(new))));
             }
         }
     }
@@ -185,7 +185,7 @@ fn submit(api: &Api, document: &Value, stored: Option<&Value>) -> Verdict<Value>
         }
         document
     };
-    // Only a kind's unknown fields are pruned. A plain schema that does not keep them refuses them.
+    // Unknown fields are only pruned for a kind. A plain schema that doesn't preserve them rejects them.
     let unknown = if api.kind.is_some() { UnknownFields::Warn } else { UnknownFields::Error };
     let (options, stored) = (Options::default().unknown_fields(unknown), stored.map(in_version));
     admit(api, in_version(document), &stored.iter().fold(options, Options::updating))

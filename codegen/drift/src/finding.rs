@@ -1,4 +1,4 @@
-//! One change, and what follows from it.
+//! A finding: one schema change and its consequences.
 
 use keelgen_support::document::Location;
 use serde_json::Value;
@@ -12,25 +12,25 @@ use crate::effect::Effect;
 pub struct Finding {
     /// What kind of change it is.
     pub class: Class,
-    /// Whether a request that worked is now rejected, loses a value or means something else.
+    /// Whether a request that used to work is now rejected, loses a value or has a different meaning.
     pub breaking: bool,
-    /// Whether something can be seen to differ at run time, breaking or not.
+    /// Whether run-time behaviour changes in an observable way, breaking or not.
     pub behaviour: bool,
     /// The name of the CRD, of the bare schema, or of the protobuf definition.
     pub schema: String,
-    /// Where in that, as in `v1:$.spec.files[*].path`.
+    /// The path within the schema, such as `v1:$.spec.files[*].path`.
     pub path: String,
-    /// What has changed, in words.
+    /// A description of the change.
     pub change: String,
-    /// What the old side says, or null.
+    /// The old value, or null.
     pub old: Value,
-    /// What the new side says, or null. An allow file names this value.
+    /// The new value, or null. An allow file entry must match it.
     pub new: Value,
-    /// The place on the new side, or on the old if the whole schema is gone.
+    /// The location on the new side, or on the old side if the whole schema was removed.
     pub location: Option<Location>,
-    /// What happens to code that uses the generated types.
+    /// The effects on code that uses the generated types.
     pub rust: Vec<RustChange>,
-    /// The proof of a break, if one was found.
+    /// An example document that demonstrates a breaking change, if one was found.
     pub witness: Option<Witness>,
     /// The rules of `buf breaking` that a protobuf change fails at the chosen level.
     pub buf_rules: Vec<&'static str>,
@@ -66,12 +66,12 @@ impl Finding {
         Self { location, ..self }
     }
 
-    /// What has changed, and who is hurt.
+    /// Describes the change and its consequence.
     pub fn message(&self) -> String {
         format!("{}. {}", self.change, self.class.about().consequence)
     }
 
-    /// The worst that happens to Rust code.
+    /// The most severe impact on Rust code.
     pub fn rust_impact(&self) -> RustImpact {
         self.rust.iter().map(|change| change.impact).max().unwrap_or(RustImpact::None)
     }
@@ -83,28 +83,28 @@ impl Finding {
 pub struct RustChange {
     /// Which code stops compiling.
     pub impact: RustImpact,
-    /// What differs, by its Rust names.
+    /// A description of the difference, using Rust names.
     pub message: String,
 }
 
 /// Which code that uses the generated types stops compiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RustImpact {
-    /// None.
+    /// No code.
     None,
     /// Only struct literals and exhaustive matches.
     Literals,
-    /// Any that uses the item.
+    /// Any code that uses the item.
     Breaks,
 }
 
-/// An input that the old side takes whole and the new one does not. It has been run through both.
+/// An input that the old side accepts intact and the new side does not. It has been verified against both.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Witness {
     /// A whole document, or a protobuf message in its JSON form.
     pub document: Value,
-    /// The stored object, if only an update shows the break.
+    /// The old object, if the break only occurs on an update.
     pub stored: Option<Value>,
     /// Whether the document's `status` has to be written through that subresource.
     pub through_status: bool,
@@ -120,21 +120,21 @@ impl Witness {
     }
 }
 
-/// A value for a message: as JSON, cut short if it is long, and `none` for null.
+/// Formats a value for a message: as JSON, truncated if it is long, or `none` for null.
 pub(crate) fn brief(value: &Value) -> String {
     if value.is_null() { "none".to_owned() } else { shortened(&value.to_string(), 80) }
 }
 
-/// The first `limit` characters of a text.
+/// Truncates text to `limit` characters, adding an ellipsis if it was longer.
 pub(crate) fn shortened(text: &str, limit: usize) -> String {
     text.char_indices().nth(limit).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// Says that `what` goes from one value to another.
+/// Describes a change of `what` from `old` to `new`. Null means unset.
 pub(crate) fn transition(what: &str, old: &Value, new: &Value) -> String {
     match (old, new) {
         (Value::Null, _) => format!("{what} is now {}", brief(new)),
-        (_, Value::Null) => format!("{what} {} is gone", brief(old)),
-        _ => format!("{what} goes from {} to {}", brief(old), brief(new)),
+        (_, Value::Null) => format!("{what} {} was removed", brief(old)),
+        _ => format!("{what} changed from {} to {}", brief(old), brief(new)),
     }
 }

@@ -1,9 +1,9 @@
-//! Compares two sets of CRDs, JSON Schemas and protobuf files, and proves what breaks.
+//! Compares two sets of CRDs, JSON Schemas and protobuf files, and reports breaking changes with examples.
 //!
-//! [`diff`] loads both sides, pairs their schemas, classifies each change, searches for a witness of each break, and
-//! asks the generator what becomes of the Rust types. docs/drift.md is the manual.
+//! [`diff`] loads both sides, pairs their schemas and classifies each change. It then searches for a witness (an
+//! example document) for each breaking change, and works out how the generated Rust types change. See docs/drift.md.
 //!
-//! This crate serves keelgen's own, and changes with them. What users rely on is the reports and the allow file.
+//! This crate is internal to keelgen, and its API is not stable. The report formats and the allow file are stable.
 
 mod allow;
 mod class;
@@ -35,37 +35,38 @@ use side::Side;
 /// Where the two sides are.
 #[derive(Clone, Debug)]
 pub enum Sides {
-    /// The old and the new: each a file, a folder, a keelgen.toml, `REV:PATH` or `REV`.
+    /// The old and the new side. Each is a file, a folder, a keelgen.toml, `REV:PATH` or `REV`.
     Two(PathBuf, PathBuf),
-    /// A revision, whose merge base with HEAD is compared with the disk: at these paths, or with none in all of
-    /// keelgen.toml.
+    /// Compares the merge base of this revision and HEAD with the working tree, at the given paths. Without paths,
+    /// compares everything in keelgen.toml.
     Base(String, Vec<PathBuf>),
 }
 
-/// What to compare, and how. Paths and git start from the working folder.
+/// What to compare, and how. Paths and the git repository are resolved from the working directory.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Request {
     /// Where the two sides are.
     pub sides: Sides,
-    /// The keelgen.toml of a side that names no path.
+    /// The keelgen.toml to use for a side that has no path.
     pub config: PathBuf,
-    /// Folders in which protobuf imports are sought.
+    /// The import path for .proto files.
     pub includes: Vec<PathBuf>,
     /// Rules files for both sides, unless they have a keelgen.toml.
     pub rules: Vec<PathBuf>,
-    /// Holds this version of the old side against that version of the new, and not each against its namesake.
+    /// Compares the first API version on the old side with the second on the new side. By default, each version is
+    /// compared with the version of the same name.
     pub versions: Option<[String; 2]>,
     /// Which of protobuf's encodings must keep working.
     pub proto_level: ProtoLevel,
-    /// The allow file. With none, a `--base` of a whole project reads the [`ALLOW_FILE`] beside its keelgen.toml.
+    /// The allow file. By default, `--base` on a whole project reads the [`ALLOW_FILE`] next to its keelgen.toml.
     pub allow: Option<PathBuf>,
     /// Manifests to run through both sides.
     pub documents: Option<Vec<Arc<Source>>>,
 }
 
 impl Request {
-    /// A plain comparison.
+    /// A request with default options.
     pub fn new(sides: Sides) -> Self {
         let (includes, rules, versions, proto_level, allow, documents) = Default::default();
         Self { sides, config: Config::FILE_NAME.into(), includes, rules, versions, proto_level, allow, documents }
@@ -81,7 +82,7 @@ impl Request {
 /// Compares the two sides.
 ///
 /// # Errors
-/// Every reason why a side, the allow file or a manifest can't be read, or why there is nothing to compare.
+/// Fails if a side, the allow file or a manifest can't be read, or if there is nothing to compare.
 pub fn diff(request: &Request) -> Result<Report, Vec<Diagnostic>> {
     let allowed = request
         .allow_file()
@@ -107,10 +108,10 @@ fn compare(old: &Side, new: &Side, request: &Request) -> Result<Report, Vec<Diag
     if request.versions.is_none() {
         findings.extend(proto::compare(old, new, request.proto_level));
     }
-    // Each version repeats what its CRD says, and several crates may have one schema.
+    // Remove duplicates: CRD-level findings repeat for each version, and several crates may share a schema.
     let mut seen = std::collections::HashSet::new();
     findings.retain(|it| seen.insert((it.schema.clone(), it.path.clone(), it.class, it.new.clone())));
-    // Without settings, equal schemas give equal types.
+    // Without a keelgen.toml, equal schemas always generate equal types.
     if new.is_project || !findings.is_empty() {
         rust::annotate([old, new], &contracts, &mut findings).map_err(|error| vec![error])?;
     }

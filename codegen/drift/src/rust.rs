@@ -1,4 +1,4 @@
-//! Lowers both sides as the generator would, and tells each finding how the types differ.
+//! Lowers both sides as the generator would, and adds the differences in the Rust types to the findings.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -9,20 +9,20 @@ use keelgen_support::structure::JsonType;
 
 use crate::schema::pairing::{Contract, Entry};
 use crate::schema::prefix;
-use crate::schema::view::{Hop, spell};
+use crate::schema::view::{Hop, format_path};
 use crate::side::{Side, Unit};
 use crate::{Class, Finding, RustChange, RustImpact};
 
-/// At how many paths a type that many fields hold is compared.
+/// The maximum number of paths at which a type that many fields share is compared.
 const MAX_VISITS: usize = 64;
 
-/// A difference, and the place in the schemas where it shows.
+/// A difference in the Rust types, and the schema path where it occurs.
 struct Note<'a> {
     schema: &'a str,
     path: String,
     change: RustChange,
     new: Entry<'a>,
-    /// The old type that has another name here, by its unit and position.
+    /// The unit and index of the old type, if the difference may be caused at another use of that type.
     renamed: Option<(usize, usize)>,
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn annotate(
         old.is_project || new.is_project || api.kind.as_ref().is_none_or(|kind| families.contains(&family(kind)))
     };
     let mut comparison = Comparison::of(sides, contracts, may_differ)?;
-    // A module has moved, and all its types with it.
+    // A module has moved, which affects all its types, so compare everything.
     if comparison.notes.iter().any(|note| !may_differ(note.new.api)) {
         comparison = Comparison::of(sides, contracts, |_| true)?;
     }
@@ -56,7 +56,9 @@ pub(crate) fn annotate(
         let places = note.renamed.and_then(|renamed| uses.get(&renamed)).map_or(&[][..], Vec::as_slice);
         let here = by_path.entry((note.schema.to_owned(), note.path.clone())).or_default();
         let mut causes = here.clone();
-        causes.extend(here.is_empty().then(|| nearest_cause(&note, places, findings, new.is_project)).flatten());
+        if causes.is_empty() {
+            causes.extend(nearest_cause(&note, places, findings, new.is_project));
+        }
         if causes.is_empty() && new.is_project {
             here.push(findings.len());
             let finding = Finding::new(Class::RustApiChanged, note.schema, &note.path, "the generated Rust differs");
@@ -72,7 +74,7 @@ pub(crate) fn annotate(
     Ok(())
 }
 
-/// The finding that can best explain a note at whose own path there is none.
+/// Finds the most likely cause of a difference that has no finding at its own path.
 fn nearest_cause(
     note: &Note<'_>,
     other_uses: &[(&str, String)],
@@ -89,7 +91,7 @@ fn nearest_cause(
         .find(|(_, it)| is_root && it.schema == note.schema && it.class == Class::KindChanged)
         .or_else(|| all().filter(|(_, it)| is_below(it, note.schema, &note.path)).min_by_key(|(_, it)| it.path.len()))
         .or_else(|| all().find(|(_, it)| other_uses.iter().any(|(schema, path)| is_below(it, schema, path))))
-        // Without settings that could differ, some change to the schemas is the cause.
+        // Without a keelgen.toml, the cause must be some change to the schemas.
         .or_else(|| findings.iter().enumerate().filter(|_| !is_project).min_by_key(|(_, it)| it.schema != note.schema));
     nearest.map(|(index, _)| index)
 }
@@ -101,7 +103,7 @@ struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    /// Of a schema that can't differ only the root is lowered, as it still has a say in the names of modules.
+    /// For a schema that can't differ, only the root is lowered, because it still affects module names.
     fn of(
         [old, new]: [&Side; 2],
         contracts: &'a [Contract<'a>],
@@ -109,7 +111,8 @@ impl<'a> Comparison<'a> {
     ) -> Result<Self, Diagnostic> {
         let lower = |unit: &Unit, earlier: Option<&Outline>| {
             let own = unit.lock.as_ref().map(Names::parse).transpose()?;
-            // Without a lock file of its own, the new side is generated over the old one.
+            // If the new side has no lock file, it inherits the old side's names, as it would when regenerated in
+            // place.
             let names = own.or_else(|| earlier.map(|it| it.names.clone())).unwrap_or_default();
             let apis: Vec<_> =
                 unit.apis.iter().map(|api| if may_differ(api) { api.clone() } else { emptied(api) }).collect();
@@ -142,24 +145,24 @@ impl<'a> Comparison<'a> {
         let Some((new, is, new_root)) = new.and_then(|(new, is)| Some((new, is, is.roots[new.position.1].as_ref()?)))
         else {
             let path = old.api.kind.as_ref().map_or("$", |kind| kind.version());
-            return note(path.to_owned(), RustImpact::Breaks, format!("`{name}` is gone"), None);
+            return note(path.to_owned(), RustImpact::Breaks, format!("`{name}` was removed"), None);
         };
         if let (Some(old), Some(new)) = (&old.api.kind, &new.api.kind)
             && old.info().namespaced != new.info().namespaced
         {
-            note("crd".to_owned(), RustImpact::Breaks, format!("`{name}` has another `Resource::Scope`"), None);
+            note("crd".to_owned(), RustImpact::Breaks, format!("`{name}` has a different `Resource::Scope`"), None);
         }
 
-        let path = |hops: &[Hop]| prefix(new.api) + &spell(hops);
+        let path = |hops: &[Hop]| prefix(new.api) + &format_path(hops);
         let (mut waiting, mut visits) = (VecDeque::from([(Vec::new(), name, old_root, new_root)]), HashMap::new());
         while let Some((mut hops, owner, old_member, new_member)) = waiting.pop_front() {
             let targets = old_member.target.zip(new_member.target).map(|(old, new)| (&was.types[old], &is.types[new]));
-            // A type that only has another name is told of once, as that.
-            let respelt = targets.map_or(old_member.spelling.clone(), |(old, new)| {
+            // A renamed type is reported once as a rename, and not again for each field that uses it.
+            let renamed_type = targets.map_or(old_member.spelling.clone(), |(old, new)| {
                 replace_last(&old_member.spelling, &old.name, &new.name)
             });
-            if respelt != new_member.spelling {
-                let message = format!("`{owner}` goes from `{}` to `{}`", old_member.spelling, new_member.spelling);
+            if renamed_type != new_member.spelling {
+                let message = format!("`{owner}` changed from `{}` to `{}`", old_member.spelling, new_member.spelling);
                 note(path(&hops), RustImpact::Breaks, message, None);
             }
             let Some((old_type, new_type)) = targets.filter(|_| old_member.is_in_list == new_member.is_in_list) else {
@@ -173,7 +176,7 @@ impl<'a> Comparison<'a> {
             }
             let visits = visits.entry((old_member.target, new_member.target)).or_insert(0);
             *visits += 1;
-            // A recursive schema's findings are only at its first level.
+            // Findings in a recursive schema are only reported at its first level.
             if *visits > if new.api.root().is_plain { 1 } else { MAX_VISITS } {
                 continue;
             }
@@ -213,12 +216,11 @@ fn replace_last(text: &str, old: &str, new: &str) -> String {
 
 fn renaming(old: &Type, new: &Type, after: &Outline) -> Option<String> {
     let (was, is) = (path_of(old), path_of(new));
-    let answers_to_old_name =
-        |ty: &Type| ty.module == old.module && (ty.name == old.name || ty.aliases.contains(&old.name));
-    if answers_to_old_name(new) {
-        let twin = old.declared_in.as_ref().filter(|_| new.declared_in.is_none())?;
-        Some(format!("`{was}` splits from its twin in `{twin}`, and is now a type of its own"))
-    } else if after.types.iter().any(answers_to_old_name) {
+    let has_old_name = |ty: &Type| ty.module == old.module && (ty.name == old.name || ty.aliases.contains(&old.name));
+    if has_old_name(new) {
+        let other_module = old.declared_in.as_ref().filter(|_| new.declared_in.is_none())?;
+        Some(format!("`{was}` is no longer shared with `{other_module}`, and is now a separate type"))
+    } else if after.types.iter().any(has_old_name) {
         Some(format!("`{was}` splits in two: here the type is now `{is}`"))
     } else {
         Some(format!("`{was}` is renamed to `{is}`"))

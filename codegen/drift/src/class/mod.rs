@@ -1,4 +1,4 @@
-//! The kinds of change, and what each means. Their names are in users' allow files, and so never change.
+//! The classes of change. Users' allow files contain their names, so the names must never change.
 
 mod table;
 
@@ -6,20 +6,20 @@ use std::fmt;
 
 pub use table::Class;
 
-/// Whom the changes of a class hurt.
+/// How a class of change affects users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Harm {
-    /// A request that worked is rejected, loses a value or means something else.
+    /// A request that used to work is rejected, loses a value or has a different meaning.
     Breaking,
-    /// Breaking for protobuf's JSON form, and harmless for the binary one.
+    /// Breaks protobuf's JSON encoding, but not the binary encoding.
     BreakingJson,
-    /// Every request still works, but something else can be seen to differ.
+    /// Every request still works, but there is some other observable difference.
     Behaviour,
-    /// Nobody, at run time.
+    /// No effect at run time.
     None,
 }
 
-/// A smallest pair of sides that shows a class.
+/// A minimal old and new input that demonstrate a class.
 #[derive(Clone, Copy)]
 pub(crate) enum Example {
     /// Two schemas for `spec.size`.
@@ -34,13 +34,13 @@ pub(crate) enum Example {
     Settings(&'static str, &'static str),
 }
 
-/// One row of the catalogue.
+/// One row of the class table.
 pub(crate) struct About {
     pub name: &'static str,
     pub harm: Harm,
     /// What has changed.
     pub meaning: &'static str,
-    /// Who is hurt, as one sentence.
+    /// The effect on users, as one sentence.
     pub consequence: &'static str,
     pub example: Example,
 }

@@ -1,4 +1,4 @@
-//! Explains a class by its row of the catalogue, and by running its example.
+//! Explains a class of change, using its row in the class table and the output for its example.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -12,15 +12,16 @@ use crate::report::finding_text;
 use crate::side::{Side, Unit};
 use crate::{Class, Finding, Request, Sides};
 
-/// One line for each class.
+/// Lists the classes, one per line.
 pub fn classes() -> String {
-    Class::ALL.iter().fold("Classes of change:\n".to_owned(), |mut out, class| {
+    let mut out = "Classes of change:\n".to_owned();
+    for class in Class::ALL {
         _ = writeln!(out, "  {:30} {}", class.name(), verdict(class.about().harm));
-        out
-    })
+    }
+    out
 }
 
-/// What a class means, with an example and what `diff` says about that.
+/// Describes a class, with an example and the output of `diff` for that example.
 pub fn class(class: Class) -> String {
     let about = class.about();
     let (subject, old, new) = match about.example {
@@ -65,7 +66,7 @@ fn run_example(class: Class) -> Result<Vec<Finding>, Vec<Diagnostic>> {
     Ok(crate::compare(&old?, &new?, &request)?.findings)
 }
 
-/// A CRD with one key of its `spec` given, and the usual value for each other.
+/// Builds a CRD with one given key in its `spec`, and defaults for the other keys.
 fn crd(given: &str, settings: &str) -> Result<Side, Vec<Diagnostic>> {
     let usual =
         ["group: example.com", "names: {kind: Widget, plural: widgets}", "versions: [{name: v1, storage: true}]"];

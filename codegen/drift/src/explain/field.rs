@@ -12,14 +12,15 @@ use crate::finding::shortened;
 use crate::report::printable;
 use crate::schema::canonical::{one_line, own_keywords};
 use crate::schema::form::{form_name, is_map};
-use crate::schema::rules::demands;
+use crate::schema::rules::combinator_constraints;
 use crate::schema::view::{Hop, View};
 
 const WIDTH: usize = 100;
-/// Lists and maps may nest without end in a recursive schema.
+/// In a recursive schema, lists and maps can nest indefinitely.
 const MAX_NESTING: usize = 16;
 
-/// The rest of `topic`, if it starts with the schema's name. As in kubectl, the case and the plural do not matter.
+/// Returns the rest of `topic` if it starts with the schema's name. As in kubectl, case is ignored and the plural
+/// works.
 pub(super) fn path_in<'t>(api: &Api, topic: &'t str) -> Option<&'t str> {
     [&api.name].into_iter().chain(api.kind.as_ref().map(|kind| &kind.plural)).find_map(|name| {
         let (start, rest) = topic.split_at_checked(name.len())?;
@@ -28,17 +29,17 @@ pub(super) fn path_in<'t>(api: &Api, topic: &'t str) -> Option<&'t str> {
 }
 
 pub(super) fn explain(apis: &[Api], topic: &str, wanted: Option<&str>) -> Result<String, Diagnostic> {
-    let mut namesakes: Vec<_> = apis.iter().filter_map(|api| Some((api, path_in(api, topic)?))).collect();
-    namesakes.sort_by_key(|(api, _)| std::cmp::Reverse(maturity(version_of(api))));
-    let answers: Vec<_> = namesakes.iter().map(|&(api, path)| (api, path, find(api, path))).collect();
+    let mut same_name: Vec<_> = apis.iter().filter_map(|api| Some((api, path_in(api, topic)?))).collect();
+    same_name.sort_by_key(|(api, _)| std::cmp::Reverse(maturity(version_of(api))));
+    let answers: Vec<_> = same_name.iter().map(|&(api, path)| (api, path, find(api, path))).collect();
     let is_wanted = |api: &Api| {
         wanted.is_none_or(|it| it == version_of(api) || api.kind.as_ref().is_some_and(|kind| kind.api_version == it))
     };
     let chosen = answers.iter().filter(|(api, ..)| is_wanted(api)).min_by_key(|(.., found)| found.is_err());
     let Some((api, path, found)) = chosen else {
-        let versions: Vec<_> = namesakes.iter().map(|(api, _)| version_of(api)).collect();
+        let versions: Vec<_> = same_name.iter().map(|(api, _)| version_of(api)).collect();
         return Err(Diagnostic::error(format!(
-            "there is no version {}; there are {}",
+            "there is no version {}; the versions are {}",
             wanted.unwrap_or_default(),
             versions.join(", ")
         )));
@@ -53,25 +54,27 @@ pub(super) fn explain(apis: &[Api], topic: &str, wanted: Option<&str>) -> Result
     );
     let steps: Vec<_> =
         hops.iter().map(|hop| if let Hop::Field(name) = hop { Some(name.clone()) } else { None }).collect();
-    facts.extend(
-        api.added
-            .secrets
-            .iter()
-            .any(|secret| steps.starts_with(&secret.0))
-            .then(|| ("secret", "its value is never shown".to_owned())),
-    );
+    if api.added.secrets.iter().any(|secret| steps.starts_with(&secret.0)) {
+        facts.push(("secret", "its value is never shown".to_owned()));
+    }
     facts.extend(constraints(view).into_iter().map(|text| ("rule", text)));
     let (inner, nesting) = innermost(view.clone());
     facts.extend(constraints(&inner).into_iter().filter(|_| !nesting.is_empty()).map(|text| ("each", text)));
     let others = answers.iter().filter(|(other, _, found)| !std::ptr::eq(*other, *api) && found.is_ok());
     let others: Vec<_> = others.map(|(other, ..)| version_of(other)).collect();
-    facts.extend((!others.is_empty()).then(|| ("also in", format!("{} (see --api-version)", others.join(", ")))));
+    if !others.is_empty() {
+        facts.push(("also in", format!("{} (see --api-version)", others.join(", "))));
+    }
 
     let version = api.kind.as_ref().map(|kind| format!(" ({})", kind.api_version)).unwrap_or_default();
     let mut out = format!("{}\n\n", printable(&format!("{}{path}{version}", api.name)));
-    facts.iter().for_each(|(label, text)| _ = writeln!(out, "  {:9}{}", format!("{label}:"), printable(text)));
-    for description in [view.node.description.as_ref().or(inner.node.description.as_ref())].into_iter().flatten() {
-        description.split("\n\n").for_each(|paragraph| out += &format!("\n{}", wrapped(paragraph, 2)));
+    for (label, text) in &facts {
+        _ = writeln!(out, "  {:9}{}", format!("{label}:"), printable(text));
+    }
+    if let Some(description) = view.node.description.as_ref().or(inner.node.description.as_ref()) {
+        for paragraph in description.split("\n\n") {
+            out += &format!("\n{}", wrapped(paragraph, 2));
+        }
     }
     Ok(out + &fields(&inner))
 }
@@ -92,7 +95,7 @@ struct Found<'a> {
     is_required: bool,
 }
 
-/// Follows `.a.b`, through any lists and maps on the way. Their indexes may be written, and do not matter.
+/// Resolves `.a.b`, looking through lists and maps. Indexes are accepted and ignored.
 fn find<'a>(api: &'a Api, path: &str) -> Result<Found<'a>, Diagnostic> {
     let mut found = Found { view: View::root(api), hops: Vec::new(), is_required: false };
     let mut rest = path;
@@ -117,7 +120,7 @@ fn find<'a>(api: &'a Api, path: &str) -> Result<Found<'a>, Diagnostic> {
     }
 }
 
-/// What the lists and maps of a value hold, and the way there.
+/// Unwraps nested lists and maps. Returns the innermost value and the path to it.
 fn innermost(mut view: View<'_>) -> (View<'_>, Vec<Hop>) {
     let mut hops = Vec::new();
     while (view.node.items.is_some() || is_map(view.node)) && hops.len() < MAX_NESTING {
@@ -133,17 +136,19 @@ fn type_of(node: NodeRef<'_>) -> String {
 }
 
 fn constraints(view: &View<'_>) -> Vec<String> {
-    const TOLD_ELSEWHERE: [&str; 5] =
+    const SHOWN_ELSEWHERE: [&str; 5] =
         ["default", "required", "type", "x-kubernetes-embedded-resource", "x-kubernetes-validations"];
     let severity = |warns| if warns { " (a warning)" } else { "" };
     let mut lines = Vec::new();
     for (node, warns) in view.layers().map(|node| (node, false)).chain(view.advice().map(|node| (node, true))) {
-        let keywords = own_keywords(node).into_iter().filter(|(key, _)| !TOLD_ELSEWHERE.contains(&key.as_str()));
+        let keywords = own_keywords(node).into_iter().filter(|(key, _)| !SHOWN_ELSEWHERE.contains(&key.as_str()));
         let plain = |value: Value| value.as_str().map_or(value.to_string(), str::to_owned);
         lines.extend(keywords.map(|(key, value)| format!("{key}: {}{}", plain(value), severity(warns))));
     }
-    lines.extend(view.node.preserves_unknown.then(|| "unknown fields are kept".to_owned()));
-    lines.extend(demands(view).iter().map(|demand| shortened(&demand.to_string(), 400)));
+    if view.node.preserves_unknown {
+        lines.push("unknown fields are kept".to_owned());
+    }
+    lines.extend(combinator_constraints(view).iter().map(|demand| shortened(&demand.to_string(), 400)));
     lines.extend(view.rules().map(|rule| {
         let message = rule.message.as_deref().map(|message| format!(" // {message}")).unwrap_or_default();
         one_line(&format!("{}{message}{}", rule.expression.text(), severity(rule.warns)))

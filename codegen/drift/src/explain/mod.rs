@@ -14,18 +14,18 @@ use keelgen_support::suggest::did_you_mean;
 
 use crate::Class;
 
-/// What is asked, and where the answer is sought.
+/// What to explain, and which schemas to search.
 #[derive(Default)]
 pub struct Question<'a> {
     /// A class, or `KIND[.FIELD...]`. With none, the kinds and classes are listed.
     pub topic: Option<&'a str>,
     /// The version to explain, alone or with its group. By default it is the newest that has the field.
     pub api_version: Option<&'a str>,
-    /// The user's own schemas, which come before the built-in ones.
+    /// The user's own schemas, which take precedence over the built-in ones.
     pub schemas: &'a [PathBuf],
-    /// Folders in which the imports of their .proto files are sought.
+    /// The import path for the user's .proto files.
     pub include: &'a [PathBuf],
-    /// Rules files for those.
+    /// Rules files for the user's schemas.
     pub rules: &'a [PathBuf],
     /// The built-in APIs.
     pub built_in: &'a [BuiltIn],
@@ -33,7 +33,7 @@ pub struct Question<'a> {
 
 /// The files of one built-in API.
 pub struct BuiltIn {
-    /// Its schemas. Other documents among them are passed over.
+    /// Its schema files. Documents that are not schemas are skipped.
     pub schemas: Vec<Arc<Source>>,
     /// Its rules files.
     pub rules: Vec<Arc<Source>>,
@@ -52,23 +52,31 @@ impl BuiltIn {
                 false => _ = loader.source(source, None),
             }
         }
-        self.rules.iter().for_each(|rules| loader.rules_source(rules.clone()));
+        for rules in &self.rules {
+            loader.rules_source(rules.clone());
+        }
         loader.finish()
     }
 }
 
-/// The answer, as text for a terminal.
+/// Returns the explanation as text for a terminal.
 ///
 /// # Errors
-/// If a schema can't be read, or nothing has that name.
+/// Fails if a schema can't be read, or if no kind, field or class has that name.
 pub fn explain(question: &Question<'_>) -> Result<String, Vec<Diagnostic>> {
     if let Some(named) = question.topic.and_then(Class::named) {
         return Ok(class(named));
     }
     let mut loader = Loader::default();
-    question.schemas.iter().for_each(|schema| loader.schemas(&SchemaArgument::parse(schema)));
-    question.rules.iter().for_each(|rules| loader.rules(rules));
-    question.include.iter().for_each(|folder| loader.include(folder));
+    for schema in question.schemas {
+        loader.schemas(&SchemaArgument::parse(schema));
+    }
+    for rules in question.rules {
+        loader.rules(rules);
+    }
+    for folder in question.include {
+        loader.include(folder);
+    }
     let Model { mut apis, protos, .. } = loader.finish()?;
     let mut protos = Vec::from_iter(protos);
     let is_answered =
@@ -108,8 +116,9 @@ fn kinds(apis: &[Api]) -> String {
         let group = api.kind.as_ref().map_or("", |kind| kind.group());
         versions.entry((&api.name, group)).or_default().extend(api.kind.as_ref().map(|kind| kind.version()));
     }
-    versions.into_iter().fold("Kinds:\n".to_owned(), |mut out, ((name, group), versions)| {
+    let mut out = "Kinds:\n".to_owned();
+    for ((name, group), versions) in versions {
         _ = writeln!(out, "{}", format!("  {name:30} {group} {}", versions.join(", ")).trim_end());
-        out
-    })
+    }
+    out
 }

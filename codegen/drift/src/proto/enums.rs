@@ -14,7 +14,9 @@ use crate::{Class, Finding};
 /// With `allow_alias`, a number has several values.
 fn by_number(enumeration: &EnumDescriptor) -> BTreeMap<i32, Vec<EnumValueDescriptor>> {
     let mut values = BTreeMap::<_, Vec<_>>::new();
-    enumeration.values().for_each(|value| values.entry(value.number()).or_default().push(value));
+    for value in enumeration.values() {
+        values.entry(value.number()).or_default().push(value);
+    }
     values
 }
 
@@ -55,7 +57,7 @@ impl Comparison {
                 let rules =
                     ["ENUM_VALUE_NO_DELETE_UNLESS_NUMBER_RESERVED", "ENUM_VALUE_NO_DELETE_UNLESS_NAME_RESERVED"];
                 let [wire, wire_json] = now_reserved.unmet(number.into(), &names, rules);
-                let removed = finding(Class::ProtoEnumValueRemoved, lost, format!("value {number} is gone"));
+                let removed = finding(Class::ProtoEnumValueRemoved, lost, format!("value {number} was removed"));
                 self.report(
                     removed.values(number, Value::Null).at(place.clone()),
                     Fails { wire: &wire, wire_json: &wire_json },

@@ -13,7 +13,7 @@ const REQUIRED: &str = "MESSAGE_SAME_REQUIRED_FIELDS";
 const TYPE: [&str; 2] = ["FIELD_WIRE_COMPATIBLE_TYPE", "FIELD_WIRE_JSON_COMPATIBLE_TYPE"];
 const CARDINALITY: [&str; 2] = ["FIELD_WIRE_COMPATIBLE_CARDINALITY", "FIELD_WIRE_JSON_COMPATIBLE_CARDINALITY"];
 
-/// The scalars that can stand for each other in the binary form, and those that also can in JSON.
+/// Groups of scalar types that are interchangeable in the binary encoding, and groups that are also in JSON.
 const SAME_ENCODING: &[&[&str]] = &[&["int32", "uint32", "int64", "uint64", "bool"], &["sint32", "sint64"]];
 const SAME_IN_JSON: &[&[&str]] =
     &[&["int32", "uint32"], &["int64", "uint64"], &["fixed32", "sfixed32"], &["fixed64", "sfixed64"]];
@@ -27,7 +27,7 @@ struct Field {
     /// `singular`, `optional`, `required`, `repeated` or `map`.
     label: &'static str,
     oneof: Option<String>,
-    /// Null if it is the type's zero.
+    /// Null if the default is the type's zero value.
     default: Value,
 }
 
@@ -94,7 +94,7 @@ fn type_name(kind: &Kind) -> String {
     }
 }
 
-/// Whether an enum has only moved, and perhaps grown.
+/// Whether the new enum is the old one in a different scope, possibly with added values.
 fn has_moved(old: &EnumDescriptor, new: &EnumDescriptor) -> bool {
     old.name() == new.name()
         && old.values().all(|it| new.get_value_by_name(it.name()).is_some_and(|new| new.number() == it.number()))
@@ -131,9 +131,9 @@ impl Comparison {
                 let rules = ["FIELD_NO_DELETE_UNLESS_NUMBER_RESERVED", "FIELD_NO_DELETE_UNLESS_NAME_RESERVED"];
                 let [wire, wire_json] = now_reserved.unmet(was.number().into(), &[was.name()], rules);
                 let text = match (wire.len(), wire_json.len()) {
-                    (0, 0) => "is gone, and reserved",
-                    (0, _) => "is gone, and its name is not reserved",
-                    _ => "is gone, and its number is not reserved",
+                    (0, 0) => "was removed, and is reserved",
+                    (0, _) => "was removed, and its name is not reserved",
+                    _ => "was removed, and its number is not reserved",
                 };
                 let removed = finding(Class::ProtoFieldRemoved, &was, text).values(was.number(), Value::Null);
                 let fails = Fails { wire: &wire, wire_json: &wire_json };
@@ -145,7 +145,7 @@ impl Comparison {
                     );
                 }
                 if is_required(&was) {
-                    let lost = finding(Class::ProtoRequiredChanged, &was, "was required, and is gone");
+                    let lost = finding(Class::ProtoRequiredChanged, &was, "was required, and was removed");
                     self.report(lost.values("required", Value::Null).at(place.clone()), Fails::both(&[REQUIRED]));
                 }
             }
@@ -184,11 +184,11 @@ impl Comparison {
             let text = transition(&format!("the {what} of field {number}"), &was, &is);
             let finding = Finding::new(class, schema, &format!("{schema}.{}", old.name), text);
             let finding = self.report(finding.values(was, is).at(at.clone()), fails);
-            rust.into_iter().for_each(|what| {
-                breaks_rust(finding, format!("`{}.{}` {what}", proto_type(schema), proto_field(&old.name)))
-            });
+            if let Some(what) = rust {
+                breaks_rust(finding, format!("`{}.{}` {what}", proto_type(schema), proto_field(&old.name)));
+            }
         };
-        let retyped = Some("has another type");
+        let retyped = Some("has a different type");
         if old.name != new.name {
             let fails = Fails::json(&["FIELD_SAME_NAME"]);
             let in_rust = (proto_field(&old.name) != proto_field(&new.name))
@@ -222,7 +222,7 @@ impl Comparison {
                 (_, 1) => (Class::ProtoCardinalityChanged, &CARDINALITY[..1], &CARDINALITY[1..]),
                 _ => (Class::ProtoCardinalityChanged, &[], &CARDINALITY[1..]),
             };
-            // A oneof gives presence to its members, and a message has it anyway.
+            // Members of a oneof and message fields always have presence, so don't report it as a separate change.
             if class != Class::ProtoPresenceChanged || (old.oneof == new.oneof && type_change.is_none()) {
                 report(class, "label", json!(old.label), json!(new.label), Fails { wire, wire_json }, retyped);
             }
@@ -245,7 +245,7 @@ impl Comparison {
                 if self.new_name(&was.parent_file(), was.full_name()) == is.full_name() =>
             {
                 let parts = was.fields().zip(is.fields()).filter(|_| was.is_map_entry() && is.is_map_entry());
-                // The classes are listed from the worst to the mildest.
+                // The classes are ordered from most to least severe.
                 parts.filter_map(|(was, is)| self.type_change(&was.kind(), &is.kind())).min()
             }
             (Kind::Enum(was), Kind::Enum(is))

@@ -1,4 +1,4 @@
-//! Compares protobuf definitions. What fails at each level is what `buf breaking` fails, and each finding names its rules.
+//! Compares protobuf definitions. Each level fails the same changes as `buf breaking`, and findings name buf's rules.
 
 mod enums;
 mod fields;
@@ -25,14 +25,14 @@ use crate::{Class, Finding, RustChange, RustImpact};
 /// Which of protobuf's encodings must keep working.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ProtoLevel {
-    /// The binary one.
+    /// The binary encoding.
     Wire,
-    /// The binary one and JSON.
+    /// The binary and JSON encodings.
     #[default]
     WireJson,
 }
 
-/// A definition, and the files that it came with.
+/// A definition, its file, and the set of files that it was compiled with.
 struct Found<'a, T> {
     it: T,
     file: FileDescriptor,
@@ -94,14 +94,14 @@ impl<'a> Index<'a> {
 
 struct Comparison {
     level: ProtoLevel,
-    /// The new package of each old file that has another.
+    /// The new package of each old file whose package changed.
     moved: HashMap<String, String>,
-    /// The definitions that have been reported as gone or as new.
+    /// The definitions that have been reported as removed or added.
     lone: HashSet<String>,
     findings: Vec<Finding>,
 }
 
-/// The rules that a change fails: for the binary form, and for that with JSON.
+/// The buf rules that a change violates at the `wire` and `wire-json` levels.
 #[derive(Clone, Copy, Default)]
 struct Fails<'a> {
     wire: &'a [&'static str],
@@ -138,7 +138,7 @@ impl Comparison {
         self.findings.push_mut(finding)
     }
 
-    /// What an old definition is called if it follows its file into another package.
+    /// The full name of an old definition after any change to its file's package.
     fn new_name(&self, file: &FileDescriptor, full_name: &str) -> String {
         let Some(package) = self.moved.get(file.name()) else { return full_name.to_owned() };
         let local = full_name.strip_prefix(file.package_name()).unwrap_or(full_name).trim_start_matches('.');
@@ -149,9 +149,9 @@ impl Comparison {
         let (was, is) = (own_files(old), own_files(new));
         let are_alone = was.len() == 1 && is.len() == 1;
         for (old, _, path) in &was {
-            let namesakes: Vec<_> = is.iter().filter(|(.., other)| are_alone || other == path).collect();
-            let is_kept = namesakes.iter().any(|(new, ..)| new.package_name() == old.package_name());
-            if let Some((new, within, path)) = namesakes.first().filter(|_| !is_kept) {
+            let same_name: Vec<_> = is.iter().filter(|(.., other)| are_alone || other == path).collect();
+            let is_kept = same_name.iter().any(|(new, ..)| new.package_name() == old.package_name());
+            if let Some((new, within, path)) = same_name.first().filter(|_| !is_kept) {
                 self.moved.insert(old.name().to_owned(), new.package_name().to_owned());
                 let (was, is) = (json!(old.package_name()), json!(new.package_name()));
                 let finding = Finding::new(
@@ -160,7 +160,7 @@ impl Comparison {
                     "package",
                     transition("the package", &was, &is),
                 );
-                // A file that has lost its package has no line for it.
+                // If the package statement was removed, point at the file instead.
                 let place = within.locate(new, &[2]).or_else(|| within.locate(new, &[]));
                 let finding = self.report(finding.values(was, is).at(place), Fails::both(&["FILE_SAME_PACKAGE"]));
                 breaks_rust(finding, "the file's types move to another module".to_owned());
@@ -168,7 +168,7 @@ impl Comparison {
         }
     }
 
-    /// Compares the definitions of one kind. One that comes or goes with its parent is not reported.
+    /// Compares the definitions of one kind. A definition that is added or removed with its parent is not reported.
     fn each<'a, T>(
         &mut self,
         what: &str,
@@ -178,15 +178,16 @@ impl Comparison {
         compare: fn(&mut Self, &Found<'a, T>, &Found<'a, T>),
     ) {
         let lone = |class, name: &str, found: &Found<'a, T>, verb| {
-            Finding::new(class, name, name, format!("the {what} is {verb}")).at(found.locate(path(&found.it)))
+            Finding::new(class, name, name, format!("the {what} {verb}")).at(found.locate(path(&found.it)))
         };
         for (name, was) in old {
             match new.get(name) {
                 Some(is) => compare(self, was, is),
                 None if was.is_own() && self.claim(name) => {
-                    let finding = self.report(lone(Class::ProtoDefinitionRemoved, name, was, "gone"), Fails::default());
+                    let finding =
+                        self.report(lone(Class::ProtoDefinitionRemoved, name, was, "was removed"), Fails::default());
                     if matches!(what, "message" | "enum") {
-                        breaks_rust(finding, format!("`{}` is gone", proto_type(name)));
+                        breaks_rust(finding, format!("`{}` was removed", proto_type(name)));
                     } else {
                         finding.behaviour = true;
                     }
@@ -196,15 +197,17 @@ impl Comparison {
         }
         for (name, is) in new.iter().filter(|(name, is)| is.is_own() && !old.contains_key(*name)) {
             if self.claim(name) {
-                self.report(lone(Class::ProtoDefinitionAdded, name, is, "new"), Fails::default());
+                self.report(lone(Class::ProtoDefinitionAdded, name, is, "is new"), Fails::default());
             }
         }
     }
 
-    /// Notes that a definition is reported as gone or as new, unless one around it has been.
+    /// Records that a definition was added or removed. Returns false if an enclosing definition was already reported.
     fn claim(&mut self, name: &str) -> bool {
         let is_outermost = name.match_indices('.').all(|(end, _)| !self.lone.contains(&name[..end]));
-        self.lone.extend(is_outermost.then(|| name.to_owned()));
+        if is_outermost {
+            self.lone.insert(name.to_owned());
+        }
         is_outermost
     }
 
@@ -243,7 +246,7 @@ impl Comparison {
         }
     }
 
-    /// What messages and enums have in common.
+    /// Reports the numbers and names that a message or enum no longer reserves.
     fn reservations(&mut self, name: &str, [old, new]: [Reserved; 2], rule: &'static str, at: Option<Location>) {
         let ranges = old.numbers.iter().filter(|range| !new.covers(range));
         let mut lost: Vec<_> = ranges
@@ -266,13 +269,14 @@ impl Comparison {
 
     fn syntax<T>(&mut self, name: &str, [old, new]: [&Found<'_, T>; 2], rule: &'static str, at: Option<Location>) {
         if (old.file.syntax(), new.file.syntax()) == (Syntax::Proto3, Syntax::Proto2) {
-            let finding = Finding::new(Class::ProtoSyntaxChanged, name, name, "the syntax goes from proto3 to proto2");
+            let finding =
+                Finding::new(Class::ProtoSyntaxChanged, name, name, "the syntax changed from proto3 to proto2");
             self.report(finding.values("proto3", "proto2").at(at), Fails::json(&[rule]));
         }
     }
 }
 
-/// The files that were asked for, each with its path below the folder that was named.
+/// The files that the user passed, each with its path relative to the folder that was passed.
 fn own_files(side: &Side) -> Vec<(FileDescriptor, &Protos, &PathBuf)> {
     let mut files = Vec::new();
     for (unit, within) in side.units.iter().filter_map(|unit| Some((unit, unit.protos.as_ref()?))) {
@@ -298,7 +302,7 @@ impl Reserved {
         next > *range.end()
     }
 
-    /// The rules that a removal fails, of those for an unreserved number and for an unreserved name.
+    /// The rules that a removal violates at each level, because its number or its name is not reserved.
     fn unmet(&self, number: i64, names: &[&str], [for_number, for_name]: [&'static str; 2]) -> [Vec<&'static str>; 2] {
         let wire = Vec::from_iter((!self.covers(&(number..=number))).then_some(for_number));
         let is_free = |name: &&str| !self.names.iter().any(|reserved| reserved == name);

@@ -1,4 +1,4 @@
-//! Compares what rules files add to messages, as it is compared for kinds.
+//! Compares what rules files add to protobuf messages, in the same way as for kinds.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use keelgen_support::document::Location;
 
 use super::trial::MessageTrial;
 use crate::effect::Fate;
-use crate::schema::view::{View, spell};
+use crate::schema::view::{View, format_path};
 use crate::schema::walk::{Change, Walk};
 use crate::side::Side;
 use crate::witness::Search;
@@ -27,7 +27,7 @@ pub(super) fn compare(old: &Side, new: &Side) -> Vec<Finding> {
 
 fn message(name: &str, old: &Protos, new: &Protos) -> Option<Vec<Finding>> {
     let (was, is) = (old.api(name)?, new.api(name)?);
-    // What differs without the rules files is the business of the descriptors.
+    // Differences that exist without the rules files are reported by the descriptor comparison.
     let bare = Walk::default().run(View::bare(was.root()), View::bare(is.root()));
     let is_bare = |change: &Change| {
         change.class == Class::RequiredInsideNewField
@@ -42,7 +42,7 @@ fn message(name: &str, old: &Protos, new: &Protos) -> Option<Vec<Finding>> {
     let [was, is] = [old.for_sampling(&was), new.for_sampling(&is)];
     let (search, trial) = (Search::new(&was, &is), MessageTrial::new(old));
     let witness = |change: &Change| {
-        // The search knows a message only as a schema, so both sides' own readers have the last word.
+        // The search treats the message as a JSON schema, so confirm the result with each side's protobuf validator.
         let Witness { document, stored, effect: expected, .. } = search.for_change(change)?;
         let effects = trial.run(name, Some(new), &document, stored.as_ref())?;
         let effect = effects
@@ -51,14 +51,14 @@ fn message(name: &str, old: &Protos, new: &Protos) -> Option<Vec<Finding>> {
         Some(Witness { stored, ..Witness::new(document, effect) })
     };
     let finding = |change: Change| {
-        let path = spell(&change.hops).replacen('$', name, 1);
+        let path = format_path(&change.hops).replacen('$', name, 1);
         let place = change.place.locate().or_else(|| place(&change, &is, new));
         change.into_finding(name, &path, witness).at(place)
     };
     Some(changes.into_iter().map(finding).collect())
 }
 
-/// Where a rules file speaks of the field, or else where the message is: a message's own nodes have no place.
+/// The field's location in a rules file, or else the message's location, because a message's nodes have no place.
 fn place(change: &Change, api: &Api, protos: &Protos) -> Option<Location> {
     let (hops, keyword) = match (change.class, change.hops.split_last()) {
         (Class::RequiredAdded | Class::RequiredAddedWithDefault, Some((_, parent))) => (parent, Some("required")),

@@ -1,4 +1,4 @@
-//! Takes a document that is a message through both sides.
+//! Runs a protobuf message through the old and the new side.
 
 use keelgen_admit::{LoadedProtos, messages};
 use keelgen_model::proto::{Protos, Tables};
@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::effect::{Alterations, Effect, Fate, rejections};
 
-/// The old side of such trials.
+/// The old side's validator, which can be compared with any new side.
 pub(crate) struct MessageTrial<'a> {
     old: Messages<LoadedProtos<'a>>,
     tables: Tables<'a>,
@@ -20,12 +20,13 @@ impl<'a> MessageTrial<'a> {
         Self { old: messages(old, &old.documents()), tables: old.tables() }
     }
 
-    /// The message that the old side takes a document for.
+    /// The message type that the old side infers for a document.
     pub fn takes_as(&self, document: &Value) -> Option<String> {
         self.old.takes_as(document)
     }
 
-    /// What the new side, if it has the message, does differently. Gives nothing if the old side refuses the document.
+    /// Returns what the new side does differently, or `None` if the old side rejects the document. `new` is `None` if
+    /// the message was removed.
     pub fn run(
         &self,
         name: &str,
@@ -36,7 +37,7 @@ impl<'a> MessageTrial<'a> {
         let options = stored.into_iter().fold(Options::default(), Options::updating);
         let before = self.old.admit_as(name, document.clone(), &options).value?;
         let Some(new) = new.map(|new| messages(new, &[])) else {
-            return Some(vec![Effect::new(Fate::Rejected, Path::default(), format!("`{name}` is gone"))]);
+            return Some(vec![Effect::new(Fate::Rejected, Path::default(), format!("`{name}` was removed"))]);
         };
         let verdict = new.admit_as(name, document.clone(), &options);
         let Some(after) = verdict.value else { return Some(rejections(&verdict.report)) };

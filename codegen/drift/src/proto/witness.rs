@@ -14,10 +14,10 @@ use crate::effect::{Effect, Fate};
 use crate::finding::shortened;
 use crate::{Class, Witness};
 
-/// How deep required messages are filled in.
+/// The maximum depth to which required message fields are filled in.
 const MAX_DEPTH: usize = 4;
 
-/// For a change to the field with this number.
+/// Finds a witness for a change to the field with this number.
 pub(super) fn of_field(
     class: Class,
     old: &MessageDescriptor,
@@ -27,11 +27,11 @@ pub(super) fn of_field(
 ) -> Option<Witness> {
     let mut message = smallest(old, 0);
     if !matches!(class, Class::ProtoRequiredChanged | Class::ProtoDefaultChanged) {
-        // Of the members of a oneof, the last to be read is the one that stays.
+        // If several members of a oneof are set, the last one read wins.
         let oneof = new.get_field(number).and_then(|field| field.containing_oneof());
-        let rivals = oneof.iter().filter(|_| class == Class::ProtoOneofChanged).flat_map(|oneof| oneof.fields());
-        let rival = rivals.filter(|field| field.number() != number).find_map(|field| old.get_field(field.number()));
-        for field in rival.into_iter().chain(old.get_field(number)) {
+        let siblings = oneof.iter().filter(|_| class == Class::ProtoOneofChanged).flat_map(|oneof| oneof.fields());
+        let sibling = siblings.filter(|field| field.number() != number).find_map(|field| old.get_field(field.number()));
+        for field in sibling.into_iter().chain(old.get_field(number)) {
             message.try_set_field(&field, sample(&field, 0)).ok()?;
         }
     }
@@ -43,7 +43,7 @@ pub(super) fn of_field(
     witness(&message, effect)
 }
 
-/// For a value that has lost its name or is gone: a message with a field that holds it.
+/// Finds a witness for a renamed or removed enum value: a message with a field set to that value.
 pub(super) fn of_value(value: &EnumValueDescriptor, new: &EnumDescriptor) -> Option<Witness> {
     let kind = Kind::Enum(value.parent_enum().clone());
     value.parent_pool().all_messages().filter(|message| !message.is_map_entry()).find_map(|holder| {
@@ -66,7 +66,7 @@ fn smallest(descriptor: &MessageDescriptor, depth: usize) -> DynamicMessage {
     message
 }
 
-/// A value that is not the field's default. A list has two items, as a single field would keep one.
+/// A non-default value for the field. A list gets two items, because a singular field would keep only one.
 fn sample(field: &FieldDescriptor, depth: usize) -> Value {
     match field.kind() {
         Kind::Message(entry) if field.is_map() => {
@@ -92,11 +92,13 @@ fn one(kind: &Kind, number: u8, depth: usize) -> Value {
         Kind::Enum(values) => Value::EnumNumber(values.values().last().map_or(0, |value| value.number())),
         Kind::Message(descriptor) => {
             let mut message = smallest(descriptor, depth);
-            // The well-known types have JSON forms of their own, which not every content has.
+            // The well-known types have special JSON encodings that not every value is valid for, so leave them empty.
             let first = descriptor
                 .fields()
                 .find(|it| it.kind().as_message().is_none() && descriptor.package_name() != "google.protobuf");
-            first.into_iter().for_each(|field| _ = message.try_set_field(&field, sample(&field, depth)));
+            if let Some(field) = first {
+                _ = message.try_set_field(&field, sample(&field, depth));
+            }
             Value::Message(message)
         }
     }
@@ -121,7 +123,9 @@ fn read_binary(message: &DynamicMessage, new: &MessageDescriptor, number: u32) -
         let Some(is) = is else { return effect(Fate::Dropped, Some(&was), "in binary, it is not read".to_owned()) };
         let (before, after) = (show(&message.get_field(&was)), show(&read.get_field(&is)));
         let is_swapped = is.name() != was.name() && new.get_field_by_name(was.name()).is_some();
-        (before != after || is_swapped).then_some(())?;
+        if before == after && !is_swapped {
+            return None;
+        }
         effect(Fate::Altered, Some(&was), format!("in binary, {before} is read as {} = {after}", is.name()))
     })
 }
@@ -136,7 +140,9 @@ fn read_json(message: &DynamicMessage, new: &MessageDescriptor) -> Option<Effect
         let (is, found) =
             read.fields().find(|(is, _)| is.json_name() == was.json_name() || is.name() == was.json_name())?;
         let (before, after) = (show(value), show(found));
-        (before != after).then_some(())?;
+        if before == after {
+            return None;
+        }
         effect(Fate::Altered, Some(&was), format!("in JSON, {before} is read as {} = {after}", is.name()))
     })
 }

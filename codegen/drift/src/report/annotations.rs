@@ -1,4 +1,4 @@
-//! Diagnostics in the forms that CI systems show beside the code.
+//! Formats diagnostics as annotations that CI systems show next to the code.
 
 use std::collections::BTreeMap;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
@@ -7,18 +7,18 @@ use keelgen_model::paths::real;
 use keelgen_support::document::{Diagnostic, Severity, printable};
 use serde_json::{Value, json};
 
-use super::inert_json;
+use super::escape_json;
 
-/// What a diagnostic is an instance of.
+/// The category of a diagnostic, which SARIF calls a rule.
 #[derive(Clone, Copy)]
 pub struct Rule {
-    /// A name that stays the same.
+    /// A stable identifier.
     pub id: &'static str,
     /// One sentence.
     pub description: &'static str,
 }
 
-/// A workflow command of GitHub Actions, in which no text can start another.
+/// Formats a GitHub Actions workflow command. The text is escaped so that it can't inject another command.
 pub fn github(diagnostic: &Diagnostic) -> String {
     let escaped = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     let level = if diagnostic.severity == Severity::Note { "notice" } else { level(diagnostic) };
@@ -42,7 +42,7 @@ pub fn sarif<'a>(diagnostics: impl IntoIterator<Item = (Rule, &'a Diagnostic)>) 
     sarif_head(&rules) + &results.join(",") + &sarif_tail(true, &unplaced)
 }
 
-/// What comes before the results of a SARIF log, which are separated by commas.
+/// The start of a SARIF log, up to the comma-separated results.
 pub fn sarif_head(rules: &[Rule]) -> String {
     let rules = BTreeMap::from_iter(rules.iter().map(|rule| (rule.id, rule.description)));
     let rules = Value::from_iter(rules.iter().map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}})));
@@ -51,14 +51,14 @@ pub fn sarif_head(rules: &[Rule]) -> String {
     format!("{{{log}, \"runs\": [{{\n  \"tool\": {tool},\n  \"columnKind\": \"unicodeCodePoints\",\n  \"results\": [")
 }
 
-/// What comes after the results: whether everything was checked, and the diagnostics that have no place in a file.
+/// The end of a SARIF log: whether everything was checked, and the diagnostics that have no location.
 pub fn sarif_tail(is_complete: bool, unplaced: &[Diagnostic]) -> String {
     let notifications = Value::from_iter(unplaced.iter().map(|it| json!({"level": level(it), "message": message(it)})));
     let invocation = json!({"executionSuccessful": is_complete, "toolExecutionNotifications": notifications});
-    inert_json(format!("\n  ],\n  \"invocations\": [{invocation}]\n}}]}}\n"))
+    escape_json(format!("\n  ],\n  \"invocations\": [{invocation}]\n}}]}}\n"))
 }
 
-/// One result of a SARIF log, on a line of its own. GitHub refuses a whole log if a result has no place.
+/// One SARIF result on its own line, or `None` without a location, because GitHub would then reject the whole log.
 pub fn sarif_result(rule: Rule, diagnostic: &Diagnostic) -> Option<String> {
     let at = diagnostic.location.as_ref()?;
     let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte);
@@ -68,7 +68,7 @@ pub fn sarif_result(rule: Rule, diagnostic: &Diagnostic) -> Option<String> {
     let locations = json!([{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]);
     let (level, message) = (level(diagnostic), message(diagnostic));
     let result = json!({"ruleId": rule.id, "level": level, "message": message, "locations": locations});
-    Some(inert_json(format!("\n    {result}")))
+    Some(escape_json(format!("\n    {result}")))
 }
 
 /// In SARIF, `[text](target)` is a link even in plain text, unless its brackets are escaped.
@@ -80,9 +80,9 @@ fn message(diagnostic: &Diagnostic) -> Value {
     json!({"text": text})
 }
 
-/// A file's path as GitHub looks for it, whatever the working folder is.
+/// A file's path relative to the repository root, as GitHub expects, regardless of the working directory.
 fn from_repository_root(file: &str) -> String {
-    // GitHub annotates the file that a link leads to.
+    // GitHub annotates the target of a symbolic link.
     let path = if file == "<stdin>" { PathBuf::new() } else { real(Path::new(file)) };
     let root_above = |path: &Path| path.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned);
     let relative_to = |root: Option<PathBuf>| path.strip_prefix(root?).ok();

@@ -1,4 +1,4 @@
-//! The forms that CI systems read.
+//! The report formats for CI systems.
 
 use std::fmt::Write;
 
@@ -8,7 +8,7 @@ use super::annotations::{self, Rule};
 use super::{FailOn, Report, details, printable, subject};
 use crate::Finding;
 
-const HURT_DOCUMENT: Rule =
+const AFFECTED_DOCUMENT: Rule =
     Rule { id: "hurt-document", description: "The new schema rejects, prunes or alters this document." };
 
 fn diagnostic(finding: &Finding, level: FailOn) -> (Rule, Diagnostic) {
@@ -18,23 +18,25 @@ fn diagnostic(finding: &Finding, level: FailOn) -> (Rule, Diagnostic) {
         _ => Severity::Note,
     };
     let mut message = format!("{} at {}: {}", finding.class, subject(finding), finding.message());
-    details(finding).iter().for_each(|(label, text)| _ = write!(message, "\n{label}: {text}"));
+    for (label, text) in details(finding) {
+        _ = write!(message, "\n{label}: {text}");
+    }
     let rule = Rule { id: finding.class.name(), description: finding.class.about().meaning };
     (rule, finding.location.iter().cloned().fold(Diagnostic::new(severity, message), Diagnostic::at))
 }
 
-fn hurt_documents(report: &Report, level: FailOn) -> impl Iterator<Item = (Rule, Diagnostic)> {
+fn affected_documents(report: &Report, level: FailOn) -> impl Iterator<Item = (Rule, Diagnostic)> {
     let severity = if level == FailOn::Never { Severity::Warning } else { Severity::Error };
     report.hurt().iter().flat_map(move |document| {
         document.effects.iter().map(move |effect| {
             let message = format!("with the new schema, {} {}: {effect}", document.kind, document.name);
-            (HURT_DOCUMENT, Diagnostic::new(severity, message).at(document.origin.locate(&effect.path)))
+            (AFFECTED_DOCUMENT, Diagnostic::new(severity, message).at(document.origin.locate(&effect.path)))
         })
     })
 }
 
 fn all(report: &Report, level: FailOn) -> Vec<(Rule, Diagnostic)> {
-    report.findings.iter().map(|finding| diagnostic(finding, level)).chain(hurt_documents(report, level)).collect()
+    report.findings.iter().map(|finding| diagnostic(finding, level)).chain(affected_documents(report, level)).collect()
 }
 
 pub(super) fn github(report: &Report, level: FailOn) -> String {
@@ -50,12 +52,12 @@ pub(super) fn sarif(report: &Report, level: FailOn) -> String {
     annotations::sarif(all(report, level).iter().map(|(rule, diagnostic)| (*rule, diagnostic)))
 }
 
-/// A test case for each finding. One for the comparison itself keeps the suite from being empty.
+/// Writes a test case for each finding, plus one for the comparison itself so that the suite is never empty.
 pub(super) fn junit(report: &Report, level: FailOn) -> String {
     let escaped = |text: &str| {
         let lines: Vec<_> = text.lines().map(printable).collect();
         let text = lines.join("\n").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        // No line may start with a schema's text, which a job's runner could take for a command.
+        // Escape newlines, because a CI runner could interpret schema text at the start of a line as a command.
         text.replace('"', "&quot;").replace('\n', "&#10;")
     };
     let cases = all(report, level);

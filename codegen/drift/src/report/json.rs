@@ -1,4 +1,4 @@
-//! The report as data. Keys may be added; any other change needs a new `version`.
+//! The JSON report. Adding keys is compatible. Any other change needs a new `version`.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -52,7 +52,11 @@ fn finding(finding: &Finding) -> Value {
         ("witnessOld", json!(witness.and_then(|it| it.stored.as_ref()))),
         ("witnessSubresource", json!(witness.filter(|it| it.through_status).map(|_| "status"))),
     ];
-    optional.into_iter().filter(|(_, value)| !value.is_null()).for_each(|(key, value)| object[key] = value);
+    for (key, value) in optional {
+        if !value.is_null() {
+            object[key] = value;
+        }
+    }
     object
 }
 

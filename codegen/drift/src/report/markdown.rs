@@ -1,14 +1,14 @@
 //! The report for a pull request or a changelog.
 
-use super::{Report, Standing, Style, counted, details, printable, subject};
+use super::{Category, Report, Style, counted, details, printable, subject};
 use crate::Finding;
 use crate::finding::shortened;
 
-/// Comments and condition messages are commonly limited to 32 KiB or twice that.
+/// Pull request comments and condition messages are commonly limited to 32 or 64 KiB.
 const MAX_BYTES: usize = 30_000;
 
 pub(super) fn render(report: &Report, style: Style) -> String {
-    // Each item comes with its heading, and with how many findings or documents it stands for.
+    // Each item has a heading, the number of findings or documents that it covers, and its text.
     let mut items = Vec::new();
     for (shown, folded) in report.groups(style.unfolded) {
         items.extend(shown.iter().map(|finding| (heading(finding), 1, item(finding))));
@@ -23,7 +23,7 @@ pub(super) fn render(report: &Report, style: Style) -> String {
             .iter()
             .map(|it| format!("  - {}\n", code(&format!("{}: {it}", document.origin.locate(&it.path)))));
         (
-            "Hurt documents",
+            "Affected documents",
             1,
             format!("- {}\n{}", code(&format!("{} {}", document.kind, document.name)), effects.collect::<String>()),
         )
@@ -43,24 +43,24 @@ pub(super) fn render(report: &Report, style: Style) -> String {
         out += &text;
     }
     if left_out > 0 {
-        out += &format!("\n… and {}, which `--all` lists.\n", counted(left_out, "further item"));
+        out += &format!("\n… and {}, which `--all` lists.\n", counted(left_out, "more item"));
     }
     out
 }
 
 fn heading(finding: &Finding) -> &'static str {
-    match Standing::of(finding) {
-        Standing::Breaking => "Breaking",
-        Standing::Allowed => "Allowed",
-        Standing::Behaviour => "Behaviour",
-        Standing::Safe => "Safe",
+    match Category::of(finding) {
+        Category::Breaking => "Breaking",
+        Category::Allowed => "Allowed",
+        Category::Behaviour => "Behaviour",
+        Category::Safe => "Safe",
     }
 }
 
 fn item(finding: &Finding) -> String {
     let place =
         finding.location.as_ref().map(|location| format!(" ({})", code(&location.to_string()))).unwrap_or_default();
-    let message = if Standing::of(finding) == Standing::Safe { finding.change.clone() } else { finding.message() };
+    let message = if Category::of(finding) == Category::Safe { finding.change.clone() } else { finding.message() };
     let mut text = format!("- **{}** {}{place}: {}\n", finding.class, code(&subject(finding)), prose(&message));
     for (label, detail) in details(finding) {
         let detail =
@@ -70,14 +70,14 @@ fn item(finding: &Finding) -> String {
     text
 }
 
-/// A code span that no backtick in the text can end.
+/// Wraps text in a code span that backticks in the text can't close.
 fn code(text: &str) -> String {
     let longest = text.split(|it| it != '`').map(str::len).max().unwrap_or_default();
     let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
     format!("{fence}{pad}{}{pad}{fence}", printable(text))
 }
 
-/// Keeps a message's code spans, and lets nothing else in it become markup, a link or a mention.
+/// Escapes a message so that nothing in it becomes markup, a link or a mention, except its code spans.
 fn prose(text: &str) -> String {
     let escaped = |text: &str| {
         let each = |it: char| match it {

@@ -1,4 +1,4 @@
-//! The result of a comparison, and the forms in which it is shown.
+//! The result of a comparison, and its output formats.
 
 pub mod annotations;
 mod ci;
@@ -17,9 +17,9 @@ use crate::{Documents, Finding, RustImpact, Witness, allow};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// The breaking ones first, and otherwise by schema, class and path.
+    /// The findings, sorted by severity and then by schema, class and path.
     pub findings: Vec<Finding>,
-    /// What became of the user's manifests, if any were given.
+    /// The results for the user's manifests, if any were given.
     pub documents: Option<Documents>,
     /// Stale entries of the allow file, and notes on how the sides were read.
     pub warnings: Vec<Diagnostic>,
@@ -28,12 +28,12 @@ pub struct Report {
 /// Which findings make a comparison fail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FailOn {
-    /// The breaking ones.
+    /// Breaking changes.
     #[default]
     Breaking,
-    /// Also those that can be noticed at run time.
+    /// Breaking changes and changes in run-time behaviour.
     Behaviour,
-    /// The breaking ones, and those after which Rust code may not compile.
+    /// Breaking changes and changes that can stop Rust code from compiling.
     Rust,
     /// All.
     Any,
@@ -58,7 +58,7 @@ impl FailOn {
     }
 }
 
-/// A form of the report.
+/// An output format for the report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     /// For a terminal.
@@ -74,42 +74,42 @@ pub enum Format {
     Sarif,
     /// JUnit's XML.
     Junit,
-    /// An allow file for what fails, with the reasons left to fill in.
+    /// An allow file for the failing findings, with the reasons left blank.
     Allow,
 }
 
 /// How to show a report.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
-    /// The form.
+    /// The output format.
     pub format: Format,
     /// What is shown as an error.
     pub fail_on: FailOn,
-    /// Whether text and Markdown show every finding, and fold no repeats.
+    /// Whether text and Markdown list every finding instead of collapsing similar ones.
     pub unfolded: bool,
-    /// Whether text has a terminal's colours.
+    /// Whether text output uses terminal colours.
     pub coloured: bool,
 }
 
-/// How many findings of one class in one schema are shown before the rest is folded.
+/// How many findings of one class in one schema are shown before the rest are collapsed.
 const SHOWN_PER_GROUP: usize = 3;
 
 impl Report {
-    /// Whether a finding fails at this level, or a manifest is hurt.
+    /// Whether any finding fails at this level, or any manifest is affected.
     pub fn fails(&self, level: FailOn) -> bool {
         self.findings.iter().any(|finding| level.fails(finding)) || (level != FailOn::Never && !self.hurt().is_empty())
     }
 
-    /// The whole report, which is the same bytes for the same input.
+    /// Renders the report. The same input always gives the same bytes.
     pub fn render(&self, style: Style) -> String {
         match style.format {
             Format::Text => text::render(self, style),
-            Format::Json => inert_json(json::render(self)),
+            Format::Json => escape_json(json::render(self)),
             Format::Markdown => markdown::render(self, style),
             Format::Github => ci::github(self, style.fail_on),
             Format::Sarif => ci::sarif(self, style.fail_on),
             Format::Junit => ci::junit(self, style.fail_on),
-            Format::Allow => inert_json(allow::draft(
+            Format::Allow => escape_json(allow::draft(
                 self.findings.iter().filter(|it| it.allowed.is_some() || style.fail_on.fails(it)),
             )),
         }
@@ -117,21 +117,21 @@ impl Report {
 
     /// The counts, in one line.
     pub fn summary(&self) -> String {
-        let count = |standing| self.findings.iter().filter(|it| Standing::of(it) == standing).count();
+        let count = |category| self.findings.iter().filter(|it| Category::of(it) == category).count();
         let mut summary = match self.findings.len() {
             0 => "no changes".to_owned(),
-            total => format!("{}: {} breaking", counted(total, "change"), count(Standing::Breaking)),
+            total => format!("{}: {} breaking", counted(total, "change"), count(Category::Breaking)),
         };
         let in_rust = self.findings.iter().filter(|it| it.rust_impact() != RustImpact::None).count();
         let parts = [
-            (count(Standing::Allowed), "allowed"),
-            (count(Standing::Behaviour), "of behaviour"),
-            (in_rust, "seen in Rust"),
+            (count(Category::Allowed), "allowed"),
+            (count(Category::Behaviour), "changing behaviour"),
+            (in_rust, "affecting Rust"),
         ];
         summary.extend(parts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")));
         if let Some(Documents { compared, invalid, skipped, hurt }) = &self.documents {
-            summary += &format!("; {} of {} hurt", hurt.len(), counted(*compared, "document"));
-            let parts = [(invalid, "invalid already"), (skipped, "of other kinds")];
+            summary += &format!("; {} of {} affected", hurt.len(), counted(*compared, "document"));
+            let parts = [(invalid, "already invalid"), (skipped, "of other kinds")];
             summary
                 .extend(parts.iter().filter(|(count, _)| **count > 0).map(|(count, what)| format!(", {count} {what}")));
         }
@@ -139,33 +139,33 @@ impl Report {
     }
 
     pub(crate) fn sort(&mut self) {
-        self.findings.sort_by_cached_key(|it| (Standing::of(it), it.schema.clone(), it.class, it.path.clone()));
+        self.findings.sort_by_cached_key(|it| (Category::of(it), it.schema.clone(), it.class, it.path.clone()));
     }
 
     fn hurt(&self) -> &[crate::HurtDocument] {
         self.documents.as_ref().map_or(&[], |documents| &documents.hurt)
     }
 
-    /// The runs of findings of one class in one schema, each split into those that are shown and the rest.
+    /// Groups the findings by class and schema, and splits each group into those shown and those collapsed.
     fn groups(&self, unfolded: bool) -> impl Iterator<Item = (&[Finding], &[Finding])> {
-        let key = |it: &Finding| (Standing::of(it), it.schema.clone(), it.class);
+        let key = |it: &Finding| (Category::of(it), it.schema.clone(), it.class);
         self.findings.chunk_by(move |one, other| key(one) == key(other)).map(move |group| {
-            // Folding a single one would save nothing.
+            // Collapsing a single finding would save no space.
             group.split_at(if unfolded || group.len() <= SHOWN_PER_GROUP + 1 { group.len() } else { SHOWN_PER_GROUP })
         })
     }
 }
 
-/// How much a finding matters, the most first.
+/// The severity of a finding, most severe first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
+enum Category {
     Breaking,
     Allowed,
     Behaviour,
     Safe,
 }
 
-impl Standing {
+impl Category {
     fn of(finding: &Finding) -> Self {
         match finding {
             Finding { allowed: Some(_), .. } => Self::Allowed,
@@ -198,7 +198,7 @@ fn subject(finding: &Finding) -> String {
     }
 }
 
-/// What a person is told about a finding beside its message, as labelled lines.
+/// The labelled lines that are shown below a finding's message.
 fn details(finding: &Finding) -> Vec<(&'static str, String)> {
     let mut lines = Vec::from_iter(finding.allowed.iter().map(|reason| ("reason", reason.clone())));
     lines.extend(finding.rust.iter().map(|change| match change.impact {
@@ -215,7 +215,7 @@ fn details(finding: &Finding) -> Vec<(&'static str, String)> {
     lines
 }
 
-/// A document on one line, with long strings and lists told by their size. The JSON report has all of it.
+/// Formats a document on one line, abbreviating long strings and lists. The JSON report has the full document.
 fn abridged(value: &Value) -> String {
     const LONG: usize = 80;
     const MANY: usize = 12;
@@ -237,9 +237,10 @@ fn abridged(value: &Value) -> String {
     }
 }
 
-/// The same values, for text that has a schema's words only in JSON strings. What `printable` spells out is escaped.
-fn inert_json(text: String) -> String {
+/// Escapes the characters that a terminal or CI runner could interpret, as `printable` does, but with JSON escapes. The
+/// values stay the same, provided that all schema text is inside JSON strings.
+fn escape_json(text: String) -> String {
     let is_raw = |it: char| it.is_ascii() && it != '\x7f' || !(it.is_control() || "\u{2028}\u{2029}".contains(it));
-    let spelt = text.chars().map(|it| if is_raw(it) { it.to_string() } else { format!("\\u{:04x}", u32::from(it)) });
-    spelt.collect::<String>().replace("##[", "##\\u005b")
+    let escaped = text.chars().map(|it| if is_raw(it) { it.to_string() } else { format!("\\u{:04x}", u32::from(it)) });
+    escaped.collect::<String>().replace("##[", "##\\u005b")
 }

@@ -2,14 +2,16 @@
 
 use std::fmt::Write;
 
-use super::{Report, Standing, Style, details, printable, subject};
+use super::{Category, Report, Style, details, printable, subject};
 use crate::schema::canonical::one_line;
 use crate::{Class, Finding};
 
 pub(super) fn render(report: &Report, style: Style) -> String {
     let mut out = String::new();
     for (shown, folded) in report.groups(style.unfolded) {
-        shown.iter().for_each(|finding| out += &finding_text(finding, style.coloured));
+        for finding in shown {
+            out += &finding_text(finding, style.coloured);
+        }
         if let Some(first) = folded.first() {
             _ = writeln!(
                 out,
@@ -22,7 +24,7 @@ pub(super) fn render(report: &Report, style: Style) -> String {
     }
     for document in report.hurt() {
         let name = printable(format!("{} {}", document.kind, document.name).trim());
-        _ = writeln!(out, "{}: {name}", painted("hurt document", Standing::Breaking, style.coloured));
+        _ = writeln!(out, "{}: {name}", painted("affected document", Category::Breaking, style.coloured));
         for effect in &document.effects {
             _ = writeln!(out, "  {}", printable(&format!("{}: {effect}", document.origin.locate(&effect.path))));
         }
@@ -33,8 +35,8 @@ pub(super) fn render(report: &Report, style: Style) -> String {
 
 /// One finding, and a blank line.
 pub(crate) fn finding_text(finding: &Finding, coloured: bool) -> String {
-    let standing = Standing::of(finding);
-    let title = painted(&format!("{}[{}]", standing.name(), finding.class), standing, coloured);
+    let category = Category::of(finding);
+    let title = painted(&format!("{}[{}]", category.name(), finding.class), category, coloured);
     let mut lines = Vec::from_iter(finding.location.iter().map(|location| format!("--> {location}")));
     let mut labelled = Vec::new();
     if matches!(finding.class, Class::CelRuleAdded | Class::CelRuleChanged | Class::CelRuleRemoved) {
@@ -45,7 +47,7 @@ pub(crate) fn finding_text(finding: &Finding, coloured: bool) -> String {
             );
         }
     } else {
-        lines.push(if standing == Standing::Safe { finding.change.clone() } else { finding.message() });
+        lines.push(if category == Category::Safe { finding.change.clone() } else { finding.message() });
     }
     labelled.extend(details(finding));
     lines.extend(labelled.into_iter().map(|(label, text)| format!("{:9} {text}", format!("{label}:"))));
@@ -53,12 +55,12 @@ pub(crate) fn finding_text(finding: &Finding, coloured: bool) -> String {
     format!("{title}: {}\n{body}\n", printable(&subject(finding)))
 }
 
-fn painted(text: &str, standing: Standing, coloured: bool) -> String {
-    let colour = match standing {
+fn painted(text: &str, category: Category, coloured: bool) -> String {
+    let colour = match category {
         _ if !coloured => return text.to_owned(),
-        Standing::Breaking => 31,
-        Standing::Allowed | Standing::Behaviour => 33,
-        Standing::Safe => 32,
+        Category::Breaking => 31,
+        Category::Allowed | Category::Behaviour => 33,
+        Category::Safe => 32,
     };
     format!("\x1b[1;{colour}m{text}\x1b[0m")
 }

@@ -1,4 +1,4 @@
-//! One spelling for things that can be written in many ways.
+//! Canonical forms for values and schemas that can be written in several equivalent ways.
 
 use std::collections::HashMap;
 
@@ -7,21 +7,21 @@ use keelgen_support::json::normalize_numbers;
 use keelgen_support::structure::{Additional, JsonType, ListType};
 use serde_json::{Map, Value, json};
 
-/// The value with `1.0` as `1`.
+/// Normalizes the numbers in a value, so that `1.0` becomes `1`.
 pub(crate) fn normal(value: &Value) -> Value {
     let mut value = value.clone();
     normalize_numbers(&mut value);
     value
 }
 
-/// The values in one order, each once.
+/// Sorts the values and removes duplicates.
 pub(crate) fn set_of(values: impl IntoIterator<Item = Value>) -> Vec<Value> {
     let mut values = sorted(values);
     values.dedup();
     values
 }
 
-/// Those of `these` that are not among `those`.
+/// The values in `these` that are not in `those`.
 pub(crate) fn lacking(these: &[Value], those: &[Value]) -> Vec<Value> {
     let those: std::collections::HashSet<_> = those.iter().collect();
     these.iter().filter(|value| !those.contains(value)).cloned().collect()
@@ -33,12 +33,12 @@ fn sorted(values: impl IntoIterator<Item = Value>) -> Vec<Value> {
     values
 }
 
-/// The text with each run of white space as one space.
+/// Collapses each run of whitespace to one space.
 pub(crate) fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A CEL expression without its spacing and comments. Each operator is split into its characters.
+/// Splits a CEL expression into tokens, dropping whitespace and comments. Each operator character is a token.
 pub(crate) fn tokens(expression: &str) -> Vec<&str> {
     let (mut tokens, mut rest) = (Vec::<&str>::new(), expression.trim_start());
     while let Some(first) = rest.chars().next() {
@@ -62,7 +62,7 @@ pub(crate) fn tokens(expression: &str) -> Vec<&str> {
     tokens
 }
 
-/// How many bytes the string literal at the start of `text` has.
+/// The length in bytes of the string literal at the start of `text`.
 fn string_length(text: &str, is_raw: bool) -> usize {
     let quote = ["'''", "\"\"\"", "'"].into_iter().find(|quote| text.starts_with(quote)).unwrap_or("\"");
     let mut characters = text.char_indices().skip(quote.len());
@@ -97,7 +97,7 @@ pub(crate) fn list_type_name(list_type: ListType) -> &'static str {
     }
 }
 
-/// A node and all below it as a schema without prose. What it refers to goes into `$defs`, so that cycles end.
+/// Converts a node to a JSON schema without documentation. Referenced nodes go into `$defs`, to handle cycles.
 pub(crate) fn schema_of(node: NodeRef<'_>) -> Value {
     let mut writer = Writer::default();
     let mut schema = writer.expand(node);
@@ -111,7 +111,7 @@ pub(crate) fn schema_of(node: NodeRef<'_>) -> Value {
     normal(&schema.into())
 }
 
-/// The keywords that look at the value alone, without those that spell out a default.
+/// The node's keywords that have no subschema, except those that are set to their default.
 pub(crate) fn own_keywords(node: NodeRef<'_>) -> Map<String, Value> {
     let limits = &node.limits;
     let positive = |count: Option<usize>| json!(count.filter(|count| *count > 0));

@@ -1,4 +1,4 @@
-//! Compares what a CRD says beside its schemas.
+//! Compares the parts of a CRD other than its schemas.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +10,7 @@ use super::keywords::{differences, listed, one_or_many};
 use crate::finding::transition;
 use crate::{Class, Finding};
 
-/// The name by which CRDs pair up.
+/// The name that is used to pair old and new CRDs.
 pub(crate) fn name_of(kind: &Kind) -> String {
     kind.crd["metadata"]["name"].as_str().map_or_else(|| format!("{}.{}", kind.plural, kind.group()), str::to_owned)
 }
@@ -23,12 +23,12 @@ fn is_stored(kind: &Kind) -> bool {
     kind.entry["storage"] == true
 }
 
-/// Whether a client or the storage can hold objects of this version.
+/// Whether this version is served or used for storage.
 pub(super) fn is_live(kind: &Kind) -> bool {
     is_served(kind) || is_stored(kind)
 }
 
-/// Gathers findings at one path of one CRD.
+/// Collects the findings at one path of one CRD.
 struct Facts<'a> {
     kind: &'a Kind,
     path: &'a str,
@@ -37,7 +37,7 @@ struct Facts<'a> {
 }
 
 impl Facts<'_> {
-    /// Reports those of the named facts that differ, as one finding.
+    /// Compares the properties that `of` extracts, and reports any differences as one finding.
     fn compare(&mut self, class: Class, of: impl Fn(&Kind) -> Value, old: &Kind) {
         let as_map =
             |kind| of(kind).as_object().into_iter().flatten().map(|(key, it)| (key.clone(), it.clone())).collect();
@@ -57,7 +57,7 @@ impl Facts<'_> {
     }
 }
 
-/// The keys of an object that are none of the `known` ones.
+/// The entries of an object whose keys are not in `known`.
 fn unknown_keys(object: &Value, known: &[&str]) -> Value {
     let members = object.as_object().into_iter().flatten().filter(|(key, _)| !known.contains(&key.as_str()));
     members.map(|(key, value)| (key.clone(), value.clone())).collect()
@@ -97,7 +97,7 @@ pub(super) fn whole(old: &Kind, new: &Kind) -> Vec<Finding> {
     facts.findings
 }
 
-/// The finding that objects are stored in another version, given all versions of each side.
+/// Reports a change of storage version. `old` and `new` are all the versions on each side.
 pub(super) fn storage(old: &[&Kind], new: &[&Kind]) -> Option<Finding> {
     let stored = |kinds: &[&Kind]| -> BTreeSet<String> {
         kinds.iter().filter(|kind| is_stored(kind)).map(|kind| kind.version().to_owned()).collect()
@@ -122,7 +122,8 @@ pub(super) fn added(new: &Kind) -> Finding {
 pub(super) fn removed(old: &Kind, sibling: Option<&Kind>) -> Finding {
     let class = if is_live(old) { Class::VersionRemoved } else { Class::UnservedVersionRemoved };
     let place = sibling.map_or(old.place.clone(), |kind| kind.crd_place.field("spec").field("versions"));
-    let text = if sibling.is_some() { "the version is gone" } else { "the version is gone, with the whole CRD" };
+    let text =
+        if sibling.is_some() { "the version was removed" } else { "the version was removed along with the whole CRD" };
     Finding::new(class, &name_of(old), old.version(), text).values(old.version(), Value::Null).at(place.locate())
 }
 
@@ -175,7 +176,7 @@ pub(super) fn version(old: &Kind, new: &Kind) -> Vec<Finding> {
     facts.findings
 }
 
-/// The printer columns, without the keys that spell out a default.
+/// The printer columns, without the keys that are set to their default.
 fn columns(kind: &Kind) -> Vec<BTreeMap<&String, &Value>> {
     let columns = kind.entry["additionalPrinterColumns"].as_array().into_iter().flatten().filter_map(Value::as_object);
     let is_set = |value: &Value| !(value.is_null() || *value == 0 || *value == "");

@@ -8,7 +8,7 @@ use keelgen_support::structure::{JsonType, Structure};
 use super::canonical::{own_keywords, type_name};
 use super::view::{Unknown, View};
 
-/// The types that a node allows. `number` comes with `integer`.
+/// The types that a node allows. `number` includes `integer`.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Types(BTreeSet<&'static str>);
 
@@ -39,7 +39,7 @@ impl Types {
     }
 }
 
-/// Whether the branches of an `anyOf` only list types, which is then all that they say about the node.
+/// Whether the branches of an `anyOf` only list types, and so add no constraint beyond the node's type.
 pub(super) fn is_type_union(node: NodeRef<'_>, branches: &[NodeId]) -> bool {
     let is_bare_type = |branch: NodeRef<'_>| {
         branch.json_type != JsonType::Any
@@ -58,12 +58,12 @@ pub(crate) fn is_map(node: NodeRef<'_>) -> bool {
     node.values().is_some() && node.properties.is_empty()
 }
 
-/// Whether all that is inside the value is kept, and none of it has a schema.
+/// Whether the value's contents have no schema and are all preserved.
 pub(super) fn is_free_form(view: &View<'_>) -> bool {
     view.node.children().next().is_none() && view.unknown() == Unknown::Kept
 }
 
-/// The value's type in a word or two.
+/// A short name for the value's type.
 pub(crate) fn form_name(node: NodeRef<'_>) -> String {
     match Types::of(node).0 {
         _ if is_map(node) => "map".to_owned(),

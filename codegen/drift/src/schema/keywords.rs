@@ -1,4 +1,4 @@
-//! Compares the keywords that look at one value alone.
+//! Compares the keywords that constrain a single value.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -52,7 +52,7 @@ fn formats<'a>(spot: &mut Spot<'a>) {
     spot.report_keyword(class, "format", one_or_many(old), one_or_many(new)).at(place);
 }
 
-/// The values that every layer allows, unless none restricts them.
+/// The enum values that every layer allows, or `None` if no layer has an enum.
 pub(crate) fn allowed(view: &View<'_>) -> Option<Vec<Value>> {
     let lists = view.layers().filter(|node| !node.limits.allowed.is_empty());
     let lists = lists.map(|node| set_of(node.limits.allowed.iter().cloned()));
@@ -181,7 +181,7 @@ fn lists<'a>(spot: &mut Spot<'a>) {
     if old == new {
         return;
     }
-    // Items that differ in some keys also differ in more keys, and as wholes.
+    // Items that are unique by some keys are also unique by a superset of those keys, and as whole values.
     let is_implied = |(list_type, keys): &(ListType, BTreeSet<&str>)| {
         old.iter()
             .any(|(was, old_keys)| *list_type == ListType::Set || (*was == ListType::Map && old_keys.is_subset(keys)))
@@ -222,7 +222,7 @@ pub(super) fn differences(
     keys.map(|key| ((key.clone(), value(old, key)), (key.clone(), value(new, key)))).unzip()
 }
 
-/// Keywords for a message.
+/// Formats a list of keywords for a message.
 pub(super) fn listed<'k>(keywords: impl Iterator<Item = &'k String>) -> String {
     keywords.map(|keyword| format!("`{keyword}`")).collect::<Vec<_>>().join(", ")
 }

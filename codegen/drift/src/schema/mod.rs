@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use keelgen_model::{Api, NodeId};
 
 use self::pairing::Contract;
-use self::view::{View, spell};
+use self::view::{View, format_path};
 use self::walk::{Change, Walk};
 use crate::witness::{self, Search};
 use crate::{Class, Finding};
@@ -48,7 +48,7 @@ pub(crate) fn compare(contract: &Contract<'_>) -> Vec<Finding> {
 }
 
 fn whole_schema(class: Class, name: &str, path: &str, api: &Api, node: NodeId) -> Finding {
-    let text = if class == Class::VersionAdded { "the schema is new" } else { "the schema is gone" };
+    let text = if class == Class::VersionAdded { "the schema is new" } else { "the schema was removed" };
     Finding::new(class, name, path, text).at(api.schema.get(node).place.locate())
 }
 
@@ -61,7 +61,9 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
                 ![Class::VersionAdded, Class::VersionUnserved, Class::VersionDeprecated].contains(&it.class)
             });
         }
-        findings.iter_mut().for_each(|finding| finding.witness = search.for_crd(finding.class));
+        for finding in &mut findings {
+            finding.witness = search.for_crd(finding.class);
+        }
         if !(contract.crosses_versions || (crd::is_live(was) && crd::is_live(is))) {
             return findings;
         }
@@ -70,7 +72,7 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
     let changes = walk.run(View::root(old), View::root(new));
     findings.extend(changes.into_iter().map(|change| finding(&contract.name, &prefix(new), change, &search)));
 
-    // Other files may refer to a definition that the root does not lead to.
+    // Compare definitions that the root does not use too, because other files may refer to them.
     let (mut was, is) = (definitions(old), definitions(new));
     for (name, new_id) in is {
         let Some(old_id) =
@@ -86,7 +88,7 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
             findings.extend(changes.into_iter().map(|it| finding(&contract.name, &format!("{name}:"), it, &search)));
         }
     }
-    // One that the old root led to has been judged by what took its place.
+    // A removed definition that the old schema used has already been compared with its replacement.
     for (name, id) in was.into_iter().filter(|(_, id)| !is_referred_to(old, *id)) {
         findings.push(whole_schema(Class::VersionRemoved, &contract.name, &format!("{name}:$"), old, id));
     }
@@ -108,6 +110,6 @@ pub(crate) fn prefix(api: &Api) -> String {
 }
 
 fn finding(schema: &str, prefix: &str, change: Change, search: &Search<'_>) -> Finding {
-    let path = format!("{prefix}{}", spell(&change.hops));
+    let path = format!("{prefix}{}", format_path(&change.hops));
     change.into_finding(schema, &path, |change| search.for_change(change))
 }

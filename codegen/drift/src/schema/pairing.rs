@@ -1,4 +1,4 @@
-//! Finds for each schema its namesake on the other side.
+//! Pairs each schema with the schema of the same name on the other side.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::side::Side;
 pub(crate) struct Contract<'a> {
     pub name: String,
     pub pairs: Vec<Pair<'a>>,
-    /// Whether one version is held against another, and not against its namesake.
+    /// Whether two different API versions are compared, rather than versions of the same name.
     pub crosses_versions: bool,
 }
 
@@ -23,20 +23,20 @@ pub(crate) struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// Whether both sides have it from equal files, and no rules file makes a difference to it.
+    /// Whether both sides loaded this version from identical files, and no rules file adds checks or defaults to it.
     pub fn is_shared(&self) -> bool {
-        let is_unruled = |api: &Api| api.added.overlays.is_empty() && api.added.defaults.is_empty();
+        let has_no_additions = |api: &Api| api.added.overlays.is_empty() && api.added.defaults.is_empty();
         self.old.zip(self.new).is_some_and(|(old, new)| {
-            old.api.schema.is_shared_with(&new.api.schema) && is_unruled(old.api) && is_unruled(new.api)
+            old.api.schema.is_shared_with(&new.api.schema) && has_no_additions(old.api) && has_no_additions(new.api)
         })
     }
 }
 
-/// A schema, and where its side keeps it.
+/// A schema and its position within its side.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry<'a> {
     pub api: &'a Api,
-    /// The position of its unit in the side, and its own in the unit.
+    /// The index of its unit in the side, and its own index in the unit.
     pub position: (usize, usize),
     /// The folder of the crate that is generated from it.
     out: &'a Path,
@@ -45,11 +45,12 @@ pub(crate) struct Entry<'a> {
 /// The old side's entries and the new side's, for each version.
 type ByVersion<'a> = BTreeMap<&'a str, [Vec<Entry<'a>>; 2]>;
 
-/// With `versions`, only the kinds that have the first on the old side or the second on the new.
+/// Pairs the schemas of both sides. With `versions`, only includes the first version on the old side and the second on
+/// the new side.
 pub(crate) fn contracts<'a>(old: &'a Side, new: &'a Side, versions: Option<&[String; 2]>) -> Vec<Contract<'a>> {
     let mut named: BTreeMap<(bool, String), ByVersion<'a>> = BTreeMap::new();
     let bare = |side: &'a Side| entries(side).filter(|entry| entry.api.kind.is_none()).collect::<Vec<_>>();
-    // Two files that are named on the command line are meant for each other.
+    // If each side has exactly one bare schema, pair them even if their names differ.
     let lone_name = match (&bare(old)[..], &bare(new)[..]) {
         ([_], [only]) => Some(&only.api.name),
         _ => None,
@@ -96,7 +97,8 @@ pub(crate) fn file_of(api: &Api) -> &str {
     api.kind.as_ref().map_or(&api.root().node().place, |kind| &kind.place).file().unwrap_or_default()
 }
 
-/// Several crates may have one kind, and several folders a bare schema of one name. The most alike go together.
+/// Pairs entries of the same name by similarity of path. Several crates may share a kind, and bare schemas in different
+/// folders may share a name.
 fn pair_up<'a>(old: Vec<Entry<'a>>, new: Vec<Entry<'a>>, is_bare: bool) -> Vec<Pair<'a>> {
     let likeness = |old: &Entry<'_>, new: &Entry<'_>| {
         let (was, is) = (file_of(old.api), file_of(new.api));
@@ -104,7 +106,7 @@ fn pair_up<'a>(old: Vec<Entry<'a>>, new: Vec<Entry<'a>>, is_bare: bool) -> Vec<P
     };
     let mut choices: Vec<_> = (0..old.len()).flat_map(|was| (0..new.len()).map(move |is| (was, is))).collect();
     choices.sort_by_cached_key(|&(was, is)| std::cmp::Reverse(likeness(&old[was], &new[is])));
-    // A kind that one more crate takes up, or one fewer, is still there.
+    // A kind is not added or removed just because the number of crates that use it changes.
     let (any_old, any_new) = (old.first().copied().filter(|_| !is_bare), new.first().copied().filter(|_| !is_bare));
     let [mut old, mut new] = [old, new].map(|entries| entries.into_iter().map(Some).collect::<Vec<_>>());
     let mut pairs = Vec::new();

@@ -1,4 +1,4 @@
-//! Compares what can only be compared as it is written: CEL rules, combinators and prose.
+//! Compares the parts that can only be compared textually: CEL rules, combinators and documentation.
 
 use std::collections::BTreeMap;
 
@@ -17,10 +17,10 @@ use crate::finding::shortened;
 pub(super) fn compare(spot: &mut Spot<'_>) {
     cel(spot);
     combinators(spot);
-    prose(spot);
+    documentation(spot);
 }
 
-/// What makes a rule the same rule.
+/// Identifies a rule by its tokens and its `optionalOldSelf`.
 type Identity<'a> = (Vec<&'a str>, bool);
 
 fn enforced<'a>(view: &View<'a>) -> BTreeMap<Identity<'a>, &'a Rule> {
@@ -50,8 +50,8 @@ fn cel(spot: &mut Spot<'_>) {
     let (class, text) = match (&lost[..], &gained[..]) {
         ([], []) => return,
         ([], _) => (Class::CelRuleAdded, format!("new rule {}", quoted(&gained))),
-        (_, []) => (Class::CelRuleRemoved, format!("rule {} is gone", quoted(&lost))),
-        _ => (Class::CelRuleChanged, format!("rule {} becomes {}", quoted(&lost), quoted(&gained))),
+        (_, []) => (Class::CelRuleRemoved, format!("rule {} was removed", quoted(&lost))),
+        _ => (Class::CelRuleChanged, format!("rule {} changed to {}", quoted(&lost), quoted(&gained))),
     };
     let [old, new] = [&lost, &gained].map(|rules| rules.iter().map(text_of).collect::<Vec<_>>());
     let change = spot.report(class, text).values(old, new);
@@ -60,9 +60,9 @@ fn cel(spot: &mut Spot<'_>) {
     }
 }
 
-/// Each thing that a value's combinators demand, as a schema.
-pub(crate) fn demands(view: &View<'_>) -> Vec<Value> {
-    let mut demands = Vec::new();
+/// The constraints from a value's combinators, each as a schema.
+pub(crate) fn combinator_constraints(view: &View<'_>) -> Vec<Value> {
+    let mut combinator_constraints = Vec::new();
     for node in view.layers() {
         let all = &node.combinators;
         let branches = |ids: &[NodeId]| {
@@ -71,23 +71,23 @@ pub(crate) fn demands(view: &View<'_>) -> Vec<Value> {
             branches
         };
         let all_of = all.all_of.iter().map(|&id| node.at(id)).filter(|branch| !only_repeats_type(node, *branch));
-        demands.extend(all_of.map(|branch| json!({"allOf": [schema_of(branch)]})));
+        combinator_constraints.extend(all_of.map(|branch| json!({"allOf": [schema_of(branch)]})));
         // A union of types in the schema's own node is compared as its type.
         let is_own_type = node.id() == view.node.id() && is_type_union(node, &all.any_of);
         if !all.any_of.is_empty() && !is_own_type {
-            demands.push(json!({"anyOf": set_of(branches(&all.any_of))}));
+            combinator_constraints.push(json!({"anyOf": set_of(branches(&all.any_of))}));
         }
         let is_int_or_string =
             node.json_type == JsonType::IntOrString && all.one_of.len() == 2 && is_type_union(node, &all.one_of);
         if !all.one_of.is_empty() && !is_int_or_string {
-            demands.push(json!({"oneOf": branches(&all.one_of)}));
+            combinator_constraints.push(json!({"oneOf": branches(&all.one_of)}));
         }
-        demands.extend(all.not.map(|id| json!({"not": schema_of(node.at(id))})));
+        combinator_constraints.extend(all.not.map(|id| json!({"not": schema_of(node.at(id))})));
     }
-    set_of(demands)
+    set_of(combinator_constraints)
 }
 
-/// Whether an `allOf` branch is only the `anyOf` that spells out int-or-string.
+/// Whether an `allOf` branch is just the `anyOf` that is the expanded form of int-or-string.
 fn only_repeats_type(node: NodeRef<'_>, branch: NodeRef<'_>) -> bool {
     let all = &branch.combinators;
     is_type_union(branch, &all.any_of)
@@ -98,32 +98,32 @@ fn only_repeats_type(node: NodeRef<'_>, branch: NodeRef<'_>) -> bool {
 }
 
 fn combinators(spot: &mut Spot<'_>) {
-    let (old, new) = (demands(&spot.old), demands(&spot.new));
+    let (old, new) = (combinator_constraints(&spot.old), combinator_constraints(&spot.new));
     let (lost, gained) = (lacking(&old, &new), lacking(&new, &old));
     let Some(keyword) = gained.first().or(lost.first()).and_then(|it| it.as_object()?.keys().next().cloned()) else {
         return;
     };
     let (class, verb) = match (lost.is_empty(), gained.is_empty()) {
-        (_, true) => (Class::CombinatorRemoved, "is gone"),
+        (_, true) => (Class::CombinatorRemoved, "was removed"),
         (true, _) => (Class::CombinatorChanged, "is new"),
-        _ => (Class::CombinatorChanged, "is edited"),
+        _ => (Class::CombinatorChanged, "changed"),
     };
     let place = spot.new.place_of(&keyword, |node| !node.combinators.is_empty());
     spot.report(class, format!("`{keyword}` {verb}")).values(lost, gained).at(place);
 }
 
-fn prose<'a>(spot: &mut Spot<'a>) {
+fn documentation<'a>(spot: &mut Spot<'a>) {
     let (old_rules, new_rules) = (enforced(&spot.old), enforced(&spot.new));
     let are_declared = spot.old.is_declared && spot.new.is_declared;
     let (was, is) = (spot.old.node, spot.new.node);
     let has_same_texts = was.title == is.title && was.description == is.description;
     let of = |view: &View<'a>| {
-        let mut prose = BTreeMap::new();
+        let mut documentation = BTreeMap::new();
         if are_declared {
-            prose.clone_from(&view.node.annotations);
+            documentation.clone_from(&view.node.annotations);
             for (key, text) in [("title", &view.node.title), ("description", &view.node.description)] {
                 let text = text.as_deref().filter(|_| !has_same_texts).map(one_line).filter(|it| !it.is_empty());
-                prose.extend(text.map(|text| (key.to_owned(), text.into())));
+                documentation.extend(text.map(|text| (key.to_owned(), text.into())));
             }
         }
         let is_kept = |rule: &&Rule| {
@@ -136,10 +136,10 @@ fn prose<'a>(spot: &mut Spot<'a>) {
             ("x-kubernetes-validations", set_of(view.rules().filter(is_kept).map(wording))),
             ("severity: warning", set_of(warning_rules.chain(advice))),
         ];
-        prose.extend(
+        documentation.extend(
             lists.into_iter().filter(|(_, list)| !list.is_empty()).map(|(key, it)| (key.to_owned(), it.into())),
         );
-        prose
+        documentation
     };
     let (old, new) = differences(&of(&spot.old), &of(&spot.new));
     if let Some(first) = old.keys().next().cloned() {
@@ -148,7 +148,7 @@ fn prose<'a>(spot: &mut Spot<'a>) {
     }
 }
 
-/// What a rule says when it is broken.
+/// The parts of a rule that determine its error message.
 fn wording(rule: &Rule) -> Value {
     json!({
         "rule": tokens(rule.expression.text()).concat(),

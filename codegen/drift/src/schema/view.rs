@@ -1,4 +1,4 @@
-//! All that one side says about a value: the schema's node, and what rules files add to it.
+//! One side's full schema for a value: the schema node, plus what rules files add to it.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
@@ -17,19 +17,20 @@ pub(crate) enum Hop {
     Values,
 }
 
-/// A path as reports write it: `$.spec.files[*].path`.
-pub(crate) fn spell(hops: &[Hop]) -> String {
+/// Formats a path as reports show it: `$.spec.files[*].path`.
+pub(crate) fn format_path(hops: &[Hop]) -> String {
     let is_plain =
         |name: &str| !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it));
-    hops.iter().fold("$".to_owned(), |mut text, hop| {
+    let mut text = "$".to_owned();
+    for hop in hops {
         _ = match hop {
             Hop::Field(name) if is_plain(name) => write!(text, ".{name}"),
             Hop::Field(name) => write!(text, "['{}']", name.replace('\\', r"\\").replace('\'', r"\'")),
             Hop::Items => write!(text, "[*]"),
             Hop::Values => write!(text, ".*"),
         };
-        text
-    })
+    }
+    text
 }
 
 /// The fields that a resource has whether or not its schema declares them.
@@ -46,14 +47,14 @@ pub(crate) enum Unknown {
 
 #[derive(Clone)]
 pub(crate) struct View<'a> {
-    /// A blank one if the schema leaves the value out.
+    /// A blank node if the schema does not declare the value.
     pub node: NodeRef<'a>,
     pub is_declared: bool,
     /// Whether this is, or is inside, a field of the [`ENVELOPE`].
     pub is_envelope: bool,
-    /// The nodes that rules files hold against the value, each with whether it only warns.
+    /// The nodes that rules files add for this value, each with a flag for whether it only warns.
     overlays: Vec<(NodeRef<'a>, bool)>,
-    /// The defaults that rules files give, here or below.
+    /// The defaults from rules files for this value and its descendants.
     defaults: Vec<&'a AddedDefault>,
     depth: usize,
     inherits_preserving: bool,
@@ -101,7 +102,7 @@ impl<'a> View<'a> {
         self.child(&Hop::Field(name.to_owned()))
     }
 
-    /// The nodes that the value must fit.
+    /// The nodes that the value must satisfy.
     pub fn layers(&self) -> impl Iterator<Item = NodeRef<'a>> {
         [self.node].into_iter().chain(self.overlays.iter().filter(|(_, warns)| !warns).map(|(node, _)| *node))
     }
@@ -111,12 +112,12 @@ impl<'a> View<'a> {
         self.overlays.iter().filter(|(_, warns)| *warns).map(|(node, _)| *node)
     }
 
-    /// Whether rules files say anything here or below.
+    /// Whether rules files add anything to this value or its descendants.
     pub fn has_additions(&self) -> bool {
         !(self.overlays.is_empty() && self.defaults.is_empty())
     }
 
-    /// Every rule, whether it refuses or warns.
+    /// Every rule, including those that only warn.
     pub fn rules(&self) -> impl Iterator<Item = &'a Rule> {
         self.layers().chain(self.advice()).flat_map(|node| &node.node().rules)
     }
@@ -137,7 +138,7 @@ impl<'a> View<'a> {
         self.defaults.iter().copied().filter(|default| default.parent.0.len() + 1 == self.depth)
     }
 
-    /// What the value is if a document leaves it out. Computed defaults may give nothing, so that the next is tried.
+    /// The default, or a list of defaults to try in order, because a computed default may produce no value.
     pub fn default(&self) -> Option<Value> {
         if let Some(default) = &self.node.default {
             return Some(normal(default));
@@ -175,7 +176,7 @@ impl<'a> View<'a> {
         self.layers().any(|node| !node.required.is_empty() || any_below(node, |node| !node.required.is_empty()))
     }
 
-    /// Where the last layer for which `has` holds writes `keyword`, or else where the node is.
+    /// The place of `keyword` in the last layer that satisfies `has`, or else in the schema's own node.
     pub fn place_of(&self, keyword: &str, has: impl Fn(NodeRef<'a>) -> bool) -> Place {
         self.layers().filter(|node| has(*node)).last().unwrap_or(self.node).place.field(keyword)
     }
@@ -187,7 +188,11 @@ fn any_below(top: NodeRef<'_>, test: impl Fn(NodeRef<'_>) -> bool) -> bool {
         if test(top.at(id)) {
             return true;
         }
-        waiting.extend(top.at(id).children().filter(|child| seen.insert(*child)));
+        for child in top.at(id).children() {
+            if seen.insert(child) {
+                waiting.push(child);
+            }
+        }
     }
     false
 }

@@ -1,4 +1,4 @@
-//! Walks two schemas side by side, and compares their forms. Keywords are compared in `keywords`.
+//! Walks two schemas in parallel and compares their structure. Keywords are compared in `keywords`.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
@@ -13,10 +13,10 @@ use super::{keywords, rules};
 use crate::finding::transition;
 use crate::{Class, Finding, Witness};
 
-/// At how many paths a definition that many refer to is reported. The number of paths can be exponential.
+/// The maximum number of paths at which a shared definition is reported. The number of paths can be exponential.
 const MAX_VISITS: usize = 8;
 
-/// A finding that does not know its schema's name yet.
+/// A finding without its schema's name and its witness.
 pub(crate) struct Change {
     pub class: Class,
     pub hops: Vec<Hop>,
@@ -24,16 +24,18 @@ pub(crate) struct Change {
     pub old: Value,
     pub new: Value,
     pub place: Place,
-    /// Whether behaviour changes, though the class alone does not say so.
+    /// Whether behaviour changes even though the class normally implies no change.
     pub is_noticeable: bool,
 }
 
 impl Change {
-    /// `prove` is asked only about a break.
+    /// Converts the change to a finding. `prove` searches for a witness, and is only called for a breaking change.
     pub fn into_finding(self, schema: &str, path: &str, prove: impl FnOnce(&Self) -> Option<Witness>) -> Finding {
         let mut finding = Finding::new(self.class, schema, path, &self.text);
         finding.behaviour |= self.is_noticeable;
-        finding.witness = finding.breaking.then(|| prove(&self)).flatten();
+        if finding.breaking {
+            finding.witness = prove(&self);
+        }
         finding.at(self.place.locate()).values(self.old, self.new)
     }
 
@@ -48,14 +50,14 @@ impl Change {
     }
 }
 
-/// One value as both sides see it, and what has been found about it.
+/// One value's old and new schemas, and the changes found in it so far.
 pub(super) struct Spot<'a> {
     pub old: View<'a>,
     pub new: View<'a>,
     hops: Vec<Hop>,
     /// The pairs of nodes above this one.
     ancestors: Vec<[Identity; 2]>,
-    /// The nearest place that the new side has.
+    /// The nearest place that exists on the new side.
     place: Place,
     was_required: bool,
     changes: Vec<Change>,
@@ -67,7 +69,7 @@ impl Spot<'_> {
         self.changes.push_mut(Change { class, hops, text: text.into(), old, new, place, is_noticeable: false })
     }
 
-    /// Reports that a keyword goes from one value to another, at that keyword.
+    /// Reports a change to a keyword's value, located at that keyword.
     pub fn report_keyword(&mut self, class: Class, keyword: &str, old: Value, new: Value) -> &mut Change {
         let place = self.place.field(keyword);
         self.report(class, transition(&format!("`{keyword}`"), &old, &new)).values(old, new).at(place)
@@ -86,7 +88,7 @@ impl Spot<'_> {
         }
     }
 
-    /// The ancestors of this one's parts. Only a definition, or what refers to one, can be met again below itself.
+    /// The `ancestors` for this value's children. Only definitions and references are tracked, as only they can recur.
     fn lineage(&self) -> Vec<[Identity; 2]> {
         let can_recur = [self.old.node, self.new.node].iter().any(|it| it.is_reference || it.definition.is_some());
         self.ancestors.iter().cloned().chain(can_recur.then(|| self.ids())).collect()
@@ -97,7 +99,7 @@ impl Spot<'_> {
     }
 }
 
-/// What is equal for a definition and for each node that only refers to it.
+/// A key that is equal for a definition and for every node that only refers to it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Identity {
     Leaf(NodeId),
@@ -113,7 +115,7 @@ impl Identity {
     }
 }
 
-/// Compares the schemas of one document, and perhaps afterwards their definitions.
+/// Compares two root schemas, and can then be reused to compare their definitions.
 #[derive(Default)]
 pub(crate) struct Walk<'a> {
     visits: HashMap<[Identity; 2], usize>,
@@ -122,7 +124,7 @@ pub(crate) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    /// Breadth first, so that what has many paths is reported at the shortest.
+    /// Walks breadth first, so that a node with many paths is reported at the shortest ones.
     pub fn run(&mut self, old: View<'a>, new: View<'a>) -> Vec<Change> {
         let (place, (hops, ancestors, changes)) = (new.node.place.clone(), Default::default());
         self.waiting.push_back(Spot { old, new, hops, ancestors, place, was_required: false, changes });
@@ -138,15 +140,15 @@ impl<'a> Walk<'a> {
     }
 
     fn value(&mut self, spot: &mut Spot<'a>) {
-        // The server gives these their form, whatever the schema says.
+        // The API server defines the structure of `apiVersion`, `kind` and `metadata`, regardless of the schema.
         let is_envelope = spot.old.is_envelope && spot.new.is_envelope;
-        let is_opened = if is_envelope { Some(false) } else { compare_types(spot) };
-        let Some(is_opened) = is_opened else { return };
+        let became_free_form = if is_envelope { Some(false) } else { compare_types(spot) };
+        let Some(became_free_form) = became_free_form else { return };
         keywords::compare(spot);
         rules::compare(spot);
-        compare_defaults(spot, is_opened);
+        compare_defaults(spot, became_free_form);
         if !is_envelope {
-            compare_flags(spot, is_opened);
+            compare_flags(spot, became_free_form);
         }
         let visits = if spot.old.is_declared && spot.new.is_declared {
             *self.visits.entry(spot.ids()).and_modify(|visits| *visits += 1).or_insert(1)
@@ -155,15 +157,15 @@ impl<'a> Walk<'a> {
         };
         let is_repeat = visits > MAX_VISITS || (visits > 1 && spot.ancestors.contains(&spot.ids()));
         if !is_repeat || spot.old.has_additions() || spot.new.has_additions() {
-            self.parts(spot, is_opened);
+            self.parts(spot, became_free_form);
         }
     }
 
-    fn parts(&mut self, spot: &mut Spot<'a>, is_opened: bool) {
+    fn parts(&mut self, spot: &mut Spot<'a>, became_free_form: bool) {
         let (old, new) = (spot.old.node, spot.new.node);
         let (was_required, is_required) = (spot.old.required(), spot.new.required());
         let mut names: BTreeSet<_> = is_required.clone();
-        if !is_opened {
+        if !became_free_form {
             names.extend(old.properties().chain(new.properties()).map(|(name, _)| name).chain(was_required.clone()));
             if old.items.or(new.items).is_some() {
                 self.waiting.push_back(spot.below(Hop::Items));
@@ -175,7 +177,7 @@ impl<'a> Walk<'a> {
         for name in names {
             let is_always_there = spot.hops.is_empty() && new.is_resource && ENVELOPE.contains(&name);
             let required = [&was_required, &is_required].map(|names| names.contains(name) && !is_always_there);
-            if !(is_opened && required[0]) {
+            if !(became_free_form && required[0]) {
                 self.member(spot, Hop::Field(name.to_owned()), required);
             }
         }
@@ -184,7 +186,7 @@ impl<'a> Walk<'a> {
     fn member(&mut self, parent: &mut Spot<'a>, hop: Hop, [was_required, is_required]: [bool; 2]) {
         let mut spot = Spot { was_required, ..parent.below(hop) };
         let (was_declared, is_declared) = (spot.old.is_declared, spot.new.is_declared);
-        // A key that one side does not name may still have a schema there, as a value of the map.
+        // A key that one side does not declare may still have a schema there through `additionalProperties`.
         let (old_values, new_values) = (parent.old.child(&Hop::Values), parent.new.child(&Hop::Values));
         if is_declared && !was_declared && old_values.is_declared {
             spot.old = old_values;
@@ -212,7 +214,7 @@ impl<'a> Walk<'a> {
                 if is_preserved { Class::FieldRemovedPreserved } else { Class::FieldRemoved },
                 form_name(spot.old.node),
             );
-            spot.report(class, "the field is gone").values(form, Value::Null);
+            spot.report(class, "the field was removed").values(form, Value::Null);
         }
         self.changes.append(&mut spot.changes);
     }
@@ -224,13 +226,13 @@ fn added(parent: &mut Spot<'_>, spot: &mut Spot<'_>, is_newly_required: bool) {
     let takes_anything = spot.new.node.is_plain && schema == serde_json::json!({}) && !spot.new.has_additions();
     let is_refused_anyway = is_newly_required && !spot.new.is_always_defaulted();
     if parent.old.unknown() != Unknown::Lost && !takes_anything && !is_refused_anyway {
-        let text = format!("a key that could hold anything is now declared, as {form}");
+        let text = format!("a key that accepted any value is now declared, as {form}");
         spot.report(Class::PreservedFieldTyped, text).values(Value::Null, schema);
     } else if !is_newly_required {
         let class = if spot.new.requires_anything() { Class::RequiredInsideNewField } else { Class::FieldAdded };
         spot.report(class, format!("the field is new ({form})")).values(Value::Null, form).is_noticeable = has_default;
     }
-    // The default takes up room that a document could fill before.
+    // The new default counts towards `maxProperties`, which leaves room for one property fewer.
     let room = parent.new.layers().filter_map(|node| node.limits.max_properties).min();
     let is_reported = parent.changes.iter().any(|change| change.class == Class::BoundTightened);
     if let Some(room) = room.filter(|room| has_default && !is_reported && *room < parent.new.node.properties.len()) {
@@ -240,26 +242,26 @@ fn added(parent: &mut Spot<'_>, spot: &mut Spot<'_>, is_newly_required: bool) {
     }
 }
 
-/// Gives nothing if the types clash, and otherwise whether the new side has given up all that was inside the value.
+/// Returns `None` if the types are incompatible. Otherwise returns whether the value has become free-form.
 fn compare_types(spot: &mut Spot<'_>) -> Option<bool> {
     let (old, new) = (spot.old.node, spot.new.node);
     let (was, is) = (Types::of(old), Types::of(new));
-    let is_opened = is_free_form(&spot.new) && (was != is || is_map(old));
+    let became_free_form = is_free_form(&spot.new) && (was != is || is_map(old));
     let is_reshaped = (is_map(old) && new.values().is_none()) || (is_map(new) && old.values().is_none());
-    let clashes = !is.covers(&was) || (is_reshaped && !is_opened);
-    if clashes || was != is || is_opened {
+    let clashes = !is.covers(&was) || (is_reshaped && !became_free_form);
+    if clashes || was != is || became_free_form {
         let class = if clashes { Class::TypeChanged } else { Class::TypeWidened };
         let (was, is, place) = (form_name(old), form_name(new), spot.place.field("type"));
-        spot.report(class, format!("the type goes from {was} to {is}")).values(was, is).at(place);
+        spot.report(class, format!("the type changed from {was} to {is}")).values(was, is).at(place);
     }
-    (!clashes).then_some(is_opened)
+    (!clashes).then_some(became_free_form)
 }
 
-fn compare_defaults(spot: &mut Spot<'_>, is_opened: bool) {
+fn compare_defaults(spot: &mut Spot<'_>, became_free_form: bool) {
     let (old, new, place) = (spot.old.default(), spot.new.default(), spot.new.default_place());
     let class = match (&old, &new) {
-        _ if old == new && is_opened && spot.old.has_defaults_below() => {
-            spot.report(Class::DefaultRemoved, "the defaults inside the value are gone with its schema");
+        _ if old == new && became_free_form && spot.old.has_defaults_below() => {
+            spot.report(Class::DefaultRemoved, "the defaults inside the value were removed along with its schema");
             return;
         }
         _ if old == new => return,
@@ -275,7 +277,7 @@ fn compare_defaults(spot: &mut Spot<'_>, is_opened: bool) {
     }
 }
 
-fn compare_flags(spot: &mut Spot<'_>, is_opened: bool) {
+fn compare_flags(spot: &mut Spot<'_>, became_free_form: bool) {
     let (old, new) = (spot.old.node, spot.new.node);
     let takes_null_anyway = |view: &View<'_>| {
         !view.is_declared
@@ -290,16 +292,17 @@ fn compare_flags(spot: &mut Spot<'_>, is_opened: bool) {
         let keyword = "x-kubernetes-embedded-resource";
         spot.report_keyword(Class::EmbeddedResourceChanged, keyword, old.is_resource.into(), new.is_resource.into());
     }
-    // Where items or values gain or lose a schema, that is the finding.
-    let is_told_below = old.items.is_some() != new.items.is_some() || old.values().is_some() != new.values().is_some();
+    // If the items or values gain or lose a schema, that is reported instead.
+    let is_reported_below =
+        old.items.is_some() != new.items.is_some() || old.values().is_some() != new.values().is_some();
     let has_keys = matches!(old.json_type, JsonType::Any | JsonType::Object | JsonType::Array);
     let is_inherited = old.preserves_unknown == new.preserves_unknown && old.additional == new.additional;
     let (was, is) = (spot.old.unknown(), spot.new.unknown());
     if was != is
         && has_keys
-        && !is_opened
+        && !became_free_form
         && !is_inherited
-        && !(is_told_below && (was > is) == new.children().next().is_some())
+        && !(is_reported_below && (was > is) == new.children().next().is_some())
     {
         let (class, text) = match was > is {
             true => (Class::PreserveUnknownRemoved, "unknown fields are no longer kept"),

@@ -9,18 +9,18 @@ use keelgen_support::document::Diagnostic;
 const SHALLOW_HELP: &str =
     "this clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`";
 
-/// The limit on a file, as on the disk.
+/// The maximum file size, which is the same as for files on the disk.
 const MAX_BYTES: u64 = 256 << 20;
 
-/// What tells git where a repository is. A hook inherits some of these, and they are wrong once it changes its folder.
+/// The variables that tell git where a repository is. A hook inherits some, and they are wrong in another directory.
 const LOCATORS: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
 
 /// A repository with a working tree.
 #[derive(Clone)]
 pub(super) struct Git {
-    /// The top of the working tree, without links.
+    /// The root of the working tree, with symbolic links resolved.
     pub root: PathBuf,
-    /// Its folder of objects, if the environment names it and no `.git` does.
+    /// The git directory, if it comes from the environment rather than from a `.git` entry.
     named_store: Option<PathBuf>,
 }
 
@@ -41,25 +41,25 @@ impl Git {
         Self { root: root.canonicalize().unwrap_or(root), named_store: None }
     }
 
-    /// The content of a file of `commit` as a checkout has it, which is after filters such as that of Git LFS.
+    /// Reads a file from `commit` as it would be checked out, that is, after filters such as Git LFS.
     pub fn checked_out(&self, commit: &str, path: &str) -> Result<Vec<u8>, Diagnostic> {
         let mut command = self.command(&["cat-file", "--filters", &format!("{commit}:{path}")]);
-        // The commit's own attributes say how it stored the file.
+        // Use the commit's own .gitattributes, which determine how the file was stored.
         output(command.env("GIT_ATTR_SOURCE", commit))
     }
 
-    /// Whether git is told to ignore the file or folder at a path from the root.
+    /// Whether git ignores the file or folder at `path`.
     pub fn ignores(&self, path: &Path) -> bool {
         output(self.command(&["check-ignore", "--quiet", "--"]).arg(path)).is_ok()
     }
 
-    /// An error about a revision, whose usual cause in a shallow clone is that.
+    /// Creates an error about a revision. In a shallow clone, the help suggests fetching the missing history.
     pub fn explained(&self, message: String, help: &str) -> Diagnostic {
         let is_shallow = self.text(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true");
         Diagnostic::error(message).help(if is_shallow { SHALLOW_HELP } else { help })
     }
 
-    /// What a command prints, without its last line break.
+    /// Runs git and returns its output without the trailing newline.
     pub fn text(&self, arguments: &[&str]) -> Result<String, Diagnostic> {
         output(&mut self.command(arguments)).map(|answer| line(&answer))
     }
@@ -90,13 +90,13 @@ fn output(command: &mut Command) -> Result<Vec<u8>, Diagnostic> {
         stdout.take(MAX_BYTES + 1).read_to_end(&mut answer).map_err(broken)?;
     }
     let ended = child.wait_with_output().map_err(broken)?;
-    let complaint = String::from_utf8_lossy(&ended.stderr);
-    // If a filter fails, git says so, and still succeeds with the content as it is stored.
-    let has_failed = !ended.status.success() || complaint.lines().any(|line| line.starts_with("error:"));
+    let stderr = String::from_utf8_lossy(&ended.stderr);
+    // If a filter fails, git prints an error but still exits successfully with the unfiltered content.
+    let has_failed = !ended.status.success() || stderr.lines().any(|line| line.starts_with("error:"));
     if answer.len() as u64 > MAX_BYTES {
         Err(Diagnostic::error(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)))
     } else if has_failed {
-        Err(Diagnostic::error(format!("git failed: {}", complaint.trim())))
+        Err(Diagnostic::error(format!("git failed: {}", stderr.trim())))
     } else {
         Ok(answer)
     }

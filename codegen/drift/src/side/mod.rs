@@ -1,4 +1,4 @@
-//! Loads what each side of a comparison has.
+//! Loads the schemas on each side of a comparison.
 
 mod git;
 mod moved;
@@ -24,20 +24,20 @@ use crate::{Request, Sides};
 #[derive(Default)]
 pub(crate) struct Side {
     pub units: Vec<Unit>,
-    /// Whether a keelgen.toml named them.
+    /// Whether the schemas come from a keelgen.toml.
     pub is_project: bool,
-    /// Whether any are named outside a keelgen.toml, and so get the rules files of the command line.
+    /// Whether any schemas were passed directly. Only those use the rules files from the command line.
     pub has_loose_schemas: bool,
     pub warnings: Vec<Diagnostic>,
 }
 
-/// What becomes one crate.
+/// The inputs of one generated crate.
 #[derive(Default)]
 pub(crate) struct Unit {
     pub config: Crate,
     pub apis: Vec<Api>,
     pub protos: Option<Protos>,
-    /// For each .proto file, its path below the folder that was named.
+    /// The path of each .proto file relative to the folder that was passed.
     pub proto_paths: HashMap<String, PathBuf>,
     pub lock: Option<Arc<Source>>,
 }
@@ -51,7 +51,7 @@ impl Side {
         self.units.iter().filter_map(|unit| unit.protos.as_ref())
     }
 
-    /// The files that have a message: those of the crate that takes the place of `other`, if they do.
+    /// Finds the .proto files that define `message`, preferring the crate with the same output folder as `other`.
     pub fn protos_with(&self, message: &str, other: &Unit) -> Option<&Protos> {
         let has_it =
             |unit: &&Unit| unit.protos.as_ref().is_some_and(|it| it.pool.get_message_by_name(message).is_some());
@@ -59,16 +59,16 @@ impl Side {
     }
 }
 
-/// The old side and the new, or the problems of both.
+/// Loads the old and the new side, or returns the errors from both.
 pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
     let one = |error| vec![error];
-    // Findings point into the new side, so that is the one whose places the shared nodes have.
+    // Findings point at the new side, so load it first and let the shared nodes keep its locations.
     let memo = Memo::default();
     let (lend, borrow) = (Sharing::Lend(&memo), Sharing::Borrow(&memo));
     let (new, old) = match &request.sides {
         Sides::Two(old, new) => {
             let [(old_tree, old_path), (new_tree, new_path)] = [parse(old).map_err(one)?, parse(new).map_err(one)?];
-            // A revision alone has what the other side names.
+            // A revision without a path uses the other side's path.
             let shared = old_path.clone().or(new_path.clone()).unwrap_or(request.config.clone());
             let read = |tree: &Tree, path: Option<PathBuf>, sharing| {
                 Reader::new(tree, request, sharing, false).paths(&[path.unwrap_or(shared.clone())], Vec::new())
@@ -82,7 +82,7 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
         Sides::Base(name, paths) => {
             let base = Tree::Git(Revision::merge_base(name).map_err(one)?);
             let paths = if paths.is_empty() { std::slice::from_ref(&request.config) } else { paths };
-            // A path that is gone is a removal, but one that neither side has is a slip.
+            // A path that only the base has was removed, but a path that neither side has is a mistake.
             let is_known = |path: &PathBuf| {
                 base.has(&SchemaArgument::parse(path).path).unwrap_or(true) && !has_extension(path, &["toml"])
             };
@@ -106,7 +106,7 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
     }
 }
 
-/// The base's schemas at `paths`, and those that it has elsewhere but that are at `paths` today.
+/// Loads the base revision's schemas at `paths`, plus those that have been moved to `paths` since then.
 fn load_base<'a>(
     base: &Tree,
     paths: &[PathBuf],
@@ -152,19 +152,20 @@ fn parse(argument: &Path) -> Result<(Tree, Option<PathBuf>), Diagnostic> {
         return Ok((Tree::Git(Revision::named(text).map_err(neither)?), None));
     };
     let revision = Revision::named(name)?;
-    // As in git, the path starts at the repository's root unless it starts with a dot. The working folder comes second.
+    // As in git, the path is relative to the repository root unless it starts with `./` or `../`. If it does not exist
+    // there, it is relative to the working directory.
     let from_root = revision.seen_from_here(Path::new(if path.is_empty() { "." } else { path }));
     let tree = Tree::Git(revision);
     let is_from_root = !(path.starts_with("./") || path.starts_with("../")) && tree.has(&from_root)?;
     Ok((tree, Some(if is_from_root { from_root } else { path.into() })))
 }
 
-/// The keelgen.toml that `path` is or would hold.
+/// Returns `path` if it is a TOML file, and otherwise the keelgen.toml inside it.
 fn config_file(path: &Path) -> PathBuf {
     if has_extension(path, &["toml"]) { path.to_owned() } else { path.join(Config::FILE_NAME) }
 }
 
-/// The crates of that file, if it is there.
+/// Parses the keelgen.toml at `path`, if there is one.
 fn config_at(tree: &Tree, path: &Path) -> Result<Option<Config>, Diagnostic> {
     let file = config_file(path);
     let source = tree.find(&file)?;
@@ -175,18 +176,18 @@ struct Reader<'a> {
     tree: &'a Tree,
     request: &'a Request,
     sharing: Sharing<'a>,
-    /// Whether a path that is not there stands for no schemas.
-    may_lack: bool,
+    /// Whether a missing path is treated as empty instead of as an error.
+    allows_missing: bool,
     side: Side,
     errors: Vec<Diagnostic>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(tree: &'a Tree, request: &'a Request, sharing: Sharing<'a>, may_lack: bool) -> Self {
-        Self { tree, request, sharing, may_lack, side: Side::default(), errors: Vec::new() }
+    fn new(tree: &'a Tree, request: &'a Request, sharing: Sharing<'a>, allows_missing: bool) -> Self {
+        Self { tree, request, sharing, allows_missing, side: Side::default(), errors: Vec::new() }
     }
 
-    /// Loads what `paths` name, and the further files that have been `moved` there since.
+    /// Loads the schemas at `paths`, plus the `moved` files, which this revision has at other paths.
     fn paths(mut self, paths: &[PathBuf], moved: Vec<PathBuf>) -> Result<Side, Vec<Diagnostic>> {
         let mut loose = Crate::default();
         loose.schemas = moved;
@@ -194,7 +195,9 @@ impl<'a> Reader<'a> {
             match self.refuse_untracked(path).and_then(|()| self.config(path)) {
                 Ok(Some(config)) => {
                     self.side.is_project = true;
-                    config.crates.into_iter().for_each(|config| self.unit(config, true));
+                    for config in config.crates {
+                        self.unit(config, true);
+                    }
                 }
                 Ok(None) => loose.schemas.push(path.clone()),
                 Err(error) => self.errors.push(error),
@@ -214,7 +217,7 @@ impl<'a> Reader<'a> {
         revision.why_untracked(path)
     }
 
-    /// Such a path would be compared with itself or with nothing, and always pass.
+    /// Rejects a path that git doesn't track. It would be compared with itself or with nothing, and always pass.
     fn refuse_untracked(&self, argument: &Path) -> Result<(), Diagnostic> {
         let path = SchemaArgument::parse(argument).path;
         let Some(why) = self.why_untracked(&path)? else { return Ok(()) };
@@ -224,13 +227,13 @@ impl<'a> Reader<'a> {
 
     fn config(&mut self, path: &Path) -> Result<Option<Config>, Diagnostic> {
         let own = config_at(self.tree, path)?;
-        if own.is_some() || !self.may_lack {
+        if own.is_some() || !self.allows_missing {
             return Ok(own);
         }
-        // The schemas may be older than the project's use of keelgen. A fault in today's file is the new side's to tell.
+        // The revision may predate keelgen.toml, so use the current one. The new side reports any errors in it.
         let today = config_at(&Tree::Disk, path).ok().flatten();
         if today.is_some() {
-            let message = format!("there is no {}, so the schemas are sought where they are today", Config::FILE_NAME);
+            let message = format!("there is no {}, so the schema paths of the current one are used", Config::FILE_NAME);
             self.side.warnings.push(self.tree.qualify(Diagnostic::new(Severity::Note, message)));
         }
         Ok(today)
@@ -255,13 +258,15 @@ impl<'a> Reader<'a> {
         let tree = self.tree;
         let includes: Vec<_> =
             config.include.iter().map(|it| config.resolve(it)).chain(self.request.includes.clone()).collect();
-        // A revision lacks imports that are installed and not committed.
+        // Imports that are installed but not committed are missing from a revision, so read them from the disk.
         let installed: Vec<_> = includes.iter().filter(|folder| matches!(tree.has(folder), Ok(false))).collect();
         let read =
             |path: &Path| if installed.iter().any(|it| path.starts_with(it)) { &Tree::Disk } else { tree }.read(path);
         let mut loader = Loader::reading_with(&read).sharing(self.sharing);
         let (mut proto_paths, mut errors) = (HashMap::new(), Vec::new());
-        includes.iter().for_each(|folder| loader.include(folder));
+        for folder in &includes {
+            loader.include(folder);
+        }
         let mut has_schemas = false;
         for mut argument in config.schemas.iter().map(SchemaArgument::parse) {
             argument.path = config.resolve(&argument.path);
@@ -270,12 +275,12 @@ impl<'a> Reader<'a> {
                 Err(error) => errors.push(error),
             }
         }
-        // A rules file of the command line is the same for both sides.
+        // A rules file from the command line is the same for both sides.
         let rules_tree = if is_configured { tree } else { &Tree::Disk };
         for path in config.rules.iter().map(|rules| config.resolve(rules)).filter(|_| has_schemas) {
             match rules_tree.read(&path) {
                 Ok(source) => loader.rules_source(source),
-                Err(_) if is_configured && self.may_lack && matches!(tree.has(&path), Ok(false)) => {}
+                Err(_) if is_configured && self.allows_missing && matches!(tree.has(&path), Ok(false)) => {}
                 Err(error) => errors.push(error),
             }
         }
@@ -290,7 +295,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Loads a file or a folder, and says whether it held a schema.
+    /// Loads a file or a folder, and returns whether it contained a schema.
     fn schemas(
         &self,
         argument: &SchemaArgument,
@@ -298,7 +303,7 @@ impl<'a> Reader<'a> {
         proto_paths: &mut HashMap<String, PathBuf>,
     ) -> Result<bool, Diagnostic> {
         let path = &argument.path;
-        if self.may_lack && !self.tree.has(path)? {
+        if self.allows_missing && !self.tree.has(path)? {
             return Ok(false);
         }
         let mut files = self.tree.files(path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat())?;
@@ -313,9 +318,9 @@ impl<'a> Reader<'a> {
         }
         let found = loader.files(&documents, argument.binding.as_ref());
         let (is_found, is_broken) = (found == Found::Schemas || !protos.is_empty(), found == Found::Faults);
-        // A folder may have been there before its first schema was, and a moved folder has had other files too.
+        // In the base revision, a folder may not have had schemas yet, and a moved folder may include other files.
         let is_folder_or_gone = files.first() != Some(path) || !path.exists();
-        let may_be_empty = self.may_lack && matches!(self.tree, Tree::Git(_)) && is_folder_or_gone;
+        let may_be_empty = self.allows_missing && matches!(self.tree, Tree::Git(_)) && is_folder_or_gone;
         if !(is_found || is_broken || may_be_empty) {
             return Err(Diagnostic::error(format!("{} holds no CRD, JSON Schema or .proto file", path.display())));
         }

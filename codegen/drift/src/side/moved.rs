@@ -1,4 +1,4 @@
-//! Finds where the base has the schemas that have since been moved to the paths that are compared.
+//! Finds the base revision's paths for schemas that have since been moved into the compared paths.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -14,14 +14,14 @@ use super::tree::Tree;
 use crate::schema::crd::name_of;
 use crate::schema::pairing::file_of;
 
-/// Where the base has the keelgen.toml that is now at `config`, if that has been moved.
+/// The base revision's path for the keelgen.toml that is now at `config`, if it was moved.
 pub(super) fn former_config(gone: &[Gone], config: &Path) -> Option<PathBuf> {
     let candidates: Vec<_> = gone.iter().filter(|it| it.path.ends_with(Config::FILE_NAME)).collect();
     let lone = candidates.first().filter(|only| candidates.len() == 1 && only.moved_to.is_none());
     candidates.iter().find(|it| is_moved_to(it, config)).or(lone).map(|it| it.path.clone())
 }
 
-/// The arguments that name, in the base, the schemas that only the `new` side seems to have.
+/// Returns schema arguments for the base revision's copies of the schemas that appear to be new.
 pub(super) fn former_schemas(base: &Tree, gone: &[Gone], old: &Side, new: &Side) -> Result<Vec<PathBuf>, Diagnostic> {
     let gone: Vec<_> = gone.iter().filter(|it| is_schema_file(&it.path)).collect();
     let known: HashSet<_> = old.apis().map(identity).collect();
@@ -56,7 +56,7 @@ pub(super) fn former_schemas(base: &Tree, gone: &[Gone], old: &Side, new: &Side)
         }
     }
 
-    // What was deleted from a folder while the rest of it was moved has been removed from the contract.
+    // If a folder was moved, include the files that were deleted from it, so that they are reported as removed.
     let left: HashSet<_> = found.iter().filter_map(|file| file.path.parent()).collect();
     let left: Vec<_> = left.into_iter().filter(|folder| !Path::new(".").join(folder).exists()).collect();
     let is_deleted = |file: &&&Gone| file.moved_to.is_none() && left.iter().any(|folder| file.path.starts_with(folder));
@@ -70,19 +70,19 @@ fn is_schema_file(path: &Path) -> bool {
     has_extension(path, DOCUMENT_EXTENSIONS) || has_extension(path, &[proto::EXTENSION])
 }
 
-/// What a schema pairs up by.
+/// The name that is used to pair old and new schemas.
 fn identity(api: &Api) -> String {
     api.kind.as_ref().map_or_else(|| api.name.clone(), name_of)
 }
 
-/// The names of the whole CRDs in a file, which need not be YAML at all.
+/// The names of the full CRDs (not patches) in a file. A file that can't be parsed has none.
 fn crd_names(base: &Tree, path: &Path) -> Vec<String> {
     let Ok(Some(source)) = base.read_if_there(path) else { return Vec::new() };
     let crds = source.documents().flatten().filter(|it| it.kind() == "CustomResourceDefinition");
     crds.filter(|crd| crd.value["spec"]["names"].is_object()).map(|crd| crd.name().to_owned()).collect()
 }
 
-/// The new side's .proto files of which the old side has no definition, each with its package.
+/// The new side's .proto files that have no definition in common with the old side, each with its package.
 fn added_proto_files(old: &Side, new: &Side) -> Vec<(PathBuf, String)> {
     let is_known = |name: &str| {
         old.protos().any(|it| it.pool.get_message_by_name(name).is_some() || it.pool.get_enum_by_name(name).is_some())
@@ -100,7 +100,7 @@ fn added_proto_files(old: &Side, new: &Side) -> Vec<(PathBuf, String)> {
     added
 }
 
-/// The file that git pairs with the one that is `now` there, or else one of the same name.
+/// The removed file that git detects as renamed to `now`, or else one with the same file name.
 fn most_alike<'a>(gone: &[&'a Gone], now: &Path) -> Option<&'a Gone> {
     let candidates = gone.iter().filter(|it| is_moved_to(it, now) || it.path.file_name() == now.file_name());
     candidates.max_by_key(|it| likeness(it, now)).copied()

@@ -1,4 +1,4 @@
-//! Reads a revision as a checkout of it would be: through links, filters and submodules.
+//! Reads a git revision as if it were checked out, following symbolic links, filters and submodules.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path, PathBuf};
@@ -9,15 +9,15 @@ use keelgen_support::document::Diagnostic;
 
 use super::git::Git;
 
-/// As many as Linux follows in one path.
+/// The same limit as Linux has for symbolic links in one path.
 const MAX_LINKS: usize = 40;
 
 /// A commit of the repository that the working folder is in.
 pub(crate) struct Revision {
-    /// What the user called it.
+    /// The revision as the user wrote it.
     pub name: String,
     top: Arc<Checkout>,
-    /// The working folder, without links.
+    /// The working directory, with symbolic links resolved.
     here: PathBuf,
     /// The folders that have been listed, by their absolute paths.
     folders: Mutex<HashMap<PathBuf, Arc<Folder>>>,
@@ -31,9 +31,9 @@ struct Checkout {
 
 pub(super) struct Folder {
     checkout: Arc<Checkout>,
-    /// Its absolute path, without links.
+    /// The absolute path, with symbolic links resolved.
     pub path: PathBuf,
-    /// The mode and the object of each name.
+    /// The git mode and object ID of each entry, by name.
     entries: BTreeMap<String, (String, String)>,
 }
 
@@ -42,7 +42,7 @@ impl Folder {
         self.entries.keys()
     }
 
-    /// The path of an entry from the top of its repository, as git spells it.
+    /// The path of an entry relative to its repository root, with forward slashes.
     fn path_of(&self, name: &str) -> String {
         let inside = self.path.strip_prefix(&self.checkout.git.root).unwrap_or(&self.path).join(name);
         inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
@@ -51,7 +51,7 @@ impl Folder {
 
 /// What a path leads to.
 pub(super) enum Object {
-    /// The folder that has the file, and its name there.
+    /// The file's folder and its name.
     File(Arc<Folder>, String),
     Folder(Arc<Folder>),
     /// A place outside the repository, which is the same for every revision.
@@ -59,10 +59,10 @@ pub(super) enum Object {
     Missing,
 }
 
-/// A file of a revision that the disk no longer has. The paths are as seen from the working folder.
+/// A file in a revision that is no longer in the working tree. Paths are relative to the working directory.
 pub(super) struct Gone {
     pub path: PathBuf,
-    /// Where it has been moved, if git can tell.
+    /// Its new path, if git detects a rename.
     pub moved_to: Option<PathBuf>,
 }
 
@@ -73,16 +73,16 @@ impl Revision {
         Ok(Self::of(name, git, commit))
     }
 
-    /// The commit at which HEAD left that revision, so that what has happened there since does not count against HEAD.
+    /// The merge base of HEAD and `name`, so that later changes on that branch are not attributed to HEAD.
     pub fn merge_base(name: &str) -> Result<Self, Diagnostic> {
         let git = Git::here()?;
-        // A hook also runs before the first commit, to which everything is new.
+        // A pre-commit hook also runs for the first commit. Compare that with the empty tree.
         if name == "HEAD" && commit_of(&git, name).is_err() {
             let empty_tree = git.text(&["hash-object", "-t", "tree", "--stdin"])?;
             return Ok(Self::of(name, git, empty_tree));
         }
         let tip = commit_of(&git, name)?;
-        // During a merge the files already hold what the other branch brings.
+        // During a merge, the working tree already contains the other branch's changes.
         let merging = git.text(&["rev-parse", "--verify", "--quiet", "MERGE_HEAD"]);
         let arguments: Vec<_> = ["merge-base", &tip, "HEAD"].into_iter().chain(merging.as_deref().ok()).collect();
         let Ok(commit) = git.text(&arguments) else {
@@ -97,13 +97,13 @@ impl Revision {
         Self { name: name.to_owned(), top, here, folders: Mutex::default() }
     }
 
-    /// A path from the repository's root, as seen from the working folder.
+    /// Converts a path relative to the repository root into one relative to the working directory.
     pub fn seen_from_here(&self, path: &Path) -> PathBuf {
         let depth = self.here.strip_prefix(&self.top.git.root).map_or(0, |prefix| prefix.components().count());
         Path::new(&"../".repeat(depth)).join(path)
     }
 
-    /// Why no revision can have the `path` of the disk, if that is so.
+    /// Returns the reason that git does not track `path`, if it doesn't.
     pub fn why_untracked(&self, path: &Path) -> Result<Option<&'static str>, Diagnostic> {
         let (git, on_disk) = (&self.top.git, real(path));
         let is_nested = || on_disk.ancestors().take_while(|it| *it != git.root).any(|it| it.join(".git").is_dir());
@@ -115,7 +115,7 @@ impl Revision {
         })
     }
 
-    /// The files that have been removed or moved since.
+    /// The files that have been removed or moved since this revision.
     pub(super) fn gone(&self) -> Result<Vec<Gone>, Diagnostic> {
         let Checkout { git, commit } = &*self.top;
         let listing =
@@ -132,13 +132,13 @@ impl Revision {
         Ok(gone)
     }
 
-    /// What is at a path, which starts from the working folder.
+    /// Looks up a path relative to the working directory.
     pub(super) fn object(&self, path: &Path) -> Result<Object, Diagnostic> {
         let found = self.follow(self.here.join(path)).map_err(|error| unreadable(path, error))?;
         if !matches!(found, Object::Missing | Object::Outside(_)) {
             return Ok(found);
         }
-        // The way there may be a link that only the disk has.
+        // The path may go through a symbolic link that exists only in the working tree.
         match self.follow(real(path)).map_err(|error| unreadable(path, error))? {
             Object::Missing | Object::Outside(_) => Ok(found),
             linked => Ok(linked),
@@ -151,7 +151,7 @@ impl Revision {
         git.checked_out(commit, &folder.path_of(name)).map_err(|error| unreadable(shown, error))
     }
 
-    /// Follows an absolute path, and the links that the revision has on the way.
+    /// Resolves an absolute path, following the revision's symbolic links.
     fn follow(&self, mut path: PathBuf) -> Result<Object, Diagnostic> {
         let (root, mut links) = (&self.top.git.root, 0);
         'path: while links <= MAX_LINKS {
@@ -179,7 +179,7 @@ impl Revision {
             }
             return Ok(Object::Folder(folder));
         }
-        Err(Diagnostic::error("its links lead in a circle"))
+        Err(Diagnostic::error("its symbolic links form a loop"))
     }
 
     fn list(&self, checkout: &Arc<Checkout>, path: PathBuf, tree: &str) -> Result<Arc<Folder>, Diagnostic> {
@@ -211,7 +211,8 @@ impl Revision {
                 error.help(format!("run `git -C {inside} fetch`, with `--unshallow` if it is shallow"))
             });
         }
-        // One that is not checked out is empty on the disk too, which hides nothing while its commit stays.
+        // A submodule that is not checked out is empty on both sides, which is correct as long as its commit is
+        // unchanged.
         let staged = parent.checkout.git.text(&["--literal-pathspecs", "ls-files", "--stage", "--", &inside])?;
         if staged.starts_with(&format!("160000 {commit} ")) {
             return Ok(Arc::new(Folder { checkout, path, entries: BTreeMap::new() }));

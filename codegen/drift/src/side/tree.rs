@@ -8,14 +8,14 @@ use keelgen_support::document::{Diagnostic, Source, find_files, has_extension, n
 
 use super::revision::{Object, Revision};
 
-/// Paths are as seen from the working folder, in a revision too.
+/// Paths are relative to the working directory, even in a revision.
 pub(crate) enum Tree {
     Disk,
     Git(Revision),
 }
 
 impl Tree {
-    /// What is at `path`. For the disk, everything is outside git.
+    /// Looks up `path`. For [`Tree::Disk`], every path is [`Object::Outside`].
     fn object(&self, path: &Path) -> Result<Object, Diagnostic> {
         match self {
             Self::Disk => Ok(Object::Outside(path.to_owned())),
@@ -30,7 +30,7 @@ impl Tree {
         })
     }
 
-    /// A file's text, or nothing if there is no file at that path.
+    /// Reads a file, or returns `None` if there is no file at that path.
     pub fn read_if_there(&self, path: &Path) -> Result<Option<Arc<Source>>, Diagnostic> {
         match self.object(path)? {
             Object::File(folder, name) => {
@@ -41,7 +41,7 @@ impl Tree {
         }
     }
 
-    /// The same for a file that is looked for by its usual name, and so must not be a pipe.
+    /// Like [`Self::read_if_there`], but rejects a pipe, because the user did not ask for this file explicitly.
     pub fn find(&self, path: &Path) -> Result<Option<Arc<Source>>, Diagnostic> {
         match self.object(path)? {
             Object::Outside(place) if place.exists() && !place.is_file() && !place.is_dir() => Err(not_a_file(path)),
@@ -54,7 +54,7 @@ impl Tree {
         self.read_if_there(path)?.ok_or_else(missing)
     }
 
-    /// As [`find_files`].
+    /// Like [`find_files`], but also works in a revision.
     pub fn files(&self, path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Diagnostic> {
         let (mut files, mut waiting, mut seen) = (Vec::new(), vec![path.to_owned()], HashSet::new());
         while let Some(next) = waiting.pop() {
@@ -75,7 +75,7 @@ impl Tree {
         Ok(files)
     }
 
-    /// The same message, saying which revision it is about.
+    /// Prefixes a diagnostic with the revision that it is about.
     pub fn qualify(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         if let Self::Git(revision) = self {
             diagnostic.message = format!("in {}: {}", revision.name, diagnostic.message);

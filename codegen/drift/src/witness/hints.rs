@@ -1,4 +1,4 @@
-//! What a value's rules and combinators mention, which is where their edges are likely to be.
+//! Collects the names and constants in a value's rules and combinators, which suggest boundary values to try.
 
 use std::collections::BTreeSet;
 
@@ -6,12 +6,12 @@ use keelgen_model::Rule;
 use serde_json::{Value, json};
 
 use crate::schema::canonical::tokens;
-use crate::schema::rules::demands;
+use crate::schema::rules::combinator_constraints;
 use crate::schema::view::View;
 
 #[derive(Clone, Default)]
 pub(super) struct Hints {
-    /// Words that may be fields.
+    /// Words that may be field names.
     pub names: BTreeSet<String>,
     pub texts: Vec<String>,
     pub numbers: Vec<i64>,
@@ -21,7 +21,7 @@ impl Hints {
     pub fn of(view: &View<'_>) -> Self {
         let mut hints = Self::default();
         hints.add_rules(view.rules());
-        hints.add_schemas(&demands(view).into());
+        hints.add_schemas(&combinator_constraints(view).into());
         hints
     }
 
@@ -32,7 +32,7 @@ impl Hints {
             } else if let Ok(number) = token.parse() {
                 self.add_number(number);
             } else {
-                // CEL escapes field names that are no identifiers.
+                // CEL escapes field names that are not valid identifiers.
                 self.names.insert(token.replace("__dash__", "-").replace("__dot__", ".").trim_matches('_').to_owned());
             }
         }
@@ -41,8 +41,16 @@ impl Hints {
     pub fn add_schemas(&mut self, schemas: &Value) {
         match schemas {
             Value::String(text) => self.add_text(text),
-            Value::Number(number) => number.as_i64().into_iter().for_each(|number| self.add_number(number)),
-            Value::Array(items) => items.iter().for_each(|item| self.add_schemas(item)),
+            Value::Number(number) => {
+                if let Some(number) = number.as_i64() {
+                    self.add_number(number);
+                }
+            }
+            Value::Array(items) => {
+                for item in items {
+                    self.add_schemas(item);
+                }
+            }
             Value::Object(members) => {
                 for (key, member) in members.iter().filter(|(key, member)| *key != "type" || !member.is_string()) {
                     self.names.insert(key.clone());

@@ -1,7 +1,8 @@
-//! Searches for a smallest document that shows a break.
+//! Searches for a witness: a minimal document that demonstrates a breaking change.
 //!
-//! Candidates for the changed value are put into the smallest document that leads there. One counts only if the old side
-//! takes it whole, and the new side hurts it at the finding's path and in the way of the finding's class.
+//! Each candidate for the changed value is embedded in a minimal document. The document is a witness only if the old
+//! side accepts it intact, and the new side rejects or changes it at the finding's path in a way that matches its
+//! class.
 
 mod hints;
 mod neighbours;
@@ -29,12 +30,15 @@ const MAX_DOCUMENTS: usize = 60;
 const MAX_VALUES: usize = 3000;
 const MAX_UPDATE_VALUES: usize = 24;
 
-/// A smallest document of a version that the new side lacks.
+/// Finds a witness for a removed version: any minimal valid document.
 pub(crate) fn of_removed(api: &Api) -> Option<Witness> {
     let search = Search::new(api, api);
     let document = search.sampler.smallest(&search.root)?;
-    search.trial.run(&document, Submission::default()).filter(|outcome| outcome.was_whole)?;
-    Some(Witness::new(document, Effect::new(Fate::Rejected, Path::default(), "no schema takes this kind and version")))
+    search.trial.run(&document, Submission::default()).filter(|outcome| outcome.was_intact)?;
+    Some(Witness::new(
+        document,
+        Effect::new(Fate::Rejected, Path::default(), "there is no schema for this kind and version"),
+    ))
 }
 
 /// Finds the witnesses of one pair of schemas.
@@ -44,7 +48,7 @@ pub(crate) struct Search<'a> {
     root: Both<'a>,
 }
 
-/// A value for the place that is searched, and the stored one if it is an update.
+/// A value to try, and the old value if this is an update.
 type Candidate = (Value, Option<Value>);
 
 impl<'a> Search<'a> {
@@ -52,7 +56,7 @@ impl<'a> Search<'a> {
         Self { trial: Trial::new(old, new), sampler: Sampler::new(old, new), root: Both::root(old, new) }
     }
 
-    /// For a change outside the schema.
+    /// Finds a witness for a CRD-level change.
     pub fn for_crd(&self, class: Class) -> Option<Witness> {
         self.sampler.refuel();
         let (document, field) = match class {
@@ -63,7 +67,7 @@ impl<'a> Search<'a> {
             }
             _ => return None,
         };
-        let outcome = self.trial.run(&document, Submission::default()).filter(|outcome| outcome.was_whole)?;
+        let outcome = self.trial.run(&document, Submission::default()).filter(|outcome| outcome.was_intact)?;
         let is_related =
             |effect: &Effect| effect.path == Path::default().field(field) || effect.reason == Some(Reason::BadRequest);
         Some(Witness::new(document, outcome.effects.into_iter().find(is_related)?))
@@ -88,22 +92,22 @@ impl<'a> Search<'a> {
 
         let (at, path) = (self.descend(&change.hops), concrete(&change.hops));
         let new_rules = only_in(&at.new, &at.old);
-        // If no document leads to one value, none leads to the next.
+        // If one value can't be embedded in a document, the others can't either.
         let embedded = candidates.into_iter().map_while(|(value, stored)| Some((self.embed(hops, value)?, stored)));
         let mut found = embedded.take(MAX_DOCUMENTS).filter_map(|(document, stored)| {
             let stored = stored.map_or(Some(None), |stored| self.embed(hops, stored).map(Some))?;
             let submit =
                 |document, stored| self.trial.run(document, Submission { stored, with_status: through_status });
             if let Some(stored) = &stored {
-                submit(stored, None).filter(|outcome| outcome.was_whole)?;
+                submit(stored, None).filter(|outcome| outcome.was_intact)?;
             }
-            let effects = submit(&document, stored.as_ref()).filter(|outcome| outcome.was_whole)?.effects;
+            let effects = submit(&document, stored.as_ref()).filter(|outcome| outcome.was_intact)?.effects;
             let is_related = |effect: &&Effect| shows(effect, change.class, &path, &new_rules);
             let effect = effects.iter().find(is_related)?.clone();
             let is_clean = effects.iter().all(|it| is_related(&it) || it.fate != Fate::Rejected);
             Some((is_clean, Witness { stored, through_status, ..Witness::new(document, effect) }))
         });
-        // One that nothing else is wrong with makes the point best.
+        // Prefer a witness that the new side does not also reject for an unrelated reason.
         let (is_clean, first) = found.next()?;
         let cleaner = found.take(if is_clean { 0 } else { 3 }).find(|(is_clean, _)| *is_clean);
         Some(cleaner.map_or(first, |(_, witness)| witness))
@@ -121,30 +125,31 @@ impl<'a> Search<'a> {
             let mut parent = self.sampler.skeleton(&at, Some((hop, value)))?;
             if at.old.layers().any(|node| !node.rules.is_empty() || !node.combinators.is_empty()) {
                 let leaf = Path(rest.0[1..].to_vec()).find(&kept);
-                // Rules files may supply what the schema's own node misses, so the whole document decides.
-                parent = self.sampler.mend(&at, parent.clone(), &|it| rest.find(it) == leaf).unwrap_or(parent);
+                // Rules files may supply defaults that this node lacks, so keep the parent even if it can't be
+                // repaired.
+                parent = self.sampler.repair(&at, parent.clone(), &|it| rest.find(it) == leaf).unwrap_or(parent);
             }
             value = parent;
         }
         Some(value)
     }
 
-    /// Objects that lack a field.
+    /// Candidate objects that leave out the field `name`.
     fn without(&self, at: &Both<'a>, name: &str) -> Vec<Value> {
         let Some(full) = self.sampler.smallest(at) else { return Vec::new() };
         let bare = with(&full, name, None);
         let others = at.old.node.properties.keys().filter(|other| bare.get(other).is_none() && *other != name).take(3);
         let padded =
             others.filter_map(|other| Some(with(&bare, other, Some(self.sampler.smallest(&at.field(other))?))));
-        let mended = self.sampler.mend(at, bare.clone(), &|it| it.get(name).is_none());
-        mended.into_iter().chain([bare.clone()]).chain(padded).collect()
+        let repaired = self.sampler.repair(at, bare.clone(), &|it| it.get(name).is_none());
+        repaired.into_iter().chain([bare.clone()]).chain(padded).collect()
     }
 
     fn candidates(&self, at: &Both<'a>, class: Class) -> Vec<Candidate> {
         let (sampler, new_rules) = (&self.sampler, only_in(&at.new, &at.old));
         let mut hints = Hints::of(&at.old);
         hints.add_rules(new_rules.iter().copied());
-        hints.add_schemas(&crate::schema::rules::demands(&at.new).into());
+        hints.add_schemas(&crate::schema::rules::combinator_constraints(&at.new).into());
         let smallest = sampler.smallest(at);
         let start = smallest.clone().unwrap_or_default();
         let is_scalar = !matches!(at.json_type(), JsonType::Object | JsonType::Array);
@@ -179,7 +184,7 @@ impl<'a> Search<'a> {
             _ => Box::new(smallest.into_iter().chain(sampler.within_two_steps(at, &start, &hints))),
         };
 
-        // The probes do not see all that rules files add.
+        // The checks on single nodes don't include everything that rules files add.
         let may_differ = |value: &Value, stored| at.new.has_additions() || !sampler.new_accepts(at, value, stored);
         let (mut valid, mut candidates) = (Vec::new(), Vec::new());
         let is_transition = is_searched && new_rules.iter().all(|rule| rule.is_transition() && !rule.optional_old_self);
@@ -198,18 +203,19 @@ impl<'a> Search<'a> {
             sampler.refuel();
             candidates.truncate(MAX_DOCUMENTS / 2);
             let updates = valid.iter().flat_map(|stored| valid.iter().map(move |value| (value, stored)));
-            let hurt = updates.filter(|(value, stored)| {
+            let affected = updates.filter(|(value, stored)| {
                 sampler.old_accepts(at, value, Some(stored)) && may_differ(value, Some(stored))
             });
-            candidates.extend(hurt.take(MAX_DOCUMENTS).map(|(value, stored)| (value.clone(), Some(stored.clone()))));
+            candidates
+                .extend(affected.take(MAX_DOCUMENTS).map(|(value, stored)| (value.clone(), Some(stored.clone()))));
         }
-        // What is left of the fuel is not enough to build the documents.
+        // The search may have used up the fuel, and building the documents needs more.
         sampler.refuel();
         if candidates.is_empty() { valid.into_iter().take(3).map(|value| (value, None)).collect() } else { candidates }
     }
 }
 
-/// Where a built document has the value at `hops`.
+/// The path of the value at `hops` in a document that `embed` built.
 fn concrete(hops: &[Hop]) -> Path {
     let step = |hop: &Hop| match hop {
         Hop::Field(name) => Step::Field(name.clone()),
@@ -219,7 +225,7 @@ fn concrete(hops: &[Hop]) -> Path {
     Path(hops.iter().map(step).collect())
 }
 
-/// Whether a change of this class at `path` is what causes the effect.
+/// Whether the effect is caused by a change of this class at `path`.
 fn shows(effect: &Effect, class: Class, path: &Path, new_rules: &[&Rule]) -> bool {
     let Some(below) = effect.path.0.len().checked_sub(path.0.len()) else { return false };
     let is_from = |rule: &&Rule| {

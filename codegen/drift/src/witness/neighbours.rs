@@ -1,4 +1,4 @@
-//! Values that differ from a given one by an edit or two, in the places that rules mention.
+//! Generates values that differ from a given value by one or two edits to the fields that rules mention.
 
 use keelgen_support::structure::{JsonType, Structure};
 use serde_json::{Value, json};
@@ -8,9 +8,9 @@ use super::sample::{Both, KEY, Sampler, with};
 use super::values::scalars;
 use crate::schema::view::Hop;
 
-/// How far below a value an edit may be.
+/// The maximum depth of an edit within a value.
 const REACH: usize = 5;
-/// How many edits of one part are kept, so that one part does not crowd out the others.
+/// The maximum number of edits to one field or item, so that it does not crowd out the others.
 const EDITS_PER_PART: usize = 40;
 
 impl<'a> Sampler<'a> {
@@ -35,7 +35,7 @@ impl<'a> Sampler<'a> {
         near
     }
 
-    /// The smallest value of a part if it has none yet, and then the valid edits of it.
+    /// The valid edits of a field or item. If it is unset, starts with its minimal value.
     fn edits(&self, at: &Both<'a>, value: Option<&Value>, hints: &Hints, reach: usize) -> Vec<Value> {
         let Some(start) = value.cloned().or_else(|| self.smallest(at)) else { return Vec::new() };
         let near =

@@ -1,4 +1,4 @@
-//! Builds small values that the old side accepts, and that the new one accepts too where it can.
+//! Builds small values that the old side accepts, preferring those that the new side accepts too.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -13,19 +13,19 @@ use super::hints::Hints;
 use super::values::{self, edges, scalars};
 use crate::schema::view::{ENVELOPE, Hop, Unknown, View};
 
-/// The key under which a map gets a value.
+/// The key that is used for an entry in a generated map.
 pub(super) const KEY: &str = "key";
 const MAX_ITEMS: usize = 20_000;
-/// The most that a value may weigh. What is required can multiply with each level.
+/// The maximum approximate size of a value in bytes. Required content can multiply at each level.
 const MAX_WEIGHT: usize = 8 << 20;
-/// Deeper than any document that is worth reading.
+/// A document deeper than this would not be a useful example.
 const MAX_DEPTH: usize = 40;
-/// How many values may be tried for one finding. It makes the search end, and always at the same point.
+/// How many values may be tried for one finding. Unlike a timeout, this stops the search deterministically.
 const FUEL: usize = 20_000;
-/// How many neighbours are tried to mend a value that a rule refuses.
+/// How many neighbouring values are tried when repairing a value that a rule rejects.
 const MAX_REPAIRS: usize = 400;
 
-/// One value as both sides see it.
+/// The old and new schemas of one value.
 #[derive(Clone)]
 pub(super) struct Both<'a> {
     pub old: View<'a>,
@@ -65,7 +65,7 @@ impl<'a> Both<'a> {
     }
 }
 
-/// Holds values against single nodes of a schema. That only guides the search: a whole document decides.
+/// Validates values against single schema nodes. This only guides the search: the final check uses a whole document.
 struct Probe<'a> {
     api: &'a Api,
     rerooted: OnceCell<RefCell<Api>>,
@@ -73,7 +73,7 @@ struct Probe<'a> {
 
 impl Probe<'_> {
     fn accepts(&self, view: &View<'_>, value: &Value, stored: Option<&Value>) -> bool {
-        // Admission would search a long `enum` for a hint, which nobody reads.
+        // Skip admission here, which would search a long `enum` for a suggestion that is never shown.
         let allowed = &view.node.limits.allowed;
         if view.is_declared && value.is_string() && stored.is_none() && !allowed.is_empty() && !allowed.contains(value)
         {
@@ -82,7 +82,7 @@ impl Probe<'_> {
         let copy = || RefCell::new(Api { kind: None, added: Default::default(), ..self.api.clone() });
         let mut api = self.rerooted.get_or_init(copy).borrow_mut();
         let options = stored.into_iter().fold(Options::default(), Options::updating);
-        // A node of a rules file gives no form, and so can only judge a scalar.
+        // A node from a rules file has no structure, so it can only validate a scalar.
         let added = view.layers().skip(1).filter(|node| !(value.is_object() || value.is_array() || node.has_rules));
         view.is_declared.then_some(view.node).into_iter().chain(added).all(|node| {
             api.root = node.id();
@@ -108,7 +108,7 @@ impl<'a> Sampler<'a> {
         self.fuel.set(FUEL);
     }
 
-    /// Pays for one try, if there is fuel left.
+    /// Uses fuel for one attempt. Returns false if there is none left.
     pub fn spend(&self) -> bool {
         self.fuel.replace(self.fuel.get().saturating_sub(1)) > 0
     }
@@ -121,7 +121,7 @@ impl<'a> Sampler<'a> {
         self.new.accepts(&at.new, value, stored)
     }
 
-    /// A smallest value.
+    /// A minimal value that the old side accepts.
     pub fn smallest(&self, at: &Both<'a>) -> Option<Value> {
         if !(at.old.is_declared && at.new.is_declared) || at.old.has_additions() || at.new.has_additions() {
             return self.find_smallest(at);
@@ -130,7 +130,7 @@ impl<'a> Sampler<'a> {
         if let Some(known) = self.known.borrow().get(&key) {
             return known.clone();
         }
-        // A value that must hold another like itself has no smallest.
+        // Mark the node as in progress. A value that must contain itself has no minimal form.
         self.known.borrow_mut().insert(key, None);
         let found = self.find_smallest(at);
         self.known.borrow_mut().insert(key, found.clone());
@@ -143,13 +143,13 @@ impl<'a> Sampler<'a> {
         }
         match at.json_type() {
             JsonType::Object | JsonType::Array if at.old.node.limits.allowed.is_empty() => {
-                self.mend(at, self.skeleton(at, None)?, &|_| true)
+                self.repair(at, self.skeleton(at, None)?, &|_| true)
             }
             json_type => self.best(at, scalars(json_type, &at.nodes(), &Hints::of(&at.old)).into_iter()),
         }
     }
 
-    /// The first that both sides accept, or else the first that the old one does.
+    /// The first candidate that both sides accept, or else the first that the old side accepts.
     fn best(&self, at: &Both<'a>, candidates: impl Iterator<Item = Value>) -> Option<Value> {
         let mut first = None;
         for value in candidates.filter(|value| self.old_accepts(at, value, None)) {
@@ -161,8 +161,8 @@ impl<'a> Sampler<'a> {
         first
     }
 
-    /// The value, or one near it that the old side's rules and combinators accept and of which `keeps` holds.
-    pub fn mend(&self, at: &Both<'a>, value: Value, keeps: &dyn Fn(&Value) -> bool) -> Option<Value> {
+    /// Returns the value if the old side accepts it, or else a valid neighbour that satisfies `keeps`.
+    pub fn repair(&self, at: &Both<'a>, value: Value, keeps: &dyn Fn(&Value) -> bool) -> Option<Value> {
         if self.old_accepts(at, &value, None) {
             return Some(value);
         }
@@ -171,7 +171,7 @@ impl<'a> Sampler<'a> {
         near.take(MAX_REPAIRS).find(|it| self.old_accepts(at, it, None))
     }
 
-    /// An object or a list with only what it must have, and with `part` if one is given.
+    /// Builds an object or list with only its required content, plus `part` if given.
     pub fn skeleton(&self, at: &Both<'a>, part: Option<(&Hop, Value)>) -> Option<Value> {
         let least = |read: fn(NodeRef<'_>) -> Option<usize>| at.nodes().into_iter().filter_map(read).max().unwrap_or(0);
         let mut members = Map::new();
@@ -214,7 +214,7 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// The object with further members, until it has `count`.
+    /// Adds fields to the object until it has `count` of them.
     pub fn padded(&self, at: &Both<'a>, mut members: Map<String, Value>, count: usize) -> Value {
         if members.len() >= count {
             return members.into();
@@ -241,7 +241,7 @@ impl<'a> Sampler<'a> {
         members.into()
     }
 
-    /// A list of `count` items that starts with `first`. They differ if either side wants them to.
+    /// Builds a list of `count` items that starts with `first`. The items are distinct if either side may require it.
     pub fn list(&self, at: &Both<'a>, count: usize, first: Option<Value>) -> Option<Value> {
         if count <= usize::from(first.is_some()) {
             return Some(Vec::from_iter(first).into());
@@ -261,11 +261,13 @@ impl<'a> Sampler<'a> {
             Some((key, values)) => values.into_iter().map(|value| with(&first, key, Some(value))).collect(),
             None => self.distinct(&item, Some(&first), count).unwrap_or_else(|| vec![first.clone(); count]),
         };
-        items.first_mut().into_iter().for_each(|slot| slot.clone_from(&first));
+        if let Some(slot) = items.first_mut() {
+            slot.clone_from(&first);
+        }
         Some(items.into())
     }
 
-    /// `count` scalars that differ.
+    /// Generates `count` distinct scalars.
     fn distinct(&self, at: &Both<'a>, first: Option<&Value>, count: usize) -> Option<Vec<Value>> {
         let (nodes, json_type) = (at.nodes(), at.json_type());
         let (languages, start) = (values::languages(&nodes), self.smallest(at)?);
@@ -283,7 +285,7 @@ impl<'a> Sampler<'a> {
         (values.len() == count).then_some(values)
     }
 
-    /// Lists and objects of the sizes at which a limit is crossed.
+    /// Lists or objects with sizes at the boundaries of the limits.
     pub fn resized(&self, at: &Both<'a>, hints: &Hints) -> Vec<Value> {
         let is_list = at.json_type() == JsonType::Array;
         let mut sizes = match is_list {
@@ -311,7 +313,7 @@ fn weight(value: &Value) -> usize {
     }
 }
 
-/// The object with one member set or taken out.
+/// Returns a copy of the object with one field set or removed.
 pub(super) fn with(object: &Value, name: &str, value: Option<Value>) -> Value {
     let mut members = object.as_object().cloned().unwrap_or_default();
     match value {

@@ -2,10 +2,10 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-/// The characters that are picked from a class if it has them, the plainest first.
+/// The characters to prefer from a character class, simplest first.
 const PREFERRED: &str = "a1b0A-._/:zZ9 *@+=,";
 
-/// A pattern's syntax. Go's differs a little, so what is made from it must still be checked.
+/// A parsed pattern. Go's regex syntax differs slightly from Rust's, so generated strings must still be validated.
 pub(super) struct Language(Hir);
 
 impl Language {
@@ -13,7 +13,7 @@ impl Language {
         regex_syntax::parse(pattern).ok().map(Self)
     }
 
-    /// A match of about `length` characters. Each `variant` takes other branches and characters, and 0 the first.
+    /// Generates a match of about `length` characters. Each `variant` picks different branches and characters.
     pub fn sample(&self, length: usize, variant: usize) -> String {
         let shortest = Writer { text: String::new(), spare: 0, variant }.finish(&self.0);
         let spare = length.saturating_sub(shortest.chars().count());
@@ -23,7 +23,7 @@ impl Language {
 
 struct Writer {
     text: String,
-    /// How many characters are wanted beyond those that the pattern demands.
+    /// How many more characters to write beyond the pattern's minimum.
     spare: usize,
     variant: usize,
 }
@@ -31,11 +31,12 @@ struct Writer {
 impl Writer {
     fn finish(mut self, pattern: &Hir) -> String {
         self.write(pattern);
-        // A pattern that is not anchored at its end takes any tail.
+        // Pad to the length. The result still matches if the pattern is not anchored at the end.
         self.text + &"a".repeat(self.spare)
     }
 
-    /// One of `count` choices. The variant is used up digit by digit, so that different ones give different texts.
+    /// Picks one of `count` choices. Each pick consumes one digit of the variant, so different variants give different
+    /// text.
     fn choose(&mut self, count: usize) -> usize {
         let choice = self.variant % count.max(1);
         self.variant /= count.max(1);
@@ -55,16 +56,22 @@ impl Writer {
                 self.text.extend(members.get(choice));
             }
             HirKind::Capture(capture) => self.write(&capture.sub),
-            HirKind::Concat(parts) => parts.iter().for_each(|part| self.write(part)),
+            HirKind::Concat(parts) => {
+                for part in parts {
+                    self.write(part);
+                }
+            }
             HirKind::Alternation(branches) => {
                 let choice = self.choose(branches.len());
-                branches.get(choice).into_iter().for_each(|branch| self.write(branch));
+                if let Some(branch) = branches.get(choice) {
+                    self.write(branch);
+                }
             }
             HirKind::Repetition(repeat) => {
                 for _ in 0..repeat.min {
                     let before = (self.text.len(), self.variant);
                     self.write(&repeat.sub);
-                    // Every further turn would do nothing too, and there may be billions.
+                    // The remaining repetitions would also write nothing, and there may be billions of them.
                     if (self.text.len(), self.variant) == before {
                         break;
                     }

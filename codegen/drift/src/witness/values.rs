@@ -1,4 +1,4 @@
-//! Scalars that are worth a try: the plainest first, and then those at the edge of each keyword.
+//! Candidate scalars: the simplest first, and then the boundary values of each keyword.
 
 use std::collections::HashSet;
 
@@ -11,16 +11,16 @@ use super::hints::Hints;
 use super::text::Language;
 use crate::schema::canonical::normal;
 
-/// A request may not be much larger than this.
+/// The API server's size limit leaves little room for a longer string.
 pub(super) const MAX_LENGTH: usize = 1_100_000;
 
-/// Each try searches the whole `enum`.
+/// Each attempt searches the whole `enum`, so limit the number of members that are tried.
 const MAX_MEMBERS: usize = 1000;
 
 const PLAIN_TEXTS: &[&str] = &["a", "b", "", "A", "1", "-", "a b", "a.b", "/a", "1s", "1h", "1%", "*"];
 const FORMATTED_TEXTS: &[&str] = &["10.0.0.1", "10.0.0.0/16", "https://example.com", "v1.0.0", "1Gi"];
 
-/// Scalars for a value of which `nodes` speak, on either side. Not all of them are valid.
+/// Candidate scalars for a value that `nodes`, from either side, describe. Not all of them are valid.
 pub(super) fn scalars(json_type: JsonType, nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<Value> {
     let mut values = members(nodes);
     if values.is_empty() {
@@ -45,17 +45,20 @@ pub(super) fn scalars(json_type: JsonType, nodes: &[NodeRef<'_>], hints: &Hints)
     values
 }
 
-/// Of the first node's `enum`, the first members that every other allows, and the first that some other does not.
+/// Members of the first node's `enum`: up to `MAX_MEMBERS` that all other nodes allow, and as many that they don't.
 fn members(nodes: &[NodeRef<'_>]) -> Vec<Value> {
     let Some((first, others)) = nodes.split_first() else { return Vec::new() };
     let lists = others.iter().map(|node| &node.limits.allowed).filter(|list| !list.is_empty());
     let (lists, mut counts): (Vec<HashSet<_>>, _) = (lists.map(HashSet::from_iter).collect(), [0; 2]);
-    let is_early = |member: &&Value| {
-        let count = &mut counts[usize::from(lists.iter().all(|list| list.contains(member)))];
+    let mut members = Vec::new();
+    for member in &first.limits.allowed {
+        let count = &mut counts[usize::from(lists.iter().all(|list| list.contains(&member)))];
         *count += 1;
-        *count <= MAX_MEMBERS
-    };
-    first.limits.allowed.iter().filter(is_early).cloned().collect()
+        if *count <= MAX_MEMBERS {
+            members.push(member.clone());
+        }
+    }
+    members
 }
 
 /// The sizes just inside and just outside the limits that `read` gives.
@@ -111,7 +114,7 @@ fn numbers(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<Value> {
     let mut numbers = vec![1.0, 0.0, -1.0, 2.0];
     let factors: Vec<_> = nodes.iter().filter_map(|node| node.limits.multiple_of).collect();
     numbers.extend(factors.iter().flat_map(|factor| [*factor, factor * 3.0]));
-    // The new side comes last, and a value just past its limit says the most.
+    // The new side's nodes come last. Try them first, because a value just past a new limit is the clearest example.
     for bound in nodes.iter().rev().flat_map(|node| [node.limits.minimum, node.limits.maximum]).flatten() {
         numbers.extend([0.0, 1.0, -1.0, 0.5, -0.5].map(|step| bound.value + step));
         for factor in &factors {

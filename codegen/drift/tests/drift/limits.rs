@@ -6,7 +6,7 @@ use keelgen_support::Options;
 use keelgen_support::document::Source;
 use serde_json::{Value, json};
 
-/// Every other file is a string's schema.
+/// Loads a schema. Any file that it refers to contains `type: string`.
 fn load(schema: &Value) -> Result<Api, Vec<String>> {
     let read = |path: &std::path::Path| Ok(Source::new(path.to_string_lossy(), "type: string"));
     let mut loader = Loader::reading_with(&read);
@@ -20,7 +20,7 @@ fn accepts(api: &Api, value: Value) -> bool {
 }
 
 #[test]
-fn a_limit_is_named_once() {
+fn an_exceeded_limit_is_reported_once() {
     let name = |index: usize| format!("d{index:03}");
     let chain = |next: fn(usize) -> usize| {
         let link = |index| json!({"anyOf": [{"$ref": format!("#/$defs/{}", name(next(index)))}, {"type": "boolean"}]});
@@ -42,14 +42,14 @@ fn a_limit_is_named_once() {
 }
 
 #[test]
-fn each_part_that_limits_one_property_is_checked_once() {
+fn many_all_of_branches_on_one_property_are_all_enforced() {
     let parts = (1..=50).map(|limit| json!({"properties": {"a": {"type": "string", "maxLength": limit}}}));
     let api = load(&json!({"allOf": Value::from_iter(parts)})).unwrap();
     assert!(accepts(&api, json!({"a": "a"})) && !accepts(&api, json!({"a": "ab"})));
 }
 
 #[test]
-fn a_constant_beside_an_enum_is_still_the_only_value() {
+fn const_and_enum_must_both_be_satisfied() {
     let api = load(&json!({"type": "integer", "const": 1, "enum": [1, 2]})).unwrap();
     assert!(accepts(&api, json!(1)) && !accepts(&api, json!(2)));
     assert!(!accepts(&load(&json!({"type": "integer", "const": 3, "enum": [1, 2]})).unwrap(), json!(3)));

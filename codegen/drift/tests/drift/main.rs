@@ -1,4 +1,4 @@
-//! Comparisons through the library. What needs git or the terminal is in tests/tests/diff.rs.
+//! Tests of comparisons through the library. Tests that need git or the CLI are in tests/tests/diff.rs.
 
 mod limits;
 mod property;
@@ -9,11 +9,11 @@ mod sharing;
 use keelgen_drift::{Finding, Request, Sides};
 use serde_json::{Value, json};
 
-/// Compares two files with this ending.
-fn compare(ending: &str, old: &str, new: &str, adjust: impl FnOnce(&mut Request)) -> Vec<Finding> {
+/// Compares two files with this extension.
+fn compare(extension: &str, old: &str, new: &str, adjust: impl FnOnce(&mut Request)) -> Vec<Finding> {
     let folder = tempfile::tempdir().unwrap();
     let [old, new] = [("old", old), ("new", new)].map(|(name, text)| {
-        let path = folder.path().join(name).with_extension(ending);
+        let path = folder.path().join(name).with_extension(extension);
         std::fs::write(&path, text).unwrap();
         path
     });

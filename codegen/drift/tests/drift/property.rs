@@ -1,6 +1,6 @@
-//! When no finding is breaking, the new side keeps every document that the old one takes whole.
+//! If no finding is breaking, every document that the old side accepts intact is unaffected by the new side.
 //!
-//! Schemas, mutations and documents are made here, by code that shares nothing with the comparison or its witnesses.
+//! The generators for schemas, mutations and documents share no code with the comparison or the witness search.
 
 use fastrand::Rng;
 use keelgen_admit::admit;
@@ -38,11 +38,13 @@ pub fn schema(rng: &mut Rng, depth: usize) -> Value {
         7 => json!({"type": "array", "items": schema(rng, depth + 1)}),
         _ => json!({"type": "object", "additionalProperties": schema(rng, depth + 1)}),
     };
-    (0..rng.usize(0..3)).for_each(|_| set_keyword(rng, &mut node));
+    for _ in 0..rng.usize(0..3) {
+        set_keyword(rng, &mut node);
+    }
     node
 }
 
-/// Sets a keyword that suits the node, or with null takes it away.
+/// Sets a random keyword that applies to the node's type.
 fn set_keyword(rng: &mut Rng, node: &mut Value) {
     let rules = |one: &str, other: &str| json!([[{"rule": one}], [{"rule": other}], [{"rule": one}, {"rule": other}]]);
     let mut keywords = match node["type"].as_str() {
@@ -111,7 +113,7 @@ fn load(crd: &str) -> Option<Api> {
     loader.finish().ok().filter(|model| model.warnings.is_empty())?.apis.pop()
 }
 
-/// Whether `after` has all of `before`, and beyond that only what `old` does not declare.
+/// Whether `after` contains all of `before`, and adds only fields that `old` does not declare.
 fn is_unchanged(old: &Value, before: &Value, after: &Value) -> bool {
     match (before, after) {
         (Value::Object(before), Value::Object(after)) => {
@@ -129,18 +131,20 @@ fn is_unchanged(old: &Value, before: &Value, after: &Value) -> bool {
 }
 
 #[test]
-fn what_is_not_called_breaking_hurts_no_document() {
-    let (mut safe_pairs, mut safe_documents, mut hurt_pairs) = (0, 0, 0);
+fn non_breaking_changes_affect_no_document() {
+    let (mut safe_pairs, mut safe_documents, mut affected_pairs) = (0, 0, 0);
     for seed in 0..PAIRS {
         let rng = &mut Rng::with_seed(seed);
         let old = schema(rng, 0);
         let mut new = old.clone();
-        (0..rng.usize(1..=2)).for_each(|_| mutate(rng, &mut new));
+        for _ in 0..rng.usize(1..=2) {
+            mutate(rng, &mut new);
+        }
         let [old_crd, new_crd] = [&old, &new].map(|spec| crate::crd(spec).to_string());
         let (Some(old_api), Some(new_api), false) = (load(&old_crd), load(&new_crd), old == new) else { continue };
         let is_breaking = crate::compare("json", &old_crd, &new_crd, |_| {}).iter().any(|finding| finding.breaking);
 
-        let mut is_hurt = false;
+        let mut is_affected = false;
         for spec in (0..DOCUMENTS_PER_PAIR).map(|_| document(rng, &old)) {
             let document =
                 json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "a"}, "spec": spec});
@@ -148,17 +152,19 @@ fn what_is_not_called_breaking_hurts_no_document() {
                 |api| admit(api, document.clone(), &Options::default()).value.map(|object| object["spec"].clone());
             let Some(before) = stored(&old_api) else { continue };
             let after = stored(&new_api);
-            is_hurt |= !after.as_ref().is_some_and(|after| is_unchanged(&old, &before, after));
+            is_affected |= !after.as_ref().is_some_and(|after| is_unchanged(&old, &before, after));
             assert!(
-                is_breaking || !is_hurt,
+                is_breaking || !is_affected,
                 "seed {seed}\nold: {old}\nnew: {new}\ndocument: {spec}\nbecomes: {after:?}"
             );
             safe_documents += usize::from(!is_breaking);
         }
         safe_pairs += usize::from(!is_breaking);
-        hurt_pairs += usize::from(is_hurt);
+        affected_pairs += usize::from(is_affected);
     }
-    // The test says little unless many pairs are safe, and its documents can tell when one is not.
-    println!("{safe_pairs} safe pairs kept {safe_documents} documents; {hurt_pairs} other pairs hurt one");
-    assert!(safe_pairs > 100 && safe_documents > 1500 && hurt_pairs > 100);
+    // The test is only meaningful if many pairs are safe and the documents can detect the unsafe ones.
+    println!(
+        "{safe_pairs} safe pairs kept {safe_documents} documents; {affected_pairs} other pairs affected a document"
+    );
+    assert!(safe_pairs > 100 && safe_documents > 1500 && affected_pairs > 100);
 }

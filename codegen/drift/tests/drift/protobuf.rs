@@ -25,7 +25,7 @@ fn each_pair_gives_its_classes_and_fails_at_its_level() {
 }
 
 #[test]
-fn a_witness_shows_a_key_read_as_a_folder() {
+fn a_witness_shows_that_swapped_field_numbers_are_misread() {
     let (old, new) = ("message M { string key = 1; string dir = 2; }", "message M { string dir = 1; string key = 2; }");
     let findings = compare(old, new, ProtoLevel::WireJson);
     let renamed = findings.iter().find(|it| it.class == Class::ProtoFieldRenamed && it.path == "M.key").unwrap();

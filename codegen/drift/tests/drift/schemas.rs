@@ -21,7 +21,7 @@ fn rows(findings: &[Finding]) -> Vec<String> {
 }
 
 #[test]
-fn each_pair_gives_its_class_a_witness_and_the_catalogues_rust_impact() {
+fn each_pair_has_the_expected_class_witness_and_rust_impact() {
     let breaks_rust = "scope-changed kind-changed version-removed unserved-version-removed field-removed field-removed-preserved \
                        required-added required-added-with-default required-removed type-changed type-widened format-relaxed \
                        enum-added enum-removed enum-value-removed nullable-added nullable-removed";
@@ -48,7 +48,7 @@ fn each_pair_gives_its_class_a_witness_and_the_catalogues_rust_impact() {
 }
 
 #[test]
-fn other_spellings_are_no_change() {
+fn equivalent_schemas_have_no_findings() {
     let pairs = [
         ("{type: string}", "{type: string, nullable: false, minLength: 0, description: ' '}"),
         (
@@ -81,7 +81,7 @@ fn other_spellings_are_no_change() {
 }
 
 #[test]
-fn declaring_the_envelope_is_no_change_but_limiting_the_name_is() {
+fn declaring_kind_and_metadata_is_not_a_change_but_limiting_the_name_is() {
     let old = crate::crd(&json!({"type": "object"}));
     let with_metadata = |metadata: Value| {
         let mut new = old.clone();
@@ -98,7 +98,7 @@ fn declaring_the_envelope_is_no_change_but_limiting_the_name_is() {
 }
 
 #[test]
-fn paths_spell_items_values_and_odd_names() {
+fn paths_show_list_items_map_values_and_quoted_names() {
     let spec = |limit| {
         format!(
             "{{type: object, properties: {{a.b: {{type: array, items: {{type: object, additionalProperties: {{type: string, maxLength: {limit}}}}}}}}}}}"
@@ -130,7 +130,7 @@ fn a_transition_rule_is_shown_by_an_update() {
 }
 
 #[test]
-fn a_rule_that_nothing_breaks_has_no_witness() {
+fn a_rule_that_no_valid_value_violates_has_no_witness() {
     let findings = specs(
         "{type: integer, minimum: 5}",
         "{type: integer, minimum: 5, x-kubernetes-validations: [{rule: self > 0}]}",
@@ -139,7 +139,7 @@ fn a_rule_that_nothing_breaks_has_no_witness() {
 }
 
 #[test]
-fn a_shared_type_that_splits_is_told() {
+fn splitting_a_shared_type_is_reported() {
     let spec = |limit| {
         let port = |limit| format!("{{type: object, properties: {{port: {{type: integer, maximum: {limit}}}}}}}");
         format!("{{type: object, properties: {{inner: {}, outer: {}}}}}", port(9), port(limit))
@@ -177,14 +177,14 @@ fn bare_schemas_are_compared_through_references_and_cycles() {
 }
 
 #[test]
-fn a_member_that_a_long_enum_loses_at_its_end_is_the_witness() {
+fn a_value_removed_from_the_end_of_a_long_enum_is_the_witness() {
     let spec = |count| json!({"type": "string", "enum": Vec::from_iter((0..count).map(|it| format!("m{it}")))});
     let findings = specs(&spec(3500).to_string(), &spec(3499).to_string());
     assert_eq!(findings[0].witness.as_ref().unwrap().document["spec"], "m3499");
 }
 
 #[test]
-fn the_search_for_a_witness_ends_however_large_one_would_be() {
+fn the_witness_search_terminates_on_huge_values() {
     let lists = |limit| {
         let list = |items| json!({"type": "array", "minItems": 5000, "items": items});
         list(list(list(json!({"type": "string", "maxLength": limit})))).to_string()

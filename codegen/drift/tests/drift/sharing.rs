@@ -1,4 +1,4 @@
-//! Files that both sides have are loaded once, not compared, and hardly lowered. None of that shows in a report.
+//! Files that are identical on both sides are loaded once and mostly skipped. This must not change the report.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::property::{mutate, schema};
 
-/// Siblings, strangers, and two whose modules' features clash: `a` at `b-v1`, and `a-b` at `v1`.
+/// Related and unrelated groups, and two whose Cargo features collide: `a` at `b-v1`, and `a-b` at `v1`.
 const GROUPS: [&str; 5] = ["a.example.com", "b.example.com", "example.com", "a.io", "a-b.io"];
 const VERSIONS: [&str; 3] = ["v1", "v1", "b-v1"];
 const KINDS: [&str; 2] = ["Gadget", "Widget"];
@@ -36,7 +36,7 @@ fn rules(rng: &mut Rng) -> Value {
 fn sides(rng: &mut Rng) -> [Files; 2] {
     let specs = [schema(rng, 0), schema(rng, 0), schema(rng, 0), json!({"$ref": "../part.json"})];
     let mut old = Files::from_iter((0..5).map(|index| (format!("crds/{index}.json"), crd(rng, &specs))));
-    // Mostly no kind is defined twice, as that ends the comparison.
+    // Usually avoid defining a kind twice, because that makes the comparison fail.
     let (mut seen, may_repeat) = (HashSet::new(), rng.usize(0..5) == 0);
     let identity = |crd: &Value| [&crd["metadata"], &crd["spec"]["versions"][0]["name"]].map(Value::to_string);
     old.retain(|_, crd| seen.insert(identity(crd)) || may_repeat);
@@ -59,11 +59,13 @@ fn write(folder: &Path, files: &Files, ending: &str) {
     fs::create_dir_all(folder.join("crds")).unwrap();
     fs::write(folder.join("keelgen.toml"), "[[crate]]\nout = 'api'\nschemas = ['crds']\nrules = ['rules.json']")
         .unwrap();
-    files.iter().for_each(|(name, value)| fs::write(folder.join(name), format!("{value:#}{ending}")).unwrap());
+    for (name, value) in files {
+        fs::write(folder.join(name), format!("{value:#}{ending}")).unwrap();
+    }
 }
 
 #[test]
-fn equal_files_give_the_report_of_files_that_differ_in_a_last_line_break() {
+fn sharing_identical_files_does_not_change_the_report() {
     let (mut refused, mut seen_in_rust) = (0, 0);
     for seed in 0..100 {
         let (rng, folder) = (&mut Rng::with_seed(seed), tempfile::tempdir().unwrap());
