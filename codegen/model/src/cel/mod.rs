@@ -1,4 +1,4 @@
-//! Parses CEL rules, and checks them against a schema as kube-apiserver does when a CRD is installed./// The type that an expression must have.
+//! Parses CEL rules, and checks them against a schema as kube-apiserver does when a CRD is installed.
 //!
 //! The result is one typed tree, which the run-time validator walks and the emitter turns into Rust.
 
@@ -37,7 +37,7 @@ pub struct Variable<'a> {
     pub optional: bool,
 }
 
-/// What an expression must evaluate to.
+/// The type that an expression must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expect {
     /// A rule.
