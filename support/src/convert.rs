@@ -1,4 +1,4 @@
-//! Converts between two Rust types for the same JSON.
+//! Converts between two Rust types that have the same JSON form.
 
 use std::fmt;
 
@@ -45,7 +45,7 @@ fn first_lost(before: &Value, after: &Value, path: &Path) -> Option<Path> {
     }
 }
 
-/// Implements `TryFrom` both ways between a generated type and its twin.
+/// Implements `TryFrom` in both directions between a generated type and an equivalent type from another crate.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! convertible {

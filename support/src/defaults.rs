@@ -2,7 +2,7 @@
 
 use crate::nullable::Nullable;
 
-/// A value whose schema may give defaults.
+/// A value whose schema may declare defaults.
 pub trait ApplyDefaults {
     /// Fills in every absent field that has a default, at any depth. Doing it twice changes nothing.
     fn apply_defaults(&mut self) {}
@@ -16,24 +16,32 @@ impl<T: ApplyDefaults> ApplyDefaults for Box<T> {
 
 impl<T: ApplyDefaults> ApplyDefaults for Option<T> {
     fn apply_defaults(&mut self) {
-        self.iter_mut().for_each(T::apply_defaults);
+        if let Some(value) = self {
+            value.apply_defaults();
+        }
     }
 }
 
 impl<T: ApplyDefaults> ApplyDefaults for Nullable<T> {
     fn apply_defaults(&mut self) {
-        self.as_mut().into_iter().for_each(T::apply_defaults);
+        if let Some(value) = self.as_mut() {
+            value.apply_defaults();
+        }
     }
 }
 
 impl<T: ApplyDefaults> ApplyDefaults for Vec<T> {
     fn apply_defaults(&mut self) {
-        self.iter_mut().for_each(T::apply_defaults);
+        for item in self {
+            item.apply_defaults();
+        }
     }
 }
 
 impl<K, T: ApplyDefaults> ApplyDefaults for std::collections::BTreeMap<K, T> {
     fn apply_defaults(&mut self) {
-        self.values_mut().for_each(T::apply_defaults);
+        for value in self.values_mut() {
+            value.apply_defaults();
+        }
     }
 }

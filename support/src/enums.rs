@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-/// The error of parsing a string that an enum does not list.
+/// The error returned when a string is not one of an enum's values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownValue(String);
 
 impl UnknownValue {
     #[doc(hidden)]
     pub fn new(text: &str, allowed: &[&str]) -> Self {
-        Self(crate::check::not_among(&text.into(), allowed.iter().map(|&member| member.into())))
+        Self(crate::check::not_in_enum(&text.into(), allowed.iter().map(|&member| member.into())))
     }
 }
 

@@ -39,7 +39,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format that a schema's `format` names, or `None` if the server ignores it. Dashes do not count.
+    /// Returns the format with this name, or `None` if the API server ignores the name. Dashes in the name are ignored.
     pub fn named(name: &str) -> Option<Format> {
         Some(match name.replace('-', "").as_str() {
             "bsonobjectid" => Self::BsonObjectId,
@@ -70,7 +70,7 @@ impl Format {
         })
     }
 
-    /// Whether the server takes `text` for this format, which is not always what the format's standard says.
+    /// Whether the API server accepts `text` in this format. The server does not always follow the format's standard.
     pub fn accepts(self, text: &str) -> bool {
         match self {
             Self::BsonObjectId => codes::is_object_id(text),
@@ -93,10 +93,10 @@ impl Format {
             Self::RgbColor => codes::is_rgb_color(text),
             Self::Ssn => codes::is_ssn(text),
             Self::Uri => uri::parse_request_uri(text).is_ok(),
-            Self::Uuid => codes::uuid_marks(text).is_some(),
-            Self::Uuid3 => matches!(codes::uuid_marks(text), Some((3, _))),
-            Self::Uuid4 => matches!(codes::uuid_marks(text), Some((4, 0x8..=0xb))),
-            Self::Uuid5 => matches!(codes::uuid_marks(text), Some((5, 0x8..=0xb))),
+            Self::Uuid => codes::uuid_version_and_variant(text).is_some(),
+            Self::Uuid3 => matches!(codes::uuid_version_and_variant(text), Some((3, _))),
+            Self::Uuid4 => matches!(codes::uuid_version_and_variant(text), Some((4, 0x8..=0xb))),
+            Self::Uuid5 => matches!(codes::uuid_version_and_variant(text), Some((5, 0x8..=0xb))),
         }
     }
 

@@ -69,7 +69,7 @@ mod k8s {
         }
     }
 
-    /// Fails for an integer past 32 bits.
+    /// Fails if the integer does not fit in 32 bits.
     impl TryFrom<IntOrString> for intstr::IntOrString {
         type Error = std::num::TryFromIntError;
 

@@ -1,6 +1,6 @@
 //! How a kind is named and served.
 
-/// What a CRD says about one version of its kind, beside the schema.
+/// What a CRD declares about one version of its kind, apart from the schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KindInfo<'a> {
@@ -8,9 +8,9 @@ pub struct KindInfo<'a> {
     pub api_version: &'a str,
     /// The kind's name.
     pub kind: &'a str,
-    /// Its name in URLs.
+    /// The plural resource name, as used in URLs.
     pub plural: &'a str,
-    /// Whether the API server takes requests for this version.
+    /// Whether the API server serves this version.
     pub served: bool,
     /// Whether objects live in a namespace.
     pub namespaced: bool,
@@ -24,11 +24,11 @@ pub struct KindInfo<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Scale<'a> {
-    /// Where the wanted number of replicas is.
+    /// The path of the desired number of replicas.
     pub spec_replicas: &'a str,
-    /// Where the observed number is.
+    /// The path of the observed number of replicas.
     pub status_replicas: &'a str,
-    /// Where the pods' selector is, as text.
+    /// The path of the pods' label selector, in its string form.
     pub label_selector: Option<&'a str>,
 }
 
@@ -39,28 +39,28 @@ impl<'a> KindInfo<'a> {
         Self { api_version, kind, plural, served: true, namespaced: true, has_status: false, scale: None }
     }
 
-    /// The same kind, in a version with `served: false`.
+    /// Marks the version as `served: false`.
     #[must_use]
     #[doc(hidden)]
     pub const fn not_served(self) -> Self {
         Self { served: false, ..self }
     }
 
-    /// The same kind, outside any namespace.
+    /// Marks the kind as cluster-scoped.
     #[must_use]
     #[doc(hidden)]
     pub const fn cluster_scoped(self) -> Self {
         Self { namespaced: false, ..self }
     }
 
-    /// The same kind, with the status subresource.
+    /// Adds the status subresource.
     #[must_use]
     #[doc(hidden)]
     pub const fn with_status(self) -> Self {
         Self { has_status: true, ..self }
     }
 
-    /// The same kind, with the scale subresource.
+    /// Adds the scale subresource.
     #[must_use]
     #[doc(hidden)]
     pub const fn with_scale(self, spec: &'a str, status: &'a str, selector: Option<&'a str>) -> Self {
@@ -78,7 +78,7 @@ impl<'a> KindInfo<'a> {
     }
 }
 
-/// The group, which is empty for the core API, and the version.
+/// Splits an `apiVersion` into its group and version. The group is empty for the core API.
 pub(crate) fn split_api_version(api_version: &str) -> (&str, &str) {
     api_version.rsplit_once('/').unwrap_or(("", api_version))
 }

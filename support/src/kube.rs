@@ -1,4 +1,5 @@
-//! kube-rs's traits for a generated kind. They are macros, so that it is the generated crate that depends on kube.
+//! Implements the traits of kube-rs for a generated kind. These are macros so that only the generated crate depends on
+//! kube.
 
 /// Implements `kube::Resource`, with one of kube's scopes.
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! Kubernetes' checks of names and labels.
 //!
-//! Each check returns its problems, and none for a good name. CEL's format library hands them to rules, so their number
-//! and wording are the server's. Lengths are in bytes.
+//! Each function returns a list of problems, which is empty for a valid name. CEL rules can read these lists through
+//! the format library, so their length and wording match the API server's. Lengths are measured in bytes.
 
 use std::borrow::Cow;
 
@@ -24,13 +24,13 @@ const NOT_LABEL_VALUE: &str = "a valid label must be an empty string or consist 
 const MAX_LABEL: usize = 63;
 const MAX_SUBDOMAIN: usize = 253;
 
-/// Checks a name such as a namespace's: `my-name`, `123-abc`.
+/// Checks an RFC 1123 label, such as a namespace name: `my-name`, `123-abc`.
 pub fn dns1123_label(name: &str) -> Vec<String> {
     let problem = || if is_subdomain(name) { "must not contain dots" } else { NOT_DNS1123_LABEL };
     problems(name, MAX_LABEL, (!is_dns_label(name)).then(problem))
 }
 
-/// Checks a name such as most objects have: `example.com`. Only the whole has a greatest length.
+/// Checks an RFC 1123 subdomain, which most object names must be: `example.com`. Only the total length is limited.
 pub fn dns1123_subdomain(name: &str) -> Vec<String> {
     problems(name, MAX_SUBDOMAIN, (!is_subdomain(name)).then_some(NOT_DNS1123_SUBDOMAIN))
 }
@@ -66,7 +66,7 @@ pub fn label_value(value: &str) -> Vec<String> {
     problems(value, MAX_LABEL, (!value.is_empty() && !is_name_part(value)).then_some(NOT_LABEL_VALUE))
 }
 
-/// Checks that a name can be one segment of a URL's path, which is all that an embedded resource's name must be.
+/// Checks that a name can be one segment of a URL path. This is the only requirement on an embedded resource's name.
 pub fn path_segment(name: &str) -> Vec<String> {
     if matches!(name, "." | "..") {
         return vec![format!("may not be '{name}'")];
@@ -76,11 +76,11 @@ pub fn path_segment(name: &str) -> Vec<String> {
 
 /// Turns a prefix such as `generateName`, which may end in a dash, into a name to check.
 ///
-/// The server puts one letter in the place of the dash *and* the byte before it, so `a_-` is a good prefix.
+/// The API server replaces the dash *and* the byte before it with one letter, so `a_-` is a valid prefix.
 pub fn mask_trailing_dash(prefix: &str) -> Cow<'_, str> {
     let mut stem = prefix.strip_suffix('-').unwrap_or_default().chars();
     match stem.next_back() {
-        // The server is left with part of a wide character: as long as this, and as invalid.
+        // The server cuts a multi-byte character in two here. The `?` bytes are just as long and just as invalid.
         Some(last) => format!("{}{}a", stem.as_str(), "?".repeat(last.len_utf8() - 1)).into(),
         None => prefix.into(),
     }
@@ -104,7 +104,7 @@ const DOT: u8 = 8;
 const UNDERSCORE: u8 = 16;
 const OTHER: u8 = 32;
 
-/// Every object has names, and for a small one checking them is much of the work.
+/// The class of each byte. A table is used because checking names is much of the work for a small object.
 static CLASSES: [u8; 256] = {
     let (mut classes, mut byte) = ([OTHER; 256], 0);
     while byte < 128 {
@@ -139,7 +139,7 @@ fn classes_in(name: &str) -> u8 {
     name.bytes().fold(0, |classes, byte| classes | CLASSES[usize::from(byte)])
 }
 
-/// An empty name has no ends.
+/// Whether the first and last bytes are both in `classes`. This is false for an empty name.
 fn ends_are(name: &[u8], classes: u8) -> bool {
     [name.first(), name.last()].iter().all(|end| end.is_some_and(|&byte| CLASSES[usize::from(byte)] & classes != 0))
 }
@@ -151,7 +151,7 @@ mod tests {
     type Check = fn(&str) -> Vec<String>;
 
     #[test]
-    fn problems_are_the_servers() {
+    fn messages_match_the_api_server() {
         let long = "a".repeat(64);
         let cases: &[(Check, &str, &[&str])] = &[
             (dns1123_label, "1-a", &[]),

@@ -1,14 +1,14 @@
-//! A field in which absent and null differ.
+//! A field that distinguishes between absent and null.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// An optional field whose schema is `nullable`. The server stores a null here, and does not default it.
+/// An optional field whose schema is `nullable`. The API server stores a null in it instead of applying the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Nullable<T> {
     /// The field is left out.
     #[default]
     Absent,
-    /// The field is there, and null.
+    /// The field is present and null.
     Null,
     /// The field has a value.
     Value(T),
@@ -28,7 +28,7 @@ impl<T> Nullable<T> {
         }
     }
 
-    /// The value, if there is one, for changing.
+    /// A mutable reference to the value, if there is one.
     pub fn as_mut(&mut self) -> Option<&mut T> {
         match self {
             Self::Value(value) => Some(value),
@@ -36,7 +36,7 @@ impl<T> Nullable<T> {
         }
     }
 
-    /// The value, with absent and null both as `None`.
+    /// Converts to an `Option`, in which both absent and null become `None`.
     pub fn into_option(self) -> Option<T> {
         match self {
             Self::Value(value) => Some(value),

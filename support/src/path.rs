@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use serde_json::Value;
 
-/// One step from a value to a part of it.
+/// One segment of a [`Path`].
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {
     /// A declared property of an object.
@@ -16,7 +16,7 @@ pub enum Step {
 }
 
 impl Step {
-    /// The object key that the step takes, unless it goes into a list.
+    /// The field name or map key, or `None` for a list index.
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Field(name) | Self::Key(name) => Some(name),
@@ -29,7 +29,7 @@ impl Step {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Path(pub Vec<Step>);
 
-/// How the server writes a map's key, which depends on who raised the error.
+/// How the API server writes a map key in a path. This depends on which of its validators raised the error.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Keys {
     Dotted,
@@ -37,25 +37,25 @@ pub(crate) enum Keys {
 }
 
 impl Path {
-    /// This path, continued into a property.
+    /// Returns this path with a field name appended.
     #[must_use]
     pub fn field(&self, name: &str) -> Self {
         self.then(Step::Field(name.to_owned()))
     }
 
-    /// This path, continued into a list.
+    /// Returns this path with a list index appended.
     #[must_use]
     pub fn index(&self, index: usize) -> Self {
         self.then(Step::Index(index))
     }
 
-    /// This path, continued by another.
+    /// Returns this path with another path appended.
     #[must_use]
     pub fn join(&self, rest: &Self) -> Self {
         Self(self.0.iter().chain(&rest.0).cloned().collect())
     }
 
-    /// The value that the path leads to.
+    /// Returns the value at this path in `root`, if there is one.
     pub fn find<'v>(&self, root: &'v Value) -> Option<&'v Value> {
         self.0.iter().try_fold(root, |value, step| match step {
             Step::Field(name) | Step::Key(name) => value.get(name),
@@ -67,8 +67,8 @@ impl Path {
         Self(self.0.iter().cloned().chain([step]).collect())
     }
 
-    /// The path as the server puts it in an error's `field`.
-    pub(crate) fn spell(&self, keys: Keys) -> String {
+    /// Formats the path as the API server does in an error's `field`.
+    pub(crate) fn format(&self, keys: Keys) -> String {
         if self.0.is_empty() {
             return ROOT.to_owned();
         }
@@ -86,16 +86,16 @@ impl Path {
     }
 }
 
-/// The server's spelling of the empty path.
+/// How the API server writes the empty path.
 pub(crate) const ROOT: &str = "<nil>";
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.is_empty() { Ok(()) } else { f.write_str(&self.spell(Keys::Bracketed)) }
+        if self.0.is_empty() { Ok(()) } else { f.write_str(&self.format(Keys::Bracketed)) }
     }
 }
 
-/// One step of a path that stands for many values, as a rules file writes them.
+/// One segment of a path in a rules file. Such a path can match many values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hop<'a> {
     /// The property of that name.
@@ -105,7 +105,7 @@ pub enum Hop<'a> {
 }
 
 impl Hop<'_> {
-    pub(crate) fn takes(self, step: &Step) -> bool {
+    pub(crate) fn matches(self, step: &Step) -> bool {
         match self {
             Self::Field(name) => step.name() == Some(name),
             Self::Each => true,

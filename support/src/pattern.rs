@@ -1,7 +1,7 @@
 //! Regular expressions in Go's syntax, which `pattern` and CEL use, run by the `regex` crate.
 //!
-//! The two syntaxes look alike but differ in many details, so a pattern is parsed as Go 1.25 parses it and written
-//! out again in a form that can mean only one thing.
+//! The two syntaxes look alike but differ in many details. A pattern is therefore parsed as Go 1.25 parses it, and then
+//! rewritten in an unambiguous form for the `regex` crate.
 
 mod alphabet;
 mod class;
@@ -38,13 +38,13 @@ pub struct Pattern {
 #[derive(Clone)]
 struct Compiled {
     regex: Regex,
-    /// What a text is translated to before it is searched, if the pattern has Unicode classes.
+    /// If the pattern has Unicode classes, text is translated to this smaller alphabet before it is searched.
     alphabet: Option<Alphabet>,
 }
 
 impl Compiled {
     fn of(go_source: &str) -> Option<Self> {
-        // Translating enforces limits of its own, so that what `parse` accepted cannot fail here.
+        // Translation enforces its own limits, so a pattern that `parse` accepted cannot fail to compile here.
         let translated = translate(go_source).ok()?;
         let (alphabet, shrunk) = if translated.contains(r"\p") { Alphabet::of(&translated) } else { None }.unzip();
         let mut builder = RegexBuilder::new(&shrunk.unwrap_or(translated));
@@ -53,7 +53,7 @@ impl Compiled {
 }
 
 impl Pattern {
-    /// A pattern for a `static`. If [`Pattern::parse`] would refuse the source, it matches nothing.
+    /// Creates a pattern for use in a `static`. If [`Pattern::parse`] would reject the source, it matches nothing.
     pub const fn new(go_source: &'static str) -> Pattern {
         Pattern { source: Cow::Borrowed(go_source), compiled: OnceLock::new() }
     }
@@ -61,9 +61,9 @@ impl Pattern {
     /// Checks a pattern without compiling it yet.
     ///
     /// # Errors
-    /// If Go would refuse it, or it passes one of two limits that keep compiling safe. Groups and repeats may nest 128
-    /// deep. With every repeat written out, it may be as large as 3,000,000 ASCII characters, where `.` counts as 25
-    /// and a class that uses `\p` as about 1,000.
+    /// Fails if Go would reject the pattern, or if it exceeds one of two limits that keep compilation safe. Groups and
+    /// repetitions may nest 128 deep. With every repetition expanded, the pattern may be as large as 3,000,000 ASCII
+    /// characters, where `.` counts as 25 and a class that uses `\p` as about 1,000.
     pub fn parse(go_source: &str) -> Result<Pattern, PatternError> {
         translate(go_source)?;
         Ok(Pattern { source: Cow::Owned(go_source.to_owned()), compiled: OnceLock::new() })
@@ -77,7 +77,7 @@ impl Pattern {
     /// Whether the pattern matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
         let Some((regex, text)) = self.prepare(text) else { return false };
-        // `Regex::is_match` can miss a match if `\B` holds inside a wide character before that match ends.
+        // `Regex::is_match` can miss a match if `\B` matches inside a multi-byte character before that match ends.
         let may_miss = || !text.is_ascii() && self.source.contains(r"\B");
         regex.is_match(&text) || (may_miss() && regex.find(&text).is_some())
     }
@@ -88,13 +88,13 @@ impl Pattern {
         text.get(regex.find(&searched)?.range())
     }
 
-    /// The matches that do not overlap, from the left, and at most `limit` of them.
+    /// Returns the non-overlapping matches from left to right, up to `limit` of them.
     pub fn find_all<'t>(&self, text: &'t str, limit: Option<usize>) -> Vec<&'t str> {
         let Some((regex, searched)) = self.prepare(text) else { return Vec::new() };
         regex.find_iter(&searched).take(limit.unwrap_or(usize::MAX)).filter_map(|it| text.get(it.range())).collect()
     }
 
-    /// The compiled pattern, and the text in the form that it searches.
+    /// Returns the compiled regex, and the text translated to the regex's alphabet.
     fn prepare<'t>(&self, text: &'t str) -> Option<(&Regex, Cow<'t, str>)> {
         let Compiled { regex, alphabet } = self.compiled.get_or_init(|| Compiled::of(&self.source)).as_ref()?;
         Some((regex, alphabet.as_ref().map_or(text.into(), |alphabet| alphabet.translate(text))))
@@ -107,7 +107,7 @@ impl fmt::Debug for Pattern {
     }
 }
 
-/// Why a pattern was refused. It names the problem as Go does, and quotes the part at fault.
+/// Why a pattern was rejected. The message uses Go's wording and quotes the invalid part.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PatternError {
     problem: &'static str,
@@ -120,7 +120,7 @@ impl PatternError {
         PatternError { problem, part: part.to_owned(), limit: None }
     }
 
-    /// The limit that the pattern passes, if that is its fault. The error's own text is Go's, and names none.
+    /// The limit that the pattern exceeds, if any. The error message is Go's and does not mention the limit.
     pub fn limit(&self) -> Option<&str> {
         self.limit.as_deref()
     }

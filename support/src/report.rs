@@ -1,14 +1,14 @@
-//! What is wrong with a value.
+//! Validation errors and warnings.
 
 use std::fmt;
 
 use crate::path::{Hop, Path, Step};
 
-/// The class of a [`Problem`], as kube-apiserver names it.
+/// The type of a [`Problem`], as kube-apiserver names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Reason {
-    /// A field that must be there is missing.
+    /// A required field is missing.
     Required,
     /// A value is not among those that an `enum` lists.
     NotSupported,
@@ -16,11 +16,11 @@ pub enum Reason {
     TypeInvalid,
     /// A string is too long.
     TooLong,
-    /// A list or an object holds too much.
+    /// A list has too many items, or an object has too many fields.
     TooMany,
-    /// Any other constraint or rule is broken.
+    /// The value violates any other constraint or rule.
     Invalid,
-    /// A set or a keyed list holds an item twice.
+    /// A list of type `set` or `map` has a duplicate item.
     Duplicate,
     /// A rule forbids the value.
     Forbidden,
@@ -31,7 +31,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// The server's spelling, such as `FieldValueRequired`.
+    /// The API server's name for the reason, such as `FieldValueRequired`.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Required => "FieldValueRequired",
@@ -47,7 +47,7 @@ impl Reason {
         }
     }
 
-    /// Whether the server runs no CEL rule once it has seen such an error.
+    /// Whether an error with this reason makes the API server skip all CEL rules.
     pub(crate) fn blocks_rules(self) -> bool {
         matches!(self, Self::Required | Self::NotSupported | Self::TypeInvalid | Self::TooLong | Self::TooMany)
     }
@@ -59,19 +59,19 @@ impl fmt::Display for Reason {
     }
 }
 
-/// One thing that is wrong with a value.
+/// One validation error or warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
-    /// Where it is.
+    /// The path of the value that has the problem.
     pub path: Path,
-    /// Where the server says it is, which for some problems is only `<nil>`.
+    /// The field path that the API server reports. For some problems this is only `<nil>`.
     pub field: String,
-    /// Its class.
+    /// The type of the problem.
     pub reason: Reason,
-    /// What is wrong. For a CEL rule this is the server's text, to the letter.
+    /// What is wrong. For a CEL rule, this is exactly the API server's message.
     pub message: String,
-    /// Whether it concerns a secret field, whose line should not be shown.
+    /// Whether the problem concerns a secret field, in which case its source line should not be shown.
     pub secret: bool,
     pub(crate) explanation: Option<String>,
     /// Whether the message quotes the value, or something inside it.
@@ -84,23 +84,23 @@ const RULES_SKIPPED: &str = "Invalid value: null: some validation rules were not
 impl Problem {
     /// A problem at `path`.
     pub fn new(path: Path, reason: Reason, message: impl Into<String>) -> Self {
-        let field = path.spell(crate::path::Keys::Dotted);
+        let field = path.format(crate::path::Keys::Dotted);
         let quotes_value = matches!(reason, Reason::NotSupported | Reason::Duplicate | Reason::TypeInvalid);
         Self { path, field, reason, message: message.into(), secret: false, explanation: None, quotes_value }
     }
 
-    /// What is wrong, for a person: [`message`](Self::message) without the server's boilerplate.
+    /// A readable description: [`message`](Self::message) without the API server's boilerplate.
     pub fn explanation(&self) -> &str {
         self.explanation.as_deref().unwrap_or(&self.message)
     }
 
-    /// Whether this only says that the other errors kept the CEL rules from running.
+    /// Whether this problem only reports that CEL rules were skipped because of other errors.
     pub fn is_rules_skipped(&self) -> bool {
         self.message == RULES_SKIPPED
     }
 
-    /// A problem whose `field` does not say where it is, so that its message has to.
-    pub(crate) fn misplaced(path: Path, field: &str, reason: Reason, explanation: String) -> Self {
+    /// Creates a problem whose `field` does not identify the value, so the message includes the path instead.
+    pub(crate) fn with_path_in_message(path: Path, field: &str, reason: Reason, explanation: String) -> Self {
         let message = format!("{path} {explanation}").trim_start().to_owned();
         Self { field: field.to_owned(), explanation: Some(explanation), ..Self::new(path, reason, message) }
     }
@@ -111,7 +111,7 @@ impl Problem {
     }
 
     pub(crate) fn hide_if_within(&mut self, secret: &[Hop<'_>]) {
-        if !secret.iter().zip(&self.path.0).all(|(hop, step)| hop.takes(step)) {
+        if !secret.iter().zip(&self.path.0).all(|(hop, step)| hop.matches(step)) {
             return;
         }
         // The problem may also be about a list or an object that holds the secret.
@@ -124,7 +124,8 @@ impl Problem {
         }
     }
 
-    /// Messages quote strings between double quotes, and lists and objects as JSON.
+    /// Whether the message may quote part of a value. Strings are shown in double quotes, and lists and objects as
+    /// JSON.
     fn quotes_parts(&self) -> bool {
         self.explanation().contains(['"', '[', '{'])
     }
@@ -139,13 +140,13 @@ impl fmt::Display for Problem {
     }
 }
 
-/// Every problem of one value.
+/// All the errors and warnings from validating one value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// What makes the value invalid.
+    /// The problems that make the value invalid.
     pub errors: Vec<Problem>,
-    /// What is worth knowing, but no reason to refuse the value.
+    /// The problems that are worth knowing about but do not make the value invalid.
     pub warnings: Vec<Problem>,
 }
 
@@ -156,13 +157,14 @@ impl Report {
         self.errors.is_empty()
     }
 
-    /// The report as an error, if it has any.
+    /// Returns `Err(self)` if the report has any errors, and `Ok(())` otherwise.
     #[inline]
     pub fn into_result(self) -> Result<(), Self> {
         if self.is_valid() { Ok(()) } else { Err(self) }
     }
 
-    /// Hides the values of a Kubernetes Secret. They may be anywhere but in its metadata, if it is indented wrongly.
+    /// Hides the values of a Kubernetes Secret. Wrong indentation can put them anywhere, so only problems with the
+    /// known fields of `metadata` are left as they are.
     #[doc(hidden)]
     pub fn hide_values_of_secret(&mut self) {
         for problem in self.errors.iter_mut().chain(&mut self.warnings) {
@@ -174,7 +176,9 @@ impl Report {
     }
 
     pub(crate) fn hide(&mut self, secret: &[Hop<'_>]) {
-        self.errors.iter_mut().chain(&mut self.warnings).for_each(|problem| problem.hide_if_within(secret));
+        for problem in self.errors.iter_mut().chain(&mut self.warnings) {
+            problem.hide_if_within(secret);
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! The static tables in which generated code describes its types, so that a document can be made to fit them.
+//! Static tables that describe generated types. They are used to prune, default and type-check a document before it is
+//! deserialized.
 
 use serde_json::Value;
 
@@ -6,7 +7,7 @@ use crate::format::Format;
 pub use crate::path::Hop;
 use crate::structure::{Additional, JsonType, ListType, Structure};
 
-/// The form of one value.
+/// The type, nullability and default of one value.
 #[derive(Clone, Copy)]
 pub struct Shape {
     form: Form,
@@ -23,7 +24,7 @@ enum Form {
     Object(&'static Fields),
 }
 
-/// Any JSON value, kept whole.
+/// Any JSON value. Nothing in it is pruned.
 pub const ANY: Shape = scalar(JsonType::Any);
 /// A `bool`.
 pub const BOOL: Shape = scalar(JsonType::Boolean);
@@ -37,11 +38,11 @@ pub const NUMBER: Shape = scalar(JsonType::Number);
 pub const STRING: Shape = scalar(JsonType::String);
 /// An `IntOrString`.
 pub const INT_OR_STRING: Shape = scalar(JsonType::IntOrString);
-/// Any JSON object, kept whole.
+/// Any JSON object. Nothing in it is pruned.
 pub const FREE_OBJECT: Shape = scalar(JsonType::Object);
 /// Any Kubernetes object.
 pub const RESOURCE: Shape = object(&Fields::new(&[]).preserving().resource());
-/// A Kubernetes object with nothing but its envelope.
+/// A Kubernetes object with only `apiVersion`, `kind` and `metadata`.
 pub const EMPTY_RESOURCE: Shape = object(&Fields::new(&[]).resource());
 /// An object with no fields, from which everything is pruned.
 pub const EMPTY_OBJECT: Shape = object(&Fields::new(&[]));
@@ -73,7 +74,7 @@ pub const fn set(items: &'static Shape) -> Shape {
     shape(Form::List(items, ListType::Set, &[]))
 }
 
-/// A list whose items are told apart by `keys`.
+/// A list of type `map`, whose items are identified by `keys`.
 pub const fn keyed_list(items: &'static Shape, keys: &'static [&'static str]) -> Shape {
     shape(Form::List(items, ListType::Map, keys))
 }
@@ -89,13 +90,13 @@ pub const fn object(fields: &'static Fields) -> Shape {
 }
 
 impl Shape {
-    /// The same shape, or null.
+    /// Makes the shape nullable.
     #[must_use]
     pub const fn or_null(self) -> Self {
         Self { nullable: true, ..self }
     }
 
-    /// The same shape, with a default.
+    /// Gives the shape a default.
     #[must_use]
     pub const fn with_default(self, default: fn() -> Value) -> Self {
         Self { default: Some(default), ..self }
@@ -105,7 +106,7 @@ impl Shape {
         matches!(self.form, Form::Int32)
     }
 
-    /// The properties that the Rust type can't do without.
+    /// The properties that the Rust type requires.
     pub(crate) fn required(&self) -> impl Iterator<Item = (&'static str, &'static Self)> {
         self.declared().iter().filter(|property| property.required).map(|property| (property.name, &property.shape))
     }
@@ -118,7 +119,7 @@ impl Shape {
     /// The property of that name, and whether it is required.
     #[inline]
     pub(crate) fn field(&self, name: &str) -> Option<(&'static Self, bool)> {
-        // Most names differ in length, which makes this quicker than a binary search for all but huge structs.
+        // Most names differ in length, so a linear search is faster than a binary search except in huge structs.
         self.declared().iter().find(|property| property.name == name).map(|it| (&it.shape, it.required))
     }
 
@@ -141,7 +142,7 @@ pub struct Fields {
 }
 
 impl Fields {
-    /// These properties, which are sorted by name, and no others.
+    /// Describes a struct with exactly these properties, which must be sorted by name.
     pub const fn new(properties: &'static [Property]) -> Self {
         let (mut required_count, mut rest) = (0, properties);
         while let [first, others @ ..] = rest {
@@ -150,19 +151,19 @@ impl Fields {
         Self { properties, required_count, others: None, preserves_unknown: false, is_resource: false }
     }
 
-    /// Unknown fields are kept.
+    /// Preserves unknown fields instead of pruning them.
     #[must_use]
     pub const fn preserving(self) -> Self {
         Self { preserves_unknown: true, ..self }
     }
 
-    /// Other keys hold such values.
+    /// Allows additional properties whose values have this shape.
     #[must_use]
     pub const fn with_others(self, values: &'static Shape) -> Self {
         Self { others: Some(values), ..self }
     }
 
-    /// The struct is a Kubernetes object.
+    /// Marks the struct as a Kubernetes object.
     #[must_use]
     pub const fn resource(self) -> Self {
         Self { is_resource: true, ..self }
@@ -176,12 +177,12 @@ pub struct Property {
     required: bool,
 }
 
-/// A field that must be there.
+/// A required field.
 pub const fn required(name: &'static str, shape: Shape) -> Property {
     Property { name, shape, required: true }
 }
 
-/// A field that may be left out.
+/// An optional field.
 pub const fn optional(name: &'static str, shape: Shape) -> Property {
     Property { name, shape, required: false }
 }

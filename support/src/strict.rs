@@ -1,4 +1,4 @@
-//! Reads JSON, and refuses a key that appears twice.
+//! Parses JSON and rejects duplicate keys.
 
 use std::fmt;
 
@@ -8,15 +8,15 @@ use serde_json::Value;
 use crate::json::Object;
 use crate::{Path, Problem, Reason, Report};
 
-/// A value in which no object has a key twice.
+/// A JSON value in which no object has a duplicate key.
 pub(crate) struct Strict<const EXACT: bool = false>(pub Value);
 
-/// The same, with every 64-bit integer kept as one.
+/// Like [`Strict`], but integers above `i64::MAX` stay integers instead of becoming floats.
 #[cfg(feature = "protobuf")]
 pub(crate) type Exact = Strict<true>;
 
 impl<const EXACT: bool> Strict<EXACT> {
-    /// Text that is no JSON is a bad request.
+    /// Parses `text`. Invalid JSON is reported as a bad request.
     pub fn parse(text: &str) -> Result<Value, Report> {
         serde_json::from_str(text).map(|Self(value)| value).map_err(|error| {
             let problem = Problem::new(Path::default(), Reason::BadRequest, format!("invalid JSON: {error}"));
@@ -52,7 +52,7 @@ impl<'de, const EXACT: bool> Visitor<'de> for StrictVisitor<EXACT> {
         Ok(int.into())
     }
 
-    /// Go reads what is past an int64 as a float.
+    /// Go reads an integer that is too large for an int64 as a float.
     fn visit_u64<E>(self, int: u64) -> Result<Value, E> {
         Ok(if EXACT || i64::try_from(int).is_ok() { int.into() } else { (int as f64).into() })
     }

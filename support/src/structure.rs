@@ -1,4 +1,4 @@
-//! What a schema says about the form of a value, whoever holds the schema.
+//! The structure of a schema, behind one interface for generated tables and for schemas loaded at run time.
 
 use serde_json::Value;
 
@@ -35,11 +35,11 @@ pub enum ListType {
     Atomic,
     /// No item appears twice.
     Set,
-    /// Items are told apart by [`Structure::list_keys`].
+    /// Items are identified by [`Structure::list_keys`].
     Map,
 }
 
-/// What becomes of an object's keys that are not among its properties.
+/// How an object treats keys that are not among its declared properties.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Additional<S> {
     /// `additionalProperties` is not given.
@@ -49,7 +49,7 @@ pub enum Additional<S> {
     Allowed,
     /// `additionalProperties: false`.
     Forbidden,
-    /// The object is a map with such values.
+    /// The object is a map whose values have this schema.
     Values(S),
 }
 
@@ -61,7 +61,7 @@ pub trait Structure<'a>: Copy + 'a {
     fn json_type(self) -> JsonType;
     /// The node's `format`, if it is one that the server checks.
     fn format(self) -> Option<Format>;
-    /// Whether null is a value here.
+    /// Whether null is allowed.
     fn nullable(self) -> bool;
     /// The node's `default`.
     fn default_value(self) -> Option<Value>;
@@ -84,7 +84,8 @@ pub trait Structure<'a>: Copy + 'a {
     /// Whether the node has `apiVersion`, `kind` and `metadata` of its own: a kind's root, or an embedded resource.
     fn is_resource(self) -> bool;
 
-    /// What a rule reads from those properties that, as in protobuf, are left out when they are zero or empty.
+    /// The zero values that CEL rules see for properties which, as in protobuf, are omitted when they are zero or
+    /// empty.
     fn zeros(self) -> Vec<(&'a str, Value)> {
         Vec::new()
     }

@@ -1,6 +1,6 @@
-//! Finds what a misspelt name was meant to be.
+//! Suggests corrections for misspelt names.
 
-/// The candidate that `name` is most likely a slip for.
+/// Returns the candidate that `name` is most likely a typo of, if any is close enough.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |text: &str| text.to_lowercase().replace(['-', '_'], "");
     let name = plain(name);
@@ -8,14 +8,14 @@ pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .map(|candidate| (plain(candidate), candidate))
-        .filter(|(spelling, _)| spelling.len().abs_diff(name.len()) <= limit)
-        .map(|(spelling, candidate)| (strsim::osa_distance(&name, &spelling), candidate))
+        .filter(|(normalized, _)| normalized.len().abs_diff(name.len()) <= limit)
+        .map(|(normalized, candidate)| (strsim::osa_distance(&name, &normalized), candidate))
         .filter(|&(distance, _)| distance <= limit)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
 }
 
-/// The end of a message: "; did you mean …?" if some candidate is close, else nothing.
+/// Returns "; did you mean …?" to append to a message, or an empty string if no candidate is close.
 pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     closest(name, candidates).map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default()
 }
@@ -25,7 +25,7 @@ mod tests {
     use super::closest;
 
     #[test]
-    fn finds_slips_but_not_other_words() {
+    fn finds_typos_but_not_other_words() {
         let fields = ["path", "permissions", "preKubeadmCommands", "postKubeadmCommands"];
         assert_eq!(closest("permisions", fields), Some("permissions"));
         assert_eq!(closest("pre_kubeadm_commands", fields), Some("preKubeadmCommands"));

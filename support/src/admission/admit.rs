@@ -18,7 +18,8 @@ use crate::strict::Strict;
 
 /// A type that can be read from a document the way kube-apiserver reads it.
 pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
-    /// Prunes, defaults and validates a document as for a create, and returns the value or every problem.
+    /// Prunes, defaults and validates a document as for a create request. Returns the typed value, or a report of every
+    /// problem.
     ///
     /// The document may be borrowed. It is copied only if it is invalid, or has something to prune.
     fn admit(document: impl Borrow<Value>) -> Result<Self, Report> {
@@ -28,7 +29,7 @@ pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
         }
     }
 
-    /// The same for JSON text, which is quicker than parsing it first.
+    /// Like [`Admit::admit`], but takes JSON text. This is faster than parsing the text first.
     fn admit_json(text: &str) -> Result<Self, Report> {
         match admit_text_directly(text) {
             Some(value) => Ok(value),
@@ -36,12 +37,13 @@ pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
         }
     }
 
-    /// The same as [`Admit::admit`] for an update of `old`: transition rules run, and errors in what is unchanged are forgiven.
+    /// Like [`Admit::admit`], but for an update of `old`. Transition rules run, and errors in unchanged values are
+    /// ignored (validation ratcheting).
     fn admit_update(document: Value, old: &Value) -> Result<Self, Report> {
         Self::admit_with(document, &Options::default().updating(old)).into_result()
     }
 
-    /// The same with options, keeping the warnings of a valid document.
+    /// Like [`Admit::admit`], but takes options and also returns the warnings of a valid document.
     fn admit_with(document: Value, options: &Options<'_>) -> Verdict<Self> {
         admit_typed(document, options)
     }
@@ -50,15 +52,15 @@ pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
     #[doc(hidden)]
     const SHAPE: &'static Shape;
 
-    /// The kind that the type is, if any.
+    /// The kind's details, if this type is a whole Kubernetes object.
     #[doc(hidden)]
     const INFO: Option<KindInfo<'static>> = None;
 
-    /// Unsets `status`, if that is a subresource.
+    /// Clears `status` if it is a subresource.
     #[doc(hidden)]
     fn drop_status(&mut self) {}
 
-    /// The defaults that rules files add.
+    /// Applies the defaults that rules files add.
     #[doc(hidden)]
     fn fill_added(_filler: &mut Filler<'_, &Shape>) {}
 }

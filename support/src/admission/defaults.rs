@@ -4,14 +4,16 @@ use serde_json::Value;
 
 use crate::structure::Structure;
 
-/// Whether documents are Kubernetes objects. A plain JSON Schema has no say about nulls but through `type`.
+/// Whether nulls are dropped, which is the case for Kubernetes objects. In plain JSON Schema, only `type` governs
+/// nulls.
 pub(super) fn drops_nulls<'s>(root: impl Structure<'s>) -> bool {
     root.is_resource() || ["apiVersion", "kind"].iter().all(|it| root.property(it).is_some())
 }
 
-/// Defaults top down, and then inside each default. With `drops_nulls`, a null that may not be one counts as absent.
+/// Applies defaults from the top down, including inside each default. If `drops_nulls` is set, a null in a non-nullable
+/// field counts as absent.
 pub(super) fn apply<'s, S: Structure<'s>>(schema: S, value: &mut Value, drops_nulls: bool) {
-    // Returns whether anything is left of the child.
+    // Returns false if the child is a null that should be dropped.
     let complete = |schema: S, child: &mut Value| {
         if child.is_null() && !schema.nullable() && drops_nulls {
             match schema.default_value() {
@@ -25,15 +27,21 @@ pub(super) fn apply<'s, S: Structure<'s>>(schema: S, value: &mut Value, drops_nu
     match value {
         Value::Object(members) => {
             for (name, property) in schema.properties().filter(|(_, property)| property.has_default()) {
-                if !members.contains_key(name) {
-                    members.extend(property.default_value().map(|default| (name.to_owned(), default)));
+                if !members.contains_key(name)
+                    && let Some(default) = property.default_value()
+                {
+                    members.insert(name.to_owned(), default);
                 }
             }
             members.retain(|key, member| schema.child(key).is_none_or(|schema| complete(schema, member)));
         }
         Value::Array(items) => {
             // A null item stays, and is a type error.
-            schema.items().into_iter().for_each(|schema| items.iter_mut().for_each(|item| _ = complete(schema, item)));
+            if let Some(schema) = schema.items() {
+                for item in items {
+                    complete(schema, item);
+                }
+            }
         }
         _ => {}
     }

@@ -19,12 +19,12 @@ pub struct Filler<'a, S> {
 }
 
 impl At<'_> {
-    /// Reports that the field at `path` below this place lacks its default, unless that only read an absent field.
+    /// Reports that the default of the field at the relative `path` failed, unless it only read an absent field.
     pub(crate) fn default_failed(self, path: &Path, error: &cel::Error) {
         if error.is_absence() {
             return;
         }
-        // What follows the cause quotes a value, which may come from any field, and so be secret.
+        // Keep only the cause. The rest of the error quotes a value, which may come from a secret field.
         let text = error.to_string();
         let cause = text.split(['"', '\'', ':']).next().unwrap_or_default().trim_end();
         let message = format!("is not set, and its `defaultExpression` fails: {cause}");
@@ -32,38 +32,38 @@ impl At<'_> {
     }
 }
 
-/// The failure of a default whose value has the wrong type.
+/// The error for a default whose value has the wrong type.
 pub fn mismatched_default() -> cel::Error {
     cel::Error::new("the field cannot hold the result")
 }
 
 impl<'a, 's, S: Structure<'s>> Filler<'a, S> {
-    /// A filler of `document`, which has the form of `schema`.
+    /// Creates a filler for `document`, whose structure `schema` describes.
     pub fn new(schema: S, document: &'a mut Value) -> Self {
         Self { schema, document, budget: Budget::new(), failures: Vec::new() }
     }
 
-    /// Gives `name` this value in each object at `parent` that lacks it.
+    /// Sets `name` to this value in each object at `parent` that does not have it.
     pub fn constant(&mut self, parent: &[Hop<'_>], name: &str, value: impl Fn() -> Value) {
-        for path in self.lacking(parent, name) {
+        for path in self.objects_without(parent, name) {
             self.insert(&path, name, value());
         }
     }
 
-    /// The same with a value computed from that object and from the root. Where that fails, the field stays absent,
-    /// and [`Filler::report`] says why.
+    /// Like [`Filler::constant`], but computes the value from the object and the document's root. If that fails, the
+    /// field stays absent and [`Filler::report`] reports why.
     pub fn computed(
         &mut self,
         parent: &[Hop<'_>],
         name: &str,
         compute: impl Fn(&cel::Value, &cel::Value, &Budget) -> cel::Result<cel::Value>,
     ) {
-        let lacking = self.lacking(parent, name);
-        if lacking.is_empty() {
+        let paths = self.objects_without(parent, name);
+        if paths.is_empty() {
             return;
         }
         let root = cel::Value::of(self.document, self.schema);
-        for path in lacking {
+        for path in paths {
             let object = path.0.iter().try_fold(&root, |value, step| match step {
                 Step::Field(name) | Step::Key(name) => value.member(name),
                 Step::Index(index) => value.item(*index),
@@ -85,7 +85,7 @@ impl<'a, 's, S: Structure<'s>> Filler<'a, S> {
     }
 
     /// The paths of the objects at `parent` that have no `name`.
-    fn lacking(&self, parent: &[Hop<'_>], name: &str) -> Vec<Path> {
+    fn objects_without(&self, parent: &[Hop<'_>], name: &str) -> Vec<Path> {
         let mut found = vec![(Path::default(), &*self.document)];
         for hop in parent {
             let children = found.into_iter().flat_map(|(path, value)| match (hop, value) {

@@ -1,4 +1,4 @@
-//! Makes a document fit the generated types, so that the rest of it can be checked although some of it is wrong.
+//! Replaces the values that the generated types can't hold, so that the rest of a document can still be validated.
 
 use serde_json::{Number, Value};
 
@@ -9,19 +9,19 @@ use crate::report::Reason;
 use crate::shape::Shape;
 use crate::structure::{JsonType, Structure};
 
-/// A struct may require another of its own type, which no document can satisfy.
-const MAX_STAND_IN_DEPTH: usize = 32;
+/// Limits recursion, because a struct may require a field of its own type.
+const MAX_PLACEHOLDER_DEPTH: usize = 32;
 
-/// Reports each value that its Rust type can't hold and each required field that is missing, and puts something there
-/// that fits. `stand_ins` gets the places where that has nothing to do with the document.
-pub(super) fn repair(shape: &Shape, value: &mut Value, at: At<'_>, stand_ins: &mut Vec<Path>) {
+/// Reports each value that its Rust type can't hold and each missing required field, and substitutes a value that fits.
+/// `placeholders` receives the paths where the substitute is not derived from the document.
+pub(super) fn repair(shape: &Shape, value: &mut Value, at: At<'_>, placeholders: &mut Vec<Path>) {
     if value.is_null() && shape.nullable() {
         return;
     }
     if !has_type(value.view(), shape.json_type()) {
         at.refuse(Reason::TypeInvalid, wrong_type(value.view(), shape.json_type()));
-        stand_ins.push(at.path());
-        *value = stand_in(shape, 0);
+        placeholders.push(at.path());
+        *value = placeholder(shape, 0);
         return;
     }
     match value {
@@ -35,22 +35,24 @@ pub(super) fn repair(shape: &Shape, value: &mut Value, at: At<'_>, stand_ins: &m
         }
         Value::Array(items) => {
             if let Some(shape) = shape.items() {
-                items.iter_mut().enumerate().for_each(|(index, item)| repair(shape, item, at.index(index), stand_ins));
+                for (index, item) in items.iter_mut().enumerate() {
+                    repair(shape, item, at.index(index), placeholders);
+                }
             }
         }
         Value::Object(members) => {
             for (key, member) in members.iter_mut() {
                 match (shape.property(key), shape.values()) {
-                    (Some(shape), _) => repair(shape, member, at.property(key), stand_ins),
-                    (None, Some(shape)) => repair(shape, member, at.key(key), stand_ins),
+                    (Some(shape), _) => repair(shape, member, at.property(key), placeholders),
+                    (None, Some(shape)) => repair(shape, member, at.key(key), placeholders),
                     (None, None) => {}
                 }
             }
             for (name, shape) in shape.required() {
                 if !members.contains_key(name) {
                     at.property(name).refuse(Reason::Required, "is required");
-                    stand_ins.push(at.property(name).path());
-                    members.insert(name.to_owned(), stand_in(shape, 0));
+                    placeholders.push(at.property(name).path());
+                    members.insert(name.to_owned(), placeholder(shape, 0));
                 }
             }
         }
@@ -58,7 +60,7 @@ pub(super) fn repair(shape: &Shape, value: &mut Value, at: At<'_>, stand_ins: &m
     }
 }
 
-/// Whether `value` can be decoded as it is, losing nothing. This is the usual case, and needs no copy.
+/// Whether `value` can be deserialized as it is without losing anything. This is the usual case, and needs no copy.
 pub fn fits(shape: &Shape, value: &Value) -> bool {
     match value {
         Value::Null if shape.nullable() => true,
@@ -82,16 +84,16 @@ fn nearest_integer(shape: &Shape, number: &Number) -> i64 {
     if shape.is_int32() { int.clamp(i32::MIN.into(), i32::MAX.into()) } else { int }
 }
 
-fn stand_in(shape: &Shape, depth: usize) -> Value {
+fn placeholder(shape: &Shape, depth: usize) -> Value {
     match shape.json_type() {
-        _ if shape.nullable() || depth > MAX_STAND_IN_DEPTH => Value::Null,
+        _ if shape.nullable() || depth > MAX_PLACEHOLDER_DEPTH => Value::Null,
         JsonType::Any => Value::Null,
         JsonType::Boolean => false.into(),
         JsonType::Integer | JsonType::Number | JsonType::IntOrString => 0.into(),
         JsonType::String => "".into(),
         JsonType::Array => Value::Array(Vec::new()),
         JsonType::Object => {
-            let members = shape.required().map(|(name, shape)| (name.to_owned(), stand_in(shape, depth + 1)));
+            let members = shape.required().map(|(name, shape)| (name.to_owned(), placeholder(shape, depth + 1)));
             members.collect::<Object>().into()
         }
     }

@@ -11,7 +11,7 @@ use crate::path::Keys;
 use crate::report::{Problem, Reason};
 use crate::structure::JsonType;
 
-/// The Go type of a metadata field. A field is left out when it is null, or the zero of a type that is no pointer.
+/// The Go type of a metadata field. A field is omitted if it is null, or if it is the zero value of a non-pointer type.
 #[derive(Clone, Copy)]
 pub(super) enum Go {
     String,
@@ -64,12 +64,12 @@ const MANAGED_FIELDS: &[(&str, Go)] = &[
     ("time", Go::Time),
 ];
 
-/// Checks that a document says it is of this kind.
+/// Checks that the document's `apiVersion` and `kind` match this kind.
 pub(super) fn check_identity(kind: KindInfo<'_>, document: &Value, at: At<'_>) {
     if !document.is_object() {
         return bad_request(at, wrong_type(document.view(), JsonType::Object));
     }
-    // The server first looks for these two in any case of letters.
+    // The API server first looks these two keys up case-insensitively.
     let is_identity =
         |key: &str| ["apiVersion", "kind"].iter().any(|name| key != *name && key.eq_ignore_ascii_case(name));
     for (key, value) in document.as_object().into_iter().flatten() {
@@ -87,7 +87,7 @@ pub(super) fn check_identity(kind: KindInfo<'_>, document: &Value, at: At<'_>) {
     }
 }
 
-/// Decodes the envelope of a resource in place.
+/// Decodes the `apiVersion`, `kind` and `metadata` of a resource in place.
 pub(super) fn decode(resource: &mut Object, at: At<'_>, pruner: Pruner) {
     for name in ["apiVersion", "kind"] {
         if let Some(value) = resource.get(name).filter(|value| !value.is_string()) {
@@ -99,8 +99,8 @@ pub(super) fn decode(resource: &mut Object, at: At<'_>, pruner: Pruner) {
     }
 }
 
-/// Does to a stored object's metadata what the server does before it validates, and says if a name had to be made up.
-pub(super) fn settle(kind: KindInfo<'_>, object: &mut Value) -> bool {
+/// Prepares an object's metadata as the API server does before validation. Returns whether a name had to be generated.
+pub(super) fn prepare(kind: KindInfo<'_>, object: &mut Value) -> bool {
     const LONGEST_PREFIX: usize = 58;
     let metadata =
         object.as_object_mut().map(|object| object.entry("metadata").or_insert_with(|| Object::new().into()));
@@ -109,8 +109,10 @@ pub(super) fn settle(kind: KindInfo<'_>, object: &mut Value) -> bool {
         metadata.remove("namespace");
     }
     let prefix = metadata.get("generateName").and_then(Value::as_str).filter(|_| !metadata.contains_key("name"));
-    let name = prefix.map(|prefix| prefix.chars().take(LONGEST_PREFIX).chain("xxxxx".chars()).collect::<String>());
-    name.map(|name| metadata.insert("name".to_owned(), name.into())).is_some()
+    let Some(prefix) = prefix else { return false };
+    let name: String = prefix.chars().take(LONGEST_PREFIX).chain("xxxxx".chars()).collect();
+    metadata.insert("name".to_owned(), name.into());
+    true
 }
 
 fn decode_struct(fields: &[(&str, Go)], value: &mut Value, at: At<'_>, pruner: Pruner) {
@@ -130,7 +132,7 @@ fn decode_struct(fields: &[(&str, Go)], value: &mut Value, at: At<'_>, pruner: P
     }
 }
 
-/// Returns whether the field is written back.
+/// Decodes a field in place, and returns whether to keep it.
 fn decode_field(go: Go, value: &mut Value, at: At<'_>, pruner: Pruner) -> bool {
     if matches!(go, Go::Int | Go::IntPointer) {
         json::normalize_numbers(value);
@@ -145,7 +147,9 @@ fn decode_field(go: Go, value: &mut Value, at: At<'_>, pruner: Pruner) -> bool {
             None => bad_request(at, "must be a time such as 2024-05-06T07:08:09Z".to_owned()),
         },
         (Go::StringMap, Value::Object(members)) => {
-            members.iter_mut().for_each(|(key, member)| decode_string(member, at.key(key)));
+            for (key, member) in members.iter_mut() {
+                decode_string(member, at.key(key));
+            }
             return !members.is_empty();
         }
         (Go::List(go), Value::Array(items)) => {
@@ -184,5 +188,5 @@ impl Go {
 }
 
 fn bad_request(at: At<'_>, explanation: String) {
-    at.push(Problem::misplaced(at.path(), "", Reason::BadRequest, explanation));
+    at.push(Problem::with_path_in_message(at.path(), "", Reason::BadRequest, explanation));
 }

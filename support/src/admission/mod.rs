@@ -1,7 +1,7 @@
-//! The steps that kube-apiserver takes with a document, shared by generated code and `keelgen-admit`.
+//! The steps that kube-apiserver applies to a document, shared by generated code and `keelgen-admit`.
 //!
-//! [`Request::prepare`] decodes metadata, prunes, drops nulls and defaults. [`Request::judge`] runs the keywords and
-//! then the CEL rules, forgiving on an update what has not changed.
+//! [`Request::prepare`] decodes metadata, prunes, drops nulls and applies defaults. [`Request::validate`] checks the
+//! keywords and then the CEL rules. On an update, it ignores errors in unchanged values.
 
 mod admit;
 mod defaults;

@@ -1,21 +1,21 @@
-//! What a caller asks for, and what comes back.
+//! The options and the result of admission.
 
 use serde_json::Value;
 
 use crate::report::Report;
 
-/// What to do about a field that the schema lacks. It is pruned either way.
+/// How to report a field that is not in the schema. The field is pruned in either case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum UnknownFields {
-    /// Refuse the document, as kubectl does by default.
+    /// Reject the document, as kubectl does by default.
     #[default]
     Error,
-    /// Only warn.
+    /// Report a warning and accept the document.
     Warn,
 }
 
-/// How to admit a document. The default is a create that refuses unknown fields.
+/// How to admit a document. The default is a create request that rejects unknown fields.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Options<'a> {
@@ -23,53 +23,53 @@ pub struct Options<'a> {
     pub old: Option<&'a Value>,
     /// What to do about unknown fields.
     pub unknown_fields: UnknownFields,
-    /// Whether to leave out what rules files add.
+    /// Whether to ignore the checks and defaults that rules files add.
     pub schema_only: bool,
 }
 
 impl<'a> Options<'a> {
-    /// The same options, for an update of `old`.
+    /// Treats the document as an update of `old`.
     #[must_use]
     pub fn updating(self, old: &'a Value) -> Self {
         Self { old: Some(old), ..self }
     }
 
-    /// The same options, with another treatment of unknown fields.
+    /// Sets how unknown fields are reported.
     #[must_use]
     pub fn unknown_fields(self, unknown_fields: UnknownFields) -> Self {
         Self { unknown_fields, ..self }
     }
 
-    /// The same options, with or without what rules files add.
+    /// Sets whether to ignore the checks and defaults that rules files add.
     #[must_use]
     pub fn schema_only(self, schema_only: bool) -> Self {
         Self { schema_only, ..self }
     }
 }
 
-/// The answer to a document.
+/// The result of admitting a document.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Verdict<T> {
-    /// What would be stored, if the report has no error.
+    /// The value that would be stored, or `None` if the report has errors.
     pub value: Option<T>,
     /// Every error and warning.
     pub report: Report,
 }
 
 impl<T> Verdict<T> {
-    /// A verdict that keeps `value` only if the report allows.
+    /// Creates a verdict. `value` is dropped if the report has errors.
     #[doc(hidden)]
     pub fn new(value: Option<T>, report: Report) -> Self {
         Self { value: value.filter(|_| report.is_valid()), report }
     }
 
-    /// The value without its warnings, or else the report.
+    /// Returns the value and discards any warnings, or returns the report if the document is invalid.
     pub fn into_result(self) -> Result<T, Report> {
         self.value.ok_or(self.report)
     }
 
-    /// The same verdict on another form of the value.
+    /// Converts the value and keeps the report.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Verdict<U> {
         Verdict { value: self.value.map(convert), report: self.report }
     }

@@ -9,7 +9,7 @@ use crate::report::Reason;
 use crate::structure::{Additional, Structure};
 use crate::suggest::did_you_mean;
 
-/// Prunes `value`, and decodes the metadata of each resource in it. With `warns`, what is pruned is only a warning.
+/// Prunes `value` and decodes the metadata of each resource in it. If `warns` is set, unknown fields are only warnings.
 pub(super) fn prune<'s, S: Structure<'s>>(schema: S, value: &mut Value, at: At<'_>, warns: bool) {
     Pruner { warns }.node(Some(schema), false, value, at);
 }
@@ -20,7 +20,7 @@ pub(super) struct Pruner {
 }
 
 impl Pruner {
-    /// Below a key with no schema nothing is known. A list that `preserves` passes that on to its items.
+    /// Without a schema, every field is unknown. A list that preserves unknown fields passes that on to its items.
     fn node<'s, S: Structure<'s>>(self, schema: Option<S>, preserves: bool, value: &mut Value, at: At<'_>) {
         let preserves = preserves || schema.is_some_and(S::preserves_unknown);
         match value {

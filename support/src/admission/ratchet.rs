@@ -1,4 +1,5 @@
-//! Which parts of an update equal the stored object, so that their errors are forgiven.
+//! Validation ratcheting: finds the parts of an update that equal the stored object, so that their errors can be
+//! ignored.
 
 use std::collections::HashMap;
 
@@ -8,12 +9,12 @@ use crate::check::{Subject, correlate};
 use crate::path::{Path, Step};
 use crate::structure::{ListType, Structure};
 
-/// How a value differs from its predecessor.
+/// How a value differs from the corresponding value in the stored object.
 pub(super) enum Change<'v> {
     None,
     Members(HashMap<&'v str, Change<'v>>),
     Items(Vec<Change<'v>>),
-    /// It differs, and none of its parts has a predecessor.
+    /// The value differs, and none of its parts can be matched with an old value.
     Whole,
     /// The stored object has nothing here.
     New,
@@ -23,7 +24,7 @@ impl<'v> Change<'v> {
     pub fn of<'s, S: Structure<'s>>(schema: S, new: &'v Value, old: &Value) -> Self {
         match (new, old, schema.items()) {
             (Value::Object(new), Value::Object(old), _) => {
-                // A field with no schema has no predecessor, so whatever holds one has always changed.
+                // A field with no schema can't be matched with an old value, so its parent always counts as changed.
                 let change = |key, member| match (schema.child(key), old.get(key)) {
                     (Some(schema), Some(old)) => Self::of(schema, member, old),
                     (None, Some(_)) => Self::Whole,
@@ -49,13 +50,13 @@ impl<'v> Change<'v> {
         }
     }
 
-    /// Whether the value at `path`, or one that holds it, is unchanged.
-    pub fn spares(&self, path: &Path) -> bool {
+    /// Whether the value at `path`, or one of its ancestors, is unchanged.
+    pub fn is_unchanged(&self, path: &Path) -> bool {
         self.at(path).is_some_and(Self::is_none)
     }
 
-    /// Whether the stored object lacks the field at `path`, or one that holds it.
-    pub fn adds(&self, path: &Path) -> bool {
+    /// Whether the stored object lacks the field at `path`, or one of its ancestors.
+    pub fn is_added(&self, path: &Path) -> bool {
         matches!(self.at(path), Some(Self::New))
     }
 
@@ -73,7 +74,7 @@ impl<'v> Change<'v> {
     }
 }
 
-/// Equality as Go has it, where 1 is not 1.0 and what is past an int64 is a float however it was written.
+/// Compares as Go does: 1 differs from 1.0, and a number too large for an int64 is always a float.
 fn is_same(new: &Value, old: &Value) -> bool {
     new.view() == old.view()
         && match new {

@@ -1,4 +1,4 @@
-//! One create or update, from the document to the report.
+//! Processes one create or update request, from the document to the report.
 
 use std::cell::OnceCell;
 
@@ -20,15 +20,15 @@ pub struct Request<'s, S> {
     schema_only: bool,
     /// The document, pruned and defaulted.
     pub new: Value,
-    /// The stored object, likewise.
+    /// The stored object, also pruned and defaulted.
     pub old: Option<Value>,
-    /// Whether `new` has a name only because the server would make one from `generateName`.
-    pub(super) has_stand_in_name: bool,
+    /// Whether the name in `new` is a placeholder for the one that the server would generate from `generateName`.
+    pub(super) has_placeholder_name: bool,
     report: Report,
 }
 
 impl<'s, S: Structure<'s>> Request<'s, S> {
-    /// Brings a document into the form that validation sees. It fails where the server answers with HTTP 400.
+    /// Prunes and defaults a document for validation. Fails in the cases where the API server responds with HTTP 400.
     pub fn prepare(
         schema: S,
         kind: Option<KindInfo<'s>>,
@@ -59,7 +59,7 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
         let mut old = options.old.cloned();
         if let Some(old) = &mut old {
             prune::prune(schema, old, Sink::default().root(), warns);
-            // What is stored has been through JSON.
+            // A stored object has been through Go's JSON encoder.
             json::normalize_numbers(old);
             complete(old);
         }
@@ -67,8 +67,8 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
         if kind.is_some_and(|kind| kind.has_status) {
             keep_stored_status(&mut new, old.as_mut(), options.old.is_some_and(|old| old.get("status").is_some()));
         }
-        let has_stand_in_name = kind.is_some_and(|kind| metadata::settle(kind, &mut new));
-        Ok(Self { schema, kind, schema_only: options.schema_only, new, old, has_stand_in_name, report })
+        let has_placeholder_name = kind.is_some_and(|kind| metadata::prepare(kind, &mut new));
+        Ok(Self { schema, kind, schema_only: options.schema_only, new, old, has_placeholder_name, report })
     }
 
     /// Validates `new` and `old`, which are this request's documents or their typed forms.
@@ -76,8 +76,8 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
         let change = OnceCell::new();
         let change =
             || change.get_or_init(|| self.old.as_ref().map(|old| Change::of(self.schema, &self.new, old))).as_ref();
-        let unchanged = |path: &Path| change().is_some_and(|change| change.spares(path));
-        let added = |path: &Path| change().is_some_and(|change| change.adds(path));
+        let unchanged = |path: &Path| change().is_some_and(|change| change.is_unchanged(path));
+        let added = |path: &Path| change().is_some_and(|change| change.is_added(path));
         let sink = Sink {
             report: self.report.clone().into(),
             written: Written::Document(&self.new),
@@ -93,8 +93,10 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
 
     /// The object that the server would store.
     pub fn into_object(mut self) -> Value {
-        if self.has_stand_in_name {
-            self.new.get_mut("metadata").and_then(Value::as_object_mut).map(|metadata| metadata.remove("name"));
+        if self.has_placeholder_name
+            && let Some(Value::Object(metadata)) = self.new.get_mut("metadata")
+        {
+            metadata.remove("name");
         }
         json::normalize_numbers(&mut self.new);
         self.new

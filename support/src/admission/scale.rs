@@ -1,4 +1,4 @@
-//! What the scale subresource demands of the fields that it reads, whatever the schema says.
+//! Checks the fields that the scale subresource reads. These requirements apply whatever the schema says.
 
 use serde_json::Value;
 
@@ -15,7 +15,7 @@ pub(super) fn check(scale: Scale<'_>, object: &Value, at: At<'_>) {
     let is_count = |value: &Value| value.as_i64().is_some_and(is_count);
     let require = |field: &str, holds: &dyn Fn(&Value) -> bool, what: &str| {
         let path = field.split('.').skip(1).fold(Path::default(), |path, name| path.field(name));
-        // The server's accessor stops quietly at an absent or null parent, and fails at one that is no object.
+        // The server's accessor ignores an absent or null parent, but fails on a parent that is not an object.
         let found = path.0.iter().try_fold(object, |value, step| match value {
             Value::Object(members) => step.name().and_then(|name| members.get(name)).ok_or(true),
             parent => Err(parent.is_null()),
@@ -28,5 +28,7 @@ pub(super) fn check(scale: Scale<'_>, object: &Value, at: At<'_>) {
     for field in [scale.spec_replicas, scale.status_replicas] {
         require(field, &is_count, "an integer from 0 to 2147483647");
     }
-    scale.label_selector.into_iter().for_each(|field| require(field, &Value::is_string, "a string"));
+    if let Some(field) = scale.label_selector {
+        require(field, &Value::is_string, "a string");
+    }
 }

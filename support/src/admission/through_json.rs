@@ -1,4 +1,4 @@
-//! Fills in the defaults of a typed value that have to be worked out on its JSON form.
+//! Applies the defaults that have to be computed on the JSON form of a typed value.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -21,9 +21,9 @@ pub fn apply_defaults_as_json<T: Serialize + DeserializeOwned>(value: &mut T, sh
     edit(value, shape, |document| defaults::apply(shape, document, true));
 }
 
-/// Reports each default of a rules file that can't be filled in. `apply_defaults` has no way to.
+/// Reports each default from a rules file that can't be applied, since `apply_defaults` can't return errors.
 ///
-/// `lacks_one` tells whether a field with a computed default is absent, so that a complete value costs no allocation.
+/// `lacks_one` returns whether a field with a computed default is absent, so that a complete value costs no allocation.
 pub fn check_added_defaults<T: Admit>(this: Pair<'_, T>, lacks_one: fn(&T) -> bool) {
     this.with_value(|value, at| {
         if !lacks_one(value) {
@@ -35,7 +35,7 @@ pub fn check_added_defaults<T: Admit>(this: Pair<'_, T>, lacks_one: fn(&T) -> bo
         T::fill_added(&mut filler);
         filler.report(at);
         if completed != original && T::deserialize(&completed).is_err() {
-            for path in salvage::<T>(T::SHAPE, original, &completed).1 {
+            for path in keep_valid_defaults::<T>(T::SHAPE, original, &completed).1 {
                 at.default_failed(&path, &mismatched_default());
             }
         }
@@ -45,15 +45,20 @@ pub fn check_added_defaults<T: Admit>(this: Pair<'_, T>, lacks_one: fn(&T) -> bo
 fn edit<T: Serialize + DeserializeOwned>(value: &mut T, shape: &Shape, fill: impl FnOnce(&mut Value)) {
     let mut completed = json::of(value);
     fill(&mut completed);
-    let decoded =
-        T::deserialize(&completed).or_else(|_| T::deserialize(salvage::<T>(shape, json::of(value), &completed).0));
+    let decoded = T::deserialize(&completed)
+        .or_else(|_| T::deserialize(keep_valid_defaults::<T>(shape, json::of(value), &completed).0));
     if let Ok(decoded) = decoded {
         *value = decoded;
     }
 }
 
-/// The document with each default of `completed` that the type can hold, and the paths of the others.
-fn salvage<T: DeserializeOwned>(shape: &Shape, mut document: Value, completed: &Value) -> (Value, Vec<Path>) {
+/// Adds to `document` each default from `completed` that the type can hold. Also returns the paths of the other
+/// defaults.
+fn keep_valid_defaults<T: DeserializeOwned>(
+    shape: &Shape,
+    mut document: Value,
+    completed: &Value,
+) -> (Value, Vec<Path>) {
     let mut added = Vec::new();
     additions(&document, completed, &Path::default(), &mut added);
     let fits = |(path, value): &(Path, &Value)| shape.descend(path).is_none_or(|shape| fit::fits(shape, value));
@@ -66,7 +71,7 @@ fn salvage<T: DeserializeOwned>(shape: &Shape, mut document: Value, completed: &
     if T::deserialize(&with_all).is_ok() {
         document = with_all;
     } else {
-        // The table does not know what a type of the user's own refuses, so each default has to be tried.
+        // The shape can't predict what a user-supplied type rejects, so try the defaults one at a time.
         for (path, value) in fitting {
             set(&mut document, &path, Some(value));
             if T::deserialize(&document).is_err() {

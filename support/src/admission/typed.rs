@@ -1,4 +1,4 @@
-//! Admission that ends in a generated type.
+//! Admits a document into a generated type.
 
 use std::collections::HashSet;
 
@@ -9,25 +9,26 @@ use crate::check::{At, Checks, Sink, Typed, Validate};
 use crate::path::{Hop, Path, ROOT};
 use crate::report::{Problem, Reason, Report};
 
-/// The generated checks of a value that has stand-ins where the document did not fit.
+/// The generated checks for a value in which placeholders replace missing or mistyped fields.
 #[derive(Default)]
 struct Repaired {
-    misfits: Vec<Problem>,
-    stand_ins: Vec<Path>,
+    mismatches: Vec<Problem>,
+    placeholders: Vec<Path>,
 }
 
 impl Repaired {
-    /// Runs checks, and drops what they hold against the stand-ins, or against alternatives that involve them.
-    fn without_echoes(&self, at: At<'_>, check: impl FnOnce()) {
+    /// Runs checks, and discards errors about the placeholders or about alternatives that involve them.
+    fn ignoring_placeholders(&self, at: At<'_>, check: impl FnOnce()) {
         let before = at.sink.report.take();
         check();
-        let misfits: HashSet<_> = self.stand_ins.iter().map(|path| path.0.as_slice()).collect();
-        let holders: HashSet<_> = misfits.iter().flat_map(|steps| (0..steps.len()).map(|end| &steps[..end])).collect();
+        let replaced: HashSet<_> = self.placeholders.iter().map(|path| path.0.as_slice()).collect();
+        let ancestors: HashSet<_> =
+            replaced.iter().flat_map(|steps| (0..steps.len()).map(|end| &steps[..end])).collect();
         let is_real = |problem: &Problem| {
             let steps = problem.path.0.as_slice();
             let is_about_whole = problem.field == ROOT || problem.reason == Reason::Duplicate;
-            let is_echo = (0..=steps.len()).any(|end| misfits.contains(&steps[..end]));
-            !(is_echo || (is_about_whole && holders.contains(steps)))
+            let is_about_placeholder = (0..=steps.len()).any(|end| replaced.contains(&steps[..end]));
+            !(is_about_placeholder || (is_about_whole && ancestors.contains(steps)))
         };
         let found = at.sink.report.replace(before);
         let mut report = at.sink.report.borrow_mut();
@@ -38,19 +39,21 @@ impl Repaired {
 
 impl<T: Validate> Checks<T> for Repaired {
     fn keywords(&self, value: &T, at: At<'_>) {
-        self.misfits.iter().for_each(|misfit| at.push(misfit.clone()));
-        self.without_echoes(at, || value.check(at));
+        for mismatch in &self.mismatches {
+            at.push(mismatch.clone());
+        }
+        self.ignoring_placeholders(at, || value.check(at));
     }
 
     fn has_rules(&self) -> bool {
         T::HAS_RULES
     }
 
-    /// A misfit keeps every rule from running.
+    /// CEL rules are skipped after a type mismatch.
     fn rules(&self, _: &T, _: Option<&T>, _: At<'_>) {}
 
     fn added_keywords(&self, value: &T, at: At<'_>) {
-        self.without_echoes(at, || value.check_added(at));
+        self.ignoring_placeholders(at, || value.check_added(at));
     }
 
     fn added_rules(&self, _: &T, _: Option<&T>, _: At<'_>) {}
@@ -66,29 +69,29 @@ pub(crate) fn admit_typed<T: Admit>(document: Value, options: &Options<'_>) -> V
         Err(report) => return Verdict::new(None, report),
     };
     let (new, repairs) = decode::<T>(&request.new);
-    let Some(new) = new else { return Verdict::new(None, Report { errors: repairs.misfits, ..Report::default() }) };
+    let Some(new) = new else { return Verdict::new(None, Report { errors: repairs.mismatches, ..Report::default() }) };
     let old = request.old.as_ref().and_then(|old| decode::<T>(old).0);
-    let report = match repairs.misfits.is_empty() {
+    let report = match repairs.mismatches.is_empty() {
         true => request.validate(&Typed, &new, old.as_ref()),
         false => request.validate(&repairs, &new, old.as_ref()),
     };
-    let value = if request.has_stand_in_name { decode(&request.into_object()).0 } else { Some(new) };
+    let value = if request.has_placeholder_name { decode(&request.into_object()).0 } else { Some(new) };
     Verdict::new(value, report)
 }
 
-/// The typed value, and what had to be replaced to get it.
+/// Returns the typed value, and the replacements that were needed to deserialize it.
 fn decode<T: Admit>(document: &Value) -> (Option<T>, Repaired) {
     let (mut repairs, mut repaired) = (Repaired::default(), None);
     if !fit::fits(T::SHAPE, document) {
         let sink = Sink::default();
-        fit::repair(T::SHAPE, repaired.insert(document.clone()), sink.root(), &mut repairs.stand_ins);
-        repairs.misfits = sink.report.take().errors;
+        fit::repair(T::SHAPE, repaired.insert(document.clone()), sink.root(), &mut repairs.placeholders);
+        repairs.mismatches = sink.report.take().errors;
     }
     let decoded = T::deserialize(repaired.as_ref().unwrap_or(document));
-    // The table does not know what a type of the user's own refuses.
-    if let (Err(error), true) = (&decoded, repairs.misfits.is_empty()) {
+    // The shape can't predict what a user-supplied type rejects.
+    if let (Err(error), true) = (&decoded, repairs.mismatches.is_empty()) {
         let message = format!("does not fit its Rust type: {error}");
-        repairs.misfits.push(Problem::new(Path::default(), Reason::TypeInvalid, message));
+        repairs.mismatches.push(Problem::new(Path::default(), Reason::TypeInvalid, message));
     }
     (decoded.ok(), repairs)
 }

@@ -1,4 +1,4 @@
-//! Picks the schema for each document of a batch, and judges it.
+//! Picks the schema for each document of a batch, and validates the document against it.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
@@ -13,11 +13,11 @@ use crate::path::{Hop, Path};
 use crate::report::{Problem, Reason, Report};
 use crate::suggest::closest;
 
-/// The schemas that documents can be judged by, and the stored objects that they may update.
+/// The schemas to validate documents against, and the stored objects that the documents may update.
 #[derive(Default)]
 pub struct Catalog<'a> {
     validators: Validators<'a>,
-    /// The positions of the judges: by their kind's name, by its group, and of those that have no kind.
+    /// Indexes into `validators`: by kind, by API group, and for the validators that have no kind.
     by_name: HashMap<String, Vec<usize>>,
     by_group: HashMap<String, Vec<usize>>,
     kindless: Vec<usize>,
@@ -29,7 +29,8 @@ pub struct Catalog<'a> {
 type Identity = [String; 4];
 
 impl<'a> Catalog<'a> {
-    /// Adds schemas. Of two for one kind the first is used, and one that names no kind takes every other document.
+    /// Adds schemas. If two are for the same kind, the first is used. A schema with no kind applies to all other
+    /// documents.
     pub fn add(&mut self, validators: Validators<'a>) {
         for validator in validators {
             let position = self.validators.len();
@@ -45,12 +46,12 @@ impl<'a> Catalog<'a> {
         self.secret_names.take();
     }
 
-    /// Remembers a stored object, so that a document of the same identity is judged as its update.
+    /// Remembers a stored object, so that a document with the same identity is validated as an update of it.
     pub fn store(&mut self, old: Document) {
         self.stored.insert(identity(&old), old.value);
     }
 
-    /// Stores the objects of a file, and returns its errors. Of two that differ, neither can be taken for the stored one.
+    /// Stores the objects in a file and returns any errors. Two different copies of one object are an error.
     pub fn store_all(&mut self, source: &Arc<Source>) -> Vec<Diagnostic> {
         let mut errors = Vec::new();
         for document in source.documents() {
@@ -75,15 +76,15 @@ impl<'a> Catalog<'a> {
         self.stored.get(&identity(old)).is_some_and(|known| *known != old.value) && self.find(old).is_some()
     }
 
-    /// Judges one document.
+    /// Validates one document.
     pub fn validate(&self, mut document: Document, options: &Options<'_>) -> Outcome {
         let old = if self.stored.is_empty() { None } else { self.stored.get(&identity(&document)) };
         let options = Options { old: old.or(options.old), ..*options };
         let mut outcome = Outcome { is_update: options.old.is_some(), ..Outcome::skipped(&document) };
-        let refusal = |problem| Verdict::new(None, Report { errors: vec![problem], ..Report::default() });
+        let rejection = |problem| Verdict::new(None, Report { errors: vec![problem], ..Report::default() });
         let verdict = match self.find(&document) {
             Some(validator) if validator.kind().is_some_and(|kind| !kind.served) => {
-                Some(refusal(self.not_served(&document)))
+                Some(rejection(self.not_served(&document)))
             }
             Some(validator) => {
                 if let Some(message) = validator.takes_as(&document.value).filter(|name| !name.is_empty()) {
@@ -91,13 +92,13 @@ impl<'a> Catalog<'a> {
                 }
                 let mut verdict = validator.admit(document.value.take(), &options);
                 self.name_other_versions(validator, &mut verdict.report);
-                self.hide_stray_secrets(&mut verdict.report);
+                self.hide_misplaced_secrets(&mut verdict.report);
                 if outcome.kind == "Secret" {
                     verdict.report.hide_values_of_secret();
                 }
                 Some(verdict)
             }
-            None => self.near_miss(&document).map(refusal),
+            None => self.near_miss(&document).map(rejection),
         };
         outcome.verdict = verdict;
         outcome
@@ -141,15 +142,15 @@ impl<'a> Catalog<'a> {
         })
     }
 
-    /// A secret is still one if its key is misspelt, or indented wrongly.
-    fn hide_stray_secrets(&self, report: &mut Report) {
+    /// Marks unknown fields that resemble a secret field as secret, since the key may be misspelt or wrongly indented.
+    fn hide_misplaced_secrets(&self, report: &mut Report) {
         for problem in unknown_fields(report) {
             let key = problem.path.0.last().and_then(|step| step.name()).unwrap_or_default();
             problem.secret |= closest(key, self.secret_names().iter().map(String::as_str)).is_some();
         }
     }
 
-    /// Why a document with no schema is still wrong, if it was meant to be of a known kind.
+    /// Reports a document that has no schema but was probably meant to be of a known kind.
     pub fn near_miss(&self, document: &Document) -> Option<Problem> {
         let (api_version, name) = (document.api_version(), document.kind());
         let group = split_api_version(api_version).0;
@@ -162,16 +163,16 @@ impl<'a> Catalog<'a> {
         if let Some(problem) = self.kindless.iter().find_map(|&at| self.validators[at].near_miss(&document.value)) {
             return Some(problem);
         }
-        let namesakes = || self.kinds(self.by_name.get(name)).map(|(kind, _)| kind);
+        let same_name = || self.kinds(self.by_name.get(name)).map(|(kind, _)| kind);
         let is_meant = |kind: &KindInfo<'_>| {
-            // Another project may have a kind of the same name, but hardly in a group one slip away.
+            // Another project may have a kind with the same name, but its group is unlikely to be a typo away.
             strsim::osa_distance(kind.group(), group) <= 2 || api_version.is_empty() || api_version == kind.group()
         };
-        // Or it is filed under the wrong group of its own project.
+        // The document may also name the wrong group of the right project.
         let parent = |group: &str| group.split_once('.').map(|(_, parent)| parent.to_owned());
         let is_own = |kind: &KindInfo<'_>| parent(kind.group()) == parent(group) && self.by_group.contains_key(group);
         let mut versions: Vec<_> =
-            namesakes().filter(|it| is_meant(it) || is_own(it)).map(|it| it.api_version).collect();
+            same_name().filter(|it| is_meant(it) || is_own(it)).map(|it| it.api_version).collect();
         versions.sort_unstable();
         versions.dedup();
         if !versions.is_empty() {
@@ -183,22 +184,22 @@ impl<'a> Catalog<'a> {
         if name.is_empty() && siblings().next().is_some() {
             return problem("kind", "is missing".to_owned());
         }
-        // Other kinds of a group can be two letters apart, but then at the start: TCPRoute and TLSRoute.
-        let is_slip = |meant: &&str| {
+        // Different kinds in a group can be two edits apart, but then they differ at the start: TCPRoute and TLSRoute.
+        let is_typo = |meant: &&str| {
             let (meant, name) = (meant.to_lowercase(), name.to_lowercase());
             strsim::osa_distance(&meant, &name) <= if meant.get(..3) == name.get(..3) { 2 } else { 1 }
         };
-        let meant = closest(name, siblings()).filter(is_slip)?;
+        let meant = closest(name, siblings()).filter(is_typo)?;
         problem("kind", format!("`{name}` is not known in {group}; did you mean `{meant}`?"))
     }
 
-    /// Says of each unknown field which other versions of the kind have it.
+    /// Adds to the message of each unknown field which other versions of the kind have that field.
     fn name_other_versions(&self, validator: &dyn Validator, report: &mut Report) {
         let Some(own) = validator.kind() else { return };
         for problem in unknown_fields(report) {
             let is_sibling = |kind: &KindInfo<'_>| kind.group() == own.group() && kind.version() != own.version();
-            let namesakes = self.kinds(self.by_name.get(own.kind));
-            let having = namesakes.filter(|(kind, validator)| is_sibling(kind) && validator.declares(&problem.path));
+            let same_name = self.kinds(self.by_name.get(own.kind));
+            let having = same_name.filter(|(kind, validator)| is_sibling(kind) && validator.declares(&problem.path));
             let versions: BTreeSet<_> = having.map(|(kind, _)| kind.version()).collect();
             if !versions.is_empty() {
                 let versions = versions.into_iter().collect::<Vec<_>>().join(" and ");

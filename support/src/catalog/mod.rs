@@ -1,4 +1,4 @@
-//! Judges documents of many kinds, each by its own schema.
+//! Validates documents of many kinds, each against its own schema.
 
 #[cfg(feature = "documents")]
 mod batch;

@@ -1,4 +1,4 @@
-//! What became of one document.
+//! The result of validating one document.
 
 use std::collections::HashSet;
 
@@ -15,27 +15,27 @@ use crate::report::{Problem, Reason};
 pub enum Status {
     /// It would be admitted.
     Valid,
-    /// It would be refused.
+    /// It would be rejected.
     Invalid,
     /// There is no schema for it.
     Skipped,
 }
 
-/// A document's identity, and the verdict on it.
+/// A document's identity and its validation result.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
     /// Where the document is.
     pub origin: Origin,
-    /// Its `apiVersion`, or else the empty string.
+    /// Its `apiVersion`, or the empty string if it has none.
     pub api_version: String,
-    /// Its `kind`, or else the empty string.
+    /// Its `kind`, or the empty string if it has none.
     pub kind: String,
-    /// Its `metadata.name`, or else the empty string.
+    /// Its `metadata.name`, or the empty string if it has none.
     pub name: String,
-    /// Whether it was judged as an update of a stored object.
+    /// Whether it was validated as an update of a stored object.
     pub is_update: bool,
-    /// The verdict, unless it was skipped.
+    /// The validation result, or `None` if the document was skipped.
     pub verdict: Option<Verdict<Value>>,
 }
 
@@ -105,13 +105,13 @@ impl Outcome {
         entries
     }
 
-    /// The problems for a person.
+    /// The problems as diagnostics to show to the user.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.verdict.as_ref().map(|verdict| self.origin.diagnose(&verdict.report)).unwrap_or_default()
     }
 }
 
-/// A document that is no YAML and no JSON. That is a fault of the input, like any other.
+/// A document that is neither valid YAML nor valid JSON. It is reported like any other invalid document.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Unreadable {
@@ -125,8 +125,10 @@ impl Unreadable {
     pub fn to_json_line(&self) -> String {
         let (file, line, column) =
             self.error.location.as_ref().map_or(("", 1, 1), |at| (at.file(), at.line, at.column));
-        let message =
-            &self.error.help.iter().fold(self.error.message.clone(), |message, help| format!("{message}; {help}"));
+        let message = &match &self.error.help {
+            Some(help) => format!("{}; {help}", self.error.message),
+            None => self.error.message.clone(),
+        };
         let errors = vec![Entry { field: "", reason: Reason::BadRequest.as_str(), message, line, column }];
         let (index, status, [api_version, kind, name]) = (self.index, Status::Invalid, [""; 3]);
         serde_json::to_string(&Line {
@@ -145,7 +147,7 @@ impl Unreadable {
 }
 
 impl Origin {
-    /// The problems of this document at their lines and in that order, less those that only follow from another.
+    /// Turns a report into diagnostics sorted by line, leaving out problems that only follow from a type error.
     pub fn diagnose(&self, report: &crate::Report) -> Vec<Diagnostic> {
         let mistyped = report.errors.iter().filter(|error| error.reason == Reason::TypeInvalid);
         let mistyped: HashSet<_> = mistyped.map(|error| error.path.0.as_slice()).collect();

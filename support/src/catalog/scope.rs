@@ -1,4 +1,4 @@
-//! Keeps a bare JSON Schema to the documents of one kind, as a catalog of schemas needs.
+//! Restricts a plain JSON Schema to the documents of one kind, so that it can be used in a catalog of schemas.
 
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ use crate::kind::{KindInfo, split_api_version};
 use crate::path::{Hop, Path};
 use crate::report::{Problem, Reason};
 
-/// The documents that a bare schema is for. A file's name tells less than a CRD does, so parts may be unknown.
+/// The documents that a plain JSON Schema applies to. This comes from the file name, so some parts may be unknown.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Scope {
     /// The group, or only its first label.
@@ -20,7 +20,7 @@ pub struct Scope {
 }
 
 impl Scope {
-    /// A scope of any group if that is `None`, and likewise of any version.
+    /// Creates a scope. A `group` or `version` of `None` matches any group or version.
     pub fn new(group: Option<&str>, version: Option<&str>, kind: &str) -> Self {
         Self { group: group.map(str::to_owned), version: version.map(str::to_owned), kind: kind.to_ascii_lowercase() }
     }
@@ -33,7 +33,7 @@ impl Scope {
             && self.version.as_ref().is_none_or(|own| own == version)
     }
 
-    /// The same judge, which takes only the documents of this kind.
+    /// Wraps a validator so that it applies only to the documents in this scope.
     pub fn restrict<'a>(self, validator: Box<dyn Validator + 'a>) -> Box<dyn Validator + 'a> {
         Box::new(Restricted { scope: self, validator })
     }

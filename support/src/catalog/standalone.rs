@@ -53,14 +53,14 @@ fn run(validators: Validators<'_>) -> Result<ExitCode, Diagnostic> {
     };
     let mut out = std::io::BufWriter::new(std::io::stdout());
     catalog.validate_files(&files, None, &Options::default(), note, |batch| {
-        batch.into_iter().try_for_each(|validated| {
+        for validated in batch {
             let (status, line) = validated?;
             any_checked |= status != Status::Skipped;
             any_invalid |= status == Status::Invalid;
-            // A closed pipe changes no verdict.
+            // A closed pipe must not change the exit code.
             _ = writeln!(out, "{line}");
-            Ok::<_, Diagnostic>(())
-        })
+        }
+        Ok::<_, Diagnostic>(())
     })?;
     match any_checked {
         true => Ok(ExitCode::from(u8::from(any_invalid))),

@@ -1,4 +1,4 @@
-//! Judges the documents of any number of files, in memory that does not grow with them.
+//! Validates the documents in any number of files, using a bounded amount of memory.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -8,25 +8,25 @@ use crate::admission::Options;
 use crate::document::{DOCUMENT_EXTENSIONS, Diagnostic, PIECE_BYTES, Piece, Variables, pieces, walk};
 use crate::parallel::in_order;
 
-/// A file counts as at least this large, as opening it takes time too.
+/// Each file counts as at least this many bytes, because opening it also takes time.
 const FILE_BYTES: usize = 256;
 /// Larger pieces are parsed one at a time, as their values may take a hundred times the memory of their text.
 const LARGE_BYTES: usize = 2 << 20;
 
-/// What became of a part of the input.
+/// The result for one part of the input.
 pub enum Found {
-    /// A document.
+    /// A document that was parsed.
     Outcome(Outcome),
-    /// A document that is no YAML and no JSON.
+    /// A document that is neither valid YAML nor valid JSON.
     Unreadable(Unreadable),
-    /// A file, or the rest of one, that could not be had.
+    /// A file, or the rest of a file, that could not be read.
     Missing(Diagnostic),
 }
 
 impl Catalog<'_> {
-    /// Judges the documents of files and folders on every core.
+    /// Validates the documents in files and directories, in parallel.
     ///
-    /// `note` adds each finding to a batch, on the thread that made it. `take` gets the batches in the input's order.
+    /// `note` adds each result to a batch, on the thread that produced it. `take` receives the batches in input order.
     pub fn validate_files<B: Default + Send, E>(
         &self,
         paths: &[PathBuf],
@@ -48,7 +48,11 @@ impl Catalog<'_> {
             let mut batch = B::default();
             for piece in pieces {
                 match piece {
-                    Ok(piece) => self.validate_piece(piece, options).for_each(|found| note(&mut batch, found)),
+                    Ok(piece) => {
+                        for found in self.validate_piece(piece, options) {
+                            note(&mut batch, found);
+                        }
+                    }
                     Err(error) => note(&mut batch, Found::Missing(error)),
                 }
             }
@@ -71,12 +75,12 @@ impl Catalog<'_> {
 /// What one thread works on at a time.
 struct Task {
     pieces: Vec<Result<Piece, Diagnostic>>,
-    /// For a large task: a channel that closes when the large task before it ends, and one that it holds open itself.
+    /// Large tasks run one at a time. Each waits for `predecessor` to close, and holds `_running` open for the next.
     predecessor: Option<Receiver<()>>,
     _running: Option<Sender<()>>,
 }
 
-/// Puts small files together, so that threads seldom have to meet.
+/// Groups small files into one task, so that threads rarely have to synchronise.
 fn tasks(mut input: impl Iterator<Item = Result<Piece, Diagnostic>>) -> impl Iterator<Item = Task> {
     let mut last_large = None;
     std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! One schema, compiled or loaded, behind one interface.
+//! One interface for generated types and for schemas loaded at run time.
 
 use std::marker::PhantomData;
 
@@ -10,19 +10,20 @@ use crate::path::{Hop, Path};
 use crate::structure::Structure;
 use crate::{Admit, Problem, json};
 
-/// Something that can admit documents.
+/// Validates documents against one schema.
 pub trait Validator: Sync {
-    /// The kind that it is for. With none, it may take any document.
+    /// The kind that this validator is for. A validator with no kind may apply to any document.
     fn kind(&self) -> Option<KindInfo<'_>>;
-    /// For a judge with no kind: whether it takes a document, and the name of what as, if that has one.
+    /// For a validator with no kind: returns `None` if it does not apply to the document. Otherwise returns the name of
+    /// the type that it reads the document as, which may be empty.
     fn takes_as(&self, _document: &Value) -> Option<String> {
         Some(String::new())
     }
-    /// For a judge with no kind: why a document that no judge takes is wrong, if it was meant for this one.
+    /// For a validator with no kind: reports a document that matches no validator but was probably meant for this one.
     fn near_miss(&self, _document: &Value) -> Option<Problem> {
         None
     }
-    /// The verdict on a document, with the object that would be stored.
+    /// Validates a document, and returns the report with the object that would be stored.
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value>;
     /// Whether the schema has a field at `path`.
     fn declares(&self, path: &Path) -> bool;
@@ -30,10 +31,10 @@ pub trait Validator: Sync {
     fn secret_fields(&self, _each: &mut dyn FnMut(&[Hop<'_>])) {}
 }
 
-/// Several schemas.
+/// A list of validators.
 pub type Validators<'a> = Vec<Box<dyn Validator + 'a>>;
 
-/// The judge that a generated type is.
+/// Returns the validator for a generated type.
 pub fn typed<T: Admit + 'static>() -> Box<dyn Validator> {
     Box::new(Generated::<T>(PhantomData))
 }
@@ -58,6 +59,8 @@ impl<T: Admit> Validator for Generated<T> {
     }
 
     fn secret_fields(&self, each: &mut dyn FnMut(&[Hop<'_>])) {
-        T::SECRETS.iter().for_each(|secret| each(secret));
+        for secret in T::SECRETS {
+            each(secret);
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Reaching into objects, maps and lists. A step from an optional gives an optional, so `a.?b.c` never fails.
+//! Field selection and indexing. Selecting from an optional returns an optional, so `a.?b.c` never fails.
 
 use std::borrow::Cow;
 
@@ -11,7 +11,7 @@ pub fn select(operand: &Value, name: &str) -> Result<Value> {
     select_in_place(operand, name).map(Cow::into_owned)
 }
 
-/// The same, with no copy of what `operand` holds.
+/// Like [`select`], but borrows the result instead of copying it.
 pub fn select_in_place<'a>(operand: &'a Value, name: &str) -> Result<Cow<'a, Value>> {
     match operand {
         Value::Optional(_) => select_optional(operand, name).map(Cow::Owned),

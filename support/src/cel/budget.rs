@@ -1,4 +1,4 @@
-//! The limits on what rules may do for one request.
+//! The cost limits on CEL rules for one request.
 
 use std::cell::Cell;
 
@@ -6,14 +6,14 @@ use super::{Error, Result};
 
 /// How many bytes can be compared or scanned in one step of work.
 const BYTES_PER_STEP: usize = 32;
-/// What keeping one more value in memory counts for, in steps.
+/// How many steps of work it costs to keep one more value in memory.
 const STEPS_PER_VALUE: usize = 8;
 
-/// What one request may still spend on rules.
+/// The remaining budget for the CEL rules of one request.
 ///
-/// *Cost* is counted as the server counts it, but never higher: each turn of a loop pays for the cheapest way through
-/// its body, and functions pay for the size of their arguments. *Work* covers what the server leaves almost free,
-/// such as comparing large objects or joining lists, and has limits that only a runaway rule reaches.
+/// *Cost* follows the API server's accounting, and never exceeds it: each loop iteration is charged for the cheapest
+/// path through its body, and functions are charged for the size of their arguments. *Work* covers operations that are
+/// almost free on the server, such as comparing large objects or joining lists. Only a runaway rule reaches its limits.
 #[derive(Debug)]
 pub struct Budget {
     cost: Meter,
@@ -27,7 +27,7 @@ impl Budget {
         Self { cost: Meter::new(1_000_000, 10_000_000), work: Meter::new(20_000_000, 100_000_000) }
     }
 
-    /// Starts the allowance of the next rule or message expression.
+    /// Resets the per-rule limits before the next rule or message expression.
     #[inline]
     pub fn begin_rule(&self) {
         self.cost.rule.set(0);
@@ -39,13 +39,13 @@ impl Budget {
         self.cost.spend(cost)
     }
 
-    /// Pays for a call that costs this much. Its first unit is part of the cost of the loop around it.
+    /// Charges for a function call. The first unit is left out, as the enclosing loop's cost already includes it.
     #[inline]
     pub(super) fn charge_call(&self, cost: usize) -> Result<()> {
         self.charge(cost.saturating_sub(1))
     }
 
-    /// Pays for a call that reads `text` once.
+    /// Charges for a call that reads `text` once.
     pub(super) fn charge_text(&self, text: &str) -> Result<()> {
         self.charge_call(text_cost(text))
     }
@@ -60,12 +60,12 @@ impl Budget {
         self.step(bytes / BYTES_PER_STEP)
     }
 
-    /// Pays for text that is about to be made.
+    /// Charges for a string that is about to be allocated.
     pub(super) fn allocate_text(&self, bytes: usize) -> Result<()> {
         self.step(bytes / 2)
     }
 
-    /// Pays for values that are about to be kept in a list or map.
+    /// Charges for values that are about to be stored in a list or map.
     pub(super) fn allocate(&self, values: usize) -> Result<()> {
         self.step(values.saturating_mul(STEPS_PER_VALUE))
     }
@@ -77,7 +77,7 @@ impl Default for Budget {
     }
 }
 
-/// The server's price for reading a text: a unit for every ten characters.
+/// The API server's cost for reading a string: one unit for every ten characters.
 #[inline]
 pub(super) fn text_cost(text: &str) -> usize {
     if text.len() <= 10 { usize::from(!text.is_empty()) } else { characters(text).div_ceil(10) }

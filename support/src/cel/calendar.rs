@@ -1,4 +1,4 @@
-//! Instants, their dates, and their text as Go reads and writes it.
+//! Timestamps and their calendar dates, parsed and formatted as Go does.
 
 use std::fmt;
 
@@ -15,15 +15,15 @@ const LOCAL_TIME: &str = "2006-01-02T15:04:05";
 /// An instant, and the offset from UTC that it was written with.
 #[derive(Clone, Copy, Debug)]
 pub struct Timestamp {
-    /// Seconds since 1970 began.
+    /// Seconds since the Unix epoch.
     pub seconds: i64,
     /// The fraction of the second.
     pub nanoseconds: u32,
-    /// Seconds east of UTC. It shows only in the timestamp's text.
+    /// The offset in seconds east of UTC. It affects only how the timestamp is formatted.
     pub offset: i32,
 }
 
-/// An instant as a wall clock shows it.
+/// The calendar date and time of day of an instant.
 pub(super) struct Civil {
     pub(super) year: i64,
     pub(super) month: i64,
@@ -37,17 +37,17 @@ pub(super) struct Civil {
 }
 
 impl Timestamp {
-    /// A timestamp of these parts.
+    /// Creates a timestamp from its parts.
     pub const fn new(seconds: i64, nanoseconds: u32, offset: i32) -> Self {
         Self { seconds, nanoseconds, offset }
     }
 
-    /// An RFC 3339 time as the server writes it in `metadata`: in UTC, to the second.
+    /// Reformats an RFC 3339 time as the API server writes it in `metadata`: in UTC, with whole seconds.
     pub(crate) fn in_utc_seconds(text: &str) -> Option<String> {
         Some(Self { nanoseconds: 0, offset: 0, ..Self::parse_rfc3339(text)? }.to_string())
     }
 
-    /// Nanoseconds since 1970 began.
+    /// Nanoseconds since the Unix epoch.
     pub(super) fn instant(self) -> i128 {
         i128::from(self.seconds) * NANOS_PER_SECOND + i128::from(self.nanoseconds)
     }
@@ -65,7 +65,7 @@ impl Timestamp {
     pub(super) fn civil(self, offset: i64) -> Civil {
         let seconds = self.seconds.saturating_add(offset);
         let (days, clock) = (seconds.div_euclid(SECONDS_PER_DAY), seconds.rem_euclid(SECONDS_PER_DAY));
-        // Four hundred years have 146,097 days, which puts the guess within a year of the truth.
+        // Four hundred years have 146,097 days, so this estimate is at most one year off.
         let guess = 1970 + (days * 400).div_euclid(146_097);
         let year = (guess - 1..=guess + 1).rfind(|&year| days_before(year, 1) <= days).unwrap_or(guess);
         let month = (1..=12).rfind(|&month| days_before(year, month) <= days).unwrap_or(1);
@@ -82,12 +82,12 @@ impl Timestamp {
         }
     }
 
-    /// A string of `format: date`.
+    /// Parses a string with `format: date`.
     pub(super) fn parse_date(text: &str) -> std::result::Result<Self, String> {
         Reader { text, rest: text, layout: DATE }.local_time()
     }
 
-    /// A string of `format: date-time`, whose offset may be left out.
+    /// Parses a string with `format: date-time`. The offset is optional.
     pub(super) fn parse_date_time(text: &str) -> std::result::Result<Self, String> {
         match Self::parse_rfc3339(text) {
             Some(time) => Ok(time),
@@ -122,7 +122,7 @@ impl fmt::Display for Timestamp {
     }
 }
 
-/// The days from 1970 to the first of a month. Month 13 is the next year's first.
+/// The number of days from the Unix epoch to the first day of a month. Month 13 is January of the next year.
 fn days_before(year: i64, month: i64) -> i64 {
     // Counting years from March puts the leap day last.
     let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
@@ -138,7 +138,7 @@ fn parse_offset(zone: &str) -> Option<i32> {
     Some(if sign == b'-' { -seconds } else { seconds })
 }
 
-/// Reads a time without an offset, and fails in the words of Go's `time.Parse`.
+/// Parses a time without an offset. Errors use the wording of Go's `time.Parse`.
 struct Reader<'a> {
     text: &'a str,
     rest: &'a str,

@@ -1,4 +1,4 @@
-//! The functions that are named after a type.
+//! CEL's type conversion functions, such as `int()` and `string()`.
 
 use super::{Budget, Error, Result, Timestamp, Value, go};
 use crate::format::time::parse_go_duration;
@@ -100,7 +100,7 @@ pub fn type_of(value: &Value) -> Result<Value> {
     Ok(Value::Type(value.read()?.type_name()))
 }
 
-/// The text of a value that has one.
+/// Converts a value to a string, or returns `None` if it has no string form.
 pub(super) fn text_of(value: &Value) -> Option<String> {
     Some(match value {
         Value::Bool(value) => value.to_string(),

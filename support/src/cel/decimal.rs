@@ -6,13 +6,13 @@ use std::cmp::Ordering;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Decimal {
     negative: bool,
-    /// The least significant first, with no zero at either end. Zero has none.
+    /// The digits, least significant first, with no zero at either end. This is empty for zero.
     digits: Vec<u8>,
     exponent: i64,
 }
 
 impl Decimal {
-    /// The number that these ASCII digits spell, times a power of ten.
+    /// Creates a number from ASCII digits and a power of ten to multiply them by.
     pub(super) fn new(negative: bool, digits: &str, exponent: i64) -> Self {
         Self::trimmed(negative, digits.bytes().rev().map(|digit| digit - b'0').collect(), exponent)
     }
@@ -56,7 +56,7 @@ impl Decimal {
         size(self).cmp(&size(other)).then_with(|| self.digits.iter().rev().cmp(other.digits.iter().rev()))
     }
 
-    /// How many digits [`Self::plus`] works through.
+    /// How many digits [`Self::plus`] has to process to add `other`.
     pub(super) fn span_with(&self, other: &Self) -> usize {
         usize::try_from(self.ceiling().max(other.ceiling()) - self.exponent.min(other.exponent)).unwrap_or(usize::MAX)
     }
@@ -66,25 +66,27 @@ impl Decimal {
         let direction = if large.negative == small.negative { 1 } else { -1 };
         let lowest = large.exponent.min(small.exponent);
         let mut carry = 0;
-        let digits = (lowest..=large.ceiling()).map(|power| {
+        let mut digits = Vec::new();
+        for power in lowest..=large.ceiling() {
             let sum = large.digit(power) + direction * small.digit(power) + carry;
             carry = sum.div_euclid(10);
-            sum.rem_euclid(10) as u8
-        });
-        Self::trimmed(large.negative, digits.collect(), lowest)
+            digits.push(sum.rem_euclid(10) as u8);
+        }
+        Self::trimmed(large.negative, digits, lowest)
     }
 
     pub(super) fn times(&self, factor: u64) -> Self {
         let mut carry = 0u128;
-        let digits = self.digits.iter().chain(&[0; 20]).map(|&digit| {
+        let mut digits = Vec::with_capacity(self.digits.len() + 20);
+        for &digit in self.digits.iter().chain(&[0; 20]) {
             let product = u128::from(digit) * u128::from(factor) + carry;
             carry = product / 10;
-            (product % 10) as u8
-        });
-        Self::trimmed(self.negative, digits.collect(), self.exponent)
+            digits.push((product % 10) as u8);
+        }
+        Self::trimmed(self.negative, digits, self.exponent)
     }
 
-    /// Rounded away from zero to a multiple of `10^power`.
+    /// Rounds away from zero to a multiple of `10^power`.
     pub(super) fn rounded_up(self, power: i64) -> Self {
         match usize::try_from(power - self.exponent) {
             Ok(dropped) if dropped > 0 && !self.digits.is_empty() => {
@@ -95,7 +97,7 @@ impl Decimal {
         }
     }
 
-    /// The double nearest to this number divided by `10^power`.
+    /// Divides by `10^power` and returns the nearest double.
     pub(super) fn in_units_of(&self, power: i64) -> f64 {
         let digits: String = self.digits.iter().rev().map(|digit| char::from(b'0' + digit)).collect();
         let magnitude: f64 = format!("0{digits}e{}", self.exponent - power).parse().unwrap_or(f64::INFINITY);

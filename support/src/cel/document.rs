@@ -1,4 +1,4 @@
-//! The server's view of a document, and the way back to JSON.
+//! Converts JSON to CEL values as the API server does, and converts them back.
 
 use std::sync::Arc;
 
@@ -16,7 +16,8 @@ use crate::structure::{JsonType, ListType, Structure};
 type Members = serde_json::Map<String, Json>;
 
 impl Value {
-    /// A part of a document as rules see it. Whatever does not fit `structure` fails only when a rule reads it.
+    /// Converts part of a document to a CEL value. A part that does not match `structure` fails only when a rule reads
+    /// it.
     pub fn of<'a>(json: &Json, structure: impl Structure<'a>) -> Self {
         let wrong = |expected: &str| invalid(format!("expected {expected}, got {}", go_type(json)));
         match (structure.json_type(), json) {
@@ -41,7 +42,7 @@ impl Value {
         }
     }
 
-    /// A document's string, which some formats turn into a timestamp, a duration or bytes.
+    /// Converts a string from a document. Some formats turn it into a timestamp, a duration or bytes.
     pub fn formatted(text: &str, format: Option<Format>) -> Result<Self> {
         let (what, parsed) = match format {
             Some(Format::Date) => ("date formatted string", Timestamp::parse_date(text).map(Self::Timestamp)),
@@ -60,7 +61,7 @@ impl Value {
         parsed.map_err(|reason| Error::new(format!("Invalid {what} {text}: {reason}")))
     }
 
-    /// The value as a document would hold it. An empty optional, and what JSON has no form for, is null.
+    /// Converts the value to JSON. An empty optional, or a value that has no JSON form, becomes null.
     pub fn to_json(&self) -> Json {
         match self {
             Self::Bool(value) => (*value).into(),
@@ -83,7 +84,7 @@ fn list<'a>(items: &[Json], structure: impl Structure<'a>) -> Value {
     let kind = match structure.list_type() {
         ListType::Atomic => ListKind::Atomic,
         ListType::Set => ListKind::Set,
-        // The server looks keys up by their escaped names, so that a key like `namespace` tells no items apart.
+        // The server looks keys up by their escaped names, so a key like `namespace` never distinguishes items.
         ListType::Map => {
             ListKind::Keyed(structure.list_keys().map(|key| escape(key).unwrap_or_else(|| key.to_owned())).collect())
         }

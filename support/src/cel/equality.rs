@@ -1,4 +1,4 @@
-//! When two values are equal, and which comes first.
+//! Equality and ordering of CEL values.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,7 +9,7 @@ use super::map::{Key, MapKind};
 use super::value::ListKind;
 use super::{Budget, Error, List, Map, Result, Value, native};
 
-/// `left == right`. The left operand decides what that means, and whether another type is an error.
+/// `left == right`. The left operand's type decides how to compare, and whether a different type is an error.
 pub(super) fn equal(budget: &Budget, left: &Value, right: &Value) -> Result<bool> {
     budget.step(1)?;
     Ok(match (left.read()?, right) {
@@ -46,7 +46,7 @@ fn incomparable(other: &Value) -> Error {
     other.read().err().unwrap_or_else(Error::no_overload)
 }
 
-/// Whether the values are known to be equal: a failure to compare them counts as a difference.
+/// Whether the values are known to be equal. Values that can't be compared count as different.
 pub(super) fn surely_equal(budget: &Budget, left: &Value, right: &Value) -> Result<bool> {
     unless_fatal(equal(budget, left, right), false)
 }
@@ -115,7 +115,7 @@ fn maps_equal(budget: &Budget, left: &Map, right: &Map) -> Result<bool> {
     every(&left.entries, |(key, value)| {
         budget.scan(key.as_str().map_or(0, str::len))?;
         match (right.entry(key), value) {
-            // The server compares a field that has no schema only if both objects hold it.
+            // The server compares a field that has no schema only if both objects have it.
             (None, Value::Undeclared(_)) => Ok(left.kind == MapKind::Object),
             (None, _) => Ok(false),
             (Some(other), _) if left.kind == MapKind::Computed => unless_fatal(equal(budget, value, other), true),
@@ -150,7 +150,8 @@ pub(super) fn set_members(budget: &Budget, items: &[Value]) -> Result<BTreeSet<K
     items.iter().filter_map(|item| set_key(budget, item).transpose()).collect()
 }
 
-/// What identifies an item of a set. The server holds a parsed time against the set's text, and so never finds it.
+/// The key that identifies an item of a set. Timestamps and durations have none, because the API server compares the
+/// parsed value with the set's strings and never finds a match.
 pub(super) fn set_key(budget: &Budget, item: &Value) -> Result<Option<Key>> {
     budget.scan(item.as_str().map_or(0, str::len))?;
     let go_type = match item {

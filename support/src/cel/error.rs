@@ -14,11 +14,11 @@ pub struct Error(Cause);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Cause {
-    /// Apart from other texts because `||` often discards it, and it should cost no allocation.
+    /// A separate variant so that it needs no allocation, since `||` often discards this error.
     MissingField(&'static str),
     MissingKey(Arc<str>),
     Text(Arc<str>),
-    /// The server crashes out of the rule on hashing a value of this Go type.
+    /// The API server aborts the rule with a panic when it hashes a value of this Go type.
     Unhashable(&'static str),
     RuleCost,
     RequestCost,
@@ -36,17 +36,17 @@ impl Error {
         Self(Cause::Text(text.into()))
     }
 
-    /// An operand has a type that its operator does not take.
+    /// The error for an operand whose type its operator does not accept.
     pub fn no_overload() -> Self {
         Self::new(NO_OVERLOAD)
     }
 
-    /// The first operand has a type for which `operator` means nothing at all.
+    /// The error for a first operand whose type does not support `operator` at all.
     pub(super) fn no_operator(operator: &str) -> Self {
         Self::new(format!("{NO_OVERLOAD}: {operator}"))
     }
 
-    /// `function` does not take arguments of these types.
+    /// The error for arguments whose types `function` does not accept.
     pub(super) fn no_function(function: &str, arguments: &[&Value]) -> Self {
         let types: Vec<_> = arguments.iter().map(|argument| argument.type_name()).collect();
         Self::new(format!("{NO_OVERLOAD}: {function}({})", types.join(", ")))
@@ -76,22 +76,23 @@ impl Error {
         Self(Cause::Unhashable(go_type))
     }
 
-    /// Whether the error ends its rule, so that no operator can forget it.
+    /// Whether the error aborts its rule, so that operators such as `||` can't discard it.
     pub(super) fn is_fatal(&self) -> bool {
         self.stops_validation() || matches!(self.0, Cause::Unhashable(_))
     }
 
-    /// Whether the expression only read a field or a key that is not there.
+    /// Whether the error is only that a field or key is absent.
     pub(crate) fn is_absence(&self) -> bool {
         matches!(self.0, Cause::MissingField(_) | Cause::MissingKey(_))
     }
 
-    /// Whether a cost limit was passed, after which the server runs no further rule.
+    /// Whether a cost limit was exceeded, after which the API server runs no more rules.
     pub fn stops_validation(&self) -> bool {
         matches!(self.0, Cause::RuleCost | Cause::RequestCost)
     }
 
-    /// The server's message for a rule that failed in this way. It names the rule by its `message`, or else its text.
+    /// The API server's message for a rule that failed with this error. It identifies the rule by its `message`, if it
+    /// has one, and otherwise by its expression.
     pub fn describe(&self, rule_or_message: &str) -> String {
         let rule = rule_or_message.trim();
         match &self.0 {

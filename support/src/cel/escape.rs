@@ -1,4 +1,4 @@
-//! How rules spell property names that are not CEL identifiers.
+//! Escapes property names that are not valid CEL identifiers.
 
 use std::borrow::Cow;
 
@@ -28,17 +28,17 @@ const RESERVED: [&str; 21] = [
 
 const ESCAPES: [(&str, &str); 4] = [("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/", "__slash__")];
 
-/// The identifier by which rules reach a property, if they can.
+/// Returns the identifier that rules use for a property, or `None` if rules can't access it.
 pub fn escape(name: &str) -> Option<String> {
     if RESERVED.contains(&name) {
         return Some(format!("__{name}__"));
     }
-    let spellable = name.starts_with(|first: char| !first.is_ascii_digit())
+    let can_escape = name.starts_with(|first: char| !first.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-/".contains(c));
-    spellable.then(|| ESCAPES.iter().fold(name.to_owned(), |name, (plain, escaped)| name.replace(plain, escaped)))
+    can_escape.then(|| ESCAPES.iter().fold(name.to_owned(), |name, (plain, escaped)| name.replace(plain, escaped)))
 }
 
-/// The property that an identifier stands for. None if it holds an escape that means nothing.
+/// Returns the property name for an identifier, or `None` if it contains an unknown escape.
 #[inline]
 pub fn unescape(identifier: &str) -> Option<Cow<'_, str>> {
     if identifier.bytes().any(|byte| byte == b'_') { without_escapes(identifier) } else { Some(identifier.into()) }

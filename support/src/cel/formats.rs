@@ -1,10 +1,10 @@
-//! The named formats of `format.dns1123Label()` and its kin.
+//! The named formats of Kubernetes' CEL format library, such as `format.dns1123Label()`.
 
 use super::{Budget, Error, Result, Value};
 use crate::format::{Format, uri};
 use crate::names::{self, mask_trailing_dash};
 
-/// A format that rules can hold a string against.
+/// A format that rules can validate a string against.
 #[derive(Clone, Copy, Debug)]
 pub struct NamedFormat(&'static Definition);
 

@@ -1,4 +1,4 @@
-//! The corners of Go's standard library that show in results and messages.
+//! The parts of Go's standard library whose behaviour is visible in results and messages.
 
 use std::fmt::Write;
 
@@ -17,7 +17,7 @@ pub(super) fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-/// The letter that stands for `c` after a backslash.
+/// The letter of the backslash escape for `c`, if it has one.
 pub(super) fn short_escape(c: char) -> Option<char> {
     Some(match c {
         '\x07' => 'a',
@@ -55,7 +55,7 @@ pub(super) fn format_double(number: f64) -> String {
     }
 }
 
-/// The two halves of what Rust's `{:e}` writes.
+/// Splits the output of Rust's `{:e}` into mantissa and exponent.
 pub(super) fn split_exponent(scientific: &str) -> (&str, i32) {
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or((scientific, "0"));
     (mantissa, exponent.parse().unwrap_or_default())
@@ -89,7 +89,7 @@ fn parse_hex_double(text: &str) -> Option<f64> {
     Some(if number == 0.0 { 0.0 } else { number * 2f64.powi(exponent) })
 }
 
-/// `base64.URLEncoding`, whose error gives the position of the first fault.
+/// Decodes as Go's `base64.URLEncoding` does. The error gives the position of the first invalid byte.
 pub(super) fn decode_url_base64(text: &str) -> Result<Vec<u8>, String> {
     const ALPHABET: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
     let illegal = |position: usize| format!("illegal base64 data at input byte {position}");

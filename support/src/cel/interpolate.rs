@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use super::{Budget, Error, Result, Value, convert, go};
 
-/// A template's part.
+/// One part of a format string.
 #[derive(Clone, Copy, Debug)]
 pub enum Piece<'a> {
-    /// Text that is copied.
+    /// Literal text.
     Text(&'a str),
-    /// A place for the next argument.
+    /// A clause that formats the next argument.
     Clause {
         /// One of `sdfebxXo`.
         verb: char,
@@ -18,7 +18,7 @@ pub enum Piece<'a> {
     },
 }
 
-/// A template's parts, up to and including the first that is malformed.
+/// Splits a format string into parts, stopping after the first malformed one.
 pub fn pieces(template: &str) -> impl Iterator<Item = Result<Piece<'_>>> {
     let mut rest = template;
     std::iter::from_fn(move || {
@@ -31,10 +31,10 @@ pub fn pieces(template: &str) -> impl Iterator<Item = Result<Piece<'_>>> {
             }
             Some(after) => after.strip_prefix('%').map_or_else(|| clause(after), |after| Ok((Piece::Text("%"), after))),
         };
-        Some(split.map(|(piece, after)| {
+        if let Ok((_, after)) = split {
             rest = after;
-            piece
-        }))
+        }
+        Some(split.map(|(piece, _)| piece))
     })
 }
 
@@ -150,7 +150,7 @@ fn plain(budget: &Budget, value: &Value) -> Result<String> {
     Ok(text)
 }
 
-/// A value inside a list or map, which is written much as a rule would write it.
+/// Formats a value inside a list or map, roughly as a CEL literal.
 fn nested(budget: &Budget, value: &Value) -> Result<String> {
     let text = plain(budget, value).map_err(|error| match value {
         Value::List(_) | Value::Map(_) | Value::Bytes(_) => error,
@@ -177,7 +177,7 @@ fn hex(budget: &Budget, bytes: &[u8], verb: char) -> Result<String> {
     Ok(text)
 }
 
-/// A number as American English writes it. For `%e`, the server takes the precision for a width.
+/// Formats a number for the en-US locale. For `%e`, the API server treats the precision as a width.
 fn localised(number: f64, verb: char, precision: usize) -> String {
     let precision = precision.min(u8::MAX.into());
     let sign = if number < 0.0 { "-" } else { "" };

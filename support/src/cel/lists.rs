@@ -1,4 +1,4 @@
-//! Functions on lists, and on lists taken as sets.
+//! CEL's list and set functions.
 
 use std::cmp::Ordering;
 
@@ -9,7 +9,7 @@ use super::{Budget, Error, Result, Value, native, operators, strings};
 /// `list.isSorted()`.
 pub fn is_sorted(budget: &Budget, list: &Value) -> Result<bool> {
     let items = ordered(budget, list, "isSorted")?;
-    every(items.iter().zip(items.iter().skip(1)), |(a, b)| Ok(!comes(budget, a, b, Ordering::Greater)?))
+    every(items.iter().zip(items.iter().skip(1)), |(a, b)| Ok(!compares_as(budget, a, b, Ordering::Greater)?))
 }
 
 /// `list.min()`.
@@ -22,14 +22,16 @@ pub fn max(budget: &Budget, list: &Value) -> Result<Value> {
     extreme(budget, list, "max", Ordering::Less)
 }
 
-fn extreme(budget: &Budget, list: &Value, function: &str, beaten: Ordering) -> Result<Value> {
+fn extreme(budget: &Budget, list: &Value, function: &str, replace_when: Ordering) -> Result<Value> {
     let mut items = ordered(budget, list, function)?.iter();
     let first = items.next().ok_or_else(|| Error::new(format!("{function} called on empty list")))?;
-    items.try_fold(first, |best, item| Ok(if comes(budget, best, item, beaten)? { item } else { best })).cloned()
+    items
+        .try_fold(first, |best, item| Ok(if compares_as(budget, best, item, replace_when)? { item } else { best }))
+        .cloned()
 }
 
-/// Whether `a` and `b` are in that order. Values that can't be compared are in none.
-fn comes(budget: &Budget, a: &Value, b: &Value, wanted: Ordering) -> Result<bool> {
+/// Whether `a` compares to `b` as `wanted`. This is false for values that can't be compared.
+fn compares_as(budget: &Budget, a: &Value, b: &Value, wanted: Ordering) -> Result<bool> {
     match order(budget, a, b) {
         Err(error) if error.is_fatal() => Err(error),
         found => Ok(found == Ok(wanted)),
@@ -45,7 +47,7 @@ fn ordered<'a>(budget: &Budget, list: &'a Value, function: &str) -> Result<&'a [
     }
 }
 
-/// The items of a list that `function` reads from end to end.
+/// Returns the items of a list, and charges for `function` reading all of them.
 fn traverse<'a>(budget: &Budget, list: &'a Value, function: &str) -> Result<&'a [Value]> {
     let items = list.items_for(function)?;
     budget.step(items.len())?;
@@ -84,7 +86,7 @@ fn total(budget: &Budget, list: &Value, zero: Value) -> Result<Value> {
     }
 }
 
-/// `list.indexOf(item)`, or the same of a string.
+/// `list.indexOf(item)`, or `text.indexOf(part)` for a string.
 pub fn index_of(budget: &Budget, list: &Value, item: &Value) -> Result<i64> {
     match list {
         Value::List(_) => position(budget, traverse(budget, list, "indexOf")?.iter().enumerate(), item),
@@ -92,7 +94,7 @@ pub fn index_of(budget: &Budget, list: &Value, item: &Value) -> Result<i64> {
     }
 }
 
-/// `list.lastIndexOf(item)`, or the same of a string.
+/// `list.lastIndexOf(item)`, or `text.lastIndexOf(part)` for a string.
 pub fn last_index_of(budget: &Budget, list: &Value, item: &Value) -> Result<i64> {
     match list {
         Value::List(_) => position(budget, traverse(budget, list, "lastIndexOf")?.iter().enumerate().rev(), item),
@@ -219,7 +221,7 @@ pub fn sort(budget: &Budget, list: &Value) -> Result<Value> {
 
 /// `list.sortBy(item, key)`, given each item with its key.
 pub fn sort_by(budget: &Budget, keyed: Vec<(Value, Value)>) -> Result<Value> {
-    // The server charges for comparing every pair, so no list is long enough for an insertion sort to hurt.
+    // The server charges for comparing every pair, which keeps lists short enough for an insertion sort.
     budget.charge(keyed.len().saturating_mul(keyed.len()))?;
     let mut sorted: Vec<(Value, Value)> = Vec::with_capacity(keyed.len());
     for (item, key) in keyed {
@@ -231,7 +233,7 @@ pub fn sort_by(budget: &Budget, keyed: Vec<(Value, Value)>) -> Result<Value> {
             _ => {}
         }
         let mut position = sorted.len();
-        while position > 0 && comes(budget, &sorted[position - 1].0, &key, Ordering::Greater)? {
+        while position > 0 && compares_as(budget, &sorted[position - 1].0, &key, Ordering::Greater)? {
             position -= 1;
         }
         sorted.insert(position, (key, item));

@@ -1,4 +1,4 @@
-//! `&&` and `||`, which forget one operand's error when the other decides the result.
+//! `&&` and `||`, which ignore an error in one operand when the other decides the result.
 
 use super::Result;
 
@@ -14,7 +14,7 @@ pub fn or(left: impl FnOnce() -> Result<bool>, right: impl FnOnce() -> Result<bo
     decide(true, left(), right)
 }
 
-/// The outcome of an operator whose result is `decisive` as soon as one operand is.
+/// Evaluates an operator that short-circuits: if either operand is `decisive`, so is the result.
 #[inline]
 pub(super) fn decide(decisive: bool, left: Result<bool>, right: impl FnOnce() -> Result<bool>) -> Result<bool> {
     match left {

@@ -1,4 +1,4 @@
-//! The macros that loop: `all`, `exists`, `map` and the rest, over items of any Rust type.
+//! CEL's comprehension macros, such as `all`, `exists` and `map`, over items of any Rust type.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use super::logic::decide;
 use super::map::Key;
 use super::{Budget, Error, Result, Value, convert, size};
 
-/// A loop that pays for each of its turns.
+/// A loop that charges the budget for each iteration.
 #[derive(Clone, Copy, Debug)]
 pub struct Loop<'a> {
     budget: &'a Budget,
@@ -14,7 +14,7 @@ pub struct Loop<'a> {
 }
 
 impl Budget {
-    /// A loop whose turns each cost this much.
+    /// Starts a loop in which each iteration costs `cost`.
     #[inline]
     pub fn each(&self, cost: usize) -> Loop<'_> {
         Loop { budget: self, cost }
@@ -48,7 +48,7 @@ impl Loop<'_> {
             self.budget.charge(self.cost)?;
             match test(item) {
                 Ok(passed) => count = count.map(|count| count + i64::from(passed)),
-                Err(error) => count = Err(survivable(error)?),
+                Err(error) => count = Err(propagate_fatal(error)?),
             }
         }
         count
@@ -72,7 +72,8 @@ impl Loop<'_> {
         self.filter_map(items, |_| Ok(true), transform)
     }
 
-    /// `items.map(item, test, transform)`. Of several errors, the server reports the last test's, or else the first.
+    /// `items.map(item, test, transform)`. The API server reports the last error from `test`, or if there is none, the
+    /// first error from `transform`.
     pub fn filter_map<T: Clone, U>(
         self,
         items: impl IntoIterator<Item = T>,
@@ -83,10 +84,10 @@ impl Loop<'_> {
         for item in items {
             self.budget.charge(self.cost)?;
             match (test(item.clone()), &mut kept) {
-                (Err(error), _) => kept = Err(survivable(error)?),
+                (Err(error), _) => kept = Err(propagate_fatal(error)?),
                 (Ok(true), Ok(list)) => match transform(item) {
                     Ok(transformed) => list.push(transformed),
-                    Err(error) => kept = Err(survivable(error)?),
+                    Err(error) => kept = Err(propagate_fatal(error)?),
                 },
                 _ => {}
             }
@@ -107,15 +108,15 @@ impl Loop<'_> {
             outcome = match decide(decisive, outcome, || test(item)) {
                 Ok(value) if value == decisive => return Ok(value),
                 Ok(value) => Ok(value),
-                Err(error) => Err(survivable(error)?),
+                Err(error) => Err(propagate_fatal(error)?),
             };
         }
         outcome
     }
 }
 
-/// Passes a fatal error up, and hands any other back to be remembered.
-fn survivable(error: Error) -> Result<Error> {
+/// Returns `Err` for a fatal error, so that `?` propagates it, and `Ok` for an error that the loop should remember.
+fn propagate_fatal(error: Error) -> Result<Error> {
     if error.is_fatal() { Err(error) } else { Ok(error) }
 }
 
@@ -124,7 +125,7 @@ pub fn indexed<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = (i
     (0..).zip(items)
 }
 
-/// The map that `transformMapEntry` makes of the maps from its turns.
+/// Merges the maps that the iterations of `transformMapEntry` produced.
 pub fn entries(budget: &Budget, maps: Vec<Value>) -> Result<Value> {
     let mut merged = BTreeMap::new();
     for map in &maps {
@@ -155,7 +156,8 @@ impl Value {
             other => return Err(Error::new(format!("got '{}', expected iterable type", other.go_type()))),
         };
         let items = self.as_list().unwrap_or_default().iter().enumerate();
-        let entries = map.into_iter().flat_map(|map| map.entries.iter().map(|(key, value)| (map.spelled(key), value)));
+        let entries =
+            map.into_iter().flat_map(|map| map.entries.iter().map(|(key, value)| (map.escaped_key(key), value)));
         let pairs = items.map(|(position, item)| (Self::Int(size(position)), item)).chain(entries);
         Ok(pairs.map(|(key, value)| (key, value.clone())))
     }

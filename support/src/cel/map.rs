@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use super::{Error, Result, Value, escape, unescape};
 
-/// Entries in the order of their keys.
+/// A map's entries, sorted by key.
 #[derive(Debug)]
 pub struct Map {
     pub(super) entries: Vec<(Value, Value)>,
     pub(super) kind: MapKind,
-    /// What reading a field gives while it is unset, though `has` is false.
+    /// The zero values that reading an unset protobuf field returns. `has` is still false for such a field.
     pub(super) zeros: Vec<(String, Value)>,
 }
 
@@ -59,7 +59,7 @@ impl Map {
         self.entries.get(position).map(|(_, value)| value)
     }
 
-    /// What a rule finds under a name as it spells it.
+    /// Looks up a name as it is written in a rule, which for an object's property is the escaped form.
     pub(super) fn find_name(&self, name: &str) -> Result<Option<&Value>> {
         let found = match self.kind {
             MapKind::Object => unescape(name)
@@ -75,7 +75,7 @@ impl Map {
         self.zeros.iter().find(|(field, _)| *field == name).map(|(_, zero)| zero)
     }
 
-    /// What a rule finds under a key of any type.
+    /// Looks up a key of any type.
     pub(super) fn find(&self, key: &Value) -> Result<Option<&Value>> {
         match key {
             Value::String(name) => self.find_name(name),
@@ -84,8 +84,8 @@ impl Map {
         }
     }
 
-    /// A stored key as a rule spells it.
-    pub(super) fn spelled(&self, key: &Value) -> Value {
+    /// Returns a stored key as rules see it, which for an object's property is the escaped form.
+    pub(super) fn escaped_key(&self, key: &Value) -> Value {
         let escaped = key.as_str().filter(|_| self.kind == MapKind::Object).and_then(escape);
         escaped.map_or_else(|| key.clone(), Value::from)
     }

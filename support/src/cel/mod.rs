@@ -1,7 +1,7 @@
-//! CEL's values, operators and functions, as kube-apiserver has them, down to the wording of errors.
+//! CEL's values, operators and functions as kube-apiserver implements them, including the wording of errors.
 //!
-//! There is no parser or interpreter here. The run-time validator and generated code both call these functions, so
-//! each has one meaning. Those in the submodules take any [`Value`]; those at this level work on Rust's own types.
+//! There is no parser or interpreter here. The run-time validator and generated code both call these functions, so they
+//! behave the same. Functions in the submodules take any [`Value`], and those at this level take native Rust types.
 
 mod budget;
 mod calendar;

@@ -1,4 +1,4 @@
-//! Operators and functions on Rust's own types. Their forms for any [`Value`](super::Value) are built on these.
+//! Operators and functions on native Rust types. The versions that take any [`Value`](super::Value) call these.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -7,7 +7,7 @@ use super::budget::text_cost;
 use super::{Budget, Error, Result, regex};
 use crate::pattern::Pattern;
 
-/// A property that a rule reads, and that may be absent.
+/// Reads an optional property, and fails with "no such key" if it is absent.
 #[inline]
 pub fn field<T>(value: Option<T>, name: &'static str) -> Result<T> {
     value.ok_or_else(|| Error::missing_field(name))
@@ -29,7 +29,7 @@ pub fn get<'a, T>(budget: &Budget, map: &'a BTreeMap<String, T>, key: &str) -> R
     Ok(map.get(key))
 }
 
-/// `text in list`, for a list of a document.
+/// `text in list`, for a list that comes from a document.
 pub fn is_among(
     budget: &Budget,
     text: &str,
@@ -83,12 +83,12 @@ pub fn negate(a: i64) -> Result<i64> {
     a.checked_neg().ok_or_else(Error::overflow)
 }
 
-/// The order of two doubles.
+/// Compares two doubles. Fails if either is NaN.
 pub fn compare_doubles(a: f64, b: f64) -> Result<Ordering> {
     a.partial_cmp(&b).ok_or_else(|| Error::new("NaN values cannot be ordered"))
 }
 
-/// The order of two texts that may both be long.
+/// Compares two strings, and charges for their length.
 #[inline]
 pub fn compare_texts(budget: &Budget, a: &str, b: &str) -> Result<Ordering> {
     budget.scan(a.len().min(b.len()))?;

@@ -98,7 +98,7 @@ pub fn is_cidr(budget: &Budget, text: &Value) -> Result<bool> {
     Ok(parse_cidr(strings::read(budget, text, "isCIDR")?).is_ok())
 }
 
-/// `cidr.containsIP(ip)`. A string that is no address is a wrong type to the server.
+/// `cidr.containsIP(ip)`. The API server reports a string that is not an address as a type error.
 pub fn contains_ip(budget: &Budget, cidr: &Value, ip: &Value) -> Result<bool> {
     match (cidr, ip) {
         (Value::Cidr(network), Value::Ip(address)) => Ok(network.contains(*address)),
@@ -153,23 +153,23 @@ fn width(address: IpAddr) -> u8 {
 }
 
 fn parse_ip(text: &str) -> Result<IpAddr> {
-    let refusal = match parse_address(text) {
+    let message = match parse_address(text) {
         Err(reason) => format!("IP Address {} parse error during conversion from string: {reason}", quote(text)),
         Ok(_) if text.contains('%') => format!("IP address {} with zone value is not allowed", quote(text)),
         Ok(address) if address.to_canonical() != address => mapped(text),
         Ok(address) => return Ok(address),
     };
-    Err(Error::new(refusal))
+    Err(Error::new(message))
 }
 
 fn parse_cidr(text: &str) -> Result<Cidr> {
     const CONTEXT: &str = "network address parse error during conversion from string";
-    let refusal = match parse_prefix(text) {
+    let message = match parse_prefix(text) {
         Err(reason) => format!("{CONTEXT}: netip.ParsePrefix({}): {reason}", quote(text)),
         Ok(network) if network.address.to_canonical() != network.address => mapped(text),
         Ok(network) => return Ok(network),
     };
-    Err(Error::new(format!("{CONTEXT}: {refusal}")))
+    Err(Error::new(format!("{CONTEXT}: {message}")))
 }
 
 fn mapped(text: &str) -> String {
@@ -189,8 +189,8 @@ fn parse_prefix(text: &str) -> std::result::Result<Cidr, String> {
     Ok(Cidr { address, prefix: prefix.ok_or("prefix length out of range")? })
 }
 
-/// What is wrong with an address, and the text from there on.
-type Fault<'a> = (&'static str, &'a str);
+/// An error message, and the remaining text at the point of the error.
+type AddressError<'a> = (&'static str, &'a str);
 
 fn parse_address(text: &str) -> std::result::Result<IpAddr, String> {
     let parsed = match text.chars().find(|c| ".:%".contains(*c)) {
@@ -205,7 +205,7 @@ fn parse_address(text: &str) -> std::result::Result<IpAddr, String> {
     })
 }
 
-fn parse_v4(text: &str) -> std::result::Result<[u8; 4], Fault<'_>> {
+fn parse_v4(text: &str) -> std::result::Result<[u8; 4], AddressError<'_>> {
     let (mut octets, mut field, mut digits) = ([0u8; 4], 0, 0);
     for (at, c) in text.char_indices() {
         match c {
@@ -228,17 +228,17 @@ fn parse_v4(text: &str) -> std::result::Result<[u8; 4], Fault<'_>> {
     if field < 3 { Err(("IPv4 address too short", "")) } else { Ok(octets) }
 }
 
-fn parse_v6(text: &str) -> std::result::Result<Ipv6Addr, Fault<'_>> {
+fn parse_v6(text: &str) -> std::result::Result<Ipv6Addr, AddressError<'_>> {
     let address = match text.split_once('%') {
         Some((_, "")) => return Err(("zone must be a non-empty string", "")),
         Some((address, _)) => address,
         None => text,
     };
-    address.parse().map_err(|_| v6_fault(address))
+    address.parse().map_err(|_| v6_error(address))
 }
 
-/// Why text that is no IPv6 address is none.
-fn v6_fault(address: &str) -> Fault<'_> {
+/// Returns Go's error for a string that is not a valid IPv6 address.
+fn v6_error(address: &str) -> AddressError<'_> {
     let (mut rest, mut has_gap) = address.strip_prefix("::").map_or((address, false), |rest| (rest, true));
     let mut groups = 0;
     while groups < 8 && !rest.is_empty() {
@@ -255,7 +255,7 @@ fn v6_fault(address: &str) -> Fault<'_> {
                 _ if groups > 6 => {
                     return ("too many hex fields to fit an embedded IPv4 at the end of the address", rest);
                 }
-                Err(fault) => return fault,
+                Err(error) => return error,
                 Ok(_) => (rest, groups) = ("", groups + 2),
             }
             break;

@@ -152,7 +152,8 @@ pub fn modulo(left: &Value, right: &Value) -> Result<Value> {
     }
 }
 
-/// A set becomes a union, and a keyed list takes the right side's item for a key that both have.
+/// Concatenates lists. Sets form a union. In a list of type `map`, the right item replaces a left one with the same
+/// key.
 fn concatenate(budget: &Budget, left: &List, right: &[Value]) -> Result<Value> {
     budget.allocate(left.items.len() + right.len())?;
     let mut items = left.items.clone();
@@ -187,7 +188,8 @@ fn is_number(value: &Value) -> bool {
     matches!(value, Value::Int(_) | Value::Uint(_) | Value::Double(_))
 }
 
-/// The server names the operator only if the left operand has no such operator, and no methods either.
+/// The error for operands of the wrong types. The API server names the operator only if the left operand's type
+/// supports neither that operator nor any methods.
 pub(super) fn mismatch(operator: &str, left: &Value, has_operator: bool) -> Error {
     if has_operator || matches!(left, Value::String(_) | Value::Duration(_) | Value::Timestamp(_)) {
         Error::no_overload()

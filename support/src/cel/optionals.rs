@@ -3,7 +3,7 @@
 use super::{Budget, Error, Result, Value};
 
 impl Value {
-    /// What an optional holds. Any other value, which only `dyn` lets through, counts as present.
+    /// Converts an optional to an `Option`. Any other value, which can get here only through `dyn`, counts as present.
     pub fn to_option(&self) -> Result<Option<Self>> {
         match self.read()? {
             Self::Optional(inner) => Ok(inner.as_deref().cloned()),
@@ -22,7 +22,7 @@ pub fn of(value: &Value) -> Result<Value> {
     Ok(Value::optional(Some(value.clone())))
 }
 
-/// `optional.ofNonZeroValue(value)`. The server finds no list or map of a document to be zero.
+/// `optional.ofNonZeroValue(value)`. The API server never treats a list or map from a document as zero.
 pub fn of_non_zero(value: &Value) -> Result<Value> {
     let is_zero = match value {
         Value::Null | Value::Bool(false) | Value::Int(0) | Value::Uint(0) | Value::Duration(0) => true,

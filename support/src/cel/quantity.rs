@@ -9,13 +9,14 @@ use super::{Budget, Error, Result, Value, strings};
 const NANO: i64 = -9;
 const MALFORMED: &str = "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'";
 
-/// An exact amount. How the server would store it shows too: `1000m` is not an integer to it, though `1` is.
+/// An exact amount. It also tracks the API server's representation, which affects results: `1` is an integer, but
+/// `1000m` is not.
 #[derive(Clone, Debug)]
 pub struct Quantity {
     amount: Decimal,
-    /// The power of ten that the server counts the amount in.
+    /// The power of ten that the API server uses as the unit.
     scale: i64,
-    /// That count, while the server keeps it in 64 bits.
+    /// The amount in that unit, if the API server stores it as a 64-bit integer.
     count: Option<i64>,
 }
 

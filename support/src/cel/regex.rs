@@ -1,10 +1,10 @@
-//! Functions that take a regular expression. Those ending in `_compiled` serve patterns that are constant.
+//! Functions that take a regular expression. Those ending in `_compiled` are for constant patterns.
 
 use super::budget::characters;
 use super::{Budget, Error, Result, Value, native, operators, strings};
 use crate::pattern::Pattern;
 
-/// The work of compiling a pattern, for a start and for each of its bytes.
+/// The work charged for compiling a pattern: a fixed amount, and an amount per byte.
 const COMPILING: (usize, usize) = (200, 20);
 
 pub(super) fn charge(budget: &Budget, text: &str, pattern: &Pattern) -> Result<()> {

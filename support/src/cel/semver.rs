@@ -1,4 +1,4 @@
-//! Semantic versions. They are compared by the functions that compare quantities.
+//! Semantic versions. The comparison functions are shared with quantities, and are in that module.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::go::quote;
 use super::{Budget, Error, Result, Value, strings};
 
-/// A version, less the build metadata, which no function shows.
+/// A version without its build metadata, which no CEL function exposes.
 #[derive(Clone, Debug)]
 pub struct Version {
     release: [u64; 3],
@@ -43,7 +43,7 @@ impl Version {
     }
 }
 
-/// The text before `mark`, and the dotted words after it.
+/// Splits `text` at `mark` into the part before it and the dot-separated identifiers after it.
 fn split_off(text: &str, mark: char) -> (&str, impl Iterator<Item = &str>) {
     let (before, after) = text.split_once(mark).map_or((text, None), |(before, after)| (before, Some(after)));
     (before, after.into_iter().flat_map(|words| words.split('.')))
@@ -102,7 +102,7 @@ fn normalised(text: &str) -> Result<String> {
     Ok(parts.join("."))
 }
 
-/// The outcome of parsing, unless the arguments themselves are wrong.
+/// Parses a version. The outer error is for arguments of the wrong type, and the inner one for an invalid version.
 fn parse_with(budget: &Budget, function: &str, text: &Value, normalise: &Value) -> Result<Result<Version>> {
     let (Value::String(text), Value::Bool(normalise)) = (text, normalise) else {
         return Err(Error::no_function(function, &[text, normalise]));

@@ -49,7 +49,7 @@ pub fn quote(budget: &Budget, text: &Value) -> Result<String> {
     Ok(quoted + "\"")
 }
 
-/// The text of the only argument of a function that reads all of it.
+/// Returns the string argument of `function`, and charges for reading all of it.
 pub(super) fn read<'a>(budget: &Budget, text: &'a Value, function: &str) -> Result<&'a str> {
     let text = text.text_for(function)?;
     budget.charge_text(text)?;
@@ -214,7 +214,7 @@ pub fn join_with(budget: &Budget, list: &Value, separator: &Value) -> Result<Str
     }
 }
 
-/// The server takes a list's first item for the type of all.
+/// The API server infers a list's item type from its first item.
 fn starts_with_text(items: &[Value]) -> bool {
     items.first().is_none_or(|first| first.as_str().is_some())
 }
@@ -238,12 +238,12 @@ fn charge_twice(budget: &Budget, text: &str) -> Result<()> {
     budget.charge_call((2 * text_cost(text)).saturating_sub(1))
 }
 
-/// A negative limit means none.
+/// Converts a limit argument. A negative limit means no limit.
 pub(super) fn at_most(limit: i64) -> usize {
     usize::try_from(limit).unwrap_or(usize::MAX)
 }
 
-/// Where the character at `position` starts. The end of the text is a position too.
+/// The byte offset of the character at `position`. The end of the string is also a valid position.
 fn byte_offset(text: &str, position: i64) -> Result<usize> {
     let mut offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
     let offset = usize::try_from(position).ok().and_then(|position| offsets.nth(position));

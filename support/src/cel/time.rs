@@ -1,4 +1,4 @@
-//! The parts of timestamps and durations.
+//! The accessors of timestamps and durations, such as `getHours()`.
 
 use super::calendar::Civil;
 use super::{Error, Result, Timestamp, Value, go};
@@ -42,7 +42,7 @@ fn part(time: &Timestamp, offset: i64, pick: fn(Civil) -> i64) -> i64 {
     pick(time.civil(offset))
 }
 
-/// Whether `zone` can only be understood with the feature `time-zones`.
+/// Whether `zone` is a named time zone, which needs the `time-zones` feature.
 pub fn is_named_zone(zone: &str) -> bool {
     !zone.contains(':') && !matches!(zone, "" | "UTC" | "Local")
 }

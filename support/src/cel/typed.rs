@@ -1,4 +1,4 @@
-//! Generated types as [`Value`]s, for the parts of a rule that have no form in plain Rust.
+//! Converts generated types to [`Value`]s, for the parts of a rule that can't be compiled to plain Rust.
 
 use serde::Serialize;
 
@@ -7,20 +7,20 @@ use crate::shape::Shape;
 use crate::structure::Structure;
 use crate::{IntOrString, json};
 
-/// What converting one part of a document counts for, in steps of work.
+/// How many steps of work it costs to convert one JSON value.
 const STEPS_PER_PART: usize = 2;
 
-/// A typed value as rules see it.
+/// Converts a typed value to a CEL value.
 pub fn view<'a>(budget: &Budget, value: &impl Serialize, shape: impl Structure<'a>) -> Result<Value> {
     convert(budget, value, shape)?.read().cloned()
 }
 
-/// A typed value that may be absent, as an optional.
+/// Converts a typed value that may be absent to a CEL optional.
 pub fn view_optional(budget: &Budget, value: Option<&impl Serialize>, shape: &Shape) -> Result<Value> {
     value.map(|value| convert(budget, value, shape)).transpose().map(Value::optional)
 }
 
-/// What a rule has picked from a typed list, as a list. `shape` describes an item.
+/// Converts typed items that a rule has selected to a CEL list. `shape` describes one item.
 pub fn view_list(budget: &Budget, items: &[impl Serialize], shape: &Shape) -> Result<Value> {
     items.iter().map(|item| convert(budget, item, shape)).collect::<Result<Vec<_>>>().map(Value::list)
 }

@@ -42,23 +42,23 @@ pub enum Value {
     Optional(Option<Arc<Value>>),
     /// A type, by its name.
     Type(&'static str),
-    /// What `url()` gives.
+    /// The result of `url()`.
     Url(Arc<Url>),
-    /// What `ip()` gives.
+    /// The result of `ip()`.
     Ip(IpAddr),
-    /// What `cidr()` gives.
+    /// The result of `cidr()`.
     Cidr(Cidr),
-    /// What `quantity()` gives.
+    /// The result of `quantity()`.
     Quantity(Arc<Quantity>),
-    /// What `semver()` gives.
+    /// The result of `semver()`.
     Semver(Arc<Version>),
-    /// What `format.named()` gives.
+    /// The result of `format.named()`.
     Format(NamedFormat),
     /// A part of a document that has no type. Rules can only compare it.
     Untyped(Arc<serde_json::Value>),
-    /// A field that is preserved though its schema does not know it. Only comparing its whole object shows it.
+    /// A preserved field that is not in the schema. Rules can't read it, but it affects comparisons of its object.
     Undeclared(Arc<serde_json::Value>),
-    /// A part of a document that does not fit its schema. Reading it fails.
+    /// A part of a document that does not match its schema. Reading it fails.
     Unreadable(Error),
 }
 
@@ -95,12 +95,12 @@ impl Value {
         Self::List(Arc::new(List { items, kind }))
     }
 
-    /// A map of these entries. Of two with one key, the later counts.
+    /// Creates a map from entries. If two have the same key, the later one wins.
     pub fn map(entries: impl IntoIterator<Item = (Self, Self)>) -> Self {
         Self::Map(Arc::new(Map::computed(entries)))
     }
 
-    /// A map literal with entries marked `?`: one that has no value removes its key.
+    /// Creates a map from a literal with optional (`?`) entries. An entry with no value removes its key.
     pub fn map_of_present(entries: impl IntoIterator<Item = (Self, Option<Self>)>) -> Self {
         let latest: BTreeMap<_, _> = entries.into_iter().map(|(key, value)| (Key(key), value)).collect();
         Self::map(latest.into_iter().filter_map(|(key, value)| Some((key.0, value?))))
@@ -116,7 +116,7 @@ impl Value {
         Self::Optional(value.map(Arc::new))
     }
 
-    /// An object's property, by its name in documents, or a map's value.
+    /// Looks up an object's property by its unescaped name, or a map's value by its key.
     pub fn member(&self, key: &str) -> Option<&Self> {
         match self {
             Self::Map(map) => map.member(key),
@@ -129,7 +129,7 @@ impl Value {
         self.as_list()?.get(index)
     }
 
-    /// The value, unless it is a part of a document that does not fit its schema.
+    /// Returns the value, or an error if it is a part of a document that does not match its schema.
     #[inline]
     pub fn read(&self) -> Result<&Self> {
         match self {
@@ -138,7 +138,7 @@ impl Value {
         }
     }
 
-    /// The value as a condition.
+    /// Returns the value of a `bool`, and fails for any other type.
     #[inline]
     pub fn to_bool(&self) -> Result<bool> {
         match self.read()? {
@@ -147,7 +147,7 @@ impl Value {
         }
     }
 
-    /// The value as a message.
+    /// Returns the value of a `string`, and fails for any other type.
     pub fn to_text(&self) -> Result<String> {
         self.read()?.as_str().map(str::to_owned).ok_or_else(Error::no_overload)
     }
@@ -168,7 +168,7 @@ impl Value {
         }
     }
 
-    /// The name that `type()` gives.
+    /// The name that `type()` returns.
     pub fn type_name(&self) -> &'static str {
         match self {
             Self::Null => "null_type",
@@ -195,12 +195,12 @@ impl Value {
         }
     }
 
-    /// The text of the only argument of `function`.
+    /// Returns the value as the string argument of `function`, or a "no such overload" error.
     pub(super) fn text_for(&self, function: &str) -> Result<&str> {
         self.as_str().ok_or_else(|| Error::no_function(function, &[self]))
     }
 
-    /// The items of the only argument of `function`.
+    /// Returns the value as the list argument of `function`, or a "no such overload" error.
     pub(super) fn items_for(&self, function: &str) -> Result<&[Self]> {
         self.as_list().ok_or_else(|| Error::no_function(function, &[self]))
     }

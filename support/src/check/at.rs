@@ -1,4 +1,4 @@
-//! The place that is being checked, and where its problems go.
+//! Tracks the path of the value that is being checked, and collects its problems.
 
 use std::cell::{Cell, RefCell};
 
@@ -9,7 +9,8 @@ use crate::cel::Budget;
 use crate::path::{Keys, Path, ROOT, Step};
 use crate::report::{Problem, Reason, Report};
 
-/// How many errors one value may have, and how many warnings. Each takes far more memory than the text that it is about.
+/// The maximum number of errors for one value, and also of warnings. Each takes far more memory than the text it is
+/// about.
 const MAX_PROBLEMS: usize = 200_000;
 
 /// Gathers the problems of one run.
@@ -17,28 +18,28 @@ const MAX_PROBLEMS: usize = 200_000;
 pub(crate) struct Sink<'a> {
     pub report: RefCell<Report>,
     pub written: Written<'a>,
-    /// On an update: whether the value at a path equals the stored one, so that its errors are forgiven.
+    /// On an update, returns whether the value at a path equals the stored one. Errors in such values are ignored.
     pub unchanged: Option<&'a dyn Fn(&Path) -> bool>,
-    /// On an update: whether the stored object lacks the field at a path.
+    /// On an update, returns whether the stored object lacks the field at a path.
     pub added: Option<&'a dyn Fn(&Path) -> bool>,
     /// How many checks ran, which decides whose errors a failed `anyOf` or `oneOf` shows.
     pub score: Cell<usize>,
-    /// Inside an alternative: how many are around it, and what they have tried.
+    /// Set inside an alternative of a combinator: the nesting depth, and how often each value has been tried.
     pub trials: Option<(usize, &'a Trials)>,
-    /// Whether a set or a keyed list has been found with a duplicate.
+    /// Whether a duplicate has been found in a list of type `set` or `map`.
     pub saw_duplicate: Cell<bool>,
     pub budget: Budget,
     pub budget_spent: Cell<bool>,
 }
 
-/// The document as it was written, which knows `1` from `1.0` where a typed value does not.
+/// The original document. Unlike a typed value, it distinguishes `1` from `1.0`.
 #[derive(Clone, Copy, Default)]
 pub(crate) enum Written<'a> {
-    /// The value came from no document.
+    /// The value did not come from a document.
     #[default]
     Nowhere,
     Document(&'a Value),
-    /// There is a document, which was not kept. The flag is set if a check would have looked at it.
+    /// There was a document, but it was not kept. The flag is set if a check needed to read it.
     Unread(&'a Cell<bool>),
 }
 
@@ -62,7 +63,7 @@ enum Link<'a> {
     Index(usize),
 }
 
-/// A place in the value that is being checked. It lives on the stack, so a valid value costs no allocation.
+/// A position in the value that is being checked. It lives on the stack, so a valid value costs no allocation.
 #[derive(Clone, Copy)]
 pub struct At<'a> {
     pub(crate) sink: &'a Sink<'a>,
@@ -72,25 +73,25 @@ pub struct At<'a> {
 }
 
 impl At<'_> {
-    /// The place of a property.
+    /// The position of a property.
     #[inline]
     pub fn property<'b>(&'b self, name: &'b str) -> At<'b> {
         self.below(Link::Field(name))
     }
 
-    /// The place of a map's value.
+    /// The position of a map's value.
     #[inline]
     pub fn key<'b>(&'b self, key: &'b str) -> At<'b> {
         self.below(Link::Key(key))
     }
 
-    /// The place of a list's item.
+    /// The position of a list's item.
     #[inline]
     pub fn index(&self, index: usize) -> At<'_> {
         self.below(Link::Index(index))
     }
 
-    /// The same place, where problems are only warnings.
+    /// Returns the same position, but with problems reported as warnings.
     #[must_use]
     pub fn warning(self) -> Self {
         Self { warns: true, ..self }
@@ -118,7 +119,7 @@ impl At<'_> {
         Path(steps)
     }
 
-    /// The value here as the document spelt it, if there is a document.
+    /// The value at this position in the original document, if there is one.
     pub(crate) fn written(&self) -> Option<&Value> {
         match self.sink.written {
             Written::Nowhere => None,
@@ -130,50 +131,50 @@ impl At<'_> {
         }
     }
 
-    /// Whether ratcheting forgives what the schema has against the value here.
-    pub(crate) fn is_forgiven(&self) -> bool {
+    /// Whether ratcheting ignores schema errors in this value, because it is unchanged.
+    pub(crate) fn is_ratcheted(&self) -> bool {
         self.sink.unchanged.is_some_and(|unchanged| unchanged(&self.path()))
     }
 
-    /// Whether the stored document has nothing here, although its typed form may have a stand-in for a required field.
+    /// Whether the stored document has no value here. Its typed form may still have a placeholder for a required field.
     #[inline]
     pub(crate) fn is_added(&self) -> bool {
         self.sink.added.is_some_and(|added| added(&self.path()))
     }
 
-    /// A problem here, with the map keys in its `field` spelt as given.
+    /// Creates a problem at this position. `keys` sets how map keys are written in its `field`.
     pub(crate) fn problem(&self, keys: Keys, reason: Reason, message: impl Into<String>) -> Problem {
         let path = self.path();
-        Problem { field: path.spell(keys), ..Problem::new(path, reason, message) }
+        Problem { field: path.format(keys), ..Problem::new(path, reason, message) }
     }
 
-    /// Reports a broken schema keyword, unless ratcheting forgives it.
+    /// Reports that a schema keyword is violated, unless ratcheting ignores the error.
     ///
-    /// Cold functions take the place by value, so that a check that holds need not put it in memory.
+    /// Cold functions take `self` by value, so that a passing check does not have to store it in memory.
     #[cold]
     #[inline(never)]
     pub(crate) fn fail(self, reason: Reason, message: impl Into<String>) {
-        if !self.is_forgiven() {
+        if !self.is_ratcheted() {
             self.refuse(reason, message);
         }
     }
 
-    /// The same with a message that is yet to be made.
+    /// Like `fail`, but builds the message in this cold function instead of in the caller.
     #[cold]
     #[inline(never)]
     pub(crate) fn fail_with(self, reason: Reason, message: impl FnOnce() -> String) {
         self.fail(reason, message());
     }
 
-    /// The same for a keyword that the server reports with no field.
+    /// Like `fail`, for a keyword that the API server reports without a field path.
     #[cold]
     pub(crate) fn fail_at_root(&self, explanation: String) {
-        if !self.is_forgiven() {
-            self.push(Problem::misplaced(self.path(), ROOT, Reason::Invalid, explanation));
+        if !self.is_ratcheted() {
+            self.push(Problem::with_path_in_message(self.path(), ROOT, Reason::Invalid, explanation));
         }
     }
 
-    /// Reports a problem that is never forgiven.
+    /// Reports a problem that ratcheting never ignores.
     #[cold]
     pub(crate) fn refuse(&self, reason: Reason, message: impl Into<String>) {
         self.push(Problem::new(self.path(), reason, message));

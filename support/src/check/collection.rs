@@ -1,4 +1,4 @@
-//! The keywords of lists and objects, and the ways into them.
+//! The keywords of lists and objects, and methods that descend into their items and fields.
 
 use std::collections::BTreeMap;
 
@@ -61,19 +61,19 @@ impl At<'_> {
     #[inline]
     fn at_least(self, length: usize, limit: usize, noun: &str) {
         if length < limit {
-            self.miscounted(Reason::Invalid, "least", limit, noun, length);
+            self.wrong_count(Reason::Invalid, "least", limit, noun, length);
         }
     }
 
     #[inline]
     fn at_most(self, length: usize, limit: usize, noun: &str) {
         if length > limit {
-            self.miscounted(Reason::TooMany, "most", limit, noun, length);
+            self.wrong_count(Reason::TooMany, "most", limit, noun, length);
         }
     }
 
     #[cold]
-    fn miscounted(self, reason: Reason, end: &str, limit: usize, noun: &str, length: usize) {
+    fn wrong_count(self, reason: Reason, end: &str, limit: usize, noun: &str, length: usize) {
         let plural = if limit == 1 { "" } else { "s" };
         self.fail(reason, format!("must have at {end} {limit} {noun}{plural}, but has {length}"));
     }
@@ -109,17 +109,19 @@ impl<T> Field<'_, BTreeMap<String, T>> {
     }
 }
 
-/// The ways into a value that has no Rust type of its own.
+/// Checks for a value that is held as JSON instead of in a generated type.
 impl Field<'_, Value> {
     /// `required`.
     pub fn required(self, names: &[impl AsRef<str>]) -> Self {
         if let Some(Value::Object(members)) = self.value {
-            names.iter().for_each(|name| self.at.require(name.as_ref(), members.contains_key(name.as_ref())));
+            for name in names {
+                self.at.require(name.as_ref(), members.contains_key(name.as_ref()));
+            }
         }
         self
     }
 
-    /// One of `properties`.
+    /// Checks one entry of `properties`.
     pub fn property(self, name: &str, check: impl for<'b> FnOnce(Field<'b, Value>) -> Field<'b, Value>) -> Self {
         if let Some(value) = self.value.and_then(|object| object.get(name)) {
             check(self.at.property(name).this(value));
@@ -153,7 +155,7 @@ impl Field<'_, Value> {
         self
     }
 
-    /// From here on, a null is not checked.
+    /// Makes the following checks skip a null value.
     pub fn skip_null(self) -> Self {
         let is_null = self.value.is_some_and(Value::is_null);
         Self { value: self.value.filter(|_| !is_null), is_null, ..self }

@@ -10,12 +10,12 @@ use crate::report::{Problem, Reason};
 /// The checks of one alternative.
 pub type Branch<'f, T> = &'f dyn for<'b> Fn(Field<'b, T>) -> Field<'b, T>;
 
-/// If several alternatives recur into one field, each level of a document multiplies the work.
+/// Limits how often one value is tried. If several alternatives recurse into one field, the work grows exponentially.
 const MAX_TRIALS: usize = 10_000;
-/// With fewer alternatives around a value, counting would cost more than it could save.
+/// Trials are counted only from this nesting depth on. Below it, counting would cost more than it could save.
 const COUNTED_NESTING: usize = 4;
 
-/// How often alternatives have been tried on each value below an outermost combinator.
+/// How often alternatives have been tried on each value, within one outermost combinator.
 #[derive(Default)]
 pub(crate) struct Trials {
     counts: RefCell<BTreeMap<Path, usize>>,
@@ -31,7 +31,7 @@ impl Trials {
     }
 }
 
-/// What trying one alternative gave.
+/// The result of trying one alternative.
 struct Attempt {
     errors: Vec<Problem>,
     score: usize,
@@ -44,7 +44,9 @@ impl<T> Field<'_, T> {
         if attempts.iter().any(|attempt| !attempt.errors.is_empty()) {
             self.at.fail_at_root("must meet all of the schema's `allOf` conditions".to_owned());
         }
-        attempts.into_iter().for_each(|attempt| self.adopt(attempt));
+        for attempt in attempts {
+            self.adopt(attempt);
+        }
         self
     }
 
@@ -52,7 +54,7 @@ impl<T> Field<'_, T> {
     pub fn any_of(self, branches: &[Branch<'_, T>]) -> Self {
         let attempts = self.attempt(branches);
         if !attempts.is_empty() && attempts.iter().all(|attempt| !attempt.errors.is_empty()) {
-            self.at.fail_at_root(format!("must fit one of its alternatives, but {}", self.objections(&attempts)));
+            self.at.fail_at_root(format!("must fit one of its alternatives, but {}", self.first_errors(&attempts)));
         }
         self.adopt_best(attempts)
     }
@@ -62,9 +64,10 @@ impl<T> Field<'_, T> {
         let attempts = self.attempt(branches);
         match attempts.iter().filter(|attempt| attempt.errors.is_empty()).count() {
             _ if attempts.is_empty() => {}
-            0 => self
-                .at
-                .fail_at_root(format!("must fit exactly one of its alternatives, but {}", self.objections(&attempts))),
+            0 => self.at.fail_at_root(format!(
+                "must fit exactly one of its alternatives, but {}",
+                self.first_errors(&attempts)
+            )),
             1 => {}
             fitting => {
                 self.at.fail_at_root(format!("must fit exactly one of its alternatives, but fits {fitting}"));
@@ -89,12 +92,15 @@ impl<T> Field<'_, T> {
         if nesting >= COUNTED_NESTING && !trials.is_past_limit.get() {
             trials.count(self.at);
         }
-        let run = |branch: &Branch<'_, T>| {
+        let mut attempts = Vec::with_capacity(branches.len());
+        for branch in branches {
+            if trials.is_past_limit.get() {
+                break;
+            }
             let sink = Sink { written: self.at.sink.written, trials: Some((nesting + 1, trials)), ..Sink::default() };
             branch(self.at.with_sink(&sink).this(value));
-            Attempt { errors: sink.report.take().errors, score: sink.score.get() }
-        };
-        let attempts = branches.iter().take_while(|_| !trials.is_past_limit.get()).map(run).collect();
+            attempts.push(Attempt { errors: sink.report.take().errors, score: sink.score.get() });
+        }
         if outermost.is_past_limit.get() {
             let why =
                 format!("would have one value held against alternatives more than the limit of {MAX_TRIALS} times");
@@ -104,7 +110,7 @@ impl<T> Field<'_, T> {
         attempts
     }
 
-    /// Takes over the first alternative that fits, or else the one that came closest.
+    /// Adopts the result of the first alternative that matches, or else of the one that came closest.
     fn adopt_best(self, attempts: Vec<Attempt>) -> Self {
         let rank = |attempt: &Attempt| if attempt.errors.is_empty() { usize::MAX } else { attempt.score };
         if let Some(best) = attempts.into_iter().rev().max_by_key(rank) {
@@ -115,22 +121,24 @@ impl<T> Field<'_, T> {
 
     fn adopt(&self, attempt: Attempt) {
         self.at.add_score(attempt.score);
-        // Inside an alternative nothing is forgiven by itself, but only with the whole value.
-        if !attempt.errors.is_empty() && !self.at.is_forgiven() {
-            attempt.errors.into_iter().for_each(|error| self.at.push(error));
+        // Ratcheting ignores the errors of an alternative only if the whole value is unchanged.
+        if !attempt.errors.is_empty() && !self.at.is_ratcheted() {
+            for error in attempt.errors {
+                self.at.push(error);
+            }
         }
     }
 
-    /// The first objection of each alternative.
-    fn objections(&self, attempts: &[Attempt]) -> String {
+    /// Describes the first error of each alternative.
+    fn first_errors(&self, attempts: &[Attempt]) -> String {
         const LONGEST: usize = 120;
         let depth = self.at.path().0.len();
-        let objection = |error: &Problem| {
+        let describe = |error: &Problem| {
             let mut error = error.clone();
             error.path.0.drain(..depth.min(error.path.0.len()));
             error.to_string().chars().take(LONGEST).collect()
         };
-        let all: Vec<String> = attempts.iter().filter_map(|attempt| attempt.errors.first()).map(objection).collect();
+        let all: Vec<String> = attempts.iter().filter_map(|attempt| attempt.errors.first()).map(describe).collect();
         format!("fits none ({})", all.join("; or "))
     }
 }

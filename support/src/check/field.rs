@@ -1,4 +1,4 @@
-//! A value with its place, on which keywords are chained.
+//! A value and its position. Keyword checks are chained on it as methods.
 
 use std::borrow::Cow;
 
@@ -28,29 +28,29 @@ impl<T> Clone for Field<'_, T> {
 
 impl<T> Copy for Field<'_, T> {}
 
-/// What the server's validator counts for visiting a value, give or take one for its type.
+/// The score that the API server's validator adds for visiting a value. The real score varies by one with the type.
 const VISIT_SCORE: usize = 5;
 
 impl<'a> At<'a> {
-    /// The value here.
+    /// Starts checking the value at this position.
     #[inline]
     pub fn this<T>(self, value: &'a T) -> Field<'a, T> {
         self.holding(Some(value))
     }
 
-    /// A field that is always there.
+    /// Starts checking a required field.
     #[inline]
     pub fn field<'b, T>(&'b self, name: &'b str, value: &'b T) -> Field<'b, T> {
         self.property(name).this(value)
     }
 
-    /// A field that may be left out.
+    /// Starts checking an optional field.
     #[inline]
     pub fn optional<'b, T>(&'b self, name: &'b str, value: &'b Option<T>) -> Field<'b, T> {
         self.property(name).holding(value.as_ref())
     }
 
-    /// A field that may be left out, or null.
+    /// Starts checking an optional, nullable field.
     #[inline]
     pub fn nullable<'b, T>(&'b self, name: &'b str, value: &'b Nullable<T>) -> Field<'b, T> {
         Field { is_null: matches!(value, Nullable::Null), ..self.property(name).holding(value.as_ref()) }
@@ -59,8 +59,8 @@ impl<'a> At<'a> {
     /// `required`, for one name.
     #[inline]
     pub fn require(&self, name: &str, is_present: bool) {
-        // The object raises this error, so it is the object that has to be unchanged.
-        if !is_present && !self.is_forgiven() {
+        // This error belongs to the object, so ratcheting ignores it only if the whole object is unchanged.
+        if !is_present && !self.is_ratcheted() {
             self.property(name).refuse(Reason::Required, "is required");
         }
     }
@@ -93,7 +93,7 @@ impl<'a, T> Field<'a, T> {
         self
     }
 
-    /// Runs `check` on the value's JSON form, for a keyword that its Rust type can't answer.
+    /// Runs `check` on the value's JSON form, for a keyword that can't be checked on its Rust type.
     pub fn as_json(self, check: impl for<'b> FnOnce(Field<'b, Value>) -> Field<'b, Value>) -> Self
     where
         T: Serialize,
@@ -104,13 +104,13 @@ impl<'a, T> Field<'a, T> {
         })
     }
 
-    /// Runs checks that have a function of their own.
+    /// Runs checks that are defined in a separate function.
     pub fn then(self, checks: fn(Self) -> Self) -> Self {
         checks(self);
         self
     }
 
-    /// From here on, numbers are compared as plain JSON Schema has it.
+    /// Makes the following checks compare numbers as plain JSON Schema does, without the API server's truncation.
     #[must_use]
     pub fn exactly(self) -> Self {
         Self { exact: true, ..self }

@@ -1,4 +1,4 @@
-//! List types: what makes two items of a set or a keyed list the same item.
+//! Finds duplicates and matches old items with new ones in lists of type `set` and `map`.
 
 use std::collections::HashMap;
 
@@ -75,9 +75,10 @@ impl At<'_> {
     }
 }
 
-/// Text that is equal for two items if the server takes them for the same.
+/// Returns a key that is equal for two items if the API server considers them the same item.
 fn identity(item: &Value, names: &[&str]) -> String {
-    // A lone scalar is compared as it is, so 1 is not 1.0. Anything more goes through Go's encoder, where it is.
+    // A single scalar is compared as it is, so 1 differs from 1.0. Anything else goes through Go's encoder, which makes
+    // them equal.
     let mut key = match names {
         [] => item.clone(),
         [name] => match item.get(name) {
@@ -87,7 +88,7 @@ fn identity(item: &Value, names: &[&str]) -> String {
         _ => names.iter().filter_map(|&name| Some((name, item.get(name)?.clone()))).collect(),
     };
     match key.as_f64() {
-        // Adding zero makes 0.0 of -0.0.
+        // Adding zero turns -0.0 into 0.0.
         Some(float) if key.is_f64() => key = (float + 0.0).into(),
         Some(_) => {}
         None => json::normalize_numbers(&mut key),
@@ -95,7 +96,8 @@ fn identity(item: &Value, names: &[&str]) -> String {
     key.to_string()
 }
 
-/// For each item of a keyed list, the position of the old list's item with the same keys. One that lacks a key has none.
+/// For each item of a list of type `map`, returns the index of the old item with the same keys. An item that lacks a
+/// key has no match.
 pub fn correlate(new: &[Value], old: &[Value], names: &[&str]) -> Vec<Option<usize>> {
     let key = |item: &Value| names.iter().all(|name| !item[name].is_null()).then(|| identity(item, names));
     match_keys(new.iter().map(key), old.iter().map(key))

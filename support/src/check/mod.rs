@@ -1,5 +1,5 @@
-//! Every schema keyword, implemented once. Generated code spells the calls out, and `keelgen-admit` makes them as it
-//! walks a schema.
+//! The one implementation of every schema keyword. Generated code calls these functions directly, and `keelgen-admit`
+//! calls them as it walks a schema.
 
 mod at;
 mod collection;
@@ -27,7 +27,7 @@ pub use rule::Rule;
 pub use run::Checks;
 pub(crate) use run::run_checks;
 pub use scalar::has_type;
-pub(crate) use scalar::{not_among, wrong_type};
+pub(crate) use scalar::{not_in_enum, wrong_type};
 pub use subject::{Subject, View};
 pub(crate) use validate::Typed;
 pub use validate::Validate;

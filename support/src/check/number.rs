@@ -71,7 +71,8 @@ impl<T: Subject> Field<'_, T> {
         self
     }
 
-    /// The value, spelt as it was written wherever that decides how it compares with `operand`.
+    /// Returns the number. If its form (`1` or `1.0`) affects the comparison with `operand`, it is read from the
+    /// document.
     fn number(&self, operand: f64) -> Option<View<'_>> {
         let view = self.view()?;
         if is_whole(operand) && !matches!(view, View::Int(int) if is_clamped(int)) {
@@ -93,7 +94,7 @@ impl<T: Subject> Field<'_, T> {
     }
 }
 
-/// A number that is too large for an `i32` has been replaced by the nearest one.
+/// Whether this may be a number that was too large for an `i32` and has been clamped.
 #[inline]
 fn is_clamped(int: i64) -> bool {
     int == i64::from(i32::MIN) || int == i64::from(i32::MAX)
@@ -104,13 +105,13 @@ fn is_whole(float: f64) -> bool {
     truncate(float) as f64 == float
 }
 
-/// Go's `int64(float)` on amd64, where what does not fit becomes the least int64.
+/// Go's `int64(float)` on amd64, where a value that is out of range becomes `i64::MIN`.
 #[inline]
 fn truncate(float: f64) -> i64 {
     if float.abs() < -(i64::MIN as f64) { float as i64 } else { i64::MIN }
 }
 
-/// Whether the server takes a float for an integer: whole, or a hair above a positive whole number.
+/// Whether the API server accepts a float as an integer: it is whole, or very slightly above a positive whole number.
 pub(super) fn is_integer(float: f64) -> bool {
     let whole = float.trunc();
     float.abs() <= MAX_SAFE_INTEGER && (float == whole || (whole > 0.0 && (float - whole) / (float + whole) < 1e-9))

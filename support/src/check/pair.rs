@@ -1,4 +1,4 @@
-//! Walks a typed value beside its stored predecessor, for CEL rules.
+//! Walks a typed value together with its old version, to run CEL rules.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use crate::cel::{self, Budget};
 use crate::json;
 use crate::nullable::Nullable;
 
-/// A value, and on an update the one that it replaces. Rules don't run on a value that is absent or null.
+/// A value and, on an update, the old value that it replaces. Rules don't run on a value that is absent or null.
 pub struct Pair<'a, T> {
     pub(crate) at: At<'a>,
     pub(crate) new: Option<&'a T>,
@@ -23,7 +23,7 @@ pub struct Scope<'a, T> {
     pub this: &'a T,
     /// CEL's `oldSelf`.
     pub old: Option<&'a T>,
-    /// What the rule may still spend.
+    /// The remaining cost budget.
     pub budget: &'a Budget,
 }
 
@@ -87,22 +87,22 @@ impl<'a, T> Pair<'a, T> {
         }
     }
 
-    /// A field that is always there.
+    /// Descends into a required field.
     pub fn field<'b, U>(&'b self, name: &'b str, get: fn(&T) -> &U) -> Pair<'b, U> {
         Pair { at: self.at.property(name), new: self.new.map(get), old: self.old.map(get) }
     }
 
-    /// A field that may be left out.
+    /// Descends into an optional field.
     pub fn optional<'b, U>(&'b self, name: &'b str, get: fn(&T) -> &Option<U>) -> Pair<'b, U> {
         self.field(name, get).or_null()
     }
 
-    /// A field that may be left out, or null.
+    /// Descends into an optional, nullable field.
     pub fn nullable<'b, U>(&'b self, name: &'b str, get: fn(&T) -> &Nullable<U>) -> Pair<'b, U> {
         self.field(name, get).narrow(Nullable::as_ref)
     }
 
-    /// The keys of an object that are not among its properties.
+    /// Descends into the map that holds an object's additional properties.
     pub fn others<U>(self, get: fn(&T) -> &U) -> Pair<'a, U> {
         Pair { at: self.at, new: self.new.map(get), old: self.old.map(get) }
     }
@@ -137,7 +137,7 @@ impl<'a, T> Pair<'a, Box<T>> {
 }
 
 impl Pair<'_, json::Value> {
-    /// A property of a value that has no Rust type of its own.
+    /// Runs `rules` on one property of a value that is held as JSON.
     pub fn property(
         self,
         name: &str,
@@ -147,18 +147,20 @@ impl Pair<'_, json::Value> {
         self
     }
 
-    /// Its keys that are not `declared`.
+    /// Runs `rules` on the value of each key that is not in `declared`.
     pub fn values(
         self,
         declared: &[&str],
         rules: impl for<'b> Fn(Pair<'b, json::Value>) -> Pair<'b, json::Value>,
     ) -> Self {
         let keys = self.new.and_then(json::Value::as_object).into_iter().flat_map(|members| members.keys());
-        keys.filter(|key| !declared.contains(&key.as_str())).for_each(|key| self.member(self.at.key(key), key, &rules));
+        for key in keys.filter(|key| !declared.contains(&key.as_str())) {
+            self.member(self.at.key(key), key, &rules);
+        }
         self
     }
 
-    /// Its items, which have predecessors if the list has `keys`.
+    /// Runs `rules` on every item. Items are paired with old items only if the list has `keys`.
     pub fn items(self, keys: &[&str], rules: impl for<'b> Fn(Pair<'b, json::Value>) -> Pair<'b, json::Value>) -> Self {
         let list = self.narrow(json::Value::as_array);
         let sides = list.new.zip(list.old).filter(|_| !keys.is_empty());
@@ -178,12 +180,12 @@ impl Pair<'_, json::Value> {
 }
 
 impl<'a, T> Pair<'a, Vec<T>> {
-    /// Runs `rules` on every item of a list whose items have no predecessors.
+    /// Runs `rules` on every item of a list whose items can't be paired with old ones.
     pub fn each<U>(self, rules: impl for<'b> Fn(Pair<'b, T>) -> Pair<'b, U>) -> Self {
         self.each_with(&[], rules)
     }
 
-    /// Runs `rules` on every item of a keyed list, beside the old item with the same `key`.
+    /// Runs `rules` on every item of a list of type `map`, paired with the old item that has the same `key`.
     pub fn each_by<K: Serialize, U>(
         self,
         key: impl Fn(&'a T) -> K,
@@ -204,7 +206,7 @@ impl<'a, T> Pair<'a, Vec<T>> {
 }
 
 impl<T> Pair<'_, BTreeMap<String, T>> {
-    /// Runs `rules` on every value, beside the old one of the same key.
+    /// Runs `rules` on every value, paired with the old value for the same key.
     pub fn each<U>(self, rules: impl for<'b> Fn(Pair<'b, T>) -> Pair<'b, U>) -> Self {
         for (key, value) in self.new.into_iter().flatten() {
             rules(Pair::new(self.at.key(key), value, self.old.and_then(|old| old.get(key))));

@@ -1,4 +1,4 @@
-//! What the server demands of `metadata`, and of an embedded resource.
+//! The API server's checks of `metadata` and of embedded resources.
 
 use std::collections::BTreeMap;
 
@@ -13,29 +13,37 @@ use crate::report::Reason;
 
 const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
 
-/// Our `ObjectMeta`, or k8s-openapi's.
+/// Implemented by this crate's `ObjectMeta` and by k8s-openapi's.
 pub trait Metadata {
-    /// Checks the metadata of an object that is stored, or else of an embedded one.
+    /// Checks the metadata of a top-level object or an embedded resource.
     fn check(&self, at: At<'_>, is_embedded: bool);
 }
 
-/// The two types have the same fields, but no trait in common.
+/// This is a macro because the two types have the same fields but no trait in common.
 macro_rules! metadata {
     ($type:ty) => {
         impl Metadata for $type {
             fn check(&self, at: At<'_>, is_embedded: bool) {
                 check_names(at, self.name.as_deref(), self.generate_name.as_deref(), is_embedded);
                 if let Some(namespace) = self.namespace.as_deref().filter(|namespace| !namespace.is_empty()) {
-                    at.property("namespace").complain(namespace, names::dns1123_label(namespace));
+                    at.property("namespace").report_name_errors(namespace, names::dns1123_label(namespace));
                 }
                 if self.generation.is_some_and(|generation| generation < 0) && is_embedded {
                     at.property("generation").reject(Reason::Invalid, "must not be negative");
                 }
-                self.labels.iter().for_each(|labels| check_labels(at.property("labels"), labels));
-                self.annotations.iter().for_each(|notes| check_annotations(at.property("annotations"), notes));
-                self.finalizers.iter().for_each(|finalizers| check_finalizers(at.property("finalizers"), finalizers));
+                if let Some(labels) = &self.labels {
+                    check_labels(at.property("labels"), labels);
+                }
+                if let Some(annotations) = &self.annotations {
+                    check_annotations(at.property("annotations"), annotations);
+                }
+                if let Some(finalizers) = &self.finalizers {
+                    check_finalizers(at.property("finalizers"), finalizers);
+                }
                 let (at, Some(owners)) = (at.property("ownerReferences"), &self.owner_references) else { return };
-                owners.iter().for_each(|it| check_owner(at, &it.api_version, [&it.kind, &it.name, &it.uid]));
+                for owner in owners {
+                    check_owner(at, &owner.api_version, [&owner.kind, &owner.name, &owner.uid]);
+                }
                 if owners.iter().filter(|owner| owner.controller == Some(true)).count() > 1 {
                     at.reject(Reason::Invalid, "only one owner can be the controller");
                 }
@@ -54,29 +62,29 @@ impl At<'_> {
         metadata.check(self.property("metadata"), false);
     }
 
-    /// Reports a problem outside the schema, which ratcheting never forgives.
+    /// Reports a problem that does not come from the schema. Ratcheting never ignores these.
     #[cold]
     fn reject(self, reason: Reason, message: impl Into<String>) {
         self.push(self.problem(Keys::Bracketed, reason, message));
     }
 
     #[inline]
-    fn complain(self, value: &str, complaints: Vec<String>) {
-        if !complaints.is_empty() {
-            self.reject_name(value, complaints);
+    fn report_name_errors(self, value: &str, errors: Vec<String>) {
+        if !errors.is_empty() {
+            self.reject_name(value, errors);
         }
     }
 
     #[cold]
-    fn reject_name(self, value: &str, complaints: Vec<String>) {
-        for complaint in complaints {
-            self.reject(Reason::Invalid, format!("{}: {complaint}", crate::json::brief(&value.into())));
+    fn reject_name(self, value: &str, errors: Vec<String>) {
+        for message in errors {
+            self.reject(Reason::Invalid, format!("{}: {message}", crate::json::brief(&value.into())));
         }
     }
 }
 
 impl Field<'_, Value> {
-    /// The checks of a stored object's `metadata`.
+    /// Checks the `metadata` of a top-level object.
     pub fn stored_resource(self) -> Self {
         self.within(|object, at| at.metadata(&metadata_of(object)))
     }
@@ -89,7 +97,7 @@ impl Field<'_, Value> {
             match object.get(name).map(|value| value.as_str().unwrap_or_default()) {
                 None => at.reject(Reason::Required, "is required in an embedded resource"),
                 Some("") => at.reject(Reason::Invalid, "must not be empty"),
-                Some(kind) if name == "kind" => at.complain(kind, names::dns1035_label(&kind.to_lowercase())),
+                Some(kind) if name == "kind" => at.report_name_errors(kind, names::dns1035_label(&kind.to_lowercase())),
                 Some(version) if version.matches('/').count() > 1 => {
                     at.reject(Reason::Invalid, "must be GROUP/VERSION")
                 }
@@ -102,24 +110,24 @@ impl Field<'_, Value> {
 }
 
 fn metadata_of(object: &Value) -> ObjectMeta {
-    // Metadata that can't be decoded has ended the request before any check runs.
+    // If the metadata could not be decoded, the request has already failed before any check runs.
     object.get("metadata").and_then(|metadata| ObjectMeta::deserialize(metadata).ok()).unwrap_or_default()
 }
 
 fn check_names(at: At<'_>, name: Option<&str>, prefix: Option<&str>, is_embedded: bool) {
     let (name, prefix) = (name.filter(|name| !name.is_empty()), prefix.filter(|prefix| !prefix.is_empty()));
     if let Some(prefix) = prefix {
-        let complaints = match is_embedded {
+        let errors = match is_embedded {
             true => names::path_segment(&format!("{prefix}x")),
             // The usual case, which needs no copy.
             false if prefix.strip_suffix('-').is_some_and(|it| names::dns1123_subdomain(it).is_empty()) => Vec::new(),
             false => names::dns1123_subdomain(&names::mask_trailing_dash(prefix)),
         };
-        at.property("generateName").complain(prefix, complaints);
+        at.property("generateName").report_name_errors(prefix, errors);
     }
     match name {
-        Some(name) if is_embedded => at.property("name").complain(name, names::path_segment(name)),
-        Some(name) => at.property("name").complain(name, names::dns1123_subdomain(name)),
+        Some(name) if is_embedded => at.property("name").report_name_errors(name, names::path_segment(name)),
+        Some(name) => at.property("name").report_name_errors(name, names::dns1123_subdomain(name)),
         None if is_embedded || prefix.is_some() => {}
         None => at.property("name").reject(Reason::Required, "is required, unless there is a `generateName`"),
     }
@@ -127,14 +135,14 @@ fn check_names(at: At<'_>, name: Option<&str>, prefix: Option<&str>, is_embedded
 
 fn check_labels(at: At<'_>, labels: &BTreeMap<String, String>) {
     for (key, value) in labels {
-        at.complain(key, names::qualified_name(key));
-        at.complain(value, names::label_value(value));
+        at.report_name_errors(key, names::qualified_name(key));
+        at.report_name_errors(value, names::label_value(value));
     }
 }
 
 fn check_annotations(at: At<'_>, annotations: &BTreeMap<String, String>) {
     for key in annotations.keys().filter(|key| !names::qualified_name(key).is_empty()) {
-        at.complain(key, names::qualified_name(&key.to_lowercase()));
+        at.report_name_errors(key, names::qualified_name(&key.to_lowercase()));
     }
     if annotations.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>() > MAX_ANNOTATION_BYTES {
         at.reject(Reason::TooLong, format!("must not hold more than {MAX_ANNOTATION_BYTES} bytes in all"));
@@ -142,7 +150,9 @@ fn check_annotations(at: At<'_>, annotations: &BTreeMap<String, String>) {
 }
 
 fn check_finalizers(at: At<'_>, finalizers: &[String]) {
-    finalizers.iter().for_each(|finalizer| at.complain(finalizer, names::qualified_name(finalizer)));
+    for finalizer in finalizers {
+        at.report_name_errors(finalizer, names::qualified_name(finalizer));
+    }
     if ["orphan", "foregroundDeletion"].iter().all(|name| finalizers.iter().any(|finalizer| finalizer == name)) {
         at.reject(Reason::Invalid, "can't have both `orphan` and `foregroundDeletion`");
     }

@@ -1,4 +1,4 @@
-//! How a CEL rule's outcome is reported, whoever evaluated it.
+//! Reports the result of a CEL rule, for both compiled and interpreted rules.
 
 use super::At;
 use crate::cel::{self, Budget};
@@ -8,7 +8,7 @@ use crate::report::{Problem, Reason};
 /// The longest result of a `messageExpression` that the server uses.
 const MAX_MESSAGE_BYTES: usize = 5 * 1024;
 
-/// Everything about an entry of `x-kubernetes-validations` but its compiled expressions.
+/// An entry of `x-kubernetes-validations`, without its compiled expressions.
 #[derive(Clone, Copy)]
 pub struct Rule<'a> {
     schema_type: &'a str,
@@ -64,19 +64,19 @@ impl<'a> Rule<'a> {
         Self { reason, ..self }
     }
 
-    /// `fieldPath`: its keys, and how the server spells it.
+    /// Sets `fieldPath`, both as a list of keys and as the text that the API server reports.
     #[must_use]
-    pub const fn field_path(self, keys: &'a [&'a str], spelling: &'a str) -> Self {
-        Self { field_path: keys, field: spelling, ..self }
+    pub const fn field_path(self, keys: &'a [&'a str], text: &'a str) -> Self {
+        Self { field_path: keys, field: text, ..self }
     }
 
-    /// The rule reads `oldSelf`, and runs only if there is one.
+    /// Marks a transition rule, which reads `oldSelf` and runs only if there is an old value.
     #[must_use]
     pub const fn transition(self) -> Self {
         Self { old: Old::Needed, ..self }
     }
 
-    /// The rule reads `oldSelf` under `optionalOldSelf`.
+    /// Marks a transition rule with `optionalOldSelf`, which also runs if there is no old value.
     #[must_use]
     pub const fn optional_transition(self) -> Self {
         Self { old: Old::Optional, ..self }
@@ -88,7 +88,7 @@ impl<'a> Rule<'a> {
         self.old != Old::Unused || self.message_expression.is_some()
     }
 
-    /// Breaking the rule is only a warning.
+    /// Reports a violation of the rule as a warning.
     #[must_use]
     pub const fn warning(self) -> Self {
         Self { warns: true, ..self }
@@ -126,7 +126,7 @@ impl At<'_> {
         let (at, budget) = (if rule.warns { self.warning() } else { *self }, &self.sink.budget);
         match outcome {
             Ok(true) => {}
-            Ok(false) if rule.old == Old::Unused && at.is_forgiven() => {}
+            Ok(false) if rule.old == Old::Unused && at.is_ratcheted() => {}
             Ok(false) => {
                 budget.begin_rule();
                 match rule.message_expression.zip(message(budget)) {

@@ -4,17 +4,17 @@ use super::{At, Sink};
 use crate::path::Hop;
 use crate::report::{Problem, Reason, Report};
 
-/// The checks of one schema over values of type `T`: compiled, or found by walking a model.
+/// The checks of one schema on values of type `T`. They are either generated code or interpreted from a loaded schema.
 pub trait Checks<T> {
-    /// The schema's keywords.
+    /// Checks the schema's keywords.
     fn keywords(&self, value: &T, at: At<'_>);
     /// Whether the schema has a CEL rule anywhere.
     fn has_rules(&self) -> bool;
-    /// The schema's CEL rules.
+    /// Runs the schema's CEL rules.
     fn rules(&self, new: &T, old: Option<&T>, at: At<'_>);
-    /// The keywords that rules files add.
+    /// Checks the keywords that rules files add.
     fn added_keywords(&self, value: &T, at: At<'_>);
-    /// The CEL rules that rules files add.
+    /// Runs the CEL rules that rules files add.
     fn added_rules(&self, new: &T, old: Option<&T>, at: At<'_>);
     /// Calls `hide` with each field that rules files mark as secret.
     fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>]));
@@ -33,7 +33,7 @@ pub(crate) fn run_checks<T>(
     if let Some(old) = old.filter(|_| sink.saw_duplicate.get()) {
         let stored = Sink::default();
         checks.keywords(old, stored.root());
-        // One duplicate anywhere in the stored object turns list types off.
+        // If the stored object has a duplicate anywhere, the server skips all list type checks.
         if stored.saw_duplicate.get() {
             sink.report.borrow_mut().errors.retain(|error| error.reason != Reason::Duplicate);
         }

@@ -23,7 +23,8 @@ impl<T: Subject> Field<'_, T> {
         self
     }
 
-    /// `type` beside a `format` that is checked, where the server lets any string or list through, and nothing else.
+    /// Checks `type` on a node that also has a known `format`. There the API server accepts any string or list, and
+    /// nothing else.
     pub fn of_formatted_type(self, expected: JsonType) -> Self {
         match self.view() {
             Some(View::Text(_) | View::List(_)) => self,
@@ -79,17 +80,18 @@ impl<T: Subject> Field<'_, T> {
             (view, member) => converts_to(view, member, self.exact),
         };
         if !members.iter().any(is_member) {
-            self.at.fail_with(Reason::NotSupported, move || not_among(&json::of(value), members.iter().map(json::of)));
+            self.at
+                .fail_with(Reason::NotSupported, move || not_in_enum(&json::of(value), members.iter().map(json::of)));
         }
         self
     }
 
     #[inline]
-    fn text(self, holds: impl FnOnce(&str) -> bool, reason: Reason, complaint: impl FnOnce(&str) -> String) -> Self {
+    fn text(self, holds: impl FnOnce(&str) -> bool, reason: Reason, message: impl FnOnce(&str) -> String) -> Self {
         if let (Some(View::Text(text)), false) = (self.view(), self.text_failed)
             && !holds(text)
         {
-            self.at.fail_with(reason, move || complaint(text));
+            self.at.fail_with(reason, move || message(text));
             return Self { text_failed: true, ..self };
         }
         self
@@ -97,7 +99,7 @@ impl<T: Subject> Field<'_, T> {
 }
 
 impl<T> Field<'_, T> {
-    /// What `enum` does to a nullable field: the server refuses null there, even if it is listed.
+    /// Applies `enum` to a nullable field. The API server rejects null there, even if the enum lists it.
     pub fn not_null(self) -> Self {
         if self.is_null {
             self.at.fail(Reason::NotSupported, "must not be null, as the field has a list of allowed values");
@@ -106,7 +108,7 @@ impl<T> Field<'_, T> {
     }
 }
 
-/// The server converts a value to each member's Go type before it compares, so 1.5 is 1 and 65 is "A".
+/// The API server converts a value to each enum member's Go type before comparing, so 1.5 equals 1 and 65 equals "A".
 #[inline]
 fn converts_to(value: View<'_>, member: View<'_>, exact: bool) -> bool {
     match (value, member) {
@@ -120,7 +122,7 @@ fn converts_to(value: View<'_>, member: View<'_>, exact: bool) -> bool {
     }
 }
 
-pub(crate) fn not_among(value: &Value, members: impl IntoIterator<Item = Value>) -> String {
+pub(crate) fn not_in_enum(value: &Value, members: impl IntoIterator<Item = Value>) -> String {
     const SHOWN: usize = 12;
     let members: Vec<_> = members.into_iter().collect();
     let mut listed: Vec<_> = members.iter().take(SHOWN).map(json::brief).collect();
@@ -179,7 +181,7 @@ pub(crate) fn wrong_type(view: View<'_>, expected: JsonType) -> String {
     format!("must be {wanted}, but is {found}{hint}")
 }
 
-/// Seldom needed, and long when it is inlined.
+/// This is rarely needed, and inlining it would produce a lot of code.
 #[cold]
 #[inline(never)]
 fn count_characters(text: &str) -> usize {

@@ -1,4 +1,4 @@
-//! What keywords see of a value, be it typed or JSON.
+//! A common view of typed values and JSON values, for keyword checks.
 
 use std::collections::BTreeMap;
 
@@ -15,9 +15,9 @@ pub enum View<'a> {
     Null,
     /// A boolean.
     Bool(bool),
-    /// What Go holds as an int64.
+    /// A number that Go represents as an int64.
     Int(i64),
-    /// What Go holds as a float64.
+    /// A number that Go represents as a float64.
     Float(f64),
     /// A string.
     Text(&'a str),
@@ -27,7 +27,7 @@ pub enum View<'a> {
     Object(usize),
 }
 
-/// A value that keywords can be held against.
+/// A value that schema keywords can be checked on.
 pub trait Subject: Serialize {
     /// The value's top level.
     fn view(&self) -> View<'_>;

@@ -6,30 +6,31 @@ use crate::report::Report;
 
 /// A value that can be checked against its schema.
 pub trait Validate: Sized {
-    /// Checks every constraint and CEL rule, those of a rules file too, as for a new object.
+    /// Checks every constraint and CEL rule, including those from rules files, as if the object were being created.
     ///
-    /// The server fills in defaults first, so call [`apply_defaults`](crate::ApplyDefaults::apply_defaults) for the same verdict.
+    /// The API server applies defaults first, so call [`apply_defaults`](crate::ApplyDefaults::apply_defaults)
+    /// beforehand to get the same result.
     fn validate(&self) -> Result<(), Report> {
         run_checks(&Typed, &Sink::default(), self, None, false).into_result()
     }
 
-    /// The schema's keywords.
+    /// Checks the schema's keywords.
     #[doc(hidden)]
     fn check(&self, _at: At<'_>) {}
 
-    /// The schema's CEL rules.
+    /// Runs the schema's CEL rules.
     #[doc(hidden)]
     fn check_rules(_this: Pair<'_, Self>) {}
 
-    /// Whether there is a CEL rule here or below.
+    /// Whether this type or any type nested in it has a CEL rule.
     #[doc(hidden)]
     const HAS_RULES: bool = false;
 
-    /// The keywords that rules files add.
+    /// Checks the keywords that rules files add.
     #[doc(hidden)]
     fn check_added(&self, _at: At<'_>) {}
 
-    /// The CEL rules that rules files add.
+    /// Runs the CEL rules that rules files add.
     #[doc(hidden)]
     fn check_added_rules(_this: Pair<'_, Self>) {}
 
@@ -79,6 +80,8 @@ impl<T: Validate> Checks<T> for Typed {
     }
 
     fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>])) {
-        T::SECRETS.iter().for_each(|secret| hide(secret));
+        for secret in T::SECRETS {
+            hide(secret);
+        }
     }
 }

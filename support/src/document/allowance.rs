@@ -1,20 +1,20 @@
-//! Bounds the memory that the values of a text take. Small objects take about 65 times the bytes of their text.
+//! Limits the memory used by parsed values. Small objects take about 65 times as many bytes as their text.
 
-/// How many keys and values a file may have, or a piece of a stream.
+/// The maximum number of keys and values in a file, or in one piece of a stream.
 const MAX_VALUES: usize = 10_000_000;
-/// An object's table takes as much memory as this many values, and a document's origin takes less.
+/// An object takes as much memory as this many values. A document's origin takes less, and is counted the same.
 pub(super) const OBJECT_COST: usize = 8;
 
-/// What has been built from a text so far.
+/// Counts what has been built from a text so far.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Allowance {
     values: usize,
-    /// What YAML aliases have expanded to.
+    /// The number of bytes that YAML aliases have expanded to.
     pub aliased_bytes: usize,
 }
 
 impl Allowance {
-    /// Counts values that are about to be built. It fails with a message once they pass the limit.
+    /// Counts values that are about to be built. Returns an error message if the total exceeds the limit.
     pub fn spend(&mut self, values: usize) -> Result<(), String> {
         self.values += values;
         if self.is_spent() {

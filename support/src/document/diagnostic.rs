@@ -1,16 +1,16 @@
-//! A message about a place in a file.
+//! A message about a location in a file.
 
 use std::fmt;
 
 use super::{Location, Origin, hints};
 use crate::report::Problem;
 
-/// How much a [`Diagnostic`] matters.
+/// How serious a [`Diagnostic`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
-    /// The work can't be done.
+    /// The operation failed.
     Error,
-    /// The work is done, but perhaps not as it was meant.
+    /// The operation succeeded, but the result may not be what was intended.
     Warning,
     /// Only for information.
     Note,
@@ -20,35 +20,35 @@ pub enum Severity {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diagnostic {
-    /// How much it matters.
+    /// How serious the problem is.
     pub severity: Severity,
-    /// The cause.
+    /// What is wrong.
     pub message: String,
-    /// The place, if there is one.
+    /// Where the problem is, if it has a location.
     pub location: Option<Location>,
-    /// A way out.
+    /// A suggestion for fixing the problem.
     pub help: Option<String>,
-    /// Whether the place's line must not be shown.
+    /// Whether the source line may contain a secret, and so must not be shown.
     pub secret: bool,
 }
 
 impl Diagnostic {
-    /// A message with no place yet.
+    /// Creates a diagnostic without a location.
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         Self { severity, message: message.into(), location: None, help: None, secret: false }
     }
 
-    /// An error with no place yet.
+    /// Creates an error without a location.
     pub fn error(message: impl Into<String>) -> Self {
         Self::new(Severity::Error, message)
     }
 
-    /// A warning with no place yet.
+    /// Creates a warning without a location.
     pub fn warning(message: impl Into<String>) -> Self {
         Self::new(Severity::Warning, message)
     }
 
-    /// A problem of a document, at its line.
+    /// Creates a diagnostic that points at the line of a validation problem.
     pub fn of(problem: &Problem, severity: Severity, origin: &Origin) -> Self {
         if problem.is_rules_skipped() {
             return Self::new(Severity::Note, problem.explanation());
@@ -58,13 +58,13 @@ impl Diagnostic {
         Self { secret: problem.secret, help, ..Self::new(severity, problem.to_string()).at(place) }
     }
 
-    /// The same message at a place.
+    /// Sets the location.
     #[must_use]
     pub fn at(self, location: Location) -> Self {
         Self { location: Some(location), ..self }
     }
 
-    /// The same message with a way out.
+    /// Adds a suggestion for fixing the problem.
     #[must_use]
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
@@ -75,19 +75,19 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
-    /// The same message, whose line is not shown.
+    /// Hides the source line.
     pub(super) fn without_excerpt(self) -> Self {
         Self { secret: true, ..self }
     }
 
-    /// The same error of a parser without the input that it quotes, which starts at a backtick.
+    /// Removes the input that a parser's error message quotes, which starts at a backtick.
     pub(super) fn without_quotation(self) -> Self {
         let Some((before, quoted)) = self.message.split_once('`') else { return self };
         let after = quoted.rsplit_once('`').map_or("", |(_, after)| after.trim_start_matches('\''));
         Self { message: [before.trim_end_matches([' ', ':']), after].concat(), ..self }
     }
 
-    /// Makes the line secret if it has one of these words, in either case.
+    /// Marks the line as secret if it contains one of these words, ignoring case.
     pub(crate) fn hide_if_line_has(&mut self, words: &[impl AsRef<str>]) {
         let line = self.location.as_ref().map(|place| place.line_text().to_ascii_lowercase()).unwrap_or_default();
         self.secret |= words.iter().any(|word| line.contains(&word.as_ref().to_ascii_lowercase()));
@@ -105,7 +105,10 @@ impl fmt::Display for Diagnostic {
             Severity::Note => "note",
         };
         write!(f, "{severity}: {}", self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+        if let Some(help) = &self.help {
+            write!(f, "\n  help: {help}")?;
+        }
+        Ok(())
     }
 }
 

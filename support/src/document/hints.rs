@@ -1,4 +1,4 @@
-//! Names the usual causes of a fault, going by how its line looks.
+//! Suggests the likely cause of an error from the text of its line.
 
 use granit_parser::ErrorKind;
 
@@ -8,11 +8,11 @@ use crate::report::{Problem, Reason};
 const UNFILLED: &str = "if `${NAME}` is a variable of clusterctl, fill it in with --var, --var-file or --var-env";
 const NO_BREAK_SPACE: &str = "a no-break space stands here, as in text from a web page; use a plain one";
 
-/// The way out of an error of the YAML parser, or with no `kind`, of a key that is no string.
+/// Returns help for a YAML syntax error. A `kind` of `None` means that a key is not a string.
 pub(super) fn for_syntax(kind: Option<&ErrorKind>, place: &Location) -> Option<&'static str> {
     use ErrorKind::*;
     let line = place.line_text();
-    // A line that is no `key: value` is taken for the start of a text, and the fault shows only below it.
+    // A line without `key: value` is parsed as the start of a string, so the error appears on a later line.
     let above = || place.lines_above().take(2).chain([line]).map(str::trim_start);
     Some(match kind {
         _ if line.contains('\0') => "the file looks like UTF-16 without a byte order mark; save it as UTF-8",
@@ -43,7 +43,7 @@ pub(super) fn for_syntax(kind: Option<&ErrorKind>, place: &Location) -> Option<&
     })
 }
 
-/// The way out of a problem that may come from how its field is written.
+/// Returns help for a validation problem that may be caused by the way its field is written.
 pub(super) fn for_problem(problem: &Problem, place: &Location) -> Option<String> {
     let (line, marked) = place.excerpt();
     let (written, rest) = (&line[marked.clone()], &line[marked.start..]);
@@ -61,10 +61,10 @@ pub(super) fn for_problem(problem: &Problem, place: &Location) -> Option<String>
     })
 }
 
-/// Keeps an error from showing what may be a secret. No schema can tell in text that does not parse.
-pub(super) fn discreet(mut error: Diagnostic, document: &str) -> Diagnostic {
+/// Hides the parts of a syntax error that may be secret. This has to guess, since no schema applies to unparsed text.
+pub(super) fn redact(mut error: Diagnostic, document: &str) -> Diagnostic {
     let has_kind = |kind| document.lines().any(|line| line.contains("kind") && line.contains(kind));
-    // The fault may be in the line of `kind` itself, or have cut that line off.
+    // The error may be in the `kind` line itself, or may have cut that line off.
     let has_data = ["stringData", "\ndata:", "\"data\""].iter().any(|key| document.contains(key));
     let may_be_secret =
         has_kind("Secret") || (has_data && !has_kind("ConfigMap") && !has_kind("CustomResourceDefinition"));

@@ -1,4 +1,4 @@
-//! Reads JSON, in which `1.0` stays apart from `1`.
+//! Reads JSON documents, preserving the difference between `1.0` and `1`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,10 +9,10 @@ use super::allowance::{Allowance, OBJECT_COST};
 use super::{Diagnostic, Document, Origin, Source, yaml};
 use crate::strict::Strict;
 
-/// Where serde_json stops.
+/// The nesting limit of serde_json.
 const MAX_DEPTH: usize = 127;
 
-/// The values of a section, up to its first error, or `None` if it is not meant as JSON.
+/// Parses the documents of a section up to the first error. Returns `None` if the section should be read as YAML.
 pub(super) fn documents(
     source: &Arc<Source>,
     section: Range<usize>,
@@ -45,7 +45,7 @@ pub(super) fn documents(
     }
 }
 
-/// Counts keys and values by the punctuation before them, so that too many are refused before any is built.
+/// Counts keys and values from the punctuation, so that an oversized text is rejected before any value is built.
 fn count_values(text: &str, allowance: &mut Allowance) -> Result<(), (usize, String)> {
     let (mut bytes, mut is_in_string) = (text.bytes().enumerate(), false);
     while let Some((offset, byte)) = bytes.next() {
@@ -63,7 +63,7 @@ fn count_values(text: &str, allowance: &mut Allowance) -> Result<(), (usize, Str
 fn syntax_error(source: &Arc<Source>, section: Range<usize>, error: &serde_json::Error) -> Diagnostic {
     let text = &source.text()[section.clone()];
     let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    // Where the text ends too early, its last line says more than the empty one after it.
+    // If the text ends too early, point at its last line instead of the empty line after it.
     let offset = section.start + (line_start + error.column().saturating_sub(1)).min(text.trim_end().len());
     let message = error.to_string();
     let message = match message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause) {

@@ -1,4 +1,4 @@
-//! A place in a file, and as much of its line as may be shown.
+//! A location in a file, and the excerpt of its line that is safe to show.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,23 +6,23 @@ use std::sync::Arc;
 
 use super::Source;
 
-/// How many bytes of a long line are shown on either side of a place.
-const REACH: usize = 160;
+/// How many bytes of a long line are shown on each side of a location.
+const CONTEXT_BYTES: usize = 160;
 
-/// A place in a file.
+/// A location in a file.
 #[derive(Clone, Debug)]
 pub struct Location {
     pub(super) source: Arc<Source>,
     pub(super) offset: usize,
     /// Whether the variables that the line shows have been filled in.
     pub(super) is_filled: bool,
-    /// The bytes of other fields' values nearby. Any of them may be a secret.
+    /// The byte ranges of nearby values of other fields. They are hidden because any of them may be a secret.
     pub(super) withheld: Box<[Range<usize>]>,
-    /// The line, from 1.
+    /// The line number, starting at 1.
     pub line: usize,
-    /// The column in characters, from 1.
+    /// The column in characters, starting at 1.
     pub column: usize,
-    /// How many characters of the line are meant.
+    /// How many characters to highlight.
     pub width: usize,
 }
 
@@ -32,13 +32,15 @@ impl Location {
         self.source.name()
     }
 
-    /// The line as a terminal may show it, and the bytes of that which are meant.
+    /// Returns the line in a form that is safe to print, and the byte range to highlight in it.
     ///
-    /// `…` stands for the far ends of a long line, and for the values of other fields, which may be secret.
+    /// `…` replaces the far ends of a long line, and the values of other fields, which may be secret.
     pub fn excerpt(&self) -> (String, Range<usize>) {
         let (line, window) = (self.source.line_at(self.offset).1, self.window());
         let (mut shown, mut marked, mut left) = (String::new(), 0..0, self.width);
-        shown.extend((window.start > line.start).then_some('…'));
+        if window.start > line.start {
+            shown.push('…');
+        }
         for (offset, character) in self.source.text()[window.clone()].char_indices() {
             let offset = window.start + offset;
             match character {
@@ -58,7 +60,7 @@ impl Location {
         (shown, marked)
     }
 
-    /// The same place in a file that has no secrets, such as a schema.
+    /// Stops hiding the values of other fields. Use this for files that have no secrets, such as schemas.
     #[doc(hidden)]
     #[must_use]
     pub fn withholding_nothing(self) -> Self {
@@ -68,8 +70,8 @@ impl Location {
     /// The bytes of the line that an excerpt is made from.
     pub(super) fn window(&self) -> Range<usize> {
         let (text, line) = (self.source.text(), self.source.line_at(self.offset).1);
-        let start = text.ceil_char_boundary(line.start.max(self.offset.saturating_sub(REACH)));
-        start..text.floor_char_boundary(line.end.min(self.offset + REACH)).max(start)
+        let start = text.ceil_char_boundary(line.start.max(self.offset.saturating_sub(CONTEXT_BYTES)));
+        start..text.floor_char_boundary(line.end.min(self.offset + CONTEXT_BYTES)).max(start)
     }
 
     /// The lines above, the nearest first.
@@ -77,7 +79,7 @@ impl Location {
         self.source.text()[..self.source.line_at(self.offset).1.start].lines().rev()
     }
 
-    /// The whole line, which is not for showing.
+    /// The whole line. It may contain secrets, so it must not be shown.
     pub(crate) fn line_text(&self) -> &str {
         &self.source.text()[self.source.line_at(self.offset).1]
     }
@@ -89,11 +91,13 @@ impl fmt::Display for Location {
     }
 }
 
-/// The text with its control characters spelt out, so that nothing in it can start a line or steer a terminal.
+/// Escapes control characters, so that the text can't start a new line or send commands to a terminal.
 #[doc(hidden)]
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    text.chars().for_each(|character| push_printable(&mut shown, character));
+    for character in text.chars() {
+        push_printable(&mut shown, character);
+    }
     shown
 }
 
@@ -102,7 +106,7 @@ fn push_printable(shown: &mut String, character: char) {
     if character.is_control() || breaks_or_turns_line {
         shown.extend(character.escape_default());
     } else if character == '[' && shown.ends_with("##") {
-        // The runner of GitHub Actions takes that for a command, anywhere in a line of a job's output.
+        // The GitHub Actions runner treats `##[` as a command, anywhere in a line of a job's output.
         shown.extend(character.escape_unicode());
     } else {
         shown.push(character);

@@ -1,4 +1,4 @@
-//! Reads YAML and JSON as kubectl does, and finds a value's line again.
+//! Reads YAML and JSON as kubectl does, and finds the line that a value came from.
 
 mod allowance;
 mod diagnostic;
@@ -34,24 +34,24 @@ use crate::path::Path;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Document {
-    /// What it says.
+    /// The parsed content.
     pub value: Value,
-    /// Where it is.
+    /// Where the document is in its file.
     pub origin: Origin,
 }
 
 impl Document {
-    /// The document's `apiVersion`, or else the empty string.
+    /// The document's `apiVersion`, or the empty string if it has none.
     pub fn api_version(&self) -> &str {
         self.value["apiVersion"].as_str().unwrap_or_default()
     }
 
-    /// The document's `kind`, or else the empty string.
+    /// The document's `kind`, or the empty string if it has none.
     pub fn kind(&self) -> &str {
         self.value["kind"].as_str().unwrap_or_default()
     }
 
-    /// The document's `metadata.name`, or else the empty string.
+    /// The document's `metadata.name`, or the empty string if it has none.
     pub fn name(&self) -> &str {
         self.value["metadata"]["name"].as_str().unwrap_or_default()
     }
@@ -71,7 +71,8 @@ impl Document {
         let item_kind = self.kind().strip_suffix("List").unwrap_or_default();
         for (index, value) in items.into_iter().enumerate() {
             let mut item = Self { value, origin: Origin { prefix: prefix.index(index), ..self.origin.clone() } };
-            // The API server leaves the type out of the items of a list, and kubectl takes it from the list.
+            // The API server omits `apiVersion` and `kind` from the items of a list, and kubectl infers them from the
+            // list.
             if !item_kind.is_empty()
                 && item.value.is_object()
                 && item.kind().is_empty()
@@ -86,7 +87,7 @@ impl Document {
     }
 }
 
-/// Where a document came from. Lines are only worked out when one is asked for.
+/// Where a document came from. Line numbers are computed only when they are needed.
 #[derive(Clone, Debug)]
 pub struct Origin {
     excerpt: Arc<Excerpt>,
@@ -118,7 +119,7 @@ impl Origin {
         self.index
     }
 
-    /// Where the value at `path` is, or else the nearest value that would hold it.
+    /// Returns the location of the value at `path`, or of its nearest ancestor that exists.
     pub fn locate(&self, path: &Path) -> Location {
         let (places, path) = (self.places(), self.prefix.join(path));
         let place = places.find(&path);
@@ -126,8 +127,8 @@ impl Origin {
         Location { withheld: places.others_near(place, &location), ..location }
     }
 
-    /// How the key and the scalar at `path` are spelt.
-    fn spelling(&self, path: &Path) -> [&str; 2] {
+    /// The source text of the key and of the scalar at `path`.
+    fn source_text(&self, path: &Path) -> [&str; 2] {
         let place = self.places().find(&self.prefix.join(path));
         [&place.bytes, &place.scalar].map(|bytes| self.excerpt.source.text().get(bytes.clone()).unwrap_or_default())
     }
@@ -138,11 +139,11 @@ impl Origin {
     }
 }
 
-/// The documents in these bytes of a file, which are whole sections. They are not yet numbered.
+/// Parses the documents in a byte range, which must consist of whole sections. The documents are not numbered yet.
 fn documents(source: &Arc<Source>, bytes: Range<usize>) -> impl Iterator<Item = Result<Document, Diagnostic>> {
     let (text, mut allowance) = (source.text(), Allowance::default());
     let read_section = move |section| {
-        // The limit has been reported once, and every further document would pass it too.
+        // The limit has already been reported, and every further document would exceed it too.
         if allowance.is_spent() {
             return None;
         }
@@ -151,7 +152,7 @@ fn documents(source: &Arc<Source>, bytes: Range<usize>) -> impl Iterator<Item = 
             allowance = before;
             yaml::documents(source, section.clone(), &mut allowance)
         });
-        Some(parsed.into_iter().map(move |it| it.map_err(|error| hints::discreet(error, &text[section.clone()]))))
+        Some(parsed.into_iter().map(move |it| it.map_err(|error| hints::redact(error, &text[section.clone()]))))
     };
     let parsed = sections::sections(text, bytes).map_while(read_section).flatten();
     parsed.flat_map(|parsed| match parsed {

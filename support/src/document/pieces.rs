@@ -13,11 +13,11 @@ use super::{Diagnostic, Document, Source, Variables};
 /// A piece has about this size, unless one document is larger.
 pub(crate) const PIECE_BYTES: usize = 64 << 10;
 
-/// Some whole documents of a file.
+/// A run of complete documents from a file.
 pub(crate) struct Piece {
     source: Arc<Source>,
     bytes: Range<usize>,
-    /// How many documents come before this piece, and before the next.
+    /// Receives the number of documents before this piece. `after` sends the number before the next piece.
     before: Option<Receiver<usize>>,
     after: Option<SyncSender<usize>>,
 }
@@ -27,16 +27,18 @@ impl Piece {
         self.bytes.len()
     }
 
-    /// The documents, each with its position in the file. For that, this waits until earlier pieces are parsed.
+    /// Returns the documents with their indexes in the file. To number them, it waits until earlier pieces are parsed.
     pub fn documents(self) -> impl Iterator<Item = (usize, Result<Document, Diagnostic>)> {
         let documents: Vec<_> = super::documents(&self.source, self.bytes).collect();
         let first = self.before.and_then(|before| before.recv().ok()).unwrap_or_default();
-        self.after.map(|after| after.send(first + documents.len()));
+        if let Some(after) = self.after {
+            _ = after.send(first + documents.len());
+        }
         (first..).zip(documents).map(|(index, document)| (index, document.map(|it| it.numbered(index))))
     }
 }
 
-/// The pieces of a file, or of standard input for `-`. After an error there are no more.
+/// Splits a file, or standard input for `-`, into pieces. The iterator ends after an error.
 pub(crate) fn pieces(
     path: &Path,
     variables: Option<&Variables>,
@@ -79,18 +81,21 @@ fn cuts(path: &Path, variables: Option<&Variables>) -> Result<Cuts, Diagnostic> 
 }
 
 fn cuts_of_whole(source: Arc<Source>) -> Cuts {
-    let (text, mut start) = (source.text(), 0);
-    let is_full = |bytes: &Range<usize>| bytes.len() >= PIECE_BYTES || bytes.end == text.len();
-    let ranges = sections(text, 0..text.len())
-        .filter_map(|section| Some(start..section.end).filter(is_full).inspect(|bytes| start = bytes.end));
-    let cut = |bytes: Range<usize>| Ok(Cut { source: source.clone(), is_last: bytes.end == text.len(), bytes });
-    Box::new(ranges.map(cut).collect::<Vec<_>>().into_iter())
+    let (text, mut start, mut cuts) = (source.text(), 0, Vec::new());
+    for section in sections(text, 0..text.len()) {
+        let is_last = section.end == text.len();
+        if is_last || section.end - start >= PIECE_BYTES {
+            cuts.push(Ok(Cut { source: source.clone(), bytes: start..section.end, is_last }));
+            start = section.end;
+        }
+    }
+    Box::new(cuts.into_iter())
 }
 
 struct Stream {
     name: String,
     input: Box<dyn Read + Send>,
-    /// What has been read and not yet handed out, and how much of it the splitter has seen.
+    /// The bytes that have been read but not yet returned. The splitter has seen the first `scanned` of them.
     buffer: Vec<u8>,
     scanned: usize,
     splitter: Splitter,
@@ -99,7 +104,7 @@ struct Stream {
 }
 
 impl Stream {
-    /// Doubles the buffer at most, so that a long line is not scanned again and again.
+    /// Reads more input. The buffer grows by up to its own size, so that a long line is not scanned many times.
     fn fill(&mut self) -> Result<(), Diagnostic> {
         if self.buffer.len() > MAX_BYTES {
             return Err(source::too_large(&format!("a document in {}", self.name)));

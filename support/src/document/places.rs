@@ -1,4 +1,4 @@
-//! Where each value of a document stands. This is a second, lighter parse, made only when a line is needed.
+//! Finds the position of each value in a document. This second, lighter parse runs only when a line is needed.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -9,20 +9,21 @@ use granit_parser::{Event, ScalarStyle, Span};
 use super::{Location, Source, scalar, yaml};
 use crate::path::{Path, Step};
 
-/// The places in one document.
+/// The positions of the values in one document.
 #[derive(Debug)]
 pub(super) struct Places {
     root: Place,
-    /// What an excerpt shows only if it is about that: each scalar but the keys, and all that is not this document.
-    values: Vec<Owned>,
+    /// The ranges that an excerpt hides unless it is about them: every scalar value, and all text outside this
+    /// document.
+    values: Vec<ValueRange>,
 }
 
-/// One value of a document.
+/// The position of one value.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Place {
-    /// The bytes that stand for it, which for a member of an object are those of its key.
+    /// The bytes to point at. For a field of an object, these are the bytes of its key.
     pub bytes: Range<usize>,
-    /// Its own bytes, if it is a scalar.
+    /// The bytes of the value itself, if it is a scalar.
     pub scalar: Range<usize>,
     parts: Option<Arc<Parts>>,
 }
@@ -33,15 +34,15 @@ struct Parts {
     members: HashMap<String, Place>,
 }
 
-/// Bytes of the file as it is written, and those of the nearest key above them in the text that was parsed.
+/// A value's range in the original file, and the range of its nearest enclosing key in the text that was parsed.
 #[derive(Debug)]
-struct Owned {
+struct ValueRange {
     bytes: Range<usize>,
     key: Option<Range<usize>>,
 }
 
 impl Places {
-    /// Parses a document that has been read before, so that its limits are known to hold.
+    /// Parses a document again. It has been read once already, so it is known to be within the limits.
     pub fn of(source: &Source, bytes: Range<usize>) -> Self {
         let events = yaml::parser(&source.text()[bytes.clone()]).map_while(Result::ok);
         let events = events.filter(|(event, _)| yaml::is_structural(event));
@@ -49,14 +50,14 @@ impl Places {
         finder.note(0..bytes.start, None);
         let nowhere = Place { bytes: bytes.start..bytes.start, ..Place::default() };
         let root = finder.next_node(None).unwrap_or(nowhere);
-        // A few texts are JSON but not YAML.
+        // A few texts are valid JSON but not valid YAML. All of such a document is hidden.
         let end = if finder.events.next().is_some() { bytes.end } else { bytes.start };
         finder.values.retain(|value| value.bytes.start < source.written(end..end).start);
         finder.note(source.text().len() - source.text()[end..].trim_start().len()..source.text().len(), None);
         Self { root, values: finder.values }
     }
 
-    /// The value at `path`, or else the last one on the way there.
+    /// Returns the position of the value at `path`, or of its nearest ancestor that exists.
     pub fn find(&self, path: &Path) -> &Place {
         let mut place = &self.root;
         for step in &path.0 {
@@ -74,7 +75,7 @@ impl Places {
     pub fn others_near(&self, place: &Place, at: &Location) -> Box<[Range<usize>]> {
         let window = at.window();
         let near = self.values[self.values.partition_point(|value| value.bytes.end <= window.start)..].iter();
-        let is_own = |value: &&Owned| {
+        let is_own = |value: &&ValueRange| {
             value.key.as_ref().is_some_and(|key| *key == place.bytes || value.bytes.start == at.offset)
         };
         let others = near.take_while(|value| value.bytes.start < window.end).filter(|value| !is_own(value));
@@ -87,17 +88,17 @@ struct Finder<'s, I> {
     start: usize,
     events: I,
     anchors: HashMap<usize, Place>,
-    values: Vec<Owned>,
+    values: Vec<ValueRange>,
 }
 
 impl<'a, I: Iterator<Item = (Event<'a>, Span)>> Finder<'_, I> {
     fn note(&mut self, bytes: Range<usize>, key: Option<&Range<usize>>) {
         let name = key.and_then(|key| self.source.text().get(key.clone())).unwrap_or_default();
         let is_public = matches!(name.trim_matches('"'), "apiVersion" | "kind");
-        // The span of a block scalar takes in the next line's indentation.
+        // The span of a block scalar includes the next line's indentation.
         let bytes = bytes.start..bytes.start + self.source.text().get(bytes).unwrap_or_default().trim_end().len();
         if !bytes.is_empty() && !is_public {
-            self.values.push(Owned { bytes: self.source.written(bytes), key: key.cloned() });
+            self.values.push(ValueRange { bytes: self.source.written(bytes), key: key.cloned() });
         }
     }
 
@@ -120,7 +121,7 @@ impl<'a, I: Iterator<Item = (Event<'a>, Span)>> Finder<'_, I> {
         place
     }
 
-    /// The next value below `key`, unless its list or mapping ends.
+    /// Reads the next value under `key`. Returns `None` at the end of the list or mapping.
     fn next_node(&mut self, key: Option<&Range<usize>>) -> Option<Place> {
         let (event, span) = self.events.next().filter(|(event, _)| event.is_node())?;
         if event.scalar().is_some() {
@@ -145,7 +146,9 @@ impl<'a, I: Iterator<Item = (Event<'a>, Span)>> Finder<'_, I> {
                 Some((text, ScalarStyle::Plain { .. })) => scalar::resolve(text).and_then(scalar::key_text),
                 quoted => quoted.map(|(text, _)| text.to_owned()),
             };
-            members.extend(name.map(|name| (name, Place { bytes: key.bytes, ..value })));
+            if let Some(name) = name {
+                members.insert(name, Place { bytes: key.bytes, ..value });
+            }
         }
         Parts { members, ..Parts::default() }
     }

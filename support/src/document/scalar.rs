@@ -1,4 +1,4 @@
-//! What an unquoted YAML scalar means to kubectl, which reads YAML 1.1 and sends JSON.
+//! Resolves unquoted YAML scalars as kubectl does, which reads YAML 1.1 and sends JSON.
 
 use serde_json::Value;
 
@@ -12,7 +12,7 @@ pub(super) fn resolve(text: &str) -> Option<Value> {
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => false.into(),
         ".nan" | ".NaN" | ".NAN" => return None,
         _ if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), ".inf" | ".Inf" | ".INF") => return None,
-        // After a leading point, an underscore counts only between digits.
+        // After a leading decimal point, an underscore is allowed only between digits.
         _ if text.strip_prefix('.').is_some_and(|rest| !rest.split('_').all(starts_with_digit)) => text.into(),
         _ if starts_with_digit(text) || text.starts_with(['+', '-', '.']) => {
             number(&text.replace('_', "")).unwrap_or_else(|| text.into())
@@ -34,7 +34,7 @@ fn number(text: &str) -> Option<Value> {
         [b'0', _, ..] => (8, &unsigned[1..]),
         _ => (10, unsigned),
     };
-    // Only after `0b` does kubectl take a sign.
+    // kubectl accepts a sign after the `0b` prefix, but not after the other prefixes.
     if let Some(int) = text.strip_prefix("0b").and_then(|digits| i64::from_str_radix(digits, 2).ok()) {
         return Some(int.into());
     }
@@ -53,7 +53,7 @@ fn number(text: &str) -> Option<Value> {
     Some(value)
 }
 
-/// The JSON key that a scalar becomes, so that `on:` is `"true"`.
+/// Converts a scalar to a JSON key. For example, `on:` becomes `"true"`.
 pub(super) fn key_text(key: Value) -> Option<String> {
     match key {
         Value::String(text) => Some(text),

@@ -1,14 +1,14 @@
-//! Cuts a stream between its documents without parsing it, as kubectl does. A fault then spoils only one document.
+//! Splits a stream into documents without parsing it, as kubectl does. A syntax error then affects only one document.
 
 use std::io::BufRead;
 use std::ops::Range;
 
 pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// Finds the lines at which a document starts: `---`, or an object of JSON that follows another.
+/// Finds the lines where a document starts: `---`, or a JSON object that follows another.
 #[derive(Default)]
 pub(super) struct Splitter {
-    /// The first and the last byte of the section so far, white space aside.
+    /// The first and last bytes of the section so far, ignoring white space.
     first: Option<u8>,
     last: Option<u8>,
     /// A `%YAML` line belongs to the `---` below it.
@@ -16,7 +16,8 @@ pub(super) struct Splitter {
 }
 
 impl Splitter {
-    /// Moves `at` past the next start of a section and returns that, or else moves it past the last whole line.
+    /// Returns the offset where the next section starts, and moves `at` past that line. If there is none, moves `at`
+    /// past the last complete line.
     pub fn next_start(&mut self, text: &[u8], at: &mut usize, is_all: bool) -> Option<usize> {
         loop {
             let (start, mut rest) = (*at, text.get(*at..)?);
@@ -47,7 +48,7 @@ impl Splitter {
     }
 }
 
-/// The sections of these bytes of `text`, of which each can be parsed by itself.
+/// Splits a byte range of `text` into sections that can each be parsed separately.
 pub(super) fn sections(text: impl AsRef<[u8]>, bytes: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let (mut splitter, mut start, mut at) = (Splitter::default(), bytes.start, bytes.start);
     std::iter::from_fn(move || {
@@ -57,7 +58,7 @@ pub(super) fn sections(text: impl AsRef<[u8]>, bytes: Range<usize>) -> impl Iter
     })
 }
 
-/// The section without the byte order mark that is left at its start when files from Windows are joined.
+/// Skips a byte order mark at the start of a section. Concatenating files from Windows leaves these behind.
 pub(super) fn without_mark(text: &str, section: Range<usize>) -> Range<usize> {
     let whole = &text[section.clone()];
     let body = ["---\n", "---\r\n"].iter().find_map(|marker| whole.strip_prefix(marker)).unwrap_or(whole);

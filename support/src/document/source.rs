@@ -10,27 +10,27 @@ use super::sections::BYTE_ORDER_MARK;
 use super::variables::Template;
 use super::{Diagnostic, Document, Location};
 
-/// The most text that is held at once: a whole file, or one document of a stream.
+/// The maximum size of the text held in memory at once: a whole file, or one document of a stream.
 pub(super) const MAX_BYTES: usize = 256 << 20;
 /// In a line longer than this, columns are counted from a table.
 const BLOCK_BYTES: usize = 1024;
-/// Such a file is valid YAML, and would be skipped as a document of no kind.
+/// The start of a Git LFS pointer. It is valid YAML, so it would otherwise be skipped as a document with no kind.
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";
 
 /// A file's name and text.
 pub struct Source {
     name: String,
     text: String,
-    /// Not 0 if this is a later piece of a stream.
+    /// The number of lines before this text, if it is a later piece of a stream.
     lines_before: usize,
-    /// The file as it is written, if variables have been filled in. Messages point there.
+    /// The original file, if variables have been substituted. Diagnostics point into the original.
     template: Option<Template>,
     line_starts: OnceLock<Vec<usize>>,
     characters_before_blocks: OnceLock<Vec<usize>>,
 }
 
 impl Source {
-    /// Text that is at hand already, under the name that messages should use.
+    /// Creates a source from text in memory. `name` is the file name shown in messages.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         Arc::new(Self::whole(name.into(), text.into()))
     }
@@ -96,7 +96,7 @@ impl Source {
                 let help = if bytes.starts_with(b"\x1f\x8b") { "unpack it with gunzip" } else { "save it as UTF-8" };
                 let source = source(String::from_utf8_lossy(&bytes[..bytes.len().min(offset + BLOCK_BYTES)]).into());
                 let error = Diagnostic::error("the file is not UTF-8").at(source.locate(offset..offset)).help(help);
-                // Text that can't be decoded does not tell whether it is a Secret's.
+                // There is no way to know whether undecodable text belongs to a Secret, so the line is hidden.
                 Err(error.without_excerpt())
             }
         }
@@ -114,13 +114,13 @@ impl Source {
 
     /// The documents of a YAML stream, a JSON value, JSON Lines or a `kind: List`, one at a time.
     ///
-    /// One that can't be read is an error in its place, and those after it still come.
+    /// A document that can't be parsed yields an error, and iteration continues with the next one.
     pub fn documents(self: &Arc<Self>) -> impl Iterator<Item = Result<Document, Diagnostic>> {
         let documents = super::documents(self, 0..self.text.len());
         documents.enumerate().map(|(index, document)| document.map(|it| it.numbered(index)))
     }
 
-    /// The place of these bytes of the text.
+    /// Returns the location of a byte range of the text.
     pub fn locate(self: &Arc<Self>, bytes: Range<usize>) -> Location {
         if let Some(template) = &self.template {
             return Location { is_filled: true, ..template.source.locate(template.written(bytes)) };
@@ -139,7 +139,7 @@ impl Source {
         }
     }
 
-    /// The place at a line and a column in bytes, both from 1.
+    /// Returns the location at a line and a byte column, both counted from 1.
     #[doc(hidden)]
     pub fn locate_line(self: &Arc<Self>, line: usize, column: usize) -> Location {
         let line_start = self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len());
@@ -147,12 +147,15 @@ impl Source {
         self.locate(start..start)
     }
 
-    /// Where these bytes are in the text that places refer to.
+    /// Maps a byte range to the original text, as it was before variables were substituted.
     pub(super) fn written(&self, bytes: Range<usize>) -> Range<usize> {
-        self.template.iter().fold(bytes, |bytes, template| template.written(bytes))
+        match &self.template {
+            Some(template) => template.written(bytes),
+            None => bytes,
+        }
     }
 
-    /// The line that holds a byte: its position from 0, and its bytes without the line break.
+    /// Returns the zero-based index of the line that contains `offset`, and its byte range without the line break.
     pub(super) fn line_at(&self, offset: usize) -> (usize, Range<usize>) {
         let index = self.line_starts().partition_point(|&start| start <= offset) - 1;
         let start = self.line_starts()[index];
@@ -165,7 +168,7 @@ impl Source {
         self.line_starts.get_or_init(starts)
     }
 
-    /// Minified JSON may have a great many places in one line, so this must not take as long as the line is.
+    /// Counts characters without scanning the whole range, since minified JSON may have many errors on one long line.
     fn characters(&self, bytes: Range<usize>) -> usize {
         let count = |bytes: Range<usize>| self.text[bytes].chars().count();
         if bytes.len() <= BLOCK_BYTES {
@@ -190,7 +193,7 @@ impl fmt::Debug for Source {
     }
 }
 
-/// A file, or standard input for `-`, with the name that messages use.
+/// Opens a file, or standard input for `-`, and returns it with the name to show in messages.
 pub(super) fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>), Diagnostic> {
     if path == Path::new("-") {
         return Ok(("<stdin>".to_owned(), Box::new(std::io::stdin())));
@@ -200,7 +203,7 @@ pub(super) fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>), Diagno
     Ok((name, Box::new(file)))
 }
 
-/// Adds at most `count` bytes to `bytes`, and returns how many there were.
+/// Appends at most `count` bytes to `bytes`, and returns how many were read.
 pub(super) fn read_up_to(count: usize, input: impl Read, bytes: &mut Vec<u8>, name: &str) -> Result<usize, Diagnostic> {
     input.take(count as u64).read_to_end(bytes).map_err(|error| unreadable(name, &error))
 }

@@ -52,7 +52,7 @@ fn scalars_are_typed_as_kubectl_types_them() {
 }
 
 #[test]
-fn json_keeps_floats_apart_from_integers() {
+fn json_distinguishes_floats_from_integers() {
     assert_eq!(values("{\"a\": 1.0}\n{\"a\": 1}\n"), [json!({"a": 1.0}), json!({"a": 1})]);
 }
 
@@ -75,7 +75,7 @@ fn the_later_of_a_merge_and_a_key_wins_and_keeps_its_line() {
 }
 
 #[test]
-fn a_fault_spoils_only_its_own_document() {
+fn a_syntax_error_affects_only_its_own_document() {
     for text in ["a: 1\n---\na: [\n---\na: 3\n", "{\"a\": 1}\n{\"a\": [}\n{\n  \"a\": 3\n}"] {
         let source = Source::new("test", text);
         let found: Vec<_> = source.documents().map(|it| it.ok().map(|it| (it.origin.index(), it.value))).collect();
@@ -84,7 +84,7 @@ fn a_fault_spoils_only_its_own_document() {
 }
 
 #[test]
-fn only_the_start_of_a_document_cuts_a_stream() {
+fn a_stream_is_split_only_where_a_document_starts() {
     let cases = [
         ("a: 1\n...\n%YAML 1.1\n# c\n---\na: 2\n", json!([{"a": 1}, {"a": 2}])),
         ("a: 1\n\u{feff}---\na: 2\n---\r\n\u{feff}a: 3\n", json!([{"a": 1}, {"a": 2}, {"a": 3}])),
@@ -121,23 +121,23 @@ fn an_excerpt_shows_no_other_fields_value() {
 }
 
 #[test]
-fn a_long_line_is_shown_near_its_place() {
+fn a_long_line_is_trimmed_around_the_location() {
     let text = json!({"a": "é".repeat(3000), "b": 1, "c": vec![json!({}); 3000]}).to_string();
     assert_eq!(read(&text)[0].origin.locate(&path("b")).column, 3009);
     assert_eq!(excerpt(&text, 0, "b"), format!(r#"…,«"b"»:1,"c":[{}{{}}…"#, "{},".repeat(49)));
-    // The YAML parser, which finds the places, takes no such key.
+    // The YAML parser, which finds the positions, rejects a key this long.
     let text = json!({"a": 1, "k".repeat(2000): "x"}).to_string();
     assert!(!excerpt(&text, 0, &"k".repeat(2000)).contains('x'));
 }
 
 #[test]
-fn places_in_json_lines_count_characters() {
+fn columns_in_json_lines_count_characters() {
     let place = read("{\"a\": 1}\n\t{\"é\": [1, {\"b\": 2}]}\n").remove(1).origin.locate(&path("é.1.b"));
     assert_eq!((place.line, place.column), (2, 13));
 }
 
 #[test]
-fn encodings_of_windows_read_the_same() {
+fn windows_encodings_give_the_same_values() {
     let text = "\u{feff}a: é\r\nb: |\r\n  x\r\n";
     let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes().to_vec(), utf16] {
@@ -149,7 +149,7 @@ fn encodings_of_windows_read_the_same() {
 }
 
 #[test]
-fn faults_are_named_at_their_line() {
+fn syntax_errors_are_reported_at_their_line() {
     let cases = [
         ("a: 1\na: 2\n", "test.yaml:2:1: error: the key `a` appears twice"),
         ("{\"a\": 1,\n \"a\": 2}", "test.yaml:2:4: error: invalid JSON: the key `a` appears twice"),
@@ -190,7 +190,7 @@ fn nesting_has_a_limit_in_every_style() {
 }
 
 #[test]
-fn limits_hold_through_aliases() {
+fn limits_apply_to_expanded_aliases() {
     let level = |n: usize, body: String| format!("k{n}: &k{n} {body}\n");
     let bomb: String = (1..12).map(|n| level(n, format!("[{}]", format!("*k{},", n - 1).repeat(50)))).collect();
     assert!(error(&(level(0, "x".repeat(100_000)) + &bomb)).contains("aliases expand to more than"));
@@ -199,7 +199,7 @@ fn limits_hold_through_aliases() {
 }
 
 #[test]
-fn places_are_those_of_the_template() {
+fn locations_point_into_the_template() {
     let mut variables = Variables::default();
     variables.set("LINES", "|\n  one\n  two");
     variables.set("MAP", "{c: hidden}");

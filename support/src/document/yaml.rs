@@ -14,7 +14,7 @@ use crate::json::Object;
 
 /// How deep lists and objects may nest.
 const MAX_DEPTH: usize = 120;
-/// What the aliases of one file may expand to, counting bytes of text and this much for each value.
+/// The limit on the expanded size of a file's aliases. Each value counts as its text plus `BYTES_PER_VALUE`.
 const MAX_ALIAS_BYTES: usize = 256 << 20;
 const BYTES_PER_VALUE: usize = 128;
 
@@ -43,7 +43,7 @@ pub(super) fn documents(
     documents
 }
 
-/// The bytes of a span in the text that was parsed from `start` on.
+/// Converts a span to a byte range of the source. `start` is the offset at which parsing began.
 pub(super) fn bytes(start: usize, span: &Span) -> Range<usize> {
     let bytes = span.byte_range().unwrap_or_default();
     start + bytes.start..start + bytes.end
@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
         };
-        // From the start of the line, so that the text still parses by itself.
+        // Begin at the start of the line, so that the document's text can be parsed again on its own.
         let above = &self.source.text()[self.start..bytes(self.start, &span).start];
         let start = self.start + above.rfind(['\n', '\r']).map_or(0, |line_break| line_break + 1);
         let value = self.node(first, &span, 0)?;
@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
     }
 
     fn mapping(&mut self, depth: usize) -> Result<Value, Diagnostic> {
-        // A key may replace one that only a merge has brought.
+        // A key may override one that came from a merge (`<<`) without being a duplicate.
         let (mut members, mut merged) = (Object::new(), HashSet::new());
         loop {
             let (event, key_span) = self.next()?;
@@ -220,7 +220,7 @@ impl<'a> Reader<'a> {
         let offset = self.start + error.marker().byte_offset().unwrap_or_default();
         let place = self.source.locate(offset..offset);
         match error.kind() {
-            // The parser looks ahead, so it may meet its own limit before we meet ours.
+            // The parser looks ahead, so it may reach its own depth limit before we reach ours.
             ErrorKind::RecursionLimitExceeded => Diagnostic::error(super::too_deep(MAX_DEPTH)).at(place),
             kind => with_hint(Diagnostic::error(format!("invalid YAML: {}", error.info())).at(place), Some(kind)),
         }
@@ -228,7 +228,10 @@ impl<'a> Reader<'a> {
 }
 
 fn with_hint(error: Diagnostic, kind: Option<&ErrorKind>) -> Diagnostic {
-    error.location.as_ref().and_then(|place| hints::for_syntax(kind, place)).into_iter().fold(error, Diagnostic::help)
+    match error.location.as_ref().and_then(|place| hints::for_syntax(kind, place)) {
+        Some(help) => error.help(help),
+        None => error,
+    }
 }
 
 pub(super) fn is_structural(event: &Event<'_>) -> bool {

@@ -6,8 +6,8 @@ pub(super) fn is_object_id(text: &str) -> bool {
     text.len() == 24 && is_hex(text)
 }
 
-/// The version and variant digits of a UUID, any of whose dashes may be left out.
-pub(super) fn uuid_marks(text: &str) -> Option<(u32, u32)> {
+/// Parses a UUID, in which each dash is optional, and returns its version and variant digits.
+pub(super) fn uuid_version_and_variant(text: &str) -> Option<(u32, u32)> {
     let mut groups = [""; 5];
     let mut rest = text;
     for (group, length) in groups.iter_mut().zip([8, 4, 4, 4, 12]) {
@@ -45,7 +45,7 @@ fn isbn_characters(text: &str) -> impl Iterator<Item = char> {
     text.chars().filter(|&c| c != '-' && !c.is_ascii_whitespace())
 }
 
-/// A known issuer's number with a right Luhn digit. Whatever is not a digit is skipped.
+/// Checks the issuer prefix and the Luhn check digit. Characters other than digits are ignored.
 pub(super) fn is_card_number(text: &str) -> bool {
     let digits: Vec<u32> = text.chars().filter_map(|c| c.to_digit(10)).collect();
     let issued = matches!(

@@ -1,6 +1,6 @@
 //! Email addresses, as Go's `mail.ParseAddress` reads them.
 //!
-//! Each function takes the text that is left, and returns what follows the thing it is named after.
+//! Each parsing function takes the remaining text, consumes the element it is named after, and returns the rest.
 
 use std::net::IpAddr;
 
@@ -76,7 +76,7 @@ fn quoted(text: &str) -> Option<&str> {
     }
 }
 
-/// Skips blanks and comments, of which there may be none.
+/// Skips any blanks and comments.
 fn comments(text: &str) -> Option<&str> {
     let mut rest = blanks(text);
     while let Some(inside) = rest.strip_prefix('(') {
@@ -85,7 +85,7 @@ fn comments(text: &str) -> Option<&str> {
     Some(rest)
 }
 
-/// The unescaped text of a comment that has been opened, and what follows it. Comments nest.
+/// Reads a comment after its opening `(`, and returns its unescaped text and the rest. Comments can nest.
 fn comment_body(text: &str) -> Option<(String, &str)> {
     let mut chars = text.chars();
     let mut body = String::new();

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv6Addr};
 use super::{is_decimal, is_hex};
 use crate::pattern::Pattern;
 
-/// Any address with a dot in it, so also `::ffff:10.0.0.1`.
+/// Accepts any IP address that contains a dot, including `::ffff:10.0.0.1`.
 pub(super) fn is_ipv4(text: &str) -> bool {
     text.contains('.') && parse_padded_ip(text).is_some()
 }
@@ -34,7 +34,8 @@ fn parse_padded_ip(text: &str) -> Option<IpAddr> {
     plain.parse().ok()
 }
 
-/// An address of 6, 8 or 20 bytes, in pairs of digits between `:` or `-`, or in fours between dots.
+/// Accepts 6, 8 or 20 bytes, written as pairs of digits separated by `:` or `-`, or as groups of four separated by
+/// dots.
 pub(super) fn is_mac(text: &str) -> bool {
     [(':', 2), ('-', 2), ('.', 4)].into_iter().any(|(separator, width)| {
         text.split(separator).all(|group| group.len() == width && is_hex(group))

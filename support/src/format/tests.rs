@@ -1,7 +1,7 @@
 use super::time::{parse_duration, parse_go_duration};
 use super::{Format, uri};
 
-/// A format's name, strings that kube-apiserver accepts, and strings that it refuses.
+/// A format's name, strings that kube-apiserver accepts, and strings that it rejects.
 #[rustfmt::skip]
 const VERDICTS: &[(&str, &[&str], &[&str])] = &[
     ("bsonobjectid", &["507F1f77bcf86cd799439011"], &["", "507f1f77bcf86cd79943901", "507f1f77bcf86cd79943901g"]),
@@ -38,7 +38,7 @@ const VERDICTS: &[(&str, &[&str], &[&str])] = &[
 ];
 
 #[test]
-fn formats_give_the_servers_verdicts() {
+fn formats_match_the_api_server() {
     for (name, accepted, refused) in VERDICTS {
         let format = Format::named(name).unwrap();
         for text in *accepted {
@@ -101,7 +101,7 @@ fn urls_split_as_in_go() {
 }
 
 #[test]
-fn url_errors_have_gos_wording() {
+fn url_errors_use_the_wording_of_go() {
     for (text, error) in [
         ("../a", r#"parse "../a": invalid URI for request"#),
         ("/\n", r#"parse "/\n": net/url: invalid control character in URL"#),

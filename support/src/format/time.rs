@@ -9,11 +9,12 @@ const MINUTE: u64 = 60 * SECOND;
 const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
 
-/// The size of the most negative duration.
+/// The magnitude of the most negative duration.
 const MAX_MAGNITUDE: u64 = i64::MIN.unsigned_abs();
 
-/// The lenient units: exact spellings, the stem of any longer word, and nanoseconds.
-const WORDY_UNITS: [(&[&str], &str, u64); 8] = [
+/// The units of the lenient syntax: exact names, the prefix that longer names start with, and the length in
+/// nanoseconds.
+const LENIENT_UNITS: [(&[&str], &str, u64); 8] = [
     (&["ns"], "nano", 1),
     (&["us", "µs"], "micro", MICROSECOND),
     (&["ms"], "milli", MILLISECOND),
@@ -36,7 +37,7 @@ pub(super) fn is_date(text: &str) -> bool {
     (1..=days).contains(&day)
 }
 
-/// The server never looks past a second `T`.
+/// The API server ignores everything from a second `T` on.
 pub(super) fn is_date_time(text: &str) -> bool {
     let mut parts = text.split(['T', 't']);
     parts.next().is_some_and(is_date) && parts.next().and_then(without_zone).is_some_and(is_time_of_day)
@@ -78,7 +79,7 @@ pub(crate) fn parse_go_duration(text: &str) -> Option<i64> {
     loop {
         let (number, after) = split_while(rest, is_numeric);
         let (unit, after) = split_while(after, |c| !is_numeric(c));
-        // Go's sum wraps too, which only two terms of the greatest size can show.
+        // Go's sum also wraps. This matters only when two terms both have the maximum magnitude.
         total = total.wrapping_add(go_term(number, unit)?);
         if total > MAX_MAGNITUDE {
             return None;
@@ -125,13 +126,13 @@ fn fraction_of(unit: u64, digits: &str) -> u64 {
     (numerator as f64 * (unit as f64 / denominator)) as u64
 }
 
-/// The nanoseconds in a string of format `duration`: a Go duration, or else the wrapping sum of every whole number
-/// that a known unit follows, whatever stands around them (`3 days`, `P1D`).
+/// Parses a string with `format: duration` into nanoseconds. It is either a Go duration, or the wrapping sum of every
+/// whole number that is followed by a known unit, ignoring any other text (`3 days`, `P1D`).
 pub(crate) fn parse_duration(text: &str) -> Option<i64> {
-    parse_go_duration(text).or_else(|| parse_wordy_duration(text))
+    parse_go_duration(text).or_else(|| parse_lenient_duration(text))
 }
 
-fn parse_wordy_duration(text: &str) -> Option<i64> {
+fn parse_lenient_duration(text: &str) -> Option<i64> {
     let mut total: Option<i64> = None;
     let mut rest = text;
     while !rest.is_empty() {
@@ -144,7 +145,8 @@ fn parse_wordy_duration(text: &str) -> Option<i64> {
         }
         let count: i64 = digits.parse().ok()?;
         let word = word.to_ascii_lowercase();
-        let unit = WORDY_UNITS.iter().find(|(exact, stem, _)| exact.contains(&word.as_str()) || word.starts_with(stem));
+        let unit =
+            LENIENT_UNITS.iter().find(|(exact, stem, _)| exact.contains(&word.as_str()) || word.starts_with(stem));
         if let Some((_, _, nanoseconds)) = unit {
             total = Some(total.unwrap_or(0).wrapping_add(count.wrapping_mul(nanoseconds.cast_signed())));
         }

@@ -26,7 +26,7 @@ impl Url {
         self.name_and_port().1
     }
 
-    /// The path as written if that needs no more escapes, and otherwise escaped afresh.
+    /// Returns the path as written if it needs no further escaping. Otherwise decodes it and escapes it again.
     pub(crate) fn escaped_path(&self) -> String {
         if self.raw_path.bytes().all(|byte| is_unreserved_or(byte, b"$&+,/:;=@!'()*[]%")) {
             return self.raw_path.clone();
@@ -134,7 +134,7 @@ fn bracketed_host(before: &str, literal: &str) -> Result<String, String> {
     Ok(format!("[{address}{zone}]{port}"))
 }
 
-/// `suffix` is what follows a host: nothing, or a colon and any number of digits.
+/// Checks the text after a host, which must be empty or a colon followed by any number of digits.
 fn check_port(suffix: &str) -> Result<(), String> {
     if suffix.is_empty() || suffix.strip_prefix(':').is_some_and(is_decimal) {
         Ok(())

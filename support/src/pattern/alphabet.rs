@@ -1,7 +1,8 @@
-//! Shrinks the Unicode classes of a pattern, of which each copy would compile to tens of kilobytes.
+//! Shrinks the Unicode classes of a pattern, since each copy of one would compile to tens of kilobytes.
 //!
-//! A pattern can tell only a few groups of characters apart. One character represents each group, in the pattern's
-//! classes and in the text that is searched. It has as many bytes as the others, so offsets hold for the original text.
+//! A pattern distinguishes only a few groups of characters. Each group is replaced by one representative, both in the
+//! pattern's classes and in the searched text. The representative has the same UTF-8 length as the rest of its group,
+//! so match offsets are valid in the original text.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -9,17 +10,18 @@ use std::collections::{BTreeSet, HashMap};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Capture, Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 
-/// Where characters become a byte longer in UTF-8, and where they go on after the surrogates.
+/// The first character of each UTF-8 length, and the first character after the surrogates.
 const BOUNDARIES: [char; 4] = ['\u{80}', '\u{800}', '\u{e000}', '\u{10000}'];
-/// Grouping takes time for each class and each run, so a pattern with more distinct classes is left as it is.
+/// Patterns with more distinct classes than this are not shrunk, because grouping takes time for each class and range.
 const MAX_CLASSES: usize = 256;
 
-/// The runs of characters beyond ASCII in ascending order: the first of each, and the one that represents it.
+/// The ranges of non-ASCII characters in ascending order. Each entry is a range's first character and its
+/// representative.
 #[derive(Clone)]
 pub(super) struct Alphabet(Vec<(char, char)>);
 
 impl Alphabet {
-    /// The alphabet of a pattern in the syntax of `regex`, and the pattern for texts in that alphabet.
+    /// Computes the alphabet of a pattern in `regex` syntax, and rewrites the pattern to use that alphabet.
     pub fn of(pattern: &str) -> Option<(Self, String)> {
         let tree = ParserBuilder::new().nest_limit(u32::MAX).build().parse(pattern).ok()?;
         let (mut classes, mut literals) = (Vec::new(), BTreeSet::new());
@@ -43,7 +45,7 @@ impl Alphabet {
         Some((Self(runs), restricted(&tree, &kept).to_string()))
     }
 
-    /// The text with each character replaced by the one that represents it.
+    /// Replaces each character of `text` with its representative.
     pub fn translate<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let representative = |character: char| {
             let earlier = &self.0[..self.0.partition_point(|&(start, _)| start <= character)];
@@ -53,7 +55,7 @@ impl Alphabet {
     }
 }
 
-/// Collects the distinct classes that reach beyond ASCII, unless there are too many, and the literal characters.
+/// Collects the literal characters and the distinct non-ASCII classes. Returns `None` if there are too many classes.
 fn gather<'a>(tree: &'a Hir, classes: &mut Vec<&'a ClassUnicode>, literals: &mut BTreeSet<char>) -> Option<()> {
     match tree.kind() {
         HirKind::Class(Class::Unicode(class)) if !class.is_ascii() && !classes.contains(&class) => classes.push(class),

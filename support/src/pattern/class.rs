@@ -1,4 +1,4 @@
-//! Whatever matches one character: literals, escapes and classes.
+//! Parses the elements that match one character: literals, escapes and classes.
 
 use super::cursor::Cursor;
 use super::{PatternError, unicode};
@@ -10,7 +10,8 @@ const POSIX_NAMES: [&str; 14] = [
     "xdigit",
 ];
 
-/// Rough sizes once compiled, an ASCII character being 1. The engine works on bytes, so wide characters cost more.
+/// Approximate compiled sizes, where an ASCII character is 1. The engine works on bytes, so multi-byte characters cost
+/// more.
 pub(super) const WIDE_SIZE: u64 = 25;
 const UNICODE_CLASS_SIZE: u64 = 1_000;
 
@@ -26,7 +27,8 @@ impl Set {
         Set { text, size: c.len_utf8() as u64 }
     }
 
-    /// Leaves out surrogates, which no text holds and `regex` cannot name.
+    /// A range of code points, without the surrogates. They never occur in a string, and `regex` has no syntax for
+    /// them.
     fn range(low: u32, high: u32) -> Set {
         let (low, high) = (char::from_u32(low).unwrap_or('\u{e000}'), char::from_u32(high).unwrap_or('\u{d7ff}'));
         let size = if high.is_ascii() { 1 } else { WIDE_SIZE };
@@ -107,7 +109,7 @@ fn posix_class(cursor: &mut Cursor<'_>) -> Result<Option<Set>, PatternError> {
     Ok(Some(Set::bracket(&format!("[:{name}:]"), negated, 4)))
 }
 
-/// Reads `\d`, `\s`, `\w`, `\p` or their opposites, if one is next.
+/// Reads `\d`, `\s`, `\w`, `\p` or their negations, if one is next.
 fn escaped_class(cursor: &mut Cursor<'_>) -> Result<Option<Set>, PatternError> {
     let mut ahead = *cursor;
     let (Some('\\'), Some(letter)) = (ahead.next(), ahead.next()) else { return Ok(None) };

@@ -1,4 +1,4 @@
-//! A place in a pattern, and the tokens that can be read there.
+//! A position in a pattern, with methods that read tokens from it.
 
 use super::PatternError;
 
@@ -8,7 +8,7 @@ pub(super) struct Cursor<'a> {
     pub(super) rest: &'a str,
 }
 
-/// How often a repeat runs.
+/// The minimum and maximum count of a repetition.
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
     pub(super) min: u32,
@@ -24,10 +24,13 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(prefix) else { return false };
+        self.rest = rest;
+        true
     }
 
-    /// Reads past `end`, and returns what came before it. Stays put if there is none.
+    /// Consumes the text up to and including `end`, and returns what came before it. Consumes nothing if `end` is not
+    /// found.
     pub(super) fn until(&mut self, end: &str) -> Option<&'a str> {
         let (before, rest) = self.rest.split_once(end)?;
         self.rest = rest;
@@ -39,7 +42,7 @@ impl<'a> Cursor<'a> {
         PatternError::new(problem, start.rest.strip_suffix(self.rest).unwrap_or(start.rest))
     }
 
-    /// Reads a repeat operator, if one is next. A `{` that starts none is an ordinary character.
+    /// Reads a repetition operator, if one is next. A `{` that does not start a valid one is an ordinary character.
     pub(super) fn repeat(&mut self) -> Option<Bounds> {
         let mut ahead = *self;
         let (min, max) = match ahead.next()? {

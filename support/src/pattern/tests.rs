@@ -50,7 +50,7 @@ fn find_all_stops_at_its_limit() {
 }
 
 #[test]
-fn what_go_refuses_is_refused() {
+fn patterns_that_go_rejects_are_rejected() {
     for (source, message) in [
         ("(a", "missing closing ): `(a`"),
         ("a)", "unexpected ): `a)`"),
@@ -116,7 +116,7 @@ fn a_smaller_alphabet_changes_no_match() {
 }
 
 #[test]
-fn a_repeated_unicode_class_compiles_to_little() {
+fn a_repeated_unicode_class_compiles_to_a_small_regex() {
     let pattern = Pattern::new(r"^[\p{L}\p{Z}\p{N}_.:/=+@-]{1,256}$");
     assert!(pattern.is_match("Grüße 1") && !pattern.is_match("a!"));
     let shrunk = pattern.prepare("").unwrap().0.as_str();

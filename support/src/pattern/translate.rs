@@ -1,7 +1,7 @@
 //! The structure of a pattern: groups, alternatives, repeats and flags.
 //!
-//! Flags are applied to each piece as it is written, and no group captures. Open groups are kept on a stack, so
-//! nothing recurses.
+//! Flags are applied to each piece as it is emitted, and all groups become non-capturing. Open groups are kept on a
+//! stack to avoid recursion.
 
 use std::mem;
 
@@ -11,11 +11,11 @@ use super::cursor::{Bounds, Cursor};
 
 /// Go's limit on a repeat's count, and on the product of nested counts.
 const MAX_COPIES: u32 = 1_000;
-/// `regex` compiles by recursion, which at this depth fits a thread's default stack even when not optimised.
+/// `regex` compiles recursively. This depth fits a thread's default stack even in a debug build.
 const MAX_DEPTH: u32 = 128;
 const MAX_SIZE: u64 = 3_000_000;
 
-/// Rewrites a pattern in Go's syntax as one that means the same to `regex`.
+/// Rewrites a pattern from Go's syntax to an equivalent one in `regex` syntax.
 pub(super) fn translate(source: &str) -> Result<String, PatternError> {
     let mut translator =
         Translator { source, cursor: Cursor { rest: source }, group: Group::default(), outer: Vec::new() };
@@ -43,7 +43,7 @@ struct Flags {
     ungreedy: bool,
 }
 
-/// Translated text, with the measures that are limited.
+/// A translated part of a pattern, with the measurements that the limits apply to.
 #[derive(Default)]
 struct Piece {
     text: String,
@@ -80,31 +80,31 @@ impl Piece {
 #[derive(Default)]
 struct Group {
     flags: Flags,
-    settled: Piece,
+    finished: Piece,
     /// The piece that a repeat would apply to.
     last: Option<Piece>,
 }
 
 impl Group {
     fn push(&mut self, piece: Piece) {
-        self.settle();
+        self.flush();
         self.last = Some(piece);
     }
 
-    fn settle(&mut self) {
+    fn flush(&mut self) {
         if let Some(last) = self.last.take() {
-            self.settled.append(last);
+            self.finished.append(last);
         }
     }
 
     fn start_alternative(&mut self) {
-        self.settle();
-        self.settled.append(Piece { text: "|".to_owned(), size: 1, ..Piece::default() });
+        self.flush();
+        self.finished.append(Piece { text: "|".to_owned(), size: 1, ..Piece::default() });
     }
 
     fn finish(mut self) -> Piece {
-        self.settle();
-        self.settled
+        self.flush();
+        self.finished
     }
 }
 
@@ -116,7 +116,7 @@ struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    /// Reads anything but a repeat.
+    /// Reads any token other than a repetition operator.
     fn token(&mut self) -> Result<(), PatternError> {
         let start = self.cursor;
         if self.cursor.eat("(") {
@@ -127,7 +127,9 @@ impl Translator<'_> {
             self.group.start_alternative();
         } else if self.cursor.eat(r"\Q") {
             let quoted = self.cursor.until(r"\E").unwrap_or_else(|| mem::take(&mut self.cursor.rest));
-            quoted.chars().for_each(|c| self.push_set(Set::of(c)));
+            for c in quoted.chars() {
+                self.push_set(Set::of(c));
+            }
         } else if let Some((text, size)) = self.dot_or_assertion() {
             self.group.push(Piece { text: text.to_owned(), size, ..Piece::default() });
         } else {
@@ -139,7 +141,7 @@ impl Translator<'_> {
 
     fn dot_or_assertion(&mut self) -> Option<(&'static str, u64)> {
         let Flags { multi_line, dot_matches_newline, .. } = self.group.flags;
-        let spellings = [
+        let translations = [
             (".", if dot_matches_newline { "(?s:.)" } else { "." }, WIDE_SIZE),
             ("^", if multi_line { "(?m:^)" } else { "^" }, 1),
             ("$", if multi_line { "(?m:$)" } else { "$" }, 1),
@@ -148,7 +150,12 @@ impl Translator<'_> {
             (r"\b", r"(?-u:\b)", 1),
             (r"\B", r"(?-u:\B)", 1),
         ];
-        spellings.into_iter().find(|(go, ..)| self.cursor.eat(go)).map(|(_, text, size)| (text, size))
+        for (go, text, size) in translations {
+            if self.cursor.eat(go) {
+                return Some((text, size));
+            }
+        }
+        None
     }
 
     fn push_set(&mut self, Set { text, size }: Set) {
@@ -205,7 +212,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Applies the repeat read since `start`. `previous` is where another began, if it came just before.
+    /// Applies the repetition operator read since `start`. `previous` is the start of one directly before it, if any.
     fn repeat(&mut self, bounds: Bounds, start: Cursor<'_>, previous: Option<Cursor<'_>>) -> Result<(), PatternError> {
         let Bounds { min, max } = bounds;
         let count = max.unwrap_or(min);

@@ -1,9 +1,9 @@
-//! The names that Go 1.25 allows in `\p{..}`. `regex` knows many more, and a later version of Unicode.
+//! The class names that Go 1.25 allows in `\p{..}`. `regex` supports many more, and a later version of Unicode.
 
-/// The members of a class that holds no character.
+/// The contents of a bracketed class that matches no character.
 pub(super) const NOTHING: &str = "a&&b";
 
-/// The characters that Go's version of Unicode had assigned.
+/// The characters that are assigned in Go's version of Unicode.
 const KNOWN: &str = r"\p{Age=15.0}";
 
 /// Each general category's short name, then its other names.
@@ -15,7 +15,7 @@ const CATEGORIES: &str = "\
     Pi=InitialPunctuation Po=OtherPunctuation Ps=OpenPunctuation S=Symbol Sc=CurrencySymbol Sk=ModifierSymbol \
     Sm=MathSymbol So=OtherSymbol Z=Separator Zl=LineSeparator Zp=ParagraphSeparator Zs=SpaceSeparator";
 
-/// Go changes the case and drops the underscores of a name before it looks for it, so it never finds scripts such as
+/// Go normalises a name's case and removes its underscores before looking it up, so it never finds scripts such as
 /// `Old_Italic`. They are left out here.
 const SCRIPTS: &str = "\
     Adlam Ahom Arabic Armenian Avestan Balinese Bamum Batak Bengali Bhaiksuki Bopomofo Brahmi Braille Buginese Buhid \
@@ -28,7 +28,7 @@ const SCRIPTS: &str = "\
     Tagalog Tagbanwa Takri Tamil Tangsa Tangut Telugu Thaana Thai Tibetan Tifinagh Tirhuta Toto Ugaritic Vai \
     Vithkuqi Wancho Yezidi Yi";
 
-/// What to put in brackets to match the class that Go calls `name`.
+/// Returns the contents of a bracketed class that matches the class Go calls `name`.
 pub(super) fn members(name: &str) -> Option<String> {
     let name = name.replace(['_', '-', ' '], "");
     let is_named = |candidate: &&str| candidate.eq_ignore_ascii_case(&name);

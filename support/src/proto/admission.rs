@@ -1,4 +1,4 @@
-//! Reads, defaults and validates a message, for generated code and `keelgen-admit` alike.
+//! Reads, defaults and validates a protobuf message, for both generated code and `keelgen-admit`.
 
 use std::collections::HashSet;
 
@@ -13,19 +13,19 @@ use crate::path::{Hop, Path, Step};
 use crate::report::{Problem, Reason, Report};
 use crate::structure::Structure;
 
-/// Messages, with what rules files add to them. That holds for a message wherever it is used.
+/// A set of messages with the checks and defaults from rules files, which apply wherever a message is used.
 pub trait Contract: Types + Sync {
-    /// The verdict on a document, with the binary form of the defaulted message.
+    /// Admits a document as `message`, and returns the report with the defaulted message in binary form.
     fn admit(&self, message: &str, document: &Value, options: &Options<'_>) -> Verdict<Vec<u8>>;
-    /// Whether `test` holds for any of the fields that are marked as secret in a message.
+    /// Whether `test` is true for any field of `message` that is marked as secret.
     fn any_secret(&self, message: &str, test: &dyn Fn(&[Hop<'_>]) -> bool) -> bool;
 }
 
-/// The steps of admission that depend on the form in which a message is held.
+/// The steps of admission that depend on how a message is represented.
 pub(super) trait Steps {
     type Value;
 
-    /// The message of these bytes, with its defaults.
+    /// Decodes a message and applies its defaults.
     fn complete(&self, bytes: Vec<u8>) -> Result<Self::Value, Report>;
     fn keywords(&self, value: &Self::Value, at: At<'_>);
     fn rules(&self, new: &Self::Value, old: Option<&Self::Value>, at: At<'_>);
@@ -43,7 +43,7 @@ impl<'a> Message<'a> {
         Form::of(self.contract, self.name)
     }
 
-    /// The binary form of as much as can be read.
+    /// Encodes as much of the document as can be read, and reports the rest.
     pub fn read(self, document: &Value, unknown_fields: UnknownFields) -> (Vec<u8>, Report) {
         let (reader, sink) = (Reader::new(self.contract, unknown_fields == UnknownFields::Warn), Sink::default());
         (reader.read(self.name, document, sink.root()), sink.report.take())
@@ -51,7 +51,7 @@ impl<'a> Message<'a> {
 
     pub fn admit<S: Steps>(self, steps: &S, document: &Value, options: &Options<'_>) -> Verdict<S::Value> {
         let (bytes, mut report) = self.read(document, options.unknown_fields);
-        // What could not be read is missing from the message, which is no further fault.
+        // Values that could not be read are missing from the message. Don't report them a second time.
         let unread = report.errors.iter().filter(|error| error.reason != Reason::UnknownField);
         let unread: HashSet<_> = unread.map(|error| error.path.0.clone()).collect();
         let is_own = |problem: &Problem| (0..=problem.path.0.len()).all(|end| !unread.contains(&problem.path.0[..end]));
@@ -71,32 +71,33 @@ impl<'a> Message<'a> {
         Verdict::new(new.ok(), report)
     }
 
-    /// Hides what a report has of secrets, and spells its paths as `document` does, so that their lines are found.
+    /// Hides secrets in a report, and rewrites its paths to use the field names in `document` so that their lines are
+    /// found.
     pub fn finish(self, report: &mut Report, document: &Value) {
         for problem in report.errors.iter_mut().chain(&mut report.warnings) {
             if self.is_secret(&problem.path.0) {
                 problem.hide_if_within(&[]);
             }
-            respell(&mut problem.path, self.form(), document);
+            use_document_names(&mut problem.path, self.form(), document);
         }
     }
 
-    /// Whether any message on the way marks the value at `steps`, or one that it is part of.
+    /// Whether any message along the path marks the value at `steps`, or one of its ancestors, as secret.
     fn is_secret(self, steps: &[Step]) -> bool {
         let way: Vec<_> = self.form().along(steps).collect();
         (0..=way.len()).any(|depth| {
             let (above, rest) = way.split_at(depth);
             let covers = |hops: &[Hop<'_>]| {
-                let takes =
+                let matches =
                     |(hop, (name, _)): (&Hop<'_>, &(Option<&str>, _))| name.is_none_or(|it| *hop == Hop::Field(it));
-                hops.len() <= rest.len() && hops.iter().zip(rest).all(takes)
+                hops.len() <= rest.len() && hops.iter().zip(rest).all(matches)
             };
             let here = above.last().map_or(self.form(), |&(_, form)| form);
             here.message().is_some_and(|message| self.contract.any_secret(message, &covers))
         })
     }
 
-    /// Gathers the places of secrets at or below `value`, which is at `path`.
+    /// Collects the paths of the secrets in `value`, which is at `path`.
     pub fn find_secrets(self, value: &Value, path: &mut Path, found: &mut Vec<Path>) {
         if self.is_secret(&path.0) {
             return found.push(path.clone());
@@ -111,7 +112,7 @@ impl<'a> Message<'a> {
     }
 }
 
-fn respell(path: &mut Path, mut form: Form<'_>, mut value: &Value) -> Option<()> {
+fn use_document_names(path: &mut Path, mut form: Form<'_>, mut value: &Value) -> Option<()> {
     for step in &mut path.0 {
         (form, value) = match step {
             Step::Index(index) => (form.items()?, value.get(*index)?),

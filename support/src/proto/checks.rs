@@ -22,7 +22,7 @@ impl At<'_> {
         self.variant(name, nonzero(value))
     }
 
-    /// Reports the field `name` of the message here, which is not set, if its default can't be computed.
+    /// Reports an error if the default of this message's unset field `name` can't be computed.
     pub fn computed_default(
         &self,
         types: &Registry,
@@ -48,7 +48,7 @@ impl At<'_> {
 }
 
 impl<T> Field<'_, T> {
-    /// Runs `check` on the value's view, for a keyword that its Rust type can't answer.
+    /// Runs `check` on the value's JSON view, for a keyword that can't be checked on its Rust type.
     pub fn viewed<C>(
         self,
         types: &Registry,
@@ -66,9 +66,13 @@ impl<T> Field<'_, T> {
 }
 
 impl<K: Display, T> Field<'_, BTreeMap<K, T>> {
-    /// Checks every value of a map whose keys are no strings.
+    /// Checks every value of a map whose keys are not strings.
     pub fn entries<U>(self, check: impl for<'b> Fn(Field<'b, T>) -> Field<'b, U>) -> Self {
-        self.within(|map, at| map.iter().for_each(|(key, value)| _ = check(at.key(&key.to_string()).this(value))))
+        self.within(|map, at| {
+            for (key, value) in map {
+                check(at.key(&key.to_string()).this(value));
+            }
+        })
     }
 }
 
@@ -83,7 +87,7 @@ impl<T> Pair<'_, T> {
         self.field(name, |it| it).narrow(get)
     }
 
-    /// Passes over a `google.protobuf.Value` that is null.
+    /// Skips a `google.protobuf.Value` that is null.
     #[must_use]
     pub fn skip_null(self) -> Self
     where
@@ -95,7 +99,7 @@ impl<T> Pair<'_, T> {
 }
 
 impl<K: Display + Ord, T> Pair<'_, BTreeMap<K, T>> {
-    /// Runs `rules` on every value of a map whose keys are no strings, beside the old one of the same key.
+    /// Runs `rules` on every value of a map whose keys are not strings, paired with the old value for the same key.
     pub fn entries<U>(self, rules: impl for<'b> Fn(Pair<'b, T>) -> Pair<'b, U>) -> Self {
         for (key, value) in self.new.into_iter().flatten() {
             rules(Pair::new(self.at.key(&key.to_string()), value, self.old.and_then(|old| old.get(key))));

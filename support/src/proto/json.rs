@@ -1,4 +1,4 @@
-//! A message's JSON, and the ways to spell it.
+//! The JSON form of a message, and the options for writing it.
 
 use std::fmt;
 
@@ -10,20 +10,20 @@ use serde_json::Value;
 pub struct Style {
     pub(super) proto_names: bool,
     pub(super) enum_numbers: bool,
-    /// The form that rules see: 64-bit integers are numbers, and an `Any` is not unpacked.
+    /// Writes the view that CEL rules see, in which 64-bit integers are numbers and an `Any` is not unpacked.
     pub(super) is_view: bool,
 }
 
 impl Style {
     pub(super) const VIEW: Self = Self { proto_names: true, enum_numbers: false, is_view: true };
 
-    /// The same style, with fields named as in the .proto file or not.
+    /// Sets whether to use the field names from the .proto file instead of `lowerCamelCase`.
     #[must_use]
     pub fn proto_names(self, proto_names: bool) -> Self {
         Self { proto_names, ..self }
     }
 
-    /// The same style, with enum values as numbers or not.
+    /// Sets whether to write enum values as numbers instead of names.
     #[must_use]
     pub fn enum_numbers(self, enum_numbers: bool) -> Self {
         Self { enum_numbers, ..self }
@@ -34,7 +34,7 @@ impl Style {
 #[derive(Clone)]
 pub struct Json(pub(super) Tree);
 
-/// Unlike a `Value`, it keeps the order of an object's members.
+/// A JSON value that, unlike `Value`, keeps the order of an object's fields.
 #[derive(Clone)]
 pub(super) enum Tree {
     Scalar(Value),

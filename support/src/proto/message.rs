@@ -1,4 +1,4 @@
-//! What a generated message can do.
+//! The traits and functions that generated messages use.
 
 use std::marker::PhantomData;
 
@@ -17,24 +17,25 @@ use crate::report::{Problem, Reason, Report};
 use crate::strict::Exact;
 use crate::{ApplyDefaults, Validate};
 
-/// A message that speaks protobuf's JSON. Reading applies no default and no rule: [`Admit`](crate::Admit) does.
+/// A message that can be read and written as protobuf JSON. Reading applies no defaults or rules: use
+/// [`Admit`](crate::Admit) for that.
 pub trait ProtoJson: prost::Message + Default {
-    /// Reads JSON with either spelling of names, and refuses unknown fields.
+    /// Parses JSON that uses either `lowerCamelCase` or .proto field names. Unknown fields are errors.
     fn from_json(text: &str) -> Result<Self, Report> {
         Self::from_json_with(text, UnknownFields::Error).into_result()
     }
 
-    /// The same, but unknown fields and unknown names of enum values may be dropped with a warning.
+    /// Like [`ProtoJson::from_json`], but can drop unknown fields and unknown enum names with a warning.
     fn from_json_with(text: &str, unknown_fields: UnknownFields) -> Verdict<Self> {
         Exact::parse(text).map_or_else(|report| Verdict::new(None, report), |it| from_value(&it, unknown_fields))
     }
 
-    /// The canonical JSON. It fails on a well-known type that is out of range, and on an `Any` of an unknown type.
+    /// Returns the canonical JSON. Fails if a well-known type is out of range, or if an `Any` has an unknown type.
     fn to_json(&self) -> Result<Json, Report> {
         self.to_json_with(Style::default())
     }
 
-    /// The same in another style.
+    /// Like [`ProtoJson::to_json`], but writes the given style.
     fn to_json_with(&self, style: Style) -> Result<Json, Report> {
         write(Self::REGISTRY, Self::FULL_NAME, &self.encode_to_vec(), style)
     }
@@ -43,7 +44,7 @@ pub trait ProtoJson: prost::Message + Default {
     #[doc(hidden)]
     const FULL_NAME: &'static str;
 
-    /// The tables of its crate.
+    /// The message and enum tables of the generated crate.
     #[doc(hidden)]
     const REGISTRY: &'static Registry;
 }
@@ -52,7 +53,7 @@ fn message<T: ProtoJson>() -> Message<'static> {
     Message { contract: T::REGISTRY, name: T::FULL_NAME }
 }
 
-fn refusal(message: String) -> Report {
+fn bad_request(message: String) -> Report {
     Report { errors: vec![Problem::new(Path::default(), Reason::BadRequest, message)], ..Report::default() }
 }
 
@@ -65,7 +66,7 @@ fn from_value<T: ProtoJson>(document: &Value, unknown_fields: UnknownFields) -> 
 fn decode<T: ProtoJson>(verdict: Verdict<Vec<u8>>) -> Verdict<T> {
     match verdict.value.as_deref().map(T::decode).transpose() {
         Ok(value) => Verdict::new(value, verdict.report),
-        Err(error) => Verdict::new(None, refusal(error.to_string())),
+        Err(error) => Verdict::new(None, bad_request(error.to_string())),
     }
 }
 
@@ -92,7 +93,7 @@ pub fn validate<T: ProtoJson + Validate>(value: &T) -> Result<(), Report> {
 
 /// `Admit` for a message.
 pub fn admit_message<T: ProtoJson + Validate + ApplyDefaults>(document: &Value, options: &Options<'_>) -> Verdict<T> {
-    // The compiled checks and defaults have those of rules files among them.
+    // The compiled checks and defaults include those from rules files, so `schema_only` can't use them.
     match options.schema_only {
         true => decode(admit_untyped(T::REGISTRY, None, T::FULL_NAME, document, options)),
         false => message::<T>().admit(&Typed(PhantomData), document, options),
@@ -104,7 +105,7 @@ pub fn admit_json<T: crate::Admit>(text: &str) -> Result<T, Report> {
     T::admit(Exact::parse(text)?)
 }
 
-/// `admit_message`, ending in the binary form.
+/// Like `admit_message`, but returns the message in binary form.
 pub fn admit<T: ProtoJson + Validate + ApplyDefaults>(document: &Value, options: &Options<'_>) -> Verdict<Vec<u8>> {
     admit_message::<T>(document, options).map(|value| value.encode_to_vec())
 }
@@ -115,7 +116,7 @@ impl<T: ProtoJson + Validate + ApplyDefaults> Steps for Typed<T> {
     type Value = T;
 
     fn complete(&self, bytes: Vec<u8>) -> Result<T, Report> {
-        let mut value = T::decode(bytes.as_slice()).map_err(|error| refusal(error.to_string()))?;
+        let mut value = T::decode(bytes.as_slice()).map_err(|error| bad_request(error.to_string()))?;
         value.apply_defaults();
         Ok(value)
     }

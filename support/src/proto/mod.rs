@@ -1,8 +1,9 @@
 //! Protobuf messages as JSON.
 //!
-//! A generated message implements [`ProtoJson`], serde's traits in the same form, and the traits of any generated type.
-// JSON is turned into protobuf's binary form and back by a table of each message's fields, and prost does the rest. So
-// one reader and one writer serve generated code, schemas that are loaded at run time, and whatever an `Any` holds.
+//! A generated message implements [`ProtoJson`], and serde's traits with the same JSON form. It also implements the
+//! traits that every generated type has.
+// A table of each message's fields drives the conversion between JSON and the binary form, and prost does the rest. One
+// reader and one writer therefore serve generated code, schemas loaded at run time, and the contents of an `Any`.
 
 mod admission;
 mod checks;

@@ -1,6 +1,6 @@
-//! The view of one field's value, for the keywords, rules and defaults that its Rust type can't serve.
-// An `i32` may be an enum and prost's well-known types are not linked here, so a `Kind` says what a value is. prost
-// encodes a scalar by itself as its wrapper.
+//! Converts one field's value to and from its JSON view, for keywords, rules and defaults that can't use its Rust type.
+// An `i32` may be an enum, and prost's well-known types are not linked here, so a `Kind` gives each value's type. prost
+// encodes a standalone scalar as its wrapper message.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -16,15 +16,15 @@ use super::write::view_of_one;
 use crate::cel::{self, Budget};
 use crate::report::Report;
 
-/// What a field holds. `C` only tells the impls apart, and is inferred.
+/// The Rust type of a field. `C` is inferred, and exists only to keep the impls from overlapping.
 pub trait Part<C>: Sized {
     /// Whether it is one value, a list or a map.
     const COUNT: Count<'static>;
 
-    /// Its view, given the `kind` of its values.
+    /// Converts the value to its JSON view. `kind` is the type of its elements.
     fn view(&self, types: &Registry, kind: Kind<'_>) -> Result<Value, Report>;
 
-    /// The reverse, if the view fits.
+    /// Converts a JSON view back, or returns `None` if it does not match the type.
     fn of_view(types: &Registry, kind: Kind<'_>, view: &Value) -> Option<Self>;
 }
 
@@ -65,19 +65,19 @@ impl<K: Ord + ToString + FromStr, T: Part<()>> Part<BTreeMap<(), ()>> for BTreeM
     }
 }
 
-/// The value of a field that counts as unset while it is zero or empty.
+/// Returns `None` if the value is zero or empty, which for a field without presence means unset.
 pub fn nonzero<T: Default + PartialEq>(value: &T) -> Option<&T> {
     (*value != T::default()).then_some(value)
 }
 
 impl Registry {
-    /// A value as CEL sees it.
+    /// Converts a field's value to a CEL value.
     pub fn read<C, T: Part<C>>(&self, budget: &Budget, value: &T, kind: Kind<'_>) -> cel::Result<cel::Value> {
         let view = value.view(self, kind).map_err(|report| cel::Error::new(format!("invalid data, {report}")))?;
         cel::view(budget, &view, Form::new(self, kind, T::COUNT))
     }
 
-    /// The same for a field that may be unset, as it is for CEL while it holds null.
+    /// Like [`Registry::read`], for a field that may be unset. CEL also treats a null as unset.
     pub fn find<C, T: Part<C>>(
         &self,
         budget: &Budget,
@@ -88,12 +88,13 @@ impl Registry {
         Ok(found.filter(|value| !matches!(value, cel::Value::Null)))
     }
 
-    /// A default that has no literal in Rust.
+    /// Builds a default that can't be written as a Rust literal.
     pub fn constant<C, T: Part<C>>(&self, kind: Kind<'_>, view: Value) -> Option<T> {
         T::of_view(self, kind, &view)
     }
 
-    /// A default that CEL computes, unless that fails or gives what the field can't hold. Validation reports those.
+    /// Computes a default with CEL. Returns `None` if that fails or the field can't hold the result, which validation
+    /// reports.
     pub fn computed<C, T: Part<C>>(
         &self,
         kind: Kind<'_>,

@@ -1,4 +1,4 @@
-//! From a message's JSON to its binary form, with every problem on the way.
+//! Converts a message from JSON to binary form, and reports every problem it finds.
 
 use std::collections::HashSet;
 
@@ -6,14 +6,14 @@ use serde_json::Value;
 
 use super::scalar;
 use super::table::{self, Count, Field, Kind, Types, fields_of};
-use super::well_known::{self, NULL_VALUE, Spelling, VALUE};
+use super::well_known::{self, JsonMapping, NULL_VALUE, VALUE};
 use super::wire::{self, MAX_DEPTH, Record};
 use crate::check::{At, Sink};
 use crate::json::{self, Object};
 use crate::report::Reason;
 use crate::suggest::did_you_mean;
 
-/// Reads what it can. Problems are placed by the fields' names in the .proto file, however the document spells them.
+/// Reads as much as it can. Paths in problems use the .proto field names, whichever names the document uses.
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
     types: &'a dyn Types,
@@ -24,12 +24,12 @@ pub(super) struct Reader<'a> {
 }
 
 /// What is wrong with a value.
-enum Misfit {
+enum ReadError {
     Type(String),
     UnknownName(String),
 }
 
-impl<T: Into<String>> From<T> for Misfit {
+impl<T: Into<String>> From<T> for ReadError {
     fn from(message: T) -> Self {
         Self::Type(message.into())
     }
@@ -40,16 +40,22 @@ impl<'a> Reader<'a> {
         Self { types, is_lenient, is_view: false, depth: 0 }
     }
 
-    /// A reader of the form that rules see.
+    /// Creates a reader for the JSON view that CEL rules see.
     pub fn of_views(types: &'a dyn Types) -> Self {
         Self { is_view: true, ..Self::new(types, false) }
     }
 
     pub fn read(self, message: &str, value: &Value, at: At<'_>) -> Vec<u8> {
-        self.message(message, value, at).map_err(|misfit| self.report(misfit, at)).unwrap_or_default()
+        match self.message(message, value, at) {
+            Ok(bytes) => bytes,
+            Err(error) => {
+                self.report(error, at);
+                Vec::new()
+            }
+        }
     }
 
-    /// One value as a message of its own, or in its wrapper, if all of it can be read.
+    /// Encodes one value as a message, using a wrapper message for a scalar. Returns `None` if there is any error.
     pub fn one(self, kind: Kind<'_>, value: &Value) -> Option<Vec<u8>> {
         let (sink, mut wrapper) = (Sink::default(), Vec::new());
         let bytes = match kind.message() {
@@ -64,10 +70,10 @@ impl<'a> Reader<'a> {
         self.field(field, value, sink.root(), &mut Vec::new()).is_ok() && sink.report.take().is_valid()
     }
 
-    fn report(self, misfit: Misfit, at: At<'_>) {
-        match misfit {
-            Misfit::Type(message) => at.refuse(Reason::TypeInvalid, message),
-            Misfit::UnknownName(message) => self.unknown(at).refuse(Reason::NotSupported, message),
+    fn report(self, error: ReadError, at: At<'_>) {
+        match error {
+            ReadError::Type(message) => at.refuse(Reason::TypeInvalid, message),
+            ReadError::UnknownName(message) => self.unknown(at).refuse(Reason::NotSupported, message),
         }
     }
 
@@ -75,29 +81,29 @@ impl<'a> Reader<'a> {
         if self.is_lenient { at.warning() } else { at }
     }
 
-    fn deeper(self) -> Result<Self, Misfit> {
+    fn deeper(self) -> Result<Self, ReadError> {
         let deeper = (self.depth < MAX_DEPTH).then_some(Self { depth: self.depth + 1, ..self });
         deeper.ok_or_else(|| format!("nests more than {MAX_DEPTH} messages deep").into())
     }
 
-    fn message(self, name: &str, value: &Value, at: At<'_>) -> Result<Vec<u8>, Misfit> {
+    fn message(self, name: &str, value: &Value, at: At<'_>) -> Result<Vec<u8>, ReadError> {
         let (this, fields, mut out) = (self.deeper()?, fields_of(self.types, name).unwrap_or_default(), Vec::new());
         let mut put_time = |(seconds, nanos): (i64, i32)| {
             Record::Number(seconds as u64).put(1, Kind::Int64, &mut out);
             Record::Number(i64::from(nanos) as u64).put(2, Kind::Int32, &mut out);
         };
-        match well_known::spelling(name, self.is_view) {
-            Spelling::Fields => this.fields(fields, value.as_object().ok_or("must be an object")?, at, &mut out),
-            Spelling::Any => this.any(value.as_object().ok_or("must be an object")?, at, &mut out)?,
-            Spelling::Timestamp => put_time(
+        match well_known::json_mapping(name, self.is_view) {
+            JsonMapping::Fields => this.fields(fields, value.as_object().ok_or("must be an object")?, at, &mut out),
+            JsonMapping::Any => this.any(value.as_object().ok_or("must be an object")?, at, &mut out)?,
+            JsonMapping::Timestamp => put_time(
                 (value.as_str().and_then(well_known::parse_timestamp))
                     .ok_or("must be a time in the years 1 to 9999, such as 2030-01-31T12:00:00Z")?,
             ),
-            Spelling::Duration => put_time(
+            JsonMapping::Duration => put_time(
                 (value.as_str().and_then(well_known::parse_duration))
                     .ok_or("must be a number of seconds, such as 90s or 1.5s")?,
             ),
-            Spelling::FieldMask => {
+            JsonMapping::FieldMask => {
                 const EXPECTED: &str = "must be paths in camelCase, with commas between them";
                 let text = value.as_str().ok_or(EXPECTED)?;
                 for path in text.split(',').filter(|_| !text.is_empty()) {
@@ -105,8 +111,12 @@ impl<'a> Reader<'a> {
                     Record::Bytes(path.as_bytes()).put(1, Kind::String, &mut out);
                 }
             }
-            Spelling::Unwrapped => fields.iter().try_for_each(|field| this.field(field, value, at, &mut out))?,
-            Spelling::Value => {
+            JsonMapping::Unwrapped => {
+                for field in fields {
+                    this.field(field, value, at, &mut out)?;
+                }
+            }
+            JsonMapping::Value => {
                 let position = match value {
                     Value::Null => 0,
                     Value::Number(_) => 1,
@@ -115,7 +125,9 @@ impl<'a> Reader<'a> {
                     Value::Object(_) => 4,
                     Value::Array(_) => 5,
                 };
-                fields.get(position).into_iter().try_for_each(|field| this.field(field, value, at, &mut out))?;
+                if let Some(field) = fields.get(position) {
+                    this.field(field, value, at, &mut out)?;
+                }
             }
         }
         Ok(out)
@@ -148,7 +160,11 @@ impl<'a> Reader<'a> {
                 (Count::Oneof(oneof), Some(other)) => {
                     here.refuse(Reason::Forbidden, format!("can't be set with `{}`: `{oneof}` is a oneof", other.name));
                 }
-                _ => self.field(field, value, here, out).unwrap_or_else(|misfit| self.report(misfit, here)),
+                _ => {
+                    if let Err(error) = self.field(field, value, here, out) {
+                        self.report(error, here);
+                    }
+                }
             }
             set.push(field);
         }
@@ -157,7 +173,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn any(self, members: &Object, at: At<'_>, out: &mut Vec<u8>) -> Result<(), Misfit> {
+    fn any(self, members: &Object, at: At<'_>, out: &mut Vec<u8>) -> Result<(), ReadError> {
         if members.is_empty() {
             return Ok(());
         }
@@ -166,8 +182,8 @@ impl<'a> Reader<'a> {
         let type_url = type_url.as_ref().and_then(Value::as_str).ok_or("must name its message in `@type`")?;
         let name = well_known::held_message(type_url).filter(|name| fields_of(self.types, name).is_some());
         let name = name.ok_or_else(|| format!("has the `@type` {type_url:?}, which names no known message"))?;
-        let held = match well_known::spelling(name, false) {
-            Spelling::Fields => self.message(name, &rest.into(), at)?,
+        let held = match well_known::json_mapping(name, false) {
+            JsonMapping::Fields => self.message(name, &rest.into(), at)?,
             _ => {
                 let value = rest.remove("value").ok_or_else(|| format!("must have its {name} in `value`"))?;
                 self.fields(&[], &rest, at, out);
@@ -179,18 +195,18 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn field(self, field: &Field<'_>, value: &Value, at: At<'_>, out: &mut Vec<u8>) -> Result<(), Misfit> {
+    fn field(self, field: &Field<'_>, value: &Value, at: At<'_>, out: &mut Vec<u8>) -> Result<(), ReadError> {
         match field.count {
             Count::Repeated => {
                 for (index, item) in value.as_array().ok_or("must be a list")?.iter().enumerate() {
-                    let Err(misfit) = self.value(field.number, field.kind, item, at.index(index), out) else {
+                    let Err(error) = self.value(field.number, field.kind, item, at.index(index), out) else {
                         continue;
                     };
-                    // A stand-in keeps the later items, and so their problems, at their places.
-                    if !(self.is_lenient && matches!(misfit, Misfit::UnknownName(_))) {
-                        self.stand_in(field, out);
+                    // A placeholder keeps the indexes of later items, and of their problems, correct.
+                    if !(self.is_lenient && matches!(error, ReadError::UnknownName(_))) {
+                        self.put_placeholder(field, out);
                     }
-                    self.report(misfit, at.index(index));
+                    self.report(error, at.index(index));
                 }
             }
             Count::Map(key_kind) => {
@@ -204,7 +220,7 @@ impl<'a> Reader<'a> {
                         });
                     match read {
                         Ok(()) => Record::Bytes(&entry).put(field.number, Kind::Bytes, out),
-                        Err(misfit) => self.report(misfit, at),
+                        Err(error) => self.report(error, at),
                     }
                 }
             }
@@ -213,14 +229,14 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn stand_in(self, field: &Field<'_>, out: &mut Vec<u8>) {
-        // An empty `Value` has no JSON.
+    fn put_placeholder(self, field: &Field<'_>, out: &mut Vec<u8>) {
+        // An empty `Value` has no JSON form.
         if field.kind != Kind::Message(VALUE) {
             Record::zero(field.kind).put(field.number, field.kind, out);
         }
     }
 
-    fn key(self, kind: Kind<'_>, key: &str, at: At<'_>, out: &mut Vec<u8>) -> Result<(), Misfit> {
+    fn key(self, kind: Kind<'_>, key: &str, at: At<'_>, out: &mut Vec<u8>) -> Result<(), ReadError> {
         let value = match kind {
             Kind::String => key.into(),
             Kind::Bool => key.parse::<bool>().map_err(|_| "is a key, which must be true or false")?.into(),
@@ -229,7 +245,7 @@ impl<'a> Reader<'a> {
         self.value(1, kind, &value, at, out)
     }
 
-    fn value(self, number: u32, kind: Kind<'_>, value: &Value, at: At<'_>, out: &mut Vec<u8>) -> Result<(), Misfit> {
+    fn value(self, number: u32, kind: Kind<'_>, value: &Value, at: At<'_>, out: &mut Vec<u8>) -> Result<(), ReadError> {
         let bytes;
         let record = match (kind, value) {
             (Kind::Message(name) | Kind::Group(name), _) => {
@@ -258,11 +274,11 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn enum_number(self, enumeration: &str, name: &Value) -> Result<i64, Misfit> {
+    fn enum_number(self, enumeration: &str, name: &Value) -> Result<i64, ReadError> {
         let values = self.types.values(enumeration);
         values.iter().find(|(known, _)| name == known).map(|&(_, number)| number.into()).ok_or_else(|| {
             let names: Vec<_> = values.iter().map(|&(name, _)| name).collect();
-            Misfit::UnknownName(format!("{} is not one of {}", json::brief(name), names.join(", ")))
+            ReadError::UnknownName(format!("{} is not one of {}", json::brief(name), names.join(", ")))
         })
     }
 }

@@ -15,13 +15,13 @@ pub struct Registry {
     pub messages: &'static [(&'static str, &'static [Field<'static>])],
     /// Each enum's values.
     pub enums: &'static [(&'static str, &'static [(&'static str, i32)])],
-    /// The messages that rules files add to, or to a part of which they do.
+    /// The messages that rules files apply to, either directly or through a nested message.
     pub ruled: &'static [(&'static str, Admitter)],
     /// The fields whose values must not be shown.
     pub secrets: &'static [(&'static str, &'static [&'static [Hop<'static>]])],
 }
 
-/// Admits a document as one generated type, and gives its binary form.
+/// Admits a document as one generated type, and returns the message in binary form.
 pub type Admitter = fn(&Value, &Options<'_>) -> Verdict<Vec<u8>>;
 
 fn find<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {

@@ -1,4 +1,4 @@
-//! Numbers and bytes as protobuf's JSON spells them. An error is the end of a sentence about the value.
+//! Numbers and bytes in protobuf JSON. An error message is written to follow the value's path.
 
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
@@ -25,13 +25,13 @@ pub(super) fn integer(value: &Value, (least, greatest): (i128, i128)) -> Result<
     }
 }
 
-/// Whether no digit can have been lost on the way from the text to this float.
+/// Whether this float certainly kept every digit of the text it was parsed from.
 fn is_as_written(float: f64) -> bool {
     let digits = format!("{float:e}").chars().take_while(|&it| it != 'e').filter(char::is_ascii_digit).count();
     float.abs() <= MAX_SAFE_INTEGER || digits <= f64::DIGITS as usize
 }
 
-/// The value of a JSON number that has no fraction. It saturates.
+/// Parses a JSON number that has no fractional part. A value that is out of range saturates.
 fn whole(text: &str) -> Option<i128> {
     let (integral, fraction, exponent) = number_parts(text)?;
     let digits = [integral, fraction].concat();
@@ -58,7 +58,7 @@ pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit())
 }
 
-/// A float of either width, rounded once.
+/// Parses an `f32` or `f64` directly, so that it is rounded only once.
 pub(super) fn float<F: std::str::FromStr + Into<f64> + Copy>(value: &Value) -> Result<F, String> {
     let (text, is_finite) = match value {
         Value::String(text) if matches!(text.as_str(), "NaN" | "Infinity" | "-Infinity") => (text.clone(), false),
@@ -70,7 +70,7 @@ pub(super) fn float<F: std::str::FromStr + Into<f64> + Copy>(value: &Value) -> R
     text.parse().ok().filter(fits).ok_or_else(|| "is too large for its type".to_owned())
 }
 
-/// A float's JSON, in which a whole one has no point.
+/// Converts a float to JSON. A whole number is written without a decimal point.
 pub(super) fn of_float(float: f64) -> Value {
     let is_negative_zero = float == 0.0 && float.is_sign_negative();
     match Number::from_f64(float) {

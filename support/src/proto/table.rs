@@ -2,15 +2,15 @@
 
 use super::well_known;
 
-/// A set of messages and enums, by their full names. It need not have the well-known types.
+/// A set of messages and enums, looked up by full name. It does not have to include the well-known types.
 pub trait Types {
     /// A message's fields, in the order in which they are declared.
     fn fields(&self, message: &str) -> Option<&[Field<'_>]>;
-    /// An enum's names and numbers, in that order too.
+    /// An enum's names and numbers, in the order in which they are declared.
     fn values(&self, enumeration: &str) -> &[(&str, i32)];
 }
 
-/// The fields of any message, be it well-known.
+/// The fields of any message, including the well-known types.
 pub(super) fn fields_of<'a>(types: &'a dyn Types, message: &str) -> Option<&'a [Field<'a>]> {
     well_known::find(message).map(|(_, fields)| fields).or_else(|| types.fields(message))
 }
@@ -45,7 +45,7 @@ impl<'a> Kind<'a> {
         if let Self::Message(name) | Self::Group(name) = self { Some(name) } else { None }
     }
 
-    /// The type that has the same values and a wrapper, whichever way this one is encoded.
+    /// The equivalent type that has a wrapper message. For example, `sint32` and `sfixed32` both map to `int32`.
     #[must_use]
     pub fn wrapped(self) -> Self {
         match self {
@@ -58,7 +58,7 @@ impl<'a> Kind<'a> {
         }
     }
 
-    /// The least and the greatest value of an integer.
+    /// The minimum and maximum of an integer type.
     pub(super) fn range(self) -> Option<(i128, i128)> {
         Some(match self {
             Self::Int32 | Self::Sint32 | Self::Sfixed32 | Self::Enum(_) => (i32::MIN.into(), i32::MAX.into()),
@@ -75,15 +75,15 @@ impl<'a> Kind<'a> {
 pub enum Count<'a> {
     /// One. A scalar counts as unset while it is zero or empty.
     Plain,
-    /// None or one.
+    /// Zero or one.
     Optional,
-    /// Exactly one, as proto2's `required` has it.
+    /// Exactly one, as with proto2's `required`.
     Always,
-    /// None or one, and none if another field of this oneof has one.
+    /// Zero or one. At most one field of the named oneof is set.
     Oneof(&'a str),
     /// A list.
     Repeated,
-    /// One for each key of this type.
+    /// A map with keys of this type.
     Map(Kind<'a>),
 }
 
@@ -94,13 +94,13 @@ pub struct Field<'a> {
     pub number: u32,
     /// Its name in the .proto file.
     pub name: &'a str,
-    /// Its other name in JSON.
+    /// Its `json_name`, which is usually the name in `lowerCamelCase`.
     pub json_name: &'a str,
     /// The type of its values.
     pub kind: Kind<'a>,
-    /// How many it has.
+    /// How many values it has.
     pub count: Count<'a>,
-    /// Whether `google.api.field_behavior` wants it set.
+    /// Whether `google.api.field_behavior` marks it as `REQUIRED`.
     pub is_required: bool,
     /// proto2's `default`: the value's JSON, without any quotes.
     pub default: Option<&'a str>,
@@ -112,19 +112,19 @@ pub const fn field<'a>(number: u32, name: &'a str, json_name: &'a str, kind: Kin
 }
 
 impl<'a> Field<'a> {
-    /// The same field with another count.
+    /// Sets how many values the field has.
     #[must_use]
     pub const fn count(self, count: Count<'a>) -> Self {
         Self { count, ..self }
     }
 
-    /// The same field, which must be set.
+    /// Marks the field as required.
     #[must_use]
     pub const fn required(self) -> Self {
         Self { is_required: true, ..self }
     }
 
-    /// The same field with a default.
+    /// Sets the field's default.
     #[must_use]
     pub const fn with_default(self, default: &'a str) -> Self {
         Self { default: Some(default), ..self }
@@ -140,7 +140,7 @@ impl<'a> Field<'a> {
     }
 }
 
-/// The field that a document means by `key`.
+/// Finds the field whose JSON name or .proto name is `key`.
 pub(super) fn find<'f, 'a>(fields: &'f [Field<'a>], key: &str) -> Option<&'f Field<'a>> {
     fields.iter().find(|field| field.json_name == key).or_else(|| fields.iter().find(|field| field.name == key))
 }

@@ -1,4 +1,4 @@
-//! Admits a message that has no Rust type, by its view.
+//! Admits a message that has no Rust type, by working on its JSON view.
 
 use serde_json::Value;
 
@@ -14,17 +14,17 @@ use crate::json;
 use crate::report::{Reason, Report};
 use crate::structure::Structure;
 
-/// What rules files that were loaded at run time add to messages.
+/// The checks and defaults that rules files loaded at run time add to messages.
 pub trait Added {
-    /// Fills the defaults into the view of a message.
+    /// Applies the defaults to the view of a message.
     fn fill(&self, message: &str, view: &mut Value);
-    /// Reports the defaults that the view of a message still lacks, as they can't be computed.
+    /// Reports the defaults that are still missing from the view because they can't be computed.
     fn check_defaults(&self, message: &str, view: &Value, at: At<'_>);
     /// Calls `run` with the checks of a message, if it has any.
     fn with_checks(&self, message: &str, run: &mut dyn FnMut(&dyn Checks<Value>));
 }
 
-/// [`Contract::admit`] by what the .proto files say, and by what is `added`.
+/// Implements [`Contract::admit`] from the .proto definitions, plus the checks and defaults in `added`.
 pub fn admit_untyped(
     contract: &dyn Contract,
     added: Option<&dyn Added>,
@@ -55,7 +55,7 @@ impl Steps for Untyped<'_> {
             return Ok((bytes, view));
         }
         let bytes = Reader::of_views(contract).read(name, &completed, sink.root());
-        // A field that proto2 requires was missed already, when the document was read.
+        // A missing proto2 `required` field was already reported when the document was read.
         let mut report = sink.report.take();
         report.errors.retain(|error| error.reason != Reason::Required);
         report.into_result().and_then(|()| view_of(&bytes)).map(|view| (bytes, view))
@@ -66,7 +66,9 @@ impl Steps for Untyped<'_> {
             for field in form.fields().iter().filter(|field| field.is_required) {
                 at.require(field.name, value.get(field.name).is_some());
             }
-            self.added.iter().for_each(|it| it.with_checks(name, &mut |checks| checks.added_keywords(value, at)));
+            if let Some(added) = self.added {
+                added.with_checks(name, &mut |checks| checks.added_keywords(value, at));
+            }
         });
     }
 
@@ -80,7 +82,7 @@ impl Steps for Untyped<'_> {
 }
 
 impl Untyped<'_> {
-    /// The loader refuses defaults that would call for further ones without end.
+    /// Applies defaults recursively. This terminates, because the loader rejects defaults that would nest endlessly.
     fn fill(&self, form: Form<'_>, value: &mut Value) {
         if let Some((added, name)) = self.added.zip(form.message()) {
             added.fill(name, value);
@@ -92,11 +94,17 @@ impl Untyped<'_> {
                     members.entry(field.name).or_insert_with(default);
                 }
                 for (key, member) in members {
-                    form.child(key).into_iter().for_each(|form| self.fill(form, member));
+                    if let Some(form) = form.child(key) {
+                        self.fill(form, member);
+                    }
                 }
             }
             Value::Array(items) => {
-                form.items().into_iter().for_each(|form| items.iter_mut().for_each(|item| self.fill(form, item)));
+                if let Some(form) = form.items() {
+                    for item in items {
+                        self.fill(form, item);
+                    }
+                }
             }
             _ => {}
         }
@@ -105,7 +113,7 @@ impl Untyped<'_> {
 
 type Visit<'v> = dyn FnMut(&str, Form<'_>, &Value, Option<&Value>, At<'_>) + 'v;
 
-/// Visits each message at or below `value`, parent first. The items of a list have no predecessors.
+/// Visits each message in `value`, parents first. List items are not paired with old values.
 fn each_message(form: Form<'_>, value: &Value, old: Option<&Value>, at: At<'_>, visit: &mut Visit<'_>) {
     if let Some(name) = form.message() {
         visit(name, form, value, old, at);
@@ -113,11 +121,13 @@ fn each_message(form: Form<'_>, value: &Value, old: Option<&Value>, at: At<'_>, 
     for (key, member) in value.as_object().into_iter().flatten() {
         let (at, old) =
             (if form.message().is_some() { at.property(key) } else { at.key(key) }, old.and_then(|it| it.get(key)));
-        form.child(key).into_iter().for_each(|form| each_message(form, member, old, at, visit));
+        if let Some(form) = form.child(key) {
+            each_message(form, member, old, at, visit);
+        }
     }
-    for ((index, item), form) in
-        value.as_array().into_iter().flatten().enumerate().zip(form.items().into_iter().cycle())
-    {
-        each_message(form, item, None, at.index(index), visit);
+    if let (Some(items), Some(form)) = (value.as_array(), form.items()) {
+        for (index, item) in items.iter().enumerate() {
+            each_message(form, item, None, at.index(index), visit);
+        }
     }
 }

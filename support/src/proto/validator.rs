@@ -1,4 +1,4 @@
-//! Tells which message a document is, which unlike a Kubernetes object it need not say.
+//! Works out which message a document is. Unlike a Kubernetes object, it does not have to name its type.
 
 use std::borrow::Borrow;
 
@@ -17,29 +17,35 @@ use crate::path::Path;
 /// The key in which a document may name its message, as an `Any` does.
 const TYPE_KEY: &str = "@type";
 
-/// A judge of documents that are messages.
+/// A validator for documents that are protobuf messages.
 pub struct Messages<C> {
     contract: C,
     candidates: Vec<String>,
-    is_choosy: bool,
+    requires_majority: bool,
 }
 
 impl<C: Contract> Messages<C> {
-    /// Takes every document but Kubernetes objects, as the candidate that has most of its fields.
+    /// Validates every document that is not a Kubernetes object, as the candidate that has the most of its fields.
     pub fn new(contract: C, candidates: &[impl Borrow<str>]) -> Self {
-        Self { contract, candidates: candidates.iter().map(|it| it.borrow().to_owned()).collect(), is_choosy: false }
+        Self {
+            contract,
+            candidates: candidates.iter().map(|it| it.borrow().to_owned()).collect(),
+            requires_majority: false,
+        }
     }
 
-    /// Takes only the documents of which a candidate has most fields.
+    /// Skips a document unless some candidate has more than half of its fields.
     #[must_use]
     pub fn choosy(self) -> Self {
-        Self { is_choosy: true, ..self }
+        Self { requires_majority: true, ..self }
     }
 
-    /// The verdict on a document as this message. The object keeps the spelling of names that the document has at its top.
+    /// Admits a document as `message`. The result uses .proto field names if the document's top level does.
     pub fn admit_as(&self, message: &str, mut document: Value, options: &Options<'_>) -> Verdict<Value> {
-        if document[TYPE_KEY].as_str().is_some_and(|url| url.rsplit('/').next() == Some(message)) {
-            document.as_object_mut().map(|members| members.remove(TYPE_KEY));
+        if document[TYPE_KEY].as_str().is_some_and(|url| url.rsplit('/').next() == Some(message))
+            && let Some(members) = document.as_object_mut()
+        {
+            members.remove(TYPE_KEY);
         }
         let has_own_name = |field: &Field<'_>| field.name != field.json_name && document.get(field.name).is_some();
         let style = Style::default().proto_names(self.fields(message).iter().any(has_own_name));
@@ -50,7 +56,7 @@ impl<C: Contract> Messages<C> {
         }
     }
 
-    /// Where a document that is this message has secrets.
+    /// The paths of the secret values in a document that is a `message`.
     pub fn secrets(&self, message: &str, document: &Value) -> Vec<Path> {
         let mut found = Vec::new();
         Message { contract: &self.contract, name: message }.find_secrets(document, &mut Path::default(), &mut found);
@@ -80,7 +86,7 @@ impl<C: Contract> Validator for Messages<C> {
         let scored = self.candidates.iter().map(|name| (name, keys().filter(|key| has(name, key)).count()));
         let (best, known) = scored.rev().max_by_key(|&(_, known)| known)?;
         let is_object = ["apiVersion", "kind"].iter().all(|key| document[key].is_string());
-        let needs_majority = self.is_choosy || is_object;
+        let needs_majority = self.requires_majority || is_object;
         let is_taken = (!needs_majority || known * 2 > keys().count()) && (!is_object || has(best, "apiVersion"));
         is_taken.then(|| best.clone())
     }
@@ -90,7 +96,7 @@ impl<C: Contract> Validator for Messages<C> {
         self.admit_as(&message, document, options)
     }
 
-    /// Only kinds are asked, about their other versions.
+    /// This is only used to compare the versions of a Kubernetes kind, so it does not apply to messages.
     fn declares(&self, _: &Path) -> bool {
         false
     }

@@ -1,15 +1,15 @@
-//! A message as rules see it: its JSON, with the names of the .proto file, and with every integer a number.
+//! The *view* of a message, which is what rules see: its JSON, with .proto field names and every integer as a number.
 
 use serde_json::{Value, json};
 
 use super::read::Reader;
 use super::table::{self, Count, Field, Kind, Types, field, fields_of};
-use super::well_known::{self, NULL_VALUE, Spelling};
+use super::well_known::{self, JsonMapping, NULL_VALUE};
 use crate::format::Format;
 use crate::path::Step;
 use crate::structure::{Additional, JsonType, ListType, Structure};
 
-/// The form of one value in a view.
+/// The type of one value in a view.
 #[derive(Clone, Copy)]
 pub struct Form<'a> {
     types: &'a dyn Types,
@@ -23,10 +23,10 @@ impl<'a> Form<'a> {
         Self::new(types, Kind::Message(message), Count::Plain)
     }
 
-    /// A wrapper has the form of what it wraps.
+    /// Creates a form. A wrapper type has the form of the value that it wraps.
     pub(super) fn new(types: &'a dyn Types, kind: Kind<'a>, count: Count<'a>) -> Self {
         match kind.message().and_then(well_known::find) {
-            Some((Spelling::Unwrapped, [inner])) if !matches!(count, Count::Repeated | Count::Map(_)) => {
+            Some((JsonMapping::Unwrapped, [inner])) if !matches!(count, Count::Repeated | Count::Map(_)) => {
                 Self { types, kind: inner.kind, count: inner.count }
             }
             _ => Self { types, kind, count },
@@ -38,22 +38,22 @@ impl<'a> Form<'a> {
         (!matches!(self.count, Count::Repeated | Count::Map(_))).then_some(self.kind)
     }
 
-    /// The name of the message, if the value is one that is written as its fields.
+    /// The name of the message, if the value is a message that is written as an object of its fields.
     pub fn message(self) -> Option<&'a str> {
-        self.kind()?.message().filter(|_| self.spelling() == Some(Spelling::Fields))
+        self.kind()?.message().filter(|_| self.json_mapping() == Some(JsonMapping::Fields))
     }
 
-    /// The fields of such a message.
+    /// The fields of that message, or none if the value is not one.
     pub fn fields(self) -> &'a [Field<'a>] {
         self.message().and_then(|name| fields_of(self.types, name)).unwrap_or_default()
     }
 
-    /// The form of the value at `steps`, which may spell a field in either way.
+    /// The form of the value at `steps`, which may use either JSON or .proto field names.
     pub fn follow(self, steps: &[Step]) -> Option<Self> {
         steps.len().checked_sub(1).map_or(Some(self), |last| self.along(steps).nth(last).map(|(_, form)| form))
     }
 
-    /// The form after each step for as far as there is one, and the name in the .proto file if the step is to a field.
+    /// Yields the form after each step, with the .proto name if the step is a field. Stops at the first unknown step.
     pub(super) fn along(self, steps: &[Step]) -> impl Iterator<Item = (Option<&'a str>, Self)> {
         steps.iter().scan(self, |form, step| {
             let field = step.name().and_then(|key| table::find(form.fields(), key));
@@ -67,8 +67,8 @@ impl<'a> Form<'a> {
         Reader::of_views(self.types).fits(&field(1, "", "", self.kind).count(self.count), view)
     }
 
-    fn spelling(self) -> Option<Spelling> {
-        self.kind()?.message().map(|name| well_known::spelling(name, true))
+    fn json_mapping(self) -> Option<JsonMapping> {
+        self.kind()?.message().map(|name| well_known::json_mapping(name, true))
     }
 
     fn of_field(self, field: &Field<'a>) -> Self {
@@ -93,10 +93,10 @@ impl<'a> Form<'a> {
 
 impl<'a> Structure<'a> for Form<'a> {
     fn json_type(self) -> JsonType {
-        match (self.count, self.kind, self.spelling()) {
+        match (self.count, self.kind, self.json_mapping()) {
             (Count::Repeated, ..) => JsonType::Array,
-            (Count::Map(_), ..) | (.., Some(Spelling::Fields)) => JsonType::Object,
-            (_, Kind::Enum(NULL_VALUE), _) | (.., Some(Spelling::Value)) => JsonType::Any,
+            (Count::Map(_), ..) | (.., Some(JsonMapping::Fields)) => JsonType::Object,
+            (_, Kind::Enum(NULL_VALUE), _) | (.., Some(JsonMapping::Value)) => JsonType::Any,
             (_, Kind::Bool, _) => JsonType::Boolean,
             (_, Kind::Double | Kind::Float, _) => JsonType::Number,
             (_, Kind::String | Kind::Bytes | Kind::Enum(_), _) | (.., Some(_)) => JsonType::String,
@@ -105,9 +105,9 @@ impl<'a> Structure<'a> for Form<'a> {
     }
 
     fn format(self) -> Option<Format> {
-        match self.spelling()? {
-            Spelling::Timestamp => Some(Format::DateTime),
-            Spelling::Duration => Some(Format::Duration),
+        match self.json_mapping()? {
+            JsonMapping::Timestamp => Some(Format::DateTime),
+            JsonMapping::Duration => Some(Format::Duration),
             _ => None,
         }
     }

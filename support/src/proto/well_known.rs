@@ -13,8 +13,8 @@ const NANOS_PER_SECOND: u32 = 1_000_000_000;
 
 /// How a well-known type is written.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Spelling {
-    /// As the message that it holds, with `@type`.
+pub(super) enum JsonMapping {
+    /// As the message that it contains, plus `@type`.
     Any,
     Duration,
     /// As any other message.
@@ -27,7 +27,7 @@ pub(super) enum Spelling {
     Value,
 }
 
-pub(super) fn find(message: &str) -> Option<(Spelling, &'static [Field<'static>])> {
+pub(super) fn find(message: &str) -> Option<(JsonMapping, &'static [Field<'static>])> {
     const fn only(kind: Kind<'static>, count: Count<'static>) -> [Field<'static>; 1] {
         [field(1, "value", "value", kind).count(count)]
     }
@@ -45,12 +45,12 @@ pub(super) fn find(message: &str) -> Option<(Spelling, &'static [Field<'static>]
         choice(6, Kind::Message("google.protobuf.ListValue")),
     ];
     let unwrapped: &[Field<'_>] = match message.strip_prefix("google.protobuf.")? {
-        "Any" => return Some((Spelling::Any, ANY)),
-        "Duration" => return Some((Spelling::Duration, TIME)),
-        "Empty" => return Some((Spelling::Fields, &[])),
-        "FieldMask" => return Some((Spelling::FieldMask, &const { only(Kind::String, Count::Repeated) })),
-        "Timestamp" => return Some((Spelling::Timestamp, TIME)),
-        "Value" => return Some((Spelling::Value, CHOICES)),
+        "Any" => return Some((JsonMapping::Any, ANY)),
+        "Duration" => return Some((JsonMapping::Duration, TIME)),
+        "Empty" => return Some((JsonMapping::Fields, &[])),
+        "FieldMask" => return Some((JsonMapping::FieldMask, &const { only(Kind::String, Count::Repeated) })),
+        "Timestamp" => return Some((JsonMapping::Timestamp, TIME)),
+        "Value" => return Some((JsonMapping::Value, CHOICES)),
         "BoolValue" => &const { only(Kind::Bool, Count::Plain) },
         "BytesValue" => &const { only(Kind::Bytes, Count::Plain) },
         "DoubleValue" => &const { only(Kind::Double, Count::Plain) },
@@ -64,13 +64,13 @@ pub(super) fn find(message: &str) -> Option<(Spelling, &'static [Field<'static>]
         "UInt64Value" => &const { only(Kind::Uint64, Count::Plain) },
         _ => return None,
     };
-    Some((Spelling::Unwrapped, unwrapped))
+    Some((JsonMapping::Unwrapped, unwrapped))
 }
 
-/// How any message is written. Rules can't know what an `Any` holds, and see its own two fields.
-pub(super) fn spelling(message: &str, is_view: bool) -> Spelling {
-    let own = find(message).map(|(spelling, _)| spelling);
-    own.filter(|&it| !(is_view && it == Spelling::Any)).unwrap_or(Spelling::Fields)
+/// How a message is written in JSON. Rules can't know what an `Any` contains, so they see its two raw fields.
+pub(super) fn json_mapping(message: &str, is_view: bool) -> JsonMapping {
+    let own = find(message).map(|(json_mapping, _)| json_mapping);
+    own.filter(|&it| !(is_view && it == JsonMapping::Any)).unwrap_or(JsonMapping::Fields)
 }
 
 /// The message that an `Any`'s type URL names.
@@ -78,7 +78,7 @@ pub(super) fn held_message(type_url: &str) -> Option<&str> {
     type_url.rsplit_once('/').map(|(_, name)| name)
 }
 
-/// Seconds and nanoseconds.
+/// Parses a timestamp into seconds and nanoseconds.
 pub(super) fn parse_timestamp(text: &str) -> Option<(i64, i32)> {
     let fraction = text.split_once('.').map_or(0, |(_, rest)| rest.bytes().take_while(u8::is_ascii_digit).count());
     let time = Timestamp::parse_rfc3339(text).filter(|_| fraction <= 9)?.in_range().ok()?;
@@ -91,7 +91,7 @@ pub(super) fn format_timestamp(seconds: i64, nanos: i32) -> Option<String> {
     Some(format!("{}{fraction}Z", whole.trim_end_matches('Z')))
 }
 
-/// Seconds and nanoseconds, which have the same sign.
+/// Parses a duration into seconds and nanoseconds, which have the same sign.
 pub(super) fn parse_duration(text: &str) -> Option<(i64, i32)> {
     let (sign, unsigned) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
     let number = unsigned.strip_suffix('s')?;
@@ -107,19 +107,19 @@ pub(super) fn format_duration(seconds: i64, nanos: i32) -> Option<String> {
     is_valid.then(|| format!("{sign}{}{fraction}s", seconds.unsigned_abs()))
 }
 
-/// Nothing, or a point and 3, 6 or 9 digits.
+/// Formats nanoseconds as a decimal point and 3, 6 or 9 digits, or as an empty string for zero.
 fn fraction(nanos: u32) -> Option<String> {
     (nanos < NANOS_PER_SECOND).then(|| format!(".{nanos:09}").trim_end_matches("000").trim_end_matches('.').to_owned())
 }
 
-/// A field mask's path as the .proto file spells it, from its JSON form.
+/// Converts a field mask's path from its JSON form to .proto field names.
 pub(super) fn parse_path(path: &str) -> Option<String> {
     let is_well_formed = !path.is_empty() && path.chars().all(|it| it.is_ascii_alphanumeric() || it == '.');
     let letters = path.chars().flat_map(|it| [it.is_ascii_uppercase().then_some('_'), Some(it.to_ascii_lowercase())]);
     is_well_formed.then(|| letters.flatten().collect())
 }
 
-/// The reverse, if it can be undone.
+/// Converts a field mask's path to its JSON form, or returns `None` if that would not round-trip.
 pub(super) fn format_path(path: &str) -> Option<String> {
     let previous = [' '].into_iter().chain(path.chars());
     let letters = path.chars().zip(previous).filter(|&(it, _)| it != '_');

@@ -17,7 +17,7 @@ pub(super) enum Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    /// What a field of this type holds if it has no record.
+    /// The value of a field of this type that has no record.
     pub fn zero(kind: Kind<'_>) -> Self {
         if is_number(kind) { Self::Number(0) } else { Self::Bytes(&[]) }
     }
@@ -67,7 +67,7 @@ fn is_number(kind: Kind<'_>) -> bool {
     !matches!(wire_type(kind), WireType::LengthDelimited | WireType::StartGroup)
 }
 
-/// A message's records with the numbers of their fields, if it is well formed.
+/// Splits a message into records with their field numbers, or returns `None` if it is malformed.
 pub(super) fn records(mut bytes: &[u8]) -> Option<Vec<(u32, Record<'_>)>> {
     let mut records = Vec::new();
     while !bytes.is_empty() {
@@ -77,7 +77,7 @@ pub(super) fn records(mut bytes: &[u8]) -> Option<Vec<(u32, Record<'_>)>> {
     Some(records)
 }
 
-/// The items of a list that are in one record, as numbers may be packed.
+/// Returns the list items in one record. There may be several, because numbers can be packed.
 pub(super) fn unpack<'a>(record: Record<'a>, kind: Kind<'_>) -> Option<Vec<Record<'a>>> {
     let Some(mut bytes) = record.bytes().filter(|_| is_number(kind)) else { return Some(vec![record]) };
     std::iter::from_fn(|| (!bytes.is_empty()).then(|| take(1, wire_type(kind), &mut bytes))).collect()
@@ -101,7 +101,7 @@ fn take<'a>(number: u32, wire_type: WireType, bytes: &mut &'a [u8]) -> Option<Re
     })
 }
 
-/// An integer as a field of this type stores it.
+/// Encodes an integer for a field of this type.
 pub(super) fn from_integer(integer: i128, kind: Kind<'_>) -> u64 {
     match kind {
         Kind::Sint32 | Kind::Sint64 => ((integer << 1) ^ (integer >> 127)) as u64,
@@ -109,7 +109,7 @@ pub(super) fn from_integer(integer: i128, kind: Kind<'_>) -> u64 {
     }
 }
 
-/// The integer that a field of this type means by `bits`.
+/// Decodes the integer in a field of this type.
 pub(super) fn to_integer(bits: u64, kind: Kind<'_>) -> i128 {
     let zigzag = |bits: u64| i128::from(bits >> 1) ^ -i128::from(bits & 1);
     match kind {

@@ -1,4 +1,4 @@
-//! From a message's binary form to its JSON.
+//! Converts a message from binary form to JSON.
 
 use std::collections::BTreeMap;
 
@@ -9,12 +9,13 @@ use serde_json::Value;
 use super::json::{Json, Style, Tree};
 use super::scalar;
 use super::table::{Count, Field, Kind, Types, fields_of};
-use super::well_known::{self, NULL_VALUE, Spelling};
+use super::well_known::{self, JsonMapping, NULL_VALUE};
 use super::wire::{self, MAX_DEPTH, Record};
 use crate::path::{Path, Step};
 use crate::report::{Problem, Reason, Report};
 
-/// It fails on what JSON has no form for, such as a time after the year 9999, or an `Any` of an unknown type.
+/// Writes a message as JSON. Fails on values with no JSON form, such as a time after the year 9999 or an `Any` of an
+/// unknown type.
 pub(super) fn write(types: &dyn Types, message: &str, bytes: &[u8], style: Style) -> Result<Json, Report> {
     Ok(Json(Writer { types, style, depth: 0 }.message(message, bytes)?))
 }
@@ -28,25 +29,25 @@ pub(super) fn view_of_one(types: &dyn Types, kind: Kind<'_>, bytes: &[u8]) -> Re
     Ok(crate::json::of(&Writer { types, style: Style::VIEW, depth: 0 }.value(kind, record)?))
 }
 
-/// What is wrong, and the steps back from there to the root.
-struct Fault(&'static str, Vec<Step>);
+/// An error message, and the path of the value in reverse order.
+struct WriteError(&'static str, Vec<Step>);
 
 const MALFORMED: &str = "is not a well-formed message";
 
-impl From<&'static str> for Fault {
+impl From<&'static str> for WriteError {
     fn from(why: &'static str) -> Self {
         Self(why, Vec::new())
     }
 }
 
-impl From<Fault> for Report {
-    fn from(Fault(why, mut steps): Fault) -> Self {
+impl From<WriteError> for Report {
+    fn from(WriteError(why, mut steps): WriteError) -> Self {
         steps.reverse();
         Self { errors: vec![Problem::new(Path(steps), Reason::Invalid, why)], ..Self::default() }
     }
 }
 
-impl Fault {
+impl WriteError {
     fn below(mut self, step: Step) -> Self {
         self.1.push(step);
         self
@@ -63,25 +64,25 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn message(self, name: &str, bytes: &[u8]) -> Result<Tree, Fault> {
+    fn message(self, name: &str, bytes: &[u8]) -> Result<Tree, WriteError> {
         let this =
             (self.depth <= MAX_DEPTH).then_some(Self { depth: self.depth + 1, ..self }).ok_or("nests too deep")?;
         let (fields, records) =
             (fields_of(self.types, name).unwrap_or_default(), wire::records(bytes).ok_or(MALFORMED)?);
         let number = |number| last(&records, number, Kind::Int64).number().ok_or(MALFORMED);
-        let text = match well_known::spelling(name, self.style.is_view) {
-            Spelling::Fields => return this.fields(fields, &records).map(Tree::Object),
-            Spelling::Any => return this.any(&records),
-            Spelling::Unwrapped => {
+        let text = match well_known::json_mapping(name, self.style.is_view) {
+            JsonMapping::Fields => return this.fields(fields, &records).map(Tree::Object),
+            JsonMapping::Any => return this.any(&records),
+            JsonMapping::Unwrapped => {
                 let field = fields.first().ok_or(MALFORMED)?;
                 return this.field(field, &own_records(field, fields, &records));
             }
-            Spelling::Value => return this.any_value(fields, &records),
-            Spelling::Timestamp => well_known::format_timestamp(number(1)? as i64, number(2)? as i32)
+            JsonMapping::Value => return this.any_value(fields, &records),
+            JsonMapping::Timestamp => well_known::format_timestamp(number(1)? as i64, number(2)? as i32)
                 .ok_or("is not a time in the years 1 to 9999")?,
-            Spelling::Duration => well_known::format_duration(number(1)? as i64, number(2)? as i32)
+            JsonMapping::Duration => well_known::format_duration(number(1)? as i64, number(2)? as i32)
                 .ok_or("is not a well-formed duration of at most 10,000 years")?,
-            Spelling::FieldMask => {
+            JsonMapping::FieldMask => {
                 let paths = records.iter().filter(|(number, _)| *number == 1);
                 let paths = paths.map(|&(_, path)| well_known::format_path(text(path).ok()?));
                 paths.collect::<Option<Vec<_>>>().ok_or("has a path that camelCase can't spell")?.join(",")
@@ -90,7 +91,7 @@ impl Writer<'_> {
         Ok(Tree::Scalar(text.into()))
     }
 
-    fn fields(self, fields: &[Field<'_>], records: &Records<'_>) -> Result<Vec<(String, Tree)>, Fault> {
+    fn fields(self, fields: &[Field<'_>], records: &Records<'_>) -> Result<Vec<(String, Tree)>, WriteError> {
         let mut members = Vec::new();
         for field in fields {
             let own = own_records(field, fields, records);
@@ -98,7 +99,7 @@ impl Writer<'_> {
             if field.count == Count::Plain && !field.has_presence() && last.is_zero() {
                 continue;
             }
-            let value = self.field(field, &own).map_err(|fault| fault.below(Step::Field(field.name.to_owned())))?;
+            let value = self.field(field, &own).map_err(|error| error.below(Step::Field(field.name.to_owned())))?;
             if field.has_presence() || !matches!(&value, Tree::List(items) if items.is_empty()) {
                 members.push((if self.style.proto_names { field.name } else { field.json_name }.to_owned(), value));
             }
@@ -106,7 +107,7 @@ impl Writer<'_> {
         Ok(members)
     }
 
-    fn any(self, records: &Records<'_>) -> Result<Tree, Fault> {
+    fn any(self, records: &Records<'_>) -> Result<Tree, WriteError> {
         let type_url = text(last(records, 1, Kind::String))?;
         let bytes = last(records, 2, Kind::Bytes).bytes().ok_or(MALFORMED)?;
         if type_url.is_empty() && bytes.is_empty() {
@@ -115,14 +116,14 @@ impl Writer<'_> {
         let name = well_known::held_message(type_url).filter(|name| fields_of(self.types, name).is_some());
         let name = name.ok_or("holds a message of an unknown type")?;
         let mut members = vec![("@type".to_owned(), Tree::Scalar(type_url.into()))];
-        match (well_known::spelling(name, false), self.message(name, bytes)?) {
-            (Spelling::Fields, Tree::Object(fields)) => members.extend(fields),
+        match (well_known::json_mapping(name, false), self.message(name, bytes)?) {
+            (JsonMapping::Fields, Tree::Object(fields)) => members.extend(fields),
             (_, value) => members.push(("value".to_owned(), value)),
         }
         Ok(Tree::Object(members))
     }
 
-    fn any_value(self, choices: &[Field<'_>], records: &Records<'_>) -> Result<Tree, Fault> {
+    fn any_value(self, choices: &[Field<'_>], records: &Records<'_>) -> Result<Tree, WriteError> {
         let mut set = choices.iter().map(|field| (field, own_records(field, choices, records)));
         let (field, own) = set.find(|(_, own)| !own.is_empty()).ok_or("is a `Value` of no kind")?;
         match self.field(field, &own)? {
@@ -133,7 +134,7 @@ impl Writer<'_> {
         }
     }
 
-    fn field(self, field: &Field<'_>, records: &[Record<'_>]) -> Result<Tree, Fault> {
+    fn field(self, field: &Field<'_>, records: &[Record<'_>]) -> Result<Tree, WriteError> {
         match field.count {
             Count::Repeated => {
                 let items: Option<Vec<_>> = records.iter().map(|&it| wire::unpack(it, field.kind)).collect();
@@ -142,7 +143,7 @@ impl Writer<'_> {
                 items.map(write).collect::<Result<_, _>>().map(Tree::List)
             }
             Count::Map(key_kind) => self.map(key_kind, field.kind, records),
-            // The records of one message are merged, and of a scalar's the last one counts.
+            // Several records of a message field are merged. For a scalar field, the last record wins.
             _ if field.kind.message().is_some() && records.len() > 1 => {
                 let parts: Option<Vec<_>> = records.iter().map(|it| it.bytes()).collect();
                 self.value(field.kind, Record::Bytes(&parts.ok_or(MALFORMED)?.concat()))
@@ -151,8 +152,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Keys are sorted by their values.
-    fn map(self, key_kind: Kind<'_>, kind: Kind<'_>, records: &[Record<'_>]) -> Result<Tree, Fault> {
+    /// Writes a map sorted by key. Integer keys are sorted numerically.
+    fn map(self, key_kind: Kind<'_>, kind: Kind<'_>, records: &[Record<'_>]) -> Result<Tree, WriteError> {
         let mut sorted = BTreeMap::new();
         for entry in records {
             let entry = entry.bytes().and_then(wire::records).ok_or(MALFORMED)?;
@@ -163,20 +164,20 @@ impl Writer<'_> {
                 (_, Some(number)) => number.to_string(),
                 (_, None) => text(key)?.to_owned(),
             };
-            let value = self.value(kind, last(&entry, 2, kind)).map_err(|fault| fault.below(Step::Key(key.clone())))?;
+            let value = self.value(kind, last(&entry, 2, kind)).map_err(|error| error.below(Step::Key(key.clone())))?;
             sorted.insert((number, key), value);
         }
         Ok(Tree::Object(sorted.into_iter().map(|((_, key), value)| (key, value)).collect()))
     }
 
-    fn value(self, kind: Kind<'_>, record: Record<'_>) -> Result<Tree, Fault> {
+    fn value(self, kind: Kind<'_>, record: Record<'_>) -> Result<Tree, WriteError> {
         Ok(Tree::Scalar(match (kind, record) {
             (Kind::Message(name) | Kind::Group(name), Record::Bytes(bytes)) => return self.message(name, bytes),
             (Kind::String, _) => text(record)?.into(),
             (Kind::Bytes, Record::Bytes(bytes)) => STANDARD.encode(bytes).into(),
             (Kind::Bool, Record::Number(bits)) => (bits != 0).into(),
             (Kind::Double, Record::Number(bits)) => scalar::of_float(f64::from_bits(bits)),
-            // With the fewest digits that tell it from other 32-bit floats.
+            // Use the fewest digits that distinguish it from other 32-bit floats.
             (Kind::Float, Record::Number(bits)) => {
                 scalar::of_float(f32::from_bits(bits as u32).to_string().parse().map_err(|_| MALFORMED)?)
             }
@@ -196,14 +197,14 @@ impl Writer<'_> {
     }
 }
 
-/// The records of a field, but for those that another field of its oneof has displaced.
+/// The records of a field, except those that a later field of the same oneof has overridden.
 fn own_records<'a>(field: &Field<'_>, all: &[Field<'_>], records: &Records<'a>) -> Vec<Record<'a>> {
-    let is_rival = |number: u32| {
+    let is_other_oneof_field = |number: u32| {
         matches!(field.count, Count::Oneof(_))
             && number != field.number
             && all.iter().any(|other| other.number == number && other.count == field.count)
     };
-    let since = records.rsplit(|&(number, _)| is_rival(number)).next().unwrap_or_default();
+    let since = records.rsplit(|&(number, _)| is_other_oneof_field(number)).next().unwrap_or_default();
     since.iter().filter(|(number, _)| *number == field.number).map(|&(_, record)| record).collect()
 }
 
@@ -211,6 +212,6 @@ fn last<'a>(records: &Records<'a>, number: u32, kind: Kind<'_>) -> Record<'a> {
     records.iter().rfind(|(it, _)| *it == number).map_or(Record::zero(kind), |&(_, record)| record)
 }
 
-fn text(record: Record<'_>) -> Result<&str, Fault> {
+fn text(record: Record<'_>) -> Result<&str, WriteError> {
     Ok(record.bytes().and_then(|bytes| str::from_utf8(bytes).ok()).ok_or(MALFORMED)?)
 }

@@ -1,4 +1,4 @@
-//! What a document may have at a place, if pruning and the decoding of metadata are to leave it alone.
+//! Describes the values that pruning and metadata decoding would leave unchanged. The fast path accepts only those.
 
 use serde_json::Value;
 
@@ -10,14 +10,14 @@ use crate::kind::KindInfo;
 use crate::shape::Shape;
 use crate::structure::{Additional, JsonType, Structure};
 
-/// What holds throughout a document.
-pub(super) struct Terms {
+/// The settings that apply to a whole document.
+pub(super) struct Settings {
     kind: Option<KindInfo<'static>>,
     drops_nulls: bool,
 }
 
-impl Terms {
-    /// Nothing if a subresource asks more of a document than [`Expected`] can see to.
+impl Settings {
+    /// Returns `None` if a subresource has requirements that [`Expected`] can't check.
     pub fn new(root: &Shape, kind: Option<KindInfo<'static>>) -> Option<Self> {
         if let Some(kind) = kind {
             let counts_replicas = |path: &str| {
@@ -39,16 +39,16 @@ pub(super) enum Expected {
     /// A whole Kubernetes object.
     Object(&'static Shape),
     Shape(&'static Shape),
-    /// Anything, which is kept whole.
+    /// Any value. Nothing in it is pruned.
     Free,
     Text(&'static str),
     /// The object's `metadata`.
     Metadata,
-    /// A part of that.
+    /// A value inside `metadata`, which has this Go type.
     Go(Go),
 }
 
-/// A key of an object.
+/// What is expected of one field of an object.
 pub(super) struct Member {
     pub value: Expected,
     pub presence: Presence,
@@ -58,31 +58,31 @@ pub(super) struct Member {
 pub(super) enum Presence {
     Required,
     Optional,
-    /// No struct has it as a field, so nobody else would notice that it is there twice.
+    /// The key is not a struct field, so serde would not detect a duplicate of it.
     Undeclared,
 }
 
 impl Expected {
-    pub fn root(shape: &'static Shape, terms: &Terms) -> Self {
-        if terms.kind.is_some() { Self::Object(shape) } else { Self::Shape(shape) }
+    pub fn root(shape: &'static Shape, settings: &Settings) -> Self {
+        if settings.kind.is_some() { Self::Object(shape) } else { Self::Shape(shape) }
     }
 
-    /// How many required keys an object here has, if an object may be here.
+    /// The number of required keys, or `None` if an object is not allowed here.
     #[inline]
     pub fn required_keys(self) -> Option<usize> {
         match self {
             Self::Object(shape) => Some(shape.required_count() + ["apiVersion", "kind", "metadata"].len()),
             Self::Shape(shape) => {
-                (self.takes_type(JsonType::Object) && !shape.is_resource()).then(|| shape.required_count())
+                (self.accepts_type(JsonType::Object) && !shape.is_resource()).then(|| shape.required_count())
             }
-            // The server makes up a name from `generateName`.
+            // Without `name`, the server generates one from `generateName`, which the fast path does not do.
             Self::Metadata => Some(["name"].len()),
             Self::Free | Self::Go(Go::StringMap | Go::Struct(_) | Go::Raw) => Some(0),
             Self::Text(_) | Self::Go(_) => None,
         }
     }
 
-    pub fn member(self, key: &str, terms: &Terms) -> Option<Member> {
+    pub fn member(self, key: &str, settings: &Settings) -> Option<Member> {
         let field = |fields: &[(&str, Go)]| fields.iter().find(|(name, _)| *name == key).map(|&(_, go)| Self::Go(go));
         let property = |shape: &'static Shape| {
             let (shape, is_required) = shape.field(key)?;
@@ -95,12 +95,12 @@ impl Expected {
                 (None, Additional::Unspecified) if shape.preserves_unknown() => (Self::Free, Presence::Undeclared),
                 (None, _) => return None,
             },
-            (Self::Object(_), "apiVersion") => (Self::Text(terms.kind?.api_version), Presence::Required),
-            (Self::Object(_), "kind") => (Self::Text(terms.kind?.kind), Presence::Required),
+            (Self::Object(_), "apiVersion") => (Self::Text(settings.kind?.api_version), Presence::Required),
+            (Self::Object(_), "kind") => (Self::Text(settings.kind?.kind), Presence::Required),
             (Self::Object(_), "metadata") => (Self::Metadata, Presence::Required),
             (Self::Object(shape), _) => property(shape)?,
             (Self::Metadata, "name") => (Self::Go(Go::String), Presence::Required),
-            (Self::Metadata, "namespace") if !terms.kind?.namespaced => return None,
+            (Self::Metadata, "namespace") if !settings.kind?.namespaced => return None,
             (Self::Metadata, _) => (field(OBJECT_META)?, Presence::Optional),
             (Self::Go(Go::Struct(fields)), _) => (field(fields)?, Presence::Undeclared),
             (Self::Go(Go::StringMap), _) => (Self::Go(Go::KeptString), Presence::Undeclared),
@@ -110,7 +110,7 @@ impl Expected {
         Some(Member { value, presence })
     }
 
-    /// What the items are, if a list may be here.
+    /// What is expected of the items, or `None` if a list is not allowed here.
     pub fn item(self) -> Option<Self> {
         match self {
             Self::Shape(shape) if shape.json_type() == JsonType::Any => Some(Self::Free),
@@ -121,14 +121,14 @@ impl Expected {
         }
     }
 
-    /// Whether a list or map here is kept although it is empty.
+    /// Whether an empty list or map is kept here.
     #[inline]
-    pub fn takes_empty(self) -> bool {
+    pub fn accepts_empty(self) -> bool {
         !matches!(self, Self::Go(Go::StringMap | Go::List(_) | Go::Struct(_)))
     }
 
     #[inline]
-    pub fn takes_text(self, text: &str) -> bool {
+    pub fn accepts_text(self, text: &str) -> bool {
         match self {
             Self::Shape(shape) => matches!(shape.json_type(), JsonType::String | JsonType::IntOrString | JsonType::Any),
             Self::Free | Self::Go(Go::KeptString | Go::Raw) => true,
@@ -140,12 +140,12 @@ impl Expected {
     }
 
     /// With a scale subresource, any integer might be the number of replicas.
-    pub fn takes_integer(self, int: i64, terms: &Terms) -> bool {
+    pub fn accepts_integer(self, int: i64, settings: &Settings) -> bool {
         match self {
             Self::Shape(shape) => {
                 has_type(View::Int(int), shape.json_type())
                     && (!shape.is_int32() || i32::try_from(int).is_ok())
-                    && (terms.kind.is_none_or(|it| it.scale.is_none()) || is_count(int))
+                    && (settings.kind.is_none_or(|it| it.scale.is_none()) || is_count(int))
             }
             Self::Go(Go::Int) => int != 0,
             _ => matches!(self, Self::Free | Self::Go(Go::IntPointer | Go::Raw)),
@@ -153,18 +153,18 @@ impl Expected {
     }
 
     #[inline]
-    pub fn takes_bool(self) -> bool {
-        self.takes_type(JsonType::Boolean) || matches!(self, Self::Go(Go::BoolPointer))
+    pub fn accepts_bool(self) -> bool {
+        self.accepts_type(JsonType::Boolean) || matches!(self, Self::Go(Go::BoolPointer))
     }
 
     #[inline]
-    pub fn takes_float(self) -> bool {
-        self.takes_type(JsonType::Number)
+    pub fn accepts_float(self) -> bool {
+        self.accepts_type(JsonType::Number)
     }
 
-    /// A type of the user's own may take more than its schema does.
+    /// Checks the type explicitly, because a user-supplied Rust type may accept more than its schema does.
     #[inline]
-    fn takes_type(self, found: JsonType) -> bool {
+    fn accepts_type(self, found: JsonType) -> bool {
         match self {
             Self::Shape(shape) => shape.json_type() == found || shape.json_type() == JsonType::Any,
             _ => matches!(self, Self::Free | Self::Go(Go::Raw)),
@@ -172,33 +172,33 @@ impl Expected {
     }
 
     /// Whether a null here is kept.
-    pub fn takes_null(self) -> bool {
+    pub fn accepts_null(self) -> bool {
         matches!(self, Self::Free) || matches!(self, Self::Shape(shape) if shape.nullable())
     }
 
-    /// Whether a null here may become a `None`, as it is kept or else stands for absence.
-    pub fn takes_none(self, terms: &Terms) -> bool {
-        self.takes_null() || (terms.drops_nulls && matches!(self, Self::Shape(_) | Self::Go(_)))
+    /// Whether a null may be deserialized as `None`, because it is either kept or treated as absent.
+    pub fn accepts_none(self, settings: &Settings) -> bool {
+        self.accepts_null() || (settings.drops_nulls && matches!(self, Self::Shape(_) | Self::Go(_)))
     }
 
-    /// Whether a parsed value is as expected throughout. For text, the guard asks the same as it reads.
-    pub fn takes(self, value: &Value, terms: &Terms) -> bool {
+    /// Whether a parsed value matches at every depth. For JSON text, `Guard` makes the same checks during parsing.
+    pub fn accepts(self, value: &Value, settings: &Settings) -> bool {
         match value {
-            Value::Null => self.takes_null(),
-            Value::Bool(_) => self.takes_bool(),
-            Value::Number(number) if number.is_f64() => self.takes_float(),
-            Value::Number(number) => number.as_i64().is_some_and(|int| self.takes_integer(int, terms)),
-            Value::String(text) => self.takes_text(text),
+            Value::Null => self.accepts_null(),
+            Value::Bool(_) => self.accepts_bool(),
+            Value::Number(number) if number.is_f64() => self.accepts_float(),
+            Value::Number(number) => number.as_i64().is_some_and(|int| self.accepts_integer(int, settings)),
+            Value::String(text) => self.accepts_text(text),
             Value::Array(items) => {
-                (self.takes_empty() || !items.is_empty())
-                    && self.item().is_some_and(|item| items.iter().all(|it| item.takes(it, terms)))
+                (self.accepts_empty() || !items.is_empty())
+                    && self.item().is_some_and(|item| items.iter().all(|it| item.accepts(it, settings)))
             }
             Value::Object(members) => {
                 let required = members.iter().try_fold(0, |required, (key, value)| {
-                    let member = self.member(key, terms).filter(|member| member.value.takes(value, terms))?;
+                    let member = self.member(key, settings).filter(|member| member.value.accepts(value, settings))?;
                     Some(required + usize::from(member.presence == Presence::Required))
                 });
-                (self.takes_empty() || !members.is_empty()) && required.is_some() && required == self.required_keys()
+                (self.accepts_empty() || !members.is_empty()) && required.is_some() && required == self.required_keys()
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Stands between a parser and a derived `Deserialize`, and fails at whatever is not [`Expected`].
+//! Wraps a parser for a derived `Deserialize`, and fails on any value that is not [`Expected`].
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,35 +7,35 @@ use serde::Deserialize;
 use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::expected::{Expected, Presence, Terms};
+use super::expected::{Expected, Presence, Settings};
 
 /// A deserializer, seed or visitor at one place in a document.
 pub(super) struct Guard<'t, T> {
     inner: T,
     expected: Expected,
-    terms: &'t Terms,
+    settings: &'t Settings,
 }
 
 impl<'t, T> Guard<'t, T> {
-    pub fn new(inner: T, expected: Expected, terms: &'t Terms) -> Self {
-        Self { inner, expected, terms }
+    pub fn new(inner: T, expected: Expected, settings: &'t Settings) -> Self {
+        Self { inner, expected, settings }
     }
 }
 
-/// Nobody reads this error.
+/// The message is empty because the caller discards the error and falls back to the full path.
 #[cold]
 fn give_up<E: Error>() -> E {
     E::custom("")
 }
 
-fn demand<E: Error>(holds: bool) -> Result<(), E> {
+fn require<E: Error>(holds: bool) -> Result<(), E> {
     if holds { Ok(()) } else { Err(give_up()) }
 }
 
 macro_rules! forward {
     ($($method:ident($($name:ident: $type:ty),*))*) => {
         $(fn $method<V: Visitor<'de>>(self, $($name: $type,)* visitor: V) -> Result<V::Value, D::Error> {
-            self.inner.$method($($name,)* Guard::new(visitor, self.expected, self.terms))
+            self.inner.$method($($name,)* Guard::new(visitor, self.expected, self.settings))
         })*
     };
 }
@@ -53,7 +53,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Guard<'_, D> {
         self.deserialize_map(visitor)
     }
 
-    /// A type of the user's own may lack a field of its schema.
+    /// A user-supplied type may lack a field that its schema has. The full path handles that case.
     fn deserialize_ignored_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, D::Error> {
         Err(give_up())
     }
@@ -67,7 +67,7 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Guard<'_, S> {
     type Value = S::Value;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<S::Value, D::Error> {
-        self.inner.deserialize(Guard::new(from, self.expected, self.terms))
+        self.inner.deserialize(Guard::new(from, self.expected, self.settings))
     }
 }
 
@@ -79,12 +79,12 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Guard<'_, V> {
     }
 
     fn visit_bool<E: Error>(self, flag: bool) -> Result<V::Value, E> {
-        demand(self.expected.takes_bool())?;
+        require(self.expected.accepts_bool())?;
         self.inner.visit_bool(flag)
     }
 
     fn visit_i64<E: Error>(self, int: i64) -> Result<V::Value, E> {
-        demand(self.expected.takes_integer(int, self.terms))?;
+        require(self.expected.accepts_integer(int, self.settings))?;
         self.inner.visit_i64(int)
     }
 
@@ -93,42 +93,42 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Guard<'_, V> {
     }
 
     fn visit_f64<E: Error>(self, float: f64) -> Result<V::Value, E> {
-        demand(self.expected.takes_float())?;
+        require(self.expected.accepts_float())?;
         self.inner.visit_f64(float)
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<V::Value, E> {
-        demand(self.expected.takes_text(text))?;
+        require(self.expected.accepts_text(text))?;
         self.inner.visit_str(text)
     }
 
     fn visit_unit<E: Error>(self) -> Result<V::Value, E> {
-        demand(self.expected.takes_null())?;
+        require(self.expected.accepts_null())?;
         self.inner.visit_unit()
     }
 
     fn visit_none<E: Error>(self) -> Result<V::Value, E> {
-        demand(self.expected.takes_none(self.terms))?;
+        require(self.expected.accepts_none(self.settings))?;
         self.inner.visit_none()
     }
 
     fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<V::Value, D::Error> {
-        self.inner.visit_some(Guard::new(from, self.expected, self.terms))
+        self.inner.visit_some(Guard::new(from, self.expected, self.settings))
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<V::Value, D::Error> {
-        self.inner.visit_newtype_struct(Guard::new(from, self.expected, self.terms))
+        self.inner.visit_newtype_struct(Guard::new(from, self.expected, self.settings))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<V::Value, A::Error> {
-        let list = Guard::new(items, self.expected.item().ok_or_else(give_up)?, self.terms);
-        self.inner.visit_seq(Items { list, may_end: self.expected.takes_empty() })
+        let list = Guard::new(items, self.expected.item().ok_or_else(give_up)?, self.settings);
+        self.inner.visit_seq(Items { list, may_end: self.expected.accepts_empty() })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
         let missing = self.expected.required_keys().ok_or_else(give_up)?;
         let keys = Keys { object: self.expected, next: Expected::Free, missing, undeclared: Vec::new() };
-        self.inner.visit_map(Entries { entries, keys, terms: self.terms })
+        self.inner.visit_map(Entries { entries, keys, settings: self.settings })
     }
 }
 
@@ -141,22 +141,22 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Items<'_, A> {
     type Error = A::Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, A::Error> {
-        let item = self.list.inner.next_element_seed(Guard::new(seed, self.list.expected, self.list.terms))?;
+        let item = self.list.inner.next_element_seed(Guard::new(seed, self.list.expected, self.list.settings))?;
         self.may_end |= item.is_some();
-        demand(self.may_end).map(|()| item)
+        require(self.may_end).map(|()| item)
     }
 }
 
 struct Entries<'t, 'de, A> {
     entries: A,
     keys: Keys<'de>,
-    terms: &'t Terms,
+    settings: &'t Settings,
 }
 
-/// The keys of an object so far.
+/// Tracks the keys that have been read from an object.
 struct Keys<'de> {
     object: Expected,
-    /// The value of the last one.
+    /// What is expected of the last key's value.
     next: Expected,
     missing: usize,
     undeclared: Vec<Cow<'de, str>>,
@@ -166,17 +166,17 @@ struct Keys<'de> {
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'de, A: MapAccess<'de>> Entries<'_, 'de, A> {
-    /// Apart from `next_key_seed`, which is compiled again for every struct.
+    /// This is separate from `next_key_seed` so that it is not compiled again for every struct.
     #[inline(never)]
     fn next_key_text(&mut self) -> Result<Option<Cow<'de, str>>, A::Error> {
         let keys = &mut self.keys;
         let Some(Key(key)) = self.entries.next_key()? else {
             keys.undeclared.sort_unstable();
-            let is_kept = keys.object.takes_empty() || !keys.undeclared.is_empty();
-            demand(is_kept && keys.missing == 0 && keys.undeclared.is_sorted_by(|a, b| a != b))?;
+            let is_kept = keys.object.accepts_empty() || !keys.undeclared.is_empty();
+            require(is_kept && keys.missing == 0 && keys.undeclared.is_sorted_by(|a, b| a != b))?;
             return Ok(None);
         };
-        let member = keys.object.member(&key, self.terms).ok_or_else(give_up)?;
+        let member = keys.object.member(&key, self.settings).ok_or_else(give_up)?;
         keys.next = member.value;
         match member.presence {
             Presence::Required => keys.missing = keys.missing.checked_sub(1).ok_or_else(give_up)?,
@@ -195,6 +195,6 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<'_, 'de, A> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
-        self.entries.next_value_seed(Guard::new(seed, self.keys.next, self.terms))
+        self.entries.next_value_seed(Guard::new(seed, self.keys.next, self.settings))
     }
 }

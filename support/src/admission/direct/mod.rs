@@ -1,7 +1,7 @@
-//! Admits a document by reading it straight into its type, and defaulting and checking that.
+//! The fast path of admission: deserializes a document directly into its type, then defaults and validates the value.
 //!
-//! This is only a short cut to yes. It gives up on a document that is invalid, or that admission would do more to than
-//! fill in defaults, and the plain path then decides.
+//! It can only accept. If the document is invalid, or admission would change more than its defaults, the fast path
+//! gives up and the full path decides.
 
 mod expected;
 mod guard;
@@ -10,31 +10,36 @@ use std::cell::Cell;
 
 use serde_json::Value;
 
-use self::expected::{Expected, Terms};
+use self::expected::{Expected, Settings};
 use self::guard::Guard;
 use super::Admit;
 use crate::check::{Sink, Typed, Written, run_checks};
 
-/// The value that [`Admit::admit_with`] would give for a create, if that is plain to see.
+/// Returns the value that [`Admit::admit_with`] would return for a create, or `None` if the full path has to decide.
 pub fn admit_directly<T: Admit>(document: &Value) -> Option<T> {
-    let terms = Terms::new(T::SHAPE, T::INFO)?;
-    if !Expected::root(T::SHAPE, &terms).takes(document, &terms) {
+    let settings = Settings::new(T::SHAPE, T::INFO)?;
+    if !Expected::root(T::SHAPE, &settings).accepts(document, &settings) {
         return None;
     }
     let mut value = T::deserialize(document);
-    if value.as_mut().is_ok_and(settles) { value.ok() } else { None }
+    if value.as_mut().is_ok_and(default_and_validate) { value.ok() } else { None }
 }
 
-/// The same for JSON text, of which no `Value` is made.
+/// Like [`admit_directly`], but reads JSON text without building a `Value`.
 pub fn admit_text_directly<T: Admit>(text: &str) -> Option<T> {
-    let terms = Terms::new(T::SHAPE, T::INFO)?;
+    let settings = Settings::new(T::SHAPE, T::INFO)?;
     let mut parser = serde_json::Deserializer::from_str(text);
-    let mut value = T::deserialize(Guard::new(&mut parser, Expected::root(T::SHAPE, &terms), &terms));
-    if value.as_mut().is_ok_and(|value| parser.end().is_ok() && settles(value)) { value.ok() } else { None }
+    let mut value = T::deserialize(Guard::new(&mut parser, Expected::root(T::SHAPE, &settings), &settings));
+    if value.as_mut().is_ok_and(|value| parser.end().is_ok() && default_and_validate(value)) {
+        value.ok()
+    } else {
+        None
+    }
 }
 
-/// Completes the value, and says whether it is surely valid. It may be large, and so stays where it is.
-fn settles<T: Admit>(value: &mut T) -> bool {
+/// Applies defaults and returns whether the value is certainly valid. It takes a reference to avoid moving a large
+/// value.
+fn default_and_validate<T: Admit>(value: &mut T) -> bool {
     value.apply_defaults();
     value.drop_status();
     let was_missed = Cell::new(false);

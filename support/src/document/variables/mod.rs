@@ -17,7 +17,7 @@ pub(super) use template::Template;
 use super::{Diagnostic, Source};
 use crate::path::Path;
 
-/// How many placeholders may be inside one another.
+/// The maximum nesting depth of placeholders.
 const MAX_NESTING: usize = 16;
 
 /// The values of variables.
@@ -48,15 +48,15 @@ impl Variables {
                 return Err(Diagnostic::error("expected a YAML map, or NAME=value lines").at(place));
             }
             for (key, value) in document.value.as_object().into_iter().flatten() {
-                let [written_key, written] = document.origin.spelling(&Path::default().field(key));
+                let [written_key, written] = document.origin.source_text(&Path::default().field(key));
                 let name =
                     if matches!(key.as_str(), "true" | "false") { written_key.trim_matches(['"', '\'']) } else { key };
                 match value {
                     Value::String(text) => self.set(name, text),
-                    // JSON is YAML too.
+                    // Lists and maps are substituted as JSON, which is also valid YAML.
                     Value::Array(_) | Value::Object(_) => self.set(name, value.to_string()),
                     Value::Null if !written.eq_ignore_ascii_case("null") => self.set(name, ""),
-                    // So that `1.30` does not become 1.3.
+                    // Use the source text, so that `1.30` does not become 1.3.
                     _ => self.set(name, written),
                 }
             }
@@ -64,21 +64,21 @@ impl Variables {
         Ok(())
     }
 
-    /// The source with every placeholder replaced, or one error for all the variables that have no value.
+    /// Replaces every placeholder in the source. If variables have no value, one error lists them all.
     pub fn substitute(&self, source: &Arc<Source>) -> Result<Arc<Source>, Diagnostic> {
-        // The text is not parsed yet, so nothing tells whether the line belongs to a Secret.
+        // The text is not parsed yet, so the line may belong to a Secret and has to be hidden.
         template::fill(source, &self.0).map_err(Diagnostic::without_excerpt)
     }
 }
 
-/// Shows the names alone, as values may be secret.
+/// Shows only the names, because the values may be secret.
 impl fmt::Debug for Variables {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.0.keys()).finish()
     }
 }
 
-/// The name that `text` starts with, which may be empty, and the rest.
+/// Splits `text` into a leading variable name, which may be empty, and the rest.
 fn split_name(text: &str) -> (&str, &str) {
     text.split_at(text.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(text.len()))
 }

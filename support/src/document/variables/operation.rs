@@ -3,18 +3,18 @@
 use super::wildcard;
 use crate::document::source::MAX_BYTES;
 
-/// Why a placeholder has no result.
-pub(super) enum Fault {
+/// Why a placeholder could not be evaluated.
+pub(super) enum OperationError {
     TooLarge,
     Invalid(&'static str),
 }
 
-/// `:+` is among them, though it means the opposite in a shell.
+/// Whether the operator supplies a default. In clusterctl `:+` does, although it means the opposite in a shell.
 pub(super) fn is_default(operator: &str) -> bool {
     matches!(operator, "=" | ":=" | ":-" | ":?" | ":+")
 }
 
-pub(super) fn apply(value: &str, operator: &str, operands: &[String]) -> Result<String, Fault> {
+pub(super) fn apply(value: &str, operator: &str, operands: &[String]) -> Result<String, OperationError> {
     let (first, rest) = value.split_at(value.ceil_char_boundary(1));
     Ok(match (operator, operands) {
         (_, [default]) if is_default(operator) && value.is_empty() => default.clone(),
@@ -31,7 +31,7 @@ pub(super) fn apply(value: &str, operator: &str, operands: &[String]) -> Result<
         ("/", [from, to]) => value.replacen(from, to, 1),
         ("//", [from]) => value.replace(from, ""),
         ("//", [from, to]) if value.matches(from).count().saturating_mul(to.len()) > MAX_BYTES => {
-            return Err(Fault::TooLarge);
+            return Err(OperationError::TooLarge);
         }
         ("//", [from, to]) => value.replace(from, to),
         ("/#", [from, to]) if value.starts_with(from) => [to, &value[from.len()..]].concat(),
@@ -40,7 +40,7 @@ pub(super) fn apply(value: &str, operator: &str, operands: &[String]) -> Result<
     })
 }
 
-/// Go maps each character to one character, so `ß` stays.
+/// Go maps each character to exactly one character, so `ß` is unchanged.
 fn upper(text: &str) -> String {
     text.chars()
         .filter_map(|it| if it.to_uppercase().len() == 1 { it.to_uppercase().next() } else { Some(it) })
@@ -63,14 +63,16 @@ fn without_prefix<'a>(value: &'a str, pattern: &str, is_longest: bool) -> &'a st
 }
 
 /// Positions count bytes. If one of them is not a number, the result is the whole value.
-fn substring<'a>(value: &'a str, start: &str, length: Option<&str>) -> Result<&'a str, Fault> {
+fn substring<'a>(value: &'a str, start: &str, length: Option<&str>) -> Result<&'a str, OperationError> {
     let (Ok(start), Ok(length)) = (start.parse::<isize>(), length.map_or(Ok(isize::MAX), str::parse)) else {
         return Ok(value);
     };
     let Ok(length) = usize::try_from(length) else {
-        return Err(Fault::Invalid("the length of a substring must not be negative"));
+        return Err(OperationError::Invalid("the length of a substring must not be negative"));
     };
     let start = usize::try_from(start).unwrap_or_else(|_| value.len().saturating_add_signed(start)).min(value.len());
     let end = start.saturating_add(length).min(value.len());
-    value.get(start..end).ok_or(Fault::Invalid("this substring would cut a character in two, as it counts bytes"))
+    value
+        .get(start..end)
+        .ok_or(OperationError::Invalid("this substring would cut a character in two, as it counts bytes"))
 }

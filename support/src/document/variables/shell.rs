@@ -1,4 +1,4 @@
-//! Reads `NAME=value` lines as a POSIX shell does. What only a shell could work out is refused, and nothing is run.
+//! Reads `NAME=value` lines as a POSIX shell does. Nothing is executed, and values that need a real shell are rejected.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ const BLANKS: [char; 2] = [' ', '\t'];
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 const QUOTE_IT: &str = "put the value in single quotes to have it as it is written";
 
-/// Whether the first line that says anything is an assignment, and so the file is not YAML.
+/// Whether the file is a shell script instead of YAML, judging by its first line that is not blank or a comment.
 pub(super) fn is_script(text: &str) -> bool {
     let mut lines = text.split(LINE_BREAKS).map(str::trim);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
@@ -34,15 +34,15 @@ pub(super) fn load(source: &Arc<Source>, values: &mut BTreeMap<String, String>) 
     }
 }
 
-/// Where a text stands, which decides what ends it and what a backslash does.
+/// The quoting context of a text, which determines where the text ends and what a backslash does.
 #[derive(Clone, Copy)]
 struct Context {
     is_quoted: bool,
-    /// The character that closes it. With none, it is a whole value.
+    /// The closing quote or brace, or `None` at the top level of a value.
     closer: Option<char>,
     /// How many `${` are open.
     depth: usize,
-    /// False in a default that is not needed.
+    /// False inside a default value that is not needed.
     is_used: bool,
 }
 
@@ -50,7 +50,8 @@ struct Script<'a> {
     source: &'a Arc<Source>,
     rest: &'a str,
     values: &'a mut BTreeMap<String, String>,
-    /// A few lines that each double a value could fill the memory.
+    /// The total size of all expansions. It is limited, because a few lines that each double a value could exhaust
+    /// memory.
     expanded_bytes: usize,
 }
 
@@ -86,7 +87,7 @@ impl<'a> Script<'a> {
         name
     }
 
-    /// `NAME = value` is not valid in a shell, but can mean only one thing.
+    /// Consumes `=`. A shell rejects `NAME = value`, but it is accepted here because its meaning is clear.
     fn equals_sign(&mut self) -> bool {
         let Some(rest) = self.rest.trim_start_matches(BLANKS).strip_prefix('=') else { return false };
         let is_spaced = self.rest.starts_with(BLANKS) && !rest.trim_start_matches(BLANKS).starts_with('#');
@@ -157,7 +158,7 @@ impl<'a> Script<'a> {
         }
     }
 
-    /// Reads what follows the `$` that `start` starts with.
+    /// Reads the expansion after a `$`. `start` is the remaining text, beginning at that `$`.
     fn expansion(&mut self, start: &str, context: Context) -> Result<String, Diagnostic> {
         let is_braced = self.eat("{");
         let is_special = |it: char| it.is_ascii_digit() || "([@*#?-$!".contains(it);
@@ -188,7 +189,7 @@ impl<'a> Script<'a> {
             }
         }
         if value.is_none() && context.is_used {
-            // Without braces, the name may be the end of a password.
+            // Without braces, the name may be the end of a password, so the message leaves it out.
             let message =
                 if is_braced { format!("no value for {name}") } else { "no value for the variable here".into() };
             let help =
@@ -208,7 +209,7 @@ impl<'a> Script<'a> {
         self.error(rest, "only a shell can work out this value").help(help)
     }
 
-    /// An error at the place where `rest` starts.
+    /// Creates an error at the position where `rest` starts.
     fn error(&self, rest: &str, message: impl Into<String>) -> Diagnostic {
         let offset = self.source.text().len() - rest.len();
         Diagnostic::error(message).at(self.source.locate(offset..offset))

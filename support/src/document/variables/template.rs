@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::operation::{self, Fault};
+use super::operation::{self, OperationError};
 use super::{MAX_NESTING, split_name, too_deep};
 use crate::document::source::{MAX_BYTES, too_large};
 use crate::document::{Diagnostic, Source};
 
-/// Each comes before those that it starts with.
+/// An operator is listed before any shorter operator that is a prefix of it.
 const OPERATORS: [&str; 18] =
     [":=", ":-", ":?", ":+", "=", ":", "##", "#", "%%", "%", "//", "/#", "/%", "/", "^^", "^", ",,", ","];
 
@@ -26,7 +26,8 @@ struct Replaced {
 }
 
 impl Template {
-    /// The bytes that these of the result came from. A part of a value stands for its whole placeholder.
+    /// Maps a byte range of the result back to the template. Any part of a substituted value maps to its whole
+    /// placeholder.
     pub fn written(&self, bytes: Range<usize>) -> Range<usize> {
         let last_before = |end| self.replaced[..self.replaced.partition_point(|it| it.filled.start < end)].last();
         let after = |it: &Replaced, offset: usize| it.written.end + offset.saturating_sub(it.filled.end);
@@ -90,7 +91,7 @@ impl<'a> Substitution<'a> {
         is_next
     }
 
-    /// Reads the placeholder that comes next. Unless it `is_used`, its variable needs no value.
+    /// Reads the next placeholder. If `is_used` is false, its variable does not need a value.
     fn placeholder(&mut self, depth: usize, is_used: bool) -> Result<String, Diagnostic> {
         let start = self.at;
         if depth > MAX_NESTING {
@@ -103,11 +104,12 @@ impl<'a> Substitution<'a> {
         self.at = self.source.text().len() - rest.len();
 
         let value = self.values.get(name).map_or("", String::as_str);
-        let operator = OPERATORS.into_iter().find(|operator| self.eat(operator)).unwrap_or_default();
+        let operator = OPERATORS.into_iter().find(|operator| self.rest().starts_with(operator)).unwrap_or_default();
+        self.at += operator.len();
         let operands_start = self.at;
         let operands =
             self.operands(operator, depth, is_used && (value.is_empty() || !operation::is_default(operator)))?;
-        // clusterctl would take the message of `${NAME:?message}` for a value.
+        // clusterctl would use the message of `${NAME:?message}` as a default value. Here it is not one.
         let has_default = operation::is_default(operator) && operator != ":?" && self.at > operands_start;
         if self.rest().is_empty() {
             return Err(self.error(start, "`${` is not closed".to_owned()));
@@ -127,9 +129,9 @@ impl<'a> Substitution<'a> {
         if is_length {
             return Ok(value.len().to_string());
         }
-        operation::apply(value, operator, &operands).map_err(|fault| match fault {
-            Fault::TooLarge => self.too_large(),
-            Fault::Invalid(cause) => self.error(start, cause.to_owned()),
+        operation::apply(value, operator, &operands).map_err(|error| match error {
+            OperationError::TooLarge => self.too_large(),
+            OperationError::Invalid(cause) => self.error(start, cause.to_owned()),
         })
     }
 

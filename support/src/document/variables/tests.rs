@@ -24,7 +24,7 @@ fn placeholders_follow_clusterctl() {
 }
 
 #[test]
-fn variables_keep_their_spelling_and_lose_their_comments() {
+fn variables_keep_their_source_text_without_comments() {
     let files = [
         "base: &base {A: 1.30}\n<<: *base\nB: &b 0644\nC: *b\nY: no # c\nE:\n",
         "A=1.30 # c\r\nB='0644' # it's c\nC=\"0644\"\nY=no\rE=\n",
@@ -38,7 +38,7 @@ fn variables_keep_their_spelling_and_lose_their_comments() {
 }
 
 #[test]
-fn filling_in_has_a_limit() {
+fn substitution_has_a_size_limit() {
     let mut variables = Variables::default();
     variables.set("A", "a".repeat(20_000));
     let text = format!("${{A//a/{}}}", "b".repeat(20_000));
@@ -96,7 +96,7 @@ fn value_of_a(script: &str) -> Result<String, String> {
 }
 
 #[test]
-fn lines_give_what_a_shell_gives() {
+fn assignments_are_read_as_a_shell_reads_them() {
     let cases = [
         ("export A=   # none", ""),
         ("A=\"Shop: rack #4\"   # shown at login", "Shop: rack #4"),
@@ -115,7 +115,7 @@ fn lines_give_what_a_shell_gives() {
 }
 
 #[test]
-fn what_needs_a_shell_is_refused_at_its_line_and_not_quoted() {
+fn values_that_need_a_shell_are_rejected_without_being_quoted() {
     let cases = [
         ("A=\"$(cat hunter2)\"", "2:4: error: only a shell"),
         ("A=`hunter2`", "2:3: error: only a shell"),

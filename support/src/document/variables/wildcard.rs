@@ -1,4 +1,5 @@
-//! The patterns of `${NAME#pattern}` and its kin: those of Go's `path.Match`, with `/` as an ordinary character.
+//! The patterns in `${NAME#pattern}` and similar forms. They follow Go's `path.Match`, but `/` is an ordinary
+//! character.
 
 use std::iter::Peekable;
 use std::ops::RangeInclusive;
