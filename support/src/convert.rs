@@ -28,7 +28,7 @@ pub fn convert<To: Serialize + DeserializeOwned>(value: &impl Serialize) -> Resu
     let before = serde_json::to_value(value).map_err(|error| ConvertError(error.to_string()))?;
     let converted = To::deserialize(&before).map_err(|error| ConvertError(error.to_string()))?;
     match first_lost(&before, &json::of(&converted), &Path::default()) {
-        Some(path) => Err(ConvertError(format!("the other type has no place for `{path}`"))),
+        Some(path) => Err(ConvertError(format!("the target type has no field for `{path}`"))),
         None => Ok(converted),
     }
 }

@@ -106,7 +106,7 @@ impl Problem {
     }
 
     pub(crate) fn rules_skipped() -> Self {
-        let explanation = "the schema's CEL rules are checked once the other errors are mended".to_owned();
+        let explanation = "the schema's CEL rules are checked once the other errors are fixed".to_owned();
         Self { explanation: Some(explanation), ..Self::new(Path::default(), Reason::Invalid, RULES_SKIPPED) }
     }
 

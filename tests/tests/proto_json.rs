@@ -73,7 +73,7 @@ fn invalid_protobuf_json_is_rejected_at_its_field() {
         {"manyString": ["a", null]} => many_string[1]: must be a string
         {"byString": {"a": null}} => by_string.a: must be a string
         {"byInt32": {"x": 1}} => by_int32.x: is a key, which must be an integer
-        {"byInt32": {"1": 1, "01": 1}} => by_int32.1: is a key that the map has already
+        {"byInt32": {"1": 1, "01": 1}} => by_int32.1: is a duplicate key in the map
         {"oneBytes": "a!"} => one_bytes: must be a string in base64
         {"word": "a", "count": 1} => word: can't be set with `count`
         {"knownTimestamp": "0000-01-01T00:00:00Z"} => known_timestamp: must be a time

@@ -157,7 +157,7 @@ impl<'a> Catalog<'a> {
         let problem = |field, message| Some(Problem::new(Path::default().field(field), Reason::NotSupported, message));
         let is_known = |item: &Value| item["kind"].as_str().is_some_and(|kind| self.by_name.contains_key(kind));
         if document.value.as_array().is_some_and(|items| items.iter().any(is_known)) {
-            let message = "kubectl reads no bare list of objects; make them the `items` of a `kind: List`";
+            let message = "kubectl does not accept a bare list of objects; make them the `items` of a `kind: List`";
             return Some(Problem::new(Path::default(), Reason::BadRequest, message));
         }
         if let Some(problem) = self.kindless.iter().find_map(|&at| self.validators[at].near_miss(&document.value)) {

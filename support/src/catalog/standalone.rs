@@ -64,6 +64,6 @@ fn run(validators: Validators<'_>) -> Result<ExitCode, Diagnostic> {
     })?;
     match any_checked {
         true => Ok(ExitCode::from(u8::from(any_invalid))),
-        false => Err(Diagnostic::error("nothing was checked: no document is of a kind that this crate has")),
+        false => Err(Diagnostic::error("nothing was checked: no document has a kind that this crate defines")),
     }
 }

@@ -103,7 +103,7 @@ impl<T> Field<'_, T> {
         }
         if outermost.is_past_limit.get() {
             let why =
-                format!("would have one value held against alternatives more than the limit of {MAX_TRIALS} times");
+                format!("needs one value to be checked against alternatives more than the limit of {MAX_TRIALS} times");
             self.at.refuse(Reason::Invalid, why);
             return Vec::new();
         }

@@ -6,7 +6,7 @@ use super::{Diagnostic, Location};
 use crate::report::{Problem, Reason};
 
 const UNFILLED: &str = "if `${NAME}` is a variable of clusterctl, fill it in with --var, --var-file or --var-env";
-const NO_BREAK_SPACE: &str = "a no-break space stands here, as in text from a web page; use a plain one";
+const NO_BREAK_SPACE: &str = "there is a no-break space here, perhaps copied from a web page; use a plain space";
 
 /// Returns help for a YAML syntax error. A `kind` of `None` means that a key is not a string.
 pub(super) fn for_syntax(kind: Option<&ErrorKind>, place: &Location) -> Option<&'static str> {
@@ -25,8 +25,8 @@ pub(super) fn for_syntax(kind: Option<&ErrorKind>, place: &Location) -> Option<&
         _ if line.contains("${") => UNFILLED,
         _ if line.contains("{{") => "render a Helm template first, and put other text that starts with `{{` in quotes",
         _ if above().any(|line| line.contains(":\u{a0}")) => NO_BREAK_SPACE,
-        _ if above().any(|line| line.starts_with("//")) => "JSON has no comments, and those of YAML start with `#`",
-        _ if line.starts_with("```") => "remove the fence of Markdown",
+        _ if above().any(|line| line.starts_with("//")) => "JSON has no comments, and YAML comments start with `#`",
+        _ if line.starts_with("```") => "remove the Markdown code fence",
         Some(UnknownAnchor) => "put text that starts with `*` in quotes",
         Some(UnexpectedCharacter { character }) if character.is_control() => "remove that character",
         Some(UnexpectedCharacter { .. } | PlainScalarStartsWithDashFlowIndicator) => "put the text in quotes",
@@ -38,7 +38,7 @@ pub(super) fn for_syntax(kind: Option<&ErrorKind>, place: &Location) -> Option<&
         Some(SimpleKeyExpected) => "write `key: value`, with a space after the colon, or indent the line further",
         Some(
             ExpectedBlockMappingKey | ExpectedBlockSequenceEntry | BlockSequenceEntryNotAllowed | InvalidIndentation,
-        ) => "indent the line as far as the others of its list or object",
+        ) => "indent the line to match the other entries of its list or object",
         _ => return None,
     })
 }

@@ -85,7 +85,7 @@ impl Source {
             bytes.drain(..BYTE_ORDER_MARK.len());
         }
         if lines_before == 0 && bytes.starts_with(LFS_POINTER) {
-            let error = Diagnostic::error(format!("{name} is only a pointer of Git LFS, and not the file's content"));
+            let error = Diagnostic::error(format!("{name} is a Git LFS pointer, not the file's content"));
             return Err(error.help("install Git LFS and run `git lfs pull`, or give actions/checkout `lfs: true`"));
         }
         let source = |text| Arc::new(Self { lines_before, ..Self::whole(name, text) });

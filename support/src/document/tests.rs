@@ -159,13 +159,13 @@ fn syntax_errors_are_reported_at_their_line() {
         ("a: \"C:\\dir\"\n", "use single quotes"),
         ("a\0:\0", "UTF-16 without a byte order mark"),
         ("y: 1\non: 2\n", "as booleans; put them in quotes"),
-        ("a: !!int 1.5\n", "not of the type that its tag names"),
+        ("a: !!int 1.5\n", "does not match the type of its tag"),
         ("a: 1\n---\n{\"a\": 1,\n", "test.yaml:3:"),
         ("a:\u{a0}1\nb: 2\n", "no-break space"),
         ("// note\n{\n  \"a\": 1\n}", "JSON has no comments"),
-        ("```yaml\na: 1\n", "fence of Markdown"),
+        ("```yaml\na: 1\n", "Markdown code fence"),
         ("a: .inf\n", "JSON can't hold"),
-        ("a: &a [*a]\n", "an alias is inside the value that it names"),
+        ("a: &a [*a]\n", "an alias is inside the value that it refers to"),
     ];
     for (text, expected) in cases {
         assert!(error(text).contains(expected), "{}", error(text));

@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
             Event::Alias { anchor_id, .. } => {
                 let anchored = self.anchors.get(&anchor_id);
                 let &Anchored { size, height, .. } =
-                    anchored.ok_or_else(|| self.error(span, "an alias is inside the value that it names"))?;
+                    anchored.ok_or_else(|| self.error(span, "an alias is inside the value that it refers to"))?;
                 (self.size, self.deepest) = (self.size + size, depth + height);
                 self.check_depth(span)?;
                 self.pay_for_copy(size, span)?;
@@ -158,9 +158,7 @@ impl<'a> Reader<'a> {
             Some("float") => Value::is_number,
             _ => return Ok(text.into()),
         };
-        Some(resolved()?)
-            .filter(fits)
-            .ok_or_else(|| self.error(span, "the value is not of the type that its tag names"))
+        Some(resolved()?).filter(fits).ok_or_else(|| self.error(span, "the value does not match the type of its tag"))
     }
 
     fn sequence(&mut self, depth: usize) -> Result<Value, Diagnostic> {

@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
         let type_url = rest.remove("@type");
         let type_url = type_url.as_ref().and_then(Value::as_str).ok_or("must name its message in `@type`")?;
         let name = well_known::held_message(type_url).filter(|name| fields_of(self.types, name).is_some());
-        let name = name.ok_or_else(|| format!("has the `@type` {type_url:?}, which names no known message"))?;
+        let name = name.ok_or_else(|| format!("has the `@type` {type_url:?}, which is not a known message"))?;
         let held = match well_known::json_mapping(name, false) {
             JsonMapping::Fields => self.message(name, &rest.into(), at)?,
             _ => {
@@ -216,7 +216,7 @@ impl<'a> Reader<'a> {
                     let read =
                         this.key(key_kind, key, at, &mut entry).and_then(|()| match keys.insert(entry.clone()) {
                             true => this.value(2, field.kind, value, at, &mut entry),
-                            false => Err("is a key that the map has already".into()),
+                            false => Err("is a duplicate key in the map".into()),
                         });
                     match read {
                         Ok(()) => Record::Bytes(&entry).put(field.number, Kind::Bytes, out),

@@ -85,7 +85,7 @@ impl Writer<'_> {
             JsonMapping::FieldMask => {
                 let paths = records.iter().filter(|(number, _)| *number == 1);
                 let paths = paths.map(|&(_, path)| well_known::format_path(text(path).ok()?));
-                paths.collect::<Option<Vec<_>>>().ok_or("has a path that camelCase can't spell")?.join(",")
+                paths.collect::<Option<Vec<_>>>().ok_or("has a path that can't be written in camelCase")?.join(",")
             }
         };
         Ok(Tree::Scalar(text.into()))
@@ -125,7 +125,7 @@ impl Writer<'_> {
 
     fn any_value(self, choices: &[Field<'_>], records: &Records<'_>) -> Result<Tree, WriteError> {
         let mut set = choices.iter().map(|field| (field, own_records(field, choices, records)));
-        let (field, own) = set.find(|(_, own)| !own.is_empty()).ok_or("is a `Value` of no kind")?;
+        let (field, own) = set.find(|(_, own)| !own.is_empty()).ok_or("is a `Value` with no kind set")?;
         match self.field(field, &own)? {
             Tree::Scalar(Value::String(_)) if field.kind == Kind::Double => {
                 Err("is a number that is not finite".into())

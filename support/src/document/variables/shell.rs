@@ -9,7 +9,7 @@ use crate::document::{Diagnostic, Source};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const LINE_BREAKS: [char; 2] = ['\n', '\r'];
-const QUOTE_IT: &str = "put the value in single quotes to have it as it is written";
+const QUOTE_IT: &str = "put the value in single quotes to use it literally";
 
 /// Whether the file is a shell script instead of YAML, judging by its first line that is not blank or a comment.
 pub(super) fn is_script(text: &str) -> bool {
@@ -206,7 +206,7 @@ impl<'a> Script<'a> {
 
     fn needs_shell(&self, rest: &str) -> Diagnostic {
         let help = format!("source the file in a shell and use --var-env, or {QUOTE_IT}");
-        self.error(rest, "only a shell can work out this value").help(help)
+        self.error(rest, "only a shell can evaluate this value").help(help)
     }
 
     /// Creates an error at the position where `rest` starts.

@@ -115,7 +115,7 @@ impl<'a> Substitution<'a> {
             return Err(self.error(start, "`${` is not closed".to_owned()));
         }
         if !self.eat("}") || name.is_empty() || (is_length && !operator.is_empty()) {
-            return Err(self.error(start, "this is not a form of placeholder that clusterctl has".to_owned()));
+            return Err(self.error(start, "this is not a form of placeholder that clusterctl supports".to_owned()));
         }
 
         let may_be_unset = match depth {
@@ -179,7 +179,7 @@ impl<'a> Substitution<'a> {
     /// The message quotes nothing, as a stray `${` may be part of a password.
     fn error(&self, start: usize, message: String) -> Diagnostic {
         let place = self.source.locate(start..start + "${".len());
-        Diagnostic::error(message).at(place).help("write `$$` for a `$` that is to stay")
+        Diagnostic::error(message).at(place).help("write `$$` for a literal `$`")
     }
 
     fn too_large(&self) -> Diagnostic {

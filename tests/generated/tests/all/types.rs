@@ -97,7 +97,7 @@ fn unknown_fields_can_survive_read_modify_write() {
 #[test]
 fn converting_refuses_to_lose_a_field() {
     assert_eq!(convert(&json!({"low": 1})), Ok(Range { low: Some(1), high: None }));
-    assert_eq!(convert::<Range>(&json!({"mid": 1})).unwrap_err().to_string(), "the other type has no place for `mid`");
+    assert_eq!(convert::<Range>(&json!({"mid": 1})).unwrap_err().to_string(), "the target type has no field for `mid`");
 }
 
 #[test]
