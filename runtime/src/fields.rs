@@ -1,11 +1,11 @@
 //! Reads the fields that the providers' APIs spell alike.
 
+use keelgen_boot::plan::{Content, File, Owner};
+use keelgen_boot::{Origin, Problems};
+use keelgen_secrets::Secrets;
 use serde_json::{Map, Value};
 
-use crate::plan::{Content, File, Owner};
 use crate::provider::Node;
-use crate::secrets::Secrets;
-use crate::{Origin, Problems};
 
 /// The fields of a control plane that get no warning: they bear on boot data, or every control plane has them.
 const USUAL: [&str; 9] = [

@@ -28,41 +28,39 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[macro_use]
-mod named;
-
 mod aks;
 mod azure;
 pub mod ck8s;
 mod fields;
-mod format;
-mod jinja;
 mod k0s;
 mod kubeadm;
 mod manifests;
-mod plan;
-mod problem;
 mod provider;
+mod range;
+mod registration;
 mod render;
-pub mod secrets;
 mod untyped;
-mod values;
 mod wrap;
-mod yaml;
 
 pub use aks::{AksEra, AksPart};
-pub use format::{Format, OnError};
-pub use jinja::InstanceData;
+pub use keelgen_boot::Hidden;
+pub use keelgen_boot::format::{Format, OnError};
+pub use keelgen_boot::jinja::InstanceData;
+#[doc(hidden)]
+pub use keelgen_boot::values::duration;
+pub use keelgen_boot::values::{Endpoint, ParseError, Role, Version};
 pub use keelgen_support::UnknownFields;
 pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
 #[doc(hidden)]
 pub use manifests::validators;
-pub use problem::Hidden;
-use problem::{Origin, Problems};
 pub use render::{Attachment, Error, Options, Output, Rendered, render};
 #[doc(hidden)]
 pub use render::{is_output, looks_like_output_name};
-#[doc(hidden)]
-pub use values::duration;
-pub use values::{Endpoint, ParseError, Role, Version};
 pub use wrap::{Cloud, Wrap};
+
+/// A cluster's keys and tokens, which come from the input or a secrets file, and are made once if they are in neither.
+pub mod secrets {
+    pub use keelgen_secrets::{Entropy, Error, Secrets, Token, update};
+    #[doc(hidden)]
+    pub use keelgen_secrets::{is_secrets_file, remove_leftovers, write_private};
+}

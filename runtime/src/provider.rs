@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use keelgen_boot::format::Format;
+use keelgen_boot::plan::Plan;
+use keelgen_boot::values::{ClusterId, Endpoint, Role, Version};
+use keelgen_boot::{Origin, Problems};
 use keelgen_capi::objects::ClusterNetwork;
+use keelgen_secrets::{Secrets, Token};
 use keelgen_support::catalog::Validators;
 use keelgen_support::document::Document;
 use serde_json::Value;
 
-use crate::format::Format;
+use crate::Options;
 use crate::manifests::Id;
-use crate::plan::Plan;
-use crate::secrets::{Secrets, Token};
-use crate::values::{ClusterId, Endpoint, Registration, Role, Version};
-use crate::{Options, Origin, Problems};
+use crate::registration::Registration;
 
 /// How one provider's documents become configs.
 pub(crate) struct Provider {

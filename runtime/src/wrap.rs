@@ -1,17 +1,13 @@
 //! Packs boot data for its way to the node, and checks it against what a cloud takes.
 
-use std::io::Write;
-
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use keelgen_boot::format::Format;
+use keelgen_boot::gzip;
+use keelgen_boot::values::ClusterId;
+use keelgen_secrets::Secret;
 
-use crate::format::Format;
-use crate::secrets::Secret;
-use crate::values::ClusterId;
-
-named! {
+keelgen_boot::named! {
     /// How boot data is packed.
     #[derive(Default)]
     pub enum Wrap {
@@ -29,7 +25,7 @@ named! {
     }
 }
 
-named! {
+keelgen_boot::named! {
     /// A cloud whose limit on user data is known.
     pub enum Cloud {
         /// 16,384 bytes.
@@ -142,12 +138,6 @@ impl Cloud {
             }
         })
     }
-}
-
-/// The header has no time in it, so equal input gives equal bytes.
-pub(crate) fn gzip(data: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    encoder.write_all(data).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
 }
 
 #[cfg(test)]

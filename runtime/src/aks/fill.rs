@@ -3,13 +3,14 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use keelgen_aksnodeconfig::aksnodeconfig::v1::VmType;
+use keelgen_boot::values::{ClusterId, Role};
+use keelgen_boot::{Origin, Problems};
 use keelgen_support::document::Severity;
 use serde_json::{Value, json};
 
 use super::{AksEra, Draft, Surroundings, kubelet};
 use crate::azure::{ManagedCluster, Pool, without_v};
-use crate::values::{ClusterId, Registration, Role};
-use crate::{Origin, Problems};
+use crate::registration::Registration;
 
 pub(super) const API_SERVER: &str = "api_server_config.api_server_name";
 pub(super) const CA: &str = "kubernetes_ca_cert";

@@ -3,13 +3,12 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use keelgen_aksnodeconfig::aksnodeconfig::v1::KubeletConfig;
+use keelgen_boot::{Problems, yaml};
 use serde_json::{Value, json};
 
 use super::fill::{Clash, Fact};
 use super::{Draft, fields_of, lookup};
-use crate::Problems;
-use crate::manifests::read_embedded;
-use crate::values::Registration;
+use crate::registration::Registration;
 
 macro_rules! flag {
     ($name:literal) => {
@@ -86,7 +85,7 @@ pub(super) fn check_encoded_file(draft: &Draft<'_>, problems: &mut Problems) {
     let bytes = BASE64_STANDARD.decode(kubelet.kubelet_config_file_content.replace('\n', ""));
     let Some(bytes) = bytes.ok().filter(|bytes| !bytes.is_empty()) else { return };
     let origin = draft.place("kubelet_config.kubelet_config_file_content");
-    let Some(file) = str::from_utf8(&bytes).ok().and_then(|text| read_embedded(text).ok()).filter(Value::is_object)
+    let Some(file) = str::from_utf8(&bytes).ok().and_then(|text| yaml::parse(text).ok()).filter(Value::is_object)
     else {
         return problems.error(&origin, "does not decode to a kubelet configuration in JSON or YAML");
     };

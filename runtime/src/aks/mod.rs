@@ -12,8 +12,8 @@ use serde_json::Value;
 
 pub(crate) use read::{Draft, Surroundings};
 
-use crate::Hidden;
-use crate::plan::{Handover, Launch, PrivateFile};
+use keelgen_boot::Hidden;
+use keelgen_boot::plan::{Handover, Launch, PrivateFile};
 
 /// What the VM's CustomScript extension runs, so that Azure learns how provisioning ended.
 pub(crate) const CSE_COMMAND: &str = "/opt/azure/containers/aks-node-controller provision-wait";
@@ -21,7 +21,7 @@ pub(crate) const CSE_COMMAND: &str = "/opt/azure/containers/aks-node-controller 
 const CONFIG_PATH: &str = "/opt/azure/containers/aks-node-controller-config.json";
 const FEATURES_PATH: &str = "/opt/azure/containers/enabled_features.sh";
 
-named! {
+keelgen_boot::named! {
     /// The age of an AKS node's image, which decides what it reads and how it is started.
     pub enum AksEra {
         /// It takes a configuration of version `v0`.
@@ -31,7 +31,7 @@ named! {
     }
 }
 
-named! {
+keelgen_boot::named! {
     /// One of the things that are rendered for an AKS node.
     pub enum AksPart {
         /// The data that it boots from.

@@ -4,6 +4,8 @@ use std::path::Path;
 
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
 use keelgen_aksnodeconfig::{Admit, ProtoJson};
+use keelgen_boot::{Origin, Problems};
+use keelgen_secrets::Secrets;
 use keelgen_support::catalog::Validator;
 use keelgen_support::document::{Diagnostic, Document, Severity};
 use keelgen_support::proto::Messages;
@@ -12,9 +14,8 @@ use serde_json::Value;
 
 use super::fill::{self, Clash, Fact};
 use super::{AksEra, Node, assign, fields_of, kubelet, lookup};
+use crate::Options;
 use crate::azure::ManagedCluster;
-use crate::secrets::Secrets;
-use crate::{Options, Origin, Problems};
 
 const CLIENT_SECRET: &str = "auth_config.service_principal_secret";
 

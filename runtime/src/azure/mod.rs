@@ -5,13 +5,15 @@ mod request;
 mod ssh;
 
 use keelgen_azure::exp::v1alpha3::{AzureManagedControlPlaneSpec, AzureManagedMachinePoolSpec, Endpoint};
+use keelgen_boot::values::{ClusterId, Version};
+use keelgen_boot::{Origin, Problems};
 use keelgen_capi::objects::ClusterNetwork;
 use keelgen_support::document::Document;
 
 use crate::manifests::Id;
 use crate::provider::Provider;
-use crate::values::{ClusterId, Registration, Version};
-use crate::{Options, Origin, Problems, fields};
+use crate::registration::Registration;
+use crate::{Options, fields};
 
 /// None of its kinds is a config.
 pub(crate) const PROVIDER: Provider =

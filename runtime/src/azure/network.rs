@@ -2,11 +2,11 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
+use keelgen_boot::{Origin, Problems};
 use keelgen_capi::objects::NetworkRanges;
 
 use super::ManagedCluster;
-use crate::values::Range;
-use crate::{Origin, Problems};
+use crate::range::Range;
 
 /// What Azure gives a cluster that asks for no range of services.
 const DEFAULT_SERVICES: Range = Range { address: IpAddr::V4(Ipv4Addr::new(10, 0, 0, 0)), prefix: 16 };

@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use keelgen_boot::Problems;
 use serde_json::{Value, json};
 
 use super::{ManagedCluster, Pool, PoolOwner, ssh, without_v};
+use crate::Options;
+use crate::registration::{Registration, Taint};
 use crate::untyped::drop_nulls;
-use crate::values::{Registration, Taint};
-use crate::{Options, Problems};
 
 const API_VERSION: &str = "2020-02-01";
 

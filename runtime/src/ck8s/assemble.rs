@@ -1,5 +1,8 @@
 //! Completes a node's configuration with the user's further keys, and checks it as `k8s` would.
 
+use keelgen_boot::plan::{Content, File};
+use keelgen_boot::values::Role;
+use keelgen_boot::{Origin, jinja, yaml};
 use keelgen_ck8s::k8sd::Configurations;
 use keelgen_support::Path;
 use keelgen_support::catalog::typed;
@@ -8,10 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::Job;
 use super::configuration::{Configuration, merge};
-use crate::manifests::read_embedded;
-use crate::plan::{Content, File};
-use crate::values::Role;
-use crate::{Origin, jinja, untyped};
+use crate::untyped;
 
 const TAINTS: &str = "--register-with-taints";
 
@@ -27,7 +27,7 @@ impl Job<'_> {
     pub(super) fn assemble(&mut self, configuration: Configuration, extra: Option<&File>, k8sd: i64) -> Assembled {
         let (mut document, mut cluster, text, origin) = match configuration {
             Configuration::Generated { node, cluster } => (node, cluster, None, self.origin.clone()),
-            Configuration::Given(text, origin) => match read_embedded(&text) {
+            Configuration::Given(text, origin) => match yaml::parse(&text) {
                 Ok(Value::Null) => (json!({}), json!({}), Some(text), origin),
                 Ok(document @ Value::Object(_)) => (document, json!({}), Some(text), origin),
                 _ => return self.unreadable(text, origin, extra),
@@ -85,7 +85,7 @@ impl Job<'_> {
 
     /// Text with live Jinja may become YAML only on the node.
     fn unreadable(&mut self, text: String, origin: Origin, extra: Option<&File>) -> Assembled {
-        if !jinja::is_live(&text) {
+        if !jinja::has_tags(&text) {
             self.problems.error(&origin, "must be one YAML map, or `k8s` refuses it");
         } else if let Some(file) = extra {
             let message = "cannot be merged into a configuration that is not YAML yet; put its keys there";
@@ -101,8 +101,8 @@ impl Job<'_> {
 
     fn further_keys(&mut self, file: &File, origin: &Origin) -> Map<String, Value> {
         let keys = match &file.content {
-            Content::Text(text, _) => read_embedded(text).ok(),
-            Content::Bytes(bytes) => str::from_utf8(bytes).ok().and_then(|text| read_embedded(text).ok()),
+            Content::Text(text, _) => yaml::parse(text).ok(),
+            Content::Bytes(bytes) => str::from_utf8(bytes).ok().and_then(|text| yaml::parse(text).ok()),
             _ => None,
         };
         match keys {

@@ -1,5 +1,8 @@
 //! From what manifests and plain inputs have in common to a plan.
 
+use keelgen_boot::plan::{Addition, File, Plan, Service, Step};
+use keelgen_boot::values::{Role, Version};
+use keelgen_boot::{Hidden, Origin, yaml};
 use keelgen_ck8s::inputs::BaseUserData;
 use serde_json::{Map, Value};
 
@@ -7,10 +10,6 @@ use super::Job;
 use super::configuration::Configuration;
 use super::files::{self, ETC};
 use crate::fields::items;
-use crate::manifests::read_embedded;
-use crate::plan::{Addition, File, Plan, Service, Step};
-use crate::values::{Role, Version};
-use crate::{Hidden, Origin};
 
 /// One node's settings, with every reference resolved.
 pub(super) struct Boot {
@@ -27,7 +26,7 @@ pub(super) struct Boot {
 impl Job<'_> {
     pub(super) fn plan(mut self, boot: Boot) -> Option<Plan> {
         let flags = [("--token-ttl", self.node.options.token_ttl.is_some())];
-        self.problems.warn_of_idle_flags("Canonical Kubernetes", &flags);
+        self.problems.warn_of_unused_flags("Canonical Kubernetes", &flags);
         self.check_skew(&boot.base);
         if let Some(labels) = self.node.registration.label_list() {
             // The kubelet's flag would replace the labels that k8sd relies on.
@@ -58,11 +57,11 @@ impl Job<'_> {
 }
 
 fn steps(base: &BaseUserData, role: Role, origin: &Origin) -> Vec<Step> {
-    let script = |name: &str| Step::vital(name, files::script_path(name));
+    let script = |name: &str| Step::required(name, files::script_path(name));
     let proxies = files::proxies(base);
     // These come before the tracing starts, as a proxy's URL may hold a password.
     let mut steps: Vec<_> = proxies.iter().map(|(kind, _)| export(kind)).collect();
-    steps.push(Step { vital: false, ..Step::vital("trace", "set -x") });
+    steps.push(Step { is_required: false, ..Step::required("trace", "set -x") });
     steps.extend((!proxies.is_empty()).then(|| script("configure-proxy")));
     steps.extend(files::store_proxy(base).map(|_| script("configure-snapstore-proxy")));
     steps.extend(Step::list(items(&base.pre_run_commands), origin, "preRunCommands"));
@@ -82,13 +81,13 @@ fn steps(base: &BaseUserData, role: Role, origin: &Origin) -> Vec<Step> {
 fn export(kind: &str) -> Step {
     let (lower, upper) = (format!("{kind}_proxy"), format!("{}_PROXY", kind.to_uppercase()));
     let command = format!("{lower}=$(cat {ETC}/{kind}-proxy) && export {lower} {upper}=\"${lower}\"");
-    Step::vital(format!("export {lower}"), command)
+    Step::required(format!("export {lower}"), command)
 }
 
 fn user_data(base: &BaseUserData, origin: &Origin) -> Option<Addition> {
     let entries = base.additional_user_data.iter().flatten();
     // Text that is empty, or only looks like a comment, must not vanish as a null.
-    let parse = |text: &str| match read_embedded(text) {
+    let parse = |text: &str| match yaml::parse(text) {
         Ok(value) if !value.is_null() || matches!(text.trim(), "null" | "~") => value,
         _ => text.into(),
     };

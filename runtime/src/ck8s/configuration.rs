@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use keelgen_boot::values::Role;
+use keelgen_boot::{Origin, yaml};
 use keelgen_capi::objects::NetworkRanges;
 use keelgen_ck8s::bootstrap::v1beta2 as api;
+use keelgen_secrets::{Algorithm, CA_LIFETIME, CLIENT_CA, Purpose};
 use serde_json::{Map, Value, json};
 
 use super::manifest::Manifest;
 use super::{Job, tokens};
-use crate::Origin;
 use crate::fields::{filled, items};
-use crate::manifests::read_embedded;
-use crate::secrets::{Algorithm, CA_LIFETIME, CLIENT_CA, Purpose};
-use crate::values::Role;
 
 /// The fields that go into the first node's configuration, each with its key there.
 const KEYS: [(&str, &str); 13] = [
@@ -123,7 +122,7 @@ impl Job<'_> {
         if text.is_empty() {
             return None;
         }
-        let given = read_embedded(&text).ok();
+        let given = yaml::parse(&text).ok();
         for (field, key) in KEYS {
             if manifest.has(field) && given.as_ref().is_some_and(|given| given.get(key).is_none()) {
                 let message = format!(

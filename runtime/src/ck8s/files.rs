@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
+use keelgen_boot::plan::{Content, File};
+use keelgen_boot::values::Role;
+use keelgen_boot::{Origin, Problems, jinja};
 use keelgen_ck8s::inputs::{BaseUserData, SnapSourceKind};
 
 use super::assemble::Assembled;
 use super::boot::Boot;
 use super::{Job, proxy};
 use crate::fields::filled;
-use crate::plan::{Content, File};
-use crate::values::Role;
-use crate::{Origin, Problems, jinja};
 
 pub(super) const ETC: &str = "/capi/etc";
 

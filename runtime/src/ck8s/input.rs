@@ -1,13 +1,13 @@
 //! Renders a plain input that was built in Rust.
 
+use keelgen_boot::format::Format;
+use keelgen_boot::yaml;
 use keelgen_ck8s::inputs::{CloudConfig, InitControlPlaneInput, JoinControlPlaneInput, JoinWorkerInput};
+use keelgen_secrets::Secrets;
 use keelgen_support::json;
 use serde::Deserialize;
 
 use super::validator::{API_VERSION, kind_of};
-use crate::format::Format;
-use crate::manifests::read_embedded;
-use crate::secrets::Secrets;
 use crate::{Diagnostic, Error, Options, Rendered, Role, Source, Wrap};
 
 /// All that one node needs, with no references to other objects.
@@ -46,7 +46,7 @@ impl Input {
         let options = Options { format: Some(Format::CloudConfig), wrap: Wrap::Plain, ..options.clone() };
         let rendered = self.render(&options, secrets)?;
         let text: String = rendered.outputs.iter().map(|output| String::from_utf8_lossy(&output.data.0)).collect();
-        let config = read_embedded(&text).ok().and_then(|document| CloudConfig::deserialize(document).ok());
+        let config = yaml::parse(&text).ok().and_then(|document| CloudConfig::deserialize(document).ok());
         let message = "the data is YAML only once its Jinja has been evaluated; give instance data";
         Ok((config.ok_or_else(|| Error::Invalid(vec![Diagnostic::error(message)]))?, rendered))
     }

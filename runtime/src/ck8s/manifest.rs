@@ -1,7 +1,12 @@
 //! CK8sConfig, CK8sControlPlane and their templates as a config.
 
+use keelgen_boot::format::Format;
+use keelgen_boot::plan::{Content, File, Plan};
+use keelgen_boot::values::{Role, Version};
+use keelgen_boot::{Origin, Problems};
 use keelgen_ck8s::bootstrap::v1beta2 as api;
 use keelgen_ck8s::inputs::{BaseUserData, SnapSource, SnapSourceKind};
+use keelgen_secrets::Secrets;
 use keelgen_support::document::Document;
 use serde::Deserialize;
 use serde_json::Value;
@@ -9,12 +14,7 @@ use serde_json::Value;
 use super::boot::Boot;
 use super::{Job, remaining, tokens};
 use crate::fields::{self, each, filled};
-use crate::format::Format;
-use crate::plan::{Content, File, Plan};
 use crate::provider::{Config, MachineMetadata, Node, Shared};
-use crate::secrets::Secrets;
-use crate::values::{Role, Version};
-use crate::{Origin, Problems};
 
 /// Says which snap a Machine has been upgraded to.
 const UPGRADED_TO: &str = "v1beta2.k8sd.io/in-place-upgrade-release";

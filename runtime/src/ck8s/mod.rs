@@ -32,9 +32,10 @@ pub use input::Input;
 /// The generated types of the plain inputs, and of the cloud-config that they become.
 pub use keelgen_ck8s::inputs;
 
+use keelgen_boot::{Origin, Problems};
+use keelgen_secrets::Secrets;
+
 use crate::provider::{Node, Provider};
-use crate::secrets::Secrets;
-use crate::{Origin, Problems};
 
 pub(crate) const PROVIDER: Provider = Provider {
     validators: validator::validators,

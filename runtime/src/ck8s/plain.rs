@@ -1,6 +1,11 @@
 //! A plain input as a config.
 
+use keelgen_boot::format::Format;
+use keelgen_boot::plan::{Content, File, Plan};
+use keelgen_boot::values::Role;
+use keelgen_boot::{Origin, Problems};
 use keelgen_ck8s::inputs::{self, BaseUserData, Inputs};
+use keelgen_secrets::Secrets;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -9,12 +14,7 @@ use super::configuration::Configuration;
 use super::validator::{kind_of, split};
 use super::{Job, remaining, tokens};
 use crate::fields::{self, each, filled};
-use crate::format::Format;
-use crate::plan::{Content, File, Plan};
 use crate::provider::{Config, Node, Shared};
-use crate::secrets::Secrets;
-use crate::values::Role;
-use crate::{Origin, Problems};
 
 struct Plain {
     name: String,

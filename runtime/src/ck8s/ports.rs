@@ -1,9 +1,9 @@
 //! The ports on which the services of one node listen. No two may be the same.
 
+use keelgen_boot::values::Role;
 use serde_json::Value;
 
 use super::Job;
-use crate::values::Role;
 
 /// Where a service's port comes from, the first that is set.
 struct Service {

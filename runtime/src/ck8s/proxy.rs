@@ -1,9 +1,8 @@
 //! k8sd-proxy, through which a management cluster reaches k8sd if it later adopts the cluster.
 
+use keelgen_boot::Origin;
+use keelgen_boot::plan::Content;
 use serde_json::json;
-
-use crate::Origin;
-use crate::plan::Content;
 
 const IMAGE: &str = "ghcr.io/canonical/cluster-api-k8s/socat:1.8.0.0";
 

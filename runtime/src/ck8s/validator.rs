@@ -1,11 +1,10 @@
 //! Admits a plain input as a document: its fields, beside `apiVersion`, `kind` and an optional `metadata`.
 
+use keelgen_boot::values::Role;
 use keelgen_ck8s::inputs::Inputs;
 use keelgen_support::catalog::{Validator, Validators, typed};
 use keelgen_support::{KindInfo, Options, Path, Problem, Reason, Report, Verdict};
 use serde_json::{Map, Value, json};
-
-use crate::values::Role;
 
 /// The inputs are no Kubernetes objects, and have no group upstream.
 pub(super) const API_VERSION: &str = "ck8s.keelgen/v1";

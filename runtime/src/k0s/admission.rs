@@ -1,5 +1,6 @@
 //! Adds to the generated validation of each kind what its CRD cannot say.
 
+use keelgen_boot::Origin;
 use keelgen_k0s::cluster_config::ClusterConfig;
 use keelgen_support::catalog::{Validator, Validators};
 use keelgen_support::{Hop, KindInfo, Options, Path, Problem, Reason, Verdict};
@@ -7,7 +8,7 @@ use serde_json::Value;
 
 use super::moved;
 use super::read::NESTED;
-use crate::{Origin, fields, untyped};
+use crate::{fields, untyped};
 
 pub(super) fn validators() -> Validators<'static> {
     let guide = |generated: Box<dyn Validator>| {

@@ -1,7 +1,8 @@
 //! The user's `args`, which are shell text.
 
+use keelgen_boot::{Origin, Problems};
+
 use super::words::{literal, requoted, split};
-use crate::{Origin, Problems};
 
 pub(super) const KUBELET_FLAG: &str = "--kubelet-extra-args";
 

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use keelgen_boot::format::Format;
+use keelgen_boot::plan::READ_ONLY_FOLDERS;
 use keelgen_k0s::bootstrap::v1beta2 as api;
 use keelgen_support::ApplyDefaults;
 
 use super::{Job, K0s};
 use crate::fields::{filled, within};
-use crate::format::Format;
-use crate::plan::READ_ONLY_FOLDERS;
 use crate::provider::{Config, Node};
 
 /// A folder that every system that boots with Ignition can write to.

@@ -2,14 +2,14 @@
 
 use std::net::IpAddr;
 
+use keelgen_boot::plan::{Content, File};
+use keelgen_boot::values::Endpoint;
+use keelgen_boot::{Origin, jinja, yaml};
 use keelgen_k0s::cluster_config::ClusterConfig;
 use serde_json::Value;
 
 use super::{Job, words};
-use crate::manifests::read_embedded;
-use crate::plan::{Content, File};
-use crate::values::Endpoint;
-use crate::{Origin, jinja, untyped};
+use crate::untyped;
 
 /// The first release whose `externalAddress` may have a port.
 pub(super) const TAKES_EXTERNAL_PORT: [u32; 3] = [1, 34, 1];
@@ -39,12 +39,12 @@ impl Job<'_> {
         let path = self.config.arguments.config().and_then(words::literal);
         let file = files.iter().find(|file| Some(&file.path) == path.as_ref());
         if let Some(File { content: Content::Text(text, origin), .. }) = file {
-            match read_embedded(text) {
+            match yaml::parse(text) {
                 Ok(document) if document.is_object() => {
                     self.check_config(&document, &origin.hidden());
                     self.check_names(&document, hosts, &origin.hidden());
                 }
-                _ if jinja::is_live(text) => {}
+                _ if jinja::has_tags(text) => {}
                 _ => self.problems.error(&origin.hidden(), "is given to k0s as its config, so it must be one YAML map"),
             }
         }

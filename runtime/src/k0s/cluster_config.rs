@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use keelgen_boot::plan::File;
+use keelgen_boot::values::{Endpoint, Role};
+use keelgen_boot::{Origin, Problems};
 use serde_json::{Value, json};
 
 use super::checks::{TAKES_EXTERNAL_PORT, is_external_host};
 use super::{Job, Kind};
 use crate::fields::filled;
-use crate::plan::File;
-use crate::values::{Endpoint, Range, Role};
-use crate::{Origin, Problems};
+use crate::range::Range;
 
 const EXTERNAL_ADDRESS: &str = "spec.api.externalAddress";
 

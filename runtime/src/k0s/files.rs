@@ -1,12 +1,13 @@
 //! The keys of the first controller, and what the user adds: files, a Butane config and a cloud-config.
 
+use keelgen_boot::plan::{Addition, Content, File};
+use keelgen_boot::{Hidden, Origin};
 use keelgen_k0s::bootstrap::v1beta2 as api;
+use keelgen_secrets::{Algorithm, CA_LIFETIME, KEY_PAIRS};
 
 use super::{Job, words};
 use crate::fields::{each, filled, within};
-use crate::plan::{Addition, Content, File};
-use crate::secrets::{Algorithm, CA_LIFETIME, KEY_PAIRS};
-use crate::{Hidden, Origin, manifests};
+use crate::manifests;
 
 const DATA_DIRECTORY: &str = "/var/lib/k0s";
 

@@ -1,10 +1,11 @@
 //! The commands that download, install and start k0s.
 
+use keelgen_boot::plan::{Step, quote};
+use keelgen_boot::values::Role;
+
 use super::arguments::KUBELET_FLAG;
 use super::{Job, K0s, words};
 use crate::fields::filled;
-use crate::plan::{Step, quote};
-use crate::values::Role;
 
 const INSTALLER: &str = "https://get.k0s.sh";
 const CURL: &str = "curl -sSfL --retry 5";
@@ -35,7 +36,7 @@ impl Job<'_> {
             "if [ -e /etc/systemd/system/{name}.service ]; then systemctl stop {name}; \
              elif [ -e /etc/init.d/{name} ]; then /etc/init.d/{name} stop || true; fi"
         );
-        Step::vital("stop an earlier k0s", command)
+        Step::required("stop an earlier k0s", command)
     }
 
     pub(super) fn download(&self) -> Vec<Step> {
@@ -55,7 +56,7 @@ impl Job<'_> {
                 format!("{fetch} && chmod +x {binary}")
             }
         };
-        let step = Step::vital("download k0s", format!("mkdir -p {directory} && {command}"));
+        let step = Step::required("download k0s", format!("mkdir -p {directory} && {command}"));
         vec![Step { origin: config.origin.field("downloadURL"), ..step }]
     }
 
@@ -107,16 +108,16 @@ impl Job<'_> {
         let kubelet: Vec<_> = hostname.iter().chain(&arguments.kubelet).map(String::as_str).collect();
         words.extend((!kubelet.is_empty()).then(|| format!("{KUBELET_FLAG}=\"{}\"", kubelet.join(" "))));
         words.extend(token);
-        Step { origin, ..Step::vital("k0s install", words.join(" ")) }
+        Step { origin, ..Step::required("k0s install", words.join(" ")) }
     }
 
     pub(super) fn start(&self) -> Step {
         if self.node.role != Role::Worker {
-            return Step::vital("k0s start", format!("{} start", quote(&self.config.binary(self.node))));
+            return Step::required("k0s start", format!("{} start", quote(&self.config.binary(self.node))));
         }
         let attempts =
             [("systemctl", "start k0sworker"), ("rc-service", "k0sworker start"), ("service", "k0sworker start")]
                 .map(|(program, arguments)| format!("{{ command -v {program} >/dev/null && {program} {arguments}; }}"));
-        Step::vital("k0s start", format!("{{ {}; }}", attempts.join(" || ")))
+        Step::required("k0s start", format!("{{ {}; }}", attempts.join(" || ")))
     }
 }

@@ -24,12 +24,12 @@ use arguments::Arguments;
 pub(crate) use read::PROVIDER;
 
 use crate::fields::{self, filled, items, within};
-use crate::format::Format;
-use crate::plan::{Content, File, Plan, Service, Step};
 use crate::provider::{Config, Node, Shared};
-use crate::secrets::Secrets;
-use crate::values::{Endpoint, Role, Version};
-use crate::{Origin, Problems, jinja};
+use keelgen_boot::format::Format;
+use keelgen_boot::plan::{Content, File, Plan, Service, Step};
+use keelgen_boot::values::{Endpoint, Role, Version};
+use keelgen_boot::{Origin, Problems, jinja};
+use keelgen_secrets::Secrets;
 
 /// The kinds of config. A template is as what is made from it.
 #[derive(Clone, Copy, PartialEq)]
@@ -243,6 +243,6 @@ impl<'a> Job<'a> {
 
     fn warn_of_unused_flags(&mut self) {
         let flags = [("--join-timeout", self.node.options.join_timeout.is_some())];
-        self.problems.warn_of_idle_flags("k0s", &flags);
+        self.problems.warn_of_unused_flags("k0s", &flags);
     }
 }

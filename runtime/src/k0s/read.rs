@@ -1,5 +1,6 @@
 //! Brings a config of any kind and version into one shape: the spec of a v1beta2 K0sControllerConfig.
 
+use keelgen_boot::{Origin, Problems};
 use keelgen_k0s::bootstrap::v1beta2 as api;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -7,7 +8,6 @@ use serde_json::{Value, json};
 use super::{Arguments, K0s, Kind, admission, moved};
 use crate::fields::{self, items};
 use crate::provider::{Config, Provider};
-use crate::{Origin, Problems};
 
 pub(crate) const PROVIDER: Provider = Provider { validators: admission::validators, prepare: |_, _, _| {}, read };
 

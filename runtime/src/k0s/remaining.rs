@@ -1,10 +1,11 @@
 //! What boot data cannot do for the user.
 
+use keelgen_boot::values::Role;
+use keelgen_secrets::boot_order;
+
 use super::K0s;
 use crate::fields::filled;
 use crate::provider::Node;
-use crate::secrets::boot_order;
-use crate::values::Role;
 
 pub(super) fn tasks(config: &K0s, node: &Node<'_>) -> Vec<String> {
     let (spec, mut tasks) = (&config.spec, Vec::new());

@@ -1,9 +1,9 @@
 //! What k0s makes of the ClusterConfig that the user wrote.
 
+use keelgen_boot::values::Endpoint;
 use serde_json::Value;
 
 use super::K0s;
-use crate::values::Endpoint;
 
 const API_PORT: i64 = 6443;
 const JOIN_PORT: i64 = 9443;

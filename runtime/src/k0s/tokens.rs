@@ -7,14 +7,14 @@ use std::io::Read;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::read::GzDecoder;
+use keelgen_boot::plan::{Content, File, Step, quote};
+use keelgen_boot::values::{Endpoint, Role};
+use keelgen_boot::{Origin, gzip, yaml};
+use keelgen_secrets::{DEFAULT_TTL, KeptToken, Lifetime, Token, Usage, kubeconfig};
 use serde_json::json;
 
 use super::Job;
-use crate::plan::{Content, File, Step, quote};
-use crate::secrets::{DEFAULT_TTL, KeptToken, Lifetime, Token, Usage, kubeconfig};
-use crate::values::{Endpoint, Role};
-use crate::wrap::gzip;
-use crate::{Origin, manifests, yaml};
+use crate::manifests;
 
 /// No kubeconfig in a token is longer.
 const MAX_UNPACKED: u64 = 1 << 20;
@@ -41,7 +41,7 @@ fn unpack(token: &Token) -> Option<Given> {
         .take(MAX_UNPACKED)
         .read_to_string(&mut text)
         .ok()?;
-    let kubeconfig = manifests::read_embedded(&text).ok()?;
+    let kubeconfig = yaml::parse(&text).ok()?;
     let named = &kubeconfig["contexts"][0]["context"]["user"];
     let role = [Role::ControlPlane, Role::Worker].into_iter().find(|role| named == user(*role))?;
     let bootstrap = Token::new(kubeconfig["users"][0]["user"]["token"].as_str()?);
@@ -98,7 +98,7 @@ impl Job<'_> {
              sed -i -e '/^  expiration:/d' -e \"s/^stringData:/&\\\\n  expiration: '$k0s_expiration'/\" {}",
             open_ended.join(" ")
         );
-        (seconds > 0 && !open_ended.is_empty()).then(|| Step::vital("date the join tokens", command))
+        (seconds > 0 && !open_ended.is_empty()).then(|| Step::required("date the join tokens", command))
     }
 
     /// The content of a joining node's token file.

@@ -1,12 +1,13 @@
 //! The frp client, which publishes the API server through a server that someone else runs.
 
+use keelgen_boot::plan::{Content, File};
+use keelgen_boot::values::Role;
+use keelgen_boot::yaml;
 use serde_json::{Value, json};
 
 use super::Job;
 use crate::fields::filled;
-use crate::plan::{Content, File};
-use crate::values::{Range, Role};
-use crate::yaml;
+use crate::range::Range;
 
 const IMAGE: &str = "snowdreamtech/frpc:0.51.3";
 /// What k0s takes if its config names none.

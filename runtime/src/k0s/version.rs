@@ -1,8 +1,9 @@
 //! Which release of k0s a node installs.
 
+use keelgen_boot::values::Version;
+
 use super::{Job, Kind};
 use crate::manifests;
-use crate::values::Version;
 
 /// What k0smotron gives a control plane that names no version.
 const FALLBACK_VERSION: &str = "v1.27.9+k0s.0";

@@ -5,13 +5,13 @@
 
 use std::net::IpAddr;
 
+use keelgen_boot::values::Endpoint;
+use keelgen_boot::{Origin, Problems, jinja};
+use keelgen_secrets::Token;
 use keelgen_support::{Step, names};
 use serde_json::Value;
 
 use crate::manifests::placeholders;
-use crate::secrets::Token;
-use crate::values::Endpoint;
-use crate::{Origin, Problems, jinja};
 
 /// A path whose `*` stands for each item of a list, what its strings must be, and the test of that.
 type Check = (&'static str, &'static str, fn(&str) -> bool);
@@ -51,7 +51,7 @@ impl Edits {
     /// Whether `text` gets its final value only on the node.
     pub fn may_replace(&self, text: &str) -> bool {
         let is_marked = text.contains(|c: char| c.is_ascii_uppercase() || "$@%_<{".contains(c));
-        jinja::is_live(text) || self.0.iter().any(|edit| is_marked || edit.contains(text))
+        jinja::has_tags(text) || self.0.iter().any(|edit| is_marked || edit.contains(text))
     }
 }
 
@@ -82,7 +82,7 @@ fn check_placeholders(value: &Value, origin: &Origin, is_free: bool, problems: &
     const FACT: &str = "no command or file mentions kubeadm's config, so nothing here fills in";
     match value {
         Value::String(text) => {
-            let has_mark = ["{{", "${", "@@"].iter().any(|mark| text.contains(mark)) && !jinja::is_live(text);
+            let has_mark = ["{{", "${", "@@"].iter().any(|mark| text.contains(mark)) && !jinja::has_tags(text);
             let name = placeholders::first_name(text).map(|name| format!("${{{name}}}"));
             if has_mark && !is_free {
                 problems.error(&origin.hidden(), format!("{FACT} {}", name.as_deref().unwrap_or("this placeholder")));

@@ -4,11 +4,11 @@
 
 use std::time::Duration;
 
+use keelgen_boot::values::{Version, duration};
+use keelgen_boot::{Origin, Problems};
 use serde_json::{Map, Value};
 
 use super::read::{slot, take};
-use crate::values::{Version, duration};
-use crate::{Origin, Problems};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Dialect {
@@ -77,12 +77,12 @@ impl Dialect {
         if self < Self::V1beta4 {
             take(&mut document, "/timeouts");
         }
-        spell_durations(&mut document, "Days", 86_400);
+        format_durations(&mut document, "Days", 86_400);
         if let Some(timeouts) = document.get_mut("timeouts") {
-            spell_durations(timeouts, "Seconds", 1);
+            format_durations(timeouts, "Seconds", 1);
         }
         for token in document.get_mut("bootstrapTokens").and_then(Value::as_array_mut).into_iter().flatten() {
-            spell_durations(token, "Seconds", 1);
+            format_durations(token, "Seconds", 1);
         }
         *slot(&mut document, "/apiVersion") = format!("kubeadm.k8s.io/{}", self.name()).into();
         *slot(&mut document, "/kind") = kind.into();
@@ -106,15 +106,15 @@ fn is_dispensable(pointer: &str, value: &Value) -> bool {
     }
 }
 
-pub(super) fn spell_seconds(seconds: u64) -> Value {
+pub(super) fn format_seconds(seconds: u64) -> Value {
     duration::format(Duration::from_secs(seconds)).into()
 }
 
 /// Turns each number under a key that ends in `unit` into a duration under the key without it.
-fn spell_durations(object: &mut Value, unit: &str, seconds: u64) {
+fn format_durations(object: &mut Value, unit: &str, seconds: u64) {
     let Some(entries) = object.as_object_mut() else { return };
     let convert = |(key, value): (String, Value)| match (key.strip_suffix(unit), value.as_u64()) {
-        (Some(name), Some(count)) => (name.to_owned(), spell_seconds(count.saturating_mul(seconds))),
+        (Some(name), Some(count)) => (name.to_owned(), format_seconds(count.saturating_mul(seconds))),
         _ => (key, value),
     };
     *entries = std::mem::take(entries).into_iter().map(convert).collect();

@@ -2,15 +2,15 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use keelgen_boot::Origin;
+use keelgen_boot::plan::{Content, File, Step};
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
+use keelgen_secrets::{DEFAULT_TTL, Lifetime, Token, kubeconfig};
 use serde_json::{Value, json};
 
 use super::documents::fill;
 use super::read::{slot, take};
 use super::{Job, items};
-use crate::Origin;
-use crate::plan::{Content, File, Step};
-use crate::secrets::{DEFAULT_TTL, Lifetime, Token, kubeconfig};
 
 const NODE_GROUP: &str = "system:bootstrappers:kubeadm:default-node-token";
 
@@ -26,7 +26,7 @@ fn end_token_at(id: &str, end: u64, config: &str) -> Step {
     // To kubeadm, a time to live of 0 is for ever.
     let left = format!("left=$(({end} - $(date +%s))) && left=$((left > 0 ? left : 1))");
     let edit = format!("sed -i \"/^ *token: .*{id}\\./{{n;s/ttl: .*/ttl: ${{left}}s/;}}\" {config}");
-    Step::vital(format!("date the join token {id}"), format!("({left} && {edit})"))
+    Step::required(format!("date the join token {id}"), format!("({left} && {edit})"))
 }
 
 impl Job<'_> {

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
+use keelgen_boot::Origin;
+use keelgen_boot::plan::File;
+use keelgen_boot::values::{Role, Version};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::dialect::{Dialect, spell_seconds};
+use super::dialect::{Dialect, format_seconds};
 use super::read::{slot, take};
 use super::{Job, parse_endpoint};
-use crate::Origin;
-use crate::plan::File;
-use crate::values::{Role, Version};
 
 /// How long a join waits for the cluster. kubeadm's own 5 minutes are too few for an init node that boots last.
 pub(super) const JOIN_TIMEOUT: Duration = Duration::from_secs(30 * 60);
@@ -38,7 +38,7 @@ impl Job<'_> {
         if dialect < Dialect::V1beta4
             && let Some(seconds) = take(&mut init, HEALTH_CHECK).as_u64()
         {
-            *slot(&mut cluster, "/apiServer/timeoutForControlPlane") = spell_seconds(seconds);
+            *slot(&mut cluster, "/apiServer/timeoutForControlPlane") = format_seconds(seconds);
         }
         vec![
             dialect.finish("ClusterConfiguration", cluster, origin.field("clusterConfiguration"), self.problems),
@@ -64,7 +64,7 @@ impl Job<'_> {
             take(&mut join, HEALTH_CHECK);
             let own = take(&mut join, TLS_BOOTSTRAP).as_u64().or_else(|| take(&mut join, DISCOVERY).as_u64());
             if let Some(seconds) = wait.or(own) {
-                *slot(&mut join, "/discovery/timeout") = spell_seconds(seconds);
+                *slot(&mut join, "/discovery/timeout") = format_seconds(seconds);
             }
         } else if let Some(seconds) = wait {
             *slot(&mut join, DISCOVERY) = seconds.into();

@@ -1,14 +1,14 @@
 //! The parts of a config that set up the machine rather than kubeadm: files, users, disks and time.
 
+use keelgen_boot::format::Format;
+use keelgen_boot::plan::{Addition, Content, Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, Step, User};
+use keelgen_boot::values::Role;
+use keelgen_boot::{Hidden, Origin};
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 
 use super::{Job, go_template};
 use crate::fields::{self, each, filled, items};
-use crate::format::Format;
-use crate::plan::{Addition, Content, Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, Step, User};
 use crate::provider::Config;
-use crate::values::Role;
-use crate::{Hidden, Origin};
 
 impl Job<'_> {
     pub(super) fn host(&mut self) -> Plan {

@@ -20,12 +20,12 @@ use dialect::Dialect;
 pub(crate) use read::PROVIDER;
 
 use crate::fields::{self, items};
-use crate::format::Format;
-use crate::plan::{Addition, Content, File, Plan, Service, Step};
 use crate::provider::{Config, Node, Shared};
-use crate::secrets::{Secrets, Token};
-use crate::values::{Endpoint, Role, Version};
-use crate::{Origin, Problems};
+use keelgen_boot::format::Format;
+use keelgen_boot::plan::{Addition, Content, File, Plan, Service, Step};
+use keelgen_boot::values::{Endpoint, Role, Version};
+use keelgen_boot::{Origin, Problems};
+use keelgen_secrets::{Secrets, Token};
 
 /// Where kubeadm's config goes if `/run` is not there yet. Templates edit it under this name.
 const EARLY_CONFIG: &str = "/etc/kubeadm.yml";
@@ -170,7 +170,7 @@ impl Job<'_> {
         let is_early = path == EARLY_CONFIG;
         files.push(File::new(path, if is_early { 0o600 } else { 0o640 }, Content::Yaml(documents)));
         if is_early {
-            plan.steps.push(Step::vital("retire the kubeadm config", format!("mv {path} /tmp/")));
+            plan.steps.push(Step::required("retire the kubeadm config", format!("mv {path} /tmp/")));
         }
         if self.node.keeps_run {
             // This makes the sentinel's folder, on Windows too.
@@ -208,7 +208,7 @@ impl Job<'_> {
             }
         }
         if role == Role::Init {
-            return Step::vital("kubeadm init", format!("kubeadm init {flags} --skip-token-print"));
+            return Step::required("kubeadm init", format!("kubeadm init {flags} --skip-token-print"));
         }
         if config.retired.retry_join && windows {
             let origin = config.origin.field("useExperimentalRetryJoin");
@@ -217,9 +217,9 @@ impl Job<'_> {
             let script = if self.node.keeps_run { RETRY_SCRIPT } else { RETRY_SCRIPT_IN_OPT };
             files.push(File::new(script, 0o755, Content::Literal(include_str!("retry-join.sh").to_owned())));
             let ending = if self.version.release() >= (1, 31) { "join" } else { "phases" };
-            return Step::vital("kubeadm join", format!("{script} {role} {ending} {flags}"));
+            return Step::required("kubeadm join", format!("{script} {role} {ending} {flags}"));
         }
-        Step::vital("kubeadm join", format!("kubeadm join {flags}"))
+        Step::required("kubeadm join", format!("kubeadm join {flags}"))
     }
 
     /// Such a command may be meant for several formats, and test which of the files exists.

@@ -1,10 +1,10 @@
 //! The address ranges that kubeadm refuses.
 
+use keelgen_boot::Origin;
 use serde_json::Value;
 
 use super::Job;
-use crate::Origin;
-use crate::values::Range;
+use crate::range::Range;
 
 /// From this release on, kubeadm limits how large a range may be.
 const LIMITS_SIZES: (u32, u32) = (1, 20);

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use keelgen_boot::plan::{Content, File};
+use keelgen_boot::values::Role;
+use keelgen_secrets::{Algorithm, CA_LIFETIME, KEY_PAIRS, KeyPair};
+
 use super::Job;
 use crate::fields::{filled, within};
-use crate::plan::{Content, File};
-use crate::secrets::{Algorithm, CA_LIFETIME, KEY_PAIRS, KeyPair};
-use crate::values::Role;
 
 const DEFAULT_DIRECTORY: &str = "/etc/kubernetes/pki";
 

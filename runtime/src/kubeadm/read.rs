@@ -1,14 +1,15 @@
 //! Brings a config of any kind and version into one shape: the newest version's spec, and what that has dropped.
 
+use keelgen_boot::values::duration;
+use keelgen_boot::{Origin, Problems};
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 use keelgen_support::document::Document;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::Kubeadm;
+use crate::fields;
 use crate::provider::{Config, Provider};
-use crate::values::duration;
-use crate::{Origin, Problems, fields};
 
 /// The argument maps that became lists.
 const ARGUMENTS: [&str; 6] = [

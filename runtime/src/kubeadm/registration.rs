@@ -1,10 +1,11 @@
 //! Adds the taints and labels of a node's Machines to its `nodeRegistration`.
 
+use keelgen_boot::values::Role;
 use serde_json::{Value, json};
 
 use super::Job;
 use super::read::slot;
-use crate::values::{Role, Taint};
+use crate::registration::Taint;
 
 impl Job<'_> {
     pub(super) fn register(&self, document: &mut Value) {

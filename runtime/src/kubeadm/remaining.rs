@@ -1,9 +1,10 @@
 //! What boot data cannot do for the user.
 
+use keelgen_boot::values::Role;
+use keelgen_secrets::boot_order;
+
 use super::{Kubeadm, host, items};
 use crate::provider::Node;
-use crate::secrets::boot_order;
-use crate::values::Role;
 
 pub(super) fn tasks(config: &Kubeadm, node: &Node<'_>) -> Vec<String> {
     let spec = &config.spec;

@@ -1,6 +1,8 @@
 //! Ties each AzureManagedControlPlane to its Cluster and its pools.
 
 use keelgen_azure::exp::v1alpha3 as api;
+use keelgen_boot::Problems;
+use keelgen_boot::values::ClusterId;
 use keelgen_support::Kind;
 use keelgen_support::document::Document;
 use serde::Deserialize;
@@ -10,9 +12,8 @@ use super::links::control_plane_of;
 use super::machines::Size;
 use super::objects::{Cluster, Owner};
 use super::{Id, Manifests, Object};
+use crate::Options;
 use crate::azure::{ManagedCluster, Pool, PoolOwner};
-use crate::values::ClusterId;
-use crate::{Options, Problems};
 
 type ControlPlane = Object<api::AzureManagedControlPlaneSpec>;
 

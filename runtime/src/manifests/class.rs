@@ -1,11 +1,12 @@
 //! The places in a ClusterClass that use a template, and the patches to each.
 
+use keelgen_boot::Origin;
+use keelgen_boot::values::Role;
 use keelgen_capi::objects as capi;
 
 use super::machines::{Group, Size};
 use super::{Id, Object};
-use crate::Origin;
-use crate::values::{Registration, Role};
+use crate::registration::Registration;
 
 type Class = Object<capi::ClusterClassSpec>;
 

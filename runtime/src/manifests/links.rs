@@ -1,13 +1,16 @@
 //! Follows the references between objects, to find each config's cluster, roles and Kubernetes version.
 
+use keelgen_boot::values::{ClusterId, Endpoint, Role, Version};
+use keelgen_boot::{Origin, Problems};
+use keelgen_secrets::{InitNode, Secrets};
+
 use super::class::{self, Slot};
 use super::machines::{Group, Size};
 use super::objects::{self, Owner};
 use super::{Id, Manifests, Object};
+use crate::Options;
 use crate::provider::{Cluster, Config, MachineMetadata};
-use crate::secrets::{InitNode, Secrets};
-use crate::values::{ClusterId, Endpoint, Registration, Role, Version};
-use crate::{Options, Origin, Problems};
+use crate::registration::Registration;
 
 type ClusterObject = Object<objects::Cluster>;
 type ConfigObject = Object<Box<dyn Config>>;

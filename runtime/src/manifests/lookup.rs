@@ -1,13 +1,13 @@
 //! Finds the objects that a config names. They are read only then, so a fault in an unused one stops nothing.
 
+use keelgen_boot::Origin;
+use keelgen_boot::values::same_namespace;
 use keelgen_capi::objects as capi;
+use keelgen_secrets::{SOPS, is_ciphertext};
 use keelgen_support::Admit;
 use keelgen_support::document::Document;
 
 use super::Id;
-use crate::Origin;
-use crate::secrets::{SOPS, is_ciphertext};
-use crate::values::same_namespace;
 
 /// The objects of a kind that may be in `namespace`, each with its place.
 pub(crate) fn of_kind<'a>(

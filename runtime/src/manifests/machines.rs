@@ -1,8 +1,9 @@
 //! Names the machines of a config whose data differs by machine.
 
+use keelgen_boot::values::Role;
+use keelgen_boot::{Origin, Problems};
+
 use super::{Id, Target};
-use crate::values::Role;
-use crate::{Origin, Problems};
 
 /// The most nodes that Kubernetes supports in a cluster.
 const MAX_REPLICAS: usize = 5000;
@@ -32,10 +33,10 @@ impl Group {
 
     /// The name of one machine. `peers` are all the groups of its cluster.
     fn machine(&self, index: usize, peers: &[&Self]) -> String {
-        let is_namesake = |other: &&Self| other.id.name == self.id.name && other.id.kind != self.id.kind;
+        let has_same_name = |other: &&Self| other.id.name == self.id.name && other.id.kind != self.id.kind;
         match self.size {
             Size::Single => self.id.name.clone(),
-            _ if peers.iter().any(is_namesake) && self.roles == [Role::Worker] => {
+            _ if peers.iter().any(has_same_name) && self.roles == [Role::Worker] => {
                 format!("{}-{}-{index}", self.id.name, self.id.kind.to_lowercase())
             }
             _ => format!("{}-{index}", self.id.name),

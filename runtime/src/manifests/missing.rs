@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use keelgen_boot::{Origin, Problems};
 use keelgen_support::document::Severity;
 
 use super::links::control_plane_of;
 use super::{Id, Manifests};
-use crate::{Options, Origin, Problems};
+use crate::Options;
 
 /// A config or a control plane that no provider reads.
 pub(super) struct Unsupported {

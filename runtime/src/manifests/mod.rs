@@ -17,7 +17,7 @@ use std::fmt;
 
 use keelgen_capi::objects as capi;
 use keelgen_support::catalog::Catalog;
-use keelgen_support::document::{Diagnostic, Document, Source};
+use keelgen_support::document::{Diagnostic, Document};
 use keelgen_support::{Admit, UnknownFields};
 use serde_json::Value;
 
@@ -28,10 +28,12 @@ use missing::Unsupported;
 use objects::{Cluster, Owner};
 pub use providers::validators;
 
+use crate::Options;
 use crate::provider::Config;
-use crate::secrets::{CLUSTER_LABEL, Secret};
-use crate::values::{Registration, same_namespace};
-use crate::{Options, Origin, Problems};
+use crate::registration::Registration;
+use keelgen_boot::values::same_namespace;
+use keelgen_boot::{Origin, Problems};
+use keelgen_secrets::{CLUSTER_LABEL, Secret};
 
 const PROVIDER_GROUPS: [&str; 2] = ["bootstrap.cluster.x-k8s.io", "controlplane.cluster.x-k8s.io"];
 const ADD_ONS: [&str; 2] = ["ClusterResourceSet", "HelmChartProxy"];
@@ -202,17 +204,4 @@ impl Object<&Document> {
         }
         verdict.value
     }
-}
-
-/// Reads one YAML document that a field holds as text.
-pub(crate) fn read_embedded(text: &str) -> Result<Value, String> {
-    let describe = |error: Diagnostic| match error.location {
-        Some(location) => format!("{}, in its line {}", error.message, location.line),
-        None => error.message,
-    };
-    let mut documents = Source::new("", text).documents().collect::<Result<Vec<_>, _>>().map_err(describe)?;
-    if documents.len() > 1 {
-        return Err("it holds more than one document".to_owned());
-    }
-    Ok(documents.pop().map(|document| document.value).unwrap_or_default())
 }

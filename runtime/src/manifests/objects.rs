@@ -1,5 +1,6 @@
 //! Clusters, and the objects that make machines from a config.
 
+use keelgen_boot::{Origin, Problems};
 use keelgen_capi::objects as capi;
 use keelgen_support::document::Document;
 use serde::Deserialize;
@@ -8,8 +9,7 @@ use serde_json::Value;
 use super::machines::Size;
 use super::{Id, Object};
 use crate::provider::MachineMetadata;
-use crate::values::Registration;
-use crate::{Origin, Problems};
+use crate::registration::Registration;
 
 const CONTROL_PLANE_LABEL: &str = "cluster.x-k8s.io/control-plane";
 

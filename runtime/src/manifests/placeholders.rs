@@ -1,9 +1,8 @@
 //! Finds clusterctl's `${NAME}` placeholders that were left unfilled where nothing on the node would expand them.
 
+use keelgen_boot::{Origin, Problems};
 use keelgen_support::Step;
 use serde_json::Value;
-
-use crate::{Origin, Problems};
 
 /// How the names of fields end that hold commands, or text that a command may fill in.
 const LEFT_TO_THE_NODE: [&str; 11] = [

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use keelgen_boot::{Origin, Problems};
+use keelgen_secrets::{SOPS, Secret, is_ciphertext};
 use keelgen_support::document::Document;
 
 use super::Id;
-use crate::secrets::{SOPS, Secret, is_ciphertext};
-use crate::{Origin, Problems};
 
 /// Every Secret, each with its place. Two different ones of one name are an error.
 pub(super) fn read(documents: &[Document], problems: &mut Problems) -> Vec<(Secret, Origin)> {

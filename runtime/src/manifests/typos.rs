@@ -1,5 +1,6 @@
 //! Finds misspelt fields and kinds in Cluster API's own objects, whose schema keeps unknown fields.
 
+use keelgen_boot::{Origin, Problems};
 use keelgen_capi::objects as capi;
 use keelgen_support::document::{Document, Severity};
 use keelgen_support::shape::Shape;
@@ -7,8 +8,6 @@ use keelgen_support::structure::{JsonType, Structure};
 use keelgen_support::suggest::closest;
 use keelgen_support::{Admit, Step, UnknownFields};
 use serde_json::Value;
-
-use crate::{Origin, Problems};
 
 pub(super) const GROUP: &str = "cluster.x-k8s.io";
 pub(super) const KINDS: [&str; 6] =

@@ -1,5 +1,9 @@
 //! Renders AKS nodes, and the requests for managed clusters.
 
+use keelgen_boot::format::{self, Format};
+use keelgen_boot::values::{ClusterId, Role};
+use keelgen_boot::{Hidden, Problems};
+use keelgen_secrets::Secrets;
 use keelgen_support::document::{Diagnostic, Severity};
 
 use super::offers::{Offer, Subject};
@@ -7,11 +11,8 @@ use super::select::file_stem;
 use super::{Attachment, Options, Output, Rendered, check_size};
 use crate::aks::{AksPart, CSE_COMMAND, Draft, Node, Surroundings};
 use crate::azure::ManagedCluster;
-use crate::format::Format;
 use crate::manifests::Id;
-use crate::secrets::Secrets;
-use crate::values::{ClusterId, Role};
-use crate::{Cloud, Hidden, Problems, Wrap};
+use crate::{Cloud, Wrap};
 
 const EXTENSION: &str = "a CustomScript 2.0 extension of Microsoft.Azure.Extensions";
 
@@ -44,7 +45,7 @@ impl Run<'_> {
     }
 
     /// Warns of each flag that none of `offers` reads. They are all that is rendered.
-    pub fn warn_of_idle_flags(&mut self, offers: &[&Offer<'_>]) {
+    pub fn warn_of_unused_flags(&mut self, offers: &[&Offer<'_>]) {
         let (options, has_node) = (self.options, offers.iter().any(|offer| offer.is_node()));
         let has_data = !self.rendered.outputs.is_empty();
         let flags = [
@@ -61,7 +62,7 @@ impl Run<'_> {
             ("--wrap", options.wrap != Wrap::Plain && !has_data),
             ("--cloud", options.cloud.is_some() && !has_data),
         ];
-        self.problems.warn_of_idle_flags("what is rendered for AKS", &flags);
+        self.problems.warn_of_unused_flags("what is rendered for AKS", &flags);
     }
 
     fn node(&mut self, id: &Id, draft: &Draft<'_>) {
@@ -104,7 +105,7 @@ impl Run<'_> {
     fn custom_data(&mut self, id: &Id, node: &Node) -> Result<(), String> {
         let (options, role) = (self.options, Role::Worker);
         let format = options.format.unwrap_or(Format::CloudConfig);
-        let (data, ending) = format.hand_over(&node.plan()?, self.problems);
+        let (data, ending) = format::write_handover(format, &node.plan()?, self.problems);
         for cloud in [Cloud::Azure].into_iter().chain(options.cloud) {
             let what = format!("the custom data of {id}");
             check_size(&what, data.as_bytes(), format, options.wrap, Some(cloud), self.problems);

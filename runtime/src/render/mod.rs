@@ -17,11 +17,12 @@ pub use recognise::{is_output, looks_like_output_name};
 use run::Run;
 
 use crate::aks::Draft;
-use crate::format::Format;
 use crate::manifests::{Manifests, placeholders};
-use crate::secrets::Secrets;
-use crate::values::Role;
-use crate::{Cloud, Hidden, Origin, Problems, Wrap};
+use crate::{Cloud, Wrap};
+use keelgen_boot::format::Format;
+use keelgen_boot::values::Role;
+use keelgen_boot::{Hidden, Origin, Problems};
+use keelgen_secrets::Secrets;
 
 /// The most bytes that common filesystems take for the name of a file.
 const LONGEST_FILE_NAME: usize = 255;
@@ -134,7 +135,7 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
             offers.iter().for_each(|offer| azure.render(offer));
             if !azure.diagnostics.iter().any(Diagnostic::is_error) {
                 if choices.is_empty() && !azure.problems.has_errors() {
-                    azure.warn_of_idle_flags(&offers);
+                    azure.warn_of_unused_flags(&offers);
                 }
                 run.finish(rendered, problems);
             }

@@ -1,11 +1,12 @@
 //! What can be rendered for AKS, where there are no bootstrap configs, and which of it the options pick.
 
+use keelgen_boot::values::Role;
+
 use super::Options;
 use super::select::{file_stem, selects};
 use crate::aks::Draft;
 use crate::azure::{ManagedCluster, Pool};
 use crate::manifests::Id;
-use crate::values::Role;
 
 /// One thing that `--select` can name.
 pub(super) struct Offer<'a> {

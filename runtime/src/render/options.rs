@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use keelgen_boot::format::{Format, OnError};
+use keelgen_boot::jinja::InstanceData;
+use keelgen_boot::values::{Endpoint, Role, Version};
+use keelgen_secrets::Token;
 use keelgen_support::UnknownFields;
 
 use crate::aks::{AksEra, AksPart};
-use crate::format::{Format, OnError};
-use crate::jinja::InstanceData;
-use crate::secrets::Token;
-use crate::values::{Endpoint, Role, Version};
 use crate::wrap::{Cloud, Wrap};
 
 /// The choices of `keelgen render`. Whatever is set here beats the manifests.

@@ -1,9 +1,8 @@
 //! Tells the files that a render wrote from manifests, so that output may lie among its own input.
 
+use keelgen_boot::values::Role;
 use keelgen_support::document::Source;
 use serde_json::{Map, Value};
-
-use crate::values::Role;
 
 /// Whether `text` is boot data, a Secret that holds boot data, or a request to Azure.
 pub fn is_output(text: &str) -> bool {

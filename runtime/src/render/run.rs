@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use keelgen_boot::format::{self, Format};
+use keelgen_boot::values::{ClusterId, Role};
+use keelgen_boot::{Hidden, Origin, Problems, jinja};
+use keelgen_secrets::{InitNode, Secrets};
 use keelgen_support::document::Document;
 use keelgen_support::names;
 
 use super::select::{self, Choice};
 use super::{Options, Output, Rendered, check_size, history};
-use crate::format::{self, Format};
 use crate::manifests::{Machines, Manifests, Target};
 use crate::provider::{Node, Shared};
-use crate::secrets::{InitNode, Secrets};
-use crate::values::{ClusterId, Registration, Role, Taint};
-use crate::{Hidden, Origin, Problems, jinja};
+use crate::registration::{Registration, Taint};
 
 const UNINITIALIZED: &str = "node.cluster.x-k8s.io/uninitialized";
 const LONGEST_SECRET_NAME: usize = 253;
@@ -161,7 +162,8 @@ impl<'a> Run<'a> {
             problems.warn(&Origin::default(), message);
         }
         let Some(plan) = config.plan(&node, secrets, problems) else { return };
-        let mut data = format.write(&plan, options, problems).into_bytes();
+        let mut data =
+            format::write(format, &plan, options.on_error, options.instance_data.as_ref(), problems).into_bytes();
         if format == Format::Ignition
             && options.cloud.is_some_and(|cloud| cloud.check(&data, format, options.wrap).is_err())
         {
@@ -171,7 +173,7 @@ impl<'a> Run<'a> {
         config.remaining(&node).into_iter().for_each(|task| rendered.leave(task));
         let file_name = |stem: &str| format!("{stem}-{role}.{}{}", format.extension(), options.wrap.suffix());
         // A name that the node works out is of no use here.
-        let (file_name, secret_name) = match machine.as_deref().filter(|machine| !jinja::is_live(machine)) {
+        let (file_name, secret_name) = match machine.as_deref().filter(|machine| !jinja::has_tags(machine)) {
             Some(machine) if self.targets.iter().all(|other| other.shares_cluster_with(target)) => {
                 (file_name(&select::file_stem(machine)), select::file_stem(machine))
             }

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use keelgen_boot::values::{Role, short_hash};
+
 use super::Options;
 use super::offers::{self, Offer};
 use crate::manifests::{Id, Target};
-use crate::values::{Role, short_hash};
 
 /// A target in one role.
 pub(super) struct Choice<'a> {

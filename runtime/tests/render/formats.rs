@@ -47,7 +47,7 @@ fn partition_shares_become_cloud_inits_codes() {
 }
 
 #[test]
-fn a_live_tag_is_kept_refused_or_resolved() {
+fn a_jinja_tag_is_kept_refused_or_resolved() {
     let manifest = config("v1beta1", r#"preKubeadmCommands: ['echo {{ ds.meta_data["a"] }}']"#);
     assert!(render(&manifest, &worker(Format::CloudConfig)).text.contains(r#"  echo {{ ds.meta_data["a"] }}"#));
     assert_refused(&manifest, &worker(Format::Ignition), "preKubeadmCommands[0]: Ignition has no Jinja");

@@ -6,11 +6,11 @@ mod effective;
 mod kubelet;
 mod system;
 
+use keelgen_boot::values::Version;
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
 use super::{AksEra, Node};
-use crate::values::Version;
 
 /// One file, or one remark.
 struct Section {

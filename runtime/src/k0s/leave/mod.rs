@@ -1,8 +1,9 @@
 //! The hook with which a controller of an older k0s leaves etcd at shutdown, once a management cluster asks it to.
 
+use keelgen_boot::Origin;
+use keelgen_boot::plan::{Content, File, Step, quote};
+
 use super::K0s;
-use crate::Origin;
-use crate::plan::{Content, File, Step, quote};
 
 /// The definitions name this path too.
 const SCRIPT: &str = "/etc/bin/k0sleave.sh";
@@ -63,5 +64,8 @@ pub(super) fn register(config: &K0s) -> Step {
         let source = quote(&system.path(config));
         format!("  command -v {program} >/dev/null && install -m {mode} {source} {target} && {enable} || true\n")
     };
-    Step::vital("register the leave hook", format!("{{\n{}}}", INIT_SYSTEMS.iter().map(register).collect::<String>()))
+    Step::required(
+        "register the leave hook",
+        format!("{{\n{}}}", INIT_SYSTEMS.iter().map(register).collect::<String>()),
+    )
 }

@@ -1,0 +1,19 @@
+//! What a node does at first boot, and the formats that deliver it.
+//!
+//! A [`plan::Plan`] lists files, users, disks and commands. [`format::write`] turns it into cloud-config, Ignition or a
+//! shell script. This crate knows no provider and no manifest. It is a part of `keelgen-runtime`, and has no stable
+//! interface of its own.
+
+#[macro_use]
+mod named;
+
+pub mod format;
+mod gzip;
+pub mod jinja;
+pub mod plan;
+mod problem;
+pub mod values;
+pub mod yaml;
+
+pub use gzip::gzip;
+pub use problem::{Hidden, Origin, Problems};

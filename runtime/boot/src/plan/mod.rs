@@ -1,0 +1,15 @@
+//! What one node must do at first boot, whichever provider asked for it and whichever format carries it.
+//!
+//! Strings are as the user wrote them: a format finds the Jinja in them, and quotes them for its own syntax.
+
+mod check;
+mod disks;
+mod file;
+mod handover;
+mod model;
+
+pub use disks::{Disk, Filesystem, Layout, Mount, Share};
+pub(crate) use file::is_under;
+pub use file::{Content, File, Owner};
+pub use handover::{Handover, Launch, PrivateFile};
+pub use model::{Addition, Ntp, Plan, READ_ONLY_FOLDERS, SENTINEL, Service, Step, User, quote};

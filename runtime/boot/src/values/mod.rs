@@ -1,0 +1,50 @@
+//! Small values that every provider reads from flags and manifests.
+
+pub mod duration;
+mod endpoint;
+mod error;
+mod version;
+
+use sha2::{Digest, Sha256};
+
+pub use endpoint::Endpoint;
+pub use error::ParseError;
+pub use version::Version;
+
+named! {
+    /// What a node does for its cluster.
+    pub enum Role {
+        /// It is the first control plane node, and creates the cluster.
+        Init = "init",
+        /// It joins the control plane.
+        ControlPlane = "control-plane",
+        /// It joins as a worker.
+        Worker = "worker",
+    }
+}
+
+/// Which cluster a Secret belongs to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ClusterId {
+    /// The cluster's name.
+    pub name: String,
+    /// Its namespace, if the manifests give one.
+    pub namespace: Option<String>,
+}
+
+impl ClusterId {
+    /// A cluster in no namespace. One that nothing names is `kubernetes`.
+    pub fn named(name: Option<&str>) -> Self {
+        Self { name: name.unwrap_or("kubernetes").to_owned(), namespace: None }
+    }
+}
+
+/// Whether two objects may be in one namespace. One that names none is in whichever it is applied to.
+pub fn same_namespace(a: Option<&str>, b: Option<&str>) -> bool {
+    a.is_none() || b.is_none() || a == b
+}
+
+/// The first `digits` hex digits of the SHA-256 of `text`.
+pub fn short_hash(text: &str, digits: usize) -> String {
+    Sha256::digest(text).iter().take(digits / 2).map(|byte| format!("{byte:02x}")).collect()
+}

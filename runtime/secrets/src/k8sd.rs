@@ -1,0 +1,51 @@
+//! The tokens of k8sd, the cluster daemon of Canonical Kubernetes. They are the keys of the Secret `CLUSTER-token`.
+
+use keelgen_boot::values::{ClusterId, same_namespace};
+use rand_chacha::rand_core::Rng;
+
+use crate::secret::Secret;
+use crate::store::Secrets;
+
+/// The suffix of the CA that signs client certificates, which only such a cluster has.
+pub const CLIENT_CA: &str = "cca";
+
+impl Secrets {
+    /// The token under `key`, if it is at hand. The input may hold some of a cluster's tokens, and the file others.
+    pub fn k8sd_token(&self, cluster: &ClusterId, key: &str) -> Result<Option<String>, String> {
+        let holder = self.all().rfind(|secret| holds_tokens(secret, cluster) && secret.get(key).is_ok());
+        let holder = holder.or_else(|| self.locked.iter().find(|secret| holds_tokens(secret, cluster)));
+        holder.map(|secret| Ok(secret.text(key)?.trim().to_owned())).transpose()
+    }
+
+    /// Whether the input has the token under `key`.
+    pub fn is_k8sd_token_given(&self, cluster: &ClusterId, key: &str) -> bool {
+        self.given.iter().any(|secret| holds_tokens(secret, cluster) && secret.get(key).is_ok())
+    }
+
+    /// Makes the token under `key`: 16 random bytes in hexadecimal.
+    pub fn make_k8sd_token(&mut self, cluster: &ClusterId, key: &str) -> Result<String, String> {
+        let name = format!("{}-token", cluster.name);
+        let missing = |why| format!("{key:?} of the Secret {name:?} is missing, and {why}");
+        let mut bytes = [0; 16];
+        self.maker().map_err(missing)?.random.0.fill_bytes(&mut bytes);
+        let token = format!("{:032x}", u128::from_be_bytes(bytes));
+
+        // The file only grows, so the Secret is written again with one more key.
+        let last = self.kept.iter().chain(&self.made).rfind(|secret| holds_tokens(secret, cluster));
+        let data = last.into_iter().flat_map(Secret::entries).chain([(key, token.as_bytes())]);
+        let secret = Secret::of_cluster(cluster, &name, data);
+        self.made.retain(|made| !holds_tokens(made, cluster));
+        self.made.push(secret);
+        Ok(token)
+    }
+
+    /// Whether the cluster is one of Canonical Kubernetes.
+    pub(crate) fn runs_k8sd(&self, cluster: &ClusterId) -> bool {
+        self.of_cluster(cluster, CLIENT_CA).is_some() || matches!(self.k8sd_token(cluster, "value"), Ok(Some(_)))
+    }
+}
+
+fn holds_tokens(secret: &Secret, cluster: &ClusterId) -> bool {
+    secret.name.strip_suffix("-token") == Some(&cluster.name)
+        && same_namespace(secret.namespace.as_deref(), cluster.namespace.as_deref())
+}

@@ -1,0 +1,136 @@
+//! The Secrets that a run can use, and the randomness from which it makes new ones.
+
+use std::time::SystemTime;
+
+use keelgen_boot::Hidden;
+use keelgen_boot::values::{ClusterId, same_namespace};
+use rand_chacha::ChaCha20Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::secret::Secret;
+
+/// Why secrets could not be read, made or kept. The message holds none of them.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(pub(crate) String);
+
+/// The randomness and the time from which missing secrets are made. Equal entropy makes equal secrets.
+#[derive(Clone, Debug)]
+pub struct Entropy {
+    pub(crate) random: Hidden<ChaCha20Rng>,
+    pub(crate) now: SystemTime,
+}
+
+impl Entropy {
+    /// Every key derives from `seed`, so outside tests it must be random, and used once.
+    pub fn new(seed: [u8; 32], now: SystemTime) -> Self {
+        Self { random: Hidden(ChaCha20Rng::from_seed(seed)), now }
+    }
+
+    /// The operating system's randomness and clock.
+    pub fn system() -> Result<Self, Error> {
+        let mut seed = [0; 32];
+        getrandom::fill(&mut seed).map_err(|error| Error(format!("the system gives no randomness: {error}")))?;
+        Ok(Self::new(seed, SystemTime::now()))
+    }
+
+    /// An independent generator, so that keys can be made at once and in any order.
+    pub(crate) fn fork(&mut self) -> ChaCha20Rng {
+        ChaCha20Rng::from_rng(&mut self.random.0)
+    }
+}
+
+/// The Secrets at hand. The default has none, and makes none.
+#[derive(Clone, Debug, Default)]
+pub struct Secrets {
+    /// From the manifests.
+    pub(crate) given: Vec<Secret>,
+    /// From the manifests, but of no use until another tool decrypts or fetches them.
+    pub(crate) locked: Vec<Secret>,
+    /// From the secrets file, oldest first.
+    pub(crate) kept: Vec<Secret>,
+    pub(crate) made: Vec<Secret>,
+    pub(crate) entropy: Option<Entropy>,
+    /// What is made could not be kept, so nothing is.
+    is_read_only: bool,
+}
+
+impl Secrets {
+    /// Reads the text of a secrets file, which may be empty. Missing secrets will be made from `entropy`.
+    pub fn read(text: &str, entropy: Entropy) -> Result<Self, Error> {
+        Ok(Self { kept: Secret::read_all(text).map_err(Error)?, entropy: Some(entropy), ..Self::default() })
+    }
+
+    /// The same for text that cannot be added to, such as that of a pipe. A missing secret is then an error.
+    pub fn read_only(text: &str, entropy: Entropy) -> Result<Self, Error> {
+        Ok(Self { is_read_only: true, ..Self::read(text, entropy)? })
+    }
+
+    /// What must be added to the end of the secrets file before any output is used.
+    pub fn made(&self) -> String {
+        self.made.iter().map(|secret| format!("---\n{}", secret.to_yaml())).collect()
+    }
+
+    /// The names of the Secrets in [`made`](Self::made) that hold a new CA or signing key.
+    pub fn made_keys(&self) -> Vec<String> {
+        self.made.iter().filter(|secret| secret.is_key_pair()).map(|secret| secret.name.clone()).collect()
+    }
+
+    /// Whether there is a file to keep new secrets in.
+    pub fn can_make(&self) -> bool {
+        self.entropy.is_some() && !self.is_read_only
+    }
+
+    /// The source of a new secret that must be kept.
+    pub(crate) fn maker(&mut self) -> Result<&mut Entropy, &'static str> {
+        match &mut self.entropy {
+            Some(_) if self.is_read_only && !self.kept.is_empty() => Err(READ_ONLY),
+            Some(entropy) if !self.is_read_only => Ok(entropy),
+            _ => Err(NO_FILE),
+        }
+    }
+
+    /// Whether `end` has passed, as far as the time is known.
+    pub(crate) fn is_past(&self, end: SystemTime) -> bool {
+        self.entropy.as_ref().is_some_and(|entropy| end < entropy.now)
+    }
+
+    /// In rising order of precedence.
+    pub(crate) fn all(&self) -> impl DoubleEndedIterator<Item = &Secret> {
+        self.kept.iter().chain(&self.made).chain(&self.given)
+    }
+
+    /// Makes the Secret `CLUSTER-SUFFIX`, whose `value` is a random UUID, unless it is at hand.
+    pub fn make_uuid(&mut self, cluster: &ClusterId, suffix: &str) -> Result<(), String> {
+        if self.of_cluster(cluster, suffix).is_none() {
+            let random = &mut self.maker()?.random.0;
+            let digit = |mark| match mark {
+                'x' => char::from_digit(random.next_u32() % 16, 16),
+                'y' => char::from_digit(8 + random.next_u32() % 4, 16),
+                fixed => Some(fixed),
+            };
+            let uuid: String = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".chars().filter_map(digit).collect();
+            let name = format!("{}-{suffix}", cluster.name);
+            self.made.push(Secret::of_cluster(cluster, &name, [("value", uuid.as_bytes())]));
+        }
+        Ok(())
+    }
+
+    /// The cluster that is called `name`, or `NAMESPACE/NAME`, or else the only one.
+    pub(crate) fn cluster(&self, name: Option<&str>) -> Result<ClusterId, String> {
+        let mut clusters: Vec<_> = self.all().filter_map(Secret::cluster).collect();
+        clusters.sort();
+        clusters.dedup_by(|a, b| a.name == b.name && same_namespace(a.namespace.as_deref(), b.namespace.as_deref()));
+        let full = |id: &ClusterId| id.namespace.iter().map(|space| format!("{space}/")).collect::<String>() + &id.name;
+        let choices = clusters.iter().map(full).collect::<Vec<_>>().join(", ");
+        clusters.retain(|id| name.is_none_or(|name| id.name == name || full(id) == name));
+        match clusters.as_slice() {
+            [only] => Ok(only.clone()),
+            _ if choices.is_empty() => Err("the secrets file holds no cluster; render its init node first".into()),
+            _ => Err(format!("choose a cluster with --cluster-name; the secrets file holds {choices}")),
+        }
+    }
+}
+
+pub(crate) const NO_FILE: &str = "there is no file to keep new secrets in; give --secrets FILE";
+const READ_ONLY: &str = "new secrets cannot be written to a pipe or a device; give --secrets a regular file";

@@ -1,0 +1,210 @@
+//! Bootstrap tokens, with which a node joins.
+//!
+//! A cluster's first token is kept as the Secret `CLUSTER-join-token`, and later ones as `CLUSTER-join-token-ID`.
+//! k0s has a token for each role, and its first ones are `CLUSTER-join-token-ROLE`.
+
+use std::time::Duration;
+
+use keelgen_boot::values::{ClusterId, Role, duration, same_namespace};
+use keelgen_boot::{Hidden, Origin, Problems};
+use rand_chacha::rand_core::Rng;
+use x509_cert::der::DateTime;
+
+use crate::secret::Secret;
+use crate::store::{Error, Secrets};
+use crate::usage::Usage;
+
+/// How long a token lasts unless told otherwise.
+pub const DEFAULT_TTL: Duration = Duration::from_secs(24 * 60 * 60);
+
+const JOINING: [Role; 2] = [Role::ControlPlane, Role::Worker];
+const ALPHABET: &[u8; 36] = b"abcdefghijklmnopqrstuvwxyz0123456789";
+
+/// Tells the user how soon the nodes must boot, if their tokens last for `ttl`.
+pub fn boot_order(ttl: Option<Duration>) -> String {
+    match ttl.unwrap_or(DEFAULT_TTL) {
+        Duration::ZERO => "Boot exactly one machine from the init data.".to_owned(),
+        ttl => format!(
+            "Boot exactly one machine from the init data, and the others within {}; after that, use `keelgen token`.",
+            duration::format(ttl)
+        ),
+    }
+}
+
+/// A join token. `Debug` does not show it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token(Hidden<String>);
+
+impl Token {
+    /// A token of any provider, such as the content of a file. Space around it is dropped.
+    pub fn new(text: &str) -> Self {
+        Self(Hidden(text.trim().to_owned()))
+    }
+
+    /// The text of the token.
+    pub fn reveal(&self) -> &str {
+        &self.0.0
+    }
+
+    /// The public ID and the secret, if this is a Kubernetes bootstrap token.
+    pub fn parts(&self) -> Option<(&str, &str)> {
+        let is_part = |part: &str, length| part.len() == length && part.bytes().all(|byte| ALPHABET.contains(&byte));
+        self.reveal().split_once('.').filter(|(id, secret)| is_part(id, 6) && is_part(secret, 16))
+    }
+}
+
+/// How long a token lasts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lifetime {
+    /// For `--token-ttl` from the boot of the init node.
+    FromBoot,
+    /// Until this time.
+    Until(DateTime),
+    /// It never expires.
+    Endless,
+}
+
+/// A token in the secrets file.
+pub struct KeptToken {
+    /// The token itself.
+    pub token: Token,
+    /// The only role that it is handed to.
+    pub role: Option<Role>,
+    /// When it expires.
+    pub lifetime: Lifetime,
+    is_expired: bool,
+    is_k0s: bool,
+}
+
+impl Secrets {
+    /// The cluster's tokens that have not expired, oldest first.
+    pub fn tokens(&self, cluster: &ClusterId) -> Result<Vec<KeptToken>, String> {
+        Ok(self.all_tokens(cluster)?.into_iter().filter(|kept| !kept.is_expired).collect())
+    }
+
+    fn all_tokens(&self, cluster: &ClusterId) -> Result<Vec<KeptToken>, String> {
+        let first = format!("{}-join-token", cluster.name);
+        let is_ours = |secret: &&Secret| {
+            let rest = secret.name.strip_prefix(&first);
+            let is_suffix = |text: &str| text.len() == 6 || text.parse::<Role>().is_ok();
+            rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('-').is_some_and(is_suffix))
+                && same_namespace(secret.namespace.as_deref(), cluster.namespace.as_deref())
+        };
+        let read = |secret: &Secret| {
+            let token = Token::new(secret.text("token")?);
+            token.parts().ok_or_else(|| format!("the Secret {:?} does not hold a bootstrap token", secret.name))?;
+            let end = secret.text("expiration").ok().map(|text| text.trim().parse::<DateTime>()).transpose();
+            let fault =
+                |_| format!("\"expiration\" of the Secret {:?} is no time such as 2030-01-31T12:00:00Z", secret.name);
+            let end = end.map_err(fault)?;
+            let is_expired = end.is_some_and(|end| self.is_past(end.to_system_time()));
+            let role = secret.text("role").ok().map(str::parse::<Role>).transpose();
+            let role = role.map_err(|error| format!("\"role\" of the Secret {:?}: {error}", secret.name))?;
+            // The first tokens of k0s have their role in their name, and a user who writes one may leave it at that.
+            let named = secret.name.strip_prefix(&first).and_then(|rest| rest.strip_prefix('-')?.parse().ok());
+            let open_ended =
+                if secret.name == first || named.is_some() { Lifetime::FromBoot } else { Lifetime::Endless };
+            let lifetime = end.map_or(open_ended, Lifetime::Until);
+            Ok(KeptToken { token, role: role.or(named), lifetime, is_expired, is_k0s: named.is_some() })
+        };
+        let is_still_locked = |locked: &&Secret| self.all().all(|secret| secret.name != locked.name);
+        self.all().chain(self.locked.iter().filter(is_still_locked)).filter(is_ours).map(read).collect()
+    }
+
+    /// The newest token for a node in `role` that has not expired.
+    pub fn token(&self, cluster: &ClusterId, role: Role, problems: &mut Problems) -> Result<Option<Token>, String> {
+        self.newest_token(cluster, |kept| kept.role.is_none_or(|only| only == role), problems)
+    }
+
+    /// The newest token that `suits` a joining node and has not expired.
+    pub fn newest_token(
+        &self,
+        cluster: &ClusterId,
+        suits: impl Fn(&KeptToken) -> bool,
+        problems: &mut Problems,
+    ) -> Result<Option<Token>, String> {
+        const ADVICE: &str = "`keelgen token` makes another";
+        let tokens: Vec<_> = self.all_tokens(cluster)?.into_iter().filter(suits).collect();
+        let has_expired = tokens.last().is_some_and(|newest| newest.is_expired);
+        match tokens.into_iter().rfind(|kept| !kept.is_expired) {
+            None if has_expired => Err(format!("the join token has expired; {ADVICE}")),
+            Some(kept) if has_expired && kept.lifetime == Lifetime::FromBoot => {
+                let fallback = "so the init node's is used, which lasts only for --token-ttl after that node boots";
+                problems.warn(&Origin::default(), format!("the newest join token has expired, {fallback}; {ADVICE}"));
+                Ok(Some(kept.token))
+            }
+            kept => Ok(kept.map(|kept| kept.token)),
+        }
+    }
+
+    /// Makes the token that the init node registers, unless there is one for every role already.
+    pub fn make_first_token(&mut self, cluster: &ClusterId) -> Result<(), String> {
+        let is_named = self.of_cluster(cluster, "join-token").is_some();
+        if !is_named && self.tokens(cluster)?.iter().all(|kept| kept.role.is_some()) {
+            let (name, token) = (format!("{}-join-token", cluster.name), self.random_token()?.join("."));
+            self.made.push(Secret::of_cluster(cluster, &name, [("token", token.as_bytes())]));
+        }
+        Ok(())
+    }
+
+    /// Makes those of a k0s cluster's first tokens that are missing.
+    pub fn make_k0s_tokens(&mut self, cluster: &ClusterId) -> Result<(), String> {
+        for role in JOINING {
+            if self.of_cluster(cluster, &format!("join-token-{role}")).is_none() {
+                let (name, token) = (format!("{}-join-token-{role}", cluster.name), self.random_token()?.join("."));
+                self.made.push(Secret::of_cluster(cluster, &name, [("token", token.as_bytes())]));
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes and keeps a token that later renders of `role`, or of any role, will use. A `ttl` of zero is for ever.
+    ///
+    /// Returns the Secret that makes the running cluster accept it. `cluster` may be left out if there is only one.
+    /// k0s has a token for each role, so without `role` there are two.
+    pub fn issue_token(&mut self, cluster: Option<&str>, role: Option<Role>, ttl: Duration) -> Result<String, Error> {
+        self.cluster(cluster).and_then(|cluster| self.issue_all(cluster, role, ttl)).map_err(Error)
+    }
+
+    fn issue_all(&mut self, cluster: ClusterId, role: Option<Role>, ttl: Duration) -> Result<String, String> {
+        if role == Some(Role::Init) {
+            return Err("an init node joins nothing; a token is for --role control-plane or worker".to_owned());
+        }
+        if self.runs_k8sd(&cluster) {
+            let commands = "`k8s get-join-token NAME` or `k8s get-join-token --worker`";
+            return Err(format!("Canonical Kubernetes issues its own tokens; run {commands} on a control plane node"));
+        }
+        if !self.all_tokens(&cluster)?.iter().any(|kept| kept.is_k0s) {
+            return self.issue(&cluster, role, Usage::Kubeadm, ttl);
+        }
+        let roles = JOINING.into_iter().filter(|joining| role.is_none_or(|wanted| wanted == *joining));
+        let manifests = roles.map(|role| self.issue(&cluster, Some(role), Usage::k0s(role), ttl));
+        Ok(manifests.collect::<Result<Vec<_>, _>>()?.join("---\n"))
+    }
+
+    fn issue(
+        &mut self,
+        cluster: &ClusterId,
+        role: Option<Role>,
+        usage: Usage,
+        ttl: Duration,
+    ) -> Result<String, String> {
+        let [id, secret] = self.random_token()?;
+        let end = self.entropy.as_ref().and_then(|entropy| entropy.now.checked_add(ttl));
+        let end = end.and_then(|end| DateTime::from_system_time(end).ok()).ok_or("the --ttl is too long")?;
+        let expiration = (!ttl.is_zero()).then(|| end.to_string());
+
+        let token = format!("{id}.{secret}");
+        let data = [("token", Some(&*token)), ("role", role.map(Role::name)), ("expiration", expiration.as_deref())];
+        let data = data.into_iter().filter_map(|(key, value)| Some((key, value?.as_bytes())));
+        self.made.push(Secret::of_cluster(cluster, &format!("{}-join-token-{id}", cluster.name), data));
+        Ok(usage.manifest(&id, &secret, expiration.as_deref()))
+    }
+
+    fn random_token(&mut self) -> Result<[String; 2], String> {
+        let random = &mut self.maker()?.random.0;
+        // Six bits at a time, dropping those past the alphabet, so that no letter is favoured.
+        let mut letters = std::iter::repeat_with(|| ALPHABET.get(random.next_u32() as usize % 64)).flatten();
+        Ok([6, 16].map(|length| letters.by_ref().take(length).map(|letter| char::from(*letter)).collect()))
+    }
+}
