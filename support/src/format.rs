@@ -101,32 +101,44 @@ impl Format {
     }
 
     /// What a value should be, as a phrase for messages: "an IPv4 address, such as 10.0.0.1".
-    pub fn expected(self) -> &'static str {
+    pub fn expected(self) -> String {
+        match (self, self.description()) {
+            (Self::BsonObjectId | Self::CreditCard | Self::Password, (what, _)) => what.to_owned(),
+            (_, (what, example)) => format!("{what}, such as {example}"),
+        }
+    }
+
+    /// A string that has this format.
+    pub fn example(self) -> &'static str {
+        self.description().1
+    }
+
+    fn description(self) -> (&'static str, &'static str) {
         match self {
-            Self::BsonObjectId => "a BSON object ID of 24 hexadecimal digits",
-            Self::Byte => "padded base64 on one line, such as aGk=",
-            Self::Cidr => "an IP address with a prefix length, such as 10.0.0.0/16",
-            Self::CreditCard => "a credit card number",
-            Self::Date => "a date, such as 2024-01-31",
-            Self::DateTime => "a date and time, such as 2024-01-31T12:00:00Z",
-            Self::Duration => "a duration, such as 1h30m",
-            Self::Email => "an email address, such as ops@example.com",
-            Self::HexColor => "a hexadecimal colour, such as #ff8800",
-            Self::Hostname => "a host name, such as node.example.com",
-            Self::Ipv4 => "an IPv4 address, such as 10.0.0.1",
-            Self::Ipv6 => "an IPv6 address, such as 2001:db8::1",
-            Self::Isbn => "an ISBN, such as 978-0-306-40615-7",
-            Self::Isbn10 => "an ISBN of 10 digits, such as 0-306-40615-2",
-            Self::Isbn13 => "an ISBN of 13 digits, such as 978-0-306-40615-7",
-            Self::Mac => "a MAC address, such as 00:00:5e:00:53:01",
-            Self::Password => "any text",
-            Self::RgbColor => "an RGB colour, such as rgb(255,136,0)",
-            Self::Ssn => "a US social security number, such as 000-12-3456",
-            Self::Uri => "an absolute URI or path, such as https://example.com/a",
-            Self::Uuid => "a UUID, such as 123e4567-e89b-12d3-a456-426614174000",
-            Self::Uuid3 => "a version 3 UUID, such as 123e4567-e89b-32d3-a456-426614174000",
-            Self::Uuid4 => "a version 4 UUID, such as 123e4567-e89b-42d3-a456-426614174000",
-            Self::Uuid5 => "a version 5 UUID, such as 123e4567-e89b-52d3-a456-426614174000",
+            Self::BsonObjectId => ("a BSON object ID of 24 hexadecimal digits", "000000000000000000000000"),
+            Self::Byte => ("padded base64 on one line", "aGk="),
+            Self::Cidr => ("an IP address with a prefix length", "10.0.0.0/16"),
+            Self::CreditCard => ("a credit card number", "4111111111111111"),
+            Self::Date => ("a date", "2024-01-31"),
+            Self::DateTime => ("a date and time", "2024-01-31T12:00:00Z"),
+            Self::Duration => ("a duration", "1h30m"),
+            Self::Email => ("an email address", "ops@example.com"),
+            Self::HexColor => ("a hexadecimal colour", "#ff8800"),
+            Self::Hostname => ("a host name", "node.example.com"),
+            Self::Ipv4 => ("an IPv4 address", "10.0.0.1"),
+            Self::Ipv6 => ("an IPv6 address", "2001:db8::1"),
+            Self::Isbn => ("an ISBN", "978-0-306-40615-7"),
+            Self::Isbn10 => ("an ISBN of 10 digits", "0-306-40615-2"),
+            Self::Isbn13 => ("an ISBN of 13 digits", "978-0-306-40615-7"),
+            Self::Mac => ("a MAC address", "00:00:5e:00:53:01"),
+            Self::Password => ("any text", "any text"),
+            Self::RgbColor => ("an RGB colour", "rgb(255,136,0)"),
+            Self::Ssn => ("a US social security number", "000-12-3456"),
+            Self::Uri => ("an absolute URI or path", "https://example.com/a"),
+            Self::Uuid => ("a UUID", "123e4567-e89b-12d3-a456-426614174000"),
+            Self::Uuid3 => ("a version 3 UUID", "123e4567-e89b-32d3-a456-426614174000"),
+            Self::Uuid4 => ("a version 4 UUID", "123e4567-e89b-42d3-a456-426614174000"),
+            Self::Uuid5 => ("a version 5 UUID", "123e4567-e89b-52d3-a456-426614174000"),
         }
     }
 }

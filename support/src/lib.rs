@@ -62,7 +62,7 @@ pub use nullable::Nullable;
 #[doc(hidden)]
 pub use path::Hop;
 pub use path::{Path, Step};
-pub use report::{Problem, Reason, Report};
+pub use report::{Cause, Problem, Reason, Report};
 #[doc(hidden)]
 pub use serde;
 

@@ -59,6 +59,22 @@ impl fmt::Display for Reason {
     }
 }
 
+/// The check that found a [`Problem`], for the checks that a [`Reason`] does not tell apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A string does not match its `pattern`.
+    Pattern,
+    /// A number, a length or a count is out of bounds, or a number breaks `multipleOf`.
+    Limit,
+    /// The CEL rule with this text is false, or could not be evaluated.
+    Rule(String),
+    /// Other errors kept the CEL rules from running.
+    RulesSkipped,
+    /// Any other check.
+    Other,
+}
+
 /// One validation error or warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -69,6 +85,8 @@ pub struct Problem {
     pub field: String,
     /// The type of the problem.
     pub reason: Reason,
+    /// The check that found it.
+    pub cause: Cause,
     /// What is wrong. For a CEL rule, this is exactly the API server's message.
     pub message: String,
     /// Whether the problem concerns a secret field, in which case its source line should not be shown.
@@ -86,7 +104,16 @@ impl Problem {
     pub fn new(path: Path, reason: Reason, message: impl Into<String>) -> Self {
         let field = path.format(crate::path::Keys::Dotted);
         let quotes_value = matches!(reason, Reason::NotSupported | Reason::Duplicate | Reason::TypeInvalid);
-        Self { path, field, reason, message: message.into(), secret: false, explanation: None, quotes_value }
+        Self {
+            path,
+            field,
+            reason,
+            cause: Cause::Other,
+            message: message.into(),
+            secret: false,
+            explanation: None,
+            quotes_value,
+        }
     }
 
     /// A readable description: [`message`](Self::message) without the API server's boilerplate.
@@ -96,7 +123,7 @@ impl Problem {
 
     /// Whether this problem only reports that CEL rules were skipped because of other errors.
     pub fn is_rules_skipped(&self) -> bool {
-        self.message == RULES_SKIPPED
+        self.cause == Cause::RulesSkipped
     }
 
     /// Creates a problem whose `field` does not identify the value, so the message includes the path instead.
@@ -107,7 +134,11 @@ impl Problem {
 
     pub(crate) fn rules_skipped() -> Self {
         let explanation = "the schema's CEL rules are checked once the other errors are fixed".to_owned();
-        Self { explanation: Some(explanation), ..Self::new(Path::default(), Reason::Invalid, RULES_SKIPPED) }
+        Self {
+            cause: Cause::RulesSkipped,
+            explanation: Some(explanation),
+            ..Self::new(Path::default(), Reason::Invalid, RULES_SKIPPED)
+        }
     }
 
     pub(crate) fn hide_if_within(&mut self, secret: &[Hop<'_>]) {

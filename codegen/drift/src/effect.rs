@@ -6,7 +6,7 @@ use std::fmt;
 use keelgen_admit::admit;
 use keelgen_model::Api;
 use keelgen_support::structure::Structure;
-use keelgen_support::{Options, Path, Reason, Report, Step, UnknownFields, Verdict};
+use keelgen_support::{Cause, Options, Path, Reason, Report, Step, UnknownFields, Verdict};
 use serde_json::Value;
 
 use crate::finding::brief;
@@ -22,6 +22,7 @@ pub struct Effect {
     /// The error message, or the old and new values.
     pub detail: String,
     pub(crate) reason: Option<Reason>,
+    pub(crate) cause: Cause,
 }
 
 /// The ways in which a schema change can affect a document, most severe first.
@@ -48,7 +49,7 @@ impl Fate {
 
 impl Effect {
     pub(crate) fn new(fate: Fate, path: Path, detail: impl Into<String>) -> Self {
-        Self { fate, path, detail: detail.into(), reason: None }
+        Self { fate, path, detail: detail.into(), reason: None, cause: Cause::Other }
     }
 }
 
@@ -125,7 +126,11 @@ impl<'a> Trial<'a> {
 pub(crate) fn rejections(report: &Report) -> Vec<Effect> {
     let errors = report.errors.iter().filter(|error| !error.is_rules_skipped());
     errors
-        .map(|it| Effect { reason: Some(it.reason), ..Effect::new(Fate::Rejected, it.path.clone(), it.explanation()) })
+        .map(|it| Effect {
+            reason: Some(it.reason),
+            cause: it.cause.clone(),
+            ..Effect::new(Fate::Rejected, it.path.clone(), it.explanation())
+        })
         .collect()
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::combinator::Trials;
 use crate::cel::Budget;
 use crate::path::{Keys, Path, ROOT, Step};
-use crate::report::{Problem, Reason, Report};
+use crate::report::{Cause, Problem, Reason, Report};
 
 /// The maximum number of errors for one value, and also of warnings. Each takes far more memory than the text it is
 /// about.
@@ -153,17 +153,17 @@ impl At<'_> {
     /// Cold functions take `self` by value, so that a passing check does not have to store it in memory.
     #[cold]
     #[inline(never)]
-    pub(crate) fn fail(self, reason: Reason, message: impl Into<String>) {
+    pub(crate) fn fail(self, reason: Reason, cause: Cause, message: impl Into<String>) {
         if !self.is_ratcheted() {
-            self.refuse(reason, message);
+            self.push(Problem { cause, ..Problem::new(self.path(), reason, message) });
         }
     }
 
     /// Like `fail`, but builds the message in this cold function instead of in the caller.
     #[cold]
     #[inline(never)]
-    pub(crate) fn fail_with(self, reason: Reason, message: impl FnOnce() -> String) {
-        self.fail(reason, message());
+    pub(crate) fn fail_with(self, reason: Reason, cause: Cause, message: impl FnOnce() -> String) {
+        self.fail(reason, cause, message());
     }
 
     /// Like `fail`, for a keyword that the API server reports without a field path.

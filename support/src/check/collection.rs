@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{At, Field, Subject, View};
-use crate::report::Reason;
+use crate::report::{Cause, Reason};
 
 impl<T: Subject> Field<'_, T> {
     /// `minItems`.
@@ -75,7 +75,7 @@ impl At<'_> {
     #[cold]
     fn wrong_count(self, reason: Reason, end: &str, limit: usize, noun: &str, length: usize) {
         let plural = if limit == 1 { "" } else { "s" };
-        self.fail(reason, format!("must have at {end} {limit} {noun}{plural}, but has {length}"));
+        self.fail(reason, Cause::Limit, format!("must have at {end} {limit} {noun}{plural}, but has {length}"));
     }
 }
 
@@ -150,7 +150,7 @@ impl Field<'_, Value> {
     pub fn no_others(self, declared: &[&str]) -> Self {
         let keys = self.value.and_then(Value::as_object).into_iter().flat_map(|members| members.keys());
         for key in keys.filter(|key| !declared.contains(&key.as_str())) {
-            self.at.fail(Reason::Invalid, format!("must not have the field `{key}`"));
+            self.at.fail(Reason::Invalid, Cause::Other, format!("must not have the field `{key}`"));
         }
         self
     }

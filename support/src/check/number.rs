@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Field, Subject, View};
 use crate::json::MAX_SAFE_INTEGER;
-use crate::report::Reason;
+use crate::report::{Cause, Reason};
 
 impl<T: Subject> Field<'_, T> {
     /// `minimum`.
@@ -43,7 +43,11 @@ impl<T: Subject> Field<'_, T> {
             _ => true,
         };
         if !holds {
-            self.at.fail(Reason::Invalid, format!("must be a multiple of {factor}{}", self.truncation_note(factor)));
+            self.at.fail(
+                Reason::Invalid,
+                Cause::Limit,
+                format!("must be a multiple of {factor}{}", self.truncation_note(factor)),
+            );
         }
         self
     }
@@ -66,7 +70,11 @@ impl<T: Subject> Field<'_, T> {
             _ => return self,
         };
         if !order.is_some_and(holds) {
-            self.at.fail(Reason::Invalid, format!("must be {relation} {bound}{}", self.truncation_note(bound)));
+            self.at.fail(
+                Reason::Invalid,
+                Cause::Limit,
+                format!("must be {relation} {bound}{}", self.truncation_note(bound)),
+            );
         }
         self
     }

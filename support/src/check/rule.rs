@@ -3,7 +3,7 @@
 use super::At;
 use crate::cel::{self, Budget};
 use crate::path::{Keys, Step};
-use crate::report::{Problem, Reason};
+use crate::report::{Cause, Problem, Reason};
 
 /// The longest result of a `messageExpression` that the server uses.
 const MAX_MESSAGE_BYTES: usize = 5 * 1024;
@@ -144,6 +144,7 @@ impl At<'_> {
         self.sink.budget_spent.set(error.stops_validation());
         let message = format!("Invalid value: {:?}: {explanation}", rule.schema_type);
         self.push(Problem {
+            cause: Cause::Rule(rule.text.to_owned()),
             explanation: Some(explanation),
             quotes_value: error.to_string().contains('"'),
             ..self.problem(Keys::Bracketed, Reason::Invalid, message)
@@ -168,6 +169,6 @@ impl At<'_> {
             problem.field = if is_root { rule.field.to_owned() } else { format!("{}.{}", problem.field, rule.field) };
             problem.path.0.extend(rule.field_path.iter().map(|&key| Step::Field(key.to_owned())));
         }
-        self.push(Problem { explanation: Some(explanation), ..problem });
+        self.push(Problem { cause: Cause::Rule(rule.text.to_owned()), explanation: Some(explanation), ..problem });
     }
 }

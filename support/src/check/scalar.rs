@@ -7,7 +7,7 @@ use super::{Field, Subject, View};
 use crate::format::Format;
 use crate::json;
 use crate::pattern::Pattern;
-use crate::report::Reason;
+use crate::report::{Cause, Reason};
 use crate::structure::JsonType;
 use crate::suggest::did_you_mean;
 
@@ -18,7 +18,7 @@ impl<T: Subject> Field<'_, T> {
         if let Some(view) = self.view()
             && !has_type(view, expected)
         {
-            self.at.fail_with(Reason::TypeInvalid, move || wrong_type(view, expected));
+            self.at.fail_with(Reason::TypeInvalid, Cause::Other, move || wrong_type(view, expected));
         }
         self
     }
@@ -37,7 +37,7 @@ impl<T: Subject> Field<'_, T> {
     #[inline]
     pub fn max_length(self, limit: usize) -> Self {
         let is_short = |text: &str| text.len() <= limit || count_characters(text) <= limit;
-        self.text(is_short, Reason::TooLong, move |text| {
+        self.text(is_short, Reason::TooLong, Cause::Limit, move |text| {
             format!("must be at most {} long, but has {}", characters(limit), text.chars().count())
         })
     }
@@ -47,7 +47,7 @@ impl<T: Subject> Field<'_, T> {
     pub fn min_length(self, limit: usize) -> Self {
         // No character has more than four bytes.
         let is_long = |text: &str| text.len().div_ceil(4) >= limit || count_characters(text) >= limit;
-        self.text(is_long, Reason::Invalid, move |_| match limit {
+        self.text(is_long, Reason::Invalid, Cause::Limit, move |_| match limit {
             1 => "must not be empty".to_owned(),
             _ => format!("must be at least {} long", characters(limit)),
         })
@@ -57,7 +57,9 @@ impl<T: Subject> Field<'_, T> {
     #[inline]
     pub fn pattern(self, pattern: &Pattern) -> Self {
         let is_match = |text: &str| pattern.is_match(text);
-        self.text(is_match, Reason::Invalid, |_| format!("must match the pattern `{}`", pattern.source()))
+        self.text(is_match, Reason::Invalid, Cause::Pattern, |_| {
+            format!("must match the pattern `{}`", pattern.source())
+        })
     }
 
     /// `format`.
@@ -65,7 +67,7 @@ impl<T: Subject> Field<'_, T> {
         if let Some(View::Text(text)) = self.view()
             && !format.accepts(text)
         {
-            self.at.fail(Reason::TypeInvalid, format!("must be {}", format.expected()));
+            self.at.fail(Reason::TypeInvalid, Cause::Other, format!("must be {}", format.expected()));
         }
         self
     }
@@ -80,18 +82,25 @@ impl<T: Subject> Field<'_, T> {
             (view, member) => converts_to(view, member, self.exact),
         };
         if !members.iter().any(is_member) {
-            self.at
-                .fail_with(Reason::NotSupported, move || not_in_enum(&json::of(value), members.iter().map(json::of)));
+            self.at.fail_with(Reason::NotSupported, Cause::Other, move || {
+                not_in_enum(&json::of(value), members.iter().map(json::of))
+            });
         }
         self
     }
 
     #[inline]
-    fn text(self, holds: impl FnOnce(&str) -> bool, reason: Reason, message: impl FnOnce(&str) -> String) -> Self {
+    fn text(
+        self,
+        holds: impl FnOnce(&str) -> bool,
+        reason: Reason,
+        cause: Cause,
+        message: impl FnOnce(&str) -> String,
+    ) -> Self {
         if let (Some(View::Text(text)), false) = (self.view(), self.text_failed)
             && !holds(text)
         {
-            self.at.fail_with(reason, move || message(text));
+            self.at.fail_with(reason, cause, move || message(text));
             return Self { text_failed: true, ..self };
         }
         self
@@ -102,7 +111,11 @@ impl<T> Field<'_, T> {
     /// Applies `enum` to a nullable field. The API server rejects null there, even if the enum lists it.
     pub fn not_null(self) -> Self {
         if self.is_null {
-            self.at.fail(Reason::NotSupported, "must not be null, as the field has a list of allowed values");
+            self.at.fail(
+                Reason::NotSupported,
+                Cause::Other,
+                "must not be null, as the field has a list of allowed values",
+            );
         }
         self
     }

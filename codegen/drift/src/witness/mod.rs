@@ -12,7 +12,7 @@ mod values;
 
 use keelgen_model::{Api, Rule};
 use keelgen_support::structure::JsonType;
-use keelgen_support::{Path, Reason, Step};
+use keelgen_support::{Cause, Path, Reason, Step};
 use serde_json::{Value, json};
 
 use self::hints::Hints;
@@ -229,26 +229,17 @@ fn concrete(hops: &[Hop]) -> Path {
 fn shows(effect: &Effect, class: Class, path: &Path, new_rules: &[&Rule]) -> bool {
     let Some(below) = effect.path.0.len().checked_sub(path.0.len()) else { return false };
     let is_from = |rule: &&Rule| {
-        let says = |text: &str| effect.detail.contains(text.trim());
-        below == rule.field_path.len()
-            && (rule.message_expression.is_some()
-                || says(rule.expression.text())
-                || rule.message.as_deref().is_some_and(says))
+        below == rule.field_path.len() && matches!(&effect.cause, Cause::Rule(text) if text == rule.expression.text())
     };
     path.0.iter().zip(&effect.path.0).all(|(one, other)| one.name() == other.name())
         && match class {
-            Class::CelRuleAdded | Class::CelRuleChanged => {
-                effect.fate == Fate::Rejected && new_rules.iter().any(is_from)
-            }
+            Class::CelRuleAdded | Class::CelRuleChanged => new_rules.iter().any(is_from),
             Class::EnumAdded | Class::EnumValueRemoved => below == 0 && effect.reason == Some(Reason::NotSupported),
             Class::ListTypeTightened => below <= 1 && effect.reason == Some(Reason::Duplicate),
             Class::RequiredAdded => below == 0 && effect.reason == Some(Reason::Required),
-            Class::PatternAdded | Class::PatternChanged => below == 0 && effect.detail.contains("match"),
+            Class::PatternAdded | Class::PatternChanged => below == 0 && effect.cause == Cause::Pattern,
             Class::FormatTightened => below == 0 && effect.reason == Some(Reason::TypeInvalid),
-            Class::BoundTightened => {
-                let is_a_limit = matches!(effect.reason, Some(Reason::Invalid | Reason::TooLong | Reason::TooMany));
-                below == 0 && is_a_limit && !effect.detail.contains("match") && !new_rules.iter().any(is_from)
-            }
+            Class::BoundTightened => below == 0 && effect.cause == Cause::Limit,
             Class::UnknownChange => false,
             _ => true,
         }

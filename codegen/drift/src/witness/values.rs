@@ -73,7 +73,8 @@ pub(super) fn languages(nodes: &[NodeRef<'_>]) -> Vec<Language> {
 }
 
 fn texts(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<String> {
-    let mut texts: Vec<_> = nodes.iter().filter_map(|node| node.checked_format).map(example).collect();
+    let mut texts: Vec<_> =
+        nodes.iter().filter_map(|node| node.checked_format).map(|it| it.example().to_owned()).collect();
     let languages = languages(nodes);
     texts.extend(languages.iter().map(|language| language.sample(1, 0)));
     texts.extend(PLAIN_TEXTS.iter().map(|text| (*text).to_owned()));
@@ -100,14 +101,6 @@ fn texts(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<String> {
         }
     }
     texts
-}
-
-fn example(format: Format) -> String {
-    match format {
-        Format::BsonObjectId => "0".repeat(24),
-        Format::CreditCard => format!("4{}", "1".repeat(15)),
-        _ => format.expected().rsplit("such as ").next().unwrap_or_default().to_owned(),
-    }
 }
 
 fn numbers(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<Value> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use keelgen_support::document::Diagnostic;
+use keelgen_support::document::{Diagnostic, Severity};
 use keelgen_support::format::Format;
 use keelgen_support::pattern::Pattern;
 use keelgen_support::structure::{Additional, JsonType, ListType};
@@ -95,6 +95,22 @@ const OFTEN_MISSPELLED: &[&str] = &[
     "x-kubernetes-validations",
 ];
 
+/// Why a keyword was not applied.
+enum Unapplied {
+    /// Its value should have been this.
+    Malformed(&'static str),
+    /// It has no effect, for this reason.
+    Ignored(String),
+    /// It is another tool's extension, which a schema may have without a warning.
+    Extension,
+}
+
+impl From<&'static str> for Unapplied {
+    fn from(expected: &'static str) -> Self {
+        Self::Malformed(expected)
+    }
+}
+
 /// Builds the nodes of a schema, and records the work that has to wait until they all exist.
 pub(super) struct Reader<'d> {
     pub schema: Schema,
@@ -114,15 +130,33 @@ impl<'d> Reader<'d> {
     }
 
     pub fn node(&mut self, written: &Value, place: Place) -> NodeId {
+        self.read(written, place, Severity::Warning)
+    }
+
+    /// Reads a node of a rules file, where a keyword that has no effect is an error.
+    pub fn strict_node(&mut self, written: &Value, place: Place) -> NodeId {
+        self.read(written, place, Severity::Error)
+    }
+
+    /// `severity` is that of the node's own keywords that have no effect.
+    fn read(&mut self, written: &Value, place: Place, severity: Severity) -> NodeId {
         let (id, mut node) = (self.schema.push(Node::default()), self.blank(&place));
         match written {
             Value::Object(keywords) => {
                 // Some tools write an unset keyword as null. Only in `const` is null a real value.
                 let is_set = |(key, value): &(&String, &Value)| !value.is_null() || *key == "const";
                 for (key, value) in keywords.iter().filter(is_set) {
-                    if let Err(expected) = self.keyword(id, &mut node, key, value) {
-                        self.diagnostics.push(place.field(key).error(format!("`{key}` must be {expected}")));
+                    let Err(unapplied) = self.keyword(id, &mut node, key, value) else { continue };
+                    if !matches!(unapplied, Unapplied::Malformed(_)) {
+                        node.ignored.insert(key.clone(), value.clone());
                     }
+                    let (severity, why) = match unapplied {
+                        Unapplied::Malformed(expected) => (Severity::Error, format!("must be {expected}")),
+                        Unapplied::Ignored(why) => (severity, why),
+                        Unapplied::Extension if severity == Severity::Warning => continue,
+                        Unapplied::Extension => (severity, "can't be used in a rules file".to_owned()),
+                    };
+                    self.diagnostics.push(place.field(key).diagnostic(severity, format!("`{key}` {why}")));
                 }
                 exclude_bounds(&mut node, written);
                 if written["x-kubernetes-int-or-string"] == true {
@@ -141,8 +175,7 @@ impl<'d> Reader<'d> {
         Node { place: place.clone(), is_plain: self.dialect == Dialect::Plain, ..Node::default() }
     }
 
-    /// Reads one keyword. The error describes the value that was expected.
-    fn keyword(&mut self, id: NodeId, node: &mut Node, key: &str, value: &Value) -> Result<(), &'static str> {
+    fn keyword(&mut self, id: NodeId, node: &mut Node, key: &str, value: &Value) -> Result<(), Unapplied> {
         let text = || value.as_str().map(str::to_owned).ok_or("a string");
         let flag = || value.as_bool().ok_or("true or false");
         let number = || value.as_f64().ok_or("a number");
@@ -170,9 +203,11 @@ impl<'d> Reader<'d> {
             "exclusiveMinimum" | "exclusiveMaximum" if value.is_boolean() => {}
             "exclusiveMinimum" | "exclusiveMaximum" => _ = number()?,
             "multipleOf" => limits.multiple_of = Some(number().ok().filter(|it| *it > 0.0).ok_or("greater than 0")?),
-            "pattern" => self.pattern(node, &text()?),
+            "pattern" => self.pattern(node, &text()?)?,
             // Draft 3 put `required: true` on the property itself.
-            "required" if value.is_boolean() => self.ignore(node, key, value, "is not enforced in this form"),
+            "required" if value.is_boolean() => {
+                return Err(Unapplied::Ignored("is not enforced in this form".to_owned()));
+            }
             "required" => node.required = names(value)?,
             "properties" => {
                 let place = node.place.field(key);
@@ -190,7 +225,9 @@ impl<'d> Reader<'d> {
             "unevaluatedProperties" if *value == false && node.additional == Additional::Unspecified => {
                 node.additional = Additional::Forbidden;
             }
-            "items" if value.is_array() => self.ignore(node, key, value, "is not enforced when it is a list"),
+            "items" if value.is_array() => {
+                return Err(Unapplied::Ignored("is not enforced when it is a list".to_owned()));
+            }
             "items" => node.items = Some(self.node(value, node.place.field(key))),
             "uniqueItems" if flag()? => node.list_type = ListType::Set,
             "uniqueItems" | "x-kubernetes-int-or-string" => _ = flag()?,
@@ -209,19 +246,20 @@ impl<'d> Reader<'d> {
                     "atomic" => node.list_type,
                     "set" => ListType::Set,
                     "map" => ListType::Map,
-                    _ => return Err("atomic, set or map"),
+                    _ => return Err(Unapplied::Malformed("atomic, set or map")),
                 }
             }
             "definitions" | "id" => {}
             _ if ANNOTATIONS.contains(&key) && key.starts_with('$') => {}
             _ if ANNOTATIONS.contains(&key) => _ = node.annotations.insert(key.to_owned(), value.clone()),
-            _ if UNENFORCED.contains(&key) => self.ignore(node, key, value, "is not enforced"),
-            _ => match did_you_mean(key, OFTEN_MISSPELLED.iter().copied()) {
-                hint if hint.is_empty() && key.starts_with("x-") => {
-                    _ = node.ignored.insert(key.to_owned(), value.clone())
+            _ if UNENFORCED.contains(&key) => return Err(Unapplied::Ignored("is not enforced".to_owned())),
+            _ => {
+                let hint = did_you_mean(key, OFTEN_MISSPELLED.iter().copied());
+                if hint.is_empty() && key.starts_with("x-") {
+                    return Err(Unapplied::Extension);
                 }
-                hint => self.ignore(node, key, value, &format!("is not a known keyword, and has no effect{hint}")),
-            },
+                return Err(Unapplied::Ignored(format!("is not a known keyword, and has no effect{hint}")));
+            }
         }
         Ok(())
     }
@@ -237,12 +275,7 @@ impl<'d> Reader<'d> {
         }
     }
 
-    fn ignore(&mut self, node: &mut Node, key: &str, value: &Value, why: &str) {
-        self.diagnostics.push(node.place.field(key).warning(format!("`{key}` {why}")));
-        node.ignored.insert(key.to_owned(), value.clone());
-    }
-
-    fn pattern(&mut self, node: &mut Node, source: &str) {
+    fn pattern(&mut self, node: &mut Node, source: &str) -> Result<(), Unapplied> {
         match Pattern::parse(source) {
             Ok(pattern) => node.limits.pattern = Some(pattern),
             Err(error) if matches!(self.dialect, Dialect::Crd | Dialect::Unpruned) => {
@@ -250,10 +283,9 @@ impl<'d> Reader<'d> {
                 self.diagnostics.push(node.place.field("pattern").error(format!("invalid pattern{limit}: {error}")));
             }
             // JSON Schema allows ECMAScript's look-around and back references.
-            Err(error) => {
-                self.ignore(node, "pattern", &source.into(), &format!("is not enforced, as it is not RE2: {error}"))
-            }
+            Err(error) => return Err(Unapplied::Ignored(format!("is not enforced, as it is not RE2: {error}"))),
         }
+        Ok(())
     }
 
     fn branches(&mut self, list: &Value, place: &Place) -> Result<Vec<NodeId>, &'static str> {

@@ -232,18 +232,11 @@ impl Adder<'_> {
             self.reader.diagnostics.push(place.field(key).warning(warning));
         }
 
-        let known = self.reader.diagnostics.len();
-        let id = self.reader.node(&keywords.into(), place.clone());
-        if let Some(key) = self.reader.schema.get(id).ignored.keys().next() {
-            // Discard this field's rules, or they would be compiled with those of the next field.
+        let id = self.reader.strict_node(&keywords.into(), place.clone());
+        if !self.reader.schema.get(id).ignored.is_empty() {
+            // The reader has reported the errors. This field's rules must not be compiled with those of the next.
             self.reader.validations.clear();
-            // An ignored keyword is a warning in a schema, but an error in a rules file.
-            let said =
-                self.reader.diagnostics[known..].iter().position(|it| it.message.starts_with(&format!("`{key}` ")));
-            let why = said.map(|at| self.reader.diagnostics.remove(known + at).message);
-            return Err(place
-                .field(key)
-                .error(why.unwrap_or_else(|| format!("`{key}` can't be used in a rules file"))));
+            return Ok(());
         }
         validations::compile_all(&mut self.reader, |_| *subject);
         for rule in &mut self.reader.schema.get_mut(id).rules {
