@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 /// Builds a value with the structure of `node`, made of at most `left` values.
 fn sample(node: NodeRef<'_>, left: &mut usize) -> Value {
     *left = left.saturating_sub(1);
-    match (node.node().limits.allowed.first(), node.node().json_type) {
+    match (node.node().keywords.allowed().first(), node.node().json_type) {
         _ if *left == 0 => Value::Null,
         (Some(allowed), _) => allowed.clone(),
         (_, JsonType::Boolean) => json!(true),

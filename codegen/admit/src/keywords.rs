@@ -1,6 +1,6 @@
 //! Checks a value against a schema's keywords, using the same calls as generated code.
 
-use keelgen_model::{NodeId, NodeRef};
+use keelgen_model::{Keyword, NodeId, NodeRef};
 use keelgen_support::check::{Branch, Field};
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use serde_json::Value;
@@ -11,9 +11,13 @@ fn check<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
 
 /// Like `check`, but skips the checks for an embedded resource, which don't apply to the root of a kind.
 pub(crate) fn check_own<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
-    let field = if node.is_plain { plain_type(node, field.exactly()) } else { server_type(node, field) };
-    let has_limits = !node.limits.is_empty() || node.checked_format.is_some();
-    let field = if has_limits { limits(node, field) } else { field };
+    let mut field = check_enum_and_type(node, field);
+    for keyword in node.keywords.iter() {
+        field = check_keyword(keyword, field);
+    }
+    if let Some(format) = node.checked_format {
+        field = field.format(format);
+    }
     field.within(|value, _| {
         if value.is_object() || value.is_array() {
             parts(node, field);
@@ -22,47 +26,41 @@ pub(crate) fn check_own<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field
     if node.combinators.is_empty() { field } else { combinators(node, field) }
 }
 
-fn plain_type<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value> {
-    if !node.limits.allowed.is_empty() {
-        field = field.allowed(&node.limits.allowed);
+fn check_enum_and_type<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value> {
+    if node.is_plain {
+        field = field.exactly();
     }
-    if node.nullable { field.skip_null() } else { field }.of_type(node.json_type)
-}
-
-/// The API server checks a null against `type` and `enum` only.
-fn server_type<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value> {
-    if !node.limits.allowed.is_empty() {
-        field = field.allowed(&node.limits.allowed);
+    if !node.keywords.allowed().is_empty() {
+        field = field.allowed(node.keywords.allowed());
     }
     if node.nullable {
         field = field.skip_null();
     }
+    // The API server checks nothing but `type` and `enum` on a null.
     match (node.json_type, node.checked_format) {
-        (JsonType::Any | JsonType::String, Some(_)) => field.of_formatted_type(node.json_type),
-        (json_type, _) => field.of_type(json_type),
+        _ if node.is_plain => field.of_type(node.json_type),
+        (JsonType::Any | JsonType::String, Some(_)) => field.of_formatted_type(node.json_type).skip_null(),
+        _ => field.of_type(node.json_type).skip_null(),
     }
-    .skip_null()
 }
 
-fn limits<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value> {
-    let limits = &node.limits;
-    field = limits.max_length.into_iter().fold(field, Field::max_length);
-    field = limits.min_length.into_iter().fold(field, Field::min_length);
-    field = limits.pattern.iter().fold(field, Field::pattern);
-    field = node.checked_format.into_iter().fold(field, Field::format);
-    field = limits
-        .minimum
-        .iter()
-        .fold(field, |it, bound| if bound.exclusive { it.above(bound.value) } else { it.minimum(bound.value) });
-    field = limits
-        .maximum
-        .iter()
-        .fold(field, |it, bound| if bound.exclusive { it.below(bound.value) } else { it.maximum(bound.value) });
-    field = limits.multiple_of.into_iter().fold(field, Field::multiple_of);
-    field = limits.min_items.into_iter().fold(field, Field::min_items);
-    field = limits.max_items.into_iter().fold(field, Field::max_items);
-    field = limits.min_properties.into_iter().fold(field, Field::min_properties);
-    limits.max_properties.into_iter().fold(field, Field::max_properties)
+fn check_keyword<'a>(keyword: &Keyword, field: Field<'a, Value>) -> Field<'a, Value> {
+    match *keyword {
+        // This was checked before `type`.
+        Keyword::Enum(_) => field,
+        Keyword::MaxLength(limit) => field.max_length(limit),
+        Keyword::MinLength(limit) => field.min_length(limit),
+        Keyword::Pattern(ref pattern) => field.pattern(pattern),
+        Keyword::Minimum(bound) if bound.exclusive => field.above(bound.value),
+        Keyword::Minimum(bound) => field.minimum(bound.value),
+        Keyword::Maximum(bound) if bound.exclusive => field.below(bound.value),
+        Keyword::Maximum(bound) => field.maximum(bound.value),
+        Keyword::MultipleOf(factor) => field.multiple_of(factor),
+        Keyword::MinItems(limit) => field.min_items(limit),
+        Keyword::MaxItems(limit) => field.max_items(limit),
+        Keyword::MinProperties(limit) => field.min_properties(limit),
+        Keyword::MaxProperties(limit) => field.max_properties(limit),
+    }
 }
 
 #[inline(never)]

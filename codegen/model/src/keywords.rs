@@ -1,44 +1,74 @@
 //! The keywords that constrain a value without defining its structure.
 
+use std::ops::Deref;
+
 use keelgen_support::pattern::Pattern;
 use serde_json::Value;
 
 use crate::NodeId;
 
-/// The keywords that constrain a single value, without a subschema.
-#[derive(Clone, Debug, Default)]
-#[allow(missing_docs, reason = "a field without a comment is the keyword of that name")]
-pub struct Limits {
-    /// `enum`, or `const`. Empty if there is neither.
-    pub allowed: Vec<Value>,
-    pub min_length: Option<usize>,
-    pub max_length: Option<usize>,
-    pub pattern: Option<Pattern>,
-    pub minimum: Option<Bound>,
-    pub maximum: Option<Bound>,
-    pub multiple_of: Option<f64>,
-    pub min_items: Option<usize>,
-    pub max_items: Option<usize>,
-    pub min_properties: Option<usize>,
-    pub max_properties: Option<usize>,
+/// A keyword that constrains one value, without regard to its parts.
+#[derive(Clone, Debug)]
+#[allow(missing_docs, reason = "a variant without a comment is the keyword of that name")]
+pub enum Keyword {
+    /// `enum` or `const`. The server checks it before `type`, and all the others after.
+    Enum(Vec<Value>),
+    MaxLength(usize),
+    MinLength(usize),
+    Pattern(Pattern),
+    Minimum(Bound),
+    Maximum(Bound),
+    MultipleOf(f64),
+    MinItems(usize),
+    MaxItems(usize),
+    MinProperties(usize),
+    MaxProperties(usize),
 }
 
-impl Limits {
-    /// Whether none of these keywords is set.
-    pub fn is_empty(&self) -> bool {
-        let counts = [
-            self.min_length,
-            self.max_length,
-            self.min_items,
-            self.max_items,
-            self.min_properties,
-            self.max_properties,
-        ];
-        self.allowed.is_empty()
-            && counts.iter().all(Option::is_none)
-            && self.pattern.is_none()
-            && self.minimum.or(self.maximum).is_none()
-            && self.multiple_of.is_none()
+impl Keyword {
+    /// The keyword's place in the order in which the API server checks them.
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Enum(_) => 0,
+            Self::MaxLength(_) => 1,
+            Self::MinLength(_) => 2,
+            Self::Pattern(_) => 3,
+            Self::Minimum(_) => 4,
+            Self::Maximum(_) => 5,
+            Self::MultipleOf(_) => 6,
+            Self::MinItems(_) => 7,
+            Self::MaxItems(_) => 8,
+            Self::MinProperties(_) => 9,
+            Self::MaxProperties(_) => 10,
+        }
+    }
+}
+
+/// The keywords of one node, each at most once, in the order in which the API server checks them.
+#[derive(Clone, Debug, Default)]
+pub struct Keywords(Vec<Keyword>);
+
+impl Keywords {
+    /// Adds a keyword, or replaces the one of the same name. An empty `enum` counts as none.
+    pub fn set(&mut self, keyword: Keyword) {
+        self.0.retain(|known| known.rank() != keyword.rank());
+        if !matches!(&keyword, Keyword::Enum(values) if values.is_empty()) {
+            self.0.insert(self.0.partition_point(|known| known.rank() < keyword.rank()), keyword);
+        }
+    }
+
+    /// The values of `enum`. There are none if the node has no such keyword.
+    #[inline]
+    pub fn allowed(&self) -> &[Value] {
+        if let Some(Keyword::Enum(values)) = self.first() { values } else { &[] }
+    }
+}
+
+impl Deref for Keywords {
+    type Target = [Keyword];
+
+    fn deref(&self) -> &[Keyword] {
+        &self.0
     }
 }
 

@@ -14,7 +14,7 @@ mod schema;
 pub mod scope;
 
 pub use api::{Added, AddedDefault, Api, DefaultValue, Kind, Overlay, Selector};
-pub use keywords::{Bound, Combinators, Limits};
+pub use keywords::{Bound, Combinators, Keyword, Keywords};
 pub use load::{Binding, Found, Loader, Memo, Model, ReadFile, SchemaArgument, Sharing};
 pub use place::Place;
 pub use rule::Rule;

@@ -8,7 +8,7 @@ use keelgen_support::format::Format;
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use serde_json::Value;
 
-use crate::keywords::{Combinators, Limits};
+use crate::keywords::{Combinators, Keywords};
 use crate::place::Place;
 use crate::rule::Rule;
 
@@ -91,7 +91,7 @@ pub struct Node {
     /// For a protobuf message, the zero value of each field that is omitted when it is zero or empty.
     pub zeros: Vec<(String, Value)>,
 
-    pub limits: Limits,
+    pub keywords: Keywords,
     pub combinators: Combinators,
     pub rules: Vec<Rule>,
     /// Whether this node or any descendant has a rule.

@@ -81,7 +81,7 @@ fn declared(api: &Api) -> Option<Scope> {
     if let Some([only]) = api.written["x-kubernetes-group-version-kind"].as_array().map(Vec::as_slice) {
         return Some(Scope::new(only["group"].as_str(), only["version"].as_str(), only["kind"].as_str()?));
     }
-    let only_value = |name| match api.root().property(name)?.node().limits.allowed.as_slice() {
+    let only_value = |name| match api.root().property(name)?.node().keywords.allowed() {
         [only] => only.as_str(),
         _ => None,
     };

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use keelgen_model::{NodeId, NodeRef};
+use keelgen_model::{Keyword, NodeId, NodeRef};
 use keelgen_support::json::normalize_numbers;
 use keelgen_support::structure::{Additional, JsonType, ListType};
 use serde_json::{Map, Value, json};
@@ -113,32 +113,37 @@ pub(crate) fn schema_of(node: NodeRef<'_>) -> Value {
 
 /// The node's keywords that have no subschema, except those that are set to their default.
 pub(crate) fn own_keywords(node: NodeRef<'_>) -> Map<String, Value> {
-    let limits = &node.limits;
-    let positive = |count: Option<usize>| json!(count.filter(|count| *count > 0));
     let rules = node.rules.iter().map(|rule| json!([tokens(rule.expression.text()).join(" "), rule.optional_old_self]));
-    let keywords = [
+    let mut keywords = vec![
         ("type", json!((node.json_type != JsonType::Any).then(|| type_name(node.json_type)))),
         ("format", json!(node.format)),
         ("nullable", json!(node.nullable)),
-        ("enum", set_of(limits.allowed.iter().cloned()).into()),
-        ("pattern", json!(limits.pattern.as_ref().map(|pattern| pattern.source()))),
-        ("minimum", json!(limits.minimum.map(|bound| bound.value))),
-        ("maximum", json!(limits.maximum.map(|bound| bound.value))),
-        ("exclusiveMinimum", json!(limits.minimum.map(|bound| bound.exclusive))),
-        ("exclusiveMaximum", json!(limits.maximum.map(|bound| bound.exclusive))),
-        ("multipleOf", json!(limits.multiple_of)),
-        ("minLength", positive(limits.min_length)),
-        ("maxLength", json!(limits.max_length)),
-        ("minItems", positive(limits.min_items)),
-        ("maxItems", json!(limits.max_items)),
-        ("minProperties", positive(limits.min_properties)),
-        ("maxProperties", json!(limits.max_properties)),
         ("required", set_of(node.required.iter().map(|name| json!(name))).into()),
         ("x-kubernetes-embedded-resource", json!(node.is_resource)),
         ("x-kubernetes-list-type", json!((node.list_type != ListType::Atomic).then(|| list_type_name(node.list_type)))),
         ("x-kubernetes-list-map-keys", set_of(node.list_keys.iter().map(|name| json!(name))).into()),
         ("x-kubernetes-validations", set_of(rules).into()),
     ];
+    for keyword in node.keywords.iter() {
+        match *keyword {
+            Keyword::MinLength(0) | Keyword::MinItems(0) | Keyword::MinProperties(0) => {}
+            Keyword::Enum(ref values) => keywords.push(("enum", set_of(values.iter().cloned()).into())),
+            Keyword::MaxLength(limit) => keywords.push(("maxLength", json!(limit))),
+            Keyword::MinLength(limit) => keywords.push(("minLength", json!(limit))),
+            Keyword::Pattern(ref pattern) => keywords.push(("pattern", json!(pattern.source()))),
+            Keyword::Minimum(it) => {
+                keywords.extend([("minimum", json!(it.value)), ("exclusiveMinimum", json!(it.exclusive))])
+            }
+            Keyword::Maximum(it) => {
+                keywords.extend([("maximum", json!(it.value)), ("exclusiveMaximum", json!(it.exclusive))])
+            }
+            Keyword::MultipleOf(factor) => keywords.push(("multipleOf", json!(factor))),
+            Keyword::MinItems(limit) => keywords.push(("minItems", json!(limit))),
+            Keyword::MaxItems(limit) => keywords.push(("maxItems", json!(limit))),
+            Keyword::MinProperties(limit) => keywords.push(("minProperties", json!(limit))),
+            Keyword::MaxProperties(limit) => keywords.push(("maxProperties", json!(limit))),
+        }
+    }
     let is_set = |value: &Value| !(value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty));
     let set = keywords.into_iter().filter(|(_, value)| is_set(value)).map(|(key, value)| (key.to_owned(), value));
     let default = node.default.clone().map(|default| ("default".to_owned(), default));

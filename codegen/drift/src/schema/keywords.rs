@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use keelgen_model::{Bound, Limits, NodeRef};
+use keelgen_model::{Bound, NodeRef};
 use keelgen_support::format::Format;
 use keelgen_support::structure::{JsonType, ListType};
 use serde_json::{Map, Value, json};
 
 use super::canonical::{lacking, list_type_name, normal, set_of};
+use super::limits::{self, Measure};
 use super::view::View;
 use super::walk::Spot;
 use crate::Class;
@@ -54,13 +55,13 @@ fn formats<'a>(spot: &mut Spot<'a>) {
 
 /// The enum values that every layer allows, or `None` if no layer has an enum.
 pub(crate) fn allowed(view: &View<'_>) -> Option<Vec<Value>> {
-    let lists = view.layers().filter(|node| !node.limits.allowed.is_empty());
-    let lists = lists.map(|node| set_of(node.limits.allowed.iter().cloned()));
+    let lists = view.layers().filter(|node| !node.keywords.allowed().is_empty());
+    let lists = lists.map(|node| set_of(node.keywords.allowed().iter().cloned()));
     lists.reduce(|all, list| lacking(&all, &lacking(&all, &list)))
 }
 
 fn enums(spot: &mut Spot<'_>) {
-    let place = spot.new.place_of("enum", |node| !node.limits.allowed.is_empty());
+    let place = spot.new.place_of("enum", |node| !node.keywords.allowed().is_empty());
     match (allowed(&spot.old), allowed(&spot.new)) {
         (None, None) => {}
         (None, Some(new)) => _ = spot.report_keyword(Class::EnumAdded, "enum", Value::Null, new.into()).at(place),
@@ -79,22 +80,16 @@ fn enums(spot: &mut Spot<'_>) {
     }
 }
 
-type ReadBound = fn(&Limits) -> Option<Bound>;
-
-fn count(limit: Option<usize>) -> Option<Bound> {
-    limit.map(|limit| Bound { value: limit as f64, exclusive: false })
-}
-
 /// Each limit, with 1 if a higher one is tighter and -1 if a lower one is.
-const BOUNDS: [(&str, f64, ReadBound); 8] = [
-    ("minimum", 1.0, |limits| limits.minimum),
-    ("maximum", -1.0, |limits| limits.maximum),
-    ("minLength", 1.0, |limits| count(limits.min_length.filter(|it| *it > 0))),
-    ("maxLength", -1.0, |limits| count(limits.max_length)),
-    ("minItems", 1.0, |limits| count(limits.min_items.filter(|it| *it > 0))),
-    ("maxItems", -1.0, |limits| count(limits.max_items)),
-    ("minProperties", 1.0, |limits| count(limits.min_properties.filter(|it| *it > 0))),
-    ("maxProperties", -1.0, |limits| count(limits.max_properties)),
+const BOUNDS: [(&str, f64, Measure); 8] = [
+    ("minimum", 1.0, Measure::Number),
+    ("maximum", -1.0, Measure::Number),
+    ("minLength", 1.0, Measure::Length),
+    ("maxLength", -1.0, Measure::Length),
+    ("minItems", 1.0, Measure::Items),
+    ("maxItems", -1.0, Measure::Items),
+    ("minProperties", 1.0, Measure::Properties),
+    ("maxProperties", -1.0, Measure::Properties),
 ];
 
 /// A limit that differs.
@@ -109,14 +104,15 @@ fn bounds(spot: &mut Spot<'_>) {
     let is_whole = [&spot.old, &spot.new].iter().all(|view| view.node.json_type == JsonType::Integer);
     let mut moved = Vec::new();
     let mut place = None;
-    for (keyword, sign, read) in BOUNDS {
+    for (keyword, sign, measure) in BOUNDS {
+        let read = |node: NodeRef<'_>| limits::bounds(node, measure)[usize::from(sign < 0.0)];
         let tightness = |bound: &Bound| match sign * bound.value {
             value if is_whole && bound.exclusive => (value.floor() + 1.0, false),
             value if is_whole => (value.ceil(), false),
             value => (value, bound.exclusive),
         };
         let tightest = |view: &View<'_>| {
-            let bounds = view.layers().filter_map(|node| read(&node.limits));
+            let bounds = view.layers().filter_map(read);
             bounds.reduce(|one, other| if tightness(&other) > tightness(&one) { other } else { one })
         };
         let (old, new) = (tightest(&spot.old), tightest(&spot.new));
@@ -125,7 +121,7 @@ fn bounds(spot: &mut Spot<'_>) {
             let show = |it: Bound| normal(&if it.exclusive { json!({"exclusive": it.value}) } else { json!(it.value) });
             moved.push(Moved { keyword, is_tighter: is > was, old: old.map(show).into(), new: new.map(show).into() });
             if is > was && place.is_none() {
-                place = Some(spot.new.place_of(keyword, |node| read(&node.limits) == new));
+                place = Some(spot.new.place_of(keyword, |node| read(node) == new));
             }
         }
     }
@@ -138,12 +134,14 @@ fn bounds(spot: &mut Spot<'_>) {
         let texts: Vec<_> = moved.iter().map(|it| transition(&format!("`{}`", it.keyword), &it.old, &it.new)).collect();
         let change = spot.report_keyword(class, first.keyword, side(|it| &it.old), side(|it| &it.new));
         change.text = texts.join(", and ");
-        place.take().into_iter().for_each(|place| _ = change.at(place));
+        if let Some(place) = place.take() {
+            change.at(place);
+        }
     }
 }
 
 fn multiples(spot: &Spot<'_>) -> Option<Moved> {
-    let of = |view: &View<'_>| view.layers().filter_map(|node| node.limits.multiple_of).collect::<Vec<_>>();
+    let of = |view: &View<'_>| view.layers().filter_map(limits::multiple_of).collect::<Vec<_>>();
     let (old, new) = (of(&spot.old), of(&spot.new));
     let divides = |small: f64, large: f64| {
         (large / small).round() >= 1.0 && ((large / small).round() - large / small).abs() < 1e-9
@@ -156,8 +154,7 @@ fn multiples(spot: &Spot<'_>) -> Option<Moved> {
 }
 
 fn patterns<'a>(spot: &mut Spot<'a>) {
-    let source =
-        |node: NodeRef<'a>| node.node().limits.pattern.as_ref().map(|it| it.source()).filter(|it| !it.is_empty());
+    let source = |node: NodeRef<'a>| limits::pattern(node).filter(|it| !it.is_empty());
     let [old, new] = [&spot.old, &spot.new].map(|view| view.layers().filter_map(source).collect::<BTreeSet<_>>());
     let class = match (old.is_subset(&new), new.is_subset(&old)) {
         (true, true) => return,

@@ -4,6 +4,7 @@ pub(crate) mod canonical;
 pub(crate) mod crd;
 pub(crate) mod form;
 pub(crate) mod keywords;
+pub(crate) mod limits;
 pub(crate) mod pairing;
 pub(crate) mod rules;
 pub(crate) mod view;

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::canonical::schema_of;
 use super::form::{Types, form_name, is_free_form, is_map};
+use super::limits::{Measure, sizes};
 use super::view::{ENVELOPE, Hop, Unknown, View};
 use super::{keywords, rules};
 use crate::finding::transition;
@@ -233,7 +234,7 @@ fn added(parent: &mut Spot<'_>, spot: &mut Spot<'_>, is_newly_required: bool) {
         spot.report(class, format!("the field is new ({form})")).values(Value::Null, form).is_noticeable = has_default;
     }
     // The new default counts towards `maxProperties`, which leaves room for one property fewer.
-    let room = parent.new.layers().filter_map(|node| node.limits.max_properties).min();
+    let room = parent.new.layers().filter_map(|node| sizes(node, Measure::Properties)[1]).min();
     let is_reported = parent.changes.iter().any(|change| change.class == Class::BoundTightened);
     if let Some(room) = room.filter(|room| has_default && !is_reported && *room < parent.new.node.properties.len()) {
         let text = format!("the default of a new field now counts against `maxProperties` of {room}");

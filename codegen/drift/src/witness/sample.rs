@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::hints::Hints;
 use super::values::{self, edges, scalars};
+use crate::schema::limits::{Measure, sizes};
 use crate::schema::view::{ENVELOPE, Hop, Unknown, View};
 
 /// The key that is used for an entry in a generated map.
@@ -74,7 +75,7 @@ struct Probe<'a> {
 impl Probe<'_> {
     fn accepts(&self, view: &View<'_>, value: &Value, stored: Option<&Value>) -> bool {
         // Skip admission here, which would search a long `enum` for a suggestion that is never shown.
-        let allowed = &view.node.limits.allowed;
+        let allowed = view.node.keywords.allowed();
         if view.is_declared && value.is_string() && stored.is_none() && !allowed.is_empty() && !allowed.contains(value)
         {
             return false;
@@ -142,7 +143,7 @@ impl<'a> Sampler<'a> {
             return None;
         }
         match at.json_type() {
-            JsonType::Object | JsonType::Array if at.old.node.limits.allowed.is_empty() => {
+            JsonType::Object | JsonType::Array if at.old.node.keywords.allowed().is_empty() => {
                 self.repair(at, self.skeleton(at, None)?, &|_| true)
             }
             json_type => self.best(at, scalars(json_type, &at.nodes(), &Hints::of(&at.old)).into_iter()),
@@ -173,12 +174,12 @@ impl<'a> Sampler<'a> {
 
     /// Builds an object or list with only its required content, plus `part` if given.
     pub fn skeleton(&self, at: &Both<'a>, part: Option<(&Hop, Value)>) -> Option<Value> {
-        let least = |read: fn(NodeRef<'_>) -> Option<usize>| at.nodes().into_iter().filter_map(read).max().unwrap_or(0);
+        let least = |measure| at.nodes().into_iter().filter_map(|node| sizes(node, measure)[0]).max().unwrap_or(0);
         let mut members = Map::new();
         match part {
-            Some((Hop::Items, item)) => return self.list(at, least(|node| node.limits.min_items), Some(item)),
+            Some((Hop::Items, item)) => return self.list(at, least(Measure::Items), Some(item)),
             None if at.json_type() == JsonType::Array => {
-                return self.list(at, least(|node| node.limits.min_items), None);
+                return self.list(at, least(Measure::Items), None);
             }
             Some((Hop::Field(name), value)) => _ = members.insert(name.clone(), value),
             Some((Hop::Values, value)) => _ = members.insert(KEY.to_owned(), value),
@@ -200,7 +201,7 @@ impl<'a> Sampler<'a> {
                 members.insert(name.to_owned(), value);
             }
         }
-        Some(self.padded(at, members, least(|node| node.limits.min_properties)))
+        Some(self.padded(at, members, least(Measure::Properties)))
     }
 
     fn envelope(&self, at: &Both<'a>) -> [Value; 3] {
@@ -289,8 +290,8 @@ impl<'a> Sampler<'a> {
     pub fn resized(&self, at: &Both<'a>, hints: &Hints) -> Vec<Value> {
         let is_list = at.json_type() == JsonType::Array;
         let mut sizes = match is_list {
-            true => edges(&at.nodes(), |limits| [limits.min_items, limits.max_items]),
-            false => edges(&at.nodes(), |limits| [limits.min_properties, limits.max_properties]),
+            true => edges(&at.nodes(), Measure::Items),
+            false => edges(&at.nodes(), Measure::Properties),
         };
         sizes.extend(hints.sizes(300));
         sizes.sort_unstable();

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use keelgen_model::{Limits, NodeRef};
+use keelgen_model::NodeRef;
 use keelgen_support::format::Format;
 use keelgen_support::structure::JsonType;
 use serde_json::{Value, json};
@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::hints::Hints;
 use super::text::Language;
 use crate::schema::canonical::normal;
+use crate::schema::limits::{self, Measure};
 
 /// The API server's size limit leaves little room for a longer string.
 pub(super) const MAX_LENGTH: usize = 1_100_000;
@@ -37,7 +38,9 @@ pub(super) fn scalars(json_type: JsonType, nodes: &[NodeRef<'_>], hints: &Hints)
             values.extend([json!({}), json!([]), json!({"a": "a"}), json!(["a"])]);
         }
         values.extend(
-            nodes.iter().flat_map(|node| node.limits.allowed.iter().take(MAX_MEMBERS).chain(&node.default).cloned()),
+            nodes
+                .iter()
+                .flat_map(|node| node.keywords.allowed().iter().take(MAX_MEMBERS).chain(&node.default).cloned()),
         );
     }
     let mut seen = HashSet::new();
@@ -48,10 +51,10 @@ pub(super) fn scalars(json_type: JsonType, nodes: &[NodeRef<'_>], hints: &Hints)
 /// Members of the first node's `enum`: up to `MAX_MEMBERS` that all other nodes allow, and as many that they don't.
 fn members(nodes: &[NodeRef<'_>]) -> Vec<Value> {
     let Some((first, others)) = nodes.split_first() else { return Vec::new() };
-    let lists = others.iter().map(|node| &node.limits.allowed).filter(|list| !list.is_empty());
+    let lists = others.iter().map(|node| node.keywords.allowed()).filter(|list| !list.is_empty());
     let (lists, mut counts): (Vec<HashSet<_>>, _) = (lists.map(HashSet::from_iter).collect(), [0; 2]);
     let mut members = Vec::new();
-    for member in &first.limits.allowed {
+    for member in first.keywords.allowed() {
         let count = &mut counts[usize::from(lists.iter().all(|list| list.contains(&member)))];
         *count += 1;
         if *count <= MAX_MEMBERS {
@@ -61,15 +64,15 @@ fn members(nodes: &[NodeRef<'_>]) -> Vec<Value> {
     members
 }
 
-/// The sizes just inside and just outside the limits that `read` gives.
-pub(super) fn edges(nodes: &[NodeRef<'_>], read: fn(&Limits) -> [Option<usize>; 2]) -> Vec<usize> {
-    let limits = || nodes.iter().map(|node| read(&node.limits));
+/// The sizes just inside and just outside the limits on `measure`.
+pub(super) fn edges(nodes: &[NodeRef<'_>], measure: Measure) -> Vec<usize> {
+    let limits = || nodes.iter().map(|node| limits::sizes(*node, measure));
     let lower = limits().filter_map(|[least, _]| least).flat_map(|least| [least, least.saturating_sub(1)]);
     lower.chain(limits().filter_map(|[_, most]| most?.checked_add(1))).collect()
 }
 
 pub(super) fn languages(nodes: &[NodeRef<'_>]) -> Vec<Language> {
-    nodes.iter().filter_map(|node| Language::of(node.limits.pattern.as_ref()?.source())).collect()
+    nodes.iter().filter_map(|node| Language::of(limits::pattern(*node)?)).collect()
 }
 
 fn texts(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<String> {
@@ -89,7 +92,7 @@ fn texts(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<String> {
         );
         texts.extend((1..24).map(|variant| language.sample(12, variant * 7919 * 104_729)));
     }
-    let lengths = edges(nodes, |limits| [limits.min_length, limits.max_length]);
+    let lengths = edges(nodes, Measure::Length);
     for length in lengths.into_iter().chain(hints.sizes(4096)).filter(|length| *length <= MAX_LENGTH) {
         texts
             .extend(languages.iter().flat_map(|language| [language.sample(length, 0), language.sample(length + 1, 1)]));
@@ -105,10 +108,10 @@ fn texts(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<String> {
 
 fn numbers(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<Value> {
     let mut numbers = vec![1.0, 0.0, -1.0, 2.0];
-    let factors: Vec<_> = nodes.iter().filter_map(|node| node.limits.multiple_of).collect();
+    let factors: Vec<_> = nodes.iter().filter_map(|node| limits::multiple_of(*node)).collect();
     numbers.extend(factors.iter().flat_map(|factor| [*factor, factor * 3.0]));
     // The new side's nodes come last. Try them first, because a value just past a new limit is the clearest example.
-    for bound in nodes.iter().rev().flat_map(|node| [node.limits.minimum, node.limits.maximum]).flatten() {
+    for bound in nodes.iter().rev().flat_map(|node| limits::bounds(*node, Measure::Number)).flatten() {
         numbers.extend([0.0, 1.0, -1.0, 0.5, -0.5].map(|step| bound.value + step));
         for factor in &factors {
             numbers.extend([0.0, 1.0, -1.0].map(|step| ((bound.value / factor).round() + step) * factor));

@@ -1,5 +1,6 @@
 //! Comparisons and `in`, where Rust's own operators mean what CEL's do.
 
+use keelgen_model::Keyword;
 use keelgen_model::cel::Expr;
 use keelgen_support::cel::Value;
 use keelgen_support::structure::ListType;
@@ -14,6 +15,10 @@ use crate::ir::{Form, Ty, TypeId};
 
 /// A string that its schema keeps this short is compared without charge.
 const SHORT_TEXT: usize = 4096;
+
+fn has_short_limit(ty: &Ty<'_>) -> bool {
+    ty.node.keywords.iter().any(|it| matches!(it, Keyword::MaxLength(..=SHORT_TEXT)))
+}
 
 impl<'m> Compiler<'_, 'm> {
     pub fn compare(
@@ -74,8 +79,7 @@ impl<'m> Compiler<'_, 'm> {
     }
 
     fn is_short(&self, text: &Code<'m>) -> bool {
-        text.ty()
-            .is_some_and(|ty| self.is_enum(ty) || ty.node.limits.max_length.is_some_and(|length| length <= SHORT_TEXT))
+        text.ty().is_some_and(|ty| self.is_enum(ty) || has_short_limit(ty))
     }
 
     /// Whether the two are one Rust type whose `==` is CEL's, and in a loop also sure to be quick.
@@ -88,9 +92,7 @@ impl<'m> Compiler<'_, 'm> {
                 (Form::Bool, Form::Bool) | (Form::I32, Form::I32) | (Form::I64, Form::I64) | (Form::F64, Form::F64) => {
                     true
                 }
-                (Form::String, Form::String) | (Form::IntOrString, Form::IntOrString) => {
-                    is_quick || a.node.limits.max_length.is_some_and(|length| length <= SHORT_TEXT)
-                }
+                (Form::String, Form::String) | (Form::IntOrString, Form::IntOrString) => is_quick || has_short_limit(a),
                 (Form::List(x), Form::List(y)) => {
                     is_quick && a.node.list_type == ListType::Atomic && self.compares_like_rust(x, y, visited)
                 }

@@ -1,9 +1,9 @@
 //! Tells when two nodes can be one type: they have the same shape and the same rules, whatever their prose.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
-use keelgen_model::NodeRef;
+use keelgen_model::{Keyword, NodeRef};
 use keelgen_support::structure::{Additional, Structure};
 
 /// Numbers the distinct descriptions of types, so that a parent's description can be short.
@@ -33,11 +33,12 @@ pub(super) fn describe_own(node: NodeRef<'_>, out: &mut String) {
         "{:?}{:?}{:?}{:?}{:?}",
         node.json_type, node.checked_format, node.required, node.list_type, node.list_keys
     );
-    if !node.limits.is_empty() {
-        let mut limits = node.limits.clone();
-        limits.allowed.sort_by_cached_key(ToString::to_string);
-        let pattern = limits.pattern.take();
-        _ = write!(out, "{limits:?}{:?}", pattern.as_ref().map(|it| it.source()));
+    for keyword in node.keywords.iter() {
+        _ = match keyword {
+            Keyword::Enum(values) => write!(out, "{:?}", BTreeSet::from_iter(values.iter().map(ToString::to_string))),
+            Keyword::Pattern(pattern) => write!(out, "Pattern({:?})", pattern.source()),
+            other => write!(out, "{other:?}"),
+        };
     }
     for rule in &node.rules {
         let texts = (rule.expression.text(), rule.message_expression.as_ref().map(|it| it.text()), &rule.message);

@@ -121,8 +121,8 @@ impl<'m> Lowering<'_, 'm> {
     }
 
     fn string(&mut self, node: NodeRef<'m>) -> Form<'m> {
-        let mut values: Vec<_> = node.limits.allowed.iter().filter_map(Value::as_str).collect();
-        let is_enum = node.limits.allowed.iter().all(|member| member.is_string() || member.is_null());
+        let mut values: Vec<_> = node.keywords.allowed().iter().filter_map(Value::as_str).collect();
+        let is_enum = node.keywords.allowed().iter().all(|member| member.is_string() || member.is_null());
         if values.is_empty() || !is_enum || node.checked_format.is_some() {
             return Form::String;
         }
@@ -261,7 +261,7 @@ impl<'m> Lowering<'_, 'm> {
 const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 fn has_own_checks(node: NodeRef<'_>) -> bool {
-    !node.limits.is_empty()
+    !node.keywords.is_empty()
         || !node.combinators.is_empty()
         || node.checked_format.is_some()
         || node.list_type != ListType::Atomic

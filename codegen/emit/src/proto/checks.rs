@@ -12,7 +12,7 @@ use super::rules::Rules;
 use crate::messages::names;
 use crate::messages::typed::{Member, Messages, Typed};
 use crate::shared::json_checks::JsonChecks;
-use crate::shared::keywords::{self, Keywords};
+use crate::shared::keywords::{self, KeywordChecks};
 use crate::shared::statement;
 
 /// The items of validate.rs.
@@ -21,7 +21,7 @@ pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Ve
     let checked = messages.holding(|name, fields| {
         fields.iter().any(|field| field.is_required) || messages.ruled(name).is_some_and(adds_keywords)
     });
-    let mut checks = Checks { checked, keywords: Keywords::default(), json: JsonChecks::default(), owner: "" };
+    let mut checks = Checks { checked, keywords: KeywordChecks::default(), json: JsonChecks::default(), owner: "" };
     let (mut items, mut plain) = (Vec::new(), TokenStream::new());
     for (name, message) in messages.all() {
         checks.owner = names::short(name);
@@ -48,7 +48,7 @@ pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Ve
 struct Checks<'m> {
     /// The messages that have a `check`.
     checked: BTreeSet<&'m str>,
-    keywords: Keywords,
+    keywords: KeywordChecks,
     json: JsonChecks<'m>,
     /// The name of the message at hand, without its package.
     owner: &'m str,
@@ -155,7 +155,7 @@ fn has_keywords(node: NodeRef<'_>) -> bool {
 
 /// Whether it has a keyword about the value as a whole.
 fn has_own_keywords(node: NodeRef<'_>) -> bool {
-    !(node.limits.is_empty() && node.combinators.is_empty())
+    !(node.keywords.is_empty() && node.combinators.is_empty())
         || node.checked_format.is_some()
         || node.list_type != ListType::Atomic
 }

@@ -3,7 +3,7 @@
 //! A value's own node, a branch of a combinator and an overlay from a rules file are all spelt the same way. Only the
 //! first can leave a named type to check itself.
 
-use keelgen_model::{Api, NodeRef};
+use keelgen_model::{Api, Keyword, NodeRef};
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -13,13 +13,13 @@ use super::rules::Rules;
 use crate::ir::{Field, Form, Module, Struct, Ty, ident};
 use crate::shared::functions::Functions;
 use crate::shared::json_checks::JsonChecks;
-use crate::shared::keywords::{self, Keywords};
+use crate::shared::keywords::{self, KeywordChecks};
 use crate::shared::{literal, shapes, statement, types};
 
 pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<TokenStream> {
     let mut checks = Checks {
         module,
-        keywords: Keywords::default(),
+        keywords: KeywordChecks::default(),
         json: JsonChecks::default(),
         owner: String::new(),
         added: Functions::default(),
@@ -82,7 +82,7 @@ impl Whose {
 
 struct Checks<'a, 'm> {
     module: &'a Module<'m>,
-    keywords: Keywords,
+    keywords: KeywordChecks,
     json: JsonChecks<'m>,
     owner: String,
     /// What rules files add to each struct. Several kinds often share it.
@@ -162,7 +162,7 @@ impl<'m> Checks<'_, 'm> {
     }
 
     fn nullable(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
-        let allowed = &node.limits.allowed;
+        let allowed = node.keywords.allowed();
         let refuses_null =
             ty.nullable && !allowed.is_empty() && !(node.is_plain && allowed.iter().any(|it| it.is_null()));
         let (not_null, chain) = (refuses_null.then(|| quote!(.not_null())), self.value(ty, node, whose));
@@ -287,9 +287,16 @@ fn require(body: &Struct<'_>, name: &str, this: &TokenStream) -> Option<TokenStr
 
 fn count_properties(body: &Struct<'_>, node: NodeRef<'_>, this: &TokenStream) -> TokenStream {
     let (optional, required): (Vec<_>, Vec<_>) = body.fields.iter().partition(|field| field.optional);
-    let least = node.limits.min_properties.filter(|&least| least > required.len()).map(literal::count);
-    let most =
-        node.limits.max_properties.filter(|&most| most < body.fields.len() || body.extra.is_some()).map(literal::count);
+    let (mut least, mut most) = (None, None);
+    for keyword in node.keywords.iter() {
+        match *keyword {
+            Keyword::MinProperties(limit) if limit > required.len() => least = Some(literal::count(limit)),
+            Keyword::MaxProperties(limit) if limit < body.fields.len() || body.extra.is_some() => {
+                most = Some(literal::count(limit));
+            }
+            _ => {}
+        }
+    }
     if least.is_none() && most.is_none() {
         return TokenStream::new();
     }
@@ -313,7 +320,7 @@ fn count_properties(body: &Struct<'_>, node: NodeRef<'_>, this: &TokenStream) ->
 /// Whether a node's combinators only repeat that the value is an integer or a string.
 fn says_int_or_string(node: NodeRef<'_>) -> bool {
     let is_only_type = |id| {
-        node.at(id).limits.is_empty() && node.at(id).combinators.is_empty() && node.at(id).checked_format.is_none()
+        node.at(id).keywords.is_empty() && node.at(id).combinators.is_empty() && node.at(id).checked_format.is_none()
     };
     let has_both = |ids: &[_]| {
         [JsonType::Integer, JsonType::String].iter().all(|it| ids.iter().any(|&id| node.at(id).json_type == *it))
@@ -324,7 +331,7 @@ fn says_int_or_string(node: NodeRef<'_>) -> bool {
 
 /// Metadata has been decoded by its own types already.
 fn says_more_than_types(node: NodeRef<'_>) -> bool {
-    !node.limits.is_empty()
+    !node.keywords.is_empty()
         || !node.combinators.is_empty()
         || !node.required.is_empty()
         || node.checked_format.is_some()

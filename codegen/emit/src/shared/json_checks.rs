@@ -7,7 +7,7 @@ use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::keywords::{self, Keywords};
+use super::keywords::{self, KeywordChecks};
 
 /// Spells checks on `json::Value`. A `$ref` becomes a function, as it may lead back to itself.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(crate) struct JsonChecks<'m> {
 
 impl<'m> JsonChecks<'m> {
     /// The calls to chain on a `Field<json::Value>`.
-    pub fn chain(&mut self, node: NodeRef<'m>, keywords: &mut Keywords) -> TokenStream {
+    pub fn chain(&mut self, node: NodeRef<'m>, keywords: &mut KeywordChecks) -> TokenStream {
         if !node.is_reference {
             return self.spell(node, keywords);
         }
@@ -32,7 +32,7 @@ impl<'m> JsonChecks<'m> {
     }
 
     /// The functions that the chains call.
-    pub fn functions(&mut self, keywords: &mut Keywords) -> Vec<TokenStream> {
+    pub fn functions(&mut self, keywords: &mut KeywordChecks) -> Vec<TokenStream> {
         let mut functions = Vec::new();
         while let Some((name, node)) = self.unwritten.pop() {
             let (chain, field) = (self.spell(node, keywords), quote!(check::Field<'_, json::Value>));
@@ -42,7 +42,7 @@ impl<'m> JsonChecks<'m> {
     }
 
     /// The calls for the properties, items and other keys alone.
-    pub fn parts(&mut self, node: NodeRef<'m>, keywords: &mut Keywords) -> TokenStream {
+    pub fn parts(&mut self, node: NodeRef<'m>, keywords: &mut KeywordChecks) -> TokenStream {
         let (required, declared) = (&node.required, node.properties.keys());
         let declared = quote!(&[#(#declared),*]);
         let mut chain = if required.is_empty() { quote!() } else { quote!(.required(&[#(#required),*])) };
@@ -66,7 +66,7 @@ impl<'m> JsonChecks<'m> {
         chain
     }
 
-    fn spell(&mut self, node: NodeRef<'m>, keywords: &mut Keywords) -> TokenStream {
+    fn spell(&mut self, node: NodeRef<'m>, keywords: &mut KeywordChecks) -> TokenStream {
         let json_type = format_ident!("{}", format!("{:?}", node.json_type));
         let of_type = match (node.json_type, node.checked_format) {
             (JsonType::Any | JsonType::String, Some(_)) if !node.is_plain => {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use keelgen_model::{Bound, NodeRef};
+use keelgen_model::{Keyword, NodeRef};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -11,7 +11,7 @@ use super::unique::Names;
 
 /// Spells keywords, and gathers the patterns that they need, each once.
 #[derive(Default)]
-pub(crate) struct Keywords {
+pub(crate) struct KeywordChecks {
     /// The type and field that are being checked, after which new statics and functions are named.
     pub about: String,
     pub(super) names: Names,
@@ -19,37 +19,39 @@ pub(crate) struct Keywords {
     pub statics: TokenStream,
 }
 
-impl Keywords {
-    /// Every keyword but `enum`, in the server's order.
+impl KeywordChecks {
+    /// The calls for every keyword but `enum`, and for `format`.
     pub fn limits(&mut self, node: NodeRef<'_>) -> TokenStream {
-        let limits = &node.limits;
-        let counted = |method: &str, count: Option<usize>| call(method, count.map(literal::count));
-        let bounded = |bound: Option<Bound>, inclusive, exclusive| {
-            bound.map(|bound| {
-                call(if bound.exclusive { exclusive } else { inclusive }, Some(literal::float(bound.value)))
-            })
-        };
-        let pattern = limits.pattern.as_ref().map(|pattern| self.pattern(pattern.source())).map(|name| quote!(&#name));
-        let format =
-            node.checked_format.map(|format| format_ident!("{format:?}")).map(|name| quote!(check::Format::#name));
-        let is_fractional = |number: f64| number.fract() != 0.0 || number.abs() >= i64::MAX as f64;
-        let is_inexact = limits.minimum.iter().chain(&limits.maximum).any(|bound| is_fractional(bound.value))
-            || limits.multiple_of.is_some();
-        let calls = [
-            counted("max_length", limits.max_length),
-            counted("min_length", limits.min_length),
-            call("pattern", pattern),
-            call("format", format),
-            if node.is_plain && is_inexact { quote!(.exactly()) } else { quote!() },
-            bounded(limits.minimum, "minimum", "above").unwrap_or_default(),
-            bounded(limits.maximum, "maximum", "below").unwrap_or_default(),
-            call("multiple_of", limits.multiple_of.map(literal::float)),
-            counted("min_items", limits.min_items),
-            counted("max_items", limits.max_items),
-            counted("min_properties", limits.min_properties),
-            counted("max_properties", limits.max_properties),
-        ];
-        calls.into_iter().collect()
+        let mut calls = TokenStream::new();
+        if node.is_plain && node.keywords.iter().any(is_truncated_by_server) {
+            calls.extend(quote!(.exactly()));
+        }
+        for keyword in node.keywords.iter() {
+            calls.extend(match *keyword {
+                // This comes before `type`, so `allowed` emits it.
+                Keyword::Enum(_) => continue,
+                Keyword::MaxLength(limit) => call("max_length", literal::count(limit)),
+                Keyword::MinLength(limit) => call("min_length", literal::count(limit)),
+                Keyword::Pattern(ref pattern) => {
+                    let name = self.pattern(pattern.source());
+                    quote!(.pattern(&#name))
+                }
+                Keyword::Minimum(bound) if bound.exclusive => call("above", literal::float(bound.value)),
+                Keyword::Minimum(bound) => call("minimum", literal::float(bound.value)),
+                Keyword::Maximum(bound) if bound.exclusive => call("below", literal::float(bound.value)),
+                Keyword::Maximum(bound) => call("maximum", literal::float(bound.value)),
+                Keyword::MultipleOf(factor) => call("multiple_of", literal::float(factor)),
+                Keyword::MinItems(limit) => call("min_items", literal::count(limit)),
+                Keyword::MaxItems(limit) => call("max_items", literal::count(limit)),
+                Keyword::MinProperties(limit) => call("min_properties", literal::count(limit)),
+                Keyword::MaxProperties(limit) => call("max_properties", literal::count(limit)),
+            });
+        }
+        if let Some(format) = node.checked_format {
+            let name = format_ident!("{format:?}");
+            calls.extend(quote!(.format(check::Format::#name)));
+        }
+        calls
     }
 
     fn pattern(&mut self, source: &str) -> Ident {
@@ -62,15 +64,26 @@ impl Keywords {
     }
 }
 
-/// `enum`.
-pub(crate) fn allowed(node: NodeRef<'_>) -> TokenStream {
-    let members = &node.limits.allowed;
-    let exactly = (node.is_plain && !members.is_empty()).then(|| quote!(.exactly()));
-    let allowed = call("allowed", (!members.is_empty()).then(|| literal::members(members)));
-    quote!(#exactly #allowed)
+/// Whether the API server's conversion of the keyword's number to an integer can change the result.
+fn is_truncated_by_server(keyword: &Keyword) -> bool {
+    match keyword {
+        Keyword::Minimum(bound) | Keyword::Maximum(bound) => {
+            bound.value.fract() != 0.0 || bound.value.abs() >= i64::MAX as f64
+        }
+        other => matches!(other, Keyword::MultipleOf(_)),
+    }
 }
 
-/// The combinators, given the checks of a branch.
+/// The call for `enum`.
+pub(crate) fn allowed(node: NodeRef<'_>) -> TokenStream {
+    if node.keywords.allowed().is_empty() {
+        return TokenStream::new();
+    }
+    let (exactly, members) = (node.is_plain.then(|| quote!(.exactly())), literal::members(node.keywords.allowed()));
+    quote!(#exactly .allowed(#members))
+}
+
+/// The calls for the combinators, given a function that emits the checks of a branch.
 pub(crate) fn combinators<'m>(node: NodeRef<'m>, mut checks: impl FnMut(NodeRef<'m>) -> TokenStream) -> TokenStream {
     let all = &node.node().combinators;
     let lists = [
@@ -79,17 +92,15 @@ pub(crate) fn combinators<'m>(node: NodeRef<'m>, mut checks: impl FnMut(NodeRef<
         ("one_of", &all.one_of),
         ("none_of", all.not.as_slice()),
     ];
-    let combine = |(method, branches): (&str, &[_])| {
-        let branches: Vec<_> = branches.iter().map(|&branch| checks(node.at(branch))).collect();
-        call(method, (!branches.is_empty()).then(|| quote!(&[#(&|it| it #branches),*])))
-    };
-    lists.into_iter().map(combine).collect()
+    let mut calls = TokenStream::new();
+    for (method, branches) in lists.into_iter().filter(|(_, branches)| !branches.is_empty()) {
+        let branches = branches.iter().map(|&branch| checks(node.at(branch)));
+        calls.extend(call(method, quote!(&[#(&|it| it #branches),*])));
+    }
+    calls
 }
 
-/// `.method(argument)`, if there is an argument.
-fn call(method: &str, argument: Option<impl quote::ToTokens>) -> TokenStream {
-    argument
-        .map(|argument| (format_ident!("{method}"), argument))
-        .map(|(method, argument)| quote!(.#method(#argument)))
-        .unwrap_or_default()
+fn call(method: &str, argument: impl quote::ToTokens) -> TokenStream {
+    let method = format_ident!("{method}");
+    quote!(.#method(#argument))
 }

@@ -30,9 +30,9 @@ pub(super) fn finish(mut reader: Reader<'_>, root: NodeId, is_kind: bool) -> Sch
 fn normalize_structure(node: &mut Node, dialect: Dialect) {
     node.required.sort();
     node.required.dedup();
-    let values = || node.limits.allowed.iter().filter(|member| !member.is_null());
+    let values = || node.keywords.allowed().iter().filter(|member| !member.is_null());
     if node.is_plain && node.json_type == JsonType::Any && values().count() > 0 && values().all(Value::is_string) {
-        (node.json_type, node.nullable) = (JsonType::String, node.limits.allowed.contains(&Value::Null));
+        (node.json_type, node.nullable) = (JsonType::String, node.keywords.allowed().contains(&Value::Null));
     }
     let has_unchecked_keys = node.ignored.contains_key("patternProperties");
     let keeps_unknown = has_unchecked_keys || matches!(dialect, Dialect::Plain | Dialect::Unpruned);

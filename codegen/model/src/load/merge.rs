@@ -6,7 +6,7 @@ use keelgen_support::structure::{Additional, JsonType, ListType};
 use serde_json::Value;
 
 use super::node::{Dialect, Reader};
-use crate::{Node, NodeId};
+use crate::{Keyword, Node, NodeId};
 
 /// How long a chain of `$ref` and combinators on one value may be.
 const MAX_CHAIN: usize = 64;
@@ -118,8 +118,8 @@ impl Merger<'_, '_> {
                 self.absorb(id, node, part);
             }
             node.nullable |= is_nullable;
-            if is_nullable && !node.limits.allowed.is_empty() && !node.limits.allowed.contains(&Value::Null) {
-                node.limits.allowed.push(Value::Null);
+            if is_nullable && !node.keywords.allowed().is_empty() && !node.keywords.allowed().contains(&Value::Null) {
+                node.keywords.set(Keyword::Enum([node.keywords.allowed(), &[Value::Null]].concat()));
             }
         } else {
             for part in parts {
@@ -141,13 +141,14 @@ impl Merger<'_, '_> {
     /// was one of the branches.
     fn fold_unions(&self, node: &mut Node, parts: &mut Vec<NodeId>) -> bool {
         let schema = &self.reader.schema;
-        let is_null = |id: &NodeId| schema.get(*id).limits.allowed == [Value::Null];
+        let is_null = |id: &NodeId| schema.get(*id).keywords.allowed() == [Value::Null];
         let mut is_nullable = false;
         for branches in [&mut node.combinators.any_of, &mut node.combinators.one_of] {
             let others: Vec<_> = branches.iter().copied().filter(|id| !is_null(id)).collect();
             let constants = |id: &NodeId| {
                 let mut rest = schema.get(*id).node().clone();
-                let allowed = std::mem::take(&mut rest.limits.allowed);
+                let allowed = rest.keywords.allowed().to_vec();
+                rest.keywords.set(Keyword::Enum(Vec::new()));
                 rest.json_type = JsonType::Any;
                 (allowed.len() == 1 && is_unconstrained(&rest)).then_some(allowed)
             };
@@ -155,9 +156,9 @@ impl Merger<'_, '_> {
                 parts.push(only);
             } else if let Some(constants) = others.iter().map(constants).collect::<Option<Vec<_>>>()
                 && !others.is_empty()
-                && node.limits.allowed.is_empty()
+                && node.keywords.allowed().is_empty()
             {
-                node.limits.allowed = constants.concat();
+                node.keywords.set(Keyword::Enum(constants.concat()));
             } else {
                 continue;
             }
@@ -212,7 +213,7 @@ impl Merger<'_, '_> {
         fits &= take(&mut node.additional, part.additional, |it| *it == Additional::Unspecified)
             || node.additional == part.additional;
         fits &= take(&mut node.checked_format, part.checked_format, Option::is_none);
-        fits &= take(&mut node.limits, part.limits, |it| it.is_empty());
+        fits &= take(&mut node.keywords, part.keywords, |it| it.is_empty());
         fits &= take(&mut node.combinators.any_of, part.combinators.any_of, Vec::is_empty);
         fits &= take(&mut node.combinators.one_of, part.combinators.one_of, Vec::is_empty);
         fits &= take(&mut node.combinators.not, part.combinators.not, Option::is_none);
@@ -255,6 +256,6 @@ fn is_unconstrained(node: &Node) -> bool {
         && node.checked_format.is_none()
         && node.list_type == ListType::Atomic
         && !(node.preserves_unknown || node.is_resource)
-        && node.limits.is_empty()
+        && node.keywords.is_empty()
         && node.combinators.is_empty()
 }

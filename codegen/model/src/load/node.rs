@@ -9,7 +9,7 @@ use keelgen_support::structure::{Additional, JsonType, ListType};
 use keelgen_support::suggest::did_you_mean;
 use serde_json::Value;
 
-use crate::{Bound, Node, NodeId, Place, Schema};
+use crate::{Bound, Keyword, Node, NodeId, Place, Schema};
 
 /// The kind of schema, which decides how its keywords are interpreted.
 #[derive(Clone, Copy, PartialEq)]
@@ -158,7 +158,7 @@ impl<'d> Reader<'d> {
                     };
                     self.diagnostics.push(place.field(key).diagnostic(severity, format!("`{key}` {why}")));
                 }
-                exclude_bounds(&mut node, written);
+                set_bounds(&mut node, written);
                 if written["x-kubernetes-int-or-string"] == true {
                     node.json_type = JsonType::IntOrString;
                 }
@@ -181,8 +181,6 @@ impl<'d> Reader<'d> {
         let number = || value.as_f64().ok_or("a number");
         let count =
             || number().ok().filter(|it| *it >= 0.0 && it.fract() == 0.0).map(|it| it as usize).ok_or("a count");
-        let bound = || number().map(|value| Some(Bound { value, exclusive: false }));
-        let limits = &mut node.limits;
         match key {
             "title" => node.title = Some(text()?),
             "description" => node.description = Some(text()?),
@@ -192,17 +190,18 @@ impl<'d> Reader<'d> {
             "format" => (node.checked_format, node.format) = (Format::named(&text()?), Some(text()?)),
             "enum" => self.allow_only(node, value.as_array().ok_or("a list")?.clone()),
             "const" => self.allow_only(node, vec![value.clone()]),
-            "minLength" => limits.min_length = Some(count()?),
-            "maxLength" => limits.max_length = Some(count()?),
-            "minItems" => limits.min_items = Some(count()?),
-            "maxItems" => limits.max_items = Some(count()?),
-            "minProperties" => limits.min_properties = Some(count()?),
-            "maxProperties" => limits.max_properties = Some(count()?),
-            "minimum" => limits.minimum = bound()?,
-            "maximum" => limits.maximum = bound()?,
+            "minLength" => node.keywords.set(Keyword::MinLength(count()?)),
+            "maxLength" => node.keywords.set(Keyword::MaxLength(count()?)),
+            "minItems" => node.keywords.set(Keyword::MinItems(count()?)),
+            "maxItems" => node.keywords.set(Keyword::MaxItems(count()?)),
+            "minProperties" => node.keywords.set(Keyword::MinProperties(count()?)),
+            "maxProperties" => node.keywords.set(Keyword::MaxProperties(count()?)),
+            // `set_bounds` reads these four together.
             "exclusiveMinimum" | "exclusiveMaximum" if value.is_boolean() => {}
-            "exclusiveMinimum" | "exclusiveMaximum" => _ = number()?,
-            "multipleOf" => limits.multiple_of = Some(number().ok().filter(|it| *it > 0.0).ok_or("greater than 0")?),
+            "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => _ = number()?,
+            "multipleOf" => {
+                node.keywords.set(Keyword::MultipleOf(number().ok().filter(|it| *it > 0.0).ok_or("greater than 0")?))
+            }
             "pattern" => self.pattern(node, &text()?)?,
             // Draft 3 put `required: true` on the property itself.
             "required" if value.is_boolean() => {
@@ -266,18 +265,18 @@ impl<'d> Reader<'d> {
 
     /// Restricts the allowed values. If `const`, `enum` and `type: "null"` are combined, a value must satisfy them all.
     fn allow_only(&mut self, node: &mut Node, values: Vec<Value>) {
-        if node.limits.allowed.is_empty() {
-            node.limits.allowed = values;
-        } else if !node.limits.allowed.iter().all(|value| values.contains(value)) {
+        if node.keywords.allowed().is_empty() {
+            node.keywords.set(Keyword::Enum(values));
+        } else if !node.keywords.allowed().iter().all(|value| values.contains(value)) {
             let mut other = self.blank(&node.place);
-            other.limits.allowed = values;
+            other.keywords.set(Keyword::Enum(values));
             node.combinators.all_of.push(self.schema.push(other));
         }
     }
 
     fn pattern(&mut self, node: &mut Node, source: &str) -> Result<(), Unapplied> {
         match Pattern::parse(source) {
-            Ok(pattern) => node.limits.pattern = Some(pattern),
+            Ok(pattern) => node.keywords.set(Keyword::Pattern(pattern)),
             Err(error) if matches!(self.dialect, Dialect::Crd | Dialect::Unpruned) => {
                 let limit = error.limit().map(|limit| format!(", over the limit of {limit}")).unwrap_or_default();
                 self.diagnostics.push(node.place.field("pattern").error(format!("invalid pattern{limit}: {error}")));
@@ -334,16 +333,17 @@ fn names(list: &Value) -> Result<Vec<String>, &'static str> {
 
 /// Applies `exclusiveMinimum` and `exclusiveMaximum`. In draft 4 they are flags on `minimum` and `maximum`. In later
 /// drafts they are separate bounds, and the tighter bound wins.
-fn exclude_bounds(node: &mut Node, written: &Value) {
-    let limits = &mut node.limits;
-    for (bound, key, sign) in
-        [(&mut limits.minimum, "exclusiveMinimum", 1.0), (&mut limits.maximum, "exclusiveMaximum", -1.0)]
-    {
-        match (written[key].as_f64(), bound.as_mut()) {
-            (None, Some(bound)) => bound.exclusive = written[key] == true,
-            (Some(value), Some(other)) if sign * other.value > sign * value => {}
-            (Some(value), _) => *bound = Some(Bound { value, exclusive: true }),
-            (None, None) => {}
-        }
+fn set_bounds(node: &mut Node, written: &Value) {
+    let bound =
+        |key: &str, exclusive_key: &str, sign: f64| match (written[key].as_f64(), written[exclusive_key].as_f64()) {
+            (Some(value), None) => Some(Bound { value, exclusive: written[exclusive_key] == true }),
+            (Some(value), Some(other)) if sign * value > sign * other => Some(Bound { value, exclusive: false }),
+            (_, other) => other.map(|value| Bound { value, exclusive: true }),
+        };
+    if let Some(minimum) = bound("minimum", "exclusiveMinimum", 1.0) {
+        node.keywords.set(Keyword::Minimum(minimum));
+    }
+    if let Some(maximum) = bound("maximum", "exclusiveMaximum", -1.0) {
+        node.keywords.set(Keyword::Maximum(maximum));
     }
 }

@@ -7,7 +7,7 @@ use keelgen_support::structure::{Additional, JsonType, Structure};
 use serde_json::Value;
 
 use super::{Protos, Tables};
-use crate::{Api, Definition, Node, NodeId, Schema};
+use crate::{Api, Definition, Keyword, Node, NodeId, Schema};
 
 pub(super) fn api(protos: &Protos, tables: &Tables<'_>, message: &str) -> Api {
     let mut describer = Describer { protos, tables, schema: Schema::default(), uses: Vec::new() };
@@ -47,7 +47,8 @@ impl<'a> Describer<'a> {
         };
         match (form.kind(), node.json_type) {
             (Some(Kind::Enum(name)), JsonType::String) => {
-                node.limits.allowed = self.tables.values(name).iter().map(|&(name, _)| name.into()).collect();
+                node.keywords
+                    .set(Keyword::Enum(self.tables.values(name).iter().map(|&(name, _)| name.into()).collect()));
             }
             (Some(kind @ Kind::Bytes), _) | (Some(kind), JsonType::Integer | JsonType::Number) => {
                 node.format = Some(format!("{kind:?}").to_lowercase());

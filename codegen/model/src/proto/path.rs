@@ -4,7 +4,7 @@ use keelgen_support::proto::Form;
 use keelgen_support::structure::{Additional, Structure};
 
 use super::{Protos, describe};
-use crate::{AddedDefault, Api, Node, NodeId, NodeRef, Overlay, Schema, Selector};
+use crate::{AddedDefault, Api, Keyword, Node, NodeId, NodeRef, Overlay, Schema, Selector};
 
 impl Protos {
     /// Returns the message that `topic` starts with, and `topic` rewritten with the field names from the .proto file.
@@ -60,7 +60,7 @@ impl Protos {
         });
         for (id, zero) in zeros {
             let mut refused = Node { is_plain: true, ..Node::default() };
-            refused.limits.allowed.push(zero.clone());
+            refused.keywords.set(Keyword::Enum(vec![zero.clone()]));
             api.schema.get_mut(id).combinators.not = Some(api.schema.push(refused));
         }
         api

@@ -8,12 +8,14 @@ use keelgen_support::structure::{JsonType, Structure};
 use serde_json::Value;
 
 use super::Tables;
-use crate::{AddedDefault, Api, DefaultValue};
+use crate::{AddedDefault, Api, DefaultValue, Keyword};
 
 pub(super) fn message(api: &mut Api, tables: &Tables<'_>, diagnostics: &mut Vec<Diagnostic>) {
     // NaN and the infinities are strings in JSON, so they would pass a bound unless a number is required.
-    for node in api.schema.nodes_mut().iter_mut().filter(|node| node.limits.minimum.or(node.limits.maximum).is_some()) {
-        node.json_type = JsonType::Number;
+    for node in api.schema.nodes_mut() {
+        if node.keywords.iter().any(|it| matches!(it, Keyword::Minimum(_) | Keyword::Maximum(_))) {
+            node.json_type = JsonType::Number;
+        }
     }
     for default in &api.added.defaults {
         let Some(parent) = default.parent.follow(Form::of(tables, &api.name)) else { continue };
