@@ -89,7 +89,7 @@ fn parts<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value>
 }
 
 #[inline(never)]
-fn combinators<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
+fn combinators<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Field<'a, Value> {
     type Combinator<'a> = fn(Field<'a, Value>, &[Branch<'_, Value>]) -> Field<'a, Value>;
     let all = &node.combinators;
     let combinators: [(&[NodeId], Combinator<'a>); 4] = [
@@ -98,10 +98,11 @@ fn combinators<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Valu
         (&all.one_of, Field::one_of),
         (all.not.as_slice(), Field::none_of),
     ];
-    combinators.into_iter().filter(|(ids, _)| !ids.is_empty()).fold(field, |field, (ids, combine)| {
+    for (ids, combine) in combinators.into_iter().filter(|(ids, _)| !ids.is_empty()) {
         let checks: Vec<_> = ids.iter().map(|&id| branch(node.at(id))).collect();
-        combine(field, &checks.iter().map(|check| check as Branch<'_, Value>).collect::<Vec<_>>())
-    })
+        field = combine(field, &checks.iter().map(|check| check as Branch<'_, Value>).collect::<Vec<_>>());
+    }
+    field
 }
 
 fn branch(node: NodeRef<'_>) -> impl for<'b> Fn(Field<'b, Value>) -> Field<'b, Value> {

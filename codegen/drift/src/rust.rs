@@ -158,11 +158,12 @@ impl<'a> Comparison<'a> {
         while let Some((mut hops, owner, old_member, new_member)) = waiting.pop_front() {
             let targets = old_member.target.zip(new_member.target).map(|(old, new)| (&was.types[old], &is.types[new]));
             // A renamed type is reported once as a rename, and not again for each field that uses it.
-            let renamed_type = targets.map_or(old_member.spelling.clone(), |(old, new)| {
-                replace_last(&old_member.spelling, &old.name, &new.name)
+            let renamed_type = targets.map_or(old_member.rust_type.clone(), |(old, new)| {
+                replace_last(&old_member.rust_type, &old.name, &new.name)
             });
-            if renamed_type != new_member.spelling {
-                let message = format!("`{owner}` changed from `{}` to `{}`", old_member.spelling, new_member.spelling);
+            if renamed_type != new_member.rust_type {
+                let message =
+                    format!("`{owner}` changed from `{}` to `{}`", old_member.rust_type, new_member.rust_type);
                 note(path(&hops), RustImpact::Breaks, message, None);
             }
             let Some((old_type, new_type)) = targets.filter(|_| old_member.is_in_list == new_member.is_in_list) else {

@@ -35,7 +35,11 @@ pub fn build(config: &Crate) -> Result<(), Failure> {
         output.write_lock_to(&names_from)?;
     }
     // Standard output is how a build script talks to Cargo.
-    output.inputs.iter().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
-    output.warnings.iter().for_each(|warning| println!("cargo::warning={}", warning.to_string().replace('\n', " ")));
+    for input in &output.inputs {
+        println!("cargo::rerun-if-changed={}", input.display());
+    }
+    for warning in &output.warnings {
+        println!("cargo::warning={}", warning.to_string().replace('\n', " "));
+    }
     Ok(())
 }

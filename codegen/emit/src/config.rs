@@ -127,7 +127,10 @@ impl Crate {
             };
             text.match_indices(written).find(is_whole).map(|(at, _)| source.locate(at..at + written.len()))
         });
-        place.into_iter().fold(diagnostic, Diagnostic::at)
+        match place {
+            Some(place) => diagnostic.at(place),
+            None => diagnostic,
+        }
     }
 }
 

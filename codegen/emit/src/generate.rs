@@ -58,7 +58,11 @@ pub(crate) fn generate_in(
 /// The model, and the files and folders that it came from.
 fn load(config: &Crate) -> Result<(Model, Vec<PathBuf>), Failure> {
     let inputs = Mutex::new(Vec::new());
-    let note = |path: &Path| inputs.lock().into_iter().for_each(|mut inputs| inputs.push(path.to_owned()));
+    let note = |path: &Path| {
+        if let Ok(mut inputs) = inputs.lock() {
+            inputs.push(path.to_owned());
+        }
+    };
     let read = |path: &Path| -> Result<Arc<Source>, Diagnostic> { Source::read(path).inspect(|_| note(path)) };
     let mut loader = Loader::reading_with(&read);
     for mut argument in config.schemas.iter().map(SchemaArgument::parse) {
@@ -66,8 +70,12 @@ fn load(config: &Crate) -> Result<(Model, Vec<PathBuf>), Failure> {
         note(&argument.path);
         loader.schemas(&argument);
     }
-    config.include.iter().for_each(|folder| loader.include(&config.resolve(folder)));
-    config.rules.iter().for_each(|rules| loader.rules(&config.resolve(rules)));
+    for folder in &config.include {
+        loader.include(&config.resolve(folder));
+    }
+    for rules in &config.rules {
+        loader.rules(&config.resolve(rules));
+    }
     let model = loader.finish()?;
     let mut inputs = inputs.into_inner().unwrap_or_default();
     inputs.sort();

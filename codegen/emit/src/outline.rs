@@ -58,7 +58,7 @@ pub struct Member {
     /// Its Rust name.
     pub name: String,
     /// A field's type.
-    pub spelling: String,
+    pub rust_type: String,
     /// Whether a constructor can do without it.
     pub is_optional: bool,
     /// The position of the struct or enum in that type, if it has one.
@@ -79,7 +79,8 @@ pub fn outline(apis: &[Api], config: &Crate, Names(mut lock): Names) -> Outline 
     for module in &modules {
         let outliner = Outliner { module, first: types.len() };
         let structs = module.types.iter().enumerate().filter_map(|(index, def)| {
-            let root = Member { spelling: def.name.clone(), target: Some(outliner.first + index), ..Member::default() };
+            let root =
+                Member { rust_type: def.name.clone(), target: Some(outliner.first + index), ..Member::default() };
             Some((def.as_struct()?.root_of?, root))
         });
         let newtypes = module.aliases.iter().filter_map(|it| Some((it.root_of?, outliner.member(&it.name, &it.ty))));
@@ -128,8 +129,8 @@ impl<'m> Outliner<'_, 'm> {
                 members.extend(body.extra.iter().map(|extra| {
                     let any = Ty::new(Form::Json, def.node);
                     let values = self.member(&extra.name, extra.values.as_ref().unwrap_or(&any));
-                    let spelling = format!("BTreeMap<String, {}>", values.spelling);
-                    (None, Member { spelling, is_optional: true, ..values })
+                    let rust_type = format!("BTreeMap<String, {}>", values.rust_type);
+                    (None, Member { rust_type, is_optional: true, ..values })
                 }));
             }
         }
@@ -145,23 +146,23 @@ impl<'m> Outliner<'_, 'm> {
 
     fn field(&self, field: &Field<'m>) -> Member {
         let member = self.member(&field.name, &Ty { nullable: false, ..field.ty.clone() });
-        let inner = if field.boxed { format!("Box<{}>", member.spelling) } else { member.spelling };
-        let spelling = match (field.optional, field.ty.nullable) {
+        let inner = if field.boxed { format!("Box<{}>", member.rust_type) } else { member.rust_type };
+        let rust_type = match (field.optional, field.ty.nullable) {
             (false, false) => inner,
             (true, true) => format!("Nullable<{inner}>"),
             _ => format!("Option<{inner}>"),
         };
-        Member { spelling, is_optional: field.optional, ..member }
+        Member { rust_type, is_optional: field.optional, ..member }
     }
 
     fn member(&self, name: &str, mut ty: &Ty<'m>) -> Member {
-        let spelling = shared::types::or_null(self.module, ty).to_string().replace(' ', "").replace(',', ", ");
+        let rust_type = shared::types::or_null(self.module, ty).to_string().replace(' ', "").replace(',', ", ");
         let mut is_in_list = Vec::new();
         while let Form::List(inner) | Form::Map(inner) = &ty.form {
             is_in_list.push(matches!(ty.form, Form::List(_)));
             ty = inner;
         }
         let target = if let Form::Named(id) = ty.form { Some(self.first + id.0) } else { None };
-        Member { name: name.to_owned(), spelling, is_optional: false, target, is_in_list }
+        Member { name: name.to_owned(), rust_type, is_optional: false, target, is_in_list }
     }
 }

@@ -40,7 +40,10 @@ impl Run {
 pub fn run(crates: &[Crate], mode: Mode<'_>) -> Result<Run, Failure> {
     let (mut outputs, mut failures) = (Vec::new(), Vec::new());
     for config in crates {
-        generate(config).map_or_else(|failure| failures.extend(failure.diagnostics), |output| outputs.push(output));
+        match generate(config) {
+            Ok(output) => outputs.push(output),
+            Err(failure) => failures.extend(failure.diagnostics),
+        }
     }
     for output in outputs.iter().filter(|_| matches!(mode, Mode::Write)) {
         failures.extend(output.changed().err().into_iter().flat_map(|failure| failure.diagnostics));

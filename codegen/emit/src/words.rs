@@ -1,5 +1,7 @@
 //! Turns any text into words, and words into Rust names.
 
+use std::collections::HashSet;
+
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
     "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
@@ -20,11 +22,11 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 }
 
 /// The same with the punctuation spelt out, which tells `a.b` from `a/b`.
-pub(crate) fn spelt_words(text: &str) -> Vec<String> {
+pub(crate) fn words_with_punctuation(text: &str) -> Vec<String> {
     split(text, true)
 }
 
-fn split(text: &str, spells: bool) -> Vec<String> {
+fn split(text: &str, names_punctuation: bool) -> Vec<String> {
     let letters: Vec<_> = text.replace("IPv", "Ipv").chars().collect();
     let mut plain = String::new();
     for (index, &letter) in letters.iter().enumerate() {
@@ -41,7 +43,7 @@ fn split(text: &str, spells: bool) -> Vec<String> {
                 plain.push(letter.to_ascii_lowercase());
             }
             _ if letter.is_ascii_alphanumeric() => plain.push(letter),
-            _ if !letter.is_alphanumeric() && !spells => plain.push('_'),
+            _ if !letter.is_alphanumeric() && !names_punctuation => plain.push('_'),
             _ => {
                 plain += &punctuation(letter)
                     .map_or_else(|| format!("_u{:x}_", u32::from(letter)), |name| format!("_{name}_"))
@@ -70,7 +72,9 @@ fn humps(mut rest: &str) -> impl Iterator<Item = &str> {
 /// `word` with its first letter in upper case, if that is ASCII.
 pub(crate) fn capitalised(word: &str) -> String {
     let mut word = word.to_owned();
-    word.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    if let Some(first) = word.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
     word
 }
 
@@ -161,6 +165,13 @@ pub(crate) fn singular(plural: &str) -> String {
         }
         _ => without("s").unwrap_or(plural).to_owned(),
     }
+}
+
+/// Takes the first of the `candidates` that is not `taken` yet.
+pub(crate) fn claim(taken: &mut HashSet<String>, candidates: impl IntoIterator<Item = String>) -> Option<String> {
+    let name = candidates.into_iter().find(|name| !taken.contains(name))?;
+    taken.insert(name.clone());
+    Some(name)
 }
 
 /// Letters that stand for `text`, for two names that nothing readable tells apart.

@@ -165,15 +165,12 @@ impl ToTokens for Code<'_> {
 /// Whether the code uses a variable of this name.
 pub(super) fn mentions(code: &TokenStream, variable: &str) -> bool {
     let mut is_member = false;
-    code.clone().into_iter().any(|token| {
-        let follows_mark = std::mem::replace(
-            &mut is_member,
-            matches!(&token, TokenTree::Punct(mark) if ".:".contains(mark.as_char())),
-        );
-        match token {
-            TokenTree::Ident(name) => !follows_mark && name == variable,
-            TokenTree::Group(group) => mentions(&group.stream(), variable),
-            _ => false,
+    for token in code.clone() {
+        match &token {
+            TokenTree::Ident(name) if !is_member && name == variable => return true,
+            TokenTree::Group(group) if mentions(&group.stream(), variable) => return true,
+            _ => is_member = matches!(&token, TokenTree::Punct(mark) if ".:".contains(mark.as_char())),
         }
-    })
+    }
+    false
 }

@@ -31,7 +31,7 @@ impl<'m> Compiler<'_, 'm> {
         let plainly = |left: Code<'m>, right: Code<'m>| Some(Condition::Comparison(relation, Box::new([left, right])));
         let by_ordering = |ordering: Code<'m>| {
             let tests = [relation, relation.opposite()].map(|relation| {
-                let [.., test] = relation.spellings();
+                let [.., test] = relation.rust_forms();
                 ordering.then(quote!(#test()), Repr::Bool).after([left, right])
             });
             Some(Condition::Test(Box::new(tests)))

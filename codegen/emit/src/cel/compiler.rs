@@ -174,7 +174,9 @@ impl<'a, 'm> Compiler<'a, 'm> {
                 self.learn(right, outcome);
             }
             (Kind::Call(function, operands), _) if function.path == ["operators", "not"] => {
-                operands.iter().for_each(|operand| self.learn(operand, !outcome));
+                for operand in operands {
+                    self.learn(operand, !outcome);
+                }
             }
             _ => {}
         }

@@ -53,7 +53,7 @@ impl Relation {
     }
 
     /// The operator, the method of `PartialOrd` or `PartialEq`, and the test of an `Ordering`.
-    pub fn spellings(self) -> [TokenStream; 3] {
+    pub fn rust_forms(self) -> [TokenStream; 3] {
         match self {
             Self::Equal => [quote!(==), quote!(eq), quote!(is_eq)],
             Self::Unequal => [quote!(!=), quote!(ne), quote!(is_ne)],
@@ -178,11 +178,11 @@ impl<'m> Condition<'m> {
     }
 
     pub fn code(&self) -> Code<'m> {
-        self.spell(&mut BTreeSet::new())
+        self.emit(&mut BTreeSet::new())
     }
 
     /// `compared` holds what the chain of `&&` and `||` around this part has compared so far.
-    fn spell(&self, compared: &mut BTreeSet<String>) -> Code<'m> {
+    fn emit(&self, compared: &mut BTreeSet<String>) -> Code<'m> {
         let code = match self {
             Self::Constant(value) => Code::atom(quote!(#value), Repr::Bool),
             Self::Test(pair) => pair[0].clone(),
@@ -193,7 +193,7 @@ impl<'m> Condition<'m> {
                 [left, right] => {
                     let (operator, binding) =
                         if *logic == Logic::And { (quote!(&&), Binding::And) } else { (quote!(||), Binding::Or) };
-                    let [left, right] = [left, right].map(|operand| operand.spell(compared).within(binding));
+                    let [left, right] = [left, right].map(|operand| operand.emit(compared).within(binding));
                     Code::new(quote!(#left #operator #right), Repr::Bool, binding)
                 }
             },
@@ -227,13 +227,17 @@ pub(super) fn if_else<'m>(condition: &Code<'m>, then: &Code<'m>, otherwise: &Cod
 
 /// A rule may say a thing twice, or spell out a range. Clippy objects to that in operators, but not in methods.
 fn comparison<'m>(relation: Relation, [left, right]: &[Code<'m>; 2], compared: &mut BTreeSet<String>) -> Code<'m> {
-    let [operator, method, _] = relation.spellings();
+    let [operator, method, _] = relation.rust_forms();
     let mut texts = [left, right].map(|operand| operand.tokens.to_string());
     texts.sort();
     let is_local =
         |operand: &&Code| operand.tokens.clone().into_iter().all(|token| matches!(token, TokenTree::Ident(_)));
-    let bounded = [left, right].into_iter().filter(is_local).filter(|_| !relation.is_equality());
-    let is_range = bounded.filter(|local| !compared.insert(local.tokens.to_string())).count() > 0;
+    let mut is_range = false;
+    if !relation.is_equality() {
+        for local in [left, right].into_iter().filter(is_local) {
+            is_range |= !compared.insert(local.tokens.to_string());
+        }
+    }
     let is_repeat = !compared.insert(texts.join(" ")) || texts[0] == texts[1];
     if is_range || (is_repeat && !texts.iter().any(|text| text.contains('?'))) {
         let trait_name = if relation.is_equality() { quote!(PartialEq) } else { quote!(PartialOrd) };

@@ -134,9 +134,10 @@ impl<'m> Compiler<'_, 'm> {
         }
         if let Some((map, value)) = range.ty().and_then(|map| Some((map, map_value(map)?))) {
             let key = Repr::Ref(Ty { form: Form::String, ..map.clone() });
-            return match is_pair {
-                true => Range { items: range.borrowed(), variables: vec![key, Repr::Ref(value.clone())] },
-                false => Range { items: range.then(quote!(keys()), Repr::Value), variables: vec![key] },
+            return if is_pair {
+                Range { items: range.borrowed(), variables: vec![key, Repr::Ref(value.clone())] }
+            } else {
+                Range { items: range.then(quote!(keys()), Repr::Value), variables: vec![key] }
             };
         }
         let (method, variables) = if is_pair { (quote!(pairs()), 2) } else { (quote!(elements()), 1) };

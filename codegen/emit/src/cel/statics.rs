@@ -22,10 +22,10 @@ impl Statics {
     /// The name of the `static` that holds this constant expression.
     pub fn name_of(&self, value: TokenStream) -> Ident {
         let (mut values, text) = (self.values.borrow_mut(), value.to_string());
-        let position = values.iter().position(|known| known.to_string() == text).unwrap_or_else(|| {
+        let position = values.iter().position(|known| known.to_string() == text).unwrap_or(values.len());
+        if position == values.len() {
             values.push(value);
-            values.len() - 1
-        });
+        }
         self.name(position)
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::ir::{Body, UNLISTED};
 use crate::lock::TypeNames;
-use crate::words::{self, fingerprint, spelt_words};
+use crate::words::{self, fingerprint, words_with_punctuation};
 
 /// Gives each member a name of its own, and returns the record of them.
 pub(super) fn assign(body: &mut Body<'_>, recorded: Option<&TypeNames>) -> TypeNames {
@@ -36,7 +36,9 @@ fn name_all(
     mut taken: HashSet<String>,
     recorded: Option<&TypeNames>,
 ) -> TypeNames {
-    members.iter_mut().for_each(|(wire, name)| **name = case(&words::words(wire)));
+    for (wire, name) in &mut members {
+        **name = case(&words::words(wire));
+    }
     let known: HashSet<_> = recorded.iter().flat_map(|it| &it.members).map(String::as_str).collect();
     let mut record =
         TypeNames { members: members.iter().map(|(wire, _)| (*wire).to_owned()).collect(), ..TypeNames::default() };
@@ -45,7 +47,9 @@ fn name_all(
     let mut losers = Vec::new();
     for (wire, name) in members {
         let former = recorded.and_then(|it| it.renamed.get(wire)).filter(|it| is_identifier(it));
-        former.into_iter().for_each(|former| name.clone_from(former));
+        if let Some(former) = former {
+            name.clone_from(former);
+        }
         if !taken.insert(name.clone()) {
             losers.push((wire, name));
         } else if former.is_some() {
@@ -55,13 +59,10 @@ fn name_all(
     let mut renamed = BTreeMap::new();
     for (wire, name) in losers {
         let with = |word: String| case(&[words::words(wire), vec![word]].concat());
-        let readable = [with(style(wire).to_owned()), case(&spelt_words(wire))];
+        let readable = [with(style(wire).to_owned()), case(&words_with_punctuation(wire))];
         let salted = (0..).map(|salt| with(fingerprint(&format!("{wire}{}", " ".repeat(salt)))));
-        *name = readable
-            .into_iter()
-            .chain(salted)
-            .find(|it| !it.is_empty() && taken.insert(it.clone()))
-            .unwrap_or_default();
+        let candidates = readable.into_iter().chain(salted).filter(|it| !it.is_empty());
+        *name = words::claim(&mut taken, candidates).unwrap_or_default();
         renamed.insert(wire.to_owned(), name.clone());
     }
     record.renamed.append(&mut renamed);

@@ -7,7 +7,7 @@ use keelgen_model::Api;
 use super::members::is_identifier;
 use crate::ir::Module;
 use crate::lock::ModuleNames;
-use crate::words::{fingerprint, is_keyword, snake_case};
+use crate::words::{claim, fingerprint, is_keyword, snake_case};
 
 /// Names that a generated crate's root uses for something else, as a module, a file or a feature.
 const RESERVED: &[&str] = &[
@@ -35,8 +35,8 @@ pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, Module
         let mut subject = api.kind.as_ref().map_or(&api.name, |kind| &kind.api_version).clone();
         match modules.iter_mut().find(|module| module.subject == subject) {
             Some(module) if api.kind.is_some() => module.apis.push(api),
-            namesake => {
-                if namesake.is_some() {
+            same_name => {
+                if same_name.is_some() {
                     subject = format!("{subject} {}", fingerprint(&api.written.to_string()));
                 }
                 modules.push(Module {
@@ -57,7 +57,9 @@ pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, Module
     for module in &modules {
         let name =
             recorded.get(&module.subject).and_then(|it| it.path.split("::").next()).filter(|it| is_identifier(it));
-        if let Some(name) = name.filter(|name| !names.contains_key(&owner(module)) && taken.insert((*name).to_owned()))
+        if let Some(name) = name
+            && !names.contains_key(&owner(module))
+            && taken.insert(name.to_owned())
         {
             names.insert(owner(module), name.to_owned());
         }
@@ -69,7 +71,9 @@ pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, Module
         module.path = [name.clone()].into_iter().chain(version).collect();
         // `v1-a` and `v1.a` are two versions.
         while !taken.insert(format!("::{}", module.feature())) {
-            module.path.last_mut().into_iter().for_each(|last| *last += &format!("_{}", fingerprint(&module.subject)));
+            if let Some(last) = module.path.last_mut() {
+                *last += &format!("_{}", fingerprint(&module.subject));
+            }
         }
     }
     modules
@@ -82,8 +86,8 @@ fn shortest_name(group: &str, all: &[String], taken: &mut HashSet<String>) -> St
     let is_own = |count: &usize| all.iter().all(|other| other == group || start(other, *count) != start(group, *count));
     let whole = module_name(group);
     let fallbacks = [whole.clone(), format!("{whole}_api"), format!("{whole}_{}", fingerprint(group))];
-    let mut candidates = labels.filter(is_own).map(|count| start(group, count)).chain(fallbacks);
-    candidates.find(|name| taken.insert(name.clone())).unwrap_or(whole)
+    let candidates = labels.filter(is_own).map(|count| start(group, count)).chain(fallbacks);
+    claim(taken, candidates).unwrap_or(whole)
 }
 
 /// A name that is also a folder's and a feature's, and so can't be raw.

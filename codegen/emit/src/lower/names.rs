@@ -8,7 +8,7 @@ use super::members::{self, is_identifier};
 use super::share;
 use crate::ir::{Body, Form, Module, Ty, TypeId};
 use crate::lock::ModuleNames;
-use crate::words::{self, camel, fingerprint, is_type_name};
+use crate::words::{self, camel, claim, fingerprint, is_type_name};
 
 /// Names that generated code uses for something else.
 pub(super) const RESERVED: &[&str] = &[
@@ -64,21 +64,22 @@ pub(super) fn assign<'m>(
 ) -> ModuleNames {
     let graph = Graph::of(module);
     let mut taken: HashSet<_> = RESERVED.iter().map(|&name| name.to_owned()).collect();
-    let lineage = recorded.map_or_else(|| vec![Vec::new(); module.types.len()], |it| graph.recorded_names(module, it));
+    let recorded_names =
+        recorded.map_or_else(|| vec![Vec::new(); module.types.len()], |it| graph.recorded_names(module, it));
     // Of a type that has split, the side that is met first keeps the name.
     for &id in &graph.order {
-        let kept = lineage[id.0].iter().find(|name| taken.insert((*name).clone()));
-        module.types[id.0].name = kept.cloned().unwrap_or_default();
+        module.types[id.0].name = claim(&mut taken, recorded_names[id.0].clone()).unwrap_or_default();
     }
     for &id in &graph.order {
-        module.types[id.0].former_names =
-            lineage[id.0].iter().filter(|it| taken.insert((*it).clone())).cloned().collect();
+        for name in &recorded_names[id.0] {
+            if taken.insert(name.clone()) {
+                module.types[id.0].former_names.push(name.clone());
+            }
+        }
     }
     for alias in &mut module.aliases {
         let given = given_name(alias.ty.node).unwrap_or_default();
-        alias.name = [given.clone(), format!("{given}Value")]
-            .into_iter()
-            .find(|it| taken.insert(it.clone()))
+        alias.name = claim(&mut taken, [given.clone(), format!("{given}Value")])
             .unwrap_or_else(|| given + &camel(&[fingerprint(&format!("{:?}", alias.ty.node.id()))]));
     }
     let mut unnamed: Vec<_> = graph
@@ -90,14 +91,14 @@ pub(super) fn assign<'m>(
     for rank in [Rank::Kind, Rank::Given, Rank::Derived] {
         let (now, later) = unnamed.into_iter().partition(|candidate| candidate.rank == rank);
         unnamed = later;
-        for (id, name) in settle(now, &mut taken) {
+        for (id, name) in resolve_collisions(now, &mut taken) {
             module.types[id.0].name = name;
         }
     }
 
     let mut record = ModuleNames { path: module.path.join("::"), types: BTreeMap::new() };
     for &id in &graph.order {
-        let former = recorded.and_then(|it| it.types.get(lineage[id.0].first()?));
+        let former = recorded.and_then(|it| it.types.get(recorded_names[id.0].first()?));
         let mut names = members::assign(&mut module.types[id.0].body, former);
         copy_member_names(module, id, earlier);
         names.at = graph
@@ -117,11 +118,17 @@ pub(super) fn copy_member_names<'m>(module: &mut Module<'m>, id: TypeId, earlier
     };
     match (&mut module.types[id.0].body, &earlier[owner].get(original).body) {
         (Body::Struct(ours), Body::Struct(theirs)) => {
-            ours.fields.iter_mut().zip(&theirs.fields).for_each(|(ours, theirs)| ours.name.clone_from(&theirs.name));
-            ours.extra.iter_mut().zip(&theirs.extra).for_each(|(ours, theirs)| ours.name.clone_from(&theirs.name));
+            for (ours, theirs) in ours.fields.iter_mut().zip(&theirs.fields) {
+                ours.name.clone_from(&theirs.name);
+            }
+            for (ours, theirs) in ours.extra.iter_mut().zip(&theirs.extra) {
+                ours.name.clone_from(&theirs.name);
+            }
         }
         (Body::Enum(ours), Body::Enum(theirs)) => {
-            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| ours.name.clone_from(&theirs.name));
+            for (ours, theirs) in ours.iter_mut().zip(theirs) {
+                ours.name.clone_from(&theirs.name);
+            }
         }
         _ => {}
     }
@@ -149,7 +156,8 @@ impl Graph {
         let mut queue = VecDeque::from(roots);
         // What only an alias leads to is a root as well. Parents have the higher ids.
         let mut rest = ids().rev();
-        while let Some(parent) = queue.pop_front().or_else(|| rest.find(|&id| seen.insert(id))) {
+        while let Some(parent) = queue.pop_front().or_else(|| rest.find(|id| !seen.contains(id))) {
+            seen.insert(parent);
             graph.order.push(parent);
             let Some(body) = module.get(parent).as_struct() else { continue };
             let others = body.extra.iter().flat_map(|extra| &extra.values).map(|values| ("value", values));
@@ -160,7 +168,9 @@ impl Graph {
                         wire_name: wire_name.to_owned(),
                         words: value_words(wire_name, ty),
                     });
-                    queue.extend(seen.insert(id).then_some(id));
+                    if seen.insert(id) {
+                        queue.push_back(id);
+                    }
                 }
             }
         }
@@ -182,20 +192,20 @@ impl Graph {
         let types = recorded.types.iter().filter(|(name, _)| is_identifier(name));
         let by_place: HashMap<_, _> =
             types.flat_map(|(name, it)| it.at.iter().map(move |place| (place, (name, &it.aliases)))).collect();
-        let mut lineage: Vec<Vec<String>> = vec![Vec::new(); module.types.len()];
+        let mut recorded_names: Vec<Vec<String>> = vec![Vec::new(); module.types.len()];
         // A second round reaches the uses in parents that come later.
         for &id in self.order.iter().chain(&self.order) {
-            for place in self.places(module, id, |parent| lineage[parent.0].clone()) {
+            for place in self.places(module, id, |parent| recorded_names[parent.0].clone()) {
                 let names =
                     by_place.get(&place).into_iter().flat_map(|(name, aliases)| [*name].into_iter().chain(*aliases));
                 for name in names.filter(|name| is_identifier(name)) {
-                    if !lineage[id.0].contains(name) {
-                        lineage[id.0].push(name.clone());
+                    if !recorded_names[id.0].contains(name) {
+                        recorded_names[id.0].push(name.clone());
                     }
                 }
             }
         }
-        lineage
+        recorded_names
     }
 
     fn candidate(&self, module: &Module<'_>, id: TypeId) -> Candidate {
@@ -247,7 +257,9 @@ fn value_words(wire_name: &str, ty: &Ty<'_>) -> Vec<String> {
         if words.len() > 1 && words.last().is_some_and(|last| last == "list") {
             words.pop();
         }
-        words.last_mut().into_iter().for_each(|last| *last = words::singular(last));
+        if let Some(last) = words.last_mut() {
+            *last = words::singular(last);
+        }
     }
     words
 }
@@ -261,7 +273,9 @@ fn common_name(uses: &[Use]) -> String {
         |ending: &&[String]| ending.len() > 1 || (ending[0].len() > 2 && !TOO_BARE.contains(&ending[0].as_str()));
     let common = endings.find(|ending| uses.iter().all(|at| at.words.ends_with(ending))).filter(is_telling);
     let mut counts = HashMap::new();
-    uses.iter().for_each(|at| *counts.entry(&at.words).or_insert(0) += 1);
+    for at in uses {
+        *counts.entry(&at.words).or_insert(0) += 1;
+    }
     let commonest = uses.iter().rev().max_by_key(|at| counts[&at.words]).unwrap_or(first);
     camel(common.unwrap_or(&commonest.words))
 }
@@ -284,11 +298,13 @@ struct Candidate {
 
 /// Lengthens the names that clash, each by its nearest ancestor that the others lack, until none do. A type that is nearer
 /// the root than all its rivals keeps its name.
-fn settle(mut candidates: Vec<Candidate>, taken: &mut HashSet<String>) -> Vec<(TypeId, String)> {
+fn resolve_collisions(mut candidates: Vec<Candidate>, taken: &mut HashSet<String>) -> Vec<(TypeId, String)> {
     let mut settled = Vec::new();
     while !candidates.is_empty() {
         let mut rivals: BTreeMap<String, Vec<Candidate>> = BTreeMap::new();
-        candidates.drain(..).for_each(|candidate| rivals.entry(candidate.name.clone()).or_default().push(candidate));
+        for candidate in candidates.drain(..) {
+            rivals.entry(candidate.name.clone()).or_default().push(candidate);
+        }
         for (name, group) in rivals {
             let is_vague = group[0].rank == Rank::Derived && VAGUE.contains(&name.as_str());
             let alike =

@@ -72,11 +72,15 @@ pub(super) fn apply(
     }
     let everywhere: Vec<_> =
         config.derives.iter().filter_map(|it| settings.parse::<syn::Path>("derives", it)).collect();
-    modules.iter_mut().flat_map(|module| &mut module.types).for_each(|def| def.derives.clone_from(&everywhere));
+    for def in modules.iter_mut().flat_map(|module| &mut module.types) {
+        def.derives.clone_from(&everywhere);
+    }
     for (target, derives) in &config.derive {
         let parsed: Vec<_> = derives.iter().filter_map(|it| settings.parse::<syn::Path>("derive", it)).collect();
         let targets: HashSet<_> = settings.find("derive", target).into_iter().map(declared).collect();
-        targets.into_iter().for_each(|(module, id)| modules[module].types[id].derives.extend(parsed.clone()));
+        for (module, id) in targets {
+            modules[module].types[id].derives.extend(parsed.clone());
+        }
     }
     for (target, name) in &config.rename {
         let (type_name, member) =
@@ -87,8 +91,9 @@ pub(super) fn apply(
                 Some(member) => rename_member(&mut modules[module].types[id].body, member, name),
                 None => rename_type(&mut modules[module], id, name),
             };
-            outcome
-                .unwrap_or_else(|why| settings.refuse(target, format!("can't rename `{target}` to `{name}`: {why}")));
+            if let Err(why) = outcome {
+                settings.refuse(target, format!("can't rename `{target}` to `{name}`: {why}"));
+            }
         }
     }
     follow_originals(modules, &imports);
@@ -136,7 +141,9 @@ fn follow_originals(modules: &mut [Module<'_>], imports: &[Vec<Option<(usize, cr
         for (id, &(module, original)) in originals.iter().enumerate().filter_map(|(id, it)| Some((id, it.as_ref()?))) {
             let (def, original) = (&mut rest[0].types[id], earlier[module].get(original));
             def.replacement.clone_from(&original.replacement);
-            def.import.iter_mut().for_each(|import| import.name.clone_from(&original.name));
+            if let Some(import) = &mut def.import {
+                import.name.clone_from(&original.name);
+            }
             super::names::copy_member_names(&mut rest[0], crate::ir::TypeId(id), earlier);
         }
     }
@@ -170,10 +177,11 @@ impl Settings<'_> {
     }
 
     fn parse<T: syn::parse::Parse + quote::ToTokens>(&mut self, setting: &str, text: &str) -> Option<Snippet> {
-        syn::parse_str::<T>(text)
-            .map(Snippet::of)
-            .inspect_err(|_| self.refuse(text, format!("`{text}` in `{setting}` is no Rust path")))
-            .ok()
+        let Ok(parsed) = syn::parse_str::<T>(text) else {
+            self.refuse(text, format!("`{text}` in `{setting}` is no Rust path"));
+            return None;
+        };
+        Some(Snippet::of(parsed))
     }
 
     fn refuse(&mut self, written: &str, message: String) {

@@ -134,8 +134,10 @@ impl<'m> Lowering<'_, 'm> {
 
     fn structure(&mut self, node: NodeRef<'m>, preserves_unknown: bool) -> Form<'m> {
         let mut properties: std::collections::BTreeMap<_, _> = node.properties().collect();
-        for name in ENVELOPE.iter().filter(|_| node.is_resource) {
-            properties.entry(name).or_insert_with(NodeRef::blank);
+        if node.is_resource {
+            for name in ENVELOPE {
+                properties.entry(name).or_insert_with(NodeRef::blank);
+            }
         }
         let fields: Vec<_> = properties.into_iter().map(|(name, property)| self.field(node, name, property)).collect();
         let keeps_others =
@@ -157,7 +159,9 @@ impl<'m> Lowering<'_, 'm> {
             _ = write!(description, "{:?}", (&field.wire_name, field.optional));
             self.describe(&field.ty, &mut description);
         }
-        extra.iter().flat_map(|extra| &extra.values).for_each(|values| self.describe(values, &mut description));
+        for values in extra.iter().flat_map(|extra| &extra.values) {
+            self.describe(values, &mut description);
+        }
 
         let root_of = (node.id() == self.api.root).then_some(self.api);
         let body = Body::Struct(Struct { fields, extra, root_of, preserves_unknown, has_checks, has_defaults });

@@ -35,8 +35,12 @@ impl<'a> Messages<'a> {
         let (mut holders, mut unread) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (&name, fields) in &self.tables.messages {
             let parts = fields.iter().filter_map(|field| field.kind.message());
-            parts.for_each(|part| holders.entry(part).or_default().push(name));
-            unread.extend(test(name, fields).then_some(name));
+            for part in parts {
+                holders.entry(part).or_default().push(name);
+            }
+            if test(name, fields) {
+                unread.push(name);
+            }
         }
         let mut found = BTreeSet::new();
         while let Some(name) = unread.pop() {

@@ -30,7 +30,9 @@ pub(super) fn files(
         features => quote!(#[cfg(any(#(feature = #features),*))]),
     };
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    modules.iter().for_each(|module| groups.entry(&module.path[0]).or_default().push(module));
+    for module in modules {
+        groups.entry(&module.path[0]).or_default().push(module);
+    }
 
     let (mut files, mut declarations) = (BTreeMap::new(), TokenStream::new());
     for (name, members) in &groups {
@@ -74,13 +76,13 @@ pub(super) fn files(
         }
     });
     let crds = crate::rust::crd_file_names(modules).into_iter().map(|name| format!("crds/{name}"));
-    root.items.extend(layout.has_kube().then(|| {
-        quote! {
+    if layout.has_kube() {
+        root.items.push(quote! {
             #[doc = " The CRDs that the crate was generated from, as JSON."]
             #[doc(hidden)]
             pub const CRDS: &[&str] = &[#(include_str!(#crds)),*];
-        }
-    }));
+        });
+    }
     files.insert("src/lib.rs".to_owned(), root);
     Ok(files)
 }

@@ -30,15 +30,16 @@ pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Ve
         let own = (!own.is_empty()).then(|| quote!(fn check(&self, at: check::At<'_>) { #own }));
         let rules = (!rules.is_empty()).then(|| quote!(fn check_rules(this: check::Pair<'_, Self>) { #rules }));
         let path = message.rust();
-        match own.is_none() && rules.is_none() {
-            true => plain.extend(quote!(impl Validate for #path {})),
-            false => items.push(quote! {
+        if own.is_none() && rules.is_none() {
+            plain.extend(quote!(impl Validate for #path {}));
+        } else {
+            items.push(quote! {
                 impl Validate for #path {
                     fn validate(&self) -> Result<(), Report> { proto::validate(self) }
                     #own
                     #rules
                 }
-            }),
+            });
         }
     }
     items.extend(checks.json.functions(&mut checks.keywords));
@@ -62,13 +63,12 @@ impl<'m> Checks<'m> {
         for (overlay, api) in api.into_iter().flat_map(|api| api.added.overlays.iter().map(move |it| (it, api))) {
             let node = api.schema.get(overlay.root);
             self.owner.clone_into(&mut self.keywords.about);
-            statements.extend(match overlay.warns || has_own_keywords(node) {
-                true => {
-                    let warning = overlay.warns.then(|| quote!(.warning()));
-                    statement(&quote!(at #warning .this(self)), &self.value(message, node))
-                }
-                false => self.fields(message, node, &this),
-            });
+            if overlay.warns || has_own_keywords(node) {
+                let warning = overlay.warns.then(|| quote!(.warning()));
+                statements.extend(statement(&quote!(at #warning .this(self)), &self.value(message, node)));
+            } else {
+                statements.extend(self.fields(message, node, &this));
+            }
         }
         for member in message.sorted_members().iter().filter(|member| member.typed.is_among(&self.checked)) {
             let (start, each) = (access(member, &this), member.typed.each());
@@ -106,9 +106,10 @@ impl<'m> Checks<'m> {
         let (allowed, limits) = (keywords::allowed(node), self.keywords.limits(node));
         let is_counted = matches!(typed.count, Count::Repeated | Count::Map(Kind::String))
             && !typed.kind.message().is_some_and(names::is_well_known);
-        let own = match !is_container || (is_counted && allowed.is_empty()) {
-            true => quote!(#allowed #limits),
-            false => viewed(typed, quote!(#allowed #limits)),
+        let own = if !is_container || (is_counted && allowed.is_empty()) {
+            quote!(#allowed #limits)
+        } else {
+            viewed(typed, quote!(#allowed #limits))
         };
         let parts = self.parts(typed, node);
         let combinators = viewed(typed, keywords::combinators(node, |it| self.json.chain(it, &mut self.keywords)));

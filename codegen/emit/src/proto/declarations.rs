@@ -20,8 +20,12 @@ pub(super) fn of(protos: &Protos, files: &[FileDescriptor]) -> Result<Declaratio
     let (mut found, mut errors) = Default::default();
     for file in files {
         let mut lister = Lister { protos, file, found: &mut found, errors: &mut errors };
-        file.messages().for_each(|message| lister.message(&message));
-        file.enums().for_each(|enumeration| lister.enumeration(&enumeration));
+        for message in file.messages() {
+            lister.message(&message);
+        }
+        for enumeration in file.enums() {
+            lister.enumeration(&enumeration);
+        }
     }
     if errors.is_empty() { Ok(found) } else { Err(errors) }
 }
@@ -51,8 +55,12 @@ impl Lister<'_> {
             self.declare(child(&path, names::snake(oneof.name())), "oneof", oneof.full_name(), oneof.path());
             self.declare(names::oneof_path(&oneof), "oneof", oneof.full_name(), oneof.path());
         }
-        message.child_messages().for_each(|message| self.message(&message));
-        message.child_enums().for_each(|enumeration| self.enumeration(&enumeration));
+        for message in message.child_messages() {
+            self.message(&message);
+        }
+        for enumeration in message.child_enums() {
+            self.enumeration(&enumeration);
+        }
     }
 
     fn enumeration(&mut self, enumeration: &EnumDescriptor) {
@@ -65,8 +73,10 @@ impl Lister<'_> {
         values.sort_by(|a, b| a.path().cmp(b.path()));
         // An alias gets no variant.
         let mut numbers = HashSet::new();
-        for value in values.iter().filter(|value| numbers.insert(value.number())) {
-            self.declare(child(&path, names::variant(value)), "value", value.full_name(), value.path());
+        for value in &values {
+            if numbers.insert(value.number()) {
+                self.declare(child(&path, names::variant(value)), "value", value.full_name(), value.path());
+            }
         }
     }
 

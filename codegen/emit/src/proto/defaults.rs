@@ -32,9 +32,10 @@ pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Ve
             }
         });
         let (path, statements) = (message.rust(), added.chain(own).chain(parts).collect::<TokenStream>());
-        match statements.is_empty() {
-            true => plain.extend(quote!(impl ApplyDefaults for #path {})),
-            false => items.push(quote!(impl ApplyDefaults for #path { fn apply_defaults(&mut self) { #statements } })),
+        if statements.is_empty() {
+            plain.extend(quote!(impl ApplyDefaults for #path {}));
+        } else {
+            items.push(quote!(impl ApplyDefaults for #path { fn apply_defaults(&mut self) { #statements } }));
         }
     }
     items.into_iter().chain([plain]).collect()

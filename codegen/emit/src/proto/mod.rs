@@ -72,10 +72,11 @@ pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnost
         let messages = Messages { protos, tables: &tables, boxed: &boxed };
         files.extend(impl_files(&messages, debug_impls.into_values()).map_err(|error| vec![error])?);
         part.root.extend(quote!(mod #impls;));
-        part.validator = Some(quote! {
-            Box::new(keelgen_support::proto::Messages::new(#impls::REGISTRY, &[#(#documents),*])) as _
-        })
-        .filter(|_| !documents.is_empty());
+        if !documents.is_empty() {
+            part.validator = Some(quote! {
+                Box::new(keelgen_support::proto::Messages::new(#impls::REGISTRY, &[#(#documents),*])) as _
+            });
+        }
     }
     Ok(Part { files, ..part })
 }
@@ -147,9 +148,11 @@ fn wanted_files(protos: &Protos) -> Vec<FileDescriptor> {
             Kind::Enum(enumeration) => Some(enumeration.parent_file()),
             _ => None,
         });
-        for file in used.filter(|file| seen.insert(file.name().to_owned())) {
-            unread.extend(file.messages());
-            wanted.push(file);
+        for file in used {
+            if seen.insert(file.name().to_owned()) {
+                unread.extend(file.messages());
+                wanted.push(file);
+            }
         }
     }
     wanted.sort_by_cached_key(|file| {

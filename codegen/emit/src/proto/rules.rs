@@ -33,10 +33,15 @@ impl<'m> Rules<'m> {
     /// The body of a message's `check_rules`.
     pub fn message(&mut self, message: Typed<'m>, api: Option<&'m Api>) -> TokenStream {
         let about = names::short(message.message().unwrap_or_default());
-        let overlays = api.into_iter().flat_map(|api| api.added.overlays.iter().map(|it| api.schema.get(it.root)));
-        let defaults = api.into_iter().flat_map(|api| &api.added.defaults);
-        let mut statements: TokenStream = defaults.filter_map(|it| self.default_check(message, it)).collect();
-        statements.extend(overlays.map(|node| self.structure(about, message, node)));
+        let mut statements = TokenStream::new();
+        if let Some(api) = api {
+            for default in &api.added.defaults {
+                statements.extend(self.default_check(message, default));
+            }
+            for overlay in &api.added.overlays {
+                statements.extend(self.structure(about, message, api.schema.get(overlay.root)));
+            }
+        }
         for member in message.sorted_members().iter().filter(|member| member.typed.is_among(&self.ruled)) {
             let (start, each) = (access(member), member.typed.each());
             statements.extend(match member.typed.element() {
@@ -72,8 +77,10 @@ impl<'m> Rules<'m> {
 
     /// The statements that run the rules at and below a struct, which is `this`.
     fn structure(&mut self, about: &str, message: Typed<'m>, node: NodeRef<'m>) -> TokenStream {
-        let mut statements: TokenStream =
-            node.rules.iter().map(|rule| statement(&quote!(this), &self.rule(about, message, rule))).collect();
+        let mut statements = TokenStream::new();
+        for rule in &node.rules {
+            statements.extend(statement(&quote!(this), &self.rule(about, message, rule)));
+        }
         for (member, node) in node.properties().filter_map(|(name, node)| Some((message.member(name)?, node))) {
             let chain = self.value(&format!("{about} {}", member.field.name), member.typed, node);
             statements.extend(statement(&access(&member), &chain));
@@ -92,7 +99,9 @@ impl<'m> Rules<'m> {
             return if statements.is_empty() { statements } else { quote!(.within(|this| { #statements })) };
         }
         let mut chain = if is_one(Kind::Message(names::VALUE)) { quote!(.skip_null()) } else { quote!() };
-        chain.extend(node.rules.iter().map(|rule| self.rule(about, typed, rule)));
+        for rule in &node.rules {
+            chain.extend(self.rule(about, typed, rule));
+        }
         let (slot, collection) = typed.inside().map_or((None, typed), |(slot, inside)| (Some(slot), inside));
         let each =
             collection.element().zip(node.items().or(node.values())).map(|(it, node)| self.value(about, it, node));

@@ -17,8 +17,8 @@ pub(crate) fn without_effect(config: &Crate, has_protos: bool, has_kinds: bool) 
         ("k8s-openapi-version", config.k8s_openapi_version.is_some() && !has_kinds, for_kinds),
         ("kube-version", config.kube_version.is_some() && !has_kinds, for_kinds),
     ];
-    let idle = settings.into_iter().filter(|(_, is_idle, _)| *is_idle);
-    idle.map(|(name, _, why)| config.warning_at(name, format!("`{name}` {why}"))).collect()
+    let unused = settings.into_iter().filter(|(_, is_unused, _)| *is_unused);
+    unused.map(|(name, _, why)| config.warning_at(name, format!("`{name}` {why}"))).collect()
 }
 
 /// The Rust path of each message, oneof and enum, in the form by whose end a setting names it.

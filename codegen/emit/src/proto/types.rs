@@ -43,7 +43,7 @@ pub(super) fn files(
         .map_err(|error| vec![Diagnostic::error(format!("prost-build failed, which is a bug in keelgen: {error}"))])?;
     let paths: BTreeSet<_> =
         packages.keys().flat_map(|path| (1..=path.len()).map(|end| path[..end].to_vec())).chain([vec![]]).collect();
-    let mut polish = Polish {
+    let mut decorator = Decorator {
         declarations,
         debug_impls,
         config,
@@ -63,8 +63,8 @@ pub(super) fn files(
                 packages.entry(inner).or_default().extend(module.content.take().into_iter().flat_map(|(_, it)| it));
                 continue;
             }
-            polish.path.clone_from(path);
-            polish.visit_item_mut(&mut item);
+            decorator.path.clone_from(path);
+            decorator.visit_item_mut(&mut item);
             items.push(item.into_token_stream());
         }
         let whole: Vec<_> = [names::MODULE].into_iter().chain(path.iter().map(String::as_str)).collect();
@@ -74,20 +74,23 @@ pub(super) fn files(
             quote!(#allow pub mod #name;)
         });
         items.insert(0, below.collect());
-        let docs = docs::inner(&match path.is_empty() {
-            true => "The protobuf packages, which the crate's root has too.".to_owned(),
-            false => format!("The protobuf package `{}`.", path.join(".")),
+        let docs = docs::inner(&if path.is_empty() {
+            "The protobuf packages, which the crate's root has too.".to_owned()
+        } else {
+            format!("The protobuf package `{}`.", path.join("."))
         });
         files.insert(format!("src/{}/mod.rs", whole.join("/")), SourceFile { docs, items });
     }
-    Ok(Declared { files, names_prost_types: polish.names_prost_types, boxed: polish.boxed })
+    Ok(Declared { files, names_prost_types: decorator.names_prost_types, boxed: decorator.boxed })
 }
 
 fn declare(wanted: &[FileDescriptor], boxes: &[String]) -> Result<Packages, Box<dyn std::error::Error>> {
     let mut config = prost_build::Config::new();
     config.btree_map(["."]).compile_well_known_types().enable_type_names().format(false);
     config.type_name_domain(["."], "type.googleapis.com");
-    boxes.iter().for_each(|field| _ = config.boxed(field));
+    for field in boxes {
+        config.boxed(field);
+    }
     for (name, rust_type) in names::WELL_KNOWN {
         config.extern_path(format!(".{}.{name}", names::OWN_PACKAGE), rust_type);
     }
@@ -108,7 +111,7 @@ fn allow_inception(parent: Option<&str>, name: &str) -> Option<Attribute> {
 }
 
 /// Adds comments, and shortens paths.
-struct Polish<'a> {
+struct Decorator<'a> {
     declarations: &'a Declarations,
     debug_impls: &'a BTreeMap<Vec<String>, TokenStream>,
     config: &'a Crate,
@@ -118,14 +121,16 @@ struct Polish<'a> {
     boxed: BTreeSet<Vec<String>>,
 }
 
-impl Polish<'_> {
+impl Decorator<'_> {
     fn enter(&mut self, name: &Ident, attributes: &mut Vec<Attribute>) {
         self.path.push(name.unraw().to_string());
         if let Some(declaration) = self.declarations.get(&self.path) {
             let docs = docs::described(Some(&declaration.description), || format!("`{}`", declaration.full_name));
             *attributes = parse_quote!(#docs #(#attributes)*);
         }
-        attributes.extend(self.debug_impls.contains_key(&self.path).then(|| parse_quote!(#[prost(skip_debug)])));
+        if self.debug_impls.contains_key(&self.path) {
+            attributes.push(parse_quote!(#[prost(skip_debug)]));
+        }
     }
 
     /// Adds the derives of keelgen.toml to the type that is being visited, less those that it has or `implements`.
@@ -136,7 +141,9 @@ impl Polish<'_> {
         let present: Vec<_> = derived.iter().map(String::as_str).chain(implements.iter().copied()).collect();
         let wanted = settings::derives(self.config, &self.path);
         let more = more_derives(&wanted, &present);
-        attributes.extend((!more.is_empty()).then(|| parse_quote!(#[derive(#(#more),*)])));
+        if !more.is_empty() {
+            attributes.push(parse_quote!(#[derive(#(#more),*)]));
+        }
     }
 
     /// Whether the module that is being visited has a type of that name.
@@ -146,7 +153,7 @@ impl Polish<'_> {
     }
 }
 
-impl VisitMut for Polish<'_> {
+impl VisitMut for Decorator<'_> {
     fn visit_item_mod_mut(&mut self, module: &mut syn::ItemMod) {
         let parent = self.path.last().map_or(names::MODULE, String::as_str);
         module.attrs.extend(allow_inception(Some(parent), &module.ident.unraw().to_string()));
@@ -197,7 +204,9 @@ impl VisitMut for Polish<'_> {
         let root = path.segments.first().filter(|_| path.leading_colon.is_some()).map(|it| it.ident.to_string());
         let (Some(root), Some(last)) = (root, path.segments.last().cloned()) else { return };
         self.names_prost_types |= root == "prost_types";
-        self.boxed.extend((last.ident == "Box").then(|| self.path.clone()));
+        if last.ident == "Box" {
+            self.boxed.insert(self.path.clone());
+        }
         match last.ident.to_string().as_str() {
             "Box" | "Option" | "String" | "Vec" if !self.shadows(&last.ident) => *path = last.into(),
             "BTreeMap" => *path = parse_quote!(::std::collections::#last),

@@ -103,9 +103,10 @@ impl<'m> Way<'_, 'm> {
         admission::apply_defaults(field.ty.node, &mut value);
         let value = self.is_whole(&field.ty, &value).then(|| values::of_field(self.module, field, &value))?;
         let name = field.ident();
-        let (is_absent, value) = match field.ty.nullable {
-            true => (quote!(is_absent), quote!(Nullable::Value(#value))),
-            false => (quote!(is_none), quote!(Some(#value))),
+        let (is_absent, value) = if field.ty.nullable {
+            (quote!(is_absent), quote!(Nullable::Value(#value)))
+        } else {
+            (quote!(is_none), quote!(Some(#value)))
         };
         let is_absent = quote!(#place.#name.#is_absent());
         let condition =

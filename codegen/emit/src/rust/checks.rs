@@ -28,18 +28,18 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
     for (id, def, body) in module.own_structs() {
         let ty = Ty::new(Form::Named(id), def.node);
         checks.begin(&def.name);
-        let own = checks.structure(&ty, body, def.node, Whose::Own, &quote!(self));
+        let own = checks.structure(&ty, body, def.node, Origin::Own, &quote!(self));
         let added =
-            checks.added(body.root_of, |checks, node| checks.structure(&ty, body, node, Whose::Added, &quote!(self)));
+            checks.added(body.root_of, |checks, node| checks.structure(&ty, body, node, Origin::Added, &quote!(self)));
         impls.push((def.ident(), [own, added], rules.of_struct(&def.name, &ty, body), body.root_of));
     }
     for alias in module.aliases.iter().filter(|alias| alias.root_of.is_some()) {
         checks.begin(&alias.name);
-        let whole = |checks: &mut Checks<'_, 'm>, node, whose| {
-            statement(&quote!(at.this(&self.0)), &checks.item(&alias.ty, node, whose))
+        let whole = |checks: &mut Checks<'_, 'm>, node, origin| {
+            statement(&quote!(at.this(&self.0)), &checks.item(&alias.ty, node, origin))
         };
-        let own = whole(&mut checks, alias.ty.node, Whose::Own);
-        let added = checks.added(alias.root_of, |checks, node| whole(checks, node, Whose::Added));
+        let own = whole(&mut checks, alias.ty.node, Origin::Own);
+        let added = checks.added(alias.root_of, |checks, node| whole(checks, node, Origin::Added));
         impls.push((ident(&alias.name), [own, added], rules.of_newtype(alias), alias.root_of));
     }
 
@@ -53,9 +53,10 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
             (!secrets.is_empty()).then(|| quote!(const SECRETS: &[&[shape::Hop<'static>]] = &[#(#secrets),*];));
         let members: TokenStream =
             [method("check", own), method("check_added", added), Some(rules), secrets].into_iter().flatten().collect();
-        match members.is_empty() {
-            true => plain.extend(quote!(impl Validate for #name {})),
-            false => items.push(quote!(impl Validate for #name { #members })),
+        if members.is_empty() {
+            plain.extend(quote!(impl Validate for #name {}));
+        } else {
+            items.push(quote!(impl Validate for #name { #members }));
         }
     }
     items.extend(checks.added.items.into_iter().chain(std::mem::take(&mut rules.walks.items)));
@@ -65,7 +66,7 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
 
 /// Where a node that is held against a value comes from.
 #[derive(Clone, Copy, PartialEq)]
-enum Whose {
+enum Origin {
     /// It gave the value its type.
     Own,
     /// A combinator of the schema.
@@ -74,7 +75,7 @@ enum Whose {
     Added,
 }
 
-impl Whose {
+impl Origin {
     fn of_branches(self) -> Self {
         if self == Self::Own { Self::Branch } else { self }
     }
@@ -94,16 +95,15 @@ impl<'m> Checks<'_, 'm> {
         (self.owner, self.keywords.about) = (type_name.to_owned(), type_name.to_owned());
     }
 
-    fn added(
-        &mut self,
-        root_of: Option<&'m Api>,
-        spell: impl Fn(&mut Self, NodeRef<'m>) -> TokenStream,
-    ) -> TokenStream {
-        let overlays =
-            root_of.into_iter().flat_map(|api| api.added.overlays.iter().map(|it| (it.warns, api.schema.get(it.root))));
-        let (warnings, errors): (Vec<_>, Vec<_>) = overlays.partition(|(warns, _)| *warns);
-        let [errors, warnings] = [errors, warnings]
-            .map(|overlays| overlays.into_iter().map(|(_, node)| spell(self, node)).collect::<TokenStream>());
+    fn added(&mut self, root_of: Option<&'m Api>, emit: impl Fn(&mut Self, NodeRef<'m>) -> TokenStream) -> TokenStream {
+        let (mut errors, mut warnings) = (TokenStream::new(), TokenStream::new());
+        let Some(api) = root_of else { return errors };
+        for overlay in api.added.overlays.iter().filter(|it| !it.warns) {
+            errors.extend(emit(self, api.schema.get(overlay.root)));
+        }
+        for overlay in api.added.overlays.iter().filter(|it| it.warns) {
+            warnings.extend(emit(self, api.schema.get(overlay.root)));
+        }
         if warnings.is_empty() { errors } else { quote!(#errors let at = at.warning(); #warnings) }
     }
 
@@ -113,12 +113,12 @@ impl<'m> Checks<'_, 'm> {
         ty: &Ty<'m>,
         body: &Struct<'m>,
         node: NodeRef<'m>,
-        whose: Whose,
+        origin: Origin,
         this: &TokenStream,
     ) -> TokenStream {
         let whole = quote!(at.this(#this));
         let mut statements = match body.root_of {
-            Some(api) if whose == Whose::Own && api.kind.is_some() => quote!(at.metadata(&#this.metadata);),
+            Some(api) if origin == Origin::Own && api.kind.is_some() => quote!(at.metadata(&#this.metadata);),
             _ if node.is_resource => statement(&whole, &as_json(&quote!(.embedded_resource()))),
             _ => TokenStream::new(),
         };
@@ -127,10 +127,10 @@ impl<'m> Checks<'_, 'm> {
         for (field, property) in body.fields.iter().filter_map(|field| Some((field, node.property(&field.wire_name)?)))
         {
             self.keywords.about = format!("{} {}", self.owner, field.wire_name);
-            let chain = match whose {
+            let chain = match origin {
                 // A shared struct's fields may have come from another of its uses.
-                Whose::Own => self.field(field, field.ty.node, whose),
-                _ => self.field(field, property, whose),
+                Origin::Own => self.field(field, field.ty.node, origin),
+                _ => self.field(field, property, origin),
             };
             statements.extend(statement(&access(field, this), &chain));
         }
@@ -138,46 +138,46 @@ impl<'m> Checks<'_, 'm> {
             body.extra.as_ref().and_then(|extra| Some((ident(&extra.name), extra.values.as_ref()?)))
             && let Some(node) = node.values()
         {
-            statements.extend(statement(&quote!(at.this(&#this.#extra)), &self.each(values, node, whose)));
+            statements.extend(statement(&quote!(at.this(&#this.#extra)), &self.each(values, node, origin)));
         }
         statements.extend(statement(&whole, &as_json(&keywords::allowed(node))));
         statements.extend(statement(
             &whole,
-            &keywords::combinators(node, |branch| self.value(ty, branch, whose.of_branches())),
+            &keywords::combinators(node, |branch| self.value(ty, branch, origin.of_branches())),
         ));
         statements
     }
 
-    fn field(&mut self, field: &Field<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
-        let chain = self.nullable(&field.ty, node, whose);
+    fn field(&mut self, field: &Field<'m>, node: NodeRef<'m>, origin: Origin) -> TokenStream {
+        let chain = self.nullable(&field.ty, node, origin);
         let or_null = (field.ty.nullable && !field.optional).then(|| quote!(.or_null()));
-        let unboxed = (field.boxed && whose == Whose::Added).then(|| quote!(.unboxed()));
+        let unboxed = (field.boxed && origin == Origin::Added).then(|| quote!(.unboxed()));
         if chain.is_empty() { chain } else { quote!(#or_null #unboxed #chain) }
     }
 
     /// The chain for a value that is an `Option` if it is nullable.
-    fn item(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
-        let chain = self.nullable(ty, node, whose);
+    fn item(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, origin: Origin) -> TokenStream {
+        let chain = self.nullable(ty, node, origin);
         if ty.nullable && !chain.is_empty() { quote!(.or_null() #chain) } else { chain }
     }
 
-    fn nullable(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
+    fn nullable(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, origin: Origin) -> TokenStream {
         let allowed = node.keywords.allowed();
         let refuses_null =
             ty.nullable && !allowed.is_empty() && !(node.is_plain && allowed.iter().any(|it| it.is_null()));
-        let (not_null, chain) = (refuses_null.then(|| quote!(.not_null())), self.value(ty, node, whose));
+        let (not_null, chain) = (refuses_null.then(|| quote!(.not_null())), self.value(ty, node, origin));
         quote!(#not_null #chain)
     }
 
     /// The chain that holds `node` against a value of type `ty`.
-    fn value(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
+    fn value(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, origin: Origin) -> TokenStream {
         match (&ty.form, self.module.struct_of(ty)) {
             (Form::Json, _) => self.json.chain(node, &mut self.keywords),
             (Form::Metadata, _) if !says_more_than_types(node) => TokenStream::new(),
-            _ if self.module.is_opaque(ty) || (whose != Whose::Own && !self.can_answer(ty, node)) => {
+            _ if self.module.is_opaque(ty) || (origin != Origin::Own && !self.can_answer(ty, node)) => {
                 as_json(&self.json.chain(node, &mut self.keywords))
             }
-            (_, Some(body)) if whose == Whose::Own => {
+            (_, Some(body)) if origin == Origin::Own => {
                 if body.has_checks {
                     quote!(.nested())
                 } else {
@@ -185,10 +185,10 @@ impl<'m> Checks<'_, 'm> {
                 }
             }
             (_, Some(body)) => {
-                let statements = self.structure(ty, body, node, whose, &quote!(it));
+                let statements = self.structure(ty, body, node, origin, &quote!(it));
                 if statements.is_empty() {
                     statements
-                } else if whose == Whose::Added {
+                } else if origin == Origin::Added {
                     let name = types::of(self.module, ty);
                     let checks = quote!((it: &#name, at: check::At<'_>) { #statements });
                     let checks = self.added.declare(&name.to_string(), "checks", &quote!(fn), &checks);
@@ -198,31 +198,31 @@ impl<'m> Checks<'_, 'm> {
                 }
             }
             (form, None) => {
-                let allowed = if whose == Whose::Own && matches!(form, Form::Named(_)) {
+                let allowed = if origin == Origin::Own && matches!(form, Form::Named(_)) {
                     quote!(.nested())
                 } else {
                     keywords::allowed(node)
                 };
-                let (limits, parts) = (self.keywords.limits(node), self.parts(ty, node, whose));
-                let is_implied = whose == Whose::Own && matches!(form, Form::IntOrString) && says_int_or_string(node);
+                let (limits, parts) = (self.keywords.limits(node), self.parts(ty, node, origin));
+                let is_implied = origin == Origin::Own && matches!(form, Form::IntOrString) && says_int_or_string(node);
                 let combinators = (!is_implied)
-                    .then(|| keywords::combinators(node, |branch| self.value(ty, branch, whose.of_branches())));
+                    .then(|| keywords::combinators(node, |branch| self.value(ty, branch, origin.of_branches())));
                 quote!(#allowed #limits #parts #combinators)
             }
         }
     }
 
-    fn parts(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
+    fn parts(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, origin: Origin) -> TokenStream {
         match &ty.form {
             Form::List(items) => {
-                let each = node.items().map(|node| self.each(items, node, whose));
+                let each = node.items().map(|node| self.each(items, node, origin));
                 let unique = self.unique(items, node);
                 quote!(#each #unique)
             }
             Form::Map(values) => {
                 let required =
                     node.required.iter().map(|key| quote!(.within(|it, at| at.require(#key, it.contains_key(#key)))));
-                let each = node.values().map(|node| self.each(values, node, whose));
+                let each = node.values().map(|node| self.each(values, node, origin));
                 quote!(#(#required)* #each)
             }
             Form::JsonMap => {
@@ -234,8 +234,8 @@ impl<'m> Checks<'_, 'm> {
         }
     }
 
-    fn each(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, whose: Whose) -> TokenStream {
-        let chain = self.item(ty, if whose == Whose::Own { ty.node } else { node }, whose);
+    fn each(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, origin: Origin) -> TokenStream {
+        let chain = self.item(ty, if origin == Origin::Own { ty.node } else { node }, origin);
         if chain.is_empty() { chain } else { quote!(.each(|it| it #chain)) }
     }
 

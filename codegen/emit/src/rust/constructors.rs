@@ -23,7 +23,9 @@ pub(super) fn items<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m
         let value = value_with(body, |field| unset(body, field));
         items.push(quote!(impl Default for #name { fn default() -> Self { #value } }));
     }
-    items.extend(body.fields.iter().any(|field| field.secret).then(|| discreet_debug(def, body)));
+    if body.fields.iter().any(|field| field.secret) {
+        items.push(redacting_debug(def, body));
+    }
     items
 }
 
@@ -119,7 +121,7 @@ fn value_with<'m>(body: &Struct<'m>, value: impl Fn(&Field<'m>) -> TokenStream) 
 }
 
 /// `Debug` without the values of secret fields.
-fn discreet_debug(def: &TypeDef<'_>, body: &Struct<'_>) -> TokenStream {
+fn redacting_debug(def: &TypeDef<'_>, body: &Struct<'_>) -> TokenStream {
     let (name, label) = (def.ident(), &def.name);
     let fields = body.fields.iter().map(|field| match (field.ident(), &field.name) {
         (name, label) if field.secret && field.optional => {

@@ -19,7 +19,9 @@ fn crd_versions<'m>(modules: &[Module<'m>]) -> BTreeMap<String, Vec<(&'m Kind, &
     for module in modules {
         let kinds =
             module.apis.iter().filter_map(|api| Some((api.kind.as_ref().filter(|kind| !kind.is_bound)?, &api.written)));
-        kinds.for_each(|version| crds.entry(crd_file_name(module, version.0)).or_default().push(version));
+        for version in kinds {
+            crds.entry(crd_file_name(module, version.0)).or_default().push(version);
+        }
     }
     crds
 }

@@ -1,53 +1,63 @@
 //! `apply_defaults` for each type.
 
-use keelgen_model::Api;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{added_defaults, values};
-use crate::ir::{Field, Form, Module, Ty, ident};
+use crate::ir::{Extra, Field, Form, Module, Ty, ident};
 use crate::shared::shapes;
 
 pub(super) fn items<'m>(module: &Module<'m>) -> Vec<TokenStream> {
-    let added =
-        |api: Option<&'m Api>, root: &Ty<'m>, place| api.and_then(|it| added_defaults::fill(module, it, root, &place));
-    let structs = module.own_structs().into_iter().map(|(id, def, body)| {
-        let fields = body.fields.iter().flat_map(|field| {
+    let mut bodies = Vec::new();
+    for (id, def, body) in module.own_structs() {
+        let mut statements = TokenStream::new();
+        for field in &body.fields {
             let name = field.ident();
-            fill(module, field).into_iter().chain(descend(module, &field.ty, &quote!(self.#name), Some(field)))
-        });
-        let extra = body.extra.iter().filter_map(|extra| {
-            let (name, values) = (ident(&extra.name), extra.values.as_ref()?);
-            descend(module, values, &quote!(self.#name), None).filter(|_| !module.is_opaque(values.innermost()))
-        });
-        let added = added(body.root_of, &Ty::new(Form::Named(id), def.node), quote!(self));
-        (def.ident(), fields.chain(extra).chain(added).collect::<Vec<_>>())
-    });
-    let roots = module.aliases.iter().filter(|alias| alias.root_of.is_some());
-    let roots = roots.map(|alias| {
-        (
-            ident(&alias.name),
-            descend(module, &alias.ty, &quote!(self.0), None)
-                .into_iter()
-                .chain(added(alias.root_of, &alias.ty, quote!(self.0)))
-                .collect(),
-        )
-    });
-    let (plain, defaulted): (Vec<_>, Vec<_>) = structs.chain(roots).partition(|(_, statements)| statements.is_empty());
-    let defaulted = defaulted.iter().map(
-        |(name, statements)| quote!(impl ApplyDefaults for #name { fn apply_defaults(&mut self) { #(#statements)* } }),
-    );
-    let plain: TokenStream = plain.iter().map(|(name, _)| quote!(impl ApplyDefaults for #name {})).collect();
-    defaulted.chain(Some(plain).filter(|plain| !plain.is_empty())).collect()
+            statements.extend(fill(module, field));
+            statements.extend(descend(module, &field.ty, &quote!(self.#name), Some(field)));
+        }
+        if let Some(Extra { name, values: Some(values) }) = &body.extra
+            && !module.is_opaque(values.innermost())
+        {
+            let name = ident(name);
+            statements.extend(descend(module, values, &quote!(self.#name), None));
+        }
+        if let Some(api) = body.root_of {
+            statements.extend(added_defaults::fill(module, api, &Ty::new(Form::Named(id), def.node), &quote!(self)));
+        }
+        bodies.push((def.ident(), statements));
+    }
+    for alias in &module.aliases {
+        let Some(api) = alias.root_of else { continue };
+        let own = descend(module, &alias.ty, &quote!(self.0), None);
+        let added = added_defaults::fill(module, api, &alias.ty, &quote!(self.0));
+        bodies.push((ident(&alias.name), quote!(#own #added)));
+    }
+
+    let (mut items, mut empty) = (Vec::new(), TokenStream::new());
+    for (name, statements) in bodies {
+        if statements.is_empty() {
+            empty.extend(quote!(impl ApplyDefaults for #name {}));
+        } else {
+            items.push(quote!(impl ApplyDefaults for #name { fn apply_defaults(&mut self) { #statements } }));
+        }
+    }
+    if !empty.is_empty() {
+        items.push(empty);
+    }
+    items
 }
 
 /// A default replaces absence, but never a null.
 fn fill<'m>(module: &Module<'m>, field: &Field<'m>) -> Option<TokenStream> {
-    field.ty.node.default.as_ref().filter(|_| field.optional)?;
+    if !field.optional || field.ty.node.default.is_none() {
+        return None;
+    }
     let (name, value) = (field.ident(), values::of_field(module, field, &values::default_of(&field.ty)));
-    Some(match field.ty.nullable {
-        true => quote!(if self.#name.is_absent() { self.#name = Nullable::Value(#value); }),
-        false => quote!(if self.#name.is_none() { self.#name = Some(#value); }),
+    Some(if field.ty.nullable {
+        quote!(if self.#name.is_absent() { self.#name = Nullable::Value(#value); })
+    } else {
+        quote!(if self.#name.is_none() { self.#name = Some(#value); })
     })
 }
 
@@ -58,17 +68,16 @@ fn descend<'m>(
     place: &TokenStream,
     field: Option<&Field<'m>>,
 ) -> Option<TokenStream> {
-    module.def_of(ty.innermost())?.as_struct().filter(|body| body.has_defaults)?;
+    if !module.def_of(ty.innermost())?.as_struct()?.has_defaults {
+        return None;
+    }
     if !module.is_opaque(ty.innermost()) {
         return Some(quote!(#place.apply_defaults();));
     }
     let shape = shapes::of(module, ty);
-    let apply = |value| quote!(admission::apply_defaults_as_json(#value, &const { #shape }););
-    Some(match field.is_some_and(|field| field.optional) {
-        true => {
-            let apply = apply(quote!(value));
-            quote!(if let Some(value) = #place.as_mut() { #apply })
-        }
-        false => apply(quote!(&mut #place)),
+    Some(if field.is_some_and(|field| field.optional) {
+        quote!(if let Some(value) = #place.as_mut() { admission::apply_defaults_as_json(value, &const { #shape }); })
+    } else {
+        quote!(admission::apply_defaults_as_json(&mut #place, &const { #shape });)
     })
 }

@@ -46,10 +46,13 @@ pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
         let name = def.ident();
         match body.kind() {
             Some(kind) => items.extend(resource(module, def, body, kind)),
-            None => conversions.extend(twins(body).map(|twin| quote!(keelgen_support::convertible!(#name, #twin);))),
+            None => conversions
+                .extend(kubernetes_types(body).map(|other| quote!(keelgen_support::convertible!(#name, #other);))),
         }
     }
-    items.extend(Some(conversions).filter(|conversions| !conversions.is_empty()));
+    if !conversions.is_empty() {
+        items.push(conversions);
+    }
     items
 }
 
@@ -62,14 +65,14 @@ pub(super) fn list_alias(module: &Module<'_>, def: &TypeDef<'_>) -> Option<Token
         .then(|| quote!(#[doc = #docs] #[cfg(feature = "kube")] pub type #list = ::kube::core::ObjectList<#name>;))
 }
 
-fn twins(body: &Struct<'_>) -> impl Iterator<Item = TokenStream> {
-    let is_twin = |(_, _, needed, possible): &&(&str, &str, &str, &str)| {
+fn kubernetes_types(body: &Struct<'_>) -> impl Iterator<Item = TokenStream> {
+    let has_same_fields = |(_, _, needed, possible): &&(&str, &str, &str, &str)| {
         let is_known =
             |name: &str| *possible == "*" || needed.split(' ').chain(possible.split(' ')).any(|it| it == name);
         needed.split(' ').all(|name| body.field(name).is_some())
             && body.fields.iter().all(|field| is_known(&field.wire_name))
     };
-    WELL_KNOWN.iter().filter(is_twin).map(|(module, name, ..)| {
+    WELL_KNOWN.iter().filter(has_same_fields).map(|(module, name, ..)| {
         let path = module.split("::").chain([*name]).map(ident);
         quote!(k8s_openapi #(::#path)*)
     })
@@ -90,25 +93,25 @@ fn resource<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>, kind:
     let field = |wire_name, optional| {
         body.field(wire_name).filter(|it| it.optional == optional && !it.ty.nullable && !it.boxed)
     };
-    items.extend(field("spec", false).map(|spec| (spec.ident(), types::of(module, &spec.ty))).map(|(spec, ty)| {
-        quote! {
+    if let Some(field) = field("spec", false) {
+        let (spec, ty) = (field.ident(), types::of(module, &field.ty));
+        items.push(quote! {
             impl ::kube::core::object::HasSpec for #name {
                 type Spec = #ty;
                 fn spec(&self) -> &Self::Spec { &self.#spec }
                 fn spec_mut(&mut self) -> &mut Self::Spec { &mut self.#spec }
             }
-        }
-    }));
-    items.extend(field("status", true).map(|status| (status.ident(), types::of(module, &status.ty))).map(
-        |(status, ty)| {
-            quote! {
-                impl ::kube::core::object::HasStatus for #name {
-                    type Status = #ty;
-                    fn status(&self) -> Option<&Self::Status> { self.#status.as_ref() }
-                    fn status_mut(&mut self) -> &mut Option<Self::Status> { &mut self.#status }
-                }
+        });
+    }
+    if let Some(field) = field("status", true) {
+        let (status, ty) = (field.ident(), types::of(module, &field.ty));
+        items.push(quote! {
+            impl ::kube::core::object::HasStatus for #name {
+                type Status = #ty;
+                fn status(&self) -> Option<&Self::Status> { self.#status.as_ref() }
+                fn status_mut(&mut self) -> &mut Option<Self::Status> { &mut self.#status }
             }
-        },
-    ));
+        });
+    }
     items
 }

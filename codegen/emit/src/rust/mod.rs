@@ -71,7 +71,9 @@ fn declare_types(module: &Module<'_>, kube: bool) -> Result<print::Body, Diagnos
             (None, Body::Struct(body)) => {
                 file.push(syn::Item::Struct(structs::item(module, def, body, skeletons.fields(id, body)?)));
                 file.extend(constructors::items(module, def, body))?;
-                file.extend(body.kind().filter(|_| kube).and_then(|_| kube::list_alias(module, def)))?;
+                if kube && body.kind().is_some() {
+                    file.extend(kube::list_alias(module, def))?;
+                }
             }
         }
     }

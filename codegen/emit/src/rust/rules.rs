@@ -11,7 +11,7 @@ use quote::quote;
 use super::added_defaults;
 use super::fields::{accessor, key_fields};
 use crate::cel::{self, Subject};
-use crate::ir::{Alias, Form, Module, Struct, Ty, ident};
+use crate::ir::{Alias, Extra, Form, Module, Struct, Ty, ident};
 use crate::shared::functions::Functions;
 use crate::shared::{statement, types};
 
@@ -70,14 +70,16 @@ impl<'a, 'm> Rules<'a, 'm> {
         ty: &Ty<'m>,
         root_of: Option<&'m Api>,
         place: &TokenStream,
-        spell: impl Fn(&mut Self, NodeRef<'m>, bool) -> TokenStream,
+        emit: impl Fn(&mut Self, NodeRef<'m>, bool) -> TokenStream,
     ) -> TokenStream {
-        let own = spell(self, ty.node, true);
-        let overlays =
-            root_of.into_iter().flat_map(|api| api.added.overlays.iter().map(|overlay| api.schema.get(overlay.root)));
+        let own = emit(self, ty.node, true);
         let mut added = TokenStream::new();
-        added.extend(root_of.and_then(|api| added_defaults::check(self.module, api, ty, place)));
-        added.extend(overlays.map(|node| spell(self, node, false)));
+        if let Some(api) = root_of {
+            added.extend(added_defaults::check(self.module, api, ty, place));
+            for overlay in &api.added.overlays {
+                added.extend(emit(self, api.schema.get(overlay.root), false));
+            }
+        }
         let own = (!own.is_empty())
             .then(|| quote!(fn check_rules(this: check::Pair<'_, Self>) { #own } const HAS_RULES: bool = true;));
         let added = (!added.is_empty()).then(|| quote!(fn check_added_rules(this: check::Pair<'_, Self>) { #added }));
@@ -86,11 +88,12 @@ impl<'a, 'm> Rules<'a, 'm> {
 
     /// The statements that run the rules at and below a struct, which is `this`.
     fn structure(&mut self, place: Place<'_, 'm>, body: &Struct<'m>) -> TokenStream {
-        let mut statements: TokenStream =
-            place.node.rules.iter().map(|rule| statement(&quote!(this), &self.rule(rule, place, false))).collect();
-        for (field, node) in
-            body.fields.iter().filter_map(|field| Some((field, place.node.property(&field.wire_name)?)))
-        {
+        let mut statements = TokenStream::new();
+        for rule in &place.node.rules {
+            statements.extend(statement(&quote!(this), &self.rule(rule, place, false)));
+        }
+        for field in &body.fields {
+            let Some(node) = place.node.property(&field.wire_name) else { continue };
             let (accessor, wire_name, name) = (accessor(field), &field.wire_name, field.ident());
             let chain =
                 self.value(Place { about: &format!("{} {wire_name}", place.about), ty: &field.ty, node, ..place });
@@ -100,10 +103,11 @@ impl<'a, 'm> Rules<'a, 'm> {
             );
             statements.extend(statement(&quote!(this.#accessor(#wire_name, |it| &it.#name) #or_null #unboxed), &chain));
         }
-        if let (Some(extra), Some(node)) = (&body.extra, place.node.values().filter(|node| node.has_rules)) {
-            let (name, chains) =
-                (ident(&extra.name), extra.values.iter().map(|ty| self.item(Place { ty, node, ..place })));
-            statements.extend(quote!(#(this.others(|it| &it.#name).each(|it| it #chains);)*));
+        if let Some(Extra { name, values: Some(ty) }) = &body.extra
+            && let Some(node) = place.node.values().filter(|node| node.has_rules)
+        {
+            let (name, chain) = (ident(name), self.item(Place { ty, node, ..place }));
+            statements.extend(quote!(this.others(|it| &it.#name).each(|it| it #chain);));
         }
         statements
     }
@@ -176,29 +180,24 @@ impl<'a, 'm> Rules<'a, 'm> {
         let mut chain: TokenStream = node.rules.iter().map(|rule| self.rule(rule, place, true)).collect();
         let body = self.module.def_of(ty).and_then(|def| def.as_struct());
         let mut below = |known: Option<&Ty<'m>>, node: NodeRef<'m>| {
-            let untyped = Ty::new(Form::Json, node);
-            node.has_rules.then(|| self.json(Place { ty: known.unwrap_or(&untyped), node, ..place }))
+            self.json(Place { ty: known.unwrap_or(&Ty::new(Form::Json, node)), node, ..place })
         };
-        for (name, node) in node.properties() {
-            let field = body.and_then(|body| body.field(name));
-            chain.extend(
-                below(field.map(|field| &field.ty), node).map(|rules| quote!(.property(#name, |it| it #rules))),
-            );
+        for (name, node) in node.properties().filter(|(_, node)| node.has_rules) {
+            let rules = below(body.and_then(|body| body.field(name)).map(|field| &field.ty), node);
+            chain.extend(quote!(.property(#name, |it| it #rules)));
         }
-        let inner = if let Form::List(inner) | Form::Map(inner) = &ty.form {
-            Some(&**inner)
-        } else {
-            body.and_then(|it| it.extra.as_ref()?.values.as_ref())
+        let inner = match &ty.form {
+            Form::List(inner) | Form::Map(inner) => Some(&**inner),
+            _ => body.and_then(|it| it.extra.as_ref()?.values.as_ref()),
         };
-        let (declared, keys) = (ty.node.properties.keys(), ty.node.list_keys.iter());
-        chain.extend(
-            node.values()
-                .and_then(|node| below(inner, node))
-                .map(|rules| quote!(.values(&[#(#declared),*], |it| it #rules))),
-        );
-        chain.extend(
-            node.items().and_then(|node| below(inner, node)).map(|rules| quote!(.items(&[#(#keys),*], |it| it #rules))),
-        );
+        if let Some(values) = node.values().filter(|node| node.has_rules) {
+            let (declared, rules) = (ty.node.properties.keys(), below(inner, values));
+            chain.extend(quote!(.values(&[#(#declared),*], |it| it #rules)));
+        }
+        if let Some(items) = node.items().filter(|node| node.has_rules) {
+            let (keys, rules) = (&ty.node.list_keys, below(inner, items));
+            chain.extend(quote!(.items(&[#(#keys),*], |it| it #rules)));
+        }
         chain
     }
 

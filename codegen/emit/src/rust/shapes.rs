@@ -20,10 +20,9 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
             items.extend(body.kind().map(|kind| kind_item(def, kind)));
         }
     }
-    let roots = module.aliases.iter().filter(|alias| alias.root_of.is_some());
-    items.extend(
-        roots.map(|alias| admit(&ident(&alias.name), &of_document(module, &alias.ty), alias.root_of, None, rules)),
-    );
+    for alias in module.aliases.iter().filter(|alias| alias.root_of.is_some()) {
+        items.push(admit(&ident(&alias.name), &of_document(module, &alias.ty), alias.root_of, None, rules));
+    }
     items
 }
 
@@ -47,9 +46,10 @@ fn admit<'m>(
             const INFO: Option<keelgen_support::KindInfo<'static>> = Some(<Self as keelgen_support::Kind>::KIND);
         )
     });
-    let defaults = root_of.iter().flat_map(|api| &api.added.defaults).map(|default| {
+    let mut defaults = TokenStream::new();
+    for default in root_of.iter().flat_map(|api| &api.added.defaults) {
         let (parent, field) = (hops(&default.parent), &default.name);
-        match &default.value {
+        defaults.extend(match &default.value {
             DefaultValue::Constant(value) => {
                 let value = literal::json(value);
                 quote!(filler.constant(#parent, #field, || #value);)
@@ -58,9 +58,8 @@ fn admit<'m>(
                 let function = rules.default_function(&format!("{name} {field}"), expression);
                 quote!(filler.computed(#parent, #field, rules::#function);)
             }
-        }
-    });
-    let defaults: TokenStream = defaults.collect();
+        });
+    }
     let fill = (!defaults.is_empty())
         .then(|| quote!(fn fill_added(filler: &mut admission::Filler<'_, &shape::Shape>) { #defaults }));
     quote!(impl Admit for #name { const SHAPE: &shape::Shape = &#shape; #info #drop_status #fill })

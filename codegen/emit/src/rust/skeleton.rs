@@ -21,14 +21,14 @@ pub(super) struct Skeletons<'a, 'm> {
     module: &'a Module<'m>,
     space: TypeSpace,
     /// A field of each type so far. Having typify print whole structs would parse each type anew for each field.
-    spelt: HashMap<typify::TypeId, syn::Field>,
+    known_fields: HashMap<typify::TypeId, syn::Field>,
 }
 
 impl<'a, 'm> Skeletons<'a, 'm> {
     pub fn new(module: &'a Module<'m>) -> Self {
         let mut settings = TypeSpaceSettings::default();
         settings.with_map_type("::std::collections::BTreeMap").with_crate(LOCAL, CrateVers::Any, None);
-        Self { module, space: TypeSpace::new(&settings), spelt: HashMap::new() }
+        Self { module, space: TypeSpace::new(&settings), known_fields: HashMap::new() }
     }
 
     /// A struct's fields and then its map of other keys, with no names or attributes yet.
@@ -45,7 +45,7 @@ impl<'a, 'm> Skeletons<'a, 'm> {
         let TypeDetails::Struct(declared) = declared.details() else { return Err("it made no struct".into()) };
         let mut fields = Vec::new();
         for (_, ty) in declared.properties() {
-            fields.push(match self.spelt.entry(ty) {
+            fields.push(match self.known_fields.entry(ty) {
                 Entry::Occupied(known) => known.get().clone(),
                 Entry::Vacant(new) => {
                     let ty = self.space.get_type(new.key())?.ident();
@@ -73,7 +73,9 @@ impl<'a, 'm> Skeletons<'a, 'm> {
                 (false, false) => (true, value),
                 _ => (true, or_null(value)),
             };
-            object.required.extend(is_required.then(|| key.clone()));
+            if is_required {
+                object.required.insert(key.clone());
+            }
             object.properties.insert(key, value.into());
         }
         let others = body.extra.as_ref().map(|extra| extra.values.as_ref().map_or_else(any, |it| self.item(it)));

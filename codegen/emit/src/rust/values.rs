@@ -101,7 +101,7 @@ fn structure<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>, valu
     let (name, has_default) = (def.ident(), module.implements_default(body));
     let given = |field: &Field<'m>| {
         let held = value.get(&field.wire_name).map(|it| (it.is_null(), of_field(module, field, it)));
-        let spelt = match (held, field.optional, field.ty.nullable) {
+        let expression = match (held, field.optional, field.ty.nullable) {
             (None, ..) if has_default => return None,
             (None, true, true) => quote!(Nullable::Absent),
             (None, ..) => quote!(Default::default()),
@@ -110,7 +110,7 @@ fn structure<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>, valu
             (Some((_, held)), true, false) => quote!(Some(#held)),
             (Some((_, held)), false, _) => held,
         };
-        Some((field.ident(), spelt))
+        Some((field.ident(), expression))
     };
     let others = || value.as_object().into_iter().flatten().filter(|(key, _)| body.field(key).is_none());
     let extra = body.extra.as_ref().filter(|_| !has_default || others().next().is_some());

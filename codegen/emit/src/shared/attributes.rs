@@ -21,8 +21,13 @@ pub(crate) fn list(name: &str, tokens: TokenStream) -> syn::Attribute {
 
 /// The derives of keelgen.toml, less those that the type has anyway.
 pub(crate) fn more_derives<'a>(derives: &'a [Snippet], present: &[&str]) -> Vec<&'a Snippet> {
-    let mut seen = std::collections::BTreeSet::new();
-    derives.iter().filter(|path| !present.contains(&path.name()) && seen.insert(path.name())).collect()
+    let mut more: Vec<&Snippet> = Vec::new();
+    for path in derives {
+        if !present.contains(&path.name()) && more.iter().all(|known| known.name() != path.name()) {
+            more.push(path);
+        }
+    }
+    more
 }
 
 /// Lets clippy take a struct whose schema has lists and maps deep inside each other.

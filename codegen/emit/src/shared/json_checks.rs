@@ -20,14 +20,16 @@ impl<'m> JsonChecks<'m> {
     /// The calls to chain on a `Field<json::Value>`.
     pub fn chain(&mut self, node: NodeRef<'m>, keywords: &mut KeywordChecks) -> TokenStream {
         if !node.is_reference {
-            return self.spell(node, keywords);
+            return self.emit(node, keywords);
         }
-        let name = self.functions.entry(std::ptr::from_ref(node.node())).or_insert_with(|| {
+        let key = std::ptr::from_ref(node.node());
+        if !self.functions.contains_key(&key) {
             let about = node.definition.as_ref().map_or(&keywords.about, |definition| &definition.name);
             let name = format_ident!("{}", keywords.names.fresh(about, "checks"));
             self.unwritten.push((name.clone(), node));
-            name
-        });
+            self.functions.insert(key, name);
+        }
+        let name = &self.functions[&key];
         quote!(.then(#name))
     }
 
@@ -35,7 +37,7 @@ impl<'m> JsonChecks<'m> {
     pub fn functions(&mut self, keywords: &mut KeywordChecks) -> Vec<TokenStream> {
         let mut functions = Vec::new();
         while let Some((name, node)) = self.unwritten.pop() {
-            let (chain, field) = (self.spell(node, keywords), quote!(check::Field<'_, json::Value>));
+            let (chain, field) = (self.emit(node, keywords), quote!(check::Field<'_, json::Value>));
             functions.push(quote!(fn #name(it: #field) -> #field { it #chain }));
         }
         functions
@@ -50,23 +52,25 @@ impl<'m> JsonChecks<'m> {
             let checks = self.chain(property, keywords);
             chain.extend(quote!(.property(#name, |it| it #checks)));
         }
-        chain.extend(
-            node.values()
-                .map(|values| self.chain(values, keywords))
-                .map(|checks| quote!(.others(#declared, |it| it #checks))),
-        );
-        chain.extend(
-            (node.additional == Additional::Forbidden && !node.is_resource).then(|| quote!(.no_others(#declared))),
-        );
-        chain.extend(
-            node.items().map(|items| self.chain(items, keywords)).map(|checks| quote!(.items(|it| it #checks))),
-        );
+        if let Some(values) = node.values() {
+            let checks = self.chain(values, keywords);
+            chain.extend(quote!(.others(#declared, |it| it #checks)));
+        }
+        if node.additional == Additional::Forbidden && !node.is_resource {
+            chain.extend(quote!(.no_others(#declared)));
+        }
+        if let Some(items) = node.items() {
+            let checks = self.chain(items, keywords);
+            chain.extend(quote!(.items(|it| it #checks)));
+        }
         let keys = node.list_keys.iter().filter(|_| node.list_type == ListType::Map);
-        chain.extend((node.list_type != ListType::Atomic).then(|| quote!(.unique_items(&[#(#keys),*]))));
+        if node.list_type != ListType::Atomic {
+            chain.extend(quote!(.unique_items(&[#(#keys),*])));
+        }
         chain
     }
 
-    fn spell(&mut self, node: NodeRef<'m>, keywords: &mut KeywordChecks) -> TokenStream {
+    fn emit(&mut self, node: NodeRef<'m>, keywords: &mut KeywordChecks) -> TokenStream {
         let json_type = format_ident!("{}", format!("{:?}", node.json_type));
         let of_type = match (node.json_type, node.checked_format) {
             (JsonType::Any | JsonType::String, Some(_)) if !node.is_plain => {
@@ -77,9 +81,10 @@ impl<'m> JsonChecks<'m> {
         };
         let skip_null = |applies: bool| applies.then(|| quote!(.skip_null()));
         // For the server a null is done with after `type` and `enum`.
-        let (before, after) = match node.combinators.is_empty() {
-            true => (skip_null(node.nullable && !of_type.is_empty()), None),
-            false => (skip_null(node.nullable), skip_null(!node.nullable && !node.is_plain)),
+        let (before, after) = if node.combinators.is_empty() {
+            (skip_null(node.nullable && !of_type.is_empty()), None)
+        } else {
+            (skip_null(node.nullable), skip_null(!node.nullable && !node.is_plain))
         };
         let (embedded, allowed) = (node.is_resource.then(|| quote!(.embedded_resource())), keywords::allowed(node));
         let (limits, parts) = (keywords.limits(node), self.parts(node, keywords));

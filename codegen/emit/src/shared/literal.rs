@@ -75,8 +75,8 @@ pub(crate) fn json_tokens(value: &Value) -> TokenStream {
 pub(crate) fn members(members: &[Value]) -> TokenStream {
     let is_small = |member: &Value| member.as_i64().is_some_and(|int| i32::try_from(int).is_ok());
     let kinds: [&dyn Fn(&Value) -> bool; 4] = [&Value::is_string, &Value::is_boolean, &Value::is_f64, &is_small];
-    let spell = if kinds.iter().any(|is_kind| members.iter().all(is_kind)) { json_tokens } else { json };
-    let members = members.iter().map(spell);
+    let emit = if kinds.iter().any(|is_kind| members.iter().all(is_kind)) { json_tokens } else { json };
+    let members = members.iter().map(emit);
     quote!(&[#(#members),*])
 }
 
