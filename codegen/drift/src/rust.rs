@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use keelgen_emit::outline::{Member, Names, Outline, Type, family, outline};
-use keelgen_model::{Api, Node, Schema};
+use keelgen_model::{Api, Node, Schema, WrittenSchema};
 use keelgen_support::document::Diagnostic;
 use keelgen_support::structure::JsonType;
 
@@ -203,7 +203,8 @@ impl<'a> Comparison<'a> {
 fn emptied(api: &Api) -> Api {
     let mut schema = Schema::default();
     let root = schema.push(Node { json_type: JsonType::Object, is_resource: true, ..Node::default() });
-    let (definitions, written, added) = Default::default();
+    let (definitions, added) = Default::default();
+    let written = WrittenSchema::Text(String::new());
     Api { name: api.name.clone(), kind: api.kind.clone(), schema, root, definitions, written, added }
 }
 

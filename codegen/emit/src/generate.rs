@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use keelgen_model::paths::{CRD_FOLDER, LOCK_FILE};
 use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::document::{Diagnostic, Source};
 use keelgen_support::parallel;
@@ -45,13 +46,13 @@ pub(crate) fn generate_in(
         files.extend(texts?);
     }
     if kube {
-        files.extend(rust::crd_files(&modules).into_iter().map(|(name, text)| (format!("src/crds/{name}"), text)));
+        files.extend(rust::crd_files(&modules).into_iter().map(|(name, text)| (format!("{CRD_FOLDER}/{name}"), text)));
     }
     let protobuf = protos.as_ref().map(|protos| proto::part(protos, config)).transpose()?;
     files.append(&mut package::files(config, &folder, &modules, protobuf, layout, kube)?);
 
     (lock.generator, lock.files) = (lock::GENERATOR.to_owned(), files.keys().cloned().collect());
-    files.insert(lock::FILE_NAME.to_owned(), lock.to_text());
+    files.insert(LOCK_FILE.to_owned(), lock.to_text());
     Ok(Output { folder, files, lock, previous, inputs, warnings: diagnostics })
 }
 

@@ -12,9 +12,6 @@ use crate::ir::{Body, Field, Form, Module, Ty, TypeDef};
 use crate::lock::Lock;
 use crate::{lower, messages, shared};
 
-/// The name of the file in a generated crate that keeps its names.
-pub const LOCK_FILE: &str = crate::lock::FILE_NAME;
-
 /// The structs and enums of a crate.
 pub struct Outline {
     /// Those of all modules.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use keelgen_model::paths::{CRD_FOLDER, LOCK_FILE};
 use keelgen_support::document::{Diagnostic, find_files};
 use keelgen_support::parallel;
 
@@ -68,8 +69,17 @@ impl Output {
     /// It touches no file that keelgen did not write, and on an error leaves the folder's files as they were. Runs take
     /// turns, and after one that was killed, the next leaves the folder as a clean run would.
     pub fn write(&self) -> Result<Summary, Failure> {
-        // A folder that is up to date may be read-only.
-        if self.changed()?.is_empty() && Staging::leftovers(&self.folder).is_empty() && self.removable()?.is_empty() {
+        self.write_if(self.needs_writing()?)
+    }
+
+    /// Whether the folder differs from the output. It fails if a file that keelgen did not write is in the way.
+    pub(crate) fn needs_writing(&self) -> Result<bool, Failure> {
+        Ok(!(self.changed()?.is_empty() && Staging::leftovers(&self.folder).is_empty() && self.removable()?.is_empty()))
+    }
+
+    /// A folder that is up to date may be read-only, so it is not locked. Any other is compared again under the lock.
+    pub(crate) fn write_if(&self, needs_writing: bool) -> Result<Summary, Failure> {
+        if !needs_writing {
             return Ok(Summary { unchanged: self.files.len(), ..Summary::default() });
         }
         let staging = Staging::begin(&self.folder)?;
@@ -77,19 +87,19 @@ impl Output {
         let (changed, orphans) = (self.changed()?, self.removable()?);
 
         // Every new text is on the disk before any old one is replaced.
-        let numbered: Vec<_> = changed.iter().filter(|(path, _)| *path != lock::FILE_NAME).zip(2..).collect();
+        let numbered: Vec<_> = changed.iter().filter(|(path, _)| *path != LOCK_FILE).zip(2..).collect();
         let stage_all = |files: &&[(&(&str, &str), usize)]| {
             files.iter().map(|((path, text), number)| staging.stage(*number, path, text)).collect::<Vec<_>>()
         };
         let staged = parallel::map(&Vec::from_iter(numbered.chunks(FILES_PER_TASK)), stage_all);
         let staged = staged.into_iter().flatten().collect::<Result<Vec<_>, _>>()?;
-        let final_lock = staging.stage(1, lock::FILE_NAME, &self.files[lock::FILE_NAME])?;
+        let final_lock = staging.stage(1, LOCK_FILE, &self.files[LOCK_FILE])?;
 
         // At any moment the lock file lists every file that keelgen has written, so none is forgotten if the run is killed.
         let mut interim = self.lock.clone();
         interim.files.extend(orphans.iter().cloned());
-        if self.on_disk(lock::FILE_NAME) != Some(interim.to_text()) {
-            staging.stage(0, lock::FILE_NAME, &interim.to_text())?.put_in_place()?;
+        if self.on_disk(LOCK_FILE) != Some(interim.to_text()) {
+            staging.stage(0, LOCK_FILE, &interim.to_text())?.put_in_place()?;
         }
         for file in staged {
             file.put_in_place()?;
@@ -106,7 +116,7 @@ impl Output {
     /// The names and the list of files follow from the lock file, so they are void if another run has changed it.
     fn refuse_if_overtaken(&self) -> Result<(), Diagnostic> {
         let now = Lock::read(&self.folder)?.to_text();
-        if now == self.previous.to_text() || now == self.files[lock::FILE_NAME] {
+        if now == self.previous.to_text() || now == self.files[LOCK_FILE] {
             return Ok(());
         }
         let message = format!("another run of keelgen has written {} since this one started", self.folder.display());
@@ -126,7 +136,7 @@ impl Output {
     }
 
     /// The files that have to be written, unless something is in the way of any.
-    pub(crate) fn changed(&self) -> Result<Vec<(&str, &str)>, Failure> {
+    fn changed(&self) -> Result<Vec<(&str, &str)>, Failure> {
         let changed: Vec<_> = self.files().filter(|(path, text)| self.on_disk(path).as_deref() != Some(text)).collect();
         // An equal run may have written the file a moment ago.
         let is_foreign = |path: &str, text| !self.is_ours(path) && self.on_disk(path).as_deref() != Some(text);
@@ -190,10 +200,10 @@ impl Output {
 
     /// Keeps a copy of the lock file in another folder.
     pub(crate) fn write_lock_to(&self, folder: &Path) -> Result<(), Failure> {
-        let (path, text) = (folder.join(lock::FILE_NAME), &self.files[lock::FILE_NAME]);
+        let (path, text) = (folder.join(LOCK_FILE), &self.files[LOCK_FILE]);
         if read_text(&path).as_ref() != Some(text) {
             let staging = Staging::begin(folder)?;
-            staging.stage(0, lock::FILE_NAME, text)?.put_in_place()?;
+            staging.stage(0, LOCK_FILE, text)?.put_in_place()?;
         }
         Ok(())
     }
@@ -206,13 +216,13 @@ impl Output {
     fn is_ours(&self, path: &str) -> bool {
         match self.previous.files.is_empty() {
             true => self.is_marked(path),
-            false => path == lock::FILE_NAME || self.previous.files.contains(path),
+            false => path == LOCK_FILE || self.previous.files.contains(path),
         }
     }
 
     /// The lock file can be edited, so its word is not enough. Only the CRDs have no line to be marked by.
     fn may_remove(&self, path: &str) -> bool {
-        let is_crd = path.starts_with("src/crds/") && path.ends_with(".json");
+        let is_crd = Path::new(path).starts_with(CRD_FOLDER) && path.ends_with(".json");
         self.is_ours(path) && (is_crd || self.is_marked(path)) && self.obstacle(path).is_none()
     }
 

@@ -40,22 +40,20 @@ impl Run {
 pub fn run(crates: &[Crate], mode: Mode<'_>) -> Result<Run, Failure> {
     let (mut outputs, mut failures) = (Vec::new(), Vec::new());
     for config in crates {
-        match generate(config) {
+        let checked = generate(config).and_then(|it| Ok((matches!(mode, Mode::Write) && it.needs_writing()?, it)));
+        match checked {
             Ok(output) => outputs.push(output),
             Err(failure) => failures.extend(failure.diagnostics),
         }
-    }
-    for output in outputs.iter().filter(|_| matches!(mode, Mode::Write)) {
-        failures.extend(output.changed().err().into_iter().flat_map(|failure| failure.diagnostics));
     }
     if !failures.is_empty() {
         return Err(failures.into());
     }
     let mut run = Run::default();
-    for output in outputs {
+    for (needs_writing, output) in outputs {
         run.diagnostics.extend_from_slice(output.warnings());
         let summary = match mode {
-            Mode::Write => output.write()?.to_string(),
+            Mode::Write => output.write_if(needs_writing)?.to_string(),
             Mode::Check { command } => {
                 let findings = output.check(command)?;
                 let summary = if findings.is_empty() { "up to date" } else { "out of date" };

@@ -1,5 +1,7 @@
 //! One loaded schema: a version of a kind, or a bare JSON Schema.
 
+use std::borrow::Cow;
+
 use keelgen_support::structure::Structure;
 use keelgen_support::{Hop, KindInfo};
 use serde_json::Value;
@@ -20,10 +22,29 @@ pub struct Api {
     pub root: NodeId,
     /// The entries of `$defs` and `definitions`, used or not.
     pub definitions: Vec<NodeId>,
-    /// The schema's original JSON. A loader with [`Sharing`](crate::Sharing) stores it as a string instead.
-    pub written: Value,
+    /// The schema as it is written.
+    pub written: WrittenSchema,
     /// The additions from rules files.
     pub added: Added,
+}
+
+/// A schema as it is written. One loader gives all its kinds the same variant, so that they can be compared.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WrittenSchema {
+    /// The parsed schema.
+    Json(Value),
+    /// Its JSON text, which takes a fraction of the memory.
+    Text(String),
+}
+
+impl WrittenSchema {
+    /// The parsed schema.
+    pub fn json(&self) -> Cow<'_, Value> {
+        match self {
+            Self::Json(value) => Cow::Borrowed(value),
+            Self::Text(text) => Cow::Owned(serde_json::from_str(text).unwrap_or_default()),
+        }
+    }
 }
 
 impl Api {

@@ -13,7 +13,7 @@ mod rule;
 mod schema;
 pub mod scope;
 
-pub use api::{Added, AddedDefault, Api, DefaultValue, Kind, Overlay, Selector};
+pub use api::{Added, AddedDefault, Api, DefaultValue, Kind, Overlay, Selector, WrittenSchema};
 pub use keywords::{Bound, Combinators, Keyword, Keywords};
 pub use load::{Binding, Found, Loader, Memo, Model, ReadFile, SchemaArgument, Sharing};
 pub use place::Place;

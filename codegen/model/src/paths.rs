@@ -2,6 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
+/// The file in a generated crate that records its files and its names.
+pub const LOCK_FILE: &str = "keelgen.lock";
+/// The folder in a generated crate that holds the copies of its CRDs.
+pub const CRD_FOLDER: &str = "src/crds";
+
 /// Removes `.` and resolves `..` without reading the disk. `..` remains only at the start of a relative path.
 pub fn tidied(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
@@ -35,8 +40,8 @@ pub(crate) fn as_file(path: &Path) -> &Path {
 /// Whether `file` is a copy of a CRD inside a generated crate below `folder`. Such a copy must not be loaded: it would
 /// conflict with the original after an edit, and would still be found after the original is deleted.
 pub fn is_generated_copy(file: &Path, folder: &Path, exists: impl Fn(&Path) -> bool) -> bool {
-    let package = file.ancestors().nth(3).filter(|_| file.parent().is_some_and(|it| it.ends_with("src/crds")));
-    package.is_some_and(|it| it != folder && it.starts_with(folder) && exists(&it.join("keelgen.lock")))
+    let package = file.ancestors().nth(3).filter(|_| file.parent().is_some_and(|it| it.ends_with(CRD_FOLDER)));
+    package.is_some_and(|it| it != folder && it.starts_with(folder) && exists(&it.join(LOCK_FILE)))
 }
 
 #[cfg(test)]

@@ -78,7 +78,7 @@ fn in_group_folder(api: &Api) -> Option<Scope> {
 
 /// Infers the scope from `x-kubernetes-group-version-kind`, or from a `kind` that allows only one value.
 fn declared(api: &Api) -> Option<Scope> {
-    if let Some([only]) = api.written["x-kubernetes-group-version-kind"].as_array().map(Vec::as_slice) {
+    if let Some([only]) = api.written.json()["x-kubernetes-group-version-kind"].as_array().map(Vec::as_slice) {
         return Some(Scope::new(only["group"].as_str(), only["version"].as_str(), only["kind"].as_str()?));
     }
     let only_value = |name| match api.root().property(name)?.node().keywords.allowed() {

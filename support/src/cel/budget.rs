@@ -80,11 +80,12 @@ impl Default for Budget {
 /// The API server's cost for reading a string: one unit for every ten characters.
 #[inline]
 pub(super) fn text_cost(text: &str) -> usize {
-    if text.len() <= 10 { usize::from(!text.is_empty()) } else { characters(text).div_ceil(10) }
+    if text.len() <= 10 { usize::from(!text.is_empty()) } else { count_characters(text).div_ceil(10) }
 }
 
-#[inline]
-pub(super) fn characters(text: &str) -> usize {
+/// The number of code points. Inlined, it would add a long loop to each check of a length.
+#[inline(never)]
+pub(crate) fn count_characters(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().count() }
 }
 

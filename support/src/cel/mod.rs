@@ -34,6 +34,7 @@ pub mod time;
 pub mod url;
 
 pub use budget::Budget;
+pub(crate) use budget::count_characters;
 pub use calendar::Timestamp;
 pub use error::{Error, Result};
 pub use escape::{escape, unescape};

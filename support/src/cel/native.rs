@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
+use super::budget::count_characters;
 use super::budget::text_cost;
 use super::{Budget, Error, Result, regex};
 use crate::pattern::Pattern;
@@ -50,7 +51,7 @@ pub fn size(length: usize) -> i64 {
 #[inline]
 pub fn length(budget: &Budget, text: &str) -> Result<i64> {
     budget.scan(text.len())?;
-    Ok(size(text.chars().count()))
+    Ok(size(count_characters(text)))
 }
 
 /// `a + b`.

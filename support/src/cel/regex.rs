@@ -1,6 +1,6 @@
 //! Functions that take a regular expression. Those ending in `_compiled` are for constant patterns.
 
-use super::budget::characters;
+use super::budget::count_characters;
 use super::{Budget, Error, Result, Value, native, operators, strings};
 use crate::pattern::Pattern;
 
@@ -8,7 +8,7 @@ use crate::pattern::Pattern;
 const COMPILING: (usize, usize) = (200, 20);
 
 pub(super) fn charge(budget: &Budget, text: &str, pattern: &Pattern) -> Result<()> {
-    let text_cost = if text.len() < 10 { 1 } else { (characters(text) + 1).div_ceil(10) };
+    let text_cost = if text.len() < 10 { 1 } else { (count_characters(text) + 1).div_ceil(10) };
     budget.charge_call(text_cost.saturating_mul(pattern.source().len().div_ceil(4)))
 }
 

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::number::is_integer;
 use super::{Field, Subject, View};
+use crate::cel::count_characters;
 use crate::format::Format;
 use crate::json;
 use crate::pattern::Pattern;
@@ -38,7 +39,7 @@ impl<T: Subject> Field<'_, T> {
     pub fn max_length(self, limit: usize) -> Self {
         let is_short = |text: &str| text.len() <= limit || count_characters(text) <= limit;
         self.text(is_short, Reason::TooLong, Cause::Limit, move |text| {
-            format!("must be at most {} long, but has {}", characters(limit), text.chars().count())
+            format!("must be at most {} long, but has {}", characters(limit), count_characters(text))
         })
     }
 
@@ -192,13 +193,6 @@ pub(crate) fn wrong_type(view: View<'_>, expected: JsonType) -> String {
         _ => "",
     };
     format!("must be {wanted}, but is {found}{hint}")
-}
-
-/// This is rarely needed, and inlining it would produce a lot of code.
-#[cold]
-#[inline(never)]
-fn count_characters(text: &str) -> usize {
-    text.chars().count()
 }
 
 fn characters(count: usize) -> String {

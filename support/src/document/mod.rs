@@ -26,6 +26,8 @@ pub(crate) use pieces::{PIECE_BYTES, Piece, pieces};
 use places::Places;
 use serde_json::Value;
 pub use source::Source;
+#[doc(hidden)]
+pub use source::{MAX_FILE_BYTES, too_large};
 pub use variables::Variables;
 
 use crate::path::Path;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use super::sections::{Splitter, sections};
-use super::source::{self, MAX_BYTES};
+use super::source::{self, MAX_FILE_BYTES};
 use super::{Diagnostic, Document, Source, Variables};
 
 /// A piece has about this size, unless one document is larger.
@@ -106,10 +106,10 @@ struct Stream {
 impl Stream {
     /// Reads more input. The buffer grows by up to its own size, so that a long line is not scanned many times.
     fn fill(&mut self) -> Result<(), Diagnostic> {
-        if self.buffer.len() > MAX_BYTES {
+        if self.buffer.len() > MAX_FILE_BYTES {
             return Err(source::too_large(&format!("a document in {}", self.name)));
         }
-        let wanted = self.buffer.len().max(PIECE_BYTES).min(MAX_BYTES + 1 - self.buffer.len());
+        let wanted = self.buffer.len().max(PIECE_BYTES).min(MAX_FILE_BYTES + 1 - self.buffer.len());
         self.has_ended = source::read_up_to(wanted, &mut self.input, &mut self.buffer, &self.name)? < wanted;
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::variables::Template;
 use super::{Diagnostic, Document, Location};
 
 /// The maximum size of the text held in memory at once: a whole file, or one document of a stream.
-pub(super) const MAX_BYTES: usize = 256 << 20;
+pub const MAX_FILE_BYTES: usize = 256 << 20;
 /// In a line longer than this, columns are counted from a table.
 const BLOCK_BYTES: usize = 1024;
 /// The start of a Git LFS pointer. It is valid YAML, so it would otherwise be skipped as a document with no kind.
@@ -49,15 +49,15 @@ impl Source {
     pub fn read(path: &Path) -> Result<Arc<Self>, Diagnostic> {
         let (name, input) = open(path)?;
         match usize::try_from(path.metadata().map_or(0, |metadata| metadata.len())) {
-            Ok(size) if size <= MAX_BYTES => Self::read_on(name, Vec::with_capacity(size), input),
+            Ok(size) if size <= MAX_FILE_BYTES => Self::read_on(name, Vec::with_capacity(size), input),
             _ => Err(too_large(&name)),
         }
     }
 
     /// Reads the rest of a file that starts with `bytes`.
     pub(super) fn read_on(name: String, mut bytes: Vec<u8>, mut input: impl Read) -> Result<Arc<Self>, Diagnostic> {
-        read_up_to(MAX_BYTES - bytes.len(), &mut input, &mut bytes, &name)?;
-        if bytes.len() == MAX_BYTES && read_up_to(1, &mut input, &mut Vec::new(), &name)? > 0 {
+        read_up_to(MAX_FILE_BYTES - bytes.len(), &mut input, &mut bytes, &name)?;
+        if bytes.len() == MAX_FILE_BYTES && read_up_to(1, &mut input, &mut Vec::new(), &name)? > 0 {
             return Err(too_large(&name));
         }
         Self::decode(name, bytes)
@@ -216,6 +216,7 @@ pub(super) fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {
     Diagnostic::error(format!("can't read {name}: {error}"))
 }
 
-pub(super) fn too_large(what: &str) -> Diagnostic {
-    Diagnostic::error(format!("{what} is larger than the limit of {} MiB", MAX_BYTES >> 20))
+/// The error for something that is larger than [`MAX_FILE_BYTES`].
+pub fn too_large(what: &str) -> Diagnostic {
+    Diagnostic::error(format!("{what} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20))
 }

@@ -81,7 +81,7 @@ struct Times {
 fn against_jsonschema<T: Kind>(model: &Model, document: &Value) -> Option<Times> {
     let api = model.apis.iter().find(|api| api.kind.as_ref().is_some_and(|kind| kind.info() == T::KIND))?;
     let (text, typed) = (document.to_string(), T::admit(document).ok()?);
-    let peer = jsonschema::draft4::new(&api.written).ok().filter(|peer| peer.is_valid(document))?;
+    let peer = jsonschema::draft4::new(&api.written.json()).ok().filter(|peer| peer.is_valid(document))?;
     Some(Times {
         from_text: race([&|| black_box(T::admit_json(black_box(&text))).is_ok(), &|| {
             serde_json::from_str(black_box(&text)).is_ok_and(|value| peer.is_valid(&value))
@@ -136,9 +136,9 @@ fn summarize(work: &str, peer: &str, mut times: Vec<[f64; 2]>, aim: Option<f64>)
 fn http_route(crd: &Path) -> Result<()> {
     let model = load(crd)?;
     let (api, route) = (&model.apis[0], serde_json::from_str::<Value>(include_str!("http_route.json"))?);
-    let (schema, peer) = (kube_cel::compile_schema(&api.written), kube_cel::Validator::new());
+    let (schema, peer) = (kube_cel::compile_schema(&api.written.json()), kube_cel::Validator::new());
     // The rules rely on defaults. For kube-cel, these are applied beforehand and not timed.
-    let defaulted = kube_cel::apply_defaults(&api.written, &route);
+    let defaulted = kube_cel::apply_defaults(&api.written.json(), &route);
     let (typed, copies) = (HTTPRoute::admit(&route)?, RefCell::new(Vec::new()));
     // The run-time validator consumes its document, so each call needs its own copy.
     let admit = |copy| keelgen_admit::admit(api, copy, &Options::default()).value.is_some();

@@ -4,13 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use keelgen_support::document::Diagnostic;
+use keelgen_support::document::{Diagnostic, MAX_FILE_BYTES, too_large};
 
 const SHALLOW_HELP: &str =
     "this clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`";
-
-/// The maximum file size, which is the same as for files on the disk.
-const MAX_BYTES: u64 = 256 << 20;
 
 /// The variables that tell git where a repository is. A hook inherits some, and they are wrong in another directory.
 const LOCATORS: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
@@ -87,14 +84,14 @@ fn output(command: &mut Command) -> Result<Vec<u8>, Diagnostic> {
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(broken)?;
     let mut answer = Vec::new();
     if let Some(stdout) = child.stdout.take() {
-        stdout.take(MAX_BYTES + 1).read_to_end(&mut answer).map_err(broken)?;
+        stdout.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut answer).map_err(broken)?;
     }
     let ended = child.wait_with_output().map_err(broken)?;
     let stderr = String::from_utf8_lossy(&ended.stderr);
     // If a filter fails, git prints an error but still exits successfully with the unfiltered content.
     let has_failed = !ended.status.success() || stderr.lines().any(|line| line.starts_with("error:"));
-    if answer.len() as u64 > MAX_BYTES {
-        Err(Diagnostic::error(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20)))
+    if answer.len() > MAX_FILE_BYTES {
+        Err(too_large("it"))
     } else if has_failed {
         Err(Diagnostic::error(format!("git failed: {}", stderr.trim())))
     } else {

@@ -9,8 +9,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use keelgen_emit::outline::LOCK_FILE;
 use keelgen_emit::{Config, Crate};
+use keelgen_model::paths::LOCK_FILE;
 use keelgen_model::paths::is_generated_copy;
 use keelgen_model::proto::{self, Protos};
 use keelgen_model::{Api, Found, Loader, Memo, SchemaArgument, Sharing};

@@ -37,7 +37,7 @@ pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, Module
             Some(module) if api.kind.is_some() => module.apis.push(api),
             same_name => {
                 if same_name.is_some() {
-                    subject = format!("{subject} {}", fingerprint(&api.written.to_string()));
+                    subject = format!("{subject} {}", fingerprint(&api.written.json().to_string()));
                 }
                 modules.push(Module {
                     path: Vec::new(),

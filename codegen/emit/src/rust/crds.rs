@@ -1,8 +1,9 @@
 //! The CRDs that a crate holds as JSON, for `CustomResourceExt`.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use keelgen_model::Kind;
+use keelgen_model::{Kind, WrittenSchema};
 use keelgen_support::parallel;
 use serde_json::Value;
 
@@ -14,7 +15,7 @@ pub(super) fn crd_file_name(module: &Module<'_>, kind: &Kind) -> String {
     format!("{}.{}.json", snake_case(&kind.name), module.path[0])
 }
 
-fn crd_versions<'m>(modules: &[Module<'m>]) -> BTreeMap<String, Vec<(&'m Kind, &'m Value)>> {
+fn crd_versions<'m>(modules: &[Module<'m>]) -> BTreeMap<String, Vec<(&'m Kind, &'m WrittenSchema)>> {
     let mut crds: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for module in modules {
         let kinds =
@@ -33,15 +34,15 @@ pub(crate) fn crd_file_names(modules: &[Module<'_>]) -> Vec<String> {
 
 /// Each CRD with all the versions that the crate has, by the name of its file in `src/crds`.
 pub(crate) fn crd_files<'m>(modules: &[Module<'m>]) -> BTreeMap<String, String> {
-    let merge = |versions: &[(&'m Kind, &'m Value)]| {
+    let merge = |versions: &[(&'m Kind, &'m WrittenSchema)]| {
         // Files that each hold one version each call it the stored one, and a CRD can have only one.
         let stored = versions
             .iter()
             .map(|(kind, _)| *kind)
             .max_by_key(|kind| (kind.entry["storage"] == true, maturity(kind.version())))?;
-        let entry = |&(kind, schema): &(&'m Kind, &'m Value)| {
+        let entry = |&(kind, schema): &(&'m Kind, &'m WrittenSchema)| {
             let storage = Json::Flag(kind.version() == stored.version());
-            let schema = Json::Object([("openAPIV3Schema", Json::Whole(schema))].into());
+            let schema = Json::Object([("openAPIV3Schema", Json::Whole(schema.json()))].into());
             Json::with(&kind.entry, [("schema", schema), ("storage", storage)])
         };
         let spec = Json::with(&stored.crd["spec"], [("versions", Json::List(versions.iter().map(entry).collect()))]);
@@ -60,7 +61,7 @@ pub(crate) fn crd_files<'m>(modules: &[Module<'m>]) -> BTreeMap<String, String> 
 #[derive(serde::Serialize)]
 #[serde(untagged)]
 enum Json<'a> {
-    Whole(&'a Value),
+    Whole(Cow<'a, Value>),
     Flag(bool),
     List(Vec<Self>),
     Object(BTreeMap<&'a str, Self>),
@@ -68,7 +69,11 @@ enum Json<'a> {
 
 impl<'a> Json<'a> {
     fn with<const N: usize>(object: &'a Value, members: [(&'a str, Self); N]) -> Self {
-        let own = object.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), Self::Whole(value)));
+        let own = object
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| (key.as_str(), Self::Whole(Cow::Borrowed(value))));
         Self::Object(own.chain(members).collect())
     }
 }

@@ -24,7 +24,7 @@ pub use sharing::{Memo, Sharing};
 
 use crate::paths::is_generated_copy;
 use crate::proto::{self, Protos};
-use crate::{Api, Kind, Place, scope};
+use crate::{Api, Kind, Place, WrittenSchema, scope};
 
 /// The result of loading a set of schemas and rules files.
 #[derive(Clone, Debug, Default)]
@@ -275,7 +275,8 @@ impl Written {
         reader.schema.nodes_mut().reserve(min_node_count(&written));
         let (root, definitions) = reference::read_all(&mut reader, &name, written.clone(), &place, read);
         let schema = finish::finish(reader, root, kind.is_some());
-        Api { name, kind, schema, root, definitions, written: Arc::unwrap_or_clone(written), added: Default::default() }
+        let written = WrittenSchema::Json(Arc::unwrap_or_clone(written));
+        Api { name, kind, schema, root, definitions, written, added: Default::default() }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use keelgen_support::document::{Diagnostic, Source};
 
 use super::{Binding, Loaded, ReadFile};
-use crate::Api;
+use crate::{Api, WrittenSchema};
 
 /// A cache of CRDs, for files that load the same way regardless of their path.
 #[derive(Default)]
@@ -19,7 +19,7 @@ struct CachedFile {
 
 /// How a loader uses a [`Memo`].
 ///
-/// In both modes, a kind's [`Api::written`] is stored as a JSON string. That is enough to compare two schemas, and uses
+/// In both modes, a kind's [`Api::written`] is a [`WrittenSchema::Text`]. That is enough to compare two schemas, and uses
 /// much less memory.
 #[derive(Clone, Copy)]
 pub enum Sharing<'a> {
@@ -38,7 +38,7 @@ impl Sharing<'_> {
         }
         let mut loaded = Loaded::of(source, binding, read);
         for api in loaded.apis.iter_mut().filter(|api| api.kind.is_some()) {
-            api.written = api.written.to_string().into();
+            api.written = WrittenSchema::Text(api.written.json().to_string());
         }
         if let Self::Lend(memo) = self
             && !loaded.apis.is_empty()

@@ -7,7 +7,7 @@ use keelgen_support::structure::{Additional, JsonType, Structure};
 use serde_json::Value;
 
 use super::{Protos, Tables};
-use crate::{Api, Definition, Keyword, Node, NodeId, Schema};
+use crate::{Api, Definition, Keyword, Node, NodeId, Schema, WrittenSchema};
 
 pub(super) fn api(protos: &Protos, tables: &Tables<'_>, message: &str) -> Api {
     let mut describer = Describer { protos, tables, schema: Schema::default(), uses: Vec::new() };
@@ -22,7 +22,15 @@ pub(super) fn api(protos: &Protos, tables: &Tables<'_>, message: &str) -> Api {
         next += 1;
     }
     let (name, schema, definitions) = (message.to_owned(), describer.schema, Vec::new());
-    Api { name, kind: None, schema, root, definitions, written: Value::Null, added: Default::default() }
+    Api {
+        name,
+        kind: None,
+        schema,
+        root,
+        definitions,
+        written: WrittenSchema::Json(Value::Null),
+        added: Default::default(),
+    }
 }
 
 struct Describer<'a> {

@@ -1,7 +1,7 @@
 //! What a placeholder does to its variable's value. clusterctl uses drone/envsubst, which differs from Bash in details.
 
 use super::wildcard;
-use crate::document::source::MAX_BYTES;
+use crate::document::source::MAX_FILE_BYTES;
 
 /// Why a placeholder could not be evaluated.
 pub(super) enum OperationError {
@@ -30,7 +30,7 @@ pub(super) fn apply(value: &str, operator: &str, operands: &[String]) -> Result<
         ("/", [from]) => value.replacen(from, "", 1),
         ("/", [from, to]) => value.replacen(from, to, 1),
         ("//", [from]) => value.replace(from, ""),
-        ("//", [from, to]) if value.matches(from).count().saturating_mul(to.len()) > MAX_BYTES => {
+        ("//", [from, to]) if value.matches(from).count().saturating_mul(to.len()) > MAX_FILE_BYTES => {
             return Err(OperationError::TooLarge);
         }
         ("//", [from, to]) => value.replace(from, to),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{MAX_NESTING, split_name, too_deep};
-use crate::document::source::{MAX_BYTES, too_large};
+use crate::document::source::{MAX_FILE_BYTES, too_large};
 use crate::document::{Diagnostic, Source};
 
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -198,7 +198,7 @@ impl<'a> Script<'a> {
         }
         let value = value.unwrap_or_default();
         self.expanded_bytes += value.len();
-        if self.expanded_bytes > MAX_BYTES {
+        if self.expanded_bytes > MAX_FILE_BYTES {
             return Err(too_large(&format!("with its variables filled in, {}", self.source.name())));
         }
         Ok(value)

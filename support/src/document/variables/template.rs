@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::operation::{self, OperationError};
 use super::{MAX_NESTING, split_name, too_deep};
-use crate::document::source::{MAX_BYTES, too_large};
+use crate::document::source::{MAX_FILE_BYTES, too_large};
 use crate::document::{Diagnostic, Source};
 
 /// An operator is listed before any shorter operator that is a prefix of it.
@@ -53,7 +53,7 @@ pub(super) fn fill(source: &Arc<Source>, values: &BTreeMap<String, String>) -> R
             filled.push('$');
             run.at += if run.rest().starts_with("$$") { 2 } else { 1 };
         }
-        if filled.len() > MAX_BYTES {
+        if filled.len() > MAX_FILE_BYTES {
             return Err(run.too_large());
         }
         replaced.push(Replaced { written: written_start..run.at, filled: filled_start..filled.len() });
@@ -169,7 +169,7 @@ impl<'a> Substitution<'a> {
                 operand.push(character);
                 self.at += character.len_utf8();
             }
-            if operand.len() > MAX_BYTES {
+            if operand.len() > MAX_FILE_BYTES {
                 return Err(self.too_large());
             }
         }
