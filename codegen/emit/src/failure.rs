@@ -30,7 +30,7 @@ impl fmt::Display for Failure {
     }
 }
 
-/// Reads as the messages do, as this is what a build script's `main` prints.
+/// Prints the same messages as `Display`, because a build script's `main` prints its error with `Debug`.
 impl fmt::Debug for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\n{self}")

@@ -1,4 +1,4 @@
-//! What lowering decides, and emitters only spell out.
+//! The intermediate representation. Lowering makes every decision, and the emitters only print the result.
 
 use std::collections::HashSet;
 
@@ -14,7 +14,7 @@ pub(crate) struct Module<'m> {
     pub apis: Vec<&'m Api>,
     /// Each comes after the types of its fields, unless they form a cycle.
     pub types: Vec<TypeDef<'m>>,
-    /// Definitions that are no struct and no enum.
+    /// Definitions that are neither structs nor enums.
     pub aliases: Vec<Alias<'m>>,
 }
 
@@ -23,7 +23,7 @@ impl<'m> Module<'m> {
         &self.types[id.0]
     }
 
-    /// The cargo feature that turns the module on.
+    /// The Cargo feature that enables the module.
     pub fn feature(&self) -> String {
         self.path.join("-").replace('_', "-")
     }
@@ -36,13 +36,13 @@ impl<'m> Module<'m> {
         own
     }
 
-    /// The structs that are declared here and are not the user's own.
+    /// The structs that are declared here and are not replaced by a user's type.
     pub fn own_structs(&self) -> Vec<(TypeId, &TypeDef<'m>, &Struct<'m>)> {
         let own = self.own_types().into_iter().filter(|(_, def)| def.replacement.is_none());
         own.filter_map(|(id, def)| Some((id, def, def.as_struct()?))).collect()
     }
 
-    /// The struct that a value is, if generated code can look into it.
+    /// The struct that `ty` refers to, if generated code can access its fields.
     pub fn struct_of(&self, ty: &Ty<'m>) -> Option<&Struct<'m>> {
         self.def_of(ty).filter(|def| def.replacement.is_none())?.as_struct()
     }
@@ -51,7 +51,7 @@ impl<'m> Module<'m> {
         if let Form::Named(id) = ty.form { Some(self.get(id)) } else { None }
     }
 
-    /// Whether the struct can implement `Default`, which takes a default for each of its required fields.
+    /// Whether the struct can implement `Default`, which needs a default for each of its required fields.
     pub fn implements_default(&self, body: &Struct<'m>) -> bool {
         // Many paths may lead to one type, so each type is visited once.
         let (mut waiting, mut seen) = (vec![body], HashSet::new());
@@ -81,16 +81,16 @@ pub(crate) struct TypeId(pub usize);
 /// A struct or an enum.
 pub(crate) struct TypeDef<'m> {
     pub name: String,
-    /// Names that the type has had, which stay as aliases.
+    /// Earlier names of the type, which are kept as aliases.
     pub former_names: Vec<String>,
-    /// The first of the nodes that have this type. The others differ only in prose, default and nullability.
+    /// The first schema node that has this type. The others differ only in documentation, default and nullability.
     pub node: NodeRef<'m>,
     pub body: Body<'m>,
     /// Equal for equal types, in all modules. A type that is nominal or part of a cycle has none.
     pub shape_key: Option<usize>,
-    /// The equal type of a sibling group, which this one only re-exports.
+    /// The identical type in a sibling group, if this type is only a re-export of it.
     pub import: Option<Import>,
-    /// The user's own type, of which this one is only an alias.
+    /// The user's type, if this type is only an alias of it.
     pub replacement: Option<Snippet>,
     pub derives: Vec<Snippet>,
 }
@@ -109,7 +109,7 @@ impl<'m> TypeDef<'m> {
     }
 }
 
-/// Rust from keelgen.toml that syn has accepted. It is kept as text, as syntax trees can't be shared between threads.
+/// Rust code from keelgen.toml that syn has parsed. It is kept as text, because syntax trees are not `Sync`.
 #[derive(Clone)]
 pub(crate) struct Snippet(String);
 
@@ -118,7 +118,7 @@ impl Snippet {
         Self(parsed.to_token_stream().to_string())
     }
 
-    /// The last name of a path.
+    /// The last segment of a path.
     pub fn name(&self) -> &str {
         self.0.rsplit(':').next().unwrap_or_default().trim()
     }
@@ -139,7 +139,7 @@ pub(crate) struct Import {
 
 pub(crate) enum Body<'m> {
     Struct(Struct<'m>),
-    /// An enum of strings, with a further variant [`UNLISTED`] for any other.
+    /// An enum of strings, with an extra variant [`UNLISTED`] for any other string.
     Enum(Vec<Variant>),
 }
 
@@ -155,13 +155,13 @@ pub(crate) struct Variant {
 pub(crate) struct Struct<'m> {
     /// Sorted by wire name.
     pub fields: Vec<Field<'m>>,
-    /// A flattened `BTreeMap` of the keys that are no field.
+    /// A flattened `BTreeMap` for the keys that match no field.
     pub extra: Option<Extra<'m>>,
-    /// The schema whose whole documents have this type.
+    /// The schema that has this struct as its root type, if any.
     pub root_of: Option<&'m Api>,
-    /// Whether the server keeps unknown fields here, by the node's own say or that of the list that holds it.
+    /// Whether the API server preserves unknown fields here, because this node or an enclosing list says so.
     pub preserves_unknown: bool,
-    /// Whether anything at or below it is checked, or defaulted. Either may err on the side of yes.
+    /// Whether anything in the struct, at any depth, has checks or defaults. Both flags may be false positives.
     pub has_checks: bool,
     pub has_defaults: bool,
 }
@@ -171,7 +171,7 @@ impl<'m> Struct<'m> {
         self.fields.iter().find(|field| field.wire_name == wire_name)
     }
 
-    /// The types of the fields, and of the other keys' values.
+    /// The types of the fields, and of the values in `extra`.
     pub fn parts(&self) -> impl Iterator<Item = &Ty<'m>> {
         self.fields.iter().map(|field| &field.ty).chain(self.extra.iter().flat_map(|extra| &extra.values))
     }
@@ -189,7 +189,7 @@ impl<'m> Struct<'m> {
 
 pub(crate) struct Extra<'m> {
     pub name: String,
-    /// With none, the values are any JSON.
+    /// `None` if the values can be any JSON.
     pub values: Option<Ty<'m>>,
 }
 
@@ -207,7 +207,7 @@ pub(crate) struct Field<'m> {
     pub boxed: bool,
     /// Whether it is `apiVersion`, `kind` or `metadata` of a resource, whose node may be a blank one.
     pub is_envelope: bool,
-    /// Whether a rules file marks it as secret, wherever the struct is used.
+    /// Whether a rules file marks the field as secret. That applies to every use of the struct.
     pub secret: bool,
 }
 
@@ -223,7 +223,7 @@ pub(crate) struct Ty<'m> {
     pub form: Form<'m>,
     pub node: NodeRef<'m>,
     pub nullable: bool,
-    /// Whether a list above keeps the unknown fields of its items.
+    /// Whether an enclosing list preserves the unknown fields of its items.
     pub inherits_preserving: bool,
 }
 
@@ -233,14 +233,14 @@ pub(crate) enum Form<'m> {
     I32,
     I64,
     F64,
-    /// Whatever its format: CEL may see a timestamp, a duration or bytes.
+    /// A string of any format. CEL may see it as a timestamp, a duration or bytes.
     String,
     IntOrString,
     /// `json::Value`.
     Json,
     /// `BTreeMap<String, json::Value>`: an object whose members have no schema.
     JsonMap,
-    /// `ObjectMeta`, ours or k8s-openapi's.
+    /// `ObjectMeta`, from keelgen-support or k8s-openapi.
     Metadata,
     Named(TypeId),
     /// `Vec<T>`.
@@ -264,11 +264,11 @@ impl<'m> Ty<'m> {
     }
 }
 
-/// A name for a type that has none of its own.
+/// A type alias for a definition that is neither a struct nor an enum.
 pub(crate) struct Alias<'m> {
     pub name: String,
     pub ty: Ty<'m>,
-    /// The schema whose whole documents have this type. Such an alias is a newtype, so that it can be admitted.
+    /// The schema that has this as its root type, if any. The alias is then a newtype, so it can implement `Admit`.
     pub root_of: Option<&'m Api>,
 }
 

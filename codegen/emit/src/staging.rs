@@ -1,4 +1,4 @@
-//! The sole right to write a folder, and a place in it for new texts until they replace the old ones.
+//! Locks an output folder, and stages new files in it until they replace the old ones.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use keelgen_support::document::Diagnostic;
 
-/// Both are there only while a run writes the folder, or after one was killed.
+/// The lock and the staging folder exist only while a run is writing, or after a run was killed.
 const MUTEX: &str = ".keelgen-writing";
 const STAGE: &str = ".keelgen-staged";
 
-/// While this lives, no other run writes the folder.
+/// A lock guard. While it exists, no other run writes to the folder.
 pub(crate) struct Staging {
     folder: PathBuf,
     mutex: File,
@@ -36,7 +36,7 @@ impl Staging {
         [MUTEX, STAGE].map(|name| folder.join(name)).into_iter().filter(|path| path.exists()).collect()
     }
 
-    /// Writes the new text of the file at `path` in the folder, under a `number` that no other text has.
+    /// Stages the new text of the file at `path`. `number` must be unique among the staged files.
     pub fn stage(&self, number: usize, path: &str, text: &str) -> Result<Staged, Diagnostic> {
         let (text_at, target) = (self.folder.join(STAGE).join(number.to_string()), self.folder.join(path));
         fs::write(&text_at, text).map_err(|error| cannot("write", &target, &error))?;
@@ -46,7 +46,7 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        // The next run removes whatever stays.
+        // Errors are ignored, because the next run removes any leftovers.
         _ = fs::remove_dir_all(self.folder.join(STAGE));
         if fs::remove_file(self.folder.join(MUTEX)).is_ok() {
             _ = self.mutex.set_len(1);
@@ -54,7 +54,7 @@ impl Drop for Staging {
     }
 }
 
-/// Locks the file at `path`. A holder removes it and then makes it non-empty, which tells a waiter to start again.
+/// Locks the file at `path`. The holder unlinks it and then makes it non-empty, which signals waiting runs to retry.
 fn acquire(path: &Path) -> io::Result<File> {
     loop {
         if path.symlink_metadata().is_ok_and(|found| !found.is_file() || (found.len() > 0 && path.is_file())) {
@@ -68,7 +68,7 @@ fn acquire(path: &Path) -> io::Result<File> {
     }
 }
 
-/// A new text that is on the disk, but not yet in its place.
+/// A file that has been written to the staging folder, but not yet moved into place.
 pub(crate) struct Staged {
     text_at: PathBuf,
     target: PathBuf,

@@ -19,7 +19,7 @@ struct Member<'m> {
     boxed: bool,
 }
 
-/// What a member's value is kept in.
+/// The wrapper type around a member's value.
 #[derive(Clone, Copy, PartialEq)]
 enum Holder {
     Nothing,
@@ -59,7 +59,7 @@ impl<'m> Compiler<'_, 'm> {
             let slot = owner.then(quote!(get(#name)), Repr::Option(value.clone()));
             return Some(Member { slot, ty: value.clone(), holder: Holder::Lookup, boxed: false });
         }
-        // Through `dyn`, a rule may spell a name that the checker has not unescaped.
+        // A rule that uses `dyn` may contain a field name that the type checker has not unescaped.
         if name.contains("__") && field.written == name {
             return None;
         }
@@ -117,7 +117,7 @@ impl<'m> Compiler<'_, 'm> {
     pub fn has(&mut self, operand: &Expr, field: &Field) -> Condition<'m> {
         let (owner, name) = (self.expr(operand), &field.wire);
         match self.member(&owner, field) {
-            // To the server, asking after a value that it can't parse is an error.
+            // On the API server, `has` fails for a value that can't be parsed.
             Some(member) if !reads_cleanly(&member.ty) => {
                 let (option, parsed) =
                     (member.option(), self.read(Code::atom(quote!(it), Repr::Ref(member.ty))).result());

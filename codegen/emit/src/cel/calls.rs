@@ -1,4 +1,4 @@
-//! Operators and functions: on Rust's own types where there is a form for them, else on `cel::Value`s.
+//! Compiles operators and function calls, using native Rust types where possible and `cel::Value` otherwise.
 
 use keelgen_model::cel::{Expr, Function, Kind, Macro, Returns, Type};
 use keelgen_support::cel::Value;
@@ -10,7 +10,7 @@ use super::condition::{Condition, Relation};
 use super::convert::{list_item, map_value};
 
 impl<'m> Compiler<'_, 'm> {
-    /// A call that gives a `bool`.
+    /// Compiles a call that returns a `bool`.
     pub fn test(&mut self, function: &Function, written: &[Expr]) -> Condition<'m> {
         let relation = relation(function);
         match (function.path, relation, written) {
@@ -42,7 +42,7 @@ impl<'m> Compiler<'_, 'm> {
         native.unwrap_or_else(|| Condition::test(self.generic_call(function, arguments)))
     }
 
-    /// Any other call.
+    /// Compiles a call that does not return a `bool`.
     pub fn call(&mut self, function: &Function, written: &[Expr]) -> Code<'m> {
         if let (["operators", "size"], [Expr { kind: Kind::Loop(each), .. }]) = (function.path, written)
             && each.kind == Macro::Filter
@@ -129,7 +129,7 @@ impl<'m> Compiler<'_, 'm> {
         Some(Code::tried(quote!(cel::length(budget, #text)), Repr::Int, Failure::Fatal).after([operand]))
     }
 
-    /// `size(path) > 0` and the like, as `is_empty`.
+    /// Compiles `size(path) > 0` and similar comparisons to `is_empty`.
     fn emptiness(&mut self, relation: Relation, left: &Expr, right: &Expr) -> Option<Condition<'m>> {
         let wants_empty = match (relation, right.constant()?) {
             (Relation::Equal | Relation::AtMost, Value::Int(0)) | (Relation::Less, Value::Int(1)) => true,
@@ -142,7 +142,7 @@ impl<'m> Compiler<'_, 'm> {
         Some(Condition::test(sized.then(quote!(is_empty()), Repr::Bool)).negated_if(!wants_empty))
     }
 
-    /// `left == right` of two `bool`s, either of which may yet be a null item of a list.
+    /// Compiles `left == right` for two `bool`s, either of which may be a null list item at run time.
     fn same_truth(&mut self, left: &Expr, right: &Expr) -> Condition<'m> {
         let mut side = |expr: &Expr| match self.is_test(expr) {
             true => Ok(self.condition(expr)),
@@ -173,7 +173,7 @@ impl<'m> Compiler<'_, 'm> {
     }
 }
 
-/// Whether the part is a variable or a field below one, and so is cheap to compile a second time.
+/// Whether the expression is a variable or a field path, and so is cheap to compile a second time.
 fn is_path(expr: &Expr) -> bool {
     match &expr.kind {
         Kind::Select(operand, _) => is_path(operand),

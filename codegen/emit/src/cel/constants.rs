@@ -22,7 +22,7 @@ pub(super) fn constant<'m>(value: &Value) -> Code<'m> {
     }
 }
 
-/// A `cel::Value`. The checker folds only literals and conversions of them, so no library's value gets here.
+/// Emits a `cel::Value`. The type checker only folds literals and their conversions, so library types never occur.
 fn constant_value(value: &Value) -> TokenStream {
     let construction = match value {
         Value::Bool(_) | Value::Int(_) | Value::Double(_) | Value::String(_) => {
@@ -65,7 +65,7 @@ fn call(function: TokenStream, argument: impl quote::ToTokens) -> TokenStream {
     quote!(#function(#argument))
 }
 
-/// With a suffix where Rust, left to choose `i32`, would refuse the number.
+/// Adds a suffix if the number does not fit `i32`, which Rust would otherwise infer.
 fn int(number: i64) -> TokenStream {
     let literal =
         if i32::try_from(number).is_ok() { Literal::i64_unsuffixed(number) } else { Literal::i64_suffixed(number) };

@@ -1,4 +1,4 @@
-//! From one Rust type to another: generated types to scalars and text, and anything to a `cel::Value`.
+//! Converts generated types to scalars and strings, and any type to a `cel::Value`.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -9,7 +9,7 @@ use super::shape;
 use crate::ir::{Body, Form, Struct, Ty};
 
 impl<'a, 'm> Compiler<'a, 'm> {
-    /// Reads a part of the document: a number becomes CEL's, and a string with a format is parsed.
+    /// Reads a value from the document, converting a number to its CEL type and parsing a string that has a format.
     pub fn read(&self, code: Code<'m>) -> Code<'m> {
         let Some(ty) = code.ty() else { return code };
         let copied = |repr| {
@@ -43,7 +43,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
         !ty.nullable && parsed_format(ty).is_none() && (matches!(ty.form, Form::String) || self.is_enum(ty))
     }
 
-    /// Text that has the methods of `str`, and whose reference can be passed for a `&str`.
+    /// The value as a type that has the methods of `str` and can be borrowed as a `&str`.
     pub fn text(&self, code: &Code<'m>) -> Option<Code<'m>> {
         match &code.repr {
             Repr::Str | Repr::String => Some(code.clone()),
@@ -99,7 +99,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             Repr::Option(_) => self.view(&code),
             Repr::Vec(item) => match &**item {
                 Repr::Ref(ty) => self.viewed_by(quote!(cel::view_list), &code, ty),
-                // Left to itself, Rust would take a literal for an `i32`.
+                // Without the annotation, Rust would infer `i32` for a literal.
                 Repr::Int => code.passed_to(quote!(cel::Value::list::<i64>), Repr::Value),
                 _ => code.passed_to(quote!(cel::Value::list), Repr::Value),
             },
@@ -122,12 +122,12 @@ impl<'a, 'm> Compiler<'a, 'm> {
     }
 }
 
-/// Whether every value of the Rust type is one to CEL. A string may not parse, and JSON may be of any type.
+/// Whether converting the type to CEL can't fail. A formatted string may not parse, and JSON may have any type.
 pub(super) fn reads_cleanly(ty: &Ty<'_>) -> bool {
     parsed_format(ty).is_none() && !matches!(ty.form, Form::Json)
 }
 
-/// The format, if CEL sees such a string as another type.
+/// The string's format, if CEL parses that format into another type.
 fn parsed_format(ty: &Ty<'_>) -> Option<TokenStream> {
     shape::format_of(ty.node).filter(|_| matches!(ty.form, Form::String | Form::Named(_)))
 }

@@ -8,15 +8,15 @@ use super::code::{Code, Repr, mentions};
 use super::compiler::Compiler;
 use crate::ir::{Module, Ty};
 
-/// The value that a rule is on.
+/// The value that a rule validates.
 pub(crate) struct Subject<'a, 'm> {
     pub ty: &'a Ty<'m>,
     pub rust_type: TokenStream,
-    /// Whether the function gets the value's JSON form, whatever `ty` says.
+    /// Whether the function receives the value as JSON, regardless of `ty`.
     pub is_json: bool,
 }
 
-/// The function of a rule or of a `messageExpression`. Like the others here, it starts at its parameters.
+/// Compiles a rule or a `messageExpression`. As elsewhere in this file, the tokens start at the parameter list.
 pub(crate) fn rule<'m>(
     module: &Module<'m>,
     expression: &Expression,
@@ -45,7 +45,7 @@ pub(crate) fn rule<'m>(
     scoped(compiler, expression, expect, preludes, &subject.rust_type)
 }
 
-/// A function of a `check::Scope`. Each prelude is the statement that readies a local, if that is used.
+/// Compiles a function that takes a `check::Scope`. Each prelude defines a local, and is emitted only if that is used.
 pub(super) fn scoped(
     mut compiler: Compiler<'_, '_>,
     expression: &Expression,
@@ -70,7 +70,7 @@ pub(super) fn scoped(
     quote!((#scope: check::Scope<'_, #rust_type>) -> cel::Result<#result> { #statics #unpacking #body })
 }
 
-/// The function of a default that a rules file computes from the object that lacks the field, and the document's root.
+/// Compiles a `defaultExpression`. The function takes the object that lacks the field, and the document's root.
 pub(crate) fn default(expression: &Expression) -> TokenStream {
     let mut compiler = Compiler::new(None);
     compiler.declare("self", Code::atom(quote!(this), Repr::ValueRef));

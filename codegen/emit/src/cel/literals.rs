@@ -1,4 +1,4 @@
-//! The lists and maps that a rule writes out.
+//! Compiles list and map literals.
 
 use keelgen_model::cel::{Element, Entry};
 use quote::quote;

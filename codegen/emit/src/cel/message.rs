@@ -1,4 +1,4 @@
-//! Rules on protobuf messages. A path of fields is read from the struct, and only what it ends in may be converted.
+//! Compiles rules on protobuf messages. Field paths are read from the struct, and only the final value is converted.
 
 use keelgen_model::cel::{Expect, Expr, Expression, Field, Kind};
 use proc_macro2::TokenStream;
@@ -13,7 +13,7 @@ use crate::ir::{Form, Module};
 use crate::messages::typed::{Holder, Member, Typed};
 
 impl<'m> Compiler<'_, 'm> {
-    /// The value of a part that is such a path.
+    /// Compiles `expr` if it is a field path in a message.
     pub fn message_part(&self, expr: &Expr) -> Option<Code<'m>> {
         if let Kind::Select(operand, field) = &expr.kind
             && let Some((owner, member)) = self.message_field(operand, field)
@@ -36,7 +36,7 @@ impl<'m> Compiler<'_, 'm> {
         })
     }
 
-    /// `has(operand.field)`, if the operand is such a path.
+    /// Compiles `has(operand.field)` if the operand is a field path in a message.
     pub fn message_has(&self, operand: &Expr, field: &Field) -> Option<Condition<'m>> {
         let (owner, member) = self.message_field(operand, field)?;
         let option = owner.optional(&member);
@@ -74,19 +74,19 @@ impl<'m> Compiler<'_, 'm> {
     }
 
     fn message_field(&self, operand: &Expr, field: &Field) -> Option<(MessagePath<'m>, Member<'m>)> {
-        // Through `dyn`, a rule may spell a name that the checker has not unescaped.
+        // A rule that uses `dyn` may contain a field name that the type checker has not unescaped.
         let is_plain = !(field.wire.contains("__") && field.written == field.wire);
         let owner = self.message_path(operand).filter(|_| is_plain)?;
         owner.typed.member(&field.wire).map(|member| (owner, member))
     }
 }
 
-/// Messages are no types of a module, and the shapes of scalars need none.
+/// An empty module. Messages do not belong to a module, and the shapes of scalars do not need one.
 fn no_module() -> Module<'static> {
     Module { path: Vec::new(), subject: String::new(), apis: Vec::new(), types: Vec::new(), aliases: Vec::new() }
 }
 
-/// The function of a rule or of a `messageExpression`.
+/// Compiles a rule or a `messageExpression`.
 pub(crate) fn rule(expression: &Expression, subject: Typed<'_>, optional_old: bool, expect: Expect) -> TokenStream {
     let module = no_module();
     let mut compiler = Compiler::new(Some(&module));
@@ -96,7 +96,7 @@ pub(crate) fn rule(expression: &Expression, subject: Typed<'_>, optional_old: bo
     scoped(compiler, expression, expect, prelude.into_iter().collect(), &subject.rust())
 }
 
-/// The function of a computed default. It takes those of the message that lacks the field and of the root that it uses.
+/// Compiles a `defaultExpression`. The function takes the parent message and the root, each only if it is used.
 pub(crate) fn default(expression: &Expression, [parent, root]: [Typed<'_>; 2]) -> TokenStream {
     let module = no_module();
     let mut compiler = Compiler::new(Some(&module));

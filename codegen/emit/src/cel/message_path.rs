@@ -1,4 +1,4 @@
-//! A value inside a protobuf message, as a rule reaches it.
+//! The path by which a rule accesses a value inside a protobuf message.
 
 use keelgen_model::NodeRef;
 use keelgen_support::proto::{self, Count};
@@ -43,19 +43,19 @@ impl<'m> MessagePath<'m> {
         Self { code, typed: member.typed }
     }
 
-    /// Whether CEL can't see some of its values, or takes one for absent, so that even `has` must look at it.
+    /// Whether some values can't be converted to CEL or count as absent, so that even `has` must inspect the value.
     pub fn may_be_unreadable(&self) -> bool {
         self.typed.count == Count::Plain && !self.typed.has_plain_values() && self.typed.message().is_none()
     }
 
-    /// An `Option<cel::Value>`.
+    /// The value as an `Option<cel::Value>`.
     pub fn found(&self) -> Code<'m> {
         let (option, kind) = (&self.code, self.typed.kind_tokens());
         Code::tried(quote!(REGISTRY.find(budget, #option, #kind)), Repr::Value, Failure::Recoverable)
     }
 }
 
-/// The type as the rest of the compiler knows it. To that, whatever has to be converted is `Json`.
+/// The equivalent `Ty`, for the rest of the compiler. Any type that needs a conversion is `Json`.
 pub(super) fn ty(typed: Typed<'_>) -> Ty<'static> {
     let one = |form| Ty::new(form, NodeRef::blank());
     let value = match (typed.kind, typed.count) {

@@ -1,8 +1,8 @@
 //! Turns checked CEL expressions into Rust functions over the generated types.
 //!
-//! The common things stay in Rust's own types: fields, comparisons, logic, loops, and tests of strings. Anything else
-//! becomes a `cel::Value`, and goes to the very function that the run-time validator calls. So every rule compiles,
-//! and both give the same results and errors.
+//! Fields, comparisons, logic, loops and string tests use native Rust types. Anything else is converted to a
+//! `cel::Value` and passed to the same function that the run-time validator calls. So every rule compiles, and the
+//! generated code gives the same results and errors as the run-time validator.
 
 mod access;
 mod calls;

@@ -1,4 +1,4 @@
-//! The `Shape` by which a value's JSON form becomes a `cel::Value`.
+//! Emits the `Shape` that is needed to convert a value's JSON form to a `cel::Value`.
 
 use keelgen_model::NodeRef;
 use keelgen_support::format::Format;
@@ -9,12 +9,12 @@ use quote::quote;
 use crate::ir::{Form, Module, Ty};
 use crate::shared::shapes;
 
-/// A schema that holds itself is spelled out no deeper than this.
+/// A recursive schema is expanded only to this depth.
 const MAX_DEPTH: usize = 8;
 
-/// A constant expression.
+/// Emits the shape as a constant expression.
 pub(super) fn of<'m>(module: &Module<'m>, ty: &Ty<'m>) -> TokenStream {
-    // The tables say nothing of what is inside these, though the schema may.
+    // The generated tables do not describe the contents of these types, but the schema may.
     let shape = match ty.form {
         Form::Json | Form::Metadata => of_node(ty.node, 0),
         _ => shapes::of(module, ty),
@@ -54,7 +54,7 @@ fn of_node(node: NodeRef<'_>, depth: usize) -> TokenStream {
     }
 }
 
-/// The format, if CEL reads a string that has it as another type.
+/// The string's format, if CEL parses that format into another type.
 pub(super) fn format_of(node: NodeRef<'_>) -> Option<TokenStream> {
     match node.checked_format? {
         Format::Byte => Some(quote!(check::Format::Byte)),

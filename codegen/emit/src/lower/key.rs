@@ -1,4 +1,4 @@
-//! Tells when two nodes can be one type: they have the same shape and the same rules, whatever their prose.
+//! Decides when two nodes can share a type: they must have the same shape and rules, but their docs may differ.
 
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
@@ -17,7 +17,7 @@ impl Keys {
     }
 }
 
-/// Describes what a node demands of a value, but not of its parts.
+/// Describes a node's own constraints, without those of its children.
 pub(super) fn describe_own(node: NodeRef<'_>, out: &mut String) {
     let flags = [
         node.is_plain,
@@ -55,9 +55,9 @@ pub(super) fn describe_own(node: NodeRef<'_>, out: &mut String) {
     }
 }
 
-/// Describes a node that gets no type of its own, with all its parts.
+/// Describes a node that gets no type of its own, including all its children.
 pub(super) fn describe_whole(node: NodeRef<'_>, out: &mut String) {
-    // A definition may hold itself, and is only ever equal to itself.
+    // A definition may be recursive, and is never merged with another, so its address identifies it.
     if node.is_reference {
         _ = write!(out, "({:p})", node.definition.as_ref().map_or(node, |definition| node.at(definition.node)).node());
         return;

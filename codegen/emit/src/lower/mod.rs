@@ -1,4 +1,4 @@
-//! Decides modules, types, sharing and names. What comes out can be spelt without a further choice or failure.
+//! Decides modules, types, sharing and names. Emitting the result needs no further decisions and can't fail.
 
 mod key;
 mod members;
@@ -16,9 +16,9 @@ use crate::config::Crate;
 use crate::ir::Module;
 use crate::lock::Lock;
 
-/// Lowers `apis`, keeping the names in `lock` and leaving there those that are now in use.
+/// Lowers `apis`. It reuses the names in `lock`, and updates `lock` to the names that are now in use.
 ///
-/// Settings may also name the `protobuf_types`, by the ends of these paths.
+/// Settings may also refer to a protobuf type by a suffix of its path in `protobuf_types`.
 pub(crate) fn lower<'m>(
     apis: &'m [Api],
     protobuf_types: &[String],

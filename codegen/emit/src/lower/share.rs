@@ -6,7 +6,7 @@ use keelgen_model::{Kind, Selector};
 
 use crate::ir::{Body, Form, Import, Module, Ty, TypeId};
 
-/// Makes each type that a sibling group has in the same version a re-export of that one.
+/// Replaces a type with a re-export if a sibling group has an identical type in the same version.
 ///
 /// Unrelated groups and other versions keep their own types, so that using one module compiles little else.
 pub(super) fn import_equal_types<'m>(module: &mut Module<'m>, earlier: &[Module<'m>]) {
@@ -27,18 +27,18 @@ pub(super) fn import_equal_types<'m>(module: &mut Module<'m>, earlier: &[Module<
     }
 }
 
-/// What follows the first label of a kind's group. To have only `io` in common makes no project.
+/// A kind's group without its first label. A single remaining label, such as `io`, does not count as a project.
 pub(crate) fn project(kind: &Kind) -> Option<&str> {
     kind.group().split_once('.').map(|(_, project)| project).filter(|project| project.contains('.'))
 }
 
-/// The module and the type that an import stands for.
+/// The module and the type that an import refers to.
 pub(super) fn original(modules: &[Module<'_>], import: &Import) -> Option<(usize, TypeId)> {
     let module = modules.iter().position(|module| module.path == import.module)?;
     Some((module, TypeId(modules[module].types.iter().position(|def| def.name == import.name)?)))
 }
 
-/// Marks the fields that rules files call secret, in the module that declares them.
+/// Marks the secret fields of rules files, in the module that declares each struct.
 pub(super) fn mark_secrets(modules: &mut [Module<'_>]) {
     let mut secrets = Vec::new();
     for (index, module) in modules.iter().enumerate() {
@@ -58,7 +58,7 @@ pub(super) fn mark_secrets(modules: &mut [Module<'_>]) {
     }
 }
 
-/// The last struct on a path, and the position of the field that the path takes there.
+/// The last struct on a selector's path, and the index of the selected field in it.
 fn last_field(module: &Module<'_>, root: TypeId, selector: &Selector) -> Option<(TypeId, usize)> {
     let (mut holder, mut found) = (Some(root), None);
     for name in selector.0.iter().flatten() {

@@ -1,4 +1,4 @@
-//! The Rust names that prost-build gives, which it keeps to itself.
+//! Reproduces the naming rules of prost-build, which are not public.
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use keelgen_model::proto::prost_reflect::{EnumValueDescriptor, OneofDescriptor};
@@ -7,13 +7,13 @@ use quote::quote;
 
 use crate::ir::ident;
 
-/// The module that holds the packages. Its name can't clash with theirs, wherever else they are re-exported.
+/// The module that holds the packages, so that their names can't collide with other items at the crate's root.
 pub(crate) const MODULE: &str = "protobuf";
 
 /// The package of the well-known types.
 pub(crate) const OWN_PACKAGE: &str = "google.protobuf";
 
-/// The well-known types that are not generated, and what prost has for each.
+/// The well-known types that are not generated, and prost's Rust type for each.
 pub(crate) const WELL_KNOWN: [(&str, &str); 18] = [
     ("Any", "::prost_types::Any"),
     ("BoolValue", "bool"),
@@ -38,7 +38,7 @@ pub(crate) const WELL_KNOWN: [(&str, &str); 18] = [
 pub(crate) const NULL_VALUE: &str = "google.protobuf.NullValue";
 pub(crate) const VALUE: &str = "google.protobuf.Value";
 
-/// What prost has for a well-known type.
+/// prost's Rust type for a well-known type.
 pub(crate) fn well_known(full_name: &str) -> Option<&'static str> {
     let name = full_name.strip_prefix(OWN_PACKAGE)?.strip_prefix('.')?;
     WELL_KNOWN.iter().find(|(known, _)| *known == name).map(|&(_, rust_type)| rust_type)
@@ -48,7 +48,7 @@ pub(crate) fn is_well_known(full_name: &str) -> bool {
     well_known(full_name).is_some()
 }
 
-/// A name without its package and the messages that it is in.
+/// A name without its package and enclosing messages.
 pub(crate) fn short(full_name: &str) -> &str {
     full_name.rsplit('.').next().unwrap_or(full_name)
 }
@@ -71,7 +71,7 @@ fn usable(name: String) -> String {
     }
 }
 
-/// The modules that a package, or the inside of a message, is in.
+/// The module path for a package, or for the types nested in a message.
 pub(crate) fn modules(scope: &str) -> Vec<String> {
     scope.split('.').filter(|part| !part.is_empty()).map(snake).collect()
 }
@@ -89,7 +89,7 @@ pub(crate) fn oneof_path(oneof: &OneofDescriptor) -> Vec<String> {
     child(&modules(parent.full_name()), if is_taken { name + "OneOf" } else { name })
 }
 
-/// The name of an enum's variant, which leaves out the enum's own.
+/// The name of an enum's variant, without the enum's name as a prefix.
 pub(crate) fn variant(value: &EnumValueDescriptor) -> String {
     let (prefix, name) = (camel(value.parent_enum().name()), camel(value.name()));
     usable(name.strip_prefix(&prefix).filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(&name).to_owned())

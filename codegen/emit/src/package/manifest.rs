@@ -19,7 +19,7 @@ const KUBE: &str = "5";
 const K8S_OPENAPI: &str = "0.29";
 const PROST: &str = "0.14";
 
-/// Names that a package can't have, as Rust, Cargo or one of its dependencies has them.
+/// Names that a package can't have, because Rust, Cargo or a dependency already uses them.
 const TAKEN: &[&str] = &[
     "alloc",
     "base64",
@@ -110,7 +110,7 @@ impl<'a> Package<'a> {
                 .filter(|(key, _)| *key != "name")
                 .map(|(key, value)| (key.as_str(), value.clone())),
         );
-        // With the path given, the manifest stands even while the code is missing.
+        // With an explicit path, Cargo accepts the manifest even while the source file is missing.
         let lib = [("path", "src/lib.rs".into()), ("test", false.into()), ("doctest", false.into())];
         let bin = self.config.bin.then(|| {
             section(
@@ -146,7 +146,7 @@ impl<'a> Package<'a> {
         if self.kube {
             features
                 .push(("kube".to_owned(), vec!["dep:kube", "dep:k8s-openapi", "keelgen-support/k8s-openapi"].into()));
-            // The final program picks the Kubernetes version. This one is for building the crate by itself.
+            // The final binary picks the Kubernetes version. This feature is for building the crate by itself.
             features.push(("latest".to_owned(), vec!["k8s-openapi?/latest"].into()));
         }
         features
@@ -223,7 +223,7 @@ fn name_after(folder: &Path) -> String {
         .unwrap_or_default()
 }
 
-/// The way from one folder to another, so that no machine's paths end up in a manifest.
+/// The relative path from one folder to another, which keeps absolute paths out of the manifest.
 fn relative(from: &Path, to: &Path) -> String {
     let (from, to) = (absolute(from), absolute(to));
     let shared = from.components().zip(to.components()).take_while(|(from, to)| from == to).count();

@@ -1,4 +1,4 @@
-//! Which messages hold which by value. prost-build walks every such path by recursion, and so does rustc.
+//! Analyzes which messages contain others by value, because prost-build and rustc both recurse along such paths.
 
 use std::collections::HashMap;
 
@@ -7,11 +7,11 @@ use keelgen_support::document::{Diagnostic, Severity};
 use keelgen_support::proto::{Count, Field, Kind};
 use petgraph::Graph;
 
-/// prost decodes no deeper.
+/// prost's recursion limit for decoding.
 const MAX_DEPTH: usize = 100;
 const MAX_PARTS: usize = 100_000;
 
-/// The fields that need a `Box` which prost-build would not give them, as it does not follow groups.
+/// The recursive fields that need a `Box` but would not get one from prost-build, which does not follow groups.
 ///
 /// It fails on a message whose struct would be too deep or too large.
 pub(super) fn boxes(protos: &Protos, tables: &Tables<'_>) -> Result<Vec<String>, Diagnostic> {
@@ -25,7 +25,7 @@ pub(super) fn boxes(protos: &Protos, tables: &Tables<'_>) -> Result<Vec<String>,
         graph.extend_with_edges(fields.iter().filter_map(held).map(|part| (nodes[name], part)));
     }
 
-    // A message comes after those that it holds, unless they also hold it, which they do in a box.
+    // Visit each message after the messages that it contains. Fields within a cycle are boxed and add no size.
     let (mut sizes, mut boxes) = (HashMap::<_, (usize, usize)>::new(), Vec::new());
     for cycle in petgraph::algo::kosaraju_scc(&graph) {
         let mut measured = Vec::new();

@@ -12,7 +12,7 @@ use quote::quote;
 use crate::ir::ident;
 use crate::messages::names;
 
-/// The impls that take the place of prost's, by the Rust paths of their types.
+/// The impls that replace prost's, keyed by the Rust paths of their types.
 pub(super) fn debug_impls(protos: &Protos, tables: &Tables<'_>) -> BTreeMap<Vec<String>, TokenStream> {
     let secrets: BTreeSet<_> = protos
         .ruled

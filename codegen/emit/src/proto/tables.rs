@@ -1,4 +1,4 @@
-//! Spells the tables by which messages are read from JSON and written to it.
+//! Emits the tables that are used to convert messages to and from JSON.
 
 use keelgen_support::proto::{Count, Field};
 use proc_macro2::{Literal, TokenStream};

@@ -1,4 +1,4 @@
-//! The names that only stand for other types: re-exports and aliases.
+//! Emits re-exports and type aliases.
 
 use std::collections::BTreeMap;
 
@@ -42,7 +42,7 @@ pub(super) fn re_exports(module: &Module<'_>, kube: bool) -> Vec<TokenStream> {
     items
 }
 
-/// The definitions that are no struct or enum, and the names that types have had.
+/// Aliases for definitions that are neither structs nor enums, and for the earlier names of types.
 pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
     let defined = module.aliases.iter().map(|alias| {
         let (name, ty) = (ident(&alias.name), or_null(module, &alias.ty));

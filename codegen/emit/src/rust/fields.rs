@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::ir::{Field, Module, Ty, ident};
 
-/// The fields of `it` that are a keyed list's keys, if its items are structs that have them.
+/// The key fields of the item `it` in a map list, if the items are structs that have those fields.
 pub(super) fn key_fields<'m>(module: &Module<'m>, items: &Ty<'m>, keys: &[String]) -> Option<TokenStream> {
     let body = module.struct_of(items).filter(|_| !items.nullable && !keys.is_empty())?;
     let fields: Vec<Ident> = keys.iter().map(|key| body.field(key).map(Field::ident)).collect::<Option<_>>()?;

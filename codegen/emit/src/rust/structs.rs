@@ -18,7 +18,7 @@ pub(super) fn item(
 ) -> syn::ItemStruct {
     let is_camel_cased =
         |field: &Field<'_>| field.name != field.wire_name && camel_case(&field.name) == field.wire_name;
-    // serde's rule can't take a name that is all underscores, or has one in front.
+    // serde's `rename_all` mishandles a name that starts with an underscore.
     let renames_all =
         body.fields.iter().any(is_camel_cased) && !body.fields.iter().any(|field| field.name.starts_with('_'));
     let mut declared = fields.iter_mut();
@@ -61,7 +61,7 @@ fn serde_options(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, rename
     let mut options = Vec::from_iter((implied != *wire_name).then(|| quote!(rename = #wire_name)));
     options.extend(match (field.optional, field.ty.nullable) {
         (true, true) => Some(quote!(default, skip_serializing_if = "Nullable::is_absent")),
-        // Plain JSON Schema lets any value be null, and then null is a value.
+        // In plain JSON Schema an untyped value may be null, which must stay distinct from an absent field.
         (true, false) if field.ty.node.is_plain && matches!(field.ty.form, Form::Json) => Some(quote!(
             default,
             deserialize_with = "keelgen_support::json::present",

@@ -1,4 +1,4 @@
-//! Turns any description into rustdoc that builds without a warning, and of which nothing runs as a test.
+//! Turns any description into rustdoc that builds without warnings and contains no doctests.
 
 use std::borrow::Cow;
 
@@ -14,7 +14,7 @@ const WIDTH: usize = 96;
 pub(crate) struct Docs(Vec<String>);
 
 impl Docs {
-    /// The same as syntax. Most of a crate is docs, and this saves parsing them.
+    /// The lines as `syn` attributes. Most of a generated crate is docs, so this avoids a lot of parsing.
     pub fn attributes(&self) -> impl Iterator<Item = syn::Attribute> {
         self.literals().map(|line| {
             let value = syn::Expr::Lit(syn::ExprLit { attrs: Vec::new(), lit: syn::Lit::new(line) });
@@ -22,7 +22,7 @@ impl Docs {
         })
     }
 
-    /// A raw string saves escaping each character, and prettyplease undoing that.
+    /// Uses raw strings where possible, which avoids escaping each character only for prettyplease to unescape it.
     fn literals(&self) -> impl Iterator<Item = Literal> {
         let raw = |line: &str| if line.contains('"') { None } else { ["r\"", line, "\""].concat().parse().ok() };
         self.0.iter().map(move |line| raw(line).unwrap_or_else(|| Literal::string(line)))
@@ -94,7 +94,7 @@ pub(crate) fn described(description: Option<&str>, fallback: impl FnOnce() -> St
     description.map(outer).filter(|docs| !docs.0.is_empty()).unwrap_or_else(|| outer(&fallback()))
 }
 
-/// Without the characters that rustc refuses in a comment, or clippy does.
+/// Removes the characters that rustc or clippy rejects in a comment.
 fn printable(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
         return text.into();
@@ -112,7 +112,7 @@ fn spaced(mut line: String) -> String {
 }
 
 enum Block<'a> {
-    /// A paragraph, or with a marker an item of a list.
+    /// A paragraph, or a list item if the marker is not empty.
     Prose(&'a str, Vec<&'a str>),
     Code(Vec<&'a str>),
 }
@@ -178,10 +178,10 @@ fn fenced(code: &[&str]) -> Vec<String> {
         .collect()
 }
 
-/// Escapes what rustdoc would take for a link or for HTML, outside code spans, and makes links of addresses.
+/// Escapes text outside code spans that rustdoc would parse as a link or as HTML, and turns URLs into links.
 fn escaped(paragraph: &str) -> String {
     let (mut out, mut rest) = (String::with_capacity(paragraph.len() + 8), paragraph);
-    // Only at the start could these open a block.
+    // These characters only open a Markdown block at the start of a paragraph.
     if rest.starts_with(['#', '>', '~', '|', '-', '*', '+', '=', '_']) {
         out.push('\\');
     }

@@ -1,4 +1,4 @@
-//! Works out a file's `use` lines from the names in it.
+//! Derives a file's `use` lines from the names that it uses.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -9,7 +9,7 @@ use syn::visit::{self, Visit};
 
 use crate::ir::{Module, ident};
 
-/// What generated code may name without a path. A file imports those that its items do name.
+/// The names that generated code may use unqualified. Each file imports only those that it uses.
 const IMPORTS: [(&str, &[&str]); 3] = [
     ("std::collections", &["BTreeMap"]),
     (
@@ -31,11 +31,11 @@ const IMPORTS: [(&str, &[&str]); 3] = [
     ("serde", &["Deserialize", "Serialize"]),
 ];
 
-/// The names that must be in scope: capitalised ones, and modules, that start a path.
+/// The names that must be in scope: the first segment of each path, if it is capitalized or names a module.
 #[derive(Default)]
 pub(crate) struct Named {
     names: HashSet<String>,
-    /// Most names have been seen before, and this spares making a string of each.
+    /// A reused buffer. Most names have been seen before, so this avoids allocating a string for each.
     last: String,
 }
 
@@ -44,7 +44,7 @@ impl Named {
         self.names.contains(name)
     }
 
-    /// The imports of what any file may name.
+    /// The `use` lines for the names in `IMPORTS` that the file uses.
     pub fn imports(&self) -> TokenStream {
         let lines = IMPORTS.iter().filter_map(|(source, names)| {
             let (source, used) = (source.split("::").map(ident), names.iter().filter(|name| self.has(name)));
@@ -57,7 +57,7 @@ impl Named {
         lines.collect()
     }
 
-    /// The same for a file below `parent`, which also sees that module's types and its other files.
+    /// Like `imports`, for a submodule of `parent`, which can also use that module's types and other submodules.
     pub(crate) fn imports_below(&self, parent: &Module<'_>) -> TokenStream {
         let types = parent.types.iter().map(|def| &def.name).chain(parent.aliases.iter().map(|alias| &alias.name));
         let needs_parent = types.map(String::as_str).chain(["ObjectMeta", "rules", "shapes"]).any(|it| self.has(it));

@@ -1,4 +1,4 @@
-//! The calls for the keywords that look at one value alone.
+//! Emits the calls that check a single value against schema keywords.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use quote::{format_ident, quote};
 use super::literal;
 use super::unique::Names;
 
-/// Spells keywords, and gathers the patterns that they need, each once.
+/// Emits keyword checks, and declares one static for each distinct pattern.
 #[derive(Default)]
 pub(crate) struct KeywordChecks {
     /// The type and field that are being checked, after which new statics and functions are named.
@@ -20,7 +20,7 @@ pub(crate) struct KeywordChecks {
 }
 
 impl KeywordChecks {
-    /// The calls for every keyword but `enum`, and for `format`.
+    /// The calls for `format` and every other keyword except `enum`.
     pub fn limits(&mut self, node: NodeRef<'_>) -> TokenStream {
         let mut calls = TokenStream::new();
         if node.is_plain && node.keywords.iter().any(is_truncated_by_server) {

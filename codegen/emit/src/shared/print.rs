@@ -29,7 +29,7 @@ pub(crate) fn texts(files: BTreeMap<String, SourceFile>) -> Result<BTreeMap<Stri
     files.into_iter().map(|(path, file)| Ok((path, file.into_text()?))).collect()
 }
 
-/// Items that are printed as they come, so that only one is held as syntax. What they name decides the imports.
+/// Prints items as they are added, so only one syntax tree is in memory, and records the names that need imports.
 #[derive(Default)]
 pub(crate) struct Body {
     text: String,

@@ -9,17 +9,17 @@ use quote::{format_ident, quote};
 use super::{literal, types};
 use crate::ir::{Form, Module, Struct, Ty, TypeDef, ident};
 
-/// A constant expression for the shape of a value that is there and not null, for use beside `shapes.rs`.
+/// A constant expression for the shape of a non-null value, for use in the sibling modules of `shapes.rs`.
 pub(crate) fn of<'m>(module: &Module<'m>, ty: &Ty<'m>) -> TokenStream {
     Table { module, prefix: quote!(shapes::), is_static: false }.of(ty)
 }
 
-/// The same for a whole document, with its default and its nullability, for use inside `shapes.rs`.
+/// The shape of a whole document, including its default and nullability, for use inside `shapes.rs`.
 pub(crate) fn of_document<'m>(module: &Module<'m>, ty: &Ty<'m>) -> TokenStream {
     Table { module, prefix: quote!(), is_static: false }.at_use(ty)
 }
 
-/// Types differ in their names' case alone, so each capital keeps its mark. A table is never named as a type is.
+/// Type names may differ only in case, so each capital gets an underscore. The suffix avoids collisions with types.
 pub(crate) fn table_name(type_name: &str) -> Ident {
     let letters = type_name
         .chars()
@@ -45,7 +45,7 @@ pub(crate) fn table_item<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Stru
 
 struct Table<'a, 'm> {
     module: &'a Module<'m>,
-    /// The way to this module's tables.
+    /// The path prefix of this module's tables.
     prefix: TokenStream,
     /// Whether the shapes go into a `static`, and not a constant.
     is_static: bool,
@@ -60,7 +60,7 @@ impl<'m> Table<'_, 'm> {
 
     fn borrowed(&self, ty: &Ty<'m>) -> TokenStream {
         let shape = self.at_use(ty);
-        // In a constant, a temporary that refers to a static is not kept alive by itself.
+        // In a constant, a temporary that refers to a static is not promoted to `'static` automatically.
         if self.is_static { quote!(&#shape) } else { quote!(const { &#shape }) }
     }
 

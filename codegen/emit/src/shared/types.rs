@@ -5,7 +5,7 @@ use quote::quote;
 
 use crate::ir::{Form, Import, Module, Ty, ident};
 
-/// The Rust type of a value that is there and not null.
+/// The Rust type of a value that is present and not null.
 pub(crate) fn of(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
     match &ty.form {
         Form::Bool => quote!(bool),
@@ -32,7 +32,7 @@ pub(crate) fn of(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
     }
 }
 
-/// The Rust type of a value that is there.
+/// The Rust type of a value that is present, in an `Option` if it is nullable.
 pub(crate) fn or_null(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
     let inner = of(module, ty);
     if ty.nullable { quote!(Option<#inner>) } else { inner }

@@ -9,7 +9,7 @@ use crate::words::snake_case;
 pub(crate) struct Names(HashMap<String, usize>);
 
 impl Names {
-    /// `ending` must be a word, so that no other name ends as a numbered one does.
+    /// Returns an unused name. `ending` must be a word, so that no name can collide with a numbered one.
     pub fn fresh(&mut self, about: &str, ending: &str) -> String {
         let name = snake_case(&format!("{about} {ending}"));
         let count = self.0.entry(name.clone()).or_default();
