@@ -1,5 +1,5 @@
-# What an AKS node needs of its configuration, beyond what the .proto files can say. docs/rules.md has the format.
-# `version` tells the era of the node: v0 is for 2025-01, and v1 for 2026-08.
+# Checks on an AKS node's configuration that the .proto files can't express. docs/rules.md describes the format.
+# A Configuration's `version` selects the era (the generation of node image): v0 for 2025-01, and v1 for 2026-08.
 version: 1
 rules:
   - for: [aksnodeconfig.v1.Configuration]
@@ -7,7 +7,7 @@ rules:
       .:
         required: [version]
         x-kubernetes-validations:
-          # A message that is absent is reported by the fields that it must have.
+          # If a message is missing, the errors name its required fields.
           - rule: has(self.api_server_config)
             fieldPath: .api_server_config.api_server_name
             <<: &required {message: is required, reason: FieldValueRequired}
@@ -23,7 +23,7 @@ rules:
           - rule: "!(self.is_kata && self.enable_artifact_streaming)"
             message: can't be set with is_kata, as the node would write an invalid containerd configuration
             fieldPath: .enable_artifact_streaming
-          # Rendering can fill in these two and the bootstrap token. It refuses a node that still lacks one.
+          # Rendering can fill in these two fields and the bootstrap token, and fails if one is still missing.
           - rule: has(self.kubernetes_version)
             message: is not set; set it, or render the node with its control plane or --kubernetes-version
             fieldPath: .kubernetes_version
@@ -70,7 +70,7 @@ rules:
           - rule: >-
               self.replace('\n', '').matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')
             message: must be PEM that is encoded in base64 once more
-          # PEM's dashes leave this mark in base64, wherever they start.
+          # The base64 encoding of PEM's five dashes contains `LS0t` at any alignment.
           - rule: self.contains('-----') || self.replace('\n', '').contains('LS0t')
             message: does not decode to PEM
       custom_ca_certs[]: *pem
@@ -216,7 +216,7 @@ rules:
           - rule: "!has(self.kubelet_config_file_content) || self.enable_kubelet_config_file"
             message: must be true, or the node ignores kubelet_config_file_content
             fieldPath: .enable_kubelet_config_file
-          # A flag beats the file. Without either, rendering sets the flag to the safe value.
+          # A flag overrides the config file. If neither is set, rendering sets the flag to the safe value.
           - rule: >-
               !self.kubelet_flags[?'--anonymous-auth'].optMap(value, value.matches('^.?(1|t|T|true|True|TRUE).?$'))
               .orValue(self.?kubelet_config_file_config.authentication.anonymous.enabled.orValue(false)) ||
@@ -225,7 +225,7 @@ rules:
             message: >-
               anonymous authentication with the authorization mode AlwaysAllow lets anyone run commands in the node's
               pods; turn the first off, or use the mode Webhook
-          # Nodes lose these settings, so rendering also gives each as a flag.
+          # These settings have no effect on a node, so rendering also passes each as a kubelet flag.
           - rule: >-
               (self.taints.map(it, it.key + ':' + it.effect) + self.startup_taints.map(it, it.key + ':' + it.effect))
               .all(taint, taint in self.kubelet_flags[?'--register-with-taints'].orValue('').split(','))
@@ -289,7 +289,7 @@ rules:
       .:
         required: [api_version, kind]
         x-kubernetes-validations:
-          # 85 and 80 are the kubelet's own.
+          # 85 and 80 are the kubelet's defaults.
           - rule: self.?image_gc_low_threshold_percent.orValue(80) < self.?image_gc_high_threshold_percent.orValue(85)
             message: image_gc_low_threshold_percent must be less than image_gc_high_threshold_percent
           - rule: self.eviction_soft.all(signal, signal in self.eviction_soft_grace_period)

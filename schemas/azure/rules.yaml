@@ -1,5 +1,5 @@
 # The defaults and checks of Cluster API Provider Azure's webhook, and the limits of the AKS API that it calls.
-# docs/rules.md has the format. The webhook takes an empty string for an absent one, so the checks let it pass.
+# docs/rules.md describes the format. The webhook treats an empty string as unset, so these checks allow it.
 version: 1
 rules:
   - for: [AzureManagedControlPlane]
@@ -27,7 +27,7 @@ rules:
       networkPolicy: {default: calico}
       loadBalancerSKU:
         default: Standard
-        # The control plane may describe a cluster that exists. Rendering refuses the request that would create one.
+        # Only a warning, as an existing cluster may use Basic. Rendering a request to create such a cluster fails.
         x-kubernetes-validations:
           - {rule: self != 'Basic', message: Azure has retired the Basic load balancer; use Standard, severity: warning}
       nodeResourceGroupName:
@@ -42,10 +42,10 @@ rules:
           - {rule: isIP(self), message: must be an IP address}
       sshPublicKey:
         default: ""
-        # One that is refused may be the private key.
+        # An invalid value may be the private key, so errors must not print it.
         secret: true
         x-kubernetes-validations:
-          # CEL can't decode. Every key starts with " AAAA", which leaves one of these two marks in base64.
+          # CEL can't decode base64. Every key contains " AAAA", whose encoding contains one of these two strings.
           - rule: >-
               self == '' || self.replace('\n', '').matches('QUFB|IEFB') &&
               self.replace('\n', '').matches('^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$')

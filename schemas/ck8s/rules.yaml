@@ -1,7 +1,7 @@
-# What the controllers and webhooks of Canonical Kubernetes add to its schemas, and faults that would show only at boot.
+# The defaults and checks of Canonical Kubernetes' controllers and webhooks, and checks for errors that break the boot.
 version: 1
 rules:
-  # A config may be left out, and then has every default.
+  # An omitted config gets all the defaults.
   - for: [CK8sConfigTemplate]
     fields:
       spec: { default: { template: {} } }
@@ -16,7 +16,7 @@ rules:
     fields:
       spec: { default: {} }
 
-  # What configs and plain inputs spell alike.
+  # The fields that configs and plain inputs have in common.
   - for:
       - CK8sConfig.spec
       - CK8sConfigTemplate.spec.template.spec
@@ -37,7 +37,7 @@ rules:
             message: must be a host; the scheme goes in `snapstoreProxyScheme`
       httpProxy: &proxy
         secret: true
-        # The scripts drop a final line break, such as a YAML block has.
+        # A trailing newline, as in a YAML block scalar, is allowed because the scripts remove it.
         x-kubernetes-validations: &environment
           - rule: self.matches(r"^([^'#\p{Cc}]|\{\{[^}\p{Cc}]*\}\})*\n*$")
             message: /etc/environment cannot hold `'`, `#` or a line break; in a URL, write `%27` and `%23`
@@ -51,7 +51,7 @@ rules:
             message: "`runcmd` cannot be set here; use `preRunCommands` or `postRunCommands`"
           - { rule: "!('write_files' in self)", message: "`write_files` cannot be set here; use the list of files" }
 
-  # Every config, wherever its kind keeps it.
+  # The config spec in every kind that has one.
   - for:
       - CK8sConfig.spec
       - CK8sConfigTemplate.spec.template.spec
@@ -128,7 +128,7 @@ rules:
               self == '' || isIP(self) || isCIDR(self) || self.contains('{{') || self.contains('{%') ||
               self.matches(r'^\[.*:.*\]$') && isIP(self.substring(1, size(self) - 1))
             message: must be an IP address or a range; the port goes in `microclusterPort`
-      # 0 stands for the default.
+      # 0 selects the default port.
       controlPlane.microclusterPort: { default: 2380, minimum: 0, maximum: 65535 }
       controlPlane.etcdPort:
         defaultExpression: "self.?datastoreType.orValue('') in ['', 'etcd'] ? optional.of(2379) : optional.none()"
@@ -158,7 +158,7 @@ rules:
       extraContainerdArgs: *flags
       ExtraK8sAPIServerProxyArgs: *flags
 
-  # Only a control plane is known to run etcd. Rendering compares the ports of all the services of any node.
+  # Only control plane kinds are known to run etcd. Rendering also checks every node for port conflicts.
   - for: [CK8sControlPlane.spec.spec, CK8sControlPlaneTemplate.spec.template.spec.spec]
     fields:
       .:
@@ -170,7 +170,7 @@ rules:
             message: "`microclusterPort`, `etcdPort` and `etcdPeerPort` (by default 2380, 2379 and 2381) must differ"
             fieldPath: .controlPlane
 
-  # The webhook's defaults, but for the infrastructure template's namespace: no rule can see that of its object.
+  # The webhook's defaults, except the infrastructure template's namespace, as a rule can't read `metadata.namespace`.
   - for: [CK8sControlPlane.spec]
     fields:
       version:
@@ -203,7 +203,7 @@ rules:
       nodeToken: { secret: true }
       token: { secret: true }
 
-  # The configuration as a node gets it, wherever its keys come from. The defaults are k8sd's own.
+  # The final configuration that a node receives, whether generated or supplied by the user. The defaults are k8sd's own.
   - for: [k8sd.init, k8sd.control-plane, k8sd.worker]
     fields:
       extra-node-containerd-args: *flags

@@ -1,7 +1,7 @@
-# What k0smotron's webhooks add to the k0s schemas, and faults that would otherwise show only at boot.
+# The defaults and checks of k0smotron's webhooks, and checks for errors that would otherwise appear only at boot.
 version: 1
 rules:
-  # Every config, wherever its kind keeps it. k0smotron checks only the files of a K0sWorkerConfig.
+  # The config spec in every kind that has one. k0smotron itself checks only the files of a K0sWorkerConfig.
   - for: &configs
       - K0sControlPlane.spec.k0sConfigSpec
       - K0sControlPlaneTemplate.spec.template.spec.k0sConfigSpec
@@ -45,7 +45,7 @@ rules:
             message: would not be read beside `secretRef`; keep one of them
             fieldPath: .configMapRef
       provisioner.customUserDataRef: *custom-user-data
-      # A folder's name is also written into scripts, where Jinja could not be told from it.
+      # The path is also written into scripts, where a `{` could be mistaken for Jinja syntax.
       k0sInstallDir: &folder
         x-kubernetes-validations:
           - rule: self.matches(r'^((/|\\|[A-Za-z]:)[^{\x00-\x1f\x7f]*)?$')
@@ -100,7 +100,7 @@ rules:
           - rule: "!has(self.customUserDataRef) || !has(self.ignition)"
             message: *no-cloud-config
             fieldPath: .customUserDataRef
-          # A rule cannot tell the default, /usr/local/bin, from a written value. Rendering replaces the default.
+          # /usr/local/bin is allowed because it may be the default, which rendering replaces.
           - rule: >-
               !has(self.ignition) || self.?preInstalledK0s.orValue(false) || !self.k0sInstallDir.matches('^/usr(/|$)') ||
               self.k0sInstallDir == '/usr/local/bin' ||
@@ -183,7 +183,7 @@ rules:
             message: Windows needs v1.34.2+k0s.0 or later
             fieldPath: .version
 
-  # The k0s config as a node gets it, with the Cluster's values filled in. The defaults are k0s's own.
+  # The final k0s config that a node receives, with the Cluster's values filled in. The defaults are k0s's own.
   - for: [cluster-config]
     fields:
       spec:
@@ -217,7 +217,7 @@ rules:
             messageExpression: >-
               'the pod range ' + self.podCIDR + ' and the service range ' + self.serviceCIDR +
               ' must both be IPv4 or both IPv6; set `podCIDR` and `serviceCIDR`, or the ranges of the Cluster'
-          # A plugin of the user's own need not take its addresses from `podCIDR`.
+          # A custom CNI plugin does not have to take its addresses from `podCIDR`.
           - rule: >-
               self.?provider.orValue('') == 'custom' ||
               [[self.podCIDR, self.serviceCIDR], [self.dualStack.?IPv6podCIDR.orValue(''), self.dualStack.?IPv6serviceCIDR.orValue('')]]

@@ -1,7 +1,7 @@
-# What Cluster API's webhooks add to the kubeadm schemas, and faults that would otherwise show only at boot.
+# The defaults and checks of Cluster API's kubeadm webhooks, and checks for errors that would appear only at boot.
 version: 1
 rules:
-  # Every config, wherever its kind keeps it.
+  # The config spec in every kind that has one.
   - for: &configs
       - KubeadmConfig.spec
       - KubeadmConfigTemplate.spec.template.spec
@@ -68,7 +68,7 @@ rules:
           - rule: self.matches('^[-a-zA-Z0-9_.]*$')
             message: an image tag holds only letters, digits, `-`, `_` and `.`
 
-  # What kubeadm refuses. Text with `{{`, `${` or `@@` passes, as Jinja or a command may replace it on the node.
+  # kubeadm's own checks. Values with `{{`, `${` or `@@` are allowed, as Jinja or a command may replace them on the node.
   - for: *configs
     fields:
       clusterConfiguration.imageRepository: &repository
@@ -104,7 +104,7 @@ rules:
             message: must be a URL such as `https://etcd.example.com:2379`
       initConfiguration.bootstrapTokens[]:
         x-kubernetes-validations:
-          # kubeadm gives every token a `ttl` and `groups`, and then finds that these two fields contradict them.
+          # kubeadm defaults `ttl` and `groups` on every token, and then rejects values that conflict with them.
           - rule: "!has(self.expires)"
             message: kubeadm refuses this field; give the token a time to live
             fieldPath: .expires
@@ -227,7 +227,7 @@ rules:
             fieldPath: .diskSetup.filesystems
             reason: FieldValueForbidden
 
-  # The metadata that is handed on to other objects.
+  # The metadata that is propagated to other objects.
   - for:
       - KubeadmConfigTemplate.spec.template.metadata
       - KubeadmControlPlane.spec.machineTemplate.metadata
@@ -307,7 +307,7 @@ rules:
               self.?joinConfiguration.?timeouts.?controlPlaneComponentHealthCheckSeconds.orValue(-1)
             message: "`timeouts.controlPlaneComponentHealthCheckSeconds` must be the same for init and join, or unset in both"
 
-  # Control planes alone.
+  # Control planes, but not their templates.
   - for: [KubeadmControlPlane.spec]
     fields:
       .:
@@ -319,7 +319,7 @@ rules:
             fieldPath: .replicas
             reason: FieldValueForbidden
       replicas: { default: 1, minimum: 1 }
-      # Cluster API puts a missing `v` in front before it checks.
+      # Cluster API adds a missing `v` prefix before it validates the version.
       version:
         x-kubernetes-validations:
           - rule: self.matches(r'^v?(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$')
