@@ -222,8 +222,8 @@ items:
                       type: integer
                       format: int32
                     errorReason:
-                      description: Short code, for programs, of a failure to reconcile the pool.
+                      description: A machine-readable code for a failure to reconcile the pool.
                       type: string
                     errorMessage:
-                      description: The same failure, explained for people.
+                      description: A human-readable description of the failure.
                       type: string

@@ -1,6 +1,6 @@
 # The Cluster API and core objects that surround a bootstrap config. Only the fields that rendering reads have a type.
 # The others are listed so that rendering can tell a real field from a misspelt one.
-# One definition serves v1alpha3, v1beta1 and v1beta2, so little is required and unknown fields are kept.
+# One definition covers v1alpha3, v1beta1 and v1beta2, so few fields are required and unknown fields are kept.
 $schema: https://json-schema.org/draft/2020-12/schema
 description: Cluster API and core Kubernetes objects, as far as rendering boot data reads them.
 $defs:
@@ -161,7 +161,7 @@ $defs:
           $ref: '#/$defs/WorkerTopology'
 
   WorkerTopology:
-    description: One group of like workers in a topology.
+    description: One group of identical workers in a topology.
     type: object
     x-kubernetes-preserve-unknown-fields: true
     properties:
@@ -228,7 +228,7 @@ $defs:
         description: Templates of the control plane and its machines.
         $ref: '#/$defs/ControlPlaneClass'
       workers:
-        description: The sorts of worker that a topology may ask for.
+        description: The types of worker that a topology may ask for.
         $ref: '#/$defs/WorkersClass'
       patches:
         description: Edits that a management cluster makes to the templates, in order. They can change what a node boots with.
@@ -287,7 +287,7 @@ $defs:
       readinessGates: *unread
 
   WorkersClass:
-    description: The sorts of worker that a class offers.
+    description: The types of worker that a class offers.
     type: object
     x-kubernetes-preserve-unknown-fields: true
     properties:
@@ -303,12 +303,12 @@ $defs:
           $ref: '#/$defs/WorkerClass'
 
   WorkerClass:
-    description: One sort of worker. v1beta1 keeps its templates under `template`; v1beta2 has them beside `class`.
+    description: One type of worker. v1beta1 keeps its templates under `template`; v1beta2 has them beside `class`.
     type: object
     x-kubernetes-preserve-unknown-fields: true
     properties:
       class:
-        description: The name by which a topology asks for this sort of worker.
+        description: The name by which a topology asks for this type of worker.
         type: string
       template:
         description: Metadata and templates (v1beta1).
@@ -531,7 +531,7 @@ $defs:
       data: *unread
 
   MachineDeployment:
-    description: A group of like workers, each a `Machine` of its own. A `MachineSet` is read as this type too.
+    description: A group of identical workers, each a `Machine` of its own. A `MachineSet` is read as this type too.
     type: object
     x-kubernetes-preserve-unknown-fields: true
     properties:
@@ -551,7 +551,7 @@ $defs:
       status: *unread
 
   MachinePool:
-    description: A group of like workers that the cloud scales as one. All of them boot from the same data.
+    description: A group of identical workers that the cloud scales as one. All of them boot from the same data.
     type: object
     x-kubernetes-preserve-unknown-fields: true
     properties:

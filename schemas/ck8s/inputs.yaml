@@ -1,10 +1,10 @@
 # The plain inputs from which Canonical Kubernetes boot data is rendered, one for each role, and the cloud-config they become.
-# They stand below the CRDs: references are already resolved, and tokens and configuration are given as text.
+# They are lower-level than the CRDs: references are already resolved, and tokens and configuration are given as text.
 $schema: https://json-schema.org/draft/2020-12/schema
 description: Inputs and output of rendering cloud-config for a Canonical Kubernetes node.
 title: Inputs
 type: object
-# Each input has a place here, so that the rules file can name it.
+# Each input is listed here, so that the rules file can name it.
 properties:
   InitControlPlaneInput:
     $ref: '#/$defs/InitControlPlaneInput'

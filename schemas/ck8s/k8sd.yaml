@@ -120,7 +120,7 @@ properties:
         description: Turns authorization off in the API server.
         type: boolean
       secure-port: &port
-        description: A TCP port. 0 stands for the default.
+        description: A TCP port. 0 selects the default.
         type: integer
         minimum: 0
         maximum: 65535

@@ -203,7 +203,7 @@ rules:
       nodeToken: { secret: true }
       token: { secret: true }
 
-  # The final configuration that a node receives, whether generated or supplied by the user. The defaults are k8sd's own.
+  # The final configuration that a node receives, whether generated or user-supplied. The defaults are k8sd's own.
   - for: [k8sd.init, k8sd.control-plane, k8sd.worker]
     fields:
       extra-node-containerd-args: *flags

@@ -1,5 +1,5 @@
 # The v1beta2 CRDs of the Cluster API providers for Canonical Kubernetes: node configs, control planes and their templates.
-# A shared part is stated once, under an anchor at its first use. A `title` is the name of a Rust type.
+# A shared part is defined once, under an anchor at its first use. A `title` is the name of a Rust type.
 apiVersion: v1
 kind: List
 items:
@@ -327,10 +327,10 @@ items:
                       type: integer
                       format: int64
                     failureReason: &failure-reason
-                      description: Short code, for programs, of a failure that retrying will not mend.
+                      description: A machine-readable code for a failure that retrying will not fix.
                       type: string
                     failureMessage: &failure-message
-                      description: The same failure, explained for people.
+                      description: A human-readable description of the failure.
                       type: string
                     conditions: &conditions
                       description: The latest observations, one for each type.
@@ -353,10 +353,10 @@ items:
                               How much a `False` status matters: `Error`, `Warning` or `Info`.
                             type: string
                           reason:
-                            description: One CamelCase word, for programs, on why the status is what it is.
+                            description: A machine-readable reason for the status, in CamelCase.
                             type: string
                           message:
-                            description: The same, explained for people.
+                            description: A human-readable explanation of the status.
                             type: string
                           lastTransitionTime:
                             description: When the status last changed.
@@ -381,7 +381,7 @@ items:
           storage: true
           schema:
             openAPIV3Schema:
-              description: The pattern from which each machine of a `MachineDeployment` gets its `CK8sConfig`.
+              description: The template from which each machine of a `MachineDeployment` gets its `CK8sConfig`.
               type: object
               properties:
                 apiVersion: *api-version
@@ -433,7 +433,7 @@ items:
               type: boolean
               jsonPath: .status.ready
             - name: Version
-              description: The version asked for.
+              description: The desired version.
               type: string
               jsonPath: .spec.version
             - name: Replicas
@@ -581,7 +581,7 @@ items:
                       type: object
                       properties:
                         maxRetry:
-                          description: How many failed replacements in a row are replaced again. Unset means no limit.
+                          description: How many times a failed replacement is retried. Unset means no limit.
                           type: integer
                           format: int32
                         retryPeriod:
@@ -667,7 +667,7 @@ items:
             status: {}
           schema:
             openAPIV3Schema:
-              description: The pattern from which a `ClusterClass` makes each cluster's `CK8sControlPlane`.
+              description: The template from which a `ClusterClass` makes each cluster's `CK8sControlPlane`.
               type: object
               properties:
                 apiVersion: *api-version
@@ -694,7 +694,7 @@ items:
                         spec:
                           title: Ck8sControlPlaneTemplateResourceSpec
                           description: >-
-                            The settings of a control plane, less the version and replica count that a topology supplies.
+                            The settings of a control plane, except the version and replicas, which a topology sets.
                           type: object
                           properties:
                             spec:

@@ -1,5 +1,5 @@
 # The parts of k0s's own ClusterConfig that are checked before a node boots. The CRDs hold it as an untyped object.
-# These constraints hold for a config as it is written. rules.yaml has those for the complete config that a node gets.
+# These constraints apply to the config that the user writes. rules.yaml checks the final config that a node receives.
 $schema: https://json-schema.org/draft/2020-12/schema
 title: ClusterConfig
 description: A k0s config. Keys that are not listed here are passed on unchecked.
@@ -29,7 +29,7 @@ properties:
             description: The host of a load balancer in front of the controllers, from k0s 1.34.1 on with an optional port.
             type: string
           port: &port
-            description: A TCP port. 0 stands for the default.
+            description: A TCP port. 0 selects the default.
             type: integer
             minimum: 0
             maximum: 65535

@@ -1,5 +1,5 @@
 # The v1beta2 CRDs of k0smotron, the Cluster API provider for k0s: control planes, controllers and workers.
-# A shared part is stated once, under an anchor at its first use. A `title` is the name of a Rust type.
+# A shared part is defined once, under an anchor at its first use. A `title` is the name of a Rust type.
 apiVersion: v1
 kind: List
 items:
@@ -31,7 +31,7 @@ items:
               type: string
               jsonPath: .metadata.labels['cluster\.x-k8s\.io/cluster-name']
             - name: Desired
-              description: Machines asked for.
+              description: Desired number of machines.
               type: integer
               priority: 10
               jsonPath: .spec.replicas
@@ -56,7 +56,7 @@ items:
               type: date
               jsonPath: .metadata.creationTimestamp
             - name: Version
-              description: The version asked for.
+              description: The desired version.
               type: string
               jsonPath: .spec.version
           schema:
@@ -382,7 +382,7 @@ items:
                       format: int32
                     initialization:
                       title: ControlPlaneInitialization
-                      description: How far the control plane's first start has got.
+                      description: The progress of the control plane's initialization.
                       type: object
                       minProperties: 1
                       properties:
@@ -412,13 +412,13 @@ items:
                             type: string
                             enum: ['True', 'False', Unknown]
                           reason:
-                            description: One CamelCase word, for programs, on why the status is what it is.
+                            description: A machine-readable reason for the status, in CamelCase.
                             type: string
                             pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
                             minLength: 1
                             maxLength: 1024
                           message:
-                            description: The same, explained for people. It may be empty.
+                            description: A human-readable explanation of the status. It may be empty.
                             type: string
                             maxLength: 32768
                           lastTransitionTime:
@@ -453,7 +453,7 @@ items:
             status: {}
           schema:
             openAPIV3Schema:
-              description: The pattern from which a `ClusterClass` makes each cluster's `K0sControlPlane`.
+              description: The template from which a `ClusterClass` makes each cluster's `K0sControlPlane`.
               type: object
               properties:
                 apiVersion: *api-version
@@ -491,7 +491,7 @@ items:
                         spec:
                           title: K0sControlPlaneTemplateResourceSpec
                           description: >-
-                            The settings of a control plane, less the replica count and infrastructure that a topology
+                            The settings of a control plane, except the replicas and infrastructure that a topology
                             supplies.
                           type: object
                           required: [k0sConfigSpec]
@@ -583,7 +583,7 @@ items:
                   properties:
                     initialization:
                       title: ConfigInitialization
-                      description: How far the making of the boot data has got.
+                      description: The progress of creating the boot data.
                       type: object
                       properties:
                         dataSecretCreated:
@@ -666,7 +666,7 @@ items:
             status: {}
           schema:
             openAPIV3Schema:
-              description: The pattern from which each machine of a `MachineDeployment` gets its `K0sWorkerConfig`.
+              description: The template from which each machine of a `MachineDeployment` gets its `K0sWorkerConfig`.
               type: object
               properties:
                 apiVersion: *api-version

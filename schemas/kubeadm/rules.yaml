@@ -68,7 +68,7 @@ rules:
           - rule: self.matches('^[-a-zA-Z0-9_.]*$')
             message: an image tag holds only letters, digits, `-`, `_` and `.`
 
-  # kubeadm's own checks. Values with `{{`, `${` or `@@` are allowed, as Jinja or a command may replace them on the node.
+  # kubeadm's checks. Values with `{{`, `${` or `@@` are allowed, as Jinja or a command may replace them on the node.
   - for: *configs
     fields:
       clusterConfiguration.imageRepository: &repository

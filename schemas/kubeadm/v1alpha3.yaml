@@ -1,5 +1,5 @@
 # The CRDs of Cluster API's kubeadm provider at v1alpha3: KubeadmConfig, its template and KubeadmControlPlane.
-# A shared shape is stated once, under an anchor. A `title` names a Rust type, and a `description` becomes its rustdoc.
+# A shared shape is defined once, under an anchor. A `title` names a Rust type, and a `description` becomes its rustdoc.
 apiVersion: v1
 kind: List
 items:
@@ -295,7 +295,7 @@ items:
                                   the dot is secret.
                                 type: string
                               description:
-                                description: A note for people on what the token is for.
+                                description: A human-readable note on what the token is for.
                                 type: string
                               ttl:
                                 description: >-
@@ -719,16 +719,16 @@ items:
                       format: int64
                     conditions: &legacy-conditions
                       description: >-
-                        The controller's current findings about the object, in Cluster API's original condition format.
+                        The controller's current observations of the object, in Cluster API's original condition format.
                       type: array
                       items:
                         title: LegacyCondition
-                        description: One finding about an object, in Cluster API's original format, which has a severity.
+                        description: One observation, in Cluster API's original format, which has a severity.
                         type: object
                         required: [type, status]
                         properties:
                           type:
-                            description: What the finding is about, such as `Ready`.
+                            description: The type of the condition, such as `Ready`.
                             type: string
                           status:
                             description: >-
@@ -739,20 +739,20 @@ items:
                               How much a `False` status matters: `Error`, `Warning` or `Info`.
                             type: string
                           reason:
-                            description: Why the status is what it is, as one CamelCase word for programs.
+                            description: A machine-readable reason for the status, in CamelCase.
                             type: string
                           message:
-                            description: The details, for people.
+                            description: A human-readable explanation of the status.
                             type: string
                           lastTransitionTime:
                             description: When `status` last changed.
                             type: string
                             format: date-time
                     failureReason:
-                      description: A short code for a failure that retrying will not mend.
+                      description: A short code for a failure that retrying will not fix.
                       type: string
                     failureMessage:
-                      description: That failure, explained for people.
+                      description: A human-readable description of the failure.
                       type: string
 
   - apiVersion: apiextensions.k8s.io/v1
@@ -775,7 +775,7 @@ items:
           deprecated: true
           schema:
             openAPIV3Schema:
-              description: A pattern from which each machine of a group, normally workers, gets a KubeadmConfig of its own.
+              description: A template from which each machine of a group, normally workers, gets its own KubeadmConfig.
               type: object
               properties:
                 apiVersion: *api-version
@@ -830,7 +830,7 @@ items:
               type: boolean
               jsonPath: .status.ready
             - name: Version
-              description: The Kubernetes release that is wanted
+              description: The desired Kubernetes version
               type: string
               jsonPath: .spec.version
             - name: Replicas
@@ -862,7 +862,7 @@ items:
                 spec:
                   title: KubeadmControlPlaneSpec
                   description: >-
-                    The control plane that is wanted: how many machines, on what infrastructure, and running which release.
+                    The desired control plane: how many machines, on what infrastructure, and running which release.
                   type: object
                   required: [version, infrastructureTemplate, kubeadmConfigSpec]
                   properties:
@@ -896,7 +896,7 @@ items:
                           description: The template's namespace, which must be the control plane's own and is that by default.
                           type: string
                         uid:
-                          description: Tells apart objects that have had the same name; normally left out.
+                          description: Distinguishes objects that have had the same name; normally left out.
                           type: string
                         resourceVersion:
                           description: The revision of the template that was meant; normally left out.
@@ -922,7 +922,7 @@ items:
                       format: date-time
                     rolloutStrategy:
                       title: RolloutStrategy
-                      description: How outdated machines give way to new ones. By default one is added before one is removed.
+                      description: How outdated machines are replaced. By default one is added before one is removed.
                       type: object
                       properties:
                         type:
@@ -981,8 +981,8 @@ items:
                       format: int64
                     conditions: *legacy-conditions
                     failureReason:
-                      description: A short code for a failure that retrying will not mend.
+                      description: A short code for a failure that retrying will not fix.
                       type: string
                     failureMessage:
-                      description: That failure, explained for people.
+                      description: A human-readable description of the failure.
                       type: string

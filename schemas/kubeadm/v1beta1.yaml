@@ -1,5 +1,5 @@
 # The CRDs of Cluster API's kubeadm provider at v1beta1: KubeadmConfig, KubeadmControlPlane and their templates.
-# A shared shape is stated once, under an anchor. A `title` names a Rust type, and a `description` becomes its rustdoc.
+# A shared shape is defined once, under an anchor. A `title` names a Rust type, and a `description` becomes its rustdoc.
 apiVersion: v1
 kind: List
 items:
@@ -475,7 +475,7 @@ items:
                                   the dot is secret.
                                 type: string
                               description:
-                                description: A note for people on what the token is for.
+                                description: A human-readable note on what the token is for.
                                 type: string
                                 minLength: 1
                                 maxLength: 512
@@ -1237,16 +1237,16 @@ items:
                       format: int64
                     conditions: &legacy-conditions
                       description: >-
-                        The controller's current findings about the object, in Cluster API's original condition format.
+                        The controller's current observations of the object, in Cluster API's original condition format.
                       type: array
                       items:
                         title: LegacyCondition
-                        description: One finding about an object, in Cluster API's original format, which has a severity.
+                        description: One observation, in Cluster API's original format, which has a severity.
                         type: object
                         required: [type, status, lastTransitionTime]
                         properties:
                           type:
-                            description: What the finding is about, such as `Ready`.
+                            description: The type of the condition, such as `Ready`.
                             type: string
                             minLength: 1
                             maxLength: 256
@@ -1260,12 +1260,12 @@ items:
                             type: string
                             maxLength: 32
                           reason:
-                            description: Why the status is what it is, as one CamelCase word for programs.
+                            description: A machine-readable reason for the status, in CamelCase.
                             type: string
                             minLength: 1
                             maxLength: 256
                           message:
-                            description: The details, for people.
+                            description: A human-readable explanation of the status.
                             type: string
                             minLength: 1
                             maxLength: 10240
@@ -1274,12 +1274,12 @@ items:
                             type: string
                             format: date-time
                     failureReason:
-                      description: A short code for a failure that retrying will not mend.
+                      description: A short code for a failure that retrying will not fix.
                       type: string
                       minLength: 1
                       maxLength: 256
                     failureMessage:
-                      description: That failure, explained for people.
+                      description: A human-readable description of the failure.
                       type: string
                       minLength: 1
                       maxLength: 10240
@@ -1290,7 +1290,7 @@ items:
                       properties:
                         conditions: &conditions
                           description: >-
-                            The controller's current findings about the object, one for each type, in the standard Kubernetes
+                            The latest observations of the object, one for each type, in the standard Kubernetes
                             format.
                           type: array
                           maxItems: 32
@@ -1298,12 +1298,12 @@ items:
                           x-kubernetes-list-map-keys: [type]
                           items:
                             title: Condition
-                            description: One finding about an object, in the standard Kubernetes format.
+                            description: One observation, in the standard Kubernetes format.
                             type: object
                             required: [type, status, reason, message, lastTransitionTime]
                             properties:
                               type:
-                                description: What the finding is about, such as `Ready`, optionally after a domain and a slash.
+                                description: The type of the condition, such as `Ready`, with an optional domain prefix.
                                 type: string
                                 maxLength: 316
                                 pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?\
@@ -1315,13 +1315,13 @@ items:
                                 type: string
                                 enum: ["True", "False", Unknown]
                               reason:
-                                description: Why the status is what it is, as one CamelCase word for programs.
+                                description: A machine-readable reason for the status, in CamelCase.
                                 type: string
                                 minLength: 1
                                 maxLength: 1024
                                 pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
                               message:
-                                description: The details, for people; may be empty.
+                                description: A human-readable explanation of the status; may be empty.
                                 type: string
                                 maxLength: 32768
                               lastTransitionTime:
@@ -1329,7 +1329,7 @@ items:
                                 type: string
                                 format: date-time
                               observedGeneration:
-                                description: The `metadata.generation` that the object had when the finding was made.
+                                description: The `metadata.generation` that the object had when the condition was set.
                                 type: integer
                                 format: int64
                                 minimum: 0
@@ -1360,7 +1360,7 @@ items:
               jsonPath: .metadata.creationTimestamp
           schema:
             openAPIV3Schema:
-              description: A pattern from which each machine of a group, normally workers, gets a KubeadmConfig of its own.
+              description: A template from which each machine of a group, normally workers, gets its own KubeadmConfig.
               type: object
               properties:
                 apiVersion: *api-version
@@ -1436,7 +1436,7 @@ items:
               type: boolean
               jsonPath: .status.ready
             - name: Desired
-              description: Machines wanted
+              description: Desired number of machines
               type: integer
               jsonPath: .spec.replicas
               priority: 10
@@ -1461,7 +1461,7 @@ items:
               type: date
               jsonPath: .metadata.creationTimestamp
             - name: Version
-              description: The Kubernetes release that is wanted
+              description: The desired Kubernetes version
               type: string
               jsonPath: .spec.version
           schema:
@@ -1477,7 +1477,7 @@ items:
                 spec:
                   title: KubeadmControlPlaneSpec
                   description: >-
-                    The control plane that is wanted: how many machines, on what infrastructure, and running which release.
+                    The desired control plane: how many machines, on what infrastructure, and running which release.
                   type: object
                   required: [version, machineTemplate, kubeadmConfigSpec]
                   properties:
@@ -1524,7 +1524,7 @@ items:
                                 The template's namespace, which must be the control plane's own and is that by default.
                               type: string
                             uid:
-                              description: Tells apart objects that have had the same name; normally left out.
+                              description: Distinguishes objects that have had the same name; normally left out.
                               type: string
                             resourceVersion:
                               description: The revision of the template that was meant; normally left out.
@@ -1642,7 +1642,7 @@ items:
                           format: int32
                     rolloutStrategy: &rollout-strategy
                       title: RolloutStrategy
-                      description: How outdated machines give way to new ones. By default one is added before one is removed.
+                      description: How outdated machines are replaced. By default one is added before one is removed.
                       type: object
                       default:
                         rollingUpdate:
@@ -1789,10 +1789,10 @@ items:
                       format: int64
                     conditions: *legacy-conditions
                     failureReason:
-                      description: A short code for a failure that retrying will not mend.
+                      description: A short code for a failure that retrying will not fix.
                       type: string
                     failureMessage:
-                      description: That failure, explained for people.
+                      description: A human-readable description of the failure.
                       type: string
                       minLength: 1
                       maxLength: 10240
@@ -1841,7 +1841,7 @@ items:
               jsonPath: .metadata.creationTimestamp
           schema:
             openAPIV3Schema:
-              description: A pattern from which a ClusterClass makes the KubeadmControlPlane of each of its clusters.
+              description: A template from which a ClusterClass makes the KubeadmControlPlane of each of its clusters.
               type: object
               properties:
                 apiVersion: *api-version

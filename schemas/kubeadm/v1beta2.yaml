@@ -1,5 +1,5 @@
 # The CRDs of Cluster API's kubeadm provider at v1beta2: KubeadmConfig, KubeadmControlPlane and their templates.
-# A shared shape is stated once, under an anchor. A `title` names a Rust type, and a `description` becomes its rustdoc.
+# A shared shape is defined once, under an anchor. A `title` names a Rust type, and a `description` becomes its rustdoc.
 apiVersion: v1
 kind: List
 items:
@@ -28,7 +28,7 @@ items:
               type: string
               jsonPath: .metadata.labels['cluster\.x-k8s\.io/cluster-name']
             - name: Paused
-              description: Whether the controller is leaving the object alone
+              description: Whether reconciliation is paused
               type: string
               jsonPath: .status.conditions[?(@.type=="Paused")].status
               priority: 10
@@ -452,7 +452,7 @@ items:
                                 minLength: 1
                                 maxLength: 23
                               description:
-                                description: A note for people on what the token is for.
+                                description: A human-readable note on what the token is for.
                                 type: string
                                 minLength: 1
                                 maxLength: 512
@@ -1279,7 +1279,7 @@ items:
                   properties:
                     initialization:
                       title: KubeadmConfigInitialization
-                      description: How far the config's first provisioning has come.
+                      description: The progress of the config's initial provisioning.
                       type: object
                       minProperties: 1
                       properties:
@@ -1299,19 +1299,19 @@ items:
                       format: int64
                       minimum: 1
                     conditions: &conditions
-                      description: The controller's current findings about the object, one for each type.
+                      description: The controller's current observations of the object, one for each type.
                       type: array
                       maxItems: 32
                       x-kubernetes-list-type: map
                       x-kubernetes-list-map-keys: [type]
                       items:
                         title: Condition
-                        description: One finding about an object, in the standard Kubernetes format.
+                        description: One observation, in the standard Kubernetes format.
                         type: object
                         required: [type, status, reason, message, lastTransitionTime]
                         properties:
                           type:
-                            description: What the finding is about, such as `Ready`, optionally after a domain and a slash.
+                            description: The type of the condition, such as `Ready`, with an optional domain prefix.
                             type: string
                             maxLength: 316
                             pattern: "^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?\
@@ -1323,13 +1323,13 @@ items:
                             type: string
                             enum: ["True", "False", Unknown]
                           reason:
-                            description: Why the status is what it is, as one CamelCase word for programs.
+                            description: A machine-readable reason for the status, in CamelCase.
                             type: string
                             minLength: 1
                             maxLength: 1024
                             pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
                           message:
-                            description: The details, for people; may be empty.
+                            description: A human-readable explanation of the status; may be empty.
                             type: string
                             maxLength: 32768
                           lastTransitionTime:
@@ -1337,7 +1337,7 @@ items:
                             type: string
                             format: date-time
                           observedGeneration:
-                            description: The `metadata.generation` that the object had when the finding was made.
+                            description: The `metadata.generation` that the object had when the condition was set.
                             type: integer
                             format: int64
                             minimum: 0
@@ -1348,22 +1348,22 @@ items:
                       properties:
                         v1beta1:
                           title: KubeadmConfigV1Beta1Status
-                          description: The config's status as the `v1beta1` API reports it. It will go when that version does.
+                          description: The config's status in the `v1beta1` format. It will be removed with that version.
                           type: object
                           properties:
                             conditions: &legacy-conditions
                               description: >-
-                                The controller's findings about the object, in Cluster API's original condition format.
+                                The controller's observations of the object, in Cluster API's original condition format.
                               type: array
                               items:
                                 title: LegacyCondition
                                 description: >-
-                                  One finding about an object, in Cluster API's original format, which has a severity.
+                                  One observation, in Cluster API's original format, which has a severity.
                                 type: object
                                 required: [type, status, lastTransitionTime]
                                 properties:
                                   type:
-                                    description: What the finding is about, such as `Ready`.
+                                    description: The type of the condition, such as `Ready`.
                                     type: string
                                     minLength: 1
                                     maxLength: 256
@@ -1377,12 +1377,12 @@ items:
                                     type: string
                                     maxLength: 32
                                   reason:
-                                    description: Why the status is what it is, as one CamelCase word for programs.
+                                    description: A machine-readable reason for the status, in CamelCase.
                                     type: string
                                     minLength: 1
                                     maxLength: 256
                                   message:
-                                    description: The details, for people.
+                                    description: A human-readable explanation of the status.
                                     type: string
                                     minLength: 1
                                     maxLength: 10240
@@ -1391,12 +1391,12 @@ items:
                                     type: string
                                     format: date-time
                             failureReason:
-                              description: A short code for a failure that retrying will not mend.
+                              description: A short code for a failure that retrying will not fix.
                               type: string
                               minLength: 1
                               maxLength: 256
                             failureMessage:
-                              description: That failure, explained for people.
+                              description: A human-readable description of the failure.
                               type: string
                               minLength: 1
                               maxLength: 10240
@@ -1434,7 +1434,7 @@ items:
               jsonPath: .metadata.creationTimestamp
           schema:
             openAPIV3Schema:
-              description: A pattern from which each machine of a group, normally workers, gets a KubeadmConfig of its own.
+              description: A template from which each machine of a group, normally workers, gets its own KubeadmConfig.
               type: object
               properties:
                 apiVersion: *api-version
@@ -1507,7 +1507,7 @@ items:
               type: string
               jsonPath: .status.conditions[?(@.type=="Available")].status
             - name: Desired
-              description: Machines wanted
+              description: Desired number of machines
               type: integer
               jsonPath: .spec.replicas
             - name: Current
@@ -1527,7 +1527,7 @@ items:
               type: integer
               jsonPath: .status.upToDateReplicas
             - name: Paused
-              description: Whether the controller is leaving the object alone
+              description: Whether reconciliation is paused
               type: string
               jsonPath: .status.conditions[?(@.type=="Paused")].status
               priority: 10
@@ -1540,7 +1540,7 @@ items:
               type: date
               jsonPath: .metadata.creationTimestamp
             - name: Version
-              description: The Kubernetes release that is wanted
+              description: The desired Kubernetes version
               type: string
               jsonPath: .spec.version
           schema:
@@ -1557,7 +1557,7 @@ items:
                 spec:
                   title: KubeadmControlPlaneSpec
                   description: >-
-                    The control plane that is wanted: how many machines, on what infrastructure, and running which release.
+                    The desired control plane: how many machines, on what infrastructure, and running which release.
                   type: object
                   required: [version, machineTemplate]
                   properties:
@@ -1742,7 +1742,7 @@ items:
                         strategy:
                           title: RolloutStrategy
                           description: >-
-                            How outdated machines give way to new ones. By default one is added before one is removed.
+                            How outdated machines are replaced. By default one is added before one is removed.
                           type: object
                           minProperties: 1
                           required: [type]
@@ -1812,7 +1812,7 @@ items:
                   properties:
                     initialization:
                       title: KubeadmControlPlaneInitialization
-                      description: How far the control plane's first provisioning has come.
+                      description: The progress of the control plane's initial provisioning.
                       type: object
                       minProperties: 1
                       properties:
@@ -1906,7 +1906,7 @@ items:
                         v1beta1:
                           title: KubeadmControlPlaneV1Beta1Status
                           description: >-
-                            The control plane's status as the `v1beta1` API reports it. It will go when that version does.
+                            The control plane's status in the `v1beta1` format. It will be removed with that version.
                           type: object
                           properties:
                             readyReplicas:
@@ -1923,10 +1923,10 @@ items:
                               format: int32
                             conditions: *legacy-conditions
                             failureReason:
-                              description: A short code for a failure that retrying will not mend.
+                              description: A short code for a failure that retrying will not fix.
                               type: string
                             failureMessage:
-                              description: That failure, explained for people.
+                              description: A human-readable description of the failure.
                               type: string
                               minLength: 1
                               maxLength: 10240
@@ -1960,7 +1960,7 @@ items:
               jsonPath: .metadata.creationTimestamp
           schema:
             openAPIV3Schema:
-              description: A pattern from which a ClusterClass makes the KubeadmControlPlane of each of its clusters.
+              description: A template from which a ClusterClass makes the KubeadmControlPlane of each of its clusters.
               type: object
               properties:
                 apiVersion: *api-version
