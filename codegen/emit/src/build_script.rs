@@ -11,18 +11,18 @@ use crate::package::Layout;
 
 /// Generates modules into Cargo's `OUT_DIR`, and tells Cargo to run the build script again when an input changes.
 ///
-/// The crate then has `include!(concat!(env!("OUT_DIR"), "/keelgen/src/lib.rs"));`, and depends on `keelgen-support`
-/// and `serde`. To have two sets of modules, give each a `name`, which takes the place of `keelgen` in that path. If
-/// the crate has a feature `kube` that is on, kinds are kube-rs resources.
+/// Use them with `include!(concat!(env!("OUT_DIR"), "/keelgen/src/lib.rs"));`, and depend on `keelgen-support` and
+/// `serde`. To generate two sets of modules, give each a `name`, which replaces `keelgen` in that path. If your crate
+/// has a feature named `kube` and it is enabled, the kinds are kube-rs resources.
 ///
-/// Names are kept in the keelgen.lock of the folder `out`, if one is set: commit it. Without one they are chosen afresh
-/// on every build, and a change to a schema may change them.
+/// If `out` is set, the type names are recorded in a keelgen.lock in that folder, which you should commit. Otherwise
+/// they are chosen again on every build, and a change to a schema may change them.
 pub fn build(config: &Crate) -> Result<(), Failure> {
     let out_dir =
         std::env::var_os("OUT_DIR").ok_or_else(|| Diagnostic::error("OUT_DIR is not set: is this a build script?"))?;
     let folder = PathBuf::from(out_dir).join(config.name.as_deref().unwrap_or("keelgen"));
     let keeps_names = !config.out.as_os_str().is_empty();
-    // No lock file is ever in `src`, so that what an earlier build left has no say.
+    // `src` never has a lock file, so an earlier build can't affect the names.
     let names_from = if keeps_names { config.resolve(&config.out) } else { folder.join("src") };
     let output = generate_in(
         config,

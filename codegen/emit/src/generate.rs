@@ -1,4 +1,4 @@
-//! From a crate's settings to its files: load, lower, emit.
+//! Turns a crate's settings into its files, in three steps: load, lower and emit.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,13 +16,13 @@ use crate::output::Output;
 use crate::package::{self, Layout};
 use crate::{lower, proto, rust};
 
-/// Works out every file of a crate. Nothing is written until [`Output::write`].
+/// Generates every file of a crate in memory. Nothing is written until [`Output::write`].
 pub fn generate(config: &Crate) -> Result<Output, Failure> {
     let folder = config.resolve(&config.out);
     generate_in(config, folder.clone(), &folder, Layout::Package)
 }
 
-/// `names_from` is the folder whose keelgen.lock has the names that were given before.
+/// `names_from` is the folder whose keelgen.lock records the names from earlier runs.
 pub(crate) fn generate_in(
     config: &Crate,
     folder: PathBuf,

@@ -1,4 +1,4 @@
-//! keelgen.lock: what was written into a folder, by which generator, and the names that have been given.
+//! keelgen.lock, which records the generated files of a folder, the generator's version and the assigned names.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -18,7 +18,7 @@ pub(crate) struct Lock {
     pub generator: String,
     /// The files that it wrote, and so may replace or remove.
     pub files: BTreeSet<String>,
-    /// By `apiVersion`, or by the name of a bare schema.
+    /// The names in each module, keyed by `apiVersion` or by the name of a bare schema.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub modules: BTreeMap<String, ModuleNames>,
 }
@@ -35,12 +35,12 @@ pub(crate) struct ModuleNames {
 pub(crate) struct TypeNames {
     /// The fields that hold the type, as `Parent.field`.
     pub at: BTreeSet<String>,
-    /// The names of types that have become equal to this one.
+    /// The names of types that were merged into this one when they became identical.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
-    /// The fields or values, as documents spell them.
+    /// The fields or enum values, as they are written in documents.
     pub members: Vec<String>,
-    /// The name of the map of other keys.
+    /// The name of the field that holds additional properties.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra: Option<String>,
     /// The members that could not have their natural Rust name.
@@ -67,7 +67,7 @@ impl Lock {
     }
 
     pub fn to_text(&self) -> String {
-        // Strings, lists and maps of them always serialise.
+        // Serializing strings, lists and maps can't fail.
         HEADER.to_owned() + &toml::to_string_pretty(self).unwrap_or_default()
     }
 }

@@ -1,4 +1,4 @@
-//! The names that lowering gives, for comparing what two sets of schemas would generate.
+//! Exposes the names that lowering assigns, for comparing what two sets of schemas would generate.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -14,15 +14,15 @@ use crate::{lower, messages, shared};
 
 /// The structs and enums of a crate.
 pub struct Outline {
-    /// Those of all modules.
+    /// The types of all modules.
     pub types: Vec<Type>,
-    /// For each schema the type of its documents, unless the settings leave it out.
+    /// The root type of each schema, or `None` if the settings exclude the schema.
     pub roots: Vec<Option<Member>>,
     /// What the lock file would hold.
     pub names: Names,
 }
 
-/// The names that have been given, and so stay.
+/// The names that have been assigned, which later runs keep.
 #[derive(Clone, Default)]
 pub struct Names(Lock);
 
@@ -39,13 +39,13 @@ pub struct Type {
     pub module: String,
     /// Its name.
     pub name: String,
-    /// The names that it has had, which still work.
+    /// Its earlier names, which are kept as aliases.
     pub aliases: Vec<String>,
     /// The module that declares it, if this one only re-exports it.
     pub declared_in: Option<String>,
     /// Whether its members are variants.
     pub is_enum: bool,
-    /// By their names in documents. `None` stands for the map of all other keys.
+    /// The members, keyed by their names in documents. The key `None` is the map of additional properties.
     pub members: BTreeMap<Option<String>, Member>,
 }
 
@@ -56,20 +56,20 @@ pub struct Member {
     pub name: String,
     /// A field's type.
     pub rust_type: String,
-    /// Whether a constructor can do without it.
+    /// Whether it can be left out of a constructor call.
     pub is_optional: bool,
-    /// The position of the struct or enum in that type, if it has one.
+    /// The index in [`Outline::types`] of the struct or enum that the type contains, if any.
     pub target: Option<usize>,
     /// For each collection around the target, whether it is a list and not a map.
     pub is_in_list: Vec<bool>,
 }
 
-/// What is equal for kinds whose schemas can affect each other's types, by being in one module or by sharing with it.
+/// A key that is equal for kinds that can affect each other's types, because their modules are the same or share types.
 pub fn family(kind: &Kind) -> (&str, &str) {
     (lower::project(kind).unwrap_or(kind.group()), kind.version())
 }
 
-/// Lowers `apis`, keeping these names. A setting that matches nothing is passed over: generating reports it.
+/// Lowers `apis`, reusing the given names. A setting that matches nothing is ignored here, as `generate` reports it.
 pub fn outline(apis: &[Api], config: &Crate, Names(mut lock): Names) -> Outline {
     let modules = lower::lower(apis, &[], config, &mut lock, &mut Vec::new());
     let (mut types, mut roots) = (Vec::new(), Vec::from_iter(apis.iter().map(|_| None)));
@@ -108,7 +108,7 @@ pub fn proto_variant(value: &EnumValueDescriptor) -> String {
 
 struct Outliner<'a, 'm> {
     module: &'a Module<'m>,
-    /// The position of the module's first type among all.
+    /// The index in `Outline::types` of the module's first type.
     first: usize,
 }
 

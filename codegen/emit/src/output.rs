@@ -1,4 +1,4 @@
-//! The one writer. Writing and checking share the same list of files.
+//! Writes the generated files, or checks that they are up to date. Both use the same list of files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -15,15 +15,15 @@ use crate::staging::{Staging, cannot};
 /// How many lines of a stale file's diff are shown, and of how many files.
 const DIFF_LINES: usize = 20;
 const DIFFED_FILES: usize = 5;
-/// So many are worth a thread.
+/// How many files one thread writes at a time. Fewer are not worth starting a thread for.
 const FILES_PER_TASK: usize = 64;
 
 /// The files of a crate, before they are written.
 pub struct Output {
     pub(crate) folder: PathBuf,
-    /// By their path in the folder, with `/` between its parts.
+    /// The text of each file, keyed by its `/`-separated path in the folder.
     pub(crate) files: BTreeMap<String, String>,
-    /// What the folder's lock file is to say, and what it said.
+    /// The folder's new lock file, and the previous one.
     pub(crate) lock: Lock,
     pub(crate) previous: Lock,
     pub(crate) inputs: Vec<PathBuf>,
@@ -59,15 +59,15 @@ impl Output {
         self.files.iter().map(|(path, text)| (path.as_str(), text.as_str()))
     }
 
-    /// What was generated, but not as the schema has it.
+    /// The warnings about the schemas and settings.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }
 
-    /// Writes what has changed, and removes what keelgen wrote earlier and no longer does.
+    /// Writes the files that have changed, and removes those that keelgen wrote earlier and no longer generates.
     ///
-    /// It touches no file that keelgen did not write, and on an error leaves the folder's files as they were. Runs take
-    /// turns, and after one that was killed, the next leaves the folder as a clean run would.
+    /// It never touches a file that keelgen did not write, and after an error the folder's files are unchanged.
+    /// Concurrent runs wait for each other. If a run is killed, the next one cleans up after it.
     pub fn write(&self) -> Result<Summary, Failure> {
         self.write_if(self.needs_writing()?)
     }
@@ -77,7 +77,7 @@ impl Output {
         Ok(!(self.changed()?.is_empty() && Staging::leftovers(&self.folder).is_empty() && self.removable()?.is_empty()))
     }
 
-    /// A folder that is up to date may be read-only, so it is not locked. Any other is compared again under the lock.
+    /// An up-to-date folder may be read-only, so it is not locked. Otherwise the files are compared again once locked.
     pub(crate) fn write_if(&self, needs_writing: bool) -> Result<Summary, Failure> {
         if !needs_writing {
             return Ok(Summary { unchanged: self.files.len(), ..Summary::default() });
@@ -86,7 +86,7 @@ impl Output {
         self.refuse_if_overtaken()?;
         let (changed, orphans) = (self.changed()?, self.removable()?);
 
-        // Every new text is on the disk before any old one is replaced.
+        // Stage all new files on disk before replacing any old one.
         let numbered: Vec<_> = changed.iter().filter(|(path, _)| *path != LOCK_FILE).zip(2..).collect();
         let stage_all = |files: &&[(&(&str, &str), usize)]| {
             files.iter().map(|((path, text), number)| staging.stage(*number, path, text)).collect::<Vec<_>>()
@@ -95,7 +95,7 @@ impl Output {
         let staged = staged.into_iter().flatten().collect::<Result<Vec<_>, _>>()?;
         let final_lock = staging.stage(1, LOCK_FILE, &self.files[LOCK_FILE])?;
 
-        // At any moment the lock file lists every file that keelgen has written, so none is forgotten if the run is killed.
+        // The lock file must always list every file that keelgen has written, in case the run is killed.
         let mut interim = self.lock.clone();
         interim.files.extend(orphans.iter().cloned());
         if self.on_disk(LOCK_FILE) != Some(interim.to_text()) {
@@ -113,7 +113,7 @@ impl Output {
         Ok(Summary { written: changed.len(), unchanged: self.files.len() - changed.len(), removed: orphans.len() })
     }
 
-    /// The names and the list of files follow from the lock file, so they are void if another run has changed it.
+    /// The names and the file list depend on the lock file, so they are invalid if another run has changed it.
     fn refuse_if_overtaken(&self) -> Result<(), Diagnostic> {
         let now = Lock::read(&self.folder)?.to_text();
         if now == self.previous.to_text() || now == self.files[LOCK_FILE] {
@@ -126,7 +126,7 @@ impl Output {
     fn remove(&self, path: &str) -> Result<(), Diagnostic> {
         let path = self.folder.join(path);
         fs::remove_file(&path).map_err(|error| cannot("remove", &path, &error))?;
-        // Folders go with their last file, and removing any other fails.
+        // Remove the folders that are now empty. `remove_dir` fails on any other.
         for folder in path.ancestors().skip(1) {
             if folder == self.folder || fs::remove_dir(folder).is_err() {
                 break;
@@ -135,10 +135,10 @@ impl Output {
         Ok(())
     }
 
-    /// The files that have to be written, unless something is in the way of any.
+    /// The files that have to be written. It fails if something that keelgen did not write is in the way.
     fn changed(&self) -> Result<Vec<(&str, &str)>, Failure> {
         let changed: Vec<_> = self.files().filter(|(path, text)| self.on_disk(path).as_deref() != Some(text)).collect();
-        // An equal run may have written the file a moment ago.
+        // A concurrent run with the same input may have just written the file.
         let is_foreign = |path: &str, text| !self.is_ours(path) && self.on_disk(path).as_deref() != Some(text);
         let foreign =
             |path: &str, text| Some(self.folder.join(path)).filter(|it| it.exists() && is_foreign(path, text));
@@ -155,7 +155,7 @@ impl Output {
         Err(in_the_way.iter().map(refuse).collect::<Vec<_>>().into())
     }
 
-    /// What is on the way to a file, and is not the folder or file that keelgen would make there. A link never is.
+    /// The first component of `path` that exists with the wrong file type. A symbolic link always counts as wrong.
     fn obstacle(&self, path: &str) -> Option<PathBuf> {
         let ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
         ends.map(|end| (self.folder.join(&path[..end]), end == path.len())).find_map(|(place, is_last)| {
@@ -164,7 +164,7 @@ impl Output {
         })
     }
 
-    /// Writes nothing, and returns an error for each file that is stale, missing or orphaned. `command` would mend them.
+    /// Returns an error for each stale, missing or orphaned file, and suggests `command` as the fix. It writes nothing.
     pub fn check(&self, command: &str) -> Result<Vec<Diagnostic>, Failure> {
         let mut findings = Vec::new();
         for (path, text) in self.files() {
@@ -212,7 +212,7 @@ impl Output {
         read_text(&self.folder.join(path))
     }
 
-    /// Only where there is no lock file does the first line decide, as a user's copy of a file has it too.
+    /// The `@generated` header only decides if there is no lock file, because a user's copy of a file also has it.
     fn is_ours(&self, path: &str) -> bool {
         match self.previous.files.is_empty() {
             true => self.is_marked(path),
@@ -220,7 +220,7 @@ impl Output {
         }
     }
 
-    /// The lock file can be edited, so its word is not enough. Only the CRDs have no line to be marked by.
+    /// The lock file can be edited, so the file must also have the `@generated` header. CRDs are JSON and have none.
     fn may_remove(&self, path: &str) -> bool {
         let is_crd = Path::new(path).starts_with(CRD_FOLDER) && path.ends_with(".json");
         self.is_ours(path) && (is_crd || self.is_marked(path)) && self.obstacle(path).is_none()
@@ -235,7 +235,7 @@ impl Output {
         Ok(self.orphans()?.into_iter().filter(|path| self.may_remove(path)).collect())
     }
 
-    /// The files that were written before and no longer are, and any other Rust file in `src`.
+    /// The files that were generated before and no longer are, and any other unexpected Rust file in `src`.
     fn orphans(&self) -> Result<Vec<String>, Diagnostic> {
         let source = self.folder.join("src");
         let in_source = if source.is_dir() { find_files(&source, &["rs"])? } else { Vec::new() };
@@ -251,7 +251,7 @@ impl Output {
     }
 }
 
-/// A regular file's text, with the line ends that git may have given it put back. Reading a pipe would never end.
+/// Reads a file, undoing git's CRLF conversion. Only regular files are read, because a pipe could block forever.
 fn read_text(path: &Path) -> Option<String> {
     let bytes = path.is_file().then(|| fs::read(path))?.ok()?;
     Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))

@@ -14,16 +14,16 @@ pub enum Mode<'a> {
     Write,
     /// Write nothing, and report those that are stale, missing or orphaned.
     Check {
-        /// The command that would mend them.
+        /// The command to suggest for regenerating them.
         command: &'a str,
     },
 }
 
-/// What [`run`] has to say.
+/// The result of [`run`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Run {
-    /// Warnings, and when checking an error for each file that is not as it should be.
+    /// Warnings and, in check mode, an error for each file that is out of date.
     pub diagnostics: Vec<Diagnostic>,
     /// A line for each crate.
     pub summaries: Vec<String>,
@@ -36,7 +36,7 @@ impl Run {
     }
 }
 
-/// Generates every crate, and only if all of them can be, writes or checks them.
+/// Generates every crate, and then writes or checks them. If any crate fails to generate, nothing is written.
 pub fn run(crates: &[Crate], mode: Mode<'_>) -> Result<Run, Failure> {
     let (mut outputs, mut failures) = (Vec::new(), Vec::new());
     for config in crates {

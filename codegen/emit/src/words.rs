@@ -14,14 +14,14 @@ pub(crate) fn is_keyword(name: &str) -> bool {
     KEYWORDS.contains(&name)
 }
 
-/// The words of a name, in lower case and in ASCII. A name that is all punctuation is spelt out.
+/// Splits a name into lowercase ASCII words. If it has only punctuation, the words name the punctuation marks.
 pub(crate) fn words(text: &str) -> Vec<String> {
     let has_letters = text.contains(char::is_alphanumeric);
     let found = split(text, !has_letters);
     if found.is_empty() { vec!["empty".to_owned()] } else { found }
 }
 
-/// The same with the punctuation spelt out, which tells `a.b` from `a/b`.
+/// Like `words`, but always names the punctuation marks, which distinguishes `a.b` from `a/b`.
 pub(crate) fn words_with_punctuation(text: &str) -> Vec<String> {
     split(text, true)
 }
@@ -30,7 +30,7 @@ fn split(text: &str, names_punctuation: bool) -> Vec<String> {
     let letters: Vec<_> = text.replace("IPv", "Ipv").chars().collect();
     let mut plain = String::new();
     for (index, &letter) in letters.iter().enumerate() {
-        // The s of `certSANs` ends its acronym, where it would otherwise make a word with the N.
+        // In `certSANs`, the `s` is the plural of the acronym. Without this check, `Ns` would be a separate word.
         let is_plural_acronym = index > 0
             && letters[index - 1].is_ascii_uppercase()
             && letter.is_ascii_uppercase()
@@ -53,7 +53,7 @@ fn split(text: &str, names_punctuation: bool) -> Vec<String> {
     plain.split('_').flat_map(humps).map(str::to_ascii_lowercase).collect()
 }
 
-/// Cuts ASCII before each capital that follows a small letter or ends an acronym. heck cuts there too, but more slowly.
+/// Splits camel case ASCII into words, at the same places as heck but faster.
 fn humps(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let (bytes, mut last_letter) = (rest.as_bytes(), 0_u8);
@@ -137,14 +137,14 @@ pub(crate) fn camel(words: &[String]) -> String {
     if name == "Self" { "SelfValue".to_owned() } else { name }
 }
 
-/// Whether a name can be a type's as it is.
+/// Whether the text can be used as a type name without changes.
 pub(crate) fn is_type_name(text: &str) -> bool {
     text != "Self"
         && text.starts_with(|it: char| it.is_ascii_uppercase())
         && text.chars().all(|it| it.is_ascii_alphanumeric())
 }
 
-/// What one of `plural` is called, as far as English spelling tells.
+/// Guesses the singular of an English plural.
 pub(crate) fn singular(plural: &str) -> String {
     const UNCHANGED: &[&str] =
         &["alias", "aws", "cors", "dns", "https", "kubernetes", "nfs", "os", "postgres", "series", "tls"];
@@ -174,7 +174,7 @@ pub(crate) fn claim(taken: &mut HashSet<String>, candidates: impl IntoIterator<I
     Some(name)
 }
 
-/// Letters that stand for `text`, for two names that nothing readable tells apart.
+/// A short hash of `text` in letters, for distinguishing two names when no readable suffix does.
 pub(crate) fn fingerprint(text: &str) -> String {
     let hash = text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
     hash.to_le_bytes().iter().map(|byte| char::from(b'a' + byte % 26)).collect()

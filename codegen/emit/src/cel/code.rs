@@ -11,7 +11,7 @@ pub(super) struct Code<'m> {
     pub repr: Repr<'m>,
     pub binding: Binding,
     pub failure: Failure,
-    /// If the expression is `result?`, that result.
+    /// If the expression is `result?`, the tokens of `result`.
     tried: Option<TokenStream>,
 }
 
@@ -23,7 +23,7 @@ pub(super) enum Repr<'m> {
     Double,
     /// `&str`.
     Str,
-    /// A `String` of the rule's own making.
+    /// An owned `String` that the rule has computed.
     String,
     /// A field of a generated type.
     Place(Ty<'m>),
@@ -31,13 +31,13 @@ pub(super) enum Repr<'m> {
     Ref(Ty<'m>),
     /// `Option<&T>`, for an optional.
     Option(Ty<'m>),
-    /// What `filter` and `map` give, if the items are `Copy`.
+    /// The result of `filter` or `map`, if the items are `Copy`.
     Vec(Box<Repr<'m>>),
     Value,
     ValueRef,
 }
 
-/// How tightly an expression holds together, loosest first.
+/// The operator precedence of an expression, lowest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Binding {
     If,
@@ -48,11 +48,11 @@ pub(super) enum Binding {
     Atom,
 }
 
-/// How an expression can leave by a `?`. Only what is `Recoverable` needs more than Rust's own `&&` and `||`.
+/// How an expression can fail. Only `Recoverable` errors need more than Rust's own `&&` and `||`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Failure {
     Never,
-    /// By running out of budget, which no operator forgets.
+    /// The cost budget ran out. No operator ignores this error.
     Fatal,
     Recoverable,
 }
@@ -75,7 +75,7 @@ impl<'m> Code<'m> {
         Self { failure: self.failure.max(failure), ..self }
     }
 
-    /// The same expression, failing also where its parts do.
+    /// Marks the expression as able to fail in every way that its `parts` can.
     pub fn after<'p>(self, parts: impl IntoIterator<Item = &'p Self>) -> Self
     where
         'm: 'p,
@@ -109,7 +109,7 @@ impl<'m> Code<'m> {
         Self::atom(quote!(#function(#self)), repr).after([self])
     }
 
-    /// The expression as an operand of something that binds this tightly.
+    /// The expression, in parentheses if its precedence is lower than `binding`.
     pub fn within(&self, binding: Binding) -> TokenStream {
         if self.binding < binding { quote!((#self)) } else { self.tokens.clone() }
     }
@@ -125,7 +125,7 @@ impl<'m> Code<'m> {
         }
     }
 
-    /// `&self`, which undoes a `*`.
+    /// `&self`, with `&*x` simplified to `x`.
     pub fn reference(&self) -> TokenStream {
         let mut tokens = self.tokens.clone().into_iter();
         match tokens.next() {
@@ -150,7 +150,7 @@ impl<'m> Code<'m> {
         self.tried.is_some()
     }
 
-    /// Whether the expression can go unevaluated with nothing to show for it.
+    /// Whether the expression can't fail, so that skipping its evaluation changes nothing.
     pub fn is_pure(&self) -> bool {
         self.failure == Failure::Never
     }

@@ -1,4 +1,4 @@
-//! Comparisons and `in`, where Rust's own operators mean what CEL's do.
+//! Compiles comparisons and `in` to Rust's own operators, where those behave like CEL's.
 
 use keelgen_model::Keyword;
 use keelgen_model::cel::Expr;
@@ -13,7 +13,7 @@ use super::constants;
 use super::convert::{list_item, map_value, reads_cleanly};
 use crate::ir::{Form, Ty, TypeId};
 
-/// A string that its schema keeps this short is compared without charge.
+/// Comparing a string whose `maxLength` is at most this is not charged to the cost budget.
 const SHORT_TEXT: usize = 4096;
 
 fn has_short_limit(ty: &Ty<'_>) -> bool {
@@ -82,7 +82,7 @@ impl<'m> Compiler<'_, 'm> {
         text.ty().is_some_and(|ty| self.is_enum(ty) || has_short_limit(ty))
     }
 
-    /// Whether the two are one Rust type whose `==` is CEL's, and in a loop also sure to be quick.
+    /// Whether both are the same Rust type and its `==` behaves like CEL's. Inside a loop it must also be cheap.
     fn compares_like_rust(&self, a: &Ty<'m>, b: &Ty<'m>, visited: &mut Vec<TypeId>) -> bool {
         let is_quick = self.loops == 0;
         a.nullable == b.nullable
@@ -124,7 +124,7 @@ impl<'m> Compiler<'_, 'm> {
         }
         let ty = container.ty()?;
         if map_value(ty).is_some() {
-            // CEL evaluates the key first, which shows only if both can fail.
+            // CEL evaluates the key first, but the order only matters if both can fail.
             let in_order = item.failure != Failure::Recoverable || container.failure != Failure::Recoverable;
             return self.index_optional(container, item).filter(|_| in_order).map(|found| Condition::is_some(&found));
         }

@@ -1,4 +1,4 @@
-//! The walk over an expression, and what it knows on the way.
+//! The compiler's state, and its traversal of an expression.
 
 use keelgen_model::cel::{Expr, Kind, Type};
 use keelgen_support::cel::Value;
@@ -18,13 +18,13 @@ type Path = Vec<String>;
 pub(super) struct Compiler<'a, 'm> {
     /// None if all variables are `cel::Value`s.
     pub module: Option<&'a Module<'m>>,
-    /// CEL's names and the Rust that they stand for, innermost last.
+    /// The CEL variables in scope and the Rust code for each, innermost last.
     pub variables: Vec<(String, Code<'m>)>,
-    /// The variables that are protobuf values, unless one of those above hides them.
+    /// The variables that are protobuf values. An entry of `variables` with the same name shadows them.
     pub messages: Vec<(&'static str, MessagePath<'m>)>,
-    /// The fields that a `has` has shown to be there, so that reading them can't fail.
+    /// The fields that a `has` test has proved present, so that reading them can't fail.
     pub present: Vec<Path>,
-    /// How many loops are around the current part.
+    /// The number of loops that enclose the current expression.
     pub loops: usize,
     pub patterns: Statics,
     pub shapes: Statics,
@@ -75,7 +75,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
         }
     }
 
-    /// Whether the part is sure to give a `bool` if it gives anything. A field of that type may also be null.
+    /// Whether the expression always yields a `bool` unless it fails. A `bool` field does not, as it may be null.
     pub fn is_test(&self, expr: &Expr) -> bool {
         match &expr.kind {
             Kind::Has(..) | Kind::And(..) | Kind::Or(..) | Kind::Constant(Value::Bool(_)) => true,
@@ -108,13 +108,13 @@ impl<'a, 'm> Compiler<'a, 'm> {
         }
     }
 
-    /// The part as a `cel::Value` of its own.
+    /// Compiles an expression to an owned `cel::Value`.
     pub fn value(&mut self, expr: &Expr) -> Code<'m> {
         let code = self.expr(expr);
         self.owned_value(code)
     }
 
-    /// The part as a `String`.
+    /// Compiles an expression to a `String`.
     pub fn message(&mut self, expr: &Expr) -> Code<'m> {
         let code = self.expr(expr);
         self.owned_text(&code)
@@ -128,7 +128,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
 
     fn logic(&mut self, logic: Logic, left: &Expr, right: &Expr) -> Condition<'m> {
         let first = self.condition(left);
-        // After an error on the left, the right runs without what the left would have shown.
+        // The right operand also runs if the left one fails, so it can't rely on the left one's `has` tests.
         let second = match first.failure() {
             Failure::Recoverable => self.condition(right),
             _ => self.assuming(left, !logic.decisive(), |this| this.condition(right)),
@@ -157,7 +157,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
         }
     }
 
-    /// Compiles a part that runs only if `condition` had this outcome.
+    /// Compiles an expression that runs only if `condition` had this outcome.
     pub fn assuming<T>(&mut self, condition: &Expr, outcome: bool, compile: impl FnOnce(&mut Self) -> T) -> T {
         let known = self.present.len();
         self.learn(condition, outcome);

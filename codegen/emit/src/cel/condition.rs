@@ -1,4 +1,4 @@
-//! Boolean expressions, kept as a tree so that a negation can move down to the tests, where it reads best.
+//! Boolean expressions, kept as a tree so that a negation can be pushed down to the leaves for readable output.
 
 use std::collections::BTreeSet;
 
@@ -13,9 +13,9 @@ pub(super) enum Condition<'m> {
     /// A test, and its opposite.
     Test(Box<[Code<'m>; 2]>),
     Comparison(Relation, Box<[Code<'m>; 2]>),
-    /// Rust's own operator, which an error leaves at once.
+    /// Rust's `&&` or `||`, which stops at the first error.
     Plain(Logic, Box<[Self; 2]>),
-    /// CEL's operator, which goes on to the right operand after an error in the left.
+    /// CEL's `&&` or `||`, which evaluates the right operand even after an error in the left one.
     Forgiving(Logic, Box<[Self; 2]>),
     If(Box<[Self; 3]>),
 }
@@ -52,7 +52,7 @@ impl Relation {
         }
     }
 
-    /// The operator, the method of `PartialOrd` or `PartialEq`, and the test of an `Ordering`.
+    /// The operator, the method of `PartialOrd` or `PartialEq`, and the method of `Ordering`.
     pub fn rust_forms(self) -> [TokenStream; 3] {
         match self {
             Self::Equal => [quote!(==), quote!(eq), quote!(is_eq)],
@@ -70,14 +70,14 @@ impl Logic {
         if self == Self::And { Self::Or } else { Self::And }
     }
 
-    /// The value of an operand that settles the matter.
+    /// The operand value that short-circuits the operator.
     pub fn decisive(self) -> bool {
         self == Self::Or
     }
 }
 
 impl<'m> Condition<'m> {
-    /// A `bool`.
+    /// Wraps an expression of type `bool`.
     pub fn test(code: Code<'m>) -> Self {
         let opposite = code.prefixed(quote!(!), Repr::Bool);
         Self::Test(Box::new([code, opposite]))
@@ -87,7 +87,7 @@ impl<'m> Condition<'m> {
         Self::Test(Box::new([option.then(quote!(is_some()), Repr::Bool), option.then(quote!(is_none()), Repr::Bool)]))
     }
 
-    /// A constant, once `code` has run without failing.
+    /// Evaluates `code` for its errors only, and then yields `value`.
     pub fn constant_after(code: &Code<'m>, value: bool) -> Self {
         if code.is_pure() {
             return Self::Constant(value);
@@ -181,7 +181,7 @@ impl<'m> Condition<'m> {
         self.emit(&mut BTreeSet::new())
     }
 
-    /// `compared` holds what the chain of `&&` and `||` around this part has compared so far.
+    /// `compared` holds the operands that the enclosing chain of `&&` and `||` has compared so far.
     fn emit(&self, compared: &mut BTreeSet<String>) -> Code<'m> {
         let code = match self {
             Self::Constant(value) => Code::atom(quote!(#value), Repr::Bool),
@@ -214,7 +214,7 @@ impl<'m> Condition<'m> {
 pub(super) fn if_else<'m>(condition: &Code<'m>, then: &Code<'m>, otherwise: &Code<'m>) -> Code<'m> {
     let (block, rest) = (quote!({ #then }).to_string(), otherwise.tokens.to_string());
     let goes_on = rest.starts_with("if ");
-    // Clippy objects to an `if` that repeats a branch or a condition, as a rule is free to.
+    // Clippy warns about an `if` that repeats a branch or a condition, but a rule may do that.
     let repeats = then.tokens.to_string() == rest
         || (goes_on && (rest.contains(&block) || rest.contains(&format!("if {} {{", condition.tokens))));
     let tokens = match (repeats, goes_on) {
@@ -225,7 +225,7 @@ pub(super) fn if_else<'m>(condition: &Code<'m>, then: &Code<'m>, otherwise: &Cod
     Code::new(tokens, then.repr.clone(), Binding::If).after([condition, then, otherwise])
 }
 
-/// A rule may say a thing twice, or spell out a range. Clippy objects to that in operators, but not in methods.
+/// Clippy warns about repeated comparisons and manual range checks, so those use method calls instead of operators.
 fn comparison<'m>(relation: Relation, [left, right]: &[Code<'m>; 2], compared: &mut BTreeSet<String>) -> Code<'m> {
     let [operator, method, _] = relation.rust_forms();
     let mut texts = [left, right].map(|operand| operand.tokens.to_string());

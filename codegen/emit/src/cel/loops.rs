@@ -1,4 +1,4 @@
-//! The macros that loop, as calls that take closures.
+//! Compiles CEL's comprehension macros to calls that take closures.
 
 use heck::ToSnakeCase;
 use keelgen_model::cel::{Expr, Loop, Macro};
@@ -13,7 +13,7 @@ use super::convert::{list_item, map_value};
 use crate::ir::{Form, Ty};
 use crate::words::is_keyword;
 
-/// Names that the code around a closure uses, and those that clippy takes for placeholders.
+/// Names that the code around a closure uses, and the placeholder names that clippy disallows.
 const TAKEN: [&str; 9] = ["this", "old", "root", "budget", "it", "cel", "foo", "baz", "quux"];
 
 /// What a loop runs over, and the Rust types of its variables.
@@ -71,7 +71,7 @@ impl<'m> Compiler<'_, 'm> {
         }
     }
 
-    /// The size of what a `filter` gives, with no list made.
+    /// Compiles the size of a `filter` without building the list.
     pub fn count(&mut self, each: &Loop) -> Code<'m> {
         let range = self.range(each);
         self.testing(each, &range, quote!(count), Repr::Int)
@@ -82,7 +82,7 @@ impl<'m> Compiler<'_, 'm> {
         run(each, method, range, &[test], repr)
     }
 
-    /// A `Vec` of what `finish` makes of each body, and the type of its items.
+    /// Returns a `Vec` of each iteration's result after `finish`, and the type of its items.
     fn transforming(
         &mut self,
         each: &Loop,
@@ -99,7 +99,7 @@ impl<'m> Compiler<'_, 'm> {
         (run(each, method, range, &Vec::from_iter(filter.into_iter().chain([transform])), Repr::Value), item)
     }
 
-    /// A `Vec` of each turn's first variable with its body.
+    /// Returns a `Vec` that pairs each iteration's first variable with its result.
     fn keyed(&mut self, each: &Loop, range: &Range<'m>) -> Code<'m> {
         let pair = |this: &mut Self, body| {
             let (key, body) = (this.owned_value(this.variable(&each.first)), this.owned_value(body));
@@ -108,7 +108,7 @@ impl<'m> Compiler<'_, 'm> {
         self.transforming(each, range, pair).0
     }
 
-    /// What `map` keeps of a body: something `Copy`, or else a `cel::Value`.
+    /// Converts the body of a `map` to a list item: a `Copy` type if possible, or else a `cel::Value`.
     fn list_item(&self, body: Code<'m>) -> Code<'m> {
         match body.repr {
             Repr::Bool | Repr::Int | Repr::Double | Repr::Str => body,
@@ -155,7 +155,7 @@ impl<'m> Compiler<'_, 'm> {
         Closure { variables, body }
     }
 
-    /// Compiles a part that has further variables, and gives their names in Rust.
+    /// Runs `compile` with more variables in scope, and also returns their Rust names.
     pub fn binding<T>(
         &mut self,
         variables: &[(&str, Repr<'m>)],
@@ -220,7 +220,7 @@ fn constant_array<'m>(range: &Expr) -> Option<Code<'m>> {
     is_texts.then(|| Code::atom(quote!([#(#items),*]), Repr::Vec(Box::new(Repr::Str))))
 }
 
-/// The pattern that binds those of the variables that the body uses.
+/// The closure pattern for `variables`, with `_` for those that the body does not use.
 pub(super) fn parameters(variables: &[Ident], body: &TokenStream) -> TokenStream {
     let patterns =
         variables.iter().map(|name| if mentions(body, &name.to_string()) { quote!(#name) } else { quote!(_) });

@@ -29,7 +29,7 @@ impl Statics {
         self.name(position)
     }
 
-    /// Declares those that `body` uses. A constant condition may have dropped the code that asked for the others.
+    /// Declares the statics that `body` uses. Others may be unused because a constant condition was folded away.
     pub fn used_by(&self, body: &TokenStream) -> TokenStream {
         let (ty, values) = (&self.ty, self.values.borrow());
         let named = values.iter().enumerate().map(|(position, value)| (self.name(position), value));

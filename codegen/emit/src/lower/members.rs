@@ -6,7 +6,7 @@ use crate::ir::{Body, UNLISTED};
 use crate::lock::TypeNames;
 use crate::words::{self, fingerprint, words_with_punctuation};
 
-/// Gives each member a name of its own, and returns the record of them.
+/// Gives each member a unique name, and returns the names for the lock file.
 pub(super) fn assign(body: &mut Body<'_>, recorded: Option<&TypeNames>) -> TypeNames {
     match body {
         Body::Enum(variants) => {
@@ -42,7 +42,7 @@ fn name_all(
     let known: HashSet<_> = recorded.iter().flat_map(|it| &it.members).map(String::as_str).collect();
     let mut record =
         TypeNames { members: members.iter().map(|(wire, _)| (*wire).to_owned()).collect(), ..TypeNames::default() };
-    // Of those that want one name, it goes to the one that had it, or else to the one spelt as Kubernetes would.
+    // On a collision, the member that had the name before keeps it. Otherwise Kubernetes-style spelling wins.
     members.sort_by_cached_key(|(wire, natural)| (!known.contains(wire), *natural != wire, style(wire) != "camel"));
     let mut losers = Vec::new();
     for (wire, name) in members {
@@ -69,7 +69,7 @@ fn name_all(
     record
 }
 
-/// How a name is spelt, which is what tells `fast-fire` from `fast_fire`.
+/// The case style of a name, which distinguishes `fast-fire` from `fast_fire`.
 fn style(wire: &str) -> &'static str {
     match wire {
         _ if wire.contains(char::is_uppercase) && !wire.contains(char::is_lowercase) => "upper",
@@ -83,7 +83,7 @@ fn style(wire: &str) -> &'static str {
     }
 }
 
-/// The lock file can be edited, and nothing in it may become other code than a name.
+/// The lock file can be edited, so its names are checked to keep arbitrary code out of the output.
 pub(super) fn is_identifier(name: &str) -> bool {
     name.is_ascii()
         && (words::is_keyword(name)

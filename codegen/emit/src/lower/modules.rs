@@ -69,7 +69,7 @@ pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, Module
         let name = names.entry(owner.clone()).or_insert_with(|| shortest_name(owner, &owners, &mut taken));
         let version = module.apis[0].kind.as_ref().map(|kind| module_name(kind.version()));
         module.path = [name.clone()].into_iter().chain(version).collect();
-        // `v1-a` and `v1.a` are two versions.
+        // Versions such as `v1-a` and `v1.a` would otherwise get the same module name.
         while !taken.insert(format!("::{}", module.feature())) {
             if let Some(last) = module.path.last_mut() {
                 *last += &format!("_{}", fingerprint(&module.subject));
@@ -79,7 +79,7 @@ pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, Module
     modules
 }
 
-/// As few of a group's leading labels as tell it from every other.
+/// The fewest leading labels of a group that distinguish it from every other group.
 fn shortest_name(group: &str, all: &[String], taken: &mut HashSet<String>) -> String {
     let start = |group: &str, count| module_name(&group.split('.').take(count).collect::<Vec<_>>().join("."));
     let labels = 1..=group.split('.').count();
@@ -90,7 +90,7 @@ fn shortest_name(group: &str, all: &[String], taken: &mut HashSet<String>) -> St
     claim(taken, candidates).unwrap_or(whole)
 }
 
-/// A name that is also a folder's and a feature's, and so can't be raw.
+/// A module name is also a folder name and a feature name, so it can't be a raw identifier.
 fn module_name(text: &str) -> String {
     match snake_case(if text.is_empty() { "core" } else { text }) {
         name if is_keyword(&name) || name.ends_with('_') => format!("{}_api", name.trim_end_matches('_')),

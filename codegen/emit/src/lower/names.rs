@@ -38,22 +38,22 @@ pub(super) const RESERVED: &[&str] = &[
     "Vec",
 ];
 
-/// Names that say too little without their parent's.
+/// Names that are too vague without the parent's name as a prefix.
 const VAGUE: &[&str] = &["Item", "Kind", "Spec", "Status", "Type", "Value"];
 
 /// One place where a type is used.
 struct Use {
     parent: TypeId,
     wire_name: String,
-    /// What a value there is called.
+    /// The words that name a single value of the field.
     words: Vec<String>,
 }
 
-/// How the types of a module lead to each other.
+/// Which types of a module contain which others.
 struct Graph {
     /// The uses of each type, the shallowest first.
     uses: Vec<Vec<Use>>,
-    /// Parents before the types that are first met in them.
+    /// The types in breadth-first order, so that each comes after the parent through which it was first reached.
     order: Vec<TypeId>,
 }
 
@@ -66,7 +66,7 @@ pub(super) fn assign<'m>(
     let mut taken: HashSet<_> = RESERVED.iter().map(|&name| name.to_owned()).collect();
     let recorded_names =
         recorded.map_or_else(|| vec![Vec::new(); module.types.len()], |it| graph.recorded_names(module, it));
-    // Of a type that has split, the side that is met first keeps the name.
+    // If one type has split into several, the first of them keeps the name.
     for &id in &graph.order {
         module.types[id.0].name = claim(&mut taken, recorded_names[id.0].clone()).unwrap_or_default();
     }
@@ -111,7 +111,7 @@ pub(super) fn assign<'m>(
     record
 }
 
-/// An imported type's members have the names that they have where it is declared.
+/// Gives an imported type's members the same names as in the module that declares it.
 pub(super) fn copy_member_names<'m>(module: &mut Module<'m>, id: TypeId, earlier: &[Module<'m>]) {
     let Some((owner, original)) = module.get(id).import.as_ref().and_then(|it| share::original(earlier, it)) else {
         return;
@@ -140,7 +140,7 @@ fn given_name(node: NodeRef<'_>) -> Option<String> {
     let title = node.title.as_ref().filter(|title| !title.is_empty() && title.split_whitespace().count() <= MOST_WORDS);
     let key = node.definition.as_ref().map(|definition| &definition.name);
     let is_file = node.definition.as_ref().is_some_and(|definition| definition.is_file);
-    // Generators qualify their keys, as in `io.k8s.api.core.v1.Pod`.
+    // Generated schemas often have qualified keys, such as `io.k8s.api.core.v1.Pod`.
     let last_label = |key: &'_ String| key.rsplit('.').next().filter(|it| is_type_name(it)).unwrap_or(key).to_owned();
     let text = if is_file { title.or(key).cloned() } else { key.map(last_label).or(title.cloned()) }?;
     Some(if is_type_name(&text) { text } else { camel(&words::words(&text)) })
@@ -154,7 +154,7 @@ impl Graph {
         roots.sort_by_key(|&id| module.get(id).node.definition.as_ref().map(|it| (!it.is_file, &it.name)));
         let mut seen: HashSet<_> = roots.iter().copied().collect();
         let mut queue = VecDeque::from(roots);
-        // What only an alias leads to is a root as well. Parents have the higher ids.
+        // A type that is only reachable through an alias is also a root. Parents have higher ids than their children.
         let mut rest = ids().rev();
         while let Some(parent) = queue.pop_front().or_else(|| rest.find(|id| !seen.contains(id))) {
             seen.insert(parent);
@@ -177,7 +177,7 @@ impl Graph {
         graph
     }
 
-    /// How the lock file refers to a type: by each field that holds it, and a root by its own name.
+    /// The keys of a type in the lock file: each field that holds it, or its own name if it is a root.
     fn places(&self, module: &Module<'_>, id: TypeId, names_of: impl Fn(TypeId) -> Vec<String>) -> Vec<String> {
         if let Some(definition) = &module.get(id).node.definition {
             return vec![format!("{}{}", if definition.is_file { "" } else { "#" }, definition.name)];
@@ -193,7 +193,7 @@ impl Graph {
         let by_place: HashMap<_, _> =
             types.flat_map(|(name, it)| it.at.iter().map(move |place| (place, (name, &it.aliases)))).collect();
         let mut recorded_names: Vec<Vec<String>> = vec![Vec::new(); module.types.len()];
-        // A second round reaches the uses in parents that come later.
+        // The second pass finds the uses in parents that come later in the order.
         for &id in self.order.iter().chain(&self.order) {
             for place in self.places(module, id, |parent| recorded_names[parent.0].clone()) {
                 let names =
@@ -227,7 +227,7 @@ impl Graph {
                 .filter(|_| module.get(*parent).node.definition.is_none() && ancestors.len() < self.order.len());
             ancestors.push(at.map(|at| camel(&at.words)).or_else(|| own_name(*parent)).unwrap_or_default());
         }
-        // Nearly every path has one, so it tells nothing apart.
+        // Nearly every path contains `Spec`, so it does not help to distinguish types.
         ancestors.retain(|name| name != "Spec" && !name.is_empty());
         let path = format!(
             "{ancestors:?}{:?}{:?}",
@@ -250,7 +250,7 @@ fn kind_name(kind: &str) -> String {
     if RESERVED.contains(&name.as_str()) { name + "Kind" } else { name }
 }
 
-/// What one value in a field is called: `files` holds a file.
+/// The words that name a single value of a field, such as `file` for the list `files`.
 fn value_words(wire_name: &str, ty: &Ty<'_>) -> Vec<String> {
     let mut words = words::words(wire_name);
     if matches!(ty.form, Form::List(_) | Form::Map(_)) {
@@ -264,7 +264,7 @@ fn value_words(wire_name: &str, ty: &Ty<'_>) -> Vec<String> {
     words
 }
 
-/// The words that all uses end in (`livenessProbe` and `startupProbe` give `Probe`), else the name that most have.
+/// The suffix that all uses share (`livenessProbe` and `startupProbe` give `Probe`), or else the most common name.
 fn common_name(uses: &[Use]) -> String {
     const TOO_BARE: &[&str] = &["config", "from", "option", "options", "ref", "settings", "spec"];
     let Some(first) = uses.first() else { return "Item".to_owned() };
@@ -287,7 +287,7 @@ enum Rank {
     Derived,
 }
 
-/// A type with the name that it would like, and the words that could go before it.
+/// A type with its preferred name, and the ancestors' names that can be prefixed to it.
 struct Candidate {
     id: TypeId,
     rank: Rank,
@@ -296,8 +296,8 @@ struct Candidate {
     path: String,
 }
 
-/// Lengthens the names that clash, each by its nearest ancestor that the others lack, until none do. A type that is nearer
-/// the root than all its rivals keeps its name.
+/// Prefixes each colliding name with the nearest ancestor that differs, until all names are unique. A type that is
+/// less deeply nested than all others of the same name keeps that name.
 fn resolve_collisions(mut candidates: Vec<Candidate>, taken: &mut HashSet<String>) -> Vec<(TypeId, String)> {
     let mut settled = Vec::new();
     while !candidates.is_empty() {
@@ -336,7 +336,7 @@ fn resolve_collisions(mut candidates: Vec<Candidate>, taken: &mut HashSet<String
     settled
 }
 
-/// `VolumeClaim` before `ClaimSpec` is `VolumeClaimSpec`.
+/// Joins two names without repeating their overlap: `VolumeClaim` and `ClaimSpec` give `VolumeClaimSpec`.
 fn prefixed(ancestor: &str, name: &str) -> String {
     let is_word_start = |at: &usize| name[*at..].starts_with(|it: char| it.is_ascii_uppercase());
     let overlap =

@@ -1,4 +1,4 @@
-//! Applies a crate's settings. One that matches nothing is an error, so that it can't outlive its reason.
+//! Applies a crate's settings. A setting that matches nothing is an error, so that outdated settings get noticed.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,7 @@ use crate::config::Crate;
 use crate::ir::{Body, Module, Snippet};
 use crate::words::is_type_name;
 
-/// The schemas that `kinds` and `versions` leave.
+/// The schemas that the settings `kinds` and `versions` select.
 pub(super) fn pick<'m>(apis: &'m [Api], config: &Crate, diagnostics: &mut Vec<Diagnostic>) -> Vec<&'m Api> {
     let kinds = || apis.iter().filter_map(|api| api.kind.as_ref());
     for name in config.kinds.iter().filter(|name| !kinds().any(|kind| kind.name == **name)) {
@@ -134,7 +134,7 @@ fn rename_member(body: &mut Body<'_>, wire_name: &str, name: &str) -> Result<(),
     Ok(())
 }
 
-/// Brings each import up to date with what has been done to its original.
+/// Copies renames and replacements from each original type to its re-exports.
 fn follow_originals(modules: &mut [Module<'_>], imports: &[Vec<Option<(usize, crate::ir::TypeId)>>]) {
     for (index, originals) in imports.iter().enumerate() {
         let (earlier, rest) = modules.split_at_mut(index);

@@ -12,7 +12,7 @@ use super::key::{self, Keys};
 use crate::config::Crate;
 use crate::ir::{Alias, Body, Extra, Field, Form, Module, Struct, Ty, TypeDef, TypeId, Variant};
 
-/// Deeper than any document may be. Only a long chain of `$ref` gets here.
+/// This is deeper than any document may be, so only a long chain of `$ref`s reaches it.
 const MAX_DEPTH: usize = 128;
 
 pub(super) fn lower<'m>(module: &mut Module<'m>, config: &Crate, keys: &mut Keys, diagnostics: &mut Vec<Diagnostic>) {
@@ -42,7 +42,7 @@ pub(super) fn lower<'m>(module: &mut Module<'m>, config: &Crate, keys: &mut Keys
     }
 }
 
-/// The type that a node has, or that its keywords leave no doubt about.
+/// The node's declared type, or the type that its keywords imply.
 fn form_of(node: NodeRef<'_>) -> JsonType {
     match node.json_type {
         JsonType::Any if node.items.is_some() => JsonType::Array,
@@ -58,13 +58,13 @@ struct Lowering<'a, 'm> {
     keys: &'a mut Keys,
     diagnostics: &'a mut Vec<Diagnostic>,
     by_key: &'a mut HashMap<usize, TypeId>,
-    /// The nodes that are being lowered, each with the type that a cycle has already asked for.
+    /// The stack of nodes being lowered, each with the type id that was reserved for it if it is recursive.
     open: Vec<(NodeId, Option<TypeId>)>,
     done: HashMap<(NodeId, bool), Form<'m>>,
 }
 
 impl<'m> Lowering<'_, 'm> {
-    /// `preserves` is whether a list above keeps the unknown fields of its items.
+    /// `preserves` is whether an enclosing list preserves the unknown fields of its items.
     fn ty(&mut self, node: NodeRef<'m>, preserves: bool) -> Ty<'m> {
         let source = node.definition.as_ref().map_or(node, |definition| node.at(definition.node));
         let form = self.done.get(&(source.id(), preserves)).cloned().unwrap_or_else(|| self.form(source, preserves));
@@ -75,7 +75,7 @@ impl<'m> Lowering<'_, 'm> {
     fn form(&mut self, node: NodeRef<'m>, preserves: bool) -> Form<'m> {
         let is_struct = form_of(node) == JsonType::Object && (!node.properties.is_empty() || self.is_kind(node));
         if let Some(position) = self.open.iter().position(|(open, _)| *open == node.id()) {
-            // A list of itself has no Rust type.
+            // A list or map that contains itself can't be written as a Rust type.
             if !is_struct {
                 return Form::Json;
             }
@@ -200,7 +200,7 @@ impl<'m> Lowering<'_, 'm> {
         }
     }
 
-    /// Describes a type where it is used: what that adds to a named type, and all of any other.
+    /// Describes one use of a type: only the added constraints for a named type, and everything for any other type.
     fn describe(&self, ty: &Ty<'m>, out: &mut String) {
         _ = write!(out, "<{}{}", ty.nullable, ty.node.default.as_ref().map(Value::to_string).unwrap_or_default());
         match &ty.form {
@@ -227,7 +227,7 @@ impl<'m> Lowering<'_, 'm> {
     }
 
     fn intern(&mut self, node: NodeRef<'m>, body: Body<'m>, description: String) -> TypeId {
-        // An author who named two definitions wants two types.
+        // Named definitions are never merged, because the schema's author meant them as separate types.
         if node.definition.is_some() {
             return self.declare(node, body, None);
         }
@@ -237,7 +237,7 @@ impl<'m> Lowering<'_, 'm> {
             self.by_key.insert(key, id);
             return id;
         };
-        // The use that has a title, or failing that a description, is the one to name and document the type.
+        // Take the type's name and docs from a use that has a title, or failing that a description.
         let rank = |node: NodeRef<'_>| (node.title.is_some(), node.description.is_some());
         if rank(node) > rank(self.module.get(known).node) {
             let def = &mut self.module.types[known.0];

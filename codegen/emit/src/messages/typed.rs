@@ -1,4 +1,4 @@
-//! What prost makes of each field, for code that has to read or set it.
+//! Describes how prost represents each field, for generated code that reads or sets it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,7 +30,7 @@ impl<'a> Messages<'a> {
         self.protos.ruled.get(name)
     }
 
-    /// The messages that pass the test, and those that hold one of them at any depth.
+    /// The messages that pass `test`, and those that contain one of them at any depth.
     pub fn holding(&self, test: impl Fn(&str, &[Field<'_>]) -> bool) -> BTreeSet<&'a str> {
         let (mut holders, mut unread) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (&name, fields) in &self.tables.messages {
@@ -50,7 +50,7 @@ impl<'a> Messages<'a> {
         found
     }
 
-    /// A wrapper is the scalar that it wraps.
+    /// A wrapper type, such as `StringValue`, is treated as the scalar that it wraps.
     fn typed(&'a self, kind: Kind<'a>, count: Count<'a>) -> Typed<'a> {
         let unwrapped = kind.message().and_then(|name| Form::of(self.tables, name).kind());
         let count = if matches!(count, Count::Repeated | Count::Map(_)) { count } else { Count::Plain };
@@ -58,7 +58,7 @@ impl<'a> Messages<'a> {
     }
 }
 
-/// The type of a value that is set.
+/// The type of a field's value when the field is set.
 #[derive(Clone, Copy)]
 pub(crate) struct Typed<'a> {
     messages: &'a Messages<'a>,
@@ -73,7 +73,7 @@ impl<'a> Typed<'a> {
         (self.count != Count::Plain).then_some(Self { count: Count::Plain, ..self })
     }
 
-    /// For a `Struct` or a `ListValue`, the field that has its values, and the type of that.
+    /// For a `Struct` or a `ListValue`, the name and type of the field that holds its values.
     pub fn inside(self) -> Option<(Ident, Self)> {
         let (name, count) = match self.kind.message().filter(|_| self.count == Count::Plain)? {
             "google.protobuf.Struct" => ("fields", Count::Map(Kind::String)),
@@ -83,7 +83,7 @@ impl<'a> Typed<'a> {
         Some((ident(name), self.messages.typed(Kind::Message(names::VALUE), count)))
     }
 
-    /// The message's name, if it is a struct whose fields rules see.
+    /// The message's name, if rules can access its fields.
     pub fn message(self) -> Option<&'a str> {
         self.form()?.message()
     }
@@ -92,12 +92,12 @@ impl<'a> Typed<'a> {
         self.kind.message().filter(|_| self.count == Count::Plain).map(|name| Form::of(self.messages.tables, name))
     }
 
-    /// The fields of such a struct, in the order of their declaration.
+    /// The message's fields in declaration order.
     pub fn members(self) -> impl Iterator<Item = Member<'a>> {
         self.form().map_or(&[][..], Form::fields).iter().map(move |field| Member::new(self, field))
     }
 
-    /// The same by name, the order in which problems are reported.
+    /// The message's fields sorted by name, which is the order in which errors are reported.
     pub fn sorted_members(self) -> Vec<Member<'a>> {
         let mut members: Vec<_> = self.members().collect();
         members.sort_by_key(|member| member.field.name);
@@ -108,7 +108,7 @@ impl<'a> Typed<'a> {
         self.form()?.fields().iter().find(|field| field.name == name).map(|field| Member::new(self, field))
     }
 
-    /// Whether the values are, in Rust, just what keywords and rules see.
+    /// Whether keywords and rules can use the Rust values without a conversion.
     pub fn has_plain_values(self) -> bool {
         matches!(self.kind, Kind::Bool | Kind::Int32 | Kind::Int64 | Kind::String | Kind::Uint32)
     }
@@ -118,7 +118,7 @@ impl<'a> Typed<'a> {
         self.kind.message().is_some_and(|name| messages.contains(name))
     }
 
-    /// The method of `check::Field` and `check::Pair` that goes into a list or a map.
+    /// The method of `check::Field` and `check::Pair` that iterates over a list or a map.
     pub fn each(self) -> Ident {
         ident(if matches!(self.count, Count::Map(key) if key != Kind::String) { "entries" } else { "each" })
     }
@@ -129,7 +129,7 @@ impl<'a> Typed<'a> {
         quote!(proto::#kind)
     }
 
-    /// The variant for one of an enum's names, which an alias shares with the first of its number.
+    /// The variant for an enum value. An alias uses the variant of the first value with the same number.
     pub fn variant(self, name: &str) -> Option<TokenStream> {
         let Kind::Enum(enumeration) = self.kind else { return None };
         let values = self.messages.tables.values(enumeration);
@@ -167,20 +167,20 @@ impl<'a> Typed<'a> {
 pub(crate) struct Member<'a> {
     pub field: &'a Field<'a>,
     pub typed: Typed<'a>,
-    /// The struct's field, which for that of a oneof is the oneof.
+    /// The field of the Rust struct. For a member of a oneof, this is the oneof's field.
     pub slot: Ident,
     pub holder: Holder,
     pub is_boxed: bool,
 }
 
-/// What a field's value is kept in.
+/// The wrapper type around a field's value.
 pub(crate) enum Holder {
-    /// Nothing, and it counts as unset while it is zero or empty.
+    /// No wrapper. The field counts as unset while it is zero or empty.
     Zero,
-    /// Nothing, and it is always set.
+    /// No wrapper. The field is always set.
     Nothing,
     Option,
-    /// The variant at this path.
+    /// The oneof variant with this path.
     Variant(TokenStream),
 }
 
@@ -235,7 +235,7 @@ impl<'a> Member<'a> {
         }
     }
 
-    /// The method of `check::At` and `check::Pair` for the field, and what it takes of `owner`.
+    /// The method of `check::At` and `check::Pair` that accesses the field of `owner`, and its argument.
     pub fn accessor(&self, owner: &TokenStream) -> (Ident, TokenStream) {
         let slot = &self.slot;
         let method = match self.holder {

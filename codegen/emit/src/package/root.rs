@@ -87,7 +87,7 @@ pub(super) fn files(
     Ok(files)
 }
 
-/// The judge of each type of whole documents. For a binary, those of bare schemas are as `keelgen validate` has them.
+/// The validator of each root type. If there is a binary, bare schemas match documents as in `keelgen validate`.
 fn validators<'a, 'm>(
     modules: &'a [Module<'m>],
     has_binary: bool,
@@ -112,7 +112,7 @@ fn validators<'a, 'm>(
     Ok(validators)
 }
 
-/// The schemas of whole documents, with the paths of their types.
+/// Each schema, with the path of its root type.
 fn roots<'m>(module: &Module<'m>) -> Vec<(&'m Api, TokenStream)> {
     let structs = module.own_structs().into_iter().filter_map(|(_, def, body)| Some((body.root_of?, &def.name)));
     let newtypes = module.aliases.iter().filter_map(|alias| Some((alias.root_of?, &alias.name)));

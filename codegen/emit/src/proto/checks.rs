@@ -51,7 +51,7 @@ struct Checks<'m> {
     checked: BTreeSet<&'m str>,
     keywords: KeywordChecks,
     json: JsonChecks<'m>,
-    /// The name of the message at hand, without its package.
+    /// The name of the current message, without its package.
     owner: &'m str,
 }
 
@@ -80,7 +80,7 @@ impl<'m> Checks<'m> {
         statements
     }
 
-    /// The statements that hold `node` against the fields of the struct `this`, whose place is `at`.
+    /// The statements that check the fields of the struct `this` against `node`. `at` tracks the field path.
     fn fields(&mut self, message: Typed<'m>, node: NodeRef<'m>, this: &TokenStream) -> TokenStream {
         let required = node.required.iter().filter_map(|name| message.member(name));
         let mut statements: TokenStream = required.map(|member| require(&member, this)).collect();
@@ -91,7 +91,7 @@ impl<'m> Checks<'m> {
         statements
     }
 
-    /// The chain that holds `node` against a value, in the order in which `keelgen-admit` does.
+    /// The call chain that checks a value against `node`, in the same order as `keelgen-admit`.
     fn value(&mut self, typed: Typed<'m>, node: NodeRef<'m>) -> TokenStream {
         let is_container = typed.element().is_some() || typed.message().is_some();
         let can_answer = match node.json_type {

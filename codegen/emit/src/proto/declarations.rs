@@ -1,4 +1,4 @@
-//! Lists what prost-build is going to declare, and refuses the names on which it would panic or write invalid Rust.
+//! Lists what prost-build will declare, and rejects names that would make it panic or write invalid Rust.
 
 use std::collections::{BTreeMap, HashSet};
 

@@ -1,4 +1,4 @@
-//! `apply_defaults` for each message: those of rules files, then proto2's, then those of its parts.
+//! Emits `apply_defaults` for each message: rules file defaults first, then proto2 defaults, then nested messages.
 
 use keelgen_model::{AddedDefault, DefaultValue};
 use keelgen_support::proto::{Count, Kind};
@@ -43,7 +43,7 @@ pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Ve
 
 fn of_rules_file<'m>(root: Typed<'m>, default: &AddedDefault, rules: &mut Rules<'m>) -> Option<TokenStream> {
     let steps = &default.parent.0;
-    // A part can't be changed while the whole is read.
+    // The root is cloned because a nested message can't be mutated while the root is borrowed.
     let copies_root = !steps.is_empty() && matches!(&default.value, DefaultValue::Computed(it) if it.uses("root"));
     let statement = descend(root, &quote!(self), steps, &mut |parent, owner| {
         let member = parent.member(&default.name)?;
@@ -61,7 +61,7 @@ fn of_rules_file<'m>(root: Typed<'m>, default: &AddedDefault, rules: &mut Rules<
     Some(quote!(#copy #statement))
 }
 
-/// The statement that `fill` makes, for each value at `steps` below `owner`, which is a `&mut` of the type `typed`.
+/// Emits the statement from `fill` for each value at the path `steps` in `owner`, a `&mut` of the type `typed`.
 fn descend<'m>(
     typed: Typed<'m>,
     owner: &TokenStream,
@@ -93,7 +93,7 @@ fn constant(member: &Member<'_>, owner: &TokenStream, view: &Value) -> TokenStre
     }
 }
 
-/// Fills in what is in an `Option`.
+/// Sets an unset field from an expression of type `Option`.
 fn fallible(member: &Member<'_>, owner: &TokenStream, option: TokenStream) -> TokenStream {
     let or_zero = (!matches!(member.holder, Holder::Option)).then(|| quote!(.unwrap_or_default()));
     fill(member, owner, quote!(#option #or_zero))
@@ -104,7 +104,7 @@ fn fill(member: &Member<'_>, owner: &TokenStream, value: TokenStream) -> TokenSt
     quote!(if #is_unset { #owner.#slot = #value; })
 }
 
-/// The value as Rust would spell it, if that is simple. proto2's defaults have their numbers as text.
+/// The value as a Rust literal, if it has a simple one. Numbers in proto2 defaults are given as strings.
 fn plain_literal(typed: Typed<'_>, view: &Value) -> Option<TokenStream> {
     let number = || view.as_str().map_or_else(|| view.to_string(), str::to_owned);
     match (typed.count, typed.kind) {

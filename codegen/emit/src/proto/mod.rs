@@ -1,4 +1,4 @@
-//! Protobuf packages as modules. prost-build declares the types, and the rest is ours.
+//! Generates modules from protobuf packages. prost-build declares the types, and keelgen emits the trait impls.
 
 mod checks;
 mod declarations;
@@ -32,11 +32,11 @@ const IMPLS_MODULE: &str = "protobuf_impls";
 
 /// What protobuf adds to a crate.
 pub(crate) struct Part {
-    /// By their paths in the crate.
+    /// The text of each file, keyed by its path in the crate.
     pub files: BTreeMap<String, String>,
     /// Items for the crate's root.
     pub root: TokenStream,
-    /// An expression for the judge of documents that are messages.
+    /// An expression for the validator of documents that are protobuf messages.
     pub validator: Option<TokenStream>,
     /// Whether a field has one of the well-known types that prost-types declares.
     pub needs_prost_types: bool,
@@ -81,7 +81,7 @@ pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnost
     Ok(Part { files, ..part })
 }
 
-/// The files that make messages speak JSON, validate themselves and fill in their defaults.
+/// The files that implement JSON conversion, validation and defaults for messages.
 fn impl_files<'m>(
     all: &'m Messages<'m>,
     debug_impls: impl Iterator<Item = TokenStream>,
@@ -124,7 +124,7 @@ fn impl_files<'m>(
     Ok(texts)
 }
 
-/// What the items of one of those files name.
+/// The `use` lines that one of those files needs.
 fn imports(file: &str, named: &Named) -> TokenStream {
     let siblings = ["REGISTRY", MODULE, "rules"].into_iter().filter(|name| named.has(name));
     let siblings = siblings.filter(|&name| (file, name) != ("tables", "REGISTRY")).map(ident);
@@ -132,7 +132,7 @@ fn imports(file: &str, named: &Named) -> TokenStream {
     quote!(#shared #(use keelgen_support::#report;)* #(use super::#siblings;)*)
 }
 
-/// Every file but those of protobuf's own that serve only for options, in an order that no machine's paths decide.
+/// The files to generate, in a machine-independent order. `google.protobuf` files used only for options are skipped.
 fn wanted_files(protos: &Protos) -> Vec<FileDescriptor> {
     let is_asked_for = |file: &FileDescriptor| protos.is_named(file) || file.package_name() != names::OWN_PACKAGE;
     let mut wanted: Vec<_> = protos.pool.files().filter(is_asked_for).collect();

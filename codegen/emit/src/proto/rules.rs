@@ -1,4 +1,4 @@
-//! Walks a message to each CEL rule, and has the rule compiled to a function.
+//! Emits the code that runs each CEL rule of a message, and compiles each rule to a function.
 
 use std::collections::BTreeSet;
 
@@ -57,7 +57,7 @@ impl<'m> Rules<'m> {
         self.functions.expression(about, "default", expression, &message::default(expression, types))
     }
 
-    /// The statement that reports a default which can't be computed. `apply_defaults` has no way to.
+    /// The statement that reports a default whose expression fails, because `apply_defaults` can't return errors.
     fn default_check(&mut self, root: Typed<'m>, default: &AddedDefault) -> Option<TokenStream> {
         let DefaultValue::Computed(expression) = &default.value else { return None };
         let statement = descend(root, &default.parent.0, &mut |parent| {
@@ -88,7 +88,7 @@ impl<'m> Rules<'m> {
         statements
     }
 
-    /// The chain that runs the rules at and below a value. None runs on a null.
+    /// The call chain that runs the rules of a value and its children. Rules are skipped for null.
     fn value(&mut self, about: &str, typed: Typed<'m>, node: NodeRef<'m>) -> TokenStream {
         let is_one = |kind| (typed.count, typed.kind) == (Count::Plain, kind);
         if !node.has_rules || is_one(Kind::Enum(names::NULL_VALUE)) {
@@ -117,7 +117,7 @@ impl<'m> Rules<'m> {
     }
 }
 
-/// The statement that `check` makes, for each message at `steps` below `this`, which is of the type `typed`.
+/// Emits the statement from `check` for each message at the path `steps` in `this`, which has the type `typed`.
 fn descend<'m>(
     typed: Typed<'m>,
     steps: &[Option<String>],

@@ -7,7 +7,7 @@ use crate::config::Crate;
 use crate::ir::Snippet;
 use crate::messages::names;
 
-/// A warning for each setting that the crate's schemas, or some of them, can't follow.
+/// A warning for each setting that has no effect on some or all of the crate's schemas.
 pub(crate) fn without_effect(config: &Crate, has_protos: bool, has_kinds: bool) -> Vec<Diagnostic> {
     let (for_messages, for_kinds) = ("does not apply to protobuf messages", "has no effect, as there is no CRD");
     let settings = [
@@ -21,7 +21,7 @@ pub(crate) fn without_effect(config: &Crate, has_protos: bool, has_kinds: bool) 
     unused.map(|(name, _, why)| config.warning_at(name, format!("`{name}` {why}"))).collect()
 }
 
-/// The Rust path of each message, oneof and enum, in the form by whose end a setting names it.
+/// The Rust path of each message, oneof and enum. A setting refers to a type by a suffix of its path.
 pub(crate) fn type_paths(protos: &Protos) -> Vec<String> {
     let messages = || protos.pool.all_messages().filter(|it| !it.is_map_entry());
     let oneofs = messages().flat_map(|it| it.oneofs().filter(|it| !it.is_synthetic()).collect::<Vec<_>>());
@@ -31,7 +31,7 @@ pub(crate) fn type_paths(protos: &Protos) -> Vec<String> {
     paths.chain(oneofs.map(|oneof| names::oneof_path(&oneof))).map(|path| format!("::{}", path.join("::"))).collect()
 }
 
-/// The derives that the settings give the type at `path`. Lowering has refused those that are no path.
+/// The derives that the settings give the type at `path`. Lowering has already rejected invalid ones.
 pub(super) fn derives(config: &Crate, path: &[String]) -> Vec<Snippet> {
     let path = format!("::{}", path.join("::"));
     let own = config.derive.iter().filter(|(target, _)| path.ends_with(&format!("::{target}"))).flat_map(|(_, it)| it);

@@ -1,4 +1,4 @@
-//! Has prost-build declare the types, and gives them our comments and a file for each package.
+//! Runs prost-build to declare the types, adds their doc comments, and puts each package in its own file.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,7 +25,7 @@ type Packages = BTreeMap<Vec<String>, Vec<Item>>;
 
 /// The declared types.
 pub(super) struct Declared {
-    /// By their paths in the crate.
+    /// The files, keyed by their paths in the crate.
     pub files: BTreeMap<String, SourceFile>,
     pub names_prost_types: bool,
     /// The Rust paths of the fields and variants that hold a `Box`.
@@ -55,7 +55,7 @@ pub(super) fn files(
     for path in &paths {
         let mut items = Vec::new();
         for mut item in packages.remove(path).unwrap_or_default() {
-            // The types inside a message may have the same module as a package, or as another message's.
+            // The module for a message's nested types may have the same path as a package or another message's module.
             if let Item::Mod(module) = &mut item
                 && let inner = child(path, module.ident.unraw().to_string())
                 && paths.contains(&inner)
@@ -133,7 +133,7 @@ impl Decorator<'_> {
         }
     }
 
-    /// Adds the derives of keelgen.toml to the type that is being visited, less those that it has or `implements`.
+    /// Adds the derives of keelgen.toml to the current type, except those that it has or that are in `implements`.
     fn derive(&self, attributes: &mut Vec<Attribute>, implements: &[&str]) {
         let lists = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
         let paths = lists.flat_map(|it| it.parse_args_with(Punctuated::<syn::Path, Token![,]>::parse_terminated));
@@ -180,7 +180,7 @@ impl VisitMut for Decorator<'_> {
 
     fn visit_item_enum_mut(&mut self, choice: &mut syn::ItemEnum) {
         self.enter(&choice.ident, &mut choice.attrs);
-        // A oneof is written as part of its message, and has no default. An enum's is prost's.
+        // A oneof is serialized as part of its message and has no default. prost implements `Default` for an enum.
         let is_oneof = choice.variants.iter().any(|variant| !variant.fields.is_empty());
         let implements =
             ["Debug", "Default"].into_iter().chain(["Deserialize", "Serialize"].into_iter().filter(|_| is_oneof));

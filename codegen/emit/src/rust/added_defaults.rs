@@ -9,14 +9,14 @@ use serde_json::Value;
 use super::values;
 use crate::ir::{Field, Form, Module, Ty};
 
-/// The statements for a whole document at `place`. They keep their order, so if one must work on JSON, all do.
+/// Emits the defaults for the document at `place`. Order matters, so if one default needs JSON, all of them use it.
 pub(super) fn fill<'m>(module: &Module<'m>, api: &Api, root: &Ty<'m>, place: &TokenStream) -> Option<TokenStream> {
     let typed = |default: &AddedDefault| Way { module, default }.follow(&default.parent.0, root, place.clone(), None);
     let statements = api.added.defaults.iter().map(typed).collect::<Option<TokenStream>>();
     Some(statements.unwrap_or_else(|| quote!(admission::apply_added_defaults(self);))).filter(|it| !it.is_empty())
 }
 
-/// The statement of `validate` that reports the computed defaults which fail. `place` is the document, given `it`.
+/// Emits the statement of `validate` that reports failing computed defaults. `place` is the document in terms of `it`.
 pub(super) fn check<'m>(module: &Module<'m>, api: &Api, root: &Ty<'m>, place: &TokenStream) -> Option<TokenStream> {
     let computed = api.added.defaults.iter().filter(|default| matches!(default.value, DefaultValue::Computed(_)));
     let tests = computed.map(|default| Way { module, default }.lacks(&default.parent.0, root, place));
@@ -30,14 +30,14 @@ pub(super) fn check<'m>(module: &Module<'m>, api: &Api, root: &Ty<'m>, place: &T
     Some(quote!(admission::check_added_defaults(this, #lacks_one);))
 }
 
-/// The way from the root to the field that one default is for.
+/// Follows the path from the root to the field that one default sets.
 struct Way<'a, 'm> {
     module: &'a Module<'m>,
     default: &'a AddedDefault,
 }
 
 impl<'m> Way<'_, 'm> {
-    /// Goes on from the value at `place`, in which `it` is the content of `option`, if there is one.
+    /// Follows `steps` from the value at `place`. If `option` is given, `it` in `place` refers to its content.
     fn follow(
         &self,
         steps: &[Option<String>],
@@ -70,7 +70,7 @@ impl<'m> Way<'_, 'm> {
         }
     }
 
-    /// Whether the field is absent somewhere below `place`. The test is empty if it never is, and `None` if only JSON tells.
+    /// Emits a test for whether the field is absent anywhere in `place`: empty if it never is, `None` if it needs JSON.
     fn lacks(&self, steps: &[Option<String>], ty: &Ty<'m>, place: &TokenStream) -> Option<TokenStream> {
         let field = |name: &str| self.module.struct_of(ty)?.field(name).map(|field| (field, field.ident()));
         let (start, inner, rest) = match (steps.split_first(), &ty.form) {
@@ -114,7 +114,7 @@ impl<'m> Way<'_, 'm> {
         Some(quote!(if #condition { #place.#name = #value; }))
     }
 
-    /// Whether the Rust type holds just `value`. A later default may be what gives it a required field.
+    /// Whether the Rust type can represent `value` exactly. A required field may be missing until a later default.
     fn is_whole(&self, ty: &Ty<'m>, value: &Value) -> bool {
         match (&ty.form, self.module.struct_of(ty), value) {
             (_, _, Value::Null) => false,

@@ -1,7 +1,7 @@
 //! `Validate` for each type: one statement for each field that has anything to check.
 //!
-//! A value's own node, a branch of a combinator and an overlay from a rules file are all spelt the same way. Only the
-//! first can leave a named type to check itself.
+//! A value's own schema node, a branch of a combinator and an overlay from a rules file are all emitted the same way.
+//! Only the first can delegate to the `Validate` impl of a named type.
 
 use keelgen_model::{Api, Keyword, NodeRef};
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
@@ -64,10 +64,10 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
     [checks.keywords.statics].into_iter().chain(items).chain([plain]).filter(|item| !item.is_empty()).collect()
 }
 
-/// Where a node that is held against a value comes from.
+/// The origin of the schema node that a value is checked against.
 #[derive(Clone, Copy, PartialEq)]
 enum Origin {
-    /// It gave the value its type.
+    /// The node that the value's type was generated from.
     Own,
     /// A combinator of the schema.
     Branch,
@@ -86,7 +86,7 @@ struct Checks<'a, 'm> {
     keywords: KeywordChecks,
     json: JsonChecks<'m>,
     owner: String,
-    /// What rules files add to each struct. Several kinds often share it.
+    /// The functions for the checks that rules files add to each struct. Several kinds often share one.
     added: Functions,
 }
 
@@ -107,7 +107,7 @@ impl<'m> Checks<'_, 'm> {
         if warnings.is_empty() { errors } else { quote!(#errors let at = at.warning(); #warnings) }
     }
 
-    /// The statements that hold `node` against the struct `this`, whose place is `at`.
+    /// The statements that check the struct `this` against `node`. `at` tracks the field path.
     fn structure(
         &mut self,
         ty: &Ty<'m>,
@@ -128,7 +128,7 @@ impl<'m> Checks<'_, 'm> {
         {
             self.keywords.about = format!("{} {}", self.owner, field.wire_name);
             let chain = match origin {
-                // A shared struct's fields may have come from another of its uses.
+                // A shared struct's fields may have been lowered from another node that has the same type.
                 Origin::Own => self.field(field, field.ty.node, origin),
                 _ => self.field(field, property, origin),
             };
@@ -169,7 +169,7 @@ impl<'m> Checks<'_, 'm> {
         quote!(#not_null #chain)
     }
 
-    /// The chain that holds `node` against a value of type `ty`.
+    /// The call chain that checks a value of type `ty` against `node`.
     fn value(&mut self, ty: &Ty<'m>, node: NodeRef<'m>, origin: Origin) -> TokenStream {
         match (&ty.form, self.module.struct_of(ty)) {
             (Form::Json, _) => self.json.chain(node, &mut self.keywords),
@@ -249,7 +249,7 @@ impl<'m> Checks<'_, 'm> {
         }
     }
 
-    /// Whether a typed value can answer what another node asks of it.
+    /// Whether a value of type `ty` can be checked against `node` without converting it to JSON.
     fn can_answer(&self, ty: &Ty<'m>, node: NodeRef<'m>) -> bool {
         let body = self.module.struct_of(ty);
         !node.is_reference
@@ -329,7 +329,7 @@ fn says_int_or_string(node: NodeRef<'_>) -> bool {
     all.branches().count() == 2 && all.branches().all(is_only_type) && (has_both(&all.any_of) || has_both(&all.one_of))
 }
 
-/// Metadata has been decoded by its own types already.
+/// Whether a node has constraints other than types. Decoding has already checked the types in metadata.
 fn says_more_than_types(node: NodeRef<'_>) -> bool {
     !node.keywords.is_empty()
         || !node.combinators.is_empty()

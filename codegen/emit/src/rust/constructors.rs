@@ -1,4 +1,4 @@
-//! The ways to build a struct: `Default` where it can be had, and `new` of the required fields.
+//! Emits a struct's constructors: `Default` where possible, and a `new` that takes the required fields.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -7,7 +7,7 @@ use super::values;
 use crate::ir::{Field, Form, Module, Struct, TypeDef, ident};
 use crate::shared::{attributes, types};
 
-/// From this many arguments on, clippy objects.
+/// Clippy warns about a function with this many arguments or more.
 const TOO_MANY_ARGUMENTS: usize = 8;
 
 pub(super) fn items<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m>) -> Vec<TokenStream> {
@@ -93,7 +93,7 @@ fn new<'m>(module: &Module<'m>, body: &Struct<'m>) -> Option<TokenStream> {
         " A value with only the required fields set."
     };
     let allow = (arguments.len() >= TOO_MANY_ARGUMENTS).then(|| quote!(#[allow(clippy::too_many_arguments)]));
-    // The schema chose the names.
+    // Clippy disallows these names, but they come from the schema.
     let is_placeholder = |field: &&Field<'_>| matches!(field.name.as_str(), "foo" | "baz" | "quux");
     let allow_names = arguments.iter().any(is_placeholder).then(|| quote!(#[allow(clippy::disallowed_names)]));
     Some(quote!(#[doc = #docs] #allow #allow_names pub fn new(#(#parameters),*) -> Self { #value }))

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::ir::Module;
 use crate::words::snake_case;
 
-/// Made of names that lowering has checked, whatever the CRD's own are.
+/// The file name is built from sanitized names, because the CRD's own names could contain anything.
 pub(super) fn crd_file_name(module: &Module<'_>, kind: &Kind) -> String {
     format!("{}.{}.json", snake_case(&kind.name), module.path[0])
 }
@@ -35,7 +35,7 @@ pub(crate) fn crd_file_names(modules: &[Module<'_>]) -> Vec<String> {
 /// Each CRD with all the versions that the crate has, by the name of its file in `src/crds`.
 pub(crate) fn crd_files<'m>(modules: &[Module<'m>]) -> BTreeMap<String, String> {
     let merge = |versions: &[(&'m Kind, &'m WrittenSchema)]| {
-        // Files that each hold one version each call it the stored one, and a CRD can have only one.
+        // Versions from separate files may each be marked as the storage version, but a CRD can have only one.
         let stored = versions
             .iter()
             .map(|(kind, _)| *kind)
@@ -57,7 +57,7 @@ pub(crate) fn crd_files<'m>(modules: &[Module<'m>]) -> BTreeMap<String, String> 
     parallel::map(&crds, |(file, versions)| Some((file.clone(), merge(versions)?))).into_iter().flatten().collect()
 }
 
-/// JSON that is put together from parts, with no copy of them.
+/// JSON that is assembled from borrowed parts, to avoid copying them.
 #[derive(serde::Serialize)]
 #[serde(untagged)]
 enum Json<'a> {

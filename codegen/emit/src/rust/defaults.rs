@@ -48,7 +48,7 @@ pub(super) fn items<'m>(module: &Module<'m>) -> Vec<TokenStream> {
     items
 }
 
-/// A default replaces absence, but never a null.
+/// A default is applied to an absent field, but never to a null.
 fn fill<'m>(module: &Module<'m>, field: &Field<'m>) -> Option<TokenStream> {
     if !field.optional || field.ty.node.default.is_none() {
         return None;

@@ -12,8 +12,8 @@ use crate::shared::types;
 const META: &str = "apimachinery::pkg::apis::meta::v1";
 const CORE: &str = "api::core::v1";
 
-/// The types of Kubernetes itself that CRDs embed, each with the fields that a copy of it has and those it may have.
-/// With `*`, it may have any.
+/// Kubernetes types that CRDs embed: the module, the name, the fields that a struct must have to match, and the other
+/// fields that it may have. `*` allows any other field.
 const WELL_KNOWN: &[(&str, &str, &str, &str)] = &[
     (META, "Condition", "lastTransitionTime message reason status type", "observedGeneration"),
     (META, "LabelSelector", "matchExpressions matchLabels", ""),

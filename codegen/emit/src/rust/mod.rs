@@ -1,4 +1,4 @@
-//! Spells a lowered module as Rust. Nothing here decides, and nothing tests for a particular name.
+//! Emits a lowered module as Rust. Lowering has made all decisions, and no type name is special-cased here.
 
 mod added_defaults;
 mod aliases;

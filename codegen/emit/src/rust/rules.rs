@@ -1,4 +1,4 @@
-//! Walks a typed value to each CEL rule, and has the rule compiled to a function.
+//! Emits the code that runs each CEL rule of a typed value, and compiles each rule to a function.
 
 use std::collections::HashMap;
 
@@ -18,19 +18,19 @@ use crate::shared::{statement, types};
 pub(super) struct Rules<'a, 'm> {
     module: &'a Module<'m>,
     functions: Functions,
-    /// What rules files add to each struct, for `validate.rs`.
+    /// The functions that run the rules which rules files add to each struct. They go in `validate.rs`.
     pub walks: Functions,
-    /// The walk of each `$ref` inside a JSON value, by its node, the node of its type, and whether that type is JSON.
+    /// The function for each `$ref` in a JSON value, keyed by its node, its type's node, and whether that type is JSON.
     json_walks: HashMap<(*const Node, *const Node, bool), Ident>,
 }
 
-/// A value on the way to a rule, and the node whose rules are sought.
+/// A value that is being visited, and the schema node whose rules apply to it.
 #[derive(Clone, Copy)]
 struct Place<'p, 'm> {
     about: &'p str,
     ty: &'p Ty<'m>,
     node: NodeRef<'m>,
-    /// Whether the node gave the value its type, so that a named type can be left to run its own rules.
+    /// Whether the value's type was generated from this node, so that a named type can run its own rules.
     is_own: bool,
 }
 
@@ -50,7 +50,7 @@ impl<'a, 'm> Rules<'a, 'm> {
         })
     }
 
-    /// The same for a document that is no struct.
+    /// Like `of_struct`, for a root type that is not a struct.
     pub fn of_newtype(&mut self, alias: &Alias<'m>) -> TokenStream {
         self.members(&alias.ty, alias.root_of, &quote!(it.0), |rules, node, is_own| {
             statement(
@@ -158,7 +158,7 @@ impl<'a, 'm> Rules<'a, 'm> {
         }
     }
 
-    /// The same for a value in its JSON form. A `$ref` becomes a function, as it may lead back to itself.
+    /// Like `value`, for a value in its JSON form. A `$ref` becomes a function, because it may be recursive.
     fn json(&mut self, place: Place<'_, 'm>) -> TokenStream {
         let Place { ty, node, .. } = place;
         if !node.is_reference {

@@ -1,4 +1,4 @@
-//! The table of each struct's fields, and the traits that admit a document by it.
+//! Emits the table of each struct's fields, and the `Admit` and `Kind` impls.
 
 use keelgen_model::{Api, DefaultValue, Kind};
 use proc_macro2::{Ident, TokenStream};

@@ -1,4 +1,4 @@
-//! Has typify work out each struct, from a skeleton in which lowering has settled every name and shape.
+//! Gets each struct's field types from typify, by giving it a skeleton: a minimal schema built from the lowered types.
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::error::Error;
@@ -13,14 +13,14 @@ use typify::{CrateVers, TypeDetails, TypeSpace, TypeSpaceSettings};
 
 use crate::ir::{Form, Module, Struct, Ty, TypeId};
 
-/// The crate that a skeleton gives for the types that are in scope already.
+/// The placeholder crate name that a skeleton uses for types that are already in scope.
 const LOCAL: &str = "local";
 
 /// The structs of one module.
 pub(super) struct Skeletons<'a, 'm> {
     module: &'a Module<'m>,
     space: TypeSpace,
-    /// A field of each type so far. Having typify print whole structs would parse each type anew for each field.
+    /// One cached field per type. Letting typify print whole structs would parse the type again for every field.
     known_fields: HashMap<typify::TypeId, syn::Field>,
 }
 
@@ -31,7 +31,7 @@ impl<'a, 'm> Skeletons<'a, 'm> {
         Self { module, space: TypeSpace::new(&settings), known_fields: HashMap::new() }
     }
 
-    /// A struct's fields and then its map of other keys, with no names or attributes yet.
+    /// A struct's fields followed by its map of additional properties, with no names or attributes yet.
     pub fn fields(&mut self, id: TypeId, body: &Struct<'m>) -> Result<Vec<syn::Field>, Diagnostic> {
         self.declare(id, body).map_err(|error| {
             Diagnostic::error(format!("typify refused {}, which is a bug: {error}", self.module.get(id).name))
@@ -39,7 +39,7 @@ impl<'a, 'm> Skeletons<'a, 'm> {
     }
 
     fn declare(&mut self, id: TypeId, body: &Struct<'m>) -> Result<Vec<syn::Field>, Box<dyn Error>> {
-        // typify would recase a name such as `HTTPRoute`, and so might take two types for one.
+        // typify would change the case of a name such as `HTTPRoute`, which could make two types collide.
         let declared = self.space.add_type_with_name(&self.structure(body).into(), Some(format!("T{}", id.0)))?;
         let declared = self.space.get_type(&declared)?;
         let TypeDetails::Struct(declared) = declared.details() else { return Err("it made no struct".into()) };
@@ -63,12 +63,12 @@ impl<'a, 'm> Skeletons<'a, 'm> {
         let mut schema = of_type(InstanceType::Object);
         let object = schema.object();
         for (index, field) in body.fields.iter().enumerate() {
-            // typify sorts by key, and these keep our order.
+            // typify sorts fields by key, so numbered keys preserve the order.
             let key = format!("f{index:08}");
             let value = if field.boxed { in_scope("Box", [self.value(&field.ty)]) } else { self.value(&field.ty) };
             let (is_required, value) = match (field.optional, field.ty.nullable) {
                 (true, true) => (true, in_scope("Nullable", [value])),
-                // Without null, an optional list would be a bare `Vec`, and `[]` would vanish.
+                // Unless it is nullable, typify makes an optional list a plain `Vec`, and `[]` would be lost on output.
                 (true, false) if value.array.is_none() && value.object.is_none() => (false, value),
                 (false, false) => (true, value),
                 _ => (true, or_null(value)),
@@ -95,7 +95,7 @@ impl<'a, 'm> Skeletons<'a, 'm> {
             Form::Json => any(),
             Form::JsonMap => map_of(any()),
             Form::Metadata => in_scope("ObjectMeta", []),
-            // By name and not by `$ref`, as lowering has placed the boxes, and typify would place its own.
+            // Refer to the type by name, because with `$ref` typify would add boxes that lowering has already placed.
             Form::Named(id) => in_scope(&self.module.get(*id).name, []),
             Form::List(items) => {
                 let mut list = of_type(InstanceType::Array);

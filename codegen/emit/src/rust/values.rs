@@ -1,4 +1,4 @@
-//! A value from a schema as an expression of its generated type.
+//! Emits a JSON value from a schema as an expression of its generated type.
 
 use keelgen_support::admission;
 use proc_macro2::TokenStream;
@@ -16,7 +16,7 @@ pub(super) fn default_of(ty: &Ty<'_>) -> Value {
     value
 }
 
-/// What a field holds when a document has `value` there, less the `Some` or `Nullable` of an optional field.
+/// Emits `value` as a field's type, without the `Some` or `Nullable` around an optional field.
 pub(super) fn of_field<'m>(module: &Module<'m>, field: &Field<'m>, value: &Value) -> TokenStream {
     let inner = || of(module, &field.ty, value);
     let boxed = || {

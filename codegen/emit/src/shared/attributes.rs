@@ -19,7 +19,7 @@ pub(crate) fn list(name: &str, tokens: TokenStream) -> syn::Attribute {
     })
 }
 
-/// The derives of keelgen.toml, less those that the type has anyway.
+/// The derives of keelgen.toml, except those that the type already has.
 pub(crate) fn more_derives<'a>(derives: &'a [Snippet], present: &[&str]) -> Vec<&'a Snippet> {
     let mut more: Vec<&Snippet> = Vec::new();
     for path in derives {
@@ -30,7 +30,7 @@ pub(crate) fn more_derives<'a>(derives: &'a [Snippet], present: &[&str]) -> Vec<
     more
 }
 
-/// Lets clippy take a struct whose schema has lists and maps deep inside each other.
+/// Allows `clippy::type_complexity` if any of the types has deeply nested lists and maps.
 pub(crate) fn allow_complexity<'a, 'm: 'a>(types: impl IntoIterator<Item = &'a Ty<'m>>) -> Option<syn::Attribute> {
     fn depth(ty: &Ty<'_>) -> usize {
         let inside = if let Form::List(inner) | Form::Map(inner) = &ty.form {

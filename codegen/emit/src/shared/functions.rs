@@ -1,4 +1,4 @@
-//! Private functions, of which equal ones are declared once.
+//! Collects private functions, and declares identical ones only once.
 
 use std::collections::HashMap;
 
@@ -21,7 +21,7 @@ pub(crate) struct Functions {
 }
 
 impl Functions {
-    /// The name of a function whose declaration is `head`, that name, and `tail`.
+    /// Declares the function `head NAME tail`, unless an identical one exists, and returns its name.
     pub fn declare(&mut self, about: &str, ending: &str, head: &TokenStream, tail: &TokenStream) -> Ident {
         let declare = || {
             let name = format_ident!("{}", self.names.fresh(about, ending));
@@ -31,7 +31,7 @@ impl Functions {
         self.known.entry(format!("{head}{tail}")).or_insert_with(declare).clone()
     }
 
-    /// A name for a function that may call itself, and so is needed before its text is known.
+    /// Reserves a name for a recursive function, whose name is needed before its body is known.
     pub fn reserve(&mut self, about: &str, ending: &str) -> Ident {
         format_ident!("{}", self.names.fresh(about, ending))
     }

@@ -1,4 +1,4 @@
-//! The checks of a value that has no Rust type to say what it is.
+//! Emits the checks for untyped JSON values.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use quote::{format_ident, quote};
 
 use super::keywords::{self, KeywordChecks};
 
-/// Spells checks on `json::Value`. A `$ref` becomes a function, as it may lead back to itself.
+/// Emits checks on `json::Value`. A `$ref` becomes a function, because it may be recursive.
 #[derive(Default)]
 pub(crate) struct JsonChecks<'m> {
     functions: HashMap<*const Node, Ident>,
@@ -43,7 +43,7 @@ impl<'m> JsonChecks<'m> {
         functions
     }
 
-    /// The calls for the properties, items and other keys alone.
+    /// The calls that check only the properties, additional properties and items.
     pub fn parts(&mut self, node: NodeRef<'m>, keywords: &mut KeywordChecks) -> TokenStream {
         let (required, declared) = (&node.required, node.properties.keys());
         let declared = quote!(&[#(#declared),*]);
@@ -80,7 +80,7 @@ impl<'m> JsonChecks<'m> {
             _ => quote!(.of_type(check::JsonType::#json_type)),
         };
         let skip_null = |applies: bool| applies.then(|| quote!(.skip_null()));
-        // For the server a null is done with after `type` and `enum`.
+        // The API server checks a null only against `type` and `enum`.
         let (before, after) = if node.combinators.is_empty() {
             (skip_null(node.nullable && !of_type.is_empty()), None)
         } else {

@@ -31,7 +31,7 @@ pub(crate) fn float(float: f64) -> TokenStream {
         SQRT_2,
         TAU,
     ];
-    // clippy refuses a literal such as 3.14, which the schema meant as it is.
+    // Clippy rejects a literal such as 3.14 as an approximate constant, but the schema means exactly that number.
     let is_near = |constant: &f64| (float.abs() - constant).abs() < 0.01;
     if !float.is_finite() || (constants.iter().any(is_near) && float.abs().to_string().len() > 3) {
         let bits = Literal::u64_unsuffixed(float.to_bits());
