@@ -34,6 +34,9 @@ pub(crate) struct Arguments {
     /// A rules file, which adds constraints and defaults
     #[arg(long, value_name = "FILE", requires = "schemas")]
     rules: Vec<PathBuf>,
+    /// A conversions file, which declares what moved between the versions of a kind
+    #[arg(long, value_name = "FILE", requires = "schemas")]
+    conversions: Vec<PathBuf>,
     /// The path or git URL of the keelgen-support dependency [default: a copy beside the generated code]
     #[arg(long, value_name = "PATH|URL", requires = "schemas")]
     support: Option<String>,
@@ -49,12 +52,13 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
-    let Arguments { schemas, out, name, include, rules, support, bin, config, check } = arguments;
+    let Arguments { schemas, out, name, include, rules, conversions, support, bin, config, check } = arguments;
     let crates = match out {
         Some(out) => {
             let mut one = Crate::default();
             (one.out, one.schemas, one.name, one.include, one.rules, one.support, one.bin) =
                 (out, schemas, name, include, rules, support, bin);
+            one.conversions = conversions;
             vec![one]
         }
         None => Config::read(&config.map_or_else(find_config, Ok)?)?.crates,

@@ -1,5 +1,6 @@
 //! The `keelgen` command: arguments, files and terminal output. This library exists only for the binary to call.
 
+mod convert;
 mod diff;
 mod explain;
 mod generate;
@@ -48,6 +49,8 @@ enum Command {
     Generate(generate::Arguments),
     /// Check whether a cluster would accept manifests, and show what it would store
     Validate(validate::Arguments),
+    /// Convert manifests to another API version
+    Convert(convert::Arguments),
     /// Render the bootstrap data for nodes
     Render(Box<render::Arguments>),
     /// Create and save a new join token, and print the Secret to apply to the running cluster
@@ -92,6 +95,7 @@ fn run(command: Command) -> Result<Exit, Stop> {
     match command {
         Command::Generate(arguments) => generate::run(arguments),
         Command::Validate(arguments) => validate::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Token(arguments) => secrets::token(&arguments),
         Command::Kubeconfig(arguments) => secrets::kubeconfig(&arguments),

@@ -147,3 +147,8 @@ pub(crate) fn supports_escapes(stream: &impl IsTerminal) -> bool {
 pub(crate) fn supports_colour(stream: &impl IsTerminal) -> bool {
     supports_escapes(stream) && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
 }
+
+/// An object as a YAML document.
+pub(crate) fn yaml(object: &keelgen_support::json::Value) -> Result<String, Diagnostic> {
+    serde_saphyr::to_string(object).map_err(|error| Diagnostic::error(format!("can't write YAML: {error}")))
+}

@@ -33,6 +33,8 @@ pub mod cel;
 #[doc(hidden)]
 pub mod check;
 #[doc(hidden)]
+pub mod conversion;
+#[doc(hidden)]
 pub mod format;
 #[doc(hidden)]
 pub mod names;
@@ -41,6 +43,8 @@ pub mod names;
 pub mod parallel;
 #[doc(hidden)]
 pub mod pattern;
+#[doc(hidden)]
+pub mod selector;
 #[doc(hidden)]
 pub mod shape;
 #[doc(hidden)]
@@ -52,6 +56,8 @@ pub mod suggest;
 pub use admission::{Admit, Kind, Options, UnknownFields, Verdict};
 #[doc(inline)]
 pub use check::Validate;
+#[doc(inline)]
+pub use conversion::{ConvertFrom, Converted, Lost};
 pub use convert::{ConvertError, convert};
 pub use defaults::ApplyDefaults;
 pub use enums::UnknownValue;

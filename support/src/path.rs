@@ -63,6 +63,14 @@ impl Path {
         })
     }
 
+    /// The same as [`Path::find`], for changing the value.
+    pub fn find_mut<'v>(&self, root: &'v mut Value) -> Option<&'v mut Value> {
+        self.0.iter().try_fold(root, |value, step| match step {
+            Step::Field(name) | Step::Key(name) => value.get_mut(name),
+            Step::Index(index) => value.get_mut(index),
+        })
+    }
+
     fn then(&self, step: Step) -> Self {
         Self(self.0.iter().cloned().chain([step]).collect())
     }

@@ -17,6 +17,11 @@ fn main() -> Result<(), Failure> {
         config.schemas = schemas.iter().map(|schema| Path::new("fixtures").join(schema)).collect();
         keelgen_emit::build(&config)?;
     }
+    let mut config = Crate::default();
+    config.name = Some("converted".to_owned());
+    config.schemas.push("../../examples/conversions/crd.yaml".into());
+    config.conversions.push("../../examples/conversions/conversions.yaml".into());
+    keelgen_emit::build(&config)?;
     for mut config in Config::read(Path::new("fixtures/settings/keelgen.toml"))?.crates {
         // A build script must not write into the checkout.
         config.out.clear();

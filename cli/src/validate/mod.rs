@@ -70,7 +70,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     terminal::show(&model.warnings);
     let mut catalog = Catalog::default();
     catalog.add(keelgen_admit::validators(&model.apis)?);
-    catalog.add(keelgen_runtime::validators().into_iter().filter(|validator| validator.kind().is_some()).collect());
+    crate::input::add_built_in_apis(&mut catalog);
     catalog.add(message_validator(&model, arguments.message.as_deref())?.into_iter().collect());
     // An AKS node's configuration has no `kind`, so it is recognised by its fields.
     catalog.add(vec![Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy())]);

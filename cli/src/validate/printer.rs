@@ -77,9 +77,9 @@ impl Batch {
         }
         self.report(&outcome.diagnostics(), format);
         let object = outcome.verdict.as_ref().and_then(|verdict| verdict.value.as_ref());
-        match object.filter(|_| with_objects && format == Format::Text).map(serde_saphyr::to_string) {
+        match object.filter(|_| with_objects && format == Format::Text).map(terminal::yaml) {
             Some(Ok(yaml)) => self.results.extend(["---\n", &yaml]),
-            Some(Err(error)) => self.not_checked(Diagnostic::error(format!("can't write YAML: {error}")), format),
+            Some(Err(error)) => self.not_checked(error, format),
             None => {}
         }
     }

@@ -3,10 +3,12 @@
 //! This crate walks the model. The keywords, CEL functions and admission steps are implemented in `keelgen-support`.
 
 mod admission;
+mod conversions;
 mod eval;
 mod keywords;
 mod messages;
 mod rules;
 
 pub use admission::{admit, validator, validators};
+pub use conversions::conversions;
 pub use messages::{LoadedProtos, message_validator, messages};

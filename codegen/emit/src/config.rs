@@ -69,6 +69,8 @@ pub struct Crate {
     pub include: Vec<PathBuf>,
     /// Rules files.
     pub rules: Vec<PathBuf>,
+    /// Conversions files.
+    pub conversions: Vec<PathBuf>,
     /// The path or git URL of keelgen-support. With none, a copy is put beside the code.
     pub support: Option<String>,
     /// Whether the crate gets a binary named `validate`.

@@ -77,6 +77,9 @@ fn load(config: &Crate) -> Result<(Model, Vec<PathBuf>), Failure> {
     for rules in &config.rules {
         loader.rules(&config.resolve(rules));
     }
+    for file in &config.conversions {
+        loader.conversions(&config.resolve(file));
+    }
     let model = loader.finish()?;
     let mut inputs = inputs.into_inner().unwrap_or_default();
     inputs.sort();

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use keelgen_support::structure::Structure;
-use keelgen_support::{Hop, KindInfo};
+use keelgen_support::KindInfo;
+use keelgen_support::conversion::Table;
+use keelgen_support::selector::Selector;
 use serde_json::Value;
 
 use crate::cel::Expression;
@@ -61,6 +62,7 @@ impl Api {
             .flat_map(|rule| rule.message_expression.iter().chain([&rule.expression]))
             .any(Expression::needs_time_zones)
             || self.added.defaults.iter().any(is_zoned)
+            || self.added.conversions.iter().flat_map(|it| &it.expressions).any(Expression::needs_time_zones)
     }
 }
 
@@ -116,7 +118,7 @@ impl Kind {
     }
 }
 
-/// What rules files add to a schema.
+/// What rules files and conversions files add to a schema.
 #[derive(Clone, Debug, Default)]
 pub struct Added {
     /// Extra schemas that a document must satisfy. They add constraints but don't change its structure.
@@ -125,6 +127,8 @@ pub struct Added {
     pub defaults: Vec<AddedDefault>,
     /// The fields whose values must not be shown.
     pub secrets: Vec<Selector>,
+    /// The conversions that start from this version.
+    pub conversions: Vec<Conversion>,
 }
 
 impl Added {
@@ -166,18 +170,11 @@ pub enum DefaultValue {
     Computed(Expression),
 }
 
-/// A path that can match many values. Each step is a property name, or `None` for every list item or map value.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Selector(pub Vec<Option<String>>);
-
-impl Selector {
-    /// Returns the schema of the selected values, starting from `root`.
-    pub fn follow<'a, S: Structure<'a>>(&self, root: S) -> Option<S> {
-        self.0.iter().try_fold(root, |at, step| step.as_ref().map_or(at.items().or(at.values()), |it| at.property(it)))
-    }
-
-    /// Converts the path to the representation that admission uses.
-    pub fn hops(&self) -> Vec<Hop<'_>> {
-        self.0.iter().map(|step| step.as_deref().map_or(Hop::Each, Hop::Field)).collect()
-    }
+/// The way from one version of a kind to another.
+#[derive(Clone, Debug)]
+pub struct Conversion {
+    /// What moves and changes.
+    pub table: Table,
+    /// The expressions that the table refers to by index. They read `self` and `parent`.
+    pub expressions: Vec<Expression>,
 }

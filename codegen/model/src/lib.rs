@@ -13,7 +13,8 @@ mod rule;
 mod schema;
 pub mod scope;
 
-pub use api::{Added, AddedDefault, Api, DefaultValue, Kind, Overlay, Selector, WrittenSchema};
+pub use api::{Added, AddedDefault, Api, Conversion, DefaultValue, Kind, Overlay, WrittenSchema};
+pub use keelgen_support::selector::Selector;
 pub use keywords::{Bound, Combinators, Keyword, Keywords};
 pub use load::{Binding, Found, Loader, Memo, Model, ReadFile, SchemaArgument, Sharing};
 pub use place::Place;

@@ -13,6 +13,11 @@ pub mod cluster_config;
 #[cfg(any(feature = "controlplane-v1beta1", feature = "controlplane-v1beta2"))]
 pub mod controlplane;
 
+mod keelgen_conversions;
+#[doc(hidden)]
+pub use keelgen_conversions::CONVERSIONS;
+pub use keelgen_support::ConvertFrom;
+
 pub use keelgen_support as support;
 pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
 

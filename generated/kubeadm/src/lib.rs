@@ -23,6 +23,11 @@ pub mod bootstrap;
 )]
 pub mod controlplane;
 
+mod keelgen_conversions;
+#[doc(hidden)]
+pub use keelgen_conversions::CONVERSIONS;
+pub use keelgen_support::ConvertFrom;
+
 pub use keelgen_support as support;
 pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
 

@@ -24,10 +24,7 @@ impl At<'_> {
         if error.is_absence() {
             return;
         }
-        // Keep only the cause. The rest of the error quotes a value, which may come from a secret field.
-        let text = error.to_string();
-        let cause = text.split(['"', '\'', ':']).next().unwrap_or_default().trim_end();
-        let message = format!("is not set, and its `defaultExpression` fails: {cause}");
+        let message = format!("is not set, and its `defaultExpression` fails: {}", error.cause());
         self.push(Problem::new(self.path().join(path), Reason::Invalid, message));
     }
 }

@@ -25,6 +25,8 @@ pub struct Options<'a> {
     pub unknown_fields: UnknownFields,
     /// Whether to ignore the checks and defaults that rules files add.
     pub schema_only: bool,
+    /// Whether `status` is validated and kept even if it is a subresource.
+    pub(crate) keeps_status: bool,
 }
 
 impl<'a> Options<'a> {
@@ -44,6 +46,13 @@ impl<'a> Options<'a> {
     #[must_use]
     pub fn schema_only(self, schema_only: bool) -> Self {
         Self { schema_only, ..self }
+    }
+
+    /// The same options, for a whole object as the server stores it, with its status.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn keeping_status(self) -> Self {
+        Self { keeps_status: true, ..self }
     }
 }
 

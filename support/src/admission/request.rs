@@ -64,7 +64,7 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
             complete(old);
         }
 
-        if kind.is_some_and(|kind| kind.has_status) {
+        if kind.is_some_and(|kind| kind.has_status) && !options.keeps_status {
             keep_stored_status(&mut new, old.as_mut(), options.old.is_some_and(|old| old.get("status").is_some()));
         }
         let has_placeholder_name = kind.is_some_and(|kind| metadata::prepare(kind, &mut new));

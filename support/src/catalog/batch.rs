@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{Outcome, Validator, Validators};
 use crate::admission::{Options, Verdict};
+use crate::conversion::Conversions;
 use crate::document::{Diagnostic, Document, Source};
 use crate::kind::{KindInfo, split_api_version};
 use crate::path::{Hop, Path};
@@ -23,6 +24,7 @@ pub struct Catalog<'a> {
     kindless: Vec<usize>,
     secret_names: OnceLock<Vec<String>>,
     stored: HashMap<Identity, Value>,
+    pub(super) conversions: Vec<&'a Conversions<'a>>,
 }
 
 /// Group, kind, namespace and name.
@@ -46,6 +48,20 @@ impl<'a> Catalog<'a> {
         self.secret_names.take();
     }
 
+    /// Adds conversions between the versions of kinds. Of two for one kind the first is used.
+    pub fn add_conversions(&mut self, conversions: &'a Conversions<'a>) {
+        self.conversions.push(conversions);
+    }
+
+    /// The documents of a file. The error for one that can't be parsed does not show a line that may hold a secret.
+    pub fn documents(&self, source: &Arc<Source>) -> Vec<Result<Document, Diagnostic>> {
+        let mut documents: Vec<_> = source.documents().collect();
+        for error in documents.iter_mut().filter_map(|document| document.as_mut().err()) {
+            error.hide_if_line_has(self.secret_names());
+        }
+        documents
+    }
+
     /// Remembers a stored object, so that a document with the same identity is validated as an update of it.
     pub fn store(&mut self, old: Document) {
         self.stored.insert(identity(&old), old.value);
@@ -54,7 +70,7 @@ impl<'a> Catalog<'a> {
     /// Stores the objects in a file and returns any errors. Two different copies of one object are an error.
     pub fn store_all(&mut self, source: &Arc<Source>) -> Vec<Diagnostic> {
         let mut errors = Vec::new();
-        for document in source.documents() {
+        for document in self.documents(source) {
             match document {
                 Ok(old) if self.contradicts_stored(&old) => {
                     let message =
@@ -63,10 +79,7 @@ impl<'a> Catalog<'a> {
                     errors.push(Diagnostic::error(message).at(place).help("leave one of them out"));
                 }
                 Ok(old) => self.store(old),
-                Err(mut error) => {
-                    error.hide_if_line_has(self.secret_names());
-                    errors.push(error);
-                }
+                Err(error) => errors.push(error),
             }
         }
         errors
@@ -77,15 +90,19 @@ impl<'a> Catalog<'a> {
     }
 
     /// Validates one document.
-    pub fn validate(&self, mut document: Document, options: &Options<'_>) -> Outcome {
+    pub fn validate(&self, document: Document, options: &Options<'_>) -> Outcome {
+        if self.find(&document).and_then(Validator::kind).is_some_and(|kind| !kind.served) {
+            return Outcome { verdict: Some(rejection(self.not_served(&document))), ..Outcome::skipped(&document) };
+        }
+        self.validate_any_version(document, options)
+    }
+
+    /// The same, but a version that is not served counts too: an object can still be converted from it.
+    pub(super) fn validate_any_version(&self, mut document: Document, options: &Options<'_>) -> Outcome {
         let old = if self.stored.is_empty() { None } else { self.stored.get(&identity(&document)) };
         let options = Options { old: old.or(options.old), ..*options };
         let mut outcome = Outcome { is_update: options.old.is_some(), ..Outcome::skipped(&document) };
-        let rejection = |problem| Verdict::new(None, Report { errors: vec![problem], ..Report::default() });
         let verdict = match self.find(&document) {
-            Some(validator) if validator.kind().is_some_and(|kind| !kind.served) => {
-                Some(rejection(self.not_served(&document)))
-            }
             Some(validator) => {
                 if let Some(message) = validator.takes_as(&document.value).filter(|name| !name.is_empty()) {
                     outcome.kind = message;
@@ -121,7 +138,7 @@ impl<'a> Catalog<'a> {
         validators.filter_map(|validator| Some((validator.kind()?, validator)))
     }
 
-    fn find(&self, document: &Document) -> Option<&(dyn Validator + 'a)> {
+    pub(super) fn find(&self, document: &Document) -> Option<&(dyn Validator + 'a)> {
         let is_own =
             |&at: &usize| self.validators[at].kind().is_some_and(|kind| kind.api_version == document.api_version());
         let own = self.by_name.get(document.kind()).into_iter().flatten().copied().find(is_own);
@@ -197,6 +214,13 @@ impl<'a> Catalog<'a> {
     fn name_other_versions(&self, validator: &dyn Validator, report: &mut Report) {
         let Some(own) = validator.kind() else { return };
         for problem in unknown_fields(report) {
+            let places = self.conversions.iter().flat_map(|it| it.moved_to(own.kind, own.api_version, &problem.path));
+            let places: BTreeSet<_> = places.map(|place| format!("`{place}`")).collect();
+            if !places.is_empty() {
+                let places = Vec::from_iter(places).join(" and ");
+                problem.message = format!("unknown field; in {} this is {places}", own.version());
+                continue;
+            }
             let is_sibling = |kind: &KindInfo<'_>| kind.group() == own.group() && kind.version() != own.version();
             let same_name = self.kinds(self.by_name.get(own.kind));
             let having = same_name.filter(|(kind, validator)| is_sibling(kind) && validator.declares(&problem.path));
@@ -207,6 +231,10 @@ impl<'a> Catalog<'a> {
             }
         }
     }
+}
+
+fn rejection(problem: Problem) -> Verdict<Value> {
+    Verdict::new(None, Report { errors: vec![problem], ..Report::default() })
 }
 
 fn unknown_fields(report: &mut Report) -> impl Iterator<Item = &mut Problem> {

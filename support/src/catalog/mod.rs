@@ -3,6 +3,8 @@
 #[cfg(feature = "documents")]
 mod batch;
 #[cfg(feature = "documents")]
+mod convert;
+#[cfg(feature = "documents")]
 mod outcome;
 mod scope;
 #[cfg(feature = "documents")]
@@ -16,6 +18,7 @@ pub use validator::{Validator, Validators, typed};
 #[cfg(feature = "documents")]
 pub use {
     batch::Catalog,
+    convert::{OnLoss, Target},
     outcome::{Outcome, Status, Unreadable},
     standalone::main,
     stream::Found,

@@ -29,6 +29,11 @@ enum Cause {
 const NO_MORE_RULES: &str = "no further validation rules will be run";
 
 impl Error {
+    /// The start of the text. What follows it quotes a value, which may come from any field, and so be secret.
+    pub(crate) fn cause(&self) -> String {
+        self.to_string().split(['"', '\'', ':']).next().unwrap_or_default().trim_end().to_owned()
+    }
+
     pub(super) const RULE_COST: Self = Self(Cause::RuleCost);
     pub(super) const REQUEST_COST: Self = Self(Cause::RequestCost);
 

@@ -58,6 +58,20 @@ impl Document {
         self.value["metadata"]["name"].as_str().unwrap_or_default()
     }
 
+    /// The document as it is written, if that text can stand in a YAML stream after a `---` line.
+    pub fn text(&self) -> Option<String> {
+        let Excerpt { source, bytes, .. } = &*self.origin.excerpt;
+        let above = source.text().get(..bytes.start)?.split_inclusive('\n').rev();
+        let comments =
+            above.take_while(|line| line.ends_with('\n') && (line.starts_with('#') || line.trim().is_empty()));
+        let start = bytes.start - comments.map(str::len).sum::<usize>();
+        let text = source.text().get(start..bytes.end).filter(|_| self.origin.prefix.0.is_empty())?;
+        let text = if text.ends_with('\n') { text.to_owned() } else { format!("{text}\n") };
+        let mut copies = Source::new("", format!("---\n{text}")).documents().collect::<Vec<_>>().into_iter();
+        let is_same = matches!((copies.next(), copies.next()), (Some(Ok(copy)), None) if copy.value == self.value);
+        (is_same && !text.starts_with("---")).then_some(text)
+    }
+
     fn numbered(self, index: usize) -> Self {
         Self { origin: Origin { index, ..self.origin }, ..self }
     }

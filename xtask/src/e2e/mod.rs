@@ -7,6 +7,7 @@ mod apiserver;
 mod apply;
 mod ck8s;
 mod cluster;
+mod conversions;
 mod corpus;
 mod failure;
 mod k0s;
@@ -70,6 +71,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut checks = types::checks();
     checks.extend(cluster::checks());
     checks.extend(witnesses::checks());
+    checks.extend(conversions::checks());
     checks.extend(mutants::checks());
     checks.extend(reading::checks());
     checks.extend(k0s::checks());

@@ -2,7 +2,7 @@
 
 use keelgen_model::cel::{Expect, Expression};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::code::{Code, Repr, mentions};
 use super::compiler::Compiler;
@@ -70,16 +70,17 @@ pub(super) fn scoped(
     quote!((#scope: check::Scope<'_, #rust_type>) -> cel::Result<#result> { #statics #unpacking #body })
 }
 
-/// Compiles a `defaultExpression`. The function takes the object that lacks the field, and the document's root.
-pub(crate) fn default(expression: &Expression) -> TokenStream {
+/// The function of an expression that computes a value from `self` and one `other` variable, such as `root`.
+pub(crate) fn of_values(expression: &Expression, other: &str) -> TokenStream {
+    let other_local = format_ident!("{other}");
     let mut compiler = Compiler::new(None);
     compiler.declare("self", Code::atom(quote!(this), Repr::ValueRef));
-    compiler.declare("root", Code::atom(quote!(root), Repr::ValueRef));
+    compiler.declare(other, Code::atom(quote!(#other_local), Repr::ValueRef));
     let body = compiler.value(expression.root()).result();
     let statics = compiler.statics(&body);
-    let [this, root, budget] = [quote!(this), quote!(root), quote!(budget)]
+    let [this, other, budget] = [quote!(this), quote!(#other_local), quote!(budget)]
         .map(|name| if mentions(&body, &name.to_string()) { name } else { quote!(_) });
     quote! {
-        (#this: &cel::Value, #root: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
+        (#this: &cel::Value, #other: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
     }
 }

@@ -14,7 +14,7 @@ use crate::ir::{Form, Ty};
 use crate::words::is_keyword;
 
 /// Names that the code around a closure uses, and the placeholder names that clippy disallows.
-const TAKEN: [&str; 9] = ["this", "old", "root", "budget", "it", "cel", "foo", "baz", "quux"];
+const TAKEN: [&str; 10] = ["this", "old", "root", "parent", "budget", "it", "cel", "foo", "baz", "quux"];
 
 /// What a loop runs over, and the Rust types of its variables.
 struct Range<'m> {

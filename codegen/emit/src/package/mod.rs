@@ -1,5 +1,6 @@
 //! The files that turn modules into a crate: its root, its manifest, and a copy of keelgen-support.
 
+mod conversions;
 mod layout;
 mod manifest;
 mod root;
@@ -30,6 +31,10 @@ pub(crate) fn files(
 ) -> Result<BTreeMap<String, String>, Diagnostic> {
     let mut sources = root::files(modules, protobuf.as_ref(), layout, config.bin)?;
     let mut files = BTreeMap::new();
+    if let Some(part) = conversions::part(modules, layout)? {
+        sources.entry("src/lib.rs".to_owned()).or_default().items.insert(1, part.root);
+        files.insert(part.path, part.text);
+    }
     if layout == Layout::Package {
         let package = manifest::Package::new(config, folder, modules, protobuf.as_ref(), kube)?;
         files.extend([("Cargo.toml".to_owned(), package.manifest()), ("rustfmt.toml".to_owned(), RUSTFMT.to_owned())]);

@@ -126,7 +126,7 @@ fn roots<'m>(module: &Module<'m>) -> Vec<(&'m Api, TokenStream)> {
 pub(super) fn binary(package: &str) -> SourceFile {
     let library = ident(&package.replace('-', "_"));
     SourceFile {
-        docs: docs::inner("Validators documents by this crate's types: `validate FILE... [--old FILE]`."),
+        docs: docs::inner("Validates documents with this crate's types: `validate FILE... [--old FILE]`."),
         items: vec![
             quote!(fn main() -> std::process::ExitCode { keelgen_support::catalog::main(#library::validators()) }),
         ],

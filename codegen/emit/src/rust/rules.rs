@@ -62,7 +62,7 @@ impl<'a, 'm> Rules<'a, 'm> {
 
     /// The function for a default that a rules file computes.
     pub fn default_function(&mut self, about: &str, expression: &Expression) -> Ident {
-        self.functions.expression(about, "default", expression, &cel::default(expression))
+        self.functions.expression(about, "default", expression, &cel::of_values(expression, "root"))
     }
 
     fn members(

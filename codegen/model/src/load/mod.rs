@@ -1,6 +1,7 @@
 //! Loads files into [`Api`]s.
 
 mod argument;
+mod conversions;
 mod crd;
 mod finish;
 mod merge;
@@ -8,6 +9,7 @@ mod node;
 mod patch;
 mod reference;
 mod rules_file;
+mod select;
 mod sharing;
 mod validations;
 
@@ -61,6 +63,7 @@ pub struct Loader<'a> {
     protos: Vec<PathBuf>,
     include: Vec<PathBuf>,
     rules: Vec<Arc<Source>>,
+    conversions: Vec<Arc<Source>>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -73,8 +76,8 @@ impl Default for Loader<'_> {
 impl<'a> Loader<'a> {
     /// Creates a loader that reads files through `read` instead of from the disk.
     pub fn reading_with(read: &'a ReadFile<'a>) -> Self {
-        let (kinds, bare, patches, protos, include, rules, diagnostics) = Default::default();
-        Self { read, sharing: None, kinds, bare, patches, protos, include, rules, diagnostics }
+        let (kinds, bare, patches, protos, include, rules, conversions, diagnostics) = Default::default();
+        Self { read, sharing: None, kinds, bare, patches, protos, include, rules, conversions, diagnostics }
     }
 
     /// Makes the loader share loaded CRDs with other loaders.
@@ -158,6 +161,14 @@ impl<'a> Loader<'a> {
         self.rules.push(source);
     }
 
+    /// Loads a conversions file. Like a rules file, it applies to every schema.
+    pub fn conversions(&mut self, path: &Path) {
+        match (self.read)(path) {
+            Ok(source) => self.conversions.push(source),
+            Err(error) => self.diagnostics.push(error),
+        }
+    }
+
     /// Returns the model, or all the diagnostics if any of them is an error.
     pub fn finish(mut self) -> Result<Model, Vec<Diagnostic>> {
         let mut apis: Vec<_> = self.kinds.into_values().chain(self.bare).collect();
@@ -169,6 +180,7 @@ impl<'a> Loader<'a> {
         };
         // If a schema failed to load, its rules would only cause misleading errors.
         if !self.diagnostics.iter().any(Diagnostic::is_error) {
+            conversions::apply(&self.conversions, &mut apis, &mut self.diagnostics);
             let (own, targets) = (apis.len(), self.rules.iter().flat_map(rules_file::targets));
             apis.extend(protos.as_ref().map(|it| it.targeted(&targets.collect::<Vec<_>>())).unwrap_or_default());
             for source in &self.rules {

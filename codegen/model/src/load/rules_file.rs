@@ -11,6 +11,7 @@ use serde_json::{Map, Value};
 
 use super::finish;
 use super::node::{Dialect, Reader};
+use super::select::select;
 use super::validations::{self, Severity};
 use crate::cel::{self, Expect, Variable};
 use crate::{Added, AddedDefault, Api, DefaultValue, Node, NodeId, NodeRef, Overlay, Place, Selector};
@@ -91,19 +92,18 @@ impl Entry {
                 else {
                     continue;
                 };
-                let base = match select(api.root(), Selector::default(), rest) {
-                    Ok(base) => base,
-                    Err(why) => {
-                        hint = why;
-                        continue;
-                    }
-                };
+                let base = Selector::parse(rest);
+                if let Err(why) = select(api.root(), &base) {
+                    hint = why;
+                    continue;
+                }
                 is_used = true;
                 used_versions.extend(api.kind.as_ref().map(|kind| kind.version().to_owned()));
                 let mut fields = Vec::new();
                 for (path, keywords) in &self.fields {
-                    match select(api.schema.get(base.1), base.0.clone(), path) {
-                        Ok((selector, subject)) => {
+                    let selector = base.join(&Selector::parse(path).0);
+                    match select(api.root(), &selector).map(NodeRef::id) {
+                        Ok(subject) => {
                             used_fields.insert(path);
                             fields.push(Field {
                                 selector,
@@ -137,30 +137,6 @@ impl Entry {
             && (self.versions.is_empty()
                 || kind.is_some_and(|kind| self.versions.iter().any(|it| it == kind.version())))
     }
-}
-
-/// Resolves a path such as `files[].path`. The error is a suffix for the caller's message.
-fn select(mut node: NodeRef<'_>, mut selector: Selector, path: &str) -> Result<(Selector, NodeId), String> {
-    let mut rest = path.strip_prefix('.').unwrap_or(path);
-    while !rest.is_empty() {
-        if let Some(after) = rest.strip_prefix("[]").or_else(|| rest.strip_prefix("{}")) {
-            node = node.items().or_else(|| node.values()).ok_or(": `[]` needs a list or a map")?;
-            selector.0.push(None);
-            rest = after;
-        } else {
-            let (name, after) = validations::quoted_key(rest).unwrap_or_else(|| {
-                let (name, after) =
-                    rest.split_at(rest.find(['.', '[', '{']).filter(|&end| end > 0).unwrap_or(rest.len()));
-                (name.to_owned(), after)
-            });
-            let hint = || did_you_mean(&name, node.properties.keys().map(String::as_str));
-            node = node.property(&name).ok_or_else(|| format!(": there is no field `{name}`{}", hint()))?;
-            selector.0.push(Some(name));
-            rest = after;
-        }
-        rest = rest.strip_prefix('.').unwrap_or(rest);
-    }
-    Ok((selector, node.id()))
 }
 
 /// One of an entry's `fields`, resolved in one schema.

@@ -2,6 +2,7 @@
 
 use keelgen_support::Reason;
 use keelgen_support::document::Diagnostic;
+use keelgen_support::selector::quoted_key;
 use keelgen_support::structure::Structure;
 use serde::Deserialize;
 use serde_json::Value;
@@ -119,16 +120,4 @@ fn field_path(mut text: &str, mut node: NodeRef<'_>) -> Option<(Vec<String>, Str
         keys.push(key);
     }
     Some((keys, spelling))
-}
-
-/// Splits `['key']` off the start of `text`.
-pub(super) fn quoted_key(text: &str) -> Option<(String, &str)> {
-    let (mut rest, mut key) = (text.strip_prefix("['")?.chars(), String::new());
-    loop {
-        match rest.next()? {
-            '\'' => return Some((key, rest.as_str().strip_prefix(']')?)),
-            '\\' => key.push(rest.next()?),
-            other => key.push(other),
-        }
-    }
 }

@@ -1,8 +1,10 @@
 //! Compiles generated code and compares it with the run-time validator. The tests share one binary to save link time.
 
+mod conversions;
 mod fast_paths;
 mod json_schema;
 mod messages;
+mod random_conversions;
 mod rules_files;
 mod types;
 mod verdicts;
