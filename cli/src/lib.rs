@@ -12,8 +12,6 @@ mod terminal;
 mod validate;
 
 use std::process::ExitCode;
-use std::sync::mpsc::{RecvTimeoutError, sync_channel};
-use std::time::Instant;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use terminal::{Exit, Stop};
@@ -72,23 +70,15 @@ enum Command {
 /// Parses the process's arguments and runs the command.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    let exit = run_with_progress(Cli::parse().command).unwrap_or_else(Stop::report);
-    drop(progress::pause());
+    let exit = run_on_large_stack(Cli::parse().command).unwrap_or_else(Stop::report);
+    progress::finish();
     ExitCode::from(exit as u8)
 }
 
-fn run_with_progress(command: Command) -> Result<Exit, Stop> {
-    let (start, (sender, result)) = (Instant::now(), sync_channel(1));
-    let spawned = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || _ = sender.send(run(command)));
-    spawned.map_err(|error| Stop::error(format!("can't start a thread: {error}")))?;
-    loop {
-        match result.recv_timeout(progress::INTERVAL) {
-            Err(RecvTimeoutError::Timeout) => {
-                progress::tick(start.elapsed(), terminal::supports_escapes(&std::io::stderr()))
-            }
-            ended => return ended.unwrap_or(Ok(Exit::NotChecked)),
-        }
-    }
+fn run_on_large_stack(command: Command) -> Result<Exit, Stop> {
+    let spawned = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(command));
+    let thread = spawned.map_err(|error| Stop::error(format!("can't start a thread: {error}")))?;
+    thread.join().unwrap_or(Ok(Exit::NotChecked))
 }
 
 fn run(command: Command) -> Result<Exit, Stop> {

@@ -1,76 +1,45 @@
-//! Shows the progress of a long run. A terminal gets one line that is redrawn, and a log gets an occasional line.
+//! Shows what a long run is doing, if standard error is a terminal.
 
-use std::io::{Write, stderr};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::OnceLock;
+use std::thread;
 use std::time::Duration;
 
-/// How often [`tick`] should be called.
-pub(crate) const INTERVAL: Duration = Duration::from_millis(250);
-const QUIET_ON_TERMINAL: Duration = Duration::from_secs(1);
-const QUIET_IN_LOG: Duration = Duration::from_secs(30);
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-static LINE: Mutex<Line> = Mutex::new(Line { doing: String::new(), is_drawn: false, logged_at: Duration::ZERO });
+/// A short run shows no spinner, which would get mixed up with the output of the next command in a pipeline.
+const DELAY: Duration = Duration::from_secs(1);
+const INTERVAL: Duration = Duration::from_millis(100);
 
-pub(crate) struct Line {
-    doing: String,
-    is_drawn: bool,
-    logged_at: Duration,
-}
+static SPINNER: OnceLock<ProgressBar> = OnceLock::new();
 
-/// Sets the progress message. No progress is shown until one is set.
+/// Sets the text beside the spinner. The first call starts the spinner.
 pub(crate) fn doing(what: impl Into<String>) {
-    line().doing = what.into();
+    SPINNER.get_or_init(start).set_message(what.into());
 }
 
-/// Clears the progress line, and hides it until the returned guard is dropped.
-pub(crate) fn pause() -> MutexGuard<'static, Line> {
-    let mut line = line();
-    if std::mem::take(&mut line.is_drawn) {
-        _ = write!(stderr(), "\r\x1b[K");
-    }
-    line
+fn start() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
+    let spinner = ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+    let shown = spinner.clone();
+    _ = thread::Builder::new().spawn(move || {
+        thread::sleep(DELAY);
+        shown.set_draw_target(ProgressDrawTarget::stderr());
+        shown.enable_steady_tick(INTERVAL);
+    });
+    spinner
 }
 
-/// Shows progress, if the run has taken long enough for that.
-pub(crate) fn tick(elapsed: Duration, can_redraw: bool) {
-    let mut line = line();
-    if let Some(text) = line.next(elapsed, can_redraw) {
-        _ = write!(stderr(), "{text}");
-    }
-}
-
-fn line() -> MutexGuard<'static, Line> {
-    LINE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Line {
-    fn next(&mut self, elapsed: Duration, can_redraw: bool) -> Option<String> {
-        let text = (!self.doing.is_empty()).then(|| format!("{} ({} s)", self.doing, elapsed.as_secs()))?;
-        if can_redraw && elapsed >= QUIET_ON_TERMINAL {
-            self.is_drawn = true;
-            Some(format!("\r{text}\x1b[K"))
-        } else if elapsed >= self.logged_at + QUIET_IN_LOG {
-            self.logged_at = elapsed;
-            Some(text + "\n")
-        } else {
-            None
-        }
+/// Hides the spinner while `write` runs.
+pub(crate) fn suspend<T>(write: impl FnOnce() -> T) -> T {
+    match SPINNER.get() {
+        Some(spinner) => spinner.suspend(write),
+        None => write(),
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn shown(doing: &str, can_redraw: bool) -> [Option<String>; 5] {
-        let mut line = Line { doing: doing.to_owned(), is_drawn: false, logged_at: Duration::ZERO };
-        [0, 1, 30, 31, 60].map(|seconds| line.next(Duration::from_secs(seconds), can_redraw))
-    }
-
-    #[test]
-    fn progress_is_hidden_for_short_runs_and_infrequent_in_logs() {
-        assert_eq!(shown("work", true)[..2], [None, Some("\rwork (1 s)\x1b[K".to_owned())]);
-        assert_eq!(shown("work", false).map(Option::unwrap_or_default), ["", "", "work (30 s)\n", "", "work (60 s)\n"]);
-        assert_eq!(shown("", true), [const { None }; 5]);
+/// Removes the spinner for good.
+pub(crate) fn finish() {
+    if let Some(spinner) = SPINNER.get() {
+        spinner.finish_and_clear();
     }
 }

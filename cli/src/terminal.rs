@@ -1,9 +1,11 @@
 //! Results go to standard output, and everything else to standard error.
 
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{ErrorKind, Write};
 use std::sync::LazyLock;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 use keelgen_support::document::{Diagnostic, Location, Severity, printable};
 
 use crate::progress;
@@ -55,8 +57,8 @@ impl From<keelgen_emit::Failure> for Stop {
 
 /// Writes to standard output. A closed pipe, as with `| head`, is not an error and doesn't change the exit status.
 pub(crate) fn print(result: impl AsRef<[u8]>) -> Result<(), Stop> {
-    let (_paused, mut out) = (progress::pause(), std::io::stdout().lock());
-    match out.write_all(result.as_ref()).and_then(|()| out.flush()) {
+    let mut out = std::io::stdout();
+    match progress::suspend(|| out.write_all(result.as_ref()).and_then(|()| out.flush())) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Stop::error(format!("can't write the result: {error}")))
         }
@@ -84,9 +86,8 @@ pub(crate) fn invalid(diagnostics: &[Diagnostic]) -> Exit {
 
 /// Writes text to standard error as it is. The caller must have escaped any control characters from the input.
 pub(crate) fn tell(text: &str) {
-    let _paused = progress::pause();
     // If standard error is closed, there is nowhere to report the failure.
-    _ = std::io::stderr().write_all(text.as_bytes());
+    _ = progress::suspend(|| std::io::stderr().write_all(text.as_bytes()));
 }
 
 /// Formats a diagnostic for display. The source line is included unless it is secret.
@@ -139,13 +140,9 @@ fn lines(text: &str) -> String {
     text.split('\n').map(one_line).collect::<Vec<_>>().join("\n")
 }
 
-/// Whether a stream goes to a terminal that understands escape sequences.
-pub(crate) fn supports_escapes(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
-}
-
-pub(crate) fn supports_colour(stream: &impl IsTerminal) -> bool {
-    supports_escapes(stream) && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty())
+/// Whether a stream should get colour, given what it is connected to and variables such as `NO_COLOR`.
+pub(crate) fn supports_colour(stream: &impl RawStream) -> bool {
+    AutoStream::choice(stream) != ColorChoice::Never
 }
 
 /// An object as a YAML document.

@@ -1,68 +1,60 @@
 //! Works on every core, and keeps the order.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
-use std::thread;
+use std::sync::LazyLock;
+use std::sync::mpsc::sync_channel;
+use std::thread::available_parallelism;
 
-/// Each takes about 100 MiB of address space, which a limit on that has to hold.
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Each worker takes about 100 MiB of address space, which may be limited.
 const MAX_WORKERS: usize = 8;
 /// How many results may wait to be taken, for each worker.
 const WAITING: usize = 4;
 /// Schemas and documents nest, and so do the functions that walk them.
 const STACK_BYTES: usize = 32 << 20;
 
-/// What `work` makes of each item, in their order. All results are held, so no item waits for a slow one before it.
+/// This is `None` if the system refuses to start the threads.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let workers = available_parallelism().map_or(1, usize::from).min(MAX_WORKERS);
+    ThreadPoolBuilder::new().num_threads(workers).stack_size(STACK_BYTES).build().ok()
+});
+
+/// The pool, unless there are too few items to be worth starting it.
+fn pool_for(items: usize) -> Option<&'static ThreadPool> {
+    if items > 1 { POOL.as_ref() } else { None }
+}
+
+/// Returns the result of `work` for each item, in the order of the items.
 pub fn map<I: Sync, O: Send>(items: &[I], work: impl Fn(&I) -> O + Sync) -> Vec<O> {
-    let (next, mut done) = (AtomicUsize::new(0), Vec::with_capacity(items.len()));
-    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).and_then(|index| Some((index, work(items.get(index)?))));
-    let serve = || Vec::from_iter(std::iter::from_fn(take));
-    thread::scope(|scope| {
-        let start = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve).ok();
-        let others: Vec<_> =
-            (1..if items.len() < 2 { 1 } else { workers().min(items.len()) }).map_while(start).collect();
-        done.extend(serve());
-        done.extend(
-            others.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-        );
-    });
-    done.sort_by_key(|(index, _)| *index);
-    done.into_iter().map(|(_, result)| result).collect()
+    match pool_for(items.len()) {
+        Some(pool) => pool.install(|| items.par_iter().with_max_len(1).map(&work).collect()),
+        None => items.iter().map(work).collect(),
+    }
 }
 
-fn workers() -> usize {
-    thread::available_parallelism().map_or(1, usize::from).min(MAX_WORKERS)
-}
-
-/// Hands `take` what `work` makes of each item, in their order and until it fails. Only a few items are held at a time.
+/// Passes the result of `work` for each item to `take`, in order and until `take` fails. It holds few items at a time.
 ///
-/// Work on an item never starts before that on an earlier one, which it may therefore wait for.
-pub fn in_order<I: Send, O: Send, E>(
+/// Items are started in order, so `work` may wait for an earlier item. The caller must not be one of the pool's threads.
+pub(crate) fn in_order<I: Send, O: Send, E>(
     mut items: impl Iterator<Item = I> + Send,
     work: impl Fn(I) -> O + Sync,
-    mut take: impl FnMut(O) -> Result<(), E>,
+    take: impl FnMut(O) -> Result<(), E>,
 ) -> Result<(), E> {
     let first: Vec<_> = items.by_ref().take(2).collect();
-    if first.len() < 2 {
-        return first.into_iter().map(work).try_for_each(take);
-    }
-    let workers = workers();
-    let items = Mutex::new(first.into_iter().chain(items).fuse());
-    let next = |queue: &SyncSender<Receiver<O>>| {
-        let mut items = items.lock().ok()?;
-        let (item, (sender, receiver)) = (items.next()?, sync_channel(1));
-        queue.send(receiver).ok().map(|()| (item, sender))
+    let pool = pool_for(first.len());
+    let items = first.into_iter().chain(items);
+    let Some(pool) = pool else { return items.map(work).try_for_each(take) };
+
+    // Each item gets a channel for its result, and the queue holds those channels in order.
+    let (queue, results) = sync_channel(pool.current_num_threads() * WAITING);
+    let enqueue = move |item| {
+        let (sender, receiver) = sync_channel(1);
+        queue.send(receiver).ok()?;
+        Some((item, sender))
     };
-    thread::scope(|scope| {
-        let (queue, results) = sync_channel(workers * WAITING);
-        let (next, work) = (&next, &work);
-        for queue in std::iter::repeat_n(queue, workers) {
-            let serve =
-                move || std::iter::from_fn(|| next(&queue)).for_each(|(item, result)| _ = result.send(work(item)));
-            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, serve);
-        }
-        results.into_iter().map_while(|result| result.recv().ok()).try_for_each(&mut take)
-    })?;
-    // Something is left only if no thread could be started.
-    items.into_inner().into_iter().flatten().map(work).try_for_each(take)
+    pool.in_place_scope(|scope| {
+        scope.spawn(|_| items.map_while(enqueue).par_bridge().for_each(|(item, sender)| _ = sender.send(work(item))));
+        results.into_iter().map_while(|result| result.recv().ok()).try_for_each(take)
+    })
 }

@@ -249,3 +249,24 @@ fn a_named_pipe_found_in_a_folder_is_rejected() {
         project.keelgen(command).exits(2).says("is a pipe, a socket or a device");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_and_each_directory_is_read_once() {
+    let project = bakery();
+    let link = |target: &str, name: &str| std::os::unix::fs::symlink(target, project.path(name)).unwrap();
+    for file in ["in/b/oven.yaml", "in/.hidden/oven.yaml", "outside/oven.yaml"] {
+        project.write(file, format!("{HEAD}spec: {{room: hall}}"));
+    }
+    link("../outside", "in/a");
+    link("..", "in/b/loop");
+    link("b", "in/c");
+    // Emacs marks an open file with a broken link like the first.
+    link("nowhere", "in/.#oven.yaml");
+    link("nowhere", "in/notes.txt");
+    let found = project.keelgen(&format!("{VALIDATE} --format json in")).exits(0).json_lines();
+    assert_eq!(Vec::from_iter(found.iter().map(|it| &it["file"])), ["in/a/oven.yaml", "in/b/oven.yaml"]);
+
+    link("nowhere", "in/broken.yaml");
+    project.keelgen(&format!("{VALIDATE} in")).exits(2).says("can't read in/broken.yaml");
+}

@@ -15,8 +15,6 @@ use crate::staging::{Staging, cannot};
 /// How many lines of a stale file's diff are shown, and of how many files.
 const DIFF_LINES: usize = 20;
 const DIFFED_FILES: usize = 5;
-/// How many files one thread writes at a time. Fewer are not worth starting a thread for.
-const FILES_PER_TASK: usize = 64;
 
 /// The files of a crate, before they are written.
 pub struct Output {
@@ -88,11 +86,8 @@ impl Output {
 
         // Stage all new files on disk before replacing any old one.
         let numbered: Vec<_> = changed.iter().filter(|(path, _)| *path != LOCK_FILE).zip(2..).collect();
-        let stage_all = |files: &&[(&(&str, &str), usize)]| {
-            files.iter().map(|((path, text), number)| staging.stage(*number, path, text)).collect::<Vec<_>>()
-        };
-        let staged = parallel::map(&Vec::from_iter(numbered.chunks(FILES_PER_TASK)), stage_all);
-        let staged = staged.into_iter().flatten().collect::<Result<Vec<_>, _>>()?;
+        let staged = parallel::map(&numbered, |((path, text), number)| staging.stage(*number, path, text));
+        let staged = staged.into_iter().collect::<Result<Vec<_>, _>>()?;
         let final_lock = staging.stage(1, LOCK_FILE, &self.files[LOCK_FILE])?;
 
         // The lock file must always list every file that keelgen has written, in case the run is killed.
@@ -258,8 +253,11 @@ fn read_text(path: &Path) -> Option<String> {
 }
 
 fn diff(found: &str, wanted: &str) -> String {
-    let diff = similar::TextDiff::from_lines(found, wanted).unified_diff().context_radius(1).to_string();
-    let mut lines: Vec<_> = diff.lines().take(DIFF_LINES).map(str::to_owned).collect();
-    lines.extend(diff.lines().count().checked_sub(DIFF_LINES + 1).map(|more| format!("… and {} more lines", more + 1)));
-    lines.join("\n")
+    let patch = diffy::DiffOptions::new().set_context_len(1).create_patch(found, wanted).to_string();
+    // The first two lines only name the two sides.
+    let lines: Vec<_> = patch.lines().skip(2).collect();
+    match lines.split_at_checked(DIFF_LINES) {
+        Some((shown, rest @ [_, ..])) => format!("{}\n… and {} more lines", shown.join("\n"), rest.len()),
+        _ => lines.join("\n"),
+    }
 }

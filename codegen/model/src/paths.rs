@@ -1,28 +1,17 @@
 //! Normalizes file paths so that they can be compared.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+pub use path_clean::clean;
 
 /// The file in a generated crate that records its files and its names.
 pub const LOCK_FILE: &str = "keelgen.lock";
 /// The folder in a generated crate that holds the copies of its CRDs.
 pub const CRD_FOLDER: &str = "src/crds";
 
-/// Removes `.` and resolves `..` without reading the disk. `..` remains only at the start of a relative path.
-pub fn tidied(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() || tidy.has_root() => _ = tidy.pop(),
-            other => tidy.push(other),
-        }
-    }
-    tidy
-}
-
-/// Returns the normalized absolute path. The path does not have to exist.
+/// The absolute path without `.` and `..`, whether or not it exists yet.
 pub fn absolute(path: &Path) -> PathBuf {
-    tidied(&std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned()))
+    clean(std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned()))
 }
 
 /// Like [`absolute`], but also resolves symbolic links in the part of the path that exists.
@@ -42,16 +31,4 @@ pub(crate) fn as_file(path: &Path) -> &Path {
 pub fn is_generated_copy(file: &Path, folder: &Path, exists: impl Fn(&Path) -> bool) -> bool {
     let package = file.ancestors().nth(3).filter(|_| file.parent().is_some_and(|it| it.ends_with(CRD_FOLDER)));
     package.is_some_and(|it| it != folder && it.starts_with(folder) && exists(&it.join(LOCK_FILE)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn dot_components_are_resolved_where_possible() {
-        for (path, tidy) in [("./a/../b/./c", "b/c"), ("a/../../../b", "../../b"), ("/a/../../b", "/b"), ("a/..", "")] {
-            assert_eq!(tidied(Path::new(path)).as_os_str(), tidy);
-        }
-    }
 }

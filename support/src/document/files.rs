@@ -1,9 +1,9 @@
 //! Finds the files that the arguments of a command stand for.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
-use std::io;
 use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Diagnostic, source};
 
@@ -15,39 +15,40 @@ pub fn find_files(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Diag
     walk(path, extensions).collect()
 }
 
-/// The same files one at a time. Only the names in the folders that lead to the current one are held.
+/// Finds the same files one at a time. It holds only the entries of the directories that lead to the current file.
 pub(crate) fn walk(path: &Path, extensions: &[&str]) -> impl Iterator<Item = Result<PathBuf, Diagnostic>> {
-    // A pipe is read if it is named, as `<(command)` names one.
-    let kind = if path.is_dir() { EntryKind::Folder } else { EntryKind::File };
-    let mut open = vec![(PathBuf::new(), vec![Entry { name: path.as_os_str().into(), kind }])];
+    // Several links may lead to one directory, whose files must be read only once.
     let mut seen = HashSet::new();
-    std::iter::from_fn(move || {
-        loop {
-            let (folder, entries) = open.last_mut()?;
-            match entries.pop().map(|entry| (folder.join(&*entry.name), entry.kind)) {
-                None => _ = open.pop(),
-                Some((file, EntryKind::File)) => return Some(Ok(file)),
-                Some((file, EntryKind::Special)) => return Some(Err(not_a_file(&file))),
-                Some((folder, EntryKind::Folder)) => match list(&folder, extensions, &mut seen) {
-                    Ok(entries) => open.push((folder, entries)),
-                    Err(error) => return Some(Err(source::unreadable(&folder.to_string_lossy(), &error))),
-                },
-            }
+    let mut is_new = move |directory: &Path| directory.canonicalize().map_or(true, |real| seen.insert(real));
+    let is_visited = move |entry: &DirEntry| {
+        (entry.depth() == 0 || !is_hidden(entry.path())) && (!entry.file_type().is_dir() || is_new(entry.path()))
+    };
+    let (named, entries) = if path.is_dir() {
+        (None, Some(WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visited)))
+    } else {
+        // This may be `-`, or a pipe that `<(command)` names.
+        (Some(Ok(path.to_owned())), None)
+    };
+    named.into_iter().chain(entries.into_iter().flatten().filter_map(|entry| wanted_file(entry, extensions)))
+}
+
+fn wanted_file(entry: walkdir::Result<DirEntry>, extensions: &[&str]) -> Option<Result<PathBuf, Diagnostic>> {
+    match entry {
+        Ok(entry) if entry.file_type().is_dir() || !has_extension(entry.path(), extensions) => None,
+        Ok(entry) if entry.file_type().is_file() => Some(Ok(entry.into_path())),
+        Ok(entry) => Some(Err(not_a_file(entry.path()))),
+        Err(error) => {
+            // A loop has no I/O error, and its files have been found already.
+            let (cause, path) = (error.io_error()?, error.path().unwrap_or(Path::new("a directory")));
+            let is_broken_link = path.is_symlink() && !path.exists();
+            let is_unwanted = is_broken_link && (is_hidden(path) || !has_extension(path, extensions));
+            (!is_unwanted).then(|| Err(source::unreadable(&path.to_string_lossy(), cause)))
         }
-    })
+    }
 }
 
-struct Entry {
-    name: Box<OsStr>,
-    kind: EntryKind,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum EntryKind {
-    Folder,
-    File,
-    /// A pipe, a socket or a device, which could keep a reader waiting for ever.
-    Special,
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// The error for a pipe, a socket or a device that was found and not named.
@@ -55,34 +56,6 @@ enum EntryKind {
 pub fn not_a_file(path: &Path) -> Diagnostic {
     Diagnostic::error(format!("{} is a pipe, a socket or a device, and not a regular file", path.display()))
         .help("move it out of the folder")
-}
-
-/// What is of interest in a folder, the last first.
-fn list(folder: &Path, extensions: &[&str], seen: &mut HashSet<PathBuf>) -> io::Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    // A link may lead back to a folder above it.
-    if !seen.insert(folder.canonicalize()?) {
-        return Ok(entries);
-    }
-    for entry in folder.read_dir()? {
-        let entry = entry?;
-        let (name, mut file_type) = (entry.file_name(), entry.file_type()?);
-        if file_type.is_symlink() {
-            file_type = entry.path().metadata().map_or(file_type, |target| target.file_type());
-        }
-        let kind = match file_type {
-            _ if file_type.is_dir() => EntryKind::Folder,
-            // Reading a broken link tells what is wrong with it.
-            _ if file_type.is_file() || file_type.is_symlink() => EntryKind::File,
-            _ => EntryKind::Special,
-        };
-        let is_wanted = kind == EntryKind::Folder || has_extension(name.as_ref(), extensions);
-        if is_wanted && !name.as_encoded_bytes().starts_with(b".") {
-            entries.push(Entry { name: name.into(), kind });
-        }
-    }
-    entries.sort_unstable_by(|one, other| other.name.cmp(&one.name));
-    Ok(entries)
 }
 
 /// Whether the file's name ends in one of `extensions`, in either case.

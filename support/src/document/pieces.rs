@@ -68,10 +68,6 @@ fn cuts(path: &Path, variables: Option<&Variables>) -> Result<Cuts, Diagnostic> 
     let (name, input) = source::open(path)?;
     let (buffer, splitter) = (Vec::with_capacity(8 << 10), Splitter::default());
     let mut stream = Stream { name, input, buffer, splitter, scanned: 0, lines_before: 0, has_ended: false };
-    stream.fill()?;
-    if source::is_utf16(&stream.buffer) {
-        return Ok(cuts_of_whole(Source::read_on(stream.name, stream.buffer, stream.input)?));
-    }
     let mut is_done = false;
     Ok(Box::new(std::iter::from_fn(move || {
         let cut = (!is_done).then(|| stream.cut())?;

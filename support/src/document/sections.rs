@@ -3,7 +3,7 @@
 use std::io::BufRead;
 use std::ops::Range;
 
-pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Finds the lines where a document starts: `---`, or a JSON object that follows another.
 #[derive(Default)]

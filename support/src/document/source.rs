@@ -6,7 +6,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::sections::BYTE_ORDER_MARK;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::variables::Template;
 use super::{Diagnostic, Document, Location};
 
@@ -49,41 +50,25 @@ impl Source {
     pub fn read(path: &Path) -> Result<Arc<Self>, Diagnostic> {
         let (name, input) = open(path)?;
         match usize::try_from(path.metadata().map_or(0, |metadata| metadata.len())) {
-            Ok(size) if size <= MAX_FILE_BYTES => Self::read_on(name, Vec::with_capacity(size), input),
+            Ok(size) if size <= MAX_FILE_BYTES => Self::read_all(name, input, size),
             _ => Err(too_large(&name)),
         }
     }
 
-    /// Reads the rest of a file that starts with `bytes`.
-    pub(super) fn read_on(name: String, mut bytes: Vec<u8>, mut input: impl Read) -> Result<Arc<Self>, Diagnostic> {
-        read_up_to(MAX_FILE_BYTES - bytes.len(), &mut input, &mut bytes, &name)?;
-        if bytes.len() == MAX_FILE_BYTES && read_up_to(1, &mut input, &mut Vec::new(), &name)? > 0 {
+    /// Takes bytes in UTF-8, or in UTF-16 with a byte order mark.
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Arc<Self>, Diagnostic> {
+        Self::read_all(name.into(), as_utf8(bytes), bytes.len())
+    }
+
+    fn read_all(name: String, input: impl Read, expected_size: usize) -> Result<Arc<Self>, Diagnostic> {
+        let mut bytes = Vec::with_capacity(expected_size);
+        if read_up_to(MAX_FILE_BYTES + 1, input, &mut bytes, &name)? > MAX_FILE_BYTES {
             return Err(too_large(&name));
         }
-        Self::decode(name, bytes)
+        Self::from_utf8(name, bytes, 0)
     }
 
-    /// Takes bytes in UTF-8, or in UTF-16 with a byte order mark.
-    pub fn decode(name: impl Into<String>, bytes: Vec<u8>) -> Result<Arc<Self>, Diagnostic> {
-        let name = name.into();
-        let ([first, _, units @ ..], true) = (bytes.as_slice(), is_utf16(&bytes)) else {
-            return Self::from_utf8(name, bytes, 0);
-        };
-        let (unit, (units, rest)) =
-            (if *first == 0xFF { u16::from_le_bytes } else { u16::from_be_bytes }, units.as_chunks());
-        match char::decode_utf16(units.iter().copied().map(unit)).collect::<Result<String, _>>() {
-            Ok(text) if rest.is_empty() => Ok(Self::new(name, text)),
-            _ => {
-                Err(Diagnostic::error(format!("{name} starts as UTF-16, but does not go on so"))
-                    .help("save it as UTF-8"))
-            }
-        }
-    }
-
-    pub(super) fn from_utf8(name: String, mut bytes: Vec<u8>, lines_before: usize) -> Result<Arc<Self>, Diagnostic> {
-        if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
-            bytes.drain(..BYTE_ORDER_MARK.len());
-        }
+    pub(super) fn from_utf8(name: String, bytes: Vec<u8>, lines_before: usize) -> Result<Arc<Self>, Diagnostic> {
         if lines_before == 0 && bytes.starts_with(LFS_POINTER) {
             let error = Diagnostic::error(format!("{name} is a Git LFS pointer, not the file's content"));
             return Err(error.help("install Git LFS and run `git lfs pull`, or give actions/checkout `lfs: true`"));
@@ -196,20 +181,21 @@ impl fmt::Debug for Source {
 /// Opens a file, or standard input for `-`, and returns it with the name to show in messages.
 pub(super) fn open(path: &Path) -> Result<(String, Box<dyn Read + Send>), Diagnostic> {
     if path == Path::new("-") {
-        return Ok(("<stdin>".to_owned(), Box::new(std::io::stdin())));
+        return Ok(("<stdin>".to_owned(), Box::new(as_utf8(std::io::stdin()))));
     }
     let name = path.display().to_string();
     let file = std::fs::File::open(path).map_err(|error| unreadable(&name, &error))?;
-    Ok((name, Box::new(file)))
+    Ok((name, Box::new(as_utf8(file))))
+}
+
+/// Converts UTF-16 that has a byte order mark, and drops the mark. Any other bytes are left as they are.
+fn as_utf8(input: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
 /// Appends at most `count` bytes to `bytes`, and returns how many were read.
 pub(super) fn read_up_to(count: usize, input: impl Read, bytes: &mut Vec<u8>, name: &str) -> Result<usize, Diagnostic> {
     input.take(count as u64).read_to_end(bytes).map_err(|error| unreadable(name, &error))
-}
-
-pub(super) fn is_utf16(bytes: &[u8]) -> bool {
-    matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
 }
 
 pub(super) fn unreadable(name: &str, error: &std::io::Error) -> Diagnostic {

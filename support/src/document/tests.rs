@@ -141,10 +141,10 @@ fn windows_encodings_give_the_same_values() {
     let text = "\u{feff}a: é\r\nb: |\r\n  x\r\n";
     let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes().to_vec(), utf16] {
-        let source = Source::decode("test.yaml", bytes).unwrap();
+        let source = Source::decode("test.yaml", &bytes).unwrap();
         assert_eq!(source.documents().next().unwrap().unwrap().value, json!({"a": "é", "b": "x\n"}));
     }
-    let error = Source::decode("test.yaml", b"a: 1\nb: \xe9\n".to_vec()).unwrap_err();
+    let error = Source::decode("test.yaml", b"a: 1\nb: \xe9\n").unwrap_err();
     assert!(error.to_string().starts_with("test.yaml:2:4: error: the file is not UTF-8"), "{error}");
 }
 

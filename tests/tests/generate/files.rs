@@ -91,8 +91,8 @@ fn a_new_field_adds_only_lines_about_itself() {
     let changed = after.iter().filter(|(name, text)| before.get(*name) != Some(text) && name.ends_with("/mod.rs"));
     assert_eq!(changed.count(), 1, "only the module that declares the struct should change");
     for (name, text) in &after {
-        for hunk in similar::TextDiff::from_lines(&before[name], text).unified_diff().context_radius(2).iter_hunks() {
-            let hunk = hunk.to_string();
+        let patch = diffy::DiffOptions::new().set_context_len(2).create_patch(&before[name], text).to_string();
+        for hunk in patch.split("\n@@ ").skip(1) {
             assert!(hunk.to_lowercase().contains("zebra") && !hunk.contains("\n-"), "{name}:\n{hunk}");
         }
     }

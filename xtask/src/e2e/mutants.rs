@@ -177,7 +177,7 @@ fn run(context: &Context, version: &str) -> Result<String> {
 }
 
 fn kubeadm_config(data: &[u8]) -> Result<String> {
-    let document = Source::decode("", data.to_vec())?.documents().next().context("no document")??.value;
+    let document = Source::decode("", data)?.documents().next().context("no document")??.value;
     let mut files = document["write_files"].as_array().into_iter().flatten();
     let file = files.find(|file| file["path"].as_str().is_some_and(|path| path.starts_with("/run/kubeadm/")));
     Ok(file.and_then(|file| file["content"].as_str()).context("kubeadm's config is not written")?.to_owned())

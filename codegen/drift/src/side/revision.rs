@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use keelgen_model::paths::{real, tidied};
+use keelgen_model::paths::{clean, real};
 use keelgen_support::document::Diagnostic;
 
 use super::git::Git;
@@ -171,7 +171,7 @@ impl Revision {
                     }
                     Some(_) if parts.as_path().as_os_str().is_empty() => return Ok(Object::File(folder, name.into())),
                     None if part == Component::ParentDir => {
-                        path = tidied(&folder.path.join(part)).components().chain(parts).collect();
+                        path = clean(folder.path.join(part)).components().chain(parts).collect();
                         continue 'path;
                     }
                     _ => return Ok(Object::Missing),

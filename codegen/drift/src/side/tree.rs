@@ -34,7 +34,7 @@ impl Tree {
     pub fn read_if_there(&self, path: &Path) -> Result<Option<Arc<Source>>, Diagnostic> {
         match self.object(path)? {
             Object::File(folder, name) => {
-                Source::decode(path.display().to_string(), Revision::read(&folder, &name, path)?).map(Some)
+                Source::decode(path.display().to_string(), &Revision::read(&folder, &name, path)?).map(Some)
             }
             Object::Outside(place) if self.has(path)? && !place.is_dir() => Source::read(&place).map(Some),
             _ => Ok(None),

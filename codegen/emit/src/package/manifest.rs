@@ -225,8 +225,6 @@ fn name_after(folder: &Path) -> String {
 
 /// The relative path from one folder to another, which keeps absolute paths out of the manifest.
 fn relative(from: &Path, to: &Path) -> String {
-    let (from, to) = (absolute(from), absolute(to));
-    let shared = from.components().zip(to.components()).take_while(|(from, to)| from == to).count();
-    let up = from.components().skip(shared).map(|_| "..".into());
-    up.chain(to.components().skip(shared).map(|part| part.as_os_str().to_string_lossy())).collect::<Vec<_>>().join("/")
+    let path = pathdiff::diff_paths(absolute(to), absolute(from)).unwrap_or_else(|| absolute(to));
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::ReadFile;
 use super::node::Reader;
-use crate::paths::{as_file, tidied};
+use crate::paths::{as_file, clean};
 use crate::{Definition, NodeId, Place};
 
 /// A symbolic link to its own folder could give one file an unlimited number of paths.
@@ -22,7 +22,7 @@ pub(super) fn read_all(
     place: &Place,
     read: &ReadFile<'_>,
 ) -> (NodeId, Vec<NodeId>) {
-    let path = tidied(Path::new(place.file().unwrap_or_default()));
+    let path = clean(place.file().unwrap_or_default());
     let file = File { path, name: name.to_owned(), value: written.clone(), place: place.clone() };
     let mut resolver = Resolver { reader, read, files: vec![file], known: HashMap::new(), waiting: Vec::new() };
     let root = resolver.node(0, Vec::new(), &written, place.clone());
@@ -118,7 +118,7 @@ impl Resolver<'_, '_> {
                 "only relative paths to local files are supported; download the file and refer to the copy".to_owned()
             );
         }
-        let path = tidied(&self.files[from].path.with_file_name(address));
+        let path = clean(self.files[from].path.with_file_name(address));
         if let Some(known) = self.files.iter().position(|file| file.path == path) {
             return Ok(known);
         } else if self.files.len() >= MAX_FILES {
@@ -144,13 +144,5 @@ fn find_anchor(value: &Value, anchor: &str) -> Option<Vec<String>> {
 }
 
 fn percent_decoded(text: &str) -> String {
-    let mut pieces = text.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        match piece.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest))) {
-            Some((byte, rest)) => bytes.extend([byte].iter().chain(rest.as_bytes())),
-            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
