@@ -21,12 +21,13 @@ jobs:
         with:
           path: keelgen
           fetch-depth: 0
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
+      - run: keelgen/.ci/run repository
       # The corpus is not in this repository. CORPUS_REPOSITORY names a repository that has corpus/ at its root.
       - uses: actions/checkout@v4
         with:
           repository: ${{ vars.CORPUS_REPOSITORY }}
           path: shared
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          micromamba-binary-path: /usr/local/bin/micromamba
-      - run: keelgen/.ci/run
+      - run: keelgen/.ci/run corpus
