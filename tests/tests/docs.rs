@@ -73,11 +73,8 @@ fn run(project: &Project, Example { line, output }: &Example) -> Result<usize, S
         copy_inputs(project, arguments);
         let ran = project
             .keelgen_with_input(arguments, &piped.ok_or("there is no mock for the command that is piped into it")?);
-        let is_as_shown = match output {
-            Some(output) => ran.code < 2 && ran.stdout.trim_end() == output.trim_end(),
-            None => ran.code == expected,
-        };
-        if !is_as_shown {
+        let prints_as_shown = output.as_ref().is_none_or(|output| ran.stdout.trim_end() == output.trim_end());
+        if ran.code != expected || !prints_as_shown {
             return Err(format!("it exits with {}, and prints:\n{}{}", ran.code, ran.stdout, ran.stderr));
         }
         (piped, count) = (Some(ran.stdout), count + 1);
@@ -112,6 +109,9 @@ fn a_command_that_contradicts_its_page_is_detected() {
     let breaking = "keelgen diff examples/widgets/crds \\\n  examples/widgets/tighter-crd.yaml";
     assert!(passes(&format!("\n```sh\n{breaking} # exits 1\n```")));
     assert!(!passes(&format!("\n```sh\n{breaking}\n```")));
-    assert!(!passes(&format!("\n```console\n$ {breaking}\nno change\n```")));
+    assert!(!passes(&format!("\n```console\n$ {breaking} # exits 1\nno change\n```")));
+    let output = project.keelgen("diff examples/widgets/crds examples/widgets/tighter-crd.yaml").stdout;
+    assert!(passes(&format!("\n```console\n$ {breaking} # exits 1\n{output}```")));
+    assert!(!passes(&format!("\n```console\n$ {breaking}\n{output}```")));
     assert!(!passes("\n```sh\nkeelgen validate missing.yaml\n```"));
 }
