@@ -17,6 +17,37 @@ pub fn shipped(name: &str) -> String {
     fs::read_to_string(repository().join(name)).expect(name)
 }
 
+/// A CRD of `example.com/v1` whose `spec` has these properties, given in YAML's flow style.
+pub fn crd(kind: &str, properties: &str) -> String {
+    crd_of("example.com", "v1", kind, properties)
+}
+
+/// The same for any group and version.
+pub fn crd_of(group: &str, version: &str, kind: &str, properties: &str) -> String {
+    let plural = kind.to_lowercase() + "s";
+    format!(
+        "apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {{name: {plural}.{group}}}
+spec:
+  group: {group}
+  names: {{kind: {kind}, plural: {plural}}}
+  scope: Namespaced
+  versions:
+    - name: {version}
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties: {{{properties}}}
+"
+    )
+}
+
 /// Encodes text as PowerShell saves it: UTF-16 with a byte order mark.
 pub fn utf16(text: &str) -> Vec<u8> {
     "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
@@ -29,6 +60,16 @@ macro_rules! project {
     () => {
         $crate::Project::new(env!("CARGO_BIN_EXE_keelgen-under-test"))
     };
+}
+
+/// A [`Project`] with the CRD of an Oven, its rules file and a keelgen.toml.
+#[macro_export]
+macro_rules! bakery {
+    () => {{
+        let project = $crate::project!();
+        project.copy_as("tests/fixtures/settings", ".");
+        project
+    }};
 }
 
 /// A temporary project folder, which is deleted when the test ends.

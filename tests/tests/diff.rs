@@ -1,33 +1,12 @@
 //! Tests `keelgen diff` and `keelgen explain` from the command line.
 
-use keelgen_tests::{Project, Ran, project};
+use keelgen_tests::{Project, Ran, crd, project};
 use serde_json::{Value, json};
 
 const CONFIG: &str = "[[crate]]\nout = 'api'\nschemas = ['crds']\n";
 
 fn widget(size: &str) -> String {
-    format!(
-        "apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {{name: widgets.example.com}}
-spec:
-  group: example.com
-  names: {{kind: Widget, plural: widgets}}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties:
-            spec:
-              title: WidgetSpec
-              type: object
-              properties:
-                size: {{type: integer, {size}}}
-"
-    )
+    crd("Widget", &format!("size: {{type: integer, {size}}}"))
 }
 
 /// A project with old.yaml and new.yaml, whose `maximum` goes from 10 to 5.
@@ -58,7 +37,7 @@ fn rows(ran: &Ran) -> Vec<String> {
 #[test]
 fn text_output_has_the_location_the_effect_and_an_example() {
     let expected = r#"breaking[bound-tightened]: widgets.example.com v1:$.spec.size
-  --> new.yaml:19:39
+  --> new.yaml:18:50
   `maximum` changed from 10 to 5. Documents outside the new limit are rejected.
   witness:  {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "example"}, "spec": {"size": 6}}
   result:   rejected: spec.size: must be at most 5
@@ -74,9 +53,9 @@ fn each_format_has_the_finding_and_its_line() {
     let shown = |format: &str| project.keelgen(&format!("diff old.yaml new.yaml --format {format}")).exits(1).stdout;
     let report: Value = serde_json::from_str(&shown("json")).unwrap();
     let finding = &report["findings"][0];
-    assert_eq!([&report["version"], &finding["line"], &finding["witness"]["spec"]["size"]], [1, 19, 6]);
+    assert_eq!([&report["version"], &finding["line"], &finding["witness"]["spec"]["size"]], [1, 18, 6]);
     assert_eq!([&finding["old"], &finding["new"]], [&json!({"maximum": 10}), &json!({"maximum": 5})]);
-    assert!(shown("github").starts_with("::error file=new.yaml,line=19,"));
+    assert!(shown("github").starts_with("::error file=new.yaml,line=18,"));
     assert!(shown("markdown").contains("### Breaking\n\n- **bound-tightened** `widgets.example.com v1:$.spec.size`"));
     assert!(shown("junit").contains(r#"tests="2" failures="1""#));
     let result = &serde_json::from_str::<Value>(&shown("sarif")).unwrap()["runs"][0]["results"][0];
@@ -104,9 +83,8 @@ fn the_level_decides_the_exit_status() {
 #[test]
 fn repeated_findings_are_grouped() {
     let wide = |limit| {
-        let more: String =
-            (0..9).map(|index| format!("                f{index}: {{type: string, maxLength: {limit}}}\n")).collect();
-        widget("") + &more
+        let fields: Vec<_> = (0..9).map(|index| format!("f{index}: {{type: string, maxLength: {limit}}}")).collect();
+        crd("Widget", &fields.join(", "))
     };
     let project = project!();
     project.write("old.yaml", wide(9)).write("new.yaml", wide(3));
@@ -149,7 +127,7 @@ fn an_allow_file_covers_one_value_and_goes_stale() {
 #[test]
 fn affected_documents_are_listed() {
     let project = project!();
-    project.write("old.yaml", widget("default: 1") + "                zone: {type: string}\n");
+    project.write("old.yaml", crd("Widget", "size: {type: integer, default: 1}, zone: {type: string}"));
     project.write("new.yaml", widget("default: 2, maximum: 5"));
     let document = |name: &str, spec: &str| {
         format!("---\napiVersion: example.com/v1\nkind: Widget\nmetadata: {{name: {name}}}\nspec: {spec}\n")

@@ -1,19 +1,13 @@
 //! Tests file encodings, long inputs, size limits, and what messages may reveal.
 
-use keelgen_tests::{Project, project, utf16};
+use keelgen_tests::{bakery, project, utf16};
 use serde_json::{Value, json};
 
 const VALIDATE: &str = "validate --schema oven.yaml --rules rules.yaml";
 const HEAD: &str = "apiVersion: bakery.example.com/v1\nkind: Oven\nmetadata: {name: big}\n";
 
-fn bakery() -> Project {
-    let project = project!();
-    project.copy_as("tests/fixtures/settings", ".");
-    project
-}
-
 fn messages(text: &str) -> String {
-    bakery().keelgen_with_input(&format!("{VALIDATE} -"), text).exits(1).stderr
+    bakery!().keelgen_with_input(&format!("{VALIDATE} -"), text).exits(1).stderr
 }
 
 #[test]
@@ -26,7 +20,7 @@ fn long_inputs_are_reported_in_order_with_correct_lines_in_every_format() {
         json!({"apiVersion": "bakery.example.com/v1", "kind": "Oven", "metadata": {"name": format!("o{index}")}, "spec": spec})
     };
     let yaml: String = (0..COUNT).map(|index| format!("---\n{}\n", oven(index))).collect();
-    let project = bakery();
+    let project = bakery!();
     project.write("a.yaml", &yaml).write("wide.yaml", utf16(&yaml)).write("a.jsonl", yaml.replace("---\n", ""));
     for index in 0..COUNT {
         project.write(&format!("many/{}/{index:03}.json", index / 100), oven(index).to_string());
@@ -88,7 +82,7 @@ fn common_mistakes_get_a_hint() {
         assert!(shown.contains(expected), "{shown}");
     }
     assert!(messages(r#"[{"kind": "Oven"}]"#).contains("the `items` of a `kind: List`"));
-    bakery().write("empty/notes.txt", "").keelgen("validate empty").exits(2).says("the files that end in .yaml");
+    bakery!().write("empty/notes.txt", "").keelgen("validate empty").exits(2).says("the files that end in .yaml");
 }
 
 #[test]
@@ -141,7 +135,7 @@ fn a_type_reachable_by_many_paths_is_generated_once() {
 
 #[test]
 fn an_oversized_pattern_reports_the_limit() {
-    let project = bakery();
+    let project = bakery!();
     let crd = project.read("oven.yaml");
     for (pattern, limit) in
         [("a{1000}".repeat(4000), "3000000 characters"), ("(".repeat(200) + &")".repeat(200), "128 levels")]
@@ -170,7 +164,7 @@ fn no_error_in_reading_or_substituting_shows_a_secret() {
         secret("a: hunter2\u{1}").bytes().map(|byte| if byte == 1 { 0xe9 } else { byte }).collect(),
         "a: {${VALUE}, ${VALUE}}".into(),
     ];
-    let project = bakery();
+    let project = bakery!();
     for text in texts {
         project.write("in.yaml", &text);
         for command in [
@@ -213,7 +207,7 @@ fn messages_about_a_parent_value_do_not_reveal_its_secrets() {
 
 #[test]
 fn a_variables_file_can_refer_to_flags_but_not_override_them() {
-    let project = bakery();
+    let project = bakery!();
     project.write("vars.env", "export ROOM=\"$FLOOR-hall\" # upstairs\nLABEL=file\n");
     let command =
         "validate - --schema oven.yaml --var-file vars.env --var FLOOR=top --var LABEL=v1.2 --format json --print";
@@ -253,7 +247,7 @@ fn a_named_pipe_found_in_a_folder_is_rejected() {
 #[test]
 #[cfg(unix)]
 fn links_are_followed_and_each_directory_is_read_once() {
-    let project = bakery();
+    let project = bakery!();
     let link = |target: &str, name: &str| std::os::unix::fs::symlink(target, project.path(name)).unwrap();
     for file in ["in/b/oven.yaml", "in/.hidden/oven.yaml", "outside/oven.yaml"] {
         project.write(file, format!("{HEAD}spec: {{room: hall}}"));

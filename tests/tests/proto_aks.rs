@@ -7,19 +7,9 @@ use keelgen_tests::project;
 use serde_json::{Value, json};
 
 fn minimal_config() -> Value {
-    json!({
-        "version": "v1",
-        "kubernetes_version": "1.31.4",
-        "kubernetes_ca_cert": "LS0tLS1CRUdJTiA=",
-        "api_server_config": {"api_server_name": "api.example.com"},
-        "auth_config": {"subscription_id": "22222222-2222-4222-8222-222222222222"},
-        "bootstrapping_config": {"tls_bootstrapping_token": "abcdef.0123456789abcdef"},
-        "cluster_config": {
-            "location": "westeurope",
-            "resource_group": "nodes",
-            "cluster_network_config": {"vnet_name": "net", "route_table": "routes"},
-        },
-    })
+    let mut config: Value = serde_json::from_str(include_str!("../fixtures/aks-node.json")).unwrap();
+    config["version"] = json!("v1");
+    config
 }
 
 /// Each line has a path, the JSON to put there, the expected severity, and the reported path if that is different.

@@ -1,6 +1,6 @@
 //! Tests `keelgen validate` from the command line.
 
-use keelgen_tests::{Project, project};
+use keelgen_tests::{bakery, project};
 use serde_json::{Value, json};
 
 const THREE_ERRORS: &str = "\
@@ -20,12 +20,6 @@ spec:
 
 fn oven(version: &str, spec: &str) -> String {
     format!("apiVersion: bakery.example.com/{version}\nkind: Oven\nmetadata: {{name: big}}\nspec: {spec}\n")
-}
-
-fn bakery() -> Project {
-    let project = project!();
-    project.copy_as("tests/fixtures/settings", ".");
-    project
 }
 
 #[test]
@@ -67,7 +61,7 @@ fn json_has_a_line_for_each_document_in_order() {
         oven("v1", "{room: a, label: b, heat: {}}"),
         oven("v1", "{room: 1}")
     );
-    let lines = bakery()
+    let lines = bakery!()
         .keelgen_with_input("validate - --schema oven.yaml --format json --print", &input)
         .exits(1)
         .json_lines();
@@ -80,7 +74,7 @@ fn json_has_a_line_for_each_document_in_order() {
 
 #[test]
 fn print_gives_yaml_that_reads_back_as_the_stored_object() {
-    let (project, input) = (bakery(), oven("v1", "{room: 'yes', label: '0644', heat: {}}"));
+    let (project, input) = (bakery!(), oven("v1", "{room: 'yes', label: '0644', heat: {}}"));
     let printed = project.keelgen_with_input("validate - --schema oven.yaml --print", &input).exits(0).stdout;
     let again = project.keelgen_with_input("validate - --schema oven.yaml --format json --print", &printed).exits(0);
     assert!(printed.contains("high: 250"));
@@ -89,7 +83,7 @@ fn print_gives_yaml_that_reads_back_as_the_stored_object() {
 
 #[test]
 fn a_document_with_a_matching_old_object_is_validated_as_an_update() {
-    let project = bakery();
+    let project = bakery!();
     let stale = oven("v1", "{room: a, label: b, heat: {low: -1}}");
     project.write("old.yaml", &stale).write("new.yaml", stale.replace("room: a", "room: c"));
     project.keelgen("validate new.yaml --schema oven.yaml").exits(1);
@@ -103,7 +97,7 @@ fn a_document_with_a_matching_old_object_is_validated_as_an_update() {
 
 #[test]
 fn unknown_fields_can_be_warnings_and_name_the_version_that_has_them() {
-    let project = bakery();
+    let project = bakery!();
     project.write("in.yaml", oven("v1", "{room: a, label: b, fuel: gas}"));
     project
         .keelgen("validate in.yaml --schema oven.yaml")
@@ -118,7 +112,7 @@ fn unknown_fields_can_be_warnings_and_name_the_version_that_has_them() {
 
 #[test]
 fn rules_files_apply_unless_schema_only_is_given() {
-    let project = bakery();
+    let project = bakery!();
     project.write("in.yaml", oven("v1", "{room: Yard, label: b}"));
     project.keelgen("validate in.yaml --schema oven.yaml --rules rules.yaml").exits(1).says("must match the pattern");
     project.keelgen("validate in.yaml --schema oven.yaml --rules rules.yaml --schema-only").exits(0);
@@ -130,7 +124,7 @@ fn rules_files_apply_unless_schema_only_is_given() {
 
 #[test]
 fn a_mistake_in_a_rules_file_gives_one_message() {
-    let project = bakery();
+    let project = bakery!();
     project.write("in.yaml", oven("v1", "{room: a, label: b}"));
     for (target, field, status, message) in [
         ("[Oven.spec]", "trays: {minLength: 1}", 0, "`minLength` has no effect on a field of this type"),
@@ -163,7 +157,7 @@ fn exponentially_growing_alternatives_hit_a_limit() {
 
 #[test]
 fn a_misspelt_kind_or_version_is_an_error_and_so_is_checking_nothing() {
-    let project = bakery();
+    let project = bakery!();
     let validate = |text: &str| project.keelgen_with_input("validate - --schema oven.yaml", text);
     validate(&oven("v9", "{}"))
         .exits(1)
@@ -198,7 +192,7 @@ fn a_plain_schema_applies_to_every_document_unless_bound_to_a_kind() {
 
 #[test]
 fn variables_are_filled_in_only_when_asked() {
-    let project = bakery();
+    let project = bakery!();
     project
         .write("in.yaml", oven("v1", "\n  room: ${ROOM}\n  label: ${LABEL:=b}\n  heat:\n    low: ${LOW}"))
         .write("vars.env", "LOW=1\nROOM=file\n");
@@ -215,7 +209,7 @@ fn variables_are_filled_in_only_when_asked() {
 
 #[test]
 fn broken_yaml_is_invalid_and_a_missing_file_is_not_checked() {
-    let project = bakery();
+    let project = bakery!();
     project.write("good.yaml", oven("v1alpha1", "{}")).write("bad.yaml", "a: [\n");
     let lines = project.keelgen("validate bad.yaml good.yaml --schema oven.yaml --format json").exits(1).json_lines();
     assert_eq!((&lines[0]["errors"][0]["reason"], &lines[1]["status"]), (&json!("BadRequest"), &json!("valid")));
@@ -243,7 +237,7 @@ fn annotations_have_the_line_and_escape_workflow_commands() {
 
 #[test]
 fn an_unchanged_number_over_64_bits_is_allowed_on_update() {
-    let project = bakery();
+    let project = bakery!();
     let stored = oven("v1", "{room: a, label: b, trays: [{level: 9223372036854775808}]}");
     project.write("old.yaml", &stored).write("new.yaml", stored.replace("room: a", "room: c"));
     project.keelgen("validate new.yaml --schema oven.yaml").exits(1);
@@ -252,7 +246,7 @@ fn an_unchanged_number_over_64_bits_is_allowed_on_update() {
 
 #[test]
 fn a_version_that_is_not_served_is_refused() {
-    let project = bakery();
+    let project = bakery!();
     project.write("oven.yaml", project.read("oven.yaml").replacen("served: true", "served: false", 1));
     let ran = project.keelgen_with_input("validate - --schema oven.yaml", &oven("v1alpha1", "{}")).exits(1);
     ran.says("`bakery.example.com/v1alpha1` is not served").says("use bakery.example.com/v1");
@@ -262,7 +256,7 @@ fn a_version_that_is_not_served_is_refused() {
 
 #[test]
 fn two_stored_objects_of_one_name_must_not_differ() {
-    let (project, stored) = (bakery(), oven("v1", "{room: a, label: b}"));
+    let (project, stored) = (bakery!(), oven("v1", "{room: a, label: b}"));
     let command = "validate new.yaml --schema oven.yaml --old old.yaml";
     project.write("new.yaml", &stored).write("old.yaml", format!("{stored}---\n{stored}")).keelgen(command).exits(0);
     project.write("old.yaml", format!("{}---\n{stored}", stored.replace("label: b", "label: c")));
@@ -271,7 +265,7 @@ fn two_stored_objects_of_one_name_must_not_differ() {
 
 #[test]
 fn sarif_results_all_have_a_location_and_escape_links() {
-    let project = bakery();
+    let project = bakery!();
     let rule = "{rule: 'false', message: '[a](https://example.com)'}";
     let rules =
         format!("{{version: 1, rules: [{{for: [Oven], fields: {{spec: {{x-kubernetes-validations: [{rule}]}}}}}}]}}");

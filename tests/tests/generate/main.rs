@@ -5,37 +5,7 @@ mod files;
 mod names;
 mod schemas;
 
-use keelgen_tests::Project;
-
-/// A CRD of `example.com/v1` whose `spec` has these properties, given in YAML's flow style.
-fn crd(kind: &str, properties: &str) -> String {
-    crd_of("example.com", "v1", kind, properties)
-}
-
-fn crd_of(group: &str, version: &str, kind: &str, properties: &str) -> String {
-    let plural = kind.to_lowercase() + "s";
-    format!(
-        "apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {{name: {plural}.{group}}}
-spec:
-  group: {group}
-  names: {{kind: {kind}, plural: {plural}}}
-  scope: Namespaced
-  versions:
-    - name: {version}
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties:
-            spec:
-              type: object
-              properties: {{{properties}}}
-"
-    )
-}
+use keelgen_tests::{Project, crd, crd_of};
 
 /// An object schema with one string property.
 fn object(property: &str) -> String {

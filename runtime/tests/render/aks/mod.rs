@@ -10,7 +10,7 @@ mod values;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use keelgen_runtime::{AksPart, Options};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::{documents, try_render, yaml};
 
@@ -20,18 +20,7 @@ const PLANE: &str = "AzureManagedControlPlane";
 
 /// A configuration with the least that needs no warning, and the fields of the YAML `extra`.
 fn node(extra: &str) -> String {
-    let mut config = json!({
-        "kubernetes_version": "1.33.1",
-        "kubernetes_ca_cert": "LS0tLS1CRUdJTiA=",
-        "api_server_config": {"api_server_name": "api.example.com"},
-        "auth_config": {"subscription_id": "22222222-2222-4222-8222-222222222222"},
-        "bootstrapping_config": {"tls_bootstrapping_token": "000000.0000000000000000"},
-        "cluster_config": {
-            "location": "westeurope",
-            "resource_group": "nodes",
-            "cluster_network_config": {"vnet_name": "net", "route_table": "routes"},
-        },
-    });
+    let mut config = yaml(include_str!("../../../../tests/fixtures/aks-node.json"));
     merge(&mut config, yaml(extra));
     format!("---\n{config}\n")
 }
