@@ -40,6 +40,9 @@ pub(crate) struct Arguments {
     /// The path or git URL of the keelgen-support dependency [default: a copy beside the generated code]
     #[arg(long, value_name = "PATH|URL", requires = "schemas")]
     support: Option<String>,
+    /// The commit or tag to use with a git URL in --support [default: the one that keelgen was built from]
+    #[arg(long, value_name = "REV", requires = "support")]
+    support_rev: Option<String>,
     /// Add a binary named `validate` to the crate
     #[arg(long, requires = "schemas")]
     bin: bool,
@@ -52,13 +55,15 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
-    let Arguments { schemas, out, name, include, rules, conversions, support, bin, config, check } = arguments;
+    let Arguments { schemas, out, name, include, rules, conversions, support, support_rev, bin, config, check } =
+        arguments;
     let crates = match out {
         Some(out) => {
             let mut one = Crate::default();
             (one.out, one.schemas, one.name, one.include, one.rules, one.support, one.bin) =
                 (out, schemas, name, include, rules, support, bin);
             one.conversions = conversions;
+            one.support_rev = support_rev;
             vec![one]
         }
         None => Config::read(&config.map_or_else(find_config, Ok)?)?.crates,

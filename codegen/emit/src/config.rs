@@ -73,6 +73,8 @@ pub struct Crate {
     pub conversions: Vec<PathBuf>,
     /// The path or git URL of keelgen-support. With none, a copy is put beside the code.
     pub support: Option<String>,
+    /// The commit or tag to use if `support` is a git URL. By default it is the generator's own.
+    pub support_rev: Option<String>,
     /// Whether the crate gets a binary named `validate`.
     pub bin: bool,
     /// The kinds to keep. With none, all are kept.

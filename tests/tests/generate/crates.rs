@@ -87,3 +87,31 @@ fn the_copy_of_support_has_the_dependencies_of_the_original() {
         assert_eq!(copy["features"].get(name), Some(needs), "{name}");
     }
 }
+
+#[test]
+fn the_copy_of_support_has_no_tests_and_only_the_features_in_use() {
+    let project = project!();
+    project.write("crd.yaml", crd("Ship", "")).keelgen("generate crd.yaml --out plain").exits(0);
+    project.keelgen("generate crd.yaml --out with-bin --bin").exits(0);
+    let [plain, with_bin] = ["plain", "with-bin"].map(|out| project.read(&format!("{out}/support/src/lib.rs")));
+    for (item, is_in_bin) in [("#[test]", false), ("pub struct Registry", false), ("pub struct Diagnostic", true)] {
+        assert_eq!((plain.contains(item), with_bin.contains(item)), (false, is_in_bin), "{item}");
+    }
+}
+
+#[test]
+fn a_git_dependency_on_support_is_pinned() {
+    let project = project!();
+    project.write("crd.yaml", crd("Ship", ""));
+    let dependency = |flags: &str| {
+        project.keelgen(&format!("generate crd.yaml --out out --support https://example.com/keelgen{flags}")).exits(0);
+        project.read("out/Cargo.toml").parse::<toml::Table>().unwrap()["dependencies"]["keelgen-support"].clone()
+    };
+    let own = dependency("");
+    match own.get("rev") {
+        Some(revision) => assert_eq!(revision.as_str().unwrap().matches(|it: char| it.is_ascii_hexdigit()).count(), 40),
+        None => assert_eq!(own["tag"].as_str(), Some(concat!("v", env!("CARGO_PKG_VERSION")))),
+    }
+    assert_eq!(dependency(" --support-rev v9.1")["rev"].as_str(), Some("v9.1"));
+    project.keelgen("generate crd.yaml --out out --support . --support-rev v9.1").exits(2).says("only to a git URL");
+}

@@ -67,6 +67,11 @@ impl<'a> Package<'a> {
             Some(name) => return Err(config.error_at(name, format!("`{name}` can't be the name of a generated crate"))),
             None => name_after(folder),
         };
+        let is_git = config.support.as_ref().is_some_and(|support| support.contains("://"));
+        if config.support_rev.is_some() && !is_git {
+            let error = config.error_at("support-rev", "`support-rev` applies only to a git URL".to_owned());
+            return Err(error.help("set `support` to the URL of a keelgen repository, or remove `support-rev`"));
+        }
         let support = match &config.support {
             None => table([("package", format!("{name}-support").into()), ("path", "support".into())]),
             Some(_) if config.k8s_openapi_version.as_ref().is_some_and(|version| version != K8S_OPENAPI) => {
@@ -76,7 +81,7 @@ impl<'a> Package<'a> {
                 );
                 return Err(error.help("leave `support` out, so that the crate gets a copy that uses your version"));
             }
-            Some(url) if url.contains("://") => table([("git", url.as_str().into())]),
+            Some(url) if is_git => table([("git", url.as_str().into()), revision(config)]),
             Some(path) => {
                 let support = config.resolve(Path::new(path));
                 if !support.join("Cargo.toml").is_file() {
@@ -181,6 +186,13 @@ impl<'a> Package<'a> {
         all.into_iter().chain(self.config.dependencies.clone()).collect()
     }
 
+    /// Whether the manifest enables this feature of keelgen-support, now or through its own feature `kube`.
+    pub fn may_enable(&self, feature: &str) -> bool {
+        let dependencies = self.dependencies();
+        let enabled = dependencies.get("keelgen-support").and_then(|it| it.get("features")?.as_array());
+        feature == "k8s-openapi" || enabled.is_some_and(|enabled| enabled.contains(&feature.into()))
+    }
+
     fn needs_time_zones(&self) -> bool {
         self.protobuf.is_some_and(|part| part.needs_time_zones)
             || self.modules.iter().flat_map(|module| &module.apis).any(|api| api.needs_time_zones())
@@ -198,6 +210,15 @@ pub(super) fn section(name: &str, entries: impl IntoIterator<Item = (impl AsRef<
         if is_bare(key) { format!("{key} = {value}\n") } else { format!("{} = {value}\n", Value::from(key)) }
     };
     format!("\n[{name}]\n{}", entries.into_iter().map(|(key, value)| line((key.as_ref(), value))).collect::<String>())
+}
+
+/// The key that pins a git dependency on keelgen-support, whose hidden modules change with the generator.
+fn revision(config: &Crate) -> (&'static str, Value) {
+    let own = option_env!("KEELGEN_REVISION").filter(|revision| !revision.is_empty());
+    match config.support_rev.as_deref().or(own) {
+        Some(revision) => ("rev", revision.into()),
+        None => ("tag", format!("v{}", lock::GENERATOR).into()),
+    }
 }
 
 fn optional(version: &str) -> Value {

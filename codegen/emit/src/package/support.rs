@@ -31,27 +31,51 @@ pub(super) fn copy(package: &Package<'_>) -> Vec<(String, String)> {
         .extend(template.into_iter().filter_map(|(name, keys)| Some(section(&name, keys.try_into::<Table>().ok()?))));
 
     let mut source = HEADER.to_owned();
-    push_module(&mut source, Some(&SOURCES), read(&SOURCES, "lib.rs").unwrap_or_default());
+    push_module(&mut source, package, Some(&SOURCES), read(&SOURCES, "lib.rs").unwrap_or_default());
     vec![("support/Cargo.toml".to_owned(), manifest), ("support/src/lib.rs".to_owned(), source)]
 }
 
 /// Appends a source file, inlining its modules from `folder`. As a hundred separate files, the copy would clutter
 /// code reviews, and writing it would take longer than generating a small schema.
-fn push_module(source: &mut String, folder: Option<&Dir<'_>>, text: &str) {
-    let Some(folder) = folder else { return source.push_str(text) };
-    for line in text.lines() {
-        let declaration = line.strip_suffix(';').filter(|it| it.starts_with("mod ") || it.starts_with("pub"));
-        match declaration.and_then(|it| Some((it, it.split_once("mod ")?.1))) {
-            Some((declaration, name)) => {
-                let inner = folder.dirs().find(|it| it.path().ends_with(name));
-                let text = read(folder, &format!("{name}.rs")).or_else(|| read(inner?, "mod.rs"));
-                source.extend([declaration, " {\n"]);
-                push_module(source, inner, text.unwrap_or_default());
+///
+/// Tests are left out, and so are the modules of features that the crate does not enable.
+fn push_module(source: &mut String, package: &Package<'_>, folder: Option<&Dir<'_>>, text: &str) {
+    let (mut lines, mut disabled_feature) = (text.lines(), None);
+    while let Some(line) = lines.next() {
+        if line == "#[cfg(test)]" {
+            if lines.next().is_some_and(|item| item.ends_with('{')) {
+                while lines.next().is_some_and(|line| line != "}") {}
+            }
+            continue;
+        }
+        match (folder, declared_module(line)) {
+            (Some(folder), Some(name)) => {
+                source.extend([line.trim_end_matches(';'), " {\n"]);
+                if let Some(feature) = disabled_feature {
+                    source.push_str(&format!(
+                        "compile_error!(\"this copy lacks the feature `{feature}`: generate with --support\");\n"
+                    ));
+                } else {
+                    let inner = folder.dirs().find(|it| it.path().ends_with(name));
+                    let text = read(folder, &format!("{name}.rs")).or_else(|| read(inner?, "mod.rs"));
+                    push_module(source, package, inner, text.unwrap_or_default());
+                }
                 source.push_str("}\n");
             }
-            None => source.extend([line, "\n"]),
+            _ => source.extend([line, "\n"]),
+        }
+        if let Some(feature) = line.strip_prefix("#[cfg(feature = \"").and_then(|it| it.strip_suffix("\")]")) {
+            disabled_feature = Some(feature).filter(|feature| !package.may_enable(feature));
+        } else if !line.starts_with("#[") {
+            disabled_feature = None;
         }
     }
+}
+
+/// The name in a line such as `pub mod name;`.
+fn declared_module(line: &str) -> Option<&str> {
+    let declaration = line.strip_suffix(';').filter(|it| it.starts_with("mod ") || it.starts_with("pub"))?;
+    Some(declaration.split_once("mod ")?.1)
 }
 
 /// `Dir::get_file` would search every folder below as well.
