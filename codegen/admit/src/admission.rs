@@ -15,7 +15,7 @@ use crate::{keywords, rules};
 
 /// Returns the errors and warnings that kube-apiserver would report for `document`, and the object it would store.
 pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value> {
-    let loaded = Loaded::document(api);
+    let loaded = Loaded { api };
     match Request::prepare(api.root(), loaded.info(), document, options, &|filler| {
         loaded.fill_with(filler, &|_, _| true)
     }) {
@@ -29,7 +29,7 @@ pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value
 
 /// Wraps a loaded schema as a validator for a [`Catalog`](keelgen_support::catalog::Catalog).
 pub fn validator(api: &Api) -> Box<dyn Validator + '_> {
-    Box::new(Loaded::document(api))
+    Box::new(Loaded { api })
 }
 
 /// Returns the validators for `apis`: first the kinds, then the bare schemas, each restricted to its scope.
@@ -48,20 +48,10 @@ pub fn validators(apis: &[Api]) -> Result<Validators<'_>, Diagnostic> {
 }
 
 pub(crate) struct Loaded<'a> {
-    api: &'a Api,
-    /// False for a protobuf message, whose defaults are checked against the field types in its .proto file instead.
-    checks_defaults: bool,
+    pub api: &'a Api,
 }
 
 impl<'a> Loaded<'a> {
-    fn document(api: &'a Api) -> Self {
-        Self { api, checks_defaults: true }
-    }
-
-    pub fn message(api: &'a Api) -> Self {
-        Self { api, checks_defaults: false }
-    }
-
     fn info(&self) -> Option<KindInfo<'a>> {
         self.api.kind.as_ref().map(Kind::info)
     }
@@ -107,12 +97,6 @@ impl Checks<Value> for Loaded<'_> {
     }
 
     fn added_rules(&self, new: &Value, old: Option<&Value>, at: At<'_>) {
-        if self.checks_defaults && self.api.added.has_computed_default() {
-            let mut copy = new.clone();
-            let mut filler = Filler::new(self.api.root(), &mut copy);
-            self.fill_with(&mut filler, &|_, _| true);
-            filler.report(at);
-        }
         for overlay in &self.api.added.overlays {
             rules::check(self.api.schema.get(overlay.root), self.api.root(), Side::new(new), old.map(Side::new), at);
         }

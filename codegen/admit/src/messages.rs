@@ -52,7 +52,7 @@ impl LoadedProtos<'_> {
     fn fill_with<'v, 's>(&'s self, message: &'s str, api: &Api, view: &'v mut Value) -> Filler<'v, Form<'s>> {
         let mut filler = Filler::new(Form::of(self, message), view);
         // Generated code can't store a computed value of the wrong type, so reject it here too.
-        Loaded::message(api).fill_with(&mut filler, &|default, value| {
+        Loaded { api }.fill_with(&mut filler, &|default, value| {
             let (parent, value) = (default.parent.follow(Form::of(self, message)), value.to_json());
             value.is_null() || parent.and_then(|it| it.property(&default.name)).is_some_and(|form| form.holds(&value))
         });
@@ -75,7 +75,7 @@ impl Added for LoadedProtos<'_> {
 
     fn with_checks(&self, message: &str, run: &mut dyn FnMut(&dyn Checks<Value>)) {
         if let Some(api) = self.protos.ruled.get(message) {
-            run(&Loaded::message(api));
+            run(&Loaded { api });
         }
     }
 }

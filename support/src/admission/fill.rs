@@ -6,7 +6,6 @@ use super::defaults;
 use crate::cel::{self, Budget};
 use crate::check::At;
 use crate::path::{Hop, Path, Step};
-use crate::report::{Problem, Reason};
 use crate::structure::Structure;
 
 /// A document that rules files may add defaults to.
@@ -15,18 +14,7 @@ pub struct Filler<'a, S> {
     document: &'a mut Value,
     budget: Budget,
     /// The fields whose default could not be computed.
-    failures: Vec<(Path, cel::Error)>,
-}
-
-impl At<'_> {
-    /// Reports that the default of the field at the relative `path` failed, unless it only read an absent field.
-    pub(crate) fn default_failed(self, path: &Path, error: &cel::Error) {
-        if error.is_absence() {
-            return;
-        }
-        let message = format!("is not set, and its `defaultExpression` fails: {}", error.cause());
-        self.push(Problem::new(self.path().join(path), Reason::Invalid, message));
-    }
+    pub(super) failures: Vec<(Path, cel::Error)>,
 }
 
 /// The error for a default whose value has the wrong type.

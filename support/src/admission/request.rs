@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::ratchet::Change;
 use super::{Filler, Options, UnknownFields, defaults, metadata, prune, scale};
 use crate::check::{Checks, Sink, Written, run_checks};
-use crate::json;
 use crate::kind::KindInfo;
-use crate::path::Path;
+use crate::path::{Path, Step};
 use crate::report::{Reason, Report};
 use crate::structure::Structure;
+use crate::{cel, json};
 
 /// A document that is ready to be validated.
 pub struct Request<'s, S> {
@@ -24,6 +24,8 @@ pub struct Request<'s, S> {
     pub old: Option<Value>,
     /// Whether the name in `new` is a placeholder for the one that the server would generate from `generateName`.
     pub(super) has_placeholder_name: bool,
+    /// The fields of `new` whose default could not be computed.
+    failed_defaults: Vec<(Path, cel::Error)>,
     report: Report,
 }
 
@@ -51,11 +53,13 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
         let drops_nulls = defaults::drops_nulls(schema);
         let complete = |object: &mut Value| {
             defaults::apply(schema, object, drops_nulls);
+            let mut filler = Filler::new(schema, object);
             if !options.schema_only {
-                fill_added(&mut Filler::new(schema, object));
+                fill_added(&mut filler);
             }
+            filler.failures
         };
-        complete(&mut new);
+        let mut failed_defaults = complete(&mut new);
         let mut old = options.old.cloned();
         if let Some(old) = &mut old {
             prune::prune(schema, old, Sink::default().root(), warns);
@@ -68,7 +72,22 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
             keep_stored_status(&mut new, old.as_mut(), options.old.is_some_and(|old| old.get("status").is_some()));
         }
         let has_placeholder_name = kind.is_some_and(|kind| metadata::prepare(kind, &mut new));
-        Ok(Self { schema, kind, schema_only: options.schema_only, new, old, has_placeholder_name, report })
+        // A later default may have set the field, and the request's `status` may have been discarded.
+        failed_defaults.retain(|(path, _)| {
+            let is_discarded =
+                kind.is_some_and(|kind| kind.has_status) && path.0.first().and_then(Step::name) == Some("status");
+            !is_discarded && path.find(&new).is_none()
+        });
+        Ok(Self {
+            schema,
+            kind,
+            schema_only: options.schema_only,
+            new,
+            old,
+            has_placeholder_name,
+            failed_defaults,
+            report,
+        })
     }
 
     /// Validates `new` and `old`, which are this request's documents or their typed forms.
@@ -81,6 +100,7 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
         let sink = Sink {
             report: self.report.clone().into(),
             written: Written::Document(&self.new),
+            failed_defaults: &self.failed_defaults,
             unchanged: self.old.is_some().then_some(&unchanged),
             added: self.old.is_some().then_some(&added),
             ..Sink::default()

@@ -26,7 +26,8 @@ pub fn apply_defaults_as_json<T: Serialize + DeserializeOwned>(value: &mut T, sh
 /// `lacks_one` returns whether a field with a computed default is absent, so that a complete value costs no allocation.
 pub fn check_added_defaults<T: Admit>(this: Pair<'_, T>, lacks_one: fn(&T) -> bool) {
     this.with_value(|value, at| {
-        if !lacks_one(value) {
+        // Admission of a document has computed the defaults already, and reports their failures itself.
+        if !lacks_one(value) || at.has_document() {
             return;
         }
         let original = json::of(value);

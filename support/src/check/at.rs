@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use serde_json::Value;
 
 use super::combinator::Trials;
-use crate::cel::Budget;
+use crate::cel::{self, Budget};
 use crate::path::{Keys, Path, ROOT, Step};
 use crate::report::{Cause, Problem, Reason, Report};
 
@@ -18,6 +18,8 @@ const MAX_PROBLEMS: usize = 200_000;
 pub(crate) struct Sink<'a> {
     pub report: RefCell<Report>,
     pub written: Written<'a>,
+    /// The fields of the document whose default could not be computed.
+    pub failed_defaults: &'a [(Path, cel::Error)],
     /// On an update, returns whether the value at a path equals the stored one. Errors in such values are ignored.
     pub unchanged: Option<&'a dyn Fn(&Path) -> bool>,
     /// On an update, returns whether the stored object lacks the field at a path.
@@ -119,6 +121,11 @@ impl At<'_> {
         Path(steps)
     }
 
+    /// Whether the value comes from a document. On the fast path, asking makes admission start again on the plain path.
+    pub(crate) fn has_document(&self) -> bool {
+        self.written().is_some() || matches!(self.sink.written, Written::Unread(_))
+    }
+
     /// The value at this position in the original document, if there is one.
     pub(crate) fn written(&self) -> Option<&Value> {
         match self.sink.written {
@@ -178,6 +185,15 @@ impl At<'_> {
     #[cold]
     pub(crate) fn refuse(&self, reason: Reason, message: impl Into<String>) {
         self.push(Problem::new(self.path(), reason, message));
+    }
+
+    /// Reports that the default of the field at the relative `path` failed, unless it only read an absent field.
+    pub(crate) fn default_failed(self, path: &Path, error: &cel::Error) {
+        if error.is_absence() {
+            return;
+        }
+        let message = format!("is not set, and its `defaultExpression` fails: {}", error.cause());
+        self.push(Problem::new(self.path().join(path), Reason::Invalid, message));
     }
 
     pub(crate) fn push(&self, problem: Problem) {

@@ -49,6 +49,9 @@ pub(crate) fn run_checks<T>(
     if !schema_only {
         checks.added_keywords(new, sink.root());
         if !is_blocked {
+            for (path, error) in sink.failed_defaults {
+                sink.root().default_failed(path, error);
+            }
             checks.added_rules(new, old, sink.root());
         }
     }

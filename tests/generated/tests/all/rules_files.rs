@@ -97,3 +97,12 @@ fn a_default_out_of_range_is_reported_and_the_others_are_kept() {
     assert_eq!((batch.per_tray, batch.grams, batch.flour.as_deref()), (Some(1_500_000), None, Some("rye")));
     assert_eq!(places(&batch.validate().unwrap_err().errors), set(&["grams Invalid"]));
 }
+
+#[test]
+fn a_default_that_fails_is_reported_even_if_a_later_default_would_have_helped() {
+    let apis = load("json-schema/batch.yaml", Some("json-schema/batch-rules.yaml"));
+    let document = json!({"sliced": true});
+    let report = validate_both::<Batch>(&apis[0], &document, &Options::default()).report;
+    assert_eq!(report.to_string(), "slices: is not set, and its `defaultExpression` fails: division by zero");
+    assert_eq!(Batch::admit(&document).unwrap_err(), report);
+}
