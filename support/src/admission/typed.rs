@@ -8,6 +8,7 @@ use super::{Admit, Options, Request, Verdict, fit};
 use crate::check::{At, Checks, Sink, Typed, Validate};
 use crate::path::{Hop, Path, ROOT};
 use crate::report::{Problem, Reason, Report};
+use crate::shape::Shape;
 
 /// The generated checks for a value in which placeholders replace missing or mistyped fields.
 #[derive(Default)]
@@ -64,6 +65,21 @@ impl<T: Validate> Checks<T> for Repaired {
 }
 
 pub(crate) fn admit_typed<T: Admit>(document: Value, options: &Options<'_>) -> Verdict<T> {
+    admit_as(
+        document,
+        options,
+        |request, new| {
+            if request.has_placeholder_name { decode(&request.into_object()).0 } else { Some(new) }
+        },
+    )
+}
+
+/// Admits a document as a `T`. `finish` makes the verdict's value from the request and its typed form.
+pub(crate) fn admit_as<T: Admit, U>(
+    document: Value,
+    options: &Options<'_>,
+    finish: impl FnOnce(Request<'static, &'static Shape>, T) -> Option<U>,
+) -> Verdict<U> {
     let request = match Request::prepare(T::SHAPE, T::INFO, document, options, &T::fill_added) {
         Ok(request) => request,
         Err(report) => return Verdict::new(None, report),
@@ -75,8 +91,7 @@ pub(crate) fn admit_typed<T: Admit>(document: Value, options: &Options<'_>) -> V
         true => request.validate(&Typed, &new, old.as_ref()),
         false => request.validate(&repairs, &new, old.as_ref()),
     };
-    let value = if request.has_placeholder_name { decode(&request.into_object()).0 } else { Some(new) };
-    Verdict::new(value, report)
+    Verdict::new(if report.is_valid() { finish(request, new) } else { None }, report)
 }
 
 /// Returns the typed value, and the replacements that were needed to deserialize it.

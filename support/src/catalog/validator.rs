@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 
 use serde_json::Value;
 
-use crate::admission::{Options, Verdict};
+use crate::admission::{Options, Verdict, admit_as};
 use crate::kind::KindInfo;
 use crate::path::{Hop, Path};
 use crate::structure::Structure;
-use crate::{Admit, Problem, json};
+use crate::{Admit, Problem};
 
 /// Validates documents against one schema.
 pub trait Validator: Sync {
@@ -47,11 +47,7 @@ impl<T: Admit> Validator for Generated<T> {
     }
 
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {
-        T::admit_with(document, options).map(|value| {
-            let mut object = json::of(&value);
-            json::normalize_numbers(&mut object);
-            object
-        })
+        admit_as::<T, _>(document, options, |request, _| Some(request.into_object()))
     }
 
     fn declares(&self, path: &Path) -> bool {

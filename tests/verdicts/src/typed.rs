@@ -9,7 +9,14 @@ use crate::{Answer, Case};
 
 /// Runs a case through the generated type `T`.
 pub fn ask_typed<T: Admit + Clone + PartialEq + 'static>(case: &Case) -> Answer {
-    let answer = case.ask(&*catalog::typed::<T>());
+    let mut answer = case.ask(&*catalog::typed::<T>());
+    // The validator returns the document. Comparing the serialized typed value also shows that the types lose nothing.
+    if let Some(typed) = T::admit_with(case.input.clone(), &case.options().unknown_fields(UnknownFields::Warn)).value {
+        for object in [&mut answer.strict.object, &mut answer.lenient.object].into_iter().flatten() {
+            *object = json::of(&typed);
+            json::normalize_numbers(object);
+        }
+    }
     let (fits_types, old_fits_types) = (fits::<T>(&case.input), case.old.iter().all(fits::<T>));
     Answer { fits_types, old_fits_types, inconsistency: inconsistency::<T>(case).map(str::to_owned), ..answer }
 }

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use keelgen_model::{Api, Loader, SchemaArgument};
-use keelgen_support::{Admit, Options, Problem, Report, Verdict, catalog};
+use keelgen_support::{Admit, Options, Problem, Report, Verdict, catalog, json};
 use serde_json::Value;
 
 fn fixture(name: &str) -> PathBuf {
@@ -47,5 +47,8 @@ fn validate_both<T: Admit + 'static>(api: &Api, document: &Value, options: &Opti
     let summary = |report: &Report| (places(&report.errors), places(&report.warnings));
     assert_eq!(summary(&generated.report), summary(&loaded.report), "{document}");
     assert_eq!(generated.value, loaded.value, "{document}");
+    let mut serialized = T::admit_with(document.clone(), options).value.as_ref().map(json::of).unwrap_or_default();
+    json::normalize_numbers(&mut serialized);
+    assert_eq!(serialized, loaded.value.unwrap_or_default(), "{document}");
     generated
 }
