@@ -113,10 +113,64 @@ pub enum Hop<'a> {
 }
 
 impl Hop<'_> {
+    /// Writes a path as generated code holds it, such as `spec.files[].content`. A backslash escapes part of a name.
+    pub fn join(hops: &[Self]) -> String {
+        let mut text = String::new();
+        for hop in hops {
+            let Self::Field(name) = hop else {
+                text.push_str("[]");
+                continue;
+            };
+            if !text.is_empty() || name.is_empty() {
+                text.push('.');
+            }
+            text.push_str(&name.replace('\\', r"\\").replace('.', r"\.").replace('[', r"\["));
+        }
+        text
+    }
+
+    /// Calls `with` on the segments of a path that [`Hop::join`] wrote.
+    pub(crate) fn split<R>(text: &str, with: impl FnOnce(&[Hop<'_>]) -> R) -> R {
+        let (mut names, mut characters) = (Vec::new(), text.chars());
+        if !(text.is_empty() || text.starts_with(['.', '['])) {
+            names.push(Some(String::new()));
+        }
+        while let Some(character) = characters.next() {
+            match (character, names.last_mut()) {
+                ('.', _) => names.push(Some(String::new())),
+                ('[', _) => names.push(None),
+                ('\\', Some(Some(name))) => name.extend(characters.next()),
+                (_, Some(Some(name))) => name.push(character),
+                // This is the closing bracket of `[]`.
+                _ => {}
+            }
+        }
+        with(&names.iter().map(|name| name.as_deref().map_or(Hop::Each, Hop::Field)).collect::<Vec<_>>())
+    }
+
     pub(crate) fn matches(self, step: &Step) -> bool {
         match self {
             Self::Field(name) => step.name() == Some(name),
             Self::Each => true,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Hop::{self, Each, Field};
+
+    #[test]
+    fn any_path_survives_being_written_as_one_string() {
+        assert_eq!(Hop::join(&[Field("spec"), Field("files"), Each, Field("content")]), "spec.files[].content");
+        let segments = [Each, Field(""), Field("a"), Field("a.b"), Field("[]"), Field("\\"), Field(".é]")];
+        let mut paths = vec![Vec::new()];
+        for first in segments {
+            paths.push(vec![first]);
+            paths.extend(segments.map(|second| vec![first, second, first]));
+        }
+        for path in paths {
+            Hop::split(&Hop::join(&path), |found| assert_eq!(found, path));
         }
     }
 }

@@ -2,9 +2,9 @@
 
 //! Types, validators and defaults that keelgen generated from schemas.
 //!
-//! Each module of a CRD or a JSON Schema is turned on by a cargo feature of the same name. Bring
-//! the traits `Validate`, `ApplyDefaults` and `Admit` into scope to check a value, to fill in its
-//! defaults, or to read it from a document as the API server would.
+//! Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name. Import the
+//! traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its defaults, or
+//! to read it from a document as the API server would.
 
 #[cfg(
     any(
@@ -31,7 +31,7 @@ pub use keelgen_support::ConvertFrom;
 pub use keelgen_support as support;
 pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
 
-/// A validator for each kind that is turned on.
+/// Returns a validator for each kind whose feature is enabled.
 #[doc(hidden)]
 #[inline]
 pub fn validators() -> keelgen_support::catalog::Validators<'static> {

@@ -56,7 +56,7 @@ impl<T: Admit> Validator for Generated<T> {
 
     fn secret_fields(&self, each: &mut dyn FnMut(&[Hop<'_>])) {
         for secret in T::SECRETS {
-            each(secret);
+            Hop::split(secret, &mut *each);
         }
     }
 }

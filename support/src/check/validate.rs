@@ -36,7 +36,7 @@ pub trait Validate: Sized {
 
     /// The fields that rules files mark as secret.
     #[doc(hidden)]
-    const SECRETS: &'static [&'static [Hop<'static>]] = &[];
+    const SECRETS: &'static [&'static str] = &[];
 }
 
 impl<T: Validate> Validate for Box<T> {
@@ -81,7 +81,7 @@ impl<T: Validate> Checks<T> for Typed {
 
     fn secrets(&self, hide: &mut dyn FnMut(&[Hop<'_>])) {
         for secret in T::SECRETS {
-            hide(secret);
+            Hop::split(secret, &mut *hide);
         }
     }
 }

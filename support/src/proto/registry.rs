@@ -18,7 +18,7 @@ pub struct Registry {
     /// The messages that rules files apply to, either directly or through a nested message.
     pub ruled: &'static [(&'static str, Admitter)],
     /// The fields whose values must not be shown.
-    pub secrets: &'static [(&'static str, &'static [&'static [Hop<'static>]])],
+    pub secrets: &'static [(&'static str, &'static [&'static str])],
 }
 
 /// Admits a document as one generated type, and returns the message in binary form.
@@ -47,6 +47,6 @@ impl Contract for Registry {
     }
 
     fn any_secret(&self, message: &str, test: &dyn Fn(&[Hop<'_>]) -> bool) -> bool {
-        find(self.secrets, message).unwrap_or_default().iter().any(|secret| test(secret))
+        find(self.secrets, message).unwrap_or_default().iter().any(|secret| Hop::split(secret, test))
     }
 }

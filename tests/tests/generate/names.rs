@@ -119,3 +119,22 @@ fn the_less_deeply_nested_type_keeps_a_contested_name() {
     let ship = crd("Ship", &format!("files: {files}, discovery: {{type: object, properties: {{file: {file}}}}}"));
     assert_eq!(generate(&project!(), &ship), ["Ship", "Discovery", "DiscoveryFile", "File", "ShipSpec"]);
 }
+
+#[test]
+fn a_new_rule_does_not_rename_the_functions_of_the_others() {
+    let functions = |rules: &str| {
+        let project = project!();
+        let properties = "path: {type: string}, owner: {type: string}, permissions: {type: string}";
+        let file = format!("file: {{type: object, properties: {{{properties}}}, x-kubernetes-validations: [{rules}]}}");
+        generate(&project, &crd("Ship", &file));
+        let text = project.read("out/src/example/v1/rules.rs");
+        let names = text.lines().filter_map(|line| line.strip_prefix("pub(super) fn ")?.split('(').next());
+        names.map(str::to_owned).collect::<Vec<_>>()
+    };
+    let rules = "{rule: has(self.path), fieldPath: .permissions}, {rule: has(self.owner)}, \
+                 {rule: has(self.owner) || has(self.path), fieldPath: .permissions}";
+    let before = functions(rules);
+    assert_eq!(before, ["file_permissions", "file_owner", "file_permissions_owner_path"]);
+    let after = functions(&format!("{{rule: 'size(self.path) > 1'}}, {rules}"));
+    assert_eq!((after[0].as_str(), &after[1..]), ("file_path", &before[..]));
+}

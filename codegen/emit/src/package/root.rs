@@ -15,8 +15,8 @@ use crate::shared::docs;
 use crate::shared::print::SourceFile;
 
 const ABOUT: &str = "Types, validators and defaults that keelgen generated from schemas.\n\n\
-    Each module of a CRD or a JSON Schema is turned on by a cargo feature of the same name. Bring the traits `Validate`, `ApplyDefaults` and \
-    `Admit` into scope to check a value, to fill in its defaults, or to read it from a document as the API server would.";
+    Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name. Import the traits `Validate`, `ApplyDefaults` and \
+    `Admit` to validate a value, to fill in its defaults, or to read it from a document as the API server would.";
 
 pub(super) fn files(
     modules: &[Module<'_>],
@@ -68,7 +68,7 @@ pub(super) fn files(
     }
     // Inlined, so that only a program that calls it has to compile every kind's decoder.
     root.items.push(quote! {
-        #[doc = " A validator for each kind that is turned on."]
+        #[doc = " Returns a validator for each kind whose feature is enabled."]
         #[doc(hidden)]
         #[inline]
         pub fn validators() -> keelgen_support::catalog::Validators<'static> {

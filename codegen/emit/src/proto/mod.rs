@@ -89,10 +89,10 @@ fn impl_files<'m>(
     let mut rules = Rules::new(all);
     let (validate, defaults) = (checks::items(all, &mut rules), defaults::items(all, &mut rules));
     let mut files = vec![
-        ("defaults", "Fills in the defaults of the .proto files and of rules files.", defaults),
-        ("rules", "The CEL rules, each as a function.", rules.functions.items),
-        ("tables", "The tables by which messages are read from JSON and written to it.", tables::items(all)),
-        ("validate", "Holds messages against what the .proto files and rules files ask.", validate),
+        ("defaults", "Fills in the defaults from the .proto files and the rules files.", defaults),
+        ("rules", "One function for each CEL rule.", rules.functions.items),
+        ("tables", "The tables that are used to convert messages to and from JSON.", tables::items(all)),
+        ("validate", "Validates messages against the .proto files and the rules files.", validate),
     ];
     files.retain(|(.., items)| !items.is_empty());
     let (module, children) = (ident(MODULE), files.iter().map(|(name, ..)| ident(name)));
@@ -102,7 +102,7 @@ fn impl_files<'m>(
     });
     let allow = quote! {
         #![allow(deprecated, reason = "a deprecated field is still checked, defaulted and shown")]
-        #![allow(clippy::collapsible_if, clippy::collapsible_match, reason = "each default stands by itself")]
+        #![allow(clippy::collapsible_if, clippy::collapsible_match, reason = "each default has its own statement")]
     };
     let head = [
         allow,
@@ -112,7 +112,7 @@ fn impl_files<'m>(
     ];
     let path = |name| format!("src/{IMPLS_MODULE}/{name}.rs");
     let root = SourceFile {
-        docs: docs::inner("The traits of each message."),
+        docs: docs::inner("Implements the traits for each message."),
         items: head.into_iter().chain(debug_impls).collect(),
     };
     let mut texts = vec![(path("mod"), root.into_text()?)];

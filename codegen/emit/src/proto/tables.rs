@@ -1,11 +1,11 @@
 //! Emits the tables that are used to convert messages to and from JSON.
 
+use keelgen_support::Hop;
 use keelgen_support::proto::{Count, Field};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use crate::messages::typed::{Messages, kind_expression};
-use crate::shared::shapes;
 
 /// The items of tables.rs.
 pub(super) fn items<'m>(all: &'m Messages<'m>) -> Vec<TokenStream> {
@@ -15,7 +15,7 @@ pub(super) fn items<'m>(all: &'m Messages<'m>) -> Vec<TokenStream> {
         quote!((#name, admit::<#path>))
     });
     let secrets = all.protos.ruled.iter().filter(|(_, api)| !api.added.secrets.is_empty()).map(|(name, api)| {
-        let secrets = api.added.secrets.iter().map(shapes::hops);
+        let secrets = api.added.secrets.iter().map(|it| Hop::join(&it.hops()));
         quote!((#name, &[#(#secrets),*]))
     });
     let messages = tables.messages.iter().map(|(name, fields)| {

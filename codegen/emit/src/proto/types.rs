@@ -75,7 +75,7 @@ pub(super) fn files(
         });
         items.insert(0, below.collect());
         let docs = docs::inner(&if path.is_empty() {
-            "The protobuf packages, which the crate's root has too.".to_owned()
+            "The protobuf packages. The crate's root re-exports them.".to_owned()
         } else {
             format!("The protobuf package `{}`.", path.join("."))
         });
@@ -107,7 +107,8 @@ fn declare(wanted: &[FileDescriptor], boxes: &[String]) -> Result<Packages, Box<
 }
 
 fn allow_inception(parent: Option<&str>, name: &str) -> Option<Attribute> {
-    (parent == Some(name)).then(|| parse_quote!(#[allow(clippy::module_inception, reason = "protobuf names it so")]))
+    (parent == Some(name))
+        .then(|| parse_quote!(#[allow(clippy::module_inception, reason = "the name comes from the .proto file")]))
 }
 
 /// Adds comments, and shortens paths.

@@ -64,7 +64,7 @@ pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
     let former =
         module.types.iter().flat_map(|def| def.former_names.iter().map(move |former| (ident(former), def.ident())));
     let former = former.map(|(former, name)| {
-        let docs = format!(" Another name for [`{name}`], which has come to have the same shape.");
+        let docs = format!(" The name of an earlier type that now has the same schema as [`{name}`].");
         quote!(#[doc = #docs] pub type #former = #name;)
     });
     defined.chain(former).collect()

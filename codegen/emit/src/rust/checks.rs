@@ -4,6 +4,7 @@
 //! Only the first can delegate to the `Validate` impl of a named type.
 
 use keelgen_model::{Api, Keyword, NodeRef};
+use keelgen_support::Hop;
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -14,7 +15,7 @@ use crate::ir::{Field, Form, Module, Struct, Ty, ident};
 use crate::shared::functions::Functions;
 use crate::shared::json_checks::JsonChecks;
 use crate::shared::keywords::{self, KeywordChecks};
-use crate::shared::{literal, shapes, statement, types};
+use crate::shared::{literal, statement, types};
 
 pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<TokenStream> {
     let mut checks = Checks {
@@ -48,9 +49,9 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
         let method = |name: &str, body: TokenStream| {
             (!body.is_empty()).then(|| ident(name)).map(|name| quote!(fn #name(&self, at: check::At<'_>) { #body }))
         };
-        let secrets: Vec<_> = root_of.iter().flat_map(|api| &api.added.secrets).map(shapes::hops).collect();
-        let secrets =
-            (!secrets.is_empty()).then(|| quote!(const SECRETS: &[&[shape::Hop<'static>]] = &[#(#secrets),*];));
+        let secrets: Vec<_> =
+            root_of.iter().flat_map(|api| &api.added.secrets).map(|it| Hop::join(&it.hops())).collect();
+        let secrets = (!secrets.is_empty()).then(|| quote!(const SECRETS: &[&str] = &[#(#secrets),*];));
         let members: TokenStream =
             [method("check", own), method("check_added", added), Some(rules), secrets].into_iter().flatten().collect();
         if members.is_empty() {
@@ -191,7 +192,7 @@ impl<'m> Checks<'_, 'm> {
                 } else if origin == Origin::Added {
                     let name = types::of(self.module, ty);
                     let checks = quote!((it: &#name, at: check::At<'_>) { #statements });
-                    let checks = self.added.declare(&name.to_string(), "checks", &quote!(fn), &checks);
+                    let checks = self.added.walk(&name.to_string(), "checks", node, &checks);
                     quote!(.within(#checks))
                 } else {
                     quote!(.within(|it, at| { #statements }))

@@ -88,9 +88,9 @@ fn new<'m>(module: &Module<'m>, body: &Struct<'m>) -> Option<TokenStream> {
         if field.optional { quote!(Some(#given)) } else { given }
     });
     let docs = if is_kind {
-        " An object of this name, with nothing else set but what is given."
+        " Creates an object with the given name. Only the fields that are passed in are set."
     } else {
-        " A value with only the required fields set."
+        " Creates a value that has only the required fields set."
     };
     let allow = (arguments.len() >= TOO_MANY_ARGUMENTS).then(|| quote!(#[allow(clippy::too_many_arguments)]));
     // Clippy disallows these names, but they come from the schema.

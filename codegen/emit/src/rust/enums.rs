@@ -20,7 +20,7 @@ pub(super) fn items(def: &TypeDef<'_>, variants: &[Variant]) -> Vec<TokenStream>
             #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash #(, #derives)*)]
             pub enum #name {
                 #(#docs #names,)*
-                #[doc = " A value that the schema does not list. It is read and written, but is not valid."]
+                #[doc = " A value that the schema does not list. It can be read and written, but it fails validation."]
                 #unlisted(String),
             }
         },
@@ -29,7 +29,7 @@ pub(super) fn items(def: &TypeDef<'_>, variants: &[Variant]) -> Vec<TokenStream>
                 #[doc = " The values that the schema lists."]
                 pub const VALUES: &[&str] = &[#(#values),*];
 
-                #[doc = " The value as documents spell it."]
+                #[doc = " Returns the value as it is written in documents."]
                 pub fn as_str(&self) -> &str {
                     match self {
                         #(Self::#names => #values,)*

@@ -60,7 +60,7 @@ pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
 pub(super) fn list_alias(module: &Module<'_>, def: &TypeDef<'_>) -> Option<TokenStream> {
     let (name, list) = (def.ident(), format!("{}List", def.name));
     let is_taken = module.types.iter().any(|other| other.name == list || other.former_names.contains(&list));
-    let (docs, list) = (format!(" What listing [`{name}`]s returns."), ident(&list));
+    let (docs, list) = (format!(" The list that the API server returns for [`{name}`]."), ident(&list));
     (!is_taken)
         .then(|| quote!(#[doc = #docs] #[cfg(feature = "kube")] pub type #list = ::kube::core::ObjectList<#name>;))
 }

@@ -33,10 +33,18 @@ pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(Strin
     let kube_items = if kube { kube::items(module) } else { Vec::new() };
     let below = [
         ("defaults.rs", "Fills in the schema's defaults.", defaults::items(module)),
-        ("kube.rs", "What kube-rs needs to know of each kind, and conversions for k8s-openapi.", kube_items),
-        ("rules.rs", "The CEL rules, each as a function.", rules.into_functions()),
-        ("shapes.rs", "The tables by which a document is pruned and made to fit the types.", shapes),
-        ("validate.rs", "Holds values against the schema.", validate),
+        (
+            "kube.rs",
+            "Implements the kube-rs traits for each kind, and conversions to and from k8s-openapi types.",
+            kube_items,
+        ),
+        ("rules.rs", "One function for each CEL rule.", rules.into_functions()),
+        (
+            "shapes.rs",
+            "The tables that are used to prune a document and to check its types before it is deserialized.",
+            shapes,
+        ),
+        ("validate.rs", "Validates values against the schema.", validate),
     ];
 
     let (mut files, mut declarations) = (Vec::new(), TokenStream::new());

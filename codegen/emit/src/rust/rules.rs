@@ -137,7 +137,7 @@ impl<'a, 'm> Rules<'a, 'm> {
                 let about = &name.to_string();
                 let statements = self.structure(Place { about, ..place }, body);
                 let walk = quote!((this: check::Pair<'_, #name>) { #statements });
-                let walk = self.walks.declare(about, "rules", &quote!(fn), &walk);
+                let walk = self.walks.walk(about, "rules", node, &walk);
                 quote!(.within(#walk))
             }
             None => {
@@ -168,7 +168,7 @@ impl<'a, 'm> Rules<'a, 'm> {
         if let Some(name) = self.json_walks.get(&key) {
             return quote!(.within(#name));
         }
-        let name = self.walks.reserve(place.about, "rules");
+        let name = self.walks.reserve(place.about, "rules", node);
         self.json_walks.insert(key, name.clone());
         let body = statement(&quote!(this), &self.json_chain(place));
         self.walks.items.push(quote!(fn #name(this: check::Pair<'_, json::Value>) { #body }));

@@ -28,7 +28,7 @@ pub(super) fn item(
         declared.ident = Some(field.ident());
     }
     for (extra, declared) in body.extra.iter().zip(declared) {
-        let docs = docs::outer("The keys that are none of the fields above.");
+        let docs = docs::outer("All keys other than the fields above.");
         declared.attrs = docs.attributes().chain([list("serde", quote!(flatten))]).collect();
         declared.ident = Some(ident(&extra.name));
     }

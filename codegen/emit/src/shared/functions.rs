@@ -2,14 +2,16 @@
 
 use std::collections::HashMap;
 
-use keelgen_model::Rule;
-use keelgen_model::cel::{Expect, Expression};
+use keelgen_model::cel::{Expect, Expr, Expression, Kind};
+use keelgen_model::{NodeRef, Rule};
 use keelgen_support::Reason;
+use keelgen_support::structure::Structure;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+use syn::ext::IdentExt;
 
 use super::docs;
-use super::unique::Names;
+use super::unique::{Name, Names};
 
 /// The functions of one file.
 #[derive(Default)]
@@ -21,42 +23,89 @@ pub(crate) struct Functions {
 }
 
 impl Functions {
-    /// Declares the function `head NAME tail`, unless an identical one exists, and returns its name.
-    pub fn declare(&mut self, about: &str, ending: &str, head: &TokenStream, tail: &TokenStream) -> Ident {
-        let declare = || {
-            let name = format_ident!("{}", self.names.fresh(about, ending));
-            self.items.push(quote!(#head #name #tail));
-            name
-        };
-        self.known.entry(format!("{head}{tail}")).or_insert_with(declare).clone()
+    /// Declares a function that runs the checks or the rules of `node` on a struct. `tail` is all that follows its name.
+    pub fn walk(&mut self, about: &str, ending: &str, node: NodeRef<'_>, tail: &TokenStream) -> Ident {
+        let name = Name { about, detail: first_field(node), ending };
+        self.declare(name, &tail.to_string(), &quote!(fn), tail)
     }
 
-    /// Reserves a name for a recursive function, whose name is needed before its body is known.
-    pub fn reserve(&mut self, about: &str, ending: &str) -> Ident {
-        format_ident!("{}", self.names.fresh(about, ending))
+    /// Reserves the name of a function that may call itself, and so needs a name before its text is known.
+    pub fn reserve(&mut self, about: &str, ending: &str, node: NodeRef<'_>) -> Ident {
+        self.names.fresh(Name { about, detail: first_field(node), ending }, "")
     }
 
-    /// The name of the function that an expression was `compiled` to.
+    /// Declares the function that an expression was `compiled` to.
     pub fn expression(&mut self, about: &str, ending: &str, expression: &Expression, compiled: &TokenStream) -> Ident {
-        let docs = docs::code(expression.text());
-        self.declare(about, ending, &quote!(#docs pub(super) fn), compiled)
+        let (docs, detail) = (docs::code(expression.text()), new_words(expression, about, true));
+        self.declare(Name { about, detail: &detail, ending }, expression.text(), &quote!(#docs pub(super) fn), compiled)
     }
 
-    /// The call on a `check::Pair` that runs a rule.
+    /// The call on a `check::Pair` that runs a rule. Its function is named after `fieldPath`, or the fields that it reads.
     pub fn rule(
         &mut self,
         about: &str,
         rule: &Rule,
         compile: impl Fn(&Expression, Expect) -> TokenStream,
     ) -> TokenStream {
-        let mut declare =
-            |ending, expression, expect| self.expression(about, ending, expression, &compile(expression, expect));
-        let (holds, report) = (declare("rule", &rule.expression, Expect::Bool), report(rule));
-        match rule.message_expression.as_ref().map(|expression| declare("message", expression, Expect::String)) {
-            Some(message) => quote!(.explained_rule(&#report, rules::#holds, rules::#message)),
-            None => quote!(.rule(&#report, rules::#holds)),
+        let fields = if rule.field_path.is_empty() {
+            new_words(&rule.expression, about, false)
+        } else {
+            rule.field_path.join(" ")
+        };
+        let (about, report) = (format!("{about} {fields}"), report(rule));
+        let holds = self.expression(&about, "", &rule.expression, &compile(&rule.expression, Expect::Bool));
+        let Some(expression) = &rule.message_expression else { return quote!(.rule(&#report, rules::#holds)) };
+        let message =
+            self.expression(&holds.unraw().to_string(), "message", expression, &compile(expression, Expect::String));
+        quote!(.explained_rule(&#report, rules::#holds, rules::#message))
+    }
+
+    fn declare(&mut self, name: Name<'_>, content: &str, head: &TokenStream, tail: &TokenStream) -> Ident {
+        let text = format!("{head}{tail}");
+        if let Some(known) = self.known.get(&text) {
+            return known.clone();
+        }
+        let name = self.names.fresh(name, content);
+        self.items.push(quote!(#head #name #tail));
+        self.known.insert(text, name.clone());
+        name
+    }
+}
+
+/// The first two fields that an expression reads and that are not in `about`. `with_calls` counts functions too.
+fn new_words(expression: &Expression, about: &str, with_calls: bool) -> String {
+    fn collect<'e>(expr: &'e Expr, with_calls: bool, words: &mut Vec<&'e str>) {
+        for child in expr.children() {
+            collect(child, with_calls, words);
+        }
+        match &expr.kind {
+            Kind::Select(_, field) | Kind::SelectOptional(_, field) | Kind::Has(_, field) => words.push(&field.wire),
+            Kind::Call(function, _) if with_calls && !matches!(function.path, ["operators" | "access", _]) => {
+                words.push(function.path[1].trim_end_matches("_compiled"))
+            }
+            _ => {}
         }
     }
+    let (mut words, mut chosen) = (Vec::new(), Vec::new());
+    collect(expression.root(), with_calls, &mut words);
+    for word in words {
+        if chosen.len() < 2 && !chosen.contains(&word) && about.split(' ').all(|known| known != word) {
+            chosen.push(word);
+        }
+    }
+    chosen.join(" ")
+}
+
+/// The name of the innermost field on the first path below `node`.
+fn first_field(mut node: NodeRef<'_>) -> &str {
+    let mut field = "";
+    // A `$ref` may lead back to the same node.
+    while !node.is_reference {
+        let first = node.properties().next().or_else(|| Some((field, node.items().or(node.values())?)));
+        let Some(first) = first else { break };
+        (field, node) = first;
+    }
+    field
 }
 
 /// How a failure of the rule is reported.

@@ -8,6 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::keywords::{self, KeywordChecks};
+use super::unique::Name;
 
 /// Emits checks on `json::Value`. A `$ref` becomes a function, because it may be recursive.
 #[derive(Default)]
@@ -25,7 +26,7 @@ impl<'m> JsonChecks<'m> {
         let key = std::ptr::from_ref(node.node());
         if !self.functions.contains_key(&key) {
             let about = node.definition.as_ref().map_or(&keywords.about, |definition| &definition.name);
-            let name = format_ident!("{}", keywords.names.fresh(about, "checks"));
+            let name = keywords.names.fresh(Name { about, ending: "json checks", ..Name::default() }, "");
             self.unwritten.push((name.clone(), node));
             self.functions.insert(key, name);
         }

@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::literal;
-use super::unique::Names;
+use super::unique::{Name, Names};
 
 /// Emits keyword checks, and declares one static for each distinct pattern.
 #[derive(Default)]
@@ -55,12 +55,14 @@ impl KeywordChecks {
     }
 
     fn pattern(&mut self, source: &str) -> Ident {
-        let declare = || {
-            let name = format_ident!("{}", self.names.fresh(&self.about, "pattern").to_uppercase());
-            self.statics.extend(quote!(static #name: check::Pattern = check::Pattern::new(#source);));
-            name
-        };
-        self.patterns.entry(source.to_owned()).or_insert_with(declare).clone()
+        if let Some(known) = self.patterns.get(source) {
+            return known.clone();
+        }
+        let name = self.names.fresh(Name { about: &self.about, ending: "pattern", ..Name::default() }, source);
+        let name = format_ident!("{}", name.to_string().to_uppercase());
+        self.statics.extend(quote!(static #name: check::Pattern = check::Pattern::new(#source);));
+        self.patterns.insert(source.to_owned(), name.clone());
+        name
     }
 }
 

@@ -10,7 +10,7 @@ pub(crate) mod literal;
 pub(crate) mod print;
 pub(crate) mod shapes;
 pub(crate) mod types;
-mod unique;
+pub(crate) mod unique;
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -1,19 +1,34 @@
-//! Names for private functions and statics, which no user sees.
+//! Names for private functions and statics. They contain no counter, so a new rule leaves the others' names alone.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use crate::words::snake_case;
+use proc_macro2::Ident;
+
+use crate::ir::ident;
+use crate::words::{claim, fingerprint, snake_case};
+
+/// What an item is named after.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Name<'a> {
+    /// The type, and usually the field.
+    pub about: &'a str,
+    /// Words that are added if another item has the name already.
+    pub detail: &'a str,
+    /// The last word, which says what sort of item it is.
+    pub ending: &'a str,
+}
 
 /// Hands out names in snake case, each once.
 #[derive(Default)]
-pub(crate) struct Names(HashMap<String, usize>);
+pub(crate) struct Names(HashSet<String>);
 
 impl Names {
-    /// Returns an unused name. `ending` must be a word, so that no name can collide with a numbered one.
-    pub fn fresh(&mut self, about: &str, ending: &str) -> String {
-        let name = snake_case(&format!("{about} {ending}"));
-        let count = self.0.entry(name.clone()).or_default();
-        *count += 1;
-        if *count == 1 { name } else { format!("{name}_{count}") }
+    /// If the detail does not make the name unique either, it ends in a hash of `content`.
+    pub fn fresh(&mut self, name: Name<'_>, content: &str) -> Ident {
+        let Name { about, detail, ending } = name;
+        let (plain, detailed) = (format!("{about} {ending}"), format!("{about} {detail} {ending}"));
+        let hashed = (0..).map(|salt| format!("{detailed} {}", fingerprint(&format!("{content}{salt}"))));
+        let candidates = [plain, detailed.clone()].into_iter().chain(hashed).map(|words| snake_case(&words));
+        ident(&claim(&mut self.0, candidates).unwrap_or_default())
     }
 }

@@ -28,7 +28,7 @@ pub struct Bootstrap {
     /// string.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_secret_name: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -50,7 +50,7 @@ pub struct ClassTemplate {
     /// The template (v1beta2).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template_ref: Option<Reference>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -78,7 +78,7 @@ pub struct Cluster {
         skip_serializing_if = "Option::is_none"
     )]
     pub status: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -106,7 +106,7 @@ pub struct ClusterClass {
         skip_serializing_if = "Option::is_none"
     )]
     pub status: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -160,10 +160,10 @@ pub struct ClusterClassSpec {
         skip_serializing_if = "Option::is_none"
     )]
     pub variables: Option<json::Value>,
-    /// The sorts of worker that a topology may ask for.
+    /// The types of worker that a topology may ask for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workers: Option<WorkersClass>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -185,7 +185,7 @@ pub struct ClusterNetwork {
     /// Ranges that Service addresses come from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub services: Option<NetworkRanges>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -224,7 +224,7 @@ pub struct ClusterSpec {
     /// Builds the cluster from a `ClusterClass`, in place of the two references.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub topology: Option<Topology>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -245,7 +245,7 @@ pub struct ConfigMap {
     /// Name, namespace, labels and annotations.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Metadata>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -332,7 +332,7 @@ pub struct ControlPlaneClass {
     /// The control plane template, such as a `KubeadmControlPlaneTemplate` (v1beta2).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template_ref: Option<Reference>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -413,7 +413,7 @@ pub struct ControlPlaneTopology {
         skip_serializing_if = "Option::is_none"
     )]
     pub variables: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -427,7 +427,7 @@ pub struct Endpoint {
     /// TCP port. 0 means not known yet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub port: Option<i32>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -470,7 +470,7 @@ pub struct ExternalPatch {
         skip_serializing_if = "Option::is_none"
     )]
     pub validate_topology_extension: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -499,12 +499,13 @@ pub struct Machine {
         skip_serializing_if = "Option::is_none"
     )]
     pub status: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
 
-/// A group of like workers, each a `Machine` of its own. A `MachineSet` is read as this type too.
+/// A group of identical workers, each a `Machine` of its own. A `MachineSet` is read as this type
+/// too.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MachineDeployment {
@@ -527,7 +528,7 @@ pub struct MachineDeployment {
         skip_serializing_if = "Option::is_none"
     )]
     pub status: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -651,12 +652,12 @@ pub struct MachineGroupSpec {
     /// What each machine is like.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<MachineTemplate>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
 
-/// A group of like workers that the cloud scales as one. All of them boot from the same data.
+/// A group of identical workers that the cloud scales as one. All of them boot from the same data.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MachinePool {
@@ -679,7 +680,7 @@ pub struct MachinePool {
         skip_serializing_if = "Option::is_none"
     )]
     pub status: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -760,7 +761,7 @@ pub struct MachineSpec {
     /// Kubernetes version that the node runs, such as `v1.31.2`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -774,7 +775,7 @@ pub struct MachineTemplate {
     /// Cluster, Kubernetes version and source of boot data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<MachineSpec>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -879,7 +880,7 @@ pub struct Metadata {
         skip_serializing_if = "Option::is_none"
     )]
     pub uid: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -891,7 +892,7 @@ pub struct NetworkRanges {
     /// Ranges in CIDR notation: one, or one for each IP family in a dual-stack cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cidr_blocks: Option<Vec<String>>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -923,7 +924,7 @@ pub struct Patch {
     /// Name of the patch, unique within the class.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -942,7 +943,7 @@ pub struct PatchDefinition {
     /// The templates that the edit applies to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<PatchSelector>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -960,7 +961,7 @@ pub struct PatchSelector {
     /// The places in the class where a template must be used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub match_resources: Option<PatchTargets>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -981,7 +982,7 @@ pub struct PatchTargets {
     /// Matches the templates of these `machinePools` classes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub machine_pool_class: Option<WorkerClassNames>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -1027,7 +1028,7 @@ pub struct Reference {
         skip_serializing_if = "Option::is_none"
     )]
     pub uid: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -1054,7 +1055,7 @@ pub struct Secret {
     /// What the data is for. Cluster API gives its own secrets the type `cluster.x-k8s.io/secret`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#type: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -1076,13 +1077,13 @@ pub struct Taint {
     /// Text that a toleration can match along with the key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Taint {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(effect: TaintEffect, key: impl Into<String>) -> Self {
         Self {
             effect,
@@ -1103,14 +1104,14 @@ pub enum TaintEffect {
     NoSchedule,
     /// `PreferNoSchedule`
     PreferNoSchedule,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl TaintEffect {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["NoExecute", "NoSchedule", "PreferNoSchedule"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::NoExecute => "NoExecute",
@@ -1170,12 +1171,12 @@ pub struct Topology {
     /// The groups of workers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workers: Option<WorkersTopology>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
 
-/// One sort of worker. v1beta1 keeps its templates under `template`; v1beta2 has them beside
+/// One type of worker. v1beta1 keeps its templates under `template`; v1beta2 has them beside
 /// `class`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -1183,7 +1184,7 @@ pub struct WorkerClass {
     /// The bootstrap config template (v1beta2).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bootstrap: Option<ClassTemplate>,
-    /// The name by which a topology asks for this sort of worker.
+    /// The name by which a topology asks for this type of worker.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub class: Option<String>,
     /// Rendering does not read this field.
@@ -1296,7 +1297,7 @@ pub struct WorkerClass {
     /// Metadata and templates (v1beta1).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<WorkerClassTemplate>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -1307,7 +1308,7 @@ pub struct WorkerClassNames {
     /// Class names. A `*`, alone or at either end of a name, stands for any text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub names: Option<Vec<String>>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -1324,12 +1325,12 @@ pub struct WorkerClassTemplate {
     /// Labels and annotations for the machines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Metadata>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
 
-/// One group of like workers in a topology.
+/// One group of identical workers in a topology.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct WorkerTopology {
@@ -1439,12 +1440,12 @@ pub struct WorkerTopology {
         skip_serializing_if = "Option::is_none"
     )]
     pub variables: Option<json::Value>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
 
-/// The sorts of worker that a class offers.
+/// The types of worker that a class offers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct WorkersClass {
@@ -1454,7 +1455,7 @@ pub struct WorkersClass {
     /// Classes for groups that become a `MachinePool`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub machine_pools: Option<Vec<WorkerClass>>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -1469,7 +1470,7 @@ pub struct WorkersTopology {
     /// Groups that each become a `MachinePool`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub machine_pools: Option<Vec<WorkerTopology>>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }

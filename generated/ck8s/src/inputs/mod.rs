@@ -96,13 +96,13 @@ pub struct BaseUserData {
     /// URL scheme of the snap store proxy; `http` if unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapstore_proxy_scheme: Option<ProxyScheme>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
 
 impl BaseUserData {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(kubernetes_version: impl Into<String>, microcluster_port: i32) -> Self {
         Self {
             additional_user_data: None,
@@ -141,13 +141,13 @@ pub struct CloudConfig {
     /// Files written at first boot, in order: of two with one path, the later wins. The key is present
     /// even when the list is empty.
     pub write_files: Vec<File>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
 
 impl CloudConfig {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(runcmd: Vec<String>, write_files: Vec<File>) -> Self {
         Self {
             bootcmd: None,
@@ -175,13 +175,13 @@ pub struct File {
     /// Mode as quoted octal text, such as `"0600"`; cloud-init takes `0644` if unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permissions: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
 
 impl File {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(content: impl Into<String>, path: impl Into<String>) -> Self {
         Self {
             content: content.into(),
@@ -290,7 +290,7 @@ pub struct InitControlPlaneInput {
 }
 
 impl InitControlPlaneInput {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(kubernetes_version: impl Into<String>, microcluster_port: i32) -> Self {
         Self {
             additional_user_data: None,
@@ -435,7 +435,7 @@ pub struct JoinControlPlaneInput {
 }
 
 impl JoinControlPlaneInput {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(kubernetes_version: impl Into<String>, microcluster_port: i32) -> Self {
         Self {
             additional_user_data: None,
@@ -578,7 +578,7 @@ pub struct JoinWorkerInput {
 }
 
 impl JoinWorkerInput {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(kubernetes_version: impl Into<String>, microcluster_port: i32) -> Self {
         Self {
             additional_user_data: None,
@@ -650,14 +650,14 @@ pub enum ProxyScheme {
     Http,
     /// `https`
     Https,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl ProxyScheme {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["http", "https"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Http => "http",
@@ -689,7 +689,7 @@ pub struct SnapSource {
 }
 
 impl SnapSource {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(kind: SnapSourceKind, value: impl Into<String>) -> Self {
         Self { kind, value: value.into() }
     }
@@ -704,14 +704,14 @@ pub enum SnapSourceKind {
     LocalPath,
     /// `revision`
     Revision,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl SnapSourceKind {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["channel", "localPath", "revision"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Channel => "channel",

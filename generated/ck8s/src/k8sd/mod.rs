@@ -23,7 +23,7 @@ pub struct Configurations {
     /// What `k8s join-cluster` takes on a worker.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub worker: Option<WorkerJoinConfig>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -121,10 +121,10 @@ pub struct BootstrapConfig {
     /// A private key in PEM, in place of a generated one.
     #[serde(rename = "etcd-peer-key", skip_serializing_if = "Option::is_none")]
     pub etcd_peer_key: Option<String>,
-    /// A TCP port. 0 stands for the default.
+    /// A TCP port. 0 selects the default.
     #[serde(rename = "etcd-peer-port", skip_serializing_if = "Option::is_none")]
     pub etcd_peer_port: Option<i64>,
-    /// A TCP port. 0 stands for the default.
+    /// A TCP port. 0 selects the default.
     #[serde(rename = "etcd-port", skip_serializing_if = "Option::is_none")]
     pub etcd_port: Option<i64>,
     /// A certificate in PEM, in place of a generated one.
@@ -199,7 +199,7 @@ pub struct BootstrapConfig {
     /// A private key in PEM, in place of a generated one.
     #[serde(rename = "front-proxy-client-key", skip_serializing_if = "Option::is_none")]
     pub front_proxy_client_key: Option<String>,
-    /// A TCP port. 0 stands for the default.
+    /// A TCP port. 0 selects the default.
     #[serde(rename = "k8s-dqlite-port", skip_serializing_if = "Option::is_none")]
     pub k8s_dqlite_port: Option<i64>,
     /// A certificate in PEM, in place of a generated one.
@@ -247,7 +247,7 @@ pub struct BootstrapConfig {
     /// One address range, or one each of IPv4 and IPv6 with a comma between them.
     #[serde(rename = "pod-cidr", skip_serializing_if = "Option::is_none")]
     pub pod_cidr: Option<String>,
-    /// A TCP port. 0 stands for the default.
+    /// A TCP port. 0 selects the default.
     #[serde(rename = "secure-port", skip_serializing_if = "Option::is_none")]
     pub secure_port: Option<i64>,
     /// A private key in PEM, in place of a generated one.
@@ -627,7 +627,7 @@ pub struct Feature {
     /// Turns the feature on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enabled: Option<bool>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }

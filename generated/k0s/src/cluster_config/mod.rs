@@ -17,7 +17,7 @@ pub struct ClusterConfig {
     /// The settings of the cluster and of this controller.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<ClusterSpec>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -37,16 +37,16 @@ pub struct Api {
     /// quotes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_args: Option<BTreeMap<String, String>>,
-    /// A TCP port. 0 stands for the default.
+    /// A TCP port. 0 selects the default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub k0s_api_port: Option<i64>,
-    /// A TCP port. 0 stands for the default.
+    /// A TCP port. 0 selects the default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub port: Option<i64>,
     /// Further names in the certificates of both APIs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sans: Option<Vec<String>>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -57,7 +57,7 @@ pub struct Calico {
     /// How traffic passes between nodes. The default is `vxlan`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mode: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -77,7 +77,7 @@ pub struct ClusterSpec {
     /// Where the cluster's state is kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub storage: Option<Storage>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -94,7 +94,7 @@ pub struct DualStack {
     /// Turns the feature on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enabled: Option<bool>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -110,7 +110,7 @@ pub struct Etcd {
     /// The address at which the other members reach this one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peer_address: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -122,7 +122,7 @@ pub struct Kine {
     /// The URL of the database.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_source: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -131,13 +131,13 @@ pub struct Kine {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Konnectivity {
-    /// A TCP port. 0 stands for the default.
+    /// A TCP port. 0 selects the default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admin_port: Option<i64>,
-    /// A TCP port. 0 stands for the default.
+    /// A TCP port. 0 selects the default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent_port: Option<i64>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -148,7 +148,7 @@ pub struct LoadBalancing {
     /// Turns the feature on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enabled: Option<bool>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -181,7 +181,7 @@ pub struct Network {
     /// One address range.
     #[serde(rename = "serviceCIDR", skip_serializing_if = "Option::is_none")]
     pub service_cidr: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }
@@ -198,7 +198,7 @@ pub struct Storage {
     /// The kind of datastore. It is etcd if `storage` has no type, even with `--single`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#type: Option<String>,
-    /// The keys that are none of the fields above.
+    /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
 }

@@ -40,7 +40,7 @@ pub struct AzureManagedControlPlane {
 }
 
 impl AzureManagedControlPlane {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: AzureManagedControlPlaneSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -75,7 +75,7 @@ impl Default for AzureManagedControlPlane {
     }
 }
 
-/// What listing [`AzureManagedControlPlane`]s returns.
+/// The list that the API server returns for [`AzureManagedControlPlane`].
 #[cfg(feature = "kube")]
 pub type AzureManagedControlPlaneList = ::kube::core::ObjectList<
     AzureManagedControlPlane,
@@ -105,7 +105,7 @@ pub struct AzureManagedMachinePool {
 }
 
 impl AzureManagedMachinePool {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: AzureManagedMachinePoolSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -140,7 +140,7 @@ impl Default for AzureManagedMachinePool {
     }
 }
 
-/// What listing [`AzureManagedMachinePool`]s returns.
+/// The list that the API server returns for [`AzureManagedMachinePool`].
 #[cfg(feature = "kube")]
 pub type AzureManagedMachinePoolList = ::kube::core::ObjectList<AzureManagedMachinePool>;
 
@@ -195,7 +195,7 @@ pub struct AzureManagedControlPlaneSpec {
 }
 
 impl AzureManagedControlPlaneSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         default_pool_ref: PoolReference,
         location: impl Into<String>,
@@ -269,7 +269,7 @@ pub struct AzureManagedMachinePoolSpec {
 }
 
 impl AzureManagedMachinePoolSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(sku: impl Into<String>) -> Self {
         Self {
             os_disk_size_gb: None,
@@ -283,10 +283,10 @@ impl AzureManagedMachinePoolSpec {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct AzureManagedMachinePoolStatus {
-    /// The same failure, explained for people.
+    /// A human-readable description of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error_message: Option<String>,
-    /// Short code, for programs, of a failure to reconcile the pool.
+    /// A machine-readable code for a failure to reconcile the pool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error_reason: Option<String>,
     /// True once Azure has provisioned the pool.
@@ -308,7 +308,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(host: impl Into<String>, port: i32) -> Self {
         Self { host: host.into(), port }
     }
@@ -321,14 +321,14 @@ pub enum LoadBalancerSku {
     Basic,
     /// `Standard`
     Standard,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl LoadBalancerSku {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["Basic", "Standard"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Basic => "Basic",
@@ -358,14 +358,14 @@ pub enum NetworkPlugin {
     Azure,
     /// `kubenet`
     Kubenet,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl NetworkPlugin {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["azure", "kubenet"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Azure => "azure",
@@ -394,14 +394,14 @@ pub enum NetworkPolicy {
     Azure,
     /// `calico`
     Calico,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl NetworkPolicy {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["azure", "calico"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Azure => "azure",
@@ -444,7 +444,7 @@ pub struct Subnet {
 }
 
 impl Subnet {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(cidr_block: impl Into<String>, name: impl Into<String>) -> Self {
         Self {
             cidr_block: cidr_block.into(),
@@ -468,7 +468,7 @@ pub struct VirtualNetwork {
 }
 
 impl VirtualNetwork {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(cidr_block: impl Into<String>, name: impl Into<String>) -> Self {
         Self {
             cidr_block: cidr_block.into(),

@@ -39,7 +39,7 @@ pub struct CK8sConfig {
 }
 
 impl CK8sConfig {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: Ck8sConfigSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -74,11 +74,11 @@ impl Default for CK8sConfig {
     }
 }
 
-/// What listing [`CK8sConfig`]s returns.
+/// The list that the API server returns for [`CK8sConfig`].
 #[cfg(feature = "kube")]
 pub type CK8sConfigList = ::kube::core::ObjectList<CK8sConfig>;
 
-/// The pattern from which each machine of a `MachineDeployment` gets its `CK8sConfig`.
+/// The template from which each machine of a `MachineDeployment` gets its `CK8sConfig`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CK8sConfigTemplate {
@@ -97,7 +97,7 @@ pub struct CK8sConfigTemplate {
 }
 
 impl CK8sConfigTemplate {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: Ck8sConfigTemplateSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -130,7 +130,7 @@ impl Default for CK8sConfigTemplate {
     }
 }
 
-/// What listing [`CK8sConfigTemplate`]s returns.
+/// The list that the API server returns for [`CK8sConfigTemplate`].
 #[cfg(feature = "kube")]
 pub type CK8sConfigTemplateList = ::kube::core::ObjectList<CK8sConfigTemplate>;
 
@@ -303,10 +303,10 @@ pub struct Ck8sConfigStatus {
     /// Name of the `Secret` that holds the boot data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_secret_name: Option<String>,
-    /// The same failure, explained for people.
+    /// A human-readable description of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
-    /// Short code, for programs, of a failure that retrying will not mend.
+    /// A machine-readable code for a failure that retrying will not fix.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_reason: Option<String>,
     /// The `metadata.generation` that this status describes.
@@ -333,7 +333,7 @@ pub struct Ck8sConfigTemplateSpec {
 }
 
 impl Ck8sConfigTemplateSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(template: Ck8sConfigTemplateResource) -> Self {
         Self { template }
     }
@@ -345,10 +345,10 @@ impl Ck8sConfigTemplateSpec {
 pub struct Condition {
     /// When the status last changed.
     pub last_transition_time: String,
-    /// The same, explained for people.
+    /// A human-readable explanation of the status.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// One CamelCase word, for programs, on why the status is what it is.
+    /// A machine-readable reason for the status, in CamelCase.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// How much a `False` status matters: `Error`, `Warning` or `Info`.
@@ -361,7 +361,7 @@ pub struct Condition {
 }
 
 impl Condition {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         last_transition_time: impl Into<String>,
         status: impl Into<String>,
@@ -386,7 +386,7 @@ pub struct ContentSource {
 }
 
 impl ContentSource {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(secret: KeyReference) -> Self {
         Self { secret }
     }
@@ -448,14 +448,14 @@ pub enum Encoding {
     Gzip,
     /// `gzip+base64`
     GzipBase64,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl Encoding {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["base64", "gzip", "gzip+base64"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Base64 => "base64",
@@ -504,7 +504,7 @@ pub struct File {
 }
 
 impl File {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(path: impl Into<String>) -> Self {
         Self {
             content: None,
@@ -572,7 +572,7 @@ pub struct KeyReference {
 }
 
 impl KeyReference {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(key: impl Into<String>, name: impl Into<String>) -> Self {
         Self {
             key: key.into(),
@@ -588,14 +588,14 @@ pub enum ProxyScheme {
     Http,
     /// `https`
     Https,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl ProxyScheme {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["http", "https"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Http => "http",
@@ -628,7 +628,7 @@ pub struct SecretReference {
 }
 
 impl SecretReference {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             key: None,

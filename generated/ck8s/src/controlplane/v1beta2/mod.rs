@@ -46,7 +46,7 @@ pub struct CK8sControlPlane {
 }
 
 impl CK8sControlPlane {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: Ck8sControlPlaneSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -81,11 +81,11 @@ impl Default for CK8sControlPlane {
     }
 }
 
-/// What listing [`CK8sControlPlane`]s returns.
+/// The list that the API server returns for [`CK8sControlPlane`].
 #[cfg(feature = "kube")]
 pub type CK8sControlPlaneList = ::kube::core::ObjectList<CK8sControlPlane>;
 
-/// The pattern from which a `ClusterClass` makes each cluster's `CK8sControlPlane`.
+/// The template from which a `ClusterClass` makes each cluster's `CK8sControlPlane`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct CK8sControlPlaneTemplate {
@@ -104,7 +104,7 @@ pub struct CK8sControlPlaneTemplate {
 }
 
 impl CK8sControlPlaneTemplate {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: Ck8sControlPlaneTemplateSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -137,7 +137,7 @@ impl Default for CK8sControlPlaneTemplate {
     }
 }
 
-/// What listing [`CK8sControlPlaneTemplate`]s returns.
+/// The list that the API server returns for [`CK8sControlPlaneTemplate`].
 #[cfg(feature = "kube")]
 pub type CK8sControlPlaneTemplateList = ::kube::core::ObjectList<
     CK8sControlPlaneTemplate,
@@ -175,7 +175,7 @@ pub struct Ck8sControlPlaneSpec {
 }
 
 impl Ck8sControlPlaneSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(version: impl Into<String>) -> Self {
         Self {
             machine_template: None,
@@ -196,10 +196,10 @@ pub struct Ck8sControlPlaneStatus {
     /// The latest observations, one for each type.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<Condition>>,
-    /// The same failure, explained for people.
+    /// A human-readable description of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
-    /// Short code, for programs, of a failure that retrying will not mend.
+    /// A machine-readable code for a failure that retrying will not fix.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_reason: Option<String>,
     /// True once the first node has started the cluster.
@@ -241,18 +241,18 @@ pub struct Ck8sControlPlaneTemplateResource {
     /// No effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<BTreeMap<String, json::Value>>,
-    /// The settings of a control plane, less the version and replica count that a topology supplies.
+    /// The settings of a control plane, except the version and replicas, which a topology sets.
     pub spec: Ck8sControlPlaneTemplateResourceSpec,
 }
 
 impl Ck8sControlPlaneTemplateResource {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(spec: Ck8sControlPlaneTemplateResourceSpec) -> Self {
         Self { metadata: None, spec }
     }
 }
 
-/// The settings of a control plane, less the version and replica count that a topology supplies.
+/// The settings of a control plane, except the version and replicas, which a topology sets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Ck8sControlPlaneTemplateResourceSpec {
@@ -285,7 +285,7 @@ pub struct Ck8sControlPlaneTemplateSpec {
 }
 
 impl Ck8sControlPlaneTemplateSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(template: Ck8sControlPlaneTemplateResource) -> Self {
         Self { template }
     }
@@ -304,7 +304,7 @@ pub struct LastRemediation {
 }
 
 impl LastRemediation {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         machine: impl Into<String>,
         retry_count: i32,
@@ -344,7 +344,7 @@ pub struct MachineTemplate {
 }
 
 impl MachineTemplate {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(infrastructure_template: ObjectReference) -> Self {
         Self {
             infrastructure_template,
@@ -399,7 +399,7 @@ pub struct ObjectReference {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RemediationStrategy {
-    /// How many failed replacements in a row are replaced again. Unset means no limit.
+    /// How many times a failed replacement is retried. Unset means no limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_retry: Option<i32>,
     /// Time after which a replacement's failure counts as a new problem and the retry count starts

@@ -41,7 +41,7 @@ pub struct K0sControllerConfig {
 }
 
 impl K0sControllerConfig {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: K0sControllerConfigSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -76,7 +76,7 @@ impl Default for K0sControllerConfig {
     }
 }
 
-/// What listing [`K0sControllerConfig`]s returns.
+/// The list that the API server returns for [`K0sControllerConfig`].
 #[cfg(feature = "kube")]
 pub type K0sControllerConfigList = ::kube::core::ObjectList<K0sControllerConfig>;
 
@@ -102,7 +102,7 @@ pub struct K0sWorkerConfig {
 }
 
 impl K0sWorkerConfig {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: K0sWorkerConfigSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -137,11 +137,11 @@ impl Default for K0sWorkerConfig {
     }
 }
 
-/// What listing [`K0sWorkerConfig`]s returns.
+/// The list that the API server returns for [`K0sWorkerConfig`].
 #[cfg(feature = "kube")]
 pub type K0sWorkerConfigList = ::kube::core::ObjectList<K0sWorkerConfig>;
 
-/// The pattern from which each machine of a `MachineDeployment` gets its `K0sWorkerConfig`.
+/// The template from which each machine of a `MachineDeployment` gets its `K0sWorkerConfig`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct K0sWorkerConfigTemplate {
@@ -160,7 +160,7 @@ pub struct K0sWorkerConfigTemplate {
 }
 
 impl K0sWorkerConfigTemplate {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: K0sWorkerConfigTemplateSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -193,7 +193,7 @@ impl Default for K0sWorkerConfigTemplate {
     }
 }
 
-/// What listing [`K0sWorkerConfigTemplate`]s returns.
+/// The list that the API server returns for [`K0sWorkerConfigTemplate`].
 #[cfg(feature = "kube")]
 pub type K0sWorkerConfigTemplateList = ::kube::core::ObjectList<K0sWorkerConfigTemplate>;
 
@@ -203,13 +203,13 @@ pub type K0sWorkerConfigTemplateList = ::kube::core::ObjectList<K0sWorkerConfigT
 pub struct Condition {
     /// When the status last changed.
     pub last_transition_time: String,
-    /// The same, explained for people. It may be empty.
+    /// A human-readable explanation of the status. It may be empty.
     pub message: String,
     /// The `metadata.generation` that was observed. A lower number than the object's means the
     /// condition is stale.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
-    /// One CamelCase word, for programs, on why the status is what it is.
+    /// A machine-readable reason for the status, in CamelCase.
     pub reason: String,
     /// Whether a condition holds.
     pub status: ConditionStatus,
@@ -218,7 +218,7 @@ pub struct Condition {
 }
 
 impl Condition {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         last_transition_time: impl Into<String>,
         message: impl Into<String>,
@@ -246,14 +246,14 @@ pub enum ConditionStatus {
     True,
     /// `Unknown`
     Unknown,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl ConditionStatus {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["False", "True", "Unknown"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::False => "False",
@@ -277,7 +277,7 @@ impl From<&str> for ConditionStatus {
 
 keelgen_support::string_enum!(ConditionStatus);
 
-/// How far the making of the boot data has got.
+/// The progress of creating the boot data.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ConfigInitialization {
@@ -296,7 +296,7 @@ pub struct ConfigStatus {
     /// Name of the `Secret` that holds the boot data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_secret_name: Option<String>,
-    /// How far the making of the boot data has got.
+    /// The progress of creating the boot data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initialization: Option<ConfigInitialization>,
 }
@@ -362,7 +362,7 @@ pub struct Ignition {
 }
 
 impl Ignition {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(variant: IgnitionVariant, version: impl Into<String>) -> Self {
         Self {
             additional_config: None,
@@ -399,14 +399,14 @@ pub enum IgnitionVariant {
     Openshift,
     /// `r4e`
     R4e,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl IgnitionVariant {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["fcos", "fiot", "flatcar", "openshift", "r4e"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Fcos => "fcos",
@@ -579,7 +579,7 @@ pub struct KeyReference {
 }
 
 impl KeyReference {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(key: impl Into<String>, name: impl Into<String>) -> Self {
         Self {
             key: key.into(),
@@ -608,14 +608,14 @@ pub enum Platform {
     Linux,
     /// `windows`
     Windows,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl Platform {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["linux", "windows"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Linux => "linux",
@@ -673,7 +673,7 @@ pub enum ProvisionerType {
     Powershell,
     /// `powershell-xml`
     PowershellXml,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
@@ -685,7 +685,7 @@ impl ProvisionerType {
         "powershell",
         "powershell-xml",
     ];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::CloudConfig => "cloud-config",
@@ -771,14 +771,14 @@ pub enum TunnelingMode {
     Proxy,
     /// `tunnel`
     Tunnel,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl TunnelingMode {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["proxy", "tunnel"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Proxy => "proxy",

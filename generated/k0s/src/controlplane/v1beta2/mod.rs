@@ -47,7 +47,7 @@ pub struct K0sControlPlane {
 }
 
 impl K0sControlPlane {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: K0sControlPlaneSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -82,11 +82,11 @@ impl Default for K0sControlPlane {
     }
 }
 
-/// What listing [`K0sControlPlane`]s returns.
+/// The list that the API server returns for [`K0sControlPlane`].
 #[cfg(feature = "kube")]
 pub type K0sControlPlaneList = ::kube::core::ObjectList<K0sControlPlane>;
 
-/// The pattern from which a `ClusterClass` makes each cluster's `K0sControlPlane`.
+/// The template from which a `ClusterClass` makes each cluster's `K0sControlPlane`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct K0sControlPlaneTemplate {
@@ -105,7 +105,7 @@ pub struct K0sControlPlaneTemplate {
 }
 
 impl K0sControlPlaneTemplate {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: K0sControlPlaneTemplateSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -138,11 +138,11 @@ impl Default for K0sControlPlaneTemplate {
     }
 }
 
-/// What listing [`K0sControlPlaneTemplate`]s returns.
+/// The list that the API server returns for [`K0sControlPlaneTemplate`].
 #[cfg(feature = "kube")]
 pub type K0sControlPlaneTemplateList = ::kube::core::ObjectList<K0sControlPlaneTemplate>;
 
-/// How far the control plane's first start has got.
+/// The progress of the control plane's initialization.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ControlPlaneInitialization {
@@ -241,7 +241,7 @@ pub struct K0sControlPlaneSpec {
 }
 
 impl K0sControlPlaneSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         k0s_config_spec: K0sConfigSpec,
         machine_template: MachineTemplate,
@@ -270,7 +270,7 @@ pub struct K0sControlPlaneStatus {
     /// True if the controllers have no `Node` objects, as when they run no kubelet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub external_managed_control_plane: Option<bool>,
-    /// How far the control plane's first start has got.
+    /// The progress of the control plane's initialization.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initialization: Option<ControlPlaneInitialization>,
     /// Number of machines that are ready.
@@ -296,13 +296,13 @@ pub struct K0sControlPlaneTemplateResource {
     /// Metadata for the objects made from a template. No effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<TemplateMetadata>,
-    /// The settings of a control plane, less the replica count and infrastructure that a topology
+    /// The settings of a control plane, except the replicas and infrastructure that a topology
     /// supplies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<K0sControlPlaneTemplateResourceSpec>,
 }
 
-/// The settings of a control plane, less the replica count and infrastructure that a topology
+/// The settings of a control plane, except the replicas and infrastructure that a topology
 /// supplies.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -326,7 +326,7 @@ pub struct K0sControlPlaneTemplateResourceSpec {
 }
 
 impl K0sControlPlaneTemplateResourceSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(k0s_config_spec: K0sConfigSpec) -> Self {
         Self {
             k0s_config_spec,
@@ -393,7 +393,7 @@ pub struct MachineTemplate {
 }
 
 impl MachineTemplate {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(infrastructure_ref: ObjectReference) -> Self {
         Self {
             infrastructure_ref,
@@ -441,14 +441,14 @@ pub enum UpdateStrategy {
     Recreate,
     /// `RecreateDeleteFirst`
     RecreateDeleteFirst,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl UpdateStrategy {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["InPlace", "Recreate", "RecreateDeleteFirst"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::InPlace => "InPlace",

@@ -41,7 +41,7 @@ pub struct KubeadmConfig {
 }
 
 impl KubeadmConfig {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: KubeadmConfigSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -76,11 +76,11 @@ impl Default for KubeadmConfig {
     }
 }
 
-/// What listing [`KubeadmConfig`]s returns.
+/// The list that the API server returns for [`KubeadmConfig`].
 #[cfg(feature = "kube")]
 pub type KubeadmConfigList = ::kube::core::ObjectList<KubeadmConfig>;
 
-/// A pattern from which each machine of a group, normally workers, gets a KubeadmConfig of its own.
+/// A template from which each machine of a group, normally workers, gets its own KubeadmConfig.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmConfigTemplate {
@@ -99,7 +99,7 @@ pub struct KubeadmConfigTemplate {
 }
 
 impl KubeadmConfigTemplate {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: KubeadmConfigTemplateSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -132,7 +132,7 @@ impl Default for KubeadmConfigTemplate {
     }
 }
 
-/// What listing [`KubeadmConfigTemplate`]s returns.
+/// The list that the API server returns for [`KubeadmConfigTemplate`].
 #[cfg(feature = "kube")]
 pub type KubeadmConfigTemplateList = ::kube::core::ObjectList<KubeadmConfigTemplate>;
 
@@ -149,7 +149,7 @@ pub struct ApiEndpoint {
 }
 
 impl ApiEndpoint {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(advertise_address: impl Into<String>, bind_port: i32) -> Self {
         Self {
             advertise_address: advertise_address.into(),
@@ -183,7 +183,7 @@ pub struct ApiServer {
 /// A shared secret with which a new node proves that it may join.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct BootstrapToken {
-    /// A note for people on what the token is for.
+    /// A human-readable note on what the token is for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     /// The moment, in RFC 3339 form, at which the token stops working; an alternative to giving it a
@@ -208,7 +208,7 @@ pub struct BootstrapToken {
 }
 
 impl BootstrapToken {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(token: impl Into<String>) -> Self {
         Self {
             description: None,
@@ -256,7 +256,7 @@ pub struct BootstrapTokenDiscovery {
 }
 
 impl BootstrapTokenDiscovery {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(token: impl Into<String>, unsafe_skip_ca_verification: bool) -> Self {
         Self {
             api_server_endpoint: None,
@@ -428,14 +428,14 @@ pub enum Encoding {
     Gzip,
     /// `gzip+base64`
     GzipBase64,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl Encoding {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["base64", "gzip", "gzip+base64"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Base64 => "base64",
@@ -487,7 +487,7 @@ pub struct ExternalEtcd {
 }
 
 impl ExternalEtcd {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         ca_file: impl Into<String>,
         cert_file: impl Into<String>,
@@ -531,7 +531,7 @@ pub struct File {
 }
 
 impl File {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(path: impl Into<String>) -> Self {
         Self {
             content: None,
@@ -567,7 +567,7 @@ pub struct FileDiscovery {
 }
 
 impl FileDiscovery {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(kube_config_path: impl Into<String>) -> Self {
         Self {
             kube_config_path: kube_config_path.into(),
@@ -601,7 +601,7 @@ pub struct Filesystem {
 }
 
 impl Filesystem {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         device: impl Into<String>,
         filesystem: impl Into<String>,
@@ -625,14 +625,14 @@ impl Filesystem {
 pub enum Format {
     /// `cloud-config`
     CloudConfig,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl Format {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["cloud-config"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::CloudConfig => "cloud-config",
@@ -672,7 +672,7 @@ pub struct HostPathMount {
 }
 
 impl HostPathMount {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         host_path: impl Into<String>,
         mount_path: impl Into<String>,
@@ -808,16 +808,16 @@ pub struct KubeadmConfigStatus {
     /// config: use `dataSecretName`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bootstrap_data: Option<String>,
-    /// The controller's current findings about the object, in Cluster API's original condition format.
+    /// The controller's current observations of the object, in Cluster API's original condition format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<LegacyCondition>>,
     /// The Secret, in the same namespace, that holds the boot data under the key `value`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_secret_name: Option<String>,
-    /// That failure, explained for people.
+    /// A human-readable description of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
-    /// A short code for a failure that retrying will not mend.
+    /// A short code for a failure that retrying will not fix.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_reason: Option<String>,
     /// The `metadata.generation` that this status describes. If it is behind, the latest change has not
@@ -846,23 +846,23 @@ pub struct KubeadmConfigTemplateSpec {
 }
 
 impl KubeadmConfigTemplateSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(template: KubeadmConfigTemplateResource) -> Self {
         Self { template }
     }
 }
 
-/// One finding about an object, in Cluster API's original format, which has a severity.
+/// One observation, in Cluster API's original format, which has a severity.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LegacyCondition {
     /// When `status` last changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_transition_time: Option<String>,
-    /// The details, for people.
+    /// A human-readable explanation of the status.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// Why the status is what it is, as one CamelCase word for programs.
+    /// A machine-readable reason for the status, in CamelCase.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// How much a `False` status matters: `Error`, `Warning` or `Info`.
@@ -870,12 +870,12 @@ pub struct LegacyCondition {
     pub severity: Option<String>,
     /// Whether it holds: `True`, `False` or `Unknown`.
     pub status: String,
-    /// What the finding is about, such as `Ready`.
+    /// The type of the condition, such as `Ready`.
     pub r#type: String,
 }
 
 impl LegacyCondition {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(status: impl Into<String>, r#type: impl Into<String>) -> Self {
         Self {
             last_transition_time: None,
@@ -982,7 +982,7 @@ pub struct Partition {
 }
 
 impl Partition {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(device: impl Into<String>, layout: bool) -> Self {
         Self {
             device: device.into(),
@@ -1004,7 +1004,7 @@ pub struct SecretKeyRef {
 }
 
 impl SecretKeyRef {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(key: impl Into<String>, name: impl Into<String>) -> Self {
         Self {
             key: key.into(),
@@ -1023,7 +1023,7 @@ pub struct SecretSource {
 }
 
 impl SecretSource {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(secret: SecretKeyRef) -> Self {
         Self { secret }
     }
@@ -1047,7 +1047,7 @@ pub struct Taint {
 }
 
 impl Taint {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(effect: impl Into<String>, key: impl Into<String>) -> Self {
         Self {
             effect: effect.into(),
@@ -1098,7 +1098,7 @@ pub struct User {
 }
 
 impl User {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             gecos: None,

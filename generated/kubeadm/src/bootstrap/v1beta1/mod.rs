@@ -42,7 +42,7 @@ pub struct KubeadmConfig {
 }
 
 impl KubeadmConfig {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: KubeadmConfigSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -77,11 +77,11 @@ impl Default for KubeadmConfig {
     }
 }
 
-/// What listing [`KubeadmConfig`]s returns.
+/// The list that the API server returns for [`KubeadmConfig`].
 #[cfg(feature = "kube")]
 pub type KubeadmConfigList = ::kube::core::ObjectList<KubeadmConfig>;
 
-/// A pattern from which each machine of a group, normally workers, gets a KubeadmConfig of its own.
+/// A template from which each machine of a group, normally workers, gets its own KubeadmConfig.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmConfigTemplate {
@@ -100,7 +100,7 @@ pub struct KubeadmConfigTemplate {
 }
 
 impl KubeadmConfigTemplate {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: KubeadmConfigTemplateSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -133,7 +133,7 @@ impl Default for KubeadmConfigTemplate {
     }
 }
 
-/// What listing [`KubeadmConfigTemplate`]s returns.
+/// The list that the API server returns for [`KubeadmConfigTemplate`].
 #[cfg(feature = "kube")]
 pub type KubeadmConfigTemplateList = ::kube::core::ObjectList<KubeadmConfigTemplate>;
 
@@ -188,7 +188,7 @@ pub struct AuthProvider {
 }
 
 impl AuthProvider {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             config: None,
@@ -209,7 +209,7 @@ impl std::fmt::Debug for AuthProvider {
 /// A shared secret with which a new node proves that it may join.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct BootstrapToken {
-    /// A note for people on what the token is for.
+    /// A human-readable note on what the token is for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     /// The moment, in RFC 3339 form, at which the token stops working; an alternative to giving it a
@@ -234,7 +234,7 @@ pub struct BootstrapToken {
 }
 
 impl BootstrapToken {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(token: impl Into<String>) -> Self {
         Self {
             description: None,
@@ -365,27 +365,27 @@ pub struct ClusterConfiguration {
     pub scheduler: Option<ControlPlaneComponent>,
 }
 
-/// One finding about an object, in the standard Kubernetes format.
+/// One observation, in the standard Kubernetes format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Condition {
     /// When `status` last changed.
     pub last_transition_time: String,
-    /// The details, for people; may be empty.
+    /// A human-readable explanation of the status; may be empty.
     pub message: String,
-    /// The `metadata.generation` that the object had when the finding was made.
+    /// The `metadata.generation` that the object had when the condition was set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
-    /// Why the status is what it is, as one CamelCase word for programs.
+    /// A machine-readable reason for the status, in CamelCase.
     pub reason: String,
     /// Whether a condition holds. Quote `"True"` and `"False"`, or YAML reads them as booleans.
     pub status: ConditionStatus,
-    /// What the finding is about, such as `Ready`, optionally after a domain and a slash.
+    /// The type of the condition, such as `Ready`, with an optional domain prefix.
     pub r#type: String,
 }
 
 impl Condition {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         last_transition_time: impl Into<String>,
         message: impl Into<String>,
@@ -413,14 +413,14 @@ pub enum ConditionStatus {
     True,
     /// `Unknown`
     Unknown,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl ConditionStatus {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["False", "True", "Unknown"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::False => "False",
@@ -465,14 +465,14 @@ pub enum ContentFormat {
     Raw,
     /// `Template`
     Template,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl ContentFormat {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["Raw", "Template"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Raw => "Raw",
@@ -584,14 +584,14 @@ pub enum Encoding {
     Gzip,
     /// `gzip+base64`
     GzipBase64,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl Encoding {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["base64", "gzip", "gzip+base64"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Base64 => "base64",
@@ -629,7 +629,7 @@ pub enum EncryptionAlgorithm {
     Rsa3072,
     /// `RSA-4096`
     Rsa4096,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
@@ -642,7 +642,7 @@ impl EncryptionAlgorithm {
         "RSA-3072",
         "RSA-4096",
     ];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::EcdsaP256 => "ECDSA-P256",
@@ -687,7 +687,7 @@ pub struct EnvVar {
 }
 
 impl EnvVar {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -741,7 +741,7 @@ pub struct ExecEnvVar {
 }
 
 impl ExecEnvVar {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(name: impl Into<String>, value: impl Into<String>) -> Self {
         Self {
             name: name.into(),
@@ -772,7 +772,7 @@ pub struct ExecPlugin {
 }
 
 impl ExecPlugin {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(command: impl Into<String>) -> Self {
         Self {
             api_version: None,
@@ -800,7 +800,7 @@ pub struct ExternalEtcd {
 }
 
 impl ExternalEtcd {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         ca_file: impl Into<String>,
         cert_file: impl Into<String>,
@@ -828,7 +828,7 @@ pub struct FieldSelector {
 }
 
 impl FieldSelector {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(field_path: impl Into<String>) -> Self {
         Self {
             api_version: None,
@@ -874,7 +874,7 @@ pub struct File {
 }
 
 impl File {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(path: impl Into<String>) -> Self {
         Self {
             append: None,
@@ -919,7 +919,7 @@ pub struct FileDiscovery {
 }
 
 impl FileDiscovery {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(kube_config_path: impl Into<String>) -> Self {
         Self {
             kube_config: None,
@@ -946,7 +946,7 @@ pub struct FileKeySelector {
 }
 
 impl FileKeySelector {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         key: impl Into<String>,
         path: impl Into<String>,
@@ -989,7 +989,7 @@ pub struct Filesystem {
 }
 
 impl Filesystem {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(device: impl Into<String>, filesystem: impl Into<String>) -> Self {
         Self {
             device: device.into(),
@@ -1011,14 +1011,14 @@ pub enum Format {
     CloudConfig,
     /// `ignition`
     Ignition,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl Format {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["cloud-config", "ignition"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::CloudConfig => "cloud-config",
@@ -1060,7 +1060,7 @@ pub struct HostPathMount {
 }
 
 impl HostPathMount {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         host_path: impl Into<String>,
         mount_path: impl Into<String>,
@@ -1095,14 +1095,14 @@ pub enum ImagePullPolicy {
     IfNotPresent,
     /// `Never`
     Never,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl ImagePullPolicy {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["Always", "IfNotPresent", "Never"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Always => "Always",
@@ -1217,7 +1217,7 @@ pub struct KeySelector {
 }
 
 impl KeySelector {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(key: impl Into<String>) -> Self {
         Self {
             key: key.into(),
@@ -1291,16 +1291,16 @@ pub struct KubeadmConfigSpec {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmConfigStatus {
-    /// The controller's current findings about the object, in Cluster API's original condition format.
+    /// The controller's current observations of the object, in Cluster API's original condition format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<LegacyCondition>>,
     /// The Secret, in the same namespace, that holds the boot data under the key `value`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_secret_name: Option<String>,
-    /// That failure, explained for people.
+    /// A human-readable description of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
-    /// A short code for a failure that retrying will not mend.
+    /// A short code for a failure that retrying will not fix.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_reason: Option<String>,
     /// The `metadata.generation` that this status describes. If it is behind, the latest change has not
@@ -1335,7 +1335,7 @@ pub struct KubeadmConfigTemplateSpec {
 }
 
 impl KubeadmConfigTemplateSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(template: KubeadmConfigTemplateResource) -> Self {
         Self { template }
     }
@@ -1344,8 +1344,7 @@ impl KubeadmConfigTemplateSpec {
 /// The config's status as the `v1beta2` API reports it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KubeadmConfigV1Beta2Status {
-    /// The controller's current findings about the object, one for each type, in the standard
-    /// Kubernetes format.
+    /// The latest observations of the object, one for each type, in the standard Kubernetes format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<Condition>>,
 }
@@ -1362,7 +1361,7 @@ pub struct Kubeconfig {
 }
 
 impl Kubeconfig {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(user: KubeconfigUser) -> Self {
         Self { cluster: None, user }
     }
@@ -1402,16 +1401,16 @@ pub struct KubeconfigUser {
     pub exec: Option<ExecPlugin>,
 }
 
-/// One finding about an object, in Cluster API's original format, which has a severity.
+/// One observation, in Cluster API's original format, which has a severity.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LegacyCondition {
     /// When `status` last changed.
     pub last_transition_time: String,
-    /// The details, for people.
+    /// A human-readable explanation of the status.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// Why the status is what it is, as one CamelCase word for programs.
+    /// A machine-readable reason for the status, in CamelCase.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// How much a `False` status matters: `Error`, `Warning` or `Info`.
@@ -1419,12 +1418,12 @@ pub struct LegacyCondition {
     pub severity: Option<String>,
     /// Whether it holds: `True`, `False` or `Unknown`.
     pub status: String,
-    /// What the finding is about, such as `Ready`.
+    /// The type of the condition, such as `Ready`.
     pub r#type: String,
 }
 
 impl LegacyCondition {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         last_transition_time: impl Into<String>,
         status: impl Into<String>,
@@ -1569,7 +1568,7 @@ pub struct Partition {
 }
 
 impl Partition {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(device: impl Into<String>, layout: bool) -> Self {
         Self {
             device: device.into(),
@@ -1594,7 +1593,7 @@ pub struct PartitionShare {
 }
 
 impl PartitionShare {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(percentage: i32) -> Self {
         Self {
             partition_type: None,
@@ -1628,7 +1627,7 @@ pub struct ResourceFieldSelector {
 }
 
 impl ResourceFieldSelector {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(resource: impl Into<String>) -> Self {
         Self {
             container_name: None,
@@ -1649,7 +1648,7 @@ pub struct SecretKeyRef {
 }
 
 impl SecretKeyRef {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(key: impl Into<String>, name: impl Into<String>) -> Self {
         Self {
             key: key.into(),
@@ -1668,7 +1667,7 @@ pub struct SecretSource {
 }
 
 impl SecretSource {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(secret: SecretKeyRef) -> Self {
         Self { secret }
     }
@@ -1681,14 +1680,14 @@ pub enum TableType {
     Gpt,
     /// `mbr`
     Mbr,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl TableType {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["gpt", "mbr"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Gpt => "gpt",
@@ -1728,7 +1727,7 @@ pub struct Taint {
 }
 
 impl Taint {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(effect: impl Into<String>, key: impl Into<String>) -> Self {
         Self {
             effect: effect.into(),
@@ -1784,7 +1783,7 @@ pub struct User {
 }
 
 impl User {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             gecos: None,

@@ -40,8 +40,7 @@ pub struct KubeadmControlPlane {
     /// The object's name, namespace, labels and so on.
     #[serde(default)]
     pub metadata: ObjectMeta,
-    /// The control plane that is wanted: how many machines, on what infrastructure, and running which
-    /// release.
+    /// The desired control plane: how many machines, on what infrastructure, and running which release.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<KubeadmControlPlaneSpec>,
     /// The control plane as its controller last saw it. Written by the controller, not by users.
@@ -50,7 +49,7 @@ pub struct KubeadmControlPlane {
 }
 
 impl KubeadmControlPlane {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: KubeadmControlPlaneSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -85,7 +84,7 @@ impl Default for KubeadmControlPlane {
     }
 }
 
-/// What listing [`KubeadmControlPlane`]s returns.
+/// The list that the API server returns for [`KubeadmControlPlane`].
 #[cfg(feature = "kube")]
 pub type KubeadmControlPlaneList = ::kube::core::ObjectList<KubeadmControlPlane>;
 
@@ -113,13 +112,12 @@ pub struct InfrastructureRef {
     /// The revision of the template that was meant; normally left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resource_version: Option<String>,
-    /// Tells apart objects that have had the same name; normally left out.
+    /// Distinguishes objects that have had the same name; normally left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
 }
 
-/// The control plane that is wanted: how many machines, on what infrastructure, and running which
-/// release.
+/// The desired control plane: how many machines, on what infrastructure, and running which release.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneSpec {
@@ -136,7 +134,7 @@ pub struct KubeadmControlPlaneSpec {
     /// How many machines to run; 1 by default. It must be positive, and odd unless etcd is external.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<i32>,
-    /// How outdated machines give way to new ones. By default one is added before one is removed.
+    /// How outdated machines are replaced. By default one is added before one is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_strategy: Option<RolloutStrategy>,
     /// Once this moment has passed, machines created before it are replaced even though nothing has
@@ -149,7 +147,7 @@ pub struct KubeadmControlPlaneSpec {
 }
 
 impl KubeadmControlPlaneSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         infrastructure_template: InfrastructureRef,
         kubeadm_config_spec: KubeadmConfigSpec,
@@ -171,13 +169,13 @@ impl KubeadmControlPlaneSpec {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneStatus {
-    /// The controller's current findings about the object, in Cluster API's original condition format.
+    /// The controller's current observations of the object, in Cluster API's original condition format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<LegacyCondition>>,
-    /// That failure, explained for people.
+    /// A human-readable description of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
-    /// A short code for a failure that retrying will not mend.
+    /// A short code for a failure that retrying will not fix.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_reason: Option<String>,
     /// True once `kubeadm init` has finished and other nodes can join. It stays true afterwards.
@@ -217,7 +215,7 @@ pub struct RollingUpdate {
     pub max_surge: Option<IntOrString>,
 }
 
-/// How outdated machines give way to new ones. By default one is added before one is removed.
+/// How outdated machines are replaced. By default one is added before one is removed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RolloutStrategy {

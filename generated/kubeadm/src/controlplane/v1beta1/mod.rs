@@ -44,8 +44,7 @@ pub struct KubeadmControlPlane {
     /// The object's name, namespace, labels and so on.
     #[serde(default)]
     pub metadata: ObjectMeta,
-    /// The control plane that is wanted: how many machines, on what infrastructure, and running which
-    /// release.
+    /// The desired control plane: how many machines, on what infrastructure, and running which release.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<KubeadmControlPlaneSpec>,
     /// The control plane as its controller last saw it. Written by the controller, not by users.
@@ -54,7 +53,7 @@ pub struct KubeadmControlPlane {
 }
 
 impl KubeadmControlPlane {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: KubeadmControlPlaneSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -89,11 +88,11 @@ impl Default for KubeadmControlPlane {
     }
 }
 
-/// What listing [`KubeadmControlPlane`]s returns.
+/// The list that the API server returns for [`KubeadmControlPlane`].
 #[cfg(feature = "kube")]
 pub type KubeadmControlPlaneList = ::kube::core::ObjectList<KubeadmControlPlane>;
 
-/// A pattern from which a ClusterClass makes the KubeadmControlPlane of each of its clusters.
+/// A template from which a ClusterClass makes the KubeadmControlPlane of each of its clusters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneTemplate {
@@ -112,7 +111,7 @@ pub struct KubeadmControlPlaneTemplate {
 }
 
 impl KubeadmControlPlaneTemplate {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: KubeadmControlPlaneTemplateSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -145,7 +144,7 @@ impl Default for KubeadmControlPlaneTemplate {
     }
 }
 
-/// What listing [`KubeadmControlPlaneTemplate`]s returns.
+/// The list that the API server returns for [`KubeadmControlPlaneTemplate`].
 #[cfg(feature = "kube")]
 pub type KubeadmControlPlaneTemplateList = ::kube::core::ObjectList<
     KubeadmControlPlaneTemplate,
@@ -175,13 +174,12 @@ pub struct InfrastructureRef {
     /// The revision of the template that was meant; normally left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resource_version: Option<String>,
-    /// Tells apart objects that have had the same name; normally left out.
+    /// Distinguishes objects that have had the same name; normally left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
 }
 
-/// The control plane that is wanted: how many machines, on what infrastructure, and running which
-/// release.
+/// The desired control plane: how many machines, on what infrastructure, and running which release.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneSpec {
@@ -206,7 +204,7 @@ pub struct KubeadmControlPlaneSpec {
     /// Replaces machines ahead of a deadline, so that their certificates never run out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_before: Option<RolloutBefore>,
-    /// How outdated machines give way to new ones. By default one is added before one is removed.
+    /// How outdated machines are replaced. By default one is added before one is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_strategy: Option<RolloutStrategy>,
     /// The Kubernetes release to run, as a full version such as `v1.31.2`; a missing `v` is added.
@@ -215,7 +213,7 @@ pub struct KubeadmControlPlaneSpec {
 }
 
 impl KubeadmControlPlaneSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         kubeadm_config_spec: KubeadmConfigSpec,
         machine_template: MachineTemplate,
@@ -239,13 +237,13 @@ impl KubeadmControlPlaneSpec {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneStatus {
-    /// The controller's current findings about the object, in Cluster API's original condition format.
+    /// The controller's current observations of the object, in Cluster API's original condition format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<LegacyCondition>>,
-    /// That failure, explained for people.
+    /// A human-readable description of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
-    /// A short code for a failure that retrying will not mend.
+    /// A short code for a failure that retrying will not fix.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_reason: Option<String>,
     /// True once `kubeadm init` has finished and other nodes can join. It stays true afterwards.
@@ -300,7 +298,7 @@ pub struct KubeadmControlPlaneTemplateResource {
 }
 
 impl KubeadmControlPlaneTemplateResource {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(spec: PartialControlPlaneSpec) -> Self {
         Self { metadata: None, spec }
     }
@@ -314,7 +312,7 @@ pub struct KubeadmControlPlaneTemplateSpec {
 }
 
 impl KubeadmControlPlaneTemplateSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(template: KubeadmControlPlaneTemplateResource) -> Self {
         Self { template }
     }
@@ -327,8 +325,7 @@ pub struct KubeadmControlPlaneV1Beta2Status {
     /// How many machines have a true `Available` condition.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub available_replicas: Option<i32>,
-    /// The controller's current findings about the object, one for each type, in the standard
-    /// Kubernetes format.
+    /// The latest observations of the object, one for each type, in the standard Kubernetes format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<Condition>>,
     /// How many machines have a true `Ready` condition.
@@ -352,7 +349,7 @@ pub struct LastRemediation {
 }
 
 impl LastRemediation {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         machine: impl Into<String>,
         retry_count: i32,
@@ -393,7 +390,7 @@ pub struct MachineTaint {
 }
 
 impl MachineTaint {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         effect: TaintEffect,
         key: impl Into<String>,
@@ -440,7 +437,7 @@ pub struct MachineTemplate {
 }
 
 impl MachineTemplate {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(infrastructure_ref: InfrastructureRef) -> Self {
         Self {
             infrastructure_ref,
@@ -479,13 +476,13 @@ pub struct PartialControlPlaneSpec {
     /// Replaces machines ahead of a deadline, so that their certificates never run out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_before: Option<RolloutBefore>,
-    /// How outdated machines give way to new ones. By default one is added before one is removed.
+    /// How outdated machines are replaced. By default one is added before one is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_strategy: Option<RolloutStrategy>,
 }
 
 impl PartialControlPlaneSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(kubeadm_config_spec: KubeadmConfigSpec) -> Self {
         Self {
             kubeadm_config_spec,
@@ -532,14 +529,14 @@ pub enum Polarity {
     Negative,
     /// `Positive`
     Positive,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl Polarity {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["Negative", "Positive"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Negative => "Negative",
@@ -574,7 +571,7 @@ pub struct ReadinessGate {
 }
 
 impl ReadinessGate {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(condition_type: impl Into<String>) -> Self {
         Self {
             condition_type: condition_type.into(),
@@ -620,7 +617,7 @@ pub struct RolloutBefore {
     pub certificates_expiry_days: Option<i32>,
 }
 
-/// How outdated machines give way to new ones. By default one is added before one is removed.
+/// How outdated machines are replaced. By default one is added before one is removed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RolloutStrategy {
@@ -637,14 +634,14 @@ pub struct RolloutStrategy {
 pub enum RolloutStrategyType {
     /// `RollingUpdate`
     RollingUpdate,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl RolloutStrategyType {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["RollingUpdate"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::RollingUpdate => "RollingUpdate",
@@ -674,14 +671,14 @@ pub enum TaintEffect {
     NoSchedule,
     /// `PreferNoSchedule`
     PreferNoSchedule,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl TaintEffect {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["NoExecute", "NoSchedule", "PreferNoSchedule"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::NoExecute => "NoExecute",
@@ -713,14 +710,14 @@ pub enum TaintPropagation {
     Always,
     /// `OnInitialization`
     OnInitialization,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl TaintPropagation {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["Always", "OnInitialization"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Always => "Always",
@@ -753,7 +750,7 @@ pub struct VersionCount {
 }
 
 impl VersionCount {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(version: impl Into<String>) -> Self {
         Self {
             replicas: None,

@@ -44,8 +44,7 @@ pub struct KubeadmControlPlane {
     /// The object's name, namespace, labels and so on.
     #[serde(default)]
     pub metadata: ObjectMeta,
-    /// The control plane that is wanted: how many machines, on what infrastructure, and running which
-    /// release.
+    /// The desired control plane: how many machines, on what infrastructure, and running which release.
     pub spec: KubeadmControlPlaneSpec,
     /// The control plane as its controller last saw it. Written by the controller, not by users.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -53,7 +52,7 @@ pub struct KubeadmControlPlane {
 }
 
 impl KubeadmControlPlane {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: KubeadmControlPlaneSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -88,11 +87,11 @@ impl Default for KubeadmControlPlane {
     }
 }
 
-/// What listing [`KubeadmControlPlane`]s returns.
+/// The list that the API server returns for [`KubeadmControlPlane`].
 #[cfg(feature = "kube")]
 pub type KubeadmControlPlaneList = ::kube::core::ObjectList<KubeadmControlPlane>;
 
-/// A pattern from which a ClusterClass makes the KubeadmControlPlane of each of its clusters.
+/// A template from which a ClusterClass makes the KubeadmControlPlane of each of its clusters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneTemplate {
@@ -111,7 +110,7 @@ pub struct KubeadmControlPlaneTemplate {
 }
 
 impl KubeadmControlPlaneTemplate {
-    /// An object of this name, with nothing else set but what is given.
+    /// Creates an object with the given name. Only the fields that are passed in are set.
     pub fn new(name: impl Into<String>, spec: KubeadmControlPlaneTemplateSpec) -> Self {
         Self {
             api_version: Self::default_api_version(),
@@ -144,7 +143,7 @@ impl Default for KubeadmControlPlaneTemplate {
     }
 }
 
-/// What listing [`KubeadmControlPlaneTemplate`]s returns.
+/// The list that the API server returns for [`KubeadmControlPlaneTemplate`].
 #[cfg(feature = "kube")]
 pub type KubeadmControlPlaneTemplateList = ::kube::core::ObjectList<
     KubeadmControlPlaneTemplate,
@@ -164,7 +163,7 @@ pub struct InfrastructureRef {
 }
 
 impl InfrastructureRef {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         api_group: impl Into<String>,
         kind: impl Into<String>,
@@ -181,12 +180,12 @@ impl InfrastructureRef {
 /// Status of the control plane that is kept only for clients of older API versions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KubeadmControlPlaneDeprecatedStatus {
-    /// The control plane's status as the `v1beta1` API reports it. It will go when that version does.
+    /// The control plane's status in the `v1beta1` format. It will be removed with that version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub v1beta1: Option<KubeadmControlPlaneV1Beta1Status>,
 }
 
-/// How far the control plane's first provisioning has come.
+/// The progress of the control plane's initial provisioning.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneInitialization {
@@ -195,8 +194,7 @@ pub struct KubeadmControlPlaneInitialization {
     pub control_plane_initialized: Option<bool>,
 }
 
-/// The control plane that is wanted: how many machines, on what infrastructure, and running which
-/// release.
+/// The desired control plane: how many machines, on what infrastructure, and running which release.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneSpec {
@@ -224,7 +222,7 @@ pub struct KubeadmControlPlaneSpec {
 }
 
 impl KubeadmControlPlaneSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(machine_template: MachineTemplate, version: impl Into<String>) -> Self {
         Self {
             kubeadm_config_spec: None,
@@ -245,13 +243,13 @@ pub struct KubeadmControlPlaneStatus {
     /// How many machines have a true `Available` condition.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub available_replicas: Option<i32>,
-    /// The controller's current findings about the object, one for each type.
+    /// The controller's current observations of the object, one for each type.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<Condition>>,
     /// Status of the control plane that is kept only for clients of older API versions.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deprecated: Option<KubeadmControlPlaneDeprecatedStatus>,
-    /// How far the control plane's first provisioning has come.
+    /// The progress of the control plane's initial provisioning.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initialization: Option<KubeadmControlPlaneInitialization>,
     /// The latest replacement of an unhealthy machine, from which retries are counted.
@@ -302,23 +300,23 @@ pub struct KubeadmControlPlaneTemplateSpec {
 }
 
 impl KubeadmControlPlaneTemplateSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(template: KubeadmControlPlaneTemplateResource) -> Self {
         Self { template }
     }
 }
 
-/// The control plane's status as the `v1beta1` API reports it. It will go when that version does.
+/// The control plane's status in the `v1beta1` format. It will be removed with that version.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneV1Beta1Status {
-    /// The controller's findings about the object, in Cluster API's original condition format.
+    /// The controller's observations of the object, in Cluster API's original condition format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<LegacyCondition>>,
-    /// That failure, explained for people.
+    /// A human-readable description of the failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
-    /// A short code for a failure that retrying will not mend.
+    /// A short code for a failure that retrying will not fix.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_reason: Option<String>,
     /// How many machines have a Node that is ready.
@@ -345,7 +343,7 @@ pub struct LastRemediation {
 }
 
 impl LastRemediation {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         machine: impl Into<String>,
         retry_count: i32,
@@ -404,7 +402,7 @@ pub struct MachineSpec {
 }
 
 impl MachineSpec {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(infrastructure_ref: InfrastructureRef) -> Self {
         Self {
             deletion: None,
@@ -432,7 +430,7 @@ pub struct MachineTaint {
 }
 
 impl MachineTaint {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(
         effect: TaintEffect,
         key: impl Into<String>,
@@ -458,7 +456,7 @@ pub struct MachineTemplate {
 }
 
 impl MachineTemplate {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(spec: MachineSpec) -> Self {
         Self { metadata: None, spec }
     }
@@ -521,14 +519,14 @@ pub enum Polarity {
     Negative,
     /// `Positive`
     Positive,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl Polarity {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["Negative", "Positive"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Negative => "Negative",
@@ -563,7 +561,7 @@ pub struct ReadinessGate {
 }
 
 impl ReadinessGate {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(condition_type: impl Into<String>) -> Self {
         Self {
             condition_type: condition_type.into(),
@@ -608,7 +606,7 @@ pub struct Rollout {
     /// Replaces machines ahead of a deadline, so that their certificates never run out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<RolloutBefore>,
-    /// How outdated machines give way to new ones. By default one is added before one is removed.
+    /// How outdated machines are replaced. By default one is added before one is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strategy: Option<RolloutStrategy>,
 }
@@ -623,7 +621,7 @@ pub struct RolloutBefore {
     pub certificates_expiry_days: Option<i32>,
 }
 
-/// How outdated machines give way to new ones. By default one is added before one is removed.
+/// How outdated machines are replaced. By default one is added before one is removed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RolloutStrategy {
@@ -635,7 +633,7 @@ pub struct RolloutStrategy {
 }
 
 impl RolloutStrategy {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(r#type: RolloutStrategyType) -> Self {
         Self {
             rolling_update: None,
@@ -649,14 +647,14 @@ impl RolloutStrategy {
 pub enum RolloutStrategyType {
     /// `RollingUpdate`
     RollingUpdate,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl RolloutStrategyType {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["RollingUpdate"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::RollingUpdate => "RollingUpdate",
@@ -686,14 +684,14 @@ pub enum TaintEffect {
     NoSchedule,
     /// `PreferNoSchedule`
     PreferNoSchedule,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl TaintEffect {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["NoExecute", "NoSchedule", "PreferNoSchedule"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::NoExecute => "NoExecute",
@@ -725,14 +723,14 @@ pub enum TaintPropagation {
     Always,
     /// `OnInitialization`
     OnInitialization,
-    /// A value that the schema does not list. It is read and written, but is not valid.
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
     Unlisted(String),
 }
 
 impl TaintPropagation {
     /// The values that the schema lists.
     pub const VALUES: &[&str] = &["Always", "OnInitialization"];
-    /// The value as documents spell it.
+    /// Returns the value as it is written in documents.
     pub fn as_str(&self) -> &str {
         match self {
             Self::Always => "Always",
@@ -765,7 +763,7 @@ pub struct VersionCount {
 }
 
 impl VersionCount {
-    /// A value with only the required fields set.
+    /// Creates a value that has only the required fields set.
     pub fn new(version: impl Into<String>) -> Self {
         Self {
             replicas: None,

@@ -69,7 +69,7 @@ pub struct BootstrappingConfig {
     /// What the node proves its identity with; a bootstrap token if unspecified.
     #[prost(enumeration = "BootstrappingAuthMethod", tag = "1")]
     pub bootstrapping_auth_method: i32,
-    /// What the node uses once it is known. Nodes ignore this field.
+    /// How the node authenticates after bootstrapping. Nodes ignore this field.
     #[prost(enumeration = "ClusterJoinMethod", tag = "2")]
     pub cluster_join_method: i32,
     /// The secret for the bootstrap token method: 6 characters, a dot and 16 more, all from `a-z` and
@@ -231,8 +231,7 @@ pub struct ClusterConfig {
     /// its `resourceGroupName`. Required.
     #[prost(string, tag = "3")]
     pub resource_group: String,
-    /// Azure region, such as `westeurope`. The node also tells from it which national cloud it is in.
-    /// Required.
+    /// Azure region, such as `westeurope`. The node also derives its national cloud from it. Required.
     #[prost(string, tag = "4")]
     pub location: String,
     /// Whether nodes are single VMs or members of a scale set.
@@ -311,7 +310,7 @@ pub struct LoadBalancerConfig {
     /// Keeps control plane nodes out of a standard load balancer's back end; true if unset.
     #[prost(bool, optional, tag = "2")]
     pub exclude_master_from_standard_load_balancer: Option<bool>,
-    /// Most rules that one load balancer may hold; 148 if unset.
+    /// Maximum number of rules that one load balancer may hold; 148 if unset.
     #[prost(int32, optional, tag = "3")]
     pub max_load_balancer_rule_count: Option<i32>,
     /// Stops the load-balancing rules of a standard load balancer from also translating outbound
@@ -343,7 +342,7 @@ pub struct CloudProviderConfig {
     /// Which retry scheme to use; `v2` if unset.
     #[prost(string, tag = "2")]
     pub backoff_mode: String,
-    /// Most retries of one call; 6 if unset.
+    /// Maximum number of retries of one call; 6 if unset.
     #[prost(int32, optional, tag = "3")]
     pub backoff_retries: Option<i32>,
     /// Factor by which the wait grows with each retry; 0 if unset.
@@ -459,8 +458,8 @@ impl LoadBalancerSku {
 /// All that an AKS node needs to provision itself. The node reads it as JSON from
 /// `/opt/azure/containers/aks-node-controller-config.json`.
 ///
-/// This package is the union, by name, of the contract's two eras, 2025-01 and 2026-08. What only
-/// one era has is marked so. A 2025-01 node refuses a document with a field that it lacks, and a
+/// This package merges the fields of two generations (eras) of node image, 2025-01 and 2026-08. A
+/// field of only one era says so. A 2025-01 node rejects a document with an unknown field, and a
 /// 2026-08 node ignores the field.
 #[derive(Clone, PartialEq, ::prost::Message)]
 #[prost(skip_debug)]
@@ -553,7 +552,7 @@ pub struct Configuration {
     /// Meant as a path for the provisioning log. Nodes ignore this field.
     #[prost(string, tag = "28")]
     pub provision_output: String,
-    /// The sort of workload that the node runs. A 2026-08 node ignores this field.
+    /// The type of workload that the node runs. A 2026-08 node ignores this field.
     #[prost(enumeration = "WorkloadRuntime", tag = "29")]
     pub workload_runtime: i32,
     /// Sets the node up for IPv6 as well as IPv4.
@@ -626,7 +625,7 @@ impl ::prost::Name for Configuration {
     }
 }
 
-/// The sort of workload that a node runs.
+/// The type of workload that a node runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, ::prost::Enumeration)]
 #[repr(i32)]
 pub enum WorkloadRuntime {
@@ -872,10 +871,10 @@ impl ::prost::Name for SysctlConfig {
 /// base64, by mistake.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct UlimitConfig {
-    /// Most open files in one process, as systemd's `LimitNOFILE` takes it.
+    /// Maximum number of open files in one process, as systemd's `LimitNOFILE` takes it.
     #[prost(string, optional, tag = "1")]
     pub no_file: Option<String>,
-    /// Most memory that one process may lock, as systemd's `LimitMEMLOCK` takes it.
+    /// Maximum memory that one process may lock, as systemd's `LimitMEMLOCK` takes it.
     #[prost(string, optional, tag = "2")]
     pub max_locked_memory: Option<String>,
 }
@@ -1169,7 +1168,7 @@ pub struct KubeletConfigFileConfig {
     /// How the kubelet decides what a caller may do.
     #[prost(message, optional, tag = "12")]
     pub authorization: Option<KubeletAuthorization>,
-    /// Most events that the kubelet creates in a second; 5 if unset.
+    /// Maximum number of events that the kubelet creates in a second; 5 if unset.
     #[prost(int32, optional, tag = "13")]
     pub event_record_qps: Option<i32>,
     /// DNS suffix of the cluster, such as `cluster.local`, for the search list of pods.
@@ -1206,10 +1205,10 @@ pub struct KubeletConfigFileConfig {
     /// `best-effort`, `restricted` or `single-numa-node`.
     #[prost(string, tag = "23")]
     pub topology_manager_policy: String,
-    /// Most pods on the node; 110 if unset.
+    /// Maximum number of pods on the node; 110 if unset.
     #[prost(int32, optional, tag = "24")]
     pub max_pods: Option<i32>,
-    /// Most processes in one pod. -1, the default, means no limit.
+    /// Maximum number of processes in one pod. -1, the default, means no limit.
     #[prost(int32, optional, tag = "25")]
     pub pod_pids_limit: Option<i32>,
     /// Resolver file that the DNS settings of pods start from; `/etc/resolv.conf` if unset.
@@ -1238,7 +1237,7 @@ pub struct KubeletConfigFileConfig {
     /// Size at which a container's log is rotated; `10Mi` if unset.
     #[prost(string, tag = "33")]
     pub container_log_max_size: String,
-    /// Most log files kept for one container; 5 if unset.
+    /// Maximum number of log files kept for one container; 5 if unset.
     #[prost(int32, optional, tag = "34")]
     pub container_log_max_files: Option<i32>,
     /// Resources held back from pods for the operating system, such as `memory` to `1Gi`.
@@ -1258,7 +1257,7 @@ pub struct KubeletConfigFileConfig {
     /// How long, by signal, a soft level may be crossed before eviction starts.
     #[prost(btree_map = "string, string", tag = "42")]
     pub eviction_soft_grace_period: ::std::collections::BTreeMap<String, String>,
-    /// Most seconds that a pod gets to stop in a soft eviction.
+    /// Maximum number of seconds that a pod gets to stop in a soft eviction.
     #[prost(int32, tag = "43")]
     pub eviction_max_pod_grace_period: i32,
     /// The cgroup on which `kube_reserved` is enforced.
@@ -1301,7 +1300,7 @@ pub struct KubeletAuthentication {
     /// By bearer token, which the API server checks.
     #[prost(message, optional, tag = "2")]
     pub webhook: Option<KubeletWebhookAuthentication>,
-    /// Not at all, when no other way applies.
+    /// Anonymous access, when no other method applies.
     #[prost(message, optional, tag = "3")]
     pub anonymous: Option<KubeletAnonymousAuthentication>,
 }
@@ -1507,7 +1506,7 @@ impl KubeletDisk {
 /// 2026-08 only, with all its fields.
 #[derive(Clone, PartialEq, ::prost::Message)]
 pub struct LocalDnsProfile {
-    /// Runs the cache. The other fields count only with it.
+    /// Runs the cache. The other fields apply only if this is set.
     #[prost(bool, tag = "1")]
     pub enable_local_dns: bool,
     /// CPU limit of the cache, in thousandths of a core; 2000 if unset or 0.
@@ -1565,7 +1564,7 @@ pub struct LocalDnsOverrides {
     /// How one of several servers is picked: `Sequential`, `RoundRobin` or `Random`.
     #[prost(string, tag = "4")]
     pub forward_policy: String,
-    /// Most forwarded queries in flight; further ones are refused.
+    /// Maximum number of forwarded queries in flight; further ones are refused.
     #[prost(int32, optional, tag = "5")]
     pub max_concurrent: Option<i32>,
     /// Longest time that an answer is cached, whatever its own TTL.
@@ -1767,7 +1766,7 @@ impl ::prost::Name for RuncConfig {
 /// 2026-08 only, with all its fields.
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 pub struct ServiceAccountImagePullProfile {
-    /// Turns such pulls on. The other fields count only with it.
+    /// Turns such pulls on. The other fields apply only if this is set.
     #[prost(bool, tag = "1")]
     pub enabled: bool,
     /// Client ID of the identity for service accounts that name none.
