@@ -17,8 +17,6 @@ enum Cause {
     /// A separate variant so that it needs no allocation, since `||` often discards this error.
     MissingField(&'static str),
     MissingKey(Arc<str>),
-    /// An operator or a function does not take operands of these types. It may be named.
-    NoOverload(Option<Arc<str>>),
     Text(Arc<str>),
     /// The API server aborts the rule with a panic when it hashes a value of this Go type.
     Unhashable(&'static str),
@@ -26,6 +24,7 @@ enum Cause {
     RequestCost,
 }
 
+const NO_OVERLOAD: &str = "no such overload";
 const NO_MORE_RULES: &str = "no further validation rules will be run";
 
 impl Error {
@@ -44,18 +43,18 @@ impl Error {
 
     /// The error for an operand whose type its operator does not accept.
     pub fn no_overload() -> Self {
-        Self(Cause::NoOverload(None))
+        Self::new(NO_OVERLOAD)
     }
 
     /// The error for a first operand whose type does not support `operator` at all.
     pub(super) fn no_operator(operator: &str) -> Self {
-        Self(Cause::NoOverload(Some(operator.into())))
+        Self::new(format!("{NO_OVERLOAD}: {operator}"))
     }
 
     /// The error for arguments whose types `function` does not accept.
     pub(super) fn no_function(function: &str, arguments: &[&Value]) -> Self {
         let types: Vec<_> = arguments.iter().map(|argument| argument.type_name()).collect();
-        Self::no_operator(&format!("{function}({})", types.join(", ")))
+        Self::new(format!("{NO_OVERLOAD}: {function}({})", types.join(", ")))
     }
 
     pub(super) fn missing_field(name: &'static str) -> Self {
@@ -104,8 +103,9 @@ impl Error {
         match &self.0 {
             Cause::RequestCost => format!("validation failed due to running out of cost budget, {NO_MORE_RULES}"),
             Cause::RuleCost => format!("'{self}': {NO_MORE_RULES} due to call cost exceeds limit for rule: {rule}"),
-            Cause::NoOverload(_) => format!(
-                "'{self}': call arguments did not match a supported operator, function or macro signature for rule: {rule}"
+            // The API server also chooses this message by the start of the text.
+            Cause::Text(text) if text.starts_with(NO_OVERLOAD) => format!(
+                "'{text}': call arguments did not match a supported operator, function or macro signature for rule: {rule}"
             ),
             _ => format!("{self} evaluating rule: {rule}"),
         }
@@ -130,8 +130,6 @@ impl fmt::Display for Error {
         match &self.0 {
             Cause::MissingField(name) => write!(f, "no such key: {name}"),
             Cause::MissingKey(key) => write!(f, "no such key: {key}"),
-            Cause::NoOverload(None) => f.write_str("no such overload"),
-            Cause::NoOverload(Some(call)) => write!(f, "no such overload: {call}"),
             Cause::Text(text) => f.write_str(text),
             Cause::Unhashable(go_type) => write!(f, "internal error: runtime error: hash of unhashable type {go_type}"),
             Cause::RuleCost => f.write_str("operation cancelled: actual cost limit exceeded"),
