@@ -2,68 +2,40 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::{Answer, Case, Error, Route, Verdict};
+use crate::{Answer, Case, Cause, Error, Route, Verdict, known};
 
 /// Metadata fields that the server adds, which the recordings omit.
 const SERVER_METADATA: [&str; 5] = ["uid", "creationTimestamp", "generation", "managedFields", "resourceVersion"];
 
-const SERVER_WORDING: [&str; 4] = ["Invalid value: ", "Required value", "Forbidden", "Duplicate value: "];
-
 impl Case {
-    /// Returns an error that describes how `answer` differs from the server's response, if it does.
-    pub fn compare(&self, answer: &Answer, route: Route) -> Result<(), String> {
+    /// Compares `answer` with the server's response. Returns the known differences, or an error that describes any other.
+    pub fn compare(&self, answer: &Answer, route: Route) -> Result<BTreeSet<&'static str>, String> {
         if let Some(inconsistency) = &answer.inconsistency {
             return Err(inconsistency.clone());
         }
+        let mut excused = BTreeSet::new();
         if route == Route::Generated && self.fits == Some(false) && !answer.fits_types {
-            let is_refused = answer.lenient.errors.iter().any(Error::is_type_mismatch);
-            return if is_refused {
-                Ok(())
-            } else {
-                Err("a value that the Rust types can't hold was accepted".to_owned())
-            };
+            if !answer.lenient.errors.iter().any(Error::is_type_mismatch) {
+                return Err("a value that the Rust types can't hold was accepted".to_owned());
+            }
+            return Ok(excused);
         }
-        let pruned = self.lenient.as_ref().unwrap_or(&self.strict);
-        compare(pruned, &answer.lenient, answer.fits_types)
-            .map_err(|difference| format!("{difference}\n  input {}", self.input))?;
+        let pruned = self.lenient.as_ref().unwrap_or(&self.strict).clone();
         // The server stops at unknown fields. We continue, and also report the errors in the pruned document.
         let mut strict = self.strict.clone();
         strict.errors.extend(self.lenient.iter().flat_map(|lenient| lenient.errors.clone()));
-        compare(&strict, &answer.strict, answer.fits_types).map_err(|difference| format!("when strict, {difference}"))
-    }
 
-    /// The known difference that could explain a mismatch in this case, if any. Each is a limit of the Rust types.
-    pub fn known_difference(&self, answer: &Answer, route: Route) -> Option<&'static str> {
-        let errors = &self.lenient.as_ref().unwrap_or(&self.strict).errors;
-        let is_about_a_float = |error: &Error| {
-            ["expected int, got float64", "expected XIntOrString value"].iter().any(|it| error.message.contains(it))
-        };
-        let is_from_rule =
-            |error: &Error| error.message.contains("evaluating rule") || error.message.contains("for rule");
-        let [ours, theirs] = [&answer.lenient, &self.strict].map(|verdict| verdict.object.clone().map(as_recorded));
-        match route {
-            Route::Admit => None,
-            _ if answer.inconsistency.is_some() => None,
-            _ if errors.iter().any(is_about_a_float) => Some("a CEL rule reads an integer that is written as a float"),
-            _ if !(answer.fits_types && answer.old_fits_types) && errors.iter().any(is_from_rule) => {
-                Some("a CEL rule reads a value that does not fit its type")
+        for (mode, mut theirs, ours) in [("lenient", pruned, &answer.lenient), ("strict", strict, &answer.strict)] {
+            let mut ours = Verdict { object: ours.object.clone().map(as_recorded), errors: ours.errors.clone() };
+            if route == Route::Generated && compare(&theirs, &ours, answer.fits_types).is_err() {
+                excused.extend(known::excuse(&mut theirs, &mut ours, answer));
             }
-            _ if ours != theirs && ours.map(as_floats).zip(theirs.map(as_floats)).is_some_and(|(a, b)| a == b) => {
-                Some("a `number` has more digits than an f64")
-            }
-            Route::Generated => None,
+            compare(&theirs, &ours, answer.fits_types)
+                .map_err(|difference| format!("when {mode}, {difference}\n  input {}", self.input))?;
         }
-    }
-}
-
-fn as_floats(value: Value) -> Value {
-    match value {
-        Value::Number(number) => number.as_f64().into(),
-        Value::Array(items) => items.into_iter().map(as_floats).collect(),
-        Value::Object(members) => members.into_iter().map(|(key, member)| (key, as_floats(member))).collect(),
-        other => other,
+        Ok(excused)
     }
 }
 
@@ -82,14 +54,14 @@ fn compare(theirs: &Verdict, ours: &Verdict, fits_types: bool) -> Result<(), Str
             only(&ours.errors, &expected)
         ));
     }
-    // Only CEL rule errors must match the server's wording. They are recognised by their prefixes.
-    let is_from_rule = |error: &&Error| SERVER_WORDING.iter().any(|start| error.message.starts_with(start));
+    // Only the errors about CEL rules must match the server's wording.
+    let is_from_rule = |error: &&Error| error.cause != Cause::Other;
     let rule_places: BTreeSet<_> = ours.errors.iter().filter(is_from_rule).map(Error::place).collect();
-    let reworded = ours.errors.iter().filter(is_from_rule).find(|error| !theirs.errors.contains(error));
+    let reworded = ours.errors.iter().filter(is_from_rule).find(|error| !error.is_among(&theirs.errors));
     let missed = theirs
         .errors
         .iter()
-        .find(|error| rule_places.contains(&error.place()) && !is_keyword(error) && !ours.errors.contains(error));
+        .find(|error| rule_places.contains(&error.place()) && !is_keyword(error) && !error.is_among(&ours.errors));
     if let Some(error) = reworded.or(missed).filter(|_| fits_types) {
         let there = |errors: &[Error]| {
             errors
@@ -104,16 +76,20 @@ fn compare(theirs: &Verdict, ours: &Verdict, fits_types: bool) -> Result<(), Str
             there(&ours.errors)
         ));
     }
-    match (theirs.object.clone(), ours.object.clone().map(as_recorded)) {
-        (theirs, ours) if theirs == ours => Ok(()),
-        (theirs, ours) => Err(format!("the object is {}, and the server's {}", Value::from(ours), Value::from(theirs))),
+    if theirs.object != ours.object {
+        return Err(format!("the object is {}, and the server's {}", json!(ours.object), json!(theirs.object)));
     }
+    Ok(())
 }
 
 impl Error {
     /// Whether generated code reports this error for a value that its types can't hold.
     pub(crate) fn is_type_mismatch(&self) -> bool {
         ["FieldValueTypeInvalid", "FieldValueRequired"].contains(&self.reason.as_str())
+    }
+
+    pub(crate) fn is_among(&self, errors: &[Self]) -> bool {
+        errors.iter().any(|other| other.place() == self.place() && other.message == self.message)
     }
 
     fn place(&self) -> (&str, &str) {

@@ -2,6 +2,7 @@
 //! xtask conformance`.
 
 mod compare;
+mod known;
 mod typed;
 
 use std::collections::BTreeMap;
@@ -9,7 +10,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use keelgen_support::catalog::Validator;
-use keelgen_support::{Options, UnknownFields};
+use keelgen_support::{Options, Problem, UnknownFields};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use typed::{ask_typed, serve};
@@ -49,6 +50,29 @@ pub struct Error {
     field: String,
     reason: String,
     message: String,
+    /// The server does not say this.
+    #[serde(default)]
+    cause: Cause,
+}
+
+/// The causes of [`keelgen_support::Cause`] that the comparison tells apart.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+enum Cause {
+    Rule(String),
+    RulesSkipped,
+    #[default]
+    Other,
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        let cause = match problem.cause {
+            keelgen_support::Cause::Rule(text) => Cause::Rule(text),
+            keelgen_support::Cause::RulesSkipped => Cause::RulesSkipped,
+            _ => Cause::Other,
+        };
+        Self { field: problem.field, reason: problem.reason.to_string(), message: problem.message, cause }
+    }
 }
 
 /// keelgen's results for a case.
@@ -98,9 +122,7 @@ impl Case {
     pub fn ask(&self, validator: &dyn Validator) -> Answer {
         let [strict, lenient] = [UnknownFields::Error, UnknownFields::Warn].map(|unknown_fields| {
             let verdict = validator.admit(self.input.clone(), &self.options().unknown_fields(unknown_fields));
-            let errors = verdict.report.errors.into_iter();
-            let errors = errors.map(|it| Error { field: it.field, reason: it.reason.to_string(), message: it.message });
-            Verdict { errors: errors.collect(), object: verdict.value }
+            Verdict { errors: verdict.report.errors.into_iter().map(Error::from).collect(), object: verdict.value }
         });
         Answer { strict, lenient, fits_types: true, old_fits_types: true, inconsistency: None }
     }

@@ -23,10 +23,10 @@ impl Tally {
         let (total, agreed) = self.suites.entry(suite.to_owned()).or_default();
         for (case, answer) in cases.iter().zip(answers) {
             *total += 1;
-            match (case.compare(answer, self.route), case.known_difference(answer, self.route)) {
-                (Ok(()), _) => *agreed += 1,
-                (Err(_), Some(kind)) => self.known.entry(kind).or_default().push(case.id.clone()),
-                (Err(difference), None) => {
+            match case.compare(answer, self.route).map(|mut excused| excused.pop_first()) {
+                Ok(None) => *agreed += 1,
+                Ok(Some(kind)) => self.known.entry(kind).or_default().push(case.id.clone()),
+                Err(difference) => {
                     self.unknown += 1;
                     println!("{:?} differs on {}: {difference}", self.route, case.id);
                 }

@@ -68,7 +68,7 @@ fn cases_of(suite: &str, file: &str) -> Vec<Case> {
 }
 
 fn difference(case: &Case, answer: &Answer, route: Route) -> Option<String> {
-    let difference = case.compare(answer, route).err().filter(|_| case.known_difference(answer, route).is_none())?;
+    let difference = case.compare(answer, route).err()?;
     Some(format!("{route:?} on {} (old {}): {difference}", case.id, json!(case.old)))
 }
 
