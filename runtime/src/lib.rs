@@ -28,21 +28,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod aks;
-mod azure;
 pub mod ck8s;
-mod fields;
-mod k0s;
-mod kubeadm;
-mod manifests;
-mod provider;
-mod range;
-mod registration;
-mod render;
-mod untyped;
+mod common;
+mod options;
+mod pipeline;
+mod providers;
+mod recognise;
+mod rendered;
 mod wrap;
 
-pub use aks::{AksEra, AksPart};
 pub use keelgen_boot::Hidden;
 pub use keelgen_boot::format::{Format, OnError};
 pub use keelgen_boot::jinja::InstanceData;
@@ -51,11 +45,13 @@ pub use keelgen_boot::values::duration;
 pub use keelgen_boot::values::{Endpoint, ParseError, Role, Version};
 pub use keelgen_support::UnknownFields;
 pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
+pub use options::{AksEra, AksPart, Options};
+pub use pipeline::render;
 #[doc(hidden)]
-pub use manifests::validators;
-pub use render::{Attachment, Error, Options, Output, Rendered, render};
+pub use pipeline::validators;
 #[doc(hidden)]
-pub use render::{is_output, looks_like_output_name};
+pub use recognise::{is_output, looks_like_output_name};
+pub use rendered::{Attachment, Error, Output, Rendered};
 pub use wrap::{Cloud, Wrap};
 
 /// A cluster's keys and tokens, which come from the input or a secrets file, and are made once if they are in neither.

@@ -612,6 +612,24 @@ $defs:
         description: Cluster, Kubernetes version and source of boot data.
         $ref: '#/$defs/MachineSpec'
 
+  ControlPlaneSpec:
+    description: The fields that the spec of a control plane has with any provider.
+    type: object
+    x-kubernetes-preserve-unknown-fields: true
+    properties:
+      version:
+        description: The Kubernetes version of the control plane.
+        type: string
+      replicas:
+        description: How many machines the control plane has.
+        type: integer
+        format: int32
+      machineTemplate:
+        description: The labels and taints of each machine.
+        $ref: '#/$defs/MachineTemplate'
+      ingress:
+        description: Set if a control plane that is hosted in a management cluster is reached through an ingress.
+
   Secret:
     description: >-
       Private data by key: certificates, tokens, or the content of a file.

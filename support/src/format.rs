@@ -5,7 +5,7 @@ mod email;
 mod network;
 #[cfg(test)]
 mod tests;
-pub(crate) mod time;
+pub mod time;
 pub(crate) mod uri;
 
 /// A `format` that the server checks.

@@ -11,7 +11,7 @@ use keelgen_support::document::find_files;
 use keelgen_tests::{project, repository};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-const CRATES: &[&str] = &["codegen/emit", "support"];
+const CRATES: &[&str] = &["codegen/emit", "runtime", "runtime/boot", "runtime/secrets", "support"];
 
 type Imports = BTreeSet<(String, String)>;
 

@@ -10,10 +10,12 @@ mod named;
 pub mod format;
 mod gzip;
 pub mod jinja;
+mod origin;
 pub mod plan;
 mod problem;
 pub mod values;
 pub mod yaml;
 
 pub use gzip::gzip;
-pub use problem::{Hidden, Origin, Problems};
+pub use origin::Origin;
+pub use problem::{Hidden, Problems};

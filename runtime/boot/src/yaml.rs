@@ -2,7 +2,6 @@
 //!
 //! No YAML library can: it would escape the quotes inside a live tag, and leave `{{ .Id }}` for Jinja to choke on.
 
-use keelgen_support::Step;
 use keelgen_support::document::{Diagnostic, Source};
 use serde_json::{Number, Value};
 
@@ -61,9 +60,7 @@ impl Node {
             Value::Object(entries) => Self::Map(
                 entries
                     .iter()
-                    .map(|(key, item)| {
-                        (read(key, origin), Self::convert(item, &origin.join(Step::Field(key.clone())), read))
-                    })
+                    .map(|(key, item)| (read(key, origin), Self::convert(item, &origin.entry(key), read)))
                     .collect(),
             ),
         }

@@ -138,6 +138,15 @@ impl<'a> Catalog<'a> {
         validators.filter_map(|validator| Some((validator.kind()?, validator)))
     }
 
+    /// Returns `None` if [`Catalog::validate`] would skip the document. Otherwise it returns the name of the message
+    /// that a document without a kind is read as, or an empty string.
+    pub fn takes_as(&self, document: &Document) -> Option<String> {
+        match self.find(document) {
+            Some(validator) => validator.takes_as(&document.value),
+            None => self.near_miss(document).map(|_| String::new()),
+        }
+    }
+
     pub(super) fn find(&self, document: &Document) -> Option<&(dyn Validator + 'a)> {
         let is_own =
             |&at: &usize| self.validators[at].kind().is_some_and(|kind| kind.api_version == document.api_version());

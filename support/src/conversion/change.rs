@@ -2,10 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::format::time::parse_go_duration;
+use crate::format::time::{format_go_duration, parse_duration_with_days};
 
 const NANOSECONDS_PER_SECOND: i128 = 1_000_000_000;
-const SECONDS_PER_DAY: i128 = 86_400;
 
 /// How a value changes on its way to another version.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -90,7 +89,7 @@ fn list_to_map(items: &[Value]) -> (Value, bool) {
 
 /// A fraction is rounded away from zero, because zero often means "no limit".
 fn seconds(text: &str, most: i128, limit: &str) -> Result<(Value, bool), String> {
-    let nanoseconds = nanoseconds_with_days(text).ok_or("is not a duration such as 30m or 24h")?;
+    let nanoseconds = parse_duration_with_days(text).ok_or("is not a duration such as 30m or 24h")?;
     let fraction = nanoseconds % NANOSECONDS_PER_SECOND;
     let seconds = nanoseconds / NANOSECONDS_PER_SECOND + fraction.signum();
     match i64::try_from(seconds) {
@@ -99,23 +98,10 @@ fn seconds(text: &str, most: i128, limit: &str) -> Result<(Value, bool), String>
     }
 }
 
-/// A Go duration, which may start with whole days, as in `1d12h`.
-fn nanoseconds_with_days(text: &str) -> Option<i128> {
-    let Some((days, rest)) = text.split_once('d') else { return parse_go_duration(text).map(i128::from) };
-    let rest = if rest.is_empty() { 0 } else { parse_go_duration(rest)? };
-    Some(i128::from(days.parse::<u32>().ok()?) * SECONDS_PER_DAY * NANOSECONDS_PER_SECOND + i128::from(rest))
-}
-
-/// Formats seconds as Go does: `45s`, `4m0s`, `24h0m0s`.
 fn duration(seconds: &Value) -> Result<String, String> {
     let seconds = seconds.as_i64().ok_or("has the wrong type")?;
     if i64::try_from(i128::from(seconds) * NANOSECONDS_PER_SECOND).is_err() {
         return Err("is longer than the 292 years that a duration can hold".to_owned());
     }
-    let (sign, seconds) = (if seconds < 0 { "-" } else { "" }, seconds.abs());
-    Ok(match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-        (0, 0, seconds) => format!("{sign}{seconds}s"),
-        (0, minutes, seconds) => format!("{sign}{minutes}m{seconds}s"),
-        (hours, minutes, seconds) => format!("{sign}{hours}h{minutes}m{seconds}s"),
-    })
+    Ok(format_go_duration(seconds))
 }

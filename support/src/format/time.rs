@@ -91,6 +91,24 @@ pub(crate) fn parse_go_duration(text: &str) -> Option<i64> {
     }
 }
 
+/// The nanoseconds in a Go duration that may start with a number of days, as in `1d12h`.
+pub fn parse_duration_with_days(text: &str) -> Option<i128> {
+    let (days, rest) = split_while(text, is_numeric);
+    let Some(rest) = rest.strip_prefix('d') else { return parse_go_duration(text).map(i128::from) };
+    let rest = if rest.is_empty() { 0 } else { parse_go_duration(rest)? };
+    Some(i128::from(go_term(days, "h")?) * 24 + i128::from(rest))
+}
+
+/// Formats seconds as Go does: `45s`, `4m0s`, `24h0m0s`.
+pub fn format_go_duration(seconds: i64) -> String {
+    let (sign, seconds) = (if seconds < 0 { "-" } else { "" }, seconds.unsigned_abs());
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, 0, seconds) => format!("{sign}{seconds}s"),
+        (0, minutes, seconds) => format!("{sign}{minutes}m{seconds}s"),
+        (hours, minutes, seconds) => format!("{sign}{hours}h{minutes}m{seconds}s"),
+    }
+}
+
 fn is_numeric(c: char) -> bool {
     c == '.' || c.is_ascii_digit()
 }

@@ -14,6 +14,7 @@ impl ApplyDefaults for ClusterNetwork {}
 impl ApplyDefaults for ClusterSpec {}
 impl ApplyDefaults for ConfigMap {}
 impl ApplyDefaults for ControlPlaneClass {}
+impl ApplyDefaults for ControlPlaneSpec {}
 impl ApplyDefaults for ControlPlaneTopology {}
 impl ApplyDefaults for Endpoint {}
 impl ApplyDefaults for ExternalPatch {}

@@ -337,6 +337,31 @@ pub struct ControlPlaneClass {
     pub extra: BTreeMap<String, json::Value>,
 }
 
+/// The fields that the spec of a control plane has with any provider.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ControlPlaneSpec {
+    /// Set if a control plane that is hosted in a management cluster is reached through an ingress.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub ingress: Option<json::Value>,
+    /// The labels and taints of each machine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine_template: Option<MachineTemplate>,
+    /// How many machines the control plane has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replicas: Option<i32>,
+    /// The Kubernetes version of the control plane.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// All keys other than the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
 /// The control plane of a cluster that is built from a class.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

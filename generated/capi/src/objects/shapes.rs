@@ -152,6 +152,20 @@ impl Admit for ControlPlaneClass {
     const SHAPE: &shape::Shape = &shape::object(&CONTROL_PLANE_CLASS_FIELDS);
 }
 
+pub static CONTROL_PLANE_SPEC_FIELDS: shape::Fields = shape::Fields::new(
+        &[
+            shape::optional("ingress", shape::ANY),
+            shape::optional("machineTemplate", shape::object(&MACHINE_TEMPLATE_FIELDS)),
+            shape::optional("replicas", shape::INT32),
+            shape::optional("version", shape::STRING),
+        ],
+    )
+    .preserving();
+
+impl Admit for ControlPlaneSpec {
+    const SHAPE: &shape::Shape = &shape::object(&CONTROL_PLANE_SPEC_FIELDS);
+}
+
 pub static CONTROL_PLANE_TOPOLOGY_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional("deletion", shape::ANY),

@@ -43,6 +43,12 @@ impl Validate for ControlPlaneClass {
     }
 }
 
+impl Validate for ControlPlaneSpec {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("machineTemplate", &self.machine_template).nested();
+    }
+}
+
 impl Validate for ControlPlaneTopology {
     fn check(&self, at: check::At<'_>) {
         at.optional("taints", &self.taints).each(|it| it.nested());

@@ -28,6 +28,16 @@ impl Format {
         self != Self::Ignition
     }
 
+    /// Whether a Windows node can boot from it.
+    pub fn supports_windows(self) -> bool {
+        self == Self::CloudConfig
+    }
+
+    /// Whether the systems that read it have a read-only `/usr`.
+    pub fn is_for_immutable_systems(self) -> bool {
+        self == Self::Ignition
+    }
+
     /// The extension of its files.
     pub fn extension(self) -> &'static str {
         match self {

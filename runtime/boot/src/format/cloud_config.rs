@@ -167,7 +167,7 @@ impl Writer<'_, '_> {
         Node::map([
             ("path", Some(self.text(&file.path, &file.origin.field("path")))),
             ("encoding", encoding.map(literal)),
-            ("owner", self.optional(&file.owner.as_ref().map(ToString::to_string), &file.origin.field("owner"))),
+            ("owner", self.optional(&file.owner.as_ref().map(ToString::to_string), &file.origin.member("owner"))),
             ("permissions", file.mode.map(|mode| literal(&format!("{mode:04o}")))),
             ("append", file.append.then_some(Node::Bool(true))),
             ("defer", self.must_wait(file).then_some(Node::Bool(true))),

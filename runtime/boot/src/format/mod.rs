@@ -31,7 +31,7 @@ pub fn write(
 ) -> String {
     plan.check(problems);
     let on_error = on_error.unwrap_or(OnError::Stop);
-    if plan.windows && format != Format::CloudConfig {
+    if plan.windows && !format.supports_windows() {
         let message = format!("--format {format} needs a POSIX shell, and this config is for Windows");
         problems.error(&Origin::default(), message);
         return String::new();

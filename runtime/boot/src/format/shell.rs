@@ -177,7 +177,7 @@ impl Setup<'_, '_> {
         let path = self.reader.string(&file.path, &file.origin.field("path"));
         let mode = file.mode.or((!file.append).then_some(0o644)).map(|mode| format!("{mode:04o}"));
         let owner = file.owner.as_ref().map(ToString::to_string).or((!file.append).then(|| "root:root".to_owned()));
-        let owner = self.reader.string(&owner.unwrap_or_default(), &file.origin.field("owner"));
+        let owner = self.reader.string(&owner.unwrap_or_default(), &file.origin.member("owner"));
         let (encoding, content) = match Body::read(&file.content, self.reader) {
             Body::Text(text) => match text.to_string() {
                 text if text.contains(|c: char| c.is_control() && c != '\n' && c != '\t') => {

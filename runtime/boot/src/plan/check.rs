@@ -91,7 +91,7 @@ impl Plan {
             let (user, group) = self.foreign_owners(file);
             for (kind, name) in [("user", user), ("group", group)] {
                 let Some(name) = name else { continue };
-                let origin = file.origin.field("owner");
+                let origin = file.origin.member("owner");
                 check_name(name, &origin, problems);
                 problems.warn(&origin, format!("this config does not create the {kind} {name:?}; the image must"));
             }

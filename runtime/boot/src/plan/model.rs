@@ -57,11 +57,15 @@ impl Step {
 
     /// The user's commands from the list `field` of the object at `parent`, each named after its place.
     pub fn list(commands: &[String], parent: &Origin, field: &str) -> Vec<Self> {
+        let origin = parent.field(field);
+        // The name is that of the field in the API version that the user wrote.
+        let written = origin.written_path();
+        let list = written.0.last().and_then(|step| step.name()).unwrap_or(field);
         let step = |(index, command): (usize, &String)| Self {
-            name: format!("{field}[{index}]"),
+            name: format!("{list}[{index}]"),
             command: command.clone(),
             is_required: false,
-            origin: parent.field(field).index(index),
+            origin: origin.index(index),
         };
         commands.iter().enumerate().map(step).collect()
     }

@@ -2,45 +2,21 @@
 
 use std::time::Duration;
 
+use keelgen_support::format::time::{format_go_duration, parse_duration_with_days};
+
 /// Reads a duration such as `90s`, `1h30m`, `1.5h` or `0`, rounding up to a second. `d` stands for 24 hours.
 pub fn parse(text: &str) -> Result<Duration, String> {
-    let invalid = || format!("{text:?} is not a duration such as 30m or 24h");
-    let is_number = |c: char| c.is_ascii_digit() || c == '.';
-    let (mut rest, mut seconds) = (if text == "0" { "0s" } else { text }, 0.0);
-    loop {
-        let (number, tail) = rest.split_at(rest.find(|c| !is_number(c)).ok_or_else(invalid)?);
-        let (unit, tail) = tail.split_at(tail.find(is_number).unwrap_or(tail.len()));
-        let factor = match unit {
-            "ns" => 1e-9,
-            "us" | "µs" | "μs" => 1e-6,
-            "ms" => 1e-3,
-            "s" => 1.0,
-            "m" => 60.0,
-            "h" => 3600.0,
-            "d" => 86400.0,
-            _ => return Err(invalid()),
-        };
-        seconds += number.parse::<f64>().map_err(|_| invalid())? * factor;
-        rest = tail;
-        if rest.is_empty() {
-            break;
-        }
-    }
-    if seconds > f64::from(i32::MAX) {
-        return Err(format!("{text:?} is longer than 68 years"));
-    }
-    // The margin keeps 1.1h, which is not exact in binary, from gaining a second. Zero means for ever.
-    Ok(Duration::from_secs(((seconds - 1e-6).ceil() as u64).max((seconds > 0.0).into())))
+    let nanoseconds = parse_duration_with_days(text).and_then(|it| u128::try_from(it).ok());
+    let nanoseconds = nanoseconds.ok_or_else(|| format!("{text:?} is not a duration such as 30m or 24h"))?;
+    let seconds = i32::try_from(nanoseconds.div_ceil(1_000_000_000));
+    seconds
+        .map(|it| Duration::from_secs(it.unsigned_abs().into()))
+        .map_err(|_| format!("{text:?} is longer than 68 years"))
 }
 
 /// Writes a duration as Go does: `45s`, `4m0s`, `8760h0m0s`.
 pub fn format(duration: Duration) -> String {
-    let seconds = duration.as_secs();
-    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
-        (0, 0, seconds) => format!("{seconds}s"),
-        (0, minutes, seconds) => format!("{minutes}m{seconds}s"),
-        (hours, minutes, seconds) => format!("{hours}h{minutes}m{seconds}s"),
-    }
+    format_go_duration(duration.as_secs().try_into().unwrap_or(i64::MAX))
 }
 
 #[cfg(test)]

@@ -28,6 +28,11 @@ impl Endpoint {
         Ok(Self { host: host.to_owned(), port })
     }
 
+    /// Parses `HOST:PORT`, or a bare host that then gets `port`.
+    pub fn with_default_port(text: &str, port: i64) -> Option<Self> {
+        text.parse().ok().or_else(|| Self::new(text, port).ok())
+    }
+
     /// The DNS name or IP address, without brackets.
     pub fn host(&self) -> &str {
         &self.host

@@ -23,14 +23,6 @@ impl Version {
     pub fn numbers(&self) -> [u32; 3] {
         self.numbers
     }
-
-    /// Kubernetes does not let the kubelet of a worker be of a newer release than the API server.
-    pub fn check_skew(&self, control_plane: &Self) -> Result<(), String> {
-        if self.release() <= control_plane.release() {
-            return Ok(());
-        }
-        Err(format!("a worker's version, {self}, cannot be newer than that of its control plane, {control_plane}"))
-    }
 }
 
 impl FromStr for Version {

@@ -8,6 +8,7 @@ use super::*;
 fn said(manifest: &str, old: Option<&str>) -> String {
     let mut catalog = Catalog::default();
     catalog.add(keelgen_runtime::validators());
+    catalog.add_conversions(&keelgen_k0s::CONVERSIONS);
     old.into_iter().flat_map(documents).for_each(|old| catalog.store(old));
     let outcome = catalog.validate(documents(manifest).remove(0), &keelgen_support::Options::default());
     outcome.diagnostics().iter().map(ToString::to_string).collect()
@@ -123,7 +124,7 @@ fn a_field_of_the_other_version_is_told_its_place() {
         for (version, config, expected) in [
             ("v1beta2", "postStartCommands: [a]", "unknown field; in v1beta2 this is `postK0sCommands`"),
             ("v1beta1", "preK0sCommands: [a]", "unknown field; in v1beta1 this is `preStartCommands`"),
-            ("v1beta1", "provisioner: {}", "in v1beta1 this is `customUserDataRef` or `ignition`"),
+            ("v1beta1", "provisioner: {}", "in v1beta1 this is `customUserDataRef` and `ignition`"),
         ] {
             let said = said(&manifest(version, kind, "{}", yaml(config)), None);
             assert!(said.contains(expected), "{kind}: {said}");

@@ -29,7 +29,7 @@ pub(super) fn stage(plan: &Plan, reader: &mut Reader<'_>) -> (Plan, Vec<Command>
         let mut command = format!("install -D -m {:04o}", file.mode.unwrap_or(0o644));
         for (flag, name) in [("-o", owner.user), ("-g", owner.group)] {
             if let Some(name) = name.filter(|name| name != "root") {
-                command += &format!(" {flag} {}", quote(&reader.string(&name, &file.origin.field("owner"))));
+                command += &format!(" {flag} {}", quote(&reader.string(&name, &file.origin.member("owner"))));
             }
         }
         copies.push(Command::own(&format!("file {path}"), &format!("{command} {source} {}", quote(&path))));

@@ -42,7 +42,7 @@ pub(super) fn file(file: &File, reader: &mut Reader<'_>) -> Value {
     let mut account = |name: Option<String>| {
         // A new file is root's anyway, and the config's size counts.
         let name = name.filter(|name| name != "root" || file.append)?;
-        Some(json!({"name": reader.string(&name, &file.origin.field("owner"))}))
+        Some(json!({"name": reader.string(&name, &file.origin.member("owner"))}))
     };
     let (user, group) = (account(owner.user), account(owner.group));
     let content = resource(Body::read(&file.content, reader));
@@ -103,7 +103,8 @@ pub(super) fn filesystem(filesystem: &Filesystem, plan: &Plan, reader: &mut Read
         refuse("two filesystems on one device", &origin.field("device"), reader.problems);
     }
     // With a path, Ignition mounts the filesystem while it writes files.
-    let mounts = plan.mounts.iter().filter(|mount| made_for(mount, plan).is_some_and(|fs| fs.origin == *origin));
+    let mounts =
+        plan.mounts.iter().filter(|mount| made_for(mount, plan).is_some_and(|fs| std::ptr::eq(fs, filesystem)));
     let path = mounts.filter_map(Mount::point).find(|point| plan.files.iter().any(|file| is_under(&file.path, point)));
     json!({
         "device": device_path(&filesystem.device, &origin.field("device"), Format::Ignition, reader),

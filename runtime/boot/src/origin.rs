@@ -1,0 +1,106 @@
+//! The place in the input that a value came from.
+
+use std::fmt;
+use std::sync::Arc;
+
+use keelgen_support::conversion::Converted;
+use keelgen_support::serde::de::DeserializeOwned;
+use keelgen_support::shape::Shape;
+use keelgen_support::structure::Structure;
+use keelgen_support::{Admit, Path, Step};
+
+/// A place in the manifests. The default is no place, for a value that comes from a flag or is generated.
+#[derive(Clone, Default)]
+pub struct Origin {
+    /// The document's position among the inputs.
+    pub document: Option<usize>,
+    /// The path of the value in that document, after any conversion.
+    pub path: Path,
+    /// Whether the value is secret, so that no message may quote it.
+    pub secret: bool,
+    /// The fields of the value's type, if that is known.
+    shape: Option<&'static Shape>,
+    /// How the document was converted from the API version that the user wrote.
+    conversion: Option<Arc<Converted<()>>>,
+}
+
+impl Origin {
+    /// The root of an input document.
+    pub fn document(index: usize) -> Self {
+        Self { document: Some(index), ..Self::default() }
+    }
+
+    /// The same place in the result of a conversion.
+    pub fn converted(self, conversion: Converted<()>) -> Self {
+        Self { conversion: Some(Arc::new(conversion)), ..self }
+    }
+
+    /// The same place, which holds a `T`.
+    pub fn of_type<T: Admit>(&self) -> Self {
+        Self { shape: Some(T::SHAPE), ..self.clone() }
+    }
+
+    /// The same place, whose line no message may show.
+    pub fn hidden(&self) -> Self {
+        Self { secret: true, ..self.clone() }
+    }
+
+    /// A field of this place's type, or a path of them joined by dots. Debug builds assert that the type has it.
+    #[track_caller]
+    pub fn field(&self, names: &str) -> Self {
+        let mut origin = self.clone();
+        for name in names.split('.') {
+            let lacks_it = |shape: &Shape| shape.properties().next().is_some() && shape.property(name).is_none();
+            debug_assert!(!origin.shape.is_some_and(lacks_it), "`{origin}` has no field `{name}`");
+            origin = origin.entry(name);
+        }
+        origin
+    }
+
+    /// Like [`Origin::field`], for a path that the type may lack: one of an older version, or of another provider.
+    pub fn member(&self, names: &str) -> Self {
+        self.at(&Path(names.split('.').map(|name| Step::Field(name.to_owned())).collect()))
+    }
+
+    /// A map entry below this place.
+    pub fn key(&self, key: &str) -> Self {
+        self.at(&Path(vec![Step::Key(key.to_owned())]))
+    }
+
+    /// A list item below this place.
+    pub fn index(&self, index: usize) -> Self {
+        self.at(&Path::default().index(index))
+    }
+
+    /// A member of an object whose keys the user chose, so that the name may contain dots.
+    pub fn entry(&self, name: &str) -> Self {
+        self.at(&Path::default().field(name))
+    }
+
+    /// The place at `path` below this one.
+    pub fn at(&self, path: &Path) -> Self {
+        Self { path: self.path.join(path), shape: self.shape.and_then(|shape| shape.descend(path)), ..self.clone() }
+    }
+
+    /// The path of the value in the API version that the user wrote.
+    pub fn written_path(&self) -> Path {
+        self.conversion.as_ref().map_or_else(|| self.path.clone(), |conversion| conversion.source_path(&self.path))
+    }
+
+    /// The value that the user wrote here, if the conversion had no place for it.
+    pub fn lost_value<T: DeserializeOwned>(&self) -> Option<T> {
+        self.conversion.as_ref()?.lost_at(&self.path)
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.written_path().fmt(f)
+    }
+}
+
+impl fmt::Debug for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,81 @@
+//! The fourth stage: validates each config as an API server and its webhooks would, and fills in its defaults.
+
+mod ck8s_input;
+mod fixes;
+mod k0s_config;
+
+use keelgen_aksnodeconfig::ProtoJson;
+use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
+use keelgen_boot::Problems;
+use keelgen_support::UnknownFields;
+use keelgen_support::catalog::{Catalog, Validators};
+use keelgen_support::document::Document;
+use keelgen_support::proto::Messages;
+use serde_json::Value;
+
+use super::link::Linked;
+use super::load::AKS_NODE;
+use crate::common::manifest::Written;
+use crate::options::Options;
+
+/// A valid config.
+pub(super) struct Admitted {
+    /// The object that an API server would store.
+    pub stored: Value,
+    pub written: Written,
+}
+
+/// A validator for each kind that a provider reads.
+pub fn validators() -> Validators<'static> {
+    // A validator without a kind is for another program's configuration, and would take any document.
+    let mut validators: Validators<'static> = keelgen_ck8s::validators();
+    validators.retain(|validator| validator.kind().is_some());
+    validators.extend(ck8s_input::validators());
+    validators.extend(keelgen_k0s::validators().into_iter().filter_map(k0s_config::with_config_check));
+    validators.extend(keelgen_azure::validators());
+    validators.extend(keelgen_kubeadm::validators());
+    validators
+}
+
+/// Everything that the providers read, with the conversions that tell where a field of another version belongs.
+pub(super) fn catalog() -> Catalog<'static> {
+    let mut catalog = Catalog::default();
+    catalog.add(validators());
+    catalog.add(vec![Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy())]);
+    catalog.add_conversions(&keelgen_k0s::CONVERSIONS);
+    catalog.add_conversions(&keelgen_kubeadm::CONVERSIONS);
+    catalog
+}
+
+/// Returns the configs that are valid.
+pub(super) fn admit<'a>(
+    configs: Vec<Linked<'a, Document>>,
+    catalog: &Catalog<'_>,
+    options: &Options,
+    problems: &mut Problems,
+) -> Vec<Linked<'a, Admitted>> {
+    let mut admitted = Vec::new();
+    for (config, uses) in configs {
+        let mut document = config.value.clone();
+        fixes::fix(&mut document, &config.id, &config.origin, problems);
+        // The rules for an AKS node apply only after its provider has completed it from its cluster and the flags.
+        let is_incomplete = config.id.kind == AKS_NODE;
+        let validate = |unknown_fields| {
+            let admission = keelgen_support::Options::default().unknown_fields(unknown_fields);
+            catalog.validate(document.clone(), &admission.schema_only(is_incomplete))
+        };
+        let mut outcome = validate(options.unknown_fields);
+        let mut diagnostics = outcome.diagnostics();
+        if is_incomplete {
+            // Its unknown fields are reported then too, so that one run names them together with the missing ones.
+            outcome = validate(UnknownFields::Warn);
+        }
+        let stored = outcome.verdict.and_then(|verdict| verdict.value);
+        if !is_incomplete || stored.is_none() {
+            problems.extend(diagnostics.drain(..));
+        }
+        let written = Written::new(config.value.clone(), diagnostics);
+        admitted.extend(stored.map(|stored| (config.with(Admitted { stored, written }), uses)));
+    }
+    admitted
+}

@@ -1,0 +1,98 @@
+//! Names the machines of a config whose data differs by machine.
+
+use keelgen_boot::values::Role;
+use keelgen_boot::{Origin, Problems};
+
+use crate::common::object::Id;
+use crate::pipeline::load::Size;
+
+/// The most nodes that Kubernetes supports in a cluster.
+const MAX_REPLICAS: usize = 5000;
+
+/// Machines that are made alike.
+#[derive(Clone)]
+pub struct Group {
+    /// The object that asks for them.
+    pub id: Id,
+    /// The first machine has the first of these, and the others the last.
+    pub roles: Vec<Role>,
+    pub size: Size,
+    pub origin: Origin,
+}
+
+impl Group {
+    pub fn new(id: &Id, roles: &[Role], size: Size, origin: &Origin) -> Self {
+        Self { id: id.clone(), roles: roles.to_vec(), size, origin: origin.clone() }
+    }
+
+    /// The name of one machine. `peers` are all the groups of its cluster.
+    fn machine(&self, index: usize, peers: &[&Self]) -> String {
+        let has_same_name = |other: &&Self| other.id.name == self.id.name && other.id.kind != self.id.kind;
+        match self.size {
+            Size::Single => self.id.name.clone(),
+            _ if peers.iter().any(has_same_name) && self.roles == [Role::Worker] => {
+                format!("{}-{}-{index}", self.id.name, self.id.kind.to_lowercase())
+            }
+            _ => format!("{}-{index}", self.id.name),
+        }
+    }
+
+    fn count(&self, problems: &mut Problems) -> usize {
+        let Size::Replicas(replicas) = self.size else { return 1 };
+        let count = usize::try_from(replicas.unwrap_or(1)).ok().filter(|count| *count <= MAX_REPLICAS);
+        let message = format!("a file is written for each replica, so there must be 0 to {MAX_REPLICAS} of them");
+        problems.accept(&self.origin.member("spec.replicas"), count.ok_or(message)).unwrap_or_default()
+    }
+
+    fn role(&self, index: usize) -> Option<Role> {
+        if index == 0 { self.roles.first() } else { self.roles.last() }.copied()
+    }
+}
+
+/// The groups of a target that are to be rendered.
+pub struct Machines<'a> {
+    pub groups: Vec<&'a Group>,
+    /// All the groups of the cluster.
+    pub peers: Vec<&'a Group>,
+}
+
+impl Machines<'_> {
+    /// Those that the manifests ask for in `role`.
+    pub fn names(&self, role: Role, problems: &mut Problems) -> Vec<String> {
+        let mut names = Vec::new();
+        for group in &self.groups {
+            let indices = (0..group.count(problems)).filter(|index| group.role(*index) == Some(role));
+            names.extend(indices.map(|index| group.machine(index, &self.peers)));
+        }
+        names
+    }
+
+    /// How many there are in `role`.
+    pub fn count(&self, role: Role) -> usize {
+        let count = |group: &&Group| {
+            let all = if let Size::Replicas(Some(replicas)) = group.size {
+                usize::try_from(replicas).unwrap_or(0)
+            } else {
+                1
+            };
+            usize::from(all > 0 && group.role(0) == Some(role))
+                + all.saturating_sub(1) * usize::from(group.role(1) == Some(role))
+        };
+        self.groups.iter().map(count).sum()
+    }
+
+    /// The object that asks for the first one in `role`.
+    pub fn owner(&self, role: Role) -> Option<&Id> {
+        self.first_group(role).map(|group| &group.id)
+    }
+
+    fn first_group(&self, role: Role) -> Option<&Group> {
+        self.groups.iter().find(|group| group.roles.contains(&role)).or(self.groups.first()).copied()
+    }
+
+    /// The name that the first one in `role` would have.
+    pub fn first(&self, role: Role) -> Option<String> {
+        let group = self.first_group(role)?;
+        Some(group.machine((group.role(0) != Some(role)).into(), &self.peers))
+    }
+}

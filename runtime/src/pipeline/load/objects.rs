@@ -1,0 +1,110 @@
+//! Clusters, and the objects that make machines from a config.
+
+use keelgen_boot::Origin;
+use keelgen_capi::objects as capi;
+use keelgen_support::document::Document;
+use serde::Deserialize;
+
+use crate::common::fields::filled;
+use crate::common::node::MachineMetadata;
+use crate::common::object::{Id, Object};
+use crate::common::registration::Registration;
+
+const CONTROL_PLANE_LABEL: &str = "cluster.x-k8s.io/control-plane";
+
+pub type Class = Object<capi::ClusterClassSpec>;
+
+pub struct Cluster {
+    pub spec: capi::ClusterSpec,
+    /// The object that its `controlPlaneRef` names.
+    pub control_plane: Option<Id>,
+    /// The host and port of its own endpoint, or else of its infrastructure object's.
+    pub endpoint: Option<(String, i64, Origin)>,
+    /// The Kubernetes version of its topology.
+    pub version: Option<(String, Origin)>,
+}
+
+impl Cluster {
+    pub fn new(object: &Object<capi::Cluster>, documents: &[Document]) -> Self {
+        let spec = object.value.spec.clone().unwrap_or_default();
+        // A management cluster would copy it from there. Every infrastructure provider keeps it as a Cluster does.
+        let from_infrastructure = || {
+            let id = object.id.follow(spec.infrastructure_ref.as_ref()?)?;
+            let (index, document) = documents.iter().enumerate().find(|(_, document)| Id::of(document).is(&id))?;
+            let endpoint = capi::Endpoint::deserialize(document.value.pointer("/spec/controlPlaneEndpoint")?).ok()?;
+            known(&endpoint, &Origin::document(index))
+        };
+        let own = spec.control_plane_endpoint.as_ref().and_then(|endpoint| known(endpoint, &object.origin));
+        let version = spec.topology.as_ref().and_then(|topology| topology.version.clone());
+        Self {
+            control_plane: spec.control_plane_ref.as_ref().and_then(|reference| object.id.follow(reference)),
+            endpoint: own.or_else(from_infrastructure),
+            version: version.map(|text| (text, object.origin.field("spec.topology.version"))),
+            spec,
+        }
+    }
+}
+
+fn known(endpoint: &capi::Endpoint, document: &Origin) -> Option<(String, i64, Origin)> {
+    let port = endpoint.port.filter(|port| *port != 0)?;
+    Some((filled(&endpoint.host)?, port.into(), document.field("spec.controlPlaneEndpoint")))
+}
+
+/// How many machines an object asks for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Size {
+    /// It is one machine, which has the object's name.
+    Single,
+    Replicas(Option<i32>),
+}
+
+/// A Machine, or a deployment, set or pool of them.
+pub struct Owner {
+    pub cluster: Option<String>,
+    pub config: Option<Id>,
+    pub infrastructure: Option<Id>,
+    pub version: Option<String>,
+    pub is_control_plane: bool,
+    pub size: Size,
+    pub metadata: MachineMetadata,
+    pub registration: Registration,
+    /// Where the machine's spec is.
+    pub spec: Origin,
+}
+
+impl Owner {
+    pub fn of_machine(object: &Object<capi::Machine>) -> Self {
+        let capi::Machine { metadata, spec, .. } = object.value.clone();
+        Self::new(&object.id, metadata, spec.unwrap_or_default(), Size::Single, &object.origin)
+    }
+
+    pub fn of_group(object: &Object<capi::MachineDeployment>) -> Self {
+        let group = object.value.spec.clone().unwrap_or_default();
+        let template = group.template.unwrap_or_default();
+        let mut machine = template.spec.unwrap_or_default();
+        machine.cluster_name = group.cluster_name.or(machine.cluster_name);
+        let origin = object.origin.field("spec.template");
+        Self::new(&object.id, template.metadata, machine, Size::Replicas(group.replicas), &origin)
+    }
+
+    /// `origin` is the place of the object that has `metadata` and `spec`.
+    fn new(id: &Id, metadata: Option<capi::Metadata>, spec: capi::MachineSpec, size: Size, origin: &Origin) -> Self {
+        let registration = Registration::new(&spec.taints, &metadata);
+        let metadata = metadata.unwrap_or_default();
+        Self {
+            cluster: filled(&spec.cluster_name),
+            config: spec.bootstrap.and_then(|bootstrap| id.follow(&bootstrap.config_ref?)),
+            infrastructure: spec.infrastructure_ref.and_then(|reference| id.follow(&reference)),
+            version: filled(&spec.version),
+            is_control_plane: metadata.labels.is_some_and(|labels| labels.contains_key(CONTROL_PLANE_LABEL)),
+            size,
+            registration,
+            metadata: MachineMetadata {
+                name: (size == Size::Single).then(|| id.name.clone()),
+                annotations: metadata.annotations.unwrap_or_default(),
+                origin: origin.field("metadata"),
+            },
+            spec: origin.field("spec"),
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! The sixth stage: tells a provider about each node, and collects its outputs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use keelgen_boot::format::Format;
+use keelgen_boot::values::{ClusterId, Endpoint, Role};
+use keelgen_boot::{Origin, Problems, jinja};
+use keelgen_secrets::{InitNode, Secrets};
+use keelgen_support::names;
+
+use super::format::Label;
+use super::load::Manifests;
+use super::select::{Choice, Target, file_stem};
+use super::{history, patch};
+use crate::common::config::Product;
+use crate::common::inputs::Inputs;
+use crate::common::node::{Cluster, Node, Shared};
+use crate::common::registration::{Registration, Taint};
+use crate::options::Options;
+use crate::rendered::Rendered;
+
+pub(super) const UNINITIALIZED: &str = "node.cluster.x-k8s.io/uninitialized";
+
+/// What the choices of one render have in common.
+pub(super) struct Run<'a> {
+    manifests: &'a Manifests<'a>,
+    targets: &'a [Target<'a>],
+    options: &'a Options,
+    secrets: &'a mut Secrets,
+    /// The machines that have been rendered.
+    named: BTreeSet<(ClusterId, String)>,
+    /// The object of each init node that has been rendered.
+    init_nodes: BTreeMap<ClusterId, String>,
+    /// The choice that got the join token of `--join-token-file`, if that admits only one node.
+    token_holder: Option<&'a Choice<'a>>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        manifests: &'a Manifests<'a>,
+        targets: &'a [Target<'a>],
+        options: &'a Options,
+        secrets: &'a mut Secrets,
+    ) -> Self {
+        let (named, init_nodes) = Default::default();
+        Self { manifests, targets, options, secrets, named, init_nodes, token_holder: None }
+    }
+
+    /// The outputs of every machine of `choice`.
+    pub fn provide(
+        &mut self,
+        choice: &'a Choice<'a>,
+        rendered: &mut Rendered,
+        problems: &mut Problems,
+    ) -> Vec<(Product, Label)> {
+        let (&Choice { target, role, .. }, options) = (choice, self.options);
+        let (config, mut outputs) = (&target.config, Vec::new());
+        let machines = self.machines(choice, rendered, problems);
+        if machines.is_empty() || !self.claim_join_token(choice, rendered, problems) {
+            return outputs;
+        }
+        patch::report_skipped(&target.id, &target.used, options, problems);
+        if options.join_endpoint.is_some() && target.is_bootstrap() && !config.has_join_api() {
+            problems.warn(&Origin::default(), format!("--join-endpoint has no effect on {}", target.id));
+        }
+        let (cluster, shared) = (self.cluster(target, problems), self.shared(target));
+        let mut node = Node {
+            role,
+            name: None,
+            roles: &target.used.roles,
+            owners: &target.used.owners,
+            registration: self.registration(choice, problems),
+            version: target.version(options, problems),
+            cluster: &cluster,
+            shared: &shared,
+            format: options.format.or(config.format()).unwrap_or(Format::CloudConfig),
+            options,
+            inputs: Inputs::new(self.manifests.documents),
+        };
+        for machine in &machines {
+            node.name = machine.as_deref().or(options.node_name.as_deref());
+            match config.awaits(&node) {
+                Some(reason) if !options.all => problems.error(&target.origin, reason),
+                Some(reason) => {
+                    let role = if target.is_bootstrap() { format!(" as {role}") } else { String::new() };
+                    rendered.add_task(format!("Render {}{role} later: {reason}.", target.id));
+                }
+                None => {
+                    self.check(choice, &node, problems);
+                    let Some(products) = config.render(&node, self.secrets, problems) else { continue };
+                    for task in config.remaining(&node) {
+                        rendered.add_task(task);
+                    }
+                    let label = self.label(choice, &node, machine.clone(), problems);
+                    outputs.extend(products.into_iter().map(|product| (product, label.clone())));
+                }
+            }
+        }
+        outputs
+    }
+
+    /// The machines that get data of their own, or a single `None` if one output serves them all.
+    fn machines(&self, choice: &Choice<'_>, rendered: &mut Rendered, problems: &mut Problems) -> Vec<Option<String>> {
+        let Choice { target: Target { id, config, .. }, role, machines, .. } = choice;
+        if !config.is_per_machine() {
+            return vec![None];
+        }
+        if let Some(name) = &self.options.node_name {
+            return vec![Some(name.clone())];
+        }
+        let names = machines.names(*role, problems);
+        if self.options.all {
+            if names.is_empty() && (*role != Role::ControlPlane || self.options.role.is_some()) {
+                rendered
+                    .add_task(format!("No replica uses {id} as {role}; to add a machine, render it with --node-name."));
+            }
+            return names.into_iter().map(Some).collect();
+        }
+        let first = names.first().cloned().or_else(|| machines.first(*role)).unwrap_or_else(|| id.name.clone());
+        if names.len() > 1 {
+            let message = format!("this data is for {first} alone; give --node-name or --all for the other machines");
+            problems.warn(&Origin::default(), message);
+        }
+        vec![Some(first)]
+    }
+
+    /// Returns false if `choice` must be left out, because an earlier one has the token that admits only one node.
+    fn claim_join_token(&mut self, choice: &'a Choice<'a>, rendered: &mut Rendered, problems: &mut Problems) -> bool {
+        let Choice { target, id, role, .. } = choice;
+        if *role == Role::Init || !target.config.has_single_use_tokens() || self.options.join_token.is_none() {
+            return true;
+        }
+        let Some(holder) = self.token_holder else {
+            self.token_holder = Some(choice);
+            return true;
+        };
+        if *role == holder.role {
+            problems.warn(&Origin::default(), format!("{id} gets no data, as the join token admits only one node"));
+            let reason = format!("each admits one node, and {} has this one", holder.id);
+            rendered.add_task(format!("Render {id} as {role} with a join token of its own: {reason}."));
+        } else {
+            let message = "a join token admits one node, in the role that it was issued for; give --role";
+            problems.error(&Origin::default(), message);
+        }
+        false
+    }
+
+    fn peers(&self, target: &Target<'a>) -> impl Iterator<Item = &'a Target<'a>> {
+        self.targets.iter().filter(move |peer| peer.is_peer_of(target))
+    }
+
+    /// The cluster of `target`, with the flags applied.
+    fn cluster(&self, target: &Target<'a>, problems: &mut Problems) -> Cluster {
+        let (object, options) = (target.used.cluster, self.options);
+        if object.is_none() && target.is_bootstrap() && !self.manifests.clusters.is_empty() {
+            let message = format!("nothing ties {} to one of the Clusters; pick one with --cluster-name", target.id);
+            problems.error(&target.origin, message);
+        }
+        let own_endpoint = || {
+            let (host, port, origin) = object?.value.endpoint.as_ref()?;
+            problems.accept(origin, Endpoint::new(host, *port))
+        };
+        let controllers = self.peers(target).filter(|peer| peer.used.roles != [Role::Worker]);
+        let control_plane = controllers.min_by_key(|peer| peer.used.roles.first());
+        Cluster {
+            id: target.cluster_id(options),
+            is_declared: object.is_some(),
+            endpoint: options.endpoint.clone().or_else(own_endpoint),
+            network: object.and_then(|cluster| cluster.value.spec.cluster_network.clone()).unwrap_or_default(),
+            control_plane: object.and_then(|cluster| cluster.value.control_plane.clone()),
+            control_plane_version: control_plane.and_then(|peer| peer.version(options, problems)),
+            origin: object.map(|cluster| cluster.origin.clone()).unwrap_or_default(),
+        }
+    }
+
+    fn shared(&self, target: &Target<'a>) -> Shared {
+        let mut shared = Shared::default();
+        for peer in self.peers(target) {
+            for role in &peer.used.roles {
+                peer.config.share(*role, &mut shared);
+            }
+        }
+        shared
+    }
+
+    fn registration(&self, choice: &Choice<'_>, problems: &mut Problems) -> Registration {
+        let (mut registration, id) = (choice.target.used.registration.clone(), &choice.target.id);
+        let taint = Taint::no_schedule(UNINITIALIZED);
+        if self.options.uninitialized_taint && choice.role == Role::Worker && !registration.taints.contains(&taint) {
+            registration.taints.push(taint);
+        }
+        for (key, value) in &registration.labels {
+            if let Some(fault) = names::qualified_name(key).iter().chain(&names::label_value(value)).next() {
+                let message = format!("the label {key:?} of the machines of {id} is invalid: {fault}");
+                problems.error(&Origin::default(), message);
+            }
+        }
+        if !registration.reserved_labels.is_empty() {
+            let labels = Vec::from_iter(registration.reserved_labels.iter().map(String::as_str)).join(" ");
+            let message = format!(
+                "no kubelet may give its own Node the labels {labels}; add them to the Nodes of {id} with `kubectl label`"
+            );
+            problems.warn(&Origin::default(), message);
+        }
+        registration
+    }
+
+    /// Checks a bootstrap config's node against the secrets file and the other nodes.
+    fn check(&mut self, choice: &Choice<'_>, node: &Node<'_>, problems: &mut Problems) {
+        let Choice { target: Target { id, config, managed_fields, .. }, role, machines, .. } = choice;
+        if !choice.target.is_bootstrap() {
+            return;
+        }
+        history::check_endpoint(node, self.secrets, problems);
+        let count = machines.count(*role);
+        if *role == Role::Init {
+            self.claim_init(choice, node, problems);
+        } else if config.has_single_use_tokens() && count > 1 && self.options.node_name.is_none() {
+            let advice = "render it again for each of the others, with a token of its own";
+            let message =
+                format!("{count} machines use {id} as {role}, but a join token admits only one node; {advice}");
+            problems.warn(&Origin::default(), message);
+        }
+        for origin in managed_fields {
+            problems.warn(origin, "has no effect on boot data; only a management cluster acts on it");
+        }
+    }
+
+    fn claim_init(&mut self, choice: &Choice<'_>, node: &Node<'_>, problems: &mut Problems) {
+        let Target { id, origin, config, .. } = choice.target;
+        let (object, cluster) = (choice.machines.owner(Role::Init).unwrap_or(id).to_string(), &node.cluster.id);
+        if let Some(other) = self.init_nodes.insert(cluster.clone(), object.clone()) {
+            let clash = format!("{other} and {object} would both be the init node of the cluster {:?}", cluster.name);
+            return problems.error(origin, format!("{clash}; leave one out, or tie each to a Cluster of its own"));
+        }
+        let (name, admin_group) = (node.name.map(str::to_owned), config.admin_group(node).map(str::to_owned));
+        let is_one_machine = name.is_some() || !id.is_control_plane();
+        let init = InitNode { object, config: id.to_string(), name, admin_group };
+        history::claim_init(init, is_one_machine, origin, node, self.secrets, problems);
+    }
+
+    fn label(
+        &mut self,
+        choice: &Choice<'a>,
+        node: &Node<'_>,
+        machine: Option<String>,
+        problems: &mut Problems,
+    ) -> Label {
+        let (Choice { target, role, name, .. }, cluster) = (choice, node.cluster.id.clone());
+        if let Some(machine) = &machine
+            && !self.named.insert((cluster.clone(), machine.clone()))
+        {
+            let message = format!("two machines would be named {machine:?}; rename the object that asks for one");
+            problems.error(&target.origin, message);
+        }
+        let is_only_cluster = self.targets.iter().all(|other| !other.is_bootstrap() || other.is_peer_of(target));
+        // A name that the node works out at boot cannot name a file.
+        let (stem, secret_name) = match machine.as_deref().filter(|machine| !jinja::has_tags(machine)) {
+            Some(machine) if is_only_cluster => (file_stem(machine), file_stem(machine)),
+            Some(machine) => (file_stem(&format!("{name}-{machine}")), file_stem(machine)),
+            None if target.used.roles == [*role] => (name.clone(), name.clone()),
+            None => (name.clone(), format!("{name}-{role}")),
+        };
+        Label { config: target.id.to_string(), role: *role, machine, format: node.format, stem, secret_name, cluster }
+    }
+}

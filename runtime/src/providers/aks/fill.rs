@@ -1,0 +1,320 @@
+//! Completes a node's configuration from its era, the flags, the secrets and its cluster.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use keelgen_aksnodeconfig::aksnodeconfig::v1::{self as api, Configuration};
+use keelgen_boot::values::{ClusterId, Role};
+use keelgen_boot::{Origin, Problems};
+use keelgen_secrets::Secrets;
+use keelgen_support::document::Severity;
+
+use super::cluster::{ManagedCluster, Pool, without_v};
+use super::kubelet;
+use crate::common::fields::filled;
+use crate::common::manifest::Manifest;
+use crate::common::node::Node;
+use crate::common::registration::Registration;
+use crate::options::{AksEra, Options};
+
+const VERSION: &str = "kubernetes_version";
+
+/// The fields that the rules only warn of, because rendering can fill them in. No node can join without them.
+const REQUIRED: [&str; 3] = ["kubernetes_ca_cert", "bootstrapping_config.tls_bootstrapping_token", VERSION];
+
+/// The labels by which a node names its pool.
+const POOL_LABELS: [&str; 2] = ["kubernetes.azure.com/agentpool", "agentpool"];
+
+/// The only port on which a node looks for the API server.
+const PORT: i64 = 443;
+
+/// The completed configuration and its era, if it is valid.
+pub(super) fn complete(
+    manifest: &Manifest<Configuration>,
+    cluster: Option<&ManagedCluster>,
+    node: &Node<'_>,
+    secrets: &Secrets,
+    problems: &mut Problems,
+) -> Option<(Configuration, AksEra)> {
+    let (mut config, options) = (manifest.spec.clone(), node.options);
+    let mut filler = Filler { manifest, options, problems };
+    let era = filler.era(&mut config);
+    filler.check_enums(&config);
+    kubelet::check_encoded_file(manifest, filler.problems);
+    filler.add_flags(&mut config);
+    // A configuration does not say which cluster it belongs to, so only the Secrets of a named cluster are used.
+    let named = options.cluster_name.as_deref().map(|name| ClusterId::named(Some(name)));
+    if let Some(id) = cluster.map(|cluster| &cluster.cluster_id).or(named.as_ref()) {
+        filler.add_secrets(&mut config, id, secrets);
+    }
+    let mut registration = &Registration::default();
+    if let Some(cluster) = cluster {
+        filler.add_cluster(&mut config, cluster);
+        filler.add_dns(&mut config, cluster, era);
+        let pool = filler.pool(cluster);
+        filler.add_pool(&mut config, cluster, pool);
+        registration = pool.and_then(|pool| pool.owner.as_ref()).map_or(registration, |owner| &owner.registration);
+    }
+    kubelet::add_flags(config.kubelet_config.get_or_insert_default(), manifest, registration);
+
+    let config = manifest.written.admit_completed(&config, &REQUIRED, problems)?;
+    let limit = cluster.and_then(ManagedCluster::version);
+    node.check_skew(&config.kubernetes_version, limit.as_ref(), &manifest.protobuf_field(VERSION), problems);
+    Some((config, era))
+}
+
+struct Filler<'a> {
+    manifest: &'a Manifest<Configuration>,
+    options: &'a Options,
+    problems: &'a mut Problems,
+}
+
+/// What a value that differs from the user's own is reported as, and the text that names its source.
+type Source = (Severity, String);
+
+impl Filler<'_> {
+    /// Gives an empty field `value`. If the field has another value, that is kept and reported.
+    fn fill(&mut self, own: &mut String, field: &str, value: &str, source: Source) {
+        if own.is_empty() {
+            value.clone_into(own);
+        }
+        self.compare(&format!("{own:?}"), field, &format!("{value:?}"), source);
+    }
+
+    /// The same for an enum, whose value is `wanted`. `name` gives the name of a value.
+    fn fill_enum<E: TryFrom<i32> + Into<i32>>(
+        &mut self,
+        own: &mut i32,
+        field: &str,
+        wanted: E,
+        name: fn(&E) -> &'static str,
+        source: Source,
+    ) {
+        let value = format!("{:?}", name(&wanted));
+        if *own == 0 {
+            *own = wanted.into();
+        }
+        self.compare(
+            &E::try_from(*own).map_or(own.to_string(), |it| format!("{:?}", name(&it))),
+            field,
+            &value,
+            source,
+        );
+    }
+
+    fn compare(&mut self, own: &str, field: &str, value: &str, (severity, source): Source) {
+        // Azure's names ignore case, and a location may have spaces.
+        let plain = |text: &str| text.to_lowercase().replace(' ', "");
+        if plain(own) != plain(value) {
+            let outcome = if severity == Severity::Error { "leave it out, or make them agree" } else { "it is kept" };
+            let message = format!("{own} conflicts with {value}, from {source}; {outcome}");
+            self.problems.add(severity, &self.manifest.protobuf_field(field), message);
+        }
+    }
+
+    fn era(&mut self, config: &mut Configuration) -> AksEra {
+        let version = |era| if era == AksEra::January2025 { "v0" } else { "v1" };
+        let own = AksEra::ALL.iter().copied().find(|era| version(*era) == config.version);
+        let era = self.options.aks_era.or(own).unwrap_or(AksEra::August2026);
+        let has_secret = config.auth_config.as_ref().is_some_and(|it| !it.service_principal_secret.is_empty());
+        if has_secret && own.is_some_and(|own| own != era) {
+            let message = "is plain text in v0 and base64 in v1, so --aks-era can't change the version; edit both";
+            self.problems.error(&self.manifest.protobuf_field("auth_config.service_principal_secret"), message);
+        }
+        if config.version.is_empty() || self.options.aks_era.is_some() {
+            config.version = version(era).to_owned();
+        }
+        era
+    }
+
+    /// Checks the enums that a node reads. No rule can see a number that has no name.
+    fn check_enums(&mut self, config: &Configuration) {
+        fn is_unnamed<E: TryFrom<i32>>(number: Option<i32>) -> bool {
+            number.is_some_and(|number| E::try_from(number).is_err())
+        }
+        let (cluster, network) = (config.cluster_config.as_ref(), config.network_config.as_ref());
+        let method = config.bootstrapping_config.as_ref().map(|it| it.bootstrapping_auth_method);
+        let sku = cluster.and_then(|it| Some(it.load_balancer_config.as_ref()?.load_balancer_sku));
+        let disk = config.kubelet_config.as_ref().map(|it| it.kubelet_disk_type);
+        for (field, is_unnamed) in [
+            ("bootstrapping_config.bootstrapping_auth_method", is_unnamed::<api::BootstrappingAuthMethod>(method)),
+            ("cluster_config.load_balancer_config.load_balancer_sku", is_unnamed::<api::LoadBalancerSku>(sku)),
+            ("cluster_config.vm_type", is_unnamed::<api::VmType>(cluster.map(|it| it.vm_type))),
+            ("kubelet_config.kubelet_disk_type", is_unnamed::<api::KubeletDisk>(disk)),
+            ("network_config.network_plugin", is_unnamed::<api::NetworkPlugin>(network.map(|it| it.network_plugin))),
+            ("network_config.network_policy", is_unnamed::<api::NetworkPolicy>(network.map(|it| it.network_policy))),
+        ] {
+            if is_unnamed {
+                let message = "is a number that names no value, so no node knows it; use a name";
+                self.problems.error(&self.manifest.protobuf_field(field), message);
+            }
+        }
+    }
+
+    fn check_port(&mut self, port: i64, origin: &Origin) {
+        if port != PORT {
+            self.problems.error(origin, format!("an AKS node reaches the API server on port {PORT}, not {port}"));
+        }
+    }
+
+    fn add_flags(&mut self, config: &mut Configuration) {
+        if let Some(version) = &self.options.kubernetes_version {
+            config.kubernetes_version = without_v(&version.to_string()).to_owned();
+        }
+        if let Some(endpoint) = &self.options.endpoint {
+            self.check_port(endpoint.port().into(), &Origin::default());
+            config.api_server_config.get_or_insert_default().api_server_name = endpoint.host().to_owned();
+        }
+        if let Some(token) = &self.options.join_token {
+            config.bootstrapping_config.get_or_insert_default().tls_bootstrapping_token =
+                Some(token.reveal().to_owned());
+        }
+    }
+
+    fn add_secrets(&mut self, config: &mut Configuration, id: &ClusterId, secrets: &Secrets) {
+        let origin = &self.manifest.origin;
+        if config.kubernetes_ca_cert.is_empty()
+            && let Some(Some(ca)) = self.problems.accept(origin, secrets.key_pair(id, "ca"))
+        {
+            config.kubernetes_ca_cert = BASE64_STANDARD.encode(ca.certificate);
+        }
+        let own = config.bootstrapping_config.as_ref().and_then(|it| filled(&it.tls_bootstrapping_token));
+        if own.is_none() && self.options.join_token.is_none() {
+            let token = secrets.token(id, Role::Worker, self.problems);
+            if let Some(Some(token)) = self.problems.accept(origin, token) {
+                config.bootstrapping_config.get_or_insert_default().tls_bootstrapping_token =
+                    Some(token.reveal().to_owned());
+            }
+        }
+    }
+
+    /// A node that differs from its cluster in one of these cannot be part of it.
+    fn add_cluster(&mut self, config: &mut Configuration, cluster: &ManagedCluster) {
+        let (spec, own) = (&cluster.spec, config.cluster_config.get_or_insert_default());
+        let source = |field: &str| (Severity::Error, format!("spec.{field} of {}", cluster.id));
+        self.fill(&mut own.location, "cluster_config.location", &spec.location, source("location"));
+        if let Some(id) = &spec.subscription_id {
+            let own = &mut config.auth_config.get_or_insert_default().subscription_id;
+            self.fill(own, "auth_config.subscription_id", id, source("subscriptionID"));
+        }
+        let group = &spec.node_resource_group_name;
+        self.fill(&mut own.resource_group, "cluster_config.resource_group", group, source("nodeResourceGroupName"));
+
+        let (network, names) = (own.cluster_network_config.get_or_insert_default(), cluster.network_names());
+        for (own, field, value, from) in [
+            (
+                &mut network.vnet_resource_group,
+                "vnet_resource_group",
+                Some(&*spec.resource_group_name),
+                "resourceGroupName",
+            ),
+            (&mut network.vnet_name, "vnet_name", names.map(|it| it.0), "virtualNetwork.name"),
+            (&mut network.subnet, "subnet", names.map(|it| it.1), "virtualNetwork.subnet.name"),
+        ] {
+            if let Some(value) = value {
+                self.fill(own, &format!("cluster_config.cluster_network_config.{field}"), value, source(from));
+            }
+        }
+
+        let name = |prefix: &str, value: &str| format!("{prefix}_{}", value.to_uppercase());
+        if let Some(it) = spec
+            .network_plugin
+            .as_ref()
+            .and_then(|it| api::NetworkPlugin::from_str_name(&name("NETWORK_PLUGIN", it.as_str())))
+        {
+            let own = &mut config.network_config.get_or_insert_default().network_plugin;
+            self.fill_enum(
+                own,
+                "network_config.network_plugin",
+                it,
+                api::NetworkPlugin::as_str_name,
+                source("networkPlugin"),
+            );
+        }
+        if let Some(it) = spec
+            .network_policy
+            .as_ref()
+            .and_then(|it| api::NetworkPolicy::from_str_name(&name("NETWORK_POLICY", it.as_str())))
+        {
+            let own = &mut config.network_config.get_or_insert_default().network_policy;
+            self.fill_enum(
+                own,
+                "network_config.network_policy",
+                it,
+                api::NetworkPolicy::as_str_name,
+                source("networkPolicy"),
+            );
+        }
+        if let Some(it) = spec
+            .load_balancer_sku
+            .as_ref()
+            .and_then(|it| api::LoadBalancerSku::from_str_name(&name("LOAD_BALANCER_SKU", it.as_str())))
+        {
+            let own = &mut own.load_balancer_config.get_or_insert_default().load_balancer_sku;
+            let field = "cluster_config.load_balancer_config.load_balancer_sku";
+            self.fill_enum(own, field, it, api::LoadBalancerSku::as_str_name, source("loadBalancerSKU"));
+        }
+        if let Some(endpoint) = cluster.endpoint().filter(|_| self.options.endpoint.is_none()) {
+            self.check_port(endpoint.port.into(), &cluster.origin.field("spec.controlPlaneEndpoint.port"));
+            let own = &mut config.api_server_config.get_or_insert_default().api_server_name;
+            self.fill(own, "api_server_config.api_server_name", &endpoint.host, source("controlPlaneEndpoint.host"));
+        }
+    }
+
+    fn add_dns(&mut self, config: &mut Configuration, cluster: &ManagedCluster, era: AksEra) {
+        let address = cluster.addresses(self.problems).effective_dns().to_string();
+        let source = |severity| (severity, format!("the DNS service of {}", cluster.id));
+        if era == AksEra::August2026 {
+            let network = config.cluster_config.get_or_insert_default().cluster_network_config.get_or_insert_default();
+            let field = "cluster_config.cluster_network_config.core_dns_service_ip";
+            self.fill(&mut network.core_dns_service_ip, field, &address, source(Severity::Error));
+        }
+        // A kubelet may rightly point its pods at a cache on the node. Its flag overrides its file.
+        let kubelet = config.kubelet_config.get_or_insert_default();
+        let has_flag = kubelet.kubelet_flags.get("--cluster-dns").is_some_and(|flag| !flag.is_empty());
+        if let Some(file) = kubelet.kubelet_config_file_config.as_mut().filter(|_| !has_flag) {
+            if file.cluster_dns.is_empty() {
+                file.cluster_dns.push(address.clone());
+            }
+            let field = "kubelet_config.kubelet_config_file_config.cluster_dns";
+            self.compare(
+                &format!("{:?}", file.cluster_dns),
+                field,
+                &format!("{:?}", [address]),
+                source(Severity::Warning),
+            );
+        } else {
+            let own = kubelet.kubelet_flags.entry("--cluster-dns".to_owned()).or_default();
+            self.fill(own, "kubelet_config.kubelet_flags.--cluster-dns", &address, source(Severity::Warning));
+        }
+    }
+
+    /// A node that differs from its pool in one of these still works.
+    fn add_pool(&mut self, config: &mut Configuration, cluster: &ManagedCluster, pool: Option<&Pool>) {
+        let mut version = (without_v(&cluster.spec.version).to_owned(), format!("spec.version of {}", cluster.id));
+        if let Some(pool) = pool {
+            let source = (Severity::Warning, format!("spec.sku of {}", pool.id));
+            self.fill(&mut config.vm_size, "vm_size", &pool.spec.sku, source);
+            version = pool.version(self.problems).map_or(version, |it| (it, format!("the MachinePool of {}", pool.id)));
+        }
+        if self.options.kubernetes_version.is_none() {
+            self.fill(&mut config.kubernetes_version, VERSION, &version.0, (Severity::Warning, version.1));
+        }
+        let own = &mut config.cluster_config.get_or_insert_default().vm_type;
+        let source = (Severity::Warning, format!("the pools of {}", cluster.id));
+        self.fill_enum(own, "cluster_config.vm_type", api::VmType::Vmss, api::VmType::as_str_name, source);
+    }
+
+    /// The pool that the node's labels name, or else its file, or else the default one.
+    fn pool<'c>(&mut self, cluster: &'c ManagedCluster) -> Option<&'c Pool> {
+        let labels = self.manifest.spec.kubelet_config.as_ref().map(|kubelet| &kubelet.kubelet_node_labels);
+        let Some(name) = POOL_LABELS.iter().find_map(|label| labels?.get(*label)) else {
+            return cluster.pool(&self.manifest.id.name).or_else(|| cluster.default_pool());
+        };
+        let pool = cluster.pool(name);
+        if pool.is_none() {
+            let message = format!("the input has no pool {name:?} of {}, so nothing is filled in from it", cluster.id);
+            self.problems.warn(&self.manifest.protobuf_field("kubelet_config.kubelet_node_labels"), message);
+        }
+        pool
+    }
+}

@@ -1,0 +1,54 @@
+//! A config of Canonical Kubernetes, and the state of rendering one node.
+
+use keelgen_boot::plan::File;
+use keelgen_boot::{Origin, Problems};
+use keelgen_ck8s::bootstrap::v1beta2 as api;
+use keelgen_ck8s::inputs::BaseUserData;
+use keelgen_secrets::Secrets;
+use serde_json::Value;
+
+use crate::common::manifest::Manifest;
+use crate::common::node::Node;
+
+pub(crate) type Ck8s = Manifest<api::Ck8sConfigSpec>;
+
+impl Ck8s {
+    /// Whether the user gave a field more than an empty value.
+    pub(super) fn has(&self, field: &str) -> bool {
+        self.written.has_value(&self.origin.field(field))
+    }
+}
+
+/// The work on one node.
+pub(super) struct Job<'a> {
+    /// The name of its config.
+    pub name: &'a str,
+    /// Where the config's fields are.
+    pub origin: &'a Origin,
+    pub node: &'a Node<'a>,
+    pub secrets: &'a mut Secrets,
+    pub problems: &'a mut Problems,
+}
+
+/// One node's settings, with every reference resolved.
+pub(super) struct Boot {
+    /// Its files and configuration are not read, as they are in the fields below.
+    pub base: BaseUserData,
+    /// The user's own.
+    pub files: Vec<File>,
+    pub configuration: Configuration,
+    /// The auth token of the first node, or the join token of another.
+    pub token: Option<String>,
+    pub proxy_manifest: Option<String>,
+}
+
+/// The file that `k8s` reads.
+pub(super) enum Configuration {
+    Generated {
+        node: Value,
+        /// The keys of the first node's configuration that also bear on the nodes that join.
+        cluster: Value,
+    },
+    /// The user's own text.
+    Given(String, Origin),
+}
