@@ -8,10 +8,13 @@ fn check(wrap: impl Fn(&str) -> String, template: &str, [good, bad]: [&str; 2], 
     let mut options = options(Role::ControlPlane);
     options.format = None;
     assert_refused(&wrap(&template.replace('@', bad)), &options, expected);
-    let verdict = try_render(&wrap(&template.replace('@', good)), &options);
-    // A valid config may still name a Secret that is missing.
-    let error = verdict.err().map(|error| error.to_string()).unwrap_or_default();
-    assert!(error.lines().all(|line| line.contains("the Secret") || line.contains("warning")), "{template}: {error}");
+    let secret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {b: text}}\n";
+    // External etcd needs a client certificate, and any key pair will do.
+    let pair = KEPT.split("---\n").find(|secret| secret.contains("name: kubernetes-ca\n")).unwrap();
+    let client = pair.replace("kubernetes-ca", "kubernetes-apiserver-etcd-client");
+    if let Err(error) = try_render(&format!("{}{secret}---\n{client}", wrap(&template.replace('@', good))), &options) {
+        panic!("{template}: {error}");
+    }
 }
 
 #[test]
