@@ -45,7 +45,7 @@ fn all_writes_private_files_and_a_second_run_changes_nothing() {
         names.map(|name| project.read(&format!("{out}/{name}")))
     };
     assert_eq!(run(), run());
-    assert_eq!(list(&project, out), names);
+    assert_eq!(list(&project, out), [&names[..], &["secrets.yaml.lock"]].concat());
     #[cfg(unix)]
     for name in names {
         use std::os::unix::fs::PermissionsExt;
@@ -216,7 +216,7 @@ fn old_output_is_reported_and_abandoned_partial_files_are_removed() {
         project.keelgen(&format!("render {EXAMPLE} --all --out out")).exits(0).says("out/old-worker.ign is named like");
     assert_eq!(ran.stderr.matches("warning").count(), 1);
     let others: Vec<_> = list(&project, "out").into_iter().filter(|name| !name.ends_with(".yaml")).collect();
-    assert_eq!(others, [".keelgen-a1B2c4.partial", "notes.txt", "old-worker.ign"]);
+    assert_eq!(others, [".keelgen-a1B2c4.partial", "notes.txt", "old-worker.ign", "secrets.yaml.lock"]);
 }
 
 #[test]
@@ -228,7 +228,7 @@ fn a_long_name_gives_a_file_that_can_be_written() {
         .keelgen(&format!("render {EXAMPLE} --all --out out"))
         .exits(0);
     let names = list(&project, "out");
-    assert!(names.len() == 4 && names[0].len() == 255 && names[0].ends_with("a-worker.yaml"), "{names:?}");
+    assert!(names.len() == 5 && names[0].len() == 255 && names[0].ends_with("a-worker.yaml"), "{names:?}");
 }
 
 #[cfg(unix)]

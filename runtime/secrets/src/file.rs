@@ -44,7 +44,7 @@ fn try_update<T, E>(
     }
     let mut save = || {
         let path = resolve(path)?;
-        let _lock = lock_folder(&path).or_else(|_| lock_beside(&path))?;
+        let _lock = lock(&path)?;
         let mut text = read(&path)?;
         if text != seen {
             secrets = open(&text)?;
@@ -104,14 +104,9 @@ fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
 }
 
-/// The file itself is replaced, so it can't hold the lock. Its folder can, which leaves nothing behind.
-fn lock_folder(path: &Path) -> io::Result<File> {
-    let folder = File::open(directory(path))?;
-    folder.lock().map(|()| folder)
-}
-
-/// For Windows and NFS, which lock no folders. The file stays: if it were removed, two runs could each hold their own.
-fn lock_beside(path: &Path) -> io::Result<File> {
+/// Locks `FILE.lock`, because the file itself gets replaced. If the lock file were removed afterwards, two runs could
+/// each hold their own.
+fn lock(path: &Path) -> io::Result<File> {
     let file = File::options().write(true).create(true).truncate(false).open(path.with_added_extension("lock"))?;
     file.lock().map(|()| file)
 }
@@ -146,7 +141,7 @@ mod tests {
     #[test]
     fn a_file_beside_the_secrets_can_hold_the_lock() {
         let folder = tempfile::tempdir().unwrap();
-        let held = lock_beside(&folder.path().join("secrets.yaml")).unwrap();
+        let held = lock(&folder.path().join("secrets.yaml")).unwrap();
         let other = File::open(folder.path().join("secrets.yaml.lock")).unwrap();
         assert!(other.try_lock().is_err());
         drop(held);

@@ -246,7 +246,8 @@ fn runs_at_once_agree_and_leave_what_was_there() {
     assert!(texts.iter().all(|text| *text == texts[0]));
     let kept = fs::read_to_string(&path).unwrap();
     assert!(kept.starts_with(own) && kept.matches("name: kubernetes-ca\n").count() == 1);
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    assert!(path.with_added_extension("lock").is_file());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }
 
 #[test]
