@@ -59,7 +59,7 @@ impl Lock {
         if !path.is_file() && !path.is_dir() {
             return Err(not_a_file(&path));
         }
-        let help = "mend it, or delete it to have every name chosen afresh";
+        let help = "fix it, or delete it to have all names chosen again";
         let lock: Self = crate::config::parse_toml(&Source::read(&path)?).map_err(|error| error.help(help))?;
         if lock.generator.is_empty() {
             return Err(Diagnostic::error(format!("{} does not name its `generator`", path.display())).help(help));

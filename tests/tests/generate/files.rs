@@ -124,7 +124,7 @@ fn the_crds_in_a_generated_crate_are_not_read_as_schemas() {
 
 #[test]
 fn an_empty_lock_file_is_reported() {
-    generated().write("out/keelgen.lock", "").keelgen(GENERATE).exits(2).says("mend it, or delete it");
+    generated().write("out/keelgen.lock", "").keelgen(GENERATE).exits(2).says("fix it, or delete it");
 }
 
 #[test]
