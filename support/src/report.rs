@@ -91,7 +91,7 @@ pub struct Problem {
     pub message: String,
     /// Whether the problem concerns a secret field, in which case its source line should not be shown.
     pub secret: bool,
-    pub(crate) explanation: Option<String>,
+    pub(crate) explanation: Option<Box<str>>,
     /// Whether the message quotes the value, or something inside it.
     pub(crate) quotes_value: bool,
 }
@@ -129,14 +129,14 @@ impl Problem {
     /// Creates a problem whose `field` does not identify the value, so the message includes the path instead.
     pub(crate) fn with_path_in_message(path: Path, field: &str, reason: Reason, explanation: String) -> Self {
         let message = format!("{path} {explanation}").trim_start().to_owned();
-        Self { field: field.to_owned(), explanation: Some(explanation), ..Self::new(path, reason, message) }
+        Self { field: field.to_owned(), explanation: Some(explanation.into()), ..Self::new(path, reason, message) }
     }
 
     pub(crate) fn rules_skipped() -> Self {
         let explanation = "the schema's CEL rules are checked once the other errors are fixed".to_owned();
         Self {
             cause: Cause::RulesSkipped,
-            explanation: Some(explanation),
+            explanation: Some(explanation.into()),
             ..Self::new(Path::default(), Reason::Invalid, RULES_SKIPPED)
         }
     }

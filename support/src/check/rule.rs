@@ -145,7 +145,7 @@ impl At<'_> {
         let message = format!("Invalid value: {:?}: {explanation}", rule.schema_type);
         self.push(Problem {
             cause: Cause::Rule(rule.text.to_owned()),
-            explanation: Some(explanation),
+            explanation: Some(explanation.into()),
             quotes_value: error.to_string().contains('"'),
             ..self.problem(Keys::Bracketed, Reason::Invalid, message)
         });
@@ -169,6 +169,10 @@ impl At<'_> {
             problem.field = if is_root { rule.field.to_owned() } else { format!("{}.{}", problem.field, rule.field) };
             problem.path.0.extend(rule.field_path.iter().map(|&key| Step::Field(key.to_owned())));
         }
-        self.push(Problem { cause: Cause::Rule(rule.text.to_owned()), explanation: Some(explanation), ..problem });
+        self.push(Problem {
+            cause: Cause::Rule(rule.text.to_owned()),
+            explanation: Some(explanation.into()),
+            ..problem
+        });
     }
 }
