@@ -120,9 +120,9 @@ fn cycles(source: &Path) -> Vec<String> {
 
 #[test]
 fn imports_point_one_way() {
-    for folder in CRATES {
-        assert_eq!(cycles(&repository().join(folder).join("src")), [""; 0], "in {folder}");
-    }
+    let found = CRATES.iter().map(|folder| (folder, cycles(&repository().join(folder).join("src"))));
+    let found: BTreeMap<_, _> = found.filter(|(_, imports)| !imports.is_empty()).collect();
+    assert!(found.is_empty(), "these imports form cycles: {found:#?}");
 }
 
 #[test]
