@@ -141,7 +141,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
     let report = keelgen_drift::diff(&request)?;
     let coloured = terminal::supports_colour(&std::io::stdout());
     let style =
-        Style { format: arguments.format.into(), fail_on: arguments.fail_on.into(), unfolded: arguments.all, coloured };
+        Style { format: arguments.format.into(), fail_on: arguments.fail_on.into(), show_all: arguments.all, coloured };
     terminal::show(&report.warnings);
     terminal::print(report.render(style))?;
     if !matches!(arguments.format, Format::Text | Format::Markdown) {

@@ -8,7 +8,7 @@ use keelgen_support::Path;
 use keelgen_support::catalog::Scope;
 use keelgen_support::document::{Diagnostic, Document, Origin, Source};
 
-use crate::effect::{Effect, Fate, Outcome, Submission, Trial};
+use crate::effect::{Effect, EffectKind, Outcome, Submission, Trial};
 use crate::proto::trial::MessageTrial;
 use crate::schema::crd::is_served;
 use crate::schema::pairing::Contract;
@@ -25,13 +25,13 @@ pub struct Documents {
     /// The number whose kind has no schema on the old side.
     pub skipped: usize,
     /// The manifests that the new side treats differently, in input order.
-    pub hurt: Vec<HurtDocument>,
+    pub affected: Vec<AffectedDocument>,
 }
 
 /// A manifest that the old side accepts, and the new one rejects, prunes or alters.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct HurtDocument {
+pub struct AffectedDocument {
     /// The file and position of the manifest.
     pub origin: Origin,
     /// Its protobuf message name or its `kind`, or empty if it has neither.
@@ -92,14 +92,14 @@ pub(crate) fn run(
             _ => documents.compared += 1,
         }
         let mut effects: Vec<_> = verdicts.into_iter().flatten().flatten().collect();
-        effects.sort_by(|one, other| (one.fate, &one.path).cmp(&(other.fate, &other.path)));
+        effects.sort_by(|one, other| (one.kind, &one.path).cmp(&(other.kind, &other.path)));
         effects.dedup();
         for effect in effects.iter_mut().filter(|_| document.kind() == "Secret") {
             effect.detail.clear();
         }
         if !effects.is_empty() {
             let name = document.name().to_owned();
-            documents.hurt.push(HurtDocument { origin: document.origin, kind, name, effects });
+            documents.affected.push(AffectedDocument { origin: document.origin, kind, name, effects });
         }
     }
     if errors.is_empty() { Ok(documents) } else { Err(errors) }
@@ -112,7 +112,8 @@ fn effects(trial: &Trial<'_>, is_kept: bool, document: &Document) -> Option<Vec<
         document.value.get("status").is_some() && has_subresource(trial.old) && has_subresource(trial.new);
     let submit = |with_status| trial.run(&document.value, Submission { stored: None, with_status });
     let Outcome { effects, .. } = with_status.then(|| submit(true)).flatten().or_else(|| submit(false))?;
-    let gone =
-        || vec![Effect::new(Fate::Rejected, Path::default().field("apiVersion"), "this version is no longer served")];
+    let gone = || {
+        vec![Effect::new(EffectKind::Rejected, Path::default().field("apiVersion"), "this version is no longer served")]
+    };
     Some(if is_kept { effects } else { gone() })
 }

@@ -16,7 +16,7 @@ use crate::finding::brief;
 #[non_exhaustive]
 pub struct Effect {
     /// Whether the document is rejected, loses a value or is changed.
-    pub fate: Fate,
+    pub kind: EffectKind,
     /// The affected field.
     pub path: Path,
     /// The error message, or the old and new values.
@@ -27,7 +27,7 @@ pub struct Effect {
 
 /// The ways in which a schema change can affect a document, most severe first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fate {
+pub enum EffectKind {
     /// The document is rejected.
     Rejected,
     /// A value is pruned from it.
@@ -36,7 +36,7 @@ pub enum Fate {
     Altered,
 }
 
-impl Fate {
+impl EffectKind {
     /// The name used in reports.
     pub fn name(self) -> &'static str {
         match self {
@@ -48,14 +48,14 @@ impl Fate {
 }
 
 impl Effect {
-    pub(crate) fn new(fate: Fate, path: Path, detail: impl Into<String>) -> Self {
-        Self { fate, path, detail: detail.into(), reason: None, cause: Cause::Other }
+    pub(crate) fn new(kind: EffectKind, path: Path, detail: impl Into<String>) -> Self {
+        Self { kind, path, detail: detail.into(), reason: None, cause: Cause::Other }
     }
 }
 
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [self.fate.name(), &self.path.to_string(), &self.detail];
+        let parts = [self.kind.name(), &self.path.to_string(), &self.detail];
         f.write_str(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": "))
     }
 }
@@ -110,7 +110,7 @@ impl<'a> Trial<'a> {
         } else {
             let pruned = report.warnings.iter().filter(|it| it.reason == Reason::UnknownField);
             let lost = pruned.filter(|it| it.path.find(&before).is_some());
-            effects.extend(lost.map(|it| Effect::new(Fate::Dropped, it.path.clone(), "")));
+            effects.extend(lost.map(|it| Effect::new(EffectKind::Dropped, it.path.clone(), "")));
         }
         Some(Outcome { was_intact: contains(&before, document), effects })
     }
@@ -129,7 +129,7 @@ pub(crate) fn rejections(report: &Report) -> Vec<Effect> {
         .map(|it| Effect {
             reason: Some(it.reason),
             cause: it.cause.clone(),
-            ..Effect::new(Fate::Rejected, it.path.clone(), it.explanation())
+            ..Effect::new(EffectKind::Rejected, it.path.clone(), it.explanation())
         })
         .collect()
 }
@@ -168,7 +168,7 @@ impl Alterations<'_> {
             }
             // A default for a newly added field does not affect existing users.
             (None, _) if !(self.was_declared)(at) => {}
-            (_, None) if at.find(self.input).is_some() => out.push(Effect::new(Fate::Dropped, at.clone(), "")),
+            (_, None) if at.find(self.input).is_some() => out.push(Effect::new(EffectKind::Dropped, at.clone(), "")),
             _ => {
                 let show = |value: Option<&Value>| match value {
                     None => "absent".to_owned(),
@@ -176,7 +176,11 @@ impl Alterations<'_> {
                     Some(_) if (self.is_secret)(at) => "a secret value".to_owned(),
                     Some(value) => brief(value),
                 };
-                out.push(Effect::new(Fate::Altered, at.clone(), format!("was {}, is now {}", show(old), show(new))));
+                out.push(Effect::new(
+                    EffectKind::Altered,
+                    at.clone(),
+                    format!("was {}, is now {}", show(old), show(new)),
+                ));
             }
         }
     }

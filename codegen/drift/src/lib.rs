@@ -23,8 +23,8 @@ use std::sync::Arc;
 
 pub use allow::ALLOW_FILE;
 pub use class::Class;
-pub use documents::{Documents, HurtDocument};
-pub use effect::{Effect, Fate};
+pub use documents::{AffectedDocument, Documents};
+pub use effect::{Effect, EffectKind};
 pub use finding::{Finding, RustChange, RustImpact, Witness};
 use keelgen_emit::Config;
 use keelgen_support::document::{Diagnostic, Source};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
-use keelgen_drift::{Fate, Witness};
+use keelgen_drift::{EffectKind, Witness};
 use keelgen_support::document::Source;
 use serde_json::{Value, json};
 
@@ -68,21 +68,23 @@ fn confirm(context: &Context) -> Result<String> {
     submit("replace", documents(|it| (it.stored.is_some() && !it.through_status).then_some(&it.document)))?;
     submit("replace --subresource status", documents(|it| it.through_status.then_some(&it.document)))?;
 
-    let (mut fates, mut faults) = (BTreeMap::new(), Vec::new());
+    let (mut kinds, mut faults) = (BTreeMap::new(), Vec::new());
     for case in &cases {
         let [old, new] = case.on_each_side(&case.witness.document).map(|document| answers.get(&key(&document)));
         let (effect, quoted_name) = (&case.witness.effect, format!("\"{}\"", case.name));
         let said: Vec<_> = errors.lines().filter(|line| line.contains(&quoted_name)).collect();
         let field = effect.path.0.iter().rev().find_map(|step| step.name()).unwrap_or_default();
-        let holds = match (effect.fate, old, new) {
-            (Fate::Rejected, Some(_), None) => {
+        let holds = match (effect.kind, old, new) {
+            (EffectKind::Rejected, Some(_), None) => {
                 said.iter().any(|line| line.contains(field) || line.contains("no matches for kind"))
             }
-            (Fate::Dropped, Some(old), Some(new)) => effect.path.find(old).is_some() && effect.path.find(new).is_none(),
-            (Fate::Altered, Some(old), Some(new)) => effect.path.find(old) != effect.path.find(new),
+            (EffectKind::Dropped, Some(old), Some(new)) => {
+                effect.path.find(old).is_some() && effect.path.find(new).is_none()
+            }
+            (EffectKind::Altered, Some(old), Some(new)) => effect.path.find(old) != effect.path.find(new),
             _ => false,
         };
-        *fates.entry(effect.fate.name()).or_insert(0) += 1;
+        *kinds.entry(effect.kind.name()).or_insert(0) += 1;
         if !holds {
             faults.push(format!("{}: expected {effect}, but the server said {said:?}", case.about));
         }
@@ -94,7 +96,7 @@ fn confirm(context: &Context) -> Result<String> {
         cases.len(),
         faults.join("\n")
     );
-    Ok(format!("the server confirms all {} witnesses of the drift corpus, {fates:?}", cases.len()))
+    Ok(format!("the server confirms all {} witnesses of the drift corpus, {kinds:?}", cases.len()))
 }
 
 fn gather(corpus: &Path) -> Result<(Vec<Value>, Vec<Case>)> {

@@ -7,7 +7,7 @@ use keelgen_model::proto::Protos;
 use keelgen_support::document::Location;
 
 use super::trial::MessageTrial;
-use crate::effect::Fate;
+use crate::effect::EffectKind;
 use crate::schema::view::{View, format_path};
 use crate::schema::walk::{Change, Walk};
 use crate::side::Side;
@@ -47,7 +47,7 @@ fn message(name: &str, old: &Protos, new: &Protos) -> Option<Vec<Finding>> {
         let effects = trial.run(name, Some(new), &document, stored.as_ref())?;
         let effect = effects
             .into_iter()
-            .find(|it| it.fate == expected.fate && (it.fate != Fate::Rejected || it.detail == expected.detail))?;
+            .find(|it| it.kind == expected.kind && (it.kind != EffectKind::Rejected || it.detail == expected.detail))?;
         Some(Witness { stored, ..Witness::new(document, effect) })
     };
     let finding = |change: Change| {

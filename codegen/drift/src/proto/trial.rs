@@ -7,7 +7,7 @@ use keelgen_support::proto::{Form, Messages};
 use keelgen_support::{Options, Path};
 use serde_json::Value;
 
-use crate::effect::{Alterations, Effect, Fate, rejections};
+use crate::effect::{Alterations, Effect, EffectKind, rejections};
 
 /// The old side's validator, which can be compared with any new side.
 pub(crate) struct MessageTrial<'a> {
@@ -37,7 +37,7 @@ impl<'a> MessageTrial<'a> {
         let options = stored.into_iter().fold(Options::default(), Options::updating);
         let before = self.old.admit_as(name, document.clone(), &options).value?;
         let Some(new) = new.map(|new| messages(new, &[])) else {
-            return Some(vec![Effect::new(Fate::Rejected, Path::default(), format!("`{name}` was removed"))]);
+            return Some(vec![Effect::new(EffectKind::Rejected, Path::default(), format!("`{name}` was removed"))]);
         };
         let verdict = new.admit_as(name, document.clone(), &options);
         let Some(after) = verdict.value else { return Some(rejections(&verdict.report)) };

@@ -10,7 +10,7 @@ use prost_reflect::{
 };
 
 use super::ProtoLevel;
-use crate::effect::{Effect, Fate};
+use crate::effect::{Effect, EffectKind};
 use crate::finding::shortened;
 use crate::{Class, Witness};
 
@@ -104,29 +104,31 @@ fn one(kind: &Kind, number: u8, depth: usize) -> Value {
     }
 }
 
-fn effect(fate: Fate, field: Option<&FieldDescriptor>, detail: String) -> Option<Effect> {
-    Some(Effect::new(fate, field.iter().fold(Path::default(), |path, it| path.field(it.name())), detail))
+fn effect(kind: EffectKind, field: Option<&FieldDescriptor>, detail: String) -> Option<Effect> {
+    Some(Effect::new(kind, field.iter().fold(Path::default(), |path, it| path.field(it.name())), detail))
 }
 
 fn read_binary(message: &DynamicMessage, new: &MessageDescriptor, number: u32) -> Option<Effect> {
     let read = match DynamicMessage::decode(new.clone(), message.encode_to_vec().as_slice()) {
         Ok(read) => read,
-        Err(error) => return effect(Fate::Rejected, None, format!("in binary: {error}")),
+        Err(error) => return effect(EffectKind::Rejected, None, format!("in binary: {error}")),
     };
     let is = new.get_field(number);
     if is.as_ref().is_some_and(|field| field.cardinality() == Cardinality::Required && !read.has_field(field)) {
-        return effect(Fate::Rejected, is.as_ref(), "the required field is missing".to_owned());
+        return effect(EffectKind::Rejected, is.as_ref(), "the required field is missing".to_owned());
     }
     let concerned = message.fields().map(|(field, _)| field).chain(message.descriptor().get_field(number));
     concerned.into_iter().find_map(|was| {
         let is = new.get_field(was.number()).filter(|is| read.has_field(is) || !message.has_field(&was));
-        let Some(is) = is else { return effect(Fate::Dropped, Some(&was), "in binary, it is not read".to_owned()) };
+        let Some(is) = is else {
+            return effect(EffectKind::Dropped, Some(&was), "in binary, it is not read".to_owned());
+        };
         let (before, after) = (show(&message.get_field(&was)), show(&read.get_field(&is)));
         let is_swapped = is.name() != was.name() && new.get_field_by_name(was.name()).is_some();
         if before == after && !is_swapped {
             return None;
         }
-        effect(Fate::Altered, Some(&was), format!("in binary, {before} is read as {} = {after}", is.name()))
+        effect(EffectKind::Altered, Some(&was), format!("in binary, {before} is read as {} = {after}", is.name()))
     })
 }
 
@@ -134,7 +136,7 @@ fn read_json(message: &DynamicMessage, new: &MessageDescriptor) -> Option<Effect
     let json = serde_json::to_value(message).ok()?;
     let read = match DynamicMessage::deserialize(new.clone(), &json) {
         Ok(read) => read,
-        Err(error) => return effect(Fate::Rejected, None, format!("in JSON: {error}")),
+        Err(error) => return effect(EffectKind::Rejected, None, format!("in JSON: {error}")),
     };
     message.fields().find_map(|(was, value)| {
         let (is, found) =
@@ -143,7 +145,7 @@ fn read_json(message: &DynamicMessage, new: &MessageDescriptor) -> Option<Effect
         if before == after {
             return None;
         }
-        effect(Fate::Altered, Some(&was), format!("in JSON, {before} is read as {} = {after}", is.name()))
+        effect(EffectKind::Altered, Some(&was), format!("in JSON, {before} is read as {} = {after}", is.name()))
     })
 }
 

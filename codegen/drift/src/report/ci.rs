@@ -27,7 +27,7 @@ fn diagnostic(finding: &Finding, level: FailOn) -> (Rule, Diagnostic) {
 
 fn affected_documents(report: &Report, level: FailOn) -> impl Iterator<Item = (Rule, Diagnostic)> {
     let severity = if level == FailOn::Never { Severity::Warning } else { Severity::Error };
-    report.hurt().iter().flat_map(move |document| {
+    report.affected().iter().flat_map(move |document| {
         document.effects.iter().map(move |effect| {
             let message = format!("with the new schema, {} {}: {effect}", document.kind, document.name);
             (AFFECTED_DOCUMENT, Diagnostic::new(severity, message).at(document.origin.locate(&effect.path)))

@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::{Documents, Effect, Finding, HurtDocument, RustImpact};
+use crate::{AffectedDocument, Documents, Effect, Finding, RustImpact};
 
 const FORMAT_VERSION: u64 = 1;
 
@@ -15,9 +15,9 @@ pub(super) fn render(report: &Report) -> String {
         "findings": Value::from_iter(report.findings.iter().map(finding)),
         "warnings": Value::from_iter(report.warnings.iter().map(ToString::to_string)),
     });
-    if let Some(Documents { compared, invalid, skipped, hurt }) = &report.documents {
-        let hurt = Value::from_iter(hurt.iter().map(document));
-        object["documents"] = json!({"compared": compared, "invalid": invalid, "skipped": skipped, "hurt": hurt});
+    if let Some(Documents { compared, invalid, skipped, affected }) = &report.documents {
+        let affected = Value::from_iter(affected.iter().map(document));
+        object["documents"] = json!({"compared": compared, "invalid": invalid, "skipped": skipped, "hurt": affected});
     }
     format!("{object:#}\n")
 }
@@ -61,10 +61,10 @@ fn finding(finding: &Finding) -> Value {
 }
 
 fn effect(effect: &Effect) -> Value {
-    json!({"fate": effect.fate.name(), "field": effect.path.to_string(), "message": effect.detail})
+    json!({"fate": effect.kind.name(), "field": effect.path.to_string(), "message": effect.detail})
 }
 
-fn document(document: &HurtDocument) -> Value {
+fn document(document: &AffectedDocument) -> Value {
     let located = |it: &Effect| {
         let (mut object, location) = (effect(it), document.origin.locate(&it.path));
         (object["line"], object["column"]) = (location.line.into(), location.column.into());

@@ -10,14 +10,14 @@ const MAX_BYTES: usize = 30_000;
 pub(super) fn render(report: &Report, style: Style) -> String {
     // Each item has a heading, the number of findings or documents that it covers, and its text.
     let mut items = Vec::new();
-    for (shown, folded) in report.groups(style.unfolded) {
+    for (shown, collapsed) in report.groups(style.show_all) {
         items.extend(shown.iter().map(|finding| (heading(finding), 1, item(finding))));
-        if let Some(first) = folded.first() {
-            let text = format!("- … and {} more **{}** in {}\n", folded.len(), first.class, code(&first.schema));
-            items.push((heading(first), folded.len(), text));
+        if let Some(first) = collapsed.first() {
+            let text = format!("- … and {} more **{}** in {}\n", collapsed.len(), first.class, code(&first.schema));
+            items.push((heading(first), collapsed.len(), text));
         }
     }
-    let hurt = report.hurt().iter().map(|document| {
+    let affected = report.affected().iter().map(|document| {
         let effects = document
             .effects
             .iter()
@@ -29,12 +29,12 @@ pub(super) fn render(report: &Report, style: Style) -> String {
         )
     });
     let after_breaking = items.iter().take_while(|(heading, ..)| *heading == "Breaking").count();
-    items.splice(after_breaking..after_breaking, hurt);
+    items.splice(after_breaking..after_breaking, affected);
 
     let mut out = format!("## Schema changes\n\n{}.\n", report.summary());
     let (mut current, mut left_out) = ("", 0);
     for (heading, count, text) in items {
-        if left_out > 0 || (!style.unfolded && out.len() + text.len() > MAX_BYTES) {
+        if left_out > 0 || (!style.show_all && out.len() + text.len() > MAX_BYTES) {
             left_out += count;
             continue;
         } else if std::mem::replace(&mut current, heading) != heading {

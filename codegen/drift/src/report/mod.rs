@@ -86,7 +86,7 @@ pub struct Style {
     /// What is shown as an error.
     pub fail_on: FailOn,
     /// Whether text and Markdown list every finding instead of collapsing similar ones.
-    pub unfolded: bool,
+    pub show_all: bool,
     /// Whether text output uses terminal colours.
     pub coloured: bool,
 }
@@ -97,7 +97,8 @@ const SHOWN_PER_GROUP: usize = 3;
 impl Report {
     /// Whether any finding fails at this level, or any manifest is affected.
     pub fn fails(&self, level: FailOn) -> bool {
-        self.findings.iter().any(|finding| level.fails(finding)) || (level != FailOn::Never && !self.hurt().is_empty())
+        self.findings.iter().any(|finding| level.fails(finding))
+            || (level != FailOn::Never && !self.affected().is_empty())
     }
 
     /// Renders the report. The same input always gives the same bytes.
@@ -129,8 +130,8 @@ impl Report {
             (in_rust, "affecting Rust"),
         ];
         summary.extend(parts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")));
-        if let Some(Documents { compared, invalid, skipped, hurt }) = &self.documents {
-            summary += &format!("; {} of {} affected", hurt.len(), counted(*compared, "document"));
+        if let Some(Documents { compared, invalid, skipped, affected }) = &self.documents {
+            summary += &format!("; {} of {} affected", affected.len(), counted(*compared, "document"));
             let parts = [(invalid, "already invalid"), (skipped, "of other kinds")];
             summary
                 .extend(parts.iter().filter(|(count, _)| **count > 0).map(|(count, what)| format!(", {count} {what}")));
@@ -142,16 +143,16 @@ impl Report {
         self.findings.sort_by_cached_key(|it| (Category::of(it), it.schema.clone(), it.class, it.path.clone()));
     }
 
-    fn hurt(&self) -> &[crate::HurtDocument] {
-        self.documents.as_ref().map_or(&[], |documents| &documents.hurt)
+    fn affected(&self) -> &[crate::AffectedDocument] {
+        self.documents.as_ref().map_or(&[], |documents| &documents.affected)
     }
 
     /// Groups the findings by class and schema, and splits each group into those shown and those collapsed.
-    fn groups(&self, unfolded: bool) -> impl Iterator<Item = (&[Finding], &[Finding])> {
+    fn groups(&self, show_all: bool) -> impl Iterator<Item = (&[Finding], &[Finding])> {
         let key = |it: &Finding| (Category::of(it), it.schema.clone(), it.class);
         self.findings.chunk_by(move |one, other| key(one) == key(other)).map(move |group| {
             // Collapsing a single finding would save no space.
-            group.split_at(if unfolded || group.len() <= SHOWN_PER_GROUP + 1 { group.len() } else { SHOWN_PER_GROUP })
+            group.split_at(if show_all || group.len() <= SHOWN_PER_GROUP + 1 { group.len() } else { SHOWN_PER_GROUP })
         })
     }
 }

@@ -8,21 +8,21 @@ use crate::{Class, Finding};
 
 pub(super) fn render(report: &Report, style: Style) -> String {
     let mut out = String::new();
-    for (shown, folded) in report.groups(style.unfolded) {
+    for (shown, collapsed) in report.groups(style.show_all) {
         for finding in shown {
             out += &finding_text(finding, style.coloured);
         }
-        if let Some(first) = folded.first() {
+        if let Some(first) = collapsed.first() {
             _ = writeln!(
                 out,
                 "… and {} more {} in {} (--all lists them)\n",
-                folded.len(),
+                collapsed.len(),
                 first.class,
                 printable(&first.schema)
             );
         }
     }
-    for document in report.hurt() {
+    for document in report.affected() {
         let name = printable(format!("{} {}", document.kind, document.name).trim());
         _ = writeln!(out, "{}: {name}", painted("affected document", Category::Breaking, style.coloured));
         for effect in &document.effects {

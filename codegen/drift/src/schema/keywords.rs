@@ -10,17 +10,17 @@ use serde_json::{Map, Value, json};
 use super::canonical::{lacking, list_type_name, normal, set_of};
 use super::limits::{self, Measure};
 use super::view::View;
-use super::walk::Spot;
+use super::walk::NodePair;
 use crate::Class;
 use crate::finding::{brief, transition};
 
-pub(super) fn compare(spot: &mut Spot<'_>) {
-    formats(spot);
-    enums(spot);
-    bounds(spot);
-    patterns(spot);
-    lists(spot);
-    others(spot);
+pub(super) fn compare(pair: &mut NodePair<'_>) {
+    formats(pair);
+    enums(pair);
+    bounds(pair);
+    patterns(pair);
+    lists(pair);
+    others(pair);
 }
 
 /// Null for no value, the value itself for one, and otherwise a list.
@@ -29,11 +29,11 @@ pub(crate) fn one_or_many<T: Into<Value>>(values: impl IntoIterator<Item = T>) -
     if values.len() > 1 { values.into() } else { values.pop().into() }
 }
 
-fn formats<'a>(spot: &mut Spot<'a>) {
+fn formats<'a>(pair: &mut NodePair<'a>) {
     let of = |view: &View<'a>| -> BTreeSet<&'a str> {
         view.layers().filter_map(|node| node.node().format.as_deref()).filter(|name| !name.is_empty()).collect()
     };
-    let (old, new) = (of(&spot.old), of(&spot.new));
+    let (old, new) = (of(&pair.old), of(&pair.new));
     let is_in = |set: &BTreeSet<&str>, name: &str| {
         set.iter().any(|it| *it == name || Format::named(it).is_some_and(|it| Some(it) == Format::named(name)))
     };
@@ -49,8 +49,8 @@ fn formats<'a>(spot: &mut Spot<'a>) {
     } else {
         return;
     };
-    let place = spot.new.place_of("format", |node| node.format.is_some());
-    spot.report_keyword(class, "format", one_or_many(old), one_or_many(new)).at(place);
+    let place = pair.new.place_of("format", |node| node.format.is_some());
+    pair.report_keyword(class, "format", one_or_many(old), one_or_many(new)).at(place);
 }
 
 /// The enum values that every layer allows, or `None` if no layer has an enum.
@@ -60,12 +60,12 @@ pub(crate) fn allowed(view: &View<'_>) -> Option<Vec<Value>> {
     lists.reduce(|all, list| lacking(&all, &lacking(&all, &list)))
 }
 
-fn enums(spot: &mut Spot<'_>) {
-    let place = spot.new.place_of("enum", |node| !node.keywords.allowed().is_empty());
-    match (allowed(&spot.old), allowed(&spot.new)) {
+fn enums(pair: &mut NodePair<'_>) {
+    let place = pair.new.place_of("enum", |node| !node.keywords.allowed().is_empty());
+    match (allowed(&pair.old), allowed(&pair.new)) {
         (None, None) => {}
-        (None, Some(new)) => _ = spot.report_keyword(Class::EnumAdded, "enum", Value::Null, new.into()).at(place),
-        (Some(old), None) => _ = spot.report_keyword(Class::EnumRemoved, "enum", old.into(), Value::Null),
+        (None, Some(new)) => _ = pair.report_keyword(Class::EnumAdded, "enum", Value::Null, new.into()).at(place),
+        (Some(old), None) => _ = pair.report_keyword(Class::EnumRemoved, "enum", old.into(), Value::Null),
         (Some(old), Some(new)) => {
             let directions =
                 [(Class::EnumValueRemoved, "loses", &old, &new), (Class::EnumValueAdded, "gains", &new, &old)];
@@ -73,7 +73,7 @@ fn enums(spot: &mut Spot<'_>) {
                 let only = lacking(these, those);
                 if !only.is_empty() {
                     let text = format!("`enum` {verb} {}", brief(&only.into()));
-                    spot.report(class, text).values(old.clone(), new.clone()).at(place.clone());
+                    pair.report(class, text).values(old.clone(), new.clone()).at(place.clone());
                 }
             }
         }
@@ -100,8 +100,8 @@ struct Moved {
     new: Value,
 }
 
-fn bounds(spot: &mut Spot<'_>) {
-    let is_whole = [&spot.old, &spot.new].iter().all(|view| view.node.json_type == JsonType::Integer);
+fn bounds(pair: &mut NodePair<'_>) {
+    let is_whole = [&pair.old, &pair.new].iter().all(|view| view.node.json_type == JsonType::Integer);
     let mut moved = Vec::new();
     let mut place = None;
     for (keyword, sign, measure) in BOUNDS {
@@ -115,24 +115,24 @@ fn bounds(spot: &mut Spot<'_>) {
             let bounds = view.layers().filter_map(read);
             bounds.reduce(|one, other| if tightness(&other) > tightness(&one) { other } else { one })
         };
-        let (old, new) = (tightest(&spot.old), tightest(&spot.new));
+        let (old, new) = (tightest(&pair.old), tightest(&pair.new));
         let (was, is) = (old.as_ref().map(tightness), new.as_ref().map(tightness));
         if was != is {
             let show = |it: Bound| normal(&if it.exclusive { json!({"exclusive": it.value}) } else { json!(it.value) });
             moved.push(Moved { keyword, is_tighter: is > was, old: old.map(show).into(), new: new.map(show).into() });
             if is > was && place.is_none() {
-                place = Some(spot.new.place_of(keyword, |node| read(node) == new));
+                place = Some(pair.new.place_of(keyword, |node| read(node) == new));
             }
         }
     }
-    moved.extend(multiples(spot));
+    moved.extend(multiples(pair));
 
     for (class, is_tighter) in [(Class::BoundTightened, true), (Class::BoundRelaxed, false)] {
         let moved: Vec<_> = moved.iter().filter(|it| it.is_tighter == is_tighter).collect();
         let Some(first) = moved.first() else { continue };
         let side = |value: fn(&Moved) -> &Value| moved.iter().map(|it| (it.keyword, value(it).clone())).collect();
         let texts: Vec<_> = moved.iter().map(|it| transition(&format!("`{}`", it.keyword), &it.old, &it.new)).collect();
-        let change = spot.report_keyword(class, first.keyword, side(|it| &it.old), side(|it| &it.new));
+        let change = pair.report_keyword(class, first.keyword, side(|it| &it.old), side(|it| &it.new));
         change.text = texts.join(", and ");
         if let Some(place) = place.take() {
             change.at(place);
@@ -140,9 +140,9 @@ fn bounds(spot: &mut Spot<'_>) {
     }
 }
 
-fn multiples(spot: &Spot<'_>) -> Option<Moved> {
+fn multiples(pair: &NodePair<'_>) -> Option<Moved> {
     let of = |view: &View<'_>| view.layers().filter_map(limits::multiple_of).collect::<Vec<_>>();
-    let (old, new) = (of(&spot.old), of(&spot.new));
+    let (old, new) = (of(&pair.old), of(&pair.new));
     let divides = |small: f64, large: f64| {
         (large / small).round() >= 1.0 && ((large / small).round() - large / small).abs() < 1e-9
     };
@@ -153,20 +153,20 @@ fn multiples(spot: &Spot<'_>) -> Option<Moved> {
     (is_tighter || is_looser).then(|| Moved { keyword: "multipleOf", is_tighter, old: show(old), new: show(new) })
 }
 
-fn patterns<'a>(spot: &mut Spot<'a>) {
+fn patterns<'a>(pair: &mut NodePair<'a>) {
     let source = |node: NodeRef<'a>| limits::pattern(node).filter(|it| !it.is_empty());
-    let [old, new] = [&spot.old, &spot.new].map(|view| view.layers().filter_map(source).collect::<BTreeSet<_>>());
+    let [old, new] = [&pair.old, &pair.new].map(|view| view.layers().filter_map(source).collect::<BTreeSet<_>>());
     let class = match (old.is_subset(&new), new.is_subset(&old)) {
         (true, true) => return,
         (true, false) => Class::PatternAdded,
         (false, true) => Class::PatternRemoved,
         (false, false) => Class::PatternChanged,
     };
-    let place = spot.new.place_of("pattern", |node| source(node).is_some_and(|it| !old.contains(it)));
-    spot.report_keyword(class, "pattern", one_or_many(old), one_or_many(new)).at(place);
+    let place = pair.new.place_of("pattern", |node| source(node).is_some_and(|it| !old.contains(it)));
+    pair.report_keyword(class, "pattern", one_or_many(old), one_or_many(new)).at(place);
 }
 
-fn lists<'a>(spot: &mut Spot<'a>) {
+fn lists<'a>(pair: &mut NodePair<'a>) {
     let keys = |node: NodeRef<'a>| node.node().list_keys.iter().map(String::as_str).collect::<BTreeSet<_>>();
     let of = |view: &View<'a>| -> Vec<_> {
         view.layers()
@@ -174,7 +174,7 @@ fn lists<'a>(spot: &mut Spot<'a>) {
             .map(|node| (node.list_type, keys(node)))
             .collect()
     };
-    let (old, new) = (of(&spot.old), of(&spot.new));
+    let (old, new) = (of(&pair.old), of(&pair.new));
     if old == new {
         return;
     }
@@ -192,20 +192,20 @@ fn lists<'a>(spot: &mut Spot<'a>) {
         })),
     };
     let keyword = "x-kubernetes-list-type";
-    let place = spot.new.place_of(keyword, |node| node.list_type != ListType::Atomic);
-    spot.report_keyword(class, keyword, show(&old), show(&new)).at(place);
+    let place = pair.new.place_of(keyword, |node| node.list_type != ListType::Atomic);
+    pair.report_keyword(class, keyword, show(&old), show(&new)).at(place);
 }
 
-fn others(spot: &mut Spot<'_>) {
-    let (old, new) = (spot.old.node, spot.new.node);
+fn others(pair: &mut NodePair<'_>) {
+    let (old, new) = (pair.old.node, pair.new.node);
     let [was, is] = [old, new].map(|node| json!(node.map_type.as_deref().unwrap_or("granular")));
     if was != is {
-        spot.report_keyword(Class::MapTypeChanged, "x-kubernetes-map-type", was, is);
+        pair.report_keyword(Class::MapTypeChanged, "x-kubernetes-map-type", was, is);
     }
     let (was, is) = differences(&old.ignored, &new.ignored);
     if let Some(first) = was.keys().next().cloned() {
         let text = format!("{} differs, which keelgen can't evaluate", listed(was.keys()));
-        spot.report_keyword(Class::UnknownChange, &first, was.into(), is.into()).text = text;
+        pair.report_keyword(Class::UnknownChange, &first, was.into(), is.into()).text = text;
     }
 }
 

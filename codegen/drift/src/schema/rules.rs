@@ -10,14 +10,14 @@ use super::canonical::{lacking, one_line, own_keywords, schema_of, set_of, token
 use super::form::{Types, is_type_union};
 use super::keywords::{differences, listed};
 use super::view::View;
-use super::walk::Spot;
+use super::walk::NodePair;
 use crate::Class;
 use crate::finding::shortened;
 
-pub(super) fn compare(spot: &mut Spot<'_>) {
-    cel(spot);
-    combinators(spot);
-    documentation(spot);
+pub(super) fn compare(pair: &mut NodePair<'_>) {
+    cel(pair);
+    combinators(pair);
+    documentation(pair);
 }
 
 /// Identifies a rule by its tokens and its `optionalOldSelf`.
@@ -34,8 +34,8 @@ pub(crate) fn only_in<'a>(these: &View<'a>, those: &View<'a>) -> Vec<&'a Rule> {
     enforced(these).into_iter().filter(|(identity, _)| !those.contains_key(identity)).map(|(_, rule)| rule).collect()
 }
 
-fn cel(spot: &mut Spot<'_>) {
-    let (lost, gained) = (only_in(&spot.old, &spot.new), only_in(&spot.new, &spot.old));
+fn cel(pair: &mut NodePair<'_>) {
+    let (lost, gained) = (only_in(&pair.old, &pair.new), only_in(&pair.new, &pair.old));
     let text_of = |rule: &&Rule| {
         let text = rule.expression.text().trim();
         if rule.optional_old_self { format!("{text} // optionalOldSelf") } else { text.to_owned() }
@@ -54,7 +54,7 @@ fn cel(spot: &mut Spot<'_>) {
         _ => (Class::CelRuleChanged, format!("rule {} changed to {}", quoted(&lost), quoted(&gained))),
     };
     let [old, new] = [&lost, &gained].map(|rules| rules.iter().map(text_of).collect::<Vec<_>>());
-    let change = spot.report(class, text).values(old, new);
+    let change = pair.report(class, text).values(old, new);
     if let Some(rule) = gained.first() {
         change.at(rule.place.field("rule"));
     }
@@ -97,8 +97,8 @@ fn only_repeats_type(node: NodeRef<'_>, branch: NodeRef<'_>) -> bool {
         && Types::of(branch).covers(&Types::of(node))
 }
 
-fn combinators(spot: &mut Spot<'_>) {
-    let (old, new) = (combinator_constraints(&spot.old), combinator_constraints(&spot.new));
+fn combinators(pair: &mut NodePair<'_>) {
+    let (old, new) = (combinator_constraints(&pair.old), combinator_constraints(&pair.new));
     let (lost, gained) = (lacking(&old, &new), lacking(&new, &old));
     let Some(keyword) = gained.first().or(lost.first()).and_then(|it| it.as_object()?.keys().next().cloned()) else {
         return;
@@ -108,14 +108,14 @@ fn combinators(spot: &mut Spot<'_>) {
         (true, _) => (Class::CombinatorChanged, "is new"),
         _ => (Class::CombinatorChanged, "changed"),
     };
-    let place = spot.new.place_of(&keyword, |node| !node.combinators.is_empty());
-    spot.report(class, format!("`{keyword}` {verb}")).values(lost, gained).at(place);
+    let place = pair.new.place_of(&keyword, |node| !node.combinators.is_empty());
+    pair.report(class, format!("`{keyword}` {verb}")).values(lost, gained).at(place);
 }
 
-fn documentation<'a>(spot: &mut Spot<'a>) {
-    let (old_rules, new_rules) = (enforced(&spot.old), enforced(&spot.new));
-    let are_declared = spot.old.is_declared && spot.new.is_declared;
-    let (was, is) = (spot.old.node, spot.new.node);
+fn documentation<'a>(pair: &mut NodePair<'a>) {
+    let (old_rules, new_rules) = (enforced(&pair.old), enforced(&pair.new));
+    let are_declared = pair.old.is_declared && pair.new.is_declared;
+    let (was, is) = (pair.old.node, pair.new.node);
     let has_same_texts = was.title == is.title && was.description == is.description;
     let of = |view: &View<'a>| {
         let mut documentation = BTreeMap::new();
@@ -141,10 +141,10 @@ fn documentation<'a>(spot: &mut Spot<'a>) {
         );
         documentation
     };
-    let (old, new) = differences(&of(&spot.old), &of(&spot.new));
+    let (old, new) = differences(&of(&pair.old), &of(&pair.new));
     if let Some(first) = old.keys().next().cloned() {
         let text = format!("the wording of {} differs", listed(old.keys()));
-        spot.report_keyword(Class::DocsChanged, &first, old.into(), new.into()).text = text;
+        pair.report_keyword(Class::DocsChanged, &first, old.into(), new.into()).text = text;
     }
 }
 

@@ -52,7 +52,7 @@ impl Change {
 }
 
 /// One value's old and new schemas, and the changes found in it so far.
-pub(super) struct Spot<'a> {
+pub(super) struct NodePair<'a> {
     pub old: View<'a>,
     pub new: View<'a>,
     hops: Vec<Hop>,
@@ -64,7 +64,7 @@ pub(super) struct Spot<'a> {
     changes: Vec<Change>,
 }
 
-impl Spot<'_> {
+impl NodePair<'_> {
     pub fn report(&mut self, class: Class, text: impl Into<String>) -> &mut Change {
         let (hops, place, (old, new)) = (self.hops.clone(), self.place.clone(), Default::default());
         self.changes.push_mut(Change { class, hops, text: text.into(), old, new, place, is_noticeable: false })
@@ -120,7 +120,7 @@ impl Identity {
 #[derive(Default)]
 pub(crate) struct Walk<'a> {
     visits: HashMap<[Identity; 2], usize>,
-    waiting: VecDeque<Spot<'a>>,
+    waiting: VecDeque<NodePair<'a>>,
     changes: Vec<Change>,
 }
 
@@ -128,10 +128,10 @@ impl<'a> Walk<'a> {
     /// Walks breadth first, so that a node with many paths is reported at the shortest ones.
     pub fn run(&mut self, old: View<'a>, new: View<'a>) -> Vec<Change> {
         let (place, (hops, ancestors, changes)) = (new.node.place.clone(), Default::default());
-        self.waiting.push_back(Spot { old, new, hops, ancestors, place, was_required: false, changes });
-        while let Some(mut spot) = self.waiting.pop_front() {
-            self.value(&mut spot);
-            self.changes.append(&mut spot.changes);
+        self.waiting.push_back(NodePair { old, new, hops, ancestors, place, was_required: false, changes });
+        while let Some(mut pair) = self.waiting.pop_front() {
+            self.value(&mut pair);
+            self.changes.append(&mut pair.changes);
         }
         std::mem::take(&mut self.changes)
     }
@@ -140,98 +140,98 @@ impl<'a> Walk<'a> {
         self.visits.contains_key(&[old, new].map(Identity::of))
     }
 
-    fn value(&mut self, spot: &mut Spot<'a>) {
+    fn value(&mut self, pair: &mut NodePair<'a>) {
         // The API server defines the structure of `apiVersion`, `kind` and `metadata`, regardless of the schema.
-        let is_envelope = spot.old.is_envelope && spot.new.is_envelope;
-        let became_free_form = if is_envelope { Some(false) } else { compare_types(spot) };
+        let is_envelope = pair.old.is_envelope && pair.new.is_envelope;
+        let became_free_form = if is_envelope { Some(false) } else { compare_types(pair) };
         let Some(became_free_form) = became_free_form else { return };
-        keywords::compare(spot);
-        rules::compare(spot);
-        compare_defaults(spot, became_free_form);
+        keywords::compare(pair);
+        rules::compare(pair);
+        compare_defaults(pair, became_free_form);
         if !is_envelope {
-            compare_flags(spot, became_free_form);
+            compare_flags(pair, became_free_form);
         }
-        let visits = if spot.old.is_declared && spot.new.is_declared {
-            *self.visits.entry(spot.ids()).and_modify(|visits| *visits += 1).or_insert(1)
+        let visits = if pair.old.is_declared && pair.new.is_declared {
+            *self.visits.entry(pair.ids()).and_modify(|visits| *visits += 1).or_insert(1)
         } else {
             0
         };
-        let is_repeat = visits > MAX_VISITS || (visits > 1 && spot.ancestors.contains(&spot.ids()));
-        if !is_repeat || spot.old.has_additions() || spot.new.has_additions() {
-            self.parts(spot, became_free_form);
+        let is_repeat = visits > MAX_VISITS || (visits > 1 && pair.ancestors.contains(&pair.ids()));
+        if !is_repeat || pair.old.has_additions() || pair.new.has_additions() {
+            self.parts(pair, became_free_form);
         }
     }
 
-    fn parts(&mut self, spot: &mut Spot<'a>, became_free_form: bool) {
-        let (old, new) = (spot.old.node, spot.new.node);
-        let (was_required, is_required) = (spot.old.required(), spot.new.required());
+    fn parts(&mut self, pair: &mut NodePair<'a>, became_free_form: bool) {
+        let (old, new) = (pair.old.node, pair.new.node);
+        let (was_required, is_required) = (pair.old.required(), pair.new.required());
         let mut names: BTreeSet<_> = is_required.clone();
         if !became_free_form {
             names.extend(old.properties().chain(new.properties()).map(|(name, _)| name).chain(was_required.clone()));
             if old.items.or(new.items).is_some() {
-                self.waiting.push_back(spot.below(Hop::Items));
+                self.waiting.push_back(pair.below(Hop::Items));
             }
             if old.values().or(new.values()).is_some() {
-                self.member(spot, Hop::Values, [false; 2]);
+                self.member(pair, Hop::Values, [false; 2]);
             }
         }
         for name in names {
-            let is_always_there = spot.hops.is_empty() && new.is_resource && ENVELOPE.contains(&name);
+            let is_always_there = pair.hops.is_empty() && new.is_resource && ENVELOPE.contains(&name);
             let required = [&was_required, &is_required].map(|names| names.contains(name) && !is_always_there);
             if !(became_free_form && required[0]) {
-                self.member(spot, Hop::Field(name.to_owned()), required);
+                self.member(pair, Hop::Field(name.to_owned()), required);
             }
         }
     }
 
-    fn member(&mut self, parent: &mut Spot<'a>, hop: Hop, [was_required, is_required]: [bool; 2]) {
-        let mut spot = Spot { was_required, ..parent.below(hop) };
-        let (was_declared, is_declared) = (spot.old.is_declared, spot.new.is_declared);
+    fn member(&mut self, parent: &mut NodePair<'a>, hop: Hop, [was_required, is_required]: [bool; 2]) {
+        let mut pair = NodePair { was_required, ..parent.below(hop) };
+        let (was_declared, is_declared) = (pair.old.is_declared, pair.new.is_declared);
         // A key that one side does not declare may still have a schema there through `additionalProperties`.
         let (old_values, new_values) = (parent.old.child(&Hop::Values), parent.new.child(&Hop::Values));
         if is_declared && !was_declared && old_values.is_declared {
-            spot.old = old_values;
+            pair.old = old_values;
         } else if was_declared && !is_declared && new_values.is_declared {
-            spot.new = new_values;
+            pair.new = new_values;
         }
-        let is_kept = spot.old.is_declared == spot.new.is_declared || spot.old.is_envelope || spot.new.is_envelope;
+        let is_kept = pair.old.is_declared == pair.new.is_declared || pair.old.is_envelope || pair.new.is_envelope;
 
         if is_required && !was_required {
-            let has_default = spot.new.is_always_defaulted();
+            let has_default = pair.new.is_always_defaulted();
             let class = if has_default { Class::RequiredAddedWithDefault } else { Class::RequiredAdded };
             let text = if is_kept { "the field is now required" } else { "the field is new, and required" };
-            spot.report(class, text).values(false, true);
+            pair.report(class, text).values(false, true);
         } else if was_required && !is_required && is_kept {
-            spot.report(Class::RequiredRemoved, "the field is now optional").values(true, false);
+            pair.report(Class::RequiredRemoved, "the field is now optional").values(true, false);
         }
         if is_kept {
-            return self.waiting.push_back(spot);
+            return self.waiting.push_back(pair);
         } else if is_declared {
-            added(parent, &mut spot, is_required && !was_required);
+            added(parent, &mut pair, is_required && !was_required);
         } else {
-            let loses_default = spot.old.default().is_some() || spot.old.has_defaults_below();
+            let loses_default = pair.old.default().is_some() || pair.old.has_defaults_below();
             let is_preserved = parent.new.unknown() == Unknown::Kept && !loses_default;
             let (class, form) = (
                 if is_preserved { Class::FieldRemovedPreserved } else { Class::FieldRemoved },
-                form_name(spot.old.node),
+                form_name(pair.old.node),
             );
-            spot.report(class, "the field was removed").values(form, Value::Null);
+            pair.report(class, "the field was removed").values(form, Value::Null);
         }
-        self.changes.append(&mut spot.changes);
+        self.changes.append(&mut pair.changes);
     }
 }
 
-fn added(parent: &mut Spot<'_>, spot: &mut Spot<'_>, is_newly_required: bool) {
-    let (schema, form) = (schema_of(spot.new.node), form_name(spot.new.node));
-    let has_default = spot.new.default().is_some();
-    let takes_anything = spot.new.node.is_plain && schema == serde_json::json!({}) && !spot.new.has_additions();
-    let is_refused_anyway = is_newly_required && !spot.new.is_always_defaulted();
+fn added(parent: &mut NodePair<'_>, pair: &mut NodePair<'_>, is_newly_required: bool) {
+    let (schema, form) = (schema_of(pair.new.node), form_name(pair.new.node));
+    let has_default = pair.new.default().is_some();
+    let takes_anything = pair.new.node.is_plain && schema == serde_json::json!({}) && !pair.new.has_additions();
+    let is_refused_anyway = is_newly_required && !pair.new.is_always_defaulted();
     if parent.old.unknown() != Unknown::Lost && !takes_anything && !is_refused_anyway {
         let text = format!("a key that accepted any value is now declared, as {form}");
-        spot.report(Class::PreservedFieldTyped, text).values(Value::Null, schema);
+        pair.report(Class::PreservedFieldTyped, text).values(Value::Null, schema);
     } else if !is_newly_required {
-        let class = if spot.new.requires_anything() { Class::RequiredInsideNewField } else { Class::FieldAdded };
-        spot.report(class, format!("the field is new ({form})")).values(Value::Null, form).is_noticeable = has_default;
+        let class = if pair.new.requires_anything() { Class::RequiredInsideNewField } else { Class::FieldAdded };
+        pair.report(class, format!("the field is new ({form})")).values(Value::Null, form).is_noticeable = has_default;
     }
     // The new default counts towards `maxProperties`, which leaves room for one property fewer.
     let room = parent.new.layers().filter_map(|node| sizes(node, Measure::Properties)[1]).min();
@@ -244,61 +244,61 @@ fn added(parent: &mut Spot<'_>, spot: &mut Spot<'_>, is_newly_required: bool) {
 }
 
 /// Returns `None` if the types are incompatible. Otherwise returns whether the value has become free-form.
-fn compare_types(spot: &mut Spot<'_>) -> Option<bool> {
-    let (old, new) = (spot.old.node, spot.new.node);
+fn compare_types(pair: &mut NodePair<'_>) -> Option<bool> {
+    let (old, new) = (pair.old.node, pair.new.node);
     let (was, is) = (Types::of(old), Types::of(new));
-    let became_free_form = is_free_form(&spot.new) && (was != is || is_map(old));
+    let became_free_form = is_free_form(&pair.new) && (was != is || is_map(old));
     let is_reshaped = (is_map(old) && new.values().is_none()) || (is_map(new) && old.values().is_none());
     let clashes = !is.covers(&was) || (is_reshaped && !became_free_form);
     if clashes || was != is || became_free_form {
         let class = if clashes { Class::TypeChanged } else { Class::TypeWidened };
-        let (was, is, place) = (form_name(old), form_name(new), spot.place.field("type"));
-        spot.report(class, format!("the type changed from {was} to {is}")).values(was, is).at(place);
+        let (was, is, place) = (form_name(old), form_name(new), pair.place.field("type"));
+        pair.report(class, format!("the type changed from {was} to {is}")).values(was, is).at(place);
     }
     (!clashes).then_some(became_free_form)
 }
 
-fn compare_defaults(spot: &mut Spot<'_>, became_free_form: bool) {
-    let (old, new, place) = (spot.old.default(), spot.new.default(), spot.new.default_place());
+fn compare_defaults(pair: &mut NodePair<'_>, became_free_form: bool) {
+    let (old, new, place) = (pair.old.default(), pair.new.default(), pair.new.default_place());
     let class = match (&old, &new) {
-        _ if old == new && became_free_form && spot.old.has_defaults_below() => {
-            spot.report(Class::DefaultRemoved, "the defaults inside the value were removed along with its schema");
+        _ if old == new && became_free_form && pair.old.has_defaults_below() => {
+            pair.report(Class::DefaultRemoved, "the defaults inside the value were removed along with its schema");
             return;
         }
         _ if old == new => return,
-        (None, _) if spot.was_required => Class::DefaultAddedToRequired,
+        (None, _) if pair.was_required => Class::DefaultAddedToRequired,
         (None, _) => Class::DefaultAdded,
         (_, None) => Class::DefaultRemoved,
         _ => Class::DefaultChanged,
     };
     let has_place = new.is_some();
-    let change = spot.report_keyword(class, "default", old.into(), new.into());
+    let change = pair.report_keyword(class, "default", old.into(), new.into());
     if has_place {
         change.at(place);
     }
 }
 
-fn compare_flags(spot: &mut Spot<'_>, became_free_form: bool) {
-    let (old, new) = (spot.old.node, spot.new.node);
+fn compare_flags(pair: &mut NodePair<'_>, became_free_form: bool) {
+    let (old, new) = (pair.old.node, pair.new.node);
     let takes_null_anyway = |view: &View<'_>| {
         !view.is_declared
             || (view.node.is_plain && view.node.json_type == JsonType::Any && view.node.combinators.is_empty())
     };
-    let [was_nullable, is_nullable] = [&spot.old, &spot.new].map(|view| view.node.nullable || takes_null_anyway(view));
-    if was_nullable != is_nullable && !takes_null_anyway(&spot.new) {
+    let [was_nullable, is_nullable] = [&pair.old, &pair.new].map(|view| view.node.nullable || takes_null_anyway(view));
+    if was_nullable != is_nullable && !takes_null_anyway(&pair.new) {
         let class = if is_nullable { Class::NullableAdded } else { Class::NullableRemoved };
-        spot.report_keyword(class, "nullable", was_nullable.into(), is_nullable.into());
+        pair.report_keyword(class, "nullable", was_nullable.into(), is_nullable.into());
     }
     if old.is_resource != new.is_resource {
         let keyword = "x-kubernetes-embedded-resource";
-        spot.report_keyword(Class::EmbeddedResourceChanged, keyword, old.is_resource.into(), new.is_resource.into());
+        pair.report_keyword(Class::EmbeddedResourceChanged, keyword, old.is_resource.into(), new.is_resource.into());
     }
     // If the items or values gain or lose a schema, that is reported instead.
     let is_reported_below =
         old.items.is_some() != new.items.is_some() || old.values().is_some() != new.values().is_some();
     let has_keys = matches!(old.json_type, JsonType::Any | JsonType::Object | JsonType::Array);
     let is_inherited = old.preserves_unknown == new.preserves_unknown && old.additional == new.additional;
-    let (was, is) = (spot.old.unknown(), spot.new.unknown());
+    let (was, is) = (pair.old.unknown(), pair.new.unknown());
     if was != is
         && has_keys
         && !became_free_form
@@ -309,6 +309,6 @@ fn compare_flags(spot: &mut Spot<'_>, became_free_form: bool) {
             true => (Class::PreserveUnknownRemoved, "unknown fields are no longer kept"),
             false => (Class::PreserveUnknownAdded, "unknown fields are now kept"),
         };
-        spot.report(class, text).values(was > is, was < is);
+        pair.report(class, text).values(was > is, was < is);
     }
 }

@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use self::hints::Hints;
 use self::sample::{Both, KEY, Sampler, with};
 use self::values::scalars;
-use crate::effect::{Effect, Fate, Submission, Trial};
+use crate::effect::{Effect, EffectKind, Submission, Trial};
 use crate::schema::rules::only_in;
 use crate::schema::view::Hop;
 use crate::schema::walk::Change;
@@ -37,7 +37,7 @@ pub(crate) fn of_removed(api: &Api) -> Option<Witness> {
     search.trial.run(&document, Submission::default()).filter(|outcome| outcome.was_intact)?;
     Some(Witness::new(
         document,
-        Effect::new(Fate::Rejected, Path::default(), "there is no schema for this kind and version"),
+        Effect::new(EffectKind::Rejected, Path::default(), "there is no schema for this kind and version"),
     ))
 }
 
@@ -104,7 +104,7 @@ impl<'a> Search<'a> {
             let effects = submit(&document, stored.as_ref()).filter(|outcome| outcome.was_intact)?.effects;
             let is_related = |effect: &&Effect| shows(effect, change.class, &path, &new_rules);
             let effect = effects.iter().find(is_related)?.clone();
-            let is_clean = effects.iter().all(|it| is_related(&it) || it.fate != Fate::Rejected);
+            let is_clean = effects.iter().all(|it| is_related(&it) || it.kind != EffectKind::Rejected);
             Some((is_clean, Witness { stored, through_status, ..Witness::new(document, effect) }))
         });
         // Prefer a witness that the new side does not also reject for an unrelated reason.

@@ -1,4 +1,4 @@
-use keelgen_drift::{Class, Fate, Finding, ProtoLevel};
+use keelgen_drift::{Class, EffectKind, Finding, ProtoLevel};
 
 fn compare(old: &str, new: &str, level: ProtoLevel) -> Vec<Finding> {
     let [old, new] = [old, new].map(|body| match body.strip_prefix("proto2 ") {
@@ -30,6 +30,6 @@ fn a_witness_shows_that_swapped_field_numbers_are_misread() {
     let findings = compare(old, new, ProtoLevel::WireJson);
     let renamed = findings.iter().find(|it| it.class == Class::ProtoFieldRenamed && it.path == "M.key").unwrap();
     let witness = renamed.witness.as_ref().unwrap();
-    assert_eq!((witness.effect.fate, witness.binary.as_deref()), (Fate::Altered, Some(&b"\x0a\x06text 3"[..])));
+    assert_eq!((witness.effect.kind, witness.binary.as_deref()), (EffectKind::Altered, Some(&b"\x0a\x06text 3"[..])));
     assert_eq!(witness.effect.detail, r#"in binary, "text 3" is read as dir = "text 3""#);
 }
