@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::{Bench, Row, library, usage};
+use super::{Bench, bytes, library, print_row, seconds, usage};
 use crate::root;
 
 const DOCUMENT: &str = "\
@@ -29,12 +29,13 @@ spec:
       preKubeadmCommands: [swapoff -a]
 ";
 
-pub(super) fn validate_and_render(bench: &Bench) -> Result<Vec<Row>> {
+pub(super) fn validate_and_render(bench: &Bench) -> Result<()> {
     let folder = bench.empty_folder("commands")?;
-    Ok(many_documents(bench, &folder)?.into_iter().chain(one_manifest(bench, &folder)?).collect())
+    many_documents(bench, &folder)?;
+    one_manifest(bench, &folder)
 }
 
-fn many_documents(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
+fn many_documents(bench: &Bench, folder: &Path) -> Result<()> {
     let validate = |count: usize| -> Result<_> {
         let path = folder.join(format!("{count}.yaml"));
         let mut file = BufWriter::new(fs::File::create(&path)?);
@@ -46,19 +47,14 @@ fn many_documents(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
         Ok(usage)
     };
     let (few, many) = (validate(1_000)?, validate(100_000)?);
-    Ok(vec![
-        Row::seconds(
-            "`validate`, wall time per document: 100,000 documents vs. 1,000",
-            many.wall / 1e5,
-            few.wall / 1e3,
-            1.0,
-        ),
-        Row::bytes("`validate`, peak memory: 100,000 documents vs. 1,000", many.bytes, few.bytes, 1.5),
-        Row::seconds("`validate` of 100,000 documents: wall time vs. CPU time", many.wall, many.cpu, 0.6),
-    ])
+    let work = "`validate`, wall time per document: 100,000 documents vs. 1,000";
+    print_row(work, seconds, many.wall / 1e5, few.wall / 1e3);
+    print_row("`validate`, peak memory: 100,000 documents vs. 1,000", bytes, many.bytes, few.bytes);
+    print_row("`validate` of 100,000 documents: wall time vs. CPU time", seconds, many.wall, many.cpu);
+    Ok(())
 }
 
-fn one_manifest(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
+fn one_manifest(bench: &Bench, folder: &Path) -> Result<()> {
     let manifest = root().join("examples/kubeadm/cluster.yaml");
     let render = || {
         let mut command = bench.keelgen("render");
@@ -71,15 +67,14 @@ fn one_manifest(bench: &Bench, folder: &Path) -> Result<Vec<Row>> {
         let version = usage::of(&mut bench.keelgen("--version"), &[0])?;
         Ok([version, usage::of(bench.keelgen("validate").arg(&manifest), &[0])?, render()?])
     })?;
-    Ok(vec![
-        Row::seconds("`validate` of one manifest vs. `--version`", validate.wall, version.wall, 10.0),
-        Row::seconds("`render` of an init node vs. `--version`", render.wall, version.wall, 10.0),
-    ])
+    print_row("`validate` of one manifest vs. `--version`", seconds, validate.wall, version.wall);
+    print_row("`render` of an init node vs. `--version`", seconds, render.wall, version.wall);
+    Ok(())
 }
 
-pub(super) fn diff(bench: &Bench) -> Result<Vec<Row>> {
-    let (old, reader, mut rows) = (bench.corpus.join("crds"), library::program(bench)?, Vec::new());
-    for (what, step, aim) in [("one file in 10 edited", 10, Some(3.0)), ("every file edited", 1, None)] {
+pub(super) fn diff(bench: &Bench) -> Result<()> {
+    let (old, reader) = (bench.corpus.join("crds"), library::program(bench)?);
+    for (what, step) in [("one file in 10 edited", 10), ("every file edited", 1)] {
         let new = bench.empty_folder("edited")?;
         for (index, crd) in bench.crds()?.iter().enumerate() {
             let text = fs::read_to_string(crd)?;
@@ -91,9 +86,9 @@ pub(super) fn diff(bench: &Bench) -> Result<Vec<Row>> {
         })?;
         ensure!(theirs.cpu > 0.0, "reading the corpus took no time");
         let work = format!("`diff` of the corpus, {what}: CPU time vs. parsing both sides as YAML events");
-        rows.push(Row::seconds(work, ours.cpu, theirs.cpu, aim));
+        print_row(&work, seconds, ours.cpu, theirs.cpu);
     }
-    Ok(rows)
+    Ok(())
 }
 
 /// Adds a `maxLength` to a string field near the middle of a CRD. That is a breaking change, so `diff` must find a

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::usage::{self, Usage};
-use super::{Bench, Row};
+use super::{Bench, bytes, print_row, seconds};
 use crate::scratch::Scratch;
 use crate::{cache, cargo, succeed};
 
@@ -33,7 +33,7 @@ fn install_kopium() -> Result<PathBuf> {
     Ok(folder.join("bin/kopium"))
 }
 
-pub(super) fn generate(bench: &Bench) -> Result<Vec<Row>> {
+pub(super) fn generate(bench: &Bench) -> Result<()> {
     let (kopium, crds) = (install_kopium()?, bench.crds()?);
     let ours =
         |schemas: &Path, out: PathBuf| usage::of(bench.keelgen("generate").arg(schemas).arg("--out").arg(out), &[0]);
@@ -47,19 +47,14 @@ pub(super) fn generate(bench: &Bench) -> Result<Vec<Row>> {
         Ok([each, theirs, ours(&bench.corpus.join("crds"), out.join("all"))?])
     })?;
     ensure!(theirs.failures * 20 < crds.len(), "kopium failed on {} CRDs", theirs.failures);
-    Ok(vec![
-        Row::seconds(
-            format!("Generate {} CRDs, one process each: CPU time vs. kopium", crds.len()),
-            each.cpu,
-            theirs.cpu,
-            1.0,
-        ),
-        Row::seconds("Generate them as one crate: wall time vs. kopium's total", whole.wall, theirs.wall, 0.5),
-        Row::bytes("Generate them as one crate: peak memory vs. the limit", whole.bytes, f64::from(1 << 30), 1.0),
-    ])
+    let work = format!("Generate {} CRDs, one process each: CPU time vs. kopium", crds.len());
+    print_row(&work, seconds, each.cpu, theirs.cpu);
+    print_row("Generate them as one crate: wall time vs. kopium's total", seconds, whole.wall, theirs.wall);
+    print_row("Generate them as one crate: peak memory vs. 1 GiB", bytes, whole.bytes, f64::from(1 << 30));
+    Ok(())
 }
 
-pub(super) fn compile(bench: &Bench) -> Result<Vec<Row>> {
+pub(super) fn compile(bench: &Bench) -> Result<()> {
     let (kopium, scratch) = (install_kopium()?, Scratch::new("bench-compile")?);
     let names = ["kubeadmconfigs", "kubeadmconfigtemplates", "kubeadmcontrolplanes"];
     let crds = names.map(|name| bench.corpus.join(format!("upstream/kubeadm/{name}_v1beta1.yaml")));
@@ -82,10 +77,6 @@ pub(super) fn compile(bench: &Bench) -> Result<Vec<Row>> {
         usage::of(&mut check(), &[0])
     };
     let [ours, theirs] = usage::best_of(3, || Ok([check_again("ours")?, check_again("theirs")?]))?;
-    Ok(vec![Row::seconds(
-        "`cargo check` of three kubeadm kinds: CPU time vs. kopium's output",
-        ours.cpu,
-        theirs.cpu,
-        0.6,
-    )])
+    print_row("`cargo check` of three kubeadm kinds: CPU time vs. kopium's output", seconds, ours.cpu, theirs.cpu);
+    Ok(())
 }

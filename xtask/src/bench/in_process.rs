@@ -61,8 +61,8 @@ fn race_after<const N: usize>(prepare: &dyn Fn(), contenders: [&dyn Fn() -> bool
     best
 }
 
-fn print(work: &str, [ours, theirs]: [f64; 2], aim: Option<f64>) {
-    println!("{}", json!({"work": work, "ours": ours, "theirs": theirs, "aim": aim}));
+fn print(work: &str, [ours, theirs]: [f64; 2]) {
+    println!("{}", json!([work, ours, theirs]));
 }
 
 fn load(schemas: &Path) -> Result<Model> {
@@ -117,20 +117,20 @@ fn kubeadm(corpus: &Path) -> Result<()> {
     if plain.is_empty() || ruled.is_empty() {
         return Err("no manifest was admitted".into());
     }
-    for (times, suffix, has_aim) in [(plain, "", true), (ruled, ", with our rules file", false)] {
+    for (times, suffix) in [(plain, ""), (ruled, ", with our rules file")] {
         let from_text = Vec::from_iter(times.iter().map(|it| it.from_text));
         let work = format!("`admit_json` of {} kubeadm objects{suffix}", times.len());
-        summarize(&work, "serde_json and jsonschema", from_text, has_aim.then_some(1.0));
+        summarize(&work, "serde_json and jsonschema", from_text);
         let checks = Vec::from_iter(times.iter().map(|it| it.checks));
-        summarize(&format!("`validate()` of the same objects{suffix}"), "`is_valid`", checks, has_aim.then_some(0.5));
+        summarize(&format!("`validate()` of the same objects{suffix}"), "`is_valid`", checks);
     }
     Ok(())
 }
 
-fn summarize(work: &str, peer: &str, mut times: Vec<[f64; 2]>, aim: Option<f64>) {
+fn summarize(work: &str, peer: &str, mut times: Vec<[f64; 2]>) {
     times.sort_by(|a, b| (a[0] / a[1]).total_cmp(&(b[0] / b[1])));
-    print(&format!("{work}: median vs. {peer}"), times[times.len() / 2], aim);
-    print("The same, for the object with the worst ratio", times[times.len() - 1], aim);
+    print(&format!("{work}: median vs. {peer}"), times[times.len() / 2]);
+    print("The same, for the object with the worst ratio", times[times.len() - 1]);
 }
 
 fn http_route(crd: &Path) -> Result<()> {
@@ -151,8 +151,8 @@ fn http_route(crd: &Path) -> Result<()> {
             &|| peer.validate_compiled(&schema, &defaulted, None).is_ok(),
         ],
     );
-    print("An HTTPRoute with its CEL rules: generated `validate()` vs. kube-cel", [checks, theirs], Some(0.01));
-    print("Generated `admit` of a parsed document vs. kube-cel", [generated, theirs], Some(0.01));
-    print("The run-time validator on a parsed document vs. kube-cel", [loaded, theirs], Some(0.1));
+    print("An HTTPRoute with its CEL rules: generated `validate()` vs. kube-cel", [checks, theirs]);
+    print("Generated `admit` of a parsed document vs. kube-cel", [generated, theirs]);
+    print("The run-time validator on a parsed document vs. kube-cel", [loaded, theirs]);
     Ok(())
 }

@@ -1,22 +1,25 @@
 //! Builds and runs `in_process.rs`, which compares keelgen with other libraries.
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::{Bench, Row};
+use super::{Bench, print_row, seconds};
+use crate::process::Run;
 use crate::scratch::{self, Scratch};
 use crate::{root, succeed};
 
 const HTTP_ROUTE: &str = "crds/gateway-api--gateway.networking.k8s.io_v1beta1_httproutes.yaml";
 
-pub(super) fn admit(bench: &Bench) -> Result<Vec<Row>> {
-    let mut command = Command::new(program(bench)?);
-    let output =
-        command.arg("admit").args([&bench.corpus, &bench.corpus.join(HTTP_ROUTE)]).stderr(Stdio::inherit()).output()?;
-    ensure!(output.status.success(), "the benchmark ended with {}", output.status);
-    Ok(serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?)
+pub(super) fn admit(bench: &Bench) -> Result<()> {
+    let rows =
+        Command::new(program(bench)?).arg("admit").args([&bench.corpus, &bench.corpus.join(HTTP_ROUTE)]).text()?;
+    for row in rows.lines() {
+        let (work, ours, theirs): (String, f64, f64) = serde_json::from_str(row)?;
+        print_row(&work, seconds, ours, theirs);
+    }
+    Ok(())
 }
 
 pub(super) fn program(bench: &Bench) -> Result<PathBuf> {

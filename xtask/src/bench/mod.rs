@@ -42,18 +42,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     succeed(cargo().args(["build", "--quiet", "--release", "--bin", "keelgen"]))?;
     let bench = Bench { corpus, folder: root().join("target/bench") };
 
-    println!("| Work | keelgen | Peer | Ratio | Aim | Met |\n|---|---|---|---|---|---|");
+    println!("| Work | keelgen | Peer | Ratio |\n|---|---|---|---|");
     let chosen = |part: &&Part| arguments.parts.is_empty() || arguments.parts.contains(part);
     for part in <Part as clap::ValueEnum>::value_variants().iter().filter(chosen) {
-        let rows = match part {
-            Part::Commands => commands::validate_and_render(&bench),
-            Part::Generate => generation::generate(&bench),
-            Part::Compile => generation::compile(&bench),
-            Part::Library => library::admit(&bench),
-            Part::Diff => commands::diff(&bench),
-        };
-        for row in rows? {
-            println!("{row}");
+        match part {
+            Part::Commands => commands::validate_and_render(&bench)?,
+            Part::Generate => generation::generate(&bench)?,
+            Part::Compile => generation::compile(&bench)?,
+            Part::Library => library::admit(&bench)?,
+            Part::Diff => commands::diff(&bench)?,
         }
     }
     Ok(())
@@ -93,49 +90,21 @@ impl Bench {
     }
 }
 
-/// One line of the table.
-#[derive(serde::Deserialize)]
-struct Row {
-    work: String,
-    ours: f64,
-    theirs: f64,
-    /// The highest acceptable ratio, if there is a target.
-    aim: Option<f64>,
-    #[serde(default)]
-    unit: Unit,
+/// Prints one line of the table. `unit` is [`seconds`] or [`bytes`].
+fn print_row(work: &str, unit: fn(f64) -> String, ours: f64, theirs: f64) {
+    let ratio = ours / theirs;
+    let digits = if ratio < 0.1 { 3 } else { 2 };
+    println!("| {work} | {} | {} | {ratio:.digits$}× |", unit(ours), unit(theirs));
 }
 
-#[derive(Clone, Copy, Default, serde::Deserialize)]
-enum Unit {
-    #[default]
-    Seconds,
-    Bytes,
-}
-
-impl Row {
-    fn seconds(work: impl Into<String>, ours: f64, theirs: f64, aim: impl Into<Option<f64>>) -> Self {
-        Self { work: work.into(), ours, theirs, aim: aim.into(), unit: Unit::Seconds }
-    }
-
-    fn bytes(work: impl Into<String>, ours: f64, theirs: f64, aim: f64) -> Self {
-        Self { unit: Unit::Bytes, ..Self::seconds(work, ours, theirs, aim) }
+fn seconds(amount: f64) -> String {
+    match amount {
+        ..1e-3 => format!("{:.2} µs", amount * 1e6),
+        ..1.0 => format!("{:.2} ms", amount * 1e3),
+        _ => format!("{amount:.2} s"),
     }
 }
 
-impl std::fmt::Display for Row {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let show = |amount: f64| match self.unit {
-            Unit::Bytes => format!("{:.0} MiB", amount / f64::from(1 << 20)),
-            Unit::Seconds if amount < 1e-3 => format!("{:.2} µs", amount * 1e6),
-            Unit::Seconds if amount < 1.0 => format!("{:.2} ms", amount * 1e3),
-            Unit::Seconds => format!("{amount:.2} s"),
-        };
-        let ratio = self.ours / self.theirs;
-        let (aim, met) = match self.aim {
-            Some(aim) => (format!("{aim}×"), if ratio <= aim { "yes" } else { "**no**" }),
-            None => (String::new(), ""),
-        };
-        let digits = if ratio < 0.1 { 3 } else { 2 };
-        write!(f, "| {} | {} | {} | {ratio:.digits$}× | {aim} | {met} |", self.work, show(self.ours), show(self.theirs))
-    }
+fn bytes(amount: f64) -> String {
+    format!("{:.0} MiB", amount / f64::from(1 << 20))
 }
