@@ -61,9 +61,10 @@ fn root() -> PathBuf {
     Path::new(&own).parent().unwrap_or(Path::new(".")).to_owned()
 }
 
-/// Reads a file from the repository. It is not embedded, so that this crate builds from its own package alone.
-fn read(name: &str) -> Result<String> {
-    std::fs::read_to_string(root().join(name)).with_context(|| format!("can't read {name}"))
+/// Reads a file. A relative path is in the repository, whose files are not embedded so that this crate builds from its
+/// own package alone.
+fn read(path: impl AsRef<Path>) -> Result<String> {
+    std::fs::read_to_string(root().join(&path)).with_context(|| format!("can't read {}", path.as_ref().display()))
 }
 
 /// The corpus that `--corpus` names, or else the one beside the repository.
@@ -77,6 +78,15 @@ fn all_of(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
     let errors: Vec<_> = outcomes.into_iter().filter_map(Result::err).map(|error| format!("{error:#}")).collect();
     ensure!(errors.is_empty(), "{}", errors.join("\n"));
     Ok(())
+}
+
+/// Prints the result of a check, and returns whether it passed.
+fn report(name: &str, result: Result<String>) -> bool {
+    match &result {
+        Ok(measured) => println!("ok    {name}: {measured}"),
+        Err(error) => println!("FAIL  {name}: {error:#}"),
+    }
+    result.is_ok()
 }
 
 /// A command for the Cargo that is running xtask, in the repository's root.

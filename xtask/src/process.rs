@@ -13,6 +13,15 @@ pub trait Run {
     /// Standard output, if the program succeeds.
     fn bytes(&mut self, input: &[u8]) -> Result<Vec<u8>>;
 
+    /// Checks that the program exits with `status`, and that its output contains all of `messages`.
+    fn exits_with(&mut self, status: i32, messages: &[&str]) -> Result<()> {
+        let output = self.feed(b"")?;
+        let log = said(&output);
+        let is_expected = output.status.code() == Some(status) && messages.iter().all(|message| log.contains(message));
+        ensure!(is_expected, "expected status {status} and {messages:?}, but got {}:\n{log}", output.status);
+        Ok(())
+    }
+
     fn text(&mut self) -> Result<String> {
         Ok(String::from_utf8(self.bytes(b"")?)?)
     }

@@ -1,7 +1,7 @@
 //! Cargo workspaces in which generated code is compiled. They share one target folder.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -23,6 +23,10 @@ impl Scratch {
         Ok(Self { folder })
     }
 
+    pub fn generate(&self, name: &str, schemas: &[PathBuf]) -> Result<()> {
+        self.generate_with(name, |config| config.schemas = schemas.to_vec())
+    }
+
     pub fn generate_with(&self, name: &str, set_inputs: impl FnOnce(&mut Crate)) -> Result<()> {
         let mut config = Crate::default();
         set_inputs(&mut config);
@@ -30,6 +34,13 @@ impl Scratch {
         config.support = Some(root().join("support").to_string_lossy().into_owned());
         keelgen_emit::generate(&config)?.write()?;
         Ok(())
+    }
+
+    /// Writes the manifest of a program whose source is `main`. `dependencies` are lines of TOML.
+    pub fn add_program(&self, name: &str, main: &Path, dependencies: &str) -> Result<()> {
+        let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n");
+        let manifest = format!("{package}[[bin]]\nname = {name:?}\npath = {main:?}\n[dependencies]\n{dependencies}");
+        self.write(&format!("{name}/Cargo.toml"), &manifest)
     }
 
     pub fn set_members(&self, members: &[String]) -> Result<()> {

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::usage::{self, Usage};
 use super::{Bench, bytes, print_row, seconds};
+use crate::process::Run;
 use crate::scratch::Scratch;
 use crate::{cache, cargo, succeed};
 
@@ -58,11 +59,9 @@ pub(super) fn compile(bench: &Bench) -> Result<()> {
     let (kopium, scratch) = (install_kopium()?, Scratch::new("bench-compile")?);
     let names = ["kubeadmconfigs", "kubeadmconfigtemplates", "kubeadmcontrolplanes"];
     let crds = names.map(|name| bench.corpus.join(format!("upstream/kubeadm/{name}_v1beta1.yaml")));
-    bench.generate(&crds, &scratch.folder.join("ours"))?;
+    scratch.generate("ours", &crds)?;
     for (name, crd) in names.iter().zip(&crds) {
-        let output = Command::new(&kopium).arg("--filename").arg(crd).output()?;
-        ensure!(output.status.success(), "kopium failed on {}", crd.display());
-        scratch.write(&format!("theirs/src/{name}.rs"), &String::from_utf8(output.stdout)?)?;
+        scratch.write(&format!("theirs/src/{name}.rs"), &Command::new(&kopium).arg("--filename").arg(crd).text()?)?;
     }
     scratch.write("theirs/src/lib.rs", &names.map(|name| format!("pub mod {name};\n")).concat())?;
     scratch.write("theirs/Cargo.toml", KOPIUM_MANIFEST)?;

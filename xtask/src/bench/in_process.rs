@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use gateway::gateway::v1beta1::HTTPRoute;
-use keelgen_model::{Loader, Model, SchemaArgument};
+use keelgen_model::Model;
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Source, Variables, find_files};
 use keelgen_support::{Admit, Kind, Options, Validate};
 use serde_json::{Value, json};
@@ -66,9 +66,7 @@ fn print(work: &str, [ours, theirs]: [f64; 2]) {
 }
 
 fn load(schemas: &Path) -> Result<Model> {
-    let mut loader = Loader::default();
-    loader.schemas(&SchemaArgument::parse(schemas));
-    Ok(loader.finish().map_err(|errors| format!("{errors:?}"))?)
+    Ok(Model::load(&[schemas.to_owned()], &[], &[]).map_err(|errors| format!("{errors:?}"))?)
 }
 
 /// Our time and the other library's for one document: with parsing, and for validation alone.

@@ -24,19 +24,10 @@ pub(super) fn admit(bench: &Bench) -> Result<()> {
 
 pub(super) fn program(bench: &Bench) -> Result<PathBuf> {
     let (scratch, root) = (Scratch::new("bench-library")?, root());
-    bench.generate(&[bench.corpus.join("upstream/kubeadm")], &scratch.folder.join("upstream"))?;
-    bench.generate(&[bench.corpus.join(HTTP_ROUTE)], &scratch.folder.join("gateway"))?;
-    let manifest = format!(
-        r#"[package]
-name = "in-process"
-edition = "2024"
-
-[[bin]]
-name = "in-process"
-path = {source:?}
-
-[dependencies]
-gateway = {{ path = "../gateway" }}
+    scratch.generate("upstream", &[bench.corpus.join("upstream/kubeadm")])?;
+    scratch.generate("gateway", &[bench.corpus.join(HTTP_ROUTE)])?;
+    let dependencies = format!(
+        r#"gateway = {{ path = "../gateway" }}
 granit-parser = {{ version = "3.1", default-features = false, features = ["std"] }}
 jsonschema = {{ version = "0.66", default-features = false }}
 keelgen-admit = {{ path = {admit:?} }}
@@ -47,13 +38,12 @@ kube-cel = {{ version = "0.8", features = ["validation"] }}
 serde_json = "1"
 upstream = {{ path = "../upstream" }}
 "#,
-        source = root.join("xtask/src/bench/in_process.rs"),
         admit = root.join("codegen/admit"),
         kubeadm = root.join("generated/kubeadm"),
         model = root.join("codegen/model"),
         support = root.join("support"),
     );
-    scratch.write("in-process/Cargo.toml", &manifest)?;
+    scratch.add_program("in-process", &root.join("xtask/src/bench/in_process.rs"), &dependencies)?;
     scratch.set_members(&["in-process".to_owned()])?;
     succeed(&mut scratch.cargo(&["build", "--quiet", "--release", "--bin", "in-process"]))?;
     Ok(scratch::target().join("release/in-process"))

@@ -6,7 +6,7 @@ mod library;
 mod usage;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
@@ -80,13 +80,6 @@ impl Bench {
         }
         fs::create_dir_all(&folder)?;
         Ok(folder)
-    }
-
-    /// Generates a crate that uses the checkout's support crate.
-    fn generate(&self, schemas: &[PathBuf], out: &Path) -> Result<()> {
-        let mut command = self.keelgen("generate");
-        command.args(schemas).arg("--out").arg(out).arg("--support").arg(root().join("support"));
-        usage::of(&mut command, &[0]).map(drop)
     }
 }
 

@@ -9,36 +9,27 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use keelgen_verdicts::{Answer, Case};
 
+use crate::process::Run;
 use crate::root;
 use crate::scratch::{Scratch, target};
 
-impl Scratch {
-    fn generate(&self, name: &str, schemas: &Path) -> Result<()> {
-        self.generate_with(name, |config| config.schemas = vec![schemas.to_owned()])
+/// Writes a program that runs cases through generated types. `kinds` has each crate's name and the type's path in it.
+fn write_case_runner(scratch: &Scratch, name: &str, kinds: &[(String, String)]) -> Result<()> {
+    let mut dependencies = format!("keelgen-verdicts = {{ path = {:?} }}\n", root().join("tests/verdicts"));
+    let mut main =
+        "fn main() -> std::io::Result<()> {\nlet name = std::env::args().nth(1).unwrap_or_default();\n".to_owned();
+    for (name, path) in kinds {
+        writeln!(dependencies, "{name} = {{ path = \"../{name}\" }}")?;
+        writeln!(main, "if name == {name:?} {{ return keelgen_verdicts::serve::<{name}::{path}>(); }}")?;
     }
-
-    /// Writes a program that runs cases through generated types. `kinds` has each crate's name and the type's path in
-    /// it.
-    fn write_case_runner(&self, name: &str, kinds: &[(String, String)]) -> Result<()> {
-        let verdicts = root().join("tests/verdicts");
-        let mut manifest = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[dependencies]\n");
-        writeln!(manifest, "keelgen-verdicts = {{ path = {verdicts:?} }}")?;
-        let mut main =
-            "fn main() -> std::io::Result<()> {\nlet name = std::env::args().nth(1).unwrap_or_default();\n".to_owned();
-        for (name, path) in kinds {
-            writeln!(manifest, "{name} = {{ path = \"../{name}\" }}")?;
-            writeln!(main, "if name == {name:?} {{ return keelgen_verdicts::serve::<{name}::{path}>(); }}")?;
-        }
-        self.write(&format!("{name}/Cargo.toml"), &manifest)?;
-        self.write(&format!("{name}/src/main.rs"), &(main + "Err(std::io::Error::other(name))\n}\n"))
-    }
+    scratch.add_program(name, Path::new("src/main.rs"), &dependencies)?;
+    scratch.write(&format!("{name}/src/main.rs"), &(main + "Err(std::io::Error::other(name))\n}\n"))
 }
 
 /// The compiled programs, each of which contains the generated code of several CRDs.
 pub(super) struct Compiled {
     /// For each CRD, the names of its crate and of the program that contains it.
     crates: HashMap<PathBuf, (String, String)>,
-    scratch: Scratch,
 }
 
 /// A single program for all the crates would compile on one core and use most of the memory.
@@ -52,7 +43,7 @@ impl Compiled {
             let (program, mut kinds) = (format!("runner{number}"), Vec::new());
             for &(crd, cases) in batch {
                 let name = crate_name(crd);
-                scratch.generate(&name, crd)?;
+                scratch.generate(&name, &[crd.to_owned()])?;
                 if let Some((api_version, kind)) = keelgen_verdicts::target(cases) {
                     kinds.push((name.clone(), type_path(&scratch.folder.join(&name), api_version, kind)?));
                 }
@@ -60,7 +51,7 @@ impl Compiled {
                 members.push(name.clone());
                 crates.insert(crd.to_owned(), (name, program.clone()));
             }
-            scratch.write_case_runner(&program, &kinds)?;
+            write_case_runner(&scratch, &program, &kinds)?;
             members.push(program);
         }
         scratch.set_members(&members)?;
@@ -77,24 +68,16 @@ impl Compiled {
         }
         let also = if lints { ", and pass clippy and rustdoc" } else { "" };
         println!("{} generated crates compile without a warning{also}", crates.len());
-        Ok(Self { crates, scratch })
+        Ok(Self { crates })
     }
 
     pub fn ask(&self, crd: &Path, cases: &[Case]) -> Result<Vec<Answer>> {
         if cases.is_empty() {
             return Ok(Vec::new());
         }
-        let (input, (name, program)) = (self.scratch.folder.join("cases.json"), &self.crates[crd]);
-        fs::write(&input, serde_json::to_vec(cases)?)?;
-        let mut runner = Command::new(target().join("debug").join(program));
-        let output = runner.arg(name).stdin(fs::File::open(input)?).output()?;
-        ensure!(
-            output.status.success(),
-            "the code of {} failed: {}",
-            crd.display(),
-            String::from_utf8_lossy(&output.stderr)
-        );
-        Ok(serde_json::from_slice(&output.stdout)?)
+        let (name, program) = &self.crates[crd];
+        let answers = Command::new(target().join("debug").join(program)).arg(name).bytes(&serde_json::to_vec(cases)?);
+        Ok(serde_json::from_slice(&answers.with_context(|| format!("the code of {} failed", crd.display()))?)?)
     }
 }
 
@@ -103,7 +86,7 @@ impl Compiled {
 pub(super) fn check_as_one(folder: &Path) -> Result<()> {
     const FEATURES_AT_ONCE: usize = 25;
     let scratch = Scratch::new("whole")?;
-    scratch.generate("all", folder)?;
+    scratch.generate("all", &[folder.to_owned()])?;
     scratch.set_members(&["all".to_owned()])?;
     let manifest: toml::Table = fs::read_to_string(scratch.folder.join("all/Cargo.toml"))?.parse()?;
     let features = manifest["features"]["default"].as_array().context("the crate has no features")?;
@@ -122,13 +105,8 @@ pub(super) fn check_as_one(folder: &Path) -> Result<()> {
 }
 
 fn crate_name(crd: &Path) -> String {
-    let parts = crd
-        .parent()
-        .and_then(Path::file_name)
-        .into_iter()
-        .chain(crd.file_stem())
-        .map(|part| part.to_string_lossy().to_lowercase());
-    let text = parts.collect::<Vec<_>>().join("_");
+    let folder = crd.parent().and_then(Path::file_name).unwrap_or_default();
+    let text = format!("{}_{}", folder.display(), crd.file_stem().unwrap_or_default().display()).to_lowercase();
     text.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
 }
 
@@ -137,11 +115,8 @@ fn type_path(folder: &Path, api_version: &str, kind: &str) -> Result<String> {
     let lock: toml::Table = fs::read_to_string(folder.join("keelgen.lock"))?.parse()?;
     let find = || {
         let module = lock.get("modules")?.get(api_version)?;
-        let (name, _) = module
-            .get("types")?
-            .as_table()?
-            .iter()
-            .find(|(_, it)| it["at"].get(0).and_then(|at| at.as_str()) == Some(kind))?;
+        let types = module.get("types")?.as_table()?;
+        let (name, _) = types.iter().find(|(_, it)| it["at"].get(0).and_then(|at| at.as_str()) == Some(kind))?;
         Some(format!("{}::{name}", module.get("path")?.as_str()?))
     };
     find().with_context(|| format!("{} has no {kind} of {api_version}", folder.display()))

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use keelgen_model::{Loader, Model, SchemaArgument};
+use keelgen_model::Model;
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 use keelgen_verdicts::{Answer, Case, Route};
 
@@ -49,16 +49,10 @@ pub struct Arguments {
 /// One file of recorded responses.
 struct Suite {
     name: String,
-    /// Whether it comes from `--verdicts`. Such suites are counted separately.
-    is_extra: bool,
+    /// The name in the report. It differs for a suite from `--verdicts`, so that such suites are counted separately.
+    label: String,
     /// The cases for each CRD in the suite's folder. A CRD that the server rejects has none.
     crds: BTreeMap<PathBuf, Vec<Case>>,
-}
-
-impl Suite {
-    fn label(&self) -> String {
-        format!("{}{}", if self.is_extra { "extra " } else { "" }, self.name)
-    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -76,9 +70,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn against_verdicts(arguments: &Arguments, corpus: &Path) -> Result<()> {
-    let mut suites = read_suites(corpus, &corpus.join("verdicts"))?;
+    let mut suites = read_suites(corpus, &corpus.join("verdicts"), "")?;
     for folder in &arguments.verdicts {
-        suites.extend(read_suites(corpus, folder)?.into_iter().map(|suite| Suite { is_extra: true, ..suite }));
+        suites.extend(read_suites(corpus, folder, "extra ")?);
     }
     if let Some(only) = &arguments.only {
         for suite in &mut suites {
@@ -89,7 +83,7 @@ fn against_verdicts(arguments: &Arguments, corpus: &Path) -> Result<()> {
     let mut admit = Tally::new(Route::Admit);
     for suite in &suites {
         for (crd, cases) in &suite.crds {
-            admit.add(&suite.label(), cases, &ask_admit(crd, cases)?)?;
+            admit.add(&suite.label, cases, &ask_admit(crd, cases)?)?;
         }
     }
     let admit = admit.finish();
@@ -117,20 +111,16 @@ fn ask_generated(suites: &[Suite], arguments: &Arguments) -> Result<()> {
     let compiled = crates::Compiled::build(&crds, arguments.only.is_some())?;
     let mut tally = Tally::new(Route::Generated);
     for (suite, (crd, cases)) in chosen {
-        tally.add(&suite.label(), cases, &compiled.ask(crd, cases)?)?;
+        tally.add(&suite.label, cases, &compiled.ask(crd, cases)?)?;
     }
     tally.finish()
 }
 
-fn read_suites(corpus: &Path, verdicts: &Path) -> Result<Vec<Suite>> {
+fn read_suites(corpus: &Path, verdicts: &Path, label_prefix: &str) -> Result<Vec<Suite>> {
     ensure!(verdicts.is_dir(), "there are no verdicts in {}; give the corpus folder with --corpus", verdicts.display());
     let mut suites = Vec::new();
     for file in find_files(verdicts, &["gz", "jsonl"])? {
-        let name = file
-            .file_name()
-            .and_then(|name| name.to_str()?.split('.').next())
-            .context("a file has no name")?
-            .to_owned();
+        let name = file.file_prefix().and_then(|name| name.to_str()).context("a file has no name")?.to_owned();
         let folder = [corpus.join(&name), corpus.join("..").join(&name)].into_iter().find(|folder| folder.is_dir());
         let folder = folder.with_context(|| format!("the corpus has no folder for {}", file.display()))?;
         let mut crds: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -143,22 +133,18 @@ fn read_suites(corpus: &Path, verdicts: &Path) -> Result<Vec<Suite>> {
                 crds.entry(crd).or_default();
             }
         }
-        suites.push(Suite { name, is_extra: false, crds });
+        suites.push(Suite { label: format!("{label_prefix}{name}"), name, crds });
     }
     ensure!(!suites.is_empty(), "there are no verdicts in {}", verdicts.display());
     Ok(suites)
 }
 
-fn load(schemas: &[impl AsRef<Path>]) -> Result<Model> {
-    let mut loader = Loader::default();
-    for schema in schemas {
-        loader.schemas(&SchemaArgument::parse(schema.as_ref()));
-    }
-    Ok(loader.finish().map_err(keelgen_emit::Failure::from)?)
+fn load(schemas: &[PathBuf]) -> Result<Model> {
+    Ok(Model::load(schemas, &[], &[]).map_err(keelgen_emit::Failure::from)?)
 }
 
 fn ask_admit(crd: &Path, cases: &[Case]) -> Result<Vec<Answer>> {
-    let model = load(&[crd])?;
+    let model = load(&[crd.to_owned()])?;
     let Some((api_version, _)) = keelgen_verdicts::target(cases) else { return Ok(Vec::new()) };
     let api = model.apis.iter().find(|api| api.kind.as_ref().is_some_and(|kind| kind.api_version == api_version));
     let validator = keelgen_admit::validator(api.with_context(|| format!("{} has no {api_version}", crd.display()))?);

@@ -48,10 +48,8 @@ impl Tally {
         for (kind, ids) in &self.known {
             println!("  known difference, {kind}: {}", ids.join(", "));
         }
-        let (total, known) = (
-            self.suites.values().map(|(total, _)| total).sum::<usize>(),
-            self.known.values().map(Vec::len).sum::<usize>(),
-        );
+        let total: usize = self.suites.values().map(|(total, _)| total).sum();
+        let known: usize = self.known.values().map(Vec::len).sum();
         ensure!(total > 0, "{title} ran no cases");
         ensure!(self.unknown == 0, "{title} differs from the server on {} cases", self.unknown);
         ensure!(

@@ -53,13 +53,8 @@ fn cluster(context: &Context) -> Result<String> {
     let keelgen = Keelgen::new(context, MANIFEST)?;
     let sandbox = Sandbox::new(&context.tools)?;
     let worker = |name: &str, flags: &str| {
-        prepare(
-            &sandbox,
-            &keelgen.render(
-                "shell",
-                &format!("--role worker --kubernetes-version 1.34.3 --var ALGORITHM=RSA-2048 {flags}"),
-            )?,
-        )?;
+        let flags = format!("--role worker --kubernetes-version 1.34.3 --var ALGORITHM=RSA-2048 {flags}");
+        prepare(&sandbox, &keelgen.render("shell", &flags)?)?;
         sandbox.run(&format!("mv /run/kubeadm/kubeadm-join-config.yaml {name}.yaml"))
     };
     prepare(&sandbox, &keelgen.render("shell", "--role init --var ALGORITHM=RSA-2048")?)?;

@@ -8,19 +8,15 @@ use anyhow::{Context as _, Result, ensure};
 use keelgen_support::document::{Source, find_files};
 use serde_json::Value;
 
+use super::Context;
 use super::apiserver::ApiServer;
 use super::keelgen::Keelgen;
 use super::sandbox::Sandbox;
-use super::{Check, Context};
-use crate::process::{Run, said};
+use crate::process::Run;
 
 const PROVIDERS: [&str; 2] = ["kubeadm", "k0s"];
 
-pub fn checks() -> Vec<Check> {
-    vec![Check::new("conversions", convert_all)]
-}
-
-fn convert_all(context: &Context) -> Result<String> {
+pub fn check(context: &Context) -> Result<String> {
     let sandbox = Sandbox::new(&context.tools)?;
     let server = ApiServer::start(&sandbox, None)?;
     let kinds = install_upstream_crds(&context.corpus, &server)?;
@@ -33,7 +29,9 @@ fn convert_all(context: &Context) -> Result<String> {
             }
             let original = fs::read_to_string(context.corpus.join("manifests").join(provider).join(&name))?;
             let keelgen = Keelgen::new(context, &original)?;
-            let converted = convert(context, &keelgen).with_context(|| name.clone())?;
+            let converted = keelgen.with_variables("convert cluster.yaml --to v1beta2").text();
+            let converted = converted.with_context(|| name.clone())?;
+            fs::write(keelgen.path("converted.yaml"), &converted)?;
             objects += submit(&server, &kinds, &converted).with_context(|| name.clone())?;
             nodes += compare_nodes(context, &keelgen).with_context(|| name.clone())?;
             templates += 1;
@@ -61,14 +59,6 @@ fn install_upstream_crds(corpus: &Path, server: &ApiServer<'_>) -> Result<Vec<Va
     Ok(kinds)
 }
 
-/// Writes `converted.yaml`, and returns its text.
-fn convert(context: &Context, keelgen: &Keelgen<'_>) -> Result<String> {
-    let mut command = keelgen.command("convert cluster.yaml --to v1beta2 --var-file");
-    let converted = command.arg(context.corpus.join("manifests/vars.yaml")).text()?;
-    fs::write(keelgen.path("converted.yaml"), &converted)?;
-    Ok(converted)
-}
-
 /// Has the server validate each object of `kinds`, and refuse unknown fields. Returns their number.
 fn submit(server: &ApiServer<'_>, kinds: &[Value], converted: &str) -> Result<usize> {
     let mut objects = Vec::new();
@@ -85,19 +75,17 @@ fn submit(server: &ApiServer<'_>, kinds: &[Value], converted: &str) -> Result<us
 
 /// Returns the number of nodes, which is 0 if neither manifest renders.
 fn compare_nodes(context: &Context, keelgen: &Keelgen<'_>) -> Result<usize> {
-    let manifests = context.corpus.join("manifests");
     let command = |input: &str| {
-        let mut command = keelgen.command(&format!("render {input} --secrets secrets.yaml --endpoint 192.0.2.10:6443"));
-        command.arg(manifests.join("referenced-secrets.yaml"));
+        let arguments = format!("render {input} --secrets secrets.yaml --endpoint 192.0.2.10:6443");
         // The converted file's variables are already substituted.
-        if input == "cluster.yaml" {
-            command.arg("--var-file").arg(manifests.join("vars.yaml"));
-        }
+        let mut command =
+            if input == "cluster.yaml" { keelgen.with_variables(&arguments) } else { keelgen.command(&arguments) };
+        command.arg(context.corpus.join("manifests/referenced-secrets.yaml"));
         command
     };
     let Ok(before) = keelgen.render_all(command("cluster.yaml")) else {
-        let after = command("converted.yaml").args(["--all", "--out", "refused"]).feed(b"")?;
-        ensure!(after.status.code() == Some(1), "only the original is refused: {}", said(&after));
+        let after = command("converted.yaml").args(["--all", "--out", "refused"]).exits_with(1, &[]);
+        after.context("only the original is refused")?;
         return Ok(0);
     };
     let after = keelgen.render_all(command("converted.yaml"))?;

@@ -64,17 +64,16 @@ fn template(context: &Context, name: &str) -> Result<String> {
     let manifests = context.corpus.join("manifests");
     let keelgen = Keelgen::new(context, &fs::read_to_string(manifests.join("kubeadm").join(name))?)?;
     let with_gaps_filled = |arguments: &str| {
-        let mut command = keelgen.command(arguments);
-        command.arg(manifests.join("referenced-secrets.yaml")).arg("--var-file").arg(manifests.join("vars.yaml"));
+        let mut command = keelgen.with_variables(arguments);
+        command.arg(manifests.join("referenced-secrets.yaml"));
         command
     };
     let command = |flags: &str| with_gaps_filled(&format!("render cluster.yaml --endpoint 192.0.2.10:6443 {flags}"));
-    let first_try = command("--all --out first-try").feed(b"")?;
     if name.starts_with("v1alpha4") {
-        let is_refused = first_try.status.code() == Some(1) && said(&first_try).contains("v1alpha4` is not known");
-        ensure!(is_refused, "v1alpha4 is not reported as unknown: {}", said(&first_try));
+        command("--all --out first-try").exits_with(1, &["v1alpha4` is not known"])?;
         return Ok("rejected as an unknown version".to_owned());
     }
+    let first_try = command("--all --out first-try").feed(b"")?;
     let (_, message, flags) = KNOWN_PROBLEMS.into_iter().find(|(known, ..)| *known == name).unwrap_or_default();
     ensure!(said(&first_try).contains(message), "no message says {message:?}: {}", said(&first_try));
 
@@ -171,8 +170,5 @@ fn kubeadm_config(sandbox: &Sandbox, name: &str, data: &[u8]) -> Result<String> 
         sandbox.run("bash -n /etc/kubeadm.sh")?;
         return sandbox.read_text("/etc/kubeadm.yml");
     }
-    let document = node::cloud_config(sandbox, data)?;
-    let mut files = document["write_files"].as_array().into_iter().flatten();
-    let file = files.find(|file| file["path"].as_str().is_some_and(|path| path.starts_with("/run/kubeadm/")));
-    Ok(file.and_then(|file| file["content"].as_str()).context("kubeadm's config is not written")?.to_owned())
+    node::kubeadm_config(&node::cloud_config(sandbox, data)?)
 }

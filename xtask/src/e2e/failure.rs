@@ -25,24 +25,16 @@ fn cases(format: &str) -> Vec<Case> {
     let commands = |pre: &[&str], post: &[&str]| json!({"preKubeadmCommands": pre, "postKubeadmCommands": post});
     let case = |name, spec, marker, calls| Case { name, spec, flags: "", kubeadm_status: 0, marker, calls };
     let before = commands(&["trap 'note trapped' EXIT", "sh -c 'exit 7'", "note pre"], &["note post"]);
+    let after = commands(&["cd /"], &["false", "note post"]);
+    let early_exit = commands(&["note pre", "exit 0"], &["true"]);
     let mut cases = vec![
         case("pre", before.clone(), Some(("preKubeadmCommands[1]", 7)), "note trapped\n"),
         Case {
             kubeadm_status: 5,
             ..case("kubeadm", commands(&["set +e"], &["note post"]), Some(("kubeadm join", 5)), "kubeadm join\n")
         },
-        case(
-            "post",
-            commands(&["cd /"], &["false", "note post"]),
-            Some(("postKubeadmCommands[0]", 1)),
-            "kubeadm join\n",
-        ),
-        case(
-            "early-exit",
-            commands(&["note pre", "exit 0"], &["true"]),
-            Some(("preKubeadmCommands[1]", 0)),
-            "note pre\n",
-        ),
+        case("post", after, Some(("postKubeadmCommands[0]", 1)), "kubeadm join\n"),
+        case("early-exit", early_exit, Some(("preKubeadmCommands[1]", 0)), "note pre\n"),
         Case {
             flags: "--on-error continue",
             ..case("continue", before, None, "note pre\nkubeadm join\nnote post\nnote trapped\n")

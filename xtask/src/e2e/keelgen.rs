@@ -1,26 +1,26 @@
 //! Runs the `keelgen` binary. It only reads and writes files, so it needs no sandbox.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use tempfile::TempDir;
 
 use super::Context;
 use super::node::INSTANCE_DATA;
-use crate::process::{Run, said};
+use crate::process::Run;
 
 /// A scratch folder, in which `keelgen` runs.
 pub struct Keelgen<'a> {
-    binary: &'a Path,
+    context: &'a Context,
     folder: TempDir,
 }
 
 impl<'a> Keelgen<'a> {
     /// Creates the folder, with `manifest` as `cluster.yaml` and with `instance-data.json`.
     pub fn new(context: &'a Context, manifest: &str) -> Result<Self> {
-        let keelgen = Self { binary: &context.keelgen, folder: tempfile::tempdir()? };
+        let keelgen = Self { context, folder: tempfile::tempdir()? };
         fs::write(keelgen.path("cluster.yaml"), manifest)?;
         fs::write(keelgen.path("instance-data.json"), INSTANCE_DATA)?;
         Ok(keelgen)
@@ -32,8 +32,15 @@ impl<'a> Keelgen<'a> {
 
     /// `arguments` are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(self.binary);
+        let mut command = Command::new(&self.context.keelgen);
         command.args(arguments.split_whitespace()).current_dir(self.folder.path()).env("NO_COLOR", "1");
+        command
+    }
+
+    /// Like [`Self::command`], with the variables that the corpus's templates need.
+    pub fn with_variables(&self, arguments: &str) -> Command {
+        let mut command = self.command(arguments);
+        command.arg("--var-file").arg(self.context.corpus.join("manifests/vars.yaml"));
         command
     }
 
@@ -47,8 +54,7 @@ impl<'a> Keelgen<'a> {
     /// Runs `command` with `--all`. Returns each node's file name and data.
     pub fn render_all(&self, mut command: Command) -> Result<Vec<(String, Vec<u8>)>> {
         let out = tempfile::tempdir_in(self.folder.path())?;
-        let output = command.args(["--all", "--out"]).arg(out.path()).feed(b"")?;
-        ensure!(output.status.success(), "rendering failed:\n{}", said(&output));
+        command.args(["--all", "--out"]).arg(out.path()).bytes(b"")?;
         let mut nodes = Vec::new();
         for entry in fs::read_dir(out.path())? {
             let entry = entry?;

@@ -68,12 +68,12 @@ impl Check {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let corpus = crate::corpus(arguments.corpus.as_deref())?;
     // The slowest checks start first.
-    let mut checks = types::checks();
+    let mut checks = vec![Check::new("generated types through kube-rs", types::check)];
     checks.extend(cluster::checks());
-    checks.extend(witnesses::checks());
-    checks.extend(conversions::checks());
+    checks.push(Check::new("witnesses", witnesses::check));
+    checks.push(Check::new("conversions", conversions::check));
     checks.extend(mutants::checks());
-    checks.extend(reading::checks());
+    checks.push(Check::new("YAML as kubectl reads it", reading::check));
     checks.extend(k0s::checks());
     checks.extend(corpus::checks(&corpus)?);
     checks.extend(aks::checks());
@@ -90,19 +90,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         keelgen: build(&["--bin", "keelgen"])?,
         mutants: arguments.mutants,
     };
-    let failed = parallel::map(&checks, |check| passes(check, &context)).into_iter().filter(|passed| !passed).count();
+    let results = parallel::map(&checks, |check| crate::report(&check.name, (check.body)(&context)));
+    let failed = results.into_iter().filter(|passed| !passed).count();
     ensure!(failed == 0, "{failed} of {} checks failed", checks.len());
     println!("{} checks passed in {} s", checks.len(), start.elapsed().as_secs());
     Ok(())
-}
-
-fn passes(check: &Check, context: &Context) -> bool {
-    let result = (check.body)(context);
-    match &result {
-        Ok(measured) => println!("ok    {}: {measured}", check.name),
-        Err(error) => println!("FAIL  {}: {error:#}", check.name),
-    }
-    result.is_ok()
 }
 
 /// The file names of a provider's templates. Fails if any of `required` is missing.

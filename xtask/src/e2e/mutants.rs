@@ -57,7 +57,7 @@ fn templates(context: &Context) -> Result<Vec<Template>> {
         let config = control_plane["spec"]["kubeadmConfigSpec"].as_object_mut().context("no config")?;
         config.retain(|key, _| BLOCKS.contains(&key.as_str()));
         let version = name.split('-').next().unwrap_or_default();
-        let crds = Source::new("", crate::read(&format!("schemas/kubeadm/{version}.yaml"))?);
+        let crds = Source::new("", crate::read(format!("schemas/kubeadm/{version}.yaml"))?);
         let crd = crds.documents().flatten().find(|crd| crd.value["spec"]["names"]["kind"] == "KubeadmConfig");
         let root = &crd.context("no CRD")?.value["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
         templates.push(Template { cluster, control_plane, schema: root["properties"]["spec"].clone() });
@@ -163,7 +163,8 @@ fn run(context: &Context, version: &str) -> Result<String> {
         ensure!(matches!(output.status.code(), Some(0 | 1)), "keelgen ended with {}: {}", output.status, said(&output));
         if output.status.success() {
             rendered += 1;
-            let config = kubeadm_config(&output.stdout)?;
+            let document = Source::decode("", &output.stdout)?.documents().next().context("no document")??;
+            let config = super::node::kubeadm_config(&document.value)?;
             let validate = format!("/opt/kubernetes/{version}/bin/kubeadm config validate --config c.yaml");
             let verdict = sandbox.shell(&format!("cat >c.yaml; {validate}")).feed(config.as_bytes())?;
             if !verdict.status.success() {
@@ -174,11 +175,4 @@ fn run(context: &Context, version: &str) -> Result<String> {
     ensure!(refused.is_empty(), "kubeadm refuses {} configs that render:\n{}", refused.len(), refused.join("\n"));
     ensure!(rendered * 4 >= context.mutants, "only {rendered} of {} render, so little is checked", context.mutants);
     Ok(format!("kubeadm accepts all {rendered} of {} that render", context.mutants))
-}
-
-fn kubeadm_config(data: &[u8]) -> Result<String> {
-    let document = Source::decode("", data)?.documents().next().context("no document")??.value;
-    let mut files = document["write_files"].as_array().into_iter().flatten();
-    let file = files.find(|file| file["path"].as_str().is_some_and(|path| path.starts_with("/run/kubeadm/")));
-    Ok(file.and_then(|file| file["content"].as_str()).context("kubeadm's config is not written")?.to_owned())
 }

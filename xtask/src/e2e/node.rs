@@ -2,7 +2,7 @@
 
 use std::process::Output;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 
 use super::sandbox::Sandbox;
 use crate::process::{Run, said};
@@ -112,13 +112,16 @@ pub fn yaml(sandbox: &Sandbox, text: &[u8]) -> Result<Vec<serde_json::Value>> {
 /// Runs a script that must succeed and print nothing.
 pub fn run_silently(sandbox: &Sandbox, script: &str) -> Result<()> {
     let output = sandbox.shell(script).feed(b"")?;
-    ensure!(
-        output.status.success() && said(&output).is_empty(),
-        "`{script}` says ({}): {}",
-        output.status,
-        said(&output)
-    );
+    let log = said(&output);
+    ensure!(output.status.success() && log.is_empty(), "`{script}` says ({}): {log}", output.status);
     Ok(())
+}
+
+/// The configuration for kubeadm that a cloud-config writes.
+pub fn kubeadm_config(cloud_config: &serde_json::Value) -> Result<String> {
+    let mut files = cloud_config["write_files"].as_array().into_iter().flatten();
+    let file = files.find(|file| file["path"].as_str().is_some_and(|path| path.starts_with("/run/kubeadm/")));
+    Ok(file.and_then(|file| file["content"].as_str()).context("kubeadm's config is not written")?.to_owned())
 }
 
 /// Validates a configuration with the given kubeadm release.

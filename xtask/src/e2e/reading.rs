@@ -5,8 +5,8 @@ use keelgen_support::document::Source;
 use keelgen_support::json::normalize_numbers;
 use serde_json::Value;
 
+use super::Context;
 use super::sandbox::Sandbox;
-use super::{Check, Context};
 use crate::process::Run;
 
 /// Values that both accept, separated by whitespace.
@@ -46,11 +46,7 @@ const PHRASES: &[&str] = &[
 
 const REFUSED: &[&str] = &[".inf", ".NaN", "!!int a", "!!bool 1", "{~: a}", "{<<: 1}", "*a", "@a", "a: b", "\n\ta: b"];
 
-pub(super) fn checks() -> Vec<Check> {
-    vec![Check::new("YAML as kubectl reads it", check)]
-}
-
-fn check(context: &Context) -> Result<String> {
+pub fn check(context: &Context) -> Result<String> {
     let sandbox = Sandbox::new(&context.tools)?;
     // Parses an object with these values, using both kubectl and keelgen.
     let read = |values: &[&str]| -> Result<[Option<Value>; 2]> {

@@ -3,19 +3,15 @@
 use anyhow::{Context as _, Result, ensure};
 use keelgen_support::document::find_files;
 
+use super::Context;
 use super::apiserver::{ApiServer, eventually};
 use super::sandbox::Sandbox;
-use super::{Check, Context};
 use crate::process::Run;
 
 /// `kubectl proxy` listens here, so that the client needs no TLS.
 const PROXY_PORT: u16 = 8001;
 
-pub(super) fn checks() -> Vec<Check> {
-    vec![Check::new("generated types through kube-rs", check)]
-}
-
-fn check(context: &Context) -> Result<String> {
+pub fn check(context: &Context) -> Result<String> {
     let program = super::build(&["--package", "keelgen-live", "--features", "kube"])?;
     let sandbox = Sandbox::new(&context.tools)?;
     let server = ApiServer::start(&sandbox, None)?;

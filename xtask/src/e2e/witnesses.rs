@@ -8,15 +8,11 @@ use keelgen_drift::{EffectKind, Witness};
 use keelgen_support::document::Source;
 use serde_json::{Value, json};
 
+use super::Context;
 use super::apiserver::ApiServer;
 use super::sandbox::Sandbox;
-use super::{Check, Context};
 use crate::conformance::drift::pairs;
 use crate::process::Run;
-
-pub fn checks() -> Vec<Check> {
-    vec![Check::new("witnesses", confirm)]
-}
 
 /// One witness. The old and new CRDs are installed in separate groups, and each document gets a unique name.
 struct Case {
@@ -38,7 +34,7 @@ impl Case {
     }
 }
 
-fn confirm(context: &Context) -> Result<String> {
+pub fn check(context: &Context) -> Result<String> {
     let (crds, cases) = gather(&context.corpus)?;
     let sandbox = Sandbox::new(&context.tools)?;
     let server = ApiServer::start(&sandbox, None)?;
@@ -89,13 +85,8 @@ fn confirm(context: &Context) -> Result<String> {
             faults.push(format!("{}: expected {effect}, but the server said {said:?}", case.about));
         }
     }
-    ensure!(
-        faults.is_empty() && !cases.is_empty(),
-        "{} of {} are not confirmed:\n{}",
-        faults.len(),
-        cases.len(),
-        faults.join("\n")
-    );
+    ensure!(!cases.is_empty(), "the drift corpus has no witnesses");
+    ensure!(faults.is_empty(), "{} of {} are not confirmed:\n{}", faults.len(), cases.len(), faults.join("\n"));
     Ok(format!("the server confirms all {} witnesses of the drift corpus, {kinds:?}", cases.len()))
 }
 

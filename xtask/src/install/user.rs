@@ -4,11 +4,11 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 
 use super::output;
-use crate::process::said;
+use crate::process::Run;
 use crate::{cargo, read};
 
 const CRD: &str = "examples/build-script/buoy.yaml";
@@ -68,10 +68,8 @@ impl User {
             ("explain Configuration.linux_admin_username", 0, "azureuser"),
         ] {
             let mut keelgen = Command::new(self.folder.path().join("bin/keelgen"));
-            let ended = keelgen.current_dir(&self.folder).args(arguments.split(' ')).output()?;
-            let said = said(&ended);
-            let is_expected = ended.status.code() == Some(status) && said.contains(expected);
-            ensure!(is_expected, "{said}\n`keelgen {arguments}` should say `{expected}`, and end with {status}");
+            keelgen.current_dir(&self.folder).args(arguments.split(' '));
+            keelgen.exits_with(status, &[expected]).with_context(|| format!("keelgen {arguments}"))?;
         }
         let verdict = self.cargo(&["run", "--manifest-path", "api/Cargo.toml", "--", "order.json"])?;
         ensure!(verdict.contains(r#""status":"valid""#), "the generated crate says {verdict}");

@@ -39,6 +39,20 @@ pub struct Model {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Model {
+    /// Loads the schemas, import folders and rules files that a command line names.
+    pub fn load(schemas: &[PathBuf], include: &[PathBuf], rules: &[PathBuf]) -> Result<Self, Vec<Diagnostic>> {
+        let mut loader = Loader { include: include.to_vec(), ..Loader::default() };
+        for schema in schemas {
+            loader.schemas(&SchemaArgument::parse(schema));
+        }
+        for file in rules {
+            loader.rules(file);
+        }
+        loader.finish()
+    }
+}
+
 /// What a set of files contained. For several files, the greatest variant applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Found {

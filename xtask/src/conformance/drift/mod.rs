@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use keelgen_drift::{Class, Finding};
+use keelgen_drift::Finding;
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 use keelgen_support::parallel;
 
@@ -33,13 +33,7 @@ pub fn run(corpus: &Path, is_full: bool) -> Result<()> {
     ];
     let mut failures = 0;
     for (name, check) in checks {
-        match check() {
-            Ok(measured) => println!("ok    drift, {name}: {measured}"),
-            Err(error) => {
-                println!("FAIL  drift, {name}: {error:#}");
-                failures += 1;
-            }
-        }
+        failures += usize::from(!crate::report(&format!("drift, {name}"), check()));
     }
     ensure!(failures == 0, "{failures} of the drift checks failed");
     Ok(())
@@ -66,16 +60,13 @@ fn expected_findings(corpus: &Path, scratch: &Path) -> Result<String> {
         for finding in findings.iter().filter(|it| it.breaking && it.path.contains('$')) {
             about_content += 1;
             if finding.witness.is_none() {
-                unwitnessed.push((finding.class, format!("{name} {}", finding.path)));
+                unwitnessed.push(format!("\n        none for {} in {name} {}", finding.class, finding.path));
             }
         }
     }
     ensure!(faults.is_empty(), "\n{}", faults.join("\n"));
     let witnessed = about_content - unwitnessed.len();
-    let listed: String = unwitnessed
-        .iter()
-        .map(|(class, place): &(Class, _)| format!("\n        none for {class} in {place}"))
-        .collect();
+    let listed = unwitnessed.concat();
     let measured = format!(
         "{} pairs give their {total} findings; {witnessed} of {about_content} breaks have a witness{listed}",
         pairs.len()

@@ -8,6 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use keelgen_drift::{Finding, Request, Sides};
 use serde_json::Value;
 
+use crate::read;
+
 /// Two files, and the findings expected from comparing them.
 pub struct Pair {
     pub name: String,
@@ -20,7 +22,6 @@ pub struct Pair {
 /// Returns a small pair for each class of change, written to `scratch`, followed by the pairs from real projects.
 pub fn all(corpus: &Path, scratch: &Path) -> Result<Vec<Pair>> {
     let folder = corpus.join("drift");
-    let read = |path: PathBuf| fs::read_to_string(&path).with_context(|| format!("can't read {}", path.display()));
     let mut pairs = Vec::new();
     for line in read(folder.join("classes.jsonl"))?.lines() {
         let row: Value = serde_json::from_str(line)?;
@@ -29,12 +30,8 @@ pub fn all(corpus: &Path, scratch: &Path) -> Result<Vec<Pair>> {
         let [old, new] = ["old", "new"].map(|side| scratch.join(format!("{name}.{side}.json")));
         fs::write(&old, row["old"].to_string())?;
         fs::write(&new, row["new"].to_string())?;
-        pairs.push(Pair {
-            name,
-            old,
-            new,
-            expected: [(String::new(), text("class")?, row["breaking"] == true)].into(),
-        });
+        let expected = [(String::new(), text("class")?, row["breaking"] == true)].into();
+        pairs.push(Pair { name, old, new, expected });
     }
     let small = pairs.len();
     for real in folder.read_dir()?.flatten().map(|it| it.path()).filter(|it| it.is_dir()).collect::<BTreeSet<_>>() {

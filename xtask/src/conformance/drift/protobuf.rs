@@ -10,6 +10,7 @@ use keelgen_drift::{Class, ProtoLevel, Request, Sides};
 use serde_json::{Value, json};
 
 use super::{pairs::compare_as, tool};
+use crate::process::said;
 
 const LEVELS: [(ProtoLevel, &str); 2] = [(ProtoLevel::Wire, "WIRE"), (ProtoLevel::WireJson, "WIRE_JSON")];
 
@@ -30,11 +31,7 @@ fn agree(name: &str, old: &Path, new: &Path) -> Result<([usize; 2], BTreeSet<Cla
         buf.current_dir(new).args(["breaking", "--error-format", "json", "--config", &config, "--against"]).arg(old);
         let output = buf.output().context("can't run buf")?;
         let has_failed = output.status.code() == Some(FOUND);
-        ensure!(
-            output.status.success() || has_failed,
-            "buf failed on {name}: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
+        ensure!(output.status.success() || has_failed, "buf failed on {name}: {}", said(&output));
         let lines =
             serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<Vec<Value>, _>>()?;
         let mut theirs: Vec<_> = lines.iter().filter_map(|line| line["type"].as_str()).collect();
@@ -75,8 +72,7 @@ pub fn pairs(scratch: &Path) -> Result<String> {
 /// Compares with buf on the two eras of aksnodeconfig.v1, whose .proto files are rebuilt from tables of their fields.
 pub fn eras(tables: &Path, scratch: &Path) -> Result<String> {
     let [old, new] = ["2025-01", "2026-08"].map(|era| {
-        let table = tables.join(format!("aksnodeconfig-{era}.tsv"));
-        let table = fs::read_to_string(&table).with_context(|| format!("can't read {}", table.display()))?;
+        let table = crate::read(tables.join(format!("aksnodeconfig-{era}.tsv")))?;
         write_files(&table, &scratch.join(era)).map(|()| scratch.join(era))
     });
     let ([wire, wire_json], _) = agree("the two eras", &old?, &new?)?;

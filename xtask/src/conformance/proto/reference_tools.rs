@@ -37,12 +37,11 @@ impl Testee {
 
         let rules = vec![root().join("tests/fixtures/proto/rules.yaml")];
         scratch.generate_with("messages", |config| (config.schemas, config.rules) = (schemas, rules))?;
-        let manifest = format!(
-            "[package]\nname = \"testee\"\nedition = \"2024\"\n\n[[bin]]\nname = \"testee\"\npath = {:?}\n\n\
-             [dependencies]\nmessages = {{ path = \"../messages\" }}\n",
-            root().join(HERE).join("testee.rs")
-        );
-        scratch.write("testee/Cargo.toml", &manifest)?;
+        scratch.add_program(
+            "testee",
+            &root().join(HERE).join("testee.rs"),
+            r#"messages = { path = "../messages" }"#,
+        )?;
         scratch.set_members(&["messages".to_owned(), "testee".to_owned()])?;
         succeed(&mut scratch.cargo(&["build", "--quiet", "--package", "testee"]))?;
         succeed(&mut scratch.cargo(&["clippy", "--quiet", "--workspace", "--", "-D", "warnings"]))?;

@@ -6,13 +6,13 @@ mod boot;
 use std::fs;
 use std::process::Command;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use serde_json::Value;
 
 use super::keelgen::Keelgen;
 use super::{Check, Context};
 use crate::conformance::proto::{descriptors, install};
-use crate::process::{Run, said};
+use crate::process::Run;
 use crate::root;
 
 /// Required fields that upstream's own test documents omit.
@@ -31,8 +31,8 @@ fn corpus(context: &Context) -> Result<String> {
     for entry in manifests.join("aks").read_dir()? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let mut command = keelgen.command("render --var-file");
-        command.arg(manifests.join("vars.yaml")).arg(&path);
+        let mut command = keelgen.with_variables("render");
+        command.arg(&path);
         let (files, mut reasons): (&[&str], Vec<String>) = match &*name {
             "SOURCES.tsv" => continue,
             "nodeconfig-v1-full.json" => (&["-worker.cse.txt", "-worker.mime", "-worker.preview.txt"], Vec::new()),
@@ -54,13 +54,8 @@ fn corpus(context: &Context) -> Result<String> {
             ensure!(is_expected, "{name} gives {names:?}");
             rendered += 1;
         } else {
-            let output = command.feed(b"")?;
-            let has_reasons = reasons.iter().all(|reason| said(&output).contains(reason));
-            ensure!(
-                output.status.code() == Some(1) && has_reasons,
-                "{name} is not rejected as expected:\n{}",
-                said(&output)
-            );
+            let reasons: Vec<_> = reasons.iter().map(String::as_str).collect();
+            command.exits_with(1, &reasons).with_context(|| format!("{name} is not rejected as expected"))?;
             refused += 1;
         }
     }

@@ -18,15 +18,13 @@ const EXPECTED: [(&str, &str, &str); 5] = [
 ];
 
 pub fn check(context: &Context) -> Result<String> {
-    let manifests = context.corpus.join("manifests");
     let templates = crate::e2e::templates(&context.corpus, "ck8s", &[])?;
     let (keelgen, sandbox) = (folder(context, "")?, Sandbox::new(&context.tools)?);
     let mut names = Vec::new();
     for name in &templates {
         let render = |flags: &str| {
-            let mut command =
-                keelgen.command(&format!("render --endpoint 192.0.2.10:6443 --secrets secrets.yaml {flags}"));
-            command.arg(manifests.join("ck8s").join(name)).arg("--var-file").arg(manifests.join("vars.yaml"));
+            let mut command = keelgen.with_variables("render --endpoint 192.0.2.10:6443 --secrets secrets.yaml");
+            command.args(flags.split(' ')).arg(context.corpus.join("manifests/ck8s").join(name));
             command
         };
         let first = render("--all --out out").feed(b"")?;

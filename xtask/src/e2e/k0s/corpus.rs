@@ -3,10 +3,10 @@
 
 use std::fs;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context as _, Result, ensure};
 
 use super::{Context, Keelgen, Sandbox, node};
-use crate::process::{Run, said};
+use crate::process::Run;
 
 /// Manifests that are invalid or incomplete, each with the expected message.
 const REFUSED: [(&str, &str); 5] = [
@@ -40,8 +40,7 @@ pub(super) fn check(context: &Context) -> Result<String> {
     let sandbox = Sandbox::new(&context.tools)?;
     let mut count = 0;
     for name in &names {
-        let nodes = render(context, name, &fs::read_to_string(folder.join(name))?);
-        for (file, data) in nodes.map_err(|error| anyhow!("{name}: {error}"))? {
+        for (file, data) in render(context, name, &crate::read(folder.join(name))?).with_context(|| name.clone())? {
             sandbox.write(&format!("/w/nodes/{name}-{file}"), data)?;
             count += 1;
         }
@@ -59,19 +58,10 @@ pub(super) fn check(context: &Context) -> Result<String> {
 /// Renders the nodes of a manifest, supplying anything that it is known to lack.
 fn render(context: &Context, name: &str, text: &str) -> Result<Vec<(String, Vec<u8>)>> {
     let keelgen = Keelgen::new(context, text)?;
-    let command = |flags: &str| {
-        let mut command = keelgen.command(&format!("render cluster.yaml {flags}"));
-        command.arg("--var-file").arg(context.corpus.join("manifests/vars.yaml"));
-        command
-    };
+    let command = |flags: &str| keelgen.with_variables(&format!("render cluster.yaml {flags}"));
     let mut flags = "--endpoint 192.0.2.10:6443".to_owned();
     if let Some((_, message)) = REFUSED.iter().find(|(refused, _)| *refused == name) {
-        let output = command(&format!("{flags} --all --out out")).feed(b"")?;
-        ensure!(
-            output.status.code() == Some(1) && said(&output).contains(message),
-            "unexpected output: {}",
-            said(&output)
-        );
+        command(&format!("{flags} --all --out out")).exits_with(1, &[message])?;
         match name.split('-').next() {
             Some("aws") => flags += " --unknown-fields warn",
             Some("hosted") => flags = hosted_flags(&keelgen, "harbor")?,
