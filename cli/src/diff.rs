@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use keelgen_drift::report::{self, Style};
-use keelgen_drift::{Request, Sides};
+use keelgen_drift::report::{Format, Style};
+use keelgen_drift::{FailOn, ProtoLevel, Request, Sides};
 
 use crate::generate::find_config;
 use crate::input::VariableArguments;
@@ -62,59 +62,6 @@ pub(crate) struct Arguments {
     variables: VariableArguments,
 }
 
-/// Declares an enum of a flag's values, and its conversion to the library's enum. The first value is the default.
-macro_rules! flag {
-    ($name:ident => $library:ty { $($(#[$about:meta])* $variant:ident,)* }) => {
-        #[derive(Clone, Copy, Default, clap::ValueEnum)]
-        enum $name { #[default] $($(#[$about])* $variant,)* }
-
-        impl From<$name> for $library {
-            fn from(flag: $name) -> Self {
-                match flag { $($name::$variant => Self::$variant,)* }
-            }
-        }
-    };
-}
-
-flag!(Format => report::Format {
-    /// Text for a terminal
-    Text,
-    /// One JSON object with every finding and its complete example document
-    Json,
-    /// Markdown for a pull request or a changelog
-    Markdown,
-    /// Annotations for GitHub Actions
-    Github,
-    /// SARIF 2.1.0
-    Sarif,
-    /// JUnit XML
-    Junit,
-    /// An allow file that lists the failing findings, with the reasons left for you to fill in
-    Allow,
-});
-
-flag!(FailOn => report::FailOn {
-    /// A request that used to work is now rejected, loses a value or changes meaning
-    Breaking,
-    /// A breaking change, or any other change that is visible at run time
-    #[value(alias = "behavior")]
-    Behaviour,
-    /// A breaking change, or a change that may stop Rust code from compiling
-    Rust,
-    /// Any finding
-    Any,
-    /// Never fail because of a finding
-    Never,
-});
-
-flag!(ProtoLevel => keelgen_drift::ProtoLevel {
-    /// Both the binary and JSON encodings
-    #[value(alias = "wire_json")]
-    WireJson,
-    /// Only the binary encoding
-    Wire,
-});
-
 fn two_versions(text: &str) -> Result<[String; 2], &'static str> {
     text.split_once(',')
         .map(|(old, new)| [old, new].map(str::to_owned))
@@ -131,7 +78,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
     let mut request = Request::new(sides);
     request.config = arguments.config.or_else(|| find_config().ok()).unwrap_or(request.config);
     (request.includes, request.rules, request.allow) = (arguments.include, arguments.rules, arguments.allow);
-    (request.versions, request.proto_level) = (arguments.versions, arguments.proto_level.into());
+    (request.versions, request.proto_level) = (arguments.versions, arguments.proto_level);
     if !arguments.documents.is_empty() {
         request.documents =
             Some(arguments.variables.reader()?.sources(&arguments.documents).collect::<Result<_, _>>()?);
@@ -140,8 +87,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
     progress::doing("comparing");
     let report = keelgen_drift::diff(&request)?;
     let coloured = terminal::supports_colour(&std::io::stdout());
-    let style =
-        Style { format: arguments.format.into(), fail_on: arguments.fail_on.into(), show_all: arguments.all, coloured };
+    let style = Style { format: arguments.format, fail_on: arguments.fail_on, show_all: arguments.all, coloured };
     terminal::show(&report.warnings);
     terminal::print(report.render(style))?;
     if !matches!(arguments.format, Format::Text | Format::Markdown) {

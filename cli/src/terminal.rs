@@ -37,21 +37,9 @@ impl Stop {
     }
 }
 
-impl From<Diagnostic> for Stop {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self(vec![diagnostic])
-    }
-}
-
-impl From<Vec<Diagnostic>> for Stop {
-    fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self(diagnostics)
-    }
-}
-
-impl From<keelgen_emit::Failure> for Stop {
-    fn from(failure: keelgen_emit::Failure) -> Self {
-        Self(failure.diagnostics)
+impl<T: Into<keelgen_emit::Failure>> From<T> for Stop {
+    fn from(errors: T) -> Self {
+        Self(errors.into().diagnostics)
     }
 }
 

@@ -5,7 +5,7 @@ mod printer;
 use std::path::PathBuf;
 
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
-use keelgen_model::{Loader, Model, SchemaArgument};
+use keelgen_model::Model;
 use keelgen_support::Options;
 use keelgen_support::catalog::{Catalog, Validator};
 use keelgen_support::document::Diagnostic;
@@ -66,7 +66,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     if arguments.print && matches!(arguments.format, Format::Github | Format::Sarif) {
         return Err(Stop::error("--print needs --format text or json, as the other formats can't hold an object"));
     }
-    let (model, reader) = (load(arguments)?, arguments.variables.reader()?);
+    let model = Model::load(&arguments.schemas, &arguments.include, &arguments.rules)?;
+    let reader = arguments.variables.reader()?;
     terminal::show(&model.warnings);
     let mut catalog = Catalog::default();
     catalog.add(keelgen_admit::validators(&model.apis)?);
@@ -99,20 +100,6 @@ fn store(catalog: &mut Catalog<'_>, reader: &Reader, paths: &[PathBuf]) -> Resul
         }
     }
     if errors.is_empty() { Ok(()) } else { Err(errors) }
-}
-
-fn load(arguments: &Arguments) -> Result<Model, Stop> {
-    let mut loader = Loader::default();
-    for schema in &arguments.schemas {
-        loader.schemas(&SchemaArgument::parse(schema));
-    }
-    for folder in &arguments.include {
-        loader.include(folder);
-    }
-    for rules in &arguments.rules {
-        loader.rules(rules);
-    }
-    Ok(loader.finish()?)
 }
 
 fn message_validator<'a>(

@@ -16,7 +16,6 @@ use crate::side::Side;
 
 /// The results for the user's manifests.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Documents {
     /// The number that the old side accepts. Only these are compared.
     pub compared: usize,
@@ -30,7 +29,6 @@ pub struct Documents {
 
 /// A manifest that the old side accepts, and the new one rejects, prunes or alters.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct AffectedDocument {
     /// The file and position of the manifest.
     pub origin: Origin,

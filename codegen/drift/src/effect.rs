@@ -13,7 +13,6 @@ use crate::finding::brief;
 
 /// What the new side does to a document that the old one accepts.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Effect {
     /// Whether the document is rejected, loses a value or is changed.
     pub kind: EffectKind,

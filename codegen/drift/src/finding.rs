@@ -8,7 +8,6 @@ use crate::effect::Effect;
 
 /// One class of change at one path.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Finding {
     /// What kind of change it is.
     pub class: Class,
@@ -79,7 +78,6 @@ impl Finding {
 
 /// A difference between the types that are generated from each side.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct RustChange {
     /// Which code stops compiling.
     pub impact: RustImpact,
@@ -100,7 +98,6 @@ pub enum RustImpact {
 
 /// An input that the old side accepts intact and the new side does not. It has been verified against both.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Witness {
     /// A whole document, or a protobuf message in its JSON form.
     pub document: Value,

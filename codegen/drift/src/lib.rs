@@ -44,7 +44,6 @@ pub enum Sides {
 
 /// What to compare, and how. Paths and the git repository are resolved from the working directory.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Request {
     /// Where the two sides are.
     pub sides: Sides,
@@ -118,9 +117,7 @@ fn compare(old: &Side, new: &Side, request: &Request) -> Result<Report, Vec<Diag
 
     let documents =
         request.documents.as_deref().map(|sources| documents::run([old, new], &contracts, sources)).transpose()?;
-    if documents.as_ref().is_some_and(|it| it.compared + it.invalid == 0)
-        && (old.apis().next().is_some() || old.protos().next().is_some())
-    {
+    if documents.as_ref().is_some_and(|it| it.compared + it.invalid == 0) && !old.is_empty() {
         return Err(vec![Diagnostic::error("none of the documents is of a kind or a message that the old side has")]);
     }
     Ok(Report { findings, documents, warnings: Vec::new() })

@@ -6,7 +6,6 @@ macro_rules! classes {
     ($($variant:ident $name:literal $harm:ident $meaning:literal $consequence:literal $form:ident $example:tt)*) => {
         /// A kind of change.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
         pub enum Class {
             $(#[doc = $meaning] $variant,)*
         }

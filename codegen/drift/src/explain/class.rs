@@ -13,7 +13,7 @@ use crate::side::{Side, Unit};
 use crate::{Class, Finding, Request, Sides};
 
 /// Lists the classes, one per line.
-pub fn classes() -> String {
+pub(super) fn list() -> String {
     let mut out = "Classes of change:\n".to_owned();
     for class in Class::ALL {
         _ = writeln!(out, "  {:30} {}", class.name(), verdict(class.about().harm));
@@ -22,7 +22,7 @@ pub fn classes() -> String {
 }
 
 /// Describes a class, with an example and the output of `diff` for that example.
-pub fn class(class: Class) -> String {
+pub(super) fn explain(class: Class) -> String {
     let about = class.about();
     let (subject, old, new) = match about.example {
         Example::Field(old, new) => ("the schema of spec.size", old, new),

@@ -47,11 +47,9 @@ pub(super) fn explain(apis: &[Api], topic: &str, wanted: Option<&str>) -> Result
     let Found { view, hops, is_required } = found.as_ref().map_err(Clone::clone)?;
 
     let mut facts = vec![("type", type_of(view.node) + if *is_required { ", required" } else { "" })];
-    facts.extend(
-        view.default().map(|default| {
-            ("default", default["defaultExpression"].as_str().map_or(default.to_string(), str::to_owned))
-        }),
-    );
+    if let Some(default) = view.default() {
+        facts.push(("default", default["defaultExpression"].as_str().map_or(default.to_string(), str::to_owned)));
+    }
     let steps: Vec<_> =
         hops.iter().map(|hop| if let Hop::Field(name) = hop { Some(name.clone()) } else { None }).collect();
     if api.added.secrets.iter().any(|secret| steps.starts_with(&secret.0)) {

@@ -7,7 +7,6 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use class::{class, classes};
 use keelgen_model::{Api, Loader, Model, SchemaArgument, proto};
 use keelgen_support::document::{Diagnostic, Source, has_extension};
 use keelgen_support::suggest::did_you_mean;
@@ -15,7 +14,6 @@ use keelgen_support::suggest::did_you_mean;
 use crate::Class;
 
 /// What to explain, and which schemas to search.
-#[derive(Default)]
 pub struct Question<'a> {
     /// A class, or `KIND[.FIELD...]`. With none, the kinds and classes are listed.
     pub topic: Option<&'a str>,
@@ -65,19 +63,9 @@ impl BuiltIn {
 /// Fails if a schema can't be read, or if no kind, field or class has that name.
 pub fn explain(question: &Question<'_>) -> Result<String, Vec<Diagnostic>> {
     if let Some(named) = question.topic.and_then(Class::named) {
-        return Ok(class(named));
+        return Ok(class::explain(named));
     }
-    let mut loader = Loader::default();
-    for schema in question.schemas {
-        loader.schemas(&SchemaArgument::parse(schema));
-    }
-    for rules in question.rules {
-        loader.rules(rules);
-    }
-    for folder in question.include {
-        loader.include(folder);
-    }
-    let Model { mut apis, protos, .. } = loader.finish()?;
+    let Model { mut apis, protos, .. } = Model::load(question.schemas, question.include, question.rules)?;
     let mut protos = Vec::from_iter(protos);
     let is_answered =
         |apis: &[Api]| question.topic.is_some_and(|topic| apis.iter().any(|api| field::path_in(api, topic).is_some()));
@@ -96,7 +84,7 @@ pub fn explain(question: &Question<'_>) -> Result<String, Vec<Diagnostic>> {
     match question.topic {
         None => {
             let messages: String = documents.map(|name| format!("  {name}\n")).collect();
-            Ok(format!("{}\nMessages:\n{messages}\n{}", kinds(&apis), classes()))
+            Ok(format!("{}\nMessages:\n{messages}\n{}", kinds(&apis), class::list()))
         }
         Some(topic) if is_answered(&apis) => {
             field::explain(&apis, topic, question.api_version).map_err(|error| vec![error])

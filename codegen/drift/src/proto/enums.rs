@@ -56,12 +56,9 @@ impl Comparison {
             } else {
                 let rules =
                     ["ENUM_VALUE_NO_DELETE_UNLESS_NUMBER_RESERVED", "ENUM_VALUE_NO_DELETE_UNLESS_NAME_RESERVED"];
-                let [wire, wire_json] = now_reserved.unmet(number.into(), &names, rules);
+                let fails = now_reserved.unmet(number.into(), &names, &rules);
                 let removed = finding(Class::ProtoEnumValueRemoved, lost, format!("value {number} was removed"));
-                self.report(
-                    removed.values(number, Value::Null).at(place.clone()),
-                    Fails { wire: &wire, wire_json: &wire_json },
-                )
+                self.report(removed.values(number, Value::Null).at(place.clone()), fails)
             };
             if !variants.contains(&proto_variant(lost)) {
                 breaks_rust(reported, format!("`{}` loses the variant `{}`", proto_type(schema), proto_variant(lost)));

@@ -113,12 +113,8 @@ impl Comparison {
         self.syntax(schema, [old, new], "MESSAGE_SAME_JSON_FORMAT", place.clone());
         self.reservations(schema, [&old.it, &new.it].map(reserved), "RESERVED_MESSAGE_NO_DELETE", place.clone());
         let finding = |class, field: &FieldDescriptor, text: &str| {
-            Finding::new(
-                class,
-                schema,
-                &format!("{schema}.{}", field.name()),
-                format!("field {} {text}", field.number()),
-            )
+            let path = format!("{schema}.{}", field.name());
+            Finding::new(class, schema, &path, format!("field {} {text}", field.number()))
         };
         let is_required = |field: &FieldDescriptor| field.cardinality() == Cardinality::Required;
         let now_reserved = reserved(&new.it);
@@ -129,14 +125,13 @@ impl Comparison {
                 self.field(schema, was.number(), [&was, &is].map(Field::of), new.locate(is.path()));
             } else {
                 let rules = ["FIELD_NO_DELETE_UNLESS_NUMBER_RESERVED", "FIELD_NO_DELETE_UNLESS_NAME_RESERVED"];
-                let [wire, wire_json] = now_reserved.unmet(was.number().into(), &[was.name()], rules);
-                let text = match (wire.len(), wire_json.len()) {
+                let fails = now_reserved.unmet(was.number().into(), &[was.name()], &rules);
+                let text = match (fails.wire.len(), fails.wire_json.len()) {
                     (0, 0) => "was removed, and is reserved",
                     (0, _) => "was removed, and its name is not reserved",
                     _ => "was removed, and its number is not reserved",
                 };
                 let removed = finding(Class::ProtoFieldRemoved, &was, text).values(was.number(), Value::Null);
-                let fails = Fails { wire: &wire, wire_json: &wire_json };
                 let removed = self.report(removed.at(place.clone()), fails);
                 if new.it.get_field_by_name(was.name()).is_none() {
                     breaks_rust(
@@ -240,36 +235,25 @@ impl Comparison {
     }
 
     fn type_change(&self, old: &Kind, new: &Kind) -> Option<Class> {
+        let is_same = |file, was: &str, is: &str| self.new_name(&file, was) == is;
+        let names = [old, new].map(type_name);
+        let share = |groups: &[&[&str]]| groups.iter().any(|group| names.iter().all(|it| group.contains(&it.as_str())));
         match (old, new) {
-            (Kind::Message(was), Kind::Message(is))
-                if self.new_name(&was.parent_file(), was.full_name()) == is.full_name() =>
-            {
+            (Kind::Message(was), Kind::Message(is)) if is_same(was.parent_file(), was.full_name(), is.full_name()) => {
                 let parts = was.fields().zip(is.fields()).filter(|_| was.is_map_entry() && is.is_map_entry());
                 // The classes are ordered from most to least severe.
                 parts.filter_map(|(was, is)| self.type_change(&was.kind(), &is.kind())).min()
             }
-            (Kind::Enum(was), Kind::Enum(is))
-                if self.new_name(&was.parent_file(), was.full_name()) == is.full_name() =>
-            {
-                None
-            }
+            (Kind::Enum(was), Kind::Enum(is)) if is_same(was.parent_file(), was.full_name(), is.full_name()) => None,
             (Kind::Enum(was), Kind::Enum(is)) if has_moved(was, is) => Some(Class::ProtoSourceTypeChanged),
             (Kind::Message(_) | Kind::Enum(_), _) | (_, Kind::Message(_) | Kind::Enum(_)) => {
                 Some(Class::ProtoTypeChanged)
             }
             (Kind::String, Kind::Bytes) => Some(Class::ProtoJsonTypeChanged),
             _ if old == new => None,
-            _ => {
-                let names = [old, new].map(type_name);
-                let share = |groups: &[&[&str]]| {
-                    groups.iter().any(|group| names.iter().all(|name| group.contains(&name.as_str())))
-                };
-                Some(match () {
-                    () if share(SAME_IN_JSON) => Class::ProtoSourceTypeChanged,
-                    () if share(SAME_ENCODING) => Class::ProtoJsonTypeChanged,
-                    () => Class::ProtoTypeChanged,
-                })
-            }
+            _ if share(SAME_IN_JSON) => Some(Class::ProtoSourceTypeChanged),
+            _ if share(SAME_ENCODING) => Some(Class::ProtoJsonTypeChanged),
+            _ => Some(Class::ProtoTypeChanged),
         }
     }
 }

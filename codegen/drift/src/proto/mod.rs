@@ -23,13 +23,14 @@ use crate::side::Side;
 use crate::{Class, Finding, RustChange, RustImpact};
 
 /// Which of protobuf's encodings must keep working.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum ProtoLevel {
-    /// The binary encoding.
-    Wire,
-    /// The binary and JSON encodings.
+    /// Both the binary and JSON encodings
+    #[value(alias = "wire_json")]
     #[default]
     WireJson,
+    /// Only the binary encoding
+    Wire,
 }
 
 /// A definition, its file, and the set of files that it was compiled with.
@@ -154,12 +155,8 @@ impl Comparison {
             if let Some((new, within, path)) = same_name.first().filter(|_| !is_kept) {
                 self.moved.insert(old.name().to_owned(), new.package_name().to_owned());
                 let (was, is) = (json!(old.package_name()), json!(new.package_name()));
-                let finding = Finding::new(
-                    Class::ProtoPackageChanged,
-                    &path.to_string_lossy(),
-                    "package",
-                    transition("the package", &was, &is),
-                );
+                let text = transition("the package", &was, &is);
+                let finding = Finding::new(Class::ProtoPackageChanged, &path.to_string_lossy(), "package", text);
                 // If the package statement was removed, point at the file instead.
                 let place = within.locate(new, &[2]).or_else(|| within.locate(new, &[]));
                 let finding = self.report(finding.values(was, is).at(place), Fails::both(&["FILE_SAME_PACKAGE"]));
@@ -212,52 +209,37 @@ impl Comparison {
     }
 
     fn method(&mut self, old: &Found<'_, MethodDescriptor>, new: &Found<'_, MethodDescriptor>) {
-        let rules = [
-            ("request", "RPC_SAME_REQUEST_TYPE"),
-            ("response", "RPC_SAME_RESPONSE_TYPE"),
-            ("clientStreaming", "RPC_SAME_CLIENT_STREAMING"),
-            ("serverStreaming", "RPC_SAME_SERVER_STREAMING"),
-            ("idempotency", "RPC_SAME_IDEMPOTENCY_LEVEL"),
-        ];
         let signature = |method: &MethodDescriptor, name: &dyn Fn(MessageDescriptor) -> String| {
             let idempotency = method.method_descriptor_proto().options.clone().unwrap_or_default().idempotency_level();
-            let (input, output) = (json!(name(method.input())), json!(name(method.output())));
             [
-                input,
-                output,
-                method.is_client_streaming().into(),
-                method.is_server_streaming().into(),
-                idempotency.as_str_name().into(),
+                ("request", "RPC_SAME_REQUEST_TYPE", json!(name(method.input()))),
+                ("response", "RPC_SAME_RESPONSE_TYPE", json!(name(method.output()))),
+                ("clientStreaming", "RPC_SAME_CLIENT_STREAMING", json!(method.is_client_streaming())),
+                ("serverStreaming", "RPC_SAME_SERVER_STREAMING", json!(method.is_server_streaming())),
+                ("idempotency", "RPC_SAME_IDEMPOTENCY_LEVEL", json!(idempotency.as_str_name())),
             ]
         };
-        let was = signature(&old.it, &|message| self.new_name(&message.parent_file(), message.full_name()));
-        let is = signature(&new.it, &|message| message.full_name().to_owned());
-        let changed: Vec<_> =
-            rules.into_iter().zip(was.into_iter().zip(is)).filter(|(_, (was, is))| was != is).collect();
-        if !changed.is_empty() {
-            let texts: Vec<_> = changed.iter().map(|((part, _), (was, is))| transition(part, was, is)).collect();
-            let was: Value = changed.iter().map(|((part, _), (was, _))| (*part, was.clone())).collect();
-            let is: Value = changed.iter().map(|((part, _), (_, is))| (*part, is.clone())).collect();
-            let rules: Vec<_> = changed.iter().map(|((_, rule), _)| *rule).collect();
+        let before = signature(&old.it, &|message| self.new_name(&message.parent_file(), message.full_name()));
+        let after = signature(&new.it, &|message| message.full_name().to_owned());
+        let (mut texts, mut rules, mut old_parts, mut new_parts) = (Vec::new(), Vec::new(), json!({}), json!({}));
+        for ((part, rule, was), (.., is)) in before.into_iter().zip(after).filter(|(was, is)| was != is) {
+            texts.push(transition(part, &was, &is));
+            rules.push(rule);
+            (old_parts[part], new_parts[part]) = (was, is);
+        }
+        if !rules.is_empty() {
             let service = new.it.parent_service().full_name();
             let finding =
                 Finding::new(Class::ProtoRpcSignatureChanged, service, new.it.full_name(), texts.join(", and "));
-            self.report(finding.values(was, is).at(new.locate(new.it.path())), Fails::both(&rules));
+            self.report(finding.values(old_parts, new_parts).at(new.locate(new.it.path())), Fails::both(&rules));
         }
     }
 
     /// Reports the numbers and names that a message or enum no longer reserves.
     fn reservations(&mut self, name: &str, [old, new]: [Reserved; 2], rule: &'static str, at: Option<Location>) {
         let ranges = old.numbers.iter().filter(|range| !new.covers(range));
-        let mut lost: Vec<_> = ranges
-            .map(|it| {
-                if it.start() == it.end() {
-                    json!(it.start())
-                } else {
-                    json!(format!("{} to {}", it.start(), it.end()))
-                }
-            })
-            .collect();
+        let show = |start: i64, end: i64| if start == end { json!(start) } else { json!(format!("{start} to {end}")) };
+        let mut lost: Vec<_> = ranges.map(|it| show(*it.start(), *it.end())).collect();
         lost.extend(old.names.iter().filter(|name| !new.names.contains(name)).map(|name| json!(name)));
         for lost in lost {
             let path = format!("{name}.reserved[{lost}]");
@@ -303,11 +285,15 @@ impl Reserved {
     }
 
     /// The rules that a removal violates at each level, because its number or its name is not reserved.
-    fn unmet(&self, number: i64, names: &[&str], [for_number, for_name]: [&'static str; 2]) -> [Vec<&'static str>; 2] {
-        let wire = Vec::from_iter((!self.covers(&(number..=number))).then_some(for_number));
-        let is_free = |name: &&str| !self.names.iter().any(|reserved| reserved == name);
-        let wire_json = wire.iter().copied().chain(names.iter().any(is_free).then_some(for_name)).collect();
-        [wire, wire_json]
+    fn unmet<'a>(&self, number: i64, names: &[&str], rules: &'a [&'static str; 2]) -> Fails<'a> {
+        let (for_number, for_name) = rules.split_at(1);
+        let has_free_name = names.iter().any(|name| !self.names.iter().any(|reserved| reserved == name));
+        match (self.covers(&(number..=number)), has_free_name) {
+            (true, false) => Fails::default(),
+            (true, true) => Fails::json(for_name),
+            (false, false) => Fails::both(for_number),
+            (false, true) => Fails { wire: for_number, wire_json: rules },
+        }
     }
 }
 

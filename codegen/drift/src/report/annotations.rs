@@ -29,20 +29,7 @@ pub fn github(diagnostic: &Diagnostic) -> String {
     format!("::{level}{}::{}\n", place.unwrap_or_default(), escaped(&text(diagnostic)))
 }
 
-/// A SARIF 2.1.0 log.
-pub fn sarif<'a>(diagnostics: impl IntoIterator<Item = (Rule, &'a Diagnostic)>) -> String {
-    let (mut rules, mut results, mut unplaced) = (Vec::new(), Vec::new(), Vec::new());
-    for (rule, diagnostic) in diagnostics {
-        rules.push(rule);
-        match sarif_result(rule, diagnostic) {
-            Some(result) => results.push(result),
-            None => unplaced.push(diagnostic.clone()),
-        }
-    }
-    sarif_head(&rules) + &results.join(",") + &sarif_tail(true, &unplaced)
-}
-
-/// The start of a SARIF log, up to the comma-separated results.
+/// The start of a SARIF 2.1.0 log, up to the comma-separated results.
 pub fn sarif_head(rules: &[Rule]) -> String {
     let rules = BTreeMap::from_iter(rules.iter().map(|rule| (rule.id, rule.description)));
     let rules = Value::from_iter(rules.iter().map(|(id, text)| json!({"id": id, "shortDescription": {"text": text}})));

@@ -25,31 +25,34 @@ fn diagnostic(finding: &Finding, level: FailOn) -> (Rule, Diagnostic) {
     (rule, finding.location.iter().cloned().fold(Diagnostic::new(severity, message), Diagnostic::at))
 }
 
-fn affected_documents(report: &Report, level: FailOn) -> impl Iterator<Item = (Rule, Diagnostic)> {
-    let severity = if level == FailOn::Never { Severity::Warning } else { Severity::Error };
-    report.affected().iter().flat_map(move |document| {
-        document.effects.iter().map(move |effect| {
-            let message = format!("with the new schema, {} {}: {effect}", document.kind, document.name);
-            (AFFECTED_DOCUMENT, Diagnostic::new(severity, message).at(document.origin.locate(&effect.path)))
-        })
-    })
-}
-
+/// A diagnostic for each finding, and then for each effect on a document.
 fn all(report: &Report, level: FailOn) -> Vec<(Rule, Diagnostic)> {
-    report.findings.iter().map(|finding| diagnostic(finding, level)).chain(affected_documents(report, level)).collect()
+    let mut all: Vec<_> = report.findings.iter().map(|finding| diagnostic(finding, level)).collect();
+    let severity = if level == FailOn::Never { Severity::Warning } else { Severity::Error };
+    for document in report.affected() {
+        for effect in &document.effects {
+            let message = format!("with the new schema, {} {}: {effect}", document.kind, document.name);
+            all.push((AFFECTED_DOCUMENT, Diagnostic::new(severity, message).at(document.origin.locate(&effect.path))));
+        }
+    }
+    all
 }
 
 pub(super) fn github(report: &Report, level: FailOn) -> String {
-    all(report, level)
-        .iter()
-        .map(|(_, diagnostic)| diagnostic)
-        .chain(&report.warnings)
-        .map(annotations::github)
-        .collect()
+    let all = all(report, level);
+    all.iter().map(|(_, diagnostic)| diagnostic).chain(&report.warnings).map(annotations::github).collect()
 }
 
 pub(super) fn sarif(report: &Report, level: FailOn) -> String {
-    annotations::sarif(all(report, level).iter().map(|(rule, diagnostic)| (*rule, diagnostic)))
+    let (mut rules, mut results, mut unplaced) = (Vec::new(), Vec::new(), Vec::new());
+    for (rule, diagnostic) in all(report, level) {
+        rules.push(rule);
+        match annotations::sarif_result(rule, &diagnostic) {
+            Some(result) => results.push(result),
+            None => unplaced.push(diagnostic),
+        }
+    }
+    annotations::sarif_head(&rules) + &results.join(",") + &annotations::sarif_tail(true, &unplaced)
 }
 
 /// Writes a test case for each finding, plus one for the comparison itself so that the suite is never empty.

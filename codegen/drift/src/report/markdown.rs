@@ -18,15 +18,11 @@ pub(super) fn render(report: &Report, style: Style) -> String {
         }
     }
     let affected = report.affected().iter().map(|document| {
-        let effects = document
-            .effects
-            .iter()
-            .map(|it| format!("  - {}\n", code(&format!("{}: {it}", document.origin.locate(&it.path)))));
-        (
-            "Affected documents",
-            1,
-            format!("- {}\n{}", code(&format!("{} {}", document.kind, document.name)), effects.collect::<String>()),
-        )
+        let mut text = format!("- {}\n", code(&format!("{} {}", document.kind, document.name)));
+        for effect in &document.effects {
+            text += &format!("  - {}\n", code(&format!("{}: {effect}", document.origin.locate(&effect.path))));
+        }
+        ("Affected documents", 1, text)
     });
     let after_breaking = items.iter().take_while(|(heading, ..)| *heading == "Breaking").count();
     items.splice(after_breaking..after_breaking, affected);

@@ -11,11 +11,10 @@ pub(crate) use keelgen_support::document::printable;
 use serde_json::Value;
 
 pub(crate) use self::text::finding_text;
-use crate::{Documents, Finding, RustImpact, Witness, allow};
+use crate::{Documents, Finding, RustChange, RustImpact, Witness, allow};
 
 /// Everything that a comparison found.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Report {
     /// The findings, sorted by severity and then by schema, class and path.
     pub findings: Vec<Finding>,
@@ -26,55 +25,53 @@ pub struct Report {
 }
 
 /// Which findings make a comparison fail.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum FailOn {
-    /// Breaking changes.
+    /// A request that used to work is now rejected, loses a value or changes meaning
     #[default]
     Breaking,
-    /// Breaking changes and changes in run-time behaviour.
+    /// A breaking change, or any other change that is visible at run time
+    #[value(alias = "behavior")]
     Behaviour,
-    /// Breaking changes and changes that can stop Rust code from compiling.
+    /// A breaking change, or a change that may stop Rust code from compiling
     Rust,
-    /// All.
+    /// Any finding
     Any,
-    /// None.
+    /// Never fail because of a finding
     Never,
 }
 
 impl FailOn {
     /// Whether the finding fails at this level, and no allow file acknowledges it.
     pub fn fails(self, finding: &Finding) -> bool {
-        finding.allowed.is_none() && self.covers(finding)
-    }
-
-    fn covers(self, finding: &Finding) -> bool {
-        match self {
+        let is_covered = match self {
             Self::Breaking => finding.breaking,
             Self::Behaviour => finding.behaviour || finding.breaking,
             Self::Rust => finding.breaking || finding.rust_impact() != RustImpact::None,
             Self::Any => true,
             Self::Never => false,
-        }
+        };
+        is_covered && finding.allowed.is_none()
     }
 }
 
 /// An output format for the report.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// For a terminal.
+    /// Text for a terminal
     #[default]
     Text,
-    /// One object, with a `version`.
+    /// One JSON object with every finding and its complete example document
     Json,
-    /// For a pull request or a changelog.
+    /// Markdown for a pull request or a changelog
     Markdown,
-    /// Workflow commands of GitHub Actions.
+    /// Annotations for GitHub Actions
     Github,
-    /// SARIF 2.1.0.
+    /// SARIF 2.1.0
     Sarif,
-    /// JUnit's XML.
+    /// JUnit XML
     Junit,
-    /// An allow file for the failing findings, with the reasons left blank.
+    /// An allow file that lists the failing findings, with the reasons left for you to fill in
     Allow,
 }
 
@@ -202,12 +199,11 @@ fn subject(finding: &Finding) -> String {
 /// The labelled lines that are shown below a finding's message.
 fn details(finding: &Finding) -> Vec<(&'static str, String)> {
     let mut lines = Vec::from_iter(finding.allowed.iter().map(|reason| ("reason", reason.clone())));
-    lines.extend(finding.rust.iter().map(|change| match change.impact {
-        RustImpact::Literals => {
-            ("rust", format!("{} (only struct literals and exhaustive matches break)", change.message))
-        }
-        _ => ("rust", change.message.clone()),
-    }));
+    for RustChange { impact, message } in &finding.rust {
+        let note =
+            if *impact == RustImpact::Literals { " (only struct literals and exhaustive matches break)" } else { "" };
+        lines.push(("rust", format!("{message}{note}")));
+    }
     if let Some(Witness { document, stored, through_status, effect, .. }) = &finding.witness {
         lines.extend(stored.iter().map(|stored| ("stored", abridged(stored))));
         lines.push(("witness", abridged(document)));

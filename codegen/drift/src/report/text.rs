@@ -13,13 +13,8 @@ pub(super) fn render(report: &Report, style: Style) -> String {
             out += &finding_text(finding, style.coloured);
         }
         if let Some(first) = collapsed.first() {
-            _ = writeln!(
-                out,
-                "… and {} more {} in {} (--all lists them)\n",
-                collapsed.len(),
-                first.class,
-                printable(&first.schema)
-            );
+            let (count, class, schema) = (collapsed.len(), first.class, printable(&first.schema));
+            _ = writeln!(out, "… and {count} more {class} in {schema} (--all lists them)\n");
         }
     }
     for document in report.affected() {

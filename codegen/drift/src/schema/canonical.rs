@@ -27,7 +27,7 @@ pub(crate) fn lacking(these: &[Value], those: &[Value]) -> Vec<Value> {
     these.iter().filter(|value| !those.contains(value)).cloned().collect()
 }
 
-fn sorted(values: impl IntoIterator<Item = Value>) -> Vec<Value> {
+pub(super) fn sorted(values: impl IntoIterator<Item = Value>) -> Vec<Value> {
     let mut values: Vec<_> = values.into_iter().map(|value| normal(&value)).collect();
     values.sort_by_cached_key(Value::to_string);
     values

@@ -89,11 +89,8 @@ pub(super) fn whole(old: &Kind, new: &Kind) -> Vec<Finding> {
         })
     };
     facts.compare(Class::PresentationChanged, presentation, old);
-    facts.compare(
-        Class::UnknownChange,
-        |kind| unknown_keys(&kind.crd["spec"], &["conversion", "group", "names", "scope"]),
-        old,
-    );
+    let known = ["conversion", "group", "names", "scope"];
+    facts.compare(Class::UnknownChange, |kind| unknown_keys(&kind.crd["spec"], &known), old);
     facts.findings
 }
 

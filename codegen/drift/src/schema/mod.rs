@@ -76,11 +76,10 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
     // Compare definitions that the root does not use too, because other files may refer to them.
     let (mut was, is) = (definitions(old), definitions(new));
     for (name, new_id) in is {
-        let Some(old_id) =
-            was.remove(name).filter(|old_id| !walk.has_compared(old.schema.get(*old_id), new.schema.get(new_id)))
-        else {
+        let Some(old_id) = was.remove(name) else { continue };
+        if walk.has_compared(old.schema.get(old_id), new.schema.get(new_id)) {
             continue;
-        };
+        }
         let changes = walk.run(View::bare(old.schema.get(old_id)), View::bare(new.schema.get(new_id)));
         if !changes.is_empty() {
             let rooted = |api: &Api, root| Api { root, kind: None, added: Default::default(), ..api.clone() };

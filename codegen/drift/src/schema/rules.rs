@@ -6,7 +6,7 @@ use keelgen_model::{NodeId, NodeRef, Rule};
 use keelgen_support::structure::JsonType;
 use serde_json::{Value, json};
 
-use super::canonical::{lacking, one_line, own_keywords, schema_of, set_of, tokens};
+use super::canonical::{lacking, one_line, own_keywords, schema_of, set_of, sorted, tokens};
 use super::form::{Types, is_type_union};
 use super::keywords::{differences, listed};
 use super::view::View;
@@ -40,13 +40,8 @@ fn cel(pair: &mut NodePair<'_>) {
         let text = rule.expression.text().trim();
         if rule.optional_old_self { format!("{text} // optionalOldSelf") } else { text.to_owned() }
     };
-    let quoted = |rules: &[&Rule]| {
-        rules
-            .iter()
-            .map(|rule| format!("`{}`", shortened(&one_line(&text_of(rule)), 400)))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
+    let quote = |rule: &&Rule| format!("`{}`", shortened(&one_line(&text_of(rule)), 400));
+    let quoted = |rules: &[&Rule]| rules.iter().map(quote).collect::<Vec<_>>().join(", ");
     let (class, text) = match (&lost[..], &gained[..]) {
         ([], []) => return,
         ([], _) => (Class::CelRuleAdded, format!("new rule {}", quoted(&gained))),
@@ -65,11 +60,7 @@ pub(crate) fn combinator_constraints(view: &View<'_>) -> Vec<Value> {
     let mut combinator_constraints = Vec::new();
     for node in view.layers() {
         let all = &node.combinators;
-        let branches = |ids: &[NodeId]| {
-            let mut branches: Vec<_> = ids.iter().map(|&id| schema_of(node.at(id))).collect();
-            branches.sort_by_cached_key(Value::to_string);
-            branches
-        };
+        let branches = |ids: &[NodeId]| sorted(ids.iter().map(|&id| schema_of(node.at(id))));
         let all_of = all.all_of.iter().map(|&id| node.at(id)).filter(|branch| !only_repeats_type(node, *branch));
         combinator_constraints.extend(all_of.map(|branch| json!({"allOf": [schema_of(branch)]})));
         // A union of types in the schema's own node is compared as its type.

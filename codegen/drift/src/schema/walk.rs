@@ -211,10 +211,8 @@ impl<'a> Walk<'a> {
         } else {
             let loses_default = pair.old.default().is_some() || pair.old.has_defaults_below();
             let is_preserved = parent.new.unknown() == Unknown::Kept && !loses_default;
-            let (class, form) = (
-                if is_preserved { Class::FieldRemovedPreserved } else { Class::FieldRemoved },
-                form_name(pair.old.node),
-            );
+            let class = if is_preserved { Class::FieldRemovedPreserved } else { Class::FieldRemoved };
+            let form = form_name(pair.old.node);
             pair.report(class, "the field was removed").values(form, Value::Null);
         }
         self.changes.append(&mut pair.changes);

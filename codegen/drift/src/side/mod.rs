@@ -10,8 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use keelgen_emit::{Config, Crate};
-use keelgen_model::paths::LOCK_FILE;
-use keelgen_model::paths::is_generated_copy;
+use keelgen_model::paths::{LOCK_FILE, is_generated_copy};
 use keelgen_model::proto::{self, Protos};
 use keelgen_model::{Api, Found, Loader, Memo, SchemaArgument, Sharing};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, has_extension};
@@ -45,6 +44,10 @@ pub(crate) struct Unit {
 impl Side {
     pub fn apis(&self) -> impl Iterator<Item = &Api> {
         self.units.iter().flat_map(|unit| &unit.apis)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.apis().next().is_none() && self.protos().next().is_none()
     }
 
     pub fn protos(&self) -> impl Iterator<Item = &Protos> {
@@ -94,7 +97,7 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
         }
     };
     match (old, new) {
-        (Ok(old), Ok(new)) if [&old, &new].iter().flat_map(|side| &side.units).all(Unit::is_empty) => {
+        (Ok(old), Ok(new)) if old.is_empty() && new.is_empty() => {
             Err(one(Diagnostic::error("neither side has a CRD, a JSON Schema or a .proto file")))
         }
         (Ok(old), Ok(new)) if !request.rules.is_empty() && !old.has_loose_schemas && !new.has_loose_schemas => {
@@ -132,12 +135,6 @@ fn load_base<'a>(
     }
     let moved = moved::former_schemas(base, &gone, &old, new).map_err(one)?;
     if moved.is_empty() { Ok(old) } else { reader().paths(&paths, moved) }
-}
-
-impl Unit {
-    fn is_empty(&self) -> bool {
-        self.apis.is_empty() && self.protos.is_none()
-    }
 }
 
 /// `PATH`, `REV:PATH` or `REV`, where a path may be `GROUP/VERSION/KIND=FILE`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use keelgen_model::Rule;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::schema::canonical::tokens;
 use crate::schema::rules::combinator_constraints;
@@ -79,9 +79,5 @@ impl Hints {
     /// The numbers, as lengths and counts up to `limit`.
     pub fn sizes(&self, limit: usize) -> impl Iterator<Item = usize> {
         self.numbers.iter().filter_map(|number| usize::try_from(*number).ok()).filter(move |size| *size <= limit)
-    }
-
-    pub fn number_values(&self) -> impl Iterator<Item = Value> {
-        self.numbers.iter().map(|number| json!(number))
     }
 }

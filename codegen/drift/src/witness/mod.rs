@@ -35,10 +35,8 @@ pub(crate) fn of_removed(api: &Api) -> Option<Witness> {
     let search = Search::new(api, api);
     let document = search.sampler.smallest(&search.root)?;
     search.trial.run(&document, Submission::default()).filter(|outcome| outcome.was_intact)?;
-    Some(Witness::new(
-        document,
-        Effect::new(EffectKind::Rejected, Path::default(), "there is no schema for this kind and version"),
-    ))
+    let effect = Effect::new(EffectKind::Rejected, Path::default(), "there is no schema for this kind and version");
+    Some(Witness::new(document, effect))
 }
 
 /// Finds the witnesses of one pair of schemas.

@@ -178,9 +178,7 @@ impl<'a> Sampler<'a> {
         let mut members = Map::new();
         match part {
             Some((Hop::Items, item)) => return self.list(at, least(Measure::Items), Some(item)),
-            None if at.json_type() == JsonType::Array => {
-                return self.list(at, least(Measure::Items), None);
-            }
+            None if at.json_type() == JsonType::Array => return self.list(at, least(Measure::Items), None),
             Some((Hop::Field(name), value)) => _ = members.insert(name.clone(), value),
             Some((Hop::Values, value)) => _ = members.insert(KEY.to_owned(), value),
             None => {}
@@ -289,10 +287,7 @@ impl<'a> Sampler<'a> {
     /// Lists or objects with sizes at the boundaries of the limits.
     pub fn resized(&self, at: &Both<'a>, hints: &Hints) -> Vec<Value> {
         let is_list = at.json_type() == JsonType::Array;
-        let mut sizes = match is_list {
-            true => edges(&at.nodes(), Measure::Items),
-            false => edges(&at.nodes(), Measure::Properties),
-        };
+        let mut sizes = edges(&at.nodes(), if is_list { Measure::Items } else { Measure::Properties });
         sizes.extend(hints.sizes(300));
         sizes.sort_unstable();
         sizes.dedup();

@@ -37,11 +37,9 @@ pub(super) fn scalars(json_type: JsonType, nodes: &[NodeRef<'_>], hints: &Hints)
         if json_type == JsonType::Any {
             values.extend([json!({}), json!([]), json!({"a": "a"}), json!(["a"])]);
         }
-        values.extend(
-            nodes
-                .iter()
-                .flat_map(|node| node.keywords.allowed().iter().take(MAX_MEMBERS).chain(&node.default).cloned()),
-        );
+        for node in nodes {
+            values.extend(node.keywords.allowed().iter().take(MAX_MEMBERS).chain(&node.default).cloned());
+        }
     }
     let mut seen = HashSet::new();
     values.retain(|value| seen.insert(value.clone()));
@@ -118,5 +116,6 @@ fn numbers(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<Value> {
         }
     }
     numbers.extend([0.5, f64::from(i32::MAX) + 1.0]);
-    numbers.into_iter().filter(|number| number.is_finite()).map(Value::from).chain(hints.number_values()).collect()
+    let hinted = hints.numbers.iter().copied().map(Value::from);
+    numbers.into_iter().filter(|number| number.is_finite()).map(Value::from).chain(hinted).collect()
 }
