@@ -48,7 +48,12 @@ conversions:
         - { to: joinConfiguration.timeouts.controlPlaneComponentHealthCheckSeconds, as: seconds }
       initConfiguration.bootstrapTokens[].ttl: { to: "initConfiguration.bootstrapTokens[].ttlSeconds", as: seconds }
       joinConfiguration.discovery.timeout: { to: joinConfiguration.timeouts.tlsBootstrapSeconds, as: seconds }
-      diskSetup.partitions[].layout: { default: false }
+      # v1beta1 requires `layout` even beside `diskLayout`, and v1beta2 allows only one of them.
+      diskSetup.partitions[].layout:
+        expression: "size(parent.?diskLayout.orValue([])) > 0 ? optional.none() : optional.of(self)"
+        back: self
+        default: false
+        note: it had no effect beside `diskLayout`
 
       clusterConfiguration.clusterName: { retired: true, note: Cluster API now uses the name of the Cluster }
       clusterConfiguration.kubernetesVersion: { retired: true, note: Cluster API now uses the version of the Machine }

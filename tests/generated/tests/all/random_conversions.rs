@@ -21,6 +21,11 @@ const STRICTER: &[(&str, &[&str])] = &[
     ("partitions.tableType", &["v1beta1", "v1beta2"]),
     ("rolloutStrategy.type", &["v1beta1", "v1beta2"]),
     ("conditions.lastTransitionTime", &["v1beta1", "v1beta2"]),
+    ("certificatesExpiryDays", &["v1beta2"]),
+    // These must not be empty.
+    ("etcd.external.endpoints", &["v1beta2"]),
+    ("kubeConfig.user", &["v1beta2"]),
+    ("mounts", &["v1beta2"]),
 ];
 
 static APIS: LazyLock<Vec<Api>> = LazyLock::new(|| {
@@ -55,7 +60,9 @@ fn random_value(node: NodeRef<'_>, name: &str, rng: &mut Rng) -> Value {
         _ => {
             let mut object = json!({});
             for (name, part) in node.properties() {
-                if name == "spec" || node.required.iter().any(|it| it == name) || rng.bool() {
+                // The webhooks require these parts of a reference.
+                let is_needed = ["spec", "apiVersion", "kind", "name"].contains(&name);
+                if is_needed || node.required.iter().any(|it| it == name) || rng.bool() {
                     object[name] = random_value(part, name, rng);
                 }
             }
