@@ -66,7 +66,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let mut catalog = Catalog::default();
     catalog.add(keelgen_admit::validators(&model.apis)?);
     catalog.add_conversions(&own_conversions);
-    crate::input::add_built_in_apis(&mut catalog);
+    keelgen_runtime::add_built_in_apis(&mut catalog);
     let on_loss = match arguments.on_loss {
         OnLossFlag::Annotate => OnLoss::Annotate,
         OnLossFlag::Error => OnLoss::Error,
@@ -79,10 +79,23 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let (mut output, mut diagnostics, mut converted, mut unchanged) = (String::new(), Vec::new(), 0, 0);
     for source in reader.sources(&arguments.files) {
         for document in catalog.documents(&source?) {
-            let Ok(document) = document.map_err(|error| diagnostics.push(error)) else { continue };
-            let (object, report) = catalog.convert(&document, target);
+            let document = match document {
+                Ok(document) => document,
+                Err(error) => {
+                    diagnostics.push(error);
+                    continue;
+                }
+            };
+            let mut fixed = document.clone();
+            let fixes = keelgen_runtime::fix_harmless_mistakes(&mut fixed);
+            let (object, report) = catalog.convert(&fixed, target);
             diagnostics.extend(document.origin.diagnose(&report));
-            *if object.is_some() { &mut converted } else { &mut unchanged } += 1;
+            if object.is_some() {
+                diagnostics.extend(fixes);
+                converted += 1;
+            } else {
+                unchanged += 1;
+            }
             output.extend(["---\n", &text_of(&document, object.as_ref())?]);
         }
     }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use keelgen_runtime::ParseError;
 use keelgen_support::UnknownFields;
-use keelgen_support::catalog::Catalog;
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Source, Variables, find_files};
 
 /// Where clusterctl's `${VAR}` placeholders get their values.
@@ -107,11 +106,4 @@ impl From<UnknownFieldsFlag> for UnknownFields {
             UnknownFieldsFlag::Warn => Self::Warn,
         }
     }
-}
-
-/// Adds the kinds that keelgen knows without `--schema`, and their conversions.
-pub(crate) fn add_built_in_apis(catalog: &mut Catalog<'_>) {
-    catalog.add(keelgen_runtime::validators().into_iter().filter(|validator| validator.kind().is_some()).collect());
-    catalog.add_conversions(&keelgen_kubeadm::CONVERSIONS);
-    catalog.add_conversions(&keelgen_k0s::CONVERSIONS);
 }

@@ -48,7 +48,7 @@ pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
 pub use options::{AksEra, AksPart, Options};
 pub use pipeline::render;
 #[doc(hidden)]
-pub use pipeline::validators;
+pub use pipeline::{add_built_in_apis, fix_harmless_mistakes};
 #[doc(hidden)]
 pub use recognise::{is_output, looks_like_output_name};
 pub use rendered::{Attachment, Error, Output, Rendered};

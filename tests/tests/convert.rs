@@ -105,6 +105,13 @@ fn empty_values_that_v1beta2_refuses_are_left_out_and_others_stay() {
 }
 
 #[test]
+fn an_empty_ssh_key_is_left_out_with_a_warning() {
+    let manifest = config("v1beta1", "users: [{name: a, sshAuthorizedKeys: ['']}]");
+    let ran = project!().keelgen_with_input("convert - --to v1beta2", &manifest).exits(0).says("taken as absent");
+    assert_eq!(objects(&ran)[0]["spec"]["users"], json!([{"name": "a"}]));
+}
+
+#[test]
 fn a_secret_is_not_shown_when_it_is_lost() {
     let spec = "joinConfiguration: {discovery: {file: {kubeConfigPath: /a, kubeConfig: {user: {authProvider: \
                 {name: a, config: {token: hunter2}}}}}}}";

@@ -4,12 +4,10 @@ mod printer;
 
 use std::path::PathBuf;
 
-use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
 use keelgen_model::Model;
 use keelgen_support::Options;
 use keelgen_support::catalog::{Catalog, Validator};
 use keelgen_support::document::Diagnostic;
-use keelgen_support::proto::{Messages, ProtoJson};
 use printer::{Batch, Format, Printer};
 
 use crate::input::{Reader, UnknownFieldsFlag, VariableArguments};
@@ -71,10 +69,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     terminal::show(&model.warnings);
     let mut catalog = Catalog::default();
     catalog.add(keelgen_admit::validators(&model.apis)?);
-    crate::input::add_built_in_apis(&mut catalog);
     catalog.add(message_validator(&model, arguments.message.as_deref())?.into_iter().collect());
-    // An AKS node's configuration has no `kind`, so it is recognised by its fields.
-    catalog.add(vec![Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy())]);
+    keelgen_runtime::add_built_in_apis(&mut catalog);
     store(&mut catalog, &reader, &arguments.old)?;
 
     let options = Options::default().unknown_fields(arguments.unknown_fields.into()).schema_only(arguments.schema_only);

@@ -15,7 +15,7 @@ use keelgen_boot::Problems;
 use keelgen_secrets::Secrets;
 use keelgen_support::document::Document;
 
-pub use admit::validators;
+pub use admit::{add_built_in_apis, fix_harmless_mistakes};
 
 use crate::options::Options;
 use crate::rendered::{Error, Rendered};

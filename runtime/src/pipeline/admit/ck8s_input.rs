@@ -9,8 +9,7 @@ use serde_json::{Map, Value, json};
 use crate::providers::ck8s::{INPUT_API_VERSION, input_kind};
 
 pub(super) fn validators() -> Validators<'static> {
-    let labelled = Role::ALL.iter().map(|role| Box::new(InputValidator(input_kind(*role))) as Box<dyn Validator>);
-    labelled.chain([Box::new(Unlabelled) as Box<dyn Validator>]).collect()
+    Role::ALL.iter().map(|role| Box::new(InputValidator(input_kind(*role))) as Box<dyn Validator>).collect()
 }
 
 struct InputValidator(&'static str);
@@ -42,7 +41,7 @@ impl Validator for InputValidator {
 }
 
 /// Refuses an input that does not say which it is, such as a struct that was simply serialised.
-struct Unlabelled;
+pub(super) struct Unlabelled;
 
 impl Validator for Unlabelled {
     fn kind(&self) -> Option<KindInfo<'_>> {

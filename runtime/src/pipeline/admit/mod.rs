@@ -6,16 +6,17 @@ mod k0s_config;
 
 use keelgen_aksnodeconfig::ProtoJson;
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
-use keelgen_boot::Problems;
+use keelgen_boot::{Origin, Problems};
 use keelgen_support::UnknownFields;
-use keelgen_support::catalog::{Catalog, Validators};
-use keelgen_support::document::Document;
+use keelgen_support::catalog::Catalog;
+use keelgen_support::document::{Diagnostic, Document};
 use keelgen_support::proto::Messages;
 use serde_json::Value;
 
 use super::link::Linked;
 use super::load::AKS_NODE;
 use crate::common::manifest::Written;
+use crate::common::object::Id;
 use crate::options::Options;
 
 /// A valid config.
@@ -25,26 +26,33 @@ pub(super) struct Admitted {
     pub written: Written,
 }
 
-/// A validator for each kind that a provider reads.
-pub fn validators() -> Validators<'static> {
+/// Adds the kinds that the providers read, and the conversions between their versions.
+pub fn add_built_in_apis(catalog: &mut Catalog<'_>) {
     // A validator without a kind is for another program's configuration, and would take any document.
-    let mut validators: Validators<'static> = keelgen_ck8s::validators();
-    validators.retain(|validator| validator.kind().is_some());
-    validators.extend(ck8s_input::validators());
-    validators.extend(keelgen_k0s::validators().into_iter().filter_map(k0s_config::with_config_check));
-    validators.extend(keelgen_azure::validators());
-    validators.extend(keelgen_kubeadm::validators());
-    validators
-}
-
-/// Everything that the providers read, with the conversions that tell where a field of another version belongs.
-pub(super) fn catalog() -> Catalog<'static> {
-    let mut catalog = Catalog::default();
-    catalog.add(validators());
+    catalog.add(keelgen_ck8s::validators().into_iter().filter(|validator| validator.kind().is_some()).collect());
+    catalog.add(ck8s_input::validators());
+    catalog.add(keelgen_k0s::validators().into_iter().filter_map(k0s_config::with_config_check).collect());
+    catalog.add(keelgen_azure::validators());
+    catalog.add(keelgen_kubeadm::validators());
+    // An AKS node's configuration has no `kind`, so it is recognised by its fields.
     catalog.add(vec![Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).choosy())]);
     catalog.add_conversions(&keelgen_k0s::CONVERSIONS);
     catalog.add_conversions(&keelgen_kubeadm::CONVERSIONS);
+}
+
+/// The validators for rendering, which also refuses a Canonical Kubernetes input that has no `kind`.
+pub(super) fn catalog() -> Catalog<'static> {
+    let mut catalog = Catalog::default();
+    catalog.add(vec![Box::new(ck8s_input::Unlabelled)]);
+    add_built_in_apis(&mut catalog);
     catalog
+}
+
+/// Fixes the harmless mistakes in a document that rendering fixes too, and returns the warnings about them.
+pub fn fix_harmless_mistakes(document: &mut Document) -> Vec<Diagnostic> {
+    let (original, mut problems) = (document.clone(), Problems::default());
+    fixes::fix(document, &Id::of(&original), &Origin::document(0), &mut problems);
+    problems.diagnostics(&[original])
 }
 
 /// Returns the configs that are valid.

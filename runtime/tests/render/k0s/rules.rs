@@ -7,7 +7,7 @@ use super::*;
 /// What `keelgen validate` says of a manifest, or of its update from `old`.
 fn said(manifest: &str, old: Option<&str>) -> String {
     let mut catalog = Catalog::default();
-    catalog.add(keelgen_runtime::validators());
+    keelgen_runtime::add_built_in_apis(&mut catalog);
     catalog.add_conversions(&keelgen_k0s::CONVERSIONS);
     old.into_iter().flat_map(documents).for_each(|old| catalog.store(old));
     let outcome = catalog.validate(documents(manifest).remove(0), &keelgen_support::Options::default());
