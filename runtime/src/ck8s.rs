@@ -15,9 +15,7 @@
 //! # Ok::<(), keelgen_runtime::Error>(())
 //! ```
 
-use keelgen_boot::format::Format;
-use keelgen_boot::values::Role;
-use keelgen_boot::yaml;
+use keelgen_boot::{Format, Role, yaml};
 use keelgen_ck8s::inputs::{CloudConfig, InitControlPlaneInput, JoinControlPlaneInput, JoinWorkerInput};
 use keelgen_secrets::Secrets;
 use keelgen_support::document::{Diagnostic, Source};

@@ -37,12 +37,10 @@ mod recognise;
 mod rendered;
 mod wrap;
 
-pub use keelgen_boot::Hidden;
-pub use keelgen_boot::format::{Format, OnError};
-pub use keelgen_boot::jinja::InstanceData;
 #[doc(hidden)]
-pub use keelgen_boot::values::duration;
-pub use keelgen_boot::values::{Endpoint, ParseError, Role, Version};
+pub use keelgen_boot::duration;
+pub use keelgen_boot::jinja::InstanceData;
+pub use keelgen_boot::{Endpoint, Format, Hidden, OnError, ParseError, Role, Version};
 pub use keelgen_support::UnknownFields;
 pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
 pub use options::{AksEra, AksPart, Options};

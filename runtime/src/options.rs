@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use keelgen_boot::format::{Format, OnError};
 use keelgen_boot::jinja::InstanceData;
-use keelgen_boot::values::{Endpoint, Role, Version};
+use keelgen_boot::{Endpoint, Format, OnError, Role, Version};
 use keelgen_secrets::Token;
 use keelgen_support::UnknownFields;
 
 use crate::wrap::{Cloud, Wrap};
 
-/// The choices of `keelgen render`. Whatever is set here beats the manifests.
+/// The choices of `keelgen render`. Whatever is set here overrides the manifests.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {

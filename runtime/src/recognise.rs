@@ -1,6 +1,6 @@
 //! Tells the files that a render wrote from manifests, so that output may lie among its own input.
 
-use keelgen_boot::values::Role;
+use keelgen_boot::Role;
 use keelgen_support::document::Source;
 use serde_json::{Map, Value};
 

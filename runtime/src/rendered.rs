@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use keelgen_boot::Hidden;
-use keelgen_boot::format::Format;
-use keelgen_boot::values::Role;
+use keelgen_boot::{Format, Hidden, Role};
 use keelgen_support::document::Diagnostic;
 
 /// The boot data of one config in one role, or of one machine.

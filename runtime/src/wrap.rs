@@ -2,9 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_boot::format::Format;
-use keelgen_boot::gzip;
-use keelgen_boot::values::ClusterId;
+use keelgen_boot::{ClusterId, Format, gzip};
 use keelgen_secrets::Secret;
 
 keelgen_boot::named! {

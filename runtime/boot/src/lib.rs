@@ -1,6 +1,6 @@
 //! What a node does at first boot, and the formats that deliver it.
 //!
-//! A [`plan::Plan`] lists files, users, disks and commands. [`format::write`] turns it into cloud-config, Ignition or a
+//! A [`Plan`] lists files, users, disks and commands. [`format::write`] turns it into cloud-config, Ignition or a
 //! shell script. This crate knows no provider and no manifest. It is a part of `keelgen-runtime`, and has no stable
 //! interface of its own.
 
@@ -11,11 +11,14 @@ pub mod format;
 mod gzip;
 pub mod jinja;
 mod origin;
-pub mod plan;
+mod plan;
 mod problem;
-pub mod values;
+mod values;
 pub mod yaml;
 
+pub use format::{Format, OnError};
 pub use gzip::gzip;
 pub use origin::Origin;
+pub use plan::*;
 pub use problem::{Hidden, Problems};
+pub use values::*;

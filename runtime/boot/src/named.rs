@@ -29,11 +29,11 @@ macro_rules! named {
         }
 
         impl std::str::FromStr for $name {
-            type Err = $crate::values::ParseError;
+            type Err = $crate::ParseError;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 let found = Self::ALL.iter().copied().find(|choice| choice.name() == text);
-                found.ok_or_else(|| $crate::values::ParseError(format!("{text:?} is not one of {}", [$($text),+].join(", "))))
+                found.ok_or_else(|| $crate::ParseError(format!("{text:?} is not one of {}", [$($text),+].join(", "))))
             }
         }
     };

@@ -98,9 +98,3 @@ impl fmt::Display for Origin {
         self.written_path().fmt(f)
     }
 }
-
-impl fmt::Debug for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}

@@ -1,6 +1,6 @@
 //! What the secrets file records about a cluster's init node, for later runs. The last record of a name counts.
 
-use keelgen_boot::values::{ClusterId, Endpoint, same_namespace};
+use keelgen_boot::{ClusterId, Endpoint, same_namespace};
 use keelgen_support::document::Document;
 
 use crate::secret::{CLUSTER_LABEL, ENDPOINT, INIT_NODE, Secret, is_record_of};

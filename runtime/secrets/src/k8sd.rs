@@ -1,6 +1,6 @@
 //! The tokens of k8sd, the cluster daemon of Canonical Kubernetes. They are the keys of the Secret `CLUSTER-token`.
 
-use keelgen_boot::values::{ClusterId, same_namespace};
+use keelgen_boot::{ClusterId, same_namespace};
 use rand_chacha::rand_core::Rng;
 
 use crate::secret::Secret;

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_boot::values::{ClusterId, Endpoint};
-use keelgen_boot::yaml;
+use keelgen_boot::{ClusterId, Endpoint, yaml};
 use serde_json::{Value, json};
 use x509_cert::der::EncodePem;
 use x509_cert::der::oid::db::rfc5280::ID_KP_CLIENT_AUTH;

@@ -1,7 +1,6 @@
 //! Finds the Secret that a name stands for.
 
-use keelgen_boot::values::{ClusterId, same_namespace};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{ClusterId, Origin, Problems, same_namespace};
 
 use crate::secret::Secret;
 use crate::store::Secrets;

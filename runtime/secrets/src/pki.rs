@@ -2,8 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use keelgen_boot::Hidden;
-use keelgen_boot::values::ClusterId;
+use keelgen_boot::{ClusterId, Hidden};
 use keelgen_support::parallel;
 use rand_chacha::ChaCha20Rng;
 use rsa::sha2::{Digest, Sha256};
@@ -114,6 +113,12 @@ impl Secrets {
             }
             _ => Ok(Some(pair)),
         }
+    }
+
+    /// The same, but a missing Secret is an error that ends with `advice`.
+    pub fn required_key_pair(&self, cluster: &ClusterId, suffix: &str, advice: &str) -> Result<KeyPair, String> {
+        let missing = || format!("the Secret \"{}-{suffix}\" is missing; {advice}", cluster.name);
+        self.key_pair(cluster, suffix)?.ok_or_else(missing)
     }
 
     /// Makes those of the `wanted` key pairs that are missing.

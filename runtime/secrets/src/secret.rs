@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_boot::values::ClusterId;
-use keelgen_boot::{Hidden, yaml};
+use keelgen_boot::{ClusterId, Hidden, yaml};
 use keelgen_capi::objects as capi;
 use keelgen_support::document::{Diagnostic, Document, Source};
 use keelgen_support::{Admit, Path};

@@ -2,8 +2,7 @@
 
 use std::time::SystemTime;
 
-use keelgen_boot::Hidden;
-use keelgen_boot::values::{ClusterId, same_namespace};
+use keelgen_boot::{ClusterId, Hidden, same_namespace};
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 

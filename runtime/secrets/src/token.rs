@@ -5,8 +5,7 @@
 
 use std::time::Duration;
 
-use keelgen_boot::values::{ClusterId, Role, duration, same_namespace};
-use keelgen_boot::{Hidden, Origin, Problems};
+use keelgen_boot::{ClusterId, Hidden, Origin, Problems, Role, duration, same_namespace};
 use rand_chacha::rand_core::Rng;
 use x509_cert::der::DateTime;
 

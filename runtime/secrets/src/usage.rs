@@ -1,7 +1,6 @@
 //! What a bootstrap token is good for, and the Secret that tells a cluster so.
 
-use keelgen_boot::values::Role;
-use keelgen_boot::yaml;
+use keelgen_boot::{Role, yaml};
 use serde_json::json;
 
 /// What a bootstrap token may be used for.

@@ -1,9 +1,6 @@
 //! What the pipeline asks of a provider.
 
-use keelgen_boot::format::Format;
-use keelgen_boot::plan::{Handover, Plan};
-use keelgen_boot::values::{ClusterId, Role};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{ClusterId, Format, Handover, Origin, Plan, Problems, Role};
 use keelgen_secrets::Secrets;
 
 use super::node::{Node, Shared};

@@ -1,10 +1,9 @@
 //! Reads the fields that the APIs of several providers have in common.
 
-use keelgen_boot::plan::{Content, File, Owner};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Content, File, Origin, Owner, Problems};
 use keelgen_secrets::Secrets;
 
-use crate::common::node::Node;
+use super::node::Node;
 
 pub(crate) fn items<T>(list: &Option<Vec<T>>) -> &[T] {
     list.as_deref().unwrap_or_default()

@@ -1,7 +1,6 @@
 //! Finds the objects that a config names. They are decoded only then, so an error in an unused one stops nothing.
 
-use keelgen_boot::values::same_namespace;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, same_namespace};
 use keelgen_capi::objects as capi;
 use keelgen_secrets::{SOPS, is_ciphertext};
 use keelgen_support::Admit;

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use keelgen_boot::format::Format;
-use keelgen_boot::values::{ClusterId, Endpoint, Role, Version};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{ClusterId, Endpoint, Format, Origin, Problems, Role, Version};
 use keelgen_capi::objects::ClusterNetwork;
 use keelgen_secrets::Token;
 
@@ -90,7 +88,7 @@ pub(crate) struct Cluster {
 pub(crate) struct Shared {
     /// The endpoint that the init node's config names.
     pub endpoint: Option<Endpoint>,
-    /// The version that the init node's config names, where that beats the version of its Machine.
+    /// The version that the init node's config names, where that overrides the version of its Machine.
     pub version: Option<Version>,
     /// The port at which the init node takes control plane nodes in, if that is not the API server's.
     pub join_port: Option<i64>,

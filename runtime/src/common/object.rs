@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use keelgen_boot::values::same_namespace;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, same_namespace};
 use keelgen_capi::objects as capi;
 use keelgen_support::document::Document;
 use keelgen_support::{Admit, Path};

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
 use keelgen_azure::exp::v1alpha3 as azure;
-use keelgen_boot::values::Role;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, Role};
 use keelgen_capi::objects as capi;
 use keelgen_ck8s::inputs::{BaseUserData, InitControlPlaneInput, JoinWorkerInput};
 use keelgen_support::Admit;
@@ -14,9 +13,7 @@ use serde_json::Value;
 use super::admit::Admitted;
 use super::link::Linked;
 use super::load::AKS_NODE;
-use crate::common::config::Config;
-use crate::common::manifest::Manifest;
-use crate::common::object::{Object, decode};
+use crate::common::{Config, Manifest, Object, decode};
 use crate::providers::{ck8s, k0s, kubeadm};
 
 /// The hub version of both kubeadm and k0s. The other providers have only one version.
@@ -67,7 +64,7 @@ pub(super) fn convert<'a>(admitted: Vec<Linked<'a, Admitted>>, problems: &mut Pr
                 configs.aks.control_planes.extend(hub.object::<azure::AzureManagedControlPlane, _>())
             }
             "AzureManagedMachinePool" => configs.aks.pools.extend(hub.object::<azure::AzureManagedMachinePool, _>()),
-            AKS_NODE => configs.aks.nodes.extend(hub.aks_node()),
+            AKS_NODE => configs.aks.nodes.extend(hub.decode().map(|it| hub.whole(it))),
             _ => configs.bootstrap.extend(hub.bootstrap().map(|bootstrap| (object.with(bootstrap), uses))),
         }
     }
@@ -119,6 +116,10 @@ impl<'a> Hub<'a> {
         Some(Bootstrap { config, control_plane, managed_fields })
     }
 
+    fn decode<T: Admit>(&mut self) -> Option<T> {
+        decode(&self.document, &self.root, self.problems)
+    }
+
     /// The config at `origin`. `version` is that of its control plane.
     fn manifest<S: Admit>(&mut self, origin: Origin, version: Option<String>) -> Option<Manifest<S>> {
         let spec = decode(&self.document, &origin, self.problems)?;
@@ -133,20 +134,15 @@ impl<'a> Hub<'a> {
     }
 
     fn ck8s_input(&mut self, role: Role) -> Option<ck8s::Plain> {
-        let base: BaseUserData = decode(&self.document, &self.root, self.problems)?;
+        let base: BaseUserData = self.decode()?;
         let manifest = Manifest { origin: self.root.of_type::<InitControlPlaneInput>(), ..self.whole(base) };
         if role == Role::Init {
-            let own: InitControlPlaneInput = decode(&self.document, &self.root, self.problems)?;
+            let own: InitControlPlaneInput = self.decode()?;
             return Some(ck8s::Plain { manifest, role, token: own.token, proxy_manifest: own.k8sd_proxy_daemon_set });
         }
         // The inputs of both joining roles have the same fields.
-        let own: JoinWorkerInput = decode(&self.document, &self.root, self.problems)?;
+        let own: JoinWorkerInput = self.decode()?;
         Some(ck8s::Plain { manifest, role, token: own.join_token, proxy_manifest: None })
-    }
-
-    fn aks_node(&mut self) -> Option<Manifest<Configuration>> {
-        let configuration = decode(&self.document, &self.root, self.problems)?;
-        Some(self.whole(configuration))
     }
 
     /// The spec of the kind `K`, which must have one.

@@ -1,14 +1,12 @@
 //! Reports what a render has left out, and what is left to the user.
 
-use keelgen_boot::values::Role;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, Role};
 use keelgen_support::document::Severity;
 
 use super::load::Manifests;
 use super::provide::UNINITIALIZED;
 use super::select::Choice;
-use crate::common::config::Subject;
-use crate::common::object::{Id, Object};
+use crate::common::{Id, Object, Subject};
 use crate::options::Options;
 use crate::rendered::Rendered;
 use crate::wrap::Wrap;

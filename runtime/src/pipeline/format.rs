@@ -1,11 +1,9 @@
 //! The last stage: writes each output in its format, packs it, and names its file.
 
-use keelgen_boot::format::{self, Format};
-use keelgen_boot::values::{ClusterId, Role, short_hash};
-use keelgen_boot::{Hidden, Origin, Problems};
+use keelgen_boot::{ClusterId, Format, Hidden, Origin, Problems, Role, format, short_hash};
 
 use super::select::file_stem;
-use crate::common::config::Product;
+use crate::common::Product;
 use crate::options::Options;
 use crate::rendered::{Attachment, Output, Rendered};
 use crate::wrap::{Cloud, Wrap};

@@ -1,10 +1,9 @@
 //! Compares a node with what the secrets file records about its cluster.
 
-use keelgen_boot::values::Role;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, Role};
 use keelgen_secrets::{InitNode, Secrets};
 
-use crate::common::node::Node;
+use crate::common::Node;
 
 /// Records `init` as the node that creates the cluster. A second one would create a second cluster with the same keys.
 pub(super) fn claim_init(

@@ -17,6 +17,7 @@ use keelgen_support::document::Document;
 
 pub use admit::{add_built_in_apis, fix_harmless_mistakes};
 
+use self::provide::{Run, Taken};
 use crate::options::Options;
 use crate::rendered::{Error, Rendered};
 
@@ -39,13 +40,14 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
     secrets.give(&manifests.secrets, problems);
     let targets = select::targets(configs, &manifests, options, secrets, problems);
     let choices = select::select(&targets, options).map_err(Error::Usage)?;
-    let mut run = provide::Run::new(&manifests, &targets, options, secrets);
+    let (manifests, taken) = (&manifests, Taken::default());
+    let mut run = Run { manifests, targets: &targets, options, secrets, rendered: &mut rendered, problems, taken };
     for choice in &choices {
-        for (product, label) in run.provide(choice, &mut rendered, problems) {
-            format::format(product, label, options, &mut rendered, problems);
+        for (product, label) in run.provide(choice) {
+            format::format(product, label, options, run.rendered, run.problems);
         }
     }
-    finish::finish(&choices, &manifests, options, &mut rendered, problems);
+    finish::finish(&choices, manifests, options, &mut rendered, problems);
 
     rendered.warnings = problems.diagnostics(documents);
     if problems.has_errors() { Err(Error::Invalid(rendered.warnings)) } else { Ok(rendered) }

@@ -7,7 +7,7 @@ use keelgen_support::document::Document;
 
 use super::link::{Linked, Slot, Use};
 use super::load::Class;
-use crate::common::object::Id;
+use crate::common::Id;
 use crate::options::Options;
 
 /// Returns the documents to admit, and records with each use of a template the patches that were skipped.

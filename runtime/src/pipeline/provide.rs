@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use keelgen_boot::format::Format;
-use keelgen_boot::values::{ClusterId, Endpoint, Role};
-use keelgen_boot::{Origin, Problems, jinja};
+use keelgen_boot::{ClusterId, Endpoint, Format, Origin, Problems, Role, jinja};
 use keelgen_secrets::{InitNode, Secrets};
 use keelgen_support::names;
 
@@ -12,10 +10,7 @@ use super::format::Label;
 use super::load::Manifests;
 use super::select::{Choice, Target, file_stem};
 use super::{history, patch};
-use crate::common::config::Product;
-use crate::common::inputs::Inputs;
-use crate::common::node::{Cluster, Node, Shared};
-use crate::common::registration::{Registration, Taint};
+use crate::common::{Cluster, Inputs, Node, Product, Registration, Shared, Taint};
 use crate::options::Options;
 use crate::rendered::Rendered;
 
@@ -23,54 +18,46 @@ pub(super) const UNINITIALIZED: &str = "node.cluster.x-k8s.io/uninitialized";
 
 /// What the choices of one render have in common.
 pub(super) struct Run<'a> {
-    manifests: &'a Manifests<'a>,
-    targets: &'a [Target<'a>],
-    options: &'a Options,
-    secrets: &'a mut Secrets,
-    /// The machines that have been rendered.
-    named: BTreeSet<(ClusterId, String)>,
-    /// The object of each init node that has been rendered.
+    pub manifests: &'a Manifests<'a>,
+    pub targets: &'a [Target<'a>],
+    pub options: &'a Options,
+    pub secrets: &'a mut Secrets,
+    pub rendered: &'a mut Rendered,
+    pub problems: &'a mut Problems,
+    pub taken: Taken<'a>,
+}
+
+/// What only one node can have, and an earlier one has got.
+#[derive(Default)]
+pub(super) struct Taken<'a> {
+    machine_names: BTreeSet<(ClusterId, String)>,
+    /// The object of each cluster's init node.
     init_nodes: BTreeMap<ClusterId, String>,
     /// The choice that got the join token of `--join-token-file`, if that admits only one node.
-    token_holder: Option<&'a Choice<'a>>,
+    join_token: Option<&'a Choice<'a>>,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(
-        manifests: &'a Manifests<'a>,
-        targets: &'a [Target<'a>],
-        options: &'a Options,
-        secrets: &'a mut Secrets,
-    ) -> Self {
-        let (named, init_nodes) = Default::default();
-        Self { manifests, targets, options, secrets, named, init_nodes, token_holder: None }
-    }
-
     /// The outputs of every machine of `choice`.
-    pub fn provide(
-        &mut self,
-        choice: &'a Choice<'a>,
-        rendered: &mut Rendered,
-        problems: &mut Problems,
-    ) -> Vec<(Product, Label)> {
+    pub fn provide(&mut self, choice: &'a Choice<'a>) -> Vec<(Product, Label)> {
         let (&Choice { target, role, .. }, options) = (choice, self.options);
         let (config, mut outputs) = (&target.config, Vec::new());
-        let machines = self.machines(choice, rendered, problems);
-        if machines.is_empty() || !self.claim_join_token(choice, rendered, problems) {
+        let machines = self.machines(choice);
+        if machines.is_empty() || !self.claim_join_token(choice) {
             return outputs;
         }
-        patch::report_skipped(&target.id, &target.used, options, problems);
+        patch::report_skipped(&target.id, &target.used, options, self.problems);
         if options.join_endpoint.is_some() && target.is_bootstrap() && !config.has_join_api() {
-            problems.warn(&Origin::default(), format!("--join-endpoint has no effect on {}", target.id));
+            self.problems.warn(&Origin::default(), format!("--join-endpoint has no effect on {}", target.id));
         }
-        let (cluster, shared) = (self.cluster(target, problems), self.shared(target));
+        let (cluster, shared) = (self.cluster(target), self.shared(target));
         let mut node = Node {
             role,
             name: None,
             roles: &target.used.roles,
             owners: &target.used.owners,
-            registration: self.registration(choice, problems),
-            version: target.version(options, problems),
+            registration: self.registration(choice),
+            version: target.version(options, self.problems),
             cluster: &cluster,
             shared: &shared,
             format: options.format.or(config.format()).unwrap_or(Format::CloudConfig),
@@ -80,18 +67,18 @@ impl<'a> Run<'a> {
         for machine in &machines {
             node.name = machine.as_deref().or(options.node_name.as_deref());
             match config.awaits(&node) {
-                Some(reason) if !options.all => problems.error(&target.origin, reason),
+                Some(reason) if !options.all => self.problems.error(&target.origin, reason),
                 Some(reason) => {
                     let role = if target.is_bootstrap() { format!(" as {role}") } else { String::new() };
-                    rendered.add_task(format!("Render {}{role} later: {reason}.", target.id));
+                    self.rendered.add_task(format!("Render {}{role} later: {reason}.", target.id));
                 }
                 None => {
-                    self.check(choice, &node, problems);
-                    let Some(products) = config.render(&node, self.secrets, problems) else { continue };
+                    self.check(choice, &node);
+                    let Some(products) = config.render(&node, self.secrets, self.problems) else { continue };
                     for task in config.remaining(&node) {
-                        rendered.add_task(task);
+                        self.rendered.add_task(task);
                     }
-                    let label = self.label(choice, &node, machine.clone(), problems);
+                    let label = self.label(choice, &node, machine.clone());
                     outputs.extend(products.into_iter().map(|product| (product, label.clone())));
                 }
             }
@@ -100,7 +87,7 @@ impl<'a> Run<'a> {
     }
 
     /// The machines that get data of their own, or a single `None` if one output serves them all.
-    fn machines(&self, choice: &Choice<'_>, rendered: &mut Rendered, problems: &mut Problems) -> Vec<Option<String>> {
+    fn machines(&mut self, choice: &Choice<'_>) -> Vec<Option<String>> {
         let Choice { target: Target { id, config, .. }, role, machines, .. } = choice;
         if !config.is_per_machine() {
             return vec![None];
@@ -108,10 +95,10 @@ impl<'a> Run<'a> {
         if let Some(name) = &self.options.node_name {
             return vec![Some(name.clone())];
         }
-        let names = machines.names(*role, problems);
+        let names = machines.names(*role, self.problems);
         if self.options.all {
             if names.is_empty() && (*role != Role::ControlPlane || self.options.role.is_some()) {
-                rendered
+                self.rendered
                     .add_task(format!("No replica uses {id} as {role}; to add a machine, render it with --node-name."));
             }
             return names.into_iter().map(Some).collect();
@@ -119,28 +106,29 @@ impl<'a> Run<'a> {
         let first = names.first().cloned().or_else(|| machines.first(*role)).unwrap_or_else(|| id.name.clone());
         if names.len() > 1 {
             let message = format!("this data is for {first} alone; give --node-name or --all for the other machines");
-            problems.warn(&Origin::default(), message);
+            self.problems.warn(&Origin::default(), message);
         }
         vec![Some(first)]
     }
 
     /// Returns false if `choice` must be left out, because an earlier one has the token that admits only one node.
-    fn claim_join_token(&mut self, choice: &'a Choice<'a>, rendered: &mut Rendered, problems: &mut Problems) -> bool {
+    fn claim_join_token(&mut self, choice: &'a Choice<'a>) -> bool {
         let Choice { target, id, role, .. } = choice;
         if *role == Role::Init || !target.config.has_single_use_tokens() || self.options.join_token.is_none() {
             return true;
         }
-        let Some(holder) = self.token_holder else {
-            self.token_holder = Some(choice);
+        let Some(holder) = self.taken.join_token else {
+            self.taken.join_token = Some(choice);
             return true;
         };
         if *role == holder.role {
-            problems.warn(&Origin::default(), format!("{id} gets no data, as the join token admits only one node"));
+            self.problems
+                .warn(&Origin::default(), format!("{id} gets no data, as the join token admits only one node"));
             let reason = format!("each admits one node, and {} has this one", holder.id);
-            rendered.add_task(format!("Render {id} as {role} with a join token of its own: {reason}."));
+            self.rendered.add_task(format!("Render {id} as {role} with a join token of its own: {reason}."));
         } else {
             let message = "a join token admits one node, in the role that it was issued for; give --role";
-            problems.error(&Origin::default(), message);
+            self.problems.error(&Origin::default(), message);
         }
         false
     }
@@ -150,25 +138,25 @@ impl<'a> Run<'a> {
     }
 
     /// The cluster of `target`, with the flags applied.
-    fn cluster(&self, target: &Target<'a>, problems: &mut Problems) -> Cluster {
+    fn cluster(&mut self, target: &Target<'a>) -> Cluster {
         let (object, options) = (target.used.cluster, self.options);
         if object.is_none() && target.is_bootstrap() && !self.manifests.clusters.is_empty() {
             let message = format!("nothing ties {} to one of the Clusters; pick one with --cluster-name", target.id);
-            problems.error(&target.origin, message);
+            self.problems.error(&target.origin, message);
         }
-        let own_endpoint = || {
-            let (host, port, origin) = object?.value.endpoint.as_ref()?;
-            problems.accept(origin, Endpoint::new(host, *port))
-        };
         let controllers = self.peers(target).filter(|peer| peer.used.roles != [Role::Worker]);
         let control_plane = controllers.min_by_key(|peer| peer.used.roles.first());
+        let own_endpoint = || {
+            let (host, port, origin) = object?.value.endpoint.as_ref()?;
+            self.problems.accept(origin, Endpoint::new(host, *port))
+        };
         Cluster {
             id: target.cluster_id(options),
             is_declared: object.is_some(),
             endpoint: options.endpoint.clone().or_else(own_endpoint),
             network: object.and_then(|cluster| cluster.value.spec.cluster_network.clone()).unwrap_or_default(),
             control_plane: object.and_then(|cluster| cluster.value.control_plane.clone()),
-            control_plane_version: control_plane.and_then(|peer| peer.version(options, problems)),
+            control_plane_version: control_plane.and_then(|peer| peer.version(options, self.problems)),
             origin: object.map(|cluster| cluster.origin.clone()).unwrap_or_default(),
         }
     }
@@ -183,7 +171,7 @@ impl<'a> Run<'a> {
         shared
     }
 
-    fn registration(&self, choice: &Choice<'_>, problems: &mut Problems) -> Registration {
+    fn registration(&mut self, choice: &Choice<'_>) -> Registration {
         let (mut registration, id) = (choice.target.used.registration.clone(), &choice.target.id);
         let taint = Taint::no_schedule(UNINITIALIZED);
         if self.options.uninitialized_taint && choice.role == Role::Worker && !registration.taints.contains(&taint) {
@@ -192,7 +180,7 @@ impl<'a> Run<'a> {
         for (key, value) in &registration.labels {
             if let Some(fault) = names::qualified_name(key).iter().chain(&names::label_value(value)).next() {
                 let message = format!("the label {key:?} of the machines of {id} is invalid: {fault}");
-                problems.error(&Origin::default(), message);
+                self.problems.error(&Origin::default(), message);
             }
         }
         if !registration.reserved_labels.is_empty() {
@@ -200,58 +188,52 @@ impl<'a> Run<'a> {
             let message = format!(
                 "no kubelet may give its own Node the labels {labels}; add them to the Nodes of {id} with `kubectl label`"
             );
-            problems.warn(&Origin::default(), message);
+            self.problems.warn(&Origin::default(), message);
         }
         registration
     }
 
     /// Checks a bootstrap config's node against the secrets file and the other nodes.
-    fn check(&mut self, choice: &Choice<'_>, node: &Node<'_>, problems: &mut Problems) {
+    fn check(&mut self, choice: &Choice<'_>, node: &Node<'_>) {
         let Choice { target: Target { id, config, managed_fields, .. }, role, machines, .. } = choice;
         if !choice.target.is_bootstrap() {
             return;
         }
-        history::check_endpoint(node, self.secrets, problems);
+        history::check_endpoint(node, self.secrets, self.problems);
         let count = machines.count(*role);
         if *role == Role::Init {
-            self.claim_init(choice, node, problems);
+            self.claim_init(choice, node);
         } else if config.has_single_use_tokens() && count > 1 && self.options.node_name.is_none() {
             let advice = "render it again for each of the others, with a token of its own";
             let message =
                 format!("{count} machines use {id} as {role}, but a join token admits only one node; {advice}");
-            problems.warn(&Origin::default(), message);
+            self.problems.warn(&Origin::default(), message);
         }
         for origin in managed_fields {
-            problems.warn(origin, "has no effect on boot data; only a management cluster acts on it");
+            self.problems.warn(origin, "has no effect on boot data; only a management cluster acts on it");
         }
     }
 
-    fn claim_init(&mut self, choice: &Choice<'_>, node: &Node<'_>, problems: &mut Problems) {
+    fn claim_init(&mut self, choice: &Choice<'_>, node: &Node<'_>) {
         let Target { id, origin, config, .. } = choice.target;
         let (object, cluster) = (choice.machines.owner(Role::Init).unwrap_or(id).to_string(), &node.cluster.id);
-        if let Some(other) = self.init_nodes.insert(cluster.clone(), object.clone()) {
+        if let Some(other) = self.taken.init_nodes.insert(cluster.clone(), object.clone()) {
             let clash = format!("{other} and {object} would both be the init node of the cluster {:?}", cluster.name);
-            return problems.error(origin, format!("{clash}; leave one out, or tie each to a Cluster of its own"));
+            return self.problems.error(origin, format!("{clash}; leave one out, or tie each to a Cluster of its own"));
         }
         let (name, admin_group) = (node.name.map(str::to_owned), config.admin_group(node).map(str::to_owned));
         let is_one_machine = name.is_some() || !id.is_control_plane();
         let init = InitNode { object, config: id.to_string(), name, admin_group };
-        history::claim_init(init, is_one_machine, origin, node, self.secrets, problems);
+        history::claim_init(init, is_one_machine, origin, node, self.secrets, self.problems);
     }
 
-    fn label(
-        &mut self,
-        choice: &Choice<'a>,
-        node: &Node<'_>,
-        machine: Option<String>,
-        problems: &mut Problems,
-    ) -> Label {
+    fn label(&mut self, choice: &Choice<'a>, node: &Node<'_>, machine: Option<String>) -> Label {
         let (Choice { target, role, name, .. }, cluster) = (choice, node.cluster.id.clone());
         if let Some(machine) = &machine
-            && !self.named.insert((cluster.clone(), machine.clone()))
+            && !self.taken.machine_names.insert((cluster.clone(), machine.clone()))
         {
             let message = format!("two machines would be named {machine:?}; rename the object that asks for one");
-            problems.error(&target.origin, message);
+            self.problems.error(&target.origin, message);
         }
         let is_only_cluster = self.targets.iter().all(|other| !other.is_bootstrap() || other.is_peer_of(target));
         // A name that the node works out at boot cannot name a file.

@@ -227,3 +227,17 @@ fn commands_find_the_config_where_their_own_format_has_it() {
     assert!(node.text.contains("kubeadm join --config /etc/kubeadm.yml") && node.warnings.is_empty());
     assert_eq!(node.file("/etc/kubeadm.yml")["permissions"], "0600");
 }
+
+#[test]
+fn a_message_names_the_field_of_the_version_that_was_written() {
+    let arguments = "joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {a: b, c: '${NAME}'}}}";
+    render(&config("v1beta1", arguments), &options(Role::Worker)).assert_warns("kubeletExtraArgs[c]: ");
+    for (timeout, fault) in [("-5m", "must not be negative"), ("soon", "is not a duration")] {
+        let manifest = config("v1beta1", &format!("joinConfiguration: {{discovery: {{timeout: {timeout}}}}}"));
+        assert_refused(
+            &manifest,
+            &options(Role::Worker),
+            &format!("spec.joinConfiguration.discovery.timeout: {fault}"),
+        );
+    }
+}

@@ -3,7 +3,7 @@
 use crate::Origin;
 
 /// A disk to partition.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Disk {
     /// Its device, or a name that cloud-init has for it.
     pub device: String,
@@ -18,7 +18,7 @@ pub struct Disk {
 }
 
 /// The partitions of a disk.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Layout {
     /// No partition is made.
     None,
@@ -29,7 +29,7 @@ pub enum Layout {
 }
 
 /// One partition.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Share {
     /// Its size, as a percentage of the disk.
     pub percent: u32,
@@ -53,7 +53,7 @@ impl Share {
 }
 
 /// A filesystem to make.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Filesystem {
     /// Its device, or a name that cloud-init has for it.
     pub device: String,
@@ -74,7 +74,7 @@ pub struct Filesystem {
 }
 
 /// A line of `/etc/fstab`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Mount {
     /// Source, mount point, type, options, dump and pass. Later ones may be left out.
     pub fields: Vec<String>,

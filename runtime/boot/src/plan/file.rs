@@ -14,7 +14,7 @@ use crate::Origin;
 const MAX_UNPACKED: u64 = 256 << 20;
 
 /// A file to write.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct File {
     /// Its absolute path.
     pub path: String,
@@ -50,7 +50,7 @@ pub(crate) fn is_under(path: &str, directory: &str) -> bool {
     path.strip_prefix(directory.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'))
 }
 
-/// What a file holds. `Debug` shows none of it.
+/// What a file holds. It has no `Debug`, because it may be a key.
 #[derive(Clone)]
 pub enum Content {
     /// The user's text, which may hold Jinja.
@@ -96,14 +96,8 @@ fn checked_gzip(bytes: Vec<u8>) -> Result<Content, String> {
     }
 }
 
-impl fmt::Debug for Content {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("<hidden>")
-    }
-}
-
 /// Whom a file belongs to.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub struct Owner {
     /// The user's name.
     pub user: Option<String>,

@@ -10,7 +10,7 @@ pub const READ_ONLY_FOLDERS: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib
 pub const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
 
 /// Everything that one node does at first boot.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Plan {
     /// The node runs Windows: its paths have drive letters, and its commands are not POSIX shell.
     pub windows: bool,
@@ -37,7 +37,7 @@ pub struct Plan {
 }
 
 /// One shell command.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Step {
     /// What the failure marker calls it.
     pub name: String,
@@ -80,7 +80,7 @@ pub fn quote(word: &str) -> String {
 }
 
 /// The systemd unit that runs a plan's steps.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Service {
     /// The unit's name without `.service`. Its script is `/etc/NAME.sh`.
     pub name: String,
@@ -95,7 +95,7 @@ impl Default for Service {
 }
 
 /// An account to create.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct User {
     /// The login name.
     pub name: String,
@@ -124,7 +124,7 @@ pub struct User {
 }
 
 /// Time synchronisation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Ntp {
     /// `false` leaves the image's own set-up alone. Unset means `true`.
     pub enabled: Option<bool>,
@@ -135,7 +135,7 @@ pub struct Ntp {
 }
 
 /// Configuration in one format's own language, merged over what the plan gives.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Addition {
     /// A Container Linux Config, for Ignition.
     ContainerLinux {

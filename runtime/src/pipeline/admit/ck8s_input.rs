@@ -1,6 +1,6 @@
 //! Admits a plain input as a document: its fields, beside `apiVersion`, `kind` and an optional `metadata`.
 
-use keelgen_boot::values::Role;
+use keelgen_boot::Role;
 use keelgen_ck8s::inputs::Inputs;
 use keelgen_support::catalog::{Validator, Validators, typed};
 use keelgen_support::{KindInfo, Options, Path, Problem, Reason, Report, Verdict};

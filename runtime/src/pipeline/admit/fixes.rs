@@ -4,7 +4,7 @@ use keelgen_boot::{Origin, Problems};
 use keelgen_support::document::Document;
 use serde_json::Value;
 
-use crate::common::object::Id;
+use crate::common::Id;
 
 pub(super) fn fix(document: &mut Document, id: &Id, root: &Origin, problems: &mut Problems) {
     let (origin, is_v1alpha3) = (root.at(&id.config_path()), document.api_version().ends_with("/v1alpha3"));

@@ -5,8 +5,7 @@ use keelgen_support::catalog::Validator;
 use keelgen_support::{Hop, KindInfo, Options, Path, Problem, Verdict};
 use serde_json::Value;
 
-use crate::common::object::Id;
-use crate::common::untyped;
+use crate::common::{Id, untyped};
 
 /// Adds the check to the validator of a kind. Returns nothing for a validator without a kind.
 pub(super) fn with_config_check(generated: Box<dyn Validator>) -> Option<Box<dyn Validator>> {

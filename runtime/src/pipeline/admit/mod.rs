@@ -15,8 +15,7 @@ use serde_json::Value;
 
 use super::link::Linked;
 use super::load::AKS_NODE;
-use crate::common::manifest::Written;
-use crate::common::object::Id;
+use crate::common::{Id, Written};
 use crate::options::Options;
 
 /// A valid config.

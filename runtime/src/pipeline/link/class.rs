@@ -1,11 +1,10 @@
 //! The places in a ClusterClass that use a template.
 
-use keelgen_boot::values::Role;
+use keelgen_boot::Role;
 use keelgen_capi::objects as capi;
 
 use super::machines::Group;
-use crate::common::object::{Id, Object};
-use crate::common::registration::Registration;
+use crate::common::{Id, Object, Registration};
 use crate::pipeline::load::{Class, Cluster, Size};
 
 /// A place in a class.

@@ -1,9 +1,8 @@
 //! Names the machines of a config whose data differs by machine.
 
-use keelgen_boot::values::Role;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, Role};
 
-use crate::common::object::Id;
+use crate::common::Id;
 use crate::pipeline::load::Size;
 
 /// The most nodes that Kubernetes supports in a cluster.
@@ -38,8 +37,7 @@ impl Group {
     }
 
     fn count(&self, problems: &mut Problems) -> usize {
-        let Size::Replicas(replicas) = self.size else { return 1 };
-        let count = usize::try_from(replicas.unwrap_or(1)).ok().filter(|count| *count <= MAX_REPLICAS);
+        let count = usize::try_from(self.size.replicas()).ok().filter(|count| *count <= MAX_REPLICAS);
         let message = format!("a file is written for each replica, so there must be 0 to {MAX_REPLICAS} of them");
         problems.accept(&self.origin.member("spec.replicas"), count.ok_or(message)).unwrap_or_default()
     }
@@ -70,11 +68,7 @@ impl Machines<'_> {
     /// How many there are in `role`.
     pub fn count(&self, role: Role) -> usize {
         let count = |group: &&Group| {
-            let all = if let Size::Replicas(Some(replicas)) = group.size {
-                usize::try_from(replicas).unwrap_or(0)
-            } else {
-                1
-            };
+            let all = usize::try_from(group.size.replicas()).unwrap_or(0);
             usize::from(all > 0 && group.role(0) == Some(role))
                 + all.saturating_sub(1) * usize::from(group.role(1) == Some(role))
         };

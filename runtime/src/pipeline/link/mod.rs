@@ -3,16 +3,15 @@
 mod class;
 mod machines;
 
-use keelgen_boot::Origin;
-use keelgen_boot::values::Role;
+use keelgen_boot::{Origin, Role};
 
 pub(super) use class::Slot;
 pub(super) use machines::{Group, Machines};
 
 use super::load::{Class, Cluster, Manifests, Owner, Size};
-use crate::common::node::MachineMetadata;
-use crate::common::object::{Id, Object};
-use crate::common::registration::Registration;
+use crate::common::MachineMetadata;
+use crate::common::Registration;
+use crate::common::{Id, Object};
 
 pub(super) const CONTROL_PLANE_ROLES: [Role; 2] = [Role::Init, Role::ControlPlane];
 

@@ -5,10 +5,7 @@ use keelgen_capi::objects as capi;
 use keelgen_support::document::Document;
 use serde::Deserialize;
 
-use crate::common::fields::filled;
-use crate::common::node::MachineMetadata;
-use crate::common::object::{Id, Object};
-use crate::common::registration::Registration;
+use crate::common::{Id, MachineMetadata, Object, Registration, filled};
 
 const CONTROL_PLANE_LABEL: &str = "cluster.x-k8s.io/control-plane";
 
@@ -56,6 +53,12 @@ pub enum Size {
     /// It is one machine, which has the object's name.
     Single,
     Replicas(Option<i32>),
+}
+
+impl Size {
+    pub fn replicas(self) -> i32 {
+        if let Self::Replicas(Some(replicas)) = self { replicas } else { 1 }
+    }
 }
 
 /// A Machine, or a deployment, set or pool of them.

@@ -6,7 +6,7 @@ use keelgen_boot::{Origin, Problems};
 use keelgen_secrets::{SOPS, Secret, is_ciphertext};
 use keelgen_support::document::Document;
 
-use crate::common::object::{Id, group};
+use crate::common::{Id, group};
 
 /// Every Secret, each with its place. Two different ones of one name are an error.
 pub(super) fn read(documents: &[Document], problems: &mut Problems) -> Vec<(Secret, Origin)> {

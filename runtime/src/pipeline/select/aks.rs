@@ -3,17 +3,15 @@
 use std::rc::Rc;
 
 use keelgen_azure::exp::v1alpha3 as api;
-use keelgen_boot::values::{ClusterId, Role};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{ClusterId, Origin, Problems, Role};
 
 use super::names::file_stem;
 use super::target::Target;
-use crate::common::config::Config;
-use crate::common::object::{Id, Object};
+use crate::common::{Config, Id, Object};
 use crate::options::Options;
 use crate::pipeline::convert::AksObjects;
 use crate::pipeline::link::Use;
-use crate::pipeline::load::{Cluster, Manifests, Owner, Size};
+use crate::pipeline::load::{Cluster, Manifests, Owner};
 use crate::providers::aks::{AksNode, ManagedCluster, Pool, PoolOwner, PoolRequest};
 
 /// Each cluster followed by its pools, and then the nodes.
@@ -109,7 +107,7 @@ fn add_pool(
     };
     let owner = owner.map(|owner| PoolOwner {
         origin: owner.origin.clone(),
-        replicas: if let Size::Replicas(replicas) = owner.value.size { replicas } else { None },
+        replicas: owner.value.size.replicas(),
         version: owner.value.version.clone(),
         registration: owner.value.registration.clone(),
     });

@@ -4,8 +4,7 @@ mod aks;
 mod names;
 mod target;
 
-use keelgen_boot::Problems;
-use keelgen_boot::values::Role;
+use keelgen_boot::{Problems, Role};
 use keelgen_secrets::Secrets;
 
 pub(super) use names::file_stem;
@@ -14,8 +13,8 @@ pub(super) use target::Target;
 use super::convert::Configs;
 use super::link::{Machines, Use};
 use super::load::Manifests;
-use crate::common::config::Subject;
-use crate::common::object::Id;
+use crate::common::Id;
+use crate::common::Subject;
 use crate::options::Options;
 
 /// A target in one role.

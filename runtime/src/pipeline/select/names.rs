@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ptr;
 
 use super::target::Target;
-use crate::common::object::Id;
+use crate::common::Id;
 
 /// The config, or if that is used in several ways, the first object that uses it only in this one.
 pub(super) fn distinct_id<'t>(target: &'t Target<'_>, targets: &[Target<'_>]) -> &'t Id {

@@ -2,13 +2,10 @@
 
 use std::rc::Rc;
 
-use keelgen_boot::values::{ClusterId, Role, Version};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{ClusterId, Origin, Problems, Role, Version};
 use keelgen_secrets::InitNode;
 
-use crate::common::config::{Config, Subject};
-use crate::common::object::{Id, Object};
-use crate::common::registration::Registration;
+use crate::common::{Config, Id, Object, Registration, Subject};
 use crate::options::Options;
 use crate::pipeline::convert::Bootstrap;
 use crate::pipeline::link::{CONTROL_PLANE_ROLES, Group, Use};

@@ -2,18 +2,16 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_aksnodeconfig::aksnodeconfig::v1::{self as api, Configuration};
-use keelgen_boot::values::{ClusterId, Role};
-use keelgen_boot::{Origin, Problems};
+use keelgen_aksnodeconfig::aksnodeconfig::v1::{
+    self as api, Configuration, LoadBalancerSku, NetworkPlugin, NetworkPolicy, VmType,
+};
+use keelgen_boot::{ClusterId, Origin, Problems, Role};
 use keelgen_secrets::Secrets;
 use keelgen_support::document::Severity;
 
 use super::cluster::{ManagedCluster, Pool, without_v};
 use super::kubelet;
-use crate::common::fields::filled;
-use crate::common::manifest::Manifest;
-use crate::common::node::Node;
-use crate::common::registration::Registration;
+use crate::common::{Manifest, Node, Registration, filled};
 use crate::options::{AksEra, Options};
 
 const VERSION: &str = "kubernetes_version";
@@ -27,6 +25,15 @@ const POOL_LABELS: [&str; 2] = ["kubernetes.azure.com/agentpool", "agentpool"];
 /// The only port on which a node looks for the API server.
 const PORT: i64 = 443;
 
+/// A field of a configuration, and its path. The messages that contain it are created if they are missing.
+macro_rules! field {
+    ($config:ident.$first:ident $(.$next:ident)*) => {
+        (&mut $config.$first$(.get_or_insert_default().$next)*, concat!(stringify!($first) $(, ".", stringify!($next))*))
+    };
+}
+
+type Field<'a, T> = (&'a mut T, &'a str);
+
 /// The completed configuration and its era, if it is valid.
 pub(super) fn complete(
     manifest: &Manifest<Configuration>,
@@ -38,7 +45,7 @@ pub(super) fn complete(
     let (mut config, options) = (manifest.spec.clone(), node.options);
     let mut filler = Filler { manifest, options, problems };
     let era = filler.era(&mut config);
-    filler.check_enums(&config);
+    filler.check_enums(config.clone());
     kubelet::check_encoded_file(manifest, filler.problems);
     filler.add_flags(&mut config);
     // A configuration does not say which cluster it belongs to, so only the Secrets of a named cluster are used.
@@ -73,32 +80,30 @@ type Source = (Severity, String);
 
 impl Filler<'_> {
     /// Gives an empty field `value`. If the field has another value, that is kept and reported.
-    fn fill(&mut self, own: &mut String, field: &str, value: &str, source: Source) {
+    fn fill(&mut self, (own, path): Field<'_, String>, value: &str, source: Source) {
         if own.is_empty() {
             value.clone_into(own);
         }
-        self.compare(&format!("{own:?}"), field, &format!("{value:?}"), source);
+        self.compare(&format!("{own:?}"), path, &format!("{value:?}"), source);
     }
 
-    /// The same for an enum, whose value is `wanted`. `name` gives the name of a value.
-    fn fill_enum<E: TryFrom<i32> + Into<i32>>(
+    /// The same for an enum. `name` gives the name of one of its values.
+    fn fill_enum<E>(
         &mut self,
-        own: &mut i32,
-        field: &str,
-        wanted: E,
+        (own, path): Field<'_, i32>,
+        value: Option<E>,
         name: fn(&E) -> &'static str,
         source: Source,
-    ) {
-        let value = format!("{:?}", name(&wanted));
-        if *own == 0 {
-            *own = wanted.into();
+    ) where
+        E: TryFrom<i32> + Into<i32>,
+    {
+        match (value, E::try_from(*own)) {
+            (Some(value), _) if *own == 0 => *own = value.into(),
+            (Some(value), Ok(own)) => {
+                self.compare(&format!("{:?}", name(&own)), path, &format!("{:?}", name(&value)), source)
+            }
+            _ => {}
         }
-        self.compare(
-            &E::try_from(*own).map_or(own.to_string(), |it| format!("{:?}", name(&it))),
-            field,
-            &value,
-            source,
-        );
     }
 
     fn compare(&mut self, own: &str, field: &str, value: &str, (severity, source): Source) {
@@ -127,26 +132,19 @@ impl Filler<'_> {
     }
 
     /// Checks the enums that a node reads. No rule can see a number that has no name.
-    fn check_enums(&mut self, config: &Configuration) {
-        fn is_unnamed<E: TryFrom<i32>>(number: Option<i32>) -> bool {
-            number.is_some_and(|number| E::try_from(number).is_err())
-        }
-        let (cluster, network) = (config.cluster_config.as_ref(), config.network_config.as_ref());
-        let method = config.bootstrapping_config.as_ref().map(|it| it.bootstrapping_auth_method);
-        let sku = cluster.and_then(|it| Some(it.load_balancer_config.as_ref()?.load_balancer_sku));
-        let disk = config.kubelet_config.as_ref().map(|it| it.kubelet_disk_type);
-        for (field, is_unnamed) in [
-            ("bootstrapping_config.bootstrapping_auth_method", is_unnamed::<api::BootstrappingAuthMethod>(method)),
-            ("cluster_config.load_balancer_config.load_balancer_sku", is_unnamed::<api::LoadBalancerSku>(sku)),
-            ("cluster_config.vm_type", is_unnamed::<api::VmType>(cluster.map(|it| it.vm_type))),
-            ("kubelet_config.kubelet_disk_type", is_unnamed::<api::KubeletDisk>(disk)),
-            ("network_config.network_plugin", is_unnamed::<api::NetworkPlugin>(network.map(|it| it.network_plugin))),
-            ("network_config.network_policy", is_unnamed::<api::NetworkPolicy>(network.map(|it| it.network_policy))),
-        ] {
-            if is_unnamed {
-                let message = "is a number that names no value, so no node knows it; use a name";
-                self.problems.error(&self.manifest.protobuf_field(field), message);
-            }
+    fn check_enums(&mut self, mut config: Configuration) {
+        self.check_enum::<api::BootstrappingAuthMethod>(field!(config.bootstrapping_config.bootstrapping_auth_method));
+        self.check_enum::<LoadBalancerSku>(field!(config.cluster_config.load_balancer_config.load_balancer_sku));
+        self.check_enum::<VmType>(field!(config.cluster_config.vm_type));
+        self.check_enum::<api::KubeletDisk>(field!(config.kubelet_config.kubelet_disk_type));
+        self.check_enum::<NetworkPlugin>(field!(config.network_config.network_plugin));
+        self.check_enum::<NetworkPolicy>(field!(config.network_config.network_policy));
+    }
+
+    fn check_enum<E: TryFrom<i32>>(&mut self, (number, path): Field<'_, i32>) {
+        if E::try_from(*number).is_err() {
+            let message = "is a number that names no value, so no node knows it; use a name";
+            self.problems.error(&self.manifest.protobuf_field(path), message);
         }
     }
 
@@ -165,8 +163,7 @@ impl Filler<'_> {
             config.api_server_config.get_or_insert_default().api_server_name = endpoint.host().to_owned();
         }
         if let Some(token) = &self.options.join_token {
-            config.bootstrapping_config.get_or_insert_default().tls_bootstrapping_token =
-                Some(token.reveal().to_owned());
+            *field!(config.bootstrapping_config.tls_bootstrapping_token).0 = Some(token.reveal().to_owned());
         }
     }
 
@@ -181,82 +178,48 @@ impl Filler<'_> {
         if own.is_none() && self.options.join_token.is_none() {
             let token = secrets.token(id, Role::Worker, self.problems);
             if let Some(Some(token)) = self.problems.accept(origin, token) {
-                config.bootstrapping_config.get_or_insert_default().tls_bootstrapping_token =
-                    Some(token.reveal().to_owned());
+                *field!(config.bootstrapping_config.tls_bootstrapping_token).0 = Some(token.reveal().to_owned());
             }
         }
     }
 
     /// A node that differs from its cluster in one of these cannot be part of it.
     fn add_cluster(&mut self, config: &mut Configuration, cluster: &ManagedCluster) {
-        let (spec, own) = (&cluster.spec, config.cluster_config.get_or_insert_default());
-        let source = |field: &str| (Severity::Error, format!("spec.{field} of {}", cluster.id));
-        self.fill(&mut own.location, "cluster_config.location", &spec.location, source("location"));
+        let (spec, source) =
+            (&cluster.spec, |field: &str| (Severity::Error, format!("spec.{field} of {}", cluster.id)));
+        self.fill(field!(config.cluster_config.location), &spec.location, source("location"));
         if let Some(id) = &spec.subscription_id {
-            let own = &mut config.auth_config.get_or_insert_default().subscription_id;
-            self.fill(own, "auth_config.subscription_id", id, source("subscriptionID"));
+            self.fill(field!(config.auth_config.subscription_id), id, source("subscriptionID"));
         }
-        let group = &spec.node_resource_group_name;
-        self.fill(&mut own.resource_group, "cluster_config.resource_group", group, source("nodeResourceGroupName"));
-
-        let (network, names) = (own.cluster_network_config.get_or_insert_default(), cluster.network_names());
-        for (own, field, value, from) in [
-            (
-                &mut network.vnet_resource_group,
-                "vnet_resource_group",
-                Some(&*spec.resource_group_name),
-                "resourceGroupName",
-            ),
-            (&mut network.vnet_name, "vnet_name", names.map(|it| it.0), "virtualNetwork.name"),
-            (&mut network.subnet, "subnet", names.map(|it| it.1), "virtualNetwork.subnet.name"),
-        ] {
-            if let Some(value) = value {
-                self.fill(own, &format!("cluster_config.cluster_network_config.{field}"), value, source(from));
-            }
+        let own = field!(config.cluster_config.resource_group);
+        self.fill(own, &spec.node_resource_group_name, source("nodeResourceGroupName"));
+        let own = field!(config.cluster_config.cluster_network_config.vnet_resource_group);
+        self.fill(own, &spec.resource_group_name, source("resourceGroupName"));
+        if let Some((network, subnet)) = cluster.network_names() {
+            let own = field!(config.cluster_config.cluster_network_config.vnet_name);
+            self.fill(own, network, source("virtualNetwork.name"));
+            let own = field!(config.cluster_config.cluster_network_config.subnet);
+            self.fill(own, subnet, source("virtualNetwork.subnet.name"));
         }
-
-        let name = |prefix: &str, value: &str| format!("{prefix}_{}", value.to_uppercase());
-        if let Some(it) = spec
-            .network_plugin
-            .as_ref()
-            .and_then(|it| api::NetworkPlugin::from_str_name(&name("NETWORK_PLUGIN", it.as_str())))
-        {
-            let own = &mut config.network_config.get_or_insert_default().network_plugin;
-            self.fill_enum(
-                own,
-                "network_config.network_plugin",
-                it,
-                api::NetworkPlugin::as_str_name,
-                source("networkPlugin"),
-            );
+        if let Some(plugin) = &spec.network_plugin {
+            let value = NetworkPlugin::from_str_name(&format!("NETWORK_PLUGIN_{plugin}").to_uppercase());
+            let own = field!(config.network_config.network_plugin);
+            self.fill_enum(own, value, NetworkPlugin::as_str_name, source("networkPlugin"));
         }
-        if let Some(it) = spec
-            .network_policy
-            .as_ref()
-            .and_then(|it| api::NetworkPolicy::from_str_name(&name("NETWORK_POLICY", it.as_str())))
-        {
-            let own = &mut config.network_config.get_or_insert_default().network_policy;
-            self.fill_enum(
-                own,
-                "network_config.network_policy",
-                it,
-                api::NetworkPolicy::as_str_name,
-                source("networkPolicy"),
-            );
+        if let Some(policy) = &spec.network_policy {
+            let value = NetworkPolicy::from_str_name(&format!("NETWORK_POLICY_{policy}").to_uppercase());
+            let own = field!(config.network_config.network_policy);
+            self.fill_enum(own, value, NetworkPolicy::as_str_name, source("networkPolicy"));
         }
-        if let Some(it) = spec
-            .load_balancer_sku
-            .as_ref()
-            .and_then(|it| api::LoadBalancerSku::from_str_name(&name("LOAD_BALANCER_SKU", it.as_str())))
-        {
-            let own = &mut own.load_balancer_config.get_or_insert_default().load_balancer_sku;
-            let field = "cluster_config.load_balancer_config.load_balancer_sku";
-            self.fill_enum(own, field, it, api::LoadBalancerSku::as_str_name, source("loadBalancerSKU"));
+        if let Some(sku) = &spec.load_balancer_sku {
+            let value = LoadBalancerSku::from_str_name(&format!("LOAD_BALANCER_SKU_{sku}").to_uppercase());
+            let own = field!(config.cluster_config.load_balancer_config.load_balancer_sku);
+            self.fill_enum(own, value, LoadBalancerSku::as_str_name, source("loadBalancerSKU"));
         }
         if let Some(endpoint) = cluster.endpoint().filter(|_| self.options.endpoint.is_none()) {
             self.check_port(endpoint.port.into(), &cluster.origin.field("spec.controlPlaneEndpoint.port"));
-            let own = &mut config.api_server_config.get_or_insert_default().api_server_name;
-            self.fill(own, "api_server_config.api_server_name", &endpoint.host, source("controlPlaneEndpoint.host"));
+            let own = field!(config.api_server_config.api_server_name);
+            self.fill(own, &endpoint.host, source("controlPlaneEndpoint.host"));
         }
     }
 
@@ -264,9 +227,8 @@ impl Filler<'_> {
         let address = cluster.addresses(self.problems).effective_dns().to_string();
         let source = |severity| (severity, format!("the DNS service of {}", cluster.id));
         if era == AksEra::August2026 {
-            let network = config.cluster_config.get_or_insert_default().cluster_network_config.get_or_insert_default();
-            let field = "cluster_config.cluster_network_config.core_dns_service_ip";
-            self.fill(&mut network.core_dns_service_ip, field, &address, source(Severity::Error));
+            let own = field!(config.cluster_config.cluster_network_config.core_dns_service_ip);
+            self.fill(own, &address, source(Severity::Error));
         }
         // A kubelet may rightly point its pods at a cache on the node. Its flag overrides its file.
         let kubelet = config.kubelet_config.get_or_insert_default();
@@ -275,16 +237,12 @@ impl Filler<'_> {
             if file.cluster_dns.is_empty() {
                 file.cluster_dns.push(address.clone());
             }
-            let field = "kubelet_config.kubelet_config_file_config.cluster_dns";
-            self.compare(
-                &format!("{:?}", file.cluster_dns),
-                field,
-                &format!("{:?}", [address]),
-                source(Severity::Warning),
-            );
+            let (own, path) =
+                (format!("{:?}", file.cluster_dns), "kubelet_config.kubelet_config_file_config.cluster_dns");
+            self.compare(&own, path, &format!("{:?}", [address]), source(Severity::Warning));
         } else {
             let own = kubelet.kubelet_flags.entry("--cluster-dns".to_owned()).or_default();
-            self.fill(own, "kubelet_config.kubelet_flags.--cluster-dns", &address, source(Severity::Warning));
+            self.fill((own, "kubelet_config.kubelet_flags.--cluster-dns"), &address, source(Severity::Warning));
         }
     }
 
@@ -293,15 +251,14 @@ impl Filler<'_> {
         let mut version = (without_v(&cluster.spec.version).to_owned(), format!("spec.version of {}", cluster.id));
         if let Some(pool) = pool {
             let source = (Severity::Warning, format!("spec.sku of {}", pool.id));
-            self.fill(&mut config.vm_size, "vm_size", &pool.spec.sku, source);
+            self.fill(field!(config.vm_size), &pool.spec.sku, source);
             version = pool.version(self.problems).map_or(version, |it| (it, format!("the MachinePool of {}", pool.id)));
         }
         if self.options.kubernetes_version.is_none() {
-            self.fill(&mut config.kubernetes_version, VERSION, &version.0, (Severity::Warning, version.1));
+            self.fill(field!(config.kubernetes_version), &version.0, (Severity::Warning, version.1));
         }
-        let own = &mut config.cluster_config.get_or_insert_default().vm_type;
         let source = (Severity::Warning, format!("the pools of {}", cluster.id));
-        self.fill_enum(own, "cluster_config.vm_type", api::VmType::Vmss, api::VmType::as_str_name, source);
+        self.fill_enum(field!(config.cluster_config.vm_type), Some(VmType::Vmss), VmType::as_str_name, source);
     }
 
     /// The pool that the node's labels name, or else its file, or else the default one.

@@ -6,8 +6,7 @@ use keelgen_aksnodeconfig::aksnodeconfig::v1::{Configuration, KubeletConfig};
 use keelgen_boot::{Problems, yaml};
 use serde_json::Value;
 
-use crate::common::manifest::Manifest;
-use crate::common::registration::Registration;
+use crate::common::{Manifest, Registration};
 
 /// Without a config file the kubelet has the defaults of its flags, with which anyone may run commands in its pods.
 const SAFE_DEFAULTS: [(&str, &str); 4] = [
@@ -80,7 +79,7 @@ pub(super) fn check_encoded_file(manifest: &Manifest<Configuration>, problems: &
     else {
         return problems.error(&origin, "does not decode to a kubelet configuration in JSON or YAML");
     };
-    // A flag beats the file.
+    // A flag overrides the file.
     let is = |flag: &str, path: &str, wanted: &[&str]| {
         let in_file = || path.split('.').fold(&file, |value, name| &value[name]).to_string();
         let value = kubelet.kubelet_flags.get(flag).cloned().unwrap_or_else(in_file);

@@ -4,19 +4,14 @@ use std::rc::Rc;
 
 use keelgen_aksnodeconfig::ProtoJson;
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
-use keelgen_boot::plan::{Handover, Launch, PrivateFile};
-use keelgen_boot::values::ClusterId;
-use keelgen_boot::{Hidden, Problems};
+use keelgen_boot::{ClusterId, Handover, Hidden, Launch, PrivateFile, Problems};
 use keelgen_secrets::Secrets;
 use keelgen_support::document::{Diagnostic, Severity};
 use keelgen_support::proto::Style;
 
 use super::cluster::ManagedCluster;
 use super::{fill, preview};
-use crate::common::config::{Config, Product, Subject};
-use crate::common::manifest::Manifest;
-use crate::common::node::Node;
-use crate::common::object::Id;
+use crate::common::{Config, Id, Manifest, Node, Product, Subject};
 use crate::options::{AksEra, AksPart};
 
 /// What the VM's CustomScript extension runs, so that Azure learns how provisioning ended.

@@ -1,8 +1,6 @@
 //! Completes a node's configuration with the user's further keys, and checks it as `k8s` would.
 
-use keelgen_boot::plan::{Content, File};
-use keelgen_boot::values::Role;
-use keelgen_boot::{Origin, jinja, yaml};
+use keelgen_boot::{Content, File, Origin, Role, jinja, yaml};
 use keelgen_ck8s::k8sd::Configurations;
 use keelgen_support::Path;
 use keelgen_support::catalog::typed;
@@ -83,7 +81,7 @@ impl Job<'_> {
         }
     }
 
-    /// Text with live Jinja may become YAML only on the node.
+    /// Text with a Jinja expression may become YAML only on the node.
     fn unreadable(&mut self, text: String, origin: Origin, extra: Option<&File>) -> Assembled {
         if !jinja::has_tags(&text) {
             self.problems.error(&origin, "must be one YAML map, or `k8s` refuses it");

@@ -1,15 +1,12 @@
 //! From what manifests and plain inputs have in common to a plan.
 
-use keelgen_boot::plan::{Addition, Plan, Service, Step};
-use keelgen_boot::values::Role;
-use keelgen_boot::{Hidden, Origin, yaml};
+use keelgen_boot::{Addition, Hidden, Origin, Plan, Role, Service, Step, yaml};
 use keelgen_ck8s::inputs::BaseUserData;
 use serde_json::{Map, Value};
 
 use super::files::{self, ETC};
 use super::job::{Boot, Job};
-use crate::common::config::Product;
-use crate::common::fields::items;
+use crate::common::{Product, items};
 
 impl Job<'_> {
     pub(super) fn render(mut self, boot: Boot) -> Option<Vec<Product>> {
@@ -59,7 +56,7 @@ fn steps(base: &BaseUserData, role: Role, origin: &Origin) -> Vec<Step> {
     steps
 }
 
-/// Gives the later steps one of the proxy variables, in both spellings.
+/// Gives the later steps one of the proxy variables, in lower and upper case.
 fn export(kind: &str) -> Step {
     let (lower, upper) = (format!("{kind}_proxy"), format!("{}_PROXY", kind.to_uppercase()));
     let command = format!("{lower}=$(cat {ETC}/{kind}-proxy) && export {lower} {upper}=\"${lower}\"");

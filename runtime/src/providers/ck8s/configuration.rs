@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use keelgen_boot::values::Role;
-use keelgen_boot::yaml;
+use keelgen_boot::{Role, yaml};
 use keelgen_capi::objects::NetworkRanges;
 use keelgen_ck8s::bootstrap::v1beta2 as api;
 use keelgen_secrets::{Algorithm, CA_LIFETIME, CLIENT_CA, Purpose};
@@ -11,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::job::{Ck8s, Configuration, Job};
 use super::tokens;
-use crate::common::fields::{filled, items};
+use crate::common::{filled, items};
 
 /// The fields that go into the first node's configuration, each with its key there.
 const KEYS: [(&str, &str); 13] = [
@@ -207,38 +206,25 @@ impl Job<'_> {
     }
 
     fn servers(&mut self, reference: Option<&api::SecretReference>) -> Option<Vec<String>> {
-        let find = || {
-            let reference = reference.and_then(|it| Some((&it.name, filled(&it.key)?)));
-            let (name, key) =
-                reference.ok_or("an external datastore needs the `name` and `key` of its servers' URLs")?;
-            let text =
-                String::from_utf8_lossy(self.secrets.value(name, self.node.cluster.id.namespace.as_deref(), &key)?);
-            let servers: Vec<_> =
-                text.split(',').map(str::trim).filter(|url| !url.is_empty()).map(Into::into).collect();
-            if servers.is_empty() {
-                Err(format!("{key:?} of the Secret {name:?} lists no server"))
-            } else {
-                Ok(servers)
-            }
-        };
-        let servers = find();
-        self.problems.accept(&self.origin.field("controlPlane.datastoreServersSecretRef"), servers)
+        let origin = self.origin.field("controlPlane.datastoreServersSecretRef");
+        let missing = "an external datastore needs the `name` and `key` of its servers' URLs";
+        let reference = reference.and_then(|it| Some((&it.name, filled(&it.key)?)));
+        let (name, key) = self.problems.accept(&origin, reference.ok_or(missing))?;
+        let value = self.secrets.value(name, self.node.cluster.id.namespace.as_deref(), &key);
+        let text = String::from_utf8_lossy(self.problems.accept(&origin, value)?);
+        let servers: Vec<_> = text.split(',').map(str::trim).filter(|url| !url.is_empty()).map(Into::into).collect();
+        if servers.is_empty() {
+            self.problems.error(&origin, format!("{key:?} of the Secret {name:?} lists no server"));
+        }
+        Some(servers).filter(|servers| !servers.is_empty())
     }
 
     /// The certificate of the Secret `CLUSTER-SUFFIX`, and its key if that is wanted.
     fn key_pair(&mut self, suffix: &str, with_key: bool) -> Option<[String; 2]> {
-        let cluster = &self.node.cluster.id;
-        let missing = || {
-            format!(
-                "the Secret \"{}-{suffix}\" is missing; an external datastore needs it among the inputs",
-                cluster.name
-            )
-        };
-        let found = self.secrets.key_pair(cluster, suffix).and_then(|pair| {
-            let pair = pair.ok_or_else(missing)?;
-            let key = if with_key { pair.key()?.to_owned() } else { String::new() };
-            Ok([pair.certificate, key])
-        });
-        self.problems.accept(self.origin, found)
+        let advice = "an external datastore needs it among the inputs";
+        let pair =
+            self.problems.accept(self.origin, self.secrets.required_key_pair(&self.node.cluster.id, suffix, advice))?;
+        let key = if with_key { self.problems.accept(self.origin, pair.key())?.to_owned() } else { String::new() };
+        Some([pair.certificate, key])
     }
 }

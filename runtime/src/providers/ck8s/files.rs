@@ -2,15 +2,13 @@
 
 use std::path::Path;
 
-use keelgen_boot::plan::{Content, File};
-use keelgen_boot::values::Role;
-use keelgen_boot::{Origin, Problems, jinja};
+use keelgen_boot::{Content, File, Origin, Problems, Role, jinja};
 use keelgen_ck8s::inputs::{BaseUserData, SnapSourceKind};
 
 use super::assemble::Assembled;
 use super::job::{Boot, Job};
 use super::proxy;
-use crate::common::fields::filled;
+use crate::common::filled;
 
 pub(super) const ETC: &str = "/capi/etc";
 
@@ -18,7 +16,7 @@ pub(super) const ETC: &str = "/capi/etc";
 const EXTRA_CONFIG: &str = "/capi/etc/extra-config.yaml";
 
 const CONFIG: &str = "/capi/etc/config.yaml";
-/// `--join-timeout` beats a file of the user's here.
+/// `--join-timeout` overrides a file of the user's here.
 const TIMEOUT: &str = "/capi/etc/timeout-seconds";
 
 const SCRIPT_MODE: u32 = 0o500;

@@ -1,14 +1,12 @@
 //! A config of Canonical Kubernetes, and the state of rendering one node.
 
-use keelgen_boot::plan::File;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{File, Origin, Problems};
 use keelgen_ck8s::bootstrap::v1beta2 as api;
 use keelgen_ck8s::inputs::BaseUserData;
 use keelgen_secrets::Secrets;
 use serde_json::Value;
 
-use crate::common::manifest::Manifest;
-use crate::common::node::Node;
+use crate::common::{Manifest, Node};
 
 pub(crate) type Ck8s = Manifest<api::Ck8sConfigSpec>;
 
@@ -46,7 +44,7 @@ pub(super) struct Boot {
 pub(super) enum Configuration {
     Generated {
         node: Value,
-        /// The keys of the first node's configuration that also bear on the nodes that join.
+        /// The keys of the first node's configuration that also affect the nodes that join.
         cluster: Value,
     },
     /// The user's own text.

@@ -1,17 +1,13 @@
 //! CK8sConfig, CK8sControlPlane and their templates as a config.
 
-use keelgen_boot::plan::{Content, File};
-use keelgen_boot::values::{Role, Version};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Content, File, Origin, Problems, Role, Version};
 use keelgen_ck8s::bootstrap::v1beta2 as api;
 use keelgen_ck8s::inputs::{BaseUserData, SnapSource, SnapSourceKind};
 use keelgen_secrets::Secrets;
 
 use super::job::{Boot, Ck8s, Job};
 use super::{remaining, tokens};
-use crate::common::config::{Config, Product};
-use crate::common::fields::{self, each, filled};
-use crate::common::node::{MachineMetadata, Node, Shared};
+use crate::common::{Config, MachineMetadata, Node, Product, Shared, each, fields, filled};
 
 /// Says which snap a Machine has been upgraded to.
 const UPGRADED_TO: &str = "v1beta2.k8sd.io/in-place-upgrade-release";
@@ -81,7 +77,7 @@ impl Ck8s {
     /// The fields that a plain input has too.
     fn base(&self, node: &Node<'_>, problems: &mut Problems) -> Option<BaseUserData> {
         let spec = self.spec.clone();
-        // Unlike other providers' configs, this one beats its Machine.
+        // Unlike other providers' configs, this one overrides its Machine.
         let version = match filled(&spec.version).filter(|_| node.options.kubernetes_version.is_none()) {
             Some(text) => problems.accept(&self.origin, text.parse::<Version>())?,
             None => problems.accept(&self.origin, node.needed_version())?.clone(),

@@ -1,17 +1,12 @@
 //! A plain input as a config.
 
-use keelgen_boot::plan::{Content, File};
-use keelgen_boot::values::Role;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Content, File, Origin, Problems, Role};
 use keelgen_ck8s::inputs::{self, BaseUserData};
 use keelgen_secrets::Secrets;
 
 use super::job::{Boot, Configuration, Job};
 use super::{remaining, tokens};
-use crate::common::config::{Config, Product};
-use crate::common::fields::{self, each, filled};
-use crate::common::manifest::Manifest;
-use crate::common::node::Node;
+use crate::common::{Config, Manifest, Node, Product, each, fields, filled};
 
 /// The inputs are no Kubernetes objects, and have no group upstream.
 pub(crate) const INPUT_API_VERSION: &str = "ck8s.keelgen/v1";

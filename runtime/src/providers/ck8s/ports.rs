@@ -1,6 +1,6 @@
 //! The ports on which the services of one node listen. No two may be the same.
 
-use keelgen_boot::values::Role;
+use keelgen_boot::Role;
 use serde_json::Value;
 
 use super::job::Job;

@@ -1,7 +1,6 @@
 //! k8sd-proxy, through which a management cluster reaches k8sd if it later adopts the cluster.
 
-use keelgen_boot::Origin;
-use keelgen_boot::plan::Content;
+use keelgen_boot::{Content, Origin};
 use serde_json::json;
 
 const IMAGE: &str = "ghcr.io/canonical/cluster-api-k8s/socat:1.8.0.0";

@@ -1,9 +1,9 @@
 //! What boot data cannot do for the user.
 
-use keelgen_boot::values::Role;
+use keelgen_boot::Role;
 use keelgen_ck8s::bootstrap::v1beta2 as api;
 
-use crate::common::node::Node;
+use crate::common::Node;
 
 pub(super) fn of_any_node(air_gapped: Option<bool>, node: &Node<'_>) -> Vec<String> {
     let image = match air_gapped {

@@ -1,15 +1,13 @@
 //! The three tokens: the cluster's auth token, each machine's node token, and the join token that only a running
 //! cluster can issue.
 
-use keelgen_boot::Origin;
-use keelgen_boot::values::{Role, short_hash};
+use keelgen_boot::{Origin, Role, short_hash};
 use keelgen_ck8s::inputs::BaseUserData;
 use keelgen_secrets::Token;
 use keelgen_support::names;
 
 use super::job::Job;
-use crate::common::fields::filled;
-use crate::common::node::Node;
+use crate::common::{Node, filled};
 
 pub(super) struct Tokens {
     /// The auth token of the first node, or the join token of another.

@@ -2,15 +2,12 @@
 
 use std::path::Path;
 
-use keelgen_boot::format::Format;
-use keelgen_boot::plan::READ_ONLY_FOLDERS;
+use keelgen_boot::{Format, READ_ONLY_FOLDERS};
 use keelgen_k0s::bootstrap::v1beta2 as api;
 use keelgen_support::ApplyDefaults;
 
 use super::job::{Job, K0s};
-use crate::common::config::Config;
-use crate::common::fields::{filled, within};
-use crate::common::node::Node;
+use crate::common::{Config, Node, filled, within};
 
 /// A folder that every immutable system can write to.
 const WRITABLE: &str = "/opt/bin";

@@ -2,9 +2,7 @@
 
 use std::net::IpAddr;
 
-use keelgen_boot::plan::{Content, File};
-use keelgen_boot::values::Endpoint;
-use keelgen_boot::{Origin, jinja, yaml};
+use keelgen_boot::{Content, Endpoint, File, Origin, jinja, yaml};
 use keelgen_k0s::cluster_config::ClusterConfig;
 use serde_json::Value;
 

@@ -2,15 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use keelgen_boot::plan::File;
-use keelgen_boot::values::{Endpoint, Role};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Endpoint, File, Origin, Problems, Role};
 use serde_json::{Value, json};
 
 use super::checks::{TAKES_EXTERNAL_PORT, is_external_host};
 use super::job::{Job, Kind};
-use crate::common::fields::filled;
-use crate::common::range;
+use crate::common::{filled, range};
 
 const EXTERNAL_ADDRESS: &str = "spec.api.externalAddress";
 
@@ -84,7 +81,7 @@ impl Job<'_> {
         editor.document
     }
 
-    /// k0s sends its own components to a bare host on `api.port`, so another port must be spelled out.
+    /// k0s sends its own components to a bare host on `api.port`, so another port must be written out.
     fn external_address(&mut self, endpoint: &Endpoint) -> String {
         let (port, own) = (endpoint.port(), self.config.api_port());
         if i64::from(port) == own {

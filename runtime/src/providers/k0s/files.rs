@@ -1,13 +1,12 @@
 //! The keys of the first controller, and what the user adds: files, a Butane config and a cloud-config.
 
-use keelgen_boot::plan::{Addition, Content, File};
-use keelgen_boot::{Hidden, Origin};
+use keelgen_boot::{Addition, Content, File, Hidden, Origin};
 use keelgen_k0s::bootstrap::v1beta2 as api;
 use keelgen_secrets::{Algorithm, CA_LIFETIME, KEY_PAIRS};
 
 use super::job::Job;
 use super::words;
-use crate::common::fields::{each, filled, within};
+use crate::common::{each, filled, within};
 
 const DATA_DIRECTORY: &str = "/var/lib/k0s";
 

@@ -1,12 +1,11 @@
 //! The commands that download, install and start k0s.
 
-use keelgen_boot::plan::{Step, quote};
-use keelgen_boot::values::Role;
+use keelgen_boot::{Role, Step, quote};
 
 use super::arguments::KUBELET_FLAG;
 use super::job::{Job, K0s};
 use super::words;
-use crate::common::fields::filled;
+use crate::common::filled;
 
 const INSTALLER: &str = "https://get.k0s.sh";
 const CURL: &str = "curl -sSfL --retry 5";

@@ -1,14 +1,11 @@
 //! A k0s config of any kind, and the state of rendering one node from it.
 
-use keelgen_boot::values::Version;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, Version};
 use keelgen_k0s::bootstrap::v1beta2 as api;
 use keelgen_secrets::Secrets;
 
 use super::arguments::Arguments;
-use crate::common::fields::{filled, items, within};
-use crate::common::manifest::Manifest;
-use crate::common::node::Node;
+use crate::common::{Manifest, Node, filled, items, within};
 
 /// The kinds of config. A template counts as the kind that is made from it.
 #[derive(Clone, Copy, PartialEq)]

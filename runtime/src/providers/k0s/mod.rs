@@ -15,17 +15,12 @@ mod tunnel;
 mod version;
 mod words;
 
-use keelgen_boot::format::Format;
-use keelgen_boot::plan::{Content, File, Plan, Service, Step};
-use keelgen_boot::values::{Endpoint, Role};
-use keelgen_boot::{Origin, Problems, jinja};
+use keelgen_boot::{Content, Endpoint, File, Format, Origin, Plan, Problems, Role, Service, Step, jinja};
 use keelgen_secrets::Secrets;
 use keelgen_support::names;
 
 use self::job::{Job, Kind};
-use crate::common::config::{Config, Product};
-use crate::common::fields::items;
-use crate::common::node::{Node, Shared};
+use crate::common::{Config, Node, Product, Shared, items};
 
 pub(crate) use job::K0s;
 
@@ -135,16 +130,12 @@ impl<'a> Job<'a> {
     }
 
     fn check_platform(&mut self) -> Option<()> {
-        let provisioner = self.config.spec.provisioner.clone().unwrap_or_default();
-        let platform =
-            provisioner.platform.filter(|it| it.as_str() == "windows").map(|_| ("platform", "Windows nodes"));
-        let shell =
-            provisioner.r#type.filter(|it| it.as_str().starts_with("powershell")).map(|_| ("type", "PowerShell"));
+        let (own, origin) =
+            (self.config.spec.provisioner.clone().unwrap_or_default(), self.config.origin.field("provisioner"));
+        let platform = own.platform.filter(|it| it.as_str() == "windows").map(|_| ("platform", "Windows nodes"));
+        let shell = own.r#type.filter(|it| it.as_str().starts_with("powershell")).map(|_| ("type", "PowerShell"));
         for (field, what) in platform.iter().chain(&shell) {
-            self.problems.error(
-                &self.config.origin.field("provisioner").field(field),
-                format!("keelgen does not render {what} for k0s"),
-            );
+            self.problems.error(&origin.field(field), format!("keelgen does not render {what} for k0s"));
         }
         platform.or(shell).is_none().then_some(())
     }

@@ -1,11 +1,10 @@
 //! What boot data cannot do for the user.
 
-use keelgen_boot::values::Role;
+use keelgen_boot::Role;
 use keelgen_secrets::boot_order;
 
 use super::job::K0s;
-use crate::common::fields::filled;
-use crate::common::node::Node;
+use crate::common::{Node, filled};
 
 pub(super) fn tasks(config: &K0s, node: &Node<'_>) -> Vec<String> {
     let (spec, mut tasks) = (&config.spec, Vec::new());

@@ -1,6 +1,6 @@
 //! What k0s makes of the ClusterConfig that the user wrote.
 
-use keelgen_boot::values::Endpoint;
+use keelgen_boot::Endpoint;
 use serde_json::Value;
 
 use super::job::K0s;

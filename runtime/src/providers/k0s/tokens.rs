@@ -7,9 +7,7 @@ use std::io::Read;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::read::GzDecoder;
-use keelgen_boot::plan::{Content, File, Step, quote};
-use keelgen_boot::values::{Endpoint, Role};
-use keelgen_boot::{Origin, gzip, yaml};
+use keelgen_boot::{Content, Endpoint, File, Origin, Role, Step, gzip, quote, yaml};
 use keelgen_secrets::{DEFAULT_TTL, KeptToken, Lifetime, Token, Usage, kubeconfig};
 use serde_json::json;
 
@@ -85,7 +83,9 @@ impl Job<'_> {
             let Some((id, secret)) = token.parts() else { continue };
             let path = self.data_file(&format!("manifests/join-tokens/bootstrap-token-{id}.yaml"));
             if files.iter().all(|file| file.path != path) {
-                open_ended.extend((lifetime == Lifetime::FromBoot).then(|| quote(&path)));
+                if lifetime == Lifetime::FromBoot {
+                    open_ended.push(quote(&path));
+                }
                 let expiration = if let Lifetime::Until(end) = lifetime { Some(end.to_string()) } else { None };
                 let manifest = Usage::k0s(role).manifest(id, secret, expiration.as_deref());
                 files.push(File::new(path, 0o600, Content::Literal(manifest)));
@@ -114,8 +114,7 @@ impl Job<'_> {
             None if self.node.options.join_token.is_some() => return None,
             _ => self.kept_token(),
         };
-        let missing = || format!("the Secret \"{}-ca\" is missing; {ADVICE}", id.name);
-        let authority = self.secrets.key_pair(id, "ca").and_then(|pair| pair.ok_or_else(missing));
+        let authority = self.secrets.required_key_pair(id, "ca", ADVICE);
         let authority = self.problems.accept(origin, authority.and_then(|pair| pair.hashes().map(|_| pair)));
         let server = self.server();
         Some(pack(role, &server?, &authority?.certificate, &token?))

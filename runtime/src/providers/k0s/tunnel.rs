@@ -1,13 +1,10 @@
 //! The frp client, which publishes the API server through a server that someone else runs.
 
-use keelgen_boot::plan::{Content, File};
-use keelgen_boot::values::Role;
-use keelgen_boot::yaml;
+use keelgen_boot::{Content, File, Role, yaml};
 use serde_json::{Value, json};
 
 use super::job::Job;
-use crate::common::fields::filled;
-use crate::common::range;
+use crate::common::{filled, range};
 
 const IMAGE: &str = "snowdreamtech/frpc:0.51.3";
 /// What k0s takes if its config names none.

@@ -1,6 +1,6 @@
 //! Which release of k0s a node installs.
 
-use keelgen_boot::values::Version;
+use keelgen_boot::Version;
 
 use super::job::{Job, Kind};
 
@@ -8,7 +8,7 @@ use super::job::{Job, Kind};
 const FALLBACK_VERSION: &str = "v1.27.9+k0s.0";
 
 impl Job<'_> {
-    /// Unlike with other providers, a config's own version beats that of its Machine.
+    /// Unlike with other providers, a config's own version overrides that of its Machine.
     pub(super) fn version(&mut self) -> Option<Version> {
         let (config, origin) = (self.config, self.config.version_origin.clone());
         let own = config.version_text().map(str::to_owned);

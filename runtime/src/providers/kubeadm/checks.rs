@@ -5,8 +5,7 @@
 
 use std::net::IpAddr;
 
-use keelgen_boot::values::{Endpoint, Version};
-use keelgen_boot::{Origin, Problems, jinja};
+use keelgen_boot::{Endpoint, Origin, Problems, Version, jinja};
 use keelgen_secrets::Token;
 use keelgen_support::{Step, names};
 use serde_json::Value;

@@ -4,8 +4,7 @@
 
 use std::time::Duration;
 
-use keelgen_boot::values::{Version, duration};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, Version, duration};
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 use serde_json::{Map, Value, json};
 

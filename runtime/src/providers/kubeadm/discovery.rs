@@ -2,15 +2,14 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_boot::Origin;
-use keelgen_boot::plan::{Content, File, Step};
+use keelgen_boot::{Content, File, Origin, Step};
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 use keelgen_secrets::{DEFAULT_TTL, Lifetime, Token, kubeconfig};
 use serde_json::{Value, json};
 
 use super::job::Job;
-use crate::common::fields::{filled, items};
 use crate::common::untyped::drop_nulls;
+use crate::common::{filled, items};
 
 const NODE_GROUP: &str = "system:bootstrappers:kubeadm:default-node-token";
 

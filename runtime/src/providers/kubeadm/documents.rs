@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use keelgen_boot::plan::{Content, File};
-use keelgen_boot::values::{Role, Version};
+use keelgen_boot::{Content, File, Role, Version};
 use keelgen_capi::objects::NetworkRanges;
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 
 use super::checks;
 use super::dialect::{ClusterSettings, Dialect};
 use super::job::{Job, parse_endpoint};
-use crate::common::fields::{each, filled};
+use crate::common::{each, filled};
 
 /// How long a join waits for the cluster. kubeadm's own 5 minutes are too few for an init node that boots last.
 const JOIN_TIMEOUT: Duration = Duration::from_secs(30 * 60);

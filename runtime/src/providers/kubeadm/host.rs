@@ -1,13 +1,13 @@
 //! The parts of a config that set up the machine rather than kubeadm: files, users, disks and time.
 
-use keelgen_boot::plan::{Addition, Content, Disk, File, Filesystem, Layout, Mount, Ntp, Plan, Share, Step, User};
-use keelgen_boot::values::Role;
-use keelgen_boot::{Hidden, Origin};
+use keelgen_boot::{
+    Addition, Content, Disk, File, Filesystem, Hidden, Layout, Mount, Ntp, Origin, Plan, Role, Share, Step, User,
+};
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 
 use super::go_template;
 use super::job::Job;
-use crate::common::fields::{self, each, filled, items};
+use crate::common::{each, fields, filled, items};
 
 impl Job<'_> {
     pub(super) fn host(&mut self) -> Plan {

@@ -1,14 +1,11 @@
 //! A kubeadm config, and the state of rendering one node from it.
 
-use keelgen_boot::Problems;
-use keelgen_boot::plan::Step;
-use keelgen_boot::values::{Endpoint, Version};
+use keelgen_boot::{Endpoint, Problems, Step, Version};
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 use keelgen_secrets::Secrets;
 
 use super::checks::Edits;
-use crate::common::manifest::Manifest;
-use crate::common::node::Node;
+use crate::common::{Manifest, Node};
 
 const USUAL_PORT: i32 = 6443;
 

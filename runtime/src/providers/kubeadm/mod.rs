@@ -13,18 +13,13 @@ mod registration;
 mod release;
 mod remaining;
 
-use keelgen_boot::format::Format;
-use keelgen_boot::plan::{Addition, Content, File, Plan, Service, Step};
-use keelgen_boot::values::Role;
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Addition, Content, File, Format, Origin, Plan, Problems, Role, Service, Step};
 use keelgen_secrets::{Secrets, Token};
 
 use self::checks::Edits;
 use self::dialect::Dialect;
 use self::job::{Job, parse_endpoint};
-use crate::common::config::{Config, Product};
-use crate::common::fields::items;
-use crate::common::node::{Node, Shared};
+use crate::common::{Config, Node, Product, Shared, items};
 
 pub(crate) use job::Kubeadm;
 

@@ -6,8 +6,7 @@ use keelgen_kubeadm::bootstrap::v1beta2 as api;
 
 use super::dialect::ClusterSettings;
 use super::job::Job;
-use crate::common::fields::items;
-use crate::common::range;
+use crate::common::{items, range};
 
 /// From this release on, kubeadm limits how large a range may be.
 const LIMITS_SIZES: (u32, u32) = (1, 20);

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use keelgen_boot::plan::{Content, File};
-use keelgen_boot::values::Role;
+use keelgen_boot::{Content, File, Role};
 use keelgen_secrets::{Algorithm, CA_LIFETIME, KEY_PAIRS, KeyPair};
 
 use super::job::Job;
-use crate::common::fields::{filled, within};
+use crate::common::{filled, within};
 
 const DEFAULT_DIRECTORY: &str = "/etc/kubernetes/pki";
 
@@ -61,13 +60,10 @@ impl Job<'_> {
 
     /// The Secret `CLUSTER-SUFFIX`, or an error that names it.
     pub(super) fn key_pair(&mut self, suffix: &str, is_external: bool) -> Option<KeyPair> {
-        let id = &self.node.cluster.id;
         let advice = match is_external {
             true => "external etcd needs it, so add it to the inputs",
             false => "a join cannot make its own, so render the init node first and give the same --secrets FILE",
         };
-        let missing = || format!("the Secret \"{}-{suffix}\" is missing; {advice}", id.name);
-        let found = self.secrets.key_pair(id, suffix).and_then(|pair| pair.ok_or_else(missing));
-        self.problems.accept(&self.config.origin, found)
+        self.problems.accept(&self.config.origin, self.secrets.required_key_pair(&self.node.cluster.id, suffix, advice))
     }
 }

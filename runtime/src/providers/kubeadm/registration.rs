@@ -1,11 +1,10 @@
 //! Adds the name of a node, and the taints and labels of its Machines, to its `nodeRegistration`.
 
-use keelgen_boot::values::Role;
+use keelgen_boot::Role;
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 
 use super::job::Job;
-use crate::common::fields::filled;
-use crate::common::registration::Taint;
+use crate::common::{Taint, filled};
 
 impl Job<'_> {
     pub(super) fn register(&self, own: &mut Option<api::NodeRegistration>) {

@@ -6,7 +6,7 @@ use keelgen_kubeadm::bootstrap::v1beta2 as api;
 use keelgen_support::suggest::did_you_mean;
 
 use super::job::Job;
-use crate::common::fields::each;
+use crate::common::each;
 
 /// The newest minor release whose feature gates are known.
 const NEWEST_KNOWN: u32 = 36;

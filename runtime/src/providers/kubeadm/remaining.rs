@@ -1,12 +1,11 @@
 //! What boot data cannot do for the user.
 
-use keelgen_boot::values::Role;
+use keelgen_boot::Role;
 use keelgen_secrets::boot_order;
 
 use super::host;
 use super::job::Kubeadm;
-use crate::common::fields::items;
-use crate::common::node::Node;
+use crate::common::{Node, items};
 
 pub(super) fn tasks(config: &Kubeadm, node: &Node<'_>) -> Vec<String> {
     let spec = &config.spec;

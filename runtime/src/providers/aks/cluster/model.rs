@@ -3,12 +3,10 @@
 use std::rc::Rc;
 
 use keelgen_azure::exp::v1alpha3::{AzureManagedControlPlaneSpec, AzureManagedMachinePoolSpec, Endpoint};
-use keelgen_boot::values::{ClusterId, Version};
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{ClusterId, Origin, Problems, Version};
 use keelgen_capi::objects::ClusterNetwork;
 
-use crate::common::object::Id;
-use crate::common::registration::Registration;
+use crate::common::{Id, Registration};
 
 pub(crate) struct ManagedCluster {
     pub id: Id,
@@ -31,7 +29,7 @@ pub(crate) struct Pool {
 /// The MachinePool that gives a pool its size and version.
 pub(crate) struct PoolOwner {
     pub origin: Origin,
-    pub replicas: Option<i32>,
+    pub replicas: i32,
     pub version: Option<String>,
     pub registration: Registration,
 }

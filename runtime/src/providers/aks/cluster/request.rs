@@ -9,10 +9,8 @@ use serde_json::{Value, json};
 
 use super::model::{ManagedCluster, Pool, PoolOwner, without_v};
 use super::ssh;
-use crate::common::config::{Config, Product, Subject};
-use crate::common::node::Node;
-use crate::common::registration::{Registration, Taint};
 use crate::common::untyped::drop_nulls;
+use crate::common::{Config, Node, Product, Registration, Subject, Taint};
 
 const API_VERSION: &str = "2020-02-01";
 
@@ -108,7 +106,7 @@ impl ManagedCluster {
     }
 
     fn pool_profile(&self, pool: &Pool, problems: &mut Problems) -> Value {
-        let count = pool.owner.as_ref().and_then(|owner| owner.replicas).unwrap_or(1);
+        let count = pool.owner.as_ref().map_or(1, |owner| owner.replicas);
         if let Some(owner) = pool.owner.as_ref().filter(|_| !POOL_SIZES.contains(&count)) {
             let message = format!("an AKS pool has {} to {} nodes", POOL_SIZES.start(), POOL_SIZES.end());
             problems.error(&owner.origin.field("spec.replicas"), message);

@@ -1,7 +1,7 @@
 //! What the parts of a preview have in common.
 
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
-use keelgen_boot::values::Version;
+use keelgen_boot::Version;
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 

@@ -1,7 +1,6 @@
 //! The hook with which a controller of an older k0s leaves etcd at shutdown, once a management cluster asks it to.
 
-use keelgen_boot::Origin;
-use keelgen_boot::plan::{Content, File, Step, quote};
+use keelgen_boot::{Content, File, Origin, Step, quote};
 
 use super::job::K0s;
 
