@@ -59,10 +59,8 @@ struct Store {
 pub(crate) fn token(arguments: &TokenArguments) -> Result<Exit, Stop> {
     let path = &arguments.store.secrets;
     if path.exists() && !path.is_file() {
-        return Err(Stop::error(format!(
-            "can't write the new token to {}, which is not a regular file",
-            path.display()
-        )));
+        let message = format!("can't write the new token to {}, which is not a regular file", path.display());
+        return Err(Stop::error(message));
     }
     arguments.store.print(|secrets, cluster| secrets.issue_token(cluster, arguments.role, arguments.ttl))
 }

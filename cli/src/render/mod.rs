@@ -188,9 +188,8 @@ impl Arguments {
         if self.select.is_none() {
             for path in inputs.stale_outputs(folder, self.role, &destinations) {
                 let message = format!("{} is named like boot data, but this run did not write it", path.display());
-                terminal::show(&[
-                    Diagnostic::warning(message).help("if it is old output, delete it, as it may hold keys")
-                ]);
+                let help = "if it is old output, delete it, as it may hold keys";
+                terminal::show(&[Diagnostic::warning(message).help(help)]);
             }
         }
         terminal::say("\nNext steps:");

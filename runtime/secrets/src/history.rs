@@ -1,9 +1,9 @@
 //! What the secrets file records about a cluster's init node, for later runs. The last record of a name counts.
 
-use keelgen_boot::{ClusterId, Endpoint, same_namespace};
+use keelgen_boot::{ClusterId, Endpoint};
 use keelgen_support::document::Document;
 
-use crate::secret::{CLUSTER_LABEL, ENDPOINT, INIT_NODE, Secret, is_record_of};
+use crate::secret::{CLUSTER_LABEL, ENDPOINT, INIT_NODE, is_record_of};
 use crate::store::Secrets;
 
 /// The node that creates a cluster.
@@ -31,8 +31,8 @@ pub fn is_secrets_file(documents: &[Document]) -> bool {
 impl Secrets {
     /// Records the endpoint, so that a kubeconfig can be made from the secrets file alone.
     pub fn remember_endpoint(&mut self, cluster: &ClusterId, endpoint: &Endpoint) {
-        if self.endpoint(cluster).as_ref() != Some(endpoint) {
-            self.record(cluster, ENDPOINT, [("value", Some(endpoint.to_string()))]);
+        if self.can_make() && self.endpoint(cluster).as_ref() != Some(endpoint) {
+            self.add(cluster, ENDPOINT, &[("value", Some(&endpoint.to_string()))]);
         }
     }
 
@@ -43,18 +43,16 @@ impl Secrets {
 
     /// Whether the cluster's endpoint is recorded among the manifests, which then hold a secrets file.
     pub fn is_endpoint_given(&self, cluster: &ClusterId) -> bool {
-        let name = format!("{}-{ENDPOINT}", cluster.name);
-        let is_beside = |secret: &Secret| same_namespace(secret.namespace.as_deref(), cluster.namespace.as_deref());
-        self.given.iter().any(|secret| secret.name == name && is_beside(secret))
+        self.given.iter().any(|secret| secret.is_of(cluster, ENDPOINT))
     }
 
     /// Records the init node, unless the record is already the same.
     pub fn remember_init_node(&mut self, cluster: &ClusterId, node: InitNode) {
-        if self.init_node(cluster).as_ref() != Some(&node) {
-            let InitNode { object, config, name, admin_group } = node;
-            let data =
-                [("object", Some(object)), ("config", Some(config)), ("name", name), ("admin-group", admin_group)];
-            self.record(cluster, INIT_NODE, data);
+        if self.can_make() && self.init_node(cluster).as_ref() != Some(&node) {
+            let (name, group) = (node.name.as_deref(), node.admin_group.as_deref());
+            let (object, config) = (Some(node.object.as_str()), Some(node.config.as_str()));
+            let data = [("object", object), ("config", config), ("name", name), ("admin-group", group)];
+            self.add(cluster, INIT_NODE, &data);
         }
     }
 
@@ -73,12 +71,5 @@ impl Secrets {
     /// Whether the outputs depend on nothing that was made.
     pub(crate) fn has_only_new_records(&self) -> bool {
         self.made.iter().all(|secret| secret.is_record() && secret.name.ends_with(INIT_NODE))
-    }
-
-    fn record<const N: usize>(&mut self, cluster: &ClusterId, suffix: &str, data: [(&str, Option<String>); N]) {
-        if self.can_make() {
-            let data = data.iter().filter_map(|(key, value)| Some((*key, value.as_ref()?.as_bytes())));
-            self.made.push(Secret::of_cluster(cluster, &format!("{}-{suffix}", cluster.name), data));
-        }
     }
 }

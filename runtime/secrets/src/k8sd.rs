@@ -1,6 +1,6 @@
 //! The tokens of k8sd, the cluster daemon of Canonical Kubernetes. They are the keys of the Secret `CLUSTER-token`.
 
-use keelgen_boot::{ClusterId, same_namespace};
+use keelgen_boot::ClusterId;
 use rand_chacha::rand_core::Rng;
 
 use crate::secret::Secret;
@@ -12,14 +12,14 @@ pub const CLIENT_CA: &str = "cca";
 impl Secrets {
     /// The token under `key`, if it is at hand. The input may hold some of a cluster's tokens, and the file others.
     pub fn k8sd_token(&self, cluster: &ClusterId, key: &str) -> Result<Option<String>, String> {
-        let holder = self.all().rfind(|secret| holds_tokens(secret, cluster) && secret.get(key).is_ok());
-        let holder = holder.or_else(|| self.locked.iter().find(|secret| holds_tokens(secret, cluster)));
+        let holder = self.all().rfind(|secret| secret.is_of(cluster, "token") && secret.get(key).is_ok());
+        let holder = holder.or_else(|| self.locked.iter().find(|secret| secret.is_of(cluster, "token")));
         holder.map(|secret| Ok(secret.text(key)?.trim().to_owned())).transpose()
     }
 
     /// Whether the input has the token under `key`.
     pub fn is_k8sd_token_given(&self, cluster: &ClusterId, key: &str) -> bool {
-        self.given.iter().any(|secret| holds_tokens(secret, cluster) && secret.get(key).is_ok())
+        self.given.iter().any(|secret| secret.is_of(cluster, "token") && secret.get(key).is_ok())
     }
 
     /// Makes the token under `key`: 16 random bytes in hexadecimal.
@@ -31,10 +31,10 @@ impl Secrets {
         let token = format!("{:032x}", u128::from_be_bytes(bytes));
 
         // The file only grows, so the Secret is written again with one more key.
-        let last = self.kept.iter().chain(&self.made).rfind(|secret| holds_tokens(secret, cluster));
+        let last = self.kept.iter().chain(&self.made).rfind(|secret| secret.is_of(cluster, "token"));
         let data = last.into_iter().flat_map(Secret::entries).chain([(key, token.as_bytes())]);
         let secret = Secret::of_cluster(cluster, &name, data);
-        self.made.retain(|made| !holds_tokens(made, cluster));
+        self.made.retain(|made| !made.is_of(cluster, "token"));
         self.made.push(secret);
         Ok(token)
     }
@@ -43,9 +43,4 @@ impl Secrets {
     pub(crate) fn runs_k8sd(&self, cluster: &ClusterId) -> bool {
         self.of_cluster(cluster, CLIENT_CA).is_some() || matches!(self.k8sd_token(cluster, "value"), Ok(Some(_)))
     }
-}
-
-fn holds_tokens(secret: &Secret, cluster: &ClusterId) -> bool {
-    secret.name.strip_suffix("-token") == Some(&cluster.name)
-        && same_namespace(secret.namespace.as_deref(), cluster.namespace.as_deref())
 }

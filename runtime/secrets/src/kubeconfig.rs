@@ -55,13 +55,8 @@ impl Secrets {
         }
         let for_clients = self.key_pair(&cluster, CLIENT_CA)?;
         let entropy = self.entropy.as_mut().ok_or(NO_FILE)?;
-        let signed = sign_admin(
-            for_clients.as_ref().unwrap_or(&authority),
-            group.as_deref().unwrap_or(MASTERS),
-            lifetime,
-            entropy,
-        );
-        let (certificate, key) = signed.map_err(|error| error.to_string())?;
+        let (signer, group) = (for_clients.as_ref().unwrap_or(&authority), group.as_deref().unwrap_or(MASTERS));
+        let (certificate, key) = sign_admin(signer, group, lifetime, entropy).map_err(|error| error.to_string())?;
         let (user, context) = (format!("{name}-admin"), format!("{name}-admin@{name}"));
         let server = json!({
             "server": format!("https://{endpoint}"),

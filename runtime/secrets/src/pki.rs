@@ -20,7 +20,6 @@ use x509_cert::time::Validity;
 use x509_cert::{Certificate, SubjectPublicKeyInfo, TbsCertificate};
 
 use crate::keys::{Algorithm, Failure, PrivateKey, pem_blocks};
-use crate::secret::Secret;
 use crate::store::Secrets;
 
 /// Certificates start this long ago, for nodes whose clock is behind.
@@ -129,22 +128,20 @@ impl Secrets {
         algorithm: Algorithm,
         lifetime: Duration,
     ) -> Result<(), String> {
-        let missing = wanted.iter().filter(|(suffix, _)| self.of_cluster(cluster, suffix).is_none());
-        let (names, purposes): (Vec<_>, Vec<_>) =
-            missing.map(|(suffix, purpose)| (format!("{}-{suffix}", cluster.name), *purpose)).unzip();
+        let missing: Vec<_> = wanted.iter().filter(|(suffix, _)| self.of_cluster(cluster, suffix).is_none()).collect();
+        let names: Vec<_> = missing.iter().map(|(suffix, _)| format!("{}-{suffix}", cluster.name)).collect();
         if names.is_empty() {
             return Ok(());
         }
         let entropy = self.maker().map_err(|why| format!("the Secrets {names:?} are missing, and {why}"))?;
-        let jobs: Vec<_> = purposes.into_iter().map(|purpose| (purpose, entropy.fork())).collect();
+        let jobs: Vec<_> = missing.iter().map(|(_, purpose)| (*purpose, entropy.fork())).collect();
         let make = |(purpose, random): &(Purpose, ChaCha20Rng)| {
             generate(*purpose, algorithm, entropy.now, lifetime, &mut random.clone())
         };
         let pairs: Result<Vec<_>, Failure> = parallel::map(&jobs, make).into_iter().collect();
-        for (name, (certificate, key)) in names.iter().zip(pairs.map_err(|error| format!("no key was made: {error}"))?)
-        {
-            let data = [("tls.crt", certificate.as_bytes()), ("tls.key", key.as_bytes())];
-            self.made.push(Secret::of_cluster(cluster, name, data));
+        let pairs = pairs.map_err(|error| format!("no key was made: {error}"))?;
+        for ((suffix, _), (certificate, key)) in missing.into_iter().zip(pairs) {
+            self.add(cluster, suffix, &[("tls.crt", Some(&certificate)), ("tls.key", Some(&key))]);
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_boot::{ClusterId, Hidden, yaml};
+use keelgen_boot::{ClusterId, Hidden, same_namespace, yaml};
 use keelgen_capi::objects as capi;
 use keelgen_support::document::{Diagnostic, Document, Source};
 use keelgen_support::{Admit, Path};
@@ -87,6 +87,12 @@ impl Secret {
             malformed,
             lock,
         })
+    }
+
+    /// Whether this is the Secret `CLUSTER-SUFFIX`.
+    pub(crate) fn is_of(&self, cluster: &ClusterId, suffix: &str) -> bool {
+        self.name == format!("{}-{suffix}", cluster.name)
+            && same_namespace(self.namespace.as_deref(), cluster.namespace.as_deref())
     }
 
     /// Whether a later Secret of the same name replaces this one.

@@ -99,6 +99,12 @@ impl Secrets {
         self.kept.iter().chain(&self.made).chain(&self.given)
     }
 
+    /// Adds the new Secret `CLUSTER-SUFFIX`, with the entries of `data` that have a value.
+    pub(crate) fn add(&mut self, cluster: &ClusterId, suffix: &str, data: &[(&str, Option<&str>)]) {
+        let data = data.iter().filter_map(|&(key, value)| Some((key, value?.as_bytes())));
+        self.made.push(Secret::of_cluster(cluster, &format!("{}-{suffix}", cluster.name), data));
+    }
+
     /// Makes the Secret `CLUSTER-SUFFIX`, whose `value` is a random UUID, unless it is at hand.
     pub fn make_uuid(&mut self, cluster: &ClusterId, suffix: &str) -> Result<(), String> {
         if self.of_cluster(cluster, suffix).is_none() {
@@ -109,8 +115,7 @@ impl Secrets {
                 fixed => Some(fixed),
             };
             let uuid: String = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".chars().filter_map(digit).collect();
-            let name = format!("{}-{suffix}", cluster.name);
-            self.made.push(Secret::of_cluster(cluster, &name, [("value", uuid.as_bytes())]));
+            self.add(cluster, suffix, &[("value", Some(&uuid))]);
         }
         Ok(())
     }

@@ -140,8 +140,8 @@ impl Secrets {
     pub fn make_first_token(&mut self, cluster: &ClusterId) -> Result<(), String> {
         let is_named = self.of_cluster(cluster, "join-token").is_some();
         if !is_named && self.tokens(cluster)?.iter().all(|kept| kept.role.is_some()) {
-            let (name, token) = (format!("{}-join-token", cluster.name), self.random_token()?.join("."));
-            self.made.push(Secret::of_cluster(cluster, &name, [("token", token.as_bytes())]));
+            let token = self.random_token()?.join(".");
+            self.add(cluster, "join-token", &[("token", Some(&token))]);
         }
         Ok(())
     }
@@ -149,9 +149,10 @@ impl Secrets {
     /// Makes those of a k0s cluster's first tokens that are missing.
     pub fn make_k0s_tokens(&mut self, cluster: &ClusterId) -> Result<(), String> {
         for role in JOINING {
-            if self.of_cluster(cluster, &format!("join-token-{role}")).is_none() {
-                let (name, token) = (format!("{}-join-token-{role}", cluster.name), self.random_token()?.join("."));
-                self.made.push(Secret::of_cluster(cluster, &name, [("token", token.as_bytes())]));
+            let suffix = format!("join-token-{role}");
+            if self.of_cluster(cluster, &suffix).is_none() {
+                let token = self.random_token()?.join(".");
+                self.add(cluster, &suffix, &[("token", Some(&token))]);
             }
         }
         Ok(())
@@ -195,8 +196,7 @@ impl Secrets {
 
         let token = format!("{id}.{secret}");
         let data = [("token", Some(&*token)), ("role", role.map(Role::name)), ("expiration", expiration.as_deref())];
-        let data = data.into_iter().filter_map(|(key, value)| Some((key, value?.as_bytes())));
-        self.made.push(Secret::of_cluster(cluster, &format!("{}-join-token-{id}", cluster.name), data));
+        self.add(cluster, &format!("join-token-{id}"), &data);
         Ok(usage.manifest(&id, &secret, expiration.as_deref()))
     }
 

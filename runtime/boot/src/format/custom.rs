@@ -21,7 +21,7 @@ impl Custom {
     pub fn read(plan: &Plan, problems: &mut Problems) -> Self {
         let mut custom = Self::default();
         for addition in &plan.additions {
-            let Addition::CloudConfig { text, origin } = addition else { continue };
+            let Addition::CloudConfig(text, origin) = addition else { continue };
             let parsed = parse(&text.0).map_err(|error| format!("the added cloud-config {error}"));
             let Some(mut keys) = problems.accept(origin, parsed) else { continue };
             custom.steps.extend(steps(keys.remove("runcmd").unwrap_or_default(), origin, problems));
@@ -82,28 +82,27 @@ fn map_strings(value: Value, map: &dyn Fn(&str) -> String) -> Value {
 }
 
 fn steps(runcmd: Value, origin: &Origin, problems: &mut Problems) -> Vec<Step> {
-    let entries = match runcmd {
-        Value::Array(entries) => entries,
-        Value::Null => Vec::new(),
-        _ => {
-            problems.error(origin, "`runcmd` of the added cloud-config must be a list");
-            Vec::new()
-        }
-    };
-    let step = |(index, entry): (usize, &Value)| {
+    if !runcmd.is_array() && !runcmd.is_null() {
+        problems.error(origin, "`runcmd` of the added cloud-config must be a list");
+    }
+    let mut steps = Vec::new();
+    for (index, entry) in runcmd.as_array().into_iter().flatten().enumerate() {
         let name = format!("runcmd[{index}]");
         let command = match entry {
-            Value::Null => return None,
+            Value::Null => continue,
             Value::String(text) => Some(text.clone()),
             Value::Array(words) => words.iter().map(word).collect::<Option<Vec<_>>>().map(|words| words.join(" ")),
             _ => None,
         };
-        let fault =
-            || format!("`{name}` of the added cloud-config must be a string or a list of them; put it in quotes");
-        let command = problems.accept(origin, command.filter(|text| !text.contains('\0')).ok_or_else(fault))?;
-        Some(Step { name, command, is_required: false, origin: origin.clone() })
-    };
-    entries.iter().enumerate().filter_map(step).collect()
+        match command.filter(|text| !text.contains('\0')) {
+            Some(command) => steps.push(Step { name, command, is_required: false, origin: origin.clone() }),
+            None => {
+                let advice = "must be a string or a list of them; put it in quotes";
+                problems.error(origin, format!("`{name}` of the added cloud-config {advice}"));
+            }
+        }
+    }
+    steps
 }
 
 /// One word of a command that is given as a list. Its live tags must stay as they were written.

@@ -54,10 +54,10 @@ pub fn write(
 
 fn check_addition(format: Format, addition: &Addition, problems: &mut Problems) {
     let (what, home, origin) = match addition {
-        Addition::ContainerLinux { origin, .. } => ("a Container Linux Config", Format::Ignition, origin.clone()),
+        Addition::ContainerLinux(_, origin) => ("a Container Linux Config", Format::Ignition, origin.clone()),
         Addition::Butane { text: None, .. } => return,
         Addition::Butane { origin, .. } => ("a Butane config", Format::Ignition, origin.field("additionalConfig")),
-        Addition::CloudConfig { origin, .. } => ("an added cloud-config", Format::CloudConfig, origin.clone()),
+        Addition::CloudConfig(_, origin) => ("an added cloud-config", Format::CloudConfig, origin.clone()),
     };
     if format != home {
         problems.error(&origin, format!("{format} cannot express {what}; use --format {home}"));

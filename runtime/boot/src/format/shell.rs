@@ -7,7 +7,6 @@ use super::body::{Body, device_path, sudoers_path};
 use super::choices::{Format, OnError};
 use super::outcome;
 use super::steps::{self, Command};
-use crate::Origin;
 use crate::jinja::Reader;
 use crate::plan::{Disk, File, Filesystem, Layout, Mount, Plan, Share, User, quote};
 
@@ -22,7 +21,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     plan.users.iter().for_each(|user| setup.user(user));
     plan.files.iter().for_each(|file| setup.file(file));
     if let Some(ntp) = plan.ntp.as_ref().filter(|ntp| ntp.enabled != Some(false)) {
-        let servers = setup.strings(&ntp.servers, &ntp.origin);
+        let servers = setup.reader.strings(&ntp.servers, &ntp.origin);
         setup.call("ntp", &["keelgen_ntp"], &servers);
     }
     let commands = setup.commands;
@@ -43,10 +42,6 @@ impl Setup<'_, '_> {
     fn call(&mut self, step: &str, words: &[&str], more: &[String]) {
         let words: Vec<_> = words.iter().copied().chain(more.iter().map(String::as_str)).map(quote).collect();
         self.commands.push(Command::own(step, &words.join(" ")));
-    }
-
-    fn strings(&mut self, items: &[String], origin: &Origin) -> Vec<String> {
-        items.iter().map(|item| self.reader.string(item, origin)).collect()
     }
 
     /// They get a shell of their own, as with cloud-init: a `set -x` among them must not trace the secrets below.
@@ -81,11 +76,8 @@ impl Setup<'_, '_> {
                 None => self.reader.problems.error(&disk.origin, format!("a {table} table has no such partition type")),
             }
         }
-        self.call(
-            &format!("partition {device}"),
-            &["keelgen_partition", &device, table, policy(disk.overwrite)],
-            &specs,
-        );
+        let words = ["keelgen_partition", &device, table, policy(disk.overwrite)];
+        self.call(&format!("partition {device}"), &words, &specs);
     }
 
     fn filesystem(&mut self, filesystem: &Filesystem) {
@@ -110,18 +102,16 @@ impl Setup<'_, '_> {
             let flag = if format.ends_with("fat") { "-n" } else { "-L" };
             mkfs.extend([flag.to_owned(), self.reader.string(label, origin)]);
         }
-        mkfs.extend(self.strings(&filesystem.options, origin));
+        mkfs.extend(self.reader.strings(&filesystem.options, origin));
         let words = ["keelgen_filesystem", &device, partition, policy(filesystem.overwrite)];
         self.call(&format!("filesystem {device}"), &words, &mkfs);
     }
 
     fn mount(&mut self, mount: &Mount) {
-        let mut fields = self.strings(&mount.fields, &mount.origin);
+        let mut fields = self.reader.strings(&mount.fields, &mount.origin);
         let [source, point, ..] = fields.as_mut_slice() else {
-            return self
-                .reader
-                .problems
-                .error(&mount.origin, "only cloud-init can express a mount with no mount point");
+            self.reader.problems.error(&mount.origin, "only cloud-init can express a mount with no mount point");
+            return;
         };
         if self.plan.filesystems.iter().any(|filesystem| filesystem.label.as_ref() == Some(source)) {
             source.insert_str(0, "LABEL=");
@@ -168,7 +158,7 @@ impl Setup<'_, '_> {
             self.call(&step, &["keelgen_file", &sudoers_path(&name), "0440", "root:root", "write", "text", &line], &[]);
         }
         if !user.ssh_keys.is_empty() {
-            let keys = self.strings(&user.ssh_keys, origin);
+            let keys = self.reader.strings(&user.ssh_keys, origin);
             self.call(&step, &["keelgen_keys", &name], &keys);
         }
     }

@@ -63,4 +63,8 @@ impl Reader<'_> {
     pub fn string(&mut self, source: &str, origin: &Origin) -> String {
         self.text(source, origin).to_string()
     }
+
+    pub fn strings(&mut self, sources: &[String], origin: &Origin) -> Vec<String> {
+        sources.iter().map(|source| self.string(source, origin)).collect()
+    }
 }

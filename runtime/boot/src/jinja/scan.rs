@@ -163,12 +163,10 @@ impl Scanner<'_> {
         let mut builder = Builder::default();
         for token in tokens {
             match *token {
-                Token::Plain(text) => builder.literal(text),
-                Token::Escape(_, text) => builder.literal(text),
+                Token::Plain(text) | Token::Escape(_, text) => builder.literal(text),
                 Token::Statement(tag) | Token::Expression(tag) if all_evaluated => builder.tag(tag),
-                Token::Statement(tag) => builder.literal(tag),
                 Token::Expression(tag) if self.check_expression(tag) => builder.tag(tag),
-                Token::Expression(tag) => builder.literal(tag),
+                Token::Statement(tag) | Token::Expression(tag) => builder.literal(tag),
             }
         }
         builder.text

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{File, Plan};
+use super::{File, Plan, components};
 use crate::jinja::has_tags;
 use crate::{Origin, Problems};
 
@@ -119,10 +119,6 @@ impl Plan {
             }
         }
     }
-}
-
-fn components(path: &str) -> Vec<&str> {
-    path.split('/').filter(|part| !matches!(*part, "" | ".")).collect()
 }
 
 /// Blames whichever of two files the user wrote.

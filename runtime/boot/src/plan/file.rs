@@ -45,6 +45,10 @@ impl File {
     }
 }
 
+pub(crate) fn components(path: &str) -> Vec<&str> {
+    path.split('/').filter(|part| !matches!(*part, "" | ".")).collect()
+}
+
 /// Whether `path` lies below `directory`.
 pub(crate) fn is_under(path: &str, directory: &str) -> bool {
     path.strip_prefix(directory.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'))

@@ -9,7 +9,7 @@ mod handover;
 mod model;
 
 pub use disks::{Disk, Filesystem, Layout, Mount, Share};
-pub(crate) use file::is_under;
 pub use file::{Content, File, Owner};
+pub(crate) use file::{components, is_under};
 pub use handover::{Handover, Launch, PrivateFile};
 pub use model::{Addition, Ntp, Plan, READ_ONLY_FOLDERS, SENTINEL, Service, Step, User, quote};

@@ -80,18 +80,12 @@ pub fn quote(word: &str) -> String {
 }
 
 /// The systemd unit that runs a plan's steps.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Service {
     /// The unit's name without `.service`. Its script is `/etc/NAME.sh`.
     pub name: String,
     /// A file that the steps remove, so that they run only once. Without one, the unit keeps a stamp of its own.
     pub runs_if_exists: Option<String>,
-}
-
-impl Default for Service {
-    fn default() -> Self {
-        Self { name: "bootstrap".to_owned(), runs_if_exists: None }
-    }
 }
 
 /// An account to create.
@@ -137,13 +131,10 @@ pub struct Ntp {
 /// Configuration in one format's own language, merged over what the plan gives.
 #[derive(Clone)]
 pub enum Addition {
-    /// A Container Linux Config, for Ignition.
-    ContainerLinux {
-        /// The config, as YAML.
-        text: Hidden<String>,
-        /// Where it came from.
-        origin: Origin,
-    },
+    /// A Container Linux Config in YAML, for Ignition.
+    ContainerLinux(Hidden<String>, Origin),
+    /// A cloud-config in YAML.
+    CloudConfig(Hidden<String>, Origin),
     /// The Butane specification that a node's Ignition reads, and any config in it.
     Butane {
         /// The variant, such as `flatcar`.
@@ -153,13 +144,6 @@ pub enum Addition {
         /// The config, as YAML.
         text: Option<Hidden<String>>,
         /// The object that has `version` and `additionalConfig`.
-        origin: Origin,
-    },
-    /// A cloud-config.
-    CloudConfig {
-        /// The config, as YAML.
-        text: Hidden<String>,
-        /// Where it came from.
         origin: Origin,
     },
 }

@@ -9,9 +9,8 @@ pub fn parse(text: &str) -> Result<Duration, String> {
     let nanoseconds = parse_duration_with_days(text).and_then(|it| u128::try_from(it).ok());
     let nanoseconds = nanoseconds.ok_or_else(|| format!("{text:?} is not a duration such as 30m or 24h"))?;
     let seconds = i32::try_from(nanoseconds.div_ceil(1_000_000_000));
-    seconds
-        .map(|it| Duration::from_secs(it.unsigned_abs().into()))
-        .map_err(|_| format!("{text:?} is longer than 68 years"))
+    let seconds = seconds.map_err(|_| format!("{text:?} is longer than 68 years"))?;
+    Ok(Duration::from_secs(seconds.unsigned_abs().into()))
 }
 
 /// Writes a duration as Go does: `45s`, `4m0s`, `8760h0m0s`.

@@ -72,5 +72,5 @@ fn user_data(base: &BaseUserData, origin: &Origin) -> Option<Addition> {
     };
     let keys: Map<String, Value> = entries.map(|(key, text)| (key.clone(), parse(text))).collect();
     let origin = origin.field("additionalUserData").hidden();
-    (!keys.is_empty()).then(|| Addition::CloudConfig { text: Hidden(Value::from(keys).to_string()), origin })
+    (!keys.is_empty()).then(|| Addition::CloudConfig(Hidden(Value::from(keys).to_string()), origin))
 }

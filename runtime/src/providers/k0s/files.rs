@@ -89,6 +89,6 @@ impl Job<'_> {
             let message = "uses the `k0smotron_` variables of the CloudInitVars gate, which keelgen does not define";
             self.problems.error(&origin, message);
         }
-        Some(Addition::CloudConfig { text: Hidden(text), origin })
+        Some(Addition::CloudConfig(Hidden(text), origin))
     }
 }

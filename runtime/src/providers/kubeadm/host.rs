@@ -16,10 +16,8 @@ impl Job<'_> {
         let filesystems: Vec<_> = each(&disks.filesystems, origin, "diskSetup.filesystems").map(filesystem).collect();
         let linux_config = spec.ignition.as_ref().and_then(|ignition| ignition.container_linux_config.as_ref());
         let addition = linux_config.and_then(|config| {
-            Some(Addition::ContainerLinux {
-                text: Hidden(filled(&config.additional_config)?),
-                origin: origin.field("ignition.containerLinuxConfig.additionalConfig"),
-            })
+            let text = Hidden(filled(&config.additional_config)?);
+            Some(Addition::ContainerLinux(text, origin.field("ignition.containerLinuxConfig.additionalConfig")))
         });
         Plan {
             windows: self.is_windows(),

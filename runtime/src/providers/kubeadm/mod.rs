@@ -204,7 +204,7 @@ fn edits(plan: &Plan) -> Edits {
         }
     }
     for addition in &plan.additions {
-        if let Addition::ContainerLinux { text, .. } = addition {
+        if let Addition::ContainerLinux(text, _) = addition {
             texts.push(text.0.clone());
         }
     }

@@ -17,8 +17,8 @@ pub(super) fn merge(config: &mut Value, addition: Value, origin: &Origin, proble
         if generated.contains(path) && REPLACEABLE.iter().any(|own| path == own) {
             problems.warn(origin, format!("this replaces {path}, which has the config's settings for users or NTP"));
         } else if generated.contains(path) {
-            problems
-                .error(origin, format!("this would replace {path}, which the config also writes; keep one of them"));
+            let message = format!("this would replace {path}, which the config also writes; keep one of them");
+            problems.error(origin, message);
         }
     }
     merge_value(config, addition, "");

@@ -5,8 +5,8 @@ mod compression;
 mod container_linux;
 mod merge;
 mod places;
+mod section;
 mod storage;
-mod translator;
 mod units;
 
 use serde_json::{Value, json};
@@ -61,11 +61,10 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
 /// Merges an addition that is for Ignition. Returns the minor version of the specification, if it decides that.
 fn add(config: &mut Value, addition: &Addition, reader: &mut Reader<'_>) -> Option<u8> {
     let (mut added, origin, minor) = match addition {
-        Addition::ContainerLinux { text, origin } => (
-            container_linux::translate(&resolved(&text.0, origin, reader), origin, reader.problems),
-            origin.clone(),
-            None,
-        ),
+        Addition::ContainerLinux(text, origin) => {
+            let text = resolved(&text.0, origin, reader);
+            (container_linux::translate(&text, origin, reader.problems), origin.clone(), None)
+        }
         Addition::Butane { variant, version, text, origin } => {
             let known =
                 reader.problems.accept(&origin.field("version"), butane::Specification::find(variant, version))?;
@@ -77,7 +76,7 @@ fn add(config: &mut Value, addition: &Addition, reader: &mut Reader<'_>) -> Opti
             // Ignition reads every older specification, so a newer one is claimed only where it is needed.
             (added, origin, Some(known.minor.min(needed.max(USUAL_MINOR))))
         }
-        Addition::CloudConfig { .. } => return None,
+        Addition::CloudConfig(..) => return None,
     };
     prune(&mut added);
     merge::merge(config, added, &origin, reader.problems);

@@ -47,8 +47,8 @@ pub(super) fn check(plan: &Plan, config: &Value, problems: &mut Problems) {
     let later: Vec<_> = TEMPORARY.into_iter().chain(VIRTUAL).map(str::to_owned).chain(units).collect();
     let variant = plan.additions.iter().find_map(|addition| match addition {
         Addition::Butane { variant, .. } => Some(variant.as_str()),
-        Addition::ContainerLinux { .. } => Some("flatcar"),
-        Addition::CloudConfig { .. } => None,
+        Addition::ContainerLinux(..) => Some("flatcar"),
+        Addition::CloudConfig(..) => None,
     });
     for entry in ["files", "directories", "links"].into_iter().flat_map(|name| list("storage", name)) {
         let path = entry["path"].as_str().unwrap_or_default();
@@ -93,7 +93,7 @@ fn origin_of(path: &str, plan: &Plan) -> Origin {
     let own = plan.files.iter().find(|file| simplified(&file.path) == path);
     match (own, plan.additions.first()) {
         (Some(File { origin, .. }), _) => origin.field("path"),
-        (None, Some(Addition::ContainerLinux { origin, .. })) => origin.clone(),
+        (None, Some(Addition::ContainerLinux(_, origin))) => origin.clone(),
         (None, Some(Addition::Butane { origin, .. })) => origin.field("additionalConfig"),
         (None, _) => Origin::default(),
     }

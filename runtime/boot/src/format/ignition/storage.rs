@@ -2,12 +2,13 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use crate::format::body::{Body, device_path};
 use crate::format::choices::Format;
 use crate::jinja::Reader;
-use crate::plan::{Disk, File, Filesystem, Layout, Mount, Plan, is_under};
+use crate::plan::{Disk, File, Filesystem, Layout, Mount, Plan, components, is_under};
 use crate::{Origin, Problems};
 
 /// The formats that Ignition makes, and the longest label of each.
@@ -15,26 +16,19 @@ pub(super) const FORMATS: [(&str, usize); 5] = [("ext4", 16), ("btrfs", 256), ("
 
 /// The shorter of the two kinds of data URL.
 pub(super) fn data_url(bytes: &[u8]) -> String {
-    let mut escaped = "data:,".to_owned();
-    for &byte in bytes {
-        if byte.is_ascii_alphanumeric() || b"-_.~/+=".contains(&byte) {
-            escaped.push(byte.into());
-        } else {
-            escaped.push_str(&format!("%{byte:02X}"));
-        }
-    }
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b'/').remove(b'+').remove(b'=');
+    let escaped = format!("data:,{}", percent_encode(bytes, ESCAPED));
     let encoded = format!("data:;base64,{}", BASE64_STANDARD.encode(bytes));
     if escaped.len() <= encoded.len() { escaped } else { encoded }
 }
 
 /// An absolute path without empty or `.` components, as Ignition wants it.
 pub(super) fn simplified(path: &str) -> String {
-    let parts: Vec<_> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    format!("/{}", parts.join("/"))
+    format!("/{}", components(path).join("/"))
 }
 
 pub(super) fn file(file: &File, reader: &mut Reader<'_>) -> Value {
-    let path_origin = file.origin.field("path");
     if file.mode.is_some_and(|mode| mode > 0o777) {
         refuse("the setuid, setgid and sticky bits; use chmod in a command", &file.origin, reader.problems);
     }
@@ -45,9 +39,13 @@ pub(super) fn file(file: &File, reader: &mut Reader<'_>) -> Value {
         Some(json!({"name": reader.string(&name, &file.origin.member("owner"))}))
     };
     let (user, group) = (account(owner.user), account(owner.group));
-    let content = resource(Body::read(&file.content, reader));
+    let content = match Body::read(&file.content, reader) {
+        Body::Text(text) => json!({"source": data_url(text.to_string().as_bytes())}),
+        Body::Bytes(bytes) => json!({"source": data_url(bytes)}),
+        Body::Gzip(bytes) => json!({"source": data_url(bytes), "compression": "gzip"}),
+    };
     json!({
-        "path": simplified(&reader.string(&file.path, &path_origin)),
+        "path": simplified(&reader.string(&file.path, &file.origin.field("path"))),
         "mode": file.mode.or((!file.append).then_some(0o644)),
         "user": user,
         "group": group,
@@ -111,7 +109,7 @@ pub(super) fn filesystem(filesystem: &Filesystem, plan: &Plan, reader: &mut Read
         "format": filesystem.format,
         "label": label,
         "wipeFilesystem": filesystem.overwrite,
-        "options": filesystem.options.iter().map(|option| reader.string(option, origin)).collect::<Value>(),
+        "options": reader.strings(&filesystem.options, origin),
         "path": path.map(simplified),
     })
 }
@@ -121,15 +119,6 @@ pub(super) fn made_for<'a>(mount: &Mount, plan: &'a Plan) -> Option<&'a Filesyst
     let source = mount.fields.first()?;
     let label = source.strip_prefix("LABEL=").unwrap_or(source);
     plan.filesystems.iter().find(|fs| fs.label.as_deref() == Some(label) || fs.device == *source)
-}
-
-/// A file's content as an Ignition resource.
-fn resource(body: Body<'_>) -> Value {
-    match body {
-        Body::Text(text) => json!({"source": data_url(text.to_string().as_bytes())}),
-        Body::Bytes(bytes) => json!({"source": data_url(bytes)}),
-        Body::Gzip(bytes) => json!({"source": data_url(bytes), "compression": "gzip"}),
-    }
 }
 
 pub(super) fn refuse(what: &str, origin: &Origin, problems: &mut Problems) {

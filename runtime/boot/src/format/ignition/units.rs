@@ -52,7 +52,7 @@ struct MountUnit {
 }
 
 fn mount_unit(mount: &Mount, plan: &Plan, reader: &mut Reader<'_>) -> Option<MountUnit> {
-    let fields: Vec<_> = mount.fields.iter().map(|field| reader.string(field, &mount.origin)).collect();
+    let fields = reader.strings(&mount.fields, &mount.origin);
     let [source, point, rest @ ..] = fields.as_slice() else {
         refuse("a mount with no mount point", &mount.origin, reader.problems);
         return None;

@@ -1,6 +1,6 @@
 //! Translates a Butane config to Ignition. Unlike Butane, it is given no folder of local files.
 
-mod entries;
+mod resource;
 mod specification;
 mod storage;
 
@@ -8,103 +8,102 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use self::entries::{NO_FILES, distinct, resource};
-use super::translator::{Section, Translator, UNIT_TYPES};
+use self::resource::{NO_FILES, resource};
+use super::section::{Section, UNIT_TYPES};
 use crate::{Origin, Problems};
 
 pub(super) use specification::Specification;
 
 /// The config without its version, and the least minor version of Ignition 3 that has all that it uses.
 pub(super) fn translate(text: &str, outer: &Specification, origin: &Origin, problems: &mut Problems) -> (Value, u8) {
-    let mut translator = Translator { language: "Butane config", origin, problems };
-    let Some(mut root) = translator.root(text) else { return (json!({}), 0) };
+    let Some(mut root) = Section::root("Butane config", text, origin, problems) else { return (json!({}), 0) };
     let mut needed = 0;
-    if let Some(own) = own_specification(&mut translator, &mut root) {
+    if let Some(own) = own_specification(&mut root) {
         if own.minor != outer.minor {
             let message = format!("{own} gives Ignition 3.{}.0, but {outer} gives 3.{}.0", own.minor, outer.minor);
-            translator.error("version", &message);
+            root.error("version", &message);
         }
-        needed = own.check(&root, &mut translator);
+        needed = own.check(&root.entries.clone(), "", "", &mut root);
     }
-    let mut config = translator.finish(root, config);
+    let mut config = root.finish(config);
     storage::add_mount_units(&mut config);
     (config, needed)
 }
 
-fn own_specification(t: &mut Translator<'_>, root: &mut Section) -> Option<Specification> {
-    let variant = t.required(root, "variant", "a Butane variant such as fcos", |_| true);
-    let version = t.required(root, "version", "a Butane version such as 1.4.0", |_| true);
+fn own_specification(root: &mut Section<'_>) -> Option<Specification> {
+    let variant = root.required("variant", "a Butane variant such as fcos", |_| true);
+    let version = root.required("version", "a Butane version such as 1.4.0", |_| true);
     if variant.is_empty() || version.is_empty() {
         return None;
     }
-    Specification::find(&variant, &version).map_err(|error| t.error("version", &error)).ok()
+    Specification::find(&variant, &version).map_err(|error| root.error("version", &error)).ok()
 }
 
-fn config(t: &mut Translator<'_>, s: &mut Section) -> Value {
-    t.refuse(s, "boot_device", "spell it out under `storage`");
-    t.refuse(s, "grub", "write GRUB's `user.cfg` under `storage.files`");
-    ["metadata", "openshift"].iter().for_each(|key| t.refuse(s, key, "the output is no MachineConfig"));
+fn config(s: &mut Section<'_>) -> Value {
+    s.refuse("boot_device", "spell it out under `storage`");
+    s.refuse("grub", "write GRUB's `user.cfg` under `storage.files`");
+    s.refuse("metadata", "the output is no MachineConfig");
+    s.refuse("openshift", "the output is no MachineConfig");
     json!({
-        "ignition": t.nested(s, "ignition", ignition),
-        "kernelArguments": t.nested(s, "kernel_arguments", |t, s| json!({
-            "shouldExist": t.texts(s, "should_exist"),
-            "shouldNotExist": t.texts(s, "should_not_exist"),
+        "ignition": s.nested("ignition", ignition),
+        "kernelArguments": s.nested("kernel_arguments", |s| json!({
+            "shouldExist": s.texts("should_exist"),
+            "shouldNotExist": s.texts("should_not_exist"),
         })),
-        "passwd": t.nested(s, "passwd", |t, s| json!({
-            "users": distinct(t, s, "users", "name", user),
-            "groups": distinct(t, s, "groups", "name", |t, s| removable(t.group(s), t, s)),
+        "passwd": s.nested("passwd", |s| json!({
+            "users": s.distinct("users", "name", user),
+            "groups": s.distinct("groups", "name", |s| removable(s.group(), s)),
         })),
-        "storage": t.nested(s, "storage", storage::storage),
-        "systemd": t.nested(s, "systemd", |t, s| json!({"units": distinct(t, s, "units", "name", unit)})),
+        "storage": s.nested("storage", storage::storage),
+        "systemd": s.nested("systemd", |s| json!({"units": s.distinct("units", "name", unit)})),
     })
 }
 
-fn ignition(t: &mut Translator<'_>, s: &mut Section) -> Value {
+fn ignition(s: &mut Section<'_>) -> Value {
     json!({
-        "config": t.nested(s, "config", |t, s| {
-            t.refuse(s, "replace", "it would discard the generated config, so use `merge`");
-            json!({"merge": t.list(s, "merge", resource)})
+        "config": s.nested("config", |s| {
+            s.refuse("replace", "it would discard the generated config, so use `merge`");
+            json!({"merge": s.list("merge", resource)})
         }),
-        "proxy": t.nested(s, "proxy", |t, s| json!({
-            "httpProxy": t.text(s, "http_proxy"),
-            "httpsProxy": t.text(s, "https_proxy"),
-            "noProxy": t.texts(s, "no_proxy"),
+        "proxy": s.nested("proxy", |s| json!({
+            "httpProxy": s.text("http_proxy"),
+            "httpsProxy": s.text("https_proxy"),
+            "noProxy": s.texts("no_proxy"),
         })),
-        "security": t.nested(s, "security", |t, s| json!({"tls": t.nested(s, "tls", |t, s| {
-            json!({"certificateAuthorities": t.list(s, "certificate_authorities", resource)})
+        "security": s.nested("security", |s| json!({"tls": s.nested("tls", |s| {
+            json!({"certificateAuthorities": s.list("certificate_authorities", resource)})
         })})),
-        "timeouts": t.nested(s, "timeouts", Translator::timeouts),
+        "timeouts": s.nested("timeouts", |s| s.timeouts()),
     })
 }
 
-fn unit(t: &mut Translator<'_>, s: &mut Section) -> Value {
-    let contents = |t: &mut Translator<'_>, s: &mut Section| {
-        t.refuse(s, "contents_local", NO_FILES);
-        t.text(s, "contents")
+fn unit(s: &mut Section<'_>) -> Value {
+    let contents = |s: &mut Section<'_>| {
+        s.refuse("contents_local", NO_FILES);
+        s.text("contents")
     };
-    let dropin =
-        |t: &mut Translator<'_>, s: &mut Section| json!({"name": t.name(s, "conf"), "contents": contents(t, s)});
+    let dropin = |s: &mut Section<'_>| json!({"name": s.name("conf"), "contents": contents(s)});
     json!({
-        "name": t.name(s, &format!("{UNIT_TYPES} snapshot")),
-        "enabled": t.flag(s, "enabled"),
-        "mask": t.flag(s, "mask"),
-        "contents": contents(t, s),
-        "dropins": distinct(t, s, "dropins", "name", dropin),
+        "name": s.name(&format!("{UNIT_TYPES} snapshot")),
+        "enabled": s.flag("enabled"),
+        "mask": s.flag("mask"),
+        "contents": contents(s),
+        "dropins": s.distinct("dropins", "name", dropin),
     })
 }
 
-fn user(t: &mut Translator<'_>, s: &mut Section) -> Value {
-    t.refuse(s, "ssh_authorized_keys_local", NO_FILES);
-    let mut user = t.user(s);
+fn user(s: &mut Section<'_>) -> Value {
+    s.refuse("ssh_authorized_keys_local", NO_FILES);
+    let mut user = s.user();
     // Ignition refuses a key that is listed twice.
     if let Value::Array(keys) = &mut user["sshAuthorizedKeys"] {
         let mut seen = BTreeSet::new();
         keys.retain(|key| seen.insert(key.to_string()));
     }
-    removable(user, t, s)
+    removable(user, s)
 }
 
-fn removable(mut account: Value, t: &mut Translator<'_>, s: &mut Section) -> Value {
-    account["shouldExist"] = t.flag(s, "should_exist");
+fn removable(mut account: Value, s: &mut Section<'_>) -> Value {
+    account["shouldExist"] = s.flag("should_exist");
     account
 }

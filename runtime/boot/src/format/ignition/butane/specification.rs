@@ -4,46 +4,26 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
-use super::super::translator::{Section, Translator};
+use super::super::section::Section;
 
-/// Each stable version of each variant, with the minor version of Ignition 3 that it gives.
-const VERSIONS: [(&str, &[(&str, u8)]); 5] = [
-    (
-        "fcos",
-        &[
-            ("1.0.0", 0),
-            ("1.1.0", 1),
-            ("1.2.0", 2),
-            ("1.3.0", 2),
-            ("1.4.0", 3),
-            ("1.5.0", 4),
-            ("1.6.0", 5),
-            ("1.7.0", 6),
-        ],
-    ),
-    ("flatcar", &[("1.0.0", 3), ("1.1.0", 4)]),
-    ("r4e", &[("1.0.0", 3), ("1.1.0", 4)]),
-    ("fiot", &[("1.0.0", 4)]),
-    (
-        "openshift",
-        &[
-            ("4.8.0", 2),
-            ("4.9.0", 2),
-            ("4.10.0", 2),
-            ("4.11.0", 2),
-            ("4.12.0", 2),
-            ("4.13.0", 2),
-            ("4.14.0", 4),
-            ("4.15.0", 4),
-            ("4.16.0", 4),
-            ("4.17.0", 4),
-            ("4.18.0", 4),
-            ("4.19.0", 5),
-            ("4.20.0", 5),
-            ("4.21.0", 5),
-            ("4.22.0", 6),
-        ],
-    ),
+/// Each variant, a minor version of Ignition 3, and the stable versions of the variant that give it.
+const VERSIONS: [(&str, u8, &[&str]); 16] = [
+    ("fcos", 0, &["1.0.0"]),
+    ("fcos", 1, &["1.1.0"]),
+    ("fcos", 2, &["1.2.0", "1.3.0"]),
+    ("fcos", 3, &["1.4.0"]),
+    ("fcos", 4, &["1.5.0"]),
+    ("fcos", 5, &["1.6.0"]),
+    ("fcos", 6, &["1.7.0"]),
+    ("flatcar", 3, &["1.0.0"]),
+    ("flatcar", 4, &["1.1.0"]),
+    ("r4e", 3, &["1.0.0"]),
+    ("r4e", 4, &["1.1.0"]),
+    ("fiot", 4, &["1.0.0"]),
+    ("openshift", 2, &["4.8.0", "4.9.0", "4.10.0", "4.11.0", "4.12.0", "4.13.0"]),
+    ("openshift", 4, &["4.14.0", "4.15.0", "4.16.0", "4.17.0", "4.18.0"]),
+    ("openshift", 5, &["4.19.0", "4.20.0", "4.21.0"]),
+    ("openshift", 6, &["4.22.0"]),
 ];
 
 /// One version of one variant.
@@ -56,34 +36,39 @@ pub(in super::super) struct Specification {
 
 impl Specification {
     pub fn find(variant: &str, version: &str) -> Result<Self, String> {
-        let unknown = || format!("Butane has no variant {variant:?}, only {}", VERSIONS.map(|it| it.0).join(", "));
-        let (variant, versions) = VERSIONS.into_iter().find(|it| it.0 == variant).ok_or_else(unknown)?;
-        let found = versions.iter().find(|it| it.0 == version);
-        found.map(|&(version, minor)| Self { variant, version, minor }).ok_or_else(|| {
-            let known: Vec<_> = versions.iter().map(|it| it.0).collect();
-            format!("Butane's {variant} has no version {version:?}, only {}", known.join(", "))
-        })
+        let mut known = Vec::new();
+        for (variant, minor, versions) in VERSIONS.into_iter().filter(|row| row.0 == variant) {
+            if let Some(&version) = versions.iter().find(|it| **it == version) {
+                return Ok(Self { variant, version, minor });
+            }
+            known.extend_from_slice(versions);
+        }
+        if known.is_empty() {
+            let mut variants = VERSIONS.map(|row| row.0).to_vec();
+            variants.dedup();
+            return Err(format!("Butane has no variant {variant:?}, only {}", variants.join(", ")));
+        }
+        Err(format!("Butane's {variant} has no version {version:?}, only {}", known.join(", ")))
     }
 
     /// Reports what the config uses and this lacks. Returns the least minor version that has all that it uses.
-    pub(super) fn check(&self, root: &Section, translator: &mut Translator<'_>) -> u8 {
-        self.check_keys(&root.entries, "", "", translator)
-    }
-
-    fn check_keys(&self, keys: &Map<String, Value>, parent: &str, path: &str, t: &mut Translator<'_>) -> u8 {
+    pub(super) fn check(&self, keys: &Map<String, Value>, parent: &str, path: &str, root: &mut Section<'_>) -> u8 {
         let mut needed = 0;
         for (key, value) in keys.iter().filter(|(_, value)| !value.is_null()) {
             let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
             let since = introduced(parent, key, value);
             if since > self.minor {
-                t.error(&path, &format!("needs Ignition 3.{since}.0, and {self} gives 3.{}.0", self.minor));
+                root.error(&path, &format!("needs Ignition 3.{since}.0, and {self} gives 3.{}.0", self.minor));
             } else if self.lacks(parent, key) {
-                t.error(&path, &format!("{self} does not support it"));
+                root.error(&path, &format!("{self} does not support it"));
             }
+            needed = needed.max(since);
             let items = value.as_array().into_iter().flatten().enumerate();
-            let below = items.map(|(index, item)| (format!("{path}[{index}]"), item)).chain([(path.clone(), value)]);
-            let inner = below.filter_map(|(path, item)| Some(self.check_keys(item.as_object()?, key, &path, t)));
-            needed = inner.fold(needed.max(since), u8::max);
+            let items = items.map(|(index, item)| (format!("{path}[{index}]"), item));
+            for (path, item) in items.chain([(path.clone(), value)]) {
+                let Value::Object(keys) = item else { continue };
+                needed = needed.max(self.check(keys, key, &path, root));
+            }
         }
         needed
     }
