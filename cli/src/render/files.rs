@@ -86,7 +86,7 @@ impl Inputs {
             let target = real(path);
             let is_found_later =
                 has_extension(path, DOCUMENT_EXTENSIONS) && self.folders.iter().any(|it| target.starts_with(it));
-            let fault = if self.files.contains(&target) {
+            let reason = if self.files.contains(&target) {
                 "is an input or the secrets file"
             } else if path.is_dir() {
                 "is a folder"
@@ -99,7 +99,7 @@ impl Inputs {
             } else {
                 continue;
             };
-            return Err(Stop::error(format!("{} {fault}; choose another --out", path.display())));
+            return Err(Stop::error(format!("{} {reason}; choose another --out", path.display())));
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Enums whose variants users spell on a command line.
+//! Enums whose variants have names that users type on the command line.
 
 /// Declares an enum with `ALL`, `name`, `Display` and `FromStr`.
 #[macro_export]
@@ -11,10 +11,10 @@ macro_rules! named {
         }
 
         impl $name {
-            /// Every choice.
+            /// All the variants.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
-            /// How users spell it.
+            /// The name that users type.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)+

@@ -9,7 +9,7 @@ use keelgen_support::shape::Shape;
 use keelgen_support::structure::Structure;
 use keelgen_support::{Admit, Path, Step};
 
-/// A place in the manifests. The default is no place, for a value that comes from a flag or is generated.
+/// A place in the manifests. The default is no place, and is used for values that are generated or come from a flag.
 #[derive(Clone, Default)]
 pub struct Origin {
     /// The document's position among the inputs.
@@ -35,17 +35,17 @@ impl Origin {
         Self { conversion: Some(Arc::new(conversion)), ..self }
     }
 
-    /// The same place, which holds a `T`.
+    /// The same place, marked as holding a `T`.
     pub fn of_type<T: Admit>(&self) -> Self {
         Self { shape: Some(T::SHAPE), ..self.clone() }
     }
 
-    /// The same place, whose line no message may show.
+    /// The same place, marked as secret so that no message shows its line.
     pub fn hidden(&self) -> Self {
         Self { secret: true, ..self.clone() }
     }
 
-    /// A field of this place's type, or a path of them joined by dots. Debug builds assert that the type has it.
+    /// A field below this place, or a dotted path of fields. Debug builds assert that the type has the field.
     #[track_caller]
     pub fn field(&self, names: &str) -> Self {
         let mut origin = self.clone();
@@ -57,7 +57,7 @@ impl Origin {
         origin
     }
 
-    /// Like [`Origin::field`], for a path that the type may lack: one of an older version, or of another provider.
+    /// Like [`Origin::field`], but without the assertion, for a field of an older API version or of another provider.
     pub fn member(&self, names: &str) -> Self {
         self.at(&Path(names.split('.').map(|name| Step::Field(name.to_owned())).collect()))
     }
@@ -87,7 +87,7 @@ impl Origin {
         self.conversion.as_ref().map_or_else(|| self.path.clone(), |conversion| conversion.source_path(&self.path))
     }
 
-    /// The value that the user wrote here, if the conversion had no place for it.
+    /// The value that the user wrote here, if the conversion dropped it because the new version has no such field.
     pub fn lost_value<T: DeserializeOwned>(&self) -> Option<T> {
         self.conversion.as_ref()?.lost_at(&self.path)
     }

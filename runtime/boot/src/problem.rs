@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::origin::Origin;
 
-/// One thing that is wrong. The message never holds a secret.
+/// An error or a warning. The message never contains a secret.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Problem {
     is_error: bool,
@@ -34,7 +34,7 @@ impl Problem {
     }
 }
 
-/// As much of `path` as the document has. The rest may come from a default.
+/// The longest prefix of `path` that exists in the document. The rest may come from a default.
 fn existing_part(path: &Path, mut value: &Value) -> Path {
     let mut found = Path::default();
     for step in &path.0 {
@@ -47,10 +47,10 @@ fn existing_part(path: &Path, mut value: &Value) -> Path {
     found
 }
 
-/// Every problem of a run, each once.
+/// The errors and warnings of a run, without duplicates.
 #[derive(Default)]
 pub struct Problems {
-    /// The results of validation, which already have their lines. They are shown first.
+    /// Problems from validation, which already have source locations. They are shown first.
     located: Vec<Diagnostic>,
     /// The others, in the order in which they were found.
     list: Vec<Problem>,
@@ -68,7 +68,7 @@ impl Problems {
         self.add(Severity::Warning, origin, message);
     }
 
-    /// Warns of each of `flags` that was given, because `subject` does not read it.
+    /// Warns that each given flag in `flags` has no effect on `subject`.
     pub fn warn_of_unused_flags(&mut self, subject: &str, flags: &[(&str, bool)]) {
         for (flag, _) in flags.iter().filter(|(_, is_given)| *is_given) {
             self.warn(&Origin::default(), format!("{flag} has no effect on {subject}"));
@@ -84,7 +84,7 @@ impl Problems {
         }
     }
 
-    /// Adds problems that already have their lines.
+    /// Adds problems that already have source locations.
     pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         self.located.extend(diagnostics);
     }
@@ -94,7 +94,7 @@ impl Problems {
         self.located.iter().any(Diagnostic::is_error) || self.list.iter().any(|problem| problem.is_error)
     }
 
-    /// The problems with their lines. `documents` are the inputs that their origins refer to.
+    /// The problems with their source locations. `documents` are the inputs that their origins refer to.
     pub fn diagnostics(&self, documents: &[Document]) -> Vec<Diagnostic> {
         self.located.iter().cloned().chain(self.list.iter().map(|problem| problem.diagnostic(documents))).collect()
     }

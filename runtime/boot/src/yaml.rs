@@ -1,6 +1,6 @@
-//! Writes YAML that reads the same as 1.1 and as 1.2, and that Jinja may pass over first.
+//! Writes YAML that means the same in versions 1.1 and 1.2, and that is safe to evaluate as a Jinja template first.
 //!
-//! No YAML library can: it would escape the quotes inside a live tag, and leave `{{ .Id }}` for Jinja to choke on.
+//! A YAML library would escape the quotes inside a Jinja tag, and would not escape `{{ .Id }}`, which Jinja rejects.
 
 use keelgen_support::document::{Diagnostic, Source};
 use serde_json::{Number, Value};
@@ -43,7 +43,7 @@ impl Node {
         entries.iter_mut().find(|(known, _)| *known == key.into()).map(|(_, value)| value)
     }
 
-    /// Finds the Jinja in every string of `value`.
+    /// Scans every string of `value` for Jinja tags.
     pub fn read(value: &Value, origin: &Origin, reader: &mut Reader<'_>) -> Self {
         Self::convert(value, origin, &mut |text, origin| reader.text(text, origin))
     }
@@ -66,7 +66,7 @@ impl Node {
         }
     }
 
-    /// The document as a file on the node. Its live tags stay live, for the document that carries it.
+    /// The document as a file's content. Its Jinja tags are kept, and are evaluated with the enclosing document.
     pub fn to_text(&self) -> Text {
         Writer { out: Text::default(), before_jinja: false }.document(self)
     }
@@ -77,7 +77,7 @@ impl Node {
     }
 }
 
-/// A document with no Jinja in it.
+/// Writes a document, treating all of its strings as literal text.
 pub fn to_string(value: &Value) -> String {
     Node::convert(value, &Origin::default(), &mut |text, _| text.into()).to_text().to_string()
 }
@@ -130,8 +130,8 @@ impl Writer {
         }
     }
 
-    /// Whether a literal part would be taken for Jinja.
-    fn needs_hiding(&self, text: &Text) -> bool {
+    /// Whether Jinja will read the output and would mistake some of the literal text for a tag.
+    fn needs_jinja_escapes(&self, text: &Text) -> bool {
         let opens_tag = |literal: &str| ["{{", "{%", "{#"].iter().any(|opener| literal.contains(opener));
         let mut pieces = text.pieces().iter().peekable();
         while let Some(piece) = pieces.next() {
@@ -146,13 +146,13 @@ impl Writer {
 
     fn suits_block(&self, text: &Text) -> bool {
         let whole = text.to_string();
-        // A block needs no escapes, so neither a tag nor what it becomes can be broken by one.
+        // A block scalar has no escapes, so it is safe both for a tag and for the value that replaces it.
         let wanted = whole.contains('\n') || text.tags().any(|tag| self.before_jinja || tag.contains('\''));
         // A statement may remove the indentation or the line break next to it.
         let has_statement = text.tags().any(|tag| tag.starts_with("{%"));
         let is_writable = whole.chars().all(|c| c == '\n' || c == '\t' || is_printable(c));
         let ends_clearly = whole.trim_end_matches('\n').ends_with(|c: char| !c.is_whitespace());
-        wanted && is_writable && ends_clearly && !has_statement && !self.needs_hiding(text)
+        wanted && is_writable && ends_clearly && !has_statement && !self.needs_jinja_escapes(text)
     }
 
     fn block(&mut self, text: &Text, column: usize) {
@@ -187,7 +187,7 @@ impl Writer {
         if is_plain(&whole) {
             return self.out.push_str(&whole);
         }
-        let suits_single = whole.chars().all(|c| is_printable(c) && c != '\'') && !self.needs_hiding(text);
+        let suits_single = whole.chars().all(|c| is_printable(c) && c != '\'') && !self.needs_jinja_escapes(text);
         if suits_single {
             self.out.push_str("'");
             self.out.append(text);
@@ -197,7 +197,7 @@ impl Writer {
         for piece in text.pieces() {
             match piece {
                 Piece::Literal(literal) => self.out.push_str(&escape(literal, self.before_jinja)),
-                // Jinja takes either quote, and this way the document is valid YAML before Jinja too.
+                // Jinja accepts either quote. Single quotes keep the document valid YAML before Jinja runs.
                 Piece::Tag(tag) if !tag.contains(['\'', '\\']) => self.out.push_tag(&tag.replace('"', "'")),
                 Piece::Tag(tag) => self.out.push_tag(tag),
             }
@@ -206,12 +206,12 @@ impl Writer {
     }
 }
 
-/// Whether every reader takes the character for itself.
+/// Whether every YAML parser accepts the character unescaped.
 fn is_printable(c: char) -> bool {
     !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// Whether no reader takes the text, unquoted, for anything but a string.
+/// Whether every YAML parser reads the text as a string when it is unquoted.
 fn is_plain(text: &str) -> bool {
     const KEYWORDS: [&str; 11] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null", "nan", "inf"];
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/')
@@ -220,7 +220,7 @@ fn is_plain(text: &str) -> bool {
         && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text))
 }
 
-fn escape(literal: &str, hide_jinja: bool) -> String {
+fn escape(literal: &str, escape_jinja: bool) -> String {
     let mut escaped = String::new();
     let mut chars = literal.chars().peekable();
     while let Some(c) = chars.next() {
@@ -228,7 +228,7 @@ fn escape(literal: &str, hide_jinja: bool) -> String {
             '"' | '\\' => escaped.extend(['\\', c]),
             '\n' => escaped.push_str("\\n"),
             '\t' => escaped.push_str("\\t"),
-            '{' if hide_jinja && matches!(chars.peek(), None | Some('{' | '%' | '#')) => escaped.push_str("\\x7b"),
+            '{' if escape_jinja && matches!(chars.peek(), None | Some('{' | '%' | '#')) => escaped.push_str("\\x7b"),
             c if is_printable(c) => escaped.push(c),
             c => escaped.push_str(&format!("\\u{:04x}", u32::from(c))),
         }
@@ -236,7 +236,7 @@ fn escape(literal: &str, hide_jinja: bool) -> String {
     escaped
 }
 
-/// Reads one YAML document that a field holds as text.
+/// Parses one YAML document that is embedded in a string field.
 pub fn parse(text: &str) -> Result<Value, String> {
     let describe = |error: Diagnostic| match error.location {
         Some(location) => format!("{}, in its line {}", error.message, location.line),
@@ -263,7 +263,7 @@ mod tests {
     }
 
     #[test]
-    fn any_string_reads_back_and_shows_jinja_nothing() {
+    fn any_string_round_trips_and_is_escaped_for_jinja() {
         let parts = [
             "yes", "0644", "1:30", "~", " ", "\n", "\n", "\t", "\r", "'", "\"", "\\", ": ", " #", "- ", "{", "%", "#",
             "}", "a", "/", "=", "<<", "*", "!", "|", "---", "\u{7f}", "\u{85}", "\u{a0}", "\u{2028}", "😀", "\0",
@@ -281,7 +281,7 @@ mod tests {
     }
 
     #[test]
-    fn a_jinja_tag_survives_two_documents() {
+    fn a_jinja_tag_is_preserved_in_a_nested_document() {
         for source in
             [r#"{{ ds.meta_data["a"] }}"#, "{{ ds.meta_data['a'] }}", r#"it's {{ ds.meta_data["a"] }} {{.B}}"#]
         {

@@ -8,16 +8,16 @@ use keelgen_support::document::Source;
 
 use crate::store::{Entropy, Error, Secrets};
 
-/// What the name of a file starts and ends with until the file is complete.
+/// The prefix and the suffix of a temporary file's name.
 const TEMPORARY: [&str; 2] = [".keelgen-", ".partial"];
 
-/// Runs `work` on the secrets in the file at `path`, and if it succeeds, adds what it made to the file.
+/// Runs `work` on the secrets in the file at `path`. If it succeeds, the secrets that it created are added to the file.
 ///
-/// The file need not exist. Nothing in it is ever changed, and two runs at once agree on what is new: if the file
-/// grew while `work` ran, what it made is dropped and it runs again, this time under the lock. A pipe or a device is
-/// only read, and `work` can then make nothing.
+/// The file need not exist, and its existing content is never changed. Concurrent runs agree on the new secrets: if the
+/// file changed while `work` ran, the result is discarded and `work` runs again under a lock. A pipe or a device is
+/// only read, so `work` can't create secrets.
 ///
-/// The outer error is that of the file, and the inner one that of `work`.
+/// The outer error is about the file, and the inner one is from `work`.
 pub fn update<T, E>(
     path: &Path,
     entropy: Entropy,
@@ -55,20 +55,20 @@ fn try_update<T, E>(
         }
         text.push_str(if text.is_empty() || text.ends_with('\n') { "" } else { "\n" });
         text.push_str(&secrets.made());
-        // Whatever the user's own part looks like, the whole must stay readable.
+        // The user may have edited the file, so check that it still parses with the new Secrets appended.
         open(&text)?;
         write_private(&path, text.as_bytes())
     };
     let is_read_only =
         |error: &io::Error| matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem);
     match save() {
-        // A file that is mounted read-only still serves, as long as it has every secret.
+        // A read-only file can still be used, as long as it already has every secret.
         Err(error) if is_read_only(&error) && secrets.has_only_new_records() => Ok(result),
         saved => saved.map(|()| result),
     }
 }
 
-/// Writes a file of mode 0600, and any folders above it. A reader finds all of the old content, or all of the new.
+/// Writes a file with mode 0600, and creates its folder. The file is replaced atomically.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_special(path) {
         // A pipe or a device must not be replaced.
@@ -76,7 +76,7 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let path = resolve(path)?;
     let mut file = tempfile::Builder::new().prefix(TEMPORARY[0]).suffix(TEMPORARY[1]).tempfile_in(directory(&path))?;
-    // This tells `remove_leftovers` that the file is in use. Where it fails, so does the test of it.
+    // The lock tells `remove_leftovers` that the file is in use. If locking is unsupported, it removes nothing.
     file.as_file().lock().ok();
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
@@ -85,14 +85,14 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if cfg!(unix) { File::open(directory(&path))?.sync_all() } else { Ok(()) }
 }
 
-/// Removes the partial files, which may hold keys, that a killed [`write_private`] left beside `path`.
+/// Removes the temporary files that an interrupted [`write_private`] left next to `path`. They may contain keys.
 pub fn remove_leftovers(path: &Path) {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     for entry in fs::read_dir(directory(&path)).into_iter().flatten().flatten() {
         let name = entry.file_name();
         let is_partial =
             name.to_str().is_some_and(|name| name.starts_with(TEMPORARY[0]) && name.ends_with(TEMPORARY[1]));
-        // An empty one may not be locked yet.
+        // An empty file may belong to a run that has not locked it yet.
         let has_content = || entry.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
         if is_partial && has_content() && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
             fs::remove_file(entry.path()).ok();
@@ -115,12 +115,12 @@ fn read(path: &Path) -> io::Result<String> {
     if !path.try_exists()? {
         return Ok(String::new());
     }
-    // Here `-` is a file like any other.
+    // Here `-` is an ordinary file name, not standard input.
     let source = Source::read(&if path == Path::new("-") { Path::new(".").join(path) } else { path.to_owned() });
     source.map(|source| source.text().to_owned()).map_err(|error| io::Error::other(error.message))
 }
 
-/// Makes the folder of `path`, and follows links so that they are not replaced.
+/// Creates the folder of `path`, and resolves symbolic links so that writing does not replace them.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
     fs::create_dir_all(directory(path))?;
     Ok(match (fs::canonicalize(path), fs::read_link(path)) {
@@ -139,7 +139,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_file_beside_the_secrets_can_hold_the_lock() {
+    fn the_lock_file_excludes_other_runs_until_it_is_released() {
         let folder = tempfile::tempdir().unwrap();
         let held = lock(&folder.path().join("secrets.yaml")).unwrap();
         let other = File::open(folder.path().join("secrets.yaml.lock")).unwrap();

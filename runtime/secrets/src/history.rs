@@ -1,4 +1,4 @@
-//! What the secrets file records about a cluster's init node, for later runs. The last record of a name counts.
+//! What the secrets file records about a cluster's init node, for later runs. A later record replaces an earlier one.
 
 use keelgen_boot::{ClusterId, Endpoint};
 use keelgen_support::document::Document;
@@ -13,13 +13,13 @@ pub struct InitNode {
     pub object: String,
     /// `KIND/NAME` of its config.
     pub config: String,
-    /// Its own name, if its data has one.
+    /// The node's name, if its boot data sets one.
     pub name: Option<String>,
     /// A group that the new cluster binds to the role `cluster-admin`.
     pub admin_group: Option<String>,
 }
 
-/// Whether keelgen keeps a cluster's keys in the file that has these documents.
+/// Whether these documents are a secrets file that keelgen wrote.
 pub fn is_secrets_file(documents: &[Document]) -> bool {
     let is_record = |document: &Document| {
         let cluster = document.value["metadata"]["labels"][CLUSTER_LABEL].as_str();
@@ -41,7 +41,8 @@ impl Secrets {
         self.of_cluster(cluster, ENDPOINT)?.text("value").ok()?.parse().ok()
     }
 
-    /// Whether the cluster's endpoint is recorded among the manifests, which then hold a secrets file.
+    /// Whether the manifests include the record of the cluster's endpoint, which means that they include a secrets
+    /// file.
     pub fn is_endpoint_given(&self, cluster: &ClusterId) -> bool {
         self.given.iter().any(|secret| secret.is_of(cluster, ENDPOINT))
     }
@@ -68,7 +69,7 @@ impl Secrets {
         })
     }
 
-    /// Whether the outputs depend on nothing that was made.
+    /// Whether only records of the init node are new. The outputs do not depend on those.
     pub(crate) fn has_only_new_records(&self) -> bool {
         self.made.iter().all(|secret| secret.is_record() && secret.name.ends_with(INIT_NODE))
     }

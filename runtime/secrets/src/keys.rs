@@ -1,4 +1,4 @@
-//! Private keys of the kinds that kubeadm takes.
+//! Private keys of the types that kubeadm accepts.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -12,11 +12,11 @@ use x509_cert::builder::profile::BuilderProfile;
 use x509_cert::builder::{Builder, CertificateBuilder};
 use x509_cert::{Certificate, SubjectPublicKeyInfo};
 
-/// The libraries' errors name what failed, and never quote a key.
+/// An error from a cryptography library. It says what failed, and never quotes a key.
 pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 named! {
-    /// A kind of key, as Cluster API spells it.
+    /// A key algorithm, with the name that Cluster API uses.
     #[derive(Default)]
     #[allow(missing_docs, reason = "each variant is named after its algorithm")]
     pub enum Algorithm {
@@ -58,7 +58,7 @@ impl PrivateKey {
             .or_else(|| p384::SecretKey::from_pkcs8_der(&der).ok().map(Self::P384))
     }
 
-    /// As PKCS#1 or SEC1, like the keys that Cluster API makes.
+    /// Encodes the key as PKCS#1 or SEC1, as Cluster API does.
     pub fn to_pem(&self) -> Result<String, Failure> {
         Ok(match self {
             Self::Rsa(key) => key.to_pkcs1_pem(LineEnding::LF)?.to_string(),
@@ -85,7 +85,7 @@ impl PrivateKey {
     }
 }
 
-/// The label and bytes of each PEM block. Like Go, this takes any line length, and any text between blocks.
+/// The label and bytes of each PEM block. Like Go, this accepts any line length, and any text between blocks.
 pub(crate) fn pem_blocks(text: &str) -> impl Iterator<Item = (&str, Vec<u8>)> {
     text.split("-----BEGIN ").skip(1).filter_map(|block| {
         let (label, rest) = block.split_once("-----")?;

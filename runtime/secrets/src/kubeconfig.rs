@@ -1,4 +1,4 @@
-//! Kubeconfigs. An administrator's is signed with the cluster's CA, or with its CA for clients if it has one.
+//! Kubeconfigs. An administrator's certificate is signed by the cluster's client CA, or by its main CA if it has none.
 
 use std::time::Duration;
 
@@ -24,8 +24,8 @@ const REVOCABLE_LIFETIME: Duration = Duration::from_secs(365 * 86_400);
 impl Secrets {
     /// A kubeconfig with a new key, whose certificate makes it an administrator for `lifetime`.
     ///
-    /// It is in the group that the cluster binds to `cluster-admin`, and by default lasts a year. If the cluster has
-    /// no such group, it is in `system:masters`, and by default lasts 8 hours.
+    /// The certificate is in the group that the cluster binds to `cluster-admin`, and by default lasts a year. If the
+    /// cluster has no such group, it is in `system:masters`, and by default lasts 8 hours.
     ///
     /// `cluster` may be left out if there is only one, and `endpoint` if the init node was rendered with one.
     pub fn kubeconfig(
@@ -70,7 +70,7 @@ impl Secrets {
     }
 }
 
-/// A kubeconfig with one context, which joins a cluster and a user. Each of those is a name and its settings.
+/// A kubeconfig with one context. `cluster` and `user` are each a name and its settings.
 pub fn kubeconfig(context: &str, cluster: (&str, &Value), user: (&str, &Value)) -> Value {
     json!({
         "apiVersion": "v1",

@@ -1,7 +1,7 @@
-//! A cluster's keys and tokens: found in the input or in a secrets file, and made once if they are in neither.
+//! A cluster's keys and tokens. They are read from the input or a secrets file, or created if neither has them.
 //!
-//! A secrets file is a YAML stream of ordinary Kubernetes Secrets, named as Cluster API names them. It only ever
-//! grows at its end.
+//! A secrets file is a YAML stream of ordinary Kubernetes Secrets, named as Cluster API names them. The file is
+//! append-only.
 
 mod file;
 mod history;
@@ -23,5 +23,5 @@ pub use kubeconfig::kubeconfig;
 pub use pki::{CA_LIFETIME, KEY_PAIRS, KeyPair, Purpose};
 pub use secret::{CLUSTER_LABEL, SOPS, Secret, is_ciphertext};
 pub use store::{Entropy, Error, Secrets};
-pub use token::{DEFAULT_TTL, KeptToken, Lifetime, Token, boot_order};
+pub use token::{DEFAULT_TTL, Lifetime, StoredToken, Token, boot_order};
 pub use usage::Usage;

@@ -1,4 +1,4 @@
-//! Finds the Secret that a name stands for.
+//! Looks up a Secret by name.
 
 use keelgen_boot::{ClusterId, Origin, Problems, same_namespace};
 
@@ -6,17 +6,17 @@ use crate::secret::Secret;
 use crate::store::Secrets;
 
 impl Secrets {
-    /// Takes the Secrets of the manifests, each with its place, and reports those that contradict the secrets file.
+    /// Adds the Secrets from the manifests, and reports those that conflict with the secrets file.
     pub fn give(&mut self, given: &[(Secret, Origin)], problems: &mut Problems) {
         (self.locked, self.given) = given.iter().map(|(secret, _)| secret.clone()).partition(Secret::is_locked);
         for (secret, origin) in given {
-            let kept = best_matches(self.kept.iter(), &secret.name, secret.namespace.as_deref());
-            if kept.is_empty() || kept.iter().any(|kept| kept.agrees_with(secret)) {
+            let stored = best_matches(self.stored.iter(), &secret.name, secret.namespace.as_deref());
+            if stored.is_empty() || stored.iter().any(|stored| stored.agrees_with(secret)) {
                 continue;
             }
             let clash =
                 format!("the input has the Secret {:?}, and the secrets file holds a different one", secret.name);
-            if kept.iter().any(|kept| kept.is_key_pair()) {
+            if stored.iter().any(|stored| stored.is_key_pair()) {
                 // Nodes and kubeconfigs that were made from the file would not trust those made from the input.
                 problems.error(origin, format!("{clash}; remove one of them, or give another --secrets FILE"));
             } else {
@@ -25,11 +25,11 @@ impl Secrets {
         }
     }
 
-    /// The input beats the file, and a Secret that can be read beats one that is locked.
+    /// The input takes precedence over the secrets file. Encrypted or external Secrets are used only as a last resort.
     fn candidates(&self, name: &str, namespace: Option<&str>) -> Vec<&Secret> {
         let mut found = best_matches(self.given.iter(), name, namespace);
         if found.is_empty() {
-            found = best_matches(self.kept.iter().chain(&self.made), name, namespace);
+            found = best_matches(self.stored.iter().chain(&self.made), name, namespace);
         }
         if found.is_empty() {
             found = best_matches(self.locked.iter(), name, namespace);
@@ -37,7 +37,7 @@ impl Secrets {
         found
     }
 
-    /// The Secret of that name, if there is one. Several that differ are an error.
+    /// The Secret with this name, if there is one. It is an error if several match and their values differ.
     pub(crate) fn only(&self, name: &str, namespace: Option<&str>) -> Result<Option<&Secret>, String> {
         let mut found = self.candidates(name, namespace);
         let Some(last) = found.pop() else { return Ok(None) };
@@ -62,9 +62,9 @@ impl Secrets {
     }
 }
 
-/// The Secrets of that name in the very namespace, or if there are none, those that may be in it.
+/// The Secrets with this name in exactly this namespace, or if there are none, those that may be in it.
 fn best_matches<'a>(secrets: impl Iterator<Item = &'a Secret>, name: &str, namespace: Option<&str>) -> Vec<&'a Secret> {
-    let is_meant = |secret: &&Secret| secret.name == name && same_namespace(secret.namespace.as_deref(), namespace);
-    let (exact, possible): (Vec<_>, _) = secrets.filter(is_meant).partition(|it| it.namespace.as_deref() == namespace);
+    let is_match = |secret: &&Secret| secret.name == name && same_namespace(secret.namespace.as_deref(), namespace);
+    let (exact, possible): (Vec<_>, _) = secrets.filter(is_match).partition(|it| it.namespace.as_deref() == namespace);
     if exact.is_empty() { possible } else { exact }
 }

@@ -25,10 +25,10 @@ use crate::store::Secrets;
 /// Certificates start this long ago, for nodes whose clock is behind.
 const BACKDATE: Duration = Duration::from_secs(5 * 60);
 
-/// How long a CA lasts unless its config says.
+/// How long a CA is valid, unless the config says otherwise.
 pub const CA_LIFETIME: Duration = Duration::from_secs(3650 * 86_400);
 
-/// The suffix of each Secret that is made if missing, and where its certificate and key go.
+/// The key pairs that are created if missing: each Secret's suffix and purpose, and its certificate and key files.
 pub const KEY_PAIRS: [(&str, Purpose, &str, &str); 4] = [
     ("ca", Purpose::Authority, "ca.crt", "ca.key"),
     ("etcd", Purpose::Authority, "etcd/ca.crt", "etcd/ca.key"),
@@ -50,7 +50,7 @@ pub struct KeyPair {
     name: String,
     /// The certificate or public key, in PEM.
     pub certificate: String,
-    /// Or why there is none.
+    /// The private key in PEM, or the reason that it is not available.
     key: Result<Hidden<String>, String>,
 }
 
@@ -62,7 +62,7 @@ impl KeyPair {
         found.ok_or_else(|| format!("\"tls.crt\" of the Secret {:?} is not a certificate in PEM", self.name))
     }
 
-    /// What a joining node pins: the SHA-256 of each certificate's public key.
+    /// The SHA-256 hash of each certificate's public key, which a joining node uses to verify the CA.
     pub fn hashes(&self) -> Result<Vec<String>, String> {
         let hash = |certificate: &Certificate| {
             let key = certificate.tbs_certificate().subject_public_key_info().to_der().map_err(|e| e.to_string())?;
@@ -71,7 +71,7 @@ impl KeyPair {
         self.certificates()?.iter().map(hash).collect()
     }
 
-    /// The private key as it was given, once it is known to belong to the certificate.
+    /// The private key as it was given, after checking that it matches the certificate.
     pub fn key(&self) -> Result<&str, String> {
         self.private_key()?;
         Ok(self.key.as_ref().map_or("", |key| &key.0))
@@ -97,7 +97,7 @@ impl KeyPair {
 }
 
 impl Secrets {
-    /// The Secret `CLUSTER-SUFFIX`, if it is at hand.
+    /// The key pair in the Secret `CLUSTER-SUFFIX`, if that Secret exists.
     pub fn key_pair(&self, cluster: &ClusterId, suffix: &str) -> Result<Option<KeyPair>, String> {
         let name = format!("{}-{suffix}", cluster.name);
         let Some(secret) = self.only(&name, cluster.namespace.as_deref())? else { return Ok(None) };
@@ -114,13 +114,13 @@ impl Secrets {
         }
     }
 
-    /// The same, but a missing Secret is an error that ends with `advice`.
+    /// Like [`key_pair`](Self::key_pair), but a missing Secret is an error that ends with `advice`.
     pub fn required_key_pair(&self, cluster: &ClusterId, suffix: &str, advice: &str) -> Result<KeyPair, String> {
         let missing = || format!("the Secret \"{}-{suffix}\" is missing; {advice}", cluster.name);
         self.key_pair(cluster, suffix)?.ok_or_else(missing)
     }
 
-    /// Makes those of the `wanted` key pairs that are missing.
+    /// Creates each of the `wanted` key pairs that does not exist yet.
     pub fn make_key_pairs(
         &mut self,
         cluster: &ClusterId,
@@ -133,7 +133,8 @@ impl Secrets {
         if names.is_empty() {
             return Ok(());
         }
-        let entropy = self.maker().map_err(|why| format!("the Secrets {names:?} are missing, and {why}"))?;
+        let entropy =
+            self.entropy_for_new_secret().map_err(|why| format!("the Secrets {names:?} are missing, and {why}"))?;
         let jobs: Vec<_> = missing.iter().map(|(_, purpose)| (*purpose, entropy.fork())).collect();
         let make = |(purpose, random): &(Purpose, ChaCha20Rng)| {
             generate(*purpose, algorithm, entropy.now, lifetime, &mut random.clone())

@@ -23,9 +23,9 @@ pub struct Secret {
     pub(crate) namespace: Option<String>,
     cluster: Option<String>,
     data: Hidden<BTreeMap<String, Vec<u8>>>,
-    /// The keys whose values are not base64. Only the use of one is an error.
+    /// The keys whose values are not valid base64. This is an error only when such a key is used.
     malformed: Vec<String>,
-    /// Why the values that it lacks are out of reach, if another tool must decrypt or fetch them.
+    /// The reason that values are missing, if another tool must decrypt or fetch them.
     lock: Option<&'static str>,
 }
 
@@ -54,14 +54,14 @@ impl Secret {
         }
     }
 
-    /// The Secret that a controller would make from another object.
+    /// A placeholder for the Secret that a controller would create from a SealedSecret or an ExternalSecret.
     pub fn promised(name: &str, namespace: Option<String>) -> Self {
         let lock =
             Some("is only described by a SealedSecret or an ExternalSecret; add the Secret itself to the inputs");
         Self { name: name.to_owned(), namespace, cluster: None, data: Hidden::default(), malformed: Vec::new(), lock }
     }
 
-    /// The error never quotes a value.
+    /// Reads a Secret's manifest. The error never quotes a value.
     pub fn read(document: &Value) -> Result<Self, String> {
         let secret = capi::Secret::admit(document.clone())
             .map_err(|_| "a Secret's name, labels, `data` and `stringData` must hold strings")?;
@@ -95,7 +95,7 @@ impl Secret {
             && same_namespace(self.namespace.as_deref(), cluster.namespace.as_deref())
     }
 
-    /// Whether a later Secret of the same name replaces this one.
+    /// Whether this is a record about the init node, which a later Secret of the same name replaces.
     pub fn is_record(&self) -> bool {
         self.cluster().is_some_and(|cluster| is_record_of(&cluster.name, &self.name))
     }
@@ -110,7 +110,7 @@ impl Secret {
         self.cluster().is_some() && self.data.0.contains_key("tls.crt")
     }
 
-    /// Why an API server would refuse it.
+    /// The reason that an API server would reject it, if any.
     pub fn fault(&self) -> Option<String> {
         self.malformed.first().map(|key| self.not_base64(key))
     }
@@ -119,10 +119,10 @@ impl Secret {
         format!("{key:?} of the Secret {:?} is not base64", self.name)
     }
 
-    /// Reads a secrets file. Anything but Secrets in it means that it is some other file, which must not be added to.
+    /// Reads a secrets file. Anything but Secrets is an error, so that nothing is appended to an unrelated file.
     pub fn read_all(text: &str) -> Result<Vec<Self>, String> {
         let read = |document: Result<Document, Diagnostic>| {
-            // The message itself may quote the file.
+            // The parser's message is dropped, because it may quote the file.
             let document = document.map_err(|error| {
                 let help = error.help.map(|help| format!("; {help}")).unwrap_or_default();
                 format!("line {} is not YAML{help}", error.location.map_or(1, |location| location.line))
@@ -138,18 +138,19 @@ impl Secret {
         Source::new("secrets", text).documents().map(read).collect()
     }
 
-    /// The cluster whose CA or token this is.
+    /// The cluster that this Secret belongs to.
     pub fn cluster(&self) -> Option<ClusterId> {
         let name = self.cluster.as_deref().or(self.name.strip_suffix("-ca"))?;
         Some(ClusterId { name: name.to_owned(), namespace: self.namespace.clone() })
     }
 
-    /// Whether no key has one value here and another there.
+    /// Whether every key that both Secrets have has the same value in both.
     pub fn agrees_with(&self, other: &Self) -> bool {
         self.data.0.iter().all(|(key, value)| other.data.0.get(key).is_none_or(|theirs| theirs == value))
     }
 
-    /// Whether `later` may follow this Secret in a secrets file, which grows by writing some Secrets again.
+    /// Whether `later` is a valid update of this Secret. The secrets file is append-only, so an update is a second
+    /// copy.
     pub fn is_continued_by(&self, later: &Self) -> bool {
         self.is_record() || self.data.0.iter().all(|(key, value)| later.data.0.get(key) == Some(value))
     }
@@ -165,8 +166,8 @@ impl Secret {
         }
         self.data.0.get(key).map(Vec::as_slice).ok_or_else(|| {
             let keys: Vec<_> = self.data.0.keys().collect();
-            let lack = self.lock.map_or_else(|| format!("has no key {key:?}, only {keys:?}"), str::to_owned);
-            format!("the Secret {:?} {lack}", self.name)
+            let reason = self.lock.map_or_else(|| format!("has no key {key:?}, only {keys:?}"), str::to_owned);
+            format!("the Secret {:?} {reason}", self.name)
         })
     }
 

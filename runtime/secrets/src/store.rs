@@ -1,4 +1,4 @@
-//! The Secrets that a run can use, and the randomness from which it makes new ones.
+//! The Secrets that a run can use, and the source of randomness for new ones.
 
 use std::time::SystemTime;
 
@@ -8,12 +8,12 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::secret::Secret;
 
-/// Why secrets could not be read, made or kept. The message holds none of them.
+/// The reason that secrets could not be read, created or saved. The message never contains a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(pub(crate) String);
 
-/// The randomness and the time from which missing secrets are made. Equal entropy makes equal secrets.
+/// The randomness and the time that new secrets are created from. The same entropy gives the same secrets.
 #[derive(Clone, Debug)]
 pub struct Entropy {
     pub(crate) random: Hidden<ChaCha20Rng>,
@@ -21,7 +21,7 @@ pub struct Entropy {
 }
 
 impl Entropy {
-    /// Every key derives from `seed`, so outside tests it must be random, and used once.
+    /// Every key is derived from `seed`, so outside tests it must be random and never reused.
     pub fn new(seed: [u8; 32], now: SystemTime) -> Self {
         Self { random: Hidden(ChaCha20Rng::from_seed(seed)), now }
     }
@@ -29,43 +29,44 @@ impl Entropy {
     /// The operating system's randomness and clock.
     pub fn system() -> Result<Self, Error> {
         let mut seed = [0; 32];
-        getrandom::fill(&mut seed).map_err(|error| Error(format!("the system gives no randomness: {error}")))?;
+        getrandom::fill(&mut seed)
+            .map_err(|error| Error(format!("can't get random bytes from the system: {error}")))?;
         Ok(Self::new(seed, SystemTime::now()))
     }
 
-    /// An independent generator, so that keys can be made at once and in any order.
+    /// An independent generator, so that keys can be created in parallel and in any order.
     pub(crate) fn fork(&mut self) -> ChaCha20Rng {
         ChaCha20Rng::from_rng(&mut self.random.0)
     }
 }
 
-/// The Secrets at hand. The default has none, and makes none.
+/// The Secrets that a run can use. The default is empty, and can't create any.
 #[derive(Clone, Debug, Default)]
 pub struct Secrets {
     /// From the manifests.
     pub(crate) given: Vec<Secret>,
-    /// From the manifests, but of no use until another tool decrypts or fetches them.
+    /// From the manifests, but unusable until another tool decrypts or fetches them.
     pub(crate) locked: Vec<Secret>,
     /// From the secrets file, oldest first.
-    pub(crate) kept: Vec<Secret>,
+    pub(crate) stored: Vec<Secret>,
     pub(crate) made: Vec<Secret>,
     pub(crate) entropy: Option<Entropy>,
-    /// What is made could not be kept, so nothing is.
+    /// Whether new secrets can't be saved. In that case none are created.
     is_read_only: bool,
 }
 
 impl Secrets {
-    /// Reads the text of a secrets file, which may be empty. Missing secrets will be made from `entropy`.
+    /// Reads the text of a secrets file, which may be empty. Missing secrets will be created from `entropy`.
     pub fn read(text: &str, entropy: Entropy) -> Result<Self, Error> {
-        Ok(Self { kept: Secret::read_all(text).map_err(Error)?, entropy: Some(entropy), ..Self::default() })
+        Ok(Self { stored: Secret::read_all(text).map_err(Error)?, entropy: Some(entropy), ..Self::default() })
     }
 
-    /// The same for text that cannot be added to, such as that of a pipe. A missing secret is then an error.
+    /// Like [`read`](Self::read), for a source such as a pipe that can't be appended to. A missing secret is an error.
     pub fn read_only(text: &str, entropy: Entropy) -> Result<Self, Error> {
         Ok(Self { is_read_only: true, ..Self::read(text, entropy)? })
     }
 
-    /// What must be added to the end of the secrets file before any output is used.
+    /// The new Secrets as YAML. Append them to the secrets file before using any output.
     pub fn made(&self) -> String {
         self.made.iter().map(|secret| format!("---\n{}", secret.to_yaml())).collect()
     }
@@ -75,28 +76,28 @@ impl Secrets {
         self.made.iter().filter(|secret| secret.is_key_pair()).map(|secret| secret.name.clone()).collect()
     }
 
-    /// Whether there is a file to keep new secrets in.
+    /// Whether there is a file to save new secrets in.
     pub fn can_make(&self) -> bool {
         self.entropy.is_some() && !self.is_read_only
     }
 
-    /// The source of a new secret that must be kept.
-    pub(crate) fn maker(&mut self) -> Result<&mut Entropy, &'static str> {
+    /// The entropy for a new secret, or an error if the secret could not be saved.
+    pub(crate) fn entropy_for_new_secret(&mut self) -> Result<&mut Entropy, &'static str> {
         match &mut self.entropy {
-            Some(_) if self.is_read_only && !self.kept.is_empty() => Err(READ_ONLY),
+            Some(_) if self.is_read_only && !self.stored.is_empty() => Err(READ_ONLY),
             Some(entropy) if !self.is_read_only => Ok(entropy),
             _ => Err(NO_FILE),
         }
     }
 
-    /// Whether `end` has passed, as far as the time is known.
+    /// Whether `end` has passed. This is false if the current time is unknown.
     pub(crate) fn is_past(&self, end: SystemTime) -> bool {
         self.entropy.as_ref().is_some_and(|entropy| end < entropy.now)
     }
 
-    /// In rising order of precedence.
+    /// All the readable Secrets, from the lowest precedence to the highest.
     pub(crate) fn all(&self) -> impl DoubleEndedIterator<Item = &Secret> {
-        self.kept.iter().chain(&self.made).chain(&self.given)
+        self.stored.iter().chain(&self.made).chain(&self.given)
     }
 
     /// Adds the new Secret `CLUSTER-SUFFIX`, with the entries of `data` that have a value.
@@ -105,10 +106,10 @@ impl Secrets {
         self.made.push(Secret::of_cluster(cluster, &format!("{}-{suffix}", cluster.name), data));
     }
 
-    /// Makes the Secret `CLUSTER-SUFFIX`, whose `value` is a random UUID, unless it is at hand.
+    /// Creates the Secret `CLUSTER-SUFFIX` with a random UUID as its `value`, unless it already exists.
     pub fn make_uuid(&mut self, cluster: &ClusterId, suffix: &str) -> Result<(), String> {
         if self.of_cluster(cluster, suffix).is_none() {
-            let random = &mut self.maker()?.random.0;
+            let random = &mut self.entropy_for_new_secret()?.random.0;
             let digit = |mark| match mark {
                 'x' => char::from_digit(random.next_u32() % 16, 16),
                 'y' => char::from_digit(8 + random.next_u32() % 4, 16),
@@ -120,7 +121,7 @@ impl Secrets {
         Ok(())
     }
 
-    /// The cluster that is called `name`, or `NAMESPACE/NAME`, or else the only one.
+    /// The cluster with this `NAME` or `NAMESPACE/NAME`, or the only cluster if `name` is `None`.
     pub(crate) fn cluster(&self, name: Option<&str>) -> Result<ClusterId, String> {
         let mut clusters: Vec<_> = self.all().filter_map(Secret::cluster).collect();
         clusters.sort();

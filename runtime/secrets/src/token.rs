@@ -1,7 +1,7 @@
-//! Bootstrap tokens, with which a node joins.
+//! Bootstrap tokens, which nodes use to join a cluster.
 //!
-//! A cluster's first token is kept as the Secret `CLUSTER-join-token`, and later ones as `CLUSTER-join-token-ID`.
-//! k0s has a token for each role, and its first ones are `CLUSTER-join-token-ROLE`.
+//! A cluster's first token is stored as the Secret `CLUSTER-join-token`, and later ones as `CLUSTER-join-token-ID`. k0s
+//! has a token for each role, and its first ones are `CLUSTER-join-token-ROLE`.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use crate::secret::Secret;
 use crate::store::{Error, Secrets};
 use crate::usage::Usage;
 
-/// How long a token lasts unless told otherwise.
+/// How long a token is valid by default.
 pub const DEFAULT_TTL: Duration = Duration::from_secs(24 * 60 * 60);
 
 const JOINING: [Role; 2] = [Role::ControlPlane, Role::Worker];
@@ -35,7 +35,7 @@ pub fn boot_order(ttl: Option<Duration>) -> String {
 pub struct Token(Hidden<String>);
 
 impl Token {
-    /// A token of any provider, such as the content of a file. Space around it is dropped.
+    /// A token for any provider, such as the content of a file. Leading and trailing whitespace is removed.
     pub fn new(text: &str) -> Self {
         Self(Hidden(text.trim().to_owned()))
     }
@@ -64,10 +64,10 @@ pub enum Lifetime {
 }
 
 /// A token in the secrets file.
-pub struct KeptToken {
+pub struct StoredToken {
     /// The token itself.
     pub token: Token,
-    /// The only role that it is handed to.
+    /// The role that the token is restricted to, if any.
     pub role: Option<Role>,
     /// When it expires.
     pub lifetime: Lifetime,
@@ -77,13 +77,13 @@ pub struct KeptToken {
 
 impl Secrets {
     /// The cluster's tokens that have not expired, oldest first.
-    pub fn tokens(&self, cluster: &ClusterId) -> Result<Vec<KeptToken>, String> {
-        Ok(self.all_tokens(cluster)?.into_iter().filter(|kept| !kept.is_expired).collect())
+    pub fn tokens(&self, cluster: &ClusterId) -> Result<Vec<StoredToken>, String> {
+        Ok(self.all_tokens(cluster)?.into_iter().filter(|stored| !stored.is_expired).collect())
     }
 
-    fn all_tokens(&self, cluster: &ClusterId) -> Result<Vec<KeptToken>, String> {
+    fn all_tokens(&self, cluster: &ClusterId) -> Result<Vec<StoredToken>, String> {
         let first = format!("{}-join-token", cluster.name);
-        let is_ours = |secret: &&Secret| {
+        let is_join_token = |secret: &&Secret| {
             let rest = secret.name.strip_prefix(&first);
             let is_suffix = |text: &str| text.len() == 6 || text.parse::<Role>().is_ok();
             rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('-').is_some_and(is_suffix))
@@ -93,60 +93,61 @@ impl Secrets {
             let token = Token::new(secret.text("token")?);
             token.parts().ok_or_else(|| format!("the Secret {:?} does not hold a bootstrap token", secret.name))?;
             let end = secret.text("expiration").ok().map(|text| text.trim().parse::<DateTime>()).transpose();
-            let fault =
-                |_| format!("\"expiration\" of the Secret {:?} is no time such as 2030-01-31T12:00:00Z", secret.name);
-            let end = end.map_err(fault)?;
+            let invalid = |_| {
+                format!("\"expiration\" of the Secret {:?} is not a time such as 2030-01-31T12:00:00Z", secret.name)
+            };
+            let end = end.map_err(invalid)?;
             let is_expired = end.is_some_and(|end| self.is_past(end.to_system_time()));
             let role = secret.text("role").ok().map(str::parse::<Role>).transpose();
             let role = role.map_err(|error| format!("\"role\" of the Secret {:?}: {error}", secret.name))?;
-            // The first tokens of k0s have their role in their name, and a user who writes one may leave it at that.
+            // The first k0s tokens have their role in their name, so a user who writes one may omit the `role` key.
             let named = secret.name.strip_prefix(&first).and_then(|rest| rest.strip_prefix('-')?.parse().ok());
             let open_ended =
                 if secret.name == first || named.is_some() { Lifetime::FromBoot } else { Lifetime::Endless };
             let lifetime = end.map_or(open_ended, Lifetime::Until);
-            Ok(KeptToken { token, role: role.or(named), lifetime, is_expired, is_k0s: named.is_some() })
+            Ok(StoredToken { token, role: role.or(named), lifetime, is_expired, is_k0s: named.is_some() })
         };
         let is_still_locked = |locked: &&Secret| self.all().all(|secret| secret.name != locked.name);
-        self.all().chain(self.locked.iter().filter(is_still_locked)).filter(is_ours).map(read).collect()
+        self.all().chain(self.locked.iter().filter(is_still_locked)).filter(is_join_token).map(read).collect()
     }
 
     /// The newest token for a node in `role` that has not expired.
     pub fn token(&self, cluster: &ClusterId, role: Role, problems: &mut Problems) -> Result<Option<Token>, String> {
-        self.newest_token(cluster, |kept| kept.role.is_none_or(|only| only == role), problems)
+        self.newest_token(cluster, |stored| stored.role.is_none_or(|only| only == role), problems)
     }
 
-    /// The newest token that `suits` a joining node and has not expired.
+    /// The newest token that has not expired and for which `suits` returns true.
     pub fn newest_token(
         &self,
         cluster: &ClusterId,
-        suits: impl Fn(&KeptToken) -> bool,
+        suits: impl Fn(&StoredToken) -> bool,
         problems: &mut Problems,
     ) -> Result<Option<Token>, String> {
         const ADVICE: &str = "`keelgen token` makes another";
         let tokens: Vec<_> = self.all_tokens(cluster)?.into_iter().filter(suits).collect();
         let has_expired = tokens.last().is_some_and(|newest| newest.is_expired);
-        match tokens.into_iter().rfind(|kept| !kept.is_expired) {
+        match tokens.into_iter().rfind(|stored| !stored.is_expired) {
             None if has_expired => Err(format!("the join token has expired; {ADVICE}")),
-            Some(kept) if has_expired && kept.lifetime == Lifetime::FromBoot => {
+            Some(stored) if has_expired && stored.lifetime == Lifetime::FromBoot => {
                 let fallback = "so the init node's is used, which lasts only for --token-ttl after that node boots";
                 problems.warn(&Origin::default(), format!("the newest join token has expired, {fallback}; {ADVICE}"));
-                Ok(Some(kept.token))
+                Ok(Some(stored.token))
             }
-            kept => Ok(kept.map(|kept| kept.token)),
+            stored => Ok(stored.map(|stored| stored.token)),
         }
     }
 
-    /// Makes the token that the init node registers, unless there is one for every role already.
+    /// Creates the token that the init node registers, unless a token that any role can use already exists.
     pub fn make_first_token(&mut self, cluster: &ClusterId) -> Result<(), String> {
         let is_named = self.of_cluster(cluster, "join-token").is_some();
-        if !is_named && self.tokens(cluster)?.iter().all(|kept| kept.role.is_some()) {
+        if !is_named && self.tokens(cluster)?.iter().all(|stored| stored.role.is_some()) {
             let token = self.random_token()?.join(".");
             self.add(cluster, "join-token", &[("token", Some(&token))]);
         }
         Ok(())
     }
 
-    /// Makes those of a k0s cluster's first tokens that are missing.
+    /// Creates each of a k0s cluster's first tokens that does not exist yet.
     pub fn make_k0s_tokens(&mut self, cluster: &ClusterId) -> Result<(), String> {
         for role in JOINING {
             let suffix = format!("join-token-{role}");
@@ -158,7 +159,7 @@ impl Secrets {
         Ok(())
     }
 
-    /// Makes and keeps a token that later renders of `role`, or of any role, will use. A `ttl` of zero is for ever.
+    /// Creates a token for later renders of `role`, or of any role. With a `ttl` of zero it never expires.
     ///
     /// Returns the Secret that makes the running cluster accept it. `cluster` may be left out if there is only one.
     /// k0s has a token for each role, so without `role` there are two.
@@ -168,13 +169,13 @@ impl Secrets {
 
     fn issue_all(&mut self, cluster: ClusterId, role: Option<Role>, ttl: Duration) -> Result<String, String> {
         if role == Some(Role::Init) {
-            return Err("an init node joins nothing; a token is for --role control-plane or worker".to_owned());
+            return Err("an init node needs no token; a token is for --role control-plane or worker".to_owned());
         }
         if self.runs_k8sd(&cluster) {
             let commands = "`k8s get-join-token NAME` or `k8s get-join-token --worker`";
             return Err(format!("Canonical Kubernetes issues its own tokens; run {commands} on a control plane node"));
         }
-        if !self.all_tokens(&cluster)?.iter().any(|kept| kept.is_k0s) {
+        if !self.all_tokens(&cluster)?.iter().any(|stored| stored.is_k0s) {
             return self.issue(&cluster, role, Usage::Kubeadm, ttl);
         }
         let roles = JOINING.into_iter().filter(|joining| role.is_none_or(|wanted| wanted == *joining));
@@ -201,8 +202,8 @@ impl Secrets {
     }
 
     fn random_token(&mut self) -> Result<[String; 2], String> {
-        let random = &mut self.maker()?.random.0;
-        // Six bits at a time, dropping those past the alphabet, so that no letter is favoured.
+        let random = &mut self.entropy_for_new_secret()?.random.0;
+        // Take six bits at a time and discard values beyond the alphabet, so that all letters are equally likely.
         let mut letters = std::iter::repeat_with(|| ALPHABET.get(random.next_u32() as usize % 64)).flatten();
         Ok([6, 16].map(|length| letters.by_ref().take(length).map(|letter| char::from(*letter)).collect()))
     }

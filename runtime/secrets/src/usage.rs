@@ -1,4 +1,4 @@
-//! What a bootstrap token is good for, and the Secret that tells a cluster so.
+//! What a bootstrap token may be used for, and the Secret that registers it with a cluster.
 
 use keelgen_boot::{Role, yaml};
 use serde_json::json;
@@ -6,11 +6,11 @@ use serde_json::json;
 /// What a bootstrap token may be used for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Usage {
-    /// Any node of a kubeadm cluster.
+    /// Joining any node to a kubeadm cluster.
     Kubeadm,
-    /// A worker of a k0s cluster.
+    /// Joining a worker to a k0s cluster.
     K0sWorker,
-    /// It fetches the cluster's keys, and cannot reach the API server.
+    /// Joining a k0s controller. The token can fetch the cluster's keys, but can't access the API server.
     K0sController,
 }
 

@@ -10,7 +10,7 @@ use crate::plan::{File, quote};
 /// Ends a here-document.
 const END: &str = "KEELGEN_END";
 
-/// A compound command that appends once for each instance, as boot commands run at every boot.
+/// A compound command that appends to the file. Boot commands run at every boot, so a stamp file makes it run once.
 pub(super) fn command(file: &File, position: usize, reader: &mut Reader<'_>) -> Text {
     let (decoder, content) = match Body::read(&file.content, reader) {
         Body::Text(text) if is_plain(&text.to_string()) || text.tags().next().is_some() => ("cat", text),
@@ -20,12 +20,12 @@ pub(super) fn command(file: &File, position: usize, reader: &mut Reader<'_>) -> 
     };
     if !is_plain(&content.to_string()) {
         let message = format!(
-            "Jinja cannot be appended beside control characters or a line {END}; give `permissions` and `owner`"
+            "cannot append Jinja together with control characters or a line {END}; give `permissions` and `owner`"
         );
         reader.problems.error(&file.origin.field("append"), message);
     }
     let stamp = format!("/var/lib/cloud/instance/sem/keelgen-append-{position}");
-    // A here-document quotes any path, and leaves its live tags as they are.
+    // A here-document is safe for any path, and leaves the Jinja tags in it unchanged.
     let mut text = Text::from(format!("( [ ! -e {stamp} ] || exit 0\nIFS= read -r file <<'{END}'\n").as_str());
     text.append(&reader.text(&file.path, &file.origin.field("path")));
     text.push_str(&format!("\n{END}\numask 022 && mkdir -p \"${{file%/*}}/\" /var/lib/cloud/instance/sem"));

@@ -6,7 +6,7 @@ use crate::jinja::{Reader, Text};
 use crate::plan::Content;
 use crate::yaml::Node;
 
-/// A file's content once its Jinja has been found.
+/// A file's content, after it has been scanned for Jinja tags.
 pub(super) enum Body<'a> {
     Text(Text),
     Bytes(&'a [u8]),
@@ -32,7 +32,7 @@ impl<'a> Body<'a> {
     }
 }
 
-/// Reads a device's path for a format that has none of cloud-init's names, such as `ephemeral0`.
+/// Reads a device path for a format that does not know cloud-init's device aliases, such as `ephemeral0`.
 pub(super) fn device_path(device: &str, origin: &Origin, format: Format, reader: &mut Reader<'_>) -> String {
     let device = reader.string(device, origin);
     if !device.starts_with('/') {

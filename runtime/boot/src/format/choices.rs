@@ -1,7 +1,7 @@
-//! What the user chooses about the boot data.
+//! The options that decide how the boot data is written.
 
 named! {
-    /// What reads the boot data on the node.
+    /// The format of the boot data, which depends on the program that reads it on the node.
     pub enum Format {
         /// cloud-init, or cloudbase-init on Windows.
         CloudConfig = "cloud-config",
@@ -13,17 +13,17 @@ named! {
 }
 
 named! {
-    /// What a failing command of the user's does to the rest.
+    /// What happens to the remaining commands when one of the user's commands fails.
     pub enum OnError {
-        /// It stops them, as under `set -e`, and leaves a failure marker.
+        /// They are skipped, as with `set -e`, and a failure marker file is written.
         Stop = "stop",
-        /// Nothing: the commands are a plain list.
+        /// They still run.
         Continue = "continue",
     }
 }
 
 impl Format {
-    /// Whether it can write a file straight below `/run`, where the steps then find it.
+    /// Whether a file that this format writes below `/run` is still there when the commands run.
     pub fn keeps_run(self) -> bool {
         self != Self::Ignition
     }

@@ -1,4 +1,4 @@
-//! A plan as cloud-config.
+//! Writes a plan as cloud-config.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -22,9 +22,9 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     let files = writer.files();
     let disks: Vec<_> =
         plan.disks.iter().map(|disk| (writer.reader.text(&disk.device, &disk.origin), table(disk))).collect();
-    // cloud-init creates a primary group only for a user who has further groups.
-    let lone_groups = plan.users.iter().filter(|user| user.groups.is_empty());
-    let groups = Node::list(lone_groups.filter_map(|user| writer.optional(&user.primary_group, &user.origin)));
+    // cloud-init creates a user's primary group only if the user also has supplementary groups.
+    let without_groups = plan.users.iter().filter(|user| user.groups.is_empty());
+    let groups = Node::list(without_groups.filter_map(|user| writer.optional(&user.primary_group, &user.origin)));
     let mut document = Node::map([
         ("write_files", Node::list(files.entries)),
         ("bootcmd", writer.boot_commands(files.early_appends)),
@@ -40,7 +40,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
 
     let mut setup = Vec::new();
     if on_error == OnError::Stop && !plan.windows {
-        // cloud-init runs them as one script, and would see only the status of the last.
+        // cloud-init runs the boot commands as one script, and would see only the exit status of the last.
         if let Some(Node::List(commands)) = document.get_mut("bootcmd")
             && !matches!(commands.as_slice(), [Node::Text(only)] if !only.to_string().contains([';', '\n']))
         {
@@ -55,7 +55,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     format!("{HEADER}{}", document.to_template())
 }
 
-/// Steps that fail if cloud-init could not do its own part of `document`.
+/// Returns commands that fail if one of cloud-init's modules could not apply its part of `document`.
 fn checks(plan: &Plan, document: &mut Node) -> Vec<Command> {
     let mut checks = outcome::owners(plan);
     checks.push(outcome::modules(&document.keys()));
@@ -65,7 +65,7 @@ fn checks(plan: &Plan, document: &mut Node) -> Vec<Command> {
     checks
 }
 
-/// The items of a list, unless one is known only on the node.
+/// The items of a list, or `None` if one of them has a Jinja tag, so that its value is not known yet.
 fn fixed_strings(list: &Node) -> Option<Vec<String>> {
     let Node::List(items) = list else { return None };
     let fixed = |item: &Node| match item {
@@ -84,7 +84,7 @@ fn table(disk: &Disk) -> Node {
     let share = |share: &Share| {
         let percent = Node::Number(share.percent.into());
         let Some(kind) = &share.kind else { return percent };
-        // cloud-init's schema wants a number, though the code is hexadecimal.
+        // cloud-init's schema requires a number, although the partition type is a hexadecimal code.
         let number = kind.parse::<u8>().ok().filter(|number| number.to_string() == *kind);
         Node::List(vec![percent, number.map_or_else(|| literal(kind), |number| Node::Number(number.into()))])
     };
@@ -105,7 +105,7 @@ struct Writer<'a, 'r> {
     reader: &'a mut Reader<'r>,
 }
 
-/// A plan's files, by what writes them.
+/// A plan's files, grouped by how they are written.
 #[derive(Default)]
 struct Files {
     entries: Vec<Node>,
@@ -119,14 +119,15 @@ impl Writer<'_, '_> {
     fn files(&mut self) -> Files {
         let mut files = Files::default();
         for (position, file) in self.plan.files.iter().enumerate() {
-            // To each file that it appends to, cloud-init gives the mode 0644 and the owner root, unless told otherwise.
+            // When cloud-init appends to a file, it resets the mode to 0644 and the owner to root unless they are
+            // given.
             let loses_owner = file.owner.is_none() && (is_under(&file.path, "/home") || self.is_in_home(file));
             if self.plan.windows || !file.append || (file.mode.is_some() && !loses_owner) {
                 files.entries.push(self.file(file));
                 continue;
             }
             let text = append::command(file, position, self.reader);
-            if self.must_wait(file) || is_under(&file.path, "/home") {
+            if self.must_defer(file) || is_under(&file.path, "/home") {
                 files.late_appends.push(Command { name: format!("files[{position}]"), text, is_required: true });
             } else {
                 files.early_appends.push(Node::Text(text));
@@ -170,13 +171,13 @@ impl Writer<'_, '_> {
             ("owner", self.optional(&file.owner.as_ref().map(ToString::to_string), &file.origin.member("owner"))),
             ("permissions", file.mode.map(|mode| literal(&format!("{mode:04o}")))),
             ("append", file.append.then_some(Node::Bool(true))),
-            ("defer", self.must_wait(file).then_some(Node::Bool(true))),
+            ("defer", self.must_defer(file).then_some(Node::Bool(true))),
             ("content", Some(content)),
         ])
     }
 
-    /// cloud-init writes files before it makes accounts, homes and mounts, unless they are deferred.
-    fn must_wait(&self, file: &File) -> bool {
+    /// cloud-init writes a file before it creates users, home directories and mounts, unless the file is deferred.
+    fn must_defer(&self, file: &File) -> bool {
         let waits = file.owner.as_ref().is_some_and(|owner| !owner.is_root())
             || self.plan.mounts.iter().filter_map(Mount::point).any(|point| is_under(&file.path, point))
             || self.is_in_home(file);
@@ -196,7 +197,7 @@ impl Writer<'_, '_> {
             ("gecos", self.optional(&user.gecos, origin)),
             ("groups", (!user.groups.is_empty()).then(|| self.text(&user.groups.join(", "), origin))),
             ("homedir", self.optional(&user.home, origin)),
-            // cloud-init's own `inactive` is a number of days, and cloudbase-init's a flag.
+            // `inactive` is a number of days in cloud-init, but a flag in cloudbase-init.
             ("expiredate", (user.inactive && !self.plan.windows).then(|| literal("1970-01-02"))),
             ("inactive", (user.inactive && self.plan.windows).then_some(Node::Bool(true))),
             ("lock_passwd", user.lock_password.map(Node::Bool)),
@@ -218,7 +219,7 @@ impl Writer<'_, '_> {
             && !jinja::has_tags(&filesystem.device)
         {
             let message =
-                "cloud-init takes what follows a dot for a partition, and would format nothing; use a path with no dot";
+                "cloud-init reads what follows a dot as a partition and would format nothing; use a path with no dot";
             self.reader.problems.error(&origin.field("device"), message);
         }
         let (device, partition) = partition::locate(filesystem);
@@ -234,7 +235,7 @@ impl Writer<'_, '_> {
     }
 
     fn mount(&mut self, mount: &Mount) -> Option<Node> {
-        // cloud-init takes a bare label for a device that is missing, and mounts nothing.
+        // cloud-init treats a label without `LABEL=` as a missing device, and mounts nothing.
         let is_label = |source: &str| {
             let labels = self.plan.filesystems.iter().filter_map(|filesystem| filesystem.label.as_deref());
             labels.filter(|label| !label.starts_with("ephemeral") && *label != "swap").any(|label| label == source)

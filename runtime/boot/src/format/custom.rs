@@ -1,4 +1,4 @@
-//! Merges a cloud-config of the user's own into the generated one.
+//! Merges a cloud-config that the user wrote into the generated one.
 
 use std::path::Path;
 
@@ -9,10 +9,10 @@ use crate::plan::{Addition, Plan, Step, quote};
 use crate::yaml::{self, Node};
 use crate::{Origin, Problems};
 
-/// The user's cloud-configs, with their commands apart.
+/// The user's cloud-configs, with their `runcmd` entries taken out as steps.
 #[derive(Default)]
 pub(super) struct Custom {
-    /// They follow the plan's own, so that they too must succeed before the sentinel is written.
+    /// These run after the plan's steps, and must also succeed before the sentinel file is written.
     pub steps: Vec<Step>,
     documents: Vec<(Value, Origin)>,
 }
@@ -26,8 +26,9 @@ impl Custom {
             let Some(mut keys) = problems.accept(origin, parsed) else { continue };
             custom.steps.extend(steps(keys.remove("runcmd").unwrap_or_default(), origin, problems));
             keys.retain(|_, value| !value.is_null());
-            let files = keys.get_mut("write_files").and_then(Value::as_array_mut).into_iter().flatten();
-            files.for_each(|file| check_file(file, plan, origin, problems));
+            for file in keys.get_mut("write_files").and_then(Value::as_array_mut).into_iter().flatten() {
+                check_file(file, plan, origin, problems);
+            }
             custom.documents.push((keys.into(), origin.clone()));
         }
         custom
@@ -41,7 +42,7 @@ impl Custom {
 }
 
 fn parse(text: &str) -> Result<Map<String, Value>, String> {
-    let value = yaml::parse(text).or_else(|error| read_around_tags(text).ok_or(error)).map_err(|error| {
+    let value = yaml::parse(text).or_else(|error| parse_with_masked_tags(text).ok_or(error)).map_err(|error| {
         let hint = if text.contains("{%") { "; a Jinja statement must lie within one string" } else { "" };
         format!("is not YAML: {error}{hint}")
     })?;
@@ -55,8 +56,8 @@ fn parse(text: &str) -> Result<Map<String, Value>, String> {
     }
 }
 
-/// cloud-init runs Jinja first, so it takes `hostname: {{ v1.instance_id }}`, which is not YAML yet.
-fn read_around_tags(text: &str) -> Option<Value> {
+/// cloud-init evaluates Jinja first, so it accepts `hostname: {{ v1.instance_id }}`, which is not valid YAML.
+fn parse_with_masked_tags(text: &str) -> Option<Value> {
     const MARK: char = '\u{e000}';
     let tags = jinja::expressions(text);
     if tags.is_empty() || text.contains(MARK) {
@@ -105,7 +106,7 @@ fn steps(runcmd: Value, origin: &Origin, problems: &mut Problems) -> Vec<Step> {
     steps
 }
 
-/// One word of a command that is given as a list. Its live tags must stay as they were written.
+/// Quotes one argument of a command that is given as a list, and leaves its Jinja expressions unchanged.
 fn word(value: &Value) -> Option<String> {
     let Value::String(text) = value else { return value.as_number().map(ToString::to_string) };
     let escaped = |text: &str| text.replace('\'', r"'\''");
@@ -119,16 +120,16 @@ fn check_file(file: &mut Value, plan: &Plan, origin: &Origin, problems: &mut Pro
         problems.error(origin, format!("the added cloud-config would replace {}, {advice}", file["path"]));
     }
     if file["append"] == true && file["permissions"].is_null() {
-        let fault = "whose mode cloud-init would then set to 0644; give its `permissions`";
-        problems.error(origin, format!("the added cloud-config appends to {}, {fault}", file["path"]));
+        let advice = "whose mode cloud-init would then set to 0644; give its `permissions`";
+        problems.error(origin, format!("the added cloud-config appends to {}, {advice}", file["path"]));
     }
-    // A bare 0600 has been read as a number. cloud-init would take that, but its schema would not.
+    // An unquoted 0600 was parsed as a number. cloud-init accepts that, but its schema requires a string.
     if let Some(mode) = file["permissions"].as_u64() {
         file["permissions"] = format!("{mode:04o}").into();
     }
 }
 
-/// Lists are appended, mappings are merged, and of two other values the added one wins.
+/// Lists are appended and mappings are merged. Any other added value replaces the existing one.
 fn merge(base: &mut Node, added: Node, key: &str, origin: &Origin, problems: &mut Problems) {
     match (base, added) {
         (Node::List(base), Node::List(added)) => base.extend(added),

@@ -1,4 +1,4 @@
-//! A handover in each format. None of its text is a template, so Jinja never sees it.
+//! Writes a [`Handover`] in each format. Its text is never treated as a Jinja template.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -13,7 +13,7 @@ use crate::{Problems, yaml};
 /// Ends a here-document. Base64 has no `_`.
 const END: &str = "KEELGEN_END";
 
-/// The boot data, and the ending of its file's name.
+/// Returns the boot data and its file extension.
 pub fn write(format: Format, handover: &Handover, problems: &mut Problems) -> (String, &'static str) {
     match format {
         Format::CloudConfig if handover.launch.is_some() => (boothook(&script(handover)), "mime"),
@@ -47,12 +47,12 @@ fn script(handover: &Handover) -> String {
     format!("#!/bin/bash\nset -eu\n{}{files}{}", body(before), body(after))
 }
 
-/// A script's commands, without the comments that head its file.
+/// A script without the comments at the start of its file.
 fn body(script: &str) -> String {
     script.split_inclusive('\n').skip_while(|line| line.starts_with('#')).collect()
 }
 
-/// The file has its mode before it has any content.
+/// Sets the file's mode before writing to it, so that other users can never read the content.
 fn write_file(file: &PrivateFile) -> String {
     let (path, text) = (quote(file.path), &file.text.0);
     let is_plain = |line: &str| line != END && line.bytes().all(|byte| byte.is_ascii_graphic());
@@ -69,7 +69,7 @@ fn boothook(script: &str) -> String {
         ("text/cloud-boothook", format!("#cloud-boothook\n{script}")),
         ("text/cloud-config", cloud_config(&json!({"runcmd": ["echo 'The boothook has completed.'"]}))),
     ];
-    // A text can't hold its own hash.
+    // The script can't contain its own hash, so the hash is a safe boundary.
     let boundary = short_hash(script, 60);
     let mut message = format!("MIME-Version: 1.0\r\nContent-Type: multipart/mixed; boundary=\"{boundary}\"\r\n");
     for (content_type, body) in parts {

@@ -21,7 +21,7 @@ use crate::jinja::{InstanceData, Reader};
 use crate::plan::{Addition, Plan};
 use crate::{Origin, Problems};
 
-/// Writes `plan`. The text is of no use if an error was added to `problems`.
+/// Writes `plan` in `format`. The result must not be used if an error was added to `problems`.
 pub fn write(
     format: Format,
     plan: &Plan,
@@ -53,13 +53,13 @@ pub fn write(
 }
 
 fn check_addition(format: Format, addition: &Addition, problems: &mut Problems) {
-    let (what, home, origin) = match addition {
+    let (what, needed, origin) = match addition {
         Addition::ContainerLinux(_, origin) => ("a Container Linux Config", Format::Ignition, origin.clone()),
         Addition::Butane { text: None, .. } => return,
         Addition::Butane { origin, .. } => ("a Butane config", Format::Ignition, origin.field("additionalConfig")),
         Addition::CloudConfig(_, origin) => ("an added cloud-config", Format::CloudConfig, origin.clone()),
     };
-    if format != home {
-        problems.error(&origin, format!("{format} cannot express {what}; use --format {home}"));
+    if format != needed {
+        problems.error(&origin, format!("{format} cannot express {what}; use --format {needed}"));
     }
 }

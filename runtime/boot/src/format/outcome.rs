@@ -1,4 +1,4 @@
-//! Steps that fail unless the machine was set up as the plan asks. cloud-init runs `runcmd` whatever happened before.
+//! Commands that check that the machine was set up as planned. cloud-init runs `runcmd` even if earlier modules failed.
 
 use super::steps::Command;
 use crate::jinja;
@@ -22,17 +22,17 @@ const MODULES: [(&str, &str); 14] = [
     ("ca-certs", "ca.certs"),
 ];
 
-/// The disk module only logs these, and then counts as a success.
+/// The disk module logs these messages, but still reports success.
 const DISK_WARNINGS: &str = "Failed partitioning op|Failed during filesystem op|Cannot create fstype|\
                              is not a block device|Failed to find device during";
 
-/// The disk that a cloud gives only to some sizes of machine. Templates set it up in case it is there.
+/// Names of the temporary disk that only some machine sizes have. Templates set it up in case it exists.
 const OPTIONAL_DISKS: [&str; 2] = ["ephemeral", "azure_resource"];
 
-/// Checks cloud-init's own account of the modules that apply `keys`.
+/// Checks cloud-init's log and status for failures of the modules that apply `keys`.
 ///
-/// The status file lacks the stage that is running, and in older releases all warnings, so the log is read too. That
-/// may go back to the building of the image, so only its last boot counts.
+/// The log is needed because the status file omits the current stage, and in older releases all warnings. The log may
+/// go back to when the image was built, so only the last boot in it is checked.
 pub(super) fn modules(keys: &[String]) -> Command {
     let has = |key: &str| keys.iter().any(|given| given == key);
     let mut names: Vec<_> = MODULES.iter().filter(|(key, _)| has(key)).map(|(_, name)| *name).collect();
@@ -45,19 +45,19 @@ pub(super) fn modules(keys: &[String]) -> Command {
         program += " /operation$/ { getline cause; $0 = $0 cause }";
         program += &format!(" /{DISK_WARNINGS}/ && !/({})[^ ]* did not exist/ {{ bad = 1 }}", OPTIONAL_DISKS.join("|"));
     }
-    let accounts = "grep -hs '' /var/log/cloud-init.log /run/cloud-init/status.json";
-    Command::own("cloud-init modules", &format!("{accounts} | awk '{program} END {{ exit bad }}'"))
+    let logs = "grep -hs '' /var/log/cloud-init.log /run/cloud-init/status.json";
+    Command::required("cloud-init modules", &format!("{logs} | awk '{program} END {{ exit bad }}'"))
 }
 
-/// Checks that the image has the owners that the plan does not create.
+/// Checks that the image already has the file owners that the plan does not create.
 pub(super) fn owners(plan: &Plan) -> Vec<Command> {
     let mut checks = Vec::new();
     for file in &plan.files {
-        let (user, group) = plan.foreign_owners(file);
+        let (user, group) = plan.undeclared_owners(file);
         for (database, name) in [("passwd", user), ("group", group)] {
             if let Some(name) = name.filter(|name| !jinja::has_tags(name)) {
                 let lookup = format!("getent {database} {} >/dev/null", quote(name));
-                checks.push(Command::own(&format!("file owner {name}"), &lookup));
+                checks.push(Command::required(&format!("file owner {name}"), &lookup));
             }
         }
     }
@@ -76,7 +76,7 @@ pub(super) fn mount(fields: &[String]) -> Option<Command> {
     {
         return None;
     }
-    // A second try says why in the boot log.
+    // Trying the mount again writes the cause of the failure to the boot log.
     let retry = ["mount", "-t", kind, "-o", options, "--source", source, "--target", point].map(quote).join(" ");
-    Some(Command::own(&format!("mount {point}"), &format!("mountpoint -q {} || {retry}", quote(point))))
+    Some(Command::required(&format!("mount {point}"), &format!("mountpoint -q {} || {retry}", quote(point))))
 }

@@ -5,13 +5,13 @@ use crate::plan::Filesystem;
 
 /// The disks whose partitions the kernel names.
 const KERNEL_DISKS: [&str; 6] = ["/dev/sd", "/dev/vd", "/dev/xvd", "/dev/nvme", "/dev/mmcblk", "/dev/loop"];
-/// The links to disks beside which udev makes one for each partition.
+/// Directories of links to disks, in which udev also creates a link for each partition.
 const UDEV_LINKS: [&str; 3] = ["/dev/disk/by-id/", "/dev/disk/by-path/", "/dev/disk/azure/"];
 
 /// The `device` and `partition` of an entry of `fs_setup`.
 ///
-/// cloud-init's schema refuses a number as `partition`, and given one, cloud-init formats over another filesystem even
-/// without `overwrite`. So the partition's own device is named wherever it is known.
+/// cloud-init's schema rejects a number as `partition`. With a number, cloud-init also overwrites an existing
+/// filesystem even without `overwrite`. So the partition's device path is used whenever it can be derived.
 pub(super) fn locate(filesystem: &Filesystem) -> (String, Option<String>) {
     let Filesystem { device, partition, .. } = filesystem;
     let unchanged = || (device.clone(), partition.clone());
@@ -28,7 +28,7 @@ pub(super) fn locate(filesystem: &Filesystem) -> (String, Option<String>) {
     } else {
         return unchanged();
     };
-    // `none` always formats. The others keep what is there, and only `any` heeds `replace_fs`.
+    // `none` always formats. The others keep an existing filesystem, and only `any` takes `replace_fs` into account.
     let search = match filesystem {
         Filesystem { overwrite: Some(true), .. } => "none",
         Filesystem { label: Some(_), replace: None, .. } => "auto",

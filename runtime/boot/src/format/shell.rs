@@ -1,4 +1,4 @@
-//! A plan as a POSIX shell script, which leaves what cloud-init would. Its functions are in `shell.sh`.
+//! Writes a plan as a POSIX shell script that has the same effect as cloud-init. Its functions are in `shell.sh`.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -15,11 +15,21 @@ const HEADER: &str = include_str!("shell.sh");
 pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> String {
     let mut setup = Setup { plan, reader, commands: Vec::new() };
     setup.boot_commands(on_error);
-    plan.disks.iter().for_each(|disk| setup.disk(disk));
-    plan.filesystems.iter().for_each(|filesystem| setup.filesystem(filesystem));
-    plan.mounts.iter().for_each(|mount| setup.mount(mount));
-    plan.users.iter().for_each(|user| setup.user(user));
-    plan.files.iter().for_each(|file| setup.file(file));
+    for disk in &plan.disks {
+        setup.disk(disk);
+    }
+    for filesystem in &plan.filesystems {
+        setup.filesystem(filesystem);
+    }
+    for mount in &plan.mounts {
+        setup.mount(mount);
+    }
+    for user in &plan.users {
+        setup.user(user);
+    }
+    for file in &plan.files {
+        setup.file(file);
+    }
     if let Some(ntp) = plan.ntp.as_ref().filter(|ntp| ntp.enabled != Some(false)) {
         let servers = setup.reader.strings(&ntp.servers, &ntp.origin);
         setup.call("ntp", &["keelgen_ntp"], &servers);
@@ -41,10 +51,10 @@ fn policy(overwrite: Option<bool>) -> &'static str {
 impl Setup<'_, '_> {
     fn call(&mut self, step: &str, words: &[&str], more: &[String]) {
         let words: Vec<_> = words.iter().copied().chain(more.iter().map(String::as_str)).map(quote).collect();
-        self.commands.push(Command::own(step, &words.join(" ")));
+        self.commands.push(Command::required(step, &words.join(" ")));
     }
 
-    /// They get a shell of their own, as with cloud-init: a `set -x` among them must not trace the secrets below.
+    /// Boot commands run in their own shell, as in cloud-init, so that a `set -x` in them can't print later secrets.
     fn boot_commands(&mut self, on_error: OnError) {
         if self.plan.boot_commands.is_empty() {
             return;
@@ -146,7 +156,8 @@ impl Setup<'_, '_> {
             ("-G", &groups),
             ("-e", &expiry),
         ] {
-            options.extend(value.iter().flat_map(|value| [flag.to_owned(), self.reader.string(value, origin)]));
+            let Some(value) = value else { continue };
+            options.extend([flag.to_owned(), self.reader.string(value, origin)]);
         }
         self.call(&step, &["keelgen_user", &name], &options);
         if let Some(hash) = &user.password_hash {

@@ -1,4 +1,4 @@
-//! Lays a plan's steps out as the lines of one shell script. The user's commands stay as they were written.
+//! Turns a plan's steps into the lines of one shell script. The user's commands are left unchanged.
 
 use super::choices::OnError;
 use super::syntax::Tracker;
@@ -10,17 +10,17 @@ const PRELUDE: &str = include_str!("steps.sh");
 
 const FAILURE: &str = "/run/cluster-api/bootstrap-failure";
 
-/// A step whose Jinja has been found.
+/// A step that has been scanned for Jinja tags.
 pub(super) struct Command {
-    /// Empty for a line that is no step, but only groups others.
+    /// Empty for a line that only groups other commands, such as `(`.
     pub name: String,
     pub text: Text,
     pub is_required: bool,
 }
 
 impl Command {
-    /// A step that a format adds.
-    pub fn own(name: &str, text: &str) -> Self {
+    /// A command that a format adds, and that must succeed.
+    pub fn required(name: &str, text: &str) -> Self {
         Self { name: name.to_owned(), text: text.into(), is_required: true }
     }
 
@@ -29,7 +29,7 @@ impl Command {
     }
 }
 
-/// The script: the format's own `setup`, then the plan's steps.
+/// The lines of the script: the format's `setup` commands, and then the plan's steps.
 pub(super) fn lines(setup: Vec<Command>, plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> Vec<Text> {
     let steps: Vec<_> = plan.steps.iter().map(|step| Command::read(step, reader)).collect();
     match on_error {
@@ -43,11 +43,13 @@ pub(super) fn lines(setup: Vec<Command>, plan: &Plan, on_error: OnError, reader:
     }
 }
 
-/// The commands run in a subshell, so that no `trap`, `exec` or `exit` of theirs can get round the marker.
+/// The commands run in a subshell, so that a `trap`, `exec` or `exit` in them can't bypass the failure marker.
 fn guarded(commands: Vec<Command>) -> Vec<Text> {
     let last_required = commands.iter().rposition(|command| command.is_required);
     let mut lines: Vec<Text> = vec![format!("{PRELUDE}(\nset -e").as_str().into()];
-    lines.extend(last_required.is_none().then(|| "keelgen_ready".into()));
+    if last_required.is_none() {
+        lines.push("keelgen_ready".into());
+    }
     let mut tracker = Tracker::default();
     for (position, mut command) in commands.into_iter().enumerate() {
         if command.name.is_empty() {
@@ -65,9 +67,11 @@ fn guarded(commands: Vec<Command>) -> Vec<Text> {
             tracker.feed(&source);
         }
         lines.push(command.text);
-        lines.extend((Some(position) == last_required).then(|| "keelgen_ready".into()));
+        if Some(position) == last_required {
+            lines.push("keelgen_ready".into());
+        }
     }
-    // The last command may have failed in a way that `set -e` forgives.
+    // The last command may have returned a failure that `set -e` ignores.
     lines.push("true\n) </dev/null\nexit".into());
     lines
 }
@@ -79,7 +83,7 @@ fn guarded_batch(commands: Vec<Command>) -> Vec<Text> {
         let test = format!("if %errorlevel% neq 0 (set step={name}& set code=%errorlevel%& goto keelgen_failed)");
         lines.extend([text, test.as_str().into()]);
     }
-    // The redirections come first, as a digit just before `>` would name a stream.
+    // The redirections come first, because a digit just before `>` would be read as a file descriptor.
     let ending = format!(
         "echo success > {SENTINEL}\nexit /b\n:keelgen_failed\n\
          >{FAILURE} echo step=%step%\n>>{FAILURE} echo exit_code=%code%\nexit /b %code%"
@@ -88,7 +92,7 @@ fn guarded_batch(commands: Vec<Command>) -> Vec<Text> {
     lines
 }
 
-/// Each command is a line, but neighbouring required ones are chained, and the sentinel to the last of them.
+/// Writes one command per line. Adjacent required commands are joined with `&&`, and the last one writes the sentinel.
 fn plain(commands: Vec<Command>) -> Vec<Text> {
     let sentinel = format!("echo success > {SENTINEL}");
     let last_required = commands.iter().rposition(|command| command.is_required);
@@ -107,11 +111,13 @@ fn plain(commands: Vec<Command>) -> Vec<Text> {
         }
         follows_required = command.is_required;
     }
-    lines.extend(last_required.is_none().then(|| sentinel.as_str().into()));
+    if last_required.is_none() {
+        lines.push(sentinel.as_str().into());
+    }
     lines
 }
 
-/// The lines as a file, after `header`.
+/// Joins `header` and `lines` into a script.
 pub(super) fn script(header: &str, lines: &[Text]) -> String {
     lines.iter().fold(header.to_owned(), |script, line| script + &line.to_string() + "\n")
 }

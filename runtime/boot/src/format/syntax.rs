@@ -1,12 +1,12 @@
-//! Just enough of the shell's grammar to see whether a line may go between two commands.
+//! Parses just enough shell syntax to tell whether a line can be inserted between two commands.
 
 use std::collections::VecDeque;
 
-/// Follows commands that are lines of one script. Users may spread one construct over several.
+/// Tracks the shell constructs that are still open, because users may spread one construct over several commands.
 #[derive(Default)]
 pub(super) struct Tracker {
     quote: Option<char>,
-    /// The words that end the here-documents that are open.
+    /// The delimiters of the open here-documents.
     documents: VecDeque<String>,
     parentheses: usize,
     cases: usize,
@@ -14,7 +14,7 @@ pub(super) struct Tracker {
 }
 
 impl Tracker {
-    /// Whether a command put before `next` would change nothing. In doubt, it would.
+    /// Whether a command can be inserted before `next` without changing the script's meaning. If unsure, returns false.
     pub fn may_insert_before(&self, next: &str) -> bool {
         const JOINED: [&str; 11] = ["then", "do", "else", "elif", "fi", "done", "in", "{", "}", ")", "("];
         let first = next.split([' ', '\t', '\n', ';']).find(|word| !word.is_empty()).unwrap_or_default();
@@ -75,7 +75,7 @@ impl Tracker {
     }
 }
 
-/// The word that ends the here-document that `text` opens, if it opens one.
+/// The delimiter of the here-document that `text` opens, if it opens one.
 fn document_end(text: &str) -> Option<String> {
     let rest = text.strip_prefix("<<").filter(|rest| !rest.starts_with('<'))?;
     let rest = rest.strip_prefix('-').unwrap_or(rest).trim_start();
@@ -87,30 +87,30 @@ fn document_end(text: &str) -> Option<String> {
 mod tests {
     use super::*;
 
-    /// `|` before each command that may have a line put before it.
-    fn seams(commands: &[&str]) -> String {
+    /// Returns `|` for each command that a line can be inserted before, and `.` for the others.
+    fn split_points(commands: &[&str]) -> String {
         let mut tracker = Tracker::default();
-        let mut seam = |command: &&str| {
+        let mut mark = |command: &&str| {
             let open = tracker.may_insert_before(command);
             tracker.feed(command);
             if open { '|' } else { '.' }
         };
-        commands.iter().map(&mut seam).collect()
+        commands.iter().map(&mut mark).collect()
     }
 
     #[test]
     fn constructs_that_span_commands_are_not_split() {
-        assert_eq!(seams(&["cat <<-'E' >f", "it's", "\tE", "b"]), "|..|");
-        assert_eq!(seams(&["echo 'a", "b'", "c \\", "d |", "e", "f"]), "|.|..|");
-        assert_eq!(seams(&["for a in b", "do", "c", "done", "d"]), "|.|.|");
-        assert_eq!(seams(&["case $a in", "b) c ;;", "esac", "d"]), "|..|");
-        assert_eq!(seams(&["a", "status=$?", "x=$(", "b", ")", "c"]), "|.|..|");
+        assert_eq!(split_points(&["cat <<-'E' >f", "it's", "\tE", "b"]), "|..|");
+        assert_eq!(split_points(&["echo 'a", "b'", "c \\", "d |", "e", "f"]), "|.|..|");
+        assert_eq!(split_points(&["for a in b", "do", "c", "done", "d"]), "|.|.|");
+        assert_eq!(split_points(&["case $a in", "b) c ;;", "esac", "d"]), "|..|");
+        assert_eq!(split_points(&["a", "status=$?", "x=$(", "b", ")", "c"]), "|.|..|");
     }
 
     #[test]
-    fn whole_commands_are_told_apart() {
+    fn a_line_can_be_inserted_between_complete_commands() {
         let commands =
             ["a # it's", r#"b "\"" '\' ${#c}"#, "cat <<E\n'\nE\n", "d <<<e", "f=$((1<<2))", "echo case", "g &"];
-        assert_eq!(seams(&commands), "|||||||");
+        assert_eq!(split_points(&commands), "|||||||");
     }
 }

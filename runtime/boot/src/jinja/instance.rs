@@ -1,4 +1,4 @@
-//! Evaluates live tags at render time, against data in the shape that cloud-init gives its templates.
+//! Evaluates Jinja tags at render time, using the same kind of data that cloud-init gives to its templates.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::text::{Piece, Text};
 use crate::Hidden;
 
-/// Enough for any sane template, and an end to a runaway loop.
+/// The limit on evaluation steps. It is enough for any reasonable template, and stops a runaway loop.
 const FUEL: u64 = 100_000;
 
 /// What cloud-init knows about one machine: the content of its `instance-data.json`.
@@ -45,7 +45,7 @@ impl InstanceData {
         self.0.0.contains_key(name)
     }
 
-    /// An error gives only its kind, as the details may quote a secret.
+    /// Evaluates the tags in `text`. An error gives only its kind, because the details may quote a secret.
     pub(super) fn render(&self, text: &Text) -> Result<String, String> {
         let mut environment = Environment::new();
         environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
@@ -107,7 +107,7 @@ mod tests {
     }
 
     #[test]
-    fn a_value_that_keeps_doubling_meets_the_limit() {
+    fn a_value_that_keeps_doubling_hits_the_step_limit() {
         let source = format!("{{% set a = v1.local_hostname %}}{}", "{% set a = a ~ a %}".repeat(50));
         assert_eq!(resolve(&source).unwrap_err(), "it takes more than the limit of 100000 steps");
     }

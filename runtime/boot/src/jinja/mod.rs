@@ -1,7 +1,7 @@
-//! Tells the Jinja that users mean from text that only looks like it.
+//! Separates the Jinja that is meant for cloud-init from text that only looks like Jinja.
 //!
-//! cloud-init runs Jinja over the whole of its input before it reads any YAML, and discards all of it on a syntax
-//! error. So every string is split into literal text and live tags, and only the tags are left for Jinja to see.
+//! cloud-init evaluates its whole input as Jinja before it parses the YAML, and discards the input on a syntax error.
+//! So every string is split into literal text and the tags to evaluate, and the literal text is escaped.
 
 mod instance;
 mod scan;
@@ -14,32 +14,32 @@ pub(crate) use text::{Piece, Text};
 
 use crate::{Origin, Problems};
 
-/// Whether a string gets its final value only on the node.
+/// Whether a string has Jinja tags, so that its value is known only on the node.
 pub fn has_tags(source: &str) -> bool {
     scan::scan(source, None).text.tags().next().is_some()
 }
 
-/// The live `{{ }}` tags of a string, each once.
+/// The distinct `{{ }}` expressions in a string that cloud-init will evaluate.
 pub fn expressions(source: &str) -> Vec<String> {
     let text = scan::scan(source, None).text;
     let tags: BTreeSet<_> = text.tags().filter(|tag| tag.starts_with("{{")).collect();
     tags.into_iter().map(str::to_owned).collect()
 }
 
-/// Reads a plan's strings for one format.
+/// Scans a plan's strings for Jinja, and evaluates it if instance data was given.
 pub(crate) struct Reader<'a> {
     pub data: Option<&'a InstanceData>,
-    /// What reads the data on the node, if that has no Jinja. A tag that `data` does not resolve is then an error.
+    /// The name of the format, if it can't evaluate Jinja. A tag that `data` does not resolve is then an error.
     pub without_jinja: Option<&'static str>,
     pub problems: &'a mut Problems,
 }
 
 impl Reader<'_> {
     pub fn text(&mut self, source: &str, origin: &Origin) -> Text {
-        let scan::Scan { text, doubts } = scan::scan(source, self.data);
+        let scan::Scan { text, warnings } = scan::scan(source, self.data);
         let show = |tag: &str| if origin.secret { "text in the Secret".to_owned() } else { format!("`{tag}`") };
-        for (tag, doubt) in doubts {
-            self.problems.warn(origin, format!("{} {doubt}", show(&tag)));
+        for (tag, warning) in warnings {
+            self.problems.warn(origin, format!("{} {warning}", show(&tag)));
         }
         let Some(tag) = text.tags().next().map(show) else { return text };
         match (self.data, self.without_jinja) {
@@ -59,7 +59,7 @@ impl Reader<'_> {
         source.into()
     }
 
-    /// For the formats that leave no live tag.
+    /// Like `text`, for the formats that can't leave a tag to be evaluated on the node.
     pub fn string(&mut self, source: &str, origin: &Origin) -> String {
         self.text(source, origin).to_string()
     }

@@ -1,4 +1,4 @@
-//! Finds the tags in a string, and decides which are live: those that parse, and read only instance data.
+//! Finds the Jinja tags in a string. A tag is evaluated only if it is valid and reads nothing but instance data.
 
 use std::collections::BTreeSet;
 
@@ -7,19 +7,19 @@ use minijinja::Environment;
 use super::instance::InstanceData;
 use super::text::{Piece, Text};
 
-/// A longer tag is not meant for cloud-init. The bound keeps scanning linear.
+/// A longer tag is assumed not to be for cloud-init. The limit keeps the scanning time linear.
 const MAX_TAG: usize = 512;
-/// The parser recurses for each `elif`, and has no limit of its own for that. `TOO_BRANCHED` has this number too.
+/// The parser recurses for each `elif` without a limit. The message `TOO_MANY_ELIFS` repeats this number.
 const MAX_ELIFS: usize = 100;
 
-/// Top-level names of instance data that mean nothing to any other template language.
+/// Top-level names of instance data that are specific to cloud-init.
 const NAMES: &str = "ds v1 sys_info merged_cfg merged_system_cfg local_hostname instance_id availability_zone \
     cloud_id cloud_name distro_release distro_version kernel_release public_ssh_keys subplatform system_platform";
 /// Top-level names of instance data that any template might use.
 const COMMON_NAMES: &str = "distro features machine platform python_version region system_info variant";
 const GLOBALS: &str = "dict loop namespace range";
 const STATEMENTS: &str = "if elif else endif for endfor set endset with endwith filter endfilter raw";
-/// Jinja's own filters. cloud-init adds none, and an unknown one discards the whole document.
+/// Jinja's built-in filters. cloud-init adds none, and discards the whole document if it uses an unknown one.
 const FILTERS: &str = "abs attr batch capitalize center count d default dictsort e escape filesizeformat first float \
     forceescape format groupby indent int items join last length list lower map max min pprint random reject \
     rejectattr replace reverse round safe select selectattr slice sort string striptags sum title tojson trim \
@@ -29,48 +29,48 @@ const UNKNOWN: &str = "looks like Jinja, but uses a name that cloud-init does no
 const BROKEN: &str = "mentions instance data, but is not valid Jinja; it is written unchanged";
 const GO_ESCAPE: &str = "is a Go template escape, which nothing here expands; it is written unchanged. \
     To have cloud-init fill it in, keep only the inner `{{ }}`";
-const FOREIGN_BLOCK: &str =
+const UNSUPPORTED_BLOCK: &str =
     "starts Jinja statements that are incomplete or read more than instance data; they are written unchanged";
-const TOO_BRANCHED: &str =
+const TOO_MANY_ELIFS: &str =
     "starts Jinja statements with more than the limit of 100 `elif`s; they are written unchanged";
 const COMMENT: &str = "looks like a Jinja comment; it is written unchanged";
-const COMMON: &str = "is taken for cloud-init's instance data. Say `v1.NAME` if it is, or put it between \
+const COMMON: &str = "is treated as cloud-init's instance data. Write `v1.NAME` if it is, or put it between \
     `{% raw %}` and `{% endraw %}` if it is not";
 
 pub(super) struct Scan {
     pub text: Text,
-    /// The first tag that raised each doubt.
-    pub doubts: Vec<(String, &'static str)>,
+    /// Each warning, with the first tag that caused it.
+    pub warnings: Vec<(String, &'static str)>,
 }
 
 enum Token<'a> {
     Plain(&'a str),
     Expression(&'a str),
     Statement(&'a str),
-    /// Jinja's way to write its own delimiters: the source, and what it stands for.
+    /// An escape such as a `raw` block: its source, and the text that it produces.
     Escape(&'a str, &'a str),
 }
 
 pub(super) fn scan(source: &str, data: Option<&InstanceData>) -> Scan {
     if !["{{", "{%", "{#"].iter().any(|opener| source.contains(opener)) {
-        return Scan { text: source.into(), doubts: Vec::new() };
+        return Scan { text: source.into(), warnings: Vec::new() };
     }
-    let mut scanner = Scanner { environment: Environment::empty(), data, doubts: Vec::new() };
+    let mut scanner = Scanner { environment: Environment::empty(), data, warnings: Vec::new() };
     let tokens = scanner.tokens(source);
     let text = scanner.assemble(&tokens);
-    Scan { text, doubts: scanner.doubts }
+    Scan { text, warnings: scanner.warnings }
 }
 
 struct Scanner<'a> {
     environment: Environment<'a>,
     data: Option<&'a InstanceData>,
-    doubts: Vec<(String, &'static str)>,
+    warnings: Vec<(String, &'static str)>,
 }
 
 impl Scanner<'_> {
-    fn doubt(&mut self, tag: &str, doubt: &'static str) {
-        if self.doubts.iter().all(|(_, known)| *known != doubt) {
-            self.doubts.push((tag.to_owned(), doubt));
+    fn warn(&mut self, tag: &str, warning: &'static str) {
+        if self.warnings.iter().all(|(_, known)| *known != warning) {
+            self.warnings.push((tag.to_owned(), warning));
         }
     }
 
@@ -98,7 +98,7 @@ impl Scanner<'_> {
 
     fn comment<'s>(&mut self, from: &'s str) -> Option<Token<'s>> {
         let end = window(from).get(2..)?.find("#}")?;
-        self.doubt(&from[..end + 4], COMMENT);
+        self.warn(&from[..end + 4], COMMENT);
         None
     }
 
@@ -107,7 +107,7 @@ impl Scanner<'_> {
         let Some(tag) = tag(from, "}}") else {
             let line = window(from).lines().next()?;
             if reads_data(&line[2..]) {
-                self.doubt(line, BROKEN);
+                self.warn(line, BROKEN);
             }
             return None;
         };
@@ -117,7 +117,7 @@ impl Scanner<'_> {
         }
         if let Some(quoted) = string_literal(inner, "`") {
             if quoted.split("{{").skip(1).any(reads_data) {
-                self.doubt(tag, GO_ESCAPE);
+                self.warn(tag, GO_ESCAPE);
             }
             return Some(Token::Plain(tag));
         }
@@ -125,7 +125,7 @@ impl Scanner<'_> {
             return Some(Token::Expression(tag));
         }
         if reads_data(inner) {
-            self.doubt(tag, BROKEN);
+            self.warn(tag, BROKEN);
         }
         None
     }
@@ -133,11 +133,11 @@ impl Scanner<'_> {
     /// The names that a template reads, if it is valid.
     fn names(&self, template: &str) -> Option<BTreeSet<String>> {
         let names = self.environment.template_from_str(template).ok()?.undeclared_variables(false);
-        Some(names.into_iter().filter(|name| !lists(GLOBALS, name)).collect())
+        Some(names.into_iter().filter(|name| !has_word(GLOBALS, name)).collect())
     }
 
     fn is_known(&self, name: &str) -> bool {
-        lists(NAMES, name) || lists(COMMON_NAMES, name) || self.data.is_some_and(|data| data.defines(name))
+        has_word(NAMES, name) || has_word(COMMON_NAMES, name) || self.data.is_some_and(|data| data.defines(name))
     }
 
     fn reads_only_data(&self, template: &str) -> bool {
@@ -146,7 +146,7 @@ impl Scanner<'_> {
     }
 
     fn assemble(&mut self, tokens: &[Token<'_>]) -> Text {
-        // Statements bind names and come in pairs, so they and the expressions among them stand or fall together.
+        // Statements bind names and come in pairs, so if a string has any, its tags are checked as one template.
         let tags = tokens.iter().filter_map(|token| match token {
             Token::Expression(tag) | Token::Statement(tag) => Some(*tag),
             _ => None,
@@ -154,10 +154,10 @@ impl Scanner<'_> {
         let first_statement = tokens.iter().find(|token| matches!(token, Token::Statement(_)));
         let mut all_evaluated = false;
         if let Some(Token::Statement(first)) = first_statement {
-            let is_too_branched = tags.clone().filter(|tag| inside(tag).starts_with("elif")).count() > MAX_ELIFS;
-            all_evaluated = !is_too_branched && self.reads_only_data(&tags.collect::<String>());
+            let has_too_many_elifs = tags.clone().filter(|tag| inside(tag).starts_with("elif")).count() > MAX_ELIFS;
+            all_evaluated = !has_too_many_elifs && self.reads_only_data(&tags.collect::<String>());
             if !all_evaluated {
-                self.doubt(first, if is_too_branched { TOO_BRANCHED } else { FOREIGN_BLOCK });
+                self.warn(first, if has_too_many_elifs { TOO_MANY_ELIFS } else { UNSUPPORTED_BLOCK });
             }
         }
         let mut builder = Builder::default();
@@ -172,20 +172,20 @@ impl Scanner<'_> {
         builder.text
     }
 
-    /// Whether an expression is live by itself.
+    /// Whether an expression is evaluated, in a string whose tags can't be evaluated as one template.
     fn check_expression(&mut self, tag: &str) -> bool {
         let names = self.names(tag).unwrap_or_default();
         let has_tags = self.reads_only_data(tag);
-        if has_tags && names.iter().any(|name| lists(COMMON_NAMES, name)) {
-            self.doubt(tag, COMMON);
-        } else if !has_tags && names.iter().any(|name| !lists("if with end else json", name)) {
-            self.doubt(tag, UNKNOWN);
+        if has_tags && names.iter().any(|name| has_word(COMMON_NAMES, name)) {
+            self.warn(tag, COMMON);
+        } else if !has_tags && names.iter().any(|name| !has_word("if with end else json", name)) {
+            self.warn(tag, UNKNOWN);
         }
         has_tags
     }
 }
 
-/// Applies whitespace control here, as on the node it would eat the YAML around the string.
+/// Applies whitespace control now, because on the node it would also remove the YAML indentation around the string.
 #[derive(Default)]
 struct Builder {
     text: Text,
@@ -225,7 +225,7 @@ impl Builder {
     }
 }
 
-fn lists(words: &str, word: &str) -> bool {
+fn has_word(words: &str, word: &str) -> bool {
     words.split(' ').any(|listed| listed == word)
 }
 
@@ -287,7 +287,7 @@ fn statement<'s>(from: &'s str, has_endraw: &mut bool) -> Option<Token<'s>> {
             if close.starts_with("{%-") {
                 text = text.trim_end();
             }
-            // Jinja drops the line break after a tag. Doing so here would join two lines, unless the tag has its own.
+            // Jinja drops the line break after a tag. That would join two lines, unless the tag is on its own line.
             if text.ends_with('\n') && from[end..].starts_with('\n') {
                 end += 1;
             }
@@ -295,13 +295,13 @@ fn statement<'s>(from: &'s str, has_endraw: &mut bool) -> Option<Token<'s>> {
         }
         *has_endraw = false;
     }
-    lists(STATEMENTS, keyword).then_some(Token::Statement(open))
+    has_word(STATEMENTS, keyword).then_some(Token::Statement(open))
 }
 
 fn has_known_filters(template: &str) -> bool {
     unquoted(template).filter(|&(_, c)| c == '|').all(|(offset, _)| {
         let name = template[offset + 1..].trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next();
-        name.is_some_and(|name| lists(FILTERS, name))
+        name.is_some_and(|name| has_word(FILTERS, name))
     })
 }
 
@@ -309,15 +309,15 @@ fn has_known_filters(template: &str) -> bool {
 mod tests {
     use super::*;
 
-    /// Shows live tags between `«` and `»`.
-    fn check(source: &str, expected: &str, doubts: &[&str]) {
+    /// In `expected`, the tags to evaluate are between `«` and `»`.
+    fn check(source: &str, expected: &str, warnings: &[&str]) {
         let scan = scan(source, None);
         let show = |piece: &Piece| match piece {
             Piece::Literal(text) => text.clone(),
             Piece::Tag(tag) => format!("«{tag}»"),
         };
         assert_eq!(scan.text.pieces().iter().map(show).collect::<String>(), expected);
-        assert_eq!(scan.doubts.iter().map(|(_, doubt)| *doubt).collect::<Vec<_>>(), doubts, "{source}");
+        assert_eq!(scan.warnings.iter().map(|(_, warning)| *warning).collect::<Vec<_>>(), warnings, "{source}");
     }
 
     #[test]
@@ -341,18 +341,18 @@ mod tests {
     }
 
     #[test]
-    fn doubtful_text_is_unchanged_and_reported() {
-        for (source, doubt) in [
+    fn ambiguous_text_is_unchanged_and_gets_a_warning() {
+        for (source, warning) in [
             ("{{ nope.a.b }}", UNKNOWN),
             ("{{ v1.region | b64encode }}", UNKNOWN),
             ("{{ ds.meta_data.hostname }", BROKEN),
             ("{{ ds.meta_data. }}", BROKEN),
             ("{{ `{{ v1.instance_id }}` }}", GO_ESCAPE),
             ("{# b #}", COMMENT),
-            ("{% if v1.region %}", FOREIGN_BLOCK),
-            ("{% raw %}", FOREIGN_BLOCK),
+            ("{% if v1.region %}", UNSUPPORTED_BLOCK),
+            ("{% raw %}", UNSUPPORTED_BLOCK),
         ] {
-            check(source, source, &[doubt]);
+            check(source, source, &[warning]);
         }
     }
 
@@ -360,11 +360,11 @@ mod tests {
     fn a_chain_of_elifs_has_a_limit() {
         let chain = |count| format!("{{% if v1.a %}}{}{{% endif %}}", "{% elif v1.b %}".repeat(count));
         assert_eq!(scan(&chain(100), None).text.tags().count(), 102);
-        check(&chain(30_000), &chain(30_000), &[TOO_BRANCHED]);
+        check(&chain(30_000), &chain(30_000), &[TOO_MANY_ELIFS]);
     }
 
     #[test]
-    fn escapes_stand_for_their_text() {
+    fn escapes_are_replaced_by_their_text() {
         check("{% raw %}{{ v1.region }}{% endraw %}\nx", "{{ v1.region }}\nx", &[]);
         check("{% raw %}\n{{ a }}\n{% endraw %}\nx", "{{ a }}\nx", &[]);
         check("{{ '{{' }} .Id }}", "{{ .Id }}", &[]);

@@ -5,13 +5,13 @@ use std::fmt;
 /// A part of a [`Text`].
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Piece {
-    /// Must reach the node unchanged.
+    /// Text that must reach the node unchanged.
     Literal(String),
     /// One `{{ }}` or `{% %}` tag, on one line, that cloud-init must evaluate.
     Tag(String),
 }
 
-/// A string whose Jinja has been found. Two literals are never adjacent.
+/// A string that has been scanned for Jinja tags. Two literals are never adjacent.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Text(pub(super) Vec<Piece>);
 

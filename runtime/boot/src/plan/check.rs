@@ -1,4 +1,4 @@
-//! Faults that would show only at boot, in any format.
+//! Checks a plan for mistakes that would otherwise show only at boot. The checks apply to every format.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use super::{File, Plan, components};
 use crate::jinja::has_tags;
 use crate::{Origin, Problems};
 
-/// The most bytes that useradd and groupadd take for a name.
+/// The maximum length in bytes of a name that useradd and groupadd accept.
 const LONGEST_NAME: usize = 32;
 
 impl Plan {
@@ -24,8 +24,8 @@ impl Plan {
         }
     }
 
-    /// The user and the group of a file that only the image can supply.
-    pub(crate) fn foreign_owners<'a>(&self, file: &'a File) -> (Option<&'a str>, Option<&'a str>) {
+    /// The user and the group that own `file`, if the plan does not create them, so that the image must have them.
+    pub(crate) fn undeclared_owners<'a>(&self, file: &'a File) -> (Option<&'a str>, Option<&'a str>) {
         let Some(owner) = file.owner.as_ref().filter(|_| !self.windows) else { return (None, None) };
         let is_user = |name: &str| name == "root" || self.users.iter().any(|user| user.name == name);
         let mut groups = self.users.iter().flat_map(|user| user.groups.iter().chain(&user.primary_group));
@@ -49,7 +49,7 @@ impl Plan {
                 report_clash(earlier, file, "is also", problems);
             }
         }
-        // Sorted by component, a path comes just before those below it.
+        // The paths are sorted by component, so each comes just before the paths below it.
         for ((above, parent), (below, child)) in seen.iter().zip(seen.iter().skip(1)) {
             if below.starts_with(above) {
                 report_clash(parent, child, "cannot exist beside", problems);
@@ -88,12 +88,13 @@ impl Plan {
             }
         }
         for file in &self.files {
-            let (user, group) = self.foreign_owners(file);
+            let (user, group) = self.undeclared_owners(file);
             for (kind, name) in [("user", user), ("group", group)] {
                 let Some(name) = name else { continue };
                 let origin = file.origin.member("owner");
                 check_name(name, &origin, problems);
-                problems.warn(&origin, format!("this config does not create the {kind} {name:?}; the image must"));
+                problems
+                    .warn(&origin, format!("this config does not create the {kind} {name:?}; the image must have it"));
             }
         }
     }
@@ -107,7 +108,9 @@ impl Plan {
         }
         let mut points = BTreeSet::new();
         for mount in &self.mounts {
-            mount.fields.iter().for_each(|field| check_line(field, &mount.origin, problems));
+            for field in &mount.fields {
+                check_line(field, &mount.origin, problems);
+            }
             if !(1..=6).contains(&mount.fields.len()) {
                 problems.error(&mount.origin, "a mount has one to six fields, as a line of /etc/fstab does");
             } else if let Some(point) = mount.point() {
@@ -121,12 +124,12 @@ impl Plan {
     }
 }
 
-/// Blames whichever of two files the user wrote.
+/// Reports a conflict between two files, at the one that the user wrote.
 fn report_clash(first: &File, second: &File, relation: &str, problems: &mut Problems) {
-    let (blamed, other) = if second.origin.document.is_some() { (second, first) } else { (first, second) };
+    let (reported, other) = if second.origin.document.is_some() { (second, first) } else { (first, second) };
     let writer = if other.origin.document.is_some() { other.origin.to_string() } else { "keelgen".to_owned() };
-    let message = format!("{:?} {relation} {:?}, which {writer} writes", blamed.path, other.path);
-    problems.error(&blamed.origin.field("path"), message);
+    let message = format!("{:?} {relation} {:?}, which {writer} writes", reported.path, other.path);
+    problems.error(&reported.origin.field("path"), message);
 }
 
 fn check_line(text: &str, origin: &Origin, problems: &mut Problems) {

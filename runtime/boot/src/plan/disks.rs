@@ -5,9 +5,9 @@ use crate::Origin;
 /// A disk to partition.
 #[derive(Clone)]
 pub struct Disk {
-    /// Its device, or a name that cloud-init has for it.
+    /// The device path, or one of cloud-init's aliases such as `ephemeral0`.
     pub device: String,
-    /// `mbr` or `gpt`; the format's own choice if unset.
+    /// `mbr` or `gpt`. If unset, the format's default is used.
     pub table: Option<String>,
     /// Its partitions.
     pub layout: Layout,
@@ -24,7 +24,7 @@ pub enum Layout {
     None,
     /// One partition fills the disk.
     Whole,
-    /// Each partition takes a share.
+    /// Each partition takes a percentage of the disk.
     Shares(Vec<Share>),
 }
 
@@ -52,10 +52,10 @@ impl Share {
     }
 }
 
-/// A filesystem to make.
+/// A filesystem to create.
 #[derive(Clone, Default)]
 pub struct Filesystem {
-    /// Its device, or a name that cloud-init has for it.
+    /// The device path, or one of cloud-init's aliases such as `ephemeral0`.
     pub device: String,
     /// Its type, such as `ext4`.
     pub format: String,
@@ -83,7 +83,7 @@ pub struct Mount {
 }
 
 impl Mount {
-    /// Where it is mounted, unless it is swap space or names no place.
+    /// The mount point, if it is an absolute path. Swap space has none.
     pub(crate) fn point(&self) -> Option<&str> {
         self.fields.get(1).map(String::as_str).filter(|point| point.starts_with('/'))
     }

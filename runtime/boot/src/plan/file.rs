@@ -1,4 +1,4 @@
-//! Files, and the spellings of their mode, owner and encoding that the providers share.
+//! Files, and the parsing of their mode, owner and encoding, which all providers share.
 
 use std::fmt;
 use std::io::{self, Read};
@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::Origin;
 
-/// More than this behind gzip is taken for a mistake.
+/// Gzip content that unpacks to this many bytes or more is rejected as a mistake.
 const MAX_UNPACKED: u64 = 256 << 20;
 
 /// A file to write.
@@ -18,13 +18,13 @@ const MAX_UNPACKED: u64 = 256 << 20;
 pub struct File {
     /// Its absolute path.
     pub path: String,
-    /// What it holds.
+    /// Its content.
     pub content: Content,
     /// Its permission bits; 0644 if unset.
     pub mode: Option<u32>,
     /// Its owner; root if unset.
     pub owner: Option<Owner>,
-    /// The content is added to the end of the file.
+    /// Whether the content is appended to the file.
     pub append: bool,
     /// Where it came from.
     pub origin: Origin,
@@ -54,7 +54,7 @@ pub(crate) fn is_under(path: &str, directory: &str) -> bool {
     path.strip_prefix(directory.trim_end_matches('/')).is_some_and(|rest| rest.starts_with('/'))
 }
 
-/// What a file holds. It has no `Debug`, because it may be a key.
+/// A file's content. It does not implement `Debug`, because it may be a private key.
 #[derive(Clone)]
 pub enum Content {
     /// The user's text, which may hold Jinja.
@@ -88,7 +88,7 @@ impl Content {
 
 fn from_base64(mut text: Vec<u8>) -> Result<Vec<u8>, String> {
     text.retain(|byte| !byte.is_ascii_whitespace());
-    // The decoder's own message quotes the content.
+    // The decoder's error is dropped, because it quotes the content.
     BASE64_STANDARD.decode(text).map_err(|_| "the content is not padded base64, which its `encoding` promises".into())
 }
 
@@ -100,7 +100,7 @@ fn checked_gzip(bytes: Vec<u8>) -> Result<Content, String> {
     }
 }
 
-/// Whom a file belongs to.
+/// The owner of a file.
 #[derive(Clone, Default)]
 pub struct Owner {
     /// The user's name.
@@ -117,7 +117,7 @@ impl Owner {
         Self { user: name(user), group: name(group) }
     }
 
-    /// Whether it names nobody but root.
+    /// Whether the user and the group are each root or unset.
     pub fn is_root(&self) -> bool {
         self.user.iter().chain(&self.group).all(|name| name == "root")
     }
@@ -145,7 +145,7 @@ mod tests {
     }
 
     #[test]
-    fn content_must_be_what_its_encoding_says() {
+    fn content_must_match_its_encoding() {
         let decode = |text: &str, encoding| Content::decode(text.into(), Some(encoding), &Origin::default());
         assert!(matches!(decode("aG\nk=\n", "base64"), Ok(Content::Bytes(bytes)) if bytes == b"hi"));
         assert!(decode("hunter2!", "base64").is_err_and(|error| !error.contains('!')));

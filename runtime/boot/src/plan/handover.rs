@@ -1,16 +1,16 @@
-//! The plan of a node whose image provisions it, from files that the boot data leaves for it.
+//! The plan for a node that is provisioned by an agent in its image, using files that the boot data writes.
 
 use crate::Hidden;
 
-/// It has no steps and no sentinel: the image's agent reports success in its own way.
+/// Files for the image's agent. There are no steps and no sentinel file, because the agent reports success itself.
 pub struct Handover {
     /// The files to write.
     pub files: Vec<PrivateFile>,
-    /// Starts the agent as early in the boot as can be. Without it, the image does so in its own time.
+    /// Scripts that start the agent early in the boot. Without them, the image starts it later.
     pub launch: Option<Launch>,
 }
 
-/// POSIX shell around the writing of the files. The first command that fails ends it.
+/// POSIX shell scripts that run before and after the files are written. They stop at the first failing command.
 pub struct Launch {
     /// The script that runs before the files are written.
     pub before: &'static str,
@@ -18,7 +18,7 @@ pub struct Launch {
     pub after: &'static str,
 }
 
-/// Text that only root can read.
+/// A text file that only root can read.
 pub struct PrivateFile {
     /// Its absolute path.
     pub path: &'static str,

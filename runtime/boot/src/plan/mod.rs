@@ -1,6 +1,6 @@
-//! What one node must do at first boot, whichever provider asked for it and whichever format carries it.
+//! Describes what one node must do at first boot, independently of the provider and the output format.
 //!
-//! Strings are as the user wrote them: a format finds the Jinja in them, and quotes them for its own syntax.
+//! Strings are stored as the user wrote them. Each format scans them for Jinja and quotes them for its own syntax.
 
 mod check;
 mod disks;

@@ -6,19 +6,19 @@ use crate::{Hidden, Origin};
 /// An immutable system mounts `/usr` read-only, and the other folders are links into it.
 pub const READ_ONLY_FOLDERS: [&str; 5] = ["/usr", "/bin", "/sbin", "/lib", "/lib64"];
 
-/// The file whose presence says that a node has bootstrapped.
+/// The sentinel file, which is created when a node has bootstrapped successfully.
 pub const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
 
 /// Everything that one node does at first boot.
 #[derive(Clone, Default)]
 pub struct Plan {
-    /// The node runs Windows: its paths have drive letters, and its commands are not POSIX shell.
+    /// Whether the node runs Windows, where paths have drive letters and commands are not POSIX shell.
     pub windows: bool,
     /// Commands that run early in every boot, before anything else here exists.
     pub boot_commands: Vec<Step>,
     /// Disks to partition.
     pub disks: Vec<Disk>,
-    /// Filesystems to make.
+    /// Filesystems to create.
     pub filesystems: Vec<Filesystem>,
     /// Filesystems to mount.
     pub mounts: Vec<Mount>,
@@ -30,7 +30,7 @@ pub struct Plan {
     pub files: Vec<File>,
     /// Commands that run once, in order and in one shell, when all of the above is in place.
     pub steps: Vec<Step>,
-    /// What runs the steps, where a format needs a systemd unit for it.
+    /// The systemd unit that runs the steps, if the format needs one.
     pub service: Service,
     /// Configuration that the user wrote for one format.
     pub additions: Vec<Addition>,
@@ -39,23 +39,24 @@ pub struct Plan {
 /// One shell command.
 #[derive(Clone)]
 pub struct Step {
-    /// What the failure marker calls it.
+    /// The name that is written to the failure marker file if the command fails.
     pub name: String,
-    /// Shell text.
+    /// The shell command.
     pub command: String,
-    /// A single command of the provider's own. If it fails there is no sentinel, whatever the shell's options.
+    /// Whether this is one of the provider's commands. If it fails, the sentinel is never written, even without `set
+    /// -e`.
     pub is_required: bool,
     /// Where it came from.
     pub origin: Origin,
 }
 
 impl Step {
-    /// A command of the provider's own.
+    /// One of the provider's commands, which must succeed.
     pub fn required(name: impl Into<String>, command: impl Into<String>) -> Self {
         Self { name: name.into(), command: command.into(), is_required: true, origin: Origin::default() }
     }
 
-    /// The user's commands from the list `field` of the object at `parent`, each named after its place.
+    /// The user's commands from the list `field` of the object at `parent`, with names such as `field[0]`.
     pub fn list(commands: &[String], parent: &Origin, field: &str) -> Vec<Self> {
         let origin = parent.field(field);
         // The name is that of the field in the API version that the user wrote.
@@ -71,7 +72,7 @@ impl Step {
     }
 }
 
-/// `word` as one shell word that stands for itself.
+/// Quotes `word` so that a shell reads it as one literal word.
 pub fn quote(word: &str) -> String {
     if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_./:=,+-".contains(c)) {
         return word.to_owned();
@@ -84,7 +85,7 @@ pub fn quote(word: &str) -> String {
 pub struct Service {
     /// The unit's name without `.service`. Its script is `/etc/NAME.sh`.
     pub name: String,
-    /// A file that the steps remove, so that they run only once. Without one, the unit keeps a stamp of its own.
+    /// A file that the steps remove, so that they run only once. Without it, the unit writes a stamp file instead.
     pub runs_if_exists: Option<String>,
 }
 
@@ -101,13 +102,13 @@ pub struct User {
     pub shell: Option<String>,
     /// The primary group.
     pub primary_group: Option<String>,
-    /// Further groups.
+    /// The supplementary groups.
     pub groups: Vec<String>,
     /// The hashed password.
     pub password_hash: Option<Hidden<String>>,
-    /// Whether logging in with the password is barred.
+    /// Whether password login is disabled.
     pub lock_password: Option<bool>,
-    /// The account is created expired.
+    /// Whether the account is created as already expired.
     pub inactive: bool,
     /// A sudoers rule, without the name.
     pub sudo: Option<String>,
@@ -120,22 +121,22 @@ pub struct User {
 /// Time synchronisation.
 #[derive(Clone, Default)]
 pub struct Ntp {
-    /// `false` leaves the image's own set-up alone. Unset means `true`.
+    /// `false` leaves the image's configuration unchanged. Unset means `true`.
     pub enabled: Option<bool>,
-    /// The servers; none means the image's own.
+    /// The servers. If this is empty, the image's defaults are used.
     pub servers: Vec<String>,
     /// Where it came from.
     pub origin: Origin,
 }
 
-/// Configuration in one format's own language, merged over what the plan gives.
+/// A config that the user wrote for one format, which is merged into the generated one.
 #[derive(Clone)]
 pub enum Addition {
     /// A Container Linux Config in YAML, for Ignition.
     ContainerLinux(Hidden<String>, Origin),
     /// A cloud-config in YAML.
     CloudConfig(Hidden<String>, Origin),
-    /// The Butane specification that a node's Ignition reads, and any config in it.
+    /// The Butane variant and version that the node supports, and an optional Butane config.
     Butane {
         /// The variant, such as `flatcar`.
         variant: String,

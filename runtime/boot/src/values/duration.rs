@@ -1,4 +1,4 @@
-//! Durations as Go spells them, in whole seconds.
+//! Durations in Go's format, in whole seconds.
 
 use std::time::Duration;
 

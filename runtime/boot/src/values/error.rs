@@ -1,6 +1,6 @@
 //! The error of parsing a value.
 
-/// Why a text is not the value that it was read as.
+/// The reason that a string could not be parsed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ParseError(pub String);

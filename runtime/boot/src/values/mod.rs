@@ -12,7 +12,7 @@ pub use error::ParseError;
 pub use version::Version;
 
 named! {
-    /// What a node does for its cluster.
+    /// The role of a node in its cluster.
     pub enum Role {
         /// It is the first control plane node, and creates the cluster.
         Init = "init",
@@ -33,13 +33,13 @@ pub struct ClusterId {
 }
 
 impl ClusterId {
-    /// A cluster in no namespace. One that nothing names is `kubernetes`.
+    /// A cluster without a namespace. The default name is `kubernetes`.
     pub fn named(name: Option<&str>) -> Self {
         Self { name: name.unwrap_or("kubernetes").to_owned(), namespace: None }
     }
 }
 
-/// Whether two objects may be in one namespace. One that names none is in whichever it is applied to.
+/// Whether two objects may be in the same namespace. An object without a namespace can be applied to any.
 pub fn same_namespace(a: Option<&str>, b: Option<&str>) -> bool {
     a.is_none() || b.is_none() || a == b
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::ParseError;
 
-/// A semantic version. Reading it is lenient: `v` is optional, and `1.31` means 1.31.0. It displays in full.
+/// A semantic version. When parsing, the `v` is optional and `1.31` means 1.31.0. It is always displayed in full.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Version {
     numbers: [u32; 3],
@@ -54,7 +54,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn is_read_leniently_and_written_in_full() {
+    fn short_versions_are_accepted_and_displayed_in_full() {
         for (text, full) in [("1.31", "v1.31.0"), ("v1.37.0-rc.1", "v1.37.0-rc.1"), ("1.30.2+k0s.0", "v1.30.2+k0s.0")] {
             assert_eq!(text.parse::<Version>().unwrap().to_string(), full);
         }

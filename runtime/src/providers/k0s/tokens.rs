@@ -8,7 +8,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::read::GzDecoder;
 use keelgen_boot::{Content, Endpoint, File, Origin, Role, Step, gzip, quote, yaml};
-use keelgen_secrets::{DEFAULT_TTL, KeptToken, Lifetime, Token, Usage, kubeconfig};
+use keelgen_secrets::{DEFAULT_TTL, Lifetime, StoredToken, Token, Usage, kubeconfig};
 use serde_json::json;
 
 use super::job::Job;
@@ -122,7 +122,7 @@ impl Job<'_> {
 
     fn kept_token(&mut self) -> Option<Token> {
         let (role, id, origin) = (self.node.role, &self.node.cluster.id, &self.config.origin);
-        let suits = |kept: &KeptToken| kept.role.unwrap_or(Role::Worker) == role;
+        let suits = |kept: &StoredToken| kept.role.unwrap_or(Role::Worker) == role;
         let missing = || format!("the Secret \"{}-join-token-{role}\" is missing; {ADVICE}", id.name);
         let newest = self.secrets.newest_token(id, suits, self.problems).and_then(|token| token.ok_or_else(missing));
         self.problems.accept(origin, newest)

@@ -1,4 +1,4 @@
-//! Makes a config smaller from within, as on most clouds Ignition does not unpack the config itself.
+//! Compresses the files inside a config, because on most clouds Ignition can't read a config that is itself compressed.
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -8,11 +8,11 @@ use serde_json::Value;
 use super::storage::data_url;
 use crate::gzip;
 
-/// Compresses the content of each file that gains by it.
+/// Compresses the content of each file, if that makes it smaller.
 pub fn compress(data: Vec<u8>) -> Vec<u8> {
     let Ok(mut config) = serde_json::from_slice::<Value>(&data) else { return data };
     for file in config.pointer_mut("/storage/files").and_then(Value::as_array_mut).into_iter().flatten() {
-        // A checksum is that of the unpacked content, so it still holds.
+        // A checksum applies to the uncompressed content, so it stays valid.
         let Some(contents) = file.get_mut("contents").filter(|it| it.get("compression").is_none()) else { continue };
         let Some(source) = contents["source"].as_str() else { continue };
         let Some(packed) = inline_bytes(source).map(|bytes| data_url(&gzip(&bytes))) else { continue };

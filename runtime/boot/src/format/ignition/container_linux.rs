@@ -7,14 +7,14 @@ use super::storage::data_url;
 use crate::{Origin, Problems};
 
 /// Sections that generate units for one distribution.
-const SUGAR: [&str; 5] = ["docker", "etcd", "flannel", "locksmith", "update"];
+const DISTRIBUTION_SECTIONS: [&str; 5] = ["docker", "etcd", "flannel", "locksmith", "update"];
 
 pub(super) fn translate(text: &str, origin: &Origin, problems: &mut Problems) -> Value {
     Section::root("Container Linux Config", text, origin, problems).map_or(json!({}), |root| root.finish(config))
 }
 
 fn config(root: &mut Section<'_>) -> Value {
-    for key in SUGAR {
+    for key in DISTRIBUTION_SECTIONS {
         root.refuse(key, "write its unit or file instead");
     }
     let networks = root.nested("networkd", |s| s.list("units", network).into());
@@ -149,7 +149,7 @@ fn type_guid(s: &mut Section<'_>) -> Value {
     }
 }
 
-/// Sizes count in powers of 1024, however the unit is spelled.
+/// Reads a size in MiB. Units are powers of 1024, whether they are written as `MB` or as `MiB`.
 fn mebibytes(s: &mut Section<'_>, key: &str) -> Value {
     let parse = |value: &Value| {
         if *value == 0 || *value == "0" {
@@ -163,7 +163,7 @@ fn mebibytes(s: &mut Section<'_>, key: &str) -> Value {
 }
 
 fn filesystem(s: &mut Section<'_>) -> Value {
-    // The name only served to put files on the filesystem, which `check_filesystem` refuses.
+    // The name is only used to put files on the filesystem, which `check_filesystem` rejects.
     s.text("name");
     s.refuse("path", "use `mount`");
     let filesystem = s.nested("mount", |s| {
@@ -199,7 +199,7 @@ fn unit(s: &mut Section<'_>) -> Value {
     })
 }
 
-/// A networkd unit, as the files that it stands for.
+/// Translates a networkd unit and its drop-ins to files.
 fn network(s: &mut Section<'_>) -> Value {
     let path = format!("/etc/systemd/network/{}", s.name("link netdev network"));
     let file = |path: String, text: &Value| {

@@ -1,13 +1,13 @@
-//! Merges one Ignition config over another. Specification 3 refuses two entries for one thing, so they become one.
+//! Merges one Ignition config into another. Ignition 3 rejects duplicate entries, so they are combined.
 
 use serde_json::Value;
 
 use crate::{Origin, Problems};
 
-/// The lists of `storage` that share the filesystem's paths.
+/// The lists in `storage` whose entries must all have different paths.
 const NODES: [&str; 3] = ["files", "directories", "links"];
 
-/// The system's own settings, of which a user may well have a whole version.
+/// Generated system configuration files that the user may replace with their own.
 const REPLACEABLE: [&str; 2] = ["/etc/ntp.conf", "/etc/ssh/sshd_config"];
 
 pub(super) fn merge(config: &mut Value, addition: Value, origin: &Origin, problems: &mut Problems) {
@@ -33,7 +33,7 @@ fn entries<'a>(config: &'a Value, list: &str) -> impl Iterator<Item = &'a Value>
     config["storage"][list].as_array().into_iter().flatten()
 }
 
-/// What tells the entries of the list `name` apart.
+/// The value that identifies an entry of the list `name`.
 fn identity<'a>(name: &str, entry: &'a Value) -> Option<&'a Value> {
     match name {
         "files" | "directories" | "links" => entry.get("path"),
@@ -47,7 +47,7 @@ fn identity<'a>(name: &str, entry: &'a Value) -> Option<&'a Value> {
 
 fn merge_value(base: &mut Value, over: Value, name: &str) {
     match (base, over) {
-        // A source and its compression or checksum belong together.
+        // `contents`, `user` and `group` are replaced as a whole, because their fields depend on each other.
         (Value::Object(base), Value::Object(over)) if !matches!(name, "contents" | "user" | "group") => {
             for (key, value) in over {
                 let empty = match value {

@@ -1,4 +1,4 @@
-//! A plan as an Ignition config.
+//! Writes a plan as an Ignition config.
 
 mod butane;
 mod compression;
@@ -32,9 +32,9 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     }
     let (plan, copies) = places::stage(plan, reader);
     let plan = &plan;
-    let own_files = own_files(plan, copies, on_error, reader);
+    let generated_files = generated_files(plan, copies, on_error, reader);
     // The plan was checked without the files that only this format writes.
-    let mut whole = Plan { files: own_files, ..plan.clone() };
+    let mut whole = Plan { files: generated_files, ..plan.clone() };
     whole.files.extend(plan.files.iter().cloned());
     whole.check(reader.problems);
 
@@ -58,7 +58,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     format!("{config}\n")
 }
 
-/// Merges an addition that is for Ignition. Returns the minor version of the specification, if it decides that.
+/// Merges an added config. For Butane, returns the minor version of the Ignition specification to use.
 fn add(config: &mut Value, addition: &Addition, reader: &mut Reader<'_>) -> Option<u8> {
     let (mut added, origin, minor) = match addition {
         Addition::ContainerLinux(text, origin) => {
@@ -73,7 +73,7 @@ fn add(config: &mut Value, addition: &Addition, reader: &mut Reader<'_>) -> Opti
                 butane::translate(&resolved(&text.0, &origin, reader), &known, &origin, reader.problems)
             };
             let (added, needed) = text.as_ref().map_or((json!({}), 0), translate);
-            // Ignition reads every older specification, so a newer one is claimed only where it is needed.
+            // Ignition also reads older specifications, so a newer version is declared only if the config needs it.
             (added, origin, Some(known.minor.min(needed.max(USUAL_MINOR))))
         }
         Addition::CloudConfig(..) => return None,
@@ -83,14 +83,14 @@ fn add(config: &mut Value, addition: &Addition, reader: &mut Reader<'_>) -> Opti
     minor
 }
 
-/// An added config is not a template, unless a tag in it can only mean cloud-init's instance data.
+/// An added config is treated as a template only if one of its tags clearly refers to cloud-init's instance data.
 fn resolved(text: &str, origin: &Origin, reader: &mut Reader<'_>) -> String {
     let reads_data = |tag: &String| ["ds.", "ds[", "v1.", "local_hostname"].iter().any(|name| tag.contains(name));
     if jinja::expressions(text).iter().any(reads_data) { reader.string(text, origin) } else { text.to_owned() }
 }
 
-/// Files that stand in for what cloud-init has modules for.
-fn own_files(plan: &Plan, setup: Vec<Command>, on_error: OnError, reader: &mut Reader<'_>) -> Vec<File> {
+/// The files that do the work of cloud-init's modules: sudo rules, SSH and NTP settings, and the script of commands.
+fn generated_files(plan: &Plan, setup: Vec<Command>, on_error: OnError, reader: &mut Reader<'_>) -> Vec<File> {
     let mut files = Vec::new();
     let mut add = |path: &str, mode, text: String| files.push(File::new(path, mode, Content::Literal(text)));
     let mut password_users = Vec::new();
@@ -99,7 +99,9 @@ fn own_files(plan: &Plan, setup: Vec<Command>, on_error: OnError, reader: &mut R
         if let Some(rule) = &user.sudo {
             add(&sudoers_path(&name), 0o600, format!("{name} {}\n", reader.string(rule, &user.origin)));
         }
-        password_users.extend((user.lock_password == Some(false)).then_some(name));
+        if user.lock_password == Some(false) {
+            password_users.push(name);
+        }
     }
     let is_free = |path: &str| plan.files.iter().all(|file| file.path != path);
     if !password_users.is_empty() && is_free("/etc/ssh/sshd_config") {
@@ -115,7 +117,7 @@ fn own_files(plan: &Plan, setup: Vec<Command>, on_error: OnError, reader: &mut R
         add("/etc/ntp.conf", 0o644, servers + access);
     }
     if !plan.steps.is_empty() {
-        // The plan's files below /run are not there to make the sentinel's directory.
+        // Files below /run are staged elsewhere, so the script must create the sentinel's directory itself.
         let bare = Plan { steps: plan.steps.clone(), ..Plan::default() };
         let script = steps::script("#!/bin/bash\n", &steps::lines(setup, &bare, on_error, reader));
         add(&units::script_path(plan), 0o700, script);
@@ -131,7 +133,9 @@ fn account(user: &User, reader: &mut Reader<'_>) -> Value {
     let mut read = |text: &String| reader.string(text, &user.origin);
     let mut keys: Vec<_> = Vec::new();
     for key in user.ssh_keys.iter().map(&mut read) {
-        keys.extend((!keys.contains(&key)).then_some(key));
+        if !keys.contains(&key) {
+            keys.push(key);
+        }
     }
     json!({
         "name": read(&user.name),
@@ -145,7 +149,7 @@ fn account(user: &User, reader: &mut Reader<'_>) -> Value {
     })
 }
 
-/// Ignition fails on a group that is missing, and on creating one that exists, so it takes the user to say which.
+/// Ignition fails both on a missing group and on creating one that exists, so the user must say which to create.
 fn check_groups(plan: &Plan, config: &Value, problems: &mut Problems) {
     let created = config.pointer("/passwd/groups").and_then(Value::as_array).map(Vec::as_slice).unwrap_or_default();
     for user in &plan.users {
@@ -158,7 +162,7 @@ fn check_groups(plan: &Plan, config: &Value, problems: &mut Problems) {
     }
 }
 
-/// Removes nulls, and the lists and objects that hold nothing else.
+/// Removes the fields that are null, and those that are then an empty list or object.
 fn prune(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(prune),

@@ -1,8 +1,8 @@
-//! The places that Ignition cannot write to: those that are read-only, and those that a later mount hides.
+//! Handles the paths that Ignition can't write to, because they are read-only or a later mount hides them.
 
 use serde_json::Value;
 
-use super::storage::{made_for, simplified};
+use super::storage::{filesystem_of, simplified};
 use crate::format::steps::Command;
 use crate::jinja::Reader;
 use crate::plan::{Addition, File, Mount, Plan, READ_ONLY_FOLDERS, is_under, quote};
@@ -10,14 +10,15 @@ use crate::{Origin, Problems};
 
 /// The system mounts a tmpfs on these once Ignition has run.
 const TEMPORARY: [&str; 4] = ["/run", "/var/run", "/tmp", "/dev/shm"];
-/// And the kernel's own filesystems on these.
+/// The kernel's virtual filesystems are mounted on these.
 const VIRTUAL: [&str; 3] = ["/dev", "/proc", "/sys"];
 const STAGING: &str = "/etc/keelgen/staged";
 
-/// Has the files that a mount would hide written elsewhere. The commands copy them into place before the steps run.
+/// Moves the files that a mount would hide to a staging directory. Returns commands that copy them into place.
 pub(super) fn stage(plan: &Plan, reader: &mut Reader<'_>) -> (Plan, Vec<Command>) {
-    let foreign = plan.mounts.iter().filter(|mount| made_for(mount, plan).is_none()).filter_map(Mount::point);
-    let hidden: Vec<_> = TEMPORARY.into_iter().chain(foreign).map(simplified).collect();
+    let mounted_later =
+        plan.mounts.iter().filter(|mount| filesystem_of(mount, plan).is_none()).filter_map(Mount::point);
+    let hidden: Vec<_> = TEMPORARY.into_iter().chain(mounted_later).map(simplified).collect();
     let (mut staged, mut copies) = (plan.clone(), Vec::new());
     for file in &mut staged.files {
         let path = simplified(&reader.string(&file.path, &file.origin.field("path")));
@@ -32,7 +33,7 @@ pub(super) fn stage(plan: &Plan, reader: &mut Reader<'_>) -> (Plan, Vec<Command>
                 command += &format!(" {flag} {}", quote(&reader.string(&name, &file.origin.member("owner"))));
             }
         }
-        copies.push(Command::own(&format!("file {path}"), &format!("{command} {source} {}", quote(&path))));
+        copies.push(Command::required(&format!("file {path}"), &format!("{command} {source} {}", quote(&path))));
         (file.path, file.mode) = (source, Some(0o600));
     }
     (staged, copies)
@@ -88,7 +89,7 @@ fn mount_point(unit: &Value) -> Option<String> {
     Some(simplified(&point.trim().replace("%%", "%")))
 }
 
-/// The file of the plan at `path`, or else the added config.
+/// The origin of the plan's file at `path`, or of the added config if the plan has no such file.
 fn origin_of(path: &str, plan: &Plan) -> Origin {
     let own = plan.files.iter().find(|file| simplified(&file.path) == path);
     match (own, plan.additions.first()) {

@@ -1,4 +1,4 @@
-//! What it takes to translate a config in one of Ignition's YAML languages.
+//! Reads the sections of a Butane config or a Container Linux Config, and reports their errors.
 
 use std::collections::BTreeSet;
 
@@ -9,11 +9,11 @@ use crate::{Origin, Problems, yaml};
 
 pub(super) const UNIT_TYPES: &str = "service socket device mount automount swap target path timer slice scope";
 
-/// A mapping whose keys are taken out as they are read, so that the unknown ones remain.
+/// A YAML mapping. Keys are removed as they are read, so any that remain are unknown.
 pub(super) struct Section<'a> {
     pub path: String,
     pub entries: Map<String, Value>,
-    /// What messages call the config.
+    /// The name of the config's language, for messages.
     language: &'static str,
     origin: &'a Origin,
     problems: &'a mut Problems,
@@ -87,7 +87,7 @@ impl<'a> Section<'a> {
         let mut seen = BTreeSet::new();
         for (index, entry) in entries.iter().enumerate() {
             if entry[identity].as_str().is_some_and(|name| !name.is_empty() && !seen.insert(name)) {
-                self.error(&format!("{key}[{index}].{identity}"), "an earlier entry has the same");
+                self.error(&format!("{key}[{index}].{identity}"), "an earlier entry has the same value");
             }
         }
         entries

@@ -11,10 +11,10 @@ use crate::jinja::Reader;
 use crate::plan::{Disk, File, Filesystem, Layout, Mount, Plan, components, is_under};
 use crate::{Origin, Problems};
 
-/// The formats that Ignition makes, and the longest label of each.
+/// The filesystem types that Ignition can create, each with the maximum length of its label.
 pub(super) const FORMATS: [(&str, usize); 5] = [("ext4", 16), ("btrfs", 256), ("xfs", 12), ("vfat", 11), ("swap", 15)];
 
-/// The shorter of the two kinds of data URL.
+/// A data URL in percent encoding or base64, whichever is shorter.
 pub(super) fn data_url(bytes: &[u8]) -> String {
     const ESCAPED: &AsciiSet =
         &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b'/').remove(b'+').remove(b'=');
@@ -23,7 +23,7 @@ pub(super) fn data_url(bytes: &[u8]) -> String {
     if escaped.len() <= encoded.len() { escaped } else { encoded }
 }
 
-/// An absolute path without empty or `.` components, as Ignition wants it.
+/// An absolute path without empty or `.` components, as Ignition requires.
 pub(super) fn simplified(path: &str) -> String {
     format!("/{}", components(path).join("/"))
 }
@@ -34,7 +34,7 @@ pub(super) fn file(file: &File, reader: &mut Reader<'_>) -> Value {
     }
     let owner = file.owner.clone().unwrap_or_default();
     let mut account = |name: Option<String>| {
-        // A new file is root's anyway, and the config's size counts.
+        // A new file belongs to root by default, and leaving that out keeps the config small.
         let name = name.filter(|name| name != "root" || file.append)?;
         Some(json!({"name": reader.string(&name, &file.origin.member("owner"))}))
     };
@@ -102,7 +102,7 @@ pub(super) fn filesystem(filesystem: &Filesystem, plan: &Plan, reader: &mut Read
     }
     // With a path, Ignition mounts the filesystem while it writes files.
     let mounts =
-        plan.mounts.iter().filter(|mount| made_for(mount, plan).is_some_and(|fs| std::ptr::eq(fs, filesystem)));
+        plan.mounts.iter().filter(|mount| filesystem_of(mount, plan).is_some_and(|fs| std::ptr::eq(fs, filesystem)));
     let path = mounts.filter_map(Mount::point).find(|point| plan.files.iter().any(|file| is_under(&file.path, point)));
     json!({
         "device": device_path(&filesystem.device, &origin.field("device"), Format::Ignition, reader),
@@ -115,7 +115,7 @@ pub(super) fn filesystem(filesystem: &Filesystem, plan: &Plan, reader: &mut Read
 }
 
 /// The filesystem of the plan that `mount` mounts.
-pub(super) fn made_for<'a>(mount: &Mount, plan: &'a Plan) -> Option<&'a Filesystem> {
+pub(super) fn filesystem_of<'a>(mount: &Mount, plan: &'a Plan) -> Option<&'a Filesystem> {
     let source = mount.fields.first()?;
     let label = source.strip_prefix("LABEL=").unwrap_or(source);
     plan.filesystems.iter().find(|fs| fs.label.as_deref() == Some(label) || fs.device == *source)

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::storage::{made_for, refuse, simplified};
+use super::storage::{filesystem_of, refuse, simplified};
 use crate::format::body::device_path;
 use crate::format::choices::Format;
 use crate::jinja::Reader;
@@ -41,7 +41,7 @@ fn service(plan: &Plan, mounts: &[MountUnit]) -> String {
     for MountUnit { name, is_optional, .. } in mounts {
         unit += &format!("{}={name}\nAfter={name}\n", if *is_optional { "Wants" } else { "Requires" });
     }
-    // Through bash, as /etc may be mounted noexec.
+    // The script is run through bash, because /etc may be mounted noexec.
     format!("{unit}\n[Service]\nType=oneshot\nExecStart=/bin/bash {}\n{afterwards}{INSTALL}", script_path(plan))
 }
 
@@ -63,7 +63,7 @@ fn mount_unit(mount: &Mount, plan: &Plan, reader: &mut Reader<'_>) -> Option<Mou
     let kind = rest.first().filter(|kind| *kind != "auto");
     let options = rest.get(1);
     let tag = source.split_once('=').filter(|(tag, _)| matches!(*tag, "LABEL" | "UUID" | "PARTLABEL" | "PARTUUID"));
-    let what = match (tag, made_for(mount, plan)) {
+    let what = match (tag, filesystem_of(mount, plan)) {
         (Some((tag, name)), _) => format!("/dev/disk/by-{}/{}", tag.to_lowercase(), escape(name, "#+-.:=@_")),
         (None, Some(filesystem)) => reader.string(&filesystem.device, &filesystem.origin),
         (None, None) if kind.is_some() || source.contains(':') => source.clone(),
@@ -82,13 +82,13 @@ fn mount_unit(mount: &Mount, plan: &Plan, reader: &mut Reader<'_>) -> Option<Mou
     Some(MountUnit { name, contents, is_optional })
 }
 
-/// A line for each setting that has a value, in which systemd finds no specifier.
+/// Writes a line for each setting that has a value. `%` is escaped, because systemd would read it as a specifier.
 pub(super) fn settings(settings: &[(&str, Option<&str>)]) -> String {
     let line = |(key, value): &(&str, Option<&str>)| Some(format!("{key}={}\n", (*value)?.replace('%', "%%")));
     settings.iter().filter_map(line).collect()
 }
 
-/// What `systemd-escape --path` gives.
+/// The unit name for a path, escaped as `systemd-escape --path` does.
 pub(super) fn unit_name(path: &str, suffix: &str) -> String {
     let name = escape(path.trim_matches('/'), "/:_.").replace('/', "-");
     match name.strip_prefix('.') {

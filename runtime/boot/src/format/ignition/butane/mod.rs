@@ -1,4 +1,4 @@
-//! Translates a Butane config to Ignition. Unlike Butane, it is given no folder of local files.
+//! Translates a Butane config to Ignition. Unlike Butane, it can't read local files.
 
 mod resource;
 mod specification;
@@ -14,7 +14,7 @@ use crate::{Origin, Problems};
 
 pub(super) use specification::Specification;
 
-/// The config without its version, and the least minor version of Ignition 3 that has all that it uses.
+/// Returns the config without its version, and the lowest minor version of Ignition 3 that supports all of it.
 pub(super) fn translate(text: &str, outer: &Specification, origin: &Origin, problems: &mut Problems) -> (Value, u8) {
     let Some(mut root) = Section::root("Butane config", text, origin, problems) else { return (json!({}), 0) };
     let mut needed = 0;
@@ -40,10 +40,10 @@ fn own_specification(root: &mut Section<'_>) -> Option<Specification> {
 }
 
 fn config(s: &mut Section<'_>) -> Value {
-    s.refuse("boot_device", "spell it out under `storage`");
+    s.refuse("boot_device", "define its disks and filesystems under `storage`");
     s.refuse("grub", "write GRUB's `user.cfg` under `storage.files`");
-    s.refuse("metadata", "the output is no MachineConfig");
-    s.refuse("openshift", "the output is no MachineConfig");
+    s.refuse("metadata", "the output is not a MachineConfig");
+    s.refuse("openshift", "the output is not a MachineConfig");
     json!({
         "ignition": s.nested("ignition", ignition),
         "kernelArguments": s.nested("kernel_arguments", |s| json!({

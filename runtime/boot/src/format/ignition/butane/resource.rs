@@ -27,7 +27,7 @@ pub(super) fn resource(s: &mut Section<'_>) -> Value {
     if !headers.is_empty() && !source.as_str().is_some_and(|url| url.starts_with("http")) {
         s.error("http_headers", "needs a `source` of the scheme http or https");
     }
-    // Only an entry of a list must have content.
+    // A resource may be empty, unless it is an item of a list or has a hash.
     if source.is_null() && !is_local && (!hash.is_null() || s.path.ends_with(']')) {
         s.error("", "needs `source` or `inline`");
     }

@@ -1,4 +1,4 @@
-//! Butane's variants and versions, and what each of them has.
+//! Butane's variants and versions, and the features that each supports.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::super::section::Section;
 
-/// Each variant, a minor version of Ignition 3, and the stable versions of the variant that give it.
+/// Each row has a variant, a minor version of Ignition 3, and the variant's stable versions that translate to it.
 const VERSIONS: [(&str, u8, &[&str]); 16] = [
     ("fcos", 0, &["1.0.0"]),
     ("fcos", 1, &["1.1.0"]),
@@ -30,7 +30,7 @@ const VERSIONS: [(&str, u8, &[&str]); 16] = [
 pub(in super::super) struct Specification {
     variant: &'static str,
     version: &'static str,
-    /// It gives Ignition 3.MINOR.0.
+    /// It translates to Ignition 3.MINOR.0.
     pub minor: u8,
 }
 
@@ -51,7 +51,7 @@ impl Specification {
         Err(format!("Butane's {variant} has no version {version:?}, only {}", known.join(", ")))
     }
 
-    /// Reports what the config uses and this lacks. Returns the least minor version that has all that it uses.
+    /// Reports the keys that this version lacks. Returns the lowest minor version of Ignition that supports them all.
     pub(super) fn check(&self, keys: &Map<String, Value>, parent: &str, path: &str, root: &mut Section<'_>) -> u8 {
         let mut needed = 0;
         for (key, value) in keys.iter().filter(|(_, value)| !value.is_null()) {
@@ -85,7 +85,7 @@ impl Specification {
     }
 }
 
-/// The minor version of Ignition 3 that first took `value` for `key`.
+/// The first minor version of Ignition 3 that accepts `value` for `key`.
 fn introduced(parent: &str, key: &str, value: &Value) -> u8 {
     let starts = |prefix| value.as_str().is_some_and(|text| text.starts_with(prefix));
     match (parent, key) {

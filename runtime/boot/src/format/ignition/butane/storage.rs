@@ -32,7 +32,7 @@ pub(super) fn storage(s: &mut Section<'_>) -> Value {
 
 fn mode(s: &mut Section<'_>) -> Value {
     let mode = s.typed("mode", "an octal number such as 0644", |it| it.as_u64().is_some_and(|it| it <= 0o7777));
-    // 644 is 01204, which nobody means.
+    // Decimal 644 is octal 01204, which is almost certainly a mistake.
     if let Some(decimal @ (600 | 640 | 644 | 660 | 664 | 666 | 700 | 744 | 750 | 755 | 770 | 775 | 777)) = mode.as_u64()
     {
         s.error("mode", &format!("{decimal} is read as decimal; write 0{decimal}"));
@@ -118,7 +118,7 @@ fn luks(s: &mut Section<'_>) -> Value {
     })
 }
 
-/// It keeps `withMountUnit`, which Ignition lacks, for [`add_mount_units`].
+/// The result has `withMountUnit`, which is not an Ignition field. [`add_mount_units`] removes it.
 fn filesystem(s: &mut Section<'_>) -> Value {
     let is_format = |name: &str| name == "none" || FORMATS.iter().any(|format| format.0 == name);
     let filesystem = json!({
@@ -153,15 +153,16 @@ fn mount_options(filesystem: &Value) -> impl Iterator<Item = &str> {
     filesystem["mountOptions"].as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
-/// Adds the units that `with_mount_unit` asks for. They come first, so that the config's own are merged over them.
+/// Adds the units that `with_mount_unit` asks for. They come first, so that the user's units override them.
 pub(super) fn add_mount_units(config: &mut Value) {
     let volumes = config["storage"]["luks"].as_array().cloned().unwrap_or_default();
     let filesystems = config.pointer_mut("/storage/filesystems").and_then(Value::as_array_mut).into_iter().flatten();
-    let unit = |filesystem: &mut Value| {
-        let is_wanted = filesystem.as_object_mut()?.remove("withMountUnit")? == true;
-        is_wanted.then(|| mount_unit(filesystem, &volumes))?
-    };
-    let mut units: Vec<_> = filesystems.filter_map(unit).collect();
+    let mut units = Vec::new();
+    for filesystem in filesystems {
+        if filesystem.as_object_mut().and_then(|keys| keys.remove("withMountUnit")) == Some(Value::Bool(true)) {
+            units.extend(mount_unit(filesystem, &volumes));
+        }
+    }
     units.extend(config["systemd"]["units"].as_array().cloned().unwrap_or_default());
     config["systemd"] = json!({"units": units});
 }
