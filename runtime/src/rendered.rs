@@ -1,7 +1,5 @@
 //! The result of a render.
 
-use std::fmt;
-
 use keelgen_boot::{Format, Hidden, Role};
 use keelgen_support::document::Diagnostic;
 
@@ -60,24 +58,13 @@ impl Rendered {
 }
 
 /// Why nothing was rendered.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The options do not say what to render. The message lists the choices.
+    #[error("{0}")]
     Usage(String),
     /// The input is invalid. These are all its errors and warnings.
+    #[error("{}", .0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))]
     Invalid(Vec<Diagnostic>),
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Usage(message) => f.write_str(message),
-            Self::Invalid(diagnostics) => {
-                f.write_str(&diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
-            }
-        }
-    }
-}
-
-impl std::error::Error for Error {}

@@ -54,9 +54,8 @@ impl Wrap {
             Self::Secret => {
                 // Cluster API knows two formats, and cloud-init takes a script as well.
                 let format = if format == Format::Ignition { format } else { Format::CloudConfig };
-                Secret::of_cluster(cluster, name, [("value", data), ("format", format.name().as_bytes())])
-                    .to_yaml()
-                    .into_bytes()
+                let entries = [("value", data), ("format", format.name().as_bytes())];
+                Secret::of_cluster(cluster, name, entries).to_yaml().into_bytes()
             }
         }
     }
@@ -144,28 +143,13 @@ mod tests {
 
     #[test]
     fn each_cloud_counts_in_its_own_way() {
-        let text = |size| vec![b'a'; size];
-        assert_eq!(Cloud::Aws.check(&text(16_384), Format::CloudConfig, Wrap::Base64), Ok(()));
-        let error = Cloud::Aws.check(&text(16_385), Format::CloudConfig, Wrap::Plain).unwrap_err();
+        let check = |cloud: Cloud, size, wrap| cloud.check(&vec![b'a'; size], Format::CloudConfig, wrap);
+        assert_eq!(check(Cloud::Aws, 16_384, Wrap::Base64), Ok(()));
+        let error = check(Cloud::Aws, 16_385, Wrap::Plain).unwrap_err();
         assert!(error.starts_with("it is 16385 bytes, and aws takes 16384; --wrap gzip would fit"), "{error}");
-        assert_eq!(Cloud::OpenStack.check(&text(49_149), Format::CloudConfig, Wrap::Plain), Ok(()));
-        assert!(
-            Cloud::OpenStack
-                .check(&text(49_150), Format::CloudConfig, Wrap::Plain)
-                .unwrap_err()
-                .contains("65536 bytes of base64")
-        );
-        assert!(
-            Cloud::Hetzner
-                .check(&text(40_000), Format::CloudConfig, Wrap::Gzip)
-                .unwrap_err()
-                .contains("--wrap gzip-base64 would fit")
-        );
-        assert!(
-            Cloud::DigitalOcean
-                .check(&text(65_540), Format::CloudConfig, Wrap::Plain)
-                .unwrap_err()
-                .contains("4 bytes smaller")
-        );
+        assert_eq!(check(Cloud::OpenStack, 49_149, Wrap::Plain), Ok(()));
+        assert!(check(Cloud::OpenStack, 49_150, Wrap::Plain).unwrap_err().contains("65536 bytes of base64"));
+        assert!(check(Cloud::Hetzner, 40_000, Wrap::Gzip).unwrap_err().contains("--wrap gzip-base64 would fit"));
+        assert!(check(Cloud::DigitalOcean, 65_540, Wrap::Plain).unwrap_err().contains("4 bytes smaller"));
     }
 }

@@ -10,13 +10,9 @@ use super::object::{Id, decode};
 
 /// All the documents of the input.
 #[derive(Clone, Copy)]
-pub(crate) struct Inputs<'a>(&'a [Document]);
+pub(crate) struct Inputs<'a>(pub &'a [Document]);
 
-impl<'a> Inputs<'a> {
-    pub fn new(documents: &'a [Document]) -> Self {
-        Self(documents)
-    }
-
+impl Inputs<'_> {
     /// The objects of a kind that may be in `namespace`, each with its position.
     pub fn of_kind(self, kind: &str, namespace: Option<&str>) -> Vec<(usize, Id)> {
         let ids = self.0.iter().map(Id::of).enumerate();
@@ -34,9 +30,8 @@ impl<'a> Inputs<'a> {
     pub fn config_map_value(self, name: &str, namespace: Option<&str>, key: &str) -> Result<String, String> {
         let named = self.of_kind("ConfigMap", namespace).into_iter().filter(|(_, id)| id.name == name);
         let mut found = named.map(|(index, _)| &self.0[index].value);
-        let first = found.next();
-        let first = first
-            .ok_or_else(|| format!("the ConfigMap {name:?} is not among the inputs; add the file that holds it"))?;
+        let missing = || format!("the ConfigMap {name:?} is not among the inputs; add the file that holds it");
+        let first = found.next().ok_or_else(missing)?;
         if found.any(|other| other["data"] != first["data"]) {
             return Err(format!("the ConfigMap {name:?} is given twice, differently"));
         }

@@ -89,12 +89,8 @@ fn report_missing_configs(manifests: &Manifests<'_>, options: &Options, problems
 }
 
 fn missing_control_planes(manifests: &Manifests<'_>) -> Vec<(Origin, String)> {
-    let clusters = manifests.clusters.iter();
-    clusters
-        .filter_map(|it| {
-            Some((it.origin.field("spec.controlPlaneRef"), why_missing(&it.value.control_plane, manifests)?))
-        })
-        .collect()
+    let reasons = manifests.clusters.iter().map(|it| (&it.origin, why_missing(&it.value.control_plane, manifests)));
+    reasons.filter_map(|(origin, reason)| Some((origin.field("spec.controlPlaneRef"), reason?))).collect()
 }
 
 /// The references of the machines of `cluster`, or of all machines, to configs that cannot be rendered.

@@ -48,15 +48,9 @@ pub(super) fn format(
         }
         Product::Handover(handover, cluster) => {
             let (data, ending) = format::write_handover(format, &handover, problems);
+            let what = format!("the custom data of {config}");
             for cloud in [Cloud::Azure].into_iter().chain(options.cloud) {
-                check_size(
-                    &format!("the custom data of {config}"),
-                    data.as_bytes(),
-                    format,
-                    wrap,
-                    Some(cloud),
-                    problems,
-                );
+                check_size(&what, data.as_bytes(), format, wrap, Some(cloud), problems);
             }
             let file_name = free_name(&format!("{stem}-{role}"), &format!("{ending}{}", wrap.suffix()), rendered);
             (data.into_bytes(), file_name, secret_name.to_lowercase(), cluster)
@@ -72,19 +66,11 @@ pub(super) fn format(
 
 /// Checks that `data` can reach its node.
 fn check_size(what: &str, data: &[u8], format: Format, wrap: Wrap, cloud: Option<Cloud>, problems: &mut Problems) {
-    match cloud {
-        Some(cloud) => {
-            if let Err(fault) = cloud.check(data, format, wrap) {
-                problems.error(&Origin::default(), format!("{what} does not fit: {fault}"));
-            }
-        }
-        None if format == Format::Ignition && wrap.compresses() => {
-            problems.warn(
-                &Origin::default(),
-                "Ignition unpacks gzip only on VMware and Akamai; elsewhere, give --cloud in place of this wrap",
-            );
-        }
-        None => {}
+    if let Some(Err(fault)) = cloud.map(|cloud| cloud.check(data, format, wrap)) {
+        problems.error(&Origin::default(), format!("{what} does not fit: {fault}"));
+    } else if cloud.is_none() && format == Format::Ignition && wrap.compresses() {
+        let message = "Ignition unpacks gzip only on VMware and Akamai; elsewhere, give --cloud in place of this wrap";
+        problems.warn(&Origin::default(), message);
     }
 }
 

@@ -62,7 +62,7 @@ impl<'a> Run<'a> {
             shared: &shared,
             format: options.format.or(config.format()).unwrap_or(Format::CloudConfig),
             options,
-            inputs: Inputs::new(self.manifests.documents),
+            inputs: Inputs(self.manifests.documents),
         };
         for machine in &machines {
             node.name = machine.as_deref().or(options.node_name.as_deref());
@@ -216,7 +216,8 @@ impl<'a> Run<'a> {
 
     fn claim_init(&mut self, choice: &Choice<'_>, node: &Node<'_>) {
         let Target { id, origin, config, .. } = choice.target;
-        let (object, cluster) = (choice.machines.owner(Role::Init).unwrap_or(id).to_string(), &node.cluster.id);
+        let owner = choice.machines.first_group(Role::Init).map_or(id, |group| &group.id);
+        let (object, cluster) = (owner.to_string(), &node.cluster.id);
         if let Some(other) = self.taken.init_nodes.insert(cluster.clone(), object.clone()) {
             let clash = format!("{other} and {object} would both be the init node of the cluster {:?}", cluster.name);
             return self.problems.error(origin, format!("{clash}; leave one out, or tie each to a Cluster of its own"));

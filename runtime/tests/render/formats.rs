@@ -1,16 +1,8 @@
 //! What each format makes of a config, and what it refuses.
 
-use std::io::Read;
-
-use keelgen_runtime::{Cloud, Format, InstanceData, Wrap};
+use keelgen_runtime::{Cloud, InstanceData, Wrap};
 
 use super::*;
-
-fn worker(format: Format) -> Options {
-    let mut options = options(Role::Worker);
-    options.format = Some(format);
-    options
-}
 
 fn with_linux_config(text: &str, strict: bool) -> String {
     let settings = json!({"containerLinuxConfig": {"additionalConfig": text, "strict": strict}});
@@ -26,10 +18,8 @@ ntp: {enabled: false}
 mounts: [[d1, /data, ext4, defaults, '0', '2']]
 diskSetup: {filesystems: [{device: /dev/b, filesystem: ext4, label: d1}]}";
     let node = render(&config("v1beta1", spec), &options(Role::Worker));
-    assert_eq!(
-        node.file("/a"),
-        json!({"path": "/a", "owner": "app", "permissions": "0644", "defer": true, "content": "yes\n"})
-    );
+    let expected = json!({"path": "/a", "owner": "app", "permissions": "0644", "defer": true, "content": "yes\n"});
+    assert_eq!(node.file("/a"), expected);
     assert_eq!(node.file("/data/b"), json!({"path": "/data/b", "defer": true, "content": ""}));
     assert_eq!(node.file("/database").get("defer"), None);
     let document = node.document();
@@ -49,9 +39,9 @@ fn partition_shares_become_cloud_inits_codes() {
 #[test]
 fn a_jinja_tag_is_kept_refused_or_resolved() {
     let manifest = config("v1beta1", r#"preKubeadmCommands: ['echo {{ ds.meta_data["a"] }}']"#);
-    assert!(render(&manifest, &worker(Format::CloudConfig)).text.contains(r#"  echo {{ ds.meta_data["a"] }}"#));
-    assert_refused(&manifest, &worker(Format::Ignition), "preKubeadmCommands[0]: Ignition has no Jinja");
-    let mut shell = worker(Format::Shell);
+    assert!(render(&manifest, &worker_in(Format::CloudConfig)).text.contains(r#"  echo {{ ds.meta_data["a"] }}"#));
+    assert_refused(&manifest, &worker_in(Format::Ignition), "preKubeadmCommands[0]: Ignition has no Jinja");
+    let mut shell = worker_in(Format::Shell);
     assert_refused(&manifest, &shell, "preKubeadmCommands[0]: a shell script has no Jinja");
     shell.instance_data = Some(InstanceData::read(&Source::new("data", "ds: {meta_data: {a: b}}")).unwrap());
     assert!(render(&manifest, &shell).text.contains("\necho b\n"));
@@ -63,15 +53,15 @@ fn a_doubt_names_the_argument_as_it_was_written() {
         ("v1beta1", "{b: '{{ x }}', a: c}", "1.34", "kubeletExtraArgs[b]: "),
         ("v1beta2", "[{name: c, value: d}, {name: b, value: '{{ x }}'}]", "1.30", "kubeletExtraArgs[1]: "),
     ] {
-        let mut options = options(Role::Worker);
-        options.kubernetes_version = Some(version.parse().unwrap());
         let spec = format!("joinConfiguration: {{nodeRegistration: {{kubeletExtraArgs: {arguments}}}}}");
-        render(&config(api, &spec), &options).assert_warns(place);
+        render(&config(api, &spec), &at(version, Role::Worker)).assert_warns(place);
     }
 }
 
 #[test]
 fn what_a_format_cannot_express_is_refused_by_name() {
+    let replacing = "diskSetup: {filesystems: [{device: /dev/a, filesystem: xfs, replaceFS: ntfs}]}";
+    let added = "{format: ignition, ignition: {containerLinuxConfig: {additionalConfig: '{}'}}}";
     for (format, spec, expected) in [
         (Format::Ignition, "bootCommands: [a]", "bootCommands[0]: Ignition cannot express boot commands"),
         (Format::Ignition, "users: [{name: a, inactive: true}]", "users[0].inactive: Ignition cannot"),
@@ -79,16 +69,8 @@ fn what_a_format_cannot_express_is_refused_by_name() {
         (Format::Ignition, "files: [{path: /etc/kubeadm.sh}]", "which keelgen writes"),
         (Format::Ignition, "diskSetup: {partitions: [{device: /dev/a, layout: true, tableType: mbr}]}", "tableType: "),
         (Format::Ignition, "mounts: [[ephemeral0, /mnt]]", "only cloud-init knows the device"),
-        (
-            Format::Shell,
-            "diskSetup: {filesystems: [{device: /dev/a, filesystem: xfs, replaceFS: ntfs}]}",
-            "`replaceFS`",
-        ),
-        (
-            Format::Shell,
-            "{format: ignition, ignition: {containerLinuxConfig: {additionalConfig: '{}'}}}",
-            "shell cannot",
-        ),
+        (Format::Shell, replacing, "`replaceFS`"),
+        (Format::Shell, added, "shell cannot"),
         (Format::CloudConfig, "files: [{path: /run//kubeadm}]", "cannot exist beside"),
         (Format::CloudConfig, "diskSetup: {filesystems: [{device: /dev/a.b, filesystem: xfs}]}", "what follows a dot"),
         (Format::CloudConfig, "users: [{name: '../a'}]", "not a valid name"),
@@ -97,14 +79,14 @@ fn what_a_format_cannot_express_is_refused_by_name() {
         (Format::Ignition, "users: [{name: a, homeDir: '/a:b'}]", "homeDir: useradd refuses a `:`"),
         (Format::CloudConfig, "mounts: [[/dev/a, \"/a\\nb\"]]", "a line break"),
     ] {
-        assert_refused(&config("v1beta1", spec), &worker(format), expected);
+        assert_refused(&config("v1beta1", spec), &worker_in(format), expected);
     }
 }
 
 #[test]
 fn ignition_escapes_mount_units_and_waits_for_them() {
     let spec = "{mounts: [[d1, /var/lib/my-data, noatime, nodev]], diskSetup: {filesystems: [{device: /dev/b, filesystem: xfs, label: d1}]}}";
-    let units = render(&config("v1beta1", spec), &worker(Format::Ignition)).document()["systemd"]["units"].take();
+    let units = render(&config("v1beta1", spec), &worker_in(Format::Ignition)).document()["systemd"]["units"].take();
     assert_eq!(units[1]["name"], r"var-lib-my\x2ddata.mount");
     let settings = "[Mount]\nWhat=/dev/b\nWhere=/var/lib/my-data\nOptions=noatime,nodev\n";
     assert!(units[1]["contents"].as_str().unwrap().starts_with(settings));
@@ -124,10 +106,8 @@ networkd: {units: [{name: a.network, contents: c}]}";
     let [unit] = config["systemd"]["units"].as_array().unwrap().as_slice() else { panic!("{config}") };
     assert!(unit["contents"].is_string() && unit["dropins"] == json!([{"name": "a.conf", "contents": "x"}]));
     assert!(files[0]["contents"].is_object() && files[0]["append"] == json!([{"source": "data:,b"}]));
-    assert_eq!(
-        files[2],
-        json!({"path": "/opt/a", "mode": 0o744, "overwrite": true, "contents": {"source": "data:,a"}})
-    );
+    let expected = json!({"path": "/opt/a", "mode": 0o744, "overwrite": true, "contents": {"source": "data:,a"}});
+    assert_eq!(files[2], expected);
     assert_eq!(files[3]["path"], "/etc/systemd/network/a.network");
     assert_eq!(config["storage"]["disks"][0]["partitions"], json!([{"label": "p", "sizeMiB": 2048}]));
 }
@@ -152,29 +132,24 @@ fn a_container_linux_config_loses_nothing_silently() {
 #[test]
 fn every_wrap_holds_the_plain_data() {
     let wrapped = |wrap| {
-        let mut options = options(Role::Worker);
-        options.wrap = wrap;
+        let options = changed(options(Role::Worker), |it| it.wrap = wrap);
         try_render(&config("v1beta1", "{}"), &options).unwrap().outputs.remove(0).data.0
     };
     let plain = wrapped(Wrap::Plain);
     assert_eq!(BASE64_STANDARD.decode(wrapped(Wrap::Base64)).unwrap(), plain);
     assert_eq!(BASE64_STANDARD.decode(wrapped(Wrap::GzipBase64)).unwrap(), wrapped(Wrap::Gzip));
-    let mut unpacked = Vec::new();
-    flate2::read::GzDecoder::new(wrapped(Wrap::Gzip).as_slice()).read_to_end(&mut unpacked).unwrap();
-    assert_eq!(unpacked, plain);
+    let unpacked = std::io::read_to_string(flate2::read::GzDecoder::new(wrapped(Wrap::Gzip).as_slice())).unwrap();
+    assert_eq!(unpacked.as_bytes(), plain);
     let secret = yaml(str::from_utf8(&wrapped(Wrap::Secret)).unwrap());
     assert_eq!(secret["metadata"], json!({"name": "c", "labels": {"cluster.x-k8s.io/cluster-name": "kubernetes"}}));
-    assert_eq!(
-        secret["data"],
-        json!({"value": BASE64_STANDARD.encode(plain), "format": BASE64_STANDARD.encode("cloud-config")})
-    );
+    let data = json!({"value": BASE64_STANDARD.encode(plain), "format": BASE64_STANDARD.encode("cloud-config")});
+    assert_eq!(secret["data"], data);
 }
 
 #[test]
 fn data_over_a_clouds_limit_is_refused_with_a_way_out() {
     let manifest = config("v1alpha3", &format!("files: [{{path: /a, content: {}}}]", "a".repeat(20_000)));
-    let mut options = options(Role::Worker);
-    options.cloud = Some(Cloud::Aws);
+    let mut options = changed(options(Role::Worker), |it| it.cloud = Some(Cloud::Aws));
     assert_refused(&manifest, &options, "aws takes 16384; --wrap gzip would fit");
     options.wrap = Wrap::Gzip;
     assert!(try_render(&manifest, &options).is_ok());
@@ -199,7 +174,7 @@ fn a_cloud_config_names_the_device_of_a_numbered_partition() {
 
 #[test]
 fn a_shell_script_has_boot_commands_run_in_later_boots_too() {
-    let node = render(&config("v1beta1", "bootCommands: [swapoff -a]"), &worker(Format::Shell));
+    let node = render(&config("v1beta1", "bootCommands: [swapoff -a]"), &worker_in(Format::Shell));
     assert!(node.text.contains("\nkeelgen_every_boot '#!/bin/sh\nset -e\nswapoff -a\n' || exit\n"), "{}", node.text);
     assert_eq!(node.warnings, "");
 }

@@ -3,25 +3,19 @@
 use x509_cert::Certificate;
 use x509_cert::der::DecodePem;
 
-use super::links::{cluster, everything, object};
+use super::links::{cluster, everything, machine};
 use super::*;
 
 /// Renders against a secrets file, and adds to it. Returns the names of the files, and the warnings.
 fn run(file: &mut String, manifest: &str, options: &Options) -> Result<(Vec<String>, String), String> {
     let mut secrets = Secrets::read(file, entropy(2)).unwrap();
-    let rendered = keelgen_runtime::render(&documents(manifest), options, &mut secrets).map_err(|it| it.to_string())?;
+    let rendered = render_using(&mut secrets, manifest, options).map_err(|it| it.to_string())?;
     *file += &secrets.made();
     Ok((rendered.outputs.iter().map(|output| output.file_name.clone()).collect(), Node::of(rendered).warnings))
 }
 
 fn machines(names: &[&str]) -> String {
-    let machine = |name: &&str| {
-        let spec = format!("{{version: v1.34.3, bootstrap: {{configRef: {{kind: KubeadmConfig, name: {name}}}}}}}");
-        let metadata = "{labels: {cluster.x-k8s.io/control-plane: ''}}";
-        object("Machine", name, &format!("{{metadata: {metadata}, spec: {spec}}}"))
-            + &object("KubeadmConfig", name, "{}")
-    };
-    cluster("") + &names.iter().map(machine).collect::<String>()
+    cluster("") + &names.iter().map(|name| machine(name, "cluster.x-k8s.io/control-plane")).collect::<String>()
 }
 
 #[test]
@@ -32,12 +26,8 @@ fn the_machine_that_was_the_init_node_stays_the_only_one() {
     assert_eq!(names(&["alder", "ash"]), ["ash-init.yaml", "alder-control-plane.yaml"]);
     assert_eq!(names(&["beech"]), ["beech-control-plane.yaml"]);
 
-    let (_, warnings) = run(&mut file, &machines(&["beech"]), &{
-        let mut options = Options::default();
-        options.role = Some(Role::Init);
-        options
-    })
-    .unwrap();
+    let init = changed(Options::default(), |it| it.role = Some(Role::Init));
+    let (_, warnings) = run(&mut file, &machines(&["beech"]), &init).unwrap();
     assert!(warnings.contains("already rendered for Machine/ash"), "{warnings}");
     assert_eq!(run(&mut file, &machines(&["ash", "beech"]), &everything()).unwrap().0[0], "beech-init.yaml");
 }
@@ -52,8 +42,7 @@ fn a_second_init_node_is_refused_unless_it_is_asked_for() {
     assert_eq!([named("first"), named("first")], ["", ""]);
     assert!(named("second").contains("already rendered for first (KubeadmControlPlane/cp)"));
 
-    let mut all = at("1.34.3", Role::Init);
-    all.all = true;
+    let all = changed(at("1.34.3", Role::Init), |it| it.all = true);
     let lone = config("v1beta1", "initConfiguration: {}");
     assert!(run(&mut file, &lone, &all).unwrap_err().contains("would make a second cluster"));
     let two = lone + &control_plane("v1beta1", "{}");
@@ -62,12 +51,10 @@ fn a_second_init_node_is_refused_unless_it_is_asked_for() {
 
 #[test]
 fn keys_that_were_used_for_another_endpoint_are_not_taken_from_the_input() {
-    let mut options = options(Role::Worker);
-    options.endpoint = Some("production.example:6443".parse().unwrap());
+    let options = changed(options(Role::Worker), |it| it.endpoint = Some("production.example:6443".parse().unwrap()));
     let manifest = config("v1beta1", "{}");
     render(&manifest, &options).assert_warns("last used for 192.0.2.1:6443, not for production.example:6443");
-    let error =
-        keelgen_runtime::render(&documents(&(manifest + &KEPT)), &options, &mut Secrets::default()).unwrap_err();
+    let error = render_using(&mut Secrets::default(), &(manifest + &KEPT), &options).unwrap_err();
     assert!(error.to_string().contains("give this file with --secrets"), "{error}");
 }
 

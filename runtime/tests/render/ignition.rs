@@ -30,24 +30,20 @@ fn a_file_that_a_mount_would_hide_is_put_in_place_before_the_commands() {
 #[test]
 fn a_place_that_is_read_only_or_stays_hidden_is_refused_wherever_the_file_comes_from() {
     let unit = "systemd: {units: [{name: data.mount, enabled: true, contents: \"[Mount]\\nWhere=/data\"}]}";
+    let link = with_added("storage: {links: [{path: /usr/local/bin/a, target: /a}]}");
     for (manifest, expected) in [
         (ignition("files: [{path: /usr/lib/a}]"), "files[0].path: /usr/lib/a is read-only"),
         (ignition("files: [{path: //lib/./a}]"), "/lib/a is read-only"),
         (ignition("files: [{path: /tmp/a, append: true}]"), "before /tmp is mounted"),
         (ignition("files: [{path: /proc/sys/a}]"), "before /proc is mounted"),
-        (
-            with_added("storage: {links: [{path: /usr/local/bin/a, target: /a}]}"),
-            "additionalConfig: /usr/local/bin/a is",
-        ),
+        (link, "additionalConfig: /usr/local/bin/a is"),
         (with_added("storage: {files: [{path: /run/a, filesystem: root}]}"), "before /run is mounted"),
         (with_added(&format!("{unit}\nstorage: {{directories: [{{path: /data/a}}]}}")), "before /data is mounted"),
     ] {
         assert_refused(&manifest, &options(Role::Worker), expected);
     }
-    assert_eq!(
-        render(&ignition("files: [{path: /usr/share/oem/a}, {path: /usrs}]"), &options(Role::Worker)).warnings,
-        ""
-    );
+    let writable = ignition("files: [{path: /usr/share/oem/a}, {path: /usrs}]");
+    assert_eq!(render(&writable, &options(Role::Worker)).warnings, "");
     render(&ignition("files: [{path: /usr/local/bin/a}]"), &options(Role::Worker)).assert_warns("read-only on Flatcar");
 }
 
@@ -56,8 +52,7 @@ fn a_config_that_is_too_large_is_compressed_from_within_and_never_wrapped_in_gzi
     let content = "0123456789".repeat(1000);
     let manifest =
         ignition(&format!("files: [{{path: /a, content: '{content}'}}, {{path: /b, content: '{content}'}}]"));
-    let mut options = options(Role::Worker);
-    options.cloud = Some(Cloud::Aws);
+    let mut options = changed(options(Role::Worker), |it| it.cloud = Some(Cloud::Aws));
     let node = render(&manifest, &options);
     assert!(node.text.len() < 16_384);
     assert_eq!(node.ignition_file("/a").1, content + "\n");

@@ -9,11 +9,9 @@ use super::*;
 fn a_near_miss_of_a_field_that_is_read_is_an_error_and_any_other_unknown_field_a_warning() {
     let workers = deployment("a", "kubernetes", "v1.34.0");
     let whole = |cluster: String, workers: &str| cluster + &template() + workers;
+    let singular = cluster("clusterNetwork: {pods: {cidrBlock: [a]}}");
     for (manifest, expected) in [
-        (
-            whole(cluster("clusterNetwork: {pods: {cidrBlock: [a]}}"), &workers),
-            "pods.cidrBlock: unknown field; did you mean `cidrBlocks`?",
-        ),
+        (whole(singular, &workers), "pods.cidrBlock: unknown field; did you mean `cidrBlocks`?"),
         (whole(cluster("pods: {cidrBlocks: [a]}"), &workers), "spec.pods: unknown field; it belongs at another level"),
         (whole(cluster(""), &workers.replace("\"version\"", "\"Version\"")), "did you mean `version`?"),
         (whole(cluster("").replace("\"Cluster\"", "\"Clustr\""), &workers), "did you mean `Cluster`?"),
@@ -25,8 +23,7 @@ fn a_near_miss_of_a_field_that_is_read_is_an_error_and_any_other_unknown_field_a
     assert_eq!(render(&whole(cluster("paused: false"), &workers), &options(Role::Worker)).warnings, "");
     render(&whole(cluster("colour: blue"), &workers), &everything()).assert_warns("spec.colour: unknown field");
     render(&whole(cluster("pasued: true"), &workers), &everything()).assert_warns("did you mean `paused`?");
-    let mut lenient = everything();
-    lenient.unknown_fields = UnknownFields::Warn;
+    let lenient = changed(everything(), |it| it.unknown_fields = UnknownFields::Warn);
     render(&whole(cluster("clusterNetwrk: {}"), &workers), &lenient).assert_warns("did you mean `clusterNetwork`?");
 }
 

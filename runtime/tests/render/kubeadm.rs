@@ -1,6 +1,6 @@
 //! kubeadm's own documents, and the files around them.
 
-use keelgen_runtime::{Format, OnError};
+use keelgen_runtime::OnError;
 
 use super::*;
 
@@ -60,10 +60,8 @@ fn a_field_that_no_role_reads_gets_a_warning() {
 fn an_empty_content_or_key_is_absent() {
     let spec = "{files: [{path: /a, content: ''}], users: [{name: a, sshAuthorizedKeys: ['']}]}";
     let node = render(&config("v1beta2", spec), &options(Role::Worker));
-    assert_eq!(
-        (node.file("/a")["content"].take(), node.document()["users"].take()),
-        (json!(""), json!([{"name": "a"}]))
-    );
+    assert_eq!(node.content("/a"), "");
+    assert_eq!(node.document()["users"], json!([{"name": "a"}]));
     assert_eq!(node.warnings.matches("an API server refuses an empty string").count(), 2);
 }
 
@@ -113,7 +111,7 @@ fn file_discovery_writes_its_kubeconfig_and_needs_no_token() {
     let spec = "joinConfiguration: {discovery: {file: {kubeConfigPath: /k, kubeConfig: {user: {exec: {command: x}}}}}}";
     let node = render(&config("v1beta2", spec), &options(Role::Worker));
     assert_eq!(node.kubeadm()["discovery"], json!({"file": {"kubeConfigPath": "/k"}}));
-    let kubeconfig = yaml(node.file("/k")["content"].as_str().unwrap());
+    let kubeconfig = yaml(&node.content("/k"));
     assert_eq!(kubeconfig["clusters"][0]["cluster"]["server"], "https://192.0.2.1:6443");
     assert!(kubeconfig["clusters"][0]["cluster"]["certificate-authority-data"].is_string());
     let exec = json!({"command": "x", "apiVersion": "client.authentication.k8s.io/v1", "interactiveMode": "Never"});
@@ -143,10 +141,8 @@ fn windows_gets_a_batch_file_that_stops_at_a_failure_and_no_other_format() {
     ]);
     assert_eq!(render(&manifest, &options).document()["runcmd"], guarded);
     options.on_error = Some(OnError::Continue);
-    assert_eq!(
-        render(&manifest, &options).document()["runcmd"],
-        json!([format!("{join} && {sentinel}"), "nssm start kubelet"])
-    );
+    let unguarded = json!([format!("{join} && {sentinel}"), "nssm start kubelet"]);
+    assert_eq!(render(&manifest, &options).document()["runcmd"], unguarded);
     options.format = Some(Format::Shell);
     assert_refused(&manifest, &options, "this config is for Windows");
 }
@@ -170,12 +166,8 @@ fn a_powershell_command_alone_does_not_make_a_node_windows() {
 #[test]
 fn what_kubeadm_would_refuse_is_refused_unless_the_node_fills_it_in() {
     let spec = |name: &str, command: &str| {
-        config(
-            "v1beta1",
-            &format!(
-                "{{joinConfiguration: {{nodeRegistration: {{name: '{name}'}}}}, preKubeadmCommands: ['{command}']}}"
-            ),
-        )
+        let join = format!("{{nodeRegistration: {{name: '{name}'}}}}");
+        config("v1beta1", &format!("{{joinConfiguration: {join}, preKubeadmCommands: ['{command}']}}"))
     };
     let options = options(Role::Worker);
     assert_refused(&spec("My_Node", "true"), &options, "nodeRegistration.name: kubeadm needs a lower-case DNS name");
@@ -212,14 +204,11 @@ fn a_placeholder_in_kubeadms_config_needs_something_that_fills_it_in() {
 
 #[test]
 fn commands_find_the_config_where_their_own_format_has_it() {
-    let mut options = options(Role::Worker);
-    options.format = Some(Format::Ignition);
+    let mut options = worker_in(Format::Ignition);
     let node = render(&config("v1beta1", "preKubeadmCommands: [cat /run/kubeadm/*]"), &options);
     let script = node.ignition_file("/etc/kubeadm.sh").1;
-    assert!(
-        script.contains("install -D -m 0640 /etc/keelgen/staged/0 /run/kubeadm/kubeadm-join-config.yaml"),
-        "{script}"
-    );
+    let copy = "install -D -m 0640 /etc/keelgen/staged/0 /run/kubeadm/kubeadm-join-config.yaml";
+    assert!(script.contains(copy), "{script}");
     assert!(script.contains("kubeadm join --config /run/kubeadm/kubeadm-join-config.yaml"));
 
     options.format = Some(Format::CloudConfig);
@@ -234,10 +223,7 @@ fn a_message_names_the_field_of_the_version_that_was_written() {
     render(&config("v1beta1", arguments), &options(Role::Worker)).assert_warns("kubeletExtraArgs[c]: ");
     for (timeout, fault) in [("-5m", "must not be negative"), ("soon", "is not a duration")] {
         let manifest = config("v1beta1", &format!("joinConfiguration: {{discovery: {{timeout: {timeout}}}}}"));
-        assert_refused(
-            &manifest,
-            &options(Role::Worker),
-            &format!("spec.joinConfiguration.discovery.timeout: {fault}"),
-        );
+        let expected = format!("spec.joinConfiguration.discovery.timeout: {fault}");
+        assert_refused(&manifest, &options(Role::Worker), &expected);
     }
 }

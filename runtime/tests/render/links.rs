@@ -3,12 +3,9 @@
 use super::*;
 
 pub fn object(kind: &str, name: &str, rest: &str) -> String {
-    let group = if kind.starts_with("KubeadmConfig") {
-        "bootstrap."
-    } else if kind.starts_with("Kubeadm") {
-        "controlplane."
-    } else {
-        ""
+    let group = match kind {
+        "KubeadmConfig" | "KubeadmConfigTemplate" => "bootstrap.",
+        _ => "",
     };
     let mut object = yaml(rest);
     object["apiVersion"] = format!("{group}cluster.x-k8s.io/v1beta1").into();
@@ -19,13 +16,15 @@ pub fn object(kind: &str, name: &str, rest: &str) -> String {
 
 pub fn deployment(name: &str, cluster: &str, version: &str) -> String {
     let reference = "{configRef: {kind: KubeadmConfigTemplate, name: t}}";
-    object(
-        "MachineDeployment",
-        name,
-        &format!(
-            "spec: {{clusterName: {cluster}, template: {{spec: {{version: {version}, bootstrap: {reference}}}}}}}"
-        ),
-    )
+    let machine = format!("{{version: {version}, bootstrap: {reference}}}");
+    object("MachineDeployment", name, &format!("spec: {{clusterName: {cluster}, template: {{spec: {machine}}}}}"))
+}
+
+/// A Machine with one label, and its KubeadmConfig.
+pub fn machine(name: &str, label: &str) -> String {
+    let spec = format!("{{version: v1.34.3, bootstrap: {{configRef: {{kind: KubeadmConfig, name: {name}}}}}}}");
+    object("Machine", name, &format!("{{metadata: {{labels: {{{label}: ''}}}}, spec: {spec}}}"))
+        + &object("KubeadmConfig", name, "{}")
 }
 
 pub fn template() -> String {
@@ -37,9 +36,7 @@ pub fn cluster(spec: &str) -> String {
 }
 
 pub fn everything() -> Options {
-    let mut options = Options::default();
-    options.all = true;
-    options
+    changed(Options::default(), |it| it.all = true)
 }
 
 #[track_caller]
@@ -51,8 +48,7 @@ pub fn file_names(manifest: &str, options: &Options) -> Vec<String> {
 #[test]
 fn the_cluster_fills_in_kubeadms_config() {
     let network = "clusterNetwork: {serviceDomain: a.b, pods: {cidrBlocks: [10.0.0.0/16, 'fd01::/48']}}";
-    let settings =
-        Node::of(try_render(&(cluster(network) + &control_plane("v1beta1", "{}")), &everything()).unwrap()).cluster();
+    let settings = render(&(cluster(network) + &control_plane("v1beta1", "{}")), &everything()).cluster();
     assert_eq!(settings["controlPlaneEndpoint"], "[fd00::1]:443");
     assert_eq!(settings["networking"], json!({"dnsDomain": "a.b", "podSubnet": "10.0.0.0/16,fd01::/48"}));
     assert_eq!(settings["kubernetesVersion"], "v1.34.3");
@@ -79,11 +75,6 @@ fn the_infrastructure_object_may_hold_the_endpoint() {
 
 #[test]
 fn only_the_first_control_plane_machine_inits() {
-    let machine = |name: &str, label: &str| {
-        let spec = format!("{{version: v1.34.3, bootstrap: {{configRef: {{kind: KubeadmConfig, name: {name}}}}}}}");
-        object("Machine", name, &format!("{{metadata: {{labels: {{{label}: ''}}}}, spec: {spec}}}"))
-            + &object("KubeadmConfig", name, "{}")
-    };
     let label = "cluster.x-k8s.io/control-plane";
     let manifest = cluster("") + &machine("a", "other") + &machine("b", label) + &machine("c", label);
     assert_eq!(file_names(&manifest, &everything()), ["b-init.yaml", "c-control-plane.yaml", "a-worker.yaml"]);
@@ -121,8 +112,7 @@ fn what_is_missing_is_named() {
 fn a_cluster_name_picks_or_renames_one_cluster_but_never_merges_two() {
     let other = cluster("").replace("kubernetes", "other") + &deployment("b", "other", "v1.34.0");
     let manifest = cluster("") + &template() + &deployment("a", "kubernetes", "v1.34.0");
-    let mut options = everything();
-    options.cluster_name = Some("kubernetes".into());
+    let mut options = changed(everything(), |it| it.cluster_name = Some("kubernetes".into()));
     assert_eq!(file_names(&(template() + &other), &options), ["t-worker.yaml"]);
     assert_eq!(file_names(&(manifest.clone() + &other), &options), ["t-worker.yaml"]);
     let within = |name: &str| manifest.replace(r#""metadata":{"#, &format!(r#""metadata":{{"namespace":"{name}","#));
@@ -144,11 +134,8 @@ fn a_class_gives_the_version_and_its_patches_are_refused() {
     };
     let mut options = everything();
     assert_eq!(render(&manifest("large-*"), &options).kubeadm()["apiVersion"], "kubeadm.k8s.io/v1beta3");
-    assert_refused(
-        &manifest("small-*"),
-        &options,
-        "spec.patches[0]: the ClusterClass patches KubeadmConfigTemplate/t (p)",
-    );
+    let expected = "spec.patches[0]: the ClusterClass patches KubeadmConfigTemplate/t (p)";
+    assert_refused(&manifest("small-*"), &options, expected);
     options.ignore_patches = true;
     render(&manifest("small-*"), &options).assert_warns("without the patches");
 }
@@ -159,10 +146,8 @@ fn what_is_left_to_the_user_is_listed() {
         "kubeadmConfigSpec: {initConfiguration: {nodeRegistration: {kubeletExtraArgs: {cloud-provider: external}}}}";
     let add_on =
         "---\n{apiVersion: addons.cluster.x-k8s.io/v1beta1, kind: ClusterResourceSet, metadata: {name: csi}}\n";
-    let remaining = try_render(&(cluster("") + &control_plane("v1beta1", spec) + add_on), &everything())
-        .unwrap()
-        .remaining
-        .join("\n");
+    let manifest = cluster("") + &control_plane("v1beta1", spec) + add_on;
+    let remaining = try_render(&manifest, &everything()).unwrap().remaining.join("\n");
     for topic in [
         "kubelet v1.34.3",
         "[fd00::1]:443, through a load balancer",
@@ -186,13 +171,11 @@ fn the_host_that_a_join_names_is_in_the_certificate() {
 fn machines_that_get_no_data_are_an_error_and_an_unknown_provider_is_named() {
     let other = |kind: &str, group: &str| super::object(&format!("{group}.cluster.x-k8s.io/v1"), kind, "t", json!({}));
     let (workers, control_plane) = (deployment("a", "kubernetes", "v1.34.0"), control_plane("v1beta1", "{}"));
+    let talos = other("TalosControlPlane", "controlplane");
     let unknown =
         workers.replace("KubeadmConfigTemplate", "RKE2ConfigTemplate") + &other("RKE2ConfigTemplate", "bootstrap");
     for (manifest, expected) in [
-        (
-            other("TalosControlPlane", "controlplane"),
-            "TalosControlPlane/t of controlplane.cluster.x-k8s.io/v1 is not a kind",
-        ),
+        (talos, "TalosControlPlane/t of controlplane.cluster.x-k8s.io/v1 is not a kind"),
         (cluster("") + &control_plane + &unknown, "no boot data, as RKE2ConfigTemplate/t of"),
         (cluster("") + &control_plane + &workers, "no boot data, as KubeadmConfigTemplate/t is not among the inputs"),
     ] {

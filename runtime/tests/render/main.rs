@@ -4,7 +4,7 @@
 macro_rules! render_with {
     ($kept:ident) => {
         fn try_render(manifest: &str, options: &Options) -> Result<Rendered, Error> {
-            keelgen_runtime::render(&documents(manifest), options, &mut Secrets::read(&$kept, entropy(2)).unwrap())
+            render_using(&mut Secrets::read(&$kept, entropy(2)).unwrap(), manifest, options)
         }
 
         #[track_caller]
@@ -41,8 +41,8 @@ use std::time::{Duration, SystemTime};
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_runtime::secrets::{Entropy, Secrets};
-use keelgen_runtime::{Diagnostic, Document, Error, Options, Rendered, Role, Source};
+use keelgen_runtime::secrets::{Entropy, Secrets, Token};
+use keelgen_runtime::{Diagnostic, Document, Error, Format, Options, Rendered, Role, Source};
 use serde_json::{Value, json};
 
 const DAY: Duration = Duration::from_secs(86_400);
@@ -61,6 +61,10 @@ fn yaml(text: &str) -> Value {
 
 fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> String {
     format!("---\n{}\n", json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec}))
+}
+
+fn render_using(secrets: &mut Secrets, manifest: &str, options: &Options) -> Result<Rendered, Error> {
+    keelgen_runtime::render(&documents(manifest), options, secrets)
 }
 
 /// A KubeadmConfig whose spec is the YAML `spec`.
@@ -83,26 +87,35 @@ fn control_plane(version: &str, spec: &str) -> String {
     object(&format!("controlplane.cluster.x-k8s.io/{version}"), "KubeadmControlPlane", "cp", whole)
 }
 
-/// Options that need nothing from the manifests.
-fn options(role: Role) -> Options {
-    let mut options = Options::default();
-    options.role = Some(role);
-    options.kubernetes_version = Some("1.34.3".parse().unwrap());
-    options.endpoint = Some("192.0.2.1:6443".parse().unwrap());
+/// `Options` is not exhaustive, so it cannot be built with struct update syntax.
+fn changed(mut options: Options, change: impl FnOnce(&mut Options)) -> Options {
+    change(&mut options);
     options
 }
 
+/// Options that need nothing from the manifests.
+fn options(role: Role) -> Options {
+    at("1.34.3", role)
+}
+
 fn at(version: &str, role: Role) -> Options {
-    let mut options = options(role);
-    options.kubernetes_version = Some(version.parse().unwrap());
-    options
+    changed(without_version(role), |it| it.kubernetes_version = Some(version.parse().unwrap()))
+}
+
+/// Options that leave the version to the manifests.
+fn without_version(role: Role) -> Options {
+    changed(Options::default(), |it| (it.role, it.endpoint) = (Some(role), Some("192.0.2.1:6443".parse().unwrap())))
+}
+
+fn worker_in(format: Format) -> Options {
+    changed(options(Role::Worker), |it| it.format = Some(format))
 }
 
 /// The secrets file of the cluster `kubernetes`.
 static KEPT: LazyLock<String> = LazyLock::new(|| {
     let mut secrets = Secrets::read("", entropy(1)).unwrap();
     let manifest = config("v1beta2", "clusterConfiguration: {encryptionAlgorithm: ECDSA-P256}");
-    keelgen_runtime::render(&documents(&manifest), &options(Role::Init), &mut secrets).unwrap();
+    render_using(&mut secrets, &manifest, &options(Role::Init)).unwrap();
     for_any_init_node(&secrets)
 });
 
@@ -142,13 +155,18 @@ impl Node {
         self.document()["write_files"][index].take()
     }
 
+    #[track_caller]
+    fn content(&self, path: &str) -> String {
+        self.file(path)["content"].as_str().unwrap().to_owned()
+    }
+
     /// The last of kubeadm's documents: the InitConfiguration or the JoinConfiguration.
     fn kubeadm(&self) -> Value {
-        documents(self.file("/run/kubeadm/")["content"].as_str().unwrap()).pop().unwrap().value
+        documents(&self.content("/run/kubeadm/")).pop().unwrap().value
     }
 
     fn cluster(&self) -> Value {
-        yaml(self.file("/run/kubeadm/kubeadm.yaml")["content"].as_str().unwrap())
+        yaml(&self.content("/run/kubeadm/kubeadm.yaml"))
     }
 
     /// The entry of a file in an Ignition config, and its content.

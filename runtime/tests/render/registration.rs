@@ -18,11 +18,8 @@ fn taint() -> Value {
 fn registrations(manifest: &str) -> Vec<(String, Value)> {
     let rendered = try_render(manifest, &everything()).unwrap_or_else(|error| panic!("{error}"));
     let node = |data: Vec<u8>| Node { text: String::from_utf8(data).unwrap(), warnings: String::new() };
-    rendered
-        .outputs
-        .into_iter()
-        .map(|it| (it.file_name, node(it.data.0).kubeadm()["nodeRegistration"].take()))
-        .collect()
+    let outputs = rendered.outputs.into_iter();
+    outputs.map(|it| (it.file_name, node(it.data.0).kubeadm()["nodeRegistration"].take())).collect()
 }
 
 #[test]
@@ -36,11 +33,8 @@ fn groups_that_share_a_template_get_their_own_taints() {
 
 #[test]
 fn a_control_plane_keeps_kubeadms_own_taint_unless_it_lists_none() {
-    let manifest = |spec| {
-        cluster("")
-            + &control_plane("v1beta2", spec)
-                .replace("\"infrastructureRef\"", &format!("{TAINTS}\"infrastructureRef\""))
-    };
+    let tainted = format!("{TAINTS}\"infrastructureRef\"");
+    let manifest = |spec| cluster("") + &control_plane("v1beta2", spec).replace("\"infrastructureRef\"", &tainted);
     let usual = json!({"key": "node-role.kubernetes.io/control-plane", "effect": "NoSchedule"});
     let nodes = registrations(&manifest("kubeadmConfigSpec: {joinConfiguration: {nodeRegistration: {taints: []}}}"));
     assert_eq!([&nodes[0].1["taints"], &nodes[1].1["taints"]], [&json!([usual, taint()]), &json!([taint()])]);
@@ -55,8 +49,7 @@ fn a_topologys_taints_replace_those_of_its_class() {
     let manifest = cluster(&topology) + &class + &template();
     let taints: Vec<_> = registrations(&manifest).into_iter().map(|(_, mut it)| it["taints"].take()).collect();
     assert_eq!(taints, [json!([{"key": "of-class", "effect": "NoExecute"}]), json!([taint()])]);
-    let mut options = everything();
-    options.select = Some("MachineDeployment/kubernetes-b".into());
+    let options = changed(everything(), |it| it.select = Some("MachineDeployment/kubernetes-b".into()));
     assert_eq!(file_names(&manifest, &options), ["kubernetes-b-t-worker.yaml"]);
 }
 

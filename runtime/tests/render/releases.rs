@@ -27,14 +27,10 @@ fn a_setting_that_an_older_config_version_lacks_is_refused_unless_it_changes_not
 #[test]
 fn a_setting_of_another_release_is_refused() {
     let reference = "{fileKeyRef: {key: a, path: b, volumeName: c}}";
+    let from_file = format!("{{scheduler: {{extraEnvs: [{{name: A, valueFrom: {reference}}}]}}}}");
     for (block, having, lacking, expected) in [
         ("{encryptionAlgorithm: ECDSA-P384}", "1.34", "1.33", "ECDSA-P384 needs Kubernetes 1.34"),
-        (
-            &format!("{{scheduler: {{extraEnvs: [{{name: A, valueFrom: {reference}}}]}}}}"),
-            "1.34",
-            "1.33",
-            "fileKeyRef: needs",
-        ),
+        (&from_file, "1.34", "1.33", "fileKeyRef: needs"),
         ("{featureGates: {EtcdLearnerMode: true}}", "1.32", "1.33", "1.33 has no feature gate EtcdLearnerMode"),
         ("{featureGates: {NodeLocalCRISocket: false}}", "1.32", "1.31", "1.31 has no feature gate"),
         ("{featureGates: {NodeLocalCriSocket: true}}", "1.99", "1.34", "did you mean `NodeLocalCRISocket`?"),
@@ -46,13 +42,10 @@ fn a_setting_of_another_release_is_refused() {
 
 #[test]
 fn the_configs_own_version_must_be_of_the_nodes_release() {
-    let mut options = options(Role::Init);
-    options.kubernetes_version = None;
+    let options = without_version(Role::Init);
     let manifest = |version: &str| {
-        control_plane(
-            "v1beta1",
-            &format!("kubeadmConfigSpec: {{clusterConfiguration: {{kubernetesVersion: {version}}}}}"),
-        )
+        let spec = format!("kubeadmConfigSpec: {{clusterConfiguration: {{kubernetesVersion: {version}}}}}");
+        control_plane("v1beta1", &spec)
     };
     render(&manifest("v1.34.1"), &options).assert_warns("this one is used");
     assert_refused(&manifest("v1.31.0"), &options, "differs from \"v1.34.3\"");

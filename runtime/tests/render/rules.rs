@@ -5,8 +5,7 @@ use super::*;
 /// `template` with `@` replaced by `bad` is refused with `expected`, and with `good` is not.
 #[track_caller]
 fn check(wrap: impl Fn(&str) -> String, template: &str, [good, bad]: [&str; 2], expected: &str) {
-    let mut options = options(Role::ControlPlane);
-    options.format = None;
+    let options = options(Role::ControlPlane);
     assert_refused(&wrap(&template.replace('@', bad)), &options, expected);
     let secret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {b: text}}\n";
     // External etcd needs a client certificate, and any key pair will do.
@@ -39,24 +38,15 @@ fn configs_since_v1beta1() {
         let check = |template, values, expected| check(|spec| config(version, spec), template, values, expected);
         let formats = ["cloud-config", "ignition"];
         check("users: [{name: a, passwdFrom: {secret: {name: a, key: b}}@}]", ["", ", passwd: a"], "not both");
-        check(
-            "{format: @, ignition: {containerLinuxConfig: {strict: true}}}",
-            ["ignition", "cloud-config"],
-            "spec.format: must be",
-        );
+        let strict = "{format: @, ignition: {containerLinuxConfig: {strict: true}}}";
+        check(strict, ["ignition", "cloud-config"], "spec.format: must be");
         check("{format: @, users: [{name: a, inactive: true}]}", formats, "`inactive: true` is not supported");
         check("{format: @, bootCommands: [a]}", formats, "bootCommands: is not supported");
         check("{format: ignition, files: [{path: /a, encoding: @}]}", ["base64", "gzip"], "are not supported");
-        check(
-            "{format: @, diskSetup: {partitions: [{device: /a, layout: true, tableType: mbr}]}}",
-            formats,
-            "must be `gpt`",
-        );
-        check(
-            "{format: @, diskSetup: {filesystems: [{device: /a, filesystem: xfs, partition: any}]}}",
-            formats,
-            "`partition` are not",
-        );
+        let mbr = "{format: @, diskSetup: {partitions: [{device: /a, layout: true, tableType: mbr}]}}";
+        check(mbr, formats, "must be `gpt`");
+        let partition = "{format: @, diskSetup: {filesystems: [{device: /a, filesystem: xfs, partition: any}]}}";
+        check(partition, formats, "`partition` are not");
         let user =
             "joinConfiguration: {discovery: {file: {kubeConfigPath: /k, kubeConfig: {user: {exec: {command: a}@}}}}}";
         check(user, ["", ", authProvider: {name: a}"], "exactly one of");
@@ -75,11 +65,8 @@ fn control_planes_of_every_version() {
         check("replicas: @", ["1", "0"], "spec.replicas");
         check("replicas: @", ["3", "2"], "must be odd");
         check("version: '@'", ["1.34.3", "v1.34"], "must be a full version");
-        check(
-            "kubeadmConfigSpec: {clusterConfiguration: {dns: {imageTag: @}}}",
-            ["v1.12.0", "latest"],
-            "a CoreDNS version",
-        );
+        let dns = "kubeadmConfigSpec: {clusterConfiguration: {dns: {imageTag: @}}}";
+        check(dns, ["v1.12.0", "latest"], "a CoreDNS version");
         let strategy = |rest: &str| match version {
             "v1beta2" => format!("rollout: {{strategy: {{type: RollingUpdate, rollingUpdate: {{maxSurge: {rest}}}}}}}"),
             _ => format!("rolloutStrategy: {{rollingUpdate: {{maxSurge: {rest}}}}}"),
@@ -103,26 +90,14 @@ fn control_planes_of_one_version() {
     check("v1beta1", validity, ca, "must not be more than");
     check("v1beta1", &with_validity("rolloutBefore: {certificatesExpiryDays: @}"), ["29", "30"], "must be less than");
     check("v1beta1", "machineNamingStrategy: {template: 'a-@'}", ["{{ .random }}", "b"], "must use `{{ .random }}`");
-    check(
-        "v1beta1",
-        &format!("machineTemplate: {{{reference}, metadata: {{labels: {{a: '@'}}}}}}"),
-        ["b", "b c"],
-        "a label's value",
-    );
-    check(
-        "v1beta2",
-        &with_validity("rollout: {before: {certificatesExpiryDays: @}}"),
-        ["29", "30"],
-        "must be less than",
-    );
+    let labels = format!("machineTemplate: {{{reference}, metadata: {{labels: {{a: '@'}}}}}}");
+    check("v1beta1", &labels, ["b", "b c"], "a label's value");
+    let rollout = with_validity("rollout: {before: {certificatesExpiryDays: @}}");
+    check("v1beta2", &rollout, ["29", "30"], "must be less than");
     check("v1beta2", "machineNaming: {template: '@-{{ .random }}'}", ["a", "A_"], "must give a DNS name");
     let timeouts = "kubeadmConfigSpec: {initConfiguration: {timeouts: {@: 5}}}";
-    check(
-        "v1beta2",
-        timeouts,
-        ["discoverySeconds", "controlPlaneComponentHealthCheckSeconds"],
-        "the same for init and join",
-    );
+    let keys = ["discoverySeconds", "controlPlaneComponentHealthCheckSeconds"];
+    check("v1beta2", timeouts, keys, "the same for init and join");
 }
 
 #[test]
@@ -147,11 +122,8 @@ fn what_kubeadm_refuses_in_every_version() {
         check(&token("groups: ['system:bootstrappers:@']"), ["a:b", "A"], "must be `system:bootstrappers:`");
         check(&token("usages: [@]"), ["authentication", "signing"], "needs `authentication`");
         check(&token("@"), ["description: a", "expires: '2030-01-01T00:00:00Z'"], "expires: kubeadm refuses");
-        check(
-            "initConfiguration: {localAPIEndpoint: {advertiseAddress: '::', bindPort: @}}",
-            ["65535", "70000"],
-            "bindPort",
-        );
+        let port = "initConfiguration: {localAPIEndpoint: {advertiseAddress: '::', bindPort: @}}";
+        check(port, ["65535", "70000"], "bindPort");
         if version != "v1alpha3" {
             check(&node("ignorePreflightErrors: [@, Swap]"), ["NumCPU", "All"], "beside `all`");
         }
@@ -160,10 +132,7 @@ fn what_kubeadm_refuses_in_every_version() {
         check("joinConfiguration: {caCertPath: @}", ["/a.crt", "a.crt"], "absolute path of a .crt file");
         check("joinConfiguration: {discovery: {file: {kubeConfigPath: '@://a/b'}}}", ["https", "http"], "`https` URL");
         check("users: [{name: a, gecos: '@'}]", ["a b", "a: b"], "gecos: useradd refuses");
-        check(
-            "diskSetup: {filesystems: [{device: /a, filesystem: xfs, label: a, partition: '@'}]}",
-            ["1", "one"],
-            "a number from 1",
-        );
+        let partition = "diskSetup: {filesystems: [{device: /a, filesystem: xfs, label: a, partition: '@'}]}";
+        check(partition, ["1", "one"], "a number from 1");
     }
 }

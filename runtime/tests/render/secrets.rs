@@ -2,7 +2,7 @@
 
 use std::{fs, thread};
 
-use keelgen_runtime::secrets::{Token, update};
+use keelgen_runtime::secrets::update;
 
 use super::*;
 
@@ -11,7 +11,7 @@ fn small() -> String {
 }
 
 fn with(secrets: &mut Secrets, manifest: &str, options: &Options) -> Result<Node, String> {
-    keelgen_runtime::render(&documents(manifest), options, secrets).map(Node::of).map_err(|error| error.to_string())
+    render_using(secrets, manifest, options).map(Node::of).map_err(|error| error.to_string())
 }
 
 fn kept_secret(name: &str) -> Value {
@@ -25,10 +25,9 @@ fn token_of(node: &Node) -> Value {
 #[test]
 fn a_join_on_another_day_matches_the_init_node() {
     let mut first = Secrets::read("", entropy(3)).unwrap();
-    let mut init_options = options(Role::Init);
-    init_options.token_ttl = Some(DAY * 2);
+    let init_options = changed(options(Role::Init), |it| it.token_ttl = Some(DAY * 2));
     let init = with(&mut first, &config("v1beta1", "{}"), &init_options).unwrap();
-    assert!(init.file("/etc/kubernetes/pki/ca.key")["content"].as_str().unwrap().starts_with("-----BEGIN RSA PRIVATE"));
+    assert!(init.content("/etc/kubernetes/pki/ca.key").starts_with("-----BEGIN RSA PRIVATE"));
 
     let mut later = Secrets::read(&first.made(), entropy(40)).unwrap();
     let worker = with(&mut later, &config("v1beta1", "{}"), &options(Role::Worker)).unwrap();
@@ -43,8 +42,7 @@ fn the_hash_is_that_of_the_public_key_and_a_worker_needs_no_more() {
     // From: openssl x509 -pubkey -noout | openssl pkey -pubin -outform der | sha256sum
     let expected = "sha256:db40161c30597cbc53d396ff591ce8a8e5a80c10032969be8bf5a78341cbc522";
     let secret = json!({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "kubernetes-ca"}, "stringData": {"tls.crt": include_str!("ca.crt")}});
-    let mut options = options(Role::Worker);
-    options.join_token = Some(Token::new("abcdef.0123456789abcdef\n"));
+    let options = changed(options(Role::Worker), |it| it.join_token = Some(Token::new("abcdef.0123456789abcdef\n")));
     let node = with(&mut Secrets::default(), &format!("{}---\n{secret}", config("v1beta1", "{}")), &options).unwrap();
     let discovery =
         json!({"apiServerEndpoint": "192.0.2.1:6443", "token": "abcdef.0123456789abcdef", "caCertHashes": [expected]});
@@ -57,9 +55,8 @@ fn nothing_is_made_for_a_join_or_without_a_file() {
     let error = with(&mut empty, &small(), &options(Role::ControlPlane)).err().unwrap();
     assert!(error.contains("\"kubernetes-ca\" is missing") && error.contains("\"kubernetes-join-token\" is missing"));
     assert_eq!(empty.made(), "");
-    assert!(
-        with(&mut Secrets::default(), &small(), &options(Role::Init)).err().unwrap().contains("give --secrets FILE")
-    );
+    let error = with(&mut Secrets::default(), &small(), &options(Role::Init)).err().unwrap();
+    assert!(error.contains("give --secrets FILE"));
 }
 
 #[test]
@@ -73,13 +70,9 @@ fn a_key_must_belong_to_its_certificate() {
 
 #[test]
 fn the_input_beats_the_file_though_only_that_names_the_namespace() {
-    let secret = |metadata: &str, value: &str| {
-        format!(
-            "---\n{{apiVersion: v1, kind: Secret, metadata: {{name: s, {metadata}}}, stringData: {{k: {value}}}}}\n"
-        )
-    };
-    let reader = config("v1beta1", "files: [{path: /a, contentFrom: {secret: {name: s, key: k}}}]");
-    let reader = reader.replace(r#""name":"c""#, r#""name":"c","namespace":"n""#);
+    let secret =
+        |metadata: &str, value: &str| secret(&format!("name: s, {metadata}"), &format!("stringData: {{k: {value}}}"));
+    let reader = reader().replace(r#""name":"c""#, r#""name":"c","namespace":"n""#);
     let content = |file: String, given: String| {
         let mut secrets = Secrets::read(&(KEPT.clone() + &file), entropy(2)).unwrap();
         with(&mut secrets, &(reader.clone() + &given), &options(Role::Worker)).unwrap().file("/a")["content"].take()
@@ -161,11 +154,8 @@ fn of_two_different_secrets_with_one_name_neither_wins() {
     let (one, other, options) = ("stringData: {k: a}", "stringData: {k: b}", options(Role::Worker));
     let same = secret("name: s", one) + &secret("name: s, labels: {b: c}", "data: {k: YQ==}");
     assert_eq!(render(&(reader() + &same), &options).file("/a")["content"], "a\n");
-    assert_refused(
-        &(reader() + &secret("name: s", one) + &secret("name: s", other)),
-        &options,
-        "Secret/s is given twice",
-    );
+    let different = secret("name: s", one) + &secret("name: s", other);
+    assert_refused(&(reader() + &different), &options, "Secret/s is given twice");
     let apart = secret("name: s, namespace: a", one) + &secret("name: s, namespace: b", other);
     assert_refused(&(reader() + &apart), &options, "several namespaces have a different Secret");
 
@@ -266,11 +256,10 @@ fn a_file_that_is_no_secrets_file_is_left_alone() {
 
 #[test]
 fn debug_output_and_messages_show_no_secret() {
-    let secret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {k: '{{ hunter2 }}'}}\n";
-    let manifest = config("v1beta1", "files: [{path: /a, contentFrom: {secret: {name: s, key: k}}}]") + secret;
+    let manifest = reader() + &secret("name: s", "stringData: {k: '{{ hunter2 }}'}");
     let (mut secrets, mut options) = (Secrets::read(&KEPT, entropy(2)).unwrap(), options(Role::Init));
     options.join_token = Some(Token::new("hunter.2hunter2hunter2h"));
-    let rendered = keelgen_runtime::render(&documents(&manifest), &options, &mut secrets).unwrap();
+    let rendered = render_using(&mut secrets, &manifest, &options).unwrap();
     let shown = format!("{secrets:?} {options:?} {rendered:?}");
     let token =
         BASE64_STANDARD.decode(kept_secret("kubernetes-join-token")["data"]["token"].as_str().unwrap()).unwrap();

@@ -39,14 +39,8 @@ impl Root {
             ["/run/", "/var/", "/srv/"].iter().fold(script, |text, top| text.replace(top, &format!("{root}{top}")));
         fs::write(self.path(key), moved.replace("/usr/local/bin/", "")).unwrap();
         let mut shell = Command::new("sh");
-        shell
-            .arg(key)
-            .current_dir(&self.0)
-            .env("PATH", format!("{root}:/usr/bin:/bin"))
-            .output()
-            .unwrap()
-            .status
-            .success()
+        shell.arg(key).current_dir(&self.0).env("PATH", format!("{root}:/usr/bin:/bin"));
+        shell.output().unwrap().status.success()
     }
 
     /// What a boot left: whether it succeeded, kubeadm's calls, and the sentinel or the failure marker.
@@ -55,7 +49,7 @@ impl Root {
         self.write("kubeadm", &format!("#!/bin/sh\necho \"$*\" | sed 's/ *--config.*//' >>calls\n{kubeadm}\n"), 0o755);
         self.write("sleep", "#!/bin/sh\n", 0o755);
         if spec.contains("RetryJoin") {
-            self.write("kubeadm-bootstrap-script", node.file("/usr/local/bin/")["content"].as_str().unwrap(), 0o755);
+            self.write("kubeadm-bootstrap-script", &node.content("/usr/local/bin/"), 0o755);
         }
         let has_succeeded = self.run(&node, "runcmd");
         let mark =

@@ -75,12 +75,8 @@ impl Machines<'_> {
         self.groups.iter().map(count).sum()
     }
 
-    /// The object that asks for the first one in `role`.
-    pub fn owner(&self, role: Role) -> Option<&Id> {
-        self.first_group(role).map(|group| &group.id)
-    }
-
-    fn first_group(&self, role: Role) -> Option<&Group> {
+    /// The group of the first machine in `role`.
+    pub fn first_group(&self, role: Role) -> Option<&Group> {
         self.groups.iter().find(|group| group.roles.contains(&role)).or(self.groups.first()).copied()
     }
 

@@ -9,9 +9,7 @@ pub(super) use class::Slot;
 pub(super) use machines::{Group, Machines};
 
 use super::load::{Class, Cluster, Manifests, Owner, Size};
-use crate::common::MachineMetadata;
-use crate::common::Registration;
-use crate::common::{Id, Object};
+use crate::common::{Id, MachineMetadata, Object, Registration};
 
 pub(super) const CONTROL_PLANE_ROLES: [Role; 2] = [Role::Init, Role::ControlPlane];
 
@@ -80,7 +78,12 @@ fn roles_of(owner: &Object<Owner>, manifests: &Manifests<'_>) -> Vec<Role> {
         other.value.is_control_plane && other.value.cluster == owner.value.cluster && other.id.is_beside(&owner.id)
     };
     let is_first = manifests.owners.iter().find(is_peer).is_some_and(|first| first.id == owner.id);
-    match (is_first && !is_managed, owner.value.size) {
+    control_plane_roles(is_first && !is_managed, owner.value.size)
+}
+
+/// The roles of a group of control plane machines, whose first machine may be the init node.
+pub(super) fn control_plane_roles(has_init_node: bool, size: Size) -> Vec<Role> {
+    match (has_init_node, size) {
         (true, Size::Single) => vec![Role::Init],
         (true, _) => CONTROL_PLANE_ROLES.to_vec(),
         (false, _) => vec![Role::ControlPlane],

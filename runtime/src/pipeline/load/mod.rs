@@ -19,8 +19,7 @@ use serde_json::Value;
 
 pub(super) use objects::{Class, Cluster, Owner, Size};
 
-use crate::common::placeholders;
-use crate::common::{Id, Object, group};
+use crate::common::{Id, Object, group, placeholders};
 use crate::options::Options;
 
 const PROVIDER_GROUPS: [&str; 2] = ["bootstrap.cluster.x-k8s.io", "controlplane.cluster.x-k8s.io"];

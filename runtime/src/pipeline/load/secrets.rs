@@ -54,7 +54,6 @@ fn of_document(document: &Document, origin: &Origin, problems: &mut Problems) ->
 pub(super) fn refuse_encrypted(document: &Document, is_read: bool, origin: &Origin, problems: &mut Problems) {
     let is_unknown = is_ciphertext(document.kind()) || (document.kind() == "Secret" && is_ciphertext(document.name()));
     if is_unknown || (is_read && document.value["sops"].is_object()) {
-        let message = format!("this document {SOPS}");
-        problems.error(&origin.hidden(), message);
+        problems.error(&origin.hidden(), format!("this document {SOPS}"));
     }
 }

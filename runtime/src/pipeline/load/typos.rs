@@ -65,15 +65,12 @@ impl Walk<'_> {
     }
 
     fn unknown(&mut self, parent: &Shape, key: &str, origin: &Origin) {
-        let meant = closest(key, parent.properties().map(|(name, _)| name));
-        let (severity, hint) = match meant {
-            Some(meant) if parent.property(meant).is_some_and(is_read) => {
-                (self.severity, format!("did you mean `{meant}`?"))
-            }
-            Some(meant) => (Severity::Warning, format!("did you mean `{meant}`?")),
-            None if reads_below(self.root, key) => (self.severity, "it belongs at another level".to_owned()),
-            None => (Severity::Warning, "it has no effect on boot data".to_owned()),
+        let (affects_output, hint) = match closest(key, parent.properties().map(|(name, _)| name)) {
+            Some(meant) => (parent.property(meant).is_some_and(is_read), format!("did you mean `{meant}`?")),
+            None if reads_below(self.root, key) => (true, "it belongs at another level".to_owned()),
+            None => (false, "it has no effect on boot data".to_owned()),
         };
+        let severity = if affects_output { self.severity } else { Severity::Warning };
         self.problems.add(severity, origin, format!("unknown field; {hint}"));
     }
 }

@@ -55,13 +55,8 @@ pub(super) fn targets<'a>(
         let name =
             file_stem(&if count(&names) > 1 { format!("{own}-{}", count(&names[..index])) } else { own.clone() });
         let id = Id { name, ..manifest.id.clone() };
-        add(
-            &id,
-            &origin,
-            Rc::new(AksNode { id: id.clone(), manifest, clusters: clusters.clone() }),
-            Role::Worker,
-            None,
-        );
+        let node = AksNode { id: id.clone(), manifest, clusters: clusters.clone() };
+        add(&id, &origin, Rc::new(node), Role::Worker, None);
     }
     targets
 }

@@ -13,8 +13,7 @@ pub(super) use target::Target;
 use super::convert::Configs;
 use super::link::{Machines, Use};
 use super::load::Manifests;
-use crate::common::Id;
-use crate::common::Subject;
+use crate::common::{Id, Subject};
 use crate::options::Options;
 
 /// A target in one role.
@@ -133,13 +132,8 @@ fn choice<'a>(target: &'a Target<'a>, role: Role, targets: &'a [Target<'a>], opt
         groups: target.groups().filter(|group| !is_narrowed || selects(options, &group.id)).collect(),
         peers: targets.iter().filter(|peer| peer.is_peer_of(target)).flat_map(Target::groups).collect(),
     };
-    Choice {
-        target,
-        role,
-        id: names::distinct_id(target, targets),
-        name: names::unique_name(target, targets),
-        machines,
-    }
+    let name = names::unique_name(target, targets);
+    Choice { target, role, id: names::distinct_id(target, targets), name, machines }
 }
 
 /// The flags that select each of the `shown` targets, with one line for each role.

@@ -8,7 +8,7 @@ use keelgen_secrets::InitNode;
 use crate::common::{Config, Id, Object, Registration, Subject};
 use crate::options::Options;
 use crate::pipeline::convert::Bootstrap;
-use crate::pipeline::link::{CONTROL_PLANE_ROLES, Group, Use};
+use crate::pipeline::link::{CONTROL_PLANE_ROLES, Group, Use, control_plane_roles};
 use crate::pipeline::load::Size;
 
 /// One thing that `--select` can name.
@@ -24,7 +24,7 @@ pub struct Target<'a> {
 impl<'a> Target<'a> {
     /// Completes `used` with what only the config itself can tell.
     pub(super) fn new(object: &Object<Bootstrap>, mut used: Use<'a>) -> Self {
-        let (Object { id, origin, .. }, Bootstrap { config, control_plane, managed_fields }) = (object, &object.value);
+        let Object { id, origin, value: Bootstrap { config, control_plane, managed_fields }, .. } = object;
         if used.roles.is_empty() {
             used.roles = if id.is_control_plane() { CONTROL_PLANE_ROLES.to_vec() } else { config.likely_roles() };
         }
@@ -38,13 +38,8 @@ impl<'a> Target<'a> {
         let template = control_plane.machine_template.clone().unwrap_or_default();
         let inherited = Registration::new(&template.spec.unwrap_or_default().taints, &template.metadata);
         used.registration = used.registration.over(inherited);
-        Self {
-            id: id.clone(),
-            origin: origin.clone(),
-            config: config.clone(),
-            managed_fields: managed_fields.clone(),
-            used,
-        }
+        let managed_fields = managed_fields.clone();
+        Self { id: id.clone(), origin: origin.clone(), config: config.clone(), managed_fields, used }
     }
 
     /// Whether it is a bootstrap config. The other targets are the objects of AKS, which have one role each.
@@ -94,11 +89,7 @@ impl<'a> Target<'a> {
         }
         // The config may have been rendered before it had a Machine.
         let is_adopted = first.object == self.id.to_string() && roles.contains(&Role::Init);
-        *roles = match (first.object == group.id.to_string() || is_adopted, group.size) {
-            (true, Size::Single) => vec![Role::Init],
-            (true, _) => CONTROL_PLANE_ROLES.to_vec(),
-            (false, _) => vec![Role::ControlPlane],
-        };
+        *roles = control_plane_roles(first.object == group.id.to_string() || is_adopted, group.size);
         group.roles.clone_from(roles);
     }
 

@@ -88,15 +88,11 @@ impl Filler<'_> {
     }
 
     /// The same for an enum. `name` gives the name of one of its values.
-    fn fill_enum<E>(
-        &mut self,
-        (own, path): Field<'_, i32>,
-        value: Option<E>,
-        name: fn(&E) -> &'static str,
-        source: Source,
-    ) where
+    fn fill_enum<E>(&mut self, field: Field<'_, i32>, value: Option<E>, name: fn(&E) -> &'static str, source: Source)
+    where
         E: TryFrom<i32> + Into<i32>,
     {
+        let (own, path) = field;
         match (value, E::try_from(*own)) {
             (Some(value), _) if *own == 0 => *own = value.into(),
             (Some(value), Ok(own)) => {

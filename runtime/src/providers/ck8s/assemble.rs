@@ -50,12 +50,11 @@ impl Job<'_> {
             self.keep_taints(&mut document, &cluster);
         }
         self.check_ports(k8sd, &document, &cluster);
-        self.validate(&document, |job, key| match key {
+        let network = self.node.cluster.origin.field("spec.clusterNetwork");
+        self.validate(&document, |key| match key {
             _ if added.contains_key(key) => extra_origin.clone(),
-            "pod-cidr" if text.is_none() => job.node.cluster.origin.field("spec.clusterNetwork.pods.cidrBlocks"),
-            "service-cidr" if text.is_none() => {
-                job.node.cluster.origin.field("spec.clusterNetwork.services.cidrBlocks")
-            }
+            "pod-cidr" if text.is_none() => network.field("pods.cidrBlocks"),
+            "service-cidr" if text.is_none() => network.field("services.cidrBlocks"),
             _ => origin.clone(),
         });
 
@@ -89,10 +88,8 @@ impl Job<'_> {
             let message = "cannot be merged into a configuration that is not YAML yet; put its keys there";
             self.problems.error(&file.origin.field("path"), message);
         } else if !self.node.registration.taints.is_empty() {
-            self.problems.error(
-                &origin,
-                format!("is not YAML yet, so the machine's taints cannot be added; use {TAINTS} in it"),
-            );
+            let message = format!("is not YAML yet, so the machine's taints cannot be added; use {TAINTS} in it");
+            self.problems.error(&origin, message);
         }
         Assembled { content: Content::Text(text, origin), containerd_base: None }
     }
@@ -129,7 +126,7 @@ impl Job<'_> {
     }
 
     /// `origin_of` tells where a top-level key came from.
-    fn validate(&mut self, document: &Value, origin_of: impl Fn(&Self, &str) -> Origin) {
+    fn validate(&mut self, document: &Value, origin_of: impl Fn(&str) -> Origin) {
         let mut document = document.clone();
         // `k8s` reads a number or a boolean as the text of an argument.
         let maps = document.as_object_mut().into_iter().flatten().filter(|(key, _)| key.ends_with("-args"));
@@ -144,7 +141,7 @@ impl Job<'_> {
         let errors = report.errors.iter().map(|problem| (Severity::Error, problem));
         for (severity, problem) in errors.chain(report.warnings.iter().map(|problem| (Severity::Warning, problem))) {
             let path = Path(problem.path.0.iter().skip(1).cloned().collect());
-            let origin = origin_of(self, path.0.first().and_then(|step| step.name()).unwrap_or_default());
+            let origin = origin_of(path.0.first().and_then(|step| step.name()).unwrap_or_default());
             let message = format!("{} (`{path}` of the {role} configuration)", problem.explanation());
             self.problems.add(severity, &origin, message);
         }

@@ -12,12 +12,8 @@ impl Job<'_> {
     pub(super) fn render(mut self, boot: Boot) -> Option<Vec<Product>> {
         let flags = [("--token-ttl", self.node.options.token_ttl.is_some())];
         self.problems.warn_of_unused_flags("Canonical Kubernetes", &flags);
-        self.node.check_skew(
-            &boot.base.kubernetes_version,
-            self.node.control_plane_version(),
-            self.origin,
-            self.problems,
-        );
+        let version = &boot.base.kubernetes_version;
+        self.node.check_skew(version, self.node.control_plane_version(), self.origin, self.problems);
         if let Some(labels) = self.node.registration.label_list() {
             // The kubelet's flag would replace the labels that k8sd relies on.
             let message =

@@ -8,26 +8,9 @@ use keelgen_ck8s::bootstrap::v1beta2 as api;
 use keelgen_secrets::{Algorithm, CA_LIFETIME, CLIENT_CA, Purpose};
 use serde_json::{Map, Value, json};
 
-use super::job::{Ck8s, Configuration, Job};
+use super::job::{Ck8s, Configuration, FIELDS, Job};
 use super::tokens;
 use crate::common::{filled, items};
-
-/// The fields that go into the first node's configuration, each with its key there.
-const KEYS: [(&str, &str); 13] = [
-    ("initConfig", "cluster-config"),
-    ("controlPlane.cloudProvider", "cluster-config"),
-    ("controlPlane.nodeTaints", "control-plane-taints"),
-    ("controlPlane.datastoreServersSecretRef", "datastore-servers"),
-    ("controlPlane.etcdPort", "etcd-port"),
-    ("controlPlane.etcdPeerPort", "etcd-peer-port"),
-    ("controlPlane.extraSANs", "extra-sans"),
-    ("controlPlane.extraKubeAPIServerArgs", "extra-node-kube-apiserver-args"),
-    ("controlPlane.extraKubeControllerManagerArgs", "extra-node-kube-controller-manager-args"),
-    ("controlPlane.extraKubeSchedulerArgs", "extra-node-kube-scheduler-args"),
-    ("extraKubeletArgs", "extra-node-kubelet-args"),
-    ("extraKubeProxyArgs", "extra-node-kube-proxy-args"),
-    ("extraContainerdArgs", "extra-node-containerd-args"),
-];
 
 /// Maps are merged, lists are joined, and any other value is replaced. A null is a value, as in an argument map.
 pub(super) fn merge(known: &mut Value, added: Value) {
@@ -114,8 +97,11 @@ impl Job<'_> {
             return None;
         }
         let given = yaml::parse(&text).ok();
-        for (field, key) in KEYS {
-            if manifest.has(field) && given.as_ref().is_some_and(|given| given.get(key).is_none()) {
+        for (field, _, key) in FIELDS {
+            if let Some(key) = key
+                && manifest.has(field)
+                && given.as_ref().is_some_and(|given| given.get(key).is_none())
+            {
                 let message = format!(
                     "would not reach the first node, whose configuration `bootstrapConfig` replaces; add `{key}` \
                      there, or write /capi/etc/extra-config.yaml in its place"
@@ -135,13 +121,11 @@ impl Job<'_> {
         if self.node.role == Role::ControlPlane {
             names.push(tokens::issued_for(self.name, self.node).to_owned());
         }
-        match &self.node.cluster.endpoint {
-            Some(endpoint) => names.push(endpoint.host().to_owned()),
-            None => {
-                let message =
-                    "the cluster has no endpoint, so no certificate names its host; give --endpoint HOST:PORT";
-                self.problems.warn(self.origin, message);
-            }
+        if let Some(endpoint) = &self.node.cluster.endpoint {
+            names.push(endpoint.host().to_owned());
+        } else {
+            let message = "the cluster has no endpoint, so no certificate names its host; give --endpoint HOST:PORT";
+            self.problems.warn(self.origin, message);
         }
         names
     }

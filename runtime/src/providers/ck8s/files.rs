@@ -60,11 +60,8 @@ pub(super) fn store_proxy(base: &BaseUserData) -> Option<[String; 3]> {
 
 /// A script without its comments and indentation. With them, the first node's data would not fit in the 16 KiB of AWS.
 fn script((name, text): (&str, &str)) -> File {
-    let code = text
-        .split_inclusive('\n')
-        .filter(|line| !line.starts_with("# "))
-        .map(|line| line.trim_start_matches(' '))
-        .collect();
+    let lines = text.split_inclusive('\n').filter(|line| !line.starts_with("# "));
+    let code = lines.map(|line| line.trim_start_matches(' ')).collect();
     File::new(script_path(name), SCRIPT_MODE, Content::Literal(code))
 }
 

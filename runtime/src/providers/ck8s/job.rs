@@ -1,12 +1,35 @@
 //! A config of Canonical Kubernetes, and the state of rendering one node.
 
-use keelgen_boot::{File, Origin, Problems};
+use keelgen_boot::{File, Origin, Problems, Role};
 use keelgen_ck8s::bootstrap::v1beta2 as api;
 use keelgen_ck8s::inputs::BaseUserData;
 use keelgen_secrets::Secrets;
 use serde_json::Value;
 
 use crate::common::{Manifest, Node};
+
+const INIT: &[Role] = &[Role::Init];
+pub(super) const CONTROL_PLANE: &[Role] = &[Role::Init, Role::ControlPlane];
+
+/// The fields that go into a node's configuration, each with the roles that read it and its key on the first node.
+pub(super) const FIELDS: [(&str, &[Role], Option<&str>); 16] = [
+    ("initConfig", INIT, Some("cluster-config")),
+    ("bootstrapConfig", INIT, None),
+    ("controlPlane.cloudProvider", INIT, Some("cluster-config")),
+    ("controlPlane.nodeTaints", CONTROL_PLANE, Some("control-plane-taints")),
+    ("controlPlane.datastoreType", INIT, None),
+    ("controlPlane.datastoreServersSecretRef", INIT, Some("datastore-servers")),
+    ("controlPlane.etcdPort", INIT, Some("etcd-port")),
+    ("controlPlane.etcdPeerPort", INIT, Some("etcd-peer-port")),
+    ("controlPlane.extraSANs", CONTROL_PLANE, Some("extra-sans")),
+    ("controlPlane.extraKubeAPIServerArgs", CONTROL_PLANE, Some("extra-node-kube-apiserver-args")),
+    ("controlPlane.extraKubeControllerManagerArgs", CONTROL_PLANE, Some("extra-node-kube-controller-manager-args")),
+    ("controlPlane.extraKubeSchedulerArgs", CONTROL_PLANE, Some("extra-node-kube-scheduler-args")),
+    ("extraKubeletArgs", Role::ALL, Some("extra-node-kubelet-args")),
+    ("extraKubeProxyArgs", Role::ALL, Some("extra-node-kube-proxy-args")),
+    ("extraContainerdArgs", Role::ALL, Some("extra-node-containerd-args")),
+    ("ExtraK8sAPIServerProxyArgs", &[Role::Worker], None),
+];
 
 pub(crate) type Ck8s = Manifest<api::Ck8sConfigSpec>;
 

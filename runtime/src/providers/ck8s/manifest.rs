@@ -5,36 +5,17 @@ use keelgen_ck8s::bootstrap::v1beta2 as api;
 use keelgen_ck8s::inputs::{BaseUserData, SnapSource, SnapSourceKind};
 use keelgen_secrets::Secrets;
 
-use super::job::{Boot, Ck8s, Job};
+use super::job::{Boot, CONTROL_PLANE, Ck8s, FIELDS, Job};
 use super::{remaining, tokens};
 use crate::common::{Config, MachineMetadata, Node, Product, Shared, each, fields, filled};
 
 /// Says which snap a Machine has been upgraded to.
 const UPGRADED_TO: &str = "v1beta2.k8sd.io/in-place-upgrade-release";
 
-const INIT: &[Role] = &[Role::Init];
-const CONTROL_PLANE: &[Role] = &[Role::Init, Role::ControlPlane];
-
-/// The fields that only some roles read.
-const READERS: [(&str, &[Role]); 13] = [
-    ("initConfig", INIT),
-    ("bootstrapConfig", INIT),
-    ("controlPlane.cloudProvider", INIT),
-    ("controlPlane.nodeTaints", CONTROL_PLANE),
-    ("controlPlane.datastoreType", INIT),
-    ("controlPlane.datastoreServersSecretRef", INIT),
-    ("controlPlane.etcdPort", INIT),
-    ("controlPlane.etcdPeerPort", INIT),
-    ("controlPlane.extraSANs", CONTROL_PLANE),
-    ("controlPlane.extraKubeAPIServerArgs", CONTROL_PLANE),
-    ("controlPlane.extraKubeControllerManagerArgs", CONTROL_PLANE),
-    ("controlPlane.extraKubeSchedulerArgs", CONTROL_PLANE),
-    ("ExtraK8sAPIServerProxyArgs", &[Role::Worker]),
-];
-
 impl Config for Ck8s {
     fn likely_roles(&self) -> Vec<Role> {
-        let is_for_control_plane = READERS.iter().any(|(field, roles)| roles.contains(&Role::Init) && self.has(field));
+        let is_for_control_plane =
+            FIELDS.iter().any(|(field, roles, _)| !roles.contains(&Role::Worker) && self.has(field));
         if is_for_control_plane && !self.id.is_template() { CONTROL_PLANE.to_vec() } else { vec![Role::Worker] }
     }
 
@@ -110,15 +91,13 @@ impl Ck8s {
     }
 
     fn report_unused_fields(&self, node: &Node<'_>, problems: &mut Problems) {
-        for (field, readers) in READERS {
+        for (field, readers, _) in FIELDS {
             if self.has(field) && !node.config_has_role(readers) {
                 let place = self.origin.field(field);
                 let unused = format!("has no effect in the role {}", node.role);
+                let no_taint = "does not taint a worker; use --register-with-taints in `extraKubeletArgs`";
                 match field {
-                    "controlPlane.nodeTaints" => {
-                        problems
-                            .error(&place, "does not taint a worker; use --register-with-taints in `extraKubeletArgs`");
-                    }
+                    "controlPlane.nodeTaints" => problems.error(&place, no_taint),
                     "bootstrapConfig" => problems.warn(&place.hidden(), unused),
                     _ => problems.warn(&place, unused),
                 }

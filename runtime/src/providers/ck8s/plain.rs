@@ -43,10 +43,8 @@ impl Config for Plain {
 
     fn awaits(&self, node: &Node<'_>) -> Option<String> {
         let name = filled(&self.manifest.spec.node_name).filter(|name| tokens::is_name(name));
-        let reason = tokens::awaited(name.as_deref().unwrap_or("NAME"), node);
-        reason
-            .filter(|_| filled(&self.token).is_none() && node.role == self.role)
-            .map(|it| format!("{it} or as `joinToken`"))
+        let reason = tokens::awaited(name.as_deref().unwrap_or("NAME"), node)?;
+        (filled(&self.token).is_none() && node.role == self.role).then(|| format!("{reason} or as `joinToken`"))
     }
 
     fn render(&self, node: &Node<'_>, secrets: &mut Secrets, problems: &mut Problems) -> Option<Vec<Product>> {

@@ -3,7 +3,7 @@
 use keelgen_boot::Role;
 use serde_json::Value;
 
-use super::job::Job;
+use super::job::{CONTROL_PLANE, Job};
 
 /// Where a service's port comes from, the first that is set.
 struct Service {
@@ -17,8 +17,6 @@ struct Service {
     default: i64,
 }
 
-const ALL: &[Role] = &[Role::Init, Role::ControlPlane, Role::Worker];
-const CONTROL_PLANE: &[Role] = &[Role::Init, Role::ControlPlane];
 const SERVER: &str = "extra-node-kube-apiserver-args";
 const SERVER_PROXY: &str = "extra-node-k8s-apiserver-proxy-args";
 const MANAGER: &str = "extra-node-kube-controller-manager-args";
@@ -47,11 +45,11 @@ const SERVICES: [Service; 11] = [
     service("etcd's peer listener", CONTROL_PLANE, (ETCD, "--listen-peer-urls"), Some("etcd-peer-port"), 0),
     service("the controller manager", CONTROL_PLANE, (MANAGER, "--secure-port"), None, 10257),
     service("the scheduler", CONTROL_PLANE, (SCHEDULER, "--secure-port"), None, 10259),
-    service("the kubelet", ALL, (KUBELET, "--port"), None, 10250),
-    service("the kubelet's health check", ALL, (KUBELET, "--healthz-port"), None, 10248),
-    service("the kubelet's read-only API", ALL, (KUBELET, "--read-only-port"), None, 0),
-    service("kube-proxy's health check", ALL, (PROXY, "--healthz-bind-address"), None, 10256),
-    service("kube-proxy's metrics", ALL, (PROXY, "--metrics-bind-address"), None, 10249),
+    service("the kubelet", Role::ALL, (KUBELET, "--port"), None, 10250),
+    service("the kubelet's health check", Role::ALL, (KUBELET, "--healthz-port"), None, 10248),
+    service("the kubelet's read-only API", Role::ALL, (KUBELET, "--read-only-port"), None, 0),
+    service("kube-proxy's health check", Role::ALL, (PROXY, "--healthz-bind-address"), None, 10256),
+    service("kube-proxy's metrics", Role::ALL, (PROXY, "--metrics-bind-address"), None, 10249),
 ];
 
 impl Service {

@@ -30,9 +30,7 @@ impl Job<'_> {
         self.problems.accept(origin, self.secrets.make_key_pairs(id, &wanted, Algorithm::default(), CA_LIFETIME));
         let (directory, mut files) = (self.data_file("pki"), Vec::new());
         for (suffix, _, certificate, key) in KEY_PAIRS {
-            let Some(pair) = self.problems.accept(origin, self.secrets.key_pair(id, suffix)).flatten() else {
-                continue;
-            };
+            let Some(Some(pair)) = self.problems.accept(origin, self.secrets.key_pair(id, suffix)) else { continue };
             let private = self.problems.accept(origin, pair.key()).unwrap_or_default().to_owned();
             files.push(File::new(within(&directory, certificate), 0o644, Content::Literal(pair.certificate)));
             files.push(File::new(within(&directory, key), 0o640, Content::Literal(private)));

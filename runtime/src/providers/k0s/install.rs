@@ -39,10 +39,10 @@ impl Job<'_> {
         Step::required("stop an earlier k0s", command)
     }
 
-    pub(super) fn download(&self) -> Vec<Step> {
+    pub(super) fn download(&self) -> Option<Step> {
         let config = self.config;
         if config.spec.pre_installed_k0s == Some(true) {
-            return Vec::new();
+            return None;
         }
         let (directory, binary) = (quote(&config.install_directory(self.node)), quote(&config.binary(self.node)));
         let command = match config.download_url() {
@@ -57,7 +57,7 @@ impl Job<'_> {
             }
         };
         let step = Step::required("download k0s", format!("mkdir -p {directory} && {command}"));
-        vec![Step { origin: config.origin.field("downloadURL"), ..step }]
+        Some(Step { origin: config.origin.field("downloadURL"), ..step })
     }
 
     fn run_installer(&self, directory: &str) -> String {

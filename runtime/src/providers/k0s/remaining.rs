@@ -27,9 +27,8 @@ pub(super) fn tasks(config: &K0s, node: &Node<'_>) -> Vec<String> {
     if config.setting("/network/provider") == "custom" {
         tasks.push("Install a CNI plugin, as the k0s config says `provider: custom`.".to_owned());
     }
-    if let Some(address) =
-        spec.tunneling.iter().filter(|it| it.enabled == Some(true)).find_map(|it| filled(&it.server_address))
-    {
+    let tunnel = spec.tunneling.as_ref().filter(|it| it.enabled == Some(true));
+    if let Some(address) = tunnel.and_then(|it| filled(&it.server_address)) {
         let name = &node.cluster.id.name;
         tasks.push(format!("Run an frp server at {address}, with the token in the Secret {name}-frp-token."));
     }

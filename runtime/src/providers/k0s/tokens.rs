@@ -2,7 +2,7 @@
 //!
 //! A token file is base64 of gzip of a kubeconfig, which holds the cluster's address, its CA and a bootstrap token.
 
-use std::io::Read;
+use std::io::{self, Read};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -33,11 +33,8 @@ fn user(role: Role) -> &'static str {
 
 fn unpack(token: &Token) -> Option<Given> {
     let packed: String = token.reveal().split_whitespace().collect();
-    let mut text = String::new();
-    GzDecoder::new(BASE64_STANDARD.decode(&packed).ok()?.as_slice())
-        .take(MAX_UNPACKED)
-        .read_to_string(&mut text)
-        .ok()?;
+    let compressed = BASE64_STANDARD.decode(&packed).ok()?;
+    let text = io::read_to_string(GzDecoder::new(compressed.as_slice()).take(MAX_UNPACKED)).ok()?;
     let kubeconfig = yaml::parse(&text).ok()?;
     let named = &kubeconfig["contexts"][0]["context"]["user"];
     let role = [Role::ControlPlane, Role::Worker].into_iter().find(|role| named == user(*role))?;

@@ -38,11 +38,8 @@ impl Job<'_> {
             address?, tunneling.server_node_port?, service?,
         );
         let manifest = objects(&settings).map(|object| format!("---\n{}", yaml::to_string(&object))).concat();
-        Some(File::new(
-            self.data_file("manifests/k0smotron-tunneling/manifest.yaml"),
-            0o600,
-            Content::Literal(manifest),
-        ))
+        let path = self.data_file("manifests/k0smotron-tunneling/manifest.yaml");
+        Some(File::new(path, 0o600, Content::Literal(manifest)))
     }
 
     fn frp_token(&mut self) -> Result<String, String> {
@@ -63,6 +60,8 @@ impl Job<'_> {
 fn objects(settings: &str) -> [Value; 2] {
     let metadata = |name: &str| json!({"name": name, "namespace": "kube-system"});
     let labels = json!({"app": "frpc"});
+    let tolerate =
+        |role| json!({"key": format!("node-role.kubernetes.io/{role}"), "operator": "Exists", "effect": "NoSchedule"});
     let pod = json!({
         "containers": [{
             "name": "frpc",
@@ -72,9 +71,7 @@ fn objects(settings: &str) -> [Value; 2] {
         }],
         "volumes": [{"name": "frpc-config", "configMap": {"name": "frpc-config"}}],
         // k0s changed the name of its controllers' taint.
-        "tolerations": (["master", "control-plane"].map(|role| {
-            json!({"key": format!("node-role.kubernetes.io/{role}"), "operator": "Exists", "effect": "NoSchedule"})
-        })),
+        "tolerations": [tolerate("master"), tolerate("control-plane")],
     });
     [
         json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata("frpc-config"), "data": {"frpc.ini": settings}}),

@@ -122,20 +122,19 @@ impl Dialect {
 
     /// Makes `document` one of kubeadm's `kind`, with an error for each setting that this dialect lacks.
     fn finish(self, kind: &str, mut document: Value, origin: Origin, problems: &mut Problems) -> (Value, Origin) {
+        let name = self.name();
         let mut lacking: Vec<_> = ADDED.iter().filter(|(_, since)| self < *since).map(|it| it.0.to_owned()).collect();
         lacking.extend(REMOVED.iter().filter(|_| self > Self::V1beta2).map(|pointer| (*pointer).to_owned()));
         if self < Self::V1beta4 {
             let timeouts = document["timeouts"].as_object().into_iter().flat_map(Map::keys);
-            lacking.extend(timeouts.map(|name| format!("/timeouts/{name}")));
+            lacking.extend(timeouts.map(|key| format!("/timeouts/{key}")));
             list_to_maps(&mut document, &origin, problems);
         }
         for pointer in lacking {
             let value = take(&mut document, &pointer);
             if !is_dispensable(&pointer, &value) {
-                let message = format!(
-                    "cannot reach the node: this Kubernetes version reads kubeadm's {}, which lacks it",
-                    self.name()
-                );
+                let message =
+                    format!("cannot reach the node: this Kubernetes version reads kubeadm's {name}, which lacks it");
                 problems.error(&origin.member(&pointer[1..].replace('/', ".")), message);
             }
         }
@@ -149,7 +148,7 @@ impl Dialect {
         for token in document.get_mut("bootstrapTokens").and_then(Value::as_array_mut).into_iter().flatten() {
             format_durations(token, "Seconds", 1);
         }
-        *slot(&mut document, "/apiVersion") = format!("kubeadm.k8s.io/{}", self.name()).into();
+        *slot(&mut document, "/apiVersion") = format!("kubeadm.k8s.io/{name}").into();
         *slot(&mut document, "/kind") = kind.into();
         (document, origin)
     }

@@ -33,12 +33,8 @@ impl Job<'_> {
             let has_own_timeout =
                 join.timeouts.as_ref().is_some_and(|it| it.discovery_seconds.or(it.tls_bootstrap_seconds).is_some());
             let wait = self.node.options.join_timeout.or((!has_own_timeout).then_some(JOIN_TIMEOUT));
-            dialect.join(
-                &join,
-                wait.map(|it| it.as_secs()),
-                self.config.origin.field("joinConfiguration"),
-                self.problems,
-            )
+            let origin = self.config.origin.field("joinConfiguration");
+            dialect.join(&join, wait.map(|it| it.as_secs()), origin, self.problems)
         };
         for (document, origin) in &documents {
             checks::document(document, origin, &self.edits, self.problems);
@@ -53,12 +49,10 @@ impl Job<'_> {
         let join = spec.join_configuration.as_ref().and_then(|it| it.timeouts.clone()).unwrap_or_default();
         let tokens = each(&init.bootstrap_tokens, origin, "initConfiguration.bootstrapTokens");
         let timeouts = origin.field("joinConfiguration.timeouts");
+        let health_check = join.control_plane_component_health_check_seconds;
         for (seconds, place) in tokens.map(|(token, at)| (token.ttl_seconds, at.field("ttlSeconds").hidden())).chain([
             (join.tls_bootstrap_seconds, timeouts.field("tlsBootstrapSeconds")),
-            (
-                join.control_plane_component_health_check_seconds,
-                timeouts.field("controlPlaneComponentHealthCheckSeconds"),
-            ),
+            (health_check, timeouts.field("controlPlaneComponentHealthCheckSeconds")),
         ]) {
             if seconds.is_some_and(i32::is_negative) {
                 self.problems.error(&place, "must not be negative");

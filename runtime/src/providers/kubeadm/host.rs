@@ -52,18 +52,10 @@ impl Job<'_> {
         let mut commands = before.chain(each(&spec.post_kubeadm_commands, origin, "postKubeadmCommands"));
         if let Some((_, origin)) = commands.find(|(command, _)| !is_linux && runs_powershell(command)) {
             let advice = "set `joinConfiguration.nodeRegistration.criSocket` to an `npipe://` or a `unix://` socket";
-            self.problems.error(
-                &origin,
-                format!("this runs powershell, but nothing says whether the node is Windows; {advice}"),
-            );
+            let message = format!("this runs powershell, but nothing says whether the node is Windows; {advice}");
+            self.problems.error(&origin, message);
         }
         false
-    }
-
-    fn secret(&mut self, source: &api::SecretSource, origin: &Origin) -> Option<Vec<u8>> {
-        let (name, key) = (&source.secret.name, &source.secret.key);
-        let value = self.secrets.value(name, self.node.cluster.id.namespace.as_deref(), key);
-        self.problems.accept(&origin.field("secret.name"), value).map(<[u8]>::to_vec)
     }
 
     fn file(&mut self, file: &api::File, origin: Origin) -> File {
@@ -94,8 +86,13 @@ impl Job<'_> {
     }
 
     fn user(&mut self, user: &api::User, origin: Origin) -> User {
-        let from_secret = user.passwd_from.as_ref().and_then(|source| self.secret(source, &origin.field("passwdFrom")));
-        let from_secret = from_secret.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let from_secret = user.passwd_from.as_ref().and_then(|api::SecretSource { secret }| {
+            let value = self.secrets.value(&secret.name, self.node.cluster.id.namespace.as_deref(), &secret.key);
+            Some(
+                String::from_utf8_lossy(self.problems.accept(&origin.field("passwdFrom.secret.name"), value)?)
+                    .into_owned(),
+            )
+        });
         let groups = user.groups.iter().flat_map(|groups| groups.split(',')).map(str::trim);
         let mut unique = Vec::new();
         for group in groups.filter(|group| !group.is_empty()).map(str::to_owned) {

@@ -127,14 +127,11 @@ impl Job<'_> {
     /// Each format has its own place for the config. A config that is rendered in another format than its own keeps
     /// its own place if its commands rely on that.
     fn config_path(&self, post: &[Step]) -> &'static str {
-        let texts = || self.edits.0.iter().chain(post.iter().map(|step| &step.command));
+        let mut texts = self.edits.0.iter().chain(post.iter().map(|step| &step.command));
         let own_format_keeps_run = self.config.format().is_none_or(Format::keeps_run);
         let own_place = if own_format_keeps_run { RUN_DIRECTORY } else { EARLY_CONFIG };
-        let is_in_run = if texts().any(|text| text.contains(own_place)) {
-            own_format_keeps_run
-        } else {
-            self.node.format.keeps_run()
-        };
+        let needs_own_place = texts.any(|text| text.contains(own_place));
+        let is_in_run = if needs_own_place { own_format_keeps_run } else { self.node.format.keeps_run() };
         match self.node.role {
             _ if !is_in_run => EARLY_CONFIG,
             Role::Init => INIT_CONFIG,

@@ -2,7 +2,7 @@
 
 use ipnet::IpNet;
 use keelgen_boot::Origin;
-use keelgen_kubeadm::bootstrap::v1beta2 as api;
+use keelgen_kubeadm::bootstrap::v1beta2::ClusterConfiguration as Cluster;
 
 use super::dialect::ClusterSettings;
 use super::job::Job;
@@ -31,10 +31,8 @@ impl Job<'_> {
                 continue;
             }
             if let Err(fault) = ranges.and_then(|ranges| self.check_list(&ranges, what == "pod", &cluster.config)) {
-                self.problems.error(
-                    &self.origin_of_ranges(field, what),
-                    format!("kubeadm refuses this {what} network: {fault}"),
-                );
+                let origin = self.origin_of_ranges(field, what);
+                self.problems.error(&origin, format!("kubeadm refuses this {what} network: {fault}"));
             }
         }
     }
@@ -46,12 +44,7 @@ impl Job<'_> {
         }
     }
 
-    fn check_list(
-        &self,
-        ranges: &[IpNet],
-        is_for_pods: bool,
-        cluster: &api::ClusterConfiguration,
-    ) -> Result<(), String> {
+    fn check_list(&self, ranges: &[IpNet], is_for_pods: bool, cluster: &Cluster) -> Result<(), String> {
         let (release, gate) =
             (self.version.release(), cluster.feature_gates.as_ref().and_then(|it| it.get("IPv6DualStack")));
         let is_dual_stack = release >= (1, 23) || gate.copied().unwrap_or(release >= (1, 21));
@@ -76,12 +69,7 @@ impl Job<'_> {
     }
 
     /// Each node gets a part of the pods' range.
-    fn check_node_mask(
-        &self,
-        range: IpNet,
-        is_dual_stack: bool,
-        cluster: &api::ClusterConfiguration,
-    ) -> Result<(), String> {
+    fn check_node_mask(&self, range: IpNet, is_dual_stack: bool, cluster: &Cluster) -> Result<(), String> {
         let argument = |name: &str| {
             let all = items(&cluster.controller_manager.as_ref()?.extra_args);
             Some(all.iter().rfind(|argument| argument.name == name)?.value.as_str()).filter(|value| !value.is_empty())

@@ -30,11 +30,10 @@ impl Job<'_> {
         let directory = filled(&cluster.certificates_dir).unwrap_or(DEFAULT_DIRECTORY.to_owned());
         let mut files = Vec::new();
         for (suffix, _, certificate, key) in KEY_PAIRS {
-            match &external {
-                Some(etcd) if !is_ours(suffix) => self.add_pair(suffix, &etcd.ca_file, None, &mut files),
-                _ => {
-                    self.add_pair(suffix, &within(&directory, certificate), Some(&within(&directory, key)), &mut files)
-                }
+            if let Some(etcd) = external.as_ref().filter(|_| !is_ours(suffix)) {
+                self.add_pair(suffix, &etcd.ca_file, None, &mut files);
+            } else {
+                self.add_pair(suffix, &within(&directory, certificate), Some(&within(&directory, key)), &mut files);
             }
         }
         if let Some(etcd) = &external {

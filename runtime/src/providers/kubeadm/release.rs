@@ -35,10 +35,9 @@ impl Job<'_> {
             let place = origin.field("featureGates").key(name);
             let is_known = GATES.iter().any(|(gate, _)| gate == name);
             if !is_known && minor > NEWEST_KNOWN {
-                self.problems.warn(
-                    &place,
-                    format!("kubeadm 1.{NEWEST_KNOWN} has no such feature gate, and later releases are not known"),
-                );
+                let message =
+                    format!("kubeadm 1.{NEWEST_KNOWN} has no such feature gate, and later releases are not known");
+                self.problems.warn(&place, message);
             } else if !self.has_gate(name) {
                 let own = GATES.iter().map(|(gate, _)| *gate).filter(|gate| self.has_gate(gate));
                 let hint = if is_known { String::new() } else { did_you_mean(name, own) };

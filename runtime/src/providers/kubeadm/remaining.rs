@@ -24,9 +24,7 @@ pub(super) fn tasks(config: &Kubeadm, node: &Node<'_>) -> Vec<String> {
             ));
         }
         tasks.push(boot_order(node.options.token_ttl));
-        tasks.push(
-            "Install a CNI plugin, without which no node is Ready; `keelgen kubeconfig` gives access.".to_owned(),
-        );
+        tasks.push("Install a CNI plugin, without which no node is Ready; `keelgen kubeconfig` gives access.".into());
     }
     let registrations = [
         spec.init_configuration.as_ref().and_then(|init| init.node_registration.as_ref()),

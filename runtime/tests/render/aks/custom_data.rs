@@ -136,10 +136,7 @@ fn several_nodes_are_told_apart() {
     assert_refused(&two, &Options::default(), "--select Configuration/in-0\n  --select Configuration/in-1");
     let second = render(&two, &with(|it| it.select = Some("Configuration/in-1".into())));
     assert_eq!(parsed(&payload(&second.text))["vm_size"], "large");
-    assert_refused(
-        &(node("{}") + &crate::config("v1beta1", "{joinConfiguration: {}}")),
-        &Options::default(),
-        "several",
-    );
+    let mixed = node("{}") + &crate::config("v1beta1", "{joinConfiguration: {}}");
+    assert_refused(&mixed, &Options::default(), "several");
     assert_eq!(part(&node("{}"), AksPart::Cse).0, "/opt/azure/containers/aks-node-controller provision-wait\n");
 }

@@ -101,11 +101,8 @@ fn a_node_waits_for_the_endpoint_but_the_requests_do_not() {
     assert!(rendered.remaining.iter().any(|task| task.starts_with("Render Configuration/in later")));
     assert!(try_render(&new, &with(|it| it.endpoint = Some("a.example:443".parse().unwrap()))).is_ok());
     let other_port = edited(&example("{}"), PLANE, "spec: {controlPlaneEndpoint: {port: 6443}}");
-    assert_refused(
-        &other_port,
-        &Options::default(),
-        "controlPlaneEndpoint.port: an AKS node reaches the API server on",
-    );
+    let expected = "controlPlaneEndpoint.port: an AKS node reaches the API server on";
+    assert_refused(&other_port, &Options::default(), expected);
 }
 
 #[test]
@@ -114,10 +111,8 @@ fn one_of_several_control_planes_is_picked_by_its_cluster() {
     let manifest = format!("{CLUSTER}---\n{second}---\n{BARE}");
     assert_refused(&manifest, &Options::default(), "pick one with --cluster-name");
     let options = with(|it| (it.cluster_name, it.aks_part) = (Some("dock".into()), Some(AksPart::Config)));
-    assert_eq!(
-        parsed(&attachment(&manifest, &options).0)["cluster_config"]["resource_group"],
-        "MC_dock_dock_westeurope"
-    );
+    let config = parsed(&attachment(&manifest, &options).0);
+    assert_eq!(config["cluster_config"]["resource_group"], "MC_dock_dock_westeurope");
 }
 
 #[test]
@@ -126,10 +121,8 @@ fn secrets_are_taken_only_from_a_cluster_that_is_named() {
     assert_refused(&manifest, &Options::default(), "error: kubernetes_ca_cert: is not set");
     let options = with(|it| (it.cluster_name, it.aks_part) = (Some("kubernetes".into()), Some(AksPart::Config)));
     let config = parsed(&attachment(&manifest, &options).0);
-    assert!(
-        config["kubernetes_ca_cert"].is_string()
-            && config["bootstrapping_config"]["tls_bootstrapping_token"].is_string()
-    );
+    assert!(config["kubernetes_ca_cert"].is_string());
+    assert!(config["bootstrapping_config"]["tls_bootstrapping_token"].is_string());
 }
 
 #[test]
@@ -141,8 +134,6 @@ fn a_machine_pools_taints_and_labels_reach_its_request_and_its_node() {
     assert_eq!(kubelet["kubelet_node_labels"]["node.cluster.x-k8s.io/a"], "b");
     let options = with(|options| options.select = Some("AzureManagedMachinePool/batch".into()));
     let pool = parsed(&attachment(&manifest, &options).0)["body"]["properties"].take();
-    assert_eq!(
-        [&pool["nodeTaints"], &pool["nodeLabels"]],
-        [&json!(["c=:NoExecute"]), &json!({"node.cluster.x-k8s.io/a": "b"})]
-    );
+    assert_eq!(pool["nodeTaints"], json!(["c=:NoExecute"]));
+    assert_eq!(pool["nodeLabels"], json!({"node.cluster.x-k8s.io/a": "b"}));
 }

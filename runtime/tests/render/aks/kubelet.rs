@@ -35,10 +35,8 @@ fn without_a_file_the_flags_close_it() {
     let anonymous = flags("kubeletConfig: {kubeletFlags: {--anonymous-auth: 'true'}}");
     assert_eq!([&anonymous["--anonymous-auth"], &anonymous["--authorization-mode"]], ["true", "Webhook"]);
     let allowing = flags("kubelet_config: {kubelet_flags: {--authorization-mode: AlwaysAllow}}");
-    assert_eq!(
-        (&allowing["--anonymous-auth"], allowing.get("--authentication-token-webhook")),
-        (&json!("false"), None)
-    );
+    assert_eq!(allowing["--anonymous-auth"], "false");
+    assert_eq!(allowing.get("--authentication-token-webhook"), None);
     assert_eq!(flags(&with_file("")), Value::Null);
     assert_eq!(flags(&with_encoded_file("{}")), Value::Null);
 }

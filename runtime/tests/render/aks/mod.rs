@@ -48,9 +48,7 @@ fn merge(base: &mut Value, extra: Value) {
 }
 
 fn with(change: impl FnOnce(&mut Options)) -> Options {
-    let mut options = Options::default();
-    change(&mut options);
-    options
+    crate::changed(Options::default(), change)
 }
 
 /// The one thing that is rendered beside boot data, and the warnings.

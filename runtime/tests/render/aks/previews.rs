@@ -33,9 +33,8 @@ fn the_kubelets_files_follow_the_version_and_the_era() {
 
     let later = format!("kubernetes_version: 1.34.0{KUBELET}{KUBELET_FILE}, server_tls_bootstrap: true}}");
     let variables = file(&later, "/etc/default/kubelet (");
-    assert!(
-        !variables.contains("idle") && variables.ends_with("z=1,kubernetes.azure.com/kubelet-serving-ca=cluster\n")
-    );
+    assert!(!variables.contains("idle"));
+    assert!(variables.ends_with("z=1,kubernetes.azure.com/kubelet-serving-ca=cluster\n"));
     let expected = json!({"kind": "K", "apiVersion": "v", "serverTLSBootstrap": true, "clusterDNS": ["10.0.0.10"]});
     assert_eq!(parsed(&file(&later, "kubeletconfig.json")), expected);
 

@@ -101,21 +101,15 @@ fn a_pool_cannot_be_newer_than_its_cluster() {
 fn each_pool_has_its_own_request() {
     let batch = with(|it| it.select = Some("MachinePool/batch".into()));
     let request = parsed(&attachment(CLUSTER, &batch).0);
-    assert!(
-        request["url"].as_str().unwrap().ends_with("/managedClusters/quay/agentPools/batch?api-version=2020-02-01")
-    );
+    let url = request["url"].as_str().unwrap();
+    assert!(url.ends_with("/managedClusters/quay/agentPools/batch?api-version=2020-02-01"));
     let found = &request["body"]["properties"];
-    assert_eq!(
-        [&found["count"], &found["orchestratorVersion"], &found["name"]],
-        [&json!(2), &json!("1.34.3"), &Value::Null]
-    );
+    assert_eq!(json!([found["count"], found["orchestratorVersion"], found["name"]]), json!([2, "1.34.3", null]));
 
     let plain = edited(CLUSTER, "MachinePool", "spec: {replicas: null, template: {spec: {version: null}}}");
     let found = properties(&edited(&plain, "AzureManagedMachinePool", "spec: {osDiskSizeGB: null}"), &batch);
-    assert_eq!(
-        (&found["count"], &found["osDiskSizeGB"], found.get("orchestratorVersion")),
-        (&json!(1), &json!(0), None)
-    );
+    assert_eq!([&found["count"], &found["osDiskSizeGB"]], [1, 0]);
+    assert_eq!(found.get("orchestratorVersion"), None);
 }
 
 #[test]
@@ -138,6 +132,7 @@ fn everything_gets_a_file_of_its_own() {
 fn what_the_webhook_or_azure_would_refuse_is_refused() {
     let key = |text: &str| format!("spec: {{sshPublicKey: {}}}", BASE64_STANDARD.encode(text));
     let services = |ranges: &str| format!("spec: {{clusterNetwork: {{services: {{cidrBlocks: [{ranges}]}}}}}}");
+    let dual_stack = services("192.168.0.0/16, 'fd00::/108'");
     let cases = [
         (PLANE, "spec: {version: v1.02.3}".into(), "spec.version: must be a version"),
         (PLANE, "spec: {dnsServiceIP: dns}".into(), "spec.dnsServiceIP: must be an IP address"),
@@ -158,11 +153,7 @@ fn what_the_webhook_or_azure_would_refuse_is_refused() {
         (PLANE, "spec: null".into(), "has no spec"),
         ("AzureManagedMachinePool", "metadata: {name: pool-1}".into(), "an AKS pool's name"),
         ("MachinePool", "spec: {replicas: 0}".into(), "spec.replicas: an AKS pool has 1 to 100 nodes"),
-        (
-            "Cluster",
-            services("192.168.0.0/16, 'fd00::/108'"),
-            "cidrBlocks[1]: an AKS cluster of this API version has one",
-        ),
+        ("Cluster", dual_stack, "cidrBlocks[1]: an AKS cluster of this API version has one"),
         ("Cluster", services("192.168.0.0/33"), "is not an address range"),
         ("Cluster", services("192.168.0.128/25"), "would be 192.168.0.10, outside 192.168.0.128/25"),
         ("Cluster", services("10.240.8.0/24"), "the subnet 10.240.0.0/16 overlaps"),

@@ -108,8 +108,7 @@ fn a_further_key_reaches_only_the_roles_that_take_it() {
     let worker = options(Role::Worker);
     assert_refused(&config(&keys), &worker, "`extra-sans` would reach no node");
     assert_refused(&plain("JoinWorkerInput", 2380, "extra-sans: [a]"), &worker, "`extra-sans` of the worker");
-    let mut lenient = options(Role::Worker);
-    lenient.unknown_fields = keelgen_runtime::UnknownFields::Warn;
+    let lenient = changed(worker, |it| it.unknown_fields = keelgen_runtime::UnknownFields::Warn);
     assert_eq!(render(&config(&extra("newer: 1")), &lenient).configuration(), json!({"newer": 1}));
 }
 
@@ -135,13 +134,9 @@ fn a_setting_reaches_the_node_or_is_refused() {
     ] {
         assert_refused(&control_plane(spec), &options(Role::Init), expected);
     }
-    let mut ignition = options(Role::Worker);
-    ignition.format = Some(keelgen_runtime::Format::Ignition);
-    assert_refused(
-        &config("additionalUserData: {packages: '[jq]'}"),
-        &ignition,
-        "cannot express an added cloud-config",
-    );
+    let ignition = changed(options(Role::Worker), |it| it.format = Some(Format::Ignition));
+    let packages = config("additionalUserData: {packages: '[jq]'}");
+    assert_refused(&packages, &ignition, "cannot express an added cloud-config");
 
     let both = yaml(&format!(
         "{{bootstrapConfig: {{content: 'secure-port: 1'}}, files: [{{path: {EXTRA}, content: 'etcd-port: 2'}}]}}"
@@ -167,8 +162,7 @@ fn the_control_planes_taints_reach_its_kubelets() {
 
 #[test]
 fn a_worker_cannot_be_newer_than_its_control_plane() {
-    let mut worker = options(Role::Worker);
-    worker.kubernetes_version = None;
+    let worker = changed(options(Role::Worker), |it| it.kubernetes_version = None);
     render(&(control_plane("{}") + &config("version: v1.34.9")), &worker);
     assert_refused(&(control_plane("{}") + &config("version: v1.35.0")), &worker, "cannot be newer");
 }

@@ -116,7 +116,7 @@ fn an_external_datastore_needs_its_three_secrets() {
     assert_refused(&external, &init, "the Secret \"db\" is not among the inputs");
     assert_refused(&config("controlPlane: {datastoreType: k8s-dqlite}"), &init, "needs the `name` and `key`");
     let mut without = Secrets::read(&PAIRS.replace("-etcd", "-other"), entropy(2)).unwrap();
-    let error = keelgen_runtime::render(&documents(&manifest), &init, &mut without).unwrap_err().to_string();
+    let error = render_using(&mut without, &manifest, &init).unwrap_err().to_string();
     assert!(error.contains("\"kubernetes-etcd\" is missing") && error.contains("\"kubernetes-apiserver-etcd-client\""));
     assert_eq!(render(&external, &options(Role::ControlPlane)).configuration().get("datastore-type"), None);
 }
@@ -153,10 +153,8 @@ fn a_machines_taints_join_those_of_the_config() {
         let manifest = config(spec) + &crate::registration::tainted_machine("CK8sConfig", "c", labels);
         render(&manifest, &options(role)).configuration()["extra-node-kubelet-args"]["--register-with-taints"].take()
     };
-    assert_eq!(
-        flag("extraKubeletArgs: {--register-with-taints: 'd:NoExecute'}", "", Role::Worker),
-        "d:NoExecute,a.example/b=c:NoSchedule"
-    );
+    let worker = flag("extraKubeletArgs: {--register-with-taints: 'd:NoExecute'}", "", Role::Worker);
+    assert_eq!(worker, "d:NoExecute,a.example/b=c:NoSchedule");
     let first = flag("controlPlane: {nodeTaints: ['d:NoExecute']}", "cluster.x-k8s.io/control-plane: ''", Role::Init);
     assert_eq!(first, "a.example/b=c:NoSchedule,d:NoExecute");
 }

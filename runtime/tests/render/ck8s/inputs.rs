@@ -47,8 +47,7 @@ fn rust_documents_and_manifests_give_the_same_bytes() {
     let fields = format!("joinToken: {JOIN_TOKEN}\nnodeToken: own\nconfigFileContents: \"{{}}\\n\"");
     assert_eq!(render(&input("JoinWorkerInput", &fields), &Options::default()).text, from_rust.text);
 
-    let mut options = options(Role::Worker);
-    options.kubernetes_version = None;
+    let options = changed(options(Role::Worker), |it| it.kubernetes_version = None);
     let manifest = config("version: v1.30.2") + &secret("kubernetes-token", "{node-token-c: own}");
     assert_eq!(render(&manifest, &options).text, from_rust.text);
 }
@@ -65,7 +64,7 @@ fn flags_beat_an_input_and_fill_its_gaps() {
     }
     let rendered = try_render(&input("InitControlPlaneInput", ""), &Options::default()).unwrap();
     assert_eq!(rendered.outputs[0].file_name, "initcontrolplaneinput-init.yaml");
-    assert!(Node::of(rendered).file("/capi/manifests/")["content"].as_str().unwrap().contains("kind: DaemonSet"));
+    assert!(Node::of(rendered).content("/capi/manifests/").contains("kind: DaemonSet"));
 }
 
 #[test]
@@ -81,11 +80,8 @@ fn a_faulty_input_is_refused_at_its_field() {
         assert_refused(&input("JoinWorkerInput", fields), &none, expected);
     }
     assert_refused(&input("JoinWorkerInput", ""), &options(Role::Init), "must be InitControlPlaneInput");
-    assert_refused(
-        "{kubernetesVersion: v1.30.2, microclusterPort: 2380}",
-        &none,
-        "needs `apiVersion: ck8s.keelgen/v1`",
-    );
+    let no_kind = "{kubernetesVersion: v1.30.2, microclusterPort: 2380}";
+    assert_refused(no_kind, &none, "needs `apiVersion: ck8s.keelgen/v1`");
     let short = Input::ControlPlane(JoinControlPlaneInput::new("1.30", 0)).render(&none, &mut Secrets::default());
     let error = short.unwrap_err().to_string();
     assert!(error.contains(" kubernetesVersion: ") && error.contains(" microclusterPort: "), "{error}");

@@ -7,8 +7,6 @@ mod node;
 mod syntax;
 mod tokens;
 
-use keelgen_runtime::secrets::Token;
-
 use super::*;
 
 const JOIN_TOKEN: &str = "eyJzZWNyZXQiOiJub3QgcmVhbCJ9";
@@ -36,22 +34,18 @@ fn secret(name: &str, data: &str) -> String {
 /// The Machine `m`, which uses [`config`].
 fn machine(metadata: &str) -> String {
     let spec = "{version: v1.31.2, bootstrap: {configRef: {kind: CK8sConfig, name: c}}}";
-    format!(
-        "---\n{{apiVersion: cluster.x-k8s.io/v1beta1, kind: Machine, metadata: {{name: m, {metadata}}}, spec: {spec}}}\n"
-    )
+    links::object("Machine", "m", &format!("{{metadata: {{{metadata}}}, spec: {spec}}}"))
 }
 
 fn options(role: Role) -> Options {
-    let mut options = super::options(role);
-    options.join_token = Some(Token::new(JOIN_TOKEN));
-    options
+    changed(super::options(role), |it| it.join_token = Some(Token::new(JOIN_TOKEN)))
 }
 
 impl Node {
     /// The text of a file in `/capi/etc`.
     #[track_caller]
     fn setting(&self, name: &str) -> String {
-        self.file(&format!("/capi/etc/{name}"))["content"].as_str().unwrap().to_owned()
+        self.content(&format!("/capi/etc/{name}"))
     }
 
     fn configuration(&self) -> Value {

@@ -55,8 +55,8 @@ fn k8sd_and_its_proxy_agree_on_the_port() {
     ] {
         let manifest = config(&format!("controlPlane: {{{fields}}}"));
         assert_eq!(render(&manifest, &options(Role::Worker)).setting("microcluster-address"), address);
-        let proxy = render(&manifest, &options(Role::Init)).file("/capi/manifests/");
-        assert_eq!(yaml(proxy["content"].as_str().unwrap())["data"], json!({"k8sd-port": port}));
+        let proxy = render(&manifest, &options(Role::Init)).content("/capi/manifests/");
+        assert_eq!(yaml(&proxy)["data"], json!({"k8sd-port": port}));
     }
 }
 
@@ -145,10 +145,8 @@ fn additional_user_data_becomes_keys() {
 fn additional_user_data_that_holds_no_yaml_value_stays_text() {
     let data = config("additionalUserData: {final_message: '# done', password: '', locale: 'null'}");
     let document = render(&data, &options(Role::Worker)).document();
-    assert_eq!(
-        ["final_message", "password", "locale"].map(|key| document.get(key)),
-        [Some(&json!("# done")), Some(&json!("")), None]
-    );
+    let found = ["final_message", "password", "locale"].map(|key| document.get(key));
+    assert_eq!(found, [Some(&json!("# done")), Some(&json!("")), None]);
 }
 
 #[test]

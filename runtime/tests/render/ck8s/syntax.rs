@@ -1,6 +1,5 @@
 //! No value of a manifest becomes shell, unit, YAML or Jinja syntax.
 
-use keelgen_runtime::Format;
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -67,8 +66,7 @@ fn holding(value: &str, line: &str) -> String {
 
 /// All that a shell or systemd reads.
 fn code(cloud_config: &Node, manifest: &str) -> Value {
-    let mut options = options(Role::Init);
-    options.format = Some(Format::Ignition);
+    let options = changed(options(Role::Init), |it| it.format = Some(Format::Ignition));
     let mut ignition: Value = serde_json::from_str(&render(manifest, &options).text).unwrap();
     let mut document = cloud_config.document();
     let scripts = |files: &mut Value| {

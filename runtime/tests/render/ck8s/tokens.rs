@@ -27,22 +27,22 @@ fn all_renders_the_first_node_and_says_what_is_left() {
     let manifest = include_str!("../../../../examples/ck8s/cluster.yaml");
     let (mut options, mut secrets) = (Options::default(), Secrets::read("", entropy(1)).unwrap());
     options.all = true;
-    let first = keelgen_runtime::render(&documents(manifest), &options, &mut secrets).unwrap();
+    let first = render_using(&mut secrets, manifest, &options).unwrap();
     let left = first.remaining.join("\n");
     assert!(left.contains("get-join-token demo`") && left.contains("get-join-token --worker`"), "{left}");
     assert_eq!((first.outputs.len(), &*first.outputs[0].file_name, first.warnings.len()), (1, "demo-init.yaml", 0));
     assert!(keelgen_runtime::Cloud::ALL.iter().all(|cloud| {
         options.cloud = Some(*cloud);
-        keelgen_runtime::render(&documents(manifest), &options, &mut secrets.clone()).is_ok()
+        render_using(&mut secrets.clone(), manifest, &options).is_ok()
     }));
 
     // Another day, with the kept secrets.
     let mut later = Secrets::read(&secrets.made(), entropy(2)).unwrap();
     options.join_token = Some(Token::new(JOIN_TOKEN));
-    let error = keelgen_runtime::render(&documents(manifest), &options, &mut later).unwrap_err();
+    let error = render_using(&mut later, manifest, &options).unwrap_err();
     assert!(error.to_string().contains("in the role that it was issued for; give --role"), "{error}");
     options.role = Some(Role::Init);
-    let second = keelgen_runtime::render(&documents(manifest), &options, &mut later).unwrap();
+    let second = render_using(&mut later, manifest, &options).unwrap();
     assert_eq!(second.outputs[0].data, first.outputs[0].data);
     let error = later.issue_token(None, None, DAY).unwrap_err().to_string();
     assert!(error.contains("k8s get-join-token"), "{error}");
@@ -54,7 +54,7 @@ fn tokens_are_made_once_and_kept_in_one_secret() {
     let mut token = |role, name: &str, setting, seed| {
         let (mut options, mut secrets) = (options(role), Secrets::read(&file, entropy(seed)).unwrap());
         options.node_name = Some(name.into());
-        let node = Node::of(keelgen_runtime::render(&documents(&config("{}")), &options, &mut secrets).unwrap());
+        let node = Node::of(render_using(&mut secrets, &config("{}"), &options).unwrap());
         file += &secrets.made();
         node.setting(setting)
     };
@@ -70,10 +70,8 @@ fn tokens_are_made_once_and_kept_in_one_secret() {
     assert!(made.iter().all(|it| is_hex(it)) && made[0] != made[1] && made[1] != made[2]);
     let last = documents(&file).pop().unwrap().value;
     let keys: Vec<_> = last["data"].as_object().unwrap().keys().collect();
-    assert_eq!(
-        json!([last["metadata"]["name"], keys]),
-        json!(["kubernetes-token", ["node-token-a", "node-token-b", "value"]])
-    );
+    assert_eq!(last["metadata"]["name"], "kubernetes-token");
+    assert_eq!(keys, ["node-token-a", "node-token-b", "value"]);
 }
 
 #[test]
@@ -85,7 +83,7 @@ fn tokens_in_the_input_are_used() {
 
 #[test]
 fn without_a_secrets_file_only_a_join_renders() {
-    let bare = |role| keelgen_runtime::render(&documents(&config("{}")), &options(role), &mut Secrets::default());
+    let bare = |role| render_using(&mut Secrets::default(), &config("{}"), &options(role));
     let node = Node::of(bare(Role::Worker).unwrap());
     node.assert_warns("give --secrets FILE");
     assert!(is_hex(&node.setting("node-token")) && node.text == Node::of(bare(Role::Worker).unwrap()).text);
@@ -115,8 +113,7 @@ fn machines_with_no_name_get_a_node_token_for_each_join_token() {
     let (mut secrets, mut options) = (Secrets::read(&PAIRS, entropy(3)).unwrap(), options(Role::Worker));
     let tokens = ["first", "second", "first"].map(|token| {
         options.join_token = Some(Token::new(token));
-        Node::of(keelgen_runtime::render(&documents(&workers("a", 2)), &options, &mut secrets).unwrap())
-            .setting("node-token")
+        Node::of(render_using(&mut secrets, &workers("a", 2), &options).unwrap()).setting("node-token")
     });
     assert!(tokens[0] != tokens[1] && tokens[0] == tokens[2]);
 }

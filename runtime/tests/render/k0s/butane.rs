@@ -97,11 +97,8 @@ fn sugar_and_faults_are_refused_by_name() {
     let mixed = |other| with_butane("flatcar 1.0.0", "").replace(r"flatcar\nversion: 1.0.0", other);
     assert_refused(&mixed(r"fcos\nversion: 1.5.0"), &options, "gives Ignition 3.4.0, but flatcar 1.0.0 gives 3.3.0");
     render(&mixed(r"fcos\nversion: 1.4.0"), &options);
-    assert_refused(
-        &with_butane("flatcar 1.1.0", "storage: {files: [{path: /a, mode: 04755}]}"),
-        &options,
-        "needs Ignition 3.6.0",
-    );
+    let setuid = with_butane("flatcar 1.1.0", "storage: {files: [{path: /a, mode: 04755}]}");
+    assert_refused(&setuid, &options, "needs Ignition 3.6.0");
 }
 
 /// Replaces a value somewhere within `value`.

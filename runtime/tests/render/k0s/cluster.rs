@@ -43,21 +43,16 @@ fn the_users_settings_are_kept_but_for_the_address_and_the_member() {
     let older = manifest("v1beta2", "K0sControlPlane", "version: v1.31.0+k0s.0", json!({}));
     assert!(!render(&older, &options(Role::Init)).content("/etc/k0s.yaml").contains("etcd"));
     let lone = manifest("v1beta2", "K0sControllerConfig", "version: v1.34.3", json!({"k0s": {"a": "b"}}));
-    assert_eq!(
-        yaml(&render(&(lone + &cluster(DUAL)), &options(Role::Init)).content("/etc/k0s.yaml")),
-        json!({"a": "b", "spec": {"api": {"sans": ["192.0.2.1"]}}})
-    );
+    let node = render(&(lone + &cluster(DUAL)), &options(Role::Init));
+    assert_eq!(yaml(&node.content("/etc/k0s.yaml")), json!({"a": "b", "spec": {"api": {"sans": ["192.0.2.1"]}}}));
 }
 
 #[test]
 fn a_config_that_cannot_be_edited_is_refused_at_its_place() {
     let init = options(Role::Init);
     assert_refused(&controllers("k0s: {spec: {api: [a]}}"), &init, "k0s.spec.api: must be an object");
-    assert_refused(
-        &controllers("{k0s: {spec: {api: {sans: a}}}, tunneling: {serverAddress: b}}"),
-        &init,
-        "sans: must be a list",
-    );
+    let tunneled = controllers("{k0s: {spec: {api: {sans: a}}}, tunneling: {serverAddress: b}}");
+    assert_refused(&tunneled, &init, "sans: must be a list");
     for blocks in ["[10.1.0.0/16, 10.2.0.0/16]", "[10.1.0.0/33]"] {
         let text = controllers("{}") + &cluster(&format!("clusterNetwork: {{pods: {{cidrBlocks: {blocks}}}}}"));
         assert_refused(&text, &init, "pods.cidrBlocks: k0s takes one CIDR range");
@@ -70,10 +65,8 @@ fn the_tunnel_reaches_the_api_service() {
     let settings = |text: &str| {
         let node = render(text, &options(Role::Init));
         assert_eq!(yaml(&node.content("/etc/k0s.yaml"))["spec"]["api"]["sans"], json!(["frp.example"]));
-        yaml(&node.content("/var/lib/k0s/manifests/k0smotron-tunneling/"))["data"]["frpc.ini"]
-            .as_str()
-            .unwrap()
-            .to_owned()
+        let map = yaml(&node.content("/var/lib/k0s/manifests/k0smotron-tunneling/"));
+        map["data"]["frpc.ini"].as_str().unwrap().to_owned()
     };
     let given = tunnel("serverAddress: frp.example") + &data("Secret", "kubernetes-frp-token", "t\n");
     let expected = "[common]\nauthentication_method = token\nserver_addr = frp.example\nserver_port = 31700\ntoken = t\n\n\
@@ -93,9 +86,7 @@ fn group(kind: &str, name: &str, replicas: i32) -> String {
 }
 
 fn all() -> Options {
-    let mut all = options(Role::Init);
-    (all.role, all.all) = (None, true);
-    all
+    changed(options(Role::Init), |it| (it.role, it.all) = (None, true))
 }
 
 fn file_names(manifest: &str) -> String {
@@ -116,8 +107,7 @@ fn each_replica_has_a_file_and_a_name_of_its_own() {
     assert_eq!(file_names(&text), expected);
     render(&text, &options(Role::Worker)).assert_warns("this data is for a-0 alone");
 
-    let mut pool = options(Role::Worker);
-    pool.select = Some("MachinePool/n".to_owned());
+    let pool = changed(options(Role::Worker), |it| it.select = Some("MachinePool/n".to_owned()));
     assert!(render(&text, &pool).step("k0s install").contains("machine-name=n-machinepool-0 "));
 
     let none = plane(1) + &template + &group("MachineDeployment", "a", 0);
@@ -148,15 +138,10 @@ fn a_topology_gives_the_replicas_and_the_control_planes_version() {
 
 #[test]
 fn a_name_is_a_dns_name_or_is_found_on_the_node() {
-    let named = |name: &str| {
-        let mut options = options(Role::Worker);
-        options.node_name = Some(name.to_owned());
-        options
-    };
+    let named = |name: &str| changed(options(Role::Worker), |it| it.node_name = Some(name.to_owned()));
     let install = render(&worker("{}"), &named("a-{{ v1.instance_id }}")).step("k0s install");
     assert!(install.ends_with("--hostname-override=a-{{ v1.instance_id }}\""));
-    let mut wrapped = named("{{ v1.local_hostname }}");
-    wrapped.wrap = keelgen_runtime::Wrap::Secret;
+    let wrapped = changed(named("{{ v1.local_hostname }}"), |it| it.wrap = keelgen_runtime::Wrap::Secret);
     assert_eq!(render(&worker("{}"), &wrapped).document()["metadata"]["name"], "n");
     assert_eq!(try_render(&worker("{}"), &wrapped).unwrap().outputs[0].file_name, "n-worker.yaml.secret.yaml");
     for name in ["A", "a b", "$(a)", "{{ v1.region ~ '\"' }}", &"a".repeat(64)] {

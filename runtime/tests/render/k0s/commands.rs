@@ -105,18 +105,11 @@ fn a_version_is_the_configs_own_or_else_its_machines() {
 #[test]
 fn a_worker_has_its_control_planes_version_and_never_a_newer_one() {
     let (options, bare) = (options(Role::Worker), manifest("v1beta2", "K0sWorkerConfig", "{}", json!({})));
-    let hosted = cluster("controlPlaneRef: {kind: K0smotronControlPlane, name: h}")
-        + &object(
-            "controlplane.cluster.x-k8s.io/v1beta1",
-            "K0smotronControlPlane",
-            "h",
-            yaml("version: v1.31.2-k0s.1"),
-        );
     for (control_plane, expected) in [
         (manifest("v1beta1", "K0sControlPlane", "version: v1.32.4+k0s.2", json!({})), "v1.32.4+k0s.2"),
         (manifest("v1beta2", "K0sControllerConfig", "version: v1.33.1", json!({})), "v1.33.1+k0s.0"),
         (manifest("v1beta2", "K0sControlPlane", "{}", json!({})), "v1.27.9+k0s.0"),
-        (hosted, "v1.31.2+k0s.1"),
+        (hosted("version: v1.31.2-k0s.1"), "v1.31.2+k0s.1"),
     ] {
         let download = render(&(control_plane.clone() + &bare), &options).step("download k0s");
         assert!(download.ends_with(&format!("K0S_VERSION={expected} sh")), "{download}");
@@ -128,8 +121,7 @@ fn a_worker_has_its_control_planes_version_and_never_a_newer_one() {
 
 #[test]
 fn under_ignition_k0s_goes_where_the_system_can_write() {
-    let mut options = options(Role::Worker);
-    options.format = Some(Format::Ignition);
+    let options = changed(options(Role::Worker), |it| it.format = Some(Format::Ignition));
     let on = |variant: &str, rest: &str| {
         worker(&format!(
             "{{provisioner: {{type: ignition, ignition: {{variant: {variant}, version: 1.1.0}}}}, {rest}}}"
@@ -186,10 +178,8 @@ fn equal_settings_render_alike_in_every_kind_and_version() {
             let text = manifest(version, kind, "version: v1.34.3+k0s.0", config) + &data("ConfigMap", "more", "a: b");
             render(&text, &options(role)).text.replace("StartCommands", "K0sCommands")
         };
-        let old = text(
-            "v1beta1",
-            json!({"preStartCommands": ["c"], "postStartCommands": ["d"], "customUserDataRef": source}),
-        );
+        let old = json!({"preStartCommands": ["c"], "postStartCommands": ["d"], "customUserDataRef": source});
+        let old = text("v1beta1", old);
         let new =
             json!({"preK0sCommands": ["c"], "postK0sCommands": ["d"], "provisioner": {"customUserDataRef": source}});
         assert!(old == text("v1beta2", new) && old.contains("\n- d\n") && old.ends_with("\na: b\n"), "{old}");
@@ -203,8 +193,7 @@ fn equal_settings_render_alike_in_every_kind_and_version() {
 fn files_keep_their_bytes_and_are_0644_unless_told() {
     let files = "files: [{path: /a, content: a}, {path: /b, permissions: '600', contentFrom: {secretRef: {name: s, key: value}}}, \
         {path: /c, contentFrom: {configMapRef: {name: c, key: value}}}]";
-    let mut ignition = options(Role::Worker);
-    ignition.format = Some(Format::Ignition);
+    let ignition = changed(options(Role::Worker), |it| it.format = Some(Format::Ignition));
     let (secret, map) = (data("Secret", "s", "b\n"), data("ConfigMap", "c", "c d"));
     let node = render(&(worker(files) + &secret + &map), &ignition);
     for (path, mode, content) in [("/a", 0o644, "a"), ("/b", 0o600, "b\n"), ("/c", 0o644, "c d")] {
@@ -238,8 +227,7 @@ fn a_malformed_secret_stops_only_the_node_that_reads_it() {
 fn a_machines_taints_and_labels_are_flags_of_the_install() {
     let manifest =
         worker("{}") + &crate::registration::tainted_machine("K0sWorkerConfig", "n", "node.cluster.x-k8s.io/d: e");
-    let mut options = options(Role::Worker);
-    options.uninitialized_taint = true;
+    let options = changed(options(Role::Worker), |it| it.uninitialized_taint = true);
     let flags = " --labels=node.cluster.x-k8s.io/d=e --taints=a.example/b=c:NoSchedule,node.cluster.x-k8s.io/uninitialized:NoSchedule ";
     let node = render(&manifest, &options);
     assert!(node.text.contains(flags) && node.warnings.is_empty(), "{}", node.text);

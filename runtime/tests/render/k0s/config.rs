@@ -12,9 +12,7 @@ fn spec(manifest: &str, options: &Options) -> Value {
 }
 
 fn at(endpoint: &str) -> Options {
-    let mut options = options(Role::Init);
-    options.endpoint = Some(endpoint.parse().unwrap());
-    options
+    changed(options(Role::Init), |it| it.endpoint = Some(endpoint.parse().unwrap()))
 }
 
 #[test]
@@ -93,23 +91,15 @@ fn the_endpoints_port_reaches_k0s() {
     assert_eq!(address(&lone("k0s: {spec: {api: {externalAddress: a.example}}}"), "a.example:443"), "a.example:443");
 
     let older = |api: &str| {
-        manifest(
-            "v1beta1",
-            "K0sControlPlane",
-            "version: v1.34.0+k0s.0",
-            yaml(&format!("k0s: {{spec: {{api: {api}}}}}")),
-        )
+        let config = yaml(&format!("k0s: {{spec: {{api: {api}}}}}"));
+        manifest("v1beta1", "K0sControlPlane", "version: v1.34.0+k0s.0", config)
     };
     assert_eq!(address(&older("{port: 443}"), "a.example:443"), "a.example");
     assert_refused(&older("{}"), &at("a.example:443"), "set `spec.api.port: 443`");
-    assert_refused(
-        &older("{externalAddress: 'a.example:443'}"),
-        &at("a.example:443"),
-        "a port only from k0s 1.34.1 on",
-    );
+    let with_port = older("{externalAddress: 'a.example:443'}");
+    assert_refused(&with_port, &at("a.example:443"), "a port only from k0s 1.34.1 on");
 
-    let mut own = options(Role::Init);
-    own.endpoint = None;
+    let own = changed(options(Role::Init), |it| it.endpoint = None);
     let api = json!({"externalAddress": "a.example:443"});
     assert_eq!(spec(&controllers(&json!({"k0s": {"spec": {"api": api}}}).to_string()), &own)["api"], api);
 }

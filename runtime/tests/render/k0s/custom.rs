@@ -40,8 +40,7 @@ fn what_cannot_be_merged_is_refused() {
 
 #[test]
 fn other_formats_refuse_it() {
-    let mut options = options(Role::Worker);
-    options.format = Some(Format::Ignition);
+    let mut options = changed(options(Role::Worker), |it| it.format = Some(Format::Ignition));
     assert_refused(&with_data("a: b"), &options, "ignition cannot express an added cloud-config");
     assert_refused(&with_data("a: b").replace("\"value\":\"a", "\"other\":\"a"), &options, "has no key");
     options.format = Some(Format::Shell);

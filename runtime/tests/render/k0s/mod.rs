@@ -9,29 +9,24 @@ mod rules;
 mod syntax;
 mod tokens;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use keelgen_runtime::Format;
-
-use super::*;
+use super::{without_version as options, *};
 
 /// The secrets file of the k0s cluster `kubernetes`.
 static KEPT: LazyLock<String> = LazyLock::new(|| {
     let keys: String =
         super::KEPT.split("---\n").filter(|it| it.contains("tls.crt")).map(|it| format!("---\n{it}")).collect();
     let mut secrets = Secrets::read(&keys, entropy(3)).unwrap();
-    keelgen_runtime::render(&documents(&controllers("{}")), &options(Role::Init), &mut secrets).unwrap();
+    render_using(&mut secrets, &controllers("{}"), &options(Role::Init)).unwrap();
     keys + &for_any_init_node(&secrets)
 });
 
-/// Options that leave the version to the manifests.
-fn options(role: Role) -> Options {
-    let mut options = super::options(role);
-    options.kubernetes_version = None;
-    options
-}
-
 render_with!(KEPT);
+
+/// A Cluster whose control plane is hosted in a management cluster.
+fn hosted(spec: &str) -> String {
+    cluster("controlPlaneRef: {kind: K0smotronControlPlane, name: h}")
+        + &object("controlplane.cluster.x-k8s.io/v1beta1", "K0smotronControlPlane", "h", yaml(spec))
+}
 
 fn cluster(spec: &str) -> String {
     object("cluster.x-k8s.io/v1beta2", "Cluster", "kubernetes", yaml(spec))
@@ -65,11 +60,6 @@ fn data(kind: &str, name: &str, value: &str) -> String {
 }
 
 impl Node {
-    #[track_caller]
-    fn content(&self, path: &str) -> String {
-        self.file(path)["content"].as_str().unwrap().to_owned()
-    }
-
     /// Each step's name and command.
     fn steps(&self) -> Vec<(String, String)> {
         let lines: Vec<String> = serde_json::from_value(self.document()["runcmd"].take()).unwrap();

@@ -31,18 +31,12 @@ fn configs_of_every_kind_and_version() {
         for version in ["v1beta1", "v1beta2"] {
             let check = |config, values, expected| check(version, kind, ["{}", config], values, expected);
             check("files: [{path: /a, content: '@'}]", ["a", ""], "a file needs `contentFrom`");
-            check(
-                "files: [{path: /a, content: '@', contentFrom: {secretRef: {name: a, key: b}}}]",
-                ["", "a"],
-                "not both",
-            );
+            let from_secret = "files: [{path: /a, content: '@', contentFrom: {secretRef: {name: a, key: b}}}]";
+            check(from_secret, ["", "a"], "not both");
             let both = ", configMapRef: {name: a, key: b}";
             check("files: [{path: /a, contentFrom: {secretRef: {name: a, key: b}@}}]", ["", both], "exactly one");
-            check(
-                "files: [{path: /a, contentFrom: {configMapRef: {name: '@', key: b}}}]",
-                ["a", ""],
-                "configMapRef.name",
-            );
+            let from_map = "files: [{path: /a, contentFrom: {configMapRef: {name: '@', key: b}}}]";
+            check(from_map, ["a", ""], "configMapRef.name");
             check("files: [{path: /a, content: a}, {path: @, content: a}]", ["/b", "/a"], "files[1]");
             check("files: [{path: @, content: a}]", ["/a", "a"], "an absolute path");
             check("files: [{path: /a, content: a, permissions: '@'}]", ["644", "0688"], "an octal mode");
@@ -67,13 +61,8 @@ fn configs_of_every_kind_and_version() {
         check("v1beta2", kind, ["{}", &both], ["cloud-config", "ignition"], "Ignition cannot express");
         let unused = "provisioner: {type: @, ignition: {variant: fcos, version: 1.1.0}}";
         check("v1beta2", kind, ["{}", unused], ["ignition", "cloud-config"], "is read only with");
-        check(
-            "v1beta1",
-            kind,
-            ["{}", "customUserDataRef: {@}"],
-            ["secretRef: {name: a, key: b}", ""],
-            "needs `secretRef`",
-        );
+        let sources = ["secretRef: {name: a, key: b}", ""];
+        check("v1beta1", kind, ["{}", "customUserDataRef: {@}"], sources, "needs `secretRef`");
     }
 }
 
@@ -107,11 +96,8 @@ fn workers() {
             check("v1beta2", kind, texts, ["v1.34.2+k0s.0", bad], "Windows needs v1.34.2");
         }
     }
-    assert_refused(
-        &worker("provisioner: {platform: windows}"),
-        &options(Role::Worker),
-        "does not render Windows nodes",
-    );
+    let windows = worker("provisioner: {platform: windows}");
+    assert_refused(&windows, &options(Role::Worker), "does not render Windows nodes");
     assert_refused(&worker("provisioner: {type: powershell}"), &options(Role::Worker), "does not render PowerShell");
 }
 

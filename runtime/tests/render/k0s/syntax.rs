@@ -122,8 +122,7 @@ fn a_value_stays_a_value_in_every_format() {
     for (config, secret, formats) in cases {
         let mut rendered = 0;
         for &format in formats {
-            let mut options = options(Role::ControlPlane);
-            options.format = Some(format);
+            let options = changed(options(Role::ControlPlane), |it| it.format = Some(format));
             let outcome = |value: &str| {
                 let secret = with(&secret, value);
                 let secret = secret.as_str().map_or_else(|| secret.to_string(), str::to_owned);
@@ -134,10 +133,8 @@ fn a_value_stays_a_value_in_every_format() {
                 Some(understood(&node, format))
             };
             let tame = outcome(TAME).unwrap();
-            for value in (0..30)
-                .map(|_| hostile(&mut random))
-                .filter(|value| !value.contains('[') || config.get("downloadURL").is_none())
-            {
+            let values = (0..30).map(|_| hostile(&mut random));
+            for value in values.filter(|value| !value.contains('[') || config.get("downloadURL").is_none()) {
                 let Some(found) = outcome(&value) else { continue };
                 assert_eq!(found, with(&tame, &value), "{value:?} in {config} as {format}");
                 assert!(config.get("tunneling").is_none() || !value.contains(['\n', '\r', '{']), "{value:?} in INI");

@@ -71,11 +71,8 @@ fn settings(node: &Node, layout: Layout) -> Value {
     let network = part(&config.network_config);
     if network.network_plugin() == NetworkPlugin::Kubenet && network.network_policy() != NetworkPolicy::Calico {
         let template = "/etc/containerd/kubenet_template.conf";
-        set(
-            runtime,
-            "cni",
-            json!({"bin_dir": "/opt/cni/bin", "conf_dir": "/etc/cni/net.d", "conf_template": template}),
-        );
+        let cni = json!({"bin_dir": "/opt/cni/bin", "conf_dir": "/etc/cni/net.d", "conf_template": template});
+        set(runtime, "cni", cni);
     }
     if config.enable_artifact_streaming {
         let (snapshotter, annotations) = match layout {

@@ -56,17 +56,16 @@ fn sysctls(config: &SysctlConfig) -> String {
 }
 
 fn key(field: &str) -> String {
-    let irregular = match field {
-        "net_ipv4_tcpkeepalive_intvl" => "net.ipv4.tcp_keepalive_intvl",
-        "fs_file_max" => "fs.file-max",
-        "fs_aio_max_nr" => "fs.aio-max-nr",
-        "kernel_threads_max" => "kernel.threads-max",
+    match field {
+        "net_ipv4_tcpkeepalive_intvl" => "net.ipv4.tcp_keepalive_intvl".to_owned(),
+        "fs_file_max" => "fs.file-max".to_owned(),
+        "fs_aio_max_nr" => "fs.aio-max-nr".to_owned(),
+        "kernel_threads_max" => "kernel.threads-max".to_owned(),
         _ => {
             let dotted = |prefix: &&str| Some(prefix.replace('_', ".") + field.strip_prefix(prefix)?);
-            return PREFIXES.iter().find_map(dotted).unwrap_or_else(|| field.to_owned());
+            PREFIXES.iter().find_map(dotted).unwrap_or_else(|| field.to_owned())
         }
-    };
-    irregular.to_owned()
+    }
 }
 
 fn limits(config: &UlimitConfig) -> String {

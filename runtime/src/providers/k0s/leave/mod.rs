@@ -63,8 +63,6 @@ pub(super) fn register(config: &K0s) -> Step {
         let source = quote(&system.path(config));
         format!("  command -v {program} >/dev/null && install -m {mode} {source} {target} && {enable} || true\n")
     };
-    Step::required(
-        "register the leave hook",
-        format!("{{\n{}}}", INIT_SYSTEMS.iter().map(register).collect::<String>()),
-    )
+    let commands: String = INIT_SYSTEMS.iter().map(register).collect();
+    Step::required("register the leave hook", format!("{{\n{commands}}}"))
 }
