@@ -8,8 +8,12 @@ mod tests;
 pub mod time;
 pub(crate) mod uri;
 
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
+
 /// A `format` that the server checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[allow(missing_docs, reason = "each variant is its format's name")]
 pub enum Format {
     BsonObjectId,
@@ -41,33 +45,7 @@ pub enum Format {
 impl Format {
     /// Returns the format with this name, or `None` if the API server ignores the name. Dashes in the name are ignored.
     pub fn named(name: &str) -> Option<Format> {
-        Some(match name.replace('-', "").as_str() {
-            "bsonobjectid" => Self::BsonObjectId,
-            "byte" => Self::Byte,
-            "cidr" => Self::Cidr,
-            "creditcard" => Self::CreditCard,
-            "date" => Self::Date,
-            "datetime" => Self::DateTime,
-            "duration" => Self::Duration,
-            "email" => Self::Email,
-            "hexcolor" => Self::HexColor,
-            "hostname" => Self::Hostname,
-            "ipv4" => Self::Ipv4,
-            "ipv6" => Self::Ipv6,
-            "isbn" => Self::Isbn,
-            "isbn10" => Self::Isbn10,
-            "isbn13" => Self::Isbn13,
-            "mac" => Self::Mac,
-            "password" => Self::Password,
-            "rgbcolor" => Self::RgbColor,
-            "ssn" => Self::Ssn,
-            "uri" => Self::Uri,
-            "uuid" => Self::Uuid,
-            "uuid3" => Self::Uuid3,
-            "uuid4" => Self::Uuid4,
-            "uuid5" => Self::Uuid5,
-            _ => return None,
-        })
+        Self::deserialize(StrDeserializer::<Error>::new(&name.replace('-', ""))).ok()
     }
 
     /// Whether the API server accepts `text` in this format. The server does not always follow the format's standard.
@@ -148,7 +126,7 @@ fn split_while(text: &str, test: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(|c| !test(c)).unwrap_or(text.len()))
 }
 
-fn is_decimal(text: &str) -> bool {
+pub(crate) fn is_decimal(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }
 

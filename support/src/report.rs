@@ -104,16 +104,8 @@ impl Problem {
     pub fn new(path: Path, reason: Reason, message: impl Into<String>) -> Self {
         let field = path.format(crate::path::Keys::Dotted);
         let quotes_value = matches!(reason, Reason::NotSupported | Reason::Duplicate | Reason::TypeInvalid);
-        Self {
-            path,
-            field,
-            reason,
-            cause: Cause::Other,
-            message: message.into(),
-            secret: false,
-            explanation: None,
-            quotes_value,
-        }
+        let message = message.into();
+        Self { path, field, reason, cause: Cause::Other, message, secret: false, explanation: None, quotes_value }
     }
 
     /// A readable description: [`message`](Self::message) without the API server's boilerplate.

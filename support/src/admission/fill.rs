@@ -88,13 +88,8 @@ impl<'a, 's, S: Structure<'s>> Filler<'a, S> {
     }
 
     fn insert(&mut self, parent: &Path, name: &str, mut value: Value) -> Option<()> {
-        let (schema, object) =
-            parent.0.iter().try_fold((self.schema, &mut *self.document), |(schema, value), step| match step {
-                Step::Field(key) | Step::Key(key) => schema.child(key).zip(value.get_mut(key)),
-                Step::Index(index) => schema.items().zip(value.get_mut(index)),
-            })?;
-        defaults::apply(schema.property(name)?, &mut value, true);
-        object.as_object_mut()?.insert(name.to_owned(), value);
+        defaults::apply(self.schema.descend(parent)?.property(name)?, &mut value, true);
+        parent.find_mut(self.document)?.as_object_mut()?.insert(name.to_owned(), value);
         Some(())
     }
 }

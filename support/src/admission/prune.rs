@@ -41,10 +41,8 @@ impl Pruner {
                     if is_resource && matches!(key.as_str(), "apiVersion" | "kind" | "metadata") {
                         return true;
                     }
-                    match (
-                        schema.and_then(|it| it.property(key)),
-                        schema.map_or(Additional::Unspecified, S::additional),
-                    ) {
+                    let additional = schema.map_or(Additional::Unspecified, S::additional);
+                    match (schema.and_then(|it| it.property(key)), additional) {
                         (Some(property), _) => self.node(Some(property), false, member, at.property(key)),
                         (None, Additional::Values(values)) => self.node(Some(values), false, member, at.key(key)),
                         (None, Additional::Allowed | Additional::Forbidden) => {
@@ -52,12 +50,8 @@ impl Pruner {
                         }
                         (None, Additional::Unspecified) if preserves => {}
                         (None, Additional::Unspecified) => {
-                            self.unknown(
-                                at,
-                                Keys::Dotted,
-                                key,
-                                schema.into_iter().flat_map(S::properties).map(|(name, _)| name),
-                            );
+                            let known = schema.into_iter().flat_map(S::properties).map(|(name, _)| name);
+                            self.unknown(at, Keys::Dotted, key, known);
                             return false;
                         }
                     }

@@ -78,16 +78,8 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
                 kind.is_some_and(|kind| kind.has_status) && path.0.first().and_then(Step::name) == Some("status");
             !is_discarded && path.find(&new).is_none()
         });
-        Ok(Self {
-            schema,
-            kind,
-            schema_only: options.schema_only,
-            new,
-            old,
-            has_placeholder_name,
-            failed_defaults,
-            report,
-        })
+        let schema_only = options.schema_only;
+        Ok(Self { schema, kind, schema_only, new, old, has_placeholder_name, failed_defaults, report })
     }
 
     /// Validates `new` and `old`, which are this request's documents or their typed forms.

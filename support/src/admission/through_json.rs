@@ -100,11 +100,7 @@ fn additions<'a>(original: &Value, completed: &'a Value, path: &Path, found: &mu
 /// Sets or removes the field at `path`.
 fn set(document: &mut Value, path: &Path, value: Option<&Value>) {
     let Some((Step::Field(name), parent)) = path.0.split_last() else { return };
-    let parent = parent.iter().try_fold(document, |at, step| match step {
-        Step::Field(key) | Step::Key(key) => at.get_mut(key),
-        Step::Index(index) => at.get_mut(index),
-    });
-    let Some(Value::Object(members)) = parent else { return };
+    let Some(Value::Object(members)) = Path(parent.to_vec()).find_mut(document) else { return };
     match value {
         Some(value) => members.insert(name.clone(), value.clone()),
         None => members.remove(name),

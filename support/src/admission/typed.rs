@@ -65,13 +65,10 @@ impl<T: Validate> Checks<T> for Repaired {
 }
 
 pub(crate) fn admit_typed<T: Admit>(document: Value, options: &Options<'_>) -> Verdict<T> {
-    admit_as(
-        document,
-        options,
-        |request, new| {
-            if request.has_placeholder_name { decode(&request.into_object()).0 } else { Some(new) }
-        },
-    )
+    admit_as(document, options, |request, new| match request.has_placeholder_name {
+        true => decode(&request.into_object()).0,
+        false => Some(new),
+    })
 }
 
 /// Admits a document as a `T`. `finish` makes the verdict's value from the request and its typed form.

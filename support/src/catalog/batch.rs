@@ -102,7 +102,7 @@ impl<'a> Catalog<'a> {
         let old = if self.stored.is_empty() { None } else { self.stored.get(&identity(&document)) };
         let options = Options { old: old.or(options.old), ..*options };
         let mut outcome = Outcome { is_update: options.old.is_some(), ..Outcome::skipped(&document) };
-        let verdict = match self.find(&document) {
+        outcome.verdict = match self.find(&document) {
             Some(validator) => {
                 if let Some(message) = validator.takes_as(&document.value).filter(|name| !name.is_empty()) {
                     outcome.kind = message;
@@ -117,7 +117,6 @@ impl<'a> Catalog<'a> {
             }
             None => self.near_miss(&document).map(rejection),
         };
-        outcome.verdict = verdict;
         outcome
     }
 

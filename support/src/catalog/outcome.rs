@@ -131,18 +131,8 @@ impl Unreadable {
         };
         let errors = vec![Entry { field: "", reason: Reason::BadRequest.as_str(), message, line, column }];
         let (index, status, [api_version, kind, name]) = (self.index, Status::Invalid, [""; 3]);
-        serde_json::to_string(&Line {
-            file,
-            index,
-            api_version,
-            kind,
-            name,
-            status,
-            errors,
-            warnings: Vec::new(),
-            object: None,
-        })
-        .unwrap_or_default()
+        let line = Line { file, index, api_version, kind, name, status, errors, warnings: Vec::new(), object: None };
+        serde_json::to_string(&line).unwrap_or_default()
     }
 }
 

@@ -74,10 +74,8 @@ impl Validator for Restricted<'_> {
         let is_group = self.scope.has_group(group);
         if is_kind && (is_group || own_group.is_some_and(|own| strsim::osa_distance(own, group) <= 2)) {
             let api_version = document["apiVersion"].as_str().unwrap_or_default();
-            return problem(
-                "apiVersion",
-                format!("`{api_version}` is not known for {kind}: there is no schema for it"),
-            );
+            let message = format!("`{api_version}` is not known for {kind}: there is no schema for it");
+            return problem("apiVersion", message);
         }
         if !is_group || own_group.is_none_or(str::is_empty) {
             return None;

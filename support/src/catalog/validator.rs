@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use serde_json::Value;
 
 use crate::admission::{Options, Verdict, admit_as};
+use crate::check::{Checks, Typed};
 use crate::kind::KindInfo;
 use crate::path::{Hop, Path};
 use crate::structure::Structure;
@@ -55,8 +56,6 @@ impl<T: Admit> Validator for Generated<T> {
     }
 
     fn secret_fields(&self, each: &mut dyn FnMut(&[Hop<'_>])) {
-        for secret in T::SECRETS {
-            Hop::split(secret, &mut *each);
-        }
+        Checks::<T>::secrets(&Typed, each);
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn equal(budget: &Budget, left: &Value, right: &Value) -> Result<bool
         (Value::Cidr(a), Value::Cidr(b)) => a == b,
         (Value::Quantity(a), Value::Quantity(b)) => a.compare(b).is_eq(),
         (Value::Semver(a), Value::Semver(b)) => a.compare(b).is_eq(),
-        (Value::Format(a), Value::Format(b)) => a == b,
+        (Value::Format(a), Value::Format(b)) => a.name == b.name,
         (
             Value::Url(_) | Value::Ip(_) | Value::Cidr(_) | Value::Quantity(_) | Value::Semver(_) | Value::Format(_),
             _,
@@ -51,7 +51,7 @@ pub(super) fn surely_equal(budget: &Budget, left: &Value, right: &Value) -> Resu
     unless_fatal(equal(budget, left, right), false)
 }
 
-fn unless_fatal(outcome: Result<bool>, otherwise: bool) -> Result<bool> {
+pub(super) fn unless_fatal(outcome: Result<bool>, otherwise: bool) -> Result<bool> {
     outcome.or_else(|error| if error.is_fatal() { Err(error) } else { Ok(otherwise) })
 }
 

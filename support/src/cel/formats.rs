@@ -5,31 +5,15 @@ use crate::format::{Format, uri};
 use crate::names::{self, mask_trailing_dash};
 
 /// A format that rules can validate a string against.
-#[derive(Clone, Copy, Debug)]
-pub struct NamedFormat(&'static Definition);
-
 #[derive(Debug)]
-struct Definition {
-    name: &'static str,
+pub struct NamedFormat {
+    pub(super) name: &'static str,
     problems: fn(&str) -> Vec<String>,
-}
-
-impl NamedFormat {
-    /// The name that `format.named()` takes.
-    pub fn name(self) -> &'static str {
-        self.0.name
-    }
-}
-
-impl PartialEq for NamedFormat {
-    fn eq(&self, other: &Self) -> bool {
-        self.name() == other.name()
-    }
 }
 
 macro_rules! formats {
     ($($name:literal: $function:ident, $problems:expr;)*) => {
-        static FORMATS: &[Definition] = &[$(Definition { name: $name, problems: $problems }),*];
+        static FORMATS: &[NamedFormat] = &[$(NamedFormat { name: $name, problems: $problems }),*];
         $(
             #[doc = concat!("`format.", $name, "()`.")]
             pub fn $function() -> Result<Value> {
@@ -60,7 +44,7 @@ fn unless(format: Format, text: &str, problem: &str) -> Vec<String> {
 }
 
 fn find(name: &str) -> Option<Value> {
-    FORMATS.iter().find(|format| format.name == name).map(|format| Value::Format(NamedFormat(format)))
+    FORMATS.iter().find(|format| format.name == name).map(Value::Format)
 }
 
 /// `format.named(name)`.
@@ -74,6 +58,6 @@ pub fn validate(budget: &Budget, format: &Value, text: &Value) -> Result<Value> 
         return Err(Error::no_function("validate", &[format, text]));
     };
     budget.charge_text(text)?;
-    let problems = (format.0.problems)(text);
+    let problems = (format.problems)(text);
     Ok(Value::optional((!problems.is_empty()).then(|| Value::list(problems))))
 }

@@ -39,17 +39,10 @@ fn is_printable(c: char) -> bool {
 
 /// `%g`.
 pub(super) fn format_double(number: f64) -> String {
-    if !number.is_finite() {
-        return (if number.is_nan() {
-            "NaN"
-        } else if number > 0.0 {
-            "+Inf"
-        } else {
-            "-Inf"
-        })
-        .to_owned();
-    }
     match split_exponent(&format!("{number:e}")) {
+        ("inf", _) => "+Inf".to_owned(),
+        ("-inf", _) => "-Inf".to_owned(),
+        // NaN has no exponent, and Rust spells it as Go does.
         (_, -4..6) => number.to_string(),
         (mantissa, exponent) => format!("{mantissa}e{exponent:+03}"),
     }

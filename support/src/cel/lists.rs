@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::budget::text_cost;
-use super::equality::{equal, every, is_ordered, order, some, surely_equal};
+use super::equality::{equal, every, is_ordered, order, some, surely_equal, unless_fatal};
 use super::{Budget, Error, Result, Value, native, operators, strings};
 
 /// `list.isSorted()`.
@@ -32,10 +32,7 @@ fn extreme(budget: &Budget, list: &Value, function: &str, replace_when: Ordering
 
 /// Whether `a` compares to `b` as `wanted`. This is false for values that can't be compared.
 fn compares_as(budget: &Budget, a: &Value, b: &Value, wanted: Ordering) -> Result<bool> {
-    match order(budget, a, b) {
-        Err(error) if error.is_fatal() => Err(error),
-        found => Ok(found == Ok(wanted)),
-    }
+    unless_fatal(order(budget, a, b).map(|found| found == wanted), false)
 }
 
 fn ordered<'a>(budget: &Budget, list: &'a Value, function: &str) -> Result<&'a [Value]> {
@@ -119,11 +116,8 @@ pub fn contains_all(budget: &Budget, list: &Value, subset: &Value) -> Result<boo
 
 /// `sets.equivalent(left, right)`.
 pub fn equivalent(budget: &Budget, left: &Value, right: &Value) -> Result<bool> {
-    two_sets(budget, "sets.equivalent", left, right)?;
-    Ok(contains_all(budget, left, right)? && {
-        let (left, right) = (left.items_for("sets.equivalent")?, right.items_for("sets.equivalent")?);
-        every(left, |item| holds(budget, right, item))?
-    })
+    let (left_items, right_items) = two_sets(budget, "sets.equivalent", left, right)?;
+    Ok(contains_all(budget, left, right)? && every(left_items, |item| holds(budget, right_items, item))?)
 }
 
 /// `sets.intersects(left, right)`.

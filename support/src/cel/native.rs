@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::budget::count_characters;
-use super::budget::text_cost;
+use super::budget::{count_characters, text_cost};
 use super::{Budget, Error, Result, regex};
 use crate::pattern::Pattern;
 

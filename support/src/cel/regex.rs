@@ -20,7 +20,7 @@ pub fn matches(budget: &Budget, text: &Value, pattern: &Value) -> Result<bool> {
 
 /// `text.matches('pattern')`.
 pub fn matches_compiled(budget: &Budget, text: &Value, pattern: &Pattern) -> Result<bool> {
-    native::matches(budget, subject(text)?, pattern)
+    native::matches(budget, strings::operand(text)?, pattern)
 }
 
 /// `text.find(pattern)`.
@@ -30,7 +30,7 @@ pub fn find(budget: &Budget, text: &Value, pattern: &Value) -> Result<String> {
 
 /// `text.find('pattern')`.
 pub fn find_compiled(budget: &Budget, text: &Value, pattern: &Pattern) -> Result<String> {
-    let text = subject(text)?;
+    let text = strings::operand(text)?;
     charge(budget, text, pattern)?;
     Ok(pattern.find(text).unwrap_or_default().to_owned())
 }
@@ -52,19 +52,15 @@ pub fn find_some(budget: &Budget, text: &Value, pattern: &Value, limit: &Value) 
 
 /// `text.findAll('pattern', limit)`.
 pub fn find_some_compiled(budget: &Budget, text: &Value, pattern: &Pattern, limit: &Value) -> Result<Value> {
-    let (text, &Value::Int(limit)) = (subject(text)?, limit) else { return Err(Error::no_overload()) };
+    let (text, &Value::Int(limit)) = (strings::operand(text)?, limit) else { return Err(Error::no_overload()) };
     charge(budget, text, pattern)?;
     let found = pattern.find_all(text, Some(strings::at_most(limit)));
     budget.allocate(found.len())?;
     Ok(Value::list(found))
 }
 
-fn subject(text: &Value) -> Result<&str> {
-    text.as_str().ok_or_else(Error::no_overload)
-}
-
 fn compile(budget: &Budget, pattern: &Value, context: &str) -> Result<Pattern> {
-    let source = subject(pattern)?;
+    let source = strings::operand(pattern)?;
     budget.step(COMPILING.0 + source.len().saturating_mul(COMPILING.1))?;
     Pattern::parse(source).map_err(|error| Error::new(format!("{context}error parsing regexp: {error}")))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::go::quote;
 use super::{Budget, Error, Result, Value, strings};
+use crate::format::is_decimal;
 
 /// A version without its build metadata, which no CEL function exposes.
 #[derive(Clone, Debug)]
@@ -50,7 +51,7 @@ fn split_off(text: &str, mark: char) -> (&str, impl Iterator<Item = &str>) {
 }
 
 fn part(text: &str, name: &str) -> Result<u64> {
-    if !is_numeric(text) {
+    if !is_decimal(text) {
         let name = name.to_lowercase();
         return Err(Error::new(format!("Invalid character(s) found in {name} number {}", quote(text))));
     }
@@ -59,7 +60,7 @@ fn part(text: &str, name: &str) -> Result<u64> {
 
 fn identifier(text: &str) -> Result<Identifier> {
     check_word(text, "Prerelease is empty", "prerelease")?;
-    match is_numeric(text) {
+    match is_decimal(text) {
         true => number(text, "Numeric PreRelease version").map(Identifier::Number),
         false => Ok(Identifier::Word(text.to_owned())),
     }
@@ -81,10 +82,6 @@ fn check_word(word: &str, if_empty: &str, place: &str) -> Result<()> {
     } else {
         Err(Error::new(format!("Invalid character(s) found in {place} {}", quote(word))))
     }
-}
-
-fn is_numeric(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Drops a `v` and leading zeros, and fills in a missing minor or patch number.

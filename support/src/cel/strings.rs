@@ -18,7 +18,7 @@ pub fn ends_with(budget: &Budget, text: &Value, suffix: &Value) -> Result<bool> 
     native::ends_with(budget, operand(text)?, operand(suffix)?)
 }
 
-fn operand(value: &Value) -> Result<&str> {
+pub(super) fn operand(value: &Value) -> Result<&str> {
     value.as_str().ok_or_else(Error::no_overload)
 }
 

@@ -69,7 +69,7 @@ pub fn query(budget: &Budget, url: &Value) -> Result<Value> {
     for parameter in parts(budget, url, "getQuery")?.raw_query.split('&') {
         budget.allocate(1)?;
         let (name, value) = parameter.split_once('=').unwrap_or((parameter, ""));
-        if let (Some(name), Some(value)) = (decode(name), decode(value))
+        if let (Some(name), Some(value)) = (uri::unescape_query(name), uri::unescape_query(value))
             && !parameter.is_empty()
             && !parameter.contains(';')
         {
@@ -77,19 +77,6 @@ pub fn query(budget: &Budget, url: &Value) -> Result<Value> {
         }
     }
     Ok(Value::map(parameters.into_iter().map(|(name, values)| (name.into(), Value::list(values)))))
-}
-
-fn decode(text: &str) -> Option<String> {
-    let (mut bytes, mut decoded) = (text.bytes(), Vec::new());
-    while let Some(byte) = bytes.next() {
-        let mut digit = || char::from(bytes.next()?).to_digit(16);
-        decoded.push(match byte {
-            b'+' => b' ',
-            b'%' => (digit()? * 16 + digit()?) as u8,
-            _ => byte,
-        });
-    }
-    Some(String::from_utf8_lossy(&decoded).into_owned())
 }
 
 fn parts<'a>(budget: &Budget, url: &'a Value, function: &str) -> Result<&'a uri::Url> {

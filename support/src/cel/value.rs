@@ -53,7 +53,7 @@ pub enum Value {
     /// The result of `semver()`.
     Semver(Arc<Version>),
     /// The result of `format.named()`.
-    Format(NamedFormat),
+    Format(&'static NamedFormat),
     /// A part of a document that has no type. Rules can only compare it.
     Untyped(Arc<serde_json::Value>),
     /// A preserved field that is not in the schema. Rules can't read it, but it affects comparisons of its object.

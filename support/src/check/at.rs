@@ -50,12 +50,6 @@ impl Sink<'_> {
     pub fn root(&self) -> At<'_> {
         At { sink: self, parent: None, step: Link::Index(0), warns: false }
     }
-
-    /// Whether an error so far keeps CEL rules from running.
-    #[inline]
-    pub fn blocks_rules(&self) -> bool {
-        self.report.borrow().errors.iter().any(|error| error.reason.blocks_rules())
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -43,11 +43,8 @@ impl<T: Subject> Field<'_, T> {
             _ => true,
         };
         if !holds {
-            self.at.fail(
-                Reason::Invalid,
-                Cause::Limit,
-                format!("must be a multiple of {factor}{}", self.truncation_note(factor)),
-            );
+            let message = format!("must be a multiple of {factor}{}", self.truncation_note(factor));
+            self.at.fail(Reason::Invalid, Cause::Limit, message);
         }
         self
     }
@@ -70,11 +67,8 @@ impl<T: Subject> Field<'_, T> {
             _ => return self,
         };
         if !order.is_some_and(holds) {
-            self.at.fail(
-                Reason::Invalid,
-                Cause::Limit,
-                format!("must be {relation} {bound}{}", self.truncation_note(bound)),
-            );
+            let message = format!("must be {relation} {bound}{}", self.truncation_note(bound));
+            self.at.fail(Reason::Invalid, Cause::Limit, message);
         }
         self
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::list::match_keys;
 use super::{At, Rule, Validate};
 use crate::cel::{self, Budget};
-use crate::json;
+use crate::json::{self, Value};
 use crate::nullable::Nullable;
 
 /// A value and, on an update, the old value that it replaces. Rules don't run on a value that is absent or null.
@@ -108,7 +108,7 @@ impl<'a, T> Pair<'a, T> {
     }
 
     /// Runs `rules` on the value's JSON form, for a part that has no Rust type of its own.
-    pub fn as_json<U>(self, rules: impl for<'b> FnOnce(Pair<'b, json::Value>) -> Pair<'b, U>) -> Self
+    pub fn as_json<U>(self, rules: impl for<'b> FnOnce(Pair<'b, Value>) -> Pair<'b, U>) -> Self
     where
         T: Serialize,
     {
@@ -136,24 +136,16 @@ impl<'a, T> Pair<'a, Box<T>> {
     }
 }
 
-impl Pair<'_, json::Value> {
+impl Pair<'_, Value> {
     /// Runs `rules` on one property of a value that is held as JSON.
-    pub fn property(
-        self,
-        name: &str,
-        rules: impl for<'b> FnOnce(Pair<'b, json::Value>) -> Pair<'b, json::Value>,
-    ) -> Self {
+    pub fn property(self, name: &str, rules: impl for<'b> FnOnce(Pair<'b, Value>) -> Pair<'b, Value>) -> Self {
         self.member(self.at.property(name), name, rules);
         self
     }
 
     /// Runs `rules` on the value of each key that is not in `declared`.
-    pub fn values(
-        self,
-        declared: &[&str],
-        rules: impl for<'b> Fn(Pair<'b, json::Value>) -> Pair<'b, json::Value>,
-    ) -> Self {
-        let keys = self.new.and_then(json::Value::as_object).into_iter().flat_map(|members| members.keys());
+    pub fn values(self, declared: &[&str], rules: impl for<'b> Fn(Pair<'b, Value>) -> Pair<'b, Value>) -> Self {
+        let keys = self.new.and_then(Value::as_object).into_iter().flat_map(|members| members.keys());
         for key in keys.filter(|key| !declared.contains(&key.as_str())) {
             self.member(self.at.key(key), key, &rules);
         }
@@ -161,20 +153,15 @@ impl Pair<'_, json::Value> {
     }
 
     /// Runs `rules` on every item. Items are paired with old items only if the list has `keys`.
-    pub fn items(self, keys: &[&str], rules: impl for<'b> Fn(Pair<'b, json::Value>) -> Pair<'b, json::Value>) -> Self {
-        let list = self.narrow(json::Value::as_array);
+    pub fn items(self, keys: &[&str], rules: impl for<'b> Fn(Pair<'b, Value>) -> Pair<'b, Value>) -> Self {
+        let list = self.narrow(Value::as_array);
         let sides = list.new.zip(list.old).filter(|_| !keys.is_empty());
         let positions = sides.map(|(new, old)| super::correlate(new, old, keys)).unwrap_or_default();
         list.each_with(&positions, |item| rules(item.narrow(|it| Some(it).filter(|it| !it.is_null()))));
         self
     }
 
-    fn member(
-        &self,
-        at: At<'_>,
-        key: &str,
-        rules: impl for<'b> FnOnce(Pair<'b, json::Value>) -> Pair<'b, json::Value>,
-    ) {
+    fn member(&self, at: At<'_>, key: &str, rules: impl for<'b> FnOnce(Pair<'b, Value>) -> Pair<'b, Value>) {
         rules(Pair { at, ..self.narrow(|it| it.get(key).filter(|it| !it.is_null())) });
     }
 }

@@ -38,7 +38,7 @@ pub(crate) fn run_checks<T>(
             sink.report.borrow_mut().errors.retain(|error| error.reason != Reason::Duplicate);
         }
     }
-    let is_blocked = sink.blocks_rules();
+    let is_blocked = sink.report.borrow().errors.iter().any(|error| error.reason.blocks_rules());
     if checks.has_rules() {
         if is_blocked {
             sink.root().push(Problem::rules_skipped());

@@ -112,11 +112,8 @@ impl<T> Field<'_, T> {
     /// Applies `enum` to a nullable field. The API server rejects null there, even if the enum lists it.
     pub fn not_null(self) -> Self {
         if self.is_null {
-            self.at.fail(
-                Reason::NotSupported,
-                Cause::Other,
-                "must not be null, as the field has a list of allowed values",
-            );
+            let message = "must not be null, as the field has a list of allowed values";
+            self.at.fail(Reason::NotSupported, Cause::Other, message);
         }
         self
     }

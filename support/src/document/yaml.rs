@@ -226,10 +226,8 @@ impl<'a> Reader<'a> {
 }
 
 fn with_hint(error: Diagnostic, kind: Option<&ErrorKind>) -> Diagnostic {
-    match error.location.as_ref().and_then(|place| hints::for_syntax(kind, place)) {
-        Some(help) => error.help(help),
-        None => error,
-    }
+    let help = error.location.as_ref().and_then(|place| hints::for_syntax(kind, place));
+    Diagnostic { help: help.map(str::to_owned), ..error }
 }
 
 pub(super) fn is_structural(event: &Event<'_>) -> bool {

@@ -106,7 +106,7 @@ fn host_of(authority: &str) -> Result<String, String> {
         Some((before, literal)) => bracketed_host(before, literal)?,
         None => {
             check_port(host.rfind(':').map_or("", |colon| host.split_at(colon).1))?;
-            unescape_host(host, Part::Host)?
+            unescape_text(host, Part::Host)?
         }
     };
     if !credentials.bytes().all(|byte| is_unreserved_or(byte, b"!$&'()*+,;=:%@")) {
@@ -127,7 +127,7 @@ fn bracketed_host(before: &str, literal: &str) -> Result<String, String> {
     };
     check_port(port)?;
     let (address, zone) = inside.split_at(inside.find("%25").unwrap_or(inside.len()));
-    let (address, zone) = (unescape_host(address, Part::Host)?, unescape_host(zone, Part::Zone)?);
+    let (address, zone) = (unescape_text(address, Part::Host)?, unescape_text(zone, Part::Zone)?);
     if address.parse::<Ipv6Addr>().is_err() || zone == "%" {
         return Err("invalid IP-literal".into());
     }
@@ -164,7 +164,12 @@ impl Part {
     }
 }
 
-fn unescape_host(text: &str, part: Part) -> Result<String, String> {
+/// Decodes the name or the value of a query parameter, as `url.QueryUnescape` does.
+pub(crate) fn unescape_query(text: &str) -> Option<String> {
+    unescape_text(&text.replace('+', " "), Part::Other).ok()
+}
+
+fn unescape_text(text: &str, part: Part) -> Result<String, String> {
     unescape(text, part).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }
 

@@ -63,10 +63,8 @@ impl Piece {
 
     fn within_limits(self, source: &str) -> Result<Piece, PatternError> {
         if self.depth > MAX_DEPTH {
-            Err(PatternError {
-                limit: Some(format!("{MAX_DEPTH} levels")),
-                ..PatternError::new("expression nests too deeply", source)
-            })
+            let limit = Some(format!("{MAX_DEPTH} levels"));
+            Err(PatternError { limit, ..PatternError::new("expression nests too deeply", source) })
         } else if self.size > MAX_SIZE {
             let limit = Some(format!("{MAX_SIZE} characters once its repeats and classes are written out"));
             Err(PatternError { limit, ..PatternError::new("expression too large", source) })

@@ -30,10 +30,8 @@ impl At<'_> {
         name: &str,
         compute: impl FnOnce(&Budget) -> cel::Result<cel::Value>,
     ) {
-        let budget = Budget::new();
-        budget.begin_rule();
         let fits = |view: &Value| Form::of(types, message).property(name).is_some_and(|form| form.holds(view));
-        let error = match compute(&budget).map(|value| value.to_json()) {
+        let error = match compute(&Budget::new()).map(|value| value.to_json()) {
             Ok(view) if view.is_null() || fits(&view) => return,
             Ok(_) => mismatched_default(),
             Err(error) => error,

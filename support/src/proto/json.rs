@@ -31,7 +31,8 @@ impl Style {
 }
 
 /// A message's JSON, with its fields in the order of the .proto file. `{}` prints it on one line, and `{:#}` indented.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
+#[serde(transparent)]
 pub struct Json(pub(super) Tree);
 
 /// A JSON value that, unlike `Value`, keeps the order of an object's fields.
@@ -49,12 +50,6 @@ impl Serialize for Tree {
             Self::List(items) => items.serialize(serializer),
             Self::Object(members) => serializer.collect_map(members.iter().map(|(key, value)| (key, value))),
         }
-    }
-}
-
-impl Serialize for Json {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
     }
 }
 

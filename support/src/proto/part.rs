@@ -100,8 +100,6 @@ impl Registry {
         kind: Kind<'_>,
         compute: impl FnOnce(&Budget) -> cel::Result<cel::Value>,
     ) -> Option<T> {
-        let budget = Budget::new();
-        budget.begin_rule();
-        self.constant(kind, Some(compute(&budget).ok()?.to_json()).filter(|view| !view.is_null())?)
+        self.constant(kind, Some(compute(&Budget::new()).ok()?.to_json()).filter(|view| !view.is_null())?)
     }
 }

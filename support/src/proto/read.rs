@@ -145,10 +145,8 @@ impl<'a> Reader<'a> {
             };
             let here = at.property(field.name);
             if !named.insert(field.number) {
-                here.refuse(
-                    Reason::Duplicate,
-                    format!("is given twice, as `{}` and `{}`", field.json_name, field.name),
-                );
+                let message = format!("is given twice, as `{}` and `{}`", field.json_name, field.name);
+                here.refuse(Reason::Duplicate, message);
                 continue;
             }
             let holds_null =
@@ -203,8 +201,10 @@ impl<'a> Reader<'a> {
                         continue;
                     };
                     // A placeholder keeps the indexes of later items, and of their problems, correct.
-                    if !(self.is_lenient && matches!(error, ReadError::UnknownName(_))) {
-                        self.put_placeholder(field, out);
+                    // An empty `Value` can't be one, as it has no JSON form.
+                    let is_dropped = self.is_lenient && matches!(error, ReadError::UnknownName(_));
+                    if !is_dropped && field.kind != Kind::Message(VALUE) {
+                        Record::zero(field.kind).put(field.number, field.kind, out);
                     }
                     self.report(error, at.index(index));
                 }
@@ -227,13 +227,6 @@ impl<'a> Reader<'a> {
             _ => self.value(field.number, field.kind, value, at, out)?,
         }
         Ok(())
-    }
-
-    fn put_placeholder(self, field: &Field<'_>, out: &mut Vec<u8>) {
-        // An empty `Value` has no JSON form.
-        if field.kind != Kind::Message(VALUE) {
-            Record::zero(field.kind).put(field.number, field.kind, out);
-        }
     }
 
     fn key(self, kind: Kind<'_>, key: &str, at: At<'_>, out: &mut Vec<u8>) -> Result<(), ReadError> {

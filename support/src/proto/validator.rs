@@ -27,11 +27,8 @@ pub struct Messages<C> {
 impl<C: Contract> Messages<C> {
     /// Validates every document that is not a Kubernetes object, as the candidate that has the most of its fields.
     pub fn new(contract: C, candidates: &[impl Borrow<str>]) -> Self {
-        Self {
-            contract,
-            candidates: candidates.iter().map(|it| it.borrow().to_owned()).collect(),
-            requires_majority: false,
-        }
+        let candidates = candidates.iter().map(|it| it.borrow().to_owned()).collect();
+        Self { contract, candidates, requires_majority: false }
     }
 
     /// Skips a document unless some candidate has more than half of its fields.

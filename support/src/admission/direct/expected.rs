@@ -48,12 +48,6 @@ pub(super) enum Expected {
     Go(Go),
 }
 
-/// What is expected of one field of an object.
-pub(super) struct Member {
-    pub value: Expected,
-    pub presence: Presence,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Presence {
     Required,
@@ -82,13 +76,14 @@ impl Expected {
         }
     }
 
-    pub fn member(self, key: &str, settings: &Settings) -> Option<Member> {
+    /// What is expected of one field of an object, or `None` if the key is not allowed here.
+    pub fn member(self, key: &str, settings: &Settings) -> Option<(Self, Presence)> {
         let field = |fields: &[(&str, Go)]| fields.iter().find(|(name, _)| *name == key).map(|&(_, go)| Self::Go(go));
         let property = |shape: &'static Shape| {
             let (shape, is_required) = shape.field(key)?;
             Some((Self::Shape(shape), if is_required { Presence::Required } else { Presence::Optional }))
         };
-        let (value, presence) = match (self, key) {
+        Some(match (self, key) {
             (Self::Shape(shape), _) => match (property(shape), shape.additional()) {
                 (Some(found), _) => found,
                 (None, Additional::Values(values)) => (Self::Shape(values), Presence::Undeclared),
@@ -106,8 +101,7 @@ impl Expected {
             (Self::Go(Go::StringMap), _) => (Self::Go(Go::KeptString), Presence::Undeclared),
             (Self::Free | Self::Go(Go::Raw), _) => (Self::Free, Presence::Undeclared),
             (Self::Text(_) | Self::Go(_), _) => return None,
-        };
-        Some(Member { value, presence })
+        })
     }
 
     /// What is expected of the items, or `None` if a list is not allowed here.
@@ -195,8 +189,8 @@ impl Expected {
             }
             Value::Object(members) => {
                 let required = members.iter().try_fold(0, |required, (key, value)| {
-                    let member = self.member(key, settings).filter(|member| member.value.accepts(value, settings))?;
-                    Some(required + usize::from(member.presence == Presence::Required))
+                    let (_, presence) = self.member(key, settings).filter(|(it, _)| it.accepts(value, settings))?;
+                    Some(required + usize::from(presence == Presence::Required))
                 });
                 (self.accepts_empty() || !members.is_empty()) && required.is_some() && required == self.required_keys()
             }

@@ -126,9 +126,9 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Guard<'_, V> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<V::Value, A::Error> {
-        let missing = self.expected.required_keys().ok_or_else(give_up)?;
-        let keys = Keys { object: self.expected, next: Expected::Free, missing, undeclared: Vec::new() };
-        self.inner.visit_map(Entries { entries, keys, settings: self.settings })
+        let Self { inner, expected: object, settings } = self;
+        let missing = object.required_keys().ok_or_else(give_up)?;
+        inner.visit_map(Entries { entries, settings, object, next: Expected::Free, missing, undeclared: Vec::new() })
     }
 }
 
@@ -147,14 +147,10 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Items<'_, A> {
     }
 }
 
+/// Tracks the keys that have been read from an object.
 struct Entries<'t, 'de, A> {
     entries: A,
-    keys: Keys<'de>,
     settings: &'t Settings,
-}
-
-/// Tracks the keys that have been read from an object.
-struct Keys<'de> {
     object: Expected,
     /// What is expected of the last key's value.
     next: Expected,
@@ -169,19 +165,18 @@ impl<'de, A: MapAccess<'de>> Entries<'_, 'de, A> {
     /// This is separate from `next_key_seed` so that it is not compiled again for every struct.
     #[inline(never)]
     fn next_key_text(&mut self) -> Result<Option<Cow<'de, str>>, A::Error> {
-        let keys = &mut self.keys;
         let Some(Key(key)) = self.entries.next_key()? else {
-            keys.undeclared.sort_unstable();
-            let is_kept = keys.object.accepts_empty() || !keys.undeclared.is_empty();
-            require(is_kept && keys.missing == 0 && keys.undeclared.is_sorted_by(|a, b| a != b))?;
+            self.undeclared.sort_unstable();
+            let is_kept = self.object.accepts_empty() || !self.undeclared.is_empty();
+            require(is_kept && self.missing == 0 && self.undeclared.is_sorted_by(|a, b| a != b))?;
             return Ok(None);
         };
-        let member = keys.object.member(&key, self.settings).ok_or_else(give_up)?;
-        keys.next = member.value;
-        match member.presence {
-            Presence::Required => keys.missing = keys.missing.checked_sub(1).ok_or_else(give_up)?,
+        let (expected, presence) = self.object.member(&key, self.settings).ok_or_else(give_up)?;
+        self.next = expected;
+        match presence {
+            Presence::Required => self.missing = self.missing.checked_sub(1).ok_or_else(give_up)?,
             Presence::Optional => {}
-            Presence::Undeclared => keys.undeclared.push(key.clone()),
+            Presence::Undeclared => self.undeclared.push(key.clone()),
         }
         Ok(Some(key))
     }
@@ -195,6 +190,6 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<'_, 'de, A> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
-        self.entries.next_value_seed(Guard::new(seed, self.keys.next, self.settings))
+        self.entries.next_value_seed(Guard::new(seed, self.next, self.settings))
     }
 }
