@@ -58,7 +58,7 @@ impl Batch {
                     _ => self.report(&[unreadable.error], format),
                 }
             }
-            Found::Missing(error) => self.not_checked(error, format),
+            Found::ReadError(error) => self.not_checked(error, format),
         }
     }
 

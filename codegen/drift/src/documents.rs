@@ -79,7 +79,7 @@ pub(crate) fn run(
             matching.iter().map(|(trial, is_kept)| effects(trial, *is_kept, &document)).collect();
         let mut kind = document.kind().to_owned();
         for (unit, trial) in messages.iter().filter(|_| !has_kind) {
-            let Some(name) = trial.takes_as(&document.value) else { continue };
+            let Some(name) = trial.matched_type(&document.value) else { continue };
             let verdict = trial.run(&name, new.protos_with(&name, unit), &document.value, None);
             kind = if verdict.is_some() { name } else { kind };
             verdicts.push(verdict);

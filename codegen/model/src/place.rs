@@ -68,7 +68,7 @@ impl Place {
                 }
             }
         };
-        Some(origin.locate(&Path(steps.into_iter().rev().collect())).withholding_nothing())
+        Some(origin.locate(&Path(steps.into_iter().rev().collect())).without_redaction())
     }
 
     /// Creates an error at this place.

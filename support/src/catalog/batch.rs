@@ -104,7 +104,7 @@ impl<'a> Catalog<'a> {
         let mut outcome = Outcome { is_update: options.old.is_some(), ..Outcome::skipped(&document) };
         outcome.verdict = match self.find(&document) {
             Some(validator) => {
-                if let Some(message) = validator.takes_as(&document.value).filter(|name| !name.is_empty()) {
+                if let Some(message) = validator.matched_type(&document.value).filter(|name| !name.is_empty()) {
                     outcome.kind = message;
                 }
                 let mut verdict = validator.admit(document.value.take(), &options);
@@ -115,7 +115,7 @@ impl<'a> Catalog<'a> {
                 }
                 Some(verdict)
             }
-            None => self.near_miss(&document).map(rejection),
+            None => self.likely_typo(&document).map(rejection),
         };
         outcome
     }
@@ -139,10 +139,10 @@ impl<'a> Catalog<'a> {
 
     /// Returns `None` if [`Catalog::validate`] would skip the document. Otherwise it returns the name of the message
     /// that a document without a kind is read as, or an empty string.
-    pub fn takes_as(&self, document: &Document) -> Option<String> {
+    pub fn matched_type(&self, document: &Document) -> Option<String> {
         match self.find(document) {
-            Some(validator) => validator.takes_as(&document.value),
-            None => self.near_miss(document).map(|_| String::new()),
+            Some(validator) => validator.matched_type(&document.value),
+            None => self.likely_typo(document).map(|_| String::new()),
         }
     }
 
@@ -151,7 +151,7 @@ impl<'a> Catalog<'a> {
             |&at: &usize| self.validators[at].kind().is_some_and(|kind| kind.api_version == document.api_version());
         let own = self.by_name.get(document.kind()).into_iter().flatten().copied().find(is_own);
         let mut earlier = self.kindless.iter().copied().take_while(|&at| own.is_none_or(|own| at < own));
-        let position = earlier.find(|&at| self.validators[at].takes_as(&document.value).is_some()).or(own)?;
+        let position = earlier.find(|&at| self.validators[at].matched_type(&document.value).is_some()).or(own)?;
         Some(&*self.validators[position])
     }
 
@@ -176,7 +176,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// Reports a document that has no schema but was probably meant to be of a known kind.
-    pub fn near_miss(&self, document: &Document) -> Option<Problem> {
+    pub fn likely_typo(&self, document: &Document) -> Option<Problem> {
         let (api_version, name) = (document.api_version(), document.kind());
         let group = split_api_version(api_version).0;
         let problem = |field, message| Some(Problem::new(Path::default().field(field), Reason::NotSupported, message));
@@ -185,7 +185,7 @@ impl<'a> Catalog<'a> {
             let message = "kubectl does not accept a bare list of objects; make them the `items` of a `kind: List`";
             return Some(Problem::new(Path::default(), Reason::BadRequest, message));
         }
-        if let Some(problem) = self.kindless.iter().find_map(|&at| self.validators[at].near_miss(&document.value)) {
+        if let Some(problem) = self.kindless.iter().find_map(|&at| self.validators[at].likely_typo(&document.value)) {
             return Some(problem);
         }
         let same_name = || self.kinds(self.by_name.get(name)).map(|(kind, _)| kind);

@@ -56,7 +56,7 @@ impl Catalog<'_> {
         let mut wanted = document.clone();
         *wanted.value.get_mut("apiVersion")? = format!("{group}/{version}").into();
         if self.find(&wanted).is_none_or(|validator| validator.kind().is_none()) {
-            return self.find(document).is_none().then(|| self.near_miss(document))?;
+            return self.find(document).is_none().then(|| self.likely_typo(document))?;
         }
         let declaration = format!("{{for: [{}], from: {own_version}, to: {version}}}", document.kind());
         let message =

@@ -59,11 +59,11 @@ impl Validator for Restricted<'_> {
         None
     }
 
-    fn takes_as(&self, document: &Value) -> Option<String> {
+    fn matched_type(&self, document: &Value) -> Option<String> {
         self.scope.has(document).then(String::new)
     }
 
-    fn near_miss(&self, document: &Value) -> Option<Problem> {
+    fn likely_typo(&self, document: &Value) -> Option<Problem> {
         let (group, version, kind) = type_of(document);
         let problem = |field, message| Some(Problem::new(Path::default().field(field), Reason::NotSupported, message));
         let is_kind = kind.eq_ignore_ascii_case(&self.scope.kind);

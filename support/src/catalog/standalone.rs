@@ -48,7 +48,7 @@ fn run(validators: Validators<'_>) -> Result<ExitCode, Diagnostic> {
         batch.push(match found {
             Found::Outcome(outcome) => Ok((outcome.status(), outcome.to_json_line(true))),
             Found::Unreadable(unreadable) => Ok((Status::Invalid, unreadable.to_json_line())),
-            Found::Missing(error) => Err(error),
+            Found::ReadError(error) => Err(error),
         });
     };
     let mut out = std::io::BufWriter::new(std::io::stdout());

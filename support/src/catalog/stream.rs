@@ -20,7 +20,7 @@ pub enum Found {
     /// A document that is neither valid YAML nor valid JSON.
     Unreadable(Unreadable),
     /// A file, or the rest of a file, that could not be read.
-    Missing(Diagnostic),
+    ReadError(Diagnostic),
 }
 
 impl Catalog<'_> {
@@ -53,7 +53,7 @@ impl Catalog<'_> {
                             note(&mut batch, found);
                         }
                     }
-                    Err(error) => note(&mut batch, Found::Missing(error)),
+                    Err(error) => note(&mut batch, Found::ReadError(error)),
                 }
             }
             batch

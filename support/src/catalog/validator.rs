@@ -17,11 +17,11 @@ pub trait Validator: Sync {
     fn kind(&self) -> Option<KindInfo<'_>>;
     /// For a validator with no kind: returns `None` if it does not apply to the document. Otherwise returns the name of
     /// the type that it reads the document as, which may be empty.
-    fn takes_as(&self, _document: &Value) -> Option<String> {
+    fn matched_type(&self, _document: &Value) -> Option<String> {
         Some(String::new())
     }
     /// For a validator with no kind: reports a document that matches no validator but was probably meant for this one.
-    fn near_miss(&self, _document: &Value) -> Option<Problem> {
+    fn likely_typo(&self, _document: &Value) -> Option<Problem> {
         None
     }
     /// Validates a document, and returns the report with the object that would be stored.

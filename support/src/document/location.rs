@@ -63,7 +63,7 @@ impl Location {
     /// Stops hiding the values of other fields. Use this for files that have no secrets, such as schemas.
     #[doc(hidden)]
     #[must_use]
-    pub fn withholding_nothing(self) -> Self {
+    pub fn without_redaction(self) -> Self {
         Self { withheld: Box::default(), ..self }
     }
 

@@ -33,7 +33,7 @@ impl<C: Contract> Messages<C> {
 
     /// Skips a document unless some candidate has more than half of its fields.
     #[must_use]
-    pub fn choosy(self) -> Self {
+    pub fn require_majority(self) -> Self {
         Self { requires_majority: true, ..self }
     }
 
@@ -74,7 +74,7 @@ impl<C: Contract> Validator for Messages<C> {
         None
     }
 
-    fn takes_as(&self, document: &Value) -> Option<String> {
+    fn matched_type(&self, document: &Value) -> Option<String> {
         if let Some(name) = self.named_in(document) {
             return Some(name.to_owned());
         }
@@ -89,7 +89,7 @@ impl<C: Contract> Validator for Messages<C> {
     }
 
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {
-        let message = self.takes_as(&document).or_else(|| self.candidates.first().cloned()).unwrap_or_default();
+        let message = self.matched_type(&document).or_else(|| self.candidates.first().cloned()).unwrap_or_default();
         self.admit_as(&message, document, options)
     }
 

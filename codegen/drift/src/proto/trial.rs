@@ -21,8 +21,8 @@ impl<'a> MessageTrial<'a> {
     }
 
     /// The message type that the old side infers for a document.
-    pub fn takes_as(&self, document: &Value) -> Option<String> {
-        self.old.takes_as(document)
+    pub fn matched_type(&self, document: &Value) -> Option<String> {
+        self.old.matched_type(document)
     }
 
     /// Returns what the new side does differently, or `None` if the old side rejects the document. `new` is `None` if

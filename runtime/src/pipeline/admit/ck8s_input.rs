@@ -48,7 +48,7 @@ impl Validator for Unlabelled {
         None
     }
 
-    fn takes_as(&self, document: &Value) -> Option<String> {
+    fn matched_type(&self, document: &Value) -> Option<String> {
         (document.get("kind").is_none() && document.get("microclusterPort").is_some()).then(String::new)
     }
 

@@ -56,7 +56,7 @@ pub(super) fn load<'a>(
         let cluster_label = document.value["metadata"]["labels"][CLUSTER_LABEL].as_str().map(Into::into);
         let mut object =
             Object { id: Id::of(document), origin: Origin::document(index), cluster_label, value: document };
-        let taken_as = catalog.takes_as(document);
+        let taken_as = catalog.matched_type(document);
         let is_config = taken_as.is_some();
         let is_read = is_config || is_cluster_api_object(document);
         secrets::refuse_encrypted(document, is_read, &object.origin, problems);
