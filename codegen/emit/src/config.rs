@@ -23,12 +23,12 @@ impl Config {
     /// The name of the file.
     pub const FILE_NAME: &str = "keelgen.toml";
 
-    /// Reads the keelgen.toml at `path`. The paths in it start from its folder.
+    /// Reads the keelgen.toml at `path`. The paths in it are relative to its folder.
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         Self::parse(&Source::read(path)?, path.parent().unwrap_or(Path::new("")))
     }
 
-    /// The same for text that is at hand already.
+    /// Parses a keelgen.toml that has already been read. The paths in it are relative to `folder`.
     pub fn parse(source: &Arc<Source>, folder: &Path) -> Result<Self, Diagnostic> {
         let mut config: Self = parse_toml(source)?;
         if config.crates.is_empty() {
@@ -59,45 +59,45 @@ impl Config {
 pub struct Crate {
     /// The folder to write.
     pub out: PathBuf,
-    /// The package's name. By default it is the folder's.
+    /// The package name. It defaults to the name of the folder.
     pub name: Option<String>,
     /// Further keys of the manifest's `[package]`, such as `version`, `description` and `license`.
     pub package: BTreeMap<String, toml::Value>,
     /// Files, folders, or `GROUP/VERSION/KIND=FILE`.
     pub schemas: Vec<PathBuf>,
-    /// Folders in which protobuf imports are sought.
+    /// Folders to search for protobuf imports.
     pub include: Vec<PathBuf>,
     /// Rules files.
     pub rules: Vec<PathBuf>,
     /// Conversions files.
     pub conversions: Vec<PathBuf>,
-    /// The path or git URL of keelgen-support. With none, a copy is put beside the code.
+    /// The path or git URL of keelgen-support. If it is unset, the crate gets its own copy.
     pub support: Option<String>,
     /// The commit or tag to use if `support` is a git URL. By default it is the generator's own.
     pub support_rev: Option<String>,
     /// Whether the crate gets a binary named `validate`.
     pub bin: bool,
-    /// The kinds to keep. With none, all are kept.
+    /// The kinds to generate. If the list is empty, all kinds are generated.
     pub kinds: Vec<String>,
-    /// The versions to keep, alone or with their group. With none, all are kept.
+    /// The versions to generate, as `VERSION` or `GROUP/VERSION`. If the list is empty, all versions are generated.
     pub versions: Vec<String>,
-    /// Whether every struct keeps the fields that its schema lacks.
+    /// Whether every struct keeps the fields that its schema does not declare.
     pub keep_unknown_fields: bool,
-    /// Whether required fields are optional in Rust. `validate` still asks for them.
+    /// Whether required fields are optional in Rust. `validate` still requires them.
     pub all_optional: bool,
     /// Derives for every type.
     pub derives: Vec<String>,
-    /// Derives for the types named.
+    /// Derives for individual types, by type name.
     pub derive: BTreeMap<String, Vec<String>>,
     /// New names for `Type` or `Type.member`.
     pub rename: BTreeMap<String, String>,
-    /// Types of the user's own, to be used for the types named.
+    /// Your own types to use instead of generated ones, by the name of the generated type.
     pub replace: BTreeMap<String, String>,
     /// Further dependencies, in Cargo's form, for those derives and types.
     pub dependencies: BTreeMap<String, toml::Value>,
     /// The version of kube, for the feature `kube`.
     pub kube_version: Option<String>,
-    /// The version of k8s-openapi, for the same.
+    /// The version of k8s-openapi, for the feature `kube`.
     pub k8s_openapi_version: Option<String>,
 
     #[serde(skip)]
@@ -107,17 +107,17 @@ pub struct Crate {
 }
 
 impl Crate {
-    /// One of the paths above, as seen from the working folder.
+    /// Resolves a path from these settings against the folder of keelgen.toml.
     pub fn resolve(&self, path: &Path) -> PathBuf {
         self.base.join(path)
     }
 
-    /// An error about a setting, at the first place where keelgen.toml has `written`.
+    /// An error about a setting, located at the first occurrence of `written` in keelgen.toml.
     pub(crate) fn error_at(&self, written: &str, message: String) -> Diagnostic {
         self.place(written, Diagnostic::error(message))
     }
 
-    /// The same for a warning.
+    /// Like `error_at`, but a warning.
     pub(crate) fn warning_at(&self, written: &str, message: String) -> Diagnostic {
         self.place(written, Diagnostic::new(Severity::Warning, message))
     }
