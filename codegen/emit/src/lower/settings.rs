@@ -107,7 +107,7 @@ fn rename_type(module: &mut Module<'_>, id: usize, name: &str) -> Result<(), &'s
         .filter(|(other, _)| *other != id)
         .flat_map(|(_, def)| def.former_names.iter().chain([&def.name]));
     if !is_type_name(name) {
-        Err("that is no name for a type")
+        Err("that is not a valid type name")
     } else if RESERVED.contains(&name)
         || others.chain(module.aliases.iter().map(|alias| &alias.name)).any(|it| it == name)
     {
@@ -126,10 +126,12 @@ fn rename_member(body: &mut Body<'_>, wire_name: &str, name: &str) -> Result<(),
     };
     if !super::members::is_identifier(name) || members.iter().any(|(wire, taken)| *wire != wire_name && *taken == name)
     {
-        return Err("that name is taken, or is no identifier");
+        return Err("that name is taken, or is not a valid identifier");
     }
-    let (_, member) =
-        members.iter_mut().find(|(wire, _)| *wire == wire_name).ok_or("it matches nothing; name it as documents do")?;
+    let (_, member) = members
+        .iter_mut()
+        .find(|(wire, _)| *wire == wire_name)
+        .ok_or("it matches nothing; use the name that it has in documents")?;
     name.clone_into(member);
     Ok(())
 }
@@ -166,7 +168,7 @@ impl Settings<'_> {
             self.all.iter().filter(|(.., path)| path.ends_with(&ending)).map(|&(module, id, _)| (module, id)).collect();
         let is_protobuf = self.protobuf_types.iter().any(|path| path.ends_with(&ending));
         if is_protobuf && setting != "derive" {
-            let message = format!("`{setting}` does not apply to the protobuf type `{target}`, which is prost's");
+            let message = format!("`{setting}` does not apply to the protobuf type `{target}`, which prost generates");
             self.diagnostics.push(self.config.warning_at(target, message));
         } else if found.is_empty() && !is_protobuf {
             let others = self.protobuf_types.iter().filter_map(|path| path.rsplit("::").next());
@@ -178,7 +180,7 @@ impl Settings<'_> {
 
     fn parse<T: syn::parse::Parse + quote::ToTokens>(&mut self, setting: &str, text: &str) -> Option<Snippet> {
         let Ok(parsed) = syn::parse_str::<T>(text) else {
-            self.refuse(text, format!("`{text}` in `{setting}` is no Rust path"));
+            self.refuse(text, format!("`{text}` in `{setting}` is not a valid Rust path"));
             return None;
         };
         Some(Snippet::of(parsed))

@@ -57,5 +57,5 @@ fn too_large(protos: &Protos, name: &str) -> Diagnostic {
         Some(message) => protos.diagnostic(Severity::Error, &message.parent_file(), message.path(), text),
         None => Diagnostic::error(text),
     };
-    error.help("a struct has room for every message in a field that is not repeated; make one on the way repeated")
+    error.help("a struct stores each message inline unless its field is repeated, so make one of these fields repeated")
 }
