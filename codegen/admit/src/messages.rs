@@ -44,7 +44,10 @@ impl Contract for LoadedProtos<'_> {
     }
 
     fn any_secret(&self, message: &str, test: &dyn Fn(&[Hop<'_>]) -> bool) -> bool {
-        self.protos.ruled.get(message).is_some_and(|api| api.added.secrets.iter().any(|secret| test(&secret.hops())))
+        self.protos
+            .with_rules
+            .get(message)
+            .is_some_and(|api| api.added.secrets.iter().any(|secret| test(&secret.hops())))
     }
 }
 
@@ -62,19 +65,19 @@ impl LoadedProtos<'_> {
 
 impl Added for LoadedProtos<'_> {
     fn fill(&self, message: &str, view: &mut Value) {
-        if let Some(api) = self.protos.ruled.get(message) {
+        if let Some(api) = self.protos.with_rules.get(message) {
             self.fill_with(message, api, view);
         }
     }
 
     fn check_defaults(&self, message: &str, view: &Value, at: At<'_>) {
-        if let Some(api) = self.protos.ruled.get(message).filter(|api| api.added.has_computed_default()) {
+        if let Some(api) = self.protos.with_rules.get(message).filter(|api| api.added.has_computed_default()) {
             self.fill_with(message, api, &mut view.clone()).report(at);
         }
     }
 
     fn with_checks(&self, message: &str, run: &mut dyn FnMut(&dyn Checks<Value>)) {
-        if let Some(api) = self.protos.ruled.get(message) {
+        if let Some(api) = self.protos.with_rules.get(message) {
             run(&Loaded { api });
         }
     }

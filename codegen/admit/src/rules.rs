@@ -84,7 +84,7 @@ fn run(rule: &Rule, this: &[(&str, cel::Value); 1], old: Option<&cel::Value>, at
     let keys: Vec<_> = rule.field_path.iter().map(String::as_str).collect();
     let mut report = check::Rule::on(rule.schema_type(), rule.expression.text())
         .reason(rule.reason)
-        .field_path(&keys, &rule.field_spelling);
+        .field_path(&keys, &rule.field_path_text);
     if let Some(message) = &rule.message {
         report = report.message(message);
     }

@@ -16,7 +16,7 @@ pub mod scope;
 pub use api::{Added, AddedDefault, Api, Conversion, DefaultValue, Kind, Overlay, WrittenSchema};
 pub use keelgen_support::selector::Selector;
 pub use keywords::{Bound, Combinators, Keyword, Keywords};
-pub use load::{Binding, Found, Loader, Memo, Model, ReadFile, SchemaArgument, Sharing};
+pub use load::{Binding, Cache, Found, Loader, Model, ReadFile, SchemaArgument, Sharing};
 pub use place::Place;
 pub use rule::Rule;
 pub use schema::{Definition, Node, NodeId, NodeRef, Schema};

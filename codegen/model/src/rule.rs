@@ -22,7 +22,7 @@ pub struct Rule {
     /// The segments of `fieldPath`.
     pub field_path: Vec<String>,
     /// `fieldPath`, formatted as the API server prints it in an error.
-    pub field_spelling: String,
+    pub field_path_text: String,
     /// `optionalOldSelf`.
     pub optional_old_self: bool,
     /// Whether a rules file makes this only a warning.

@@ -69,7 +69,7 @@ pub fn explain(question: &Question<'_>) -> Result<String, Vec<Diagnostic>> {
     let mut protos = Vec::from_iter(protos);
     let is_answered =
         |apis: &[Api]| question.topic.is_some_and(|topic| apis.iter().any(|api| field::path_in(api, topic).is_some()));
-    let message = |protos: &[proto::Protos]| protos.iter().find_map(|it| it.along(question.topic?));
+    let message = |protos: &[proto::Protos]| protos.iter().find_map(|it| it.resolve_path(question.topic?));
     for built_in in question.built_in {
         if !is_answered(&apis) && message(&protos).is_none() {
             let model = built_in.load()?;

@@ -15,7 +15,7 @@ use crate::witness::Search;
 use crate::{Class, Finding, Witness};
 
 pub(super) fn compare(old: &Side, new: &Side) -> Vec<Finding> {
-    let ruled: BTreeSet<_> = old.protos().chain(new.protos()).flat_map(|protos| protos.ruled.keys()).collect();
+    let ruled: BTreeSet<_> = old.protos().chain(new.protos()).flat_map(|protos| protos.with_rules.keys()).collect();
     let mut findings = Vec::new();
     for name in ruled {
         for (was, is) in old.units.iter().filter_map(|it| it.protos.as_ref().zip(new.protos_with(name, it))) {

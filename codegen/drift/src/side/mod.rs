@@ -12,7 +12,7 @@ use std::sync::Arc;
 use keelgen_emit::{Config, Crate};
 use keelgen_model::paths::{LOCK_FILE, is_generated_copy};
 use keelgen_model::proto::{self, Protos};
-use keelgen_model::{Api, Found, Loader, Memo, SchemaArgument, Sharing};
+use keelgen_model::{Api, Cache, Found, Loader, SchemaArgument, Sharing};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, has_extension};
 
 use self::revision::Revision;
@@ -66,8 +66,8 @@ impl Side {
 pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
     let one = |error| vec![error];
     // Findings point at the new side, so load it first and let the shared nodes keep its locations.
-    let memo = Memo::default();
-    let (lend, borrow) = (Sharing::Lend(&memo), Sharing::Borrow(&memo));
+    let cache = Cache::default();
+    let (store, reuse) = (Sharing::Store(&cache), Sharing::Reuse(&cache));
     let (new, old) = match &request.sides {
         Sides::Two(old, new) => {
             let [(old_tree, old_path), (new_tree, new_path)] = [parse(old).map_err(one)?, parse(new).map_err(one)?];
@@ -76,7 +76,7 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
             let read = |tree: &Tree, path: Option<PathBuf>, sharing| {
                 Reader::new(tree, request, sharing, false).paths(&[path.unwrap_or(shared.clone())], Vec::new())
             };
-            (read(&new_tree, new_path, lend), read(&old_tree, old_path, borrow))
+            (read(&new_tree, new_path, store), read(&old_tree, old_path, reuse))
         }
         Sides::Base(_, paths) if paths.is_empty() && !request.config.exists() => {
             let error = Diagnostic::error(format!("there is no {}", request.config.display()));
@@ -91,8 +91,8 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
             };
             let may_be_gone = paths.iter().all(|path| SchemaArgument::parse(path).path.exists() || is_known(path));
             let is_project = paths.iter().any(|path| matches!(config_at(&Tree::Disk, path), Ok(Some(_))));
-            let new = Reader::new(&Tree::Disk, request, lend, may_be_gone && !is_project).paths(paths, Vec::new());
-            let old = load_base(&base, paths, new.as_ref().ok(), || Reader::new(&base, request, borrow, true));
+            let new = Reader::new(&Tree::Disk, request, store, may_be_gone && !is_project).paths(paths, Vec::new());
+            let old = load_base(&base, paths, new.as_ref().ok(), || Reader::new(&base, request, reuse, true));
             (new, old)
         }
     };
@@ -314,7 +314,7 @@ impl<'a> Reader<'a> {
                 .insert(file.to_string_lossy().trim_start_matches("./").to_owned(), below.unwrap_or(file).into());
         }
         let found = loader.files(&documents, argument.binding.as_ref());
-        let (is_found, is_broken) = (found == Found::Schemas || !protos.is_empty(), found == Found::Faults);
+        let (is_found, is_broken) = (found == Found::Schemas || !protos.is_empty(), found == Found::Errors);
         // In the base revision, a folder may not have had schemas yet, and a moved folder may include other files.
         let is_folder_or_gone = files.first() != Some(path) || !path.exists();
         let may_be_empty = self.allows_missing && matches!(self.tree, Tree::Git(_)) && is_folder_or_gone;

@@ -26,8 +26,8 @@ impl<'a> Messages<'a> {
     }
 
     /// What rules files add to a message.
-    pub fn ruled(&self, name: &str) -> Option<&'a Api> {
-        self.protos.ruled.get(name)
+    pub fn additions(&self, name: &str) -> Option<&'a Api> {
+        self.protos.with_rules.get(name)
     }
 
     /// The messages that pass `test`, and those that contain one of them at any depth.

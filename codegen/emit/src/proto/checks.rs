@@ -19,14 +19,14 @@ use crate::shared::statement;
 pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Vec<TokenStream> {
     let adds_keywords = |api: &Api| api.added.overlays.iter().any(|it| has_keywords(api.schema.get(it.root)));
     let checked = messages.holding(|name, fields| {
-        fields.iter().any(|field| field.is_required) || messages.ruled(name).is_some_and(adds_keywords)
+        fields.iter().any(|field| field.is_required) || messages.additions(name).is_some_and(adds_keywords)
     });
     let mut checks = Checks { checked, keywords: KeywordChecks::default(), json: JsonChecks::default(), owner: "" };
     let (mut items, mut plain) = (Vec::new(), TokenStream::new());
     for (name, message) in messages.all() {
         checks.owner = names::short(name);
         let (own, rules) =
-            (checks.message(message, messages.ruled(name)), rules.message(message, messages.ruled(name)));
+            (checks.message(message, messages.additions(name)), rules.message(message, messages.additions(name)));
         let own = (!own.is_empty()).then(|| quote!(fn check(&self, at: check::At<'_>) { #own }));
         let rules = (!rules.is_empty()).then(|| quote!(fn check_rules(this: check::Pair<'_, Self>) { #rules }));
         let path = message.rust();

@@ -13,7 +13,7 @@ use crate::shared::literal;
 
 /// The items of defaults.rs.
 pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Vec<TokenStream> {
-    let added = |name: &str| messages.ruled(name).map_or(&[][..], |api| &api.added.defaults);
+    let added = |name: &str| messages.additions(name).map_or(&[][..], |api| &api.added.defaults);
     let defaulted =
         messages.holding(|name, fields| !added(name).is_empty() || fields.iter().any(|it| it.default.is_some()));
     let (mut items, mut plain, this) = (Vec::new(), TokenStream::new(), quote!(self));

@@ -59,7 +59,7 @@ pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnost
     let mut files = print::texts(files).map_err(|error| vec![error])?;
     let (module, impls) = (ident(MODULE), ident(IMPLS_MODULE));
     let re_export = (!declarations.is_empty()).then(|| quote!(pub use #module::*;));
-    let needs_time_zones = protos.ruled.values().any(Api::needs_time_zones);
+    let needs_time_zones = protos.with_rules.values().any(Api::needs_time_zones);
     let mut part = Part {
         files: BTreeMap::new(),
         root: quote!(pub mod #module; #re_export),

@@ -26,7 +26,7 @@ impl<'m> Rules<'m> {
         let has_rules = |api: &Api| {
             api.added.has_computed_default() || api.added.overlays.iter().any(|it| api.schema.get(it.root).has_rules)
         };
-        let ruled = messages.holding(|name, _| messages.ruled(name).is_some_and(has_rules));
+        let ruled = messages.holding(|name, _| messages.additions(name).is_some_and(has_rules));
         Self { ruled, functions: Functions::default() }
     }
 

@@ -15,7 +15,7 @@ use crate::messages::names;
 /// The impls that replace prost's, keyed by the Rust paths of their types.
 pub(super) fn debug_impls(protos: &Protos, tables: &Tables<'_>) -> BTreeMap<Vec<String>, TokenStream> {
     let secrets: BTreeSet<_> = protos
-        .ruled
+        .with_rules
         .values()
         .flat_map(|api| api.added.secrets.iter().flat_map(|secret| fields_at(Form::of(tables, &api.name), secret)))
         .collect();

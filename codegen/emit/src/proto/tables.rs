@@ -9,12 +9,12 @@ use crate::messages::typed::{Messages, kind_expression};
 
 /// The items of tables.rs.
 pub(super) fn items<'m>(all: &'m Messages<'m>) -> Vec<TokenStream> {
-    let (tables, ruled) = (all.tables, all.holding(|name, _| all.ruled(name).is_some()));
+    let (tables, ruled) = (all.tables, all.holding(|name, _| all.additions(name).is_some()));
     let ruled = all.all().filter(|(name, _)| ruled.contains(name)).map(|(name, message)| {
         let path = message.rust();
         quote!((#name, admit::<#path>))
     });
-    let secrets = all.protos.ruled.iter().filter(|(_, api)| !api.added.secrets.is_empty()).map(|(name, api)| {
+    let secrets = all.protos.with_rules.iter().filter(|(_, api)| !api.added.secrets.is_empty()).map(|(name, api)| {
         let secrets = api.added.secrets.iter().map(|it| Hop::join(&it.hops()));
         quote!((#name, &[#(#secrets),*]))
     });

@@ -114,7 +114,7 @@ fn report(rule: &Rule) -> TokenStream {
     let message_expression = rule.message_expression.iter().map(Expression::text);
     let reason =
         (rule.reason != Reason::Invalid).then(|| format_ident!("{}", format!("{:?}", rule.reason))).into_iter();
-    let (keys, path_text) = (&rule.field_path, &rule.field_spelling);
+    let (keys, path_text) = (&rule.field_path, &rule.field_path_text);
     let field_path = (!keys.is_empty()).then(|| quote!(.field_path(&[#(#keys),*], #path_text)));
     let transition = rule
         .is_transition()

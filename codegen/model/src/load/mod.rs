@@ -22,7 +22,7 @@ use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Sourc
 use keelgen_support::parallel;
 use patch::Patch;
 use serde_json::Value;
-pub use sharing::{Memo, Sharing};
+pub use sharing::{Cache, Sharing};
 
 use crate::paths::is_generated_copy;
 use crate::proto::{self, Protos};
@@ -59,7 +59,7 @@ pub enum Found {
     /// No schemas, though there may be other documents.
     Nothing,
     /// No schemas, but an error or a patch that a diagnostic reports.
-    Faults,
+    Errors,
     /// At least one schema.
     Schemas,
 }
@@ -148,7 +148,7 @@ impl<'a> Loader<'a> {
     }
 
     fn take(&mut self, Loaded { apis, patches, has_schema, diagnostics }: Loaded) -> Found {
-        let without_schema = if diagnostics.is_empty() && patches.is_empty() { Found::Nothing } else { Found::Faults };
+        let without_schema = if diagnostics.is_empty() && patches.is_empty() { Found::Nothing } else { Found::Errors };
         self.patches.extend(patches);
         self.diagnostics.extend(diagnostics);
         for api in apis {

@@ -9,30 +9,30 @@ use crate::{Api, WrittenSchema};
 
 /// A cache of CRDs, for files that load the same way regardless of their path.
 #[derive(Default)]
-pub struct Memo(Mutex<Vec<CachedFile>>);
+pub struct Cache(Mutex<Vec<CachedFile>>);
 
-/// One cached file. The entries of a [`Memo`] are sorted by file contents.
+/// One cached file. The entries of a [`Cache`] are sorted by file contents.
 struct CachedFile {
     source: Arc<Source>,
     apis: Vec<Api>,
 }
 
-/// How a loader uses a [`Memo`].
+/// How a loader uses a [`Cache`].
 ///
 /// In both modes, a kind's [`Api::written`] is a [`WrittenSchema::Text`]. That is enough to compare two schemas, and uses
 /// much less memory.
 #[derive(Clone, Copy)]
 pub enum Sharing<'a> {
     /// Load every file, and add its CRDs to the cache.
-    Lend(&'a Memo),
+    Store(&'a Cache),
     /// Use cached CRDs where possible. They produce no warnings, and their nodes' places refer to the cached file.
-    Borrow(&'a Memo),
+    Reuse(&'a Cache),
 }
 
 impl Sharing<'_> {
     pub(super) fn load(self, source: &Arc<Source>, binding: Option<&Binding>, read: &ReadFile<'_>) -> Loaded {
-        if let (Self::Borrow(memo), None) = (self, binding)
-            && let Some(apis) = memo.recall(source)
+        if let (Self::Reuse(cache), None) = (self, binding)
+            && let Some(apis) = cache.recall(source)
         {
             return Loaded { apis, has_schema: true, ..Loaded::default() };
         }
@@ -40,13 +40,13 @@ impl Sharing<'_> {
         for api in loaded.apis.iter_mut().filter(|api| api.kind.is_some()) {
             api.written = WrittenSchema::Text(api.written.json().to_string());
         }
-        if let Self::Lend(memo) = self
+        if let Self::Store(cache) = self
             && !loaded.apis.is_empty()
             && loaded.patches.is_empty()
             && loaded.apis.iter().all(is_path_independent)
             && !loaded.diagnostics.iter().any(Diagnostic::is_error)
         {
-            memo.remember(CachedFile { source: source.clone(), apis: loaded.apis.clone() });
+            cache.remember(CachedFile { source: source.clone(), apis: loaded.apis.clone() });
         }
         loaded
     }
@@ -60,7 +60,7 @@ fn is_path_independent(api: &Api) -> bool {
         && !api.schema.nodes().any(|node| node.is_reference)
 }
 
-impl Memo {
+impl Cache {
     fn remember(&self, file: CachedFile) {
         if let Ok(mut files) = self.0.lock()
             && let Err(position) = files.binary_search_by_key(&file.source.text(), |it| it.source.text())

@@ -72,7 +72,7 @@ fn compile(compiler: &mut Compiler, entry: &Value, place: Place, node: NodeRef<'
     let reason = entry.reason.map_or(Some(Reason::Invalid), |name| reasons.into_iter().find(|it| it.as_str() == name));
     let unknown_reason =
         || place.field("reason").error(format!("`reason` must be one of {}", reasons.map(Reason::as_str).join(", ")));
-    let (field_path, field_spelling) =
+    let (field_path, field_path_text) =
         field_path(entry.field_path.as_deref().unwrap_or_default(), node).ok_or_else(|| {
             place.field("fieldPath").error("`fieldPath` must be the path of a nested field, such as `.a.b` or `['a']`")
         })?;
@@ -82,7 +82,7 @@ fn compile(compiler: &mut Compiler, entry: &Value, place: Place, node: NodeRef<'
         message_expression: message_expression.transpose()?,
         reason: reason.ok_or_else(unknown_reason)?,
         field_path,
-        field_spelling,
+        field_path_text,
         optional_old_self,
         warns: entry.severity == Some(Severity::Warning),
         subject: node.json_type,

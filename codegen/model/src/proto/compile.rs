@@ -38,7 +38,7 @@ pub(crate) fn compile(
     }
     let pool = errors.is_empty().then(|| compiler.descriptor_pool())?;
     let protos =
-        Protos { index: Index::of(&pool), ruled: BTreeMap::new(), places: OnceLock::new(), pool, sources, named };
+        Protos { index: Index::of(&pool), with_rules: BTreeMap::new(), places: OnceLock::new(), pool, sources, named };
     diagnostics.extend(notes::of(&protos));
     Some(protos)
 }

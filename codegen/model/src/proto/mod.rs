@@ -31,7 +31,7 @@ pub struct Protos {
     /// The descriptors, with their options and comments.
     pub pool: DescriptorPool,
     /// The messages that rules files extend, by full name.
-    pub ruled: BTreeMap<String, Api>,
+    pub with_rules: BTreeMap<String, Api>,
     index: tables::Index,
     /// The sources, by their names in the pool. Protobuf's built-in files have no source.
     sources: BTreeMap<String, Arc<Source>>,
@@ -74,7 +74,7 @@ impl Protos {
     pub fn api(&self, name: &str) -> Option<Cow<'_, Api>> {
         self.pool.get_message_by_name(name).filter(|message| !message.is_map_entry())?;
         let bare = || Cow::Owned(describe::api(self, &self.tables(), name));
-        Some(self.ruled.get(name).map_or_else(bare, Cow::Borrowed))
+        Some(self.with_rules.get(name).map_or_else(bare, Cow::Borrowed))
     }
 
     /// Builds the schemas of the messages that the `targets` of rules files refer to.
@@ -93,9 +93,9 @@ impl Protos {
         let tables = self.index.tables();
         for mut api in apis {
             settle::message(&mut api, &tables, diagnostics);
-            self.ruled.insert(api.name.clone(), api);
+            self.with_rules.insert(api.name.clone(), api);
         }
-        diagnostics.extend(settle::endless_defaults(&self.ruled, &tables));
+        diagnostics.extend(settle::endless_defaults(&self.with_rules, &tables));
     }
 
     /// Whether the user passed this file, as opposed to it only being imported.

@@ -10,7 +10,7 @@ impl Protos {
     /// Returns the message that `topic` starts with, and `topic` rewritten with the field names from the .proto file.
     ///
     /// The returned schema includes what rules files add to every message along the path.
-    pub fn along(&self, topic: &str) -> Option<(Api, String)> {
+    pub fn resolve_path(&self, topic: &str) -> Option<(Api, String)> {
         let ends = topic.match_indices('.').map(|(end, _)| end).chain([topic.len()]);
         let (name, rest) = ends.rev().find_map(|end| Some((self.find(&topic[..end])?, &topic[end..])))?;
         let tables = self.tables();
@@ -23,7 +23,7 @@ impl Protos {
                 form = inner.message().map(|_| inner);
                 continue;
             }
-            if let Some(ruled) = here.message().and_then(|name| self.ruled.get(name)) {
+            if let Some(ruled) = here.message().and_then(|name| self.with_rules.get(name)) {
                 copy_additions(&mut api, &above, ruled);
             }
             let Some(step) = steps.next() else { break };
@@ -46,7 +46,8 @@ impl Protos {
             let overlays = part.added.overlays.iter().map(|overlay| part.schema.get(overlay.root));
             let required = overlays.chain([part.root()]).flat_map(|node| &node.node().required);
             for name in required.filter(|_| above.0.len() < MAX_DEPTH) {
-                let held = part.root().property(name).and_then(|node| self.ruled.get(&node.definition.as_ref()?.name));
+                let held =
+                    part.root().property(name).and_then(|node| self.with_rules.get(&node.definition.as_ref()?.name));
                 let at = Selector(above.0.iter().cloned().chain([Some(name.clone())]).collect());
                 if let Some(held) = held {
                     copy_additions(&mut api, &at, held);
