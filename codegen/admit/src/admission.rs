@@ -16,7 +16,7 @@ use crate::{keywords, rules};
 /// Returns the errors and warnings that kube-apiserver would report for `document`, and the object it would store.
 pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value> {
     let loaded = Loaded { api };
-    match Request::prepare(api.root(), loaded.info(), document, options, &|filler| {
+    match Request::prepare(api.root(), loaded.kind(), document, options, &|filler| {
         loaded.fill_with(filler, &|_, _| true)
     }) {
         Ok(request) => {
@@ -51,11 +51,7 @@ pub(crate) struct Loaded<'a> {
     pub api: &'a Api,
 }
 
-impl<'a> Loaded<'a> {
-    fn info(&self) -> Option<KindInfo<'a>> {
-        self.api.kind.as_ref().map(Kind::info)
-    }
-
+impl Loaded<'_> {
     /// Applies the defaults from rules files. A computed default fails if `fits` rejects its value.
     pub fn fill_with<'s>(
         &self,
@@ -111,7 +107,7 @@ impl Checks<Value> for Loaded<'_> {
 
 impl Validator for Loaded<'_> {
     fn kind(&self) -> Option<KindInfo<'_>> {
-        self.info()
+        self.api.kind.as_ref().map(Kind::info)
     }
 
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {

@@ -123,18 +123,14 @@ impl Crate {
     }
 
     fn place(&self, written: &str, diagnostic: Diagnostic) -> Diagnostic {
-        let place = self.source.as_ref().and_then(|source| {
-            let text = source.text();
-            let is_whole = |(at, _): &(usize, &str)| {
-                !text[..*at].ends_with(char::is_alphanumeric)
-                    && !text[at + written.len()..].starts_with(char::is_alphanumeric)
-            };
-            text.match_indices(written).find(is_whole).map(|(at, _)| source.locate(at..at + written.len()))
-        });
-        match place {
-            Some(place) => diagnostic.at(place),
-            None => diagnostic,
-        }
+        let Some(source) = &self.source else { return diagnostic };
+        let text = source.text();
+        let is_whole = |(at, _): &(usize, &str)| {
+            !text[..*at].ends_with(char::is_alphanumeric)
+                && !text[at + written.len()..].starts_with(char::is_alphanumeric)
+        };
+        let Some((at, _)) = text.match_indices(written).find(is_whole) else { return diagnostic };
+        diagnostic.at(source.locate(at..at + written.len()))
     }
 }
 

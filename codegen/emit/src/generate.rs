@@ -1,6 +1,6 @@
 //! Turns a crate's settings into its files, in three steps: load, lower and emit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -57,11 +57,11 @@ pub(crate) fn generate_in(
 }
 
 /// The model, and the files and folders that it came from.
-fn load(config: &Crate) -> Result<(Model, Vec<PathBuf>), Failure> {
-    let inputs = Mutex::new(Vec::new());
+fn load(config: &Crate) -> Result<(Model, BTreeSet<PathBuf>), Failure> {
+    let inputs = Mutex::new(BTreeSet::new());
     let note = |path: &Path| {
         if let Ok(mut inputs) = inputs.lock() {
-            inputs.push(path.to_owned());
+            inputs.insert(path.to_owned());
         }
     };
     let read = |path: &Path| -> Result<Arc<Source>, Diagnostic> { Source::read(path).inspect(|_| note(path)) };
@@ -81,8 +81,5 @@ fn load(config: &Crate) -> Result<(Model, Vec<PathBuf>), Failure> {
         loader.conversions(&config.resolve(file));
     }
     let model = loader.finish()?;
-    let mut inputs = inputs.into_inner().unwrap_or_default();
-    inputs.sort();
-    inputs.dedup();
-    Ok((model, inputs))
+    Ok((model, inputs.into_inner().unwrap_or_default()))
 }

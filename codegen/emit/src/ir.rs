@@ -6,6 +6,7 @@ use keelgen_model::{Api, NodeRef};
 use proc_macro2::{Ident, TokenStream};
 
 /// The types of one group and version, or of one bare schema.
+#[derive(Default)]
 pub(crate) struct Module<'m> {
     /// The module's path from the crate's root.
     pub path: Vec<String>,
@@ -32,7 +33,7 @@ impl<'m> Module<'m> {
     pub fn own_types(&self) -> Vec<(TypeId, &TypeDef<'m>)> {
         let all = self.types.iter().enumerate().map(|(index, def)| (TypeId(index), def));
         let mut own: Vec<_> = all.filter(|(_, def)| def.import.is_none()).collect();
-        own.sort_by_cached_key(|(_, def)| (!def.is_root(), def.name.clone()));
+        own.sort_by_cached_key(|(_, def)| (def.root_of().is_none(), def.name.clone()));
         own
     }
 
@@ -104,8 +105,12 @@ impl<'m> TypeDef<'m> {
         if let Body::Struct(body) = &self.body { Some(body) } else { None }
     }
 
-    fn is_root(&self) -> bool {
-        self.as_struct().is_some_and(|body| body.root_of.is_some())
+    pub fn root_of(&self) -> Option<&'m Api> {
+        self.as_struct()?.root_of
+    }
+
+    pub fn kind(&self) -> Option<&'m keelgen_model::Kind> {
+        self.as_struct()?.kind()
     }
 }
 
@@ -141,6 +146,16 @@ pub(crate) enum Body<'m> {
     Struct(Struct<'m>),
     /// An enum of strings, with an extra variant [`UNLISTED`] for any other string.
     Enum(Vec<Variant>),
+}
+
+impl Body<'_> {
+    /// The name in documents and the Rust name of each field or variant.
+    pub fn members(&mut self) -> Vec<(&str, &mut String)> {
+        match self {
+            Self::Struct(body) => body.fields.iter_mut().map(|it| (it.wire_name.as_str(), &mut it.name)).collect(),
+            Self::Enum(variants) => variants.iter_mut().map(|it| (it.wire_name.as_str(), &mut it.name)).collect(),
+        }
+    }
 }
 
 /// The variant that holds a string which the schema does not list.

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use keelgen_model::proto::prost_reflect::EnumValueDescriptor;
 use keelgen_model::{Api, Kind};
 use keelgen_support::document::{Diagnostic, Source};
 
 use crate::config::{Crate, parse_toml};
 use crate::ir::{Body, Field, Form, Module, Ty, TypeDef};
 use crate::lock::Lock;
+pub use crate::messages::names::{snake as proto_field, variant as proto_variant};
 use crate::{lower, messages, shared};
 
 /// The structs and enums of a crate.
@@ -78,7 +78,7 @@ pub fn outline(apis: &[Api], config: &Crate, Names(mut lock): Names) -> Outline 
         let structs = module.types.iter().enumerate().filter_map(|(index, def)| {
             let root =
                 Member { rust_type: def.name.clone(), target: Some(outliner.first + index), ..Member::default() };
-            Some((def.as_struct()?.root_of?, root))
+            Some((def.root_of()?, root))
         });
         let newtypes = module.aliases.iter().filter_map(|it| Some((it.root_of?, outliner.member(&it.name, &it.ty))));
         for (api, root) in structs.chain(newtypes) {
@@ -94,16 +94,6 @@ pub fn outline(apis: &[Api], config: &Crate, Names(mut lock): Names) -> Outline 
 /// The path of a protobuf message's or enum's type.
 pub fn proto_type(full_name: &str) -> String {
     messages::names::type_path(full_name).join("::")
-}
-
-/// The name of a protobuf field in its struct.
-pub fn proto_field(name: &str) -> String {
-    messages::names::snake(name)
-}
-
-/// The name of a protobuf enum value's variant.
-pub fn proto_variant(value: &EnumValueDescriptor) -> String {
-    messages::names::variant(value)
 }
 
 struct Outliner<'a, 'm> {

@@ -24,7 +24,7 @@ pub struct Output {
     /// The folder's new lock file, and the previous one.
     pub(crate) lock: Lock,
     pub(crate) previous: Lock,
-    pub(crate) inputs: Vec<PathBuf>,
+    pub(crate) inputs: BTreeSet<PathBuf>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use heck::ToSnakeCase;
+
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
     "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
@@ -50,23 +52,7 @@ fn split(text: &str, names_punctuation: bool) -> Vec<String> {
             }
         }
     }
-    plain.split('_').flat_map(humps).map(str::to_ascii_lowercase).collect()
-}
-
-/// Splits camel case ASCII into words, at the same places as heck but faster.
-fn humps(mut rest: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let (bytes, mut last_letter) = (rest.as_bytes(), 0_u8);
-        let starts_word = |&at: &usize| {
-            let before =
-                if bytes[at].is_ascii_alphabetic() { std::mem::replace(&mut last_letter, bytes[at]) } else { 0 };
-            let ends_acronym = before.is_ascii_uppercase() && bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-            bytes[at].is_ascii_uppercase() && (before.is_ascii_lowercase() || ends_acronym)
-        };
-        let word;
-        (word, rest) = rest.split_at((0..bytes.len()).find(starts_word).unwrap_or(bytes.len()));
-        Some(word).filter(|word| !word.is_empty())
-    })
+    plain.to_snake_case().split_terminator('_').map(str::to_owned).collect()
 }
 
 /// `word` with its first letter in upper case, if that is ASCII.

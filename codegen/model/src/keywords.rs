@@ -92,6 +92,11 @@ pub struct Combinators {
 }
 
 impl Combinators {
+    /// The subschemas of each combinator, with the name of the method of `check::Field` that checks it.
+    pub fn by_name(&self) -> [(&'static str, &[NodeId]); 4] {
+        [("all_of", &self.all_of), ("any_of", &self.any_of), ("one_of", &self.one_of), ("none_of", self.not.as_slice())]
+    }
+
     /// The subschemas of all the combinators.
     pub fn branches(&self) -> impl Iterator<Item = NodeId> {
         self.all_of.iter().chain(&self.any_of).chain(&self.one_of).chain(&self.not).copied()

@@ -5,6 +5,7 @@ use keelgen_support::structure::JsonType;
 
 use crate::cel::Expression;
 use crate::place::Place;
+use crate::schema::TYPE_NAMES;
 
 /// A CEL rule.
 #[derive(Clone, Debug)]
@@ -39,14 +40,6 @@ impl Rule {
 
     /// The `type` that the API server prints in the rule's error message.
     pub fn schema_type(&self) -> &'static str {
-        match self.subject {
-            JsonType::Any | JsonType::IntOrString => "",
-            JsonType::Boolean => "boolean",
-            JsonType::Integer => "integer",
-            JsonType::Number => "number",
-            JsonType::String => "string",
-            JsonType::Array => "array",
-            JsonType::Object => "object",
-        }
+        TYPE_NAMES.iter().find(|(_, known)| *known == self.subject).map_or("", |(name, _)| name)
     }
 }

@@ -12,6 +12,16 @@ use crate::keywords::{Combinators, Keywords};
 use crate::place::Place;
 use crate::rule::Rule;
 
+/// The values of the keyword `type`, apart from `null`.
+pub(crate) const TYPE_NAMES: [(&str, JsonType); 6] = [
+    ("array", JsonType::Array),
+    ("boolean", JsonType::Boolean),
+    ("integer", JsonType::Integer),
+    ("number", JsonType::Number),
+    ("object", JsonType::Object),
+    ("string", JsonType::String),
+];
+
 /// The position of a node in its [`Schema`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(crate) usize);
@@ -112,6 +122,11 @@ pub struct Definition {
 }
 
 impl Node {
+    /// Whether a keyword, a combinator or a format constrains the value as a whole.
+    pub fn has_value_checks(&self) -> bool {
+        !self.keywords.is_empty() || !self.combinators.is_empty() || self.checked_format.is_some()
+    }
+
     /// The nodes of the properties, the items and the map's values.
     pub fn children(&self) -> impl Iterator<Item = NodeId> {
         let values = if let Additional::Values(values) = self.additional { Some(values) } else { None };

@@ -121,11 +121,7 @@ impl<'m> Compiler<'_, 'm> {
             Some(member) if !reads_cleanly(&member.ty) => {
                 let (option, parsed) =
                     (member.option(), self.read(Code::atom(quote!(it), Repr::Ref(member.ty))).result());
-                Condition::is_some(&option.then_try(
-                    quote!(map(|it| #parsed).transpose()),
-                    Repr::Value,
-                    Failure::Recoverable,
-                ))
+                Condition::is_some(&option.then_try(quote!(map(|it| #parsed).transpose()), Repr::Value))
             }
             Some(Member { holder: Holder::Lookup, .. }) => {
                 Condition::test(owner.then(quote!(contains_key(#name)), Repr::Bool))
@@ -144,18 +140,25 @@ impl<'m> Compiler<'_, 'm> {
 
     fn generic(&self, function: TokenStream, owner: Code<'m>, name: &str, repr: Repr<'m>) -> Code<'m> {
         let owner = self.any_value(owner).borrowed();
-        Code::tried(quote!(cel::access::#function(#owner, #name)), repr, Failure::Recoverable)
+        Code::fallible(quote!(cel::access::#function(#owner, #name)), repr)
     }
 
     /// `owner[key]`.
     pub fn index(&self, owner: &Code<'m>, key: &Code<'m>) -> Option<Code<'m>> {
-        let (container, found) = (owner.borrowed(), |result, repr| Code::tried(result, repr, Failure::Recoverable));
+        let container = owner.borrowed();
         let item = match (&owner.repr, &key.repr) {
-            (Repr::Vec(item), Repr::Int) => found(quote!(cel::at(#container, #key).copied()), Repr::clone(item)),
-            (_, Repr::Int) => found(quote!(cel::at(#container, #key)), Repr::Ref(list_item(owner.ty()?)?.clone())),
+            (Repr::Vec(item), Repr::Int) => {
+                Code::fallible(quote!(cel::at(#container, #key).copied()), Repr::clone(item))
+            }
+            (_, Repr::Int) => {
+                Code::fallible(quote!(cel::at(#container, #key)), Repr::Ref(list_item(owner.ty()?)?.clone()))
+            }
             _ => {
                 let key = self.text(key)?.borrowed();
-                found(quote!(cel::lookup(budget, #container, #key)), Repr::Ref(map_value(owner.ty()?)?.clone()))
+                Code::fallible(
+                    quote!(cel::lookup(budget, #container, #key)),
+                    Repr::Ref(map_value(owner.ty()?)?.clone()),
+                )
             }
         };
         Some(self.read(item))
@@ -165,10 +168,7 @@ impl<'m> Compiler<'_, 'm> {
     pub fn index_optional(&self, owner: &Code<'m>, key: &Code<'m>) -> Option<Code<'m>> {
         let value = map_value(owner.ty()?).filter(|value| reads_cleanly(value))?;
         let (map, key) = (owner.borrowed(), self.text(key)?.borrowed());
-        Some(
-            Code::tried(quote!(cel::get(budget, #map, #key)), Repr::Option(value.clone()), Failure::Fatal)
-                .after([&map, &key]),
-        )
+        Some(Code::charged(quote!(cel::get(budget, #map, #key)), Repr::Option(value.clone())).after([&map, &key]))
     }
 
     pub fn or_value(&mut self, optional: &Expr, other: &Expr) -> Code<'m> {

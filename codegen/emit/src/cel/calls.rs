@@ -4,7 +4,7 @@ use keelgen_model::cel::{Expr, Function, Kind, Macro, Returns, Type};
 use keelgen_support::cel::Value;
 use quote::{format_ident, quote};
 
-use super::code::{Code, Failure, Repr};
+use super::code::{Code, Repr};
 use super::compiler::Compiler;
 use super::condition::{Condition, Relation};
 use super::convert::{list_item, map_value};
@@ -12,20 +12,17 @@ use super::convert::{list_item, map_value};
 impl<'m> Compiler<'_, 'm> {
     /// Compiles a call that returns a `bool`.
     pub fn test(&mut self, function: &Function, written: &[Expr]) -> Condition<'m> {
+        if let (["operators", "not"], [operand]) = (function.path, written) {
+            return self.condition(operand).negated();
+        }
         let relation = relation(function);
-        match (function.path, relation, written) {
-            (["operators", "not"], _, [operand]) => return self.condition(operand).negated(),
-            (_, Some(relation), [left, right])
-                if relation.is_equality() && left.ty == Type::Bool && right.ty == Type::Bool =>
-            {
+        if let (Some(relation), [left, right]) = (relation, written) {
+            if relation.is_equality() && left.ty == Type::Bool && right.ty == Type::Bool {
                 return self.same_truth(left, right).negated_if(relation == Relation::Unequal);
             }
-            _ => {}
-        }
-        if let (Some(relation), [left, right]) = (relation, written)
-            && let Some(test) = self.emptiness(relation, left, right)
-        {
-            return test;
+            if let Some(test) = self.emptiness(relation, left, right) {
+                return test;
+            }
         }
         let arguments = self.arguments(written);
         let native = match (function.path, relation, &arguments[..], written) {
@@ -55,19 +52,17 @@ impl<'m> Compiler<'_, 'm> {
             (["operators", "size"], [operand]) => self.size(operand),
             (["operators", name], _) if arguments.iter().all(is_int) => {
                 let name = format_ident!("{name}");
-                Some(Code::tried(quote!(cel::#name(#(#arguments),*)), Repr::Int, Failure::Recoverable))
+                Some(Code::fallible(quote!(cel::#name(#(#arguments),*)), Repr::Int))
             }
             (["operators", "add"], [left, right]) => self.text(left).zip(self.text(right)).map(|(left, right)| {
                 let (left, right) = (left.borrowed(), right.borrowed());
-                Code::tried(quote!(cel::concat(budget, #left, #right)), Repr::String, Failure::Fatal).after(&arguments)
+                Code::charged(quote!(cel::concat(budget, #left, #right)), Repr::String).after(&arguments)
             }),
             (["access", "index"], [owner, key]) => self.index(owner, key),
             (["access", "index_optional"], [owner, key]) => self.index_optional(owner, key),
-            (["optionals", "value"], [optional @ Code { repr: Repr::Option(ty), .. }]) => Some(self.read(Code::tried(
-                quote!(cel::optionals::unwrap(#optional)),
-                Repr::Ref(ty.clone()),
-                Failure::Recoverable,
-            ))),
+            (["optionals", "value"], [optional @ Code { repr: Repr::Option(ty), .. }]) => {
+                Some(self.read(Code::fallible(quote!(cel::optionals::unwrap(#optional)), Repr::Ref(ty.clone()))))
+            }
             (["convert", "to_dyn"], [operand]) => Some(operand.clone()),
             _ => None,
         };
@@ -97,7 +92,7 @@ impl<'m> Compiler<'_, 'm> {
             Returns::String => Repr::String,
             Returns::Value => Repr::Value,
         };
-        Code::tried(quote!(cel::#module::#name(#budget #(#arguments),*)), repr, Failure::Recoverable)
+        Code::fallible(quote!(cel::#module::#name(#budget #(#arguments),*)), repr)
     }
 
     fn text_test(&self, name: &str, text: &Code<'m>, argument: &Code<'m>, written: &Expr) -> Option<Code<'m>> {
@@ -111,10 +106,7 @@ impl<'m> Compiler<'_, 'm> {
             return Some(text.then(quote!(#function(#operand)), Repr::Bool));
         }
         let text = text.borrowed();
-        Some(
-            Code::tried(quote!(cel::#function(budget, #text, #operand)), Repr::Bool, Failure::Fatal)
-                .after([&text, &operand]),
-        )
+        Some(Code::charged(quote!(cel::#function(budget, #text, #operand)), Repr::Bool).after([&text, &operand]))
     }
 
     fn is_collection(code: &Code<'m>) -> bool {
@@ -126,7 +118,7 @@ impl<'m> Compiler<'_, 'm> {
             return Some(operand.then(quote!(len()), Repr::Int).passed_to(quote!(cel::size), Repr::Int));
         }
         let text = self.text(operand)?.borrowed();
-        Some(Code::tried(quote!(cel::length(budget, #text)), Repr::Int, Failure::Fatal).after([operand]))
+        Some(Code::charged(quote!(cel::length(budget, #text)), Repr::Int).after([operand]))
     }
 
     /// Compiles `size(path) > 0` and similar comparisons to `is_empty`.
@@ -163,11 +155,7 @@ impl<'m> Compiler<'_, 'm> {
             sides => {
                 let [left, right] =
                     sides.map(|side| self.any_value(side.map_or_else(|code| *code, |test| test.code())).borrowed());
-                Condition::test(Code::tried(
-                    quote!(cel::operators::equals(budget, #left, #right)),
-                    Repr::Bool,
-                    Failure::Recoverable,
-                ))
+                Condition::test(Code::fallible(quote!(cel::operators::equals(budget, #left, #right)), Repr::Bool))
             }
         }
     }

@@ -71,6 +71,16 @@ impl<'m> Code<'m> {
         Self { tokens: quote!(#result?), repr, binding: Binding::Atom, failure, tried: Some(result) }
     }
 
+    /// `result?`, for an error that CEL's `&&` and `||` can recover from.
+    pub fn fallible(result: TokenStream, repr: Repr<'m>) -> Self {
+        Self::tried(result, repr, Failure::Recoverable)
+    }
+
+    /// `result?`, where the only error is that the cost budget ran out.
+    pub fn charged(result: TokenStream, repr: Repr<'m>) -> Self {
+        Self::tried(result, repr, Failure::Fatal)
+    }
+
     pub fn failing(self, failure: Failure) -> Self {
         Self { failure: self.failure.max(failure), ..self }
     }
@@ -94,8 +104,8 @@ impl<'m> Code<'m> {
     }
 
     /// `self.suffix?`.
-    pub fn then_try(&self, suffix: TokenStream, repr: Repr<'m>, failure: Failure) -> Self {
-        Self::tried(self.then(suffix, Repr::Value).tokens, repr, failure).after([self])
+    pub fn then_try(&self, suffix: TokenStream, repr: Repr<'m>) -> Self {
+        Self::fallible(self.then(suffix, Repr::Value).tokens, repr)
     }
 
     /// `&self`, `*self` or `!self`.
@@ -160,6 +170,12 @@ impl ToTokens for Code<'_> {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         self.tokens.to_tokens(tokens);
     }
+}
+
+/// The pattern for a parameter, which is `_` if `body` does not use it.
+pub(super) fn parameter(name: impl ToTokens, body: &TokenStream) -> TokenStream {
+    let name = name.into_token_stream();
+    if mentions(body, &name.to_string()) { name } else { quote!(_) }
 }
 
 /// Whether the code uses a variable of this name.

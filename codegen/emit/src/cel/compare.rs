@@ -40,11 +40,7 @@ impl<'m> Compiler<'_, 'm> {
             let is_constant = written.iter().any(|operand| operand.constant().is_some());
             if self.loops > 0 && !is_constant && !self.is_short(left) && !self.is_short(right) {
                 let (a, b) = (a.borrowed(), b.borrowed());
-                return by_ordering(Code::tried(
-                    quote!(cel::compare_texts(budget, #a, #b)),
-                    Repr::Value,
-                    Failure::Fatal,
-                ));
+                return by_ordering(Code::charged(quote!(cel::compare_texts(budget, #a, #b)), Repr::Value));
             }
             let is_empty = |text: &Code| text.tokens.to_string() == "\"\"";
             return match (&a.repr, &b.repr) {
@@ -64,7 +60,7 @@ impl<'m> Compiler<'_, 'm> {
             (Repr::Int, Repr::Int) => plainly(left.clone(), right.clone()),
             (Repr::Double, Repr::Double) if relation.is_equality() => plainly(left.clone(), right.clone()),
             (Repr::Double, Repr::Double) => {
-                by_ordering(Code::tried(quote!(cel::compare_doubles(#left, #right)), Repr::Value, Failure::Recoverable))
+                by_ordering(Code::fallible(quote!(cel::compare_doubles(#left, #right)), Repr::Value))
             }
             _ if relation.is_equality() && self.compares_like_rust(left.ty()?, right.ty()?, &mut Vec::new()) => {
                 match (&left.repr, &right.repr) {
@@ -135,8 +131,7 @@ impl<'m> Compiler<'_, 'm> {
         };
         let text = self.text(item)?.borrowed();
         Some(Condition::test(
-            Code::tried(quote!(cel::is_among(budget, #text, #list)), Repr::Bool, Failure::Fatal)
-                .after([item, container]),
+            Code::charged(quote!(cel::is_among(budget, #text, #list)), Repr::Bool).after([item, container]),
         ))
     }
 }

@@ -102,7 +102,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
                 let code = self.expr(expr);
                 Condition::test(match code.repr {
                     Repr::Bool => code,
-                    _ => self.any_value(code).then_try(quote!(to_bool()), Repr::Bool, Failure::Recoverable),
+                    _ => self.any_value(code).then_try(quote!(to_bool()), Repr::Bool),
                 })
             }
         }
@@ -117,8 +117,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
     /// Compiles an expression to a `String`.
     pub fn message(&mut self, expr: &Expr) -> Code<'m> {
         let code = self.expr(expr);
-        self.owned_text(&code)
-            .unwrap_or_else(|| self.any_value(code).then_try(quote!(to_text()), Repr::String, Failure::Recoverable))
+        self.owned_text(&code).unwrap_or_else(|| self.any_value(code).then_try(quote!(to_text()), Repr::String))
     }
 
     pub fn variable(&self, name: &str) -> Code<'m> {
@@ -146,13 +145,8 @@ impl<'a, 'm> Compiler<'a, 'm> {
                 .unwrap_or_else(|| (self.owned_value(then), self.owned_value(otherwise))),
         };
         match self.condition(condition) {
-            Condition::Constant(holds) => {
-                if holds {
-                    then
-                } else {
-                    otherwise
-                }
-            }
+            Condition::Constant(true) => then,
+            Condition::Constant(false) => otherwise,
             condition => if_else(&condition.code(), &then, &otherwise),
         }
     }

@@ -108,13 +108,8 @@ impl<'m> Condition<'m> {
 
     fn plain(logic: Logic, left: Self, right: Self) -> Self {
         match (&left, &right) {
-            (Self::Constant(value), _) => {
-                if *value == logic.decisive() {
-                    left
-                } else {
-                    right
-                }
-            }
+            (Self::Constant(value), _) if *value == logic.decisive() => left,
+            (Self::Constant(_), _) => right,
             (_, Self::Constant(value)) if *value != logic.decisive() => left,
             (_, Self::Constant(_)) if left.failure() == Failure::Never => right,
             _ => Self::Plain(logic, Box::new([left, right])),
@@ -124,13 +119,8 @@ impl<'m> Condition<'m> {
     /// `condition ? then : otherwise`.
     pub fn choose(condition: Self, then: Self, otherwise: Self) -> Self {
         match (&condition, &then, &otherwise) {
-            (Self::Constant(holds), ..) => {
-                if *holds {
-                    then
-                } else {
-                    otherwise
-                }
-            }
+            (Self::Constant(true), ..) => then,
+            (Self::Constant(false), ..) => otherwise,
             (_, Self::Constant(true), _) => Self::plain(Logic::Or, condition, otherwise),
             (_, Self::Constant(false), _) => Self::plain(Logic::And, condition.negated(), otherwise),
             (.., Self::Constant(true)) => Self::plain(Logic::Or, condition.negated(), then),
@@ -200,7 +190,7 @@ impl<'m> Condition<'m> {
             Self::Forgiving(logic, operands) => {
                 let function = if *logic == Logic::And { quote!(cel::and) } else { quote!(cel::or) };
                 let [left, right] = operands.each_ref().map(|operand| operand.code().result());
-                Code::tried(quote!(#function(|| #left, || #right)), Repr::Bool, Failure::Recoverable)
+                Code::fallible(quote!(#function(|| #left, || #right)), Repr::Bool)
             }
             Self::If(parts) => {
                 let [condition, then, otherwise] = parts.each_ref().map(Self::code);

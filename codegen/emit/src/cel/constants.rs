@@ -25,10 +25,10 @@ pub(super) fn constant<'m>(value: &Value) -> Code<'m> {
 /// Emits a `cel::Value`. The type checker only folds literals and their conversions, so library types never occur.
 fn constant_value(value: &Value) -> TokenStream {
     let construction = match value {
-        Value::Bool(_) | Value::Int(_) | Value::Double(_) | Value::String(_) => {
-            let (variant, scalar) = (scalar_constructor(value), constant(value));
-            quote!(#variant(#scalar))
-        }
+        Value::Bool(_) => call(quote!(Bool), constant(value)),
+        Value::Int(_) => call(quote!(Int), constant(value)),
+        Value::Double(_) => call(quote!(Double), constant(value)),
+        Value::String(_) => call(quote!(from), constant(value)),
         Value::Uint(number) => call(quote!(Uint), Literal::u64_unsuffixed(*number)),
         Value::Bytes(bytes) => call(quote!(bytes), Literal::byte_string(bytes)),
         Value::Duration(nanoseconds) => call(quote!(Duration), int(*nanoseconds)),
@@ -50,15 +50,6 @@ fn constant_value(value: &Value) -> TokenStream {
         _ => quote!(Null),
     };
     quote!(cel::Value::#construction)
-}
-
-fn scalar_constructor(value: &Value) -> TokenStream {
-    match value {
-        Value::Bool(_) => quote!(Bool),
-        Value::Int(_) => quote!(Int),
-        Value::Double(_) => quote!(Double),
-        _ => quote!(from),
-    }
 }
 
 fn call(function: TokenStream, argument: impl quote::ToTokens) -> TokenStream {

@@ -7,6 +7,7 @@ use super::code::{Code, Failure, Repr};
 use super::compiler::Compiler;
 use super::shape;
 use crate::ir::{Body, Form, Struct, Ty};
+use crate::shared::shapes;
 
 impl<'a, 'm> Compiler<'a, 'm> {
     /// Reads a value from the document, converting a number to its CEL type and parsing a string that has a format.
@@ -91,8 +92,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
                 }
                 (_, Form::String, Some(format)) if !ty.nullable => {
                     let text = code.borrowed();
-                    Code::tried(quote!(cel::Value::formatted(#text, Some(#format))), Repr::Value, Failure::Recoverable)
-                        .after([&code])
+                    Code::fallible(quote!(cel::Value::formatted(#text, Some(#format))), Repr::Value).after([&code])
                 }
                 _ => self.view(&code),
             },
@@ -129,7 +129,7 @@ pub(super) fn reads_cleanly(ty: &Ty<'_>) -> bool {
 
 /// The string's format, if CEL parses that format into another type.
 fn parsed_format(ty: &Ty<'_>) -> Option<TokenStream> {
-    shape::format_of(ty.node).filter(|_| matches!(ty.form, Form::String | Form::Named(_)))
+    shapes::parsed_format(ty.node).filter(|_| matches!(ty.form, Form::String | Form::Named(_)))
 }
 
 pub(super) fn list_item<'t, 'm>(ty: &'t Ty<'m>) -> Option<&'t Ty<'m>> {

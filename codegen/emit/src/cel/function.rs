@@ -4,28 +4,25 @@ use keelgen_model::cel::{Expect, Expression};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::code::{Code, Repr, mentions};
+use super::code::{Code, Repr, mentions, parameter};
 use super::compiler::Compiler;
 use crate::ir::{Module, Ty};
-
-/// The value that a rule validates.
-pub(crate) struct Subject<'a, 'm> {
-    pub ty: &'a Ty<'m>,
-    pub rust_type: TokenStream,
-    /// Whether the function receives the value as JSON, regardless of `ty`.
-    pub is_json: bool,
-}
+use crate::shared::types;
 
 /// Compiles a rule or a `messageExpression`. As elsewhere in this file, the tokens start at the parameter list.
+///
+/// With `is_json`, the function receives the value as JSON, regardless of `ty`.
 pub(crate) fn rule<'m>(
     module: &Module<'m>,
     expression: &Expression,
-    subject: &Subject<'_, 'm>,
+    ty: &Ty<'m>,
+    is_json: bool,
     optional_old: bool,
     expect: Expect,
 ) -> TokenStream {
     let mut compiler = Compiler::new(Some(module));
-    let ty = Ty { nullable: false, ..subject.ty.clone() };
+    let rust_type = if is_json { quote!(json::Value) } else { types::of(module, ty) };
+    let ty = Ty { nullable: false, ..ty.clone() };
     let old = if optional_old { Repr::Option(ty.clone()) } else { Repr::Ref(ty.clone()) };
     let mut preludes = Vec::new();
     for (variable, local, repr) in [("self", quote!(this), Repr::Ref(ty)), ("oldSelf", quote!(old), old)] {
@@ -34,7 +31,7 @@ pub(crate) fn rule<'m>(
             prelude.extend(quote!(let old = cel::field(old, "oldSelf")?;));
         }
         let mut code = Code::atom(local.clone(), repr);
-        if subject.is_json {
+        if is_json {
             let view = compiler.view(&code);
             prelude.extend(quote!(let #local = &#view;));
             code.repr = Repr::ValueRef;
@@ -42,7 +39,7 @@ pub(crate) fn rule<'m>(
         compiler.declare(variable, code);
         preludes.push((local.to_string(), prelude));
     }
-    scoped(compiler, expression, expect, preludes, &subject.rust_type)
+    scoped(compiler, expression, expect, preludes, &rust_type)
 }
 
 /// Compiles a function that takes a `check::Scope`. Each prelude defines a local, and is emitted only if that is used.
@@ -78,8 +75,7 @@ pub(crate) fn of_values(expression: &Expression, other: &str) -> TokenStream {
     compiler.declare(other, Code::atom(quote!(#other_local), Repr::ValueRef));
     let body = compiler.value(expression.root()).result();
     let statics = compiler.statics(&body);
-    let [this, other, budget] = [quote!(this), quote!(#other_local), quote!(budget)]
-        .map(|name| if mentions(&body, &name.to_string()) { name } else { quote!(_) });
+    let [this, other, budget] = [quote!(this), quote!(#other_local), quote!(budget)].map(|name| parameter(name, &body));
     quote! {
         (#this: &cel::Value, #other: &cel::Value, #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body }
     }

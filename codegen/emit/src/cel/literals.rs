@@ -3,7 +3,7 @@
 use keelgen_model::cel::{Element, Entry};
 use quote::quote;
 
-use super::code::{Code, Failure, Repr};
+use super::code::{Code, Repr};
 use super::compiler::Compiler;
 
 impl<'m> Compiler<'_, 'm> {
@@ -28,7 +28,7 @@ impl<'m> Compiler<'_, 'm> {
     fn element(&mut self, element: &Element, in_option: bool) -> Code<'m> {
         let value = self.value(&element.value);
         match (element.optional, in_option) {
-            (true, _) => value.then_try(quote!(to_option()), Repr::Value, Failure::Recoverable),
+            (true, _) => value.then_try(quote!(to_option()), Repr::Value),
             (false, true) => value.passed_to(quote!(Some), Repr::Value),
             (false, false) => value,
         }

@@ -6,7 +6,7 @@ use keelgen_support::cel::Value;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::code::{Code, Failure, Repr, mentions};
+use super::code::{Code, Repr, mentions, parameter};
 use super::compiler::Compiler;
 use super::constants;
 use super::convert::{list_item, map_value};
@@ -62,11 +62,11 @@ impl<'m> Compiler<'_, 'm> {
             Macro::TransformMap => self.keyed(each, &range).passed_to(quote!(cel::Value::map), Repr::Value),
             Macro::TransformMapEntry => {
                 let (maps, _) = self.transforming(each, &range, |this, body| this.owned_value(body));
-                Code::tried(quote!(cel::entries(budget, #maps)), Repr::Value, Failure::Recoverable)
+                Code::fallible(quote!(cel::entries(budget, #maps)), Repr::Value)
             }
             Macro::SortBy => {
                 let keyed = self.keyed(each, &range);
-                Code::tried(quote!(cel::lists::sort_by(budget, #keyed)), Repr::Value, Failure::Recoverable)
+                Code::fallible(quote!(cel::lists::sort_by(budget, #keyed)), Repr::Value)
             }
         }
     }
@@ -141,10 +141,7 @@ impl<'m> Compiler<'_, 'm> {
             };
         }
         let (method, variables) = if is_pair { (quote!(pairs()), 2) } else { (quote!(elements()), 1) };
-        Range {
-            items: self.any_value(range).then_try(method, Repr::Value, Failure::Recoverable),
-            variables: vec![Repr::Value; variables],
-        }
+        Range { items: self.any_value(range).then_try(method, Repr::Value), variables: vec![Repr::Value; variables] }
     }
 
     fn closure(&mut self, each: &Loop, range: &Range<'m>, body: impl FnOnce(&mut Self) -> Code<'m>) -> Closure<'m> {
@@ -165,16 +162,11 @@ impl<'m> Compiler<'_, 'm> {
         let mut idents = Vec::new();
         for (name, repr) in variables {
             let ident = self.free_name(name);
-            let variable = Code::atom(quote!(#ident), repr.clone());
-            let is_value = matches!(repr, Repr::Value);
-            self.declare(
-                name,
-                if is_value {
-                    variable.then_try(quote!(read()), Repr::ValueRef, Failure::Recoverable)
-                } else {
-                    variable
-                },
-            );
+            let mut variable = Code::atom(quote!(#ident), repr.clone());
+            if matches!(repr, Repr::Value) {
+                variable = variable.then_try(quote!(read()), Repr::ValueRef);
+            }
+            self.declare(name, variable);
             self.present.retain(|path| path.first().is_none_or(|variable| variable != name));
             idents.push(ident);
         }
@@ -201,7 +193,7 @@ impl<'m> Compiler<'_, 'm> {
 fn run<'m>(each: &Loop, method: TokenStream, range: &Range<'m>, closures: &[Closure<'m>], repr: Repr<'m>) -> Code<'m> {
     let (cost, items, arguments) =
         (Literal::usize_unsuffixed(each.cost), &range.items, closures.iter().map(Closure::tokens));
-    let call = Code::tried(quote!(budget.each(#cost).#method(#items, #(#arguments),*)), repr, Failure::Fatal);
+    let call = Code::charged(quote!(budget.each(#cost).#method(#items, #(#arguments),*)), repr);
     call.after(closures.iter().map(|closure| &closure.body).chain([items]))
 }
 
@@ -222,7 +214,6 @@ fn constant_array<'m>(range: &Expr) -> Option<Code<'m>> {
 
 /// The closure pattern for `variables`, with `_` for those that the body does not use.
 pub(super) fn parameters(variables: &[Ident], body: &TokenStream) -> TokenStream {
-    let patterns =
-        variables.iter().map(|name| if mentions(body, &name.to_string()) { quote!(#name) } else { quote!(_) });
+    let patterns = variables.iter().map(|name| parameter(name, body));
     if variables.len() == 1 { quote!(#(#patterns)*) } else { quote!((#(#patterns),*)) }
 }

@@ -4,7 +4,7 @@ use keelgen_model::cel::{Expect, Expr, Expression, Field, Kind};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::code::{Binding, Code, Failure, Repr, mentions};
+use super::code::{Binding, Code, Failure, Repr, parameter};
 use super::compiler::Compiler;
 use super::condition::Condition;
 use super::function::scoped;
@@ -23,14 +23,14 @@ impl<'m> Compiler<'_, 'm> {
             && option.may_be_unreadable()
         {
             let (found, name) = (option.found(), &field.written);
-            return Some(Code::tried(quote!(cel::field(#found, #name)), Repr::Value, Failure::Recoverable));
+            return Some(Code::fallible(quote!(cel::field(#found, #name)), Repr::Value));
         }
         let path = self.message_path(expr)?;
         Some(match (ty(path.typed).form, path.is_optional()) {
             (Form::Json, true) => path.found().passed_to(quote!(cel::Value::optional), Repr::Value),
             (Form::Json, false) => {
                 let (value, kind) = (path.code.borrowed(), path.typed.kind_tokens());
-                Code::tried(quote!(REGISTRY.read(budget, #value, #kind)), Repr::Value, Failure::Recoverable)
+                Code::fallible(quote!(REGISTRY.read(budget, #value, #kind)), Repr::Value)
             }
             _ => self.read(path.code),
         })
@@ -81,14 +81,10 @@ impl<'m> Compiler<'_, 'm> {
     }
 }
 
-/// An empty module. Messages do not belong to a module, and the shapes of scalars do not need one.
-fn no_module() -> Module<'static> {
-    Module { path: Vec::new(), subject: String::new(), apis: Vec::new(), types: Vec::new(), aliases: Vec::new() }
-}
-
 /// Compiles a rule or a `messageExpression`.
 pub(crate) fn rule(expression: &Expression, subject: Typed<'_>, optional_old: bool, expect: Expect) -> TokenStream {
-    let module = no_module();
+    // Messages do not belong to a module, and the shapes of scalars do not need one.
+    let module = Module::default();
     let mut compiler = Compiler::new(Some(&module));
     let old = MessagePath::variable(quote!(old), subject, if optional_old { Repr::Option } else { Repr::Ref });
     compiler.messages = vec![("self", MessagePath::variable(quote!(this), subject, Repr::Ref)), ("oldSelf", old)];
@@ -98,17 +94,16 @@ pub(crate) fn rule(expression: &Expression, subject: Typed<'_>, optional_old: bo
 
 /// Compiles a `defaultExpression`. The function takes the parent message and the root, each only if it is used.
 pub(crate) fn default(expression: &Expression, [parent, root]: [Typed<'_>; 2]) -> TokenStream {
-    let module = no_module();
+    let module = Module::default();
     let mut compiler = Compiler::new(Some(&module));
     let variables = [("self", quote!(this), parent), ("root", quote!(root), root)];
     compiler.messages =
         variables.clone().map(|(name, it, typed)| (name, MessagePath::variable(it, typed, Repr::Ref))).into();
     let body = compiler.value(expression.root()).result();
-    let used = |name: TokenStream| if mentions(&body, &name.to_string()) { name } else { quote!(_) };
     let parameters = variables.into_iter().filter(|(name, ..)| expression.uses(name)).map(|(_, name, typed)| {
-        let (name, rust_type) = (used(name), typed.rust());
+        let (name, rust_type) = (parameter(name, &body), typed.rust());
         quote!(#name: &#rust_type)
     });
-    let (statics, budget) = (compiler.statics(&body), used(quote!(budget)));
+    let (statics, budget) = (compiler.statics(&body), parameter(quote!(budget), &body));
     quote!((#(#parameters,)* #budget: &cel::Budget) -> cel::Result<cel::Value> { #statics #body })
 }

@@ -5,7 +5,7 @@ use keelgen_support::proto::{self, Count};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::code::{Binding, Code, Failure, Repr};
+use super::code::{Binding, Code, Repr};
 use crate::ir::{Form, Ty};
 use crate::messages::typed::{Holder, Member, Typed};
 
@@ -51,7 +51,7 @@ impl<'m> MessagePath<'m> {
     /// The value as an `Option<cel::Value>`.
     pub fn found(&self) -> Code<'m> {
         let (option, kind) = (&self.code, self.typed.kind_tokens());
-        Code::tried(quote!(REGISTRY.find(budget, #option, #kind)), Repr::Value, Failure::Recoverable)
+        Code::fallible(quote!(REGISTRY.find(budget, #option, #kind)), Repr::Value)
     }
 }
 

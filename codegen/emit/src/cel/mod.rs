@@ -20,4 +20,4 @@ mod message_path;
 mod shape;
 mod statics;
 
-pub(crate) use function::{Subject, of_values, rule};
+pub(crate) use function::{of_values, rule};

@@ -1,8 +1,7 @@
 //! Emits the `Shape` that is needed to convert a value's JSON form to a `cel::Value`.
 
 use keelgen_model::NodeRef;
-use keelgen_support::format::Format;
-use keelgen_support::structure::{JsonType, ListType, Structure};
+use keelgen_support::structure::{JsonType, Structure};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -36,14 +35,8 @@ fn of_node(node: NodeRef<'_>, depth: usize) -> TokenStream {
         (JsonType::Integer, ..) => quote!(shape::INT64),
         (JsonType::Number, ..) => quote!(shape::NUMBER),
         (JsonType::IntOrString, ..) => quote!(shape::INT_OR_STRING),
-        (JsonType::String, ..) => {
-            format_of(node).map_or(quote!(shape::STRING), |format| quote!(shape::formatted(#format)))
-        }
-        (JsonType::Array, Some(items), _) => match (node.list_type, &node.list_keys) {
-            (ListType::Atomic, _) => quote!(shape::list(&#items)),
-            (ListType::Set, _) => quote!(shape::set(&#items)),
-            (ListType::Map, keys) => quote!(shape::keyed_list(&#items, &[#(#keys),*])),
-        },
+        (JsonType::String, ..) => shapes::of_string(node),
+        (JsonType::Array, Some(items), _) => shapes::of_list(node, &quote!(&#items)),
         (JsonType::Object, _, Some(values)) if node.properties.is_empty() => quote!(shape::map(&#values)),
         (JsonType::Object, ..) => {
             let (names, shapes): (Vec<_>, Vec<_>) =
@@ -51,16 +44,5 @@ fn of_node(node: NodeRef<'_>, depth: usize) -> TokenStream {
             quote!(shape::object(&shape::Fields::new(&[#(shape::optional(#names, #shapes)),*])))
         }
         _ => quote!(shape::ANY),
-    }
-}
-
-/// The string's format, if CEL parses that format into another type.
-pub(super) fn format_of(node: NodeRef<'_>) -> Option<TokenStream> {
-    match node.checked_format? {
-        Format::Byte => Some(quote!(check::Format::Byte)),
-        Format::Date => Some(quote!(check::Format::Date)),
-        Format::DateTime => Some(quote!(check::Format::DateTime)),
-        Format::Duration => Some(quote!(check::Format::Duration)),
-        _ => None,
     }
 }

@@ -44,10 +44,7 @@ pub(super) fn describe_own(node: NodeRef<'_>, out: &mut String) {
         let texts = (rule.expression.text(), rule.message_expression.as_ref().map(|it| it.text()), &rule.message);
         _ = write!(out, "{:?}", (texts, rule.reason, &rule.field_path, rule.optional_old_self, rule.warns));
     }
-    let all = &node.combinators;
-    for (name, branches) in
-        [("all", &all.all_of[..]), ("any", &all.any_of), ("one", &all.one_of), ("not", all.not.as_slice())]
-    {
+    for (name, branches) in node.combinators.by_name() {
         for &branch in branches {
             out.push_str(name);
             describe_whole(node.at(branch), out);

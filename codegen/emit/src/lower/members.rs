@@ -1,33 +1,26 @@
 //! Names the fields of a struct and the variants of an enum.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
-use crate::ir::{Body, UNLISTED};
+use crate::ir::{Body, Struct, UNLISTED};
 use crate::lock::TypeNames;
 use crate::words::{self, fingerprint, words_with_punctuation};
 
 /// Gives each member a unique name, and returns the names for the lock file.
 pub(super) fn assign(body: &mut Body<'_>, recorded: Option<&TypeNames>) -> TypeNames {
-    match body {
-        Body::Enum(variants) => {
-            let members = variants.iter_mut().map(|variant| (variant.wire_name.as_str(), &mut variant.name));
-            name_all(members.collect(), words::camel, HashSet::from([UNLISTED.to_owned()]), recorded)
+    let Body::Struct(Struct { extra, .. }) = body else {
+        return name_all(body.members(), words::camel, HashSet::from([UNLISTED.to_owned()]), recorded);
+    };
+    let former_extra = recorded.and_then(|it| it.extra.clone()).filter(|_| extra.is_some());
+    let mut record = name_all(body.members(), words::snake, former_extra.iter().cloned().collect(), recorded);
+    if let Body::Struct(Struct { fields, extra: Some(extra), .. }) = body {
+        extra.name = former_extra.unwrap_or_else(|| "extra".to_owned());
+        while fields.iter().any(|field| field.name == extra.name) {
+            extra.name += "_fields";
         }
-        Body::Struct(body) => {
-            let former_extra = recorded.and_then(|it| it.extra.clone()).filter(|_| body.extra.is_some());
-            let members = body.fields.iter_mut().map(|field| (field.wire_name.as_str(), &mut field.name));
-            let mut record =
-                name_all(members.collect(), words::snake, former_extra.iter().cloned().collect(), recorded);
-            if let Some(extra) = &mut body.extra {
-                extra.name = former_extra.unwrap_or_else(|| "extra".to_owned());
-                while body.fields.iter().any(|field| field.name == extra.name) {
-                    extra.name += "_fields";
-                }
-                record.extra = Some(extra.name.clone());
-            }
-            record
-        }
+        record.extra = Some(extra.name.clone());
     }
+    record
 }
 
 fn name_all(
@@ -56,16 +49,14 @@ fn name_all(
             record.renamed.insert(wire.to_owned(), name.clone());
         }
     }
-    let mut renamed = BTreeMap::new();
     for (wire, name) in losers {
         let with = |word: String| case(&[words::words(wire), vec![word]].concat());
         let readable = [with(style(wire).to_owned()), case(&words_with_punctuation(wire))];
         let salted = (0..).map(|salt| with(fingerprint(&format!("{wire}{}", " ".repeat(salt)))));
         let candidates = readable.into_iter().chain(salted).filter(|it| !it.is_empty());
         *name = words::claim(&mut taken, candidates).unwrap_or_default();
-        renamed.insert(wire.to_owned(), name.clone());
+        record.renamed.insert(wire.to_owned(), name.clone());
     }
-    record.renamed.append(&mut renamed);
     record
 }
 

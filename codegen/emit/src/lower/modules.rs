@@ -39,13 +39,7 @@ pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, Module
                 if same_name.is_some() {
                     subject = format!("{subject} {}", fingerprint(&api.written.json().to_string()));
                 }
-                modules.push(Module {
-                    path: Vec::new(),
-                    subject,
-                    apis: vec![api],
-                    types: Vec::new(),
-                    aliases: Vec::new(),
-                });
+                modules.push(Module { subject, apis: vec![api], ..Module::default() });
             }
         }
     }

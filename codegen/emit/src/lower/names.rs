@@ -101,10 +101,7 @@ pub(super) fn assign<'m>(
         let former = recorded.and_then(|it| it.types.get(recorded_names[id.0].first()?));
         let mut names = members::assign(&mut module.types[id.0].body, former);
         copy_member_names(module, id, earlier);
-        names.at = graph
-            .places(module, id, |parent| vec![module.get(parent).name.clone()])
-            .into_iter()
-            .collect::<BTreeSet<_>>();
+        names.at = BTreeSet::from_iter(graph.places(module, id, |parent| vec![module.get(parent).name.clone()]));
         names.aliases.clone_from(&module.get(id).former_names);
         record.types.insert(module.get(id).name.clone(), names);
     }
@@ -210,15 +207,9 @@ impl Graph {
 
     fn candidate(&self, module: &Module<'_>, id: TypeId) -> Candidate {
         let (def, uses) = (module.get(id), &self.uses[id.0]);
-        let is_kind = |id| module.get(id).as_struct().is_some_and(|body| body.kind().is_some());
-        let own_name = |id| {
-            module
-                .get(id)
-                .as_struct()
-                .and_then(|it| it.kind())
-                .map(|kind| kind_name(&kind.name))
-                .or_else(|| given_name(module.get(id).node))
-        };
+        let is_kind = |id| module.get(id).kind().is_some();
+        let own_name =
+            |id| module.get(id).kind().map(|kind| kind_name(&kind.name)).or_else(|| given_name(module.get(id).node));
         let mut ancestors = Vec::new();
         let mut at = uses.first().filter(|_| def.node.definition.is_none());
         while let Some(Use { parent, .. }) = at {

@@ -44,19 +44,13 @@ pub(super) fn apply(
         .iter()
         .map(|module| module.types.iter().map(|def| share::original(modules, def.import.as_ref()?)).collect())
         .collect();
-    let names: Vec<_> = modules.iter().flat_map(|module| &module.types).map(|def| def.name.clone()).collect();
-    let all: Vec<_> = modules
-        .iter()
-        .enumerate()
-        .flat_map(|(at, module)| {
-            module
-                .types
-                .iter()
-                .enumerate()
-                .map(move |(id, def)| (at, id, format!("::{}::{}", module.path.join("::"), def.name)))
-        })
-        .collect();
-    let mut settings = Settings { config, diagnostics, all: &all, names: &names, protobuf_types };
+    let mut all = Vec::new();
+    for (at, module) in modules.iter().enumerate() {
+        for (id, def) in module.types.iter().enumerate() {
+            all.push((at, id, format!("::{}::{}", module.path.join("::"), def.name)));
+        }
+    }
+    let mut settings = Settings { config, diagnostics, all, protobuf_types };
     let declared =
         |(module, id): (usize, usize)| imports[module][id].map_or((module, id), |(module, id)| (module, id.0));
 
@@ -64,7 +58,7 @@ pub(super) fn apply(
         let parsed = settings.parse::<syn::Type>("replace", replacement);
         for (module, id) in settings.find("replace", target).into_iter().map(declared) {
             let def = &mut modules[module].types[id];
-            if def.as_struct().is_some_and(|body| body.root_of.is_some()) {
+            if def.root_of().is_some() {
                 settings.refuse(target, format!("`{target}` is the type of a whole document, and can't be replaced"));
             }
             def.replacement.clone_from(&parsed);
@@ -120,10 +114,7 @@ fn rename_type(module: &mut Module<'_>, id: usize, name: &str) -> Result<(), &'s
 }
 
 fn rename_member(body: &mut Body<'_>, wire_name: &str, name: &str) -> Result<(), &'static str> {
-    let mut members: Vec<_> = match body {
-        Body::Struct(body) => body.fields.iter_mut().map(|it| (&it.wire_name, &mut it.name)).collect(),
-        Body::Enum(variants) => variants.iter_mut().map(|it| (&it.wire_name, &mut it.name)).collect(),
-    };
+    let mut members = body.members();
     if !super::members::is_identifier(name) || members.iter().any(|(wire, taken)| *wire != wire_name && *taken == name)
     {
         return Err("that name is taken, or is not a valid identifier");
@@ -155,8 +146,7 @@ struct Settings<'a> {
     config: &'a Crate,
     diagnostics: &'a mut Vec<Diagnostic>,
     /// Each type's module, position and path.
-    all: &'a [(usize, usize, String)],
-    names: &'a [String],
+    all: Vec<(usize, usize, String)>,
     protobuf_types: &'a [String],
 }
 
@@ -171,8 +161,8 @@ impl Settings<'_> {
             let message = format!("`{setting}` does not apply to the protobuf type `{target}`, which prost generates");
             self.diagnostics.push(self.config.warning_at(target, message));
         } else if found.is_empty() && !is_protobuf {
-            let others = self.protobuf_types.iter().filter_map(|path| path.rsplit("::").next());
-            let known = self.names.iter().map(String::as_str).chain(others);
+            let paths = self.all.iter().map(|(.., path)| path).chain(self.protobuf_types);
+            let known = paths.filter_map(|path| path.rsplit("::").next());
             self.diagnostics.push(unmatched(self.config, setting, target, known));
         }
         found

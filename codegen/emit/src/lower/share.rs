@@ -43,8 +43,7 @@ pub(super) fn mark_secrets(modules: &mut [Module<'_>]) {
     let mut secrets = Vec::new();
     for (index, module) in modules.iter().enumerate() {
         for (id, def) in module.types.iter().enumerate() {
-            let selectors =
-                def.as_struct().and_then(|body| body.root_of).into_iter().flat_map(|api| &api.added.secrets);
+            let selectors = def.root_of().into_iter().flat_map(|api| &api.added.secrets);
             for (holder, field) in selectors.filter_map(|selector| last_field(module, TypeId(id), selector)) {
                 let import = module.get(holder).import.as_ref();
                 secrets.push((import.and_then(|import| original(modules, import)).unwrap_or((index, holder)), field));

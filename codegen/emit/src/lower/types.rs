@@ -265,9 +265,7 @@ impl<'m> Lowering<'_, 'm> {
 const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 fn has_own_checks(node: NodeRef<'_>) -> bool {
-    !node.keywords.is_empty()
-        || !node.combinators.is_empty()
-        || node.checked_format.is_some()
+    node.has_value_checks()
         || node.list_type != ListType::Atomic
         || node.is_resource
         || matches!(node.additional(), Additional::Forbidden)

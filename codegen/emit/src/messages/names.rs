@@ -54,7 +54,7 @@ pub(crate) fn short(full_name: &str) -> &str {
 }
 
 /// The name of a field or a module. Like all names here it has no `r#`.
-pub(crate) fn snake(name: &str) -> String {
+pub fn snake(name: &str) -> String {
     usable(name.to_snake_case())
 }
 
@@ -90,7 +90,7 @@ pub(crate) fn oneof_path(oneof: &OneofDescriptor) -> Vec<String> {
 }
 
 /// The name of an enum's variant, without the enum's name as a prefix.
-pub(crate) fn variant(value: &EnumValueDescriptor) -> String {
+pub fn variant(value: &EnumValueDescriptor) -> String {
     let (prefix, name) = (camel(value.parent_enum().name()), camel(value.name()));
     usable(name.strip_prefix(&prefix).filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(&name).to_owned())
 }

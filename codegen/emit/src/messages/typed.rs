@@ -34,8 +34,7 @@ impl<'a> Messages<'a> {
     pub fn holding(&self, test: impl Fn(&str, &[Field<'_>]) -> bool) -> BTreeSet<&'a str> {
         let (mut holders, mut unread) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (&name, fields) in &self.tables.messages {
-            let parts = fields.iter().filter_map(|field| field.kind.message());
-            for part in parts {
+            for part in fields.iter().filter_map(|field| field.kind.message()) {
                 holders.entry(part).or_default().push(name);
             }
             if test(name, fields) {
@@ -97,11 +96,15 @@ impl<'a> Typed<'a> {
         self.form().map_or(&[][..], Form::fields).iter().map(move |field| Member::new(self, field))
     }
 
-    /// The message's fields sorted by name, which is the order in which errors are reported.
-    pub fn sorted_members(self) -> Vec<Member<'a>> {
-        let mut members: Vec<_> = self.members().collect();
+    /// The statements that check each field whose values are among `messages`. Errors are reported in order of name.
+    pub fn nested_calls(self, messages: &BTreeSet<&str>, access: impl Fn(&Member<'a>) -> TokenStream) -> TokenStream {
+        let mut members: Vec<_> = self.members().filter(|member| member.typed.is_among(messages)).collect();
         members.sort_by_key(|member| member.field.name);
-        members
+        let call = |member: &Member<'a>| match (access(member), member.typed.each()) {
+            (start, each) if member.typed.element().is_some() => quote!(#start.#each(|it| it.nested());),
+            (start, _) => quote!(#start.nested();),
+        };
+        members.iter().map(call).collect()
     }
 
     pub fn member(self, name: &str) -> Option<Member<'a>> {

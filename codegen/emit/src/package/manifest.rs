@@ -159,15 +159,12 @@ impl<'a> Package<'a> {
 
     fn dependencies(&self) -> BTreeMap<String, Value> {
         let mut support = self.support.clone();
-        let features: Vec<_> = [
-            ("documents", self.config.bin),
-            ("protobuf", self.protobuf.is_some()),
-            ("time-zones", self.needs_time_zones()),
-        ]
-        .into_iter()
-        .filter(|(_, on)| *on)
-        .map(|(it, _)| it)
-        .collect();
+        let features = [
+            self.config.bin.then_some("documents"),
+            self.protobuf.map(|_| "protobuf"),
+            self.needs_time_zones().then_some("time-zones"),
+        ];
+        let features: Vec<_> = features.into_iter().flatten().collect();
         support.extend((!features.is_empty()).then(|| ("features".to_owned(), features.into())));
         let mut all = table([
             ("keelgen-support", support.into()),

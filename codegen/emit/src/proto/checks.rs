@@ -70,13 +70,7 @@ impl<'m> Checks<'m> {
                 statements.extend(self.fields(message, node, &this));
             }
         }
-        for member in message.sorted_members().iter().filter(|member| member.typed.is_among(&self.checked)) {
-            let (start, each) = (access(member, &this), member.typed.each());
-            statements.extend(match member.typed.element() {
-                Some(_) => quote!(#start.#each(|it| it.nested());),
-                None => quote!(#start.nested();),
-            });
-        }
+        statements.extend(message.nested_calls(&self.checked, |member| access(member, &this)));
         statements
     }
 
@@ -156,7 +150,5 @@ fn has_keywords(node: NodeRef<'_>) -> bool {
 
 /// Whether it has a keyword about the value as a whole.
 fn has_own_keywords(node: NodeRef<'_>) -> bool {
-    !(node.keywords.is_empty() && node.combinators.is_empty())
-        || node.checked_format.is_some()
-        || node.list_type != ListType::Atomic
+    node.has_value_checks() || node.list_type != ListType::Atomic
 }

@@ -9,14 +9,14 @@ use serde_json::Value;
 use super::rules::Rules;
 use crate::messages::names;
 use crate::messages::typed::{Holder, Member, Messages, Typed};
-use crate::shared::literal;
+use crate::shared::{defaults_impls, literal};
 
 /// The items of defaults.rs.
 pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Vec<TokenStream> {
     let added = |name: &str| messages.additions(name).map_or(&[][..], |api| &api.added.defaults);
     let defaulted =
         messages.holding(|name, fields| !added(name).is_empty() || fields.iter().any(|it| it.default.is_some()));
-    let (mut items, mut plain, this) = (Vec::new(), TokenStream::new(), quote!(self));
+    let (mut bodies, this) = (Vec::new(), quote!(self));
     for (name, message) in messages.all() {
         let added = added(name).iter().filter_map(|default| of_rules_file(message, default, rules));
         let own = message.members().filter_map(|member| {
@@ -31,14 +31,9 @@ pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Ve
                 _ => quote!(self.#slot.apply_defaults();),
             }
         });
-        let (path, statements) = (message.rust(), added.chain(own).chain(parts).collect::<TokenStream>());
-        if statements.is_empty() {
-            plain.extend(quote!(impl ApplyDefaults for #path {}));
-        } else {
-            items.push(quote!(impl ApplyDefaults for #path { fn apply_defaults(&mut self) { #statements } }));
-        }
+        bodies.push((message.rust(), added.chain(own).chain(parts).collect()));
     }
-    items.into_iter().chain([plain]).collect()
+    defaults_impls(bodies)
 }
 
 fn of_rules_file<'m>(root: Typed<'m>, default: &AddedDefault, rules: &mut Rules<'m>) -> Option<TokenStream> {

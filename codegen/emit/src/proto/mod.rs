@@ -21,6 +21,7 @@ use quote::quote;
 
 use self::rules::Rules;
 use crate::config::Crate;
+use crate::failure::Failure;
 use crate::ir::ident;
 use crate::messages::names::{self, MODULE};
 use crate::messages::typed::Messages;
@@ -44,41 +45,35 @@ pub(crate) struct Part {
     pub needs_time_zones: bool,
 }
 
-pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Vec<Diagnostic>> {
+pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Failure> {
     let wanted = wanted_files(protos);
     let declarations = declarations::of(protos, &wanted)?;
     let is_declared = |name: &str| declarations.get(&names::type_path(name)).is_some_and(|it| it.full_name == name);
     let mut tables = protos.tables();
     tables.messages.retain(|name, _| is_declared(name));
     tables.enums.retain(|name, _| is_declared(name));
-    let boxes = layout::boxes(protos, &tables).map_err(|error| vec![error])?;
+    let boxes = layout::boxes(protos, &tables)?;
     let debug_impls = secrets::debug_impls(protos, &tables);
-    let types::Declared { files, names_prost_types: needs_prost_types, boxed } =
+    let types::Declared { files, needs_prost_types, boxed } =
         types::files(&wanted, &boxes, &declarations, &debug_impls, config)?;
 
-    let mut files = print::texts(files).map_err(|error| vec![error])?;
+    let mut files = print::texts(files)?;
     let (module, impls) = (ident(MODULE), ident(IMPLS_MODULE));
     let re_export = (!declarations.is_empty()).then(|| quote!(pub use #module::*;));
     let needs_time_zones = protos.with_rules.values().any(Api::needs_time_zones);
-    let mut part = Part {
-        files: BTreeMap::new(),
-        root: quote!(pub mod #module; #re_export),
-        validator: None,
-        needs_prost_types,
-        needs_time_zones,
-    };
+    let (mut root, mut validator) = (quote!(pub mod #module; #re_export), None);
     if !tables.messages.is_empty() {
         let documents = protos.documents();
         let messages = Messages { protos, tables: &tables, boxed: &boxed };
-        files.extend(impl_files(&messages, debug_impls.into_values()).map_err(|error| vec![error])?);
-        part.root.extend(quote!(mod #impls;));
+        files.extend(impl_files(&messages, debug_impls.into_values())?);
+        root.extend(quote!(mod #impls;));
         if !documents.is_empty() {
-            part.validator = Some(quote! {
+            validator = Some(quote! {
                 Box::new(keelgen_support::proto::Messages::new(#impls::REGISTRY, &[#(#documents),*])) as _
             });
         }
     }
-    Ok(Part { files, ..part })
+    Ok(Part { files, root, validator, needs_prost_types, needs_time_zones })
 }
 
 /// The files that implement JSON conversion, validation and defaults for messages.

@@ -42,13 +42,7 @@ impl<'m> Rules<'m> {
                 statements.extend(self.structure(about, message, api.schema.get(overlay.root)));
             }
         }
-        for member in message.sorted_members().iter().filter(|member| member.typed.is_among(&self.ruled)) {
-            let (start, each) = (access(member), member.typed.each());
-            statements.extend(match member.typed.element() {
-                Some(_) => quote!(#start.#each(|it| it.nested());),
-                None => quote!(#start.nested();),
-            });
-        }
+        statements.extend(message.nested_calls(&self.ruled, access));
         statements
     }
 

@@ -11,6 +11,7 @@ use quote::quote;
 
 use crate::ir::ident;
 use crate::messages::names;
+use crate::shared::debug_impl;
 
 /// The impls that replace prost's, keyed by the Rust paths of their types.
 pub(super) fn debug_impls(protos: &Protos, tables: &Tables<'_>) -> BTreeMap<Vec<String>, TokenStream> {
@@ -20,35 +21,24 @@ pub(super) fn debug_impls(protos: &Protos, tables: &Tables<'_>) -> BTreeMap<Vec<
         .flat_map(|api| api.added.secrets.iter().flat_map(|secret| fields_at(Form::of(tables, &api.name), secret)))
         .collect();
     let is_secret = |field: &FieldDescriptor| secrets.contains(field.full_name());
-    let mut bodies = BTreeMap::new();
+    let mut impls = BTreeMap::new();
+    let mut implement = |path: Vec<String>, body| impls.insert(path.clone(), debug_impl(names::from_root(&path), body));
     for message in protos.pool.all_messages().filter(|message| !names::is_well_known(message.full_name())) {
         if plain_fields(&message).any(|field| is_secret(&field)) {
-            bodies.insert(names::type_path(message.full_name()), of_message(&message, &is_secret));
+            implement(names::type_path(message.full_name()), of_message(&message, &is_secret));
         }
         for oneof in oneofs(&message).filter(|oneof| oneof.fields().any(|field| is_secret(&field))) {
-            bodies.insert(names::oneof_path(&oneof), of_oneof(&oneof, &is_secret));
+            implement(names::oneof_path(&oneof), of_oneof(&oneof, &is_secret));
         }
     }
-    let implement = |(path, body): (Vec<String>, TokenStream)| {
-        let name = names::from_root(&path);
-        let item = quote! {
-            impl std::fmt::Debug for #name {
-                fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result { #body }
-            }
-        };
-        (path, item)
-    };
-    bodies.into_iter().map(implement).collect()
+    impls
 }
 
 /// The full names of the fields that hold what `secret` selects.
 fn fields_at(root: Form<'_>, secret: &Selector) -> Vec<String> {
     let Some(last) = secret.0.iter().rposition(Option::is_some) else {
-        return root
-            .fields()
-            .iter()
-            .map(|field| format!("{}.{}", root.message().unwrap_or_default(), field.name))
-            .collect();
+        let owner = root.message().unwrap_or_default();
+        return root.fields().iter().map(|field| format!("{owner}.{}", field.name)).collect();
     };
     let owner = Selector(secret.0[..last].to_vec()).follow(root).and_then(Form::message);
     owner.zip(secret.0[last].as_ref()).map(|(owner, field)| format!("{owner}.{field}")).into_iter().collect()

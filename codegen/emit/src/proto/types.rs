@@ -24,10 +24,11 @@ use crate::shared::print::SourceFile;
 type Packages = BTreeMap<Vec<String>, Vec<Item>>;
 
 /// The declared types.
+#[derive(Default)]
 pub(super) struct Declared {
     /// The files, keyed by their paths in the crate.
     pub files: BTreeMap<String, SourceFile>,
-    pub names_prost_types: bool,
+    pub needs_prost_types: bool,
     /// The Rust paths of the fields and variants that hold a `Box`.
     pub boxed: BTreeSet<Vec<String>>,
 }
@@ -38,20 +39,12 @@ pub(super) fn files(
     declarations: &Declarations,
     debug_impls: &BTreeMap<Vec<String>, TokenStream>,
     config: &Crate,
-) -> Result<Declared, Vec<Diagnostic>> {
+) -> Result<Declared, Diagnostic> {
     let mut packages = declare(wanted, boxes)
-        .map_err(|error| vec![Diagnostic::error(format!("prost-build failed, which is a bug in keelgen: {error}"))])?;
+        .map_err(|error| Diagnostic::error(format!("prost-build failed, which is a bug in keelgen: {error}")))?;
     let paths: BTreeSet<_> =
         packages.keys().flat_map(|path| (1..=path.len()).map(|end| path[..end].to_vec())).chain([vec![]]).collect();
-    let mut decorator = Decorator {
-        declarations,
-        debug_impls,
-        config,
-        path: Vec::new(),
-        names_prost_types: false,
-        boxed: BTreeSet::new(),
-    };
-    let mut files = BTreeMap::new();
+    let mut declared = Declared::default();
     for path in &paths {
         let mut items = Vec::new();
         for mut item in packages.remove(path).unwrap_or_default() {
@@ -63,7 +56,7 @@ pub(super) fn files(
                 packages.entry(inner).or_default().extend(module.content.take().into_iter().flat_map(|(_, it)| it));
                 continue;
             }
-            decorator.path.clone_from(path);
+            let mut decorator = Decorator { declarations, debug_impls, config, path: path.clone(), out: &mut declared };
             decorator.visit_item_mut(&mut item);
             items.push(item.into_token_stream());
         }
@@ -79,9 +72,9 @@ pub(super) fn files(
         } else {
             format!("The protobuf package `{}`.", path.join("."))
         });
-        files.insert(format!("src/{}/mod.rs", whole.join("/")), SourceFile { docs, items });
+        declared.files.insert(format!("src/{}/mod.rs", whole.join("/")), SourceFile { docs, items });
     }
-    Ok(Declared { files, names_prost_types: decorator.names_prost_types, boxed: decorator.boxed })
+    Ok(declared)
 }
 
 fn declare(wanted: &[FileDescriptor], boxes: &[String]) -> Result<Packages, Box<dyn std::error::Error>> {
@@ -118,8 +111,7 @@ struct Decorator<'a> {
     config: &'a Crate,
     /// The path of what is being visited.
     path: Vec<String>,
-    names_prost_types: bool,
-    boxed: BTreeSet<Vec<String>>,
+    out: &'a mut Declared,
 }
 
 impl Decorator<'_> {
@@ -204,9 +196,9 @@ impl VisitMut for Decorator<'_> {
         syn::visit_mut::visit_path_mut(self, path);
         let root = path.segments.first().filter(|_| path.leading_colon.is_some()).map(|it| it.ident.to_string());
         let (Some(root), Some(last)) = (root, path.segments.last().cloned()) else { return };
-        self.names_prost_types |= root == "prost_types";
+        self.out.needs_prost_types |= root == "prost_types";
         if last.ident == "Box" {
-            self.boxed.insert(self.path.clone());
+            self.out.boxed.insert(self.path.clone());
         }
         match last.ident.to_string().as_str() {
             "Box" | "Option" | "String" | "Vec" if !self.shadows(&last.ident) => *path = last.into(),

@@ -46,9 +46,7 @@ pub(super) fn re_exports(module: &Module<'_>, kube: bool) -> Vec<TokenStream> {
 pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
     let defined = module.aliases.iter().map(|alias| {
         let (name, ty) = (ident(&alias.name), or_null(module, &alias.ty));
-        let docs = docs::described(alias.ty.node.description.as_deref(), || {
-            "The schema does not describe this type.".to_owned()
-        });
+        let docs = docs::described(alias.ty.node.description.as_deref(), || docs::UNDESCRIBED.to_owned());
         let allow = allow_complexity([&alias.ty]);
         match alias.root_of {
             Some(_) => quote! {

@@ -11,7 +11,7 @@ use quote::quote;
 
 use super::fields::{accessor, key_fields};
 use super::rules::Rules;
-use crate::ir::{Field, Form, Module, Struct, Ty, ident};
+use crate::ir::{Extra, Field, Form, Module, Struct, Ty, ident};
 use crate::shared::functions::Functions;
 use crate::shared::json_checks::JsonChecks;
 use crate::shared::keywords::{self, KeywordChecks};
@@ -62,7 +62,7 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
     }
     items.extend(checks.added.items.into_iter().chain(std::mem::take(&mut rules.walks.items)));
     items.extend(checks.json.functions(&mut checks.keywords));
-    [checks.keywords.statics].into_iter().chain(items).chain([plain]).filter(|item| !item.is_empty()).collect()
+    [checks.keywords.statics].into_iter().chain(items).chain([plain]).collect()
 }
 
 /// The origin of the schema node that a value is checked against.
@@ -135,10 +135,8 @@ impl<'m> Checks<'_, 'm> {
             };
             statements.extend(statement(&access(field, this), &chain));
         }
-        if let Some((extra, values)) =
-            body.extra.as_ref().and_then(|extra| Some((ident(&extra.name), extra.values.as_ref()?)))
-            && let Some(node) = node.values()
-        {
+        if let (Some(Extra { name, values: Some(values) }), Some(node)) = (&body.extra, node.values()) {
+            let extra = ident(name);
             statements.extend(statement(&quote!(at.this(&#this.#extra)), &self.each(values, node, origin)));
         }
         statements.extend(statement(&whole, &as_json(&keywords::allowed(node))));
@@ -178,13 +176,8 @@ impl<'m> Checks<'_, 'm> {
             _ if self.module.is_opaque(ty) || (origin != Origin::Own && !self.can_answer(ty, node)) => {
                 as_json(&self.json.chain(node, &mut self.keywords))
             }
-            (_, Some(body)) if origin == Origin::Own => {
-                if body.has_checks {
-                    quote!(.nested())
-                } else {
-                    TokenStream::new()
-                }
-            }
+            (_, Some(body)) if origin == Origin::Own && body.has_checks => quote!(.nested()),
+            (_, Some(_)) if origin == Origin::Own => TokenStream::new(),
             (_, Some(body)) => {
                 let statements = self.structure(ty, body, node, origin, &quote!(it));
                 if statements.is_empty() {
@@ -320,9 +313,7 @@ fn count_properties(body: &Struct<'_>, node: NodeRef<'_>, this: &TokenStream) ->
 
 /// Whether a node's combinators only repeat that the value is an integer or a string.
 fn says_int_or_string(node: NodeRef<'_>) -> bool {
-    let is_only_type = |id| {
-        node.at(id).keywords.is_empty() && node.at(id).combinators.is_empty() && node.at(id).checked_format.is_none()
-    };
+    let is_only_type = |id| !node.at(id).has_value_checks();
     let has_both = |ids: &[_]| {
         [JsonType::Integer, JsonType::String].iter().all(|it| ids.iter().any(|&id| node.at(id).json_type == *it))
     };
@@ -332,10 +323,8 @@ fn says_int_or_string(node: NodeRef<'_>) -> bool {
 
 /// Whether a node has constraints other than types. Decoding has already checked the types in metadata.
 fn says_more_than_types(node: NodeRef<'_>) -> bool {
-    !node.keywords.is_empty()
-        || !node.combinators.is_empty()
+    node.has_value_checks()
         || !node.required.is_empty()
-        || node.checked_format.is_some()
         || node.is_reference
         || node.children().any(|child| says_more_than_types(node.at(child)))
 }

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::values;
 use crate::ir::{Field, Form, Module, Struct, TypeDef, ident};
-use crate::shared::{attributes, types};
+use crate::shared::{attributes, debug_impl, types};
 
 /// Clippy warns about a function with this many arguments or more.
 const TOO_MANY_ARGUMENTS: usize = 8;
@@ -130,16 +130,7 @@ fn redacting_debug(def: &TypeDef<'_>, body: &Struct<'_>) -> TokenStream {
         (_, label) if field.secret => quote!(.field(#label, &"<secret>")),
         (name, label) => quote!(.field(#label, &self.#name)),
     });
-    let extra = body
-        .extra
-        .iter()
-        .map(|extra| (ident(&extra.name), &extra.name))
-        .map(|(name, label)| quote!(.field(#label, &self.#name)));
-    quote! {
-        impl std::fmt::Debug for #name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.debug_struct(#label) #(#fields)* #(#extra)* .finish()
-            }
-        }
-    }
+    let extra = body.extra.iter().map(|extra| (ident(&extra.name), &extra.name));
+    let extra = extra.map(|(name, label)| quote!(.field(#label, &self.#name)));
+    debug_impl(name, quote!(f.debug_struct(#label) #(#fields)* #(#extra)* .finish()))
 }

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::{added_defaults, values};
 use crate::ir::{Extra, Field, Form, Module, Ty, ident};
-use crate::shared::shapes;
+use crate::shared::{defaults_impls, shapes};
 
 pub(super) fn items<'m>(module: &Module<'m>) -> Vec<TokenStream> {
     let mut bodies = Vec::new();
@@ -33,19 +33,7 @@ pub(super) fn items<'m>(module: &Module<'m>) -> Vec<TokenStream> {
         let added = added_defaults::fill(module, api, &alias.ty, &quote!(self.0));
         bodies.push((ident(&alias.name), quote!(#own #added)));
     }
-
-    let (mut items, mut empty) = (Vec::new(), TokenStream::new());
-    for (name, statements) in bodies {
-        if statements.is_empty() {
-            empty.extend(quote!(impl ApplyDefaults for #name {}));
-        } else {
-            items.push(quote!(impl ApplyDefaults for #name { fn apply_defaults(&mut self) { #statements } }));
-        }
-    }
-    if !empty.is_empty() {
-        items.push(empty);
-    }
-    items
+    defaults_impls(bodies)
 }
 
 /// A default is applied to an absent field, but never to a null.

@@ -50,9 +50,7 @@ pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
                 .extend(kubernetes_types(body).map(|other| quote!(keelgen_support::convertible!(#name, #other);))),
         }
     }
-    if !conversions.is_empty() {
-        items.push(conversions);
-    }
+    items.push(conversions);
     items
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(Strin
             "Implements the kube-rs traits for each kind, and conversions to and from k8s-openapi types.",
             kube_items,
         ),
-        ("rules.rs", "One function for each CEL rule.", rules.into_functions()),
+        ("rules.rs", "One function for each CEL rule.", rules.functions.items),
         (
             "shapes.rs",
             "The tables that are used to prune a document and to check its types before it is deserialized.",
@@ -48,7 +48,7 @@ pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(Strin
     ];
 
     let (mut files, mut declarations) = (Vec::new(), TokenStream::new());
-    for (name, purpose, items) in below.into_iter().filter(|(.., items)| !items.is_empty()) {
+    for (name, purpose, items) in below.into_iter().filter(|(.., items)| items.iter().any(|it| !it.is_empty())) {
         let child = ident(name.trim_end_matches(".rs"));
         declarations.extend(match name {
             "kube.rs" => quote!(#[cfg(feature = "kube")] mod #child;),

@@ -10,14 +10,14 @@ use quote::quote;
 
 use super::added_defaults;
 use super::fields::{accessor, key_fields};
-use crate::cel::{self, Subject};
+use crate::cel;
 use crate::ir::{Alias, Extra, Form, Module, Struct, Ty, ident};
 use crate::shared::functions::Functions;
 use crate::shared::{statement, types};
 
 pub(super) struct Rules<'a, 'm> {
     module: &'a Module<'m>,
-    functions: Functions,
+    pub functions: Functions,
     /// The functions that run the rules which rules files add to each struct. They go in `validate.rs`.
     pub walks: Functions,
     /// The function for each `$ref` in a JSON value, keyed by its node, its type's node, and whether that type is JSON.
@@ -37,10 +37,6 @@ struct Place<'p, 'm> {
 impl<'a, 'm> Rules<'a, 'm> {
     pub fn new(module: &'a Module<'m>) -> Self {
         Self { module, functions: Functions::default(), walks: Functions::default(), json_walks: HashMap::new() }
-    }
-
-    pub fn into_functions(self) -> Vec<TokenStream> {
-        self.functions.items
     }
 
     /// The members of a struct's `Validate` that concern rules.
@@ -97,10 +93,8 @@ impl<'a, 'm> Rules<'a, 'm> {
             let (accessor, wire_name, name) = (accessor(field), &field.wire_name, field.ident());
             let chain =
                 self.value(Place { about: &format!("{} {wire_name}", place.about), ty: &field.ty, node, ..place });
-            let (or_null, unboxed) = (
-                (field.ty.nullable && !field.optional).then(|| quote!(.or_null())),
-                field.boxed.then(|| quote!(.unboxed())),
-            );
+            let or_null = (field.ty.nullable && !field.optional).then(|| quote!(.or_null()));
+            let unboxed = field.boxed.then(|| quote!(.unboxed()));
             statements.extend(statement(&quote!(this.#accessor(#wire_name, |it| &it.#name) #or_null #unboxed), &chain));
         }
         if let Some(Extra { name, values: Some(ty) }) = &body.extra
@@ -202,14 +196,8 @@ impl<'a, 'm> Rules<'a, 'm> {
     }
 
     fn rule(&mut self, rule: &Rule, place: Place<'_, 'm>, is_json: bool) -> TokenStream {
-        let module = self.module;
-        let subject = Subject {
-            ty: place.ty,
-            rust_type: if is_json { quote!(json::Value) } else { types::of(module, place.ty) },
-            is_json,
-        };
         self.functions.rule(place.about, rule, |expression, expect| {
-            cel::rule(module, expression, &subject, rule.optional_old_self, expect)
+            cel::rule(self.module, expression, place.ty, is_json, rule.optional_old_self, expect)
         })
     }
 }

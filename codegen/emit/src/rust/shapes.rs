@@ -7,7 +7,7 @@ use quote::quote;
 use super::rules::Rules;
 use crate::ir::{Module, Struct, TypeDef, ident};
 use crate::shared::literal;
-use crate::shared::shapes::{hops, of_document, table_item, table_name};
+use crate::shared::shapes::{of_document, table_item, table_name};
 
 pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<TokenStream> {
     let mut items = Vec::new();
@@ -48,7 +48,9 @@ fn admit<'m>(
     });
     let mut defaults = TokenStream::new();
     for default in root_of.iter().flat_map(|api| &api.added.defaults) {
-        let (parent, field) = (hops(&default.parent), &default.name);
+        let hop = |step: &Option<String>| step.as_ref().map_or(quote!(Each), |name| quote!(Field(#name)));
+        let hops = default.parent.0.iter().map(hop);
+        let (parent, field) = (quote!(&[#(shape::Hop::#hops),*]), &default.name);
         defaults.extend(match &default.value {
             DefaultValue::Constant(value) => {
                 let value = literal::json(value);

@@ -18,34 +18,21 @@ pub(super) fn default_of(ty: &Ty<'_>) -> Value {
 
 /// Emits `value` as a field's type, without the `Some` or `Nullable` around an optional field.
 pub(super) fn of_field<'m>(module: &Module<'m>, field: &Field<'m>, value: &Value) -> TokenStream {
-    let inner = || of(module, &field.ty, value);
-    let boxed = || {
-        if field.boxed {
-            let inner = inner();
-            quote!(Box::new(#inner))
-        } else {
-            inner()
-        }
-    };
-    match (field.optional, field.ty.nullable, value) {
-        (false, true, Value::Null) => quote!(None),
-        (false, true, _) => {
-            let value = boxed();
-            quote!(Some(#value))
-        }
-        _ => boxed(),
+    let is_option = field.ty.nullable && !field.optional;
+    if is_option && value.is_null() {
+        return quote!(None);
     }
+    let inner = of(module, &field.ty, value);
+    let boxed = if field.boxed { quote!(Box::new(#inner)) } else { inner };
+    if is_option { quote!(Some(#boxed)) } else { boxed }
 }
 
 fn of_item<'m>(module: &Module<'m>, ty: &Ty<'m>, value: &Value) -> TokenStream {
-    match (ty.nullable, value) {
-        (true, Value::Null) => quote!(None),
-        (true, _) => {
-            let value = of(module, ty, value);
-            quote!(Some(#value))
-        }
-        (false, _) => of(module, ty, value),
+    if ty.nullable && value.is_null() {
+        return quote!(None);
     }
+    let inner = of(module, ty, value);
+    if ty.nullable { quote!(Some(#inner)) } else { inner }
 }
 
 /// The loader has checked that a default fits its schema.

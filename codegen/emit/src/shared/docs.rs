@@ -9,6 +9,7 @@ use super::attributes::attribute;
 use crate::ir::{Field, TypeDef, ident};
 
 const WIDTH: usize = 96;
+pub(crate) const UNDESCRIBED: &str = "The schema does not describe this type.";
 
 /// The `///` lines of an item.
 pub(crate) struct Docs(Vec<String>);
@@ -49,22 +50,18 @@ pub(crate) fn inner(text: &str) -> TokenStream {
 
 /// `///` lines that show `code` as it is.
 pub(crate) fn code(code: &str) -> TokenStream {
-    match code.trim() {
-        line if !line.contains(['\n', '`']) && line.len() < WIDTH => {
-            let line = format!(" `{}`", printable(line));
-            quote!(#[doc = #line])
-        }
-        block => {
-            let lines = fenced(&printable(block).lines().collect::<Vec<_>>()).into_iter().map(spaced);
-            quote!(#(#[doc = #lines])*)
-        }
-    }
+    let lines = match code.trim() {
+        line if !line.contains(['\n', '`']) && line.len() < WIDTH => vec![format!("`{}`", printable(line))],
+        block => fenced(&printable(block).lines().collect::<Vec<_>>()),
+    };
+    let lines = lines.into_iter().map(spaced);
+    quote!(#(#[doc = #lines])*)
 }
 
 pub(crate) fn of_type(def: &TypeDef<'_>) -> Docs {
-    described(def.node.description.as_deref(), || match def.as_struct().and_then(|body| body.kind()) {
+    described(def.node.description.as_deref(), || match def.kind() {
         Some(kind) => format!("A `{}` of `{}`.", kind.name, kind.api_version),
-        None => "The schema does not describe this type.".to_owned(),
+        None => UNDESCRIBED.to_owned(),
     })
 }
 

@@ -87,15 +87,9 @@ pub(crate) fn allowed(node: NodeRef<'_>) -> TokenStream {
 
 /// The calls for the combinators, given a function that emits the checks of a branch.
 pub(crate) fn combinators<'m>(node: NodeRef<'m>, mut checks: impl FnMut(NodeRef<'m>) -> TokenStream) -> TokenStream {
-    let all = &node.node().combinators;
-    let lists = [
-        ("all_of", &all.all_of[..]),
-        ("any_of", &all.any_of),
-        ("one_of", &all.one_of),
-        ("none_of", all.not.as_slice()),
-    ];
     let mut calls = TokenStream::new();
-    for (method, branches) in lists.into_iter().filter(|(_, branches)| !branches.is_empty()) {
+    for (method, branches) in node.node().combinators.by_name().into_iter().filter(|(_, branches)| !branches.is_empty())
+    {
         let branches = branches.iter().map(|&branch| checks(node.at(branch)));
         calls.extend(call(method, quote!(&[#(&|it| it #branches),*])));
     }

@@ -1,6 +1,6 @@
 //! The `Shape` of a value, and the table of a struct's fields.
 
-use keelgen_model::Selector;
+use keelgen_model::NodeRef;
 use keelgen_support::format::Format;
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use proc_macro2::{Ident, TokenStream};
@@ -72,13 +72,7 @@ impl<'m> Table<'_, 'm> {
             Form::F64 => "NUMBER",
             Form::IntOrString => "INT_OR_STRING",
             Form::Json => "ANY",
-            Form::String => match ty.node.checked_format {
-                Some(format @ (Format::Byte | Format::Date | Format::DateTime | Format::Duration)) => {
-                    let format = format_ident!("{format:?}");
-                    return quote!(shape::formatted(check::Format::#format));
-                }
-                _ => "STRING",
-            },
+            Form::String => return of_string(ty.node),
             Form::Metadata => "FREE_OBJECT",
             Form::JsonMap => match ty.node.additional() {
                 _ if ty.node.is_resource && ty.node.preserves_unknown => "RESOURCE",
@@ -92,7 +86,7 @@ impl<'m> Table<'_, 'm> {
             },
             Form::Named(id) if self.module.get(*id).as_struct().is_none() => "STRING",
             Form::Named(id) => return self.of_struct(self.module.get(*id)),
-            Form::List(items) => return self.of_list(ty, items),
+            Form::List(items) => return of_list(ty.node, &self.borrowed(items)),
             Form::Map(values) => {
                 let values = self.borrowed(values);
                 return quote!(shape::map(#values));
@@ -112,21 +106,23 @@ impl<'m> Table<'_, 'm> {
         };
         quote!(shape::object(&#path #table))
     }
-
-    fn of_list(&self, list: &Ty<'m>, items: &Ty<'m>) -> TokenStream {
-        let (items, keys) = (self.borrowed(items), &list.node.list_keys);
-        match list.node.list_type {
-            ListType::Atomic => quote!(shape::list(#items)),
-            ListType::Set => quote!(shape::set(#items)),
-            ListType::Map => quote!(shape::keyed_list(#items, &[#(#keys),*])),
-        }
-    }
 }
 
-pub(crate) fn hops(selector: &Selector) -> TokenStream {
-    let hops = selector
-        .0
-        .iter()
-        .map(|step| step.as_ref().map_or(quote!(shape::Hop::Each), |name| quote!(shape::Hop::Field(#name))));
-    quote!(&[#(#hops),*])
+pub(crate) fn of_string(node: NodeRef<'_>) -> TokenStream {
+    parsed_format(node).map_or(quote!(shape::STRING), |format| quote!(shape::formatted(#format)))
+}
+
+/// The string's format, if CEL parses that format into another type.
+pub(crate) fn parsed_format(node: NodeRef<'_>) -> Option<TokenStream> {
+    let is_parsed = |it: &Format| matches!(it, Format::Byte | Format::Date | Format::DateTime | Format::Duration);
+    let name = format_ident!("{}", format!("{:?}", node.checked_format.filter(is_parsed)?));
+    Some(quote!(check::Format::#name))
+}
+
+pub(crate) fn of_list(list: NodeRef<'_>, items: &TokenStream) -> TokenStream {
+    match (list.list_type, &list.list_keys) {
+        (ListType::Atomic, _) => quote!(shape::list(#items)),
+        (ListType::Set, _) => quote!(shape::set(#items)),
+        (ListType::Map, keys) => quote!(shape::keyed_list(#items, &[#(#keys),*])),
+    }
 }

@@ -16,10 +16,10 @@ use super::{Argument, Expr, Function, Kind, Type, macros};
 impl Checker<'_> {
     pub(super) fn call(&mut self, syntax: &Syntax, call: &CallExpr) -> Checked {
         let name = call.func_name.trim_start_matches('.');
-        if let Some(checked) = self.lazy_operator(syntax, name, call.target.as_deref(), &call.args)? {
+        if let Some(checked) = self.lazy_operator(syntax, name, call)? {
             return Ok(checked);
         }
-        if let Some(checked) = self.macro_call(syntax, name, call.target.as_deref(), &call.args)? {
+        if let Some(checked) = self.macro_call(syntax, name, call)? {
             return Ok(checked);
         }
         let qualified = call.target.as_deref().and_then(qualified_name).map(|namespace| format!("{namespace}.{name}"));
@@ -43,14 +43,8 @@ impl Checker<'_> {
     }
 
     /// Checks the short-circuiting operators, and `.?`, whose second operand is a field name.
-    fn lazy_operator(
-        &mut self,
-        syntax: &Syntax,
-        name: &str,
-        receiver: Option<&Syntax>,
-        arguments: &[Syntax],
-    ) -> Checked<Option<Expr>> {
-        let (kind, ty) = match (name, receiver, arguments) {
+    fn lazy_operator(&mut self, syntax: &Syntax, name: &str, call: &CallExpr) -> Checked<Option<Expr>> {
+        let (kind, ty) = match (name, call.target.as_deref(), &call.args[..]) {
             (operators::LOGICAL_AND | operators::LOGICAL_OR, None, [left, right]) => {
                 let role = format!("an operand of `{}`", name.trim_matches('_'));
                 let (left, right) = (self.expect(left, &Type::Bool, &role)?, self.expect(right, &Type::Bool, &role)?);

@@ -69,10 +69,7 @@ pub(super) fn check(
         Expect::Any => &root.ty,
     };
     if root.ty != *expected {
-        return Err(CompileError {
-            offset: 0,
-            message: format!("the expression must give a {expected}, not {}", root.ty),
-        });
+        return Err(CompileError::new(0, format!("the expression must give a {expected}, not {}", root.ty)));
     }
     Ok((root, checker.used))
 }
@@ -117,7 +114,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn error(&self, syntax: &Syntax, message: impl Into<String>) -> CompileError {
-        CompileError { offset: self.offset(syntax), message: message.into() }
+        CompileError::new(self.offset(syntax), message)
     }
 
     fn settle(&self, expr: &mut Expr) {

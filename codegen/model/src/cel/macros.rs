@@ -1,6 +1,6 @@
 //! Checks the macros: calls whose arguments are not plain values.
 
-use cel::common::ast::Expr as Node;
+use cel::common::ast::{CallExpr, Expr as Node};
 use cel::parser::Expression as Syntax;
 
 use super::check::{Checked, Checker};
@@ -50,14 +50,8 @@ fn loop_form(name: &str, arguments: usize) -> Option<(Macro, usize)> {
 }
 
 impl Checker<'_> {
-    pub(super) fn macro_call(
-        &mut self,
-        syntax: &Syntax,
-        name: &str,
-        receiver: Option<&Syntax>,
-        arguments: &[Syntax],
-    ) -> Checked<Option<Expr>> {
-        Ok(Some(match (name, receiver, arguments, loop_form(name, arguments.len())) {
+    pub(super) fn macro_call(&mut self, syntax: &Syntax, name: &str, call: &CallExpr) -> Checked<Option<Expr>> {
+        Ok(Some(match (name, call.target.as_deref(), &call.args[..], loop_form(name, call.args.len())) {
             ("has", None, [argument @ Syntax { expr: Node::Select(select), .. }], _) => {
                 let (operand, field, _) = self.member(argument, &select.operand, &select.field)?;
                 Expr { kind: Kind::Has(operand, field), ty: Type::Bool }

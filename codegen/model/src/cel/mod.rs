@@ -15,7 +15,6 @@ mod tree;
 mod types;
 
 use std::collections::{HashMap, hash_map};
-use std::fmt;
 use std::sync::Arc;
 
 use keelgen_support::cel::{Value, time};
@@ -57,13 +56,11 @@ pub struct CompileError {
     pub message: String,
 }
 
-impl fmt::Display for CompileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+impl CompileError {
+    fn new(offset: usize, message: impl Into<String>) -> Self {
+        Self { offset, message: message.into() }
     }
 }
-
-impl std::error::Error for CompileError {}
 
 /// An expression that has passed the type check.
 #[derive(Clone, Debug)]
@@ -91,16 +88,14 @@ impl Expression {
 
     /// Whether the expression may use a named time zone, and so needs the `time-zones` feature of `keelgen-support`.
     pub fn needs_time_zones(&self) -> bool {
-        self.root.any(&|expr| match &expr.kind {
-            Kind::Call(function, arguments) if function.takes_time_zone() => {
-                match arguments.last().map(|zone| &zone.kind) {
-                    Some(Kind::Constant(Value::String(zone))) => time::is_named_zone(zone),
-                    _ => true,
-                }
-            }
-            _ => false,
-        })
+        needs_time_zones(&self.root)
     }
+}
+
+fn needs_time_zones(expr: &Expr) -> bool {
+    let may_be_named = |zone: &Expr| zone.constant().and_then(Value::as_str).is_none_or(time::is_named_zone);
+    matches!(&expr.kind, Kind::Call(function, all) if function.takes_time_zone() && all.last().is_none_or(may_be_named))
+        || expr.children().into_iter().any(needs_time_zones)
 }
 
 /// Parses and checks an expression.

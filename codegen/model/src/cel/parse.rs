@@ -22,23 +22,19 @@ static ENVIRONMENT: LazyLock<Env> = LazyLock::new(Env::default);
 
 /// Runs `work` on a thread whose stack is large enough for the deepest allowed expression.
 pub(super) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, CompileError> {
-    let failure = |message: String| CompileError { offset: 0, message };
     thread::scope(|scope| {
         let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let worker = worker.map_err(|error| failure(format!("cannot start the CEL parser: {error}")))?;
-        worker.join().map_err(|_| failure("the CEL parser failed".to_owned()))
+        let worker = worker.map_err(|error| CompileError::new(0, format!("cannot start the CEL parser: {error}")))?;
+        worker.join().map_err(|_| CompileError::new(0, "the CEL parser failed"))
     })
 }
 
 pub(super) fn parse(text: &str) -> Result<Parsed, CompileError> {
     if text.trim().is_empty() {
-        return Err(CompileError { offset: 0, message: "the expression is empty".to_owned() });
+        return Err(CompileError::new(0, "the expression is empty"));
     }
     if let Some((offset, _)) = text.char_indices().nth(MAX_CHARACTERS) {
-        return Err(CompileError {
-            offset,
-            message: format!("an expression may have at most {MAX_CHARACTERS} characters"),
-        });
+        return Err(CompileError::new(offset, format!("an expression may have at most {MAX_CHARACTERS} characters")));
     }
     let parser = ENVIRONMENT.parser().max_recursion_depth(MAX_DEPTH);
     parser.parse_with_source_info(text).map_err(|failure| {

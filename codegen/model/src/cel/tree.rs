@@ -152,11 +152,6 @@ impl Expr {
         children!(&mut self.kind, iter_mut, mut)
     }
 
-    /// Whether `test` is true for this expression or any subexpression.
-    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || self.children().into_iter().any(|child| child.any(test))
-    }
-
     /// The value, if it is a constant.
     pub fn constant(&self) -> Option<&Value> {
         match &self.kind {

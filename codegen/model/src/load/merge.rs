@@ -16,9 +16,8 @@ const MAX_BRANCHES: usize = 1_000_000;
 const MAX_MERGED_PROPERTIES: usize = 10_000;
 
 pub(super) fn merge_all(reader: &mut Reader<'_>) {
-    let targets = reader.targets.drain(..).collect();
     let mut merger =
-        Merger { reader, targets, merged_nodes: HashMap::new(), reported_limits: HashSet::new(), merged_properties: 0 };
+        Merger { reader, merged_nodes: HashMap::new(), reported_limits: HashSet::new(), merged_properties: 0 };
     // Merging adds nodes, which may need merging in turn.
     let mut next = 0;
     while next < merger.reader.schema.nodes.len() {
@@ -29,9 +28,8 @@ pub(super) fn merge_all(reader: &mut Reader<'_>) {
 
 struct Merger<'a, 'd> {
     reader: &'a mut Reader<'d>,
-    targets: HashMap<NodeId, NodeId>,
     merged_nodes: HashMap<NodeId, Extent>,
-    reported_limits: HashSet<Limit>,
+    reported_limits: HashSet<String>,
     merged_properties: usize,
 }
 
@@ -43,17 +41,11 @@ struct Extent {
     depth: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Limit {
-    Chain,
-    Branches,
-    Merges,
-}
-
 impl Merger<'_, '_> {
     /// Merges a node, after the schemas it refers to. Returns false if it refers to itself directly or exceeds a limit.
     fn merge(&mut self, id: NodeId, chain: &mut Vec<NodeId>) -> bool {
-        let (node, target) = (self.reader.schema.get(id), self.targets.get(&id).copied());
+        let long_chain = || format!("`$ref` and combinators form a chain longer than the limit of {MAX_CHAIN}");
+        let (node, target) = (self.reader.schema.get(id), self.reader.targets.get(&id).copied());
         if self.merged_nodes.contains_key(&id) || (target.is_none() && node.combinators.is_empty()) {
             return true;
         } else if chain.contains(&id) {
@@ -62,7 +54,7 @@ impl Merger<'_, '_> {
                 .push(node.place.error("this schema refers to itself in a cycle of `$ref` or combinators"));
             return false;
         } else if chain.len() > MAX_CHAIN {
-            return self.report_limit(id, Limit::Chain);
+            return self.report_limit(id, long_chain());
         }
         chain.push(id);
         let parts: Vec<_> = node.combinators.branches().chain(target).collect();
@@ -70,7 +62,9 @@ impl Merger<'_, '_> {
         chain.pop();
         let branches = parts.iter().map(|part| self.merged_nodes.get(part).map_or(1, |it| it.branches)).sum();
         if branches > MAX_BRANCHES {
-            is_valid = self.report_limit(id, Limit::Branches);
+            let message =
+                format!("this schema's `$ref` and combinators expand to more than the limit of {MAX_BRANCHES} schemas");
+            is_valid = self.report_limit(id, message);
         }
         if is_valid {
             let mut node = std::mem::take(self.reader.schema.get_mut(id));
@@ -82,7 +76,7 @@ impl Merger<'_, '_> {
         let left = self.reader.schema.get(id).node().combinators.branches();
         let depth = left.map(|part| self.merged_nodes.get(&part).map_or(0, |it| it.depth) + 1).max().unwrap_or(0);
         if is_valid && depth > MAX_CHAIN + 1 {
-            is_valid = self.report_limit(id, Limit::Chain);
+            is_valid = self.report_limit(id, long_chain());
         }
         if !is_valid {
             self.reader.schema.get_mut(id).combinators = Default::default();
@@ -92,17 +86,9 @@ impl Merger<'_, '_> {
     }
 
     /// Reports each limit only once, because a schema may exceed it in thousands of places. Always returns false.
-    fn report_limit(&mut self, id: NodeId, limit: Limit) -> bool {
-        if self.reported_limits.insert(limit) {
-            self.reader.diagnostics.push(self.reader.schema.get(id).place.error(match limit {
-                Limit::Chain => format!("`$ref` and combinators form a chain longer than the limit of {MAX_CHAIN}"),
-                Limit::Branches => {
-                    format!(
-                        "this schema's `$ref` and combinators expand to more than the limit of {MAX_BRANCHES} schemas"
-                    )
-                }
-                Limit::Merges => format!("`allOf` merges more than the limit of {MAX_MERGED_PROPERTIES} properties"),
-            }));
+    fn report_limit(&mut self, id: NodeId, message: String) -> bool {
+        if self.reported_limits.insert(message.clone()) {
+            self.reader.diagnostics.push(self.reader.schema.get(id).place.error(message));
         }
         false
     }
@@ -110,21 +96,18 @@ impl Merger<'_, '_> {
     fn fold(&mut self, id: NodeId, node: &mut Node, target: Option<NodeId>) {
         let mut parts = Vec::from_iter(target);
         node.is_reference = target.is_some();
+        let mut is_nullable = false;
         // A CRD's combinators are not merged, because the API server has a separate error message for each.
         if matches!(self.reader.dialect, Dialect::Plain | Dialect::Bound) {
             parts.append(&mut node.combinators.all_of);
-            let is_nullable = self.fold_unions(node, &mut parts);
-            for part in parts {
-                self.absorb(id, node, part);
-            }
-            node.nullable |= is_nullable;
-            if is_nullable && !node.keywords.allowed().is_empty() && !node.keywords.allowed().contains(&Value::Null) {
-                node.keywords.set(Keyword::Enum([node.keywords.allowed(), &[Value::Null]].concat()));
-            }
-        } else {
-            for part in parts {
-                self.absorb(id, node, part);
-            }
+            is_nullable = self.fold_unions(node, &mut parts);
+        }
+        for part in parts {
+            self.absorb(id, node, part);
+        }
+        node.nullable |= is_nullable;
+        if is_nullable && !node.keywords.allowed().is_empty() && !node.keywords.allowed().contains(&Value::Null) {
+            node.keywords.set(Keyword::Enum([node.keywords.allowed(), &[Value::Null]].concat()));
         }
         let types = |branches: &[NodeId]| {
             branches.iter().map(|&it| self.reader.schema.get(it).json_type).collect::<HashSet<_>>()
@@ -228,7 +211,10 @@ impl Merger<'_, '_> {
         }
         self.merged_properties += 1;
         if self.merged_properties > MAX_MERGED_PROPERTIES {
-            self.report_limit(ours, Limit::Merges);
+            self.report_limit(
+                ours,
+                format!("`allOf` merges more than the limit of {MAX_MERGED_PROPERTIES} properties"),
+            );
             return ours;
         }
         let first = self.reader.schema.get(ours);
@@ -253,9 +239,7 @@ fn is_unconstrained(node: &Node) -> bool {
         && node.children().next().is_none()
         && node.additional == Additional::Unspecified
         && node.required.is_empty()
-        && node.checked_format.is_none()
         && node.list_type == ListType::Atomic
         && !(node.preserves_unknown || node.is_resource)
-        && node.keywords.is_empty()
-        && node.combinators.is_empty()
+        && !node.has_value_checks()
 }

@@ -26,6 +26,7 @@ pub use sharing::{Cache, Sharing};
 
 use crate::paths::is_generated_copy;
 use crate::proto::{self, Protos};
+use crate::schema::TYPE_NAMES;
 use crate::{Api, Kind, Place, WrittenSchema, scope};
 
 /// The result of loading a set of schemas and rules files.
@@ -317,8 +318,7 @@ fn min_node_count(schema: &Value) -> usize {
 /// Whether a document is a JSON Schema, rather than a Kubernetes object or a Helm values file in the same folder.
 fn is_json_schema(document: &Document) -> bool {
     let value = &document.value;
-    let has_type =
-        ["object", "array", "string", "integer", "number", "boolean"].iter().any(|name| value["type"] == *name);
+    let has_type = TYPE_NAMES.iter().any(|(name, _)| value["type"] == *name);
     document.kind().is_empty()
         && (has_type
             || ["$schema", "$ref"].iter().any(|key| value[key].is_string())

@@ -9,6 +9,7 @@ use keelgen_support::structure::{Additional, JsonType, ListType};
 use keelgen_support::suggest::did_you_mean;
 use serde_json::Value;
 
+use crate::schema::TYPE_NAMES;
 use crate::{Bound, Keyword, Node, NodeId, Place, Schema};
 
 /// The kind of schema, which decides how its keywords are interpreted.
@@ -119,27 +120,23 @@ pub(super) struct Reader<'d> {
     /// Nodes with a `$ref` that has not been followed yet.
     pub references: Vec<(NodeId, String)>,
     /// Nodes with the target of their `$ref`.
-    pub targets: Vec<(NodeId, NodeId)>,
+    pub targets: BTreeMap<NodeId, NodeId>,
     /// The `x-kubernetes-validations` of nodes: their own, and those of what they refer to.
     pub validations: BTreeMap<NodeId, Vec<Value>>,
 }
 
 impl<'d> Reader<'d> {
     pub fn new(schema: Schema, dialect: Dialect, diagnostics: &'d mut Vec<Diagnostic>) -> Self {
-        Self { schema, dialect, diagnostics, references: Vec::new(), targets: Vec::new(), validations: BTreeMap::new() }
+        let (references, targets, validations) = Default::default();
+        Self { schema, dialect, diagnostics, references, targets, validations }
     }
 
     pub fn node(&mut self, written: &Value, place: Place) -> NodeId {
         self.read(written, place, Severity::Warning)
     }
 
-    /// Reads a node of a rules file, where a keyword that has no effect is an error.
-    pub fn strict_node(&mut self, written: &Value, place: Place) -> NodeId {
-        self.read(written, place, Severity::Error)
-    }
-
-    /// `severity` is that of the node's own keywords that have no effect.
-    fn read(&mut self, written: &Value, place: Place, severity: Severity) -> NodeId {
+    /// `severity` is that of the node's own keywords that have no effect. In a rules file they are errors.
+    pub fn read(&mut self, written: &Value, place: Place, severity: Severity) -> NodeId {
         let (id, mut node) = (self.schema.push(Node::default()), self.blank(&place));
         match written {
             Value::Object(keywords) => {
@@ -298,13 +295,10 @@ impl<'d> Reader<'d> {
             match name.as_str().unwrap_or("?") {
                 "null" => node.nullable = true,
                 "" => return Ok(()),
-                "boolean" => types.push(JsonType::Boolean),
-                "integer" => types.push(JsonType::Integer),
-                "number" => types.push(JsonType::Number),
-                "string" => types.push(JsonType::String),
-                "array" => types.push(JsonType::Array),
-                "object" => types.push(JsonType::Object),
-                _ => return Err("object, array, string, integer, number or boolean"),
+                name => {
+                    let known = TYPE_NAMES.iter().find(|(known, _)| *known == name);
+                    types.push(known.ok_or("object, array, string, integer, number or boolean")?.1);
+                }
             }
         }
         match types[..] {

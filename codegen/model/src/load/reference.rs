@@ -35,7 +35,7 @@ pub(super) fn read_all(
     }
     while let Some((file, id, reference)) = resolver.waiting.pop() {
         match resolver.follow(file, &reference) {
-            Ok(target) => resolver.reader.targets.push((id, target)),
+            Ok(target) => _ = resolver.reader.targets.insert(id, target),
             Err(why) => {
                 let place = resolver.reader.schema.get(id).place.field("$ref");
                 resolver.reader.diagnostics.push(place.error(format!("can't follow `{reference}`: {why}")));

@@ -1,9 +1,9 @@
 //! Applies rules files, which add the checks that an API has only in webhooks or comments. See docs/rules.md.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use keelgen_support::document::{Diagnostic, Source};
+use keelgen_support::document::{self, Diagnostic, Source};
 use keelgen_support::structure::{Additional, JsonType, Structure};
 use keelgen_support::suggest::did_you_mean;
 use serde::Deserialize;
@@ -80,12 +80,10 @@ pub(super) fn apply(source: &Arc<Source>, apis: &mut [Api], diagnostics: &mut Ve
 
 impl Entry {
     fn apply(&self, place: &Place, apis: &mut [Api], diagnostics: &mut Vec<Diagnostic>) {
-        let (mut used_fields, mut used_versions, mut hints) = (HashSet::new(), HashSet::new(), HashMap::new());
+        let (mut used_fields, mut used_versions, mut hints) = (HashSet::new(), HashSet::new(), BTreeMap::new());
         for (index, target) in self.targets.iter().enumerate() {
-            let (mut is_used, mut hint) = (
-                false,
-                did_you_mean(target.split('.').next().unwrap_or(target), apis.iter().map(|api| api.name.as_str())),
-            );
+            let name = target.split('.').next().unwrap_or(target);
+            let (mut is_used, mut hint) = (false, did_you_mean(name, apis.iter().map(|api| api.name.as_str())));
             for api in apis.iter_mut().filter(|api| self.covers(api)) {
                 let Some(rest) =
                     target.strip_prefix(&api.name).filter(|it| it.is_empty() || it.starts_with(['.', '[']))
@@ -121,9 +119,7 @@ impl Entry {
                 diagnostics.push(place.field("for").index(index).error(format!("`{target}` matches nothing{hint}")));
             }
         }
-        for (path, hint) in
-            hints.into_iter().filter(|(path, _)| !used_fields.contains(path)).collect::<BTreeMap<_, _>>()
-        {
+        for (path, hint) in hints.into_iter().filter(|(path, _)| !used_fields.contains(path)) {
             diagnostics.push(place.field("fields").field(path).error(format!("`{path}` matches nothing{hint}")));
         }
         for version in self.versions.iter().filter(|version| !used_versions.contains(*version)) {
@@ -208,7 +204,7 @@ impl Adder<'_> {
             self.reader.diagnostics.push(place.field(key).warning(warning));
         }
 
-        let id = self.reader.strict_node(&keywords.into(), place.clone());
+        let id = self.reader.read(&keywords.into(), place.clone(), document::Severity::Error);
         if !self.reader.schema.get(id).ignored.is_empty() {
             // The reader has reported the errors. This field's rules must not be compiled with those of the next.
             self.reader.validations.clear();
@@ -257,13 +253,8 @@ impl Adder<'_> {
     fn attach(&mut self, leaf: NodeId, selector: &Selector, warns: bool) {
         let schema = &mut self.reader.schema;
         let slot = &mut self.overlays[usize::from(warns)];
-        let mut path = vec![schema.get(self.root)];
-        for step in &selector.0 {
-            if let Some(child) = path.last().and_then(|&node| follow(node, step.as_deref())) {
-                path.push(child);
-            }
-        }
-        let is_list: Vec<_> = path.iter().map(|node| node.items.is_some()).collect();
+        let parent = |depth: usize| Selector(selector.0[..depth].to_vec()).follow(schema.get(self.root));
+        let is_list: Vec<_> = (0..selector.0.len()).map(|at| parent(at).is_some_and(|it| it.items.is_some())).collect();
         // The same path can be written in two ways. They can't share a node, so the second one starts a new overlay.
         let is_taken = |root| selector.follow(schema.get(root)).is_some();
         let mut at = match *slot {
@@ -275,7 +266,7 @@ impl Adder<'_> {
             }
         };
         for (index, (step, is_list)) in selector.0.iter().zip(is_list).enumerate() {
-            let existing = follow(schema.get(at), step.as_deref()).map(NodeRef::id);
+            let existing = Selector(vec![step.clone()]).follow(schema.get(at)).map(NodeRef::id);
             let child = match existing {
                 Some(child) => child,
                 None if index + 1 == selector.0.len() => leaf,
@@ -303,8 +294,4 @@ fn applies_to(keyword: &str, json_type: JsonType) -> bool {
         _ => return true,
     };
     json_type == JsonType::Any || own.contains(&json_type)
-}
-
-fn follow<'a>(node: NodeRef<'a>, step: Option<&str>) -> Option<NodeRef<'a>> {
-    step.map_or_else(|| node.items().or_else(|| node.values()), |name| node.property(name))
 }

@@ -68,10 +68,8 @@ impl FileResolver for Gathered {
 
 /// Converts a protox error, which may contain several problems in `source`, to diagnostics.
 pub(super) fn diagnose(error: &protox::Error, source: Option<&Arc<Source>>) -> Vec<Diagnostic> {
-    if let Some(refusal) = source.filter(|_| error.is_parse()).and_then(refuse_edition) {
-        return vec![refusal];
-    }
-    if let Some(refusal) = source.and_then(|source| refuse_no_break_space(error, source)) {
+    let edition = source.filter(|_| error.is_parse()).and_then(refuse_edition);
+    if let Some(refusal) = edition.or_else(|| refuse_no_break_space(error, source?)) {
         return vec![refusal];
     }
     let first: &dyn miette::Diagnostic = error;

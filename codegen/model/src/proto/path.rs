@@ -48,7 +48,7 @@ impl Protos {
             for name in required.filter(|_| above.0.len() < MAX_DEPTH) {
                 let held =
                     part.root().property(name).and_then(|node| self.with_rules.get(&node.definition.as_ref()?.name));
-                let at = Selector(above.0.iter().cloned().chain([Some(name.clone())]).collect());
+                let at = above.join(&[Some(name.clone())]);
                 if let Some(held) = held {
                     copy_additions(&mut api, &at, held);
                     pending.push((held, at));
@@ -70,7 +70,7 @@ impl Protos {
 
 /// Copies into `api` what rules files add to `part`, the nested message at the path `above`.
 fn copy_additions(api: &mut Api, above: &Selector, part: &Api) {
-    let below = |selector: &Selector| Selector([&above.0[..], &selector.0].concat());
+    let below = |selector: &Selector| above.join(&selector.0);
     api.added.secrets.extend(part.added.secrets.iter().map(below));
     api.added
         .defaults

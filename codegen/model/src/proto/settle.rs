@@ -39,16 +39,14 @@ pub(super) fn endless_defaults(ruled: &BTreeMap<String, Api>, tables: &Tables<'_
     let defaults = |name: &str| ruled.get(name).into_iter().flat_map(|api| &api.added.defaults);
     let made_by = |name: &str| defaults(name).flat_map(|default| made(tables, name, default)).collect();
     let help = "set the default on a field of a message that the default value can't contain";
-    let errors = ruled.keys().flat_map(|name| {
-        let endless = defaults(name).filter(move |it| closure(made(tables, name, it), made_by).contains(name));
-        endless.map(move |default| {
-            default
-                .place
-                .error(format!("this default can create a `{name}`, which gets the same default again without end"))
-                .help(help)
-        })
-    });
-    errors.collect()
+    let mut errors = Vec::new();
+    for name in ruled.keys() {
+        for default in defaults(name).filter(|it| closure(made(tables, name, it), made_by).contains(name)) {
+            let message = format!("this default can create a `{name}`, which gets the same default again without end");
+            errors.push(default.place.error(message).help(help));
+        }
+    }
+    errors
 }
 
 /// The messages that a default of `owner` can create.
