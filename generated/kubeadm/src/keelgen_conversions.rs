@@ -278,6 +278,28 @@ fn bootstrap_kubeadm_config_v1beta1_to_v1alpha3() -> Conversion<'static> {
 
 #[cfg(all(feature = "bootstrap-v1beta1", feature = "bootstrap-v1beta2"))]
 fn bootstrap_kubeadm_config_v1beta1_to_v1beta2() -> Conversion<'static> {
+    /// `size(parent.?diskLayout.orValue([])) > 0 ? optional.none() : optional.of(self)`
+    fn expression_0(
+        this: &cel::Value,
+        parent: &cel::Value,
+        budget: &cel::Budget,
+    ) -> cel::Result<cel::Value> {
+        Ok(
+            if cel::operators::size(
+                budget,
+                &(match cel::access::select_optional(parent, "diskLayout")?.to_option()?
+                {
+                    Some(it) => it.read()?.clone(),
+                    None => cel::Value::list::<cel::Value>([]),
+                }),
+            )? > 0
+            {
+                cel::optionals::none()?
+            } else {
+                cel::optionals::of(this)?
+            },
+        )
+    }
     let entries = Vec::from([
         Entry::moved(
             "spec.clusterConfiguration.apiServer.extraArgs",
@@ -320,10 +342,11 @@ fn bootstrap_kubeadm_config_v1beta1_to_v1beta2() -> Conversion<'static> {
             Change::MapToList,
         ),
         Entry::moved(
-            "spec.diskSetup.partitions[].layout",
-            "spec.diskSetup.partitions[].layout",
-            Change::None,
-        ),
+                "spec.diskSetup.partitions[].layout",
+                "spec.diskSetup.partitions[].layout",
+                Change::Computed(0),
+            )
+            .with_note("it had no effect beside `diskLayout`"),
         Entry::dropped("spec.initConfiguration.apiVersion")
             .with_note("it had no effect, so you can remove it"),
         Entry::moved(
@@ -387,11 +410,23 @@ fn bootstrap_kubeadm_config_v1beta1_to_v1beta2() -> Conversion<'static> {
     Conversion::new::<
         _,
         Function,
-    >(table, <super::bootstrap::v1beta1::KubeadmConfig as Admit>::SHAPE, vec![])
+    >(
+        table,
+        <super::bootstrap::v1beta1::KubeadmConfig as Admit>::SHAPE,
+        vec![expression_0],
+    )
 }
 
 #[cfg(all(feature = "bootstrap-v1beta2", feature = "bootstrap-v1beta1"))]
 fn bootstrap_kubeadm_config_v1beta2_to_v1beta1() -> Conversion<'static> {
+    /// `self`
+    fn expression_0(
+        this: &cel::Value,
+        _: &cel::Value,
+        _: &cel::Budget,
+    ) -> cel::Result<cel::Value> {
+        Ok(this.clone())
+    }
     let entries = Vec::from([
         Entry::moved(
             "spec.clusterConfiguration.apiServer.extraArgs",
@@ -414,10 +449,11 @@ fn bootstrap_kubeadm_config_v1beta2_to_v1beta1() -> Conversion<'static> {
             Change::ListToMap,
         ),
         Entry::moved(
-            "spec.diskSetup.partitions[].layout",
-            "spec.diskSetup.partitions[].layout",
-            Change::None,
-        ),
+                "spec.diskSetup.partitions[].layout",
+                "spec.diskSetup.partitions[].layout",
+                Change::Computed(0),
+            )
+            .with_note("it had no effect beside `diskLayout`"),
         Entry::moved(
             "spec.initConfiguration.bootstrapTokens[].ttlSeconds",
             "spec.initConfiguration.bootstrapTokens[].ttl",
@@ -495,7 +531,11 @@ fn bootstrap_kubeadm_config_v1beta2_to_v1beta1() -> Conversion<'static> {
     Conversion::new::<
         _,
         Function,
-    >(table, <super::bootstrap::v1beta2::KubeadmConfig as Admit>::SHAPE, vec![])
+    >(
+        table,
+        <super::bootstrap::v1beta2::KubeadmConfig as Admit>::SHAPE,
+        vec![expression_0],
+    )
 }
 
 #[cfg(all(feature = "bootstrap-v1alpha3", feature = "bootstrap-v1beta1"))]
@@ -677,6 +717,28 @@ fn bootstrap_kubeadm_config_template_v1beta1_to_v1alpha3() -> Conversion<'static
 
 #[cfg(all(feature = "bootstrap-v1beta1", feature = "bootstrap-v1beta2"))]
 fn bootstrap_kubeadm_config_template_v1beta1_to_v1beta2() -> Conversion<'static> {
+    /// `size(parent.?diskLayout.orValue([])) > 0 ? optional.none() : optional.of(self)`
+    fn expression_0(
+        this: &cel::Value,
+        parent: &cel::Value,
+        budget: &cel::Budget,
+    ) -> cel::Result<cel::Value> {
+        Ok(
+            if cel::operators::size(
+                budget,
+                &(match cel::access::select_optional(parent, "diskLayout")?.to_option()?
+                {
+                    Some(it) => it.read()?.clone(),
+                    None => cel::Value::list::<cel::Value>([]),
+                }),
+            )? > 0
+            {
+                cel::optionals::none()?
+            } else {
+                cel::optionals::of(this)?
+            },
+        )
+    }
     let entries = Vec::from([
         Entry::moved(
             "spec.template.spec.clusterConfiguration.apiServer.extraArgs",
@@ -719,10 +781,11 @@ fn bootstrap_kubeadm_config_template_v1beta1_to_v1beta2() -> Conversion<'static>
             Change::MapToList,
         ),
         Entry::moved(
-            "spec.template.spec.diskSetup.partitions[].layout",
-            "spec.template.spec.diskSetup.partitions[].layout",
-            Change::None,
-        ),
+                "spec.template.spec.diskSetup.partitions[].layout",
+                "spec.template.spec.diskSetup.partitions[].layout",
+                Change::Computed(0),
+            )
+            .with_note("it had no effect beside `diskLayout`"),
         Entry::dropped("spec.template.spec.initConfiguration.apiVersion")
             .with_note("it had no effect, so you can remove it"),
         Entry::moved(
@@ -764,11 +827,23 @@ fn bootstrap_kubeadm_config_template_v1beta1_to_v1beta2() -> Conversion<'static>
     Conversion::new::<
         _,
         Function,
-    >(table, <super::bootstrap::v1beta1::KubeadmConfigTemplate as Admit>::SHAPE, vec![])
+    >(
+        table,
+        <super::bootstrap::v1beta1::KubeadmConfigTemplate as Admit>::SHAPE,
+        vec![expression_0],
+    )
 }
 
 #[cfg(all(feature = "bootstrap-v1beta2", feature = "bootstrap-v1beta1"))]
 fn bootstrap_kubeadm_config_template_v1beta2_to_v1beta1() -> Conversion<'static> {
+    /// `self`
+    fn expression_0(
+        this: &cel::Value,
+        _: &cel::Value,
+        _: &cel::Budget,
+    ) -> cel::Result<cel::Value> {
+        Ok(this.clone())
+    }
     let entries = Vec::from([
         Entry::moved(
             "spec.template.spec.clusterConfiguration.apiServer.extraArgs",
@@ -791,10 +866,11 @@ fn bootstrap_kubeadm_config_template_v1beta2_to_v1beta1() -> Conversion<'static>
             Change::ListToMap,
         ),
         Entry::moved(
-            "spec.template.spec.diskSetup.partitions[].layout",
-            "spec.template.spec.diskSetup.partitions[].layout",
-            Change::None,
-        ),
+                "spec.template.spec.diskSetup.partitions[].layout",
+                "spec.template.spec.diskSetup.partitions[].layout",
+                Change::Computed(0),
+            )
+            .with_note("it had no effect beside `diskLayout`"),
         Entry::moved(
             "spec.template.spec.initConfiguration.bootstrapTokens[].ttlSeconds",
             "spec.template.spec.initConfiguration.bootstrapTokens[].ttl",
@@ -865,7 +941,11 @@ fn bootstrap_kubeadm_config_template_v1beta2_to_v1beta1() -> Conversion<'static>
     Conversion::new::<
         _,
         Function,
-    >(table, <super::bootstrap::v1beta2::KubeadmConfigTemplate as Admit>::SHAPE, vec![])
+    >(
+        table,
+        <super::bootstrap::v1beta2::KubeadmConfigTemplate as Admit>::SHAPE,
+        vec![expression_0],
+    )
 }
 
 #[cfg(all(feature = "controlplane-v1alpha3", feature = "controlplane-v1beta1"))]
@@ -1107,6 +1187,28 @@ fn controlplane_kubeadm_control_plane_v1beta1_to_v1beta2() -> Conversion<'static
             &cel::Value::Int(0),
         )
     }
+    /// `size(parent.?diskLayout.orValue([])) > 0 ? optional.none() : optional.of(self)`
+    fn expression_1(
+        this: &cel::Value,
+        parent: &cel::Value,
+        budget: &cel::Budget,
+    ) -> cel::Result<cel::Value> {
+        Ok(
+            if cel::operators::size(
+                budget,
+                &(match cel::access::select_optional(parent, "diskLayout")?.to_option()?
+                {
+                    Some(it) => it.read()?.clone(),
+                    None => cel::Value::list::<cel::Value>([]),
+                }),
+            )? > 0
+            {
+                cel::optionals::none()?
+            } else {
+                cel::optionals::of(this)?
+            },
+        )
+    }
     let entries = Vec::from([
         Entry::moved("spec.kubeadmConfigSpec", "spec.kubeadmConfigSpec", Change::None),
         Entry::moved(
@@ -1150,10 +1252,11 @@ fn controlplane_kubeadm_control_plane_v1beta1_to_v1beta2() -> Conversion<'static
             Change::MapToList,
         ),
         Entry::moved(
-            "spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
-            "spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
-            Change::None,
-        ),
+                "spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
+                "spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
+                Change::Computed(1),
+            )
+            .with_note("it had no effect beside `diskLayout`"),
         Entry::dropped("spec.kubeadmConfigSpec.initConfiguration.apiVersion")
             .with_note("it had no effect, so you can remove it"),
         Entry::moved(
@@ -1321,7 +1424,7 @@ fn controlplane_kubeadm_control_plane_v1beta1_to_v1beta2() -> Conversion<'static
     >(
         table,
         <super::controlplane::v1beta1::KubeadmControlPlane as Admit>::SHAPE,
-        vec![expression_0],
+        vec![expression_0, expression_1],
     )
 }
 
@@ -1334,6 +1437,14 @@ fn controlplane_kubeadm_control_plane_v1beta2_to_v1beta1() -> Conversion<'static
         budget: &cel::Budget,
     ) -> cel::Result<cel::Value> {
         cel::operators::add(budget, this, &cel::Value::from("/v1beta1"))
+    }
+    /// `self`
+    fn expression_1(
+        this: &cel::Value,
+        _: &cel::Value,
+        _: &cel::Budget,
+    ) -> cel::Result<cel::Value> {
+        Ok(this.clone())
     }
     let entries = Vec::from([
         Entry::moved("spec.kubeadmConfigSpec", "spec.kubeadmConfigSpec", Change::None),
@@ -1358,10 +1469,11 @@ fn controlplane_kubeadm_control_plane_v1beta2_to_v1beta1() -> Conversion<'static
             Change::ListToMap,
         ),
         Entry::moved(
-            "spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
-            "spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
-            Change::None,
-        ),
+                "spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
+                "spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
+                Change::Computed(1),
+            )
+            .with_note("it had no effect beside `diskLayout`"),
         Entry::moved(
             "spec.kubeadmConfigSpec.initConfiguration.bootstrapTokens[].ttlSeconds",
             "spec.kubeadmConfigSpec.initConfiguration.bootstrapTokens[].ttl",
@@ -1561,7 +1673,7 @@ fn controlplane_kubeadm_control_plane_v1beta2_to_v1beta1() -> Conversion<'static
     >(
         table,
         <super::controlplane::v1beta2::KubeadmControlPlane as Admit>::SHAPE,
-        vec![expression_0],
+        vec![expression_0, expression_1],
     )
 }
 
@@ -1569,6 +1681,28 @@ fn controlplane_kubeadm_control_plane_v1beta2_to_v1beta1() -> Conversion<'static
 fn controlplane_kubeadm_control_plane_template_v1beta1_to_v1beta2() -> Conversion<
     'static,
 > {
+    /// `size(parent.?diskLayout.orValue([])) > 0 ? optional.none() : optional.of(self)`
+    fn expression_0(
+        this: &cel::Value,
+        parent: &cel::Value,
+        budget: &cel::Budget,
+    ) -> cel::Result<cel::Value> {
+        Ok(
+            if cel::operators::size(
+                budget,
+                &(match cel::access::select_optional(parent, "diskLayout")?.to_option()?
+                {
+                    Some(it) => it.read()?.clone(),
+                    None => cel::Value::list::<cel::Value>([]),
+                }),
+            )? > 0
+            {
+                cel::optionals::none()?
+            } else {
+                cel::optionals::of(this)?
+            },
+        )
+    }
     let entries = Vec::from([
         Entry::moved("spec.template.spec", "spec.template.spec", Change::None),
         Entry::moved(
@@ -1625,10 +1759,11 @@ fn controlplane_kubeadm_control_plane_template_v1beta1_to_v1beta2() -> Conversio
             Change::MapToList,
         ),
         Entry::moved(
-            "spec.template.spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
-            "spec.template.spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
-            Change::None,
-        ),
+                "spec.template.spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
+                "spec.template.spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
+                Change::Computed(0),
+            )
+            .with_note("it had no effect beside `diskLayout`"),
         Entry::dropped(
                 "spec.template.spec.kubeadmConfigSpec.initConfiguration.apiVersion",
             )
@@ -1741,7 +1876,7 @@ fn controlplane_kubeadm_control_plane_template_v1beta1_to_v1beta2() -> Conversio
     >(
         table,
         <super::controlplane::v1beta1::KubeadmControlPlaneTemplate as Admit>::SHAPE,
-        vec![],
+        vec![expression_0],
     )
 }
 
@@ -1749,6 +1884,14 @@ fn controlplane_kubeadm_control_plane_template_v1beta1_to_v1beta2() -> Conversio
 fn controlplane_kubeadm_control_plane_template_v1beta2_to_v1beta1() -> Conversion<
     'static,
 > {
+    /// `self`
+    fn expression_0(
+        this: &cel::Value,
+        _: &cel::Value,
+        _: &cel::Budget,
+    ) -> cel::Result<cel::Value> {
+        Ok(this.clone())
+    }
     let entries = Vec::from([
         Entry::moved("spec.template.spec", "spec.template.spec", Change::None),
         Entry::moved(
@@ -1777,10 +1920,11 @@ fn controlplane_kubeadm_control_plane_template_v1beta2_to_v1beta1() -> Conversio
             Change::ListToMap,
         ),
         Entry::moved(
-            "spec.template.spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
-            "spec.template.spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
-            Change::None,
-        ),
+                "spec.template.spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
+                "spec.template.spec.kubeadmConfigSpec.diskSetup.partitions[].layout",
+                Change::Computed(0),
+            )
+            .with_note("it had no effect beside `diskLayout`"),
         Entry::moved(
             "spec.template.spec.kubeadmConfigSpec.initConfiguration.bootstrapTokens[].ttlSeconds",
             "spec.template.spec.kubeadmConfigSpec.initConfiguration.bootstrapTokens[].ttl",
@@ -1927,6 +2071,6 @@ fn controlplane_kubeadm_control_plane_template_v1beta2_to_v1beta1() -> Conversio
     >(
         table,
         <super::controlplane::v1beta2::KubeadmControlPlaneTemplate as Admit>::SHAPE,
-        vec![],
+        vec![expression_0],
     )
 }

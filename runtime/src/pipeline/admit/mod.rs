@@ -34,7 +34,8 @@ pub fn add_built_in_apis(catalog: &mut Catalog<'_>) {
     catalog.add(keelgen_azure::validators());
     catalog.add(keelgen_kubeadm::validators());
     // An AKS node's configuration has no `kind`, so it is recognised by its fields.
-    catalog.add(vec![Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).require_majority())]);
+    catalog
+        .add(vec![Box::new(Messages::new(*Configuration::REGISTRY, &[Configuration::FULL_NAME]).require_majority())]);
     catalog.add_conversions(&keelgen_k0s::CONVERSIONS);
     catalog.add_conversions(&keelgen_kubeadm::CONVERSIONS);
 }
