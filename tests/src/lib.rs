@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// The repository's root.
 pub fn repository() -> &'static Path {
@@ -46,6 +46,20 @@ spec:
               properties: {{{properties}}}
 "
     )
+}
+
+/// A CRD of `example.com/v1` in JSON, whose `spec` has this schema.
+pub fn json_crd(kind: &str, spec: Value) -> Value {
+    let plural = kind.to_lowercase() + "s";
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    let versions = json!([{"name": "v1", "served": true, "storage": true, "schema": schema}]);
+    let names = json!({"kind": kind, "plural": plural});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": format!("{plural}.example.com")},
+        "spec": {"group": "example.com", "scope": "Cluster", "names": names, "versions": versions},
+    })
 }
 
 /// Encodes text as PowerShell saves it: UTF-16 with a byte order mark.
@@ -146,6 +160,12 @@ impl Project {
         self.run(&mut git, "").exits(0);
     }
 
+    /// Commits every change in the project.
+    pub fn commit(&self) {
+        self.git("add -A");
+        self.git("commit -qm change");
+    }
+
     /// Runs Cargo on the crate in `folder`. All tests share our lock file and one target folder, so dependencies are
     /// built once.
     pub fn cargo(&self, folder: &str, arguments: &str) -> Ran {
@@ -196,6 +216,25 @@ impl Ran {
             self = self.says(&format!("{file}:{line}:"));
         }
         self
+    }
+
+    /// Asserts that standard output contains `text`.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "no `{text}` in:\n{}", self.stdout);
+        self
+    }
+
+    /// Standard output as JSON.
+    pub fn json(&self) -> Value {
+        self.stdout.parse().expect("JSON")
+    }
+
+    /// The class and the path of each finding in the output of `diff --format json`.
+    pub fn findings(&self) -> Vec<String> {
+        let text = |value: &Value| value.as_str().expect("a string").to_owned();
+        let row = |finding: &Value| format!("{} {}", text(&finding["class"]), text(&finding["path"]));
+        self.json()["findings"].as_array().expect("a list").iter().map(row).collect()
     }
 
     /// Standard output as JSON Lines.

@@ -15,6 +15,11 @@ fn example() -> Project {
     project
 }
 
+/// Runs `keelgen convert` with the example's CRD and conversions file.
+fn convert(project: &Project, arguments: &str) -> Ran {
+    project.keelgen(&format!("convert {arguments} {OWN}"))
+}
+
 fn objects(ran: &Ran) -> Vec<Value> {
     Source::new("output", ran.stdout.as_str()).documents().map(|document| document.unwrap().value).collect()
 }
@@ -34,7 +39,7 @@ fn converts_the_users_kind_and_prints_other_documents_as_they_are() {
     let other = "# A comment.\nkind: ConfigMap\napiVersion: v1\ndata:\n  mode: '0644' # Kept.\n  text: |+\n    a\n\n";
     let project = example();
     project.write("other.yaml", other).write("list.json", r#"{"kind": "List", "items": [{"kind": "A", "on": "yes"}]}"#);
-    let ran = project.keelgen(&format!("convert backup.yaml other.yaml list.json --to v2 {OWN}")).exits(0);
+    let ran = convert(&project, "backup.yaml other.yaml list.json --to v2").exits(0);
     let spec = json!({
         "databases": ["orders"], "schedule": {"cron": "0 3 * * *", "timeoutSeconds": 1200},
         "address": "db.example.com:5433", "env": [{"name": "TZ", "value": "UTC"}], "compression": "Gzip",
@@ -43,8 +48,7 @@ fn converts_the_users_kind_and_prints_other_documents_as_they_are() {
         json!({"apiVersion": "example.com/v2", "kind": "Backup", "metadata": {"name": "nightly"}, "spec": spec});
     let printed = objects(&ran);
     assert_eq!([&printed[0], &printed[2]], [&converted, &json!({"kind": "A", "on": "yes"})]);
-    assert!(ran.stdout.contains(&format!("---\n{other}---\n")), "{}", ran.stdout);
-    ran.says("1 converted, 2 unchanged");
+    ran.prints(&format!("---\n{other}---\n")).says("1 converted, 2 unchanged");
 }
 
 #[test]
@@ -66,12 +70,11 @@ fn a_lost_value_is_kept_in_an_annotation_unless_a_flag_says_otherwise() {
 fn an_error_points_at_the_line_in_the_version_that_was_written() {
     let project = example();
     project.write("bad.yaml", backup("v1", "database: a\n  timeout: 0s"));
-    let ran =
-        project.keelgen(&format!("convert backup.yaml bad.yaml --to v2 {OWN}")).exits(1).points_at("bad.yaml", [6]);
+    let ran = convert(&project, "backup.yaml bad.yaml --to v2").exits(1).points_at("bad.yaml", [6]);
     assert_eq!(ran.says("spec.timeout: is not valid in v2 as `spec.schedule.timeoutSeconds`").stdout, "");
 
     project.write("bad.yaml", backup("v1", "database: a\n  colour: red"));
-    project.keelgen(&format!("convert bad.yaml --to v2 {OWN}")).exits(1).says("spec.colour: unknown field");
+    convert(&project, "bad.yaml --to v2").exits(1).says("spec.colour: unknown field");
 
     let long = format!(
         "joinConfiguration:\n    nodeRegistration:\n      kubeletExtraArgs:\n        a: b\n        z: {}",
@@ -89,9 +92,9 @@ fn an_error_points_at_the_line_in_the_version_that_was_written() {
 fn a_known_kind_never_stays_in_its_version_unnoticed() {
     let project = example();
     project.keelgen("convert backup.yaml --to v2 --schema crd.yaml").exits(1).says("no conversion is declared");
-    project.keelgen(&format!("convert backup.yaml --to v3 {OWN}")).exits(1).says("its conversions cover v1, v2");
+    convert(&project, "backup.yaml --to v3").exits(1).says("its conversions cover v1, v2");
     project.keelgen_with_input("convert - --to v1beta2", &config("v1alpha4", "{}")).exits(1).says("is not known");
-    project.keelgen(&format!("convert backup.yaml --to other.example.com/v2 {OWN}")).exits(0).says("0 converted");
+    convert(&project, "backup.yaml --to other.example.com/v2").exits(0).says("0 converted");
     project.keelgen_with_input("convert - --to v2", "").exits(2).says("no document");
 }
 
@@ -167,11 +170,7 @@ fn a_faulty_entry_is_an_error_at_its_line() {
         ("databases: {default: 1}", "does not fit the schema"),
     ] {
         project.write("conversions.yaml", format!("{HEAD}      {entry}\n"));
-        project
-            .keelgen(&format!("convert backup.yaml --to v2 {OWN}"))
-            .exits(2)
-            .says(message)
-            .points_at("conversions.yaml", [6]);
+        convert(&project, "backup.yaml --to v2").exits(2).says(message).points_at("conversions.yaml", [6]);
     }
     for (text, message) in [
         (HEAD.replace("Backup", "Bakup"), "did you mean `Backup`"),
@@ -181,16 +180,16 @@ fn a_faulty_entry_is_an_error_at_its_line() {
         (String::new(), "is empty"),
     ] {
         project.write("conversions.yaml", text);
-        project.keelgen(&format!("convert backup.yaml --to v2 {OWN}")).exits(2).says(message);
+        convert(&project, "backup.yaml --to v2").exits(2).says(message);
     }
 }
 
 #[test]
 fn a_file_from_windows_converts_like_a_clean_one() {
-    let (project, command) = (example(), format!("convert backup.yaml --to v2 {OWN}"));
-    let clean = project.keelgen(&command).exits(0);
+    let project = example();
+    let clean = convert(&project, "backup.yaml --to v2").exits(0);
     for name in ["conversions.yaml", "backup.yaml"] {
         project.write(name, utf16(&shipped(&format!("examples/conversions/{name}")).replace('\n', "\r\n")));
     }
-    assert_eq!(project.keelgen(&command).exits(0).stdout, clean.stdout);
+    assert_eq!(convert(&project, "backup.yaml --to v2").exits(0).stdout, clean.stdout);
 }

@@ -1,6 +1,6 @@
 //! Tests `keelgen diff` and `keelgen explain` from the command line.
 
-use keelgen_tests::{Project, Ran, crd, project};
+use keelgen_tests::{Project, crd, project};
 use serde_json::{Value, json};
 
 const CONFIG: &str = "[[crate]]\nout = 'api'\nschemas = ['crds']\n";
@@ -16,22 +16,11 @@ fn tightened() -> Project {
     project
 }
 
-fn commit(project: &Project) {
-    project.git("add -A");
-    project.git("commit -qm change");
-}
-
 fn repository() -> Project {
     let project = project!();
     project.git("init -q -b main");
-    commit(project.write("keelgen.toml", CONFIG).write("crds/widget.yaml", widget("maximum: 10")));
+    project.write("keelgen.toml", CONFIG).write("crds/widget.yaml", widget("maximum: 10")).commit();
     project
-}
-
-fn rows(ran: &Ran) -> Vec<String> {
-    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
-    let row = |it: &Value| format!("{} {}", it["class"].as_str().unwrap(), it["path"].as_str().unwrap());
-    report["findings"].as_array().unwrap().iter().map(row).collect()
 }
 
 #[test]
@@ -50,15 +39,15 @@ fn text_output_has_the_location_the_effect_and_an_example() {
 #[test]
 fn each_format_has_the_finding_and_its_line() {
     let project = tightened();
-    let shown = |format: &str| project.keelgen(&format!("diff old.yaml new.yaml --format {format}")).exits(1).stdout;
-    let report: Value = serde_json::from_str(&shown("json")).unwrap();
+    let shown = |format: &str| project.keelgen(&format!("diff old.yaml new.yaml --format {format}")).exits(1);
+    let report = shown("json").json();
     let finding = &report["findings"][0];
     assert_eq!([&report["version"], &finding["line"], &finding["witness"]["spec"]["size"]], [1, 18, 6]);
     assert_eq!([&finding["old"], &finding["new"]], [&json!({"maximum": 10}), &json!({"maximum": 5})]);
-    assert!(shown("github").starts_with("::error file=new.yaml,line=18,"));
-    assert!(shown("markdown").contains("### Breaking\n\n- **bound-tightened** `widgets.example.com v1:$.spec.size`"));
-    assert!(shown("junit").contains(r#"tests="2" failures="1""#));
-    let result = &serde_json::from_str::<Value>(&shown("sarif")).unwrap()["runs"][0]["results"][0];
+    assert!(shown("github").stdout.starts_with("::error file=new.yaml,line=18,"));
+    shown("markdown").prints("### Breaking\n\n- **bound-tightened** `widgets.example.com v1:$.spec.size`");
+    shown("junit").prints(r#"tests="2" failures="1""#);
+    let result = &shown("sarif").json()["runs"][0]["results"][0];
     assert_eq!([&result["ruleId"], &result["level"]], ["bound-tightened", "error"]);
 }
 
@@ -88,7 +77,7 @@ fn repeated_findings_are_grouped() {
     };
     let project = project!();
     project.write("old.yaml", wide(9)).write("new.yaml", wide(3));
-    assert!(project.keelgen("diff old.yaml new.yaml").stdout.contains("… and 6 more bound-tightened"));
+    project.keelgen("diff old.yaml new.yaml").prints("… and 6 more bound-tightened");
     assert_eq!(project.keelgen("diff old.yaml new.yaml --all").stdout.matches("breaking[").count(), 9);
 }
 
@@ -117,7 +106,7 @@ fn an_allow_file_covers_one_value_and_goes_stale() {
     project.write("allow.yaml", &draft);
     diff().exits(2).says("needs a reason");
     project.write("allow.yaml", draft.replace("reason: \"\"", "reason: Nobody has more."));
-    assert!(diff().exits(0).stdout.contains("Nobody has more."));
+    diff().exits(0).prints("Nobody has more.");
     project.write("new.yaml", widget("maximum: 4"));
     diff().exits(1).says(r#"stale: it allows {"maximum":5}"#);
     project.write("new.yaml", widget("maximum: 10"));
@@ -141,16 +130,10 @@ fn affected_documents_are_listed() {
     ];
     project.write("live/all.yaml", specs.map(|(name, spec)| document(name, spec)).concat());
     let ran = project.keelgen("diff old.yaml new.yaml --documents live --var SIZE=7 --format json").exits(1);
-    let documents = &serde_json::from_str::<Value>(&ran.stdout).unwrap()["documents"];
-    let hurt = documents["hurt"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| json!([it["name"], it["effects"][0]["fate"], it["effects"][0]["line"]]));
-    assert_eq!(
-        Value::from_iter(hurt),
-        json!([["big", "rejected", 10], ["zoned", "dropped", 15], ["bare", "altered", 20]])
-    );
+    let documents = &ran.json()["documents"];
+    let row = |it: &Value| json!([it["name"], it["effects"][0]["fate"], it["effects"][0]["line"]]);
+    let affected: Value = documents["hurt"].as_array().unwrap().iter().map(row).collect();
+    assert_eq!(affected, json!([["big", "rejected", 10], ["zoned", "dropped", 15], ["bare", "altered", 20]]));
     assert_eq!([&documents["compared"], &documents["invalid"]], [4, 1]);
 }
 
@@ -161,10 +144,8 @@ fn two_versions_of_one_crd_can_be_compared() {
         "both.yaml",
         widget("maximum: 10") + "---\n" + &widget("maximum: 5").replace("name: v1\n", "name: v2\n"),
     );
-    assert_eq!(
-        rows(&project.keelgen("diff both.yaml --versions v1,v2 --format json").exits(1)),
-        ["bound-tightened v2:$.spec.size"]
-    );
+    let ran = project.keelgen("diff both.yaml --versions v1,v2 --format json").exits(1);
+    assert_eq!(ran.findings(), ["bound-tightened v2:$.spec.size"]);
     project.keelgen("diff both.yaml --versions v2,v1").exits(0);
     project.keelgen("diff both.yaml --versions v1,v3").exits(2);
 }
@@ -174,22 +155,21 @@ fn each_side_has_its_own_settings_and_rules() {
     let project = repository();
     let rules =
         |limit| format!("version: 1\nrules: [{{for: [Widget.spec], fields: {{size: {{minimum: {limit}}}}}}}]\n");
-    commit(project.write("keelgen.toml", format!("{CONFIG}rules = ['rules.yaml']\n")).write("rules.yaml", rules(1)));
+    project.write("keelgen.toml", format!("{CONFIG}rules = ['rules.yaml']\n")).write("rules.yaml", rules(1)).commit();
     project.write("rules.yaml", rules(2));
-    let ran = project.keelgen("diff --base main").exits(1);
-    assert!(ran.stdout.contains("--> rules.yaml:2:") && ran.stdout.contains(r#"{"size": 1}"#), "{}", ran.stdout);
+    project.keelgen("diff --base main").exits(1).prints("--> rules.yaml:2:").prints(r#"{"size": 1}"#);
 
     project.write("rules.yaml", rules(1));
     project.write("keelgen.toml", format!("{CONFIG}rules = ['rules.yaml']\nrename = {{ WidgetSpec = 'Shape' }}\n"));
     let ran = project.keelgen("diff --base main --fail-on rust").exits(1);
-    assert!(ran.stdout.contains("`example::v1::WidgetSpec` is renamed to `example::v1::Shape`"), "{}", ran.stdout);
+    ran.prints("`example::v1::WidgetSpec` is renamed to `example::v1::Shape`");
 }
 
 #[test]
 fn a_branch_behind_its_base_has_no_findings() {
     let project = repository();
     project.git("branch topic");
-    commit(project.write("crds/widget.yaml", widget("maximum: 99")));
+    project.write("crds/widget.yaml", widget("maximum: 99")).commit();
     project.git("checkout -q topic");
     assert_eq!(project.keelgen("diff --base main").exits(0).stdout, "no changes\n");
     project.keelgen("diff main:crds crds").exits(1);
@@ -207,22 +187,22 @@ fn crds_schemas_and_protobuf_are_in_one_report() {
         "keelgen.toml",
         format!("{CONFIG}[[crate]]\nout = 'messages'\nschemas = ['proto/a/v1']\ninclude = ['proto']\n"),
     );
-    let added = rows(&project.keelgen("diff --base main --format json").exits(0));
+    let added = project.keelgen("diff --base main --format json").exits(0).findings();
     assert_eq!(added, ["proto-definition-added a.v1.Base", "proto-definition-added a.v1.M", "version-added $"]);
-    commit(&project);
+    project.commit();
 
     project.write("proto/a/v1/m.proto", proto("")).write("crds/name.json", r#"{"type": "integer"}"#);
     std::fs::remove_file(project.path("crds/widget.yaml")).unwrap();
     let expected = ["proto-field-removed a.v1.M.base", "type-changed $", "version-removed v1"];
-    assert_eq!(rows(&project.keelgen("diff --base main --format json").exits(1)), expected);
-    assert_eq!(rows(&project.keelgen("diff --base main crds proto --format json").exits(1)), expected);
+    assert_eq!(project.keelgen("diff --base main --format json").exits(1).findings(), expected);
+    assert_eq!(project.keelgen("diff --base main crds proto --format json").exits(1).findings(), expected);
 }
 
 #[test]
 fn a_base_without_keelgen_toml_uses_the_current_schema_paths() {
     let project = repository();
     project.git("rm -q keelgen.toml");
-    commit(&project);
+    project.commit();
     project.write("keelgen.toml", CONFIG).write("crds/widget.yaml", widget("maximum: 5"));
     project.keelgen("diff --base main").exits(1).says("there is no keelgen.toml");
 }
@@ -231,7 +211,7 @@ fn a_base_without_keelgen_toml_uses_the_current_schema_paths() {
 fn a_shallow_clone_is_explained() {
     let origin = repository();
     origin.git("checkout -q -b topic");
-    commit(origin.write("crds/widget.yaml", widget("maximum: 5")));
+    origin.write("crds/widget.yaml", widget("maximum: 5")).commit();
     let clone = project!();
     clone.git(&format!("clone -q --depth 1 --no-single-branch file://{} .", origin.path("").display()));
     clone.keelgen("diff --base origin/main").exits(2).says("fetch-depth: 0");
@@ -240,13 +220,11 @@ fn a_shallow_clone_is_explained() {
 #[test]
 fn explain_describes_classes_and_fields() {
     let project = project!();
-    assert!(
-        project.keelgen("explain default-added").exits(0).stdout.contains("altered: spec.size: was absent, is now 1")
-    );
+    project.keelgen("explain default-added").exits(0).prints("altered: spec.size: was absent, is now 1");
     project.keelgen("explain default-addded").exits(2).says("did you mean `default-added`");
 
-    let built_in = project.keelgen("explain kubeadmconfig.spec.files[].encoding --api-version v1beta1").exits(0).stdout;
-    assert!(built_in.contains("bootstrap.cluster.x-k8s.io/v1beta1") && built_in.contains("gzip+base64"), "{built_in}");
+    let built_in = project.keelgen("explain kubeadmconfig.spec.files[].encoding --api-version v1beta1").exits(0);
+    built_in.prints("bootstrap.cluster.x-k8s.io/v1beta1").prints("gzip+base64");
     project.write(
         "widget.yaml",
         widget("default: 3, maximum: 5, description: How big., x-kubernetes-validations: [{rule: self != 4}]"),

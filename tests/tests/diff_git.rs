@@ -5,45 +5,27 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
-use keelgen_tests::{Project, project, shipped};
-use serde_json::{Value, json};
+use keelgen_tests::{Project, json_crd, project, shipped};
+use serde_json::json;
 
 const KEELGEN: &str = env!("CARGO_BIN_EXE_keelgen-under-test");
 const TIGHTENED: [&str; 1] = ["bound-tightened v1:$.spec.size"];
 
 fn crd(kind: &str, maximum: u32) -> String {
     let size = json!({"type": "integer", "maximum": maximum});
-    let spec = json!({"type": "object", "properties": {"size": size}});
-    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
-    let versions = json!([{"name": "v1", "served": true, "storage": true, "schema": schema}]);
-    let plural = kind.to_lowercase() + "s";
-    let crd = json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": format!("{plural}.example.com")},
-        "spec": {"group": "example.com", "names": {"kind": kind, "plural": plural}, "versions": versions},
-    });
-    format!("{crd:#}")
-}
-
-fn commit(project: &Project) {
-    project.git("add -A");
-    project.git("commit -qm change");
+    format!("{:#}", json_crd(kind, json!({"type": "object", "properties": {"size": size}})))
 }
 
 /// A repository that has committed a Kiln with a `maximum` of 12 at `path`.
 fn repository(path: &str) -> Project {
     let project = project!();
     project.git("init -q -b main");
-    commit(project.write(path, crd("Kiln", 12)));
+    project.write(path, crd("Kiln", 12)).commit();
     project
 }
 
 fn findings(project: &Project, arguments: &str) -> Vec<String> {
-    let ran = project.keelgen(&format!("diff {arguments} --format json --fail-on never")).exits(0);
-    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
-    let row = |it: &Value| format!("{} {}", it["class"].as_str().unwrap(), it["path"].as_str().unwrap());
-    report["findings"].as_array().unwrap().iter().map(row).collect()
+    project.keelgen(&format!("diff {arguments} --format json --fail-on never")).exits(0).findings()
 }
 
 fn shell(project: &Project, script: &str) -> keelgen_tests::Ran {
@@ -56,7 +38,7 @@ fn a_filtered_file_is_read_as_a_checkout_has_it() {
     project.git("init -q -b main");
     let filter = "[filter \"swap\"]\nclean = tr a-z b-za\nsmudge = tr b-za a-z\n";
     project.write(".git/config", project.read(".git/config") + filter).write(".gitattributes", "*.yaml filter=swap\n");
-    commit(project.write("crds/kiln.yaml", crd("Kiln", 12)));
+    project.write("crds/kiln.yaml", crd("Kiln", 12)).commit();
     project.write("crds/kiln.yaml", crd("Kiln", 6));
     assert_eq!(findings(&project, "--base main crds"), TIGHTENED);
     assert_eq!(findings(&project, "main:crds crds"), TIGHTENED);
@@ -68,7 +50,7 @@ fn a_filtered_file_is_read_as_a_checkout_has_it() {
 #[test]
 fn a_git_lfs_pointer_is_rejected() {
     let project = repository("crds/kiln.yaml");
-    commit(project.write("crds/wheel.yaml", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"));
+    project.write("crds/wheel.yaml", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n").commit();
     project.keelgen("validate crds").exits(2).says("git lfs pull");
     project.write("crds/wheel.yaml", crd("Wheel", 1)).keelgen("diff --base main crds").exits(2).says("Git LFS");
 }
@@ -79,7 +61,7 @@ fn a_hook_in_a_linked_worktree_may_change_directory() {
     project.git("worktree add -q linked");
     project.write("linked/operator/crds/kiln.yaml", crd("Kiln", 6));
     let hook = "export GIT_DIR=$PWD/.git/worktrees/linked; cd linked/operator && $KEELGEN diff --base HEAD crds";
-    assert!(shell(&project, hook).exits(1).stdout.contains("bound-tightened"));
+    shell(&project, hook).exits(1).prints("bound-tightened");
 }
 
 #[test]
@@ -88,7 +70,7 @@ fn a_repository_set_by_git_dir_is_found() {
     fs::rename(project.path(".git"), project.path("store")).unwrap();
     project.write("tree/crds/kiln.yaml", crd("Kiln", 6));
     let script = "export GIT_DIR=$PWD/store GIT_WORK_TREE=$PWD; cd tree && $KEELGEN diff --base main crds";
-    assert!(shell(&project, script).exits(1).stdout.contains("bound-tightened"));
+    shell(&project, script).exits(1).prints("bound-tightened");
 }
 
 #[test]
@@ -96,7 +78,7 @@ fn a_moved_folder_is_compared_with_its_old_location() {
     let project = repository("old/kiln.yaml");
     project.write("old/wheel.yaml", "apiVersion: v1\n---\n".to_owned() + &crd("Wheel", 1).replace('\n', ""));
     project.write("old/kustomization.yaml", "resources: []").write("old/glaze.json", r#"{"type": "string"}"#);
-    commit(project.write("old/pot.proto", "syntax = 'proto3'; package a.v1; message Pot { int32 size = 1; }"));
+    project.write("old/pot.proto", "syntax = 'proto3'; package a.v1; message Pot { int32 size = 1; }").commit();
     project.write("extras/brush.yaml", crd("Brush", 1));
     assert_eq!(findings(&project, "--base main extras"), ["version-added v1"]);
 
@@ -115,7 +97,7 @@ fn a_moved_folder_is_compared_with_its_old_location() {
 #[test]
 fn a_file_that_is_moved_into_a_folder_keeps_its_history() {
     let project = repository("staging/kiln.yaml");
-    commit(project.write("crds/wheel.yaml", crd("Wheel", 1)).write("staging/brush.yaml", crd("Brush", 1)));
+    project.write("crds/wheel.yaml", crd("Wheel", 1)).write("staging/brush.yaml", crd("Brush", 1)).commit();
     project.git("mv staging/kiln.yaml crds");
     project.write("crds/kiln.yaml", crd("Kiln", 6));
     assert_eq!(findings(&project, "--base main crds"), TIGHTENED);
@@ -124,7 +106,7 @@ fn a_file_that_is_moved_into_a_folder_keeps_its_history() {
 #[test]
 fn a_moved_project_is_read_through_its_old_settings() {
     let project = repository("old/definitions/kiln.yaml");
-    commit(project.write("old/keelgen.toml", "[[crate]]\nout = 'api'\nschemas = ['definitions']\n"));
+    project.write("old/keelgen.toml", "[[crate]]\nout = 'api'\nschemas = ['definitions']\n").commit();
     project.git("mv old new");
     project.write("new/definitions/kiln.yaml", crd("Kiln", 6));
     assert_eq!(findings(&project, "--base main --config new/keelgen.toml"), TIGHTENED);
@@ -133,18 +115,18 @@ fn a_moved_project_is_read_through_its_old_settings() {
 #[test]
 fn a_submodule_is_read_at_the_commit_that_the_revision_records() {
     let (vendor, project) = (repository("kiln.yaml"), project!());
-    commit(vendor.write("kiln.yaml", crd("Kiln", 6)));
+    vendor.write("kiln.yaml", crd("Kiln", 6)).commit();
     project.git("init -q -b main");
     project.git(&format!("-c protocol.file.allow=always submodule add -q {} crds/vendor", vendor.path("").display()));
     project.git("-C crds/vendor checkout -q main~1");
-    commit(project.write("crds/wheel.yaml", crd("Wheel", 1)));
+    project.write("crds/wheel.yaml", crd("Wheel", 1)).commit();
     assert_eq!(findings(&project, "--base main crds"), [""; 0]);
     project.git("-C crds/vendor checkout -q main");
     for sides in ["--base main crds", "--base main crds/vendor", "main:crds crds"] {
         assert_eq!(findings(&project, sides), TIGHTENED, "{sides}");
     }
 
-    commit(&project);
+    project.commit();
     project.git("submodule deinit --quiet --force crds/vendor");
     assert_eq!(findings(&project, "--base main crds"), [""; 0]);
     project.keelgen("diff --base main~1 crds").exits(2).says("submodule crds/vendor has changed");
@@ -155,7 +137,7 @@ fn tracked_and_untracked_symlinks_are_followed() {
     let project = repository("config/crds/kiln.yaml");
     symlink("config/crds", project.path("tracked")).unwrap();
     symlink("..", project.path("config/crds/up")).unwrap();
-    commit(&project);
+    project.commit();
     symlink(project.path("config/crds"), project.path("untracked")).unwrap();
     project.write("config/crds/kiln.yaml", crd("Kiln", 6));
     for sides in ["--base main tracked", "--base main untracked", "main:tracked tracked", "--base main tracked/../crds"]
@@ -171,7 +153,7 @@ fn a_path_that_git_does_not_track_is_not_compared_with_itself() {
     project.keelgen(&format!("diff --base main {}", outside.display())).exits(2).says("outside the repository");
     project.write(".gitignore", "build\n").write("build/kiln.yaml", crd("Kiln", 6));
     project.keelgen("diff --base main build").exits(2).says("build is ignored by git");
-    commit(project.write("keelgen.toml", "[[crate]]\nout = 'api'\nschemas = ['build']\n"));
+    project.write("keelgen.toml", "[[crate]]\nout = 'api'\nschemas = ['build']\n").commit();
     project.keelgen("diff --base main").exits(0).says("git can't tell whether its schemas have changed");
     project.keelgen("diff --base main --rules rules.yaml").exits(2).says("--rules does not apply");
 }
@@ -187,10 +169,9 @@ fn annotation_paths_are_relative_to_the_repository_root() {
         ("validate ./big.yaml --schema crds", "operator/big.yaml"),
         ("validate $PWD/big.yaml --schema crds", "operator/big.yaml"),
     ] {
-        let report =
-            |format| shell(&project, &format!("cd operator && $KEELGEN {command} --format {format}")).exits(1).stdout;
-        assert!(report("github").starts_with(&format!("::error file={file},")), "{command}");
-        let log: Value = serde_json::from_str(&report("sarif")).unwrap();
+        let report = |format| shell(&project, &format!("cd operator && $KEELGEN {command} --format {format}")).exits(1);
+        assert!(report("github").stdout.starts_with(&format!("::error file={file},")), "{command}");
+        let log = report("sarif").json();
         assert_eq!(log["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], file);
     }
 }

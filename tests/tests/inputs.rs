@@ -35,8 +35,8 @@ fn long_inputs_are_reported_in_order_with_correct_lines_in_every_format() {
         });
         assert_eq!(Value::from_iter(found), Value::from_iter(expected), "{input}");
     }
-    let sarif = project.keelgen(&format!("{VALIDATE} --format sarif a.yaml")).exits(1).stdout;
-    assert_eq!(serde_json::from_str::<Value>(&sarif).unwrap()["runs"][0]["results"].as_array().unwrap().len(), 43);
+    let sarif = project.keelgen(&format!("{VALIDATE} --format sarif a.yaml")).exits(1).json();
+    assert_eq!(sarif["runs"][0]["results"].as_array().unwrap().len(), 43);
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn an_oversized_pattern_reports_the_limit() {
 #[test]
 fn every_command_has_examples() {
     for command in ["", "generate", "validate", "render", "token", "kubeconfig", "diff", "explain", "completions"] {
-        assert!(project!().keelgen(&format!("{command} --help")).exits(0).stdout.contains("Examples:\n"), "{command}");
+        project!().keelgen(&format!("{command} --help")).exits(0).prints("Examples:\n");
     }
 }
 
@@ -220,14 +220,12 @@ fn a_variables_file_can_refer_to_flags_but_not_override_them() {
 #[cfg(unix)]
 fn a_named_pipe_found_in_a_folder_is_rejected() {
     let project = project!();
-    let pipe = |name: &str| project.run(std::process::Command::new("mkfifo").arg(name), "").exits(0);
-    project
-        .copy_as("tests/fixtures/settings/oven.yaml", "site/oven.yaml")
-        .copy_as("tests/fixtures/settings/oven.yaml", "other/oven.yaml");
-    project.write("api/notes.txt", "");
-    for name in ["site/pipe.yaml", "other/keelgen.toml", "api/keelgen.lock"] {
-        pipe(name);
+    for target in ["site/oven.yaml", "other/oven.yaml"] {
+        project.copy_as("tests/fixtures/settings/oven.yaml", target);
     }
+    project.write("api/notes.txt", "");
+    let pipes = ["site/pipe.yaml", "other/keelgen.toml", "api/keelgen.lock"];
+    project.run(std::process::Command::new("mkfifo").args(pipes), "").exits(0);
     for command in [
         "validate site",
         "validate - --schema site",

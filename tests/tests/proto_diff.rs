@@ -8,6 +8,8 @@ package shop;
 message Order { Customer customer = 1; int32 unit_count = 2; string currency = 3; string card_pin = 4; }
 message Customer { string name = 1; }";
 
+const SETTINGS: &str = "[[crate]]\nout = 'api'\nschemas = ['a.proto']\nrules = ['rules.yaml']\n";
+
 const RULES: &str = "version: 1
 rules:
   - for: [shop.Order]
@@ -25,13 +27,9 @@ rules:
 fn sides(from: &str, to: &str) -> Project {
     let project = project!();
     for (side, to) in [("old", from), ("new", to)] {
-        project
-            .write(
-                &format!("{side}/keelgen.toml"),
-                "[[crate]]\nout = 'api'\nschemas = ['a.proto']\nrules = ['rules.yaml']\n",
-            )
-            .write(&format!("{side}/a.proto"), PROTO.replace(from, to))
-            .write(&format!("{side}/rules.yaml"), RULES.replace(from, to));
+        for (name, text) in [("keelgen.toml", SETTINGS), ("a.proto", PROTO), ("rules.yaml", RULES)] {
+            project.write(&format!("{side}/{name}"), text.replace(from, to));
+        }
     }
     project
 }
@@ -51,21 +49,17 @@ fn a_changed_rule_is_one_finding_with_a_witness_if_it_breaks() {
     for (index, (from, to, expected, unit_count)) in cases.into_iter().enumerate() {
         let is_breaking = index < 5;
         let ran = sides(from, to).keelgen("diff old new --format json").exits(is_breaking.into());
-        let report: Value = ran.stdout.parse().expect("JSON");
-        let [finding] = &report["findings"].as_array().expect("a list")[..] else { panic!("{report:#}") };
-        assert_eq!(format!("{} {}", finding["class"], finding["path"]).replace('"', ""), expected);
-        assert_eq!(
-            (finding["witness"].is_object(), &finding["witness"]["unit_count"]),
-            (is_breaking, &unit_count),
-            "{finding}"
-        );
+        assert_eq!(ran.findings(), [expected]);
+        let finding = &ran.json()["findings"][0];
+        assert_eq!(finding["witness"].is_object(), is_breaking, "{finding}");
+        assert_eq!(finding["witness"]["unit_count"], unit_count, "{finding}");
         assert!(!is_breaking || finding["file"].as_str().is_some_and(|it| it.ends_with("new/rules.yaml")), "{finding}");
     }
 }
 
 #[test]
 fn documents_may_be_messages() {
-    let hurt = |from, to, expected: &str| {
+    let assert_affected = |from, to, expected: &str| {
         let project = sides(from, to);
         project.write("orders/a.yaml", "customer: {name: a}\nunitCount: 7\n---\nunitCount: many\n");
         let report = project.keelgen("diff old new --documents orders").exits(1).stdout;
@@ -75,11 +69,11 @@ fn documents_may_be_messages() {
             "{report}"
         );
     };
-    hurt("maximum: 10", "maximum: 5", "a.yaml:2:1: rejected: unitCount: must be at most 5");
-    hurt("unit_count", "units", "rejected: unitCount: unknown field");
-    hurt("EUR", "USD", r#"altered: currency: was "EUR", is now "USD""#);
-    hurt("0000", "1111", "altered: cardPin: was a secret value, is now a secret value");
-    hurt("Order", "Purchase", "`shop.Order` was removed");
+    assert_affected("maximum: 10", "maximum: 5", "a.yaml:2:1: rejected: unitCount: must be at most 5");
+    assert_affected("unit_count", "units", "rejected: unitCount: unknown field");
+    assert_affected("EUR", "USD", r#"altered: currency: was "EUR", is now "USD""#);
+    assert_affected("0000", "1111", "altered: cardPin: was a secret value, is now a secret value");
+    assert_affected("Order", "Purchase", "`shop.Order` was removed");
 
     let project = sides("maximum: 10", "maximum: 11");
     project.write("a.json", r#"{"customer": {"name": "a"}}"#).write("b.yaml", "{apiVersion: v1, kind: Pod}");
@@ -90,7 +84,7 @@ fn documents_may_be_messages() {
 #[test]
 fn before_the_first_commit_everything_is_new() {
     let project = sides("EUR", "EUR");
-    project.run(std::process::Command::new("git").arg("init"), "").exits(0);
+    project.git("init -q");
     let report = project.keelgen("diff --base HEAD --config new/keelgen.toml").exits(0).stdout;
     assert!(report.ends_with("2 changes: 0 breaking\n"), "{report}");
 }

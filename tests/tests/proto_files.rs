@@ -1,8 +1,13 @@
 //! Tests the diagnostics for .proto files and for documents validated against them.
 
-use keelgen_tests::{project, utf16};
+use keelgen_tests::{Project, Ran, project, utf16};
 
 const HEAD: &str = "syntax = \"proto3\";\npackage shop.v1;\n";
+
+/// Writes a.proto, and generates a crate from it.
+fn generate(project: &Project, text: impl AsRef<[u8]>) -> Ran {
+    project.write("a.proto", text).keelgen("generate a.proto --out api")
+}
 
 #[test]
 fn errors_are_shown_at_their_lines() {
@@ -15,8 +20,7 @@ fn errors_are_shown_at_their_lines() {
     ];
     for (body, place, cause) in cases {
         let project = project!();
-        project.write("a.proto", format!("{HEAD}{body}\n"));
-        project.keelgen("generate a.proto --out api").exits(2).says(place).says(cause);
+        generate(&project, format!("{HEAD}{body}\n")).exits(2).says(place).says(cause);
         assert!(!project.path("api").exists());
     }
 }
@@ -24,24 +28,18 @@ fn errors_are_shown_at_their_lines() {
 #[test]
 fn windows_encodings_are_read_and_bare_carriage_returns_are_rejected() {
     let (project, text) = (project!(), format!("{HEAD}// Café.\n// Two.\nmessage A {{}}"));
-    project.write("a.proto", &text).keelgen("generate a.proto --out api").exits(0);
+    generate(&project, &text).exits(0);
     let windows = text.replace('\n', "\r\n");
     for saved in [utf16(&windows), format!("\u{feff}{windows}").into_bytes()] {
         project.write("a.proto", saved).keelgen("generate a.proto --out api --check").exits(0);
     }
-    project
-        .write("a.proto", text.replace('\n', "\r"))
-        .keelgen("generate a.proto --out api")
-        .exits(2)
-        .says("carriage return");
-    project.write("a.proto", "").keelgen("generate a.proto --out api").exits(0).says("declare no message");
+    generate(&project, text.replace('\n', "\r")).exits(2).says("carriage return");
+    generate(&project, "").exits(0).says("declare no message");
 }
 
 #[test]
 fn editions_are_rejected_with_a_clear_message() {
-    let project = project!();
-    project.write("a.proto", "// New.\nedition = \"2023\";\n");
-    project.keelgen("generate a.proto --out api").exits(2).says("a.proto:2:1").says("this is edition 2023");
+    generate(&project!(), "// New.\nedition = \"2023\";\n").exits(2).says("a.proto:2:1").says("this is edition 2023");
 }
 
 #[test]
@@ -135,7 +133,7 @@ fn input_that_would_overflow_the_stack_or_hang_is_rejected() {
         project.write(&format!("f{at}.proto"), format!("{HEAD}import 'f{}.proto';", at + 1));
     }
     for (body, cause) in cases {
-        project.write("a.proto", format!("{HEAD}{body}")).keelgen("generate a.proto --out api").exits(2).says(cause);
+        generate(&project, format!("{HEAD}{body}")).exits(2).says(cause);
     }
 }
 
@@ -154,9 +152,7 @@ fn a_setting_that_cannot_apply_is_a_warning_at_its_line() {
 
 #[test]
 fn no_break_spaces_are_reported_once() {
-    let project = project!();
-    project
-        .write("a.proto", "syntax = \"proto3\";\nmessage A {\n\u{a0}\u{a0}bool a = 1;\n\u{a0}\u{a0}bool b = 2;\n}\n");
-    let ran = project.keelgen("generate a.proto --out out").exits(2).says("a no-break space").says("a.proto:3:1");
+    let text = "syntax = \"proto3\";\nmessage A {\n\u{a0}\u{a0}bool a = 1;\n\u{a0}\u{a0}bool b = 2;\n}\n";
+    let ran = generate(&project!(), text).exits(2).says("a no-break space").says("a.proto:3:1");
     assert_eq!(ran.stderr.matches("error").count(), 1, "{}", ran.stderr);
 }

@@ -2,17 +2,22 @@
 
 use std::fs;
 
-use keelgen_tests::{Project, project, repository};
+use keelgen_tests::{Project, Ran, project, repository};
 
 const EXAMPLE: &str = "examples/kubeadm";
+const MANIFEST: &str = "examples/kubeadm/cluster.yaml";
 
 /// The example cluster, changed to use ECDSA keys because they are quick to generate.
 fn cluster() -> Project {
     let project = project!();
     let quick = "  kubeadmConfigSpec:\n    clusterConfiguration: {encryptionAlgorithm: ECDSA-P256}\n";
-    let manifest = project.copy(EXAMPLE).read("examples/kubeadm/cluster.yaml").replace("  kubeadmConfigSpec:\n", quick);
-    project.write("examples/kubeadm/cluster.yaml", manifest);
+    let manifest = project.copy(EXAMPLE).read(MANIFEST).replace("  kubeadmConfigSpec:\n", quick);
+    project.write(MANIFEST, manifest);
     project
+}
+
+fn render(project: &Project, flags: &str) -> Ran {
+    project.keelgen(&format!("render {EXAMPLE} {flags}"))
 }
 
 fn list(project: &Project, folder: &str) -> Vec<String> {
@@ -77,7 +82,7 @@ spec:
 #[test]
 fn an_error_in_a_linked_object_has_its_line() {
     let project = cluster();
-    let manifest = project.read("examples/kubeadm/cluster.yaml").replace("port: 6443", "port: https");
+    let manifest = project.read(MANIFEST).replace("port: 6443", "port: https");
     project
         .keelgen_with_input("render - --role init", &manifest)
         .exits(1)
@@ -88,10 +93,10 @@ fn an_error_in_a_linked_object_has_its_line() {
 #[test]
 fn a_late_error_saves_no_secrets() {
     let project = cluster();
-    project.keelgen(&format!("render {EXAMPLE} --format shell --all --out out")).exits(1).says("--instance-data");
+    render(&project, "--format shell --all --out out").exits(1).says("--instance-data");
     assert!(!project.path("out").exists());
     project.write("data.json", r#"{"v1": {"local_hostname": "a"}}"#);
-    project.keelgen(&format!("render {EXAMPLE} --format shell --all --out out --instance-data data.json")).exits(0);
+    render(&project, "--format shell --all --out out --instance-data data.json").exits(0);
     assert!(project.read("out/demo-init.sh").contains("\n  name: a\n"));
 }
 
@@ -111,7 +116,7 @@ fn the_exit_status_distinguishes_usage_errors_from_invalid_input() {
         ("--role init", 1, "give --secrets FILE"),
         ("--role worker --secrets new.yaml", 1, "the Secret \"demo-ca\" is missing"),
     ] {
-        let ran = project.keelgen(&format!("render {EXAMPLE} {arguments}")).exits(code).says(message);
+        let ran = render(&project, arguments).exits(code).says(message);
         assert!(ran.stdout.is_empty() && !ran.stderr.contains("hunter2"));
     }
     assert_eq!(list(&project, "."), ["broken.yaml", "examples"]);
@@ -120,11 +125,8 @@ fn the_exit_status_distinguishes_usage_errors_from_invalid_input() {
 #[test]
 fn output_never_replaces_the_secrets_file() {
     let project = cluster();
-    project.keelgen(&format!("render {EXAMPLE} --role init --secrets s.yaml")).exits(0);
-    project
-        .keelgen(&format!("render {EXAMPLE} --role init --secrets s.yaml --out ./s.yaml"))
-        .exits(2)
-        .says("another --out");
+    render(&project, "--role init --secrets s.yaml").exits(0);
+    render(&project, "--role init --secrets s.yaml --out ./s.yaml").exits(2).says("another --out");
     assert!(project.read("s.yaml").contains("name: demo-ca"));
 }
 
@@ -133,7 +135,7 @@ fn token_and_kubeconfig_need_only_the_secrets_file() {
     let project = cluster();
     project.keelgen("token --secrets out/secrets.yaml").exits(2).says("can't read");
     project.write("empty.yaml", "").keelgen("kubeconfig --secrets empty.yaml").exits(1).says("holds no cluster");
-    project.keelgen(&format!("render {EXAMPLE} --all --out out")).exits(0);
+    render(&project, "--all --out out").exits(0);
 
     let before = project.read("out/secrets.yaml");
     let kubeconfig =
@@ -145,8 +147,7 @@ fn token_and_kubeconfig_need_only_the_secrets_file() {
     let secret = project.keelgen("token --secrets out/secrets.yaml --ttl 0").exits(0).stdout;
     let id = secret.lines().find_map(|line| line.strip_prefix("  name: bootstrap-token-")).unwrap();
     assert!(!secret.contains("expiration") && project.read("out/secrets.yaml").starts_with(&before));
-    let worker = project.keelgen(&format!("render {EXAMPLE} --role worker --secrets out/secrets.yaml")).exits(0);
-    assert!(worker.stdout.contains(&format!("{id}.")));
+    render(&project, "--role worker --secrets out/secrets.yaml").exits(0).prints(&format!("{id}."));
 }
 
 #[test]
@@ -154,15 +155,15 @@ fn output_never_replaces_a_file_that_the_user_needs() {
     let project = cluster();
     project.write("examples/kubeadm/values.yaml", "a: b").write("vars.env", "A=b");
     project.write("elsewhere.yaml", "{apiVersion: v1, kind: Secret, metadata: {name: a}}");
-    for target in ["examples/kubeadm/cluster.yaml", "examples/kubeadm/values.yaml", "vars.env", "elsewhere.yaml"] {
+    for target in [MANIFEST, "examples/kubeadm/values.yaml", "vars.env", "elsewhere.yaml"] {
         let before = project.read(target);
         let flags = format!("--role init --secrets s.yaml --var-file vars.env --out {target}");
-        project.keelgen(&format!("render {EXAMPLE} {flags}")).exits(2).says(target);
+        render(&project, &flags).exits(2).says(target);
         assert!(project.read(target) == before && !project.path("s.yaml").exists());
     }
     // A folder blocks the last of the three files, so none is written.
     project.write("out/demo-general-worker.yaml/a", "");
-    project.keelgen(&format!("render {EXAMPLE} --all --out out")).exits(2).says("is a folder");
+    render(&project, "--all --out out").exits(2).says("is a folder");
     assert_eq!(list(&project, "out"), ["demo-general-worker.yaml"]);
 }
 
@@ -192,12 +193,8 @@ fn a_run_creates_its_own_keys_and_reports_them() {
     run("staging").says("made new CAs and keys in examples/staging/secrets.yaml: demo-ca");
     run("production").says("made new CAs").says("examples/staging/secrets.yaml is the secrets file of another run");
     let ca = |name: &str| {
-        project
-            .read(&format!("examples/{name}/secrets.yaml"))
-            .split("---")
-            .find(|it| it.contains("demo-ca"))
-            .unwrap()
-            .to_owned()
+        let secrets = project.read(&format!("examples/{name}/secrets.yaml"));
+        secrets.split("---").find(|it| it.contains("demo-ca")).unwrap().to_owned()
     };
     assert_ne!(ca("staging"), ca("production"));
     let again = run("staging").stderr;
@@ -212,8 +209,7 @@ fn old_output_is_reported_and_abandoned_partial_files_are_removed() {
     project.write("out/.keelgen-a1B2c4.partial", "in use");
     let in_use = fs::File::open(project.path("out/.keelgen-a1B2c4.partial")).unwrap();
     in_use.lock().unwrap();
-    let ran =
-        project.keelgen(&format!("render {EXAMPLE} --all --out out")).exits(0).says("out/old-worker.ign is named like");
+    let ran = render(&project, "--all --out out").exits(0).says("out/old-worker.ign is named like");
     assert_eq!(ran.stderr.matches("warning").count(), 1);
     let others: Vec<_> = list(&project, "out").into_iter().filter(|name| !name.ends_with(".yaml")).collect();
     assert_eq!(others, [".keelgen-a1B2c4.partial", "notes.txt", "old-worker.ign", "secrets.yaml.lock"]);
@@ -222,11 +218,8 @@ fn old_output_is_reported_and_abandoned_partial_files_are_removed() {
 #[test]
 fn a_long_name_gives_a_file_that_can_be_written() {
     let project = cluster();
-    let manifest = project.read("examples/kubeadm/cluster.yaml").replace("demo-general", &"a".repeat(252));
-    project
-        .write("examples/kubeadm/cluster.yaml", manifest)
-        .keelgen(&format!("render {EXAMPLE} --all --out out"))
-        .exits(0);
+    let manifest = project.read(MANIFEST).replace("demo-general", &"a".repeat(252));
+    render(project.write(MANIFEST, manifest), "--all --out out").exits(0);
     let names = list(&project, "out");
     assert!(names.len() == 5 && names[0].len() == 255 && names[0].ends_with("a-worker.yaml"), "{names:?}");
 }
@@ -235,18 +228,13 @@ fn a_long_name_gives_a_file_that_can_be_written() {
 #[test]
 fn a_secrets_file_may_be_a_pipe_as_long_as_nothing_must_be_added() {
     let project = cluster();
-    let init = project.keelgen(&format!("render {EXAMPLE} --role init --secrets s.yaml")).exits(0).stdout;
+    let init = render(&project, "--role init --secrets s.yaml").exits(0).stdout;
     let piped =
         |command: &str, text: &str| project.keelgen_with_input(&format!("{command} --secrets /dev/stdin"), text);
     let (kept, render) = (project.read("s.yaml"), format!("render {EXAMPLE} --role init"));
     assert_eq!(piped(&render, &kept).exits(0).stdout, init);
-    assert!(piped("kubeconfig", &kept).exits(0).stdout.contains("client-key-data"));
+    piped("kubeconfig", &kept).exits(0).prints("client-key-data");
     assert!(piped("token", &kept).exits(2).says("not a regular file").stdout.is_empty());
-    assert!(
-        piped(&render, &kept.replace("demo-sa", "other"))
-            .exits(1)
-            .says("cannot be written to a pipe")
-            .stdout
-            .is_empty()
-    );
+    let incomplete = kept.replace("demo-sa", "other");
+    assert_eq!(piped(&render, &incomplete).exits(1).says("cannot be written to a pipe").stdout, "");
 }

@@ -74,7 +74,7 @@ fn diff_runs_a_document_only_through_the_schema_of_its_kind() {
         project.write(&format!("{side}/a.io/kettle_v1.json"), schema(kettle_needs).to_string());
     }
     project.write("live.yaml", "{apiVersion: a.io/v1, kind: Oven, spec: {degrees: 1}}");
-    assert!(project.keelgen("diff old new --documents live.yaml").stdout.contains("0 of 1 document affected"));
+    project.keelgen("diff old new --documents live.yaml").prints("0 of 1 document affected");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Tests `keelgen validate` from the command line.
 
-use keelgen_tests::{bakery, project};
+use keelgen_tests::{Project, Ran, bakery, project};
 use serde_json::{Value, json};
 
 const THREE_ERRORS: &str = "\
@@ -20,6 +20,11 @@ spec:
 
 fn oven(version: &str, spec: &str) -> String {
     format!("apiVersion: bakery.example.com/{version}\nkind: Oven\nmetadata: {{name: big}}\nspec: {spec}\n")
+}
+
+/// Runs `keelgen validate` with the Oven's CRD.
+fn validate(project: &Project, arguments: &str) -> Ran {
+    project.keelgen(&format!("validate {arguments} --schema oven.yaml"))
 }
 
 #[test]
@@ -86,27 +91,18 @@ fn a_document_with_a_matching_old_object_is_validated_as_an_update() {
     let project = bakery!();
     let stale = oven("v1", "{room: a, label: b, heat: {low: -1}}");
     project.write("old.yaml", &stale).write("new.yaml", stale.replace("room: a", "room: c"));
-    project.keelgen("validate new.yaml --schema oven.yaml").exits(1);
-    project.keelgen("validate new.yaml --schema oven.yaml --old old.yaml").exits(0);
-    project
-        .write("old.yaml", stale.replace("big", "small"))
-        .keelgen("validate new.yaml --schema oven.yaml --old old.yaml")
-        .exits(1)
-        .says("--old has none of the documents");
+    validate(&project, "new.yaml").exits(1);
+    validate(&project, "new.yaml --old old.yaml").exits(0);
+    project.write("old.yaml", stale.replace("big", "small"));
+    validate(&project, "new.yaml --old old.yaml").exits(1).says("--old has none of the documents");
 }
 
 #[test]
 fn unknown_fields_can_be_warnings_and_name_the_version_that_has_them() {
     let project = bakery!();
     project.write("in.yaml", oven("v1", "{room: a, label: b, fuel: gas}"));
-    project
-        .keelgen("validate in.yaml --schema oven.yaml")
-        .exits(1)
-        .says("error: spec.fuel: unknown field in v1; it is a field of v1alpha1");
-    let ran = project
-        .keelgen("validate in.yaml --schema oven.yaml --unknown-fields warn --print")
-        .exits(0)
-        .says("warning: spec.fuel");
+    validate(&project, "in.yaml").exits(1).says("error: spec.fuel: unknown field in v1; it is a field of v1alpha1");
+    let ran = validate(&project, "in.yaml --unknown-fields warn --print").exits(0).says("warning: spec.fuel");
     assert!(!ran.stdout.contains("fuel"));
 }
 
@@ -114,12 +110,10 @@ fn unknown_fields_can_be_warnings_and_name_the_version_that_has_them() {
 fn rules_files_apply_unless_schema_only_is_given() {
     let project = bakery!();
     project.write("in.yaml", oven("v1", "{room: Yard, label: b}"));
-    project.keelgen("validate in.yaml --schema oven.yaml --rules rules.yaml").exits(1).says("must match the pattern");
-    project.keelgen("validate in.yaml --schema oven.yaml --rules rules.yaml --schema-only").exits(0);
-    let secret = project
-        .write("in.yaml", oven("v1", "{room: a, pin: '9876'}"))
-        .keelgen("validate in.yaml --schema oven.yaml --rules rules.yaml");
-    assert!(!secret.exits(1).says("in.yaml:4").stderr.contains("9876"));
+    validate(&project, "in.yaml --rules rules.yaml").exits(1).says("must match the pattern");
+    validate(&project, "in.yaml --rules rules.yaml --schema-only").exits(0);
+    project.write("in.yaml", oven("v1", "{room: a, pin: '9876'}"));
+    assert!(!validate(&project, "in.yaml --rules rules.yaml").exits(1).says("in.yaml:4").stderr.contains("9876"));
 }
 
 #[test]
@@ -137,7 +131,7 @@ fn a_mistake_in_a_rules_file_gives_one_message() {
             "slip.yaml",
             format!("{{version: 1, rules: [{{for: {target}, versions: [v1], fields: {{{field}}}}}]}}"),
         );
-        let ran = project.keelgen("validate in.yaml --schema oven.yaml --rules slip.yaml").exits(status).says(message);
+        let ran = validate(&project, "in.yaml --rules slip.yaml").exits(status).says(message);
         assert_eq!(ran.stderr.matches("--> slip.yaml").count(), 1, "{}", ran.stderr);
     }
 }
@@ -196,11 +190,9 @@ fn variables_are_filled_in_only_when_asked() {
     project
         .write("in.yaml", oven("v1", "\n  room: ${ROOM}\n  label: ${LABEL:=b}\n  heat:\n    low: ${LOW}"))
         .write("vars.env", "LOW=1\nROOM=file\n");
-    project.keelgen("validate in.yaml --schema oven.yaml").exits(1).says("was not filled in");
-    project.keelgen("validate in.yaml --schema oven.yaml --var LABEL=x").exits(2).says("no value for LOW, ROOM");
-    let ran = project
-        .keelgen("validate in.yaml --schema oven.yaml --var ROOM=flag --var-file vars.env --format json --print")
-        .exits(0);
+    validate(&project, "in.yaml").exits(1).says("was not filled in");
+    validate(&project, "in.yaml --var LABEL=x").exits(2).says("no value for LOW, ROOM");
+    let ran = validate(&project, "in.yaml --var ROOM=flag --var-file vars.env --format json --print").exits(0);
     assert_eq!(
         ran.json_lines()[0]["object"]["spec"],
         json!({"room": "flag", "label": "b", "heat": {"low": 1, "high": 250}})
@@ -211,13 +203,9 @@ fn variables_are_filled_in_only_when_asked() {
 fn broken_yaml_is_invalid_and_a_missing_file_is_not_checked() {
     let project = bakery!();
     project.write("good.yaml", oven("v1alpha1", "{}")).write("bad.yaml", "a: [\n");
-    let lines = project.keelgen("validate bad.yaml good.yaml --schema oven.yaml --format json").exits(1).json_lines();
+    let lines = validate(&project, "bad.yaml good.yaml --format json").exits(1).json_lines();
     assert_eq!((&lines[0]["errors"][0]["reason"], &lines[1]["status"]), (&json!("BadRequest"), &json!("valid")));
-    project
-        .keelgen("validate gone.yaml good.yaml --schema oven.yaml")
-        .exits(2)
-        .says("can't read gone.yaml")
-        .says("1 valid");
+    validate(&project, "gone.yaml good.yaml").exits(2).says("can't read gone.yaml").says("1 valid");
 }
 
 #[test]
@@ -230,8 +218,7 @@ fn annotations_have_the_line_and_escape_workflow_commands() {
         github.starts_with("::error file=a%2Cb.yaml,line=8,col=7::spec.template.spec.x%0A::stop-commands::y"),
         "{github}"
     );
-    let sarif: Value =
-        serde_json::from_str(&project.keelgen("validate a,b.yaml --format sarif").exits(1).stdout).unwrap();
+    let sarif = project.keelgen("validate a,b.yaml --format sarif").exits(1).json();
     assert_eq!(sarif["runs"][0]["results"][2]["locations"][0]["physicalLocation"]["region"]["startLine"], 12);
 }
 
@@ -240,8 +227,8 @@ fn an_unchanged_number_over_64_bits_is_allowed_on_update() {
     let project = bakery!();
     let stored = oven("v1", "{room: a, label: b, trays: [{level: 9223372036854775808}]}");
     project.write("old.yaml", &stored).write("new.yaml", stored.replace("room: a", "room: c"));
-    project.keelgen("validate new.yaml --schema oven.yaml").exits(1);
-    project.keelgen("validate new.yaml --schema oven.yaml --old old.yaml").exits(0);
+    validate(&project, "new.yaml").exits(1);
+    validate(&project, "new.yaml --old old.yaml").exits(0);
 }
 
 #[test]
@@ -270,11 +257,8 @@ fn sarif_results_all_have_a_location_and_escape_links() {
     let rules =
         format!("{{version: 1, rules: [{{for: [Oven], fields: {{spec: {{x-kubernetes-validations: [{rule}]}}}}}}]}}");
     project.write("link.yaml", rules).write("in.yaml", oven("v1alpha1", "{}"));
-    let run = |command: &str, status| {
-        let log = project.keelgen(&format!("{command} --format sarif")).exits(status).stdout;
-        serde_json::from_str::<Value>(&log).unwrap()["runs"][0].take()
-    };
-    let validated = run("validate in.yaml gone.yaml --schema oven.yaml --rules link.yaml", 2);
+    let validated =
+        &validate(&project, "in.yaml gone.yaml --rules link.yaml --format sarif").exits(2).json()["runs"][0];
     assert_eq!(validated["results"].as_array().unwrap().len(), 1);
     assert_eq!(validated["results"][0]["message"]["text"], r"spec: \[a\](https://example.com)");
     let invocation = &validated["invocations"][0];
@@ -284,7 +268,8 @@ fn sarif_results_all_have_a_location_and_escape_links() {
     project
         .write("old.proto", "syntax = 'proto3'; package a; message M {}")
         .write("new.proto", "syntax = 'proto3'; message M {}");
-    let place = &run("diff old.proto new.proto", 1)["results"][0]["locations"][0]["physicalLocation"];
+    let log = project.keelgen("diff old.proto new.proto --format sarif").exits(1).json();
+    let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(place["artifactLocation"]["uri"], "new.proto");
     project.keelgen("validate in.yaml --format sarif --print").exits(2).says("--print needs --format text or json");
 }

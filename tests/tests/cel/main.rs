@@ -2,7 +2,7 @@
 
 mod random;
 
-use keelgen_tests::{Project, project, repository, shipped};
+use keelgen_tests::{Project, json_crd, project, repository, shipped};
 use serde_json::{Value, json};
 
 const CASES: &str = "codegen/admit/src/eval/cases";
@@ -15,21 +15,9 @@ fn fixture() -> Value {
 fn with_rules(name: &str, rules: Vec<Value>) -> Project {
     let mut spec = fixture()["schema"].take();
     spec["x-kubernetes-validations"] = rules.into();
-    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
-    let crd = json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "samples.example.com"},
-        "spec": {
-            "group": "example.com",
-            "scope": "Cluster",
-            "names": {"kind": "Sample", "plural": "samples"},
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
-        },
-    });
     let project = project!();
     let support = repository().join("support");
-    project.write("crd.json", crd.to_string());
+    project.write("crd.json", json_crd("Sample", spec).to_string());
     project
         .keelgen(&format!("generate crd.json --out api --name {name} --bin --support {}", support.display()))
         .exits(0);
@@ -69,7 +57,7 @@ fn compiled_rules_give_the_recorded_answers_and_those_of_the_run_time_validator(
             _ => value,
         }
     });
-    let mut random = random::Rules::new(1);
+    let mut random = random::Rules(fastrand::Rng::with_seed(1));
     let invented: Vec<_> = (0..150).flat_map(|number| random.rules(&format!("random {number}"))).collect();
     let project = with_rules("cel-cases", recorded.chain(invented).collect());
 

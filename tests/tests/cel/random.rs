@@ -148,30 +148,19 @@ const GRAMMAR: [(char, &[&str], &[&str]); 6] = [
 const VARIABLES: [(&str, char, &str); 5] =
     [("s,", 'S', "s"), ("i,", 'I', "i"), ("o,", 'S', "o.name"), ("o,", 'I', "o.size"), ("o,", 'B', "has(o.tags)")];
 
-pub struct Rules {
-    state: u64,
-}
+pub struct Rules(pub fastrand::Rng);
 
 impl Rules {
-    pub fn new(seed: u64) -> Self {
-        Self { state: seed }
-    }
-
-    fn below(&mut self, limit: usize) -> usize {
-        self.state = self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.state >> 33) as usize % limit
-    }
-
     /// A random rule, sometimes followed by two that report the value of a random expression.
     pub fn rules(&mut self, label: &str) -> Vec<Value> {
         let (root, optional) =
-            [("self", false), ("self", false), ("oldSelf", false), ("oldSelf.value()", true)][self.below(4)];
+            [("self", false), ("self", false), ("oldSelf", false), ("oldSelf.value()", true)][self.0.usize(..4)];
         let rule = self.expression('B', 4, &[]).replace('@', root);
         let mut rules = vec![
             json!({"message": format!("{label}: {rule}"), "optionalOldSelf": optional && rule.contains(root), "rule": rule}),
         ];
-        if self.below(3) == 0 {
-            let ty = ['I', 'S', 'W', 'N'][self.below(4)];
+        if self.0.usize(..3) == 0 {
+            let ty = ['I', 'S', 'W', 'N'][self.0.usize(..4)];
             rules.extend(super::showing(label, &self.expression(ty, 3, &[]).replace('@', "self")));
         }
         rules
@@ -179,12 +168,12 @@ impl Rules {
 
     fn expression(&mut self, ty: char, depth: usize, scope: &[(char, &'static str)]) -> String {
         let (_, simple, forms) = GRAMMAR.iter().find(|(letter, ..)| *letter == ty).unwrap();
-        if depth == 0 || self.below(5) == 0 {
+        if depth == 0 || self.0.usize(..5) == 0 {
             let variables: Vec<_> = scope.iter().filter(|(letter, _)| *letter == ty).map(|(_, text)| *text).collect();
-            let choices = if !variables.is_empty() && self.below(3) > 0 { &variables[..] } else { simple };
-            return choices[self.below(choices.len())].to_owned();
+            let choices = if !variables.is_empty() && self.0.usize(..3) > 0 { &variables[..] } else { simple };
+            return choices[self.0.usize(..choices.len())].to_owned();
         }
-        let mut pieces = forms[self.below(forms.len())].split('$');
+        let mut pieces = forms[self.0.usize(..forms.len())].split('$');
         let mut before = pieces.next().unwrap();
         let (mut text, mut scope) = (before.to_owned(), scope.to_vec());
         for piece in pieces {
@@ -192,7 +181,7 @@ impl Rules {
             let opened = before.rsplit_once('(').map_or("", |(_, arguments)| arguments);
             let bound = VARIABLES.iter().filter(|(name, ..)| opened.split(' ').any(|word| word == *name));
             scope.extend(bound.map(|&(_, letter, text)| (letter, text)));
-            let depth = depth - 1 - self.below(2).min(depth - 1);
+            let depth = depth - 1 - self.0.usize(..2).min(depth - 1);
             text += &format!("({}){rest}", self.expression(letter.chars().next().unwrap(), depth, &scope));
             before = rest;
         }
@@ -203,12 +192,13 @@ impl Rules {
     pub fn thinned(&mut self, value: &Value) -> Value {
         match value {
             Value::Array(items) => {
-                let kept: Vec<_> = items.iter().filter(|_| self.below(6) > 0).collect();
+                let kept: Vec<_> = items.iter().filter(|_| self.0.usize(..6) > 0).collect();
                 kept.into_iter().map(|item| self.thinned(item)).collect()
             }
             Value::Object(members) => {
                 let is_needed = |name: &str| ["name", "namespace", "apiVersion", "kind"].contains(&name);
-                let kept: Vec<_> = members.iter().filter(|(name, _)| is_needed(name) || self.below(6) > 0).collect();
+                let kept: Vec<_> =
+                    members.iter().filter(|(name, _)| is_needed(name) || self.0.usize(..6) > 0).collect();
                 kept.into_iter().map(|(name, member)| (name.clone(), self.thinned(member))).collect()
             }
             scalar => scalar.clone(),
