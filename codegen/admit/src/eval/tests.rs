@@ -4,26 +4,24 @@
 //! formats it, `error:` followed by the error, or `refused` if the server rejects a CRD with that expression.
 
 use keelgen_model::cel::{CompileError, Expect, Expression, Type, Variable, compile};
-use keelgen_model::{Node, NodeId, Schema};
+use keelgen_model::{Api, Loader};
 use keelgen_support::cel::{Budget, Result, Value};
-use keelgen_support::format::Format;
-use keelgen_support::structure::{Additional, JsonType, ListType};
+use keelgen_support::document::Source;
 use serde_json::{Value as Json, json};
 
 use super::evaluate;
 
 struct Fixture {
-    schema: Schema,
-    root: NodeId,
+    api: Api,
     value: Value,
 }
 
 impl Fixture {
-    fn new(schema_json: &Json, value: &Json) -> Self {
-        let mut schema = Schema::default();
-        let root = add_node(&mut schema, schema_json);
-        let value = Value::of(value, schema.get(root));
-        Self { schema, root, value }
+    fn new(schema: &Json, value: &Json) -> Self {
+        let mut loader = Loader::default();
+        loader.source(&Source::new("fixture", schema.to_string()), None);
+        let api = loader.finish().unwrap().apis.remove(0);
+        Self { value: Value::of(value, api.root()), api }
     }
 
     fn recorded() -> Self {
@@ -32,7 +30,7 @@ impl Fixture {
     }
 
     fn compile(&self, text: &str) -> std::result::Result<Expression, CompileError> {
-        compile(text, &[Variable { name: "self", node: self.schema.get(self.root), optional: false }], Expect::Any)
+        compile(text, &[Variable { name: "self", node: self.api.root(), optional: false }], Expect::Any)
     }
 
     fn evaluate(&self, expression: &Expression, budget: &Budget) -> Result<Value> {
@@ -51,42 +49,6 @@ impl Fixture {
             Ok(Ok(value)) => value.as_str().map_or_else(|| value.to_json().to_string(), str::to_owned),
         }
     }
-}
-
-fn add_node(schema: &mut Schema, json: &Json) -> NodeId {
-    let json_type = match json["type"].as_str() {
-        Some("object") => JsonType::Object,
-        Some("array") => JsonType::Array,
-        Some("string") => JsonType::String,
-        Some("integer") => JsonType::Integer,
-        Some("number") => JsonType::Number,
-        Some("boolean") => JsonType::Boolean,
-        _ if json["x-kubernetes-int-or-string"] == true => JsonType::IntOrString,
-        _ => JsonType::Any,
-    };
-    let properties = json["properties"].as_object().into_iter().flatten();
-    let node = Node {
-        json_type,
-        checked_format: json["format"].as_str().and_then(Format::named),
-        nullable: json["nullable"] == true,
-        properties: properties.map(|(name, property)| (name.clone(), add_node(schema, property))).collect(),
-        additional: match &json["additionalProperties"] {
-            Json::Null => Additional::Unspecified,
-            Json::Bool(_) => Additional::Allowed,
-            values => Additional::Values(add_node(schema, values)),
-        },
-        items: json.get("items").map(|items| add_node(schema, items)),
-        list_type: match json["x-kubernetes-list-type"].as_str() {
-            Some("set") => ListType::Set,
-            Some("map") => ListType::Map,
-            _ => ListType::Atomic,
-        },
-        list_keys: serde_json::from_value(json["x-kubernetes-list-map-keys"].clone()).unwrap_or_default(),
-        preserves_unknown: json["x-kubernetes-preserve-unknown-fields"] == true,
-        is_resource: json["x-kubernetes-embedded-resource"] == true,
-        ..Node::default()
-    };
-    schema.push(node)
 }
 
 fn agrees_with_the_server(cases: &str) {
