@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, File, include_dir};
-use keelgen_drift::explain::{BuiltIn, Question, explain};
+use keelgen_drift::explain::{BuiltIn, explain};
 use keelgen_emit::Config;
+use keelgen_model::Model;
 use keelgen_support::document::{Diagnostic, Source};
 
 use crate::terminal::{self, Exit, Stop};
@@ -43,15 +44,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
-    let question = Question {
-        topic: arguments.topic.as_deref(),
-        api_version: arguments.api_version.as_deref(),
-        schemas: &arguments.schema,
-        include: &arguments.include,
-        rules: &arguments.rules,
-        built_in: &built_in()?,
-    };
-    terminal::print(explain(&question)?).map(|()| Exit::Fine)
+    let Arguments { topic, schema, include, rules, api_version } = arguments;
+    let text = explain(topic.as_deref(), api_version.as_deref(), || Model::load(schema, include, rules), &built_in()?)?;
+    terminal::print(text).map(|()| Exit::Fine)
 }
 
 /// The built-in APIs. Cluster API's core kinds are left out, because their schemas have only the fields that rendering

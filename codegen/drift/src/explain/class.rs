@@ -77,7 +77,7 @@ fn crd(given: &str, settings: &str) -> Result<Side, Vec<Diagnostic>> {
     loader.source(&Source::new("widget.yaml", text), None);
     let settings =
         Source::new(Config::FILE_NAME, format!("[[crate]]\nout = 'api'\nschemas = ['widget.yaml']\n{settings}"));
-    let config = Config::parse(&settings, "".as_ref()).map_err(|error| vec![error])?.crates.pop().unwrap_or_default();
+    let config = Config::parse(&settings, "".as_ref())?.crates.pop().unwrap_or_default();
     let unit = Unit { config, apis: loader.finish()?.apis, ..Unit::default() };
     Ok(Side { units: vec![unit], is_project: true, ..Side::default() })
 }

@@ -4,7 +4,7 @@ mod class;
 mod field;
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use keelgen_model::{Api, Loader, Model, SchemaArgument, proto};
@@ -12,22 +12,6 @@ use keelgen_support::document::{Diagnostic, Source, has_extension};
 use keelgen_support::suggest::did_you_mean;
 
 use crate::Class;
-
-/// What to explain, and which schemas to search.
-pub struct Question<'a> {
-    /// A class, or `KIND[.FIELD...]`. With none, the kinds and classes are listed.
-    pub topic: Option<&'a str>,
-    /// The version to explain, alone or with its group. By default it is the newest that has the field.
-    pub api_version: Option<&'a str>,
-    /// The user's own schemas, which take precedence over the built-in ones.
-    pub schemas: &'a [PathBuf],
-    /// The import path for the user's .proto files.
-    pub include: &'a [PathBuf],
-    /// Rules files for the user's schemas.
-    pub rules: &'a [PathBuf],
-    /// The built-in APIs.
-    pub built_in: &'a [BuiltIn],
-}
 
 /// The files of one built-in API.
 pub struct BuiltIn {
@@ -57,38 +41,44 @@ impl BuiltIn {
     }
 }
 
-/// Returns the explanation as text for a terminal.
+/// Explains a class or `KIND[.FIELD...]` as text for a terminal. Without a topic, it lists the kinds and classes.
+///
+/// `api_version` may include the group, and by default is the newest that has the field. `load_own` loads the user's
+/// own schemas, which take precedence over the built-in ones.
 ///
 /// # Errors
 /// Fails if a schema can't be read, or if no kind, field or class has that name.
-pub fn explain(question: &Question<'_>) -> Result<String, Vec<Diagnostic>> {
-    if let Some(named) = question.topic.and_then(Class::named) {
+pub fn explain(
+    topic: Option<&str>,
+    api_version: Option<&str>,
+    load_own: impl FnOnce() -> Result<Model, Vec<Diagnostic>>,
+    built_in: &[BuiltIn],
+) -> Result<String, Vec<Diagnostic>> {
+    if let Some(named) = topic.and_then(Class::named) {
         return Ok(class::explain(named));
     }
-    let Model { mut apis, protos, .. } = Model::load(question.schemas, question.include, question.rules)?;
+    let Model { mut apis, protos, .. } = load_own()?;
     let mut protos = Vec::from_iter(protos);
     let is_answered =
-        |apis: &[Api]| question.topic.is_some_and(|topic| apis.iter().any(|api| field::path_in(api, topic).is_some()));
-    let message = |protos: &[proto::Protos]| protos.iter().find_map(|it| it.resolve_path(question.topic?));
-    for built_in in question.built_in {
+        |apis: &[Api]| topic.is_some_and(|topic| apis.iter().any(|api| field::path_in(api, topic).is_some()));
+    let message = |protos: &[proto::Protos]| protos.iter().find_map(|it| it.resolve_path(topic?));
+    for files in built_in {
         if !is_answered(&apis) && message(&protos).is_none() {
-            let model = built_in.load()?;
+            let model = files.load()?;
             apis.extend(model.apis);
             protos.extend(model.protos);
         }
     }
     if let Some((api, topic)) = message(&protos).filter(|_| !is_answered(&apis)) {
-        return field::explain(&[api], &topic, None).map_err(|error| vec![error]);
+        return Ok(field::explain(&[api], &topic, None)?);
     }
     let documents = protos.iter().flat_map(proto::Protos::documents);
-    match question.topic {
+    match topic {
         None => {
             let messages: String = documents.map(|name| format!("  {name}\n")).collect();
             Ok(format!("{}\nMessages:\n{messages}\n{}", kinds(&apis), class::list()))
         }
-        Some(topic) if is_answered(&apis) => {
-            field::explain(&apis, topic, question.api_version).map_err(|error| vec![error])
-        }
+        Some(topic) if is_answered(&apis) => Ok(field::explain(&apis, topic, api_version)?),
         Some(topic) => {
             let name = topic.split('.').next().unwrap_or(topic);
             let known = apis.iter().map(|api| api.name.as_str()).chain(Class::ALL.iter().map(|class| class.name()));
