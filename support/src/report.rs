@@ -214,3 +214,9 @@ impl fmt::Display for Report {
 }
 
 impl std::error::Error for Report {}
+
+impl From<Problem> for Report {
+    fn from(error: Problem) -> Self {
+        Self { errors: vec![error], ..Self::default() }
+    }
+}

@@ -48,7 +48,7 @@ impl Selector {
     }
 
     /// Whether the selector and `path` agree for as many steps as both have.
-    pub(crate) fn overlaps(&self, path: &Path) -> bool {
+    pub fn overlaps(&self, path: &Path) -> bool {
         self.0.iter().zip(&path.0).all(|(own, step)| own.is_none() || own.as_deref() == step.name())
     }
 

@@ -39,7 +39,7 @@ pub(crate) struct Entry {
 pub(crate) fn parse(source: &Arc<Source>) -> Result<Vec<Entry>, Vec<Diagnostic>> {
     let (mut entries, mut errors) = (Vec::new(), Vec::new());
     for document in source.documents() {
-        let document = document.map_err(|error| vec![error])?;
+        let document = document?;
         let (value, place) = (&document.value, Place::of(&document.origin));
         let has_own_keys =
             value.as_object().is_some_and(|keys| keys.keys().all(|key| key == "version" || key == "allow"));

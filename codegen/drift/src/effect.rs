@@ -116,9 +116,7 @@ impl<'a> Trial<'a> {
 
     /// Whether the value at `path` is a secret field, contains one, or is inside one.
     fn is_secret(&self, path: &Path) -> bool {
-        self.old.added.secrets.iter().chain(&self.new.added.secrets).any(|secret| {
-            secret.0.iter().zip(&path.0).all(|(name, step)| name.is_none() || name.as_deref() == step.name())
-        })
+        self.old.added.secrets.iter().chain(&self.new.added.secrets).any(|secret| secret.overlaps(path))
     }
 }
 

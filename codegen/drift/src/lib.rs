@@ -83,10 +83,7 @@ impl Request {
 /// # Errors
 /// Fails if a side, the allow file or a manifest can't be read, or if there is nothing to compare.
 pub fn diff(request: &Request) -> Result<Report, Vec<Diagnostic>> {
-    let allowed = request
-        .allow_file()
-        .map(|path| allow::parse(&Source::read(&path).map_err(|error| vec![error])?))
-        .transpose()?;
+    let allowed = request.allow_file().map(|path| allow::parse(&Source::read(&path)?)).transpose()?;
     let [old, new] = side::load(request)?;
     let mut report = compare(&old, &new, request)?;
     report.warnings.extend(old.warnings.into_iter().chain(new.warnings));
@@ -112,7 +109,7 @@ fn compare(old: &Side, new: &Side, request: &Request) -> Result<Report, Vec<Diag
     findings.retain(|it| seen.insert((it.schema.clone(), it.path.clone(), it.class, it.new.clone())));
     // Without a keelgen.toml, equal schemas always generate equal types.
     if new.is_project || !findings.is_empty() {
-        rust::annotate([old, new], &contracts, &mut findings).map_err(|error| vec![error])?;
+        rust::annotate([old, new], &contracts, &mut findings)?;
     }
 
     let documents =

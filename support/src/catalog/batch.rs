@@ -242,7 +242,7 @@ impl<'a> Catalog<'a> {
 }
 
 fn rejection(problem: Problem) -> Verdict<Value> {
-    Verdict::new(None, Report { errors: vec![problem], ..Report::default() })
+    Verdict::new(None, problem.into())
 }
 
 fn unknown_fields(report: &mut Report) -> impl Iterator<Item = &mut Problem> {

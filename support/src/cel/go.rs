@@ -42,7 +42,7 @@ pub(super) fn format_double(number: f64) -> String {
     match split_exponent(&format!("{number:e}")) {
         ("inf", _) => "+Inf".to_owned(),
         ("-inf", _) => "-Inf".to_owned(),
-        // NaN has no exponent, and Rust spells it as Go does.
+        // NaN has no exponent, and Rust writes it as Go does.
         (_, -4..6) => number.to_string(),
         (mantissa, exponent) => format!("{mantissa}e{exponent:+03}"),
     }

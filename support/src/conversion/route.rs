@@ -29,7 +29,7 @@ impl<'a> Conversions<'a> {
     /// that its annotation keeps for other versions. Errors have their paths in the source.
     pub fn convert(&self, document: &Value, version: &str) -> Result<Converted<Value>, Report> {
         let mut source = document.clone();
-        let mut kept = Kept::take(&mut source).map_err(report_of)?;
+        let mut kept = Kept::take(&mut source)?;
         if version_of(document) == version {
             let mut same = Converted::unchanged(document.clone());
             for other in kept.0.keys().filter(|other| *other != version && self.route(document, other).is_ok()) {
@@ -58,8 +58,8 @@ impl<'a> Conversions<'a> {
 
     /// Adds to the annotation of `converted` all that is needed to get `source` back from it.
     pub fn annotate(&self, source: &Value, converted: &mut Value) -> Result<(), Report> {
-        let (mut source, mut kept) = (source.clone(), Kept::take(converted).map_err(report_of)?);
-        Kept::take(&mut source).map_err(report_of)?;
+        let (mut source, mut kept) = (source.clone(), Kept::take(converted)?);
+        Kept::take(&mut source)?;
         let version = version_of(&source);
         let returned = self.apply_route(converted, version)?.object;
         kept.0.remove(version);
@@ -141,7 +141,7 @@ impl<'a> Conversions<'a> {
         let (kind, known) = (document["kind"].as_str().unwrap_or_default(), Vec::from_iter(known).join(", "));
         let message =
             format!("there is no conversion of {kind} from {start} to {version}; its conversions cover {known}");
-        Err(report_of(Problem::new(Path::default().field("apiVersion"), Reason::Invalid, message)))
+        Err(Problem::new(Path::default().field("apiVersion"), Reason::Invalid, message).into())
     }
 
     fn apply_route(&self, document: &Value, version: &str) -> Result<Converted<Value>, Report> {
@@ -170,8 +170,4 @@ impl<'a> Conversions<'a> {
 
 fn version_of(document: &Value) -> &str {
     split_api_version(document["apiVersion"].as_str().unwrap_or_default()).1
-}
-
-fn report_of(error: Problem) -> Report {
-    Report { errors: vec![error], ..Report::default() }
 }

@@ -85,7 +85,7 @@ fn decode<T: Kind>(converted: &Converted<Value>) -> Result<T, Report> {
 }
 
 fn report_of(error: &impl ToString) -> Report {
-    Report { errors: vec![Problem::new(Path::default(), Reason::Invalid, error.to_string())], ..Report::default() }
+    Problem::new(Path::default(), Reason::Invalid, error.to_string()).into()
 }
 
 /// Implements the conversions between two versions of a kind, in both directions.

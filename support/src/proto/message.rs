@@ -54,7 +54,7 @@ fn message<T: ProtoJson>() -> Message<'static> {
 }
 
 fn bad_request(message: String) -> Report {
-    Report { errors: vec![Problem::new(Path::default(), Reason::BadRequest, message)], ..Report::default() }
+    Problem::new(Path::default(), Reason::BadRequest, message).into()
 }
 
 fn from_value<T: ProtoJson>(document: &Value, unknown_fields: UnknownFields) -> Verdict<T> {

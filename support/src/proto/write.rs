@@ -43,7 +43,7 @@ impl From<&'static str> for WriteError {
 impl From<WriteError> for Report {
     fn from(WriteError(why, mut steps): WriteError) -> Self {
         steps.reverse();
-        Self { errors: vec![Problem::new(Path(steps), Reason::Invalid, why)], ..Self::default() }
+        Problem::new(Path(steps), Reason::Invalid, why).into()
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Rule {
 /// Formats a GitHub Actions workflow command. The text is escaped so that it can't inject another command.
 pub fn github(diagnostic: &Diagnostic) -> String {
     let escaped = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
-    let level = if diagnostic.severity == Severity::Note { "notice" } else { level(diagnostic) };
+    let level = if diagnostic.severity == Severity::Note { "notice" } else { diagnostic.severity.name() };
     let place = diagnostic.location.as_ref().map(|at| {
         let file = escaped(&from_repository_root(at.file())).replace(':', "%3A").replace(',', "%2C");
         format!(" file={file},line={},col={}", at.line, at.column)
@@ -40,7 +40,8 @@ pub fn sarif_head(rules: &[Rule]) -> String {
 
 /// The end of a SARIF log: whether everything was checked, and the diagnostics that have no location.
 pub fn sarif_tail(is_complete: bool, unplaced: &[Diagnostic]) -> String {
-    let notifications = Value::from_iter(unplaced.iter().map(|it| json!({"level": level(it), "message": message(it)})));
+    let notifications =
+        Value::from_iter(unplaced.iter().map(|it| json!({"level": it.severity.name(), "message": message(it)})));
     let invocation = json!({"executionSuccessful": is_complete, "toolExecutionNotifications": notifications});
     escape_json(format!("\n  ],\n  \"invocations\": [{invocation}]\n}}]}}\n"))
 }
@@ -53,7 +54,7 @@ pub fn sarif_result(rule: Rule, diagnostic: &Diagnostic) -> Option<String> {
     let uri: String = from_repository_root(at.file()).bytes().map(encoded).collect();
     let region = json!({"startLine": at.line, "startColumn": at.column});
     let locations = json!([{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}]);
-    let (level, message) = (level(diagnostic), message(diagnostic));
+    let (level, message) = (diagnostic.severity.name(), message(diagnostic));
     let result = json!({"ruleId": rule.id, "level": level, "message": message, "locations": locations});
     Some(escape_json(format!("\n    {result}")))
 }
@@ -77,14 +78,6 @@ fn from_repository_root(file: &str) -> String {
         .or_else(|| relative_to(root_above(path.parent()?)))
         .or_else(|| relative_to(Some(real(std::env::var_os("GITHUB_WORKSPACE")?.as_ref()))));
     relative.unwrap_or(Path::new(file)).to_string_lossy().replace(MAIN_SEPARATOR, "/")
-}
-
-fn level(diagnostic: &Diagnostic) -> &'static str {
-    match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    }
 }
 
 fn text(diagnostic: &Diagnostic) -> String {

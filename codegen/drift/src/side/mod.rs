@@ -64,13 +64,12 @@ impl Side {
 
 /// Loads the old and the new side, or returns the errors from both.
 pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
-    let one = |error| vec![error];
     // Findings point at the new side, so load it first and let the shared nodes keep its locations.
     let cache = Cache::default();
     let (store, reuse) = (Sharing::Store(&cache), Sharing::Reuse(&cache));
     let (new, old) = match &request.sides {
         Sides::Two(old, new) => {
-            let [(old_tree, old_path), (new_tree, new_path)] = [parse(old).map_err(one)?, parse(new).map_err(one)?];
+            let [(old_tree, old_path), (new_tree, new_path)] = [parse(old)?, parse(new)?];
             // A revision without a path uses the other side's path.
             let shared = old_path.clone().or(new_path.clone()).unwrap_or(request.config.clone());
             let read = |tree: &Tree, path: Option<PathBuf>, sharing| {
@@ -80,10 +79,10 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
         }
         Sides::Base(_, paths) if paths.is_empty() && !request.config.exists() => {
             let error = Diagnostic::error(format!("there is no {}", request.config.display()));
-            return Err(one(error.help("name the schemas: keelgen diff --base REV PATH...")));
+            return Err(error.help("name the schemas: keelgen diff --base REV PATH...").into());
         }
         Sides::Base(name, paths) => {
-            let base = Tree::Git(Revision::merge_base(name).map_err(one)?);
+            let base = Tree::Git(Revision::merge_base(name)?);
             let paths = if paths.is_empty() { std::slice::from_ref(&request.config) } else { paths };
             // A path that only the base has was removed, but a path that neither side has is a mistake.
             let is_known = |path: &PathBuf| {
@@ -98,11 +97,11 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
     };
     match (old, new) {
         (Ok(old), Ok(new)) if old.is_empty() && new.is_empty() => {
-            Err(one(Diagnostic::error("neither side has a CRD, a JSON Schema or a .proto file")))
+            Err(Diagnostic::error("neither side has a CRD, a JSON Schema or a .proto file").into())
         }
         (Ok(old), Ok(new)) if !request.rules.is_empty() && !old.has_loose_schemas && !new.has_loose_schemas => {
             let error = Diagnostic::error("--rules does not apply to the schemas of a keelgen.toml");
-            Err(one(error.help("list the file under `rules` there")))
+            Err(error.help("list the file under `rules` there").into())
         }
         (Ok(old), Ok(new)) => Ok([old, new]),
         (old, new) => Err(old.err().into_iter().chain(new.err()).flatten().collect()),

@@ -19,13 +19,12 @@ fn pick(rng: &mut Rng, choices: Value) -> Value {
 }
 
 pub fn schema(rng: &mut Rng, depth: usize) -> Value {
-    let mut node = match rng.usize(if depth == 0 {
-        5..6
-    } else if depth < 3 {
-        0..9
-    } else {
-        0..5
-    }) {
+    let forms = match depth {
+        0 => 5..6,
+        1 | 2 => 0..9,
+        _ => 0..5,
+    };
+    let mut node = match rng.usize(forms) {
         0 => json!({"type": "string"}),
         1 => json!({"type": "integer"}),
         2 => json!({"type": "number"}),

@@ -75,7 +75,7 @@ fn is_too_new(path: &Path, source: &Arc<Source>) -> bool {
 }
 
 fn imports_of(source: &Arc<Source>) -> Result<Vec<String>, Vec<Diagnostic>> {
-    limits::check(source).map_err(|error| vec![error])?;
+    limits::check(source)?;
     // The parser would read such a file as one line, so the first comment would hide the rest.
     if let Some(at) = source.text().trim_end().find('\r').filter(|_| !source.text().trim_end().contains('\n')) {
         let error = Diagnostic::error("the file's lines end in a carriage return alone").at(source.locate(at..at));

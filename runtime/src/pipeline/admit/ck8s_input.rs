@@ -3,7 +3,7 @@
 use keelgen_boot::Role;
 use keelgen_ck8s::inputs::Inputs;
 use keelgen_support::catalog::{Validator, Validators, typed};
-use keelgen_support::{KindInfo, Options, Path, Problem, Reason, Report, Verdict};
+use keelgen_support::{KindInfo, Options, Path, Problem, Reason, Verdict};
 use serde_json::{Map, Value, json};
 
 use crate::providers::ck8s::{INPUT_API_VERSION, input_kind};
@@ -55,10 +55,9 @@ impl Validator for Unlabelled {
     fn admit(&self, _: Value, _: &Options<'_>) -> Verdict<Value> {
         let kinds = Role::ALL.iter().map(|role| input_kind(*role)).collect::<Vec<_>>().join(", ");
         let message = format!("a plain input needs `apiVersion: {INPUT_API_VERSION}` and a `kind`, one of {kinds}");
-        let (mut problem, mut report) = (Problem::new(Path::default(), Reason::Required, message), Report::default());
+        let mut problem = Problem::new(Path::default(), Reason::Required, message);
         problem.secret = true;
-        report.errors.push(problem);
-        Verdict::new(None, report)
+        Verdict::new(None, problem.into())
     }
 
     fn declares(&self, _: &Path) -> bool {

@@ -130,8 +130,7 @@ fn read_declaration(item: &Value, place: Place) -> Result<Declaration, Vec<Diagn
         Ok(read) => Ok(read),
         Err(_) if item["for"].is_string() => Err(place.field("for").error("`for` must be a list, in square brackets")),
         Err(error) => Err(place.error(format!("invalid entry: {error}"))),
-    }
-    .map_err(|error| vec![error])?;
+    }?;
 
     let mut errors = Vec::new();
     for (path, value) in declaration.fields.take().unwrap_or_default() {
