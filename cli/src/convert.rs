@@ -100,7 +100,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
         }
     }
     if diagnostics.iter().any(Diagnostic::is_error) {
-        return Ok(terminal::invalid(&diagnostics));
+        return Err(Stop::invalid(diagnostics));
     }
     if output.is_empty() {
         return Err(Stop::error("there is no document to convert"));

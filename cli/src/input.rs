@@ -1,6 +1,6 @@
 //! Flags and file reading shared by the commands that take manifests.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -80,11 +80,11 @@ impl Reader {
         let files = |path: &PathBuf| {
             find_files(path, DOCUMENT_EXTENSIONS).map_or_else(|it| vec![Err(it)], |it| it.into_iter().map(Ok).collect())
         };
-        paths.iter().flat_map(files).map(|file| self.read(&file?))
+        paths.iter().flat_map(files).map(|file| self.fill(Source::read(&file?)?))
     }
 
-    fn read(&self, file: &Path) -> Result<Arc<Source>, Diagnostic> {
-        let source = Source::read(file)?;
+    /// Fills in the placeholders of a file, unless substitution is turned off.
+    pub fn fill(&self, source: Arc<Source>) -> Result<Arc<Source>, Diagnostic> {
         self.0.as_ref().map_or_else(|| Ok(source.clone()), |variables| variables.substitute(&source))
     }
 }

@@ -80,9 +80,8 @@ impl Store {
     fn print(&self, work: impl Fn(&mut Secrets, Option<&str>) -> Result<String, Error>) -> Result<Exit, Stop> {
         let path = &self.secrets;
         path.metadata().map_err(|error| Stop::error(format!("can't read {}: {error}", path.display())))?;
-        match update(path, |secrets| work(secrets, self.cluster_name.as_deref()))? {
-            Ok(text) => terminal::print(text).map(|()| Exit::Fine),
-            Err(error) => Ok(terminal::invalid(&[Diagnostic::error(error.to_string())])),
-        }
+        let result = update(path, |secrets| work(secrets, self.cluster_name.as_deref()))?;
+        let text = result.map_err(|error| Stop::invalid(Diagnostic::error(error.to_string())))?;
+        terminal::print(text).map(|()| Exit::Fine)
     }
 }

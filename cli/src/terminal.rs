@@ -23,23 +23,28 @@ pub(crate) enum Exit {
     NotChecked = 2,
 }
 
-/// The errors that stopped a command.
-pub(crate) struct Stop(Vec<Diagnostic>);
+/// The errors that stopped a command, and its exit status.
+pub(crate) struct Stop(Vec<Diagnostic>, Exit);
 
 impl Stop {
     pub fn error(message: impl Into<String>) -> Self {
         Diagnostic::error(message).into()
     }
 
+    /// The command could run, but its input is invalid.
+    pub fn invalid(diagnostics: impl Into<Vec<Diagnostic>>) -> Self {
+        Self(diagnostics.into(), Exit::Invalid)
+    }
+
     pub fn report(self) -> Exit {
         show(&self.0);
-        Exit::NotChecked
+        self.1
     }
 }
 
 impl<T: Into<keelgen_emit::Failure>> From<T> for Stop {
     fn from(errors: T) -> Self {
-        Self(errors.into().diagnostics)
+        Self(errors.into().diagnostics, Exit::NotChecked)
     }
 }
 
@@ -64,12 +69,6 @@ pub(crate) fn show<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
     for diagnostic in diagnostics {
         tell(&rendered(diagnostic));
     }
-}
-
-/// Writes the diagnostics of an invalid input, and returns the matching exit status.
-pub(crate) fn invalid(diagnostics: &[Diagnostic]) -> Exit {
-    show(diagnostics);
-    Exit::Invalid
 }
 
 /// Writes text to standard error as it is. The caller must have escaped any control characters from the input.

@@ -52,9 +52,8 @@ impl Inputs {
                     continue;
                 }
                 inputs.files.insert(real_file);
-                let source = reader.variables().map_or_else(|| Ok(source.clone()), |it| it.substitute(&source))?;
                 let mut documents = Vec::new();
-                for document in source.documents() {
+                for document in reader.fill(source)?.documents() {
                     match document {
                         Ok(document) => documents.push(document),
                         // The document can't be parsed, so it may be a Secret. Don't print its line.

@@ -14,7 +14,7 @@ use keelgen_runtime::{
 
 use self::files::Inputs;
 use crate::input::{UnknownFieldsFlag, VariableArguments, one_of};
-use crate::terminal::{self, Exit, Stop, invalid};
+use crate::terminal::{self, Exit, Stop};
 use crate::{progress, secrets};
 
 const EXAMPLES: &str = "\
@@ -117,17 +117,20 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     options.variables_are_filled = reader.variables().is_some();
     let mut inputs = Inputs::read(&arguments.files, secrets_file.as_deref(), &reader)?;
     if !inputs.malformed.is_empty() {
-        return Ok(invalid(&inputs.malformed));
+        return Err(Stop::invalid(inputs.malformed));
     }
     let others = [&secrets_file, &arguments.join_token_file, &arguments.instance_data].into_iter().flatten();
     inputs.protect(others.chain(arguments.variables.files()).map(PathBuf::as_path));
 
     progress::doing("rendering");
     // Destinations are checked before new secrets are saved, so that a failed run leaves no files behind.
-    let work = |secrets: &mut Secrets| {
-        let rendered = render(&inputs.documents, &options, secrets).map_err(Failure::Input)?;
+    let work = |secrets: &mut Secrets| -> Result<_, Stop> {
+        let rendered = render(&inputs.documents, &options, secrets).map_err(|error| match error {
+            Error::Invalid(diagnostics) => Stop::invalid(diagnostics),
+            other => Stop::error(other.to_string()),
+        })?;
         if let Some(out) = out {
-            inputs.check(&files::destinations(&rendered, out, arguments.all)).map_err(Failure::Destination)?;
+            inputs.check(&files::destinations(&rendered, out, arguments.all))?;
         }
         Ok((rendered, secrets.made_keys()))
     };
@@ -144,12 +147,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
             terminal::show(&[Diagnostic::warning(message).help("to use its keys, give it with --secrets")]);
         }
     }
-    let (rendered, new_keys) = match result {
-        Ok(done) => done,
-        Err(Failure::Input(Error::Invalid(diagnostics))) => return Ok(invalid(&diagnostics)),
-        Err(Failure::Input(other)) => return Err(Stop::error(other.to_string())),
-        Err(Failure::Destination(stop)) => return Err(stop),
-    };
+    let (rendered, new_keys) = result?;
     terminal::show(&rendered.warnings);
     if let Some(path) = secrets_file.as_ref().filter(|_| !new_keys.is_empty()) {
         let message = format!("made new CAs and keys in {}: {}", path.display(), new_keys.join(", "));
@@ -166,12 +164,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
         }
     }
     Ok(Exit::Fine)
-}
-
-/// The reason that a run wrote no output.
-enum Failure {
-    Input(Error),
-    Destination(Stop),
 }
 
 impl Arguments {
