@@ -12,7 +12,7 @@ use crate::origin::Origin;
 /// An error or a warning. The message never contains a secret.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Problem {
-    is_error: bool,
+    severity: Severity,
     document: Option<usize>,
     /// The path in the API version that the user wrote.
     path: Path,
@@ -22,13 +22,12 @@ struct Problem {
 
 impl Problem {
     fn diagnostic(&self, documents: &[Document]) -> Diagnostic {
-        let severity = if self.is_error { Severity::Error } else { Severity::Warning };
         let Some(document) = self.document.and_then(|index| documents.get(index)) else {
-            return Diagnostic::new(severity, &self.message);
+            return Diagnostic::new(self.severity, &self.message);
         };
         let path = existing_part(&self.path, &document.value);
         let message = if path.0.is_empty() { self.message.clone() } else { format!("{path}: {}", self.message) };
-        let mut diagnostic = Diagnostic::new(severity, message).at(document.origin.locate(&path));
+        let mut diagnostic = Diagnostic::new(self.severity, message).at(document.origin.locate(&path));
         diagnostic.secret = self.secret || document.kind() == "Secret";
         diagnostic
     }
@@ -77,8 +76,8 @@ impl Problems {
 
     /// Adds an error or a warning, unless it is already known. The roles of one config often have the same problems.
     pub fn add(&mut self, severity: Severity, origin: &Origin, message: impl Into<String>) {
-        let (is_error, path, message) = (severity == Severity::Error, origin.written_path(), message.into());
-        let problem = Problem { is_error, document: origin.document, path, secret: origin.secret, message };
+        let (path, message) = (origin.written_path(), message.into());
+        let problem = Problem { severity, document: origin.document, path, secret: origin.secret, message };
         if self.known.insert(problem.clone()) {
             self.list.push(problem);
         }
@@ -91,7 +90,7 @@ impl Problems {
 
     /// Whether any problem is an error.
     pub fn has_errors(&self) -> bool {
-        self.located.iter().any(Diagnostic::is_error) || self.list.iter().any(|problem| problem.is_error)
+        self.located.iter().any(Diagnostic::is_error) || self.list.iter().any(|it| it.severity == Severity::Error)
     }
 
     /// The problems with their source locations. `documents` are the inputs that their origins refer to.

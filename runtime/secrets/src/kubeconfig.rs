@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use keelgen_boot::{ClusterId, Endpoint, yaml};
+use keelgen_boot::{Endpoint, yaml};
 use serde_json::{Value, json};
 use x509_cert::der::EncodePem;
 use x509_cert::der::oid::db::rfc5280::ID_KP_CLIENT_AUTH;
@@ -34,24 +34,15 @@ impl Secrets {
         endpoint: Option<&Endpoint>,
         lifetime: impl Into<Option<Duration>>,
     ) -> Result<String, Error> {
-        let lifetime = lifetime.into();
-        self.cluster(cluster).and_then(|cluster| self.admin_kubeconfig(cluster, endpoint, lifetime)).map_err(Error)
-    }
-
-    fn admin_kubeconfig(
-        &mut self,
-        cluster: ClusterId,
-        endpoint: Option<&Endpoint>,
-        lifetime: Option<Duration>,
-    ) -> Result<String, String> {
+        let cluster = self.cluster(cluster)?;
         let name = &cluster.name;
         let authority = self.key_pair(&cluster, "ca")?.ok_or_else(|| format!("the Secret \"{name}-ca\" is missing"))?;
         let endpoint = endpoint.cloned().or_else(|| self.endpoint(&cluster));
         let endpoint = endpoint.ok_or("the secrets file does not hold the endpoint; give --endpoint HOST:PORT")?;
         let group = self.init_node(&cluster).and_then(|node| node.admin_group);
-        let lifetime = lifetime.unwrap_or(if group.is_some() { REVOCABLE_LIFETIME } else { SHORT_LIFETIME });
+        let lifetime = lifetime.into().unwrap_or(if group.is_some() { REVOCABLE_LIFETIME } else { SHORT_LIFETIME });
         if lifetime.is_zero() {
-            return Err("a certificate cannot last for ever; give a --ttl above 0".to_owned());
+            return Err("a certificate cannot last for ever; give a --ttl above 0".into());
         }
         let for_clients = self.key_pair(&cluster, CLIENT_CA)?;
         let entropy = self.entropy.as_mut().ok_or(NO_FILE)?;

@@ -13,6 +13,12 @@ use crate::secret::Secret;
 #[error("{0}")]
 pub struct Error(pub(crate) String);
 
+impl<T: Into<String>> From<T> for Error {
+    fn from(message: T) -> Self {
+        Self(message.into())
+    }
+}
+
 /// The randomness and the time that new secrets are created from. The same entropy gives the same secrets.
 #[derive(Clone, Debug)]
 pub struct Entropy {
@@ -58,7 +64,7 @@ pub struct Secrets {
 impl Secrets {
     /// Reads the text of a secrets file, which may be empty. Missing secrets will be created from `entropy`.
     pub fn read(text: &str, entropy: Entropy) -> Result<Self, Error> {
-        Ok(Self { stored: Secret::read_all(text).map_err(Error)?, entropy: Some(entropy), ..Self::default() })
+        Ok(Self { stored: Secret::read_all(text)?, entropy: Some(entropy), ..Self::default() })
     }
 
     /// Like [`read`](Self::read), for a source such as a pipe that can't be appended to. A missing secret is an error.

@@ -164,16 +164,14 @@ impl Secrets {
     /// Returns the Secret that makes the running cluster accept it. `cluster` may be left out if there is only one.
     /// k0s has a token for each role, so without `role` there are two.
     pub fn issue_token(&mut self, cluster: Option<&str>, role: Option<Role>, ttl: Duration) -> Result<String, Error> {
-        self.cluster(cluster).and_then(|cluster| self.issue_all(cluster, role, ttl)).map_err(Error)
-    }
-
-    fn issue_all(&mut self, cluster: ClusterId, role: Option<Role>, ttl: Duration) -> Result<String, String> {
+        let cluster = self.cluster(cluster)?;
         if role == Some(Role::Init) {
-            return Err("an init node needs no token; a token is for --role control-plane or worker".to_owned());
+            return Err("an init node needs no token; a token is for --role control-plane or worker".into());
         }
         if self.runs_k8sd(&cluster) {
             let commands = "`k8s get-join-token NAME` or `k8s get-join-token --worker`";
-            return Err(format!("Canonical Kubernetes issues its own tokens; run {commands} on a control plane node"));
+            let message = format!("Canonical Kubernetes issues its own tokens; run {commands} on a control plane node");
+            return Err(Error(message));
         }
         if !self.all_tokens(&cluster)?.iter().any(|stored| stored.is_k0s) {
             return self.issue(&cluster, role, Usage::Kubeadm, ttl);
@@ -183,13 +181,7 @@ impl Secrets {
         Ok(manifests.collect::<Result<Vec<_>, _>>()?.join("---\n"))
     }
 
-    fn issue(
-        &mut self,
-        cluster: &ClusterId,
-        role: Option<Role>,
-        usage: Usage,
-        ttl: Duration,
-    ) -> Result<String, String> {
+    fn issue(&mut self, cluster: &ClusterId, role: Option<Role>, usage: Usage, ttl: Duration) -> Result<String, Error> {
         let [id, secret] = self.random_token()?;
         let end = self.entropy.as_ref().and_then(|entropy| entropy.now.checked_add(ttl));
         let end = end.and_then(|end| DateTime::from_system_time(end).ok()).ok_or("the --ttl is too long")?;

@@ -2,13 +2,11 @@
 
 pub mod duration;
 mod endpoint;
-mod error;
 mod version;
 
 use sha2::{Digest, Sha256};
 
 pub use endpoint::Endpoint;
-pub use error::ParseError;
 pub use version::Version;
 
 named! {
@@ -22,6 +20,11 @@ named! {
         Worker = "worker",
     }
 }
+
+/// The reason that a string could not be parsed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(pub String);
 
 /// Which cluster a Secret belongs to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -115,8 +115,8 @@ fn each_replica_has_a_file_and_a_name_of_its_own() {
     assert!(try_render(&none, &all()).unwrap().remaining.iter().any(|task| task.starts_with("No replica uses")));
     assert_refused(&plane(i32::MAX), &all(), "spec.replicas: a file is written for each replica");
     let machine = json!({"bootstrap": {"configRef": {"kind": "K0sWorkerConfigTemplate", "name": "n"}}});
-    let namesake = object("cluster.x-k8s.io/v1beta2", "Machine", "n-0", machine);
-    assert_refused(&(plane(1) + &template + &namesake), &all(), "two machines would be named \"n-0\"");
+    let same_name = object("cluster.x-k8s.io/v1beta2", "Machine", "n-0", machine);
+    assert_refused(&(plane(1) + &template + &same_name), &all(), "two machines would be named \"n-0\"");
 }
 
 #[test]
