@@ -1,7 +1,5 @@
 //! The file that `k8s bootstrap` and `k8s join-cluster` read.
 
-use std::collections::BTreeMap;
-
 use keelgen_boot::{Role, yaml};
 use keelgen_capi::objects::NetworkRanges;
 use keelgen_ck8s::bootstrap::v1beta2 as api;
@@ -37,12 +35,20 @@ fn set<const N: usize>(entries: [(&str, Value); N]) -> Value {
     entries.into_iter().filter(|(_, value)| is_set(value)).collect()
 }
 
-/// An argument map, with the nulls that the user wrote in it.
-fn arguments(admitted: &Option<BTreeMap<String, String>>, manifest: &Ck8s, field: &str) -> Value {
-    let written = manifest.written.keys(&manifest.origin.field(field));
-    let mut all: Map<_, _> = written.map(|name| (name.clone(), Value::Null)).collect();
-    all.extend(admitted.iter().flatten().map(|(name, value)| (name.clone(), json!(value))));
-    all.into()
+/// The argument maps that `role` reads, with the nulls that the user wrote in them.
+fn arguments(manifest: &Ck8s, role: Role) -> Map<String, Value> {
+    let (spec, mut maps) = (json!(manifest.spec), Map::new());
+    for (field, readers, key) in FIELDS {
+        let Some(key) = key.filter(|_| field.ends_with("Args") && readers.contains(&role)) else { continue };
+        let written = manifest.written.keys(&manifest.origin.field(field));
+        let mut all: Map<_, _> = written.map(|name| (name.clone(), Value::Null)).collect();
+        let admitted = field.split('.').fold(&spec, |value, name| &value[name]);
+        all.extend(admitted.as_object().cloned().unwrap_or_default());
+        if !all.is_empty() {
+            maps.insert(key.to_owned(), all.into());
+        }
+    }
+    maps
 }
 
 impl Job<'_> {
@@ -54,28 +60,10 @@ impl Job<'_> {
             return given;
         }
         let control_plane = spec.control_plane.clone().unwrap_or_default();
-        let flags = |admitted, field| arguments(admitted, manifest, field);
-        let mut document = set([
-            ("extra-node-kubelet-args", flags(&spec.extra_kubelet_args, "extraKubeletArgs")),
-            ("extra-node-kube-proxy-args", flags(&spec.extra_kube_proxy_args, "extraKubeProxyArgs")),
-            ("extra-node-containerd-args", flags(&spec.extra_containerd_args, "extraContainerdArgs")),
-        ]);
-        let of_role = if role == Role::Worker {
-            let proxy = flags(&spec.extra_k8s_api_server_proxy_args, "ExtraK8sAPIServerProxyArgs");
-            set([("extra-node-k8s-apiserver-proxy-args", proxy)])
-        } else {
-            let server = flags(&control_plane.extra_kube_api_server_args, "controlPlane.extraKubeAPIServerArgs");
-            let scheduler = flags(&control_plane.extra_kube_scheduler_args, "controlPlane.extraKubeSchedulerArgs");
-            let manager =
-                flags(&control_plane.extra_kube_controller_manager_args, "controlPlane.extraKubeControllerManagerArgs");
-            set([
-                ("extra-node-kube-apiserver-args", server),
-                ("extra-node-kube-controller-manager-args", manager),
-                ("extra-node-kube-scheduler-args", scheduler),
-                ("extra-sans", self.names(&control_plane).into()),
-            ])
-        };
-        merge(&mut document, of_role);
+        let mut document = arguments(manifest, role).into();
+        if role != Role::Worker {
+            merge(&mut document, set([("extra-sans", self.names(&control_plane).into())]));
+        }
         let cluster = self.cluster_wide(&control_plane);
         if role == Role::Init {
             merge(&mut document, self.cluster(&spec.init_config.clone().unwrap_or_default(), &control_plane));
@@ -97,8 +85,9 @@ impl Job<'_> {
             return None;
         }
         let given = yaml::parse(&text).ok();
-        for (field, _, key) in FIELDS {
+        for (field, readers, key) in FIELDS {
             if let Some(key) = key
+                && readers.contains(&Role::Init)
                 && manifest.has(field)
                 && given.as_ref().is_some_and(|given| given.get(key).is_none())
             {

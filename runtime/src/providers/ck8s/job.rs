@@ -11,7 +11,7 @@ use crate::common::{Manifest, Node};
 const INIT: &[Role] = &[Role::Init];
 pub(super) const CONTROL_PLANE: &[Role] = &[Role::Init, Role::ControlPlane];
 
-/// The fields that go into a node's configuration, each with the roles that read it and its key on the first node.
+/// The fields that go into a node's configuration, each with the roles that read it and the key that it becomes.
 pub(super) const FIELDS: [(&str, &[Role], Option<&str>); 16] = [
     ("initConfig", INIT, Some("cluster-config")),
     ("bootstrapConfig", INIT, None),
@@ -28,7 +28,7 @@ pub(super) const FIELDS: [(&str, &[Role], Option<&str>); 16] = [
     ("extraKubeletArgs", Role::ALL, Some("extra-node-kubelet-args")),
     ("extraKubeProxyArgs", Role::ALL, Some("extra-node-kube-proxy-args")),
     ("extraContainerdArgs", Role::ALL, Some("extra-node-containerd-args")),
-    ("ExtraK8sAPIServerProxyArgs", &[Role::Worker], None),
+    ("ExtraK8sAPIServerProxyArgs", &[Role::Worker], Some("extra-node-k8s-apiserver-proxy-args")),
 ];
 
 pub(crate) type Ck8s = Manifest<api::Ck8sConfigSpec>;
