@@ -1,10 +1,12 @@
 //! Rewrites a CRD, shuffling all keys and lists whose order has no meaning.
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use anyhow::Result;
 use fastrand::Rng;
 use keelgen_support::document::Source;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 const UNORDERED: &[&str] = &[
@@ -20,12 +22,12 @@ const UNORDERED: &[&str] = &[
 
 /// The file's documents as shuffled YAML and JSON, each with its file extension.
 pub fn as_yaml_and_json(file: &Path, seed: u64) -> Result<[(&'static str, String); 2]> {
-    let (mut rng, mut yaml, mut json) = (Rng::with_seed(seed), String::new(), String::new());
+    let (mut rng, mut yaml, mut json) = (RefCell::new(Rng::with_seed(seed)), String::new(), String::new());
     for document in Source::read(file)?.documents() {
         let mut value = document?.value;
-        shuffle_lists(&mut value, &mut rng);
-        yaml += &format!("---{}\n", block(&value, 0, &mut rng));
-        json += &format!("{}\n", flow(&value, &mut rng));
+        shuffle_lists(&mut value, rng.get_mut());
+        yaml += &format!("---\n{}", serde_saphyr::to_string(&Shuffled(&value, &rng))?);
+        json += &format!("{}\n", serde_json::to_string(&Shuffled(&value, &rng))?);
     }
     Ok([("yaml", yaml), ("json", json)])
 }
@@ -51,31 +53,20 @@ fn shuffle_lists(value: &mut Value, rng: &mut Rng) {
     }
 }
 
-fn shuffled<'a>(value: &'a Value, rng: &mut Rng) -> Vec<(Value, &'a Value)> {
-    let mut members: Vec<_> =
-        value.as_object().into_iter().flatten().map(|(key, it)| (key.as_str().into(), it)).collect();
-    rng.shuffle(&mut members);
-    members
-}
+/// A value whose keys are written in a random order.
+struct Shuffled<'a>(&'a Value, &'a RefCell<Rng>);
 
-fn flow(value: &Value, rng: &mut Rng) -> String {
-    match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(|it| flow(it, rng)).collect::<Vec<_>>().join(",")),
-        Value::Object(_) => {
-            let members = shuffled(value, rng).into_iter().map(|(key, it)| format!("{key}:{}", flow(it, rng)));
-            format!("{{{}}}", members.collect::<Vec<_>>().join(","))
+impl Serialize for Shuffled<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self(value, rng) = self;
+        match value {
+            Value::Array(items) => serializer.collect_seq(items.iter().map(|item| Self(item, rng))),
+            Value::Object(members) => {
+                let mut members: Vec<_> = members.iter().map(|(key, member)| (key, Self(member, rng))).collect();
+                rng.borrow_mut().shuffle(&mut members);
+                serializer.collect_map(members)
+            }
+            scalar => scalar.serialize(serializer),
         }
-        _ => value.to_string(),
     }
-}
-
-fn block(value: &Value, depth: usize, rng: &mut Rng) -> String {
-    let lines = match value {
-        Value::Array(items) => items.iter().map(|item| ("-".to_owned(), item)).collect(),
-        _ => Vec::from_iter(shuffled(value, rng).into_iter().map(|(key, member)| (format!("{key}:"), member))),
-    };
-    if lines.is_empty() {
-        return format!(" {value}");
-    }
-    lines.into_iter().map(|(lead, it)| ["\n", &" ".repeat(depth), &lead, &block(it, depth + 1, rng)].concat()).collect()
 }
