@@ -251,8 +251,6 @@ pub fn parse(text: &str) -> Result<Value, String> {
 
 #[cfg(test)]
 mod tests {
-    use rand_chacha::ChaCha20Rng;
-    use rand_chacha::rand_core::{Rng, SeedableRng};
     use serde_json::json;
 
     use super::*;
@@ -268,10 +266,9 @@ mod tests {
             "yes", "0644", "1:30", "~", " ", "\n", "\n", "\t", "\r", "'", "\"", "\\", ": ", " #", "- ", "{", "%", "#",
             "}", "a", "/", "=", "<<", "*", "!", "|", "---", "\u{7f}", "\u{85}", "\u{a0}", "\u{2028}", "😀", "\0",
         ];
-        let mut random = ChaCha20Rng::seed_from_u64(1);
+        let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
-            let length = random.next_u32() % 6;
-            let text: String = (0..length).map(|_| parts[random.next_u32() as usize % parts.len()]).collect();
+            let text: String = (0..random.usize(..6)).filter_map(|_| random.choice(parts)).collect();
             let value = json!({"k": text, "l": [text, [text], {"m": text}], format!("k{text}."): {}, "z": text});
             assert_eq!(read_back(&to_string(&value)), value);
             let template = Node::convert(&value, &Origin::default(), &mut |text, _| text.into()).to_template();

@@ -24,6 +24,7 @@ mod aks;
 mod ck8s;
 mod formats;
 mod history;
+mod hostile;
 mod ignition;
 mod inputs;
 mod k0s;

@@ -4,42 +4,7 @@ use keelgen_runtime::{AksEra, Error, Options};
 use serde_json::Value;
 
 use super::{CLUSTER, PLANE, edited, node, parsed, parsed_toml, payload, section, with};
-use crate::{assert_refused, render, try_render, yaml};
-
-const PIECES: [&str; 32] = [
-    "a",
-    "7",
-    "=",
-    "-",
-    "/",
-    ".",
-    " ",
-    "\n",
-    "\r",
-    "\t",
-    "\0",
-    "\x7f",
-    "\u{85}",
-    "\u{2028}",
-    "é",
-    "'",
-    "\"",
-    "\\",
-    "`id`",
-    "$(id)",
-    "${A}",
-    ";",
-    "&",
-    "#",
-    "~",
-    ": ",
-    "[a]",
-    "{{ a }}",
-    "{%",
-    "\nKEELGEN_END\n",
-    "\n--",
-    "\n==> a <==\n",
-];
+use crate::{assert_refused, hostile, render, try_render, yaml};
 
 /// Where a string is put. Each of these reaches a file of the node's.
 const FIELDS: [&str; 12] = [
@@ -87,8 +52,8 @@ fn no_value_becomes_syntax() {
             plain["custom_linux_os_config"].as_object_mut().unwrap().remove("ulimit_config");
         }
         let (plain_data, plain_preview) = outputs(&plain, era).unwrap();
-        for field in FIELDS.iter().filter(|field| plain.pointer(field).is_some()).cycle().take(240) {
-            let text: String = (0..random.usize(1..4)).filter_map(|_| random.choice(PIECES)).collect();
+        let fields = FIELDS.iter().filter(|field| plain.pointer(field).is_some());
+        for (field, text) in fields.cycle().zip(hostile::strings(&mut random, 400, 3)) {
             let mut config = plain.clone();
             *config.pointer_mut(field).unwrap() = text.as_str().into();
             let Some((data, preview)) = outputs(&config, era) else {

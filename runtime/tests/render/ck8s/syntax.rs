@@ -1,48 +1,11 @@
 //! No value of a manifest becomes shell, unit, YAML or Jinja syntax.
 
-use rand_chacha::ChaCha20Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
-
 use super::*;
 
-const PARTS: [&str; 36] = [
-    "a",
-    "yes",
-    "0644",
-    "~",
-    " ",
-    "\n",
-    "\r",
-    "\t",
-    "'",
-    "\"",
-    "\\",
-    "`id`",
-    "$(id)",
-    "$HOME",
-    ";",
-    "&&",
-    "|",
-    ">",
-    "*",
-    "#",
-    " #",
-    ": ",
-    "- ",
-    "---",
-    "[",
-    "!x",
-    "=",
-    "%n",
-    "\nExecStart=",
-    "{{",
-    "{%",
-    "{#",
-    "\u{7f}",
-    "\u{85}",
-    "\u{2028}",
-    "😀",
-];
+/// Options with which `${NAME}` is text like any other.
+fn options(role: Role) -> Options {
+    changed(super::options(role), |it| it.variables_are_filled = true)
+}
 
 /// A config that has `value` in every field that takes any text and is not shell text. `line` is for `/etc/environment`.
 fn holding(value: &str, line: &str) -> String {
@@ -81,10 +44,7 @@ fn code(cloud_config: &Node, manifest: &str) -> Value {
 fn any_value_stays_a_value() {
     let plain = holding("a", "a");
     let expected_code = code(&render(&plain, &options(Role::Init)), &plain);
-    let mut random = ChaCha20Rng::seed_from_u64(1);
-    for _ in 0..60 {
-        let length = 1 + random.next_u32() % 6;
-        let value: String = (0..length).map(|_| PARTS[random.next_u32() as usize % PARTS.len()]).collect();
+    for value in hostile::texts(&mut fastrand::Rng::with_seed(1), 70, 6) {
         let line = value.replace(|c: char| c.is_control() || c == '\'' || c == '#', "_");
         if !line.starts_with(value.trim_end_matches('\n')) {
             assert_refused(&holding("a", &value), &options(Role::Worker), "/etc/environment cannot hold");

@@ -1,7 +1,6 @@
 //! Butane configs.
 
-use rand_chacha::ChaCha20Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use fastrand::Rng;
 
 use super::*;
 
@@ -102,16 +101,14 @@ fn sugar_and_faults_are_refused_by_name() {
 }
 
 /// Replaces a value somewhere within `value`.
-fn mutate(value: &mut Value, with: Value, random: &mut ChaCha20Rng) {
-    let mut children: Vec<_> = match &mut *value {
+fn mutate(value: &mut Value, with: Value, random: &mut Rng) {
+    let children: Vec<_> = match &mut *value {
         Value::Array(items) => items.iter_mut().collect(),
         Value::Object(entries) => entries.values_mut().collect(),
         _ => Vec::new(),
     };
-    match children.len() {
-        count if count > 0 && !random.next_u32().is_multiple_of(6) => {
-            mutate(children.swap_remove(random.next_u32() as usize % count), with, random);
-        }
+    match random.choice(children) {
+        Some(child) if random.u8(..6) != 0 => mutate(child, with, random),
         _ => *value = with,
     }
 }
@@ -119,10 +116,10 @@ fn mutate(value: &mut Value, with: Value, random: &mut ChaCha20Rng) {
 #[test]
 fn any_damaged_config_is_translated_or_refused() {
     let odd = json!([null, true, -1, 1e30, "", "/", "é\n", [], [null], [[1]], [{}], {}, {"path": 1}, {"name": {}}]);
-    let (mut random, mut rendered) = (ChaCha20Rng::seed_from_u64(1), 0);
+    let (mut random, mut rendered) = (Rng::with_seed(1), 0);
     for _ in 0..300 {
         let mut config = yaml(EVERY_SECTION);
-        mutate(&mut config, odd[random.next_u32() as usize % 14].clone(), &mut random);
+        mutate(&mut config, odd[random.usize(..14)].clone(), &mut random);
         let sections = config.as_object().into_iter().flatten();
         let body: String = sections.map(|(key, value)| format!("{key}: {value}\n")).collect();
         match try_render(&with_butane("fcos 1.6.0", &body), &options(Role::Worker)).map(Node::of) {

@@ -8,7 +8,6 @@ use super::*;
 fn said(manifest: &str, old: Option<&str>) -> String {
     let mut catalog = Catalog::default();
     keelgen_runtime::add_built_in_apis(&mut catalog);
-    catalog.add_conversions(&keelgen_k0s::CONVERSIONS);
     old.into_iter().flat_map(documents).for_each(|old| catalog.store(old));
     let outcome = catalog.validate(documents(manifest).remove(0), &keelgen_support::Options::default());
     outcome.diagnostics().iter().map(ToString::to_string).collect()

@@ -1,45 +1,11 @@
 //! No value of a manifest becomes shell, unit, INI or YAML syntax: it arrives as a value, or it is refused.
 
-use rand_chacha::ChaCha20Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use fastrand::Rng;
 
 use super::*;
 
 /// A value that needs no quotes in any syntax.
 const TAME: &str = "xTAMEx";
-
-const PARTS: [&str; 30] = [
-    "'",
-    "\"",
-    "\\",
-    "$(a)",
-    "${b}",
-    "`c`",
-    ";",
-    "&",
-    "|",
-    ">",
-    "*",
-    "#",
-    " #",
-    " ",
-    "\n",
-    "\t",
-    "\r",
-    "%h",
-    "%41",
-    ": ",
-    "- ",
-    "[Unit]",
-    "=",
-    "{{ .Id }}",
-    "{#",
-    "}",
-    "!",
-    "~",
-    "é",
-    "\u{2028}",
-];
 
 /// A script without its single quotes, and with a mark before each character that a shell may act on.
 fn as_the_shell_reads(script: &str) -> String {
@@ -97,9 +63,13 @@ fn understood(node: &Node, format: Format) -> Value {
     document
 }
 
-fn hostile(random: &mut ChaCha20Rng) -> String {
-    let parts: String = (0..=random.next_u32() % 3).map(|_| PARTS[random.next_u32() as usize % PARTS.len()]).collect();
-    format!("x{parts}x")
+fn hostile(random: &mut Rng, count: usize) -> impl Iterator<Item = String> {
+    hostile::texts(random, count, 3).map(|text| format!("x{text}x"))
+}
+
+/// Escapes the characters that JSON leaves bare, but that YAML would refuse or fold.
+fn for_yaml(json: &str) -> String {
+    json.replace('\x7f', "\\u007f").replace('\u{85}', "\\u0085").replace('\u{2028}', "\\u2028")
 }
 
 #[test]
@@ -118,7 +88,7 @@ fn a_value_stays_a_value_in_every_format() {
         (tunnel, json!(TAME), both),
         (custom, json!({"runcmd": [["echo", TAME]], TAME: TAME}), cloud),
     ];
-    let mut random = ChaCha20Rng::seed_from_u64(1);
+    let mut random = Rng::with_seed(1);
     for (config, secret, formats) in cases {
         let mut rendered = 0;
         for &format in formats {
@@ -128,12 +98,11 @@ fn a_value_stays_a_value_in_every_format() {
                 let secret = secret.as_str().map_or_else(|| secret.to_string(), str::to_owned);
                 let text = manifest("v1beta2", "K0sControlPlane", "version: v1.30.0+k0s.0", with(&config, value))
                     + &data("Secret", "kubernetes-frp-token", &secret);
-                // YAML would fold the one line break that JSON leaves bare.
-                let node = Node::of(try_render(&text.replace('\u{2028}', "\\u2028"), &options).ok()?);
+                let node = Node::of(try_render(&for_yaml(&text), &options).ok()?);
                 Some(understood(&node, format))
             };
             let tame = outcome(TAME).unwrap();
-            let values = (0..30).map(|_| hostile(&mut random));
+            let values = hostile(&mut random, 30);
             for value in values.filter(|value| !value.contains('[') || config.get("downloadURL").is_none()) {
                 let Some(found) = outcome(&value) else { continue };
                 assert_eq!(found, with(&tame, &value), "{value:?} in {config} as {format}");
@@ -147,13 +116,13 @@ fn a_value_stays_a_value_in_every_format() {
 
 #[test]
 fn a_value_stays_a_value_in_a_mount_unit() {
-    let (mut random, mut rendered) = (ChaCha20Rng::seed_from_u64(2), 0);
-    for value in (0..100).map(|_| hostile(&mut random)) {
+    let (mut random, mut rendered) = (Rng::with_seed(2), 0);
+    for value in hostile(&mut random, 100) {
         let path = format!("/{value}");
         let filesystem =
             json!({"device": path, "path": path, "mount_options": [value], "format": "xfs", "with_mount_unit": true});
-        let text = butane::with_butane("fcos 1.4.0", &format!("storage: {{filesystems: [{filesystem}]}}"));
-        let Ok(node) = try_render(&text.replace('\u{2028}', "\\\\u2028"), &options(Role::Worker)).map(Node::of) else {
+        let text = butane::with_butane("fcos 1.4.0", &for_yaml(&format!("storage: {{filesystems: [{filesystem}]}}")));
+        let Ok(node) = try_render(&text, &options(Role::Worker)).map(Node::of) else {
             continue;
         };
         let unit = node.document()["systemd"]["units"][1].take();
