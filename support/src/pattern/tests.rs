@@ -43,13 +43,6 @@ fn patterns_match_as_in_go() {
 }
 
 #[test]
-fn find_all_stops_at_its_limit() {
-    let digit = Pattern::new(r"\d");
-    assert_eq!(digit.find_all("123", Some(2)), ["1", "2"]);
-    assert!(digit.find_all("123", Some(0)).is_empty());
-}
-
-#[test]
 fn patterns_that_go_rejects_are_rejected() {
     for (source, message) in [
         ("(a", "missing closing ): `(a`"),

@@ -64,23 +64,13 @@ fn agrees_with_the_server(cases: &str) {
 }
 
 #[test]
-fn documents() {
-    agrees_with_the_server(include_str!("cases/documents.txt"));
-}
-
-#[test]
-fn language() {
-    agrees_with_the_server(include_str!("cases/language.txt"));
-}
-
-#[test]
-fn strings() {
-    agrees_with_the_server(include_str!("cases/strings.txt"));
-}
-
-#[test]
-fn libraries() {
-    agrees_with_the_server(include_str!("cases/libraries.txt"));
+fn recorded_cases() {
+    agrees_with_the_server(concat!(
+        include_str!("cases/documents.txt"),
+        include_str!("cases/language.txt"),
+        include_str!("cases/strings.txt"),
+        include_str!("cases/libraries.txt"),
+    ));
 }
 
 /// The server rejects these functions in a new CRD, so the expected results come from their documentation.
