@@ -25,7 +25,8 @@ pub struct Effect {
 }
 
 /// The ways in which a schema change can affect a document, most severe first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum EffectKind {
     /// The document is rejected.
     Rejected,
@@ -33,17 +34,6 @@ pub enum EffectKind {
     Dropped,
     /// One of its values changes.
     Altered,
-}
-
-impl EffectKind {
-    /// The name used in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Rejected => "rejected",
-            Self::Dropped => "dropped",
-            Self::Altered => "altered",
-        }
-    }
 }
 
 impl Effect {
@@ -54,7 +44,7 @@ impl Effect {
 
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [self.kind.name(), &self.path.to_string(), &self.detail];
+        let parts = [self.kind.to_string(), self.path.to_string(), self.detail.clone()];
         f.write_str(&parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": "))
     }
 }

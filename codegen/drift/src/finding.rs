@@ -86,7 +86,8 @@ pub struct RustChange {
 }
 
 /// Which code that uses the generated types stops compiling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum RustImpact {
     /// No code.
     None,

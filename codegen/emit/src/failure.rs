@@ -1,21 +1,18 @@
 //! The error that generating returns.
 
-use std::fmt;
-
+use derive_more::{Debug, Display, Error, From};
 use keelgen_support::document::Diagnostic;
 
 /// Every problem that kept a crate from being generated.
-#[derive(Clone)]
+///
+/// `Debug` prints the same messages as `Display`, because a build script's `main` prints its error with `Debug`.
+#[derive(Clone, Debug, Display, Error, From)]
+#[debug("\n{self}")]
+#[display("{}", diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))]
 #[non_exhaustive]
 pub struct Failure {
     /// At least one of them is an error.
     pub diagnostics: Vec<Diagnostic>,
-}
-
-impl From<Vec<Diagnostic>> for Failure {
-    fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics }
-    }
 }
 
 impl From<Diagnostic> for Failure {
@@ -23,18 +20,3 @@ impl From<Diagnostic> for Failure {
         vec![diagnostic].into()
     }
 }
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
-    }
-}
-
-/// Prints the same messages as `Display`, because a build script's `main` prints its error with `Debug`.
-impl fmt::Debug for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "\n{self}")
-    }
-}
-
-impl std::error::Error for Failure {}

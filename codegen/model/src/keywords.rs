@@ -1,7 +1,5 @@
 //! The keywords that constrain a value without defining its structure.
 
-use std::ops::Deref;
-
 use keelgen_support::pattern::Pattern;
 use serde_json::Value;
 
@@ -45,7 +43,8 @@ impl Keyword {
 }
 
 /// The keywords of one node, each at most once, in the order in which the API server checks them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, derive_more::Deref)]
+#[deref(forward)]
 pub struct Keywords(Vec<Keyword>);
 
 impl Keywords {
@@ -61,14 +60,6 @@ impl Keywords {
     #[inline]
     pub fn allowed(&self) -> &[Value] {
         if let Some(Keyword::Enum(values)) = self.first() { values } else { &[] }
-    }
-}
-
-impl Deref for Keywords {
-    type Target = [Keyword];
-
-    fn deref(&self) -> &[Keyword] {
-        &self.0
     }
 }
 

@@ -1,6 +1,5 @@
 //! The place in the input that a value came from.
 
-use std::fmt;
 use std::sync::Arc;
 
 use keelgen_support::conversion::Converted;
@@ -10,7 +9,8 @@ use keelgen_support::structure::Structure;
 use keelgen_support::{Admit, Path, Step};
 
 /// A place in the manifests. The default is no place, and is used for values that are generated or come from a flag.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, derive_more::Display)]
+#[display("{}", self.written_path())]
 pub struct Origin {
     /// The document's position among the inputs.
     pub document: Option<usize>,
@@ -90,11 +90,5 @@ impl Origin {
     /// The value that the user wrote here, if the conversion dropped it because the new version has no such field.
     pub fn lost_value<T: DeserializeOwned>(&self) -> Option<T> {
         self.conversion.as_ref()?.lost_at(&self.path)
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.written_path().fmt(f)
     }
 }

@@ -1,7 +1,5 @@
 //! The identity of an object in the input.
 
-use std::fmt;
-
 use keelgen_boot::{Origin, Problems, same_namespace};
 use keelgen_capi::objects as capi;
 use keelgen_support::document::Document;
@@ -9,7 +7,8 @@ use keelgen_support::{Admit, Path};
 use serde_json::Value;
 
 /// Which object a document is.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{kind}/{name}")]
 pub(crate) struct Id {
     pub kind: String,
     pub name: String,
@@ -64,12 +63,6 @@ impl Id {
 
     pub fn is_beside(&self, other: &Self) -> bool {
         same_namespace(self.namespace.as_deref(), other.namespace.as_deref())
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.kind, self.name)
     }
 }
 

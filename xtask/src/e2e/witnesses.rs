@@ -80,7 +80,7 @@ pub fn check(context: &Context) -> Result<String> {
             (EffectKind::Altered, Some(old), Some(new)) => effect.path.find(old) != effect.path.find(new),
             _ => false,
         };
-        *kinds.entry(effect.kind.name()).or_insert(0) += 1;
+        *kinds.entry(effect.kind.to_string()).or_insert(0) += 1;
         if !holds {
             faults.push(format!("{}: expected {effect}, but the server said {said:?}", case.about));
         }

@@ -2,8 +2,6 @@
 
 mod table;
 
-use std::fmt;
-
 pub use table::Class;
 
 /// How a class of change affects users.
@@ -54,11 +52,5 @@ impl Class {
     /// The class of that name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|class| class.name() == name)
-    }
-}
-
-impl fmt::Display for Class {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }

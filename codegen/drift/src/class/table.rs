@@ -5,7 +5,8 @@ use super::{About, Example, Harm};
 macro_rules! classes {
     ($($variant:ident $name:literal $harm:ident $meaning:literal $consequence:literal $form:ident $example:tt)*) => {
         /// A kind of change.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+        #[display("{}", self.name())]
         pub enum Class {
             $(#[doc = $meaning] $variant,)*
         }

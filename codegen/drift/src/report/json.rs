@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::{AffectedDocument, Documents, Effect, Finding, RustImpact};
+use crate::{AffectedDocument, Documents, Effect, Finding};
 
 const FORMAT_VERSION: u64 = 1;
 
@@ -24,11 +24,7 @@ pub(super) fn render(report: &Report) -> String {
 
 fn finding(finding: &Finding) -> Value {
     let (location, witness) = (finding.location.as_ref(), finding.witness.as_ref());
-    let impact = match finding.rust_impact() {
-        RustImpact::None => "none",
-        RustImpact::Literals => "literals",
-        RustImpact::Breaks => "breaks",
-    };
+    let changes = Vec::from_iter(finding.rust.iter().map(|change| &change.message));
     let mut object = json!({
         "class": finding.class.name(),
         "breaking": finding.breaking,
@@ -41,7 +37,7 @@ fn finding(finding: &Finding) -> Value {
         "file": location.map(|it| it.file()),
         "line": location.map(|it| it.line),
         "column": location.map(|it| it.column),
-        "rust": {"impact": impact, "changes": Vec::from_iter(finding.rust.iter().map(|change| &change.message))},
+        "rust": {"impact": finding.rust_impact().to_string(), "changes": changes},
         "witness": witness.map(|it| &it.document),
     });
     let optional = [
@@ -61,7 +57,7 @@ fn finding(finding: &Finding) -> Value {
 }
 
 fn effect(effect: &Effect) -> Value {
-    json!({"fate": effect.kind.name(), "field": effect.path.to_string(), "message": effect.detail})
+    json!({"fate": effect.kind.to_string(), "field": effect.path.to_string(), "message": effect.detail})
 }
 
 fn document(document: &AffectedDocument) -> Value {

@@ -11,10 +11,10 @@ pub(super) fn render(report: &Report, style: Style) -> String {
     // Each item has a heading, the number of findings or documents that it covers, and its text.
     let mut items = Vec::new();
     for (shown, collapsed) in report.groups(style.show_all) {
-        items.extend(shown.iter().map(|finding| (heading(finding), 1, item(finding))));
+        items.extend(shown.iter().map(|finding| (Category::of(finding).to_string(), 1, item(finding))));
         if let Some(first) = collapsed.first() {
             let text = format!("- … and {} more **{}** in {}\n", collapsed.len(), first.class, code(&first.schema));
-            items.push((heading(first), collapsed.len(), text));
+            items.push((Category::of(first).to_string(), collapsed.len(), text));
         }
     }
     let affected = report.affected().iter().map(|document| {
@@ -22,19 +22,20 @@ pub(super) fn render(report: &Report, style: Style) -> String {
         for effect in &document.effects {
             text += &format!("  - {}\n", code(&format!("{}: {effect}", document.origin.locate(&effect.path))));
         }
-        ("Affected documents", 1, text)
+        ("Affected documents".to_owned(), 1, text)
     });
     let after_breaking = items.iter().take_while(|(heading, ..)| *heading == "Breaking").count();
     items.splice(after_breaking..after_breaking, affected);
 
     let mut out = format!("## Schema changes\n\n{}.\n", report.summary());
-    let (mut current, mut left_out) = ("", 0);
+    let (mut current, mut left_out) = (String::new(), 0);
     for (heading, count, text) in items {
         if left_out > 0 || (!style.show_all && out.len() + text.len() > MAX_BYTES) {
             left_out += count;
             continue;
-        } else if std::mem::replace(&mut current, heading) != heading {
+        } else if current != heading {
             out += &format!("\n### {heading}\n\n");
+            current = heading;
         }
         out += &text;
     }
@@ -42,15 +43,6 @@ pub(super) fn render(report: &Report, style: Style) -> String {
         out += &format!("\n… and {}, which `--all` lists.\n", counted(left_out, "more item"));
     }
     out
-}
-
-fn heading(finding: &Finding) -> &'static str {
-    match Category::of(finding) {
-        Category::Breaking => "Breaking",
-        Category::Allowed => "Allowed",
-        Category::Behaviour => "Behaviour",
-        Category::Safe => "Safe",
-    }
 }
 
 fn item(finding: &Finding) -> String {

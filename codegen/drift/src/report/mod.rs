@@ -154,8 +154,8 @@ impl Report {
     }
 }
 
-/// The severity of a finding, most severe first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// The severity of a finding, most severe first. Reports show the names of the variants.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
 enum Category {
     Breaking,
     Allowed,
@@ -170,15 +170,6 @@ impl Category {
             Finding { breaking: true, .. } => Self::Breaking,
             Finding { behaviour: true, .. } => Self::Behaviour,
             _ => Self::Safe,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Breaking => "breaking",
-            Self::Allowed => "allowed",
-            Self::Behaviour => "behaviour",
-            Self::Safe => "safe",
         }
     }
 }

@@ -31,7 +31,7 @@ pub(super) fn render(report: &Report, style: Style) -> String {
 /// One finding, and a blank line.
 pub(crate) fn finding_text(finding: &Finding, coloured: bool) -> String {
     let category = Category::of(finding);
-    let title = painted(&format!("{}[{}]", category.name(), finding.class), category, coloured);
+    let title = painted(&format!("{}[{}]", category.to_string().to_lowercase(), finding.class), category, coloured);
     let mut lines = Vec::from_iter(finding.location.iter().map(|location| format!("--> {location}")));
     let mut labelled = Vec::new();
     if matches!(finding.class, Class::CelRuleAdded | Class::CelRuleChanged | Class::CelRuleRemoved) {

@@ -2,7 +2,6 @@
 //! function pointers, and generated code calls the same functions by path.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use keelgen_support::cel::{
     Budget, Error, Result, Value, access, convert, formats, interpolate, lists, net, operators, optionals, quantity,
@@ -11,6 +10,8 @@ use keelgen_support::cel::{
 use keelgen_support::pattern::Pattern;
 
 /// A function in `keelgen_support::cel`, and the CEL signatures that it implements.
+#[derive(derive_more::Debug)]
+#[debug("{}", path.join("::"))]
 pub struct Function {
     /// Its path in `keelgen_support::cel`: the module, and the name.
     pub path: [&'static str; 2],
@@ -58,12 +59,6 @@ impl Function {
     pub(super) fn with_compiled_pattern(&self) -> Option<&'static Self> {
         let [module, name] = self.path;
         COMPILED.iter().find(|other| other.path[0] == module && other.path[1].strip_suffix("_compiled") == Some(name))
-    }
-}
-
-impl fmt::Debug for Function {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.path.join("::"))
     }
 }
 

@@ -1,12 +1,12 @@
 //! CEL's types, and type inference.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use crate::NodeId;
 
 /// The type of an expression.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 #[allow(missing_docs, reason = "most variants are the CEL type of that name")]
 pub enum Type {
     /// Known only at run time.
@@ -21,17 +21,24 @@ pub enum Type {
     Duration,
     Timestamp,
     /// The type of the values that name this type.
+    #[display("type<{_0}>")]
     Type(Box<Type>),
+    #[display("list<{_0}>")]
     List(Box<Type>),
+    #[display("map<{_0}, {_1}>")]
     Map(Box<Type>, Box<Type>),
+    #[display("optional<{_0}>")]
     Optional(Box<Type>),
     /// An object with this node's properties. Different nodes are different types, even if their properties match.
+    #[display("object")]
     Object(NodeId),
     /// The `metadata` of the resource at this node, of which rules see `name` and `generateName`.
+    #[display("object")]
     Metadata(NodeId),
     /// A library's type, such as `Quantity`.
     Library(&'static str),
     /// A type that has not been inferred yet. A checked expression contains none.
+    #[display("dyn")]
     Parameter(usize),
 }
 
@@ -97,29 +104,6 @@ impl Type {
         self.is_open()
             || self == other
             || self.paired(other).is_some_and(|mut pairs| pairs.all(|(a, b)| a.is_at_least_as_general_as(b)))
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::List(item) => return write!(f, "list<{item}>"),
-            Self::Map(key, value) => return write!(f, "map<{key}, {value}>"),
-            Self::Optional(inner) => return write!(f, "optional<{inner}>"),
-            Self::Dyn | Self::Parameter(_) => "dyn",
-            Self::Null => "null",
-            Self::Bool => "bool",
-            Self::Int => "int",
-            Self::Uint => "uint",
-            Self::Double => "double",
-            Self::String => "string",
-            Self::Bytes => "bytes",
-            Self::Duration => "duration",
-            Self::Timestamp => "timestamp",
-            Self::Type(named) => return write!(f, "type<{named}>"),
-            Self::Object(_) | Self::Metadata(_) => "object",
-            Self::Library(name) => name,
-        })
     }
 }
 

@@ -97,19 +97,15 @@ const OFTEN_MISSPELLED: &[&str] = &[
 ];
 
 /// Why a keyword was not applied.
+#[derive(derive_more::From)]
 enum Unapplied {
     /// Its value should have been this.
+    #[from]
     Malformed(&'static str),
     /// It has no effect, for this reason.
     Ignored(String),
     /// It is another tool's extension, which a schema may have without a warning.
     Extension,
-}
-
-impl From<&'static str> for Unapplied {
-    fn from(expected: &'static str) -> Self {
-        Self::Malformed(expected)
-    }
 }
 
 /// Builds the nodes of a schema, and records the work that has to wait until they all exist.

@@ -1,12 +1,12 @@
 //! Kubernetes versions.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::ParseError;
 
 /// A semantic version. When parsing, the `v` is optional and `1.31` means 1.31.0. It is always displayed in full.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("v{}.{}.{}{suffix}", numbers[0], numbers[1], numbers[2])]
 pub struct Version {
     numbers: [u32; 3],
     /// The pre-release and build parts, with their `-` or `+`.
@@ -39,13 +39,6 @@ impl FromStr for Version {
             _ => return Err(ParseError(format!("{text:?} is not a version such as v1.34.3"))),
         };
         Ok(Self { numbers, suffix: suffix.to_owned() })
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [major, minor, patch] = self.numbers;
-        write!(f, "v{major}.{minor}.{patch}{}", self.suffix)
     }
 }
 

@@ -8,7 +8,8 @@ use keelgen_boot::{Origin, Problems, Version, duration};
 use keelgen_kubeadm::bootstrap::v1beta2 as api;
 use serde_json::{Map, Value, json};
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub(super) enum Dialect {
     V1beta2,
     V1beta3,
@@ -56,14 +57,6 @@ impl Dialect {
             (1, 22..=30) => Ok(Self::V1beta3),
             (1, 31..) => Ok(Self::V1beta4),
             _ => Err(format!("Kubernetes {version} is not supported; kubeadm's config is written for 1.15 and later")),
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::V1beta2 => "v1beta2",
-            Self::V1beta3 => "v1beta3",
-            Self::V1beta4 => "v1beta4",
         }
     }
 
@@ -122,7 +115,6 @@ impl Dialect {
 
     /// Makes `document` one of kubeadm's `kind`, with an error for each setting that this dialect lacks.
     fn finish(self, kind: &str, mut document: Value, origin: Origin, problems: &mut Problems) -> (Value, Origin) {
-        let name = self.name();
         let mut lacking: Vec<_> = ADDED.iter().filter(|(_, since)| self < *since).map(|it| it.0.to_owned()).collect();
         lacking.extend(REMOVED.iter().filter(|_| self > Self::V1beta2).map(|pointer| (*pointer).to_owned()));
         if self < Self::V1beta4 {
@@ -134,7 +126,7 @@ impl Dialect {
             let value = take(&mut document, &pointer);
             if !is_dispensable(&pointer, &value) {
                 let message =
-                    format!("cannot reach the node: this Kubernetes version reads kubeadm's {name}, which lacks it");
+                    format!("cannot reach the node: this Kubernetes version reads kubeadm's {self}, which lacks it");
                 problems.error(&origin.member(&pointer[1..].replace('/', ".")), message);
             }
         }
@@ -148,7 +140,7 @@ impl Dialect {
         for token in document.get_mut("bootstrapTokens").and_then(Value::as_array_mut).into_iter().flatten() {
             format_durations(token, "Seconds", 1);
         }
-        *slot(&mut document, "/apiVersion") = format!("kubeadm.k8s.io/{name}").into();
+        *slot(&mut document, "/apiVersion") = format!("kubeadm.k8s.io/{self}").into();
         *slot(&mut document, "/kind") = kind.into();
         (document, origin)
     }

@@ -1,7 +1,5 @@
 //! Butane's variants and versions, and the features that each supports.
 
-use std::fmt;
-
 use serde_json::{Map, Value};
 
 use super::super::section::Section;
@@ -27,6 +25,8 @@ const VERSIONS: [(&str, u8, &[&str]); 16] = [
 ];
 
 /// One version of one variant.
+#[derive(derive_more::Display)]
+#[display("{variant} {version}")]
 pub(in super::super) struct Specification {
     variant: &'static str,
     version: &'static str,
@@ -102,11 +102,5 @@ fn introduced(parent: &str, key: &str, value: &Value) -> u8 {
         // 3.4.0 and 3.5.0 accept the setuid, setgid and sticky bits, but Ignition clears them.
         ("files" | "directories", "mode") if value.as_u64().is_some_and(|mode| mode > 0o777) => 6,
         _ => 0,
-    }
-}
-
-impl fmt::Display for Specification {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.variant, self.version)
     }
 }
