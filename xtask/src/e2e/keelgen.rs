@@ -60,7 +60,7 @@ impl<'a> Keelgen<'a> {
             let entry = entry?;
             nodes.push((entry.file_name().to_string_lossy().into_owned(), fs::read(entry.path())?));
         }
-        nodes.retain(|(name, _)| name != "secrets.yaml");
+        nodes.retain(|(name, _)| !name.starts_with("secrets.yaml"));
         nodes.sort();
         Ok(nodes)
     }
