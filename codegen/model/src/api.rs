@@ -1,6 +1,7 @@
 //! One loaded schema: a version of a kind, or a bare JSON Schema.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use keelgen_support::KindInfo;
 use keelgen_support::conversion::Table;
@@ -85,6 +86,8 @@ pub struct Kind {
     pub crd: Value,
     /// This version's entry in `versions`, in the same format and without `schema`.
     pub entry: Value,
+    /// The CRD as it is written, but with every schema emptied. The versions of one document share it.
+    pub outline: Arc<Value>,
 }
 
 impl Kind {

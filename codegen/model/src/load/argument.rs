@@ -60,6 +60,7 @@ impl Binding {
             is_bound: true,
             crd,
             entry: json!({"name": version, "served": true, "storage": true}),
+            outline: Default::default(),
         }
     }
 }

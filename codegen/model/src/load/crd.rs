@@ -1,5 +1,7 @@
 //! Reads a CustomResourceDefinition of apiextensions v1 or v1beta1.
 
+use std::sync::Arc;
+
 use keelgen_support::document::{Diagnostic, Document};
 use serde_json::{Map, Value, json};
 
@@ -14,7 +16,7 @@ pub(super) fn is_crd(document: &Document) -> bool {
 /// One [`Api`] for each version.
 pub(super) fn load(document: Document, read: &ReadFile<'_>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Api> {
     let (crd_place, is_beta) = (Place::of(&document.origin), document.api_version().ends_with("/v1beta1"));
-    let place = crd_place.field("spec");
+    let (place, outline) = (crd_place.field("spec"), Arc::new(without_schemas(&document.value)));
     let Value::Object(mut manifest) = document.value else { return Vec::new() };
     let Some(Value::Object(mut spec)) = manifest.remove("spec") else {
         diagnostics.push(place.error("a CustomResourceDefinition needs a `spec`"));
@@ -68,6 +70,7 @@ pub(super) fn load(document: Document, read: &ReadFile<'_>, diagnostics: &mut Ve
             is_bound: false,
             crd: crd.clone(),
             entry: entry.into(),
+            outline: outline.clone(),
         };
         let dialect = if prunes { Dialect::Crd } else { Dialect::Unpruned };
         apis.push(
@@ -76,6 +79,17 @@ pub(super) fn load(document: Document, read: &ReadFile<'_>, diagnostics: &mut Ve
         );
     }
     apis
+}
+
+fn without_schemas(value: &Value) -> Value {
+    let copy = |key: &str, it: &Value| {
+        if key == "openAPIV3Schema" && it.is_object() { json!({}) } else { without_schemas(it) }
+    };
+    match value {
+        Value::Object(members) => members.iter().map(|(key, member)| (key.clone(), copy(key, member))).collect(),
+        Value::Array(items) => items.iter().map(without_schemas).collect(),
+        scalar => scalar.clone(),
+    }
 }
 
 /// The settings that a v1beta1 CRD can declare once for all its versions.
