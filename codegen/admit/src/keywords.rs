@@ -5,7 +5,7 @@ use keelgen_support::check::{Branch, Field};
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use serde_json::Value;
 
-fn check<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
+pub(crate) fn check<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field<'a, Value> {
     check_own(node, if node.is_resource { field.embedded_resource() } else { field })
 }
 

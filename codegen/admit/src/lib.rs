@@ -5,10 +5,12 @@
 mod admission;
 mod conversions;
 mod eval;
+mod installation;
 mod keywords;
 mod messages;
 mod rules;
 
 pub use admission::{admit, validator, validators};
 pub use conversions::conversions;
+pub use installation::{Refusal, refusals};
 pub use messages::{LoadedProtos, message_validator, messages};
