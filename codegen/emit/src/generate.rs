@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use keelgen_admit::{Refusal, refusals};
 use keelgen_model::paths::{CRD_FOLDER, LOCK_FILE};
 use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::document::{Diagnostic, Source};
@@ -36,6 +37,9 @@ pub(crate) fn generate_in(
     diagnostics.extend(proto::settings::without_effect(config, protos.is_some(), has_kinds));
     let messages = protos.as_ref().map(proto::settings::type_paths).unwrap_or_default();
     let modules = lower::lower(&apis, &messages, config, &mut lock, &mut diagnostics);
+    for Refusal { place, message } in refusals(modules.iter().flat_map(|module| module.apis.iter().copied())) {
+        diagnostics.push(place.warning(format!("the API server would refuse to install this CRD: {message}")));
+    }
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(diagnostics.into());
     }
