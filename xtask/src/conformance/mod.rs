@@ -3,6 +3,7 @@
 
 mod crates;
 pub mod drift;
+mod installation;
 pub mod proto;
 mod tally;
 
@@ -86,7 +87,7 @@ fn against_verdicts(arguments: &Arguments, corpus: &Path) -> Result<()> {
             admit.add(&suite.label, cases, &ask_admit(crd, cases)?)?;
         }
     }
-    let admit = admit.finish();
+    let admit = all_of([admit.finish(), installation::run(&suites)]);
     if arguments.admit_only {
         return admit;
     }
