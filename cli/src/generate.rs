@@ -12,6 +12,7 @@ Examples:
   keelgen generate crds/ --out my-apis
   kubectl get crd widgets.example.com -o yaml | keelgen generate - --out widgets
   keelgen generate example.com/v1/Widget=widget.schema.json --out widgets --bin
+  keelgen generate crds/ --out src/apis --module --features kube,apply
   keelgen generate api.proto -I proto --out api
   keelgen generate --check        # every crate in ./keelgen.toml";
 
@@ -22,7 +23,7 @@ pub(crate) struct Arguments {
     /// keelgen.toml are generated
     #[arg(value_name = "SCHEMA|DIR", requires = "out")]
     schemas: Vec<PathBuf>,
-    /// The folder to write the crate to
+    /// The folder to write the crate or the module to
     #[arg(long, value_name = "DIR", requires = "schemas")]
     out: Option<PathBuf>,
     /// The crate's name [default: the name of the folder]
@@ -43,6 +44,15 @@ pub(crate) struct Arguments {
     /// The commit or tag to use with a git URL in --support [default: the one that keelgen was built from]
     #[arg(long, value_name = "REV", requires = "support")]
     support_rev: Option<String>,
+    /// Write a module of your own crate, such as src/apis, instead of a crate
+    #[arg(long, requires = "schemas", conflicts_with = "bin")]
+    module: bool,
+    /// The optional parts to turn on: apply, kube or kube-webhook. In a crate they become default features
+    #[arg(long, value_name = "NAME", value_delimiter = ',', requires = "schemas")]
+    features: Vec<String>,
+    /// Use k8s-openapi's types in place of the CRDs' copies of them, wherever they hold every field
+    #[arg(long, requires = "schemas")]
+    kubernetes_types: bool,
     /// Add a binary named `validate` to the crate
     #[arg(long, requires = "schemas")]
     bin: bool,
@@ -55,18 +65,18 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
-    let Arguments { schemas, out, name, include, rules, conversions, support, support_rev, bin, config, check } =
-        arguments;
-    let crates = match out {
+    let check = arguments.check;
+    let crates = match arguments.out {
         Some(out) => {
             let mut one = Crate::default();
-            (one.out, one.schemas, one.name, one.include, one.rules, one.support, one.bin) =
-                (out, schemas, name, include, rules, support, bin);
-            one.conversions = conversions;
-            one.support_rev = support_rev;
+            (one.out, one.name, one.module, one.bin) = (out, arguments.name, arguments.module, arguments.bin);
+            (one.schemas, one.include) = (arguments.schemas, arguments.include);
+            (one.rules, one.conversions) = (arguments.rules, arguments.conversions);
+            (one.support, one.support_rev) = (arguments.support, arguments.support_rev);
+            (one.features, one.kubernetes_types) = (arguments.features, arguments.kubernetes_types);
             vec![one]
         }
-        None => Config::read(&config.map_or_else(find_config, Ok)?)?.crates,
+        None => Config::read(&arguments.config.map_or_else(find_config, Ok)?)?.crates,
     };
     let command = command_without_check();
     progress::doing(if check { "checking" } else { "generating" });

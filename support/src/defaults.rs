@@ -1,16 +1,28 @@
 //! The trait that fills in the defaults of a typed value.
 
+use std::borrow::Cow;
+
 use crate::nullable::Nullable;
 
 /// A value whose schema may declare defaults.
 pub trait ApplyDefaults {
     /// Fills in every absent field that has a default, at any depth. Doing it twice changes nothing.
     fn apply_defaults(&mut self) {}
+
+    /// Whether `apply_defaults` may change the value in a way that matters to validation.
+    #[doc(hidden)]
+    fn lacks_defaults(&self) -> bool {
+        false
+    }
 }
 
 impl<T: ApplyDefaults> ApplyDefaults for Box<T> {
     fn apply_defaults(&mut self) {
         T::apply_defaults(self);
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        T::lacks_defaults(self)
     }
 }
 
@@ -20,6 +32,10 @@ impl<T: ApplyDefaults> ApplyDefaults for Option<T> {
             value.apply_defaults();
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        self.as_ref().is_some_and(T::lacks_defaults)
+    }
 }
 
 impl<T: ApplyDefaults> ApplyDefaults for Nullable<T> {
@@ -27,6 +43,10 @@ impl<T: ApplyDefaults> ApplyDefaults for Nullable<T> {
         if let Some(value) = self.as_mut() {
             value.apply_defaults();
         }
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        self.as_ref().is_some_and(T::lacks_defaults)
     }
 }
 
@@ -36,6 +56,10 @@ impl<T: ApplyDefaults> ApplyDefaults for Vec<T> {
             item.apply_defaults();
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        self.iter().any(T::lacks_defaults)
+    }
 }
 
 impl<K, T: ApplyDefaults> ApplyDefaults for std::collections::BTreeMap<K, T> {
@@ -44,4 +68,17 @@ impl<K, T: ApplyDefaults> ApplyDefaults for std::collections::BTreeMap<K, T> {
             value.apply_defaults();
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        self.values().any(T::lacks_defaults)
+    }
+}
+
+/// The value with its defaults. It is copied only if it lacks one.
+pub(crate) fn defaulted<T: ApplyDefaults + Clone>(value: &T) -> Cow<'_, T> {
+    let mut value = Cow::Borrowed(value);
+    if value.lacks_defaults() {
+        value.to_mut().apply_defaults();
+    }
+    value
 }

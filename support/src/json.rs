@@ -21,6 +21,15 @@ pub fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Opti
     serde::Deserialize::deserialize(deserializer).map(Some)
 }
 
+/// Serializes each whole `f64` in a value as an integer. The API server returns `2` for `2.0`, and takes a `2.0` that is
+/// written back for a change.
+#[doc(hidden)]
+pub fn whole_numbers<S: serde::Serializer>(value: &impl serde::Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut value = of(value);
+    normalize_numbers(&mut value);
+    serde::Serialize::serialize(&value, serializer)
+}
+
 /// Deserializes a schema's default into a type that keelgen did not generate.
 ///
 /// # Panics

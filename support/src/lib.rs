@@ -10,19 +10,25 @@ mod convert;
 mod defaults;
 mod enums;
 mod int_or_string;
+mod json_schema;
 mod kind;
 mod kube;
 mod meta;
 mod nullable;
+mod parse;
 mod path;
 mod report;
 mod strict;
+mod text;
 
+pub mod apply;
 #[cfg(feature = "documents")]
 pub mod document;
 pub mod json;
 #[cfg(feature = "protobuf")]
 pub mod proto;
+#[cfg(feature = "webhook")]
+pub mod webhook;
 
 #[doc(hidden)]
 pub mod admission;
@@ -32,6 +38,8 @@ pub mod catalog;
 pub mod cel;
 #[doc(hidden)]
 pub mod check;
+#[doc(hidden)]
+pub mod conditions;
 #[doc(hidden)]
 pub mod conversion;
 #[doc(hidden)]
@@ -58,13 +66,16 @@ pub use admission::{Admit, Kind, Options, UnknownFields, Verdict};
 pub use check::Validate;
 #[doc(inline)]
 pub use conversion::{ConvertFrom, Converted, Lost};
-pub use convert::{ConvertError, convert};
+pub use convert::{ConvertError, convert, unknown_fields};
 pub use defaults::ApplyDefaults;
 pub use enums::UnknownValue;
 pub use int_or_string::IntOrString;
+#[doc(hidden)]
+pub use json_schema::assemble_schema;
 pub use kind::{KindInfo, Scale};
-pub use meta::{ObjectMeta, OwnerReference};
+pub use meta::{FieldsV1, ManagedFieldsEntry, ObjectMeta, OwnerReference, Time};
 pub use nullable::Nullable;
+pub use parse::{Parse, ParseError, Quantity, format_time};
 #[doc(hidden)]
 pub use path::Hop;
 pub use path::{Path, Step};
@@ -76,3 +87,8 @@ pub use serde;
 #[cfg(feature = "sources")]
 #[doc(hidden)]
 pub static SOURCES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");
+
+/// The oldest Rust that builds this crate and generated code.
+#[cfg(feature = "sources")]
+#[doc(hidden)]
+pub const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");

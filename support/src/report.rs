@@ -174,6 +174,13 @@ pub struct Report {
 }
 
 impl Report {
+    /// The report on an object that lacks the top-level field `name`.
+    #[doc(hidden)]
+    pub fn missing(name: &str) -> Self {
+        let problem = Problem::new(Path::default().field(name), Reason::Required, "is required");
+        Self { errors: vec![problem], ..Self::default() }
+    }
+
     /// Whether there is no error. There may be warnings.
     #[inline]
     pub fn is_valid(&self) -> bool {

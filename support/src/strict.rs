@@ -77,6 +77,13 @@ impl<'de, const EXACT: bool> Visitor<'de> for StrictVisitor<EXACT> {
             }
             members.insert(key, entries.next_value::<Strict<EXACT>>()?.0);
         }
+        // With its feature `arbitrary_precision`, serde_json passes a number as a map with one private key.
+        if members.len() == 1
+            && members.keys().all(|key| key.starts_with("$serde_json"))
+            && let Ok(Value::Number(number)) = Value::deserialize(&members)
+        {
+            return number.as_f64().map(Value::from).ok_or_else(|| A::Error::custom("number out of range"));
+        }
         Ok(members.into())
     }
 }

@@ -13,7 +13,8 @@ fn main() -> Result<(), Failure> {
     ];
     for (name, schemas) in plain {
         let mut config = Crate::default();
-        config.name = Some(name.to_owned());
+        (config.name, config.features) =
+            (Some(name.to_owned()), Vec::from_iter(name.ends_with("crds").then(|| "apply".to_owned())));
         config.schemas = schemas.iter().map(|schema| Path::new("fixtures").join(schema)).collect();
         keelgen_emit::build(&config)?;
     }
@@ -21,6 +22,10 @@ fn main() -> Result<(), Failure> {
     config.name = Some("converted".to_owned());
     config.schemas.push("../../examples/conversions/crd.yaml".into());
     config.conversions.push("../../examples/conversions/conversions.yaml".into());
+    keelgen_emit::build(&config)?;
+    let mut config = Crate::default();
+    (config.name, config.features) = (Some("controller".to_owned()), vec!["apply".to_owned()]);
+    config.schemas.push("fixtures/controller.yaml".into());
     keelgen_emit::build(&config)?;
     for mut config in Config::read(Path::new("fixtures/settings/keelgen.toml"))?.crates {
         // A build script must not write into the checkout.

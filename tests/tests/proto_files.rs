@@ -140,7 +140,7 @@ fn input_that_would_overflow_the_stack_or_hang_is_rejected() {
 #[test]
 fn a_setting_that_cannot_apply_is_a_warning_at_its_line() {
     let project = project!();
-    let settings = "all-optional = true\nkeep-unknown-fields = true\nkube-version = '4'\n\
+    let settings = "all-optional = true\nkubernetes-types = true\nkube-version = '4'\n\
         rename = { Order = 'Sale' }\nreplace = { 'v1::Item' = 'u8' }\nderive = { Item = ['PartialOrd'] }\n";
     let config = format!("[[crate]]\nout = 'api'\nschemas = ['a.proto']\n{settings}");
     project.write("a.proto", format!("{HEAD}message Order {{}}\nmessage Item {{}}")).write("keelgen.toml", &config);

@@ -16,7 +16,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     // Running from the root keeps the paths in messages short.
     std::env::set_current_dir(crate::root())?;
     let mode = if arguments.check { Mode::Check { command: "cargo xtask codegen" } } else { Mode::Write };
-    let run = keelgen_emit::run(&Config::read(Path::new(Config::FILE_NAME))?.crates, mode)?;
+    let mut crates = Config::read(Path::new(Config::FILE_NAME))?.crates;
+    crates.extend(Config::read(&Path::new("examples/operator").join(Config::FILE_NAME))?.crates);
+    let run = keelgen_emit::run(&crates, mode)?;
     for diagnostic in &run.diagnostics {
         eprintln!("{diagnostic}");
     }

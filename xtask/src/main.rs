@@ -9,6 +9,7 @@ mod demo;
 mod drift;
 mod e2e;
 mod install;
+mod kubernetes_types;
 mod process;
 mod scratch;
 
@@ -23,6 +24,8 @@ use clap::Parser;
 enum Task {
     /// Regenerate the crates listed in keelgen.toml
     Codegen(codegen::Arguments),
+    /// Regenerate the generator's table of Kubernetes' own types from k8s-openapi
+    KubernetesTypes(kubernetes_types::Arguments),
     /// Regenerate, then render every cluster in examples/ into target/demo
     Demo,
     /// Compare both validators with the recorded responses of a real API server
@@ -40,6 +43,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Codegen(arguments) => codegen::run(&arguments),
+        Task::KubernetesTypes(arguments) => kubernetes_types::run(&arguments),
         Task::Demo => demo::run(),
         Task::Conformance(arguments) => conformance::run(&arguments),
         Task::Drift(arguments) => drift::run(&arguments),

@@ -7,13 +7,14 @@ use keelgen_support::document::Diagnostic;
 use crate::config::Crate;
 use crate::failure::Failure;
 use crate::generate::generate_in;
-use crate::package::Layout;
+use crate::layout::{Feature, Placement};
 
 /// Generates modules into Cargo's `OUT_DIR`, and tells Cargo to run the build script again when an input changes.
 ///
 /// Use them with `include!(concat!(env!("OUT_DIR"), "/keelgen/src/lib.rs"));`, and depend on `keelgen-support` and
-/// `serde`. To generate two sets of modules, give each a `name`, which replaces `keelgen` in that path. If your crate
-/// has a feature named `kube` and it is enabled, the kinds are kube-rs resources.
+/// `serde`. To generate two sets of modules, give each a `name`, which replaces `keelgen` in that path. The parts
+/// `apply`, `kube` and `kube-webhook` are generated if `features` lists them, or if your crate has an enabled feature of
+/// that name.
 ///
 /// If `out` is set, the type names are recorded in a keelgen.lock in that folder, which you should commit. Otherwise
 /// they are chosen again on every build, and a change to a schema may change them.
@@ -24,12 +25,13 @@ pub fn build(config: &Crate) -> Result<(), Failure> {
     let keeps_names = !config.out.as_os_str().is_empty();
     // `src` never has a lock file, so an earlier build can't affect the names.
     let names_from = if keeps_names { config.resolve(&config.out) } else { folder.join("src") };
-    let output = generate_in(
-        config,
-        folder,
-        &names_from,
-        Layout::Included { kube: std::env::var_os("CARGO_FEATURE_KUBE").is_some() },
-    )?;
+    let mut config = config.clone();
+    for name in Feature::ALL.map(Feature::name) {
+        if std::env::var_os(format!("CARGO_FEATURE_{}", name.to_uppercase().replace('-', "_"))).is_some() {
+            config.features.push(name.to_owned());
+        }
+    }
+    let output = generate_in(&config, folder, &names_from, Placement::Included)?;
     output.write()?;
     if keeps_names {
         output.write_lock_to(&names_from)?;

@@ -9,6 +9,8 @@ use keelgen_support::document::{Diagnostic, Severity, Source};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::kubernetes::K8S_OPENAPI;
+
 /// The crates of a project.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -53,7 +55,7 @@ impl Config {
 }
 
 /// What to generate, and how.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, smart_default::SmartDefault, Deserialize)]
 #[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Crate {
@@ -75,6 +77,10 @@ pub struct Crate {
     pub support: Option<String>,
     /// The commit or tag to use if `support` is a git URL. By default it is the generator's own.
     pub support_rev: Option<String>,
+    /// Whether `out` is a module of an existing crate, such as `src/apis`, and not a crate of its own.
+    pub module: bool,
+    /// The optional parts to turn on: `apply`, `kube` and `kube-webhook`. In a crate they become default features.
+    pub features: Vec<String>,
     /// Whether the crate gets a binary named `validate`.
     pub bin: bool,
     /// The kinds to generate. If the list is empty, all kinds are generated.
@@ -82,7 +88,10 @@ pub struct Crate {
     /// The versions to generate, as `VERSION` or `GROUP/VERSION`. If the list is empty, all versions are generated.
     pub versions: Vec<String>,
     /// Whether every struct keeps the fields that its schema does not declare.
+    #[default = true]
     pub keep_unknown_fields: bool,
+    /// Whether k8s-openapi's types are used in place of the schema's copies of them, wherever they hold every field.
+    pub kubernetes_types: bool,
     /// Whether required fields are optional in Rust. `validate` still requires them.
     pub all_optional: bool,
     /// Derives for every type.
@@ -110,6 +119,11 @@ impl Crate {
     /// Resolves a path from these settings against the folder of keelgen.toml.
     pub fn resolve(&self, path: &Path) -> PathBuf {
         self.base.join(path)
+    }
+
+    /// The version of k8s-openapi that generated code uses.
+    pub(crate) fn k8s_openapi(&self) -> &str {
+        self.k8s_openapi_version.as_deref().unwrap_or(K8S_OPENAPI)
     }
 
     /// An error about a setting, located at the first occurrence of `written` in keelgen.toml.

@@ -12,15 +12,15 @@ use keelgen_support::parallel;
 
 use crate::config::Crate;
 use crate::failure::Failure;
+use crate::layout::{Feature, Layout, Placement};
 use crate::lock::{self, Lock};
 use crate::output::Output;
-use crate::package::{self, Layout};
-use crate::{lower, proto, rust};
+use crate::{lower, package, proto, rust};
 
 /// Generates every file of a crate in memory. Nothing is written until [`Output::write`].
 pub fn generate(config: &Crate) -> Result<Output, Failure> {
     let folder = config.resolve(&config.out);
-    generate_in(config, folder.clone(), &folder, Layout::Package)
+    generate_in(config, folder.clone(), &folder, if config.module { Placement::Module } else { Placement::Package })
 }
 
 /// `names_from` is the folder whose keelgen.lock records the names from earlier runs.
@@ -28,7 +28,7 @@ pub(crate) fn generate_in(
     config: &Crate,
     folder: PathBuf,
     names_from: &Path,
-    layout: Layout,
+    placement: Placement,
 ) -> Result<Output, Failure> {
     let (Model { apis, protos, warnings: mut diagnostics }, inputs) = load(config)?;
     let previous = Lock::read(&folder)?;
@@ -44,16 +44,17 @@ pub(crate) fn generate_in(
         return Err(diagnostics.into());
     }
 
-    let kube = layout.has_kube() && has_kinds;
+    let layout = Layout::new(placement, config, has_kinds)?;
     let mut files = BTreeMap::new();
-    for texts in parallel::map(&modules, |module| rust::module_files(module, kube)) {
+    for texts in parallel::map(&modules, |module| rust::module_files(module, &layout, config)) {
         files.extend(texts?);
     }
-    if kube {
-        files.extend(rust::crd_files(&modules).into_iter().map(|(name, text)| (format!("{CRD_FOLDER}/{name}"), text)));
+    if layout.has(Feature::Kube) {
+        let crds = rust::crd_files(&modules, &apis);
+        files.extend(crds.into_iter().map(|(name, text)| (format!("src/{CRD_FOLDER}/{name}"), text)));
     }
     let protobuf = protos.as_ref().map(|protos| proto::part(protos, config)).transpose()?;
-    files.append(&mut package::files(config, &folder, &modules, protobuf, layout, kube)?);
+    let mut files = package::complete(files, config, &folder, &modules, protobuf, &layout, &mut diagnostics)?;
 
     (lock.generator, lock.files) = (lock::GENERATOR.to_owned(), files.keys().cloned().collect());
     files.insert(LOCK_FILE.to_owned(), lock.to_text());

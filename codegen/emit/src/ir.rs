@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use keelgen_model::{Api, NodeRef};
 use proc_macro2::{Ident, TokenStream};
 
+use crate::kubernetes;
+
 /// The types of one group and version, or of one bare schema.
 #[derive(Default)]
 pub(crate) struct Module<'m> {
@@ -17,6 +19,8 @@ pub(crate) struct Module<'m> {
     pub types: Vec<TypeDef<'m>>,
     /// Definitions that are neither structs nor enums.
     pub aliases: Vec<Alias<'m>>,
+    /// The minor version of Kubernetes that has every field for which the module uses k8s-openapi's types.
+    pub oldest_kubernetes: Option<u32>,
 }
 
 impl<'m> Module<'m> {
@@ -32,7 +36,7 @@ impl<'m> Module<'m> {
     /// The types that are declared here, by name.
     pub fn own_types(&self) -> Vec<(TypeId, &TypeDef<'m>)> {
         let all = self.types.iter().enumerate().map(|(index, def)| (TypeId(index), def));
-        let mut own: Vec<_> = all.filter(|(_, def)| def.import.is_none()).collect();
+        let mut own: Vec<_> = all.filter(|(_, def)| def.import.is_none() && !def.is_hidden).collect();
         own.sort_by_cached_key(|(_, def)| (def.root_of().is_none(), def.name.clone()));
         own
     }
@@ -45,7 +49,7 @@ impl<'m> Module<'m> {
 
     /// The struct that `ty` refers to, if generated code can access its fields.
     pub fn struct_of(&self, ty: &Ty<'m>) -> Option<&Struct<'m>> {
-        self.def_of(ty).filter(|def| def.replacement.is_none())?.as_struct()
+        self.def_of(ty).filter(|def| def.replacement.is_none() && !def.is_hidden)?.as_struct()
     }
 
     pub fn def_of(&self, ty: &Ty<'m>) -> Option<&TypeDef<'m>> {
@@ -72,7 +76,8 @@ impl<'m> Module<'m> {
 
     /// Whether generated code can read a value only through its JSON form.
     pub fn is_opaque(&self, ty: &Ty<'m>) -> bool {
-        matches!(ty.form, Form::Metadata) || self.def_of(ty).is_some_and(|def| def.replacement.is_some())
+        matches!(ty.form, Form::Metadata)
+            || self.def_of(ty).is_some_and(|def| def.replacement.is_some() || def.is_hidden)
     }
 }
 
@@ -82,10 +87,12 @@ pub(crate) struct TypeId(pub usize);
 /// A struct or an enum.
 pub(crate) struct TypeDef<'m> {
     pub name: String,
-    /// Earlier names of the type, which are kept as aliases.
-    pub former_names: Vec<String>,
+    /// Its other names: those that it had earlier, and those that single fields use.
+    pub aliases: Vec<String>,
     /// The first schema node that has this type. The others differ only in documentation, default and nullability.
     pub node: NodeRef<'m>,
+    /// Every schema node that has this type.
+    pub sites: Vec<Site<'m>>,
     pub body: Body<'m>,
     /// Equal for equal types, in all modules. A type that is nominal or part of a cycle has none.
     pub shape_key: Option<usize>,
@@ -93,7 +100,47 @@ pub(crate) struct TypeDef<'m> {
     pub import: Option<Import>,
     /// The user's type, if this type is only an alias of it.
     pub replacement: Option<Snippet>,
+    /// Whether the type occurs only inside k8s-openapi's types, so that it needs no declaration.
+    pub is_hidden: bool,
     pub derives: Vec<Snippet>,
+}
+
+/// A place in a schema that has a struct or an enum.
+#[derive(Clone)]
+pub(crate) struct Site<'m> {
+    pub node: NodeRef<'m>,
+    /// The kind or the definition that `path` starts from.
+    pub root: NodeRef<'m>,
+    pub is_in_kind: bool,
+    pub path: Vec<Segment<'m>>,
+    /// The Kubernetes type that the node is a copy of.
+    pub kubernetes: Option<&'static kubernetes::Type>,
+}
+
+/// A field on the way to a [`Site`].
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Segment<'m> {
+    pub wire_name: &'m str,
+    /// Whether the way continues in the items of a list or the values of a map.
+    pub is_collection: bool,
+}
+
+impl<'m> Site<'m> {
+    pub fn root_name(&self) -> &'m str {
+        self.root.node().definition.as_ref().map_or("", |definition| &definition.name)
+    }
+
+    pub fn field_name(&self) -> &'m str {
+        self.path.last().map_or("", |segment| segment.wire_name)
+    }
+}
+
+/// The site as `keelgen explain` takes it, such as `Widget.spec.size`.
+impl std::fmt::Display for Site<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.root_name())?;
+        self.path.iter().try_for_each(|segment| write!(f, ".{}", segment.wire_name))
+    }
 }
 
 impl<'m> TypeDef<'m> {
@@ -103,6 +150,17 @@ impl<'m> TypeDef<'m> {
 
     pub fn as_struct(&self) -> Option<&Struct<'m>> {
         if let Body::Struct(body) = &self.body { Some(body) } else { None }
+    }
+
+    /// Whether the settings ask for schemars' trait, which is implemented from the schema and not derived.
+    pub fn has_json_schema(&self) -> bool {
+        self.replacement.is_none() && self.derives.iter().any(|derive| derive.name() == "JsonSchema")
+    }
+
+    /// The Kubernetes type that all sites are a copy of.
+    pub fn kubernetes(&self) -> Option<&'static kubernetes::Type> {
+        let first = self.sites.first()?.kubernetes?;
+        self.sites.iter().all(|site| site.kubernetes.is_some_and(|it| it.name == first.name)).then_some(first)
     }
 
     pub fn root_of(&self) -> Option<&'m Api> {
@@ -121,6 +179,10 @@ pub(crate) struct Snippet(String);
 impl Snippet {
     pub fn of(parsed: impl quote::ToTokens) -> Self {
         Self(parsed.to_token_stream().to_string())
+    }
+
+    pub fn is_from_k8s_openapi(&self) -> bool {
+        self.0.trim_start_matches([':', ' ']).starts_with("k8s_openapi ")
     }
 
     /// The last segment of a path.
@@ -166,7 +228,7 @@ pub(crate) struct Variant {
     pub wire_name: String,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Struct<'m> {
     /// Sorted by wire name.
     pub fields: Vec<Field<'m>>,
@@ -186,6 +248,11 @@ impl<'m> Struct<'m> {
         self.fields.iter().find(|field| field.wire_name == wire_name)
     }
 
+    /// `extra`, if a valid value can have anything in it.
+    pub fn allowed_extra(&self) -> Option<&Extra<'m>> {
+        self.extra.as_ref().filter(|extra| extra.is_allowed)
+    }
+
     /// The types of the fields, and of the values in `extra`.
     pub fn parts(&self) -> impl Iterator<Item = &Ty<'m>> {
         self.fields.iter().map(|field| &field.ty).chain(self.extra.iter().flat_map(|extra| &extra.values))
@@ -202,10 +269,13 @@ impl<'m> Struct<'m> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Extra<'m> {
     pub name: String,
     /// `None` if the values can be any JSON.
     pub values: Option<Ty<'m>>,
+    /// Whether the schema allows such keys. If not, the map only keeps the fields of a newer schema.
+    pub is_allowed: bool,
 }
 
 /// A struct's field. Its Rust type is, with `T` for the form (in a `Box` if `boxed`):
@@ -214,6 +284,7 @@ pub(crate) struct Extra<'m> {
 /// |---|---|---|
 /// | always there | `T` | `Option<T>` |
 /// | optional | `Option<T>` | `Nullable<T>` |
+#[derive(Clone)]
 pub(crate) struct Field<'m> {
     pub name: String,
     pub wire_name: String,
@@ -224,6 +295,8 @@ pub(crate) struct Field<'m> {
     pub is_envelope: bool,
     /// Whether a rules file marks the field as secret. That applies to every use of the struct.
     pub secret: bool,
+    /// The alias by which the field refers to a type that it shares with unrelated fields.
+    pub type_alias: Option<String>,
 }
 
 impl Field<'_> {

@@ -18,6 +18,8 @@ mod config;
 mod failure;
 mod generate;
 mod ir;
+mod kubernetes;
+mod layout;
 mod lock;
 mod lower;
 mod messages;

@@ -1,8 +1,9 @@
 //! keelgen.lock, which records the generated files of a folder, the generator's version and the assigned names.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
+use keelgen_model::Definition;
 use keelgen_model::paths::LOCK_FILE;
 use keelgen_support::document::{Diagnostic, Source, not_a_file};
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,10 @@ pub(crate) struct Lock {
 #[serde(default)]
 pub(crate) struct ModuleNames {
     pub path: String,
+    /// Whether the copies of two Kubernetes types are different types even if their schemas are equal. A module that
+    /// was first generated without this keeps its shared types.
+    #[serde(rename = "separates-kubernetes-types", skip_serializing_if = "std::ops::Not::not")]
+    pub separates_kubernetes_types: bool,
     pub types: BTreeMap<String, TypeNames>,
 }
 
@@ -39,6 +44,12 @@ pub(crate) struct TypeNames {
     /// The names of types that were merged into this one when they became identical.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
+    /// The aliases by which single fields refer to the type, by their places.
+    #[serde(rename = "field-aliases", skip_serializing_if = "BTreeMap::is_empty")]
+    pub field_aliases: BTreeMap<String, String>,
+    /// The Kubernetes type that this is a copy of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kubernetes: Option<String>,
     /// The fields or enum values, as they are written in documents.
     pub members: Vec<String>,
     /// The name of the field that holds additional properties.
@@ -47,6 +58,27 @@ pub(crate) struct TypeNames {
     /// The members that could not have their natural Rust name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub renamed: BTreeMap<String, String>,
+    /// For a shared type, a hash of each field's schema. If the type splits, they tell which part has not changed.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub hashes: BTreeMap<String, String>,
+}
+
+/// The name and the record of the type at each place.
+pub(crate) type ByPlace<'a> = HashMap<&'a str, (&'a str, &'a TypeNames)>;
+
+impl ModuleNames {
+    pub fn by_place(&self) -> ByPlace<'_> {
+        let mut by_place = HashMap::new();
+        for (name, record) in &self.types {
+            by_place.extend(record.at.iter().map(|place| (place.as_str(), (name.as_str(), record))));
+        }
+        by_place
+    }
+}
+
+/// The place of a kind's or a definition's type.
+pub(crate) fn place_of(definition: &Definition) -> String {
+    format!("{}{}", if definition.is_file { "" } else { "#" }, definition.name)
 }
 
 impl Lock {

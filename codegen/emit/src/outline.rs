@@ -39,7 +39,7 @@ pub struct Type {
     pub module: String,
     /// Its name.
     pub name: String,
-    /// Its earlier names, which are kept as aliases.
+    /// Its other names.
     pub aliases: Vec<String>,
     /// The module that declares it, if this one only re-exports it.
     pub declared_in: Option<String>,
@@ -124,7 +124,7 @@ impl<'m> Outliner<'_, 'm> {
         Type {
             module: self.module.path.join("::"),
             name: def.name.clone(),
-            aliases: def.former_names.clone(),
+            aliases: def.aliases.clone(),
             declared_in: def.import.as_ref().map(|import| import.module.join("::")),
             is_enum: matches!(def.body, Body::Enum(_)),
             members,

@@ -217,7 +217,7 @@ impl Output {
 
     /// The lock file can be edited, so the file must also have the `@generated` header. CRDs are JSON and have none.
     fn may_remove(&self, path: &str) -> bool {
-        let is_crd = Path::new(path).starts_with(CRD_FOLDER) && path.ends_with(".json");
+        let is_crd = Path::new(path.trim_start_matches("src/")).starts_with(CRD_FOLDER) && path.ends_with(".json");
         self.is_ours(path) && (is_crd || self.is_marked(path)) && self.obstacle(path).is_none()
     }
 

@@ -11,6 +11,34 @@ const KEYWORDS: &[&str] = &[
     "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
+/// Names that generated code uses for something else.
+pub(crate) const RESERVED_TYPE_NAMES: &[&str] = &[
+    "Admit",
+    "ApplyDefaults",
+    "BTreeMap",
+    "Box",
+    "Clone",
+    "Debug",
+    "Default",
+    "Deserialize",
+    "Err",
+    "From",
+    "IntOrString",
+    "Into",
+    "None",
+    "Nullable",
+    "ObjectMeta",
+    "Ok",
+    "Option",
+    "PartialEq",
+    "Result",
+    "Serialize",
+    "Some",
+    "String",
+    "Validate",
+    "Vec",
+];
+
 /// Whether a name has to be written as a raw identifier.
 pub(crate) fn is_keyword(name: &str) -> bool {
     KEYWORDS.contains(&name)
@@ -53,6 +81,17 @@ fn split(text: &str, names_punctuation: bool) -> Vec<String> {
         }
     }
     plain.to_snake_case().split_terminator('_').map(str::to_owned).collect()
+}
+
+/// The words of a type name, in the case that it has them: `HTTPRoute` gives `HTTP` and `Route`.
+pub(crate) fn parts_of(type_name: &str) -> Vec<String> {
+    let (mut parts, mut rest) = (words(type_name), type_name);
+    for part in &mut parts {
+        if let Some((same, after)) = rest.split_at_checked(part.len()).filter(|it| it.0.eq_ignore_ascii_case(part)) {
+            (*part, rest) = (same.to_owned(), after);
+        }
+    }
+    parts
 }
 
 /// `word` with its first letter in upper case, if that is ASCII.

@@ -1,7 +1,7 @@
 //! The keywords that constrain a value without defining its structure.
 
 use keelgen_support::pattern::Pattern;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::NodeId;
 
@@ -24,6 +24,23 @@ pub enum Keyword {
 }
 
 impl Keyword {
+    /// The keyword as a CRD's schema writes it. A bound is two keys.
+    pub fn to_json(&self) -> Vec<(&'static str, Value)> {
+        match self {
+            Self::Enum(values) => vec![("enum", json!(values))],
+            Self::MaxLength(limit) => vec![("maxLength", json!(limit))],
+            Self::MinLength(limit) => vec![("minLength", json!(limit))],
+            Self::Pattern(pattern) => vec![("pattern", json!(pattern.source()))],
+            Self::Minimum(it) => vec![("minimum", json!(it.value)), ("exclusiveMinimum", json!(it.exclusive))],
+            Self::Maximum(it) => vec![("maximum", json!(it.value)), ("exclusiveMaximum", json!(it.exclusive))],
+            Self::MultipleOf(factor) => vec![("multipleOf", json!(factor))],
+            Self::MinItems(limit) => vec![("minItems", json!(limit))],
+            Self::MaxItems(limit) => vec![("maxItems", json!(limit))],
+            Self::MinProperties(limit) => vec![("minProperties", json!(limit))],
+            Self::MaxProperties(limit) => vec![("maxProperties", json!(limit))],
+        }
+    }
+
     /// The keyword's place in the order in which the API server checks them.
     fn rank(&self) -> u8 {
         match self {

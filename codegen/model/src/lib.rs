@@ -19,4 +19,4 @@ pub use keywords::{Bound, Combinators, Keyword, Keywords};
 pub use load::{Binding, Cache, Found, Loader, Model, ReadFile, SchemaArgument, Sharing};
 pub use place::Place;
 pub use rule::Rule;
-pub use schema::{Definition, Node, NodeId, NodeRef, Schema};
+pub use schema::{Definition, Node, NodeId, NodeRef, Schema, type_keyword};

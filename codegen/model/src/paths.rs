@@ -6,8 +6,8 @@ pub use path_clean::clean;
 
 /// The file in a generated crate that records its files and its names.
 pub const LOCK_FILE: &str = "keelgen.lock";
-/// The folder in a generated crate that holds the copies of its CRDs.
-pub const CRD_FOLDER: &str = "src/crds";
+/// The folder beside the generated modules that holds the copies of their CRDs.
+pub const CRD_FOLDER: &str = "crds";
 
 /// The absolute path without `.` and `..`, whether or not it exists yet.
 pub fn absolute(path: &Path) -> PathBuf {
@@ -29,6 +29,11 @@ pub(crate) fn as_file(path: &Path) -> &Path {
 /// Whether `file` is a copy of a CRD inside a generated crate below `folder`. Such a copy must not be loaded: it would
 /// conflict with the original after an edit, and would still be found after the original is deleted.
 pub fn is_generated_copy(file: &Path, folder: &Path, exists: impl Fn(&Path) -> bool) -> bool {
-    let package = file.ancestors().nth(3).filter(|_| file.parent().is_some_and(|it| it.ends_with(CRD_FOLDER)));
-    package.is_some_and(|it| it != folder && it.starts_with(folder) && exists(&it.join(LOCK_FILE)))
+    let Some(modules) = file.parent().filter(|it| it.ends_with(CRD_FOLDER)).and_then(Path::parent) else {
+        return false;
+    };
+    // The lock file is in the folder of the modules if they are part of the user's crate, and above `src` otherwise.
+    let out =
+        if modules.ends_with("src") { modules.parent() } else { exists(&modules.join("mod.rs")).then_some(modules) };
+    out.is_some_and(|it| it != folder && it.starts_with(folder) && exists(&it.join(LOCK_FILE)))
 }

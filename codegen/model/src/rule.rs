@@ -5,7 +5,7 @@ use keelgen_support::structure::JsonType;
 
 use crate::cel::Expression;
 use crate::place::Place;
-use crate::schema::TYPE_NAMES;
+use crate::schema::type_keyword;
 
 /// A CEL rule.
 #[derive(Clone, Debug)]
@@ -40,6 +40,6 @@ impl Rule {
 
     /// The `type` that the API server prints in the rule's error message.
     pub fn schema_type(&self) -> &'static str {
-        TYPE_NAMES.iter().find(|(_, known)| *known == self.subject).map_or("", |(name, _)| name)
+        type_keyword(self.subject).unwrap_or_default()
     }
 }

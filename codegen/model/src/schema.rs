@@ -22,6 +22,11 @@ pub(crate) const TYPE_NAMES: [(&str, JsonType); 6] = [
     ("string", JsonType::String),
 ];
 
+/// The value of the keyword `type`, if there is one for this type.
+pub fn type_keyword(json_type: JsonType) -> Option<&'static str> {
+    TYPE_NAMES.iter().find(|(_, known)| *known == json_type).map(|(name, _)| *name)
+}
+
 /// The position of a node in its [`Schema`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(crate) usize);

@@ -2,16 +2,17 @@
 
 //! Types, validators and defaults that keelgen generated from schemas.
 //!
-//! Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name. Import the
-//! traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its defaults, or
-//! to read it from a document as the API server would.
+//! Import the traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its
+//! defaults, or to read it from a document as the API server would.
+//!
+//! Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name.
 
 pub mod protobuf;
 pub use protobuf::*;
 mod protobuf_impls;
 
 pub use keelgen_support as support;
-pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
+pub use keelgen_support::{Admit, ApplyDefaults, Kind, Parse, Validate};
 
 pub use ::prost;
 pub use keelgen_support::proto::ProtoJson;
@@ -29,7 +30,3 @@ pub fn validators() -> keelgen_support::catalog::Validators<'static> {
         ) as _,
     ])
 }
-
-/// The CRDs that the crate was generated from, as JSON.
-#[doc(hidden)]
-pub const CRDS: &[&str] = &[];

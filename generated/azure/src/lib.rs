@@ -2,15 +2,16 @@
 
 //! Types, validators and defaults that keelgen generated from schemas.
 //!
-//! Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name. Import the
-//! traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its defaults, or
-//! to read it from a document as the API server would.
+//! Import the traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its
+//! defaults, or to read it from a document as the API server would.
+//!
+//! Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name.
 
 #[cfg(feature = "exp-v1alpha3")]
 pub mod exp;
 
 pub use keelgen_support as support;
-pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
+pub use keelgen_support::{Admit, ApplyDefaults, Kind, Parse, Validate};
 
 /// Returns a validator for each kind whose feature is enabled.
 #[doc(hidden)]

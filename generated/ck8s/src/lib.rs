@@ -2,9 +2,10 @@
 
 //! Types, validators and defaults that keelgen generated from schemas.
 //!
-//! Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name. Import the
-//! traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its defaults, or
-//! to read it from a document as the API server would.
+//! Import the traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its
+//! defaults, or to read it from a document as the API server would.
+//!
+//! Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name.
 
 #[cfg(feature = "bootstrap-v1beta2")]
 pub mod bootstrap;
@@ -16,7 +17,7 @@ pub mod inputs;
 pub mod k8sd;
 
 pub use keelgen_support as support;
-pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
+pub use keelgen_support::{Admit, ApplyDefaults, Kind, Parse, Validate};
 
 /// Returns a validator for each kind whose feature is enabled.
 #[doc(hidden)]

@@ -2,9 +2,10 @@
 
 //! Types, validators and defaults that keelgen generated from schemas.
 //!
-//! Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name. Import the
-//! traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its defaults, or
-//! to read it from a document as the API server would.
+//! Import the traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its
+//! defaults, or to read it from a document as the API server would.
+//!
+//! Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name.
 
 #[cfg(
     any(
@@ -27,9 +28,17 @@ mod keelgen_conversions;
 #[doc(hidden)]
 pub use keelgen_conversions::CONVERSIONS;
 pub use keelgen_support::ConvertFrom;
+/// Answers the API server's request to a conversion webhook.
+#[cfg(feature = "kube-webhook")]
+#[inline]
+pub fn convert_review(
+    review: ::kube::core::conversion::ConversionReview,
+) -> ::kube::core::conversion::ConversionReview {
+    CONVERSIONS.review(&validators(), review)
+}
 
 pub use keelgen_support as support;
-pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
+pub use keelgen_support::{Admit, ApplyDefaults, Kind, Parse, Validate};
 
 /// Returns a validator for each kind whose feature is enabled.
 #[doc(hidden)]

@@ -8,16 +8,16 @@ use serde_json::Value;
 
 use super::direct::{admit_directly, admit_text_directly};
 use super::typed::admit_typed;
-use super::{Filler, Options, Verdict};
+use super::{Filler, Options, UnknownFields, Verdict};
 use crate::check::Validate;
-use crate::defaults::ApplyDefaults;
+use crate::json;
 use crate::kind::KindInfo;
-use crate::report::Report;
+use crate::report::{Reason, Report};
 use crate::shape::Shape;
 use crate::strict::Strict;
 
 /// A type that can be read from a document the way kube-apiserver reads it.
-pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
+pub trait Admit: Validate + Serialize + DeserializeOwned {
     /// Prunes, defaults and validates a document as for a create request. Returns the typed value, or a report of every
     /// problem.
     ///
@@ -46,6 +46,16 @@ pub trait Admit: Validate + ApplyDefaults + Serialize + DeserializeOwned {
     /// Like [`Admit::admit`], but takes options and also returns the warnings of a valid document.
     fn admit_with(document: Value, options: &Options<'_>) -> Verdict<Self> {
         admit_typed(document, options)
+    }
+
+    /// Like [`Validate::validate`], but for an update of `old`. Transition rules run, and errors in unchanged values are
+    /// ignored (validation ratcheting).
+    fn validate_update(&self, old: &Self) -> Result<(), Report> {
+        let old = json::of(old);
+        let options = Options::default().updating(&old).unknown_fields(UnknownFields::Warn).keeping_status();
+        let mut report = Self::admit_with(json::of(self), &options).report;
+        report.warnings.retain(|warning| warning.reason != Reason::UnknownField);
+        report.into_result()
     }
 
     /// The table of the type's fields.

@@ -23,7 +23,7 @@ pub use fill::{Filler, mismatched_default};
 pub use fit::fits;
 pub use options::{Options, UnknownFields, Verdict};
 pub use request::Request;
-pub use through_json::{apply_added_defaults, apply_defaults_as_json, check_added_defaults};
+pub use through_json::{apply_added_defaults, apply_defaults_as_json, check_added_defaults, missing_defaults};
 pub(crate) use typed::admit_as;
 
 use serde_json::Value;

@@ -21,6 +21,15 @@ pub fn apply_defaults_as_json<T: Serialize + DeserializeOwned>(value: &mut T, sh
     edit(value, shape, |document| defaults::apply(shape, document, true));
 }
 
+/// The defaults that `object` lacks, with their paths.
+pub fn missing_defaults<T: Admit>(object: &Value) -> Vec<(Path, Value)> {
+    let (mut completed, mut added) = (object.clone(), Vec::new());
+    defaults::apply(T::SHAPE, &mut completed, true);
+    T::fill_added(&mut Filler::new(T::SHAPE, &mut completed));
+    additions(object, &completed, &Path::default(), &mut added);
+    added.into_iter().map(|(path, value)| (path, value.clone())).collect()
+}
+
 /// Reports each default from a rules file that can't be applied, since `apply_defaults` can't return errors.
 ///
 /// `lacks_one` returns whether a field with a computed default is absent, so that a complete value costs no allocation.

@@ -6,6 +6,8 @@ mod batch;
 mod convert;
 #[cfg(feature = "documents")]
 mod outcome;
+#[cfg(feature = "webhook")]
+mod review;
 mod scope;
 #[cfg(feature = "documents")]
 mod standalone;

@@ -83,7 +83,7 @@ impl Timestamp {
     }
 
     /// Parses a string with `format: date`.
-    pub(super) fn parse_date(text: &str) -> std::result::Result<Self, String> {
+    pub(crate) fn parse_date(text: &str) -> std::result::Result<Self, String> {
         Reader { text, rest: text, layout: DATE }.local_time()
     }
 

@@ -132,3 +132,12 @@ fn parse<T>(
 fn unparsable(type_name: &str) -> Error {
     Error::new(format!("type conversion error from 'string' to '{type_name}'"))
 }
+
+impl Budget {
+    /// Returns the string argument of `function`, and charges for reading all of it.
+    pub(super) fn read_text<'a>(&self, text: &'a Value, function: &str) -> Result<&'a str> {
+        let text = text.text_for(function)?;
+        self.charge_text(text)?;
+        Ok(text)
+    }
+}

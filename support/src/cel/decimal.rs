@@ -97,6 +97,15 @@ impl Decimal {
         }
     }
 
+    /// Divides a multiple of `10^power` by that. Returns `None` if the result does not fit.
+    pub(super) fn count_of(&self, power: i64) -> Option<i64> {
+        let mut count = 0_i64;
+        for position in (power..self.ceiling()).rev() {
+            count = count.checked_mul(10)?.checked_add(self.sign() * i64::from(self.digit(position)))?;
+        }
+        Some(count)
+    }
+
     /// Divides by `10^power` and returns the nearest double.
     pub(super) fn in_units_of(&self, power: i64) -> f64 {
         let digits: String = self.digits.iter().rev().map(|digit| char::from(b'0' + digit)).collect();

@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use super::go::quote;
-use super::{Budget, Error, Result, Value, strings};
+use super::{Budget, Error, Result, Value};
 
 /// An address with the length of its network prefix. The other bits need not be zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,17 +36,17 @@ impl fmt::Display for Cidr {
 
 /// `ip(text)`.
 pub fn ip(budget: &Budget, text: &Value) -> Result<Value> {
-    parse_ip(strings::read(budget, text, "ip")?).map(Value::Ip)
+    parse_ip(budget.read_text(text, "ip")?).map(Value::Ip)
 }
 
 /// `isIP(text)`.
 pub fn is_ip(budget: &Budget, text: &Value) -> Result<bool> {
-    Ok(parse_ip(strings::read(budget, text, "isIP")?).is_ok())
+    Ok(parse_ip(budget.read_text(text, "isIP")?).is_ok())
 }
 
 /// `ip.isCanonical(text)`.
 pub fn is_canonical(budget: &Budget, text: &Value) -> Result<bool> {
-    let text = strings::read(budget, text, "ip.isCanonical")?;
+    let text = budget.read_text(text, "ip.isCanonical")?;
     Ok(parse_ip(text)?.to_string() == text)
 }
 
@@ -90,12 +90,12 @@ pub fn is_global_unicast(ip: &Value) -> Result<bool> {
 
 /// `cidr(text)`.
 pub fn cidr(budget: &Budget, text: &Value) -> Result<Value> {
-    parse_cidr(strings::read(budget, text, "cidr")?).map(Value::Cidr)
+    parse_cidr(budget.read_text(text, "cidr")?).map(Value::Cidr)
 }
 
 /// `isCIDR(text)`.
 pub fn is_cidr(budget: &Budget, text: &Value) -> Result<bool> {
-    Ok(parse_cidr(strings::read(budget, text, "isCIDR")?).is_ok())
+    Ok(parse_cidr(budget.read_text(text, "isCIDR")?).is_ok())
 }
 
 /// `cidr.containsIP(ip)`. The API server reports a string that is not an address as a type error.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::decimal::Decimal;
-use super::{Budget, Error, Result, Value, strings};
+use super::{Budget, Error, Result, Value};
 
 const NANO: i64 = -9;
 const MALFORMED: &str = "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'";
@@ -25,7 +25,7 @@ impl Quantity {
         Self { amount: Decimal::from_scaled(count, scale), scale, count: Some(count) }
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
         let negative = text.starts_with('-');
         let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
         let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
@@ -56,7 +56,12 @@ impl Quantity {
         })
     }
 
-    pub(super) fn compare(&self, other: &Self) -> Ordering {
+    /// The amount in units of `10^scale`, rounded away from zero.
+    pub(crate) fn rounded_count(&self, scale: i64) -> Option<i64> {
+        self.amount.clone().rounded_up(scale).count_of(scale)
+    }
+
+    pub(crate) fn compare(&self, other: &Self) -> Ordering {
         self.amount.compare(&other.amount)
     }
 
@@ -102,12 +107,12 @@ fn multiplier(suffix: &str) -> Option<(usize, i64)> {
 
 /// `quantity(text)`.
 pub fn quantity(budget: &Budget, text: &Value) -> Result<Value> {
-    Ok(Value::Quantity(Arc::new(Quantity::parse(strings::read(budget, text, "quantity")?)?)))
+    Ok(Value::Quantity(Arc::new(Quantity::parse(budget.read_text(text, "quantity")?)?)))
 }
 
 /// `isQuantity(text)`.
 pub fn is_quantity(budget: &Budget, text: &Value) -> Result<bool> {
-    Ok(Quantity::parse(strings::read(budget, text, "isQuantity")?).is_ok())
+    Ok(Quantity::parse(budget.read_text(text, "isQuantity")?).is_ok())
 }
 
 /// `sign(quantity)`.

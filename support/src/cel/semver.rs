@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::go::quote;
-use super::{Budget, Error, Result, Value, strings};
+use super::{Budget, Error, Result, Value};
 use crate::format::is_decimal;
 
 /// A version without its build metadata, which no CEL function exposes.
@@ -110,7 +110,7 @@ fn parse_with(budget: &Budget, function: &str, text: &Value, normalise: &Value) 
 
 /// `semver(text)`.
 pub fn semver(budget: &Budget, text: &Value) -> Result<Value> {
-    Ok(Value::Semver(Arc::new(Version::parse(strings::read(budget, text, "semver")?)?)))
+    Ok(Value::Semver(Arc::new(Version::parse(budget.read_text(text, "semver")?)?)))
 }
 
 /// `semver(text, normalise)`.
@@ -120,7 +120,7 @@ pub fn semver_with(budget: &Budget, text: &Value, normalise: &Value) -> Result<V
 
 /// `isSemver(text)`.
 pub fn is_semver(budget: &Budget, text: &Value) -> Result<bool> {
-    Ok(Version::parse(strings::read(budget, text, "isSemver")?).is_ok())
+    Ok(Version::parse(budget.read_text(text, "isSemver")?).is_ok())
 }
 
 /// `isSemver(text, normalise)`.

@@ -2,6 +2,7 @@
 
 use super::budget::text_cost;
 use super::{Budget, Error, Result, Value, go, native};
+use crate::text::floor_boundary;
 
 /// `text.contains(part)`.
 pub fn contains(budget: &Budget, text: &Value, part: &Value) -> Result<bool> {
@@ -24,36 +25,29 @@ pub(super) fn operand(value: &Value) -> Result<&str> {
 
 /// `text.lowerAscii()`.
 pub fn lower_ascii(budget: &Budget, text: &Value) -> Result<String> {
-    Ok(read(budget, text, "lowerAscii")?.to_ascii_lowercase())
+    Ok(budget.read_text(text, "lowerAscii")?.to_ascii_lowercase())
 }
 
 /// `text.upperAscii()`.
 pub fn upper_ascii(budget: &Budget, text: &Value) -> Result<String> {
-    Ok(read(budget, text, "upperAscii")?.to_ascii_uppercase())
+    Ok(budget.read_text(text, "upperAscii")?.to_ascii_uppercase())
 }
 
 /// `text.trim()`.
 pub fn trim(budget: &Budget, text: &Value) -> Result<String> {
-    Ok(read(budget, text, "trim")?.trim().to_owned())
+    Ok(budget.read_text(text, "trim")?.trim().to_owned())
 }
 
 /// `strings.quote(text)`.
 pub fn quote(budget: &Budget, text: &Value) -> Result<String> {
     let mut quoted = String::from('"');
-    for c in read(budget, text, "strings.quote")?.chars() {
+    for c in budget.read_text(text, "strings.quote")?.chars() {
         match go::short_escape(c) {
             Some(letter) => quoted.extend(['\\', letter]),
             None => quoted.push(c),
         }
     }
     Ok(quoted + "\"")
-}
-
-/// Returns the string argument of `function`, and charges for reading all of it.
-pub(super) fn read<'a>(budget: &Budget, text: &'a Value, function: &str) -> Result<&'a str> {
-    let text = text.text_for(function)?;
-    budget.charge_text(text)?;
-    Ok(text)
 }
 
 /// `text.charAt(position)`.
@@ -115,7 +109,7 @@ pub fn last_index_of(budget: &Budget, text: &Value, part: &Value) -> Result<i64>
 /// `text.lastIndexOf(part, start)`.
 pub fn last_index_of_from(budget: &Budget, text: &Value, part: &Value, start: &Value) -> Result<i64> {
     search_from(budget, "lastIndexOf", [text, part, start], |text, part, start| {
-        text[..text.floor_char_boundary(start + part.len())].rfind(part)
+        text[..floor_boundary(text, start + part.len())].rfind(part)
     })
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Budget, Error, Result, Value, strings};
+use super::{Budget, Error, Result, Value};
 use crate::format::uri;
 
 /// An absolute URL or path.
@@ -22,7 +22,7 @@ impl PartialEq for Url {
 
 /// `url(text)`.
 pub fn url(budget: &Budget, text: &Value) -> Result<Value> {
-    let text = strings::read(budget, text, "url")?;
+    let text = budget.read_text(text, "url")?;
     let parts = uri::parse_request_uri(text).and_then(|_| uri::parse(text));
     let parts =
         parts.map_err(|reason| Error::new(format!("URL parse error during conversion from string: {reason}")))?;
@@ -35,7 +35,7 @@ pub fn url(budget: &Budget, text: &Value) -> Result<Value> {
 
 /// `isURL(text)`.
 pub fn is_url(budget: &Budget, text: &Value) -> Result<bool> {
-    Ok(uri::parse_request_uri(strings::read(budget, text, "isURL")?).is_ok())
+    Ok(uri::parse_request_uri(budget.read_text(text, "isURL")?).is_ok())
 }
 
 /// `url.getScheme()`.

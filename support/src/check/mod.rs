@@ -22,7 +22,6 @@ pub use combinator::Branch;
 pub use field::Field;
 pub use list::correlate;
 pub use pair::{Pair, Scope};
-pub use resource::Metadata;
 pub use rule::Rule;
 pub use run::Checks;
 pub(crate) use run::run_checks;

@@ -82,6 +82,10 @@ impl<T: Subject> Field<'_, T> {
         }
         match self.at.written().map_or(view, Subject::view) {
             View::Int(int) if self.exact => Some(View::Float(int as f64)),
+            // A typed value writes a whole number as an integer, so that is what the server would see.
+            View::Float(float) if !self.exact && is_whole(float) && !self.at.has_document() => {
+                Some(View::Int(truncate(float)))
+            }
             written => Some(written),
         }
     }

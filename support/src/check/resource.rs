@@ -13,53 +13,10 @@ use crate::report::Reason;
 
 const MAX_ANNOTATION_BYTES: usize = 256 * 1024;
 
-/// Implemented by this crate's `ObjectMeta` and by k8s-openapi's.
-pub trait Metadata {
-    /// Checks the metadata of a top-level object or an embedded resource.
-    fn check(&self, at: At<'_>, is_embedded: bool);
-}
-
-/// This is a macro because the two types have the same fields but no trait in common.
-macro_rules! metadata {
-    ($type:ty) => {
-        impl Metadata for $type {
-            fn check(&self, at: At<'_>, is_embedded: bool) {
-                check_names(at, self.name.as_deref(), self.generate_name.as_deref(), is_embedded);
-                if let Some(namespace) = self.namespace.as_deref().filter(|namespace| !namespace.is_empty()) {
-                    at.property("namespace").report_name_errors(namespace, names::dns1123_label(namespace));
-                }
-                if self.generation.is_some_and(|generation| generation < 0) && is_embedded {
-                    at.property("generation").reject(Reason::Invalid, "must not be negative");
-                }
-                if let Some(labels) = &self.labels {
-                    check_labels(at.property("labels"), labels);
-                }
-                if let Some(annotations) = &self.annotations {
-                    check_annotations(at.property("annotations"), annotations);
-                }
-                if let Some(finalizers) = &self.finalizers {
-                    check_finalizers(at.property("finalizers"), finalizers);
-                }
-                let (at, Some(owners)) = (at.property("ownerReferences"), &self.owner_references) else { return };
-                for owner in owners {
-                    check_owner(at, &owner.api_version, [&owner.kind, &owner.name, &owner.uid]);
-                }
-                if owners.iter().filter(|owner| owner.controller == Some(true)).count() > 1 {
-                    at.reject(Reason::Invalid, "only one owner can be the controller");
-                }
-            }
-        }
-    };
-}
-
-metadata!(ObjectMeta);
-#[cfg(feature = "k8s-openapi")]
-metadata!(k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta);
-
 impl At<'_> {
     /// Checks the `metadata` of the object here.
-    pub fn metadata(&self, metadata: &impl Metadata) {
-        metadata.check(self.property("metadata"), false);
+    pub fn metadata(&self, metadata: &ObjectMeta) {
+        check_metadata(self.property("metadata"), metadata, false);
     }
 
     /// Reports a problem that does not come from the schema. Ratcheting never ignores these.
@@ -104,7 +61,7 @@ impl Field<'_, Value> {
                 Some(_) => {}
             }
         }
-        metadata_of(object).check(at.property("metadata"), true);
+        check_metadata(at.property("metadata"), &metadata_of(object), true);
         self
     }
 }
@@ -112,6 +69,32 @@ impl Field<'_, Value> {
 fn metadata_of(object: &Value) -> ObjectMeta {
     // If the metadata could not be decoded, the request has already failed before any check runs.
     object.get("metadata").and_then(|metadata| ObjectMeta::deserialize(metadata).ok()).unwrap_or_default()
+}
+
+fn check_metadata(at: At<'_>, metadata: &ObjectMeta, is_embedded: bool) {
+    check_names(at, metadata.name.as_deref(), metadata.generate_name.as_deref(), is_embedded);
+    if let Some(namespace) = metadata.namespace.as_deref().filter(|namespace| !namespace.is_empty()) {
+        at.property("namespace").report_name_errors(namespace, names::dns1123_label(namespace));
+    }
+    if metadata.generation.is_some_and(|generation| generation < 0) && is_embedded {
+        at.property("generation").reject(Reason::Invalid, "must not be negative");
+    }
+    if let Some(labels) = &metadata.labels {
+        check_labels(at.property("labels"), labels);
+    }
+    if let Some(annotations) = &metadata.annotations {
+        check_annotations(at.property("annotations"), annotations);
+    }
+    if let Some(finalizers) = &metadata.finalizers {
+        check_finalizers(at.property("finalizers"), finalizers);
+    }
+    let (at, Some(owners)) = (at.property("ownerReferences"), &metadata.owner_references) else { return };
+    for owner in owners {
+        check_owner(at, &owner.api_version, [&owner.kind, &owner.name, &owner.uid]);
+    }
+    if owners.iter().filter(|owner| owner.controller == Some(true)).count() > 1 {
+        at.reject(Reason::Invalid, "only one owner can be the controller");
+    }
 }
 
 fn check_names(at: At<'_>, name: Option<&str>, prefix: Option<&str>, is_embedded: bool) {

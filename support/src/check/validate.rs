@@ -1,17 +1,17 @@
 //! The trait that holds the generated checks of a type.
 
 use super::{At, Checks, Pair, Sink, run_checks};
+use crate::defaults::{ApplyDefaults, defaulted};
 use crate::path::Hop;
 use crate::report::Report;
 
 /// A value that can be checked against its schema.
-pub trait Validate: Sized {
+pub trait Validate: ApplyDefaults + Clone {
     /// Checks every constraint and CEL rule, including those from rules files, as if the object were being created.
     ///
-    /// The API server applies defaults first, so call [`apply_defaults`](crate::ApplyDefaults::apply_defaults)
-    /// beforehand to get the same result.
+    /// As in the API server, an absent field is checked with its default.
     fn validate(&self) -> Result<(), Report> {
-        run_checks(&Typed, &Sink::default(), self, None, false).into_result()
+        run_checks(&Typed, &Sink::default(), &*defaulted(self), None, false).into_result()
     }
 
     /// Checks the schema's keywords.

@@ -18,7 +18,7 @@ pub trait ConvertFrom<T: Kind>: Kind {
     ///
     /// It fails if a value cannot be converted, such as a malformed duration, or does not fit this type.
     fn convert_from(source: &T) -> Result<Converted<Self>, Report> {
-        let mut converted = to_document::<T, Self>(&with_defaults(source)?)?;
+        let mut converted = to_document::<T, Self>(&with_defaults(source))?;
         let object = decode(&converted)?;
         converted.invalid = schema_errors::<Self>(&converted);
         Ok(converted.map(|_| object))
@@ -27,10 +27,10 @@ pub trait ConvertFrom<T: Kind>: Kind {
     /// The object in this version, with the values that it cannot hold in an annotation. Converting it back restores
     /// them, except where the object was edited in the meantime.
     fn convert_annotated(source: &T) -> Result<Self, Report> {
-        let source = with_defaults(source)?;
+        let source = with_defaults(source);
         let mut converted = to_document::<T, Self>(&source)?;
         // The way back starts from the defaults of this version, so the annotation must know them.
-        converted.object = with_defaults::<Self>(&decode(&converted)?)?;
+        converted.object = with_defaults::<Self>(&decode(&converted)?);
         Self::conversions().annotate(&source, &mut converted.object)?;
         decode(&converted)
     }
@@ -49,14 +49,13 @@ pub trait ConvertFrom<T: Kind>: Kind {
     fn conversions() -> &'static Conversions<'static>;
 }
 
-fn with_defaults<T: Kind>(source: &T) -> Result<Value, Report> {
-    // A generated type need not be `Clone` if the user replaced one of its parts.
-    let mut copy = T::deserialize(json::of(source)).map_err(|error| report_of(&error))?;
+fn with_defaults<T: Kind>(source: &T) -> Value {
+    let mut copy = source.clone();
     copy.apply_defaults();
     let mut document = json::of(&copy);
     document["apiVersion"] = T::KIND.api_version.into();
     document["kind"] = T::KIND.kind.into();
-    Ok(document)
+    document
 }
 
 fn to_document<From: Kind, To: ConvertFrom<From>>(source: &Value) -> Result<Converted<Value>, Report> {
@@ -78,7 +77,7 @@ fn schema_errors<T: Kind>(converted: &Converted<Value>) -> Vec<Problem> {
 
 /// Validation knows the places of the values that do not fit, and serde does not.
 fn decode<T: Kind>(converted: &Converted<Value>) -> Result<T, Report> {
-    crate::convert::convert(&converted.object).map_err(|error| {
+    crate::convert::decode_without_loss(&converted.object).map_err(|error| {
         let errors = schema_errors::<T>(converted);
         if errors.is_empty() { report_of(&error) } else { Report { errors, ..Report::default() } }
     })

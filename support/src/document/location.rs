@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Source;
+use crate::text::{ceil_boundary, floor_boundary};
 
 /// How many bytes of a long line are shown on each side of a location.
 const CONTEXT_BYTES: usize = 160;
@@ -70,8 +71,8 @@ impl Location {
     /// The bytes of the line that an excerpt is made from.
     pub(super) fn window(&self) -> Range<usize> {
         let (text, line) = (self.source.text(), self.source.line_at(self.offset).1);
-        let start = text.ceil_char_boundary(line.start.max(self.offset.saturating_sub(CONTEXT_BYTES)));
-        start..text.floor_char_boundary(line.end.min(self.offset + CONTEXT_BYTES)).max(start)
+        let start = ceil_boundary(text, line.start.max(self.offset.saturating_sub(CONTEXT_BYTES)));
+        start..floor_boundary(text, line.end.min(self.offset + CONTEXT_BYTES)).max(start)
     }
 
     /// The lines above, the nearest first.

@@ -10,6 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::variables::Template;
 use super::{Diagnostic, Document, Location};
+use crate::text::floor_boundary;
 
 /// The maximum size of the text held in memory at once: a whole file, or one document of a stream.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
@@ -110,9 +111,9 @@ impl Source {
         if let Some(template) = &self.template {
             return Location { is_filled: true, ..template.source.locate(template.written(bytes)) };
         }
-        let offset = self.text.floor_char_boundary(bytes.start);
+        let offset = floor_boundary(&self.text, bytes.start);
         let (index, line) = self.line_at(offset);
-        let end = self.text.floor_char_boundary(bytes.end.min(line.end).max(offset));
+        let end = floor_boundary(&self.text, bytes.end.min(line.end).max(offset));
         Location {
             source: self.clone(),
             offset,
@@ -159,7 +160,7 @@ impl Source {
         if bytes.len() <= BLOCK_BYTES {
             return count(bytes);
         }
-        let start_of = |block: usize| self.text.floor_char_boundary(block * BLOCK_BYTES);
+        let start_of = |block: usize| floor_boundary(&self.text, block * BLOCK_BYTES);
         let table = self.characters_before_blocks.get_or_init(|| {
             let add = |total: &mut usize, block| {
                 Some(std::mem::replace(total, *total + count(start_of(block)..start_of(block + 1))))

@@ -83,7 +83,7 @@ pub fn deserialize<'de, T: ProtoJson, D: Deserializer<'de>>(deserializer: D) -> 
 
 /// `Validate` for a message.
 pub fn validate<T: ProtoJson + Validate>(value: &T) -> Result<(), Report> {
-    let sink = Sink::default();
+    let (sink, value) = (Sink::default(), &*crate::defaults::defaulted(value));
     value.check(sink.root());
     T::check_rules(Pair::new(sink.root(), value, None));
     let mut report = sink.report.take();

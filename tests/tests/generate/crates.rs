@@ -56,7 +56,7 @@ fn one_program_can_use_two_separately_generated_crates() {
         fn main() {
             let mut ship = ShipSpec::default();
             ship.apply_defaults();
-            print!("{:?}, {}", ship.masts, BoatSpec { oars: Some(1) }.validate().unwrap_err());
+            print!("{:?}, {}", ship.masts, BoatSpec { oars: Some(1), ..Default::default() }.validate().unwrap_err());
         }"#;
     let ran = project.write("fleet/src/main.rs", main).cargo("fleet", "run").exits(0);
     assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), ("Some(2), oars: must be at least 2", ""));
@@ -70,7 +70,10 @@ fn one_program_can_use_two_separately_generated_crates() {
 #[test]
 fn the_copy_of_support_has_the_dependencies_of_the_original() {
     let project = project!();
-    project.write("crd.yaml", crd("Ship", "")).keelgen("generate crd.yaml --out out").exits(0);
+    let rule = "{rule: \"self.getHours('Europe/Paris') > 0\"}";
+    let time = format!("at: {{type: string, format: date-time, x-kubernetes-validations: [{rule}]}}");
+    project.write("crd.yaml", crd("Ship", &time)).copy("examples/shop");
+    project.keelgen("generate crd.yaml examples/shop --out out --bin").exits(0);
     let [copy, original, workspace] =
         [project.read("out/support/Cargo.toml"), shipped("support/Cargo.toml"), shipped("Cargo.toml")]
             .map(|text| text.parse::<toml::Table>().unwrap());
@@ -89,14 +92,56 @@ fn the_copy_of_support_has_the_dependencies_of_the_original() {
 }
 
 #[test]
-fn the_copy_of_support_has_no_tests_and_only_the_features_in_use() {
+fn the_copy_of_support_has_no_tests_and_only_the_modules_in_use() {
     let project = project!();
     project.write("crd.yaml", crd("Ship", "")).keelgen("generate crd.yaml --out plain").exits(0);
     project.keelgen("generate crd.yaml --out with-bin --bin").exits(0);
-    let [plain, with_bin] = ["plain", "with-bin"].map(|out| project.read(&format!("{out}/support/src/lib.rs")));
-    for (item, is_in_bin) in [("#[test]", false), ("pub struct Registry", false), ("pub struct Diagnostic", true)] {
-        assert_eq!((plain.contains(item), with_bin.contains(item)), (false, is_in_bin), "{item}");
+    for (module, is_in_bin) in
+        [("format/tests.rs", false), ("proto", false), ("cel/lists.rs", false), ("document", true)]
+    {
+        let has = |out: &str| project.path(&format!("{out}/support/src/{module}")).exists();
+        assert_eq!((has("plain"), has("with-bin")), (false, is_in_bin), "{module}");
     }
+    assert!(!project.read("plain/support/src/pattern.rs").contains("cfg(test)"));
+}
+
+#[test]
+fn a_crate_with_a_description_and_a_licence_can_be_packaged() {
+    let project = project!();
+    let package = "package = { version = '0.3.0', license = 'MIT', description = 'Ships' }";
+    project.write("keelgen.toml", format!("[[crate]]\nout = 'ship-apis'\nschemas = ['crd.yaml']\n{package}\n"));
+    project.write("crd.yaml", crd("Ship", "")).keelgen("generate").exits(0);
+    project.cargo("ship-apis", "package --workspace --no-verify --target-dir packages").exits(0);
+    for name in ["ship-apis", "ship-apis-support"] {
+        assert!(project.path(&format!("packages/package/{name}-0.3.0.crate")).exists(), "{name}");
+    }
+}
+
+/// Cargo turns a feature on for the whole program if any dependency asks for it.
+#[test]
+fn the_features_of_serde_json_do_not_change_a_verdict() {
+    let project = project!();
+    let free = "{type: object, x-kubernetes-preserve-unknown-fields: true}";
+    let set = "{type: array, x-kubernetes-list-type: set, items: {type: number}}";
+    project.write("crd.yaml", crd("Ship", &format!("share: {{type: number, maximum: 1}}, free: {free}, set: {set}")));
+    let serde_json = "serde_json = { version = '1', features = ['arbitrary_precision', 'preserve_order'] }";
+    project.write(
+        "keelgen.toml",
+        format!("[[crate]]\nout = 'ships'\nschemas = ['crd.yaml']\ndependencies = {{ {serde_json} }}\n"),
+    );
+    project.keelgen("generate").exits(0);
+    let main = r##"
+        use ships::{Admit, example::v1::ShipSpec};
+        fn main() {
+            for text in [r#"{"share": 0.50, "free": {"a": 1e-1}}"#, r#"{"share": 1.5}"#, r#"{"set": [0.5, 0.50]}"#] {
+                let verdict = ShipSpec::admit_json(text).map(|it| it.share).map_err(|it| it.errors[0].reason);
+                let parsed = ShipSpec::admit(text.parse::<serde_json::Value>().unwrap());
+                assert_eq!(verdict, parsed.map(|it| it.share).map_err(|it| it.errors[0].reason));
+                print!("{verdict:?} ");
+            }
+        }"##;
+    let ran = project.write("ships/examples/verdicts.rs", main).cargo("ships", "run --example verdicts").exits(0);
+    assert_eq!(ran.stdout, "Ok(Some(0.5)) Err(Invalid) Err(Duplicate) ");
 }
 
 #[test]

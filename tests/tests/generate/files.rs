@@ -71,7 +71,7 @@ fn an_unchanged_file_is_not_rewritten() {
         .write("crd.yaml", crd("Ship", "name: {type: string, minLength: 1}"))
         .keelgen(GENERATE)
         .exits(0)
-        .says("2 written");
+        .says("3 written");
     assert_eq!(modified(), before);
 }
 
@@ -243,8 +243,8 @@ fn a_run_fails_if_a_concurrent_run_wrote_different_output() {
 fn the_next_run_cleans_up_after_a_killed_run() {
     let project = project!();
     project.write("crd.yaml", crd("Ship", ""));
-    // The copy of support exceeds this file size limit, so writing it kills the process.
-    let script = format!("ulimit -c 0; ulimit -f 100; {} {GENERATE}; exit 0", env!("CARGO_BIN_EXE_keelgen-under-test"));
+    // Some files of the copy of support exceed this size limit, so writing one kills the process.
+    let script = format!("ulimit -c 0; ulimit -f 10; {} {GENERATE}; exit 0", env!("CARGO_BIN_EXE_keelgen-under-test"));
     project.run(std::process::Command::new("sh").args(["-c", &script]), "").exits(0);
     project.keelgen(CHECK).exits(1).says("is left from a run that has not finished");
     project.keelgen(GENERATE).exits(0);

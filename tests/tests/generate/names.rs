@@ -1,13 +1,8 @@
 //! Tests which types are generated and how they are named.
 
-use keelgen_tests::{Project, project};
+use keelgen_tests::project;
 
-use crate::{crd, crd_of, object, types};
-
-fn generate(project: &Project, schema: &str) -> Vec<String> {
-    project.write("crd.yaml", schema).keelgen("generate crd.yaml --out out").exits(0);
-    types(project, "example/v1")
-}
+use crate::{code, crd, crd_of, generate, object, types};
 
 #[test]
 fn names_are_the_shortest_that_are_unambiguous() {
@@ -85,6 +80,70 @@ fn names_survive_when_types_split_or_merge() {
     assert_eq!(generate(&project, &probes("b", "b")), ["Ship", "Probe", "ShipSpec", "StartupProbe = Probe"]);
     project.keelgen("generate crd.yaml --out out --check").exits(0);
     assert_eq!(generate(&project, &probes("a", "b")), ["Ship", "Probe", "ShipSpec", "StartupProbe"]);
+}
+
+#[test]
+fn the_unchanged_part_of_a_split_type_keeps_its_name() {
+    let tls = |key: &str| format!("{{type: object, properties: {{key: {key}}}}}");
+    let (key, limited) = (object("name"), "{type: object, properties: {name: {type: string, maxLength: 9}}}");
+    for changed in
+        [tls(&object("path")), tls(limited), format!("{{type: object, properties: {{key: {key}, b: {key}}}}}")]
+    {
+        let project = project!();
+        let ship = |first: &str| crd("Ship", &format!("aTls: {first}, bTls: {first}, scrapeTls: {}", tls(&key)));
+        assert_eq!(generate(&project, &ship(&tls(&key))), ["Ship", "Key", "ShipSpec", "Tls"]);
+        generate(&project, &ship(&changed));
+        let code = code(&project);
+        assert!(code.contains("pub scrape_tls: Option<Tls>") && code.contains("pub key: Option<Key>"), "{code}");
+        assert!(!code.contains("pub a_tls: Option<Tls>"), "{code}");
+    }
+}
+
+#[test]
+fn unrelated_fields_refer_to_a_shared_type_by_their_own_names() {
+    let project = project!();
+    let login = |password| crd("Ship", &format!("password: {}, username: {}", object(password), object("key")));
+    let shared =
+        ["Ship", "PasswordOrUsername", "ShipSpec", "Password = PasswordOrUsername", "Username = PasswordOrUsername"];
+    assert_eq!(generate(&project, &login("key")), shared);
+    assert!(code(&project).contains("pub username: Option<Username>"));
+    project.keelgen("generate crd.yaml --out out --check").exits(0);
+    let split = ["Ship", "Password", "PasswordOrUsername", "ShipSpec", "Username = PasswordOrUsername"];
+    assert_eq!(generate(&project, &login("path")), split);
+}
+
+#[test]
+fn kinds_with_the_same_spec_each_have_a_name_for_it() {
+    let routes = ["MailRoute", "WebRoute"].map(|kind| crd(kind, "host: {type: string}")).join("---\n");
+    let expected = ["MailRoute", "WebRoute", "RouteSpec", "MailRouteSpec = RouteSpec", "WebRouteSpec = RouteSpec"];
+    assert_eq!(generate(&project!(), &routes), expected);
+}
+
+#[test]
+fn descriptions_from_go_name_the_types() {
+    let list = |description: &str, property: &str| {
+        format!(
+            "{{type: array, items: {{type: object, description: {description}, properties: {{{property}: {{type: string}}}}}}}}"
+        )
+    };
+    let header = list("HTTPHeader represents a header.", "value");
+    let [grpc, http] = ["GRPC", "HTTP"].map(|protocol| list(&format!("{protocol}PathMatch describes a path."), "path"));
+    let properties =
+        format!("add: {header}, set: {header}, calls: {grpc}, pages: {http}, rules: {}", list("This is a rule.", "a"));
+    assert_eq!(
+        generate(&project!(), &crd("Ship", &properties)),
+        ["Ship", "HTTPHeader", "PathMatch", "Rule", "ShipSpec"]
+    );
+}
+
+#[test]
+fn a_field_does_not_take_the_name_of_a_kinds_list() {
+    let project = project!();
+    assert_eq!(
+        generate(&project, &crd("Gate", &format!("gateList: {}", object("a")))),
+        ["Gate", "GateListType", "GateSpec"]
+    );
+    assert!(code(&project).contains("pub type GateList = ::kube::core::ObjectList<Gate>;"));
 }
 
 #[test]

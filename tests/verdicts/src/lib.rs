@@ -117,6 +117,13 @@ pub fn target(cases: &[Case]) -> Option<(&str, &str)> {
     counts.into_iter().max_by_key(|&(_, count)| count).map(|(identity, _)| identity)
 }
 
+impl Answer {
+    /// The admitted objects, with unknown fields refused and with them pruned.
+    pub fn objects_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        [&mut self.strict.object, &mut self.lenient.object].into_iter().flatten()
+    }
+}
+
 impl Case {
     /// Runs this case through `validator`.
     pub fn ask(&self, validator: &dyn Validator) -> Answer {

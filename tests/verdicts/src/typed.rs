@@ -12,7 +12,7 @@ pub fn ask_typed<T: Admit + Clone + PartialEq + 'static>(case: &Case) -> Answer 
     let mut answer = case.ask(&*catalog::typed::<T>());
     // The validator returns the document. Comparing the serialized typed value also shows that the types lose nothing.
     if let Some(typed) = T::admit_with(case.input.clone(), &case.options().unknown_fields(UnknownFields::Warn)).value {
-        for object in [&mut answer.strict.object, &mut answer.lenient.object].into_iter().flatten() {
+        for object in answer.objects_mut() {
             *object = json::of(&typed);
             json::normalize_numbers(object);
         }

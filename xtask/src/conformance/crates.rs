@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use keelgen_emit::Crate;
 use keelgen_verdicts::{Answer, Case};
 
 use crate::process::Run;
@@ -36,14 +37,17 @@ pub(super) struct Compiled {
 const CRATES_PER_PROGRAM: usize = 12;
 
 impl Compiled {
-    /// With `lints`, also runs clippy and rustdoc on each crate.
-    pub fn build(crds: &[(&Path, &[Case])], lints: bool) -> Result<Self> {
-        let (scratch, mut crates, mut members) = (Scratch::new("each")?, HashMap::new(), Vec::new());
+    /// `settings` names the workspace, and changes each crate's settings. With `lints`, clippy and rustdoc run too.
+    pub fn build(crds: &[(&Path, &[Case])], settings: (&str, fn(&mut Crate)), lints: bool) -> Result<Self> {
+        let (scratch, mut crates, mut members) = (Scratch::new(settings.0)?, HashMap::new(), Vec::new());
         for (number, batch) in crds.chunks(CRATES_PER_PROGRAM).enumerate() {
-            let (program, mut kinds) = (format!("runner{number}"), Vec::new());
+            let (program, mut kinds) = (format!("{}{number}", settings.0), Vec::new());
             for &(crd, cases) in batch {
                 let name = crate_name(crd);
-                scratch.generate(&name, &[crd.to_owned()])?;
+                scratch.generate_with(&name, |config| {
+                    config.schemas.push(crd.to_owned());
+                    settings.1(config);
+                })?;
                 if let Some((api_version, kind)) = keelgen_verdicts::target(cases) {
                     kinds.push((name.clone(), type_path(&scratch.folder.join(&name), api_version, kind)?));
                 }
@@ -81,7 +85,7 @@ impl Compiled {
     }
 }
 
-/// Lints a whole folder of CRDs as one crate, with the `kube` feature. Modules are enabled in batches to limit memory
+/// Lints a whole folder of CRDs as one crate, with the features `apply` and `kube`. Modules are enabled in batches to limit memory
 /// use.
 pub(super) fn check_as_one(folder: &Path) -> Result<()> {
     const FEATURES_AT_ONCE: usize = 25;
@@ -93,7 +97,7 @@ pub(super) fn check_as_one(folder: &Path) -> Result<()> {
     let features: Vec<_> = features.iter().filter_map(|feature| feature.as_str()).collect();
     let mut failed = 0;
     for batch in features.chunks(FEATURES_AT_ONCE) {
-        let enabled = format!("kube,latest,{}", batch.join(","));
+        let enabled = format!("apply,kube,latest,{}", batch.join(","));
         if let Err(error) = scratch.lint(&["--no-default-features", "--features", &enabled]) {
             eprintln!("{error}");
             failed += 1;

@@ -4,6 +4,8 @@
 mod crates;
 pub mod drift;
 mod installation;
+mod names;
+mod options;
 pub mod proto;
 mod tally;
 
@@ -67,7 +69,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let is_whole_run = !arguments.admit_only && arguments.only.is_none() && arguments.verdicts.is_empty();
     let drift = if is_whole_run { drift::run(&corpus, arguments.full) } else { Ok(()) };
     let proto = if is_whole_run { proto::run(arguments.full) } else { Ok(()) };
-    all_of([drift, proto, against_verdicts(arguments, &corpus)])
+    let names = if is_whole_run { names::check(&corpus.join("crds")) } else { Ok(()) };
+    all_of([drift, proto, names, against_verdicts(arguments, &corpus)])
 }
 
 fn against_verdicts(arguments: &Arguments, corpus: &Path) -> Result<()> {
@@ -93,8 +96,14 @@ fn against_verdicts(arguments: &Arguments, corpus: &Path) -> Result<()> {
     }
 
     let generated = ask_generated(&suites, arguments);
+    let options = if arguments.only.is_none() {
+        let linted = options::lint_with_features(&options::sample(&suites, arguments.full)?);
+        all_of([linted, options::build_with_oldest_rust(corpus)])
+    } else {
+        Ok(())
+    };
     let as_one = if arguments.full { crates::check_as_one(&corpus.join("crds")) } else { Ok(()) };
-    all_of([admit, generated, as_one])
+    all_of([admit, generated, options, as_one])
 }
 
 fn ask_generated(suites: &[Suite], arguments: &Arguments) -> Result<()> {
@@ -109,10 +118,13 @@ fn ask_generated(suites: &[Suite], arguments: &Arguments) -> Result<()> {
     }
     // Linting is normally skipped here, because `--full` lints all the code as one crate and the tests lint their
     // fixtures.
-    let compiled = crates::Compiled::build(&crds, arguments.only.is_some())?;
+    let compiled = crates::Compiled::build(&crds, ("plain", |_| {}), arguments.only.is_some())?;
     let mut tally = Tally::new(Route::Generated);
     for (suite, (crd, cases)) in chosen {
         tally.add(&suite.label, cases, &compiled.ask(crd, cases)?)?;
+    }
+    if arguments.only.is_none() {
+        options::ask_with_kubernetes_types(&options::sample(suites, arguments.full)?, &mut tally)?;
     }
     tally.finish()
 }

@@ -14,11 +14,12 @@ pub const ADDRESS: &str = "192.0.2.10";
 /// A kubeconfig for a user in `system:masters`.
 pub const ADMIN: &str = "/etc/kubernetes/super-admin.conf";
 
-const PKI: &str = "/etc/kubernetes/pki";
+/// The folder of the certificates and keys.
+pub const PKI: &str = "/etc/kubernetes/pki";
 
 /// A running server. It stops when its sandbox is dropped.
 pub struct ApiServer<'a> {
-    sandbox: &'a Sandbox,
+    pub sandbox: &'a Sandbox,
 }
 
 impl<'a> ApiServer<'a> {
@@ -50,6 +51,16 @@ impl<'a> ApiServer<'a> {
             anyhow!("{error}\n{}", sandbox.run("tail etcd.log kube-apiserver.log").unwrap_or_default())
         })?;
         Ok(server)
+    }
+
+    /// Starts `kubectl proxy` unless it runs, and returns its URL. A client needs no TLS and no credentials there.
+    pub fn proxy(&self) -> Result<&'static str> {
+        const URL: &str = "http://127.0.0.1:8001";
+        let is_ready = || self.sandbox.run(&format!("kubectl --server {URL} get --raw /readyz"));
+        if is_ready().is_err() {
+            self.sandbox.start("proxy", &format!("kubectl --kubeconfig {ADMIN} proxy"))?;
+        }
+        eventually(is_ready).map(|_| URL)
     }
 
     /// A kubectl command that runs as an administrator. The shell parses `arguments`.

@@ -14,6 +14,7 @@ mod k0s;
 mod keelgen;
 mod mutants;
 mod node;
+mod operator;
 mod reading;
 mod reference_tools;
 mod sandbox;
@@ -69,6 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let corpus = crate::corpus(arguments.corpus.as_deref())?;
     // The slowest checks start first.
     let mut checks = vec![Check::new("generated types through kube-rs", types::check)];
+    checks.push(Check::new("operator", operator::check));
     checks.extend(cluster::checks());
     checks.push(Check::new("witnesses", witnesses::check));
     checks.push(Check::new("conversions", conversions::check));

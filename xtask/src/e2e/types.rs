@@ -4,12 +4,9 @@ use anyhow::{Context as _, Result, ensure};
 use keelgen_support::document::find_files;
 
 use super::Context;
-use super::apiserver::{ApiServer, eventually};
+use super::apiserver::ApiServer;
 use super::sandbox::Sandbox;
 use crate::process::Run;
-
-/// `kubectl proxy` listens here, so that the client needs no TLS.
-const PROXY_PORT: u16 = 8001;
 
 pub fn check(context: &Context) -> Result<String> {
     let program = super::build(&["--package", "keelgen-live", "--features", "kube"])?;
@@ -40,8 +37,6 @@ pub fn check(context: &Context) -> Result<String> {
     }
     sandbox.write("/w/documents.json", serde_json::to_vec(&documents)?)?;
     sandbox.write("/w/live", std::fs::read(program)?)?;
-    sandbox.start("proxy", &format!("kubectl --kubeconfig {} proxy --port {PROXY_PORT}", super::apiserver::ADMIN))?;
-    eventually(|| sandbox.run(&format!("kubectl --server http://127.0.0.1:{PROXY_PORT} get --raw /readyz")))?;
-    let measured = sandbox.run(&format!("chmod +x live; ./live http://127.0.0.1:{PROXY_PORT} documents.json"))?;
+    let measured = sandbox.run(&format!("chmod +x live; ./live {} documents.json", server.proxy()?))?;
     Ok(format!("the server accepts the CRDs of {tried} files; {measured}"))
 }

@@ -128,20 +128,7 @@ pub(crate) fn own_keywords(node: NodeRef<'_>) -> Map<String, Value> {
         match *keyword {
             Keyword::MinLength(0) | Keyword::MinItems(0) | Keyword::MinProperties(0) => {}
             Keyword::Enum(ref values) => keywords.push(("enum", set_of(values.iter().cloned()).into())),
-            Keyword::MaxLength(limit) => keywords.push(("maxLength", json!(limit))),
-            Keyword::MinLength(limit) => keywords.push(("minLength", json!(limit))),
-            Keyword::Pattern(ref pattern) => keywords.push(("pattern", json!(pattern.source()))),
-            Keyword::Minimum(it) => {
-                keywords.extend([("minimum", json!(it.value)), ("exclusiveMinimum", json!(it.exclusive))])
-            }
-            Keyword::Maximum(it) => {
-                keywords.extend([("maximum", json!(it.value)), ("exclusiveMaximum", json!(it.exclusive))])
-            }
-            Keyword::MultipleOf(factor) => keywords.push(("multipleOf", json!(factor))),
-            Keyword::MinItems(limit) => keywords.push(("minItems", json!(limit))),
-            Keyword::MaxItems(limit) => keywords.push(("maxItems", json!(limit))),
-            Keyword::MinProperties(limit) => keywords.push(("minProperties", json!(limit))),
-            Keyword::MaxProperties(limit) => keywords.push(("maxProperties", json!(limit))),
+            _ => keywords.extend(keyword.to_json()),
         }
     }
     let is_set = |value: &Value| !(value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty));

@@ -96,7 +96,7 @@ impl<'m> Compiler<'_, 'm> {
                 (Form::Named(x), Form::Named(y)) if x == y && !visited.contains(x) => {
                     visited.push(*x);
                     let body = self.module.and_then(|module| module.struct_of(a));
-                    let fields = body.filter(|body| body.extra.is_none()).map(|body| &body.fields);
+                    let fields = body.filter(|body| body.allowed_extra().is_none()).map(|body| &body.fields);
                     self.is_enum(a)
                         || fields.is_some_and(|all| {
                             all.iter().all(|field| self.compares_like_rust(&field.ty, &field.ty, visited))

@@ -19,6 +19,17 @@ impl Keys {
 
 /// Describes a node's own constraints, without those of its children.
 pub(super) fn describe_own(node: NodeRef<'_>, out: &mut String) {
+    describe_keywords(node, out);
+    for (name, branches) in node.combinators.by_name() {
+        for &branch in branches {
+            out.push_str(name);
+            describe_whole(node.at(branch), out);
+        }
+    }
+}
+
+/// Like `describe_own`, without the combinators. This description has no addresses, so it is the same in every run.
+pub(super) fn describe_keywords(node: NodeRef<'_>, out: &mut String) {
     let flags = [
         node.is_plain,
         node.is_resource,
@@ -43,12 +54,6 @@ pub(super) fn describe_own(node: NodeRef<'_>, out: &mut String) {
     for rule in &node.rules {
         let texts = (rule.expression.text(), rule.message_expression.as_ref().map(|it| it.text()), &rule.message);
         _ = write!(out, "{:?}", (texts, rule.reason, &rule.field_path, rule.optional_old_self, rule.warns));
-    }
-    for (name, branches) in node.combinators.by_name() {
-        for &branch in branches {
-            out.push_str(name);
-            describe_whole(node.at(branch), out);
-        }
     }
 }
 

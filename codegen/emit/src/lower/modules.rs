@@ -11,6 +11,7 @@ use crate::words::{claim, fingerprint, is_keyword, snake_case};
 
 /// Names that a generated crate's root uses for something else, as a module, a file or a feature.
 const RESERVED: &[&str] = &[
+    "apply",
     "bin",
     "core",
     "default",
@@ -18,6 +19,7 @@ const RESERVED: &[&str] = &[
     "keelgen_conversions",
     "keelgen_support",
     "kube",
+    "kube_webhook",
     "latest",
     "lib",
     "main",

@@ -6,11 +6,11 @@ use keelgen_model::Api;
 use keelgen_support::document::Diagnostic;
 use keelgen_support::suggest::did_you_mean;
 
-use super::names::RESERVED;
-use super::share;
+use super::{replace, share};
 use crate::config::Crate;
-use crate::ir::{Body, Module, Snippet};
-use crate::words::is_type_name;
+use crate::ir::{Body, Module, Snippet, TypeId};
+use crate::kubernetes::K8S_OPENAPI;
+use crate::words::{RESERVED_TYPE_NAMES, is_type_name};
 
 /// The schemas that the settings `kinds` and `versions` select.
 pub(super) fn pick<'m>(apis: &'m [Api], config: &Crate, diagnostics: &mut Vec<Diagnostic>) -> Vec<&'m Api> {
@@ -55,13 +55,21 @@ pub(super) fn apply(
         |(module, id): (usize, usize)| imports[module][id].map_or((module, id), |(module, id)| (module, id.0));
 
     for (target, replacement) in &config.replace {
-        let parsed = settings.parse::<syn::Type>("replace", replacement);
-        for (module, id) in settings.find("replace", target).into_iter().map(declared) {
-            let def = &mut modules[module].types[id];
-            if def.root_of().is_some() {
-                settings.refuse(target, format!("`{target}` is the type of a whole document, and can't be replaced"));
-            }
-            def.replacement.clone_from(&parsed);
+        let Some(parsed) = settings.parse::<syn::Type>("replace", replacement) else { continue };
+        let places = settings.find("replace", target);
+        if let Err(why) = check_replacement(modules, &places, &parsed) {
+            settings.refuse(target, format!("can't replace `{target}`: {why}"));
+        }
+        for (module, id) in places.into_iter().map(declared) {
+            modules[module].types[id].replacement = Some(parsed.clone());
+        }
+    }
+    if config.kubernetes_types && config.k8s_openapi() != K8S_OPENAPI {
+        let message = format!("`kubernetes-types` needs k8s-openapi {K8S_OPENAPI}, whose fields keelgen knows");
+        settings.refuse("kubernetes-types", message);
+    } else if config.kubernetes_types {
+        for module in modules.iter_mut() {
+            replace::use_kubernetes_types(module);
         }
     }
     let everywhere: Vec<_> =
@@ -93,21 +101,43 @@ pub(super) fn apply(
     follow_originals(modules, &imports);
 }
 
+/// `places` are the types that one key of `replace` matches.
+fn check_replacement(modules: &[Module<'_>], places: &[(usize, usize)], replacement: &Snippet) -> Result<(), String> {
+    let path =
+        |module: usize, id: usize| format!("{}::{}", modules[module].path.join("::"), modules[module].types[id].name);
+    for &(module, id) in places {
+        let (def, (first_module, first)) = (&modules[module].types[id], places[0]);
+        if def.root_of().is_some() {
+            return Err("it is the type of a whole document".to_owned());
+        }
+        if !replace::have_same_form([&modules[first_module], &modules[module]], [TypeId(first), TypeId(id)]) {
+            let (one, other) = (path(first_module, first), path(module, id));
+            return Err(format!(
+                "it matches both `{one}` and `{other}`, whose fields differ; use one of those as the key"
+            ));
+        }
+        if let Some(field) = replace::field_unknown_to(def, replacement) {
+            return Err(format!("k8s-openapi's `{}` would lose its field `{field}`", replacement.name()));
+        }
+    }
+    Ok(())
+}
+
 fn rename_type(module: &mut Module<'_>, id: usize, name: &str) -> Result<(), &'static str> {
     let others = module
         .types
         .iter()
         .enumerate()
         .filter(|(other, _)| *other != id)
-        .flat_map(|(_, def)| def.former_names.iter().chain([&def.name]));
+        .flat_map(|(_, def)| def.aliases.iter().chain([&def.name]));
     if !is_type_name(name) {
         Err("that is not a valid type name")
-    } else if RESERVED.contains(&name)
+    } else if RESERVED_TYPE_NAMES.contains(&name)
         || others.chain(module.aliases.iter().map(|alias| &alias.name)).any(|it| it == name)
     {
         Err("that name is taken")
     } else {
-        module.types[id].former_names.retain(|former| former != name);
+        module.types[id].aliases.retain(|former| former != name);
         name.clone_into(&mut module.types[id].name);
         Ok(())
     }
@@ -128,7 +158,7 @@ fn rename_member(body: &mut Body<'_>, wire_name: &str, name: &str) -> Result<(),
 }
 
 /// Copies renames and replacements from each original type to its re-exports.
-fn follow_originals(modules: &mut [Module<'_>], imports: &[Vec<Option<(usize, crate::ir::TypeId)>>]) {
+fn follow_originals(modules: &mut [Module<'_>], imports: &[Vec<Option<(usize, TypeId)>>]) {
     for (index, originals) in imports.iter().enumerate() {
         let (earlier, rest) = modules.split_at_mut(index);
         for (id, &(module, original)) in originals.iter().enumerate().filter_map(|(id, it)| Some((id, it.as_ref()?))) {
@@ -137,7 +167,7 @@ fn follow_originals(modules: &mut [Module<'_>], imports: &[Vec<Option<(usize, cr
             if let Some(import) = &mut def.import {
                 import.name.clone_from(&original.name);
             }
-            super::names::copy_member_names(&mut rest[0], crate::ir::TypeId(id), earlier);
+            super::names::copy_member_names(&mut rest[0], TypeId(id), earlier);
         }
     }
 }

@@ -38,6 +38,18 @@ pub(super) fn original(modules: &[Module<'_>], import: &Import) -> Option<(usize
     Some((module, TypeId(modules[module].types.iter().position(|def| def.name == import.name)?)))
 }
 
+/// Gives each type the sites of its re-exports too, because its docs are about all of them.
+pub(super) fn collect_sites(modules: &mut [Module<'_>]) {
+    for index in 0..modules.len() {
+        let (earlier, rest) = modules.split_at_mut(index);
+        for def in &rest[0].types {
+            if let Some((module, id)) = def.import.as_ref().and_then(|import| original(earlier, import)) {
+                earlier[module].types[id.0].sites.extend(def.sites.iter().cloned());
+            }
+        }
+    }
+}
+
 /// Marks the secret fields of rules files, in the module that declares each struct.
 pub(super) fn mark_secrets(modules: &mut [Module<'_>]) {
     let mut secrets = Vec::new();

@@ -9,13 +9,24 @@ use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use serde_json::Value;
 
 use super::key::{self, Keys};
+use super::sites;
 use crate::config::Crate;
-use crate::ir::{Alias, Body, Extra, Field, Form, Module, Struct, Ty, TypeDef, TypeId, Variant};
+use crate::ir::{Alias, Body, Extra, Field, Form, Module, Site, Struct, Ty, TypeDef, TypeId, Variant};
+use crate::lock::ModuleNames;
 
 /// This is deeper than any document may be, so only a long chain of `$ref`s reaches it.
 const MAX_DEPTH: usize = 128;
 
-pub(super) fn lower<'m>(module: &mut Module<'m>, config: &Crate, keys: &mut Keys, diagnostics: &mut Vec<Diagnostic>) {
+/// Returns whether the copies of different Kubernetes types were kept apart.
+pub(super) fn lower<'m>(
+    module: &mut Module<'m>,
+    config: &Crate,
+    recorded: Option<&ModuleNames>,
+    keys: &mut Keys,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> bool {
+    let separates_kubernetes_types = config.kubernetes_types || recorded.is_none_or(|it| it.separates_kubernetes_types);
+    let recorded = recorded.filter(|it| it.separates_kubernetes_types).map(ModuleNames::by_place).unwrap_or_default();
     let mut by_key = HashMap::new();
     for api in module.apis.clone() {
         let mut lowering = Lowering {
@@ -25,6 +36,8 @@ pub(super) fn lower<'m>(module: &mut Module<'m>, config: &Crate, keys: &mut Keys
             keys,
             diagnostics,
             by_key: &mut by_key,
+            sites: sites::find(api, &recorded),
+            separates_kubernetes_types,
             open: Vec::new(),
             done: HashMap::new(),
         };
@@ -40,6 +53,7 @@ pub(super) fn lower<'m>(module: &mut Module<'m>, config: &Crate, keys: &mut Keys
             }
         }
     }
+    separates_kubernetes_types
 }
 
 /// The node's declared type, or the type that its keywords imply.
@@ -58,6 +72,9 @@ struct Lowering<'a, 'm> {
     keys: &'a mut Keys,
     diagnostics: &'a mut Vec<Diagnostic>,
     by_key: &'a mut HashMap<usize, TypeId>,
+    /// The sites that have no type yet.
+    sites: HashMap<NodeId, Site<'m>>,
+    separates_kubernetes_types: bool,
     /// The stack of nodes being lowered, each with the type id that was reserved for it if it is recursive.
     open: Vec<(NodeId, Option<TypeId>)>,
     done: HashMap<(NodeId, bool), Form<'m>>,
@@ -112,6 +129,9 @@ impl<'m> Lowering<'_, 'm> {
             }
         };
         self.open.pop();
+        if let Form::Named(id) = form {
+            self.module.types[id.0].sites.extend(self.sites.remove(&node.id()));
+        }
         self.done.insert((node.id(), preserves), form.clone());
         form
     }
@@ -140,10 +160,10 @@ impl<'m> Lowering<'_, 'm> {
             }
         }
         let fields: Vec<_> = properties.into_iter().map(|(name, property)| self.field(node, name, property)).collect();
-        let keeps_others =
-            preserves_unknown || node.additional == Additional::Allowed || self.config.keep_unknown_fields;
         let values = node.values().map(|values| self.ty(values, false));
-        let extra = (keeps_others || values.is_some()).then(|| Extra { name: String::new(), values });
+        let is_allowed = preserves_unknown || node.additional == Additional::Allowed || values.is_some();
+        let extra =
+            (is_allowed || self.config.keep_unknown_fields).then(|| Extra { name: String::new(), values, is_allowed });
 
         let parts = || fields.iter().map(|field| &field.ty).chain(extra.iter().flat_map(|extra| &extra.values));
         let is_always_there =
@@ -154,6 +174,9 @@ impl<'m> Lowering<'_, 'm> {
             || parts().filter_map(|ty| self.module.struct_of(ty.innermost())).any(|body| body.has_defaults);
 
         let mut description = preserves_unknown.to_string();
+        if self.separates_kubernetes_types {
+            description.extend(self.sites.get(&node.id()).and_then(|site| Some(site.kubernetes?.name)));
+        }
         key::describe_own(node, &mut description);
         for field in &fields {
             _ = write!(description, "{:?}", (&field.wire_name, field.optional));
@@ -185,7 +208,8 @@ impl<'m> Lowering<'_, 'm> {
             parent.required.binary_search_by(|it| it.as_str().cmp(name)).is_ok() && !self.config.all_optional;
         let optional = !(is_required || (is_envelope && self.is_kind(parent)));
         let boxed = matches!(ty.form, Form::Named(id) if self.open.iter().any(|(_, reserved)| *reserved == Some(id)));
-        Field { name: String::new(), wire_name: name.to_owned(), ty, optional, boxed, is_envelope, secret: false }
+        let wire_name = name.to_owned();
+        Field { name: String::new(), wire_name, ty, optional, boxed, is_envelope, secret: false, type_alias: None }
     }
 
     fn has_checks(&self, ty: &Ty<'m>) -> bool {
@@ -247,16 +271,17 @@ impl<'m> Lowering<'_, 'm> {
     }
 
     fn declare(&mut self, node: NodeRef<'m>, body: Body<'m>, shape_key: Option<usize>) -> TypeId {
-        let (name, former_names, derives) = Default::default();
         self.module.types.push(TypeDef {
-            name,
-            former_names,
+            name: String::new(),
+            aliases: Vec::new(),
             node,
+            sites: Vec::new(),
             body,
             shape_key,
             import: None,
             replacement: None,
-            derives,
+            is_hidden: false,
+            derives: Vec::new(),
         });
         TypeId(self.module.types.len() - 1)
     }

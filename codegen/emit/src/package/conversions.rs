@@ -8,9 +8,9 @@ use keelgen_support::document::Diagnostic;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::layout::Layout;
 use crate::cel;
 use crate::ir::{Module, ident};
+use crate::layout::{Feature, Layout, Placement};
 use crate::shared::{docs, literal, print};
 use crate::words::snake_case;
 
@@ -36,10 +36,10 @@ struct Version<'a, 'm> {
 type Versions<'a, 'm> = BTreeMap<&'m str, Version<'a, 'm>>;
 
 /// There is nothing to add if no conversion has both of its versions among the modules.
-pub(super) fn part(modules: &[Module<'_>], layout: Layout) -> Result<Option<Part>, Diagnostic> {
+pub(super) fn part(modules: &[Module<'_>], layout: &Layout) -> Result<Option<Part>, Diagnostic> {
     let gate = |versions: &[&Version<'_, '_>]| {
         let features = versions.iter().map(|version| version.module.feature());
-        (layout == Layout::Package).then(|| quote!(#[cfg(all(#(feature = #features),*))]))
+        layout.is_package().then(|| quote!(#[cfg(all(#(feature = #features),*))]))
     };
     let (mut calls, mut impls, mut functions) = (Vec::new(), Vec::new(), Vec::new());
     for versions in kinds(modules).values() {
@@ -78,8 +78,18 @@ pub(super) fn part(modules: &[Module<'_>], layout: Layout) -> Result<Option<Part
         },
     ];
     let module = ident(MODULE);
-    let with_trait = (layout == Layout::Package).then(|| quote! { pub use keelgen_support::ConvertFrom; });
-    let root = quote!(mod #module; #[doc(hidden)] pub use #module::CONVERSIONS; #with_trait);
+    let with_trait =
+        (layout.placement != Placement::Included).then(|| quote! { pub use keelgen_support::ConvertFrom; });
+    let webhook = layout.gate(Feature::Webhook).map(|cfg| {
+        let review = quote!(::kube::core::conversion::ConversionReview);
+        quote! {
+            #[doc = " Answers the API server's request to a conversion webhook."]
+            #cfg
+            #[inline]
+            pub fn convert_review(review: #review) -> #review { CONVERSIONS.review(&validators(), review) }
+        }
+    });
+    let root = quote!(mod #module; #[doc(hidden)] pub use #module::CONVERSIONS; #with_trait #webhook);
     Ok(Some(Part { path: format!("src/{MODULE}.rs"), text: body.below(head)?, root }))
 }
 

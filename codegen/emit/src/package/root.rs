@@ -8,24 +8,26 @@ use keelgen_support::document::Diagnostic;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::layout::Layout;
 use crate::ir::{Module, ident};
+use crate::layout::{Feature, Layout, Placement};
 use crate::proto;
 use crate::shared::docs;
 use crate::shared::print::SourceFile;
 
+pub(super) const PATH: &str = "src/lib.rs";
+
 const ABOUT: &str = "Types, validators and defaults that keelgen generated from schemas.\n\n\
-    Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name. Import the traits `Validate`, `ApplyDefaults` and \
-    `Admit` to validate a value, to fill in its defaults, or to read it from a document as the API server would.";
+    Import the traits `Validate`, `ApplyDefaults` and `Admit` to validate a value, to fill in its defaults, or to read it from a document as the API server would.";
+const ABOUT_FEATURES: &str = "Each module of a CRD or a JSON Schema is enabled by a cargo feature of the same name.";
 
 pub(super) fn files(
     modules: &[Module<'_>],
     protobuf: Option<&proto::Part>,
-    layout: Layout,
+    layout: &Layout,
     has_binary: bool,
 ) -> Result<BTreeMap<String, SourceFile>, Diagnostic> {
     let gate = |modules: &[&Module<'_>]| match &modules.iter().map(|module| module.feature()).collect::<Vec<_>>()[..] {
-        _ if layout != Layout::Package => quote!(),
+        _ if !layout.is_package() => quote!(),
         [feature] => quote!(#[cfg(feature = #feature)]),
         features => quote!(#[cfg(any(#(feature = #features),*))]),
     };
@@ -53,11 +55,11 @@ pub(super) fn files(
     let validators = validators.chain(protobuf.and_then(|it| it.validator.clone()));
     let mut root = SourceFile { docs: quote!(), items: vec![declarations] };
     root.items.extend(protobuf.map(|it| it.root.clone()));
-    if layout == Layout::Package {
-        root.docs = docs::inner(ABOUT);
+    if layout.placement != Placement::Included {
+        root.docs = head(layout);
         root.items.push(quote! {
             pub use keelgen_support as support;
-            pub use keelgen_support::{Admit, ApplyDefaults, Kind, Validate};
+            pub use keelgen_support::{Admit, ApplyDefaults, Kind, Parse, Validate};
         });
         root.items.extend(protobuf.map(|_| {
             quote!(
@@ -76,15 +78,28 @@ pub(super) fn files(
         }
     });
     let crds = crate::rust::crd_file_names(modules).into_iter().map(|name| format!("crds/{name}"));
-    if layout.has_kube() {
+    if layout.has(Feature::Kube) {
         root.items.push(quote! {
             #[doc = " The CRDs that the crate was generated from, as JSON."]
             #[doc(hidden)]
             pub const CRDS: &[&str] = &[#(include_str!(#crds)),*];
         });
     }
-    files.insert("src/lib.rs".to_owned(), root);
+    files.insert(PATH.to_owned(), root);
     Ok(files)
+}
+
+fn head(layout: &Layout) -> TokenStream {
+    if layout.is_package() {
+        return docs::inner(&format!("{ABOUT}\n\n{ABOUT_FEATURES}"));
+    }
+    let docs = docs::inner(ABOUT);
+    quote! {
+        #docs
+        #![cfg_attr(rustfmt, rustfmt::skip)]
+        #![allow(dead_code, unused_imports, reason = "a program uses only some of the types")]
+        #![allow(clippy::all, clippy::pedantic, reason = "the names come from the schemas")]
+    }
 }
 
 /// The validator of each root type. If there is a binary, bare schemas match documents as in `keelgen validate`.

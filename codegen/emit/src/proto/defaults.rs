@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::rules::Rules;
 use crate::messages::names;
 use crate::messages::typed::{Holder, Member, Messages, Typed};
-use crate::shared::{defaults_impls, literal};
+use crate::shared::{Defaulting, defaults_impls, literal};
 
 /// The items of defaults.rs.
 pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Vec<TokenStream> {
@@ -18,22 +18,34 @@ pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Ve
         messages.holding(|name, fields| !added(name).is_empty() || fields.iter().any(|it| it.default.is_some()));
     let (mut bodies, this) = (Vec::new(), quote!(self));
     for (name, message) in messages.all() {
-        let added = added(name).iter().filter_map(|default| of_rules_file(message, default, rules));
-        let own = message.members().filter_map(|member| {
-            let text = member.field.default?;
+        let mut code = Defaulting::default();
+        for default in added(name) {
+            let own_field = message.member(&default.name).filter(|_| default.parent.0.is_empty());
+            code.push(of_rules_file(message, default, rules).unwrap_or_default(), own_field.as_ref().map(is_unset));
+        }
+        for member in message.members() {
+            let Some(text) = member.field.default else { continue };
             let value = if member.typed.kind == Kind::Bool { (text == "true").into() } else { text.into() };
-            Some(constant(&member, &this, &value))
-        });
-        let parts = message.members().filter(|member| member.typed.is_among(&defaulted)).map(|member| {
+            code.push(constant(&member, &this, &value), Some(is_unset(&member)));
+        }
+        for member in message.members().filter(|member| member.typed.is_among(&defaulted)) {
             let slot = &member.slot;
             match &member.holder {
-                Holder::Variant(path) => quote!(if let Some(#path(it)) = &mut self.#slot { it.apply_defaults(); }),
-                _ => quote!(self.#slot.apply_defaults();),
+                Holder::Variant(path) => code.push(
+                    quote!(if let Some(#path(it)) = &mut self.#slot { it.apply_defaults(); }),
+                    Some(quote!(matches!(&self.#slot, Some(#path(it)) if it.lacks_defaults()))),
+                ),
+                _ => code.descend(&quote!(self.#slot)),
             }
-        });
-        bodies.push((message.rust(), added.chain(own).chain(parts).collect()));
+        }
+        bodies.push((message.rust(), code));
     }
     defaults_impls(bodies)
+}
+
+fn is_unset(member: &Member<'_>) -> TokenStream {
+    let [_, is_unset] = member.tests(&quote!(self));
+    is_unset
 }
 
 fn of_rules_file<'m>(root: Typed<'m>, default: &AddedDefault, rules: &mut Rules<'m>) -> Option<TokenStream> {

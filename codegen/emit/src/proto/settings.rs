@@ -12,7 +12,8 @@ pub(crate) fn without_effect(config: &Crate, has_protos: bool, has_kinds: bool) 
     let (for_messages, for_kinds) = ("does not apply to protobuf messages", "has no effect, as there is no CRD");
     let settings = [
         ("all-optional", config.all_optional && has_protos, for_messages),
-        ("keep-unknown-fields", config.keep_unknown_fields && has_protos, for_messages),
+        ("features", !config.features.is_empty() && !has_kinds, for_kinds),
+        ("kubernetes-types", config.kubernetes_types && !has_kinds, for_kinds),
         ("include", !config.include.is_empty() && !has_protos, "has no effect, as there is no .proto file"),
         ("k8s-openapi-version", config.k8s_openapi_version.is_some() && !has_kinds, for_kinds),
         ("kube-version", config.kube_version.is_some() && !has_kinds, for_kinds),

@@ -8,26 +8,40 @@ use serde_json::Value;
 
 use super::values;
 use crate::ir::{Field, Form, Module, Ty};
+use crate::shared::Defaulting;
 
 /// Emits the defaults for the document at `place`. Order matters, so if one default needs JSON, all of them use it.
-pub(super) fn fill<'m>(module: &Module<'m>, api: &Api, root: &Ty<'m>, place: &TokenStream) -> Option<TokenStream> {
+pub(super) fn fill<'m>(module: &Module<'m>, api: &Api, root: &Ty<'m>, place: &TokenStream, code: &mut Defaulting) {
     let typed = |default: &AddedDefault| Way { module, default }.follow(&default.parent.0, root, place.clone(), None);
     let statements = api.added.defaults.iter().map(typed).collect::<Option<TokenStream>>();
-    Some(statements.unwrap_or_else(|| quote!(admission::apply_added_defaults(self);))).filter(|it| !it.is_empty())
+    let test = lacks_any(module, api.added.defaults.iter(), root, place);
+    if test.as_ref().is_none_or(|test| !test.is_empty()) {
+        code.push(statements.unwrap_or_else(|| quote!(admission::apply_added_defaults(self);)), test);
+    }
 }
 
 /// Emits the statement of `validate` that reports failing computed defaults. `place` is the document in terms of `it`.
 pub(super) fn check<'m>(module: &Module<'m>, api: &Api, root: &Ty<'m>, place: &TokenStream) -> Option<TokenStream> {
     let computed = api.added.defaults.iter().filter(|default| matches!(default.value, DefaultValue::Computed(_)));
-    let tests = computed.map(|default| Way { module, default }.lacks(&default.parent.0, root, place));
-    let lacks_one = match tests.collect::<Option<Vec<_>>>() {
-        Some(mut tests) => {
-            tests.retain(|test| !test.is_empty());
-            (!tests.is_empty()).then(|| quote!(|it| #(#tests)||*))?
-        }
+    let lacks_one = match lacks_any(module, computed, root, place) {
+        Some(test) if test.is_empty() => return None,
+        Some(test) => quote!(|it| #test),
         None => quote!(|_| true),
     };
     Some(quote!(admission::check_added_defaults(this, #lacks_one);))
+}
+
+/// Emits a test for whether the field of any of `defaults` is absent: empty if none ever is, `None` if it needs JSON.
+fn lacks_any<'a, 'm>(
+    module: &Module<'m>,
+    defaults: impl Iterator<Item = &'a AddedDefault>,
+    root: &Ty<'m>,
+    place: &TokenStream,
+) -> Option<TokenStream> {
+    let tests = defaults.map(|default| Way { module, default }.lacks(&default.parent.0, root, place));
+    let mut tests = tests.collect::<Option<Vec<_>>>()?;
+    tests.retain(|test| !test.is_empty());
+    Some(quote!(#(#tests)||*))
 }
 
 /// Follows the path from the root to the field that one default sets.
@@ -122,7 +136,7 @@ impl<'m> Way<'_, 'm> {
                 let is_whole = |field: &Field<'m>| {
                     value.get(&field.wire_name).map_or(field.optional, |value| self.is_whole(&field.ty, value))
                 };
-                body.extra.is_none() && body.fields.iter().all(is_whole)
+                body.allowed_extra().is_none() && body.fields.iter().all(is_whole)
             }
             (Form::List(item), _, Value::Array(items)) => items.iter().all(|it| self.is_whole(item, it)),
             (Form::Map(inner), _, Value::Object(members)) => members.values().all(|it| self.is_whole(inner, it)),

@@ -11,24 +11,13 @@ use crate::shared::docs;
 use crate::shared::types::{or_null, path_to};
 
 /// `ObjectMeta`, and the types that a sibling group declares.
-pub(super) fn re_exports(module: &Module<'_>, kube: bool) -> Vec<TokenStream> {
-    let mut items = Vec::new();
-    let mut fields = module.types.iter().filter_map(|def| def.as_struct()).flat_map(|body| &body.fields);
-    if fields.any(|field| matches!(field.ty.form, Form::Metadata)) {
-        items.push(match kube {
-            true => quote! {
-                #[cfg(feature = "kube")]
-                pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-                #[cfg(not(feature = "kube"))]
-                pub use keelgen_support::ObjectMeta;
-            },
-            false => quote!(
-                pub use keelgen_support::ObjectMeta;
-            ),
-        });
-    }
+pub(super) fn re_exports(module: &Module<'_>) -> Vec<TokenStream> {
+    let declared = || module.types.iter().filter(|def| !def.is_hidden);
+    let mut fields = declared().filter_map(|def| def.as_struct()).flat_map(|body| &body.fields);
+    let has_metadata = fields.any(|field| matches!(field.ty.form, Form::Metadata));
+    let mut items = Vec::from_iter(has_metadata.then(|| quote! { pub use keelgen_support::ObjectMeta; }));
     let mut by_module: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
-    for (def, import) in module.types.iter().filter_map(|def| Some((def, def.import.as_ref()?))) {
+    for (def, import) in declared().filter_map(|def| Some((def, def.import.as_ref()?))) {
         by_module.entry(&import.module).or_default().insert(&def.name, import);
     }
     for imports in by_module.values() {
@@ -42,28 +31,31 @@ pub(super) fn re_exports(module: &Module<'_>, kube: bool) -> Vec<TokenStream> {
     items
 }
 
-/// Aliases for definitions that are neither structs nor enums, and for the earlier names of types.
+/// Aliases for definitions that are neither structs nor enums, and for the other names of types.
 pub(super) fn items(module: &Module<'_>) -> Vec<TokenStream> {
     let defined = module.aliases.iter().map(|alias| {
         let (name, ty) = (ident(&alias.name), or_null(module, &alias.ty));
         let docs = docs::described(alias.ty.node.description.as_deref(), || docs::UNDESCRIBED.to_owned());
         let allow = allow_complexity([&alias.ty]);
+        let numbers = super::structs::number_option(&alias.ty).into_iter();
         match alias.root_of {
             Some(_) => quote! {
                 #docs
                 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
                 #[serde(transparent)]
                 #allow
-                pub struct #name(pub #ty);
+                pub struct #name(#(#[serde(#numbers)])* pub #ty);
             },
             None => quote!(#docs pub type #name = #ty;),
         }
     });
-    let former =
-        module.types.iter().flat_map(|def| def.former_names.iter().map(move |former| (ident(former), def.ident())));
-    let former = former.map(|(former, name)| {
-        let docs = format!(" The name of an earlier type that now has the same schema as [`{name}`].");
-        quote!(#[doc = #docs] pub type #former = #name;)
-    });
-    defined.chain(former).collect()
+    let mut items: Vec<_> = defined.collect();
+    for def in module.types.iter().filter(|def| !def.is_hidden) {
+        let name = def.ident();
+        for alias in &def.aliases {
+            let (alias, docs) = (ident(alias), format!(" Another name for [`{name}`]."));
+            items.push(quote!(#[doc = #docs] pub type #alias = #name;));
+        }
+    }
+    items
 }

@@ -135,7 +135,7 @@ impl<'m> Checks<'_, 'm> {
             };
             statements.extend(statement(&access(field, this), &chain));
         }
-        if let (Some(Extra { name, values: Some(values) }), Some(node)) = (&body.extra, node.values()) {
+        if let (Some(Extra { name, values: Some(values), .. }), Some(node)) = (&body.extra, node.values()) {
             let extra = ident(name);
             statements.extend(statement(&quote!(at.this(&#this.#extra)), &self.each(values, node, origin)));
         }
@@ -271,7 +271,7 @@ fn is_present(field: &Field<'_>, this: &TokenStream) -> TokenStream {
 }
 
 fn require(body: &Struct<'_>, name: &str, this: &TokenStream) -> Option<TokenStream> {
-    let is_present = match (body.field(name), body.extra.as_ref().map(|extra| ident(&extra.name))) {
+    let is_present = match (body.field(name), body.allowed_extra().map(|extra| ident(&extra.name))) {
         (Some(field), _) => field.optional.then(|| is_present(field, this))?,
         (None, Some(extra)) => quote!(#this.#extra.contains_key(#name)),
         (None, None) => return Some(quote!(at.this(#this).as_json(|it| it.required(&[#name]));)),
@@ -285,7 +285,7 @@ fn count_properties(body: &Struct<'_>, node: NodeRef<'_>, this: &TokenStream) ->
     for keyword in node.keywords.iter() {
         match *keyword {
             Keyword::MinProperties(limit) if limit > required.len() => least = Some(literal::count(limit)),
-            Keyword::MaxProperties(limit) if limit < body.fields.len() || body.extra.is_some() => {
+            Keyword::MaxProperties(limit) if limit < body.fields.len() || body.allowed_extra().is_some() => {
                 most = Some(literal::count(limit));
             }
             _ => {}
@@ -294,7 +294,7 @@ fn count_properties(body: &Struct<'_>, node: NodeRef<'_>, this: &TokenStream) ->
     if least.is_none() && most.is_none() {
         return TokenStream::new();
     }
-    if optional.is_empty() && body.extra.is_none() {
+    if optional.is_empty() && body.allowed_extra().is_none() {
         let (least, most) = (least.iter(), most.iter());
         return statement(
             &quote!(at.this(#this)),
@@ -305,7 +305,7 @@ fn count_properties(body: &Struct<'_>, node: NodeRef<'_>, this: &TokenStream) ->
     let terms = [
         Some(literal::count(required.len())).filter(|_| !required.is_empty()).map(|count| quote!(#count)),
         (!present.is_empty()).then(|| quote!(check::present(&[#(#present),*]))),
-        body.extra.as_ref().map(|extra| ident(&extra.name)).map(|extra| quote!(#this.#extra.len())),
+        body.allowed_extra().map(|extra| ident(&extra.name)).map(|extra| quote!(#this.#extra.len())),
     ];
     let (terms, least, most) = (terms.iter().flatten(), least.iter(), most.iter());
     quote!(let count = #(#terms)+*; #(at.min_properties(#least, count);)* #(at.max_properties(#most, count);)*)

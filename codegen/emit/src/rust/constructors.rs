@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::values;
+use super::{accessors, values};
 use crate::ir::{Field, Form, Module, Struct, TypeDef, ident};
 use crate::shared::{attributes, debug_impl, types};
 
@@ -15,6 +15,7 @@ pub(super) fn items<'m>(module: &Module<'m>, def: &TypeDef<'m>, body: &Struct<'m
     let defaulted = body.fields.iter().filter(|field| body.has_default_function(field));
     let functions: Vec<_> = new(module, body)
         .into_iter()
+        .chain(Some(accessors::methods(module, body)).filter(|methods| !methods.is_empty()))
         .chain(defaulted.map(|field| default_function_item(module, body, field)))
         .collect();
     let allow = attributes::allow_complexity(body.parts());
@@ -111,7 +112,7 @@ fn unset(body: &Struct<'_>, field: &Field<'_>) -> TokenStream {
     }
 }
 
-fn value_with<'m>(body: &Struct<'m>, value: impl Fn(&Field<'m>) -> TokenStream) -> TokenStream {
+pub(super) fn value_with<'m>(body: &Struct<'m>, value: impl Fn(&Field<'m>) -> TokenStream) -> TokenStream {
     let fields = body.fields.iter().map(|field| match (field.ident(), value(field)) {
         (name, value) if name == value.to_string() => quote!(#name),
         (name, value) => quote!(#name: #value),
@@ -121,7 +122,7 @@ fn value_with<'m>(body: &Struct<'m>, value: impl Fn(&Field<'m>) -> TokenStream) 
 }
 
 /// `Debug` without the values of secret fields.
-fn redacting_debug(def: &TypeDef<'_>, body: &Struct<'_>) -> TokenStream {
+pub(super) fn redacting_debug(def: &TypeDef<'_>, body: &Struct<'_>) -> TokenStream {
     let (name, label) = (def.ident(), &def.name);
     let fields = body.fields.iter().map(|field| match (field.ident(), &field.name) {
         (name, label) if field.secret && field.optional => {
@@ -130,7 +131,10 @@ fn redacting_debug(def: &TypeDef<'_>, body: &Struct<'_>) -> TokenStream {
         (_, label) if field.secret => quote!(.field(#label, &"<secret>")),
         (name, label) => quote!(.field(#label, &self.#name)),
     });
-    let extra = body.extra.iter().map(|extra| (ident(&extra.name), &extra.name));
-    let extra = extra.map(|(name, label)| quote!(.field(#label, &self.#name)));
+    // An unknown field may be a secret one that is misspelt, so only its name is shown.
+    let extra = body.extra.iter().map(|extra| match (ident(&extra.name), &extra.name) {
+        (name, label) if extra.is_allowed => quote!(.field(#label, &self.#name)),
+        (name, label) => quote!(.field(#label, &self.#name.keys())),
+    });
     debug_impl(name, quote!(f.debug_struct(#label) #(#fields)* #(#extra)* .finish()))
 }

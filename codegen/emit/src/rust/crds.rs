@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use keelgen_model::{Kind, WrittenSchema};
+use keelgen_model::{Api, Kind, WrittenSchema};
 use keelgen_support::parallel;
 use serde_json::Value;
 
@@ -15,25 +15,29 @@ pub(super) fn crd_file_name(module: &Module<'_>, kind: &Kind) -> String {
     format!("{}.{}.json", snake_case(&kind.name), module.path[0])
 }
 
-fn crd_versions<'m>(modules: &[Module<'m>]) -> BTreeMap<String, Vec<(&'m Kind, &'m WrittenSchema)>> {
-    let mut crds: BTreeMap<_, Vec<_>> = BTreeMap::new();
+/// A version of each CRD that the modules have, by the name of the CRD's file.
+fn crds<'m>(modules: &[Module<'m>]) -> BTreeMap<String, &'m Kind> {
+    let mut crds = BTreeMap::new();
     for module in modules {
-        let kinds =
-            module.apis.iter().filter_map(|api| Some((api.kind.as_ref().filter(|kind| !kind.is_bound)?, &api.written)));
-        for version in kinds {
-            crds.entry(crd_file_name(module, version.0)).or_default().push(version);
-        }
+        let kinds = module.apis.iter().filter_map(|api| api.kind.as_ref()).filter(|kind| !kind.is_bound);
+        crds.extend(kinds.map(|kind| (crd_file_name(module, kind), kind)));
     }
     crds
 }
 
 /// The names of the files in `src/crds`.
 pub(crate) fn crd_file_names(modules: &[Module<'_>]) -> Vec<String> {
-    crd_versions(modules).into_keys().collect()
+    crds(modules).into_keys().collect()
 }
 
-/// Each CRD with all the versions that the crate has, by the name of its file in `src/crds`.
-pub(crate) fn crd_files<'m>(modules: &[Module<'m>]) -> BTreeMap<String, String> {
+/// The text of each CRD, by the name of its file. It has all the versions in `apis`, even those that get no Rust types.
+pub(crate) fn crd_files<'m>(modules: &[Module<'m>], apis: &'m [Api]) -> BTreeMap<String, String> {
+    let mut versions: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for api in apis {
+        if let Some(kind) = api.kind.as_ref().filter(|kind| !kind.is_bound) {
+            versions.entry((kind.group(), &kind.name)).or_default().push((kind, &api.written));
+        }
+    }
     let merge = |versions: &[(&'m Kind, &'m WrittenSchema)]| {
         // Versions from separate files may each be marked as the storage version, but a CRD can have only one.
         let stored = versions
@@ -53,8 +57,9 @@ pub(crate) fn crd_files<'m>(modules: &[Module<'m>]) -> BTreeMap<String, String> 
         serde::Serialize::serialize(&crd, &mut writer).ok()?;
         String::from_utf8(text).ok().map(|text| text + "\n")
     };
-    let crds = Vec::from_iter(crd_versions(modules));
-    parallel::map(&crds, |(file, versions)| Some((file.clone(), merge(versions)?))).into_iter().flatten().collect()
+    let file =
+        |(name, kind): &(String, &'m Kind)| Some((name.clone(), merge(versions.get(&(kind.group(), &kind.name))?)?));
+    parallel::map(&Vec::from_iter(crds(modules)), file).into_iter().flatten().collect()
 }
 
 /// JSON that is assembled from borrowed parts, to avoid copying them.

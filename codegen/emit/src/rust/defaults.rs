@@ -4,68 +4,69 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{added_defaults, values};
-use crate::ir::{Extra, Field, Form, Module, Ty, ident};
-use crate::shared::{defaults_impls, shapes};
+use crate::ir::{Extra, Field, Form, Module, Struct, Ty, ident};
+use crate::shared::{Defaulting, defaults_impls, shapes};
 
 pub(super) fn items<'m>(module: &Module<'m>) -> Vec<TokenStream> {
     let mut bodies = Vec::new();
     for (id, def, body) in module.own_structs() {
-        let mut statements = TokenStream::new();
+        let mut code = Defaulting::default();
         for field in &body.fields {
             let name = field.ident();
-            statements.extend(fill(module, field));
-            statements.extend(descend(module, &field.ty, &quote!(self.#name), Some(field)));
+            fill(module, body, field, &mut code);
+            descend(module, &field.ty, &quote!(self.#name), field.optional, &mut code);
         }
-        if let Some(Extra { name, values: Some(values) }) = &body.extra
+        if let Some(Extra { name, values: Some(values), .. }) = &body.extra
             && !module.is_opaque(values.innermost())
         {
             let name = ident(name);
-            statements.extend(descend(module, values, &quote!(self.#name), None));
+            descend(module, values, &quote!(self.#name), false, &mut code);
         }
         if let Some(api) = body.root_of {
-            statements.extend(added_defaults::fill(module, api, &Ty::new(Form::Named(id), def.node), &quote!(self)));
+            added_defaults::fill(module, api, &Ty::new(Form::Named(id), def.node), &quote!(self), &mut code);
         }
-        bodies.push((def.ident(), statements));
+        bodies.push((def.ident(), code));
     }
     for alias in &module.aliases {
         let Some(api) = alias.root_of else { continue };
-        let own = descend(module, &alias.ty, &quote!(self.0), None);
-        let added = added_defaults::fill(module, api, &alias.ty, &quote!(self.0));
-        bodies.push((ident(&alias.name), quote!(#own #added)));
+        let mut code = Defaulting::default();
+        descend(module, &alias.ty, &quote!(self.0), false, &mut code);
+        added_defaults::fill(module, api, &alias.ty, &quote!(self.0), &mut code);
+        bodies.push((ident(&alias.name), code));
     }
     defaults_impls(bodies)
 }
 
 /// A default is applied to an absent field, but never to a null.
-fn fill<'m>(module: &Module<'m>, field: &Field<'m>) -> Option<TokenStream> {
+fn fill<'m>(module: &Module<'m>, body: &Struct<'m>, field: &Field<'m>, code: &mut Defaulting) {
     if !field.optional || field.ty.node.default.is_none() {
-        return None;
+        return;
     }
     let (name, value) = (field.ident(), values::of_field(module, field, &values::default_of(&field.ty)));
-    Some(if field.ty.nullable {
-        quote!(if self.#name.is_absent() { self.#name = Nullable::Value(#value); })
+    let (is_absent, value) = if field.ty.nullable {
+        (quote!(self.#name.is_absent()), quote!(Nullable::Value(#value)))
     } else {
-        quote!(if self.#name.is_none() { self.#name = Some(#value); })
-    })
+        (quote!(self.#name.is_none()), quote!(Some(#value)))
+    };
+    // The API server discards a request's status if that is a subresource, so its default can't change a verdict.
+    let is_discarded = field.wire_name == "status" && body.kind().is_some_and(|kind| kind.info().has_status);
+    code.push(quote!(if #is_absent { self.#name = #value; }), Some(if is_discarded { quote!() } else { is_absent }));
 }
 
 /// Applies the defaults inside the value at `place`, if it can have any.
-fn descend<'m>(
-    module: &Module<'m>,
-    ty: &Ty<'m>,
-    place: &TokenStream,
-    field: Option<&Field<'m>>,
-) -> Option<TokenStream> {
-    if !module.def_of(ty.innermost())?.as_struct()?.has_defaults {
-        return None;
+fn descend<'m>(module: &Module<'m>, ty: &Ty<'m>, place: &TokenStream, is_optional: bool, code: &mut Defaulting) {
+    if !module.def_of(ty.innermost()).and_then(|def| def.as_struct()).is_some_and(|body| body.has_defaults) {
+        return;
     }
     if !module.is_opaque(ty.innermost()) {
-        return Some(quote!(#place.apply_defaults();));
+        return code.descend(place);
     }
     let shape = shapes::of(module, ty);
-    Some(if field.is_some_and(|field| field.optional) {
-        quote!(if let Some(value) = #place.as_mut() { admission::apply_defaults_as_json(value, &const { #shape }); })
+    if is_optional {
+        let apply = quote!(admission::apply_defaults_as_json(value, &const { #shape }););
+        let is_present = if ty.nullable { quote!(#place.as_ref().is_some()) } else { quote!(#place.is_some()) };
+        code.push(quote!(if let Some(value) = #place.as_mut() { #apply }), Some(is_present));
     } else {
-        quote!(admission::apply_defaults_as_json(&mut #place, &const { #shape });)
-    })
+        code.push(quote!(admission::apply_defaults_as_json(&mut #place, &const { #shape });), None);
+    }
 }

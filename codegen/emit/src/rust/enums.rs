@@ -3,16 +3,28 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::schema_docs;
 use crate::ir::{TypeDef, UNLISTED, Variant, ident};
 use crate::shared::{attributes, docs};
 
 pub(super) fn items(def: &TypeDef<'_>, variants: &[Variant]) -> Vec<TokenStream> {
-    let (name, type_docs, unlisted) = (def.ident(), docs::of_type(def), ident(UNLISTED));
+    let (name, type_docs, unlisted) = (def.ident(), schema_docs::of_type(def), ident(UNLISTED));
     let names: Vec<_> = variants.iter().map(|variant| ident(&variant.name)).collect();
     let values: Vec<_> = variants.iter().map(|variant| variant.wire_name.as_str()).collect();
     let docs = values.iter().map(|value| docs::outer(&docs::quoted(value)));
-    let present =
-        ["Clone", "Debug", "Default", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash", "Serialize", "Deserialize"];
+    let present = [
+        "Clone",
+        "Debug",
+        "Default",
+        "PartialEq",
+        "Eq",
+        "PartialOrd",
+        "Ord",
+        "Hash",
+        "Serialize",
+        "Deserialize",
+        "JsonSchema",
+    ];
     let derives = attributes::more_derives(&def.derives, &present);
     vec![
         quote! {

@@ -1,15 +1,19 @@
 //! Emits a lowered module as Rust. Lowering has made all decisions, and no type name is special-cased here.
 
+mod accessors;
 mod added_defaults;
 mod aliases;
+mod apply;
 mod checks;
 mod constructors;
 mod crds;
 mod defaults;
 mod enums;
 mod fields;
+mod json_schema;
 mod kube;
 mod rules;
+mod schema_docs;
 mod shapes;
 mod skeleton;
 mod structs;
@@ -21,18 +25,26 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use self::skeleton::Skeletons;
+use crate::config::Crate;
 use crate::ir::{Body, Module, ident};
+use crate::layout::{Feature, Layout};
 use crate::shared::{docs, print};
 
-/// A module's files, by their paths in the crate. With `kube`, kinds can be kube-rs resources under that feature.
-pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(String, String)>, Diagnostic> {
+/// A module's files, by their paths in the crate.
+pub(crate) fn module_files(
+    module: &Module<'_>,
+    layout: &Layout,
+    config: &Crate,
+) -> Result<Vec<(String, String)>, Diagnostic> {
     let path = |name| format!("src/{}/{name}", module.path.join("/"));
     let mut rules = rules::Rules::new(module);
     let validate = checks::items(module, &mut rules);
     let shapes = shapes::items(module, &mut rules);
-    let kube_items = if kube { kube::items(module) } else { Vec::new() };
+    let kube = layout.gate(Feature::Kube);
+    let kube_items = if kube.is_some() { kube::items(module, config) } else { Vec::new() };
     let below = [
         ("defaults.rs", "Fills in the schema's defaults.", defaults::items(module)),
+        ("json_schema.rs", "Implements schemars' `JsonSchema` for each type.", json_schema::items(module)),
         (
             "kube.rs",
             "Implements the kube-rs traits for each kind, and conversions to and from k8s-openapi types.",
@@ -51,7 +63,7 @@ pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(Strin
     for (name, purpose, items) in below.into_iter().filter(|(.., items)| items.iter().any(|it| !it.is_empty())) {
         let child = ident(name.trim_end_matches(".rs"));
         declarations.extend(match name {
-            "kube.rs" => quote!(#[cfg(feature = "kube")] mod #child;),
+            "kube.rs" => quote!(#kube mod #child;),
             "shapes.rs" => quote!(pub(crate) mod #child;),
             _ => quote!(mod #child;),
         });
@@ -60,27 +72,44 @@ pub(crate) fn module_files(module: &Module<'_>, kube: bool) -> Result<Vec<(Strin
         files.push((path(name), body.below(head)?));
     }
 
-    let types = declare_types(module, kube)?;
-    let docs = docs::inner(&format!("The types of `{}`.", module.subject.replace('`', "")));
-    let head = [docs, declarations, types.named.imports()].into_iter().chain(aliases::re_exports(module, kube));
+    if let Some(cfg) = layout.gate(Feature::Apply).filter(|_| module.apis[0].kind.is_some()) {
+        declarations.extend(quote!(#cfg pub mod apply;));
+        files.push((path("apply.rs"), apply::file(module)?));
+    }
+
+    let types = declare_types(module, kube.as_ref())?;
+    let mut docs = docs::inner(&format!("The types of `{}`.", module.subject.replace('`', "")));
+    if has_deprecated_field(module) {
+        docs.extend(quote!(#![allow(deprecated, reason = "this module has to use every field")]));
+    }
+    let head = [docs, declarations, types.named.imports()].into_iter().chain(aliases::re_exports(module));
+    let head = head.chain(kube::version_check(module));
     files.push((path("mod.rs"), types.below(head)?));
     Ok(files)
 }
 
-fn declare_types(module: &Module<'_>, kube: bool) -> Result<print::Body, Diagnostic> {
+fn has_deprecated_field(module: &Module<'_>) -> bool {
+    module.types.iter().any(|def| {
+        def.as_struct()
+            .is_some_and(|body| body.fields.iter().any(|field| schema_docs::deprecation(def, field).is_some()))
+    })
+}
+
+/// `kube` is the attribute for the items of that feature, if they are generated.
+fn declare_types(module: &Module<'_>, kube: Option<&TokenStream>) -> Result<print::Body, Diagnostic> {
     let (mut skeletons, mut file) = (Skeletons::new(module), print::Body::default());
     for (id, def) in module.own_types() {
         match (&def.replacement, &def.body) {
             (Some(replacement), _) => {
-                let (name, docs) = (def.ident(), docs::of_type(def));
+                let (name, docs) = (def.ident(), schema_docs::of_type(def));
                 file.extend([quote!(#docs pub type #name = #replacement;)])?;
             }
             (None, Body::Enum(variants)) => file.extend(enums::items(def, variants))?,
             (None, Body::Struct(body)) => {
                 file.push(syn::Item::Struct(structs::item(module, def, body, skeletons.fields(id, body)?)));
                 file.extend(constructors::items(module, def, body))?;
-                if kube && body.kind().is_some() {
-                    file.extend(kube::list_alias(module, def))?;
+                if let Some(cfg) = kube.filter(|_| body.kind().is_some()) {
+                    file.extend(kube::list_alias(module, def, cfg))?;
                 }
             }
         }

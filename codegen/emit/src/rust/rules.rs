@@ -97,7 +97,7 @@ impl<'a, 'm> Rules<'a, 'm> {
             let unboxed = field.boxed.then(|| quote!(.unboxed()));
             statements.extend(statement(&quote!(this.#accessor(#wire_name, |it| &it.#name) #or_null #unboxed), &chain));
         }
-        if let Some(Extra { name, values: Some(ty) }) = &body.extra
+        if let Some(Extra { name, values: Some(ty), .. }) = &body.extra
             && let Some(node) = place.node.values().filter(|node| node.has_rules)
         {
             let (name, chain) = (ident(name), self.item(Place { ty, node, ..place }));

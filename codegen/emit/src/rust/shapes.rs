@@ -11,11 +11,12 @@ use crate::shared::shapes::{of_document, table_item, table_name};
 
 pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<TokenStream> {
     let mut items = Vec::new();
-    for (_, def) in module.own_types() {
+    let hidden = module.types.iter().filter(|def| def.is_hidden && def.import.is_none());
+    for def in module.own_types().into_iter().map(|(_, def)| def).chain(hidden) {
         let Some(body) = def.as_struct() else { continue };
         let table = table_name(&def.name);
         items.push(table_item(module, def, body));
-        if def.replacement.is_none() {
+        if def.replacement.is_none() && !def.is_hidden {
             items.push(admit(&def.ident(), &quote!(shape::object(&#table)), body.root_of, drop_status(body), rules));
             items.extend(body.kind().map(|kind| kind_item(def, kind)));
         }

@@ -65,7 +65,8 @@ impl<'a, 'm> Skeletons<'a, 'm> {
         for (index, field) in body.fields.iter().enumerate() {
             // typify sorts fields by key, so numbered keys preserve the order.
             let key = format!("f{index:08}");
-            let value = if field.boxed { in_scope("Box", [self.value(&field.ty)]) } else { self.value(&field.ty) };
+            let value = self.value(&field.ty, field.type_alias.as_deref());
+            let value = if field.boxed { in_scope("Box", [value]) } else { value };
             let (is_required, value) = match (field.optional, field.ty.nullable) {
                 (true, true) => (true, in_scope("Nullable", [value])),
                 // Unless it is nullable, typify makes an optional list a plain `Vec`, and `[]` would be lost on output.
@@ -78,12 +79,13 @@ impl<'a, 'm> Skeletons<'a, 'm> {
             }
             object.properties.insert(key, value.into());
         }
-        let others = body.extra.as_ref().map(|extra| extra.values.as_ref().map_or_else(any, |it| self.item(it)));
+        let others = body.extra.as_ref().map(|extra| extra.values.as_ref().map_or_else(any, |it| self.item(it, None)));
         object.additional_properties = others.map(|values| Box::new(values.into()));
         schema
     }
 
-    fn value(&self, ty: &Ty<'m>) -> SchemaObject {
+    /// `alias` is another name for the struct or the enum in the value.
+    fn value(&self, ty: &Ty<'m>, alias: Option<&str>) -> SchemaObject {
         let integer = |format: &str| SchemaObject { format: Some(format.to_owned()), ..of_type(InstanceType::Integer) };
         match &ty.form {
             Form::Bool => of_type(InstanceType::Boolean),
@@ -96,18 +98,18 @@ impl<'a, 'm> Skeletons<'a, 'm> {
             Form::JsonMap => map_of(any()),
             Form::Metadata => in_scope("ObjectMeta", []),
             // Refer to the type by name, because with `$ref` typify would add boxes that lowering has already placed.
-            Form::Named(id) => in_scope(&self.module.get(*id).name, []),
+            Form::Named(id) => in_scope(alias.unwrap_or(&self.module.get(*id).name), []),
             Form::List(items) => {
                 let mut list = of_type(InstanceType::Array);
-                list.array().items = Some(Schema::from(self.item(items)).into());
+                list.array().items = Some(Schema::from(self.item(items, alias)).into());
                 list
             }
-            Form::Map(values) => map_of(self.item(values)),
+            Form::Map(values) => map_of(self.item(values, alias)),
         }
     }
 
-    fn item(&self, ty: &Ty<'m>) -> SchemaObject {
-        if ty.nullable { or_null(self.value(ty)) } else { self.value(ty) }
+    fn item(&self, ty: &Ty<'m>, alias: Option<&str>) -> SchemaObject {
+        if ty.nullable { or_null(self.value(ty, alias)) } else { self.value(ty, alias) }
     }
 }
 

@@ -3,10 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::constructors;
-use crate::ir::{Field, Form, Module, Struct, TypeDef, ident};
+use super::{constructors, schema_docs};
+use crate::ir::{Extra, Field, Form, Module, Struct, Ty, TypeDef, ident};
 use crate::shared::attributes::{allow_complexity, list, more_derives};
-use crate::shared::docs;
 use crate::words::capitalised;
 
 /// `fields` are those that typify has given the struct.
@@ -16,33 +15,33 @@ pub(super) fn item(
     body: &Struct<'_>,
     mut fields: Vec<syn::Field>,
 ) -> syn::ItemStruct {
-    let is_camel_cased =
-        |field: &Field<'_>| field.name != field.wire_name && camel_case(&field.name) == field.wire_name;
-    // serde's `rename_all` mishandles a name that starts with an underscore.
-    let renames_all =
-        body.fields.iter().any(is_camel_cased) && !body.fields.iter().any(|field| field.name.starts_with('_'));
+    let renames_all = renames_all(body);
     let mut declared = fields.iter_mut();
     for (field, declared) in body.fields.iter().zip(declared.by_ref()) {
         let serde = Some(serde_options(def, body, field, renames_all)).filter(|it| !it.is_empty());
-        declared.attrs = docs::of_field(field).attributes().chain(serde.map(|it| list("serde", it))).collect();
+        let others = schema_docs::deprecation(def, field).into_iter().chain(serde.map(|it| list("serde", it)));
+        declared.attrs = schema_docs::of_field(module, def, field).attributes().chain(others).collect();
         declared.ident = Some(field.ident());
     }
     for (extra, declared) in body.extra.iter().zip(declared) {
-        let docs = docs::outer("All keys other than the fields above.");
-        declared.attrs = docs.attributes().chain([list("serde", quote!(flatten))]).collect();
+        declared.attrs =
+            schema_docs::of_extra(extra).attributes().chain([list("serde", extra_options(extra))]).collect();
         declared.ident = Some(ident(&extra.name));
     }
 
     let debug = (!body.fields.iter().any(|field| field.secret)).then(|| quote!(Debug,));
     let default = constructors::derives_default(module, body).then(|| quote!(Default,));
-    let derives = more_derives(&def.derives, &["Clone", "Debug", "Default", "PartialEq", "Serialize", "Deserialize"]);
+    let derives = more_derives(
+        &def.derives,
+        &["Clone", "Debug", "Default", "PartialEq", "Serialize", "Deserialize", "JsonSchema"],
+    );
     let attributes = [
         Some(list("derive", quote!(Clone, #debug #default PartialEq, Serialize, Deserialize #(, #derives)*))),
         renames_all.then(|| list("serde", quote!(rename_all = "camelCase"))),
         allow_complexity(body.parts()),
     ];
     syn::ItemStruct {
-        attrs: docs::of_type(def).attributes().chain(attributes.into_iter().flatten()).collect(),
+        attrs: schema_docs::of_type(def).attributes().chain(attributes.into_iter().flatten()).collect(),
         vis: syn::Visibility::Public(Default::default()),
         struct_token: Default::default(),
         ident: def.ident(),
@@ -55,7 +54,14 @@ pub(super) fn item(
     }
 }
 
-fn serde_options(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, renames_all: bool) -> TokenStream {
+/// Whether the struct has serde's `rename_all`, which mishandles a name that starts with an underscore.
+pub(super) fn renames_all(body: &Struct<'_>) -> bool {
+    let is_camel_cased =
+        |field: &Field<'_>| field.name != field.wire_name && camel_case(&field.name) == field.wire_name;
+    body.fields.iter().any(is_camel_cased) && !body.fields.iter().any(|field| field.name.starts_with('_'))
+}
+
+pub(super) fn serde_options(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, renames_all: bool) -> TokenStream {
     let wire_name = &field.wire_name;
     let implied = if renames_all { camel_case(&field.name) } else { field.name.clone() };
     let mut options = Vec::from_iter((implied != *wire_name).then(|| quote!(rename = #wire_name)));
@@ -74,7 +80,21 @@ fn serde_options(def: &TypeDef<'_>, body: &Struct<'_>, field: &Field<'_>, rename
         }
         (false, _) => (field.is_envelope && body.kind().is_some()).then(|| quote!(default)),
     });
+    options.extend(number_option(&field.ty));
     quote!(#(#options),*)
+}
+
+pub(super) fn extra_options(extra: &Extra<'_>) -> TokenStream {
+    if !extra.is_allowed {
+        return quote!(flatten, deserialize_with = "keelgen_support::unknown_fields");
+    }
+    let numbers = extra.values.iter().filter_map(number_option);
+    quote!(flatten #(, #numbers)*)
+}
+
+/// The serde option that writes a whole `number` as the API server does.
+pub(super) fn number_option(ty: &Ty<'_>) -> Option<TokenStream> {
+    matches!(ty.innermost().form, Form::F64).then(|| quote!(serialize_with = "keelgen_support::json::whole_numbers"))
 }
 
 /// What serde's `rename_all = "camelCase"` makes of a field's name.

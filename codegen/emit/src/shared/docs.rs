@@ -6,15 +6,29 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::attributes::attribute;
-use crate::ir::{Field, TypeDef, ident};
+use crate::ir::ident;
 
 const WIDTH: usize = 96;
 pub(crate) const UNDESCRIBED: &str = "The schema does not describe this type.";
 
 /// The `///` lines of an item.
+#[derive(Default)]
 pub(crate) struct Docs(Vec<String>);
 
 impl Docs {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Adds `text` after an empty line.
+    pub fn push(&mut self, text: &str) {
+        let lines = markdown(text);
+        if !self.is_empty() && !lines.is_empty() {
+            self.0.push(String::new());
+        }
+        self.0.extend(lines);
+    }
+
     /// The lines as `syn` attributes. Most of a generated crate is docs, so this avoids a lot of parsing.
     pub fn attributes(&self) -> impl Iterator<Item = syn::Attribute> {
         self.literals().map(|line| {
@@ -58,30 +72,6 @@ pub(crate) fn code(code: &str) -> TokenStream {
     quote!(#(#[doc = #lines])*)
 }
 
-pub(crate) fn of_type(def: &TypeDef<'_>) -> Docs {
-    described(def.node.description.as_deref(), || match def.kind() {
-        Some(kind) => format!("A `{}` of `{}`.", kind.name, kind.api_version),
-        None => UNDESCRIBED.to_owned(),
-    })
-}
-
-pub(crate) fn of_field(field: &Field<'_>) -> Docs {
-    let description = field.ty.node.description.as_deref().filter(|_| !field.is_envelope);
-    let mut docs = described(description, || match field.wire_name.as_str() {
-        "apiVersion" if field.is_envelope => "The API group and version.".to_owned(),
-        "kind" if field.is_envelope => "The kind of object.".to_owned(),
-        "metadata" if field.is_envelope => "The object's name, namespace, labels and so on.".to_owned(),
-        name => format!("The field {}.", quoted(name)),
-    });
-    let default = field.ty.node.default.as_ref().map(ToString::to_string).filter(|default| default.len() < WIDTH / 2);
-    if let Some(default) = default.filter(|_| !description.is_some_and(|text| text.to_lowercase().contains("default")))
-    {
-        let note = outer(&format!("Defaults to {}.", quoted(&default)));
-        docs.0.extend([String::new()].into_iter().chain(note.0));
-    }
-    docs
-}
-
 /// `text` as a code span where it can be one.
 pub(crate) fn quoted(text: &str) -> String {
     if text.trim().is_empty() || text.contains(['`', '\n']) { format!("{text:?}") } else { format!("`{text}`") }
@@ -92,7 +82,7 @@ pub(crate) fn described(description: Option<&str>, fallback: impl FnOnce() -> St
 }
 
 /// Removes the characters that rustc or clippy rejects in a comment.
-fn printable(text: &str) -> Cow<'_, str> {
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
         return text.into();
     }

@@ -11,6 +11,12 @@ impl ApplyDefaults for protobuf::aksnodeconfig::v1::Configuration {
             self.linux_admin_username = "azureuser".to_owned();
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.linux_admin_username.is_empty();
+        lacks
+    }
 }
 
 impl ApplyDefaults for protobuf::aksnodeconfig::v1::ApiServerConfig {}

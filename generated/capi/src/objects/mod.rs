@@ -1091,6 +1091,11 @@ pub struct Taint {
     /// What the taint does to Pods that do not tolerate it.
     pub effect: TaintEffect,
     /// The name that tolerations match, optionally after a domain and a slash.
+    ///
+    /// Constraints:
+    ///
+    /// - Matches
+    ///   `^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9]$`.
     pub key: String,
     /// Rendering does not read this field.
     #[serde(
@@ -1100,6 +1105,10 @@ pub struct Taint {
     )]
     pub propagation: Option<json::Value>,
     /// Text that a toleration can match along with the key.
+    ///
+    /// Constraints:
+    ///
+    /// - Matches `^(([A-Za-z0-9][-A-Za-z0-9_.]{0,61})?[A-Za-z0-9])?$`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
     /// All keys other than the fields above.

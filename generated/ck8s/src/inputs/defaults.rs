@@ -29,6 +29,24 @@ impl ApplyDefaults for Inputs {
             it.snapstore_proxy_scheme = Some(ProxyScheme::Http);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks
+            |= self
+                .init_control_plane_input
+                .as_ref()
+                .is_some_and(|it| it.snapstore_proxy_scheme.is_none())
+                || self
+                    .join_control_plane_input
+                    .as_ref()
+                    .is_some_and(|it| it.snapstore_proxy_scheme.is_none())
+                || self
+                    .join_worker_input
+                    .as_ref()
+                    .is_some_and(|it| it.snapstore_proxy_scheme.is_none());
+        lacks
+    }
 }
 
 impl ApplyDefaults for BaseUserData {}

@@ -23,6 +23,9 @@ pub struct Inputs {
     /// Input for a worker that joins a running cluster.
     #[serde(rename = "JoinWorkerInput", skip_serializing_if = "Option::is_none")]
     pub join_worker_input: Option<JoinWorkerInput>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// What the boot data of every node needs, whatever its role.
@@ -59,12 +62,22 @@ pub struct BaseUserData {
     pub https_proxy: Option<String>,
     /// Kubernetes version with all three numbers, `v` optional: `v1.30.2`, but not `1.30`. It picks the
     /// default snap channel, and is checked even when `airGapped` is set.
+    ///
+    /// Constraints:
+    ///
+    /// - Matches
+    ///   `^v?(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`.
     pub kubernetes_version: String,
     /// Where k8sd, the snap's cluster daemon, listens: an IP address without brackets, or a CIDR that
     /// contains one of the node's. Empty means the default interface's address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub microcluster_address: Option<String>,
     /// Port on which k8sd listens. It has no default here; manifests default it to 2380.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
+    /// - At most 65535.
     pub microcluster_port: i32,
     /// Comma-separated hosts and ranges to reach directly, added to `/etc/environment` as `no_proxy`
     /// and `NO_PROXY`.
@@ -171,8 +184,16 @@ pub struct File {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
     /// Absolute path on the node.
+    ///
+    /// Constraints:
+    ///
+    /// - Matches `^/`.
     pub path: String,
     /// Mode as quoted octal text, such as `"0600"`; cloud-init takes `0644` if unset.
+    ///
+    /// Constraints:
+    ///
+    /// - Matches `^[0-7]*$`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permissions: Option<String>,
     /// All keys other than the fields above.
@@ -246,12 +267,22 @@ pub struct InitControlPlaneInput {
     pub k8sd_proxy_daemon_set: Option<String>,
     /// Kubernetes version with all three numbers, `v` optional: `v1.30.2`, but not `1.30`. It picks the
     /// default snap channel, and is checked even when `airGapped` is set.
+    ///
+    /// Constraints:
+    ///
+    /// - Matches
+    ///   `^v?(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`.
     pub kubernetes_version: String,
     /// Where k8sd, the snap's cluster daemon, listens: an IP address without brackets, or a CIDR that
     /// contains one of the node's. Empty means the default interface's address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub microcluster_address: Option<String>,
     /// Port on which k8sd listens. It has no default here; manifests default it to 2380.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
+    /// - At most 65535.
     pub microcluster_port: i32,
     /// Comma-separated hosts and ranges to reach directly, added to `/etc/environment` as `no_proxy`
     /// and `NO_PROXY`.
@@ -287,6 +318,9 @@ pub struct InitControlPlaneInput {
     /// It is not a join token itself. One is generated if it is absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl InitControlPlaneInput {
@@ -315,6 +349,7 @@ impl InitControlPlaneInput {
             snapstore_proxy_id: None,
             snapstore_proxy_scheme: None,
             token: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -353,6 +388,7 @@ impl std::fmt::Debug for InitControlPlaneInput {
             .field("snapstore_proxy_id", &self.snapstore_proxy_id)
             .field("snapstore_proxy_scheme", &self.snapstore_proxy_scheme)
             .field("token", &self.token.as_ref().map(|_| "<secret>"))
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -395,12 +431,22 @@ pub struct JoinControlPlaneInput {
     pub join_token: Option<String>,
     /// Kubernetes version with all three numbers, `v` optional: `v1.30.2`, but not `1.30`. It picks the
     /// default snap channel, and is checked even when `airGapped` is set.
+    ///
+    /// Constraints:
+    ///
+    /// - Matches
+    ///   `^v?(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`.
     pub kubernetes_version: String,
     /// Where k8sd, the snap's cluster daemon, listens: an IP address without brackets, or a CIDR that
     /// contains one of the node's. Empty means the default interface's address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub microcluster_address: Option<String>,
     /// Port on which k8sd listens. It has no default here; manifests default it to 2380.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
+    /// - At most 65535.
     pub microcluster_port: i32,
     /// Comma-separated hosts and ranges to reach directly, added to `/etc/environment` as `no_proxy`
     /// and `NO_PROXY`.
@@ -432,6 +478,9 @@ pub struct JoinControlPlaneInput {
     /// URL scheme of the snap store proxy; `http` if unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapstore_proxy_scheme: Option<ProxyScheme>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl JoinControlPlaneInput {
@@ -459,6 +508,7 @@ impl JoinControlPlaneInput {
             snapstore_proxy_domain: None,
             snapstore_proxy_id: None,
             snapstore_proxy_scheme: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -496,6 +546,7 @@ impl std::fmt::Debug for JoinControlPlaneInput {
             .field("snapstore_proxy_domain", &self.snapstore_proxy_domain)
             .field("snapstore_proxy_id", &self.snapstore_proxy_id)
             .field("snapstore_proxy_scheme", &self.snapstore_proxy_scheme)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -538,12 +589,22 @@ pub struct JoinWorkerInput {
     pub join_token: Option<String>,
     /// Kubernetes version with all three numbers, `v` optional: `v1.30.2`, but not `1.30`. It picks the
     /// default snap channel, and is checked even when `airGapped` is set.
+    ///
+    /// Constraints:
+    ///
+    /// - Matches
+    ///   `^v?(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)\.(0|[1-9][0-9]*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$`.
     pub kubernetes_version: String,
     /// Where k8sd, the snap's cluster daemon, listens: an IP address without brackets, or a CIDR that
     /// contains one of the node's. Empty means the default interface's address.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub microcluster_address: Option<String>,
     /// Port on which k8sd listens. It has no default here; manifests default it to 2380.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
+    /// - At most 65535.
     pub microcluster_port: i32,
     /// Comma-separated hosts and ranges to reach directly, added to `/etc/environment` as `no_proxy`
     /// and `NO_PROXY`.
@@ -575,6 +636,9 @@ pub struct JoinWorkerInput {
     /// URL scheme of the snap store proxy; `http` if unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub snapstore_proxy_scheme: Option<ProxyScheme>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl JoinWorkerInput {
@@ -602,6 +666,7 @@ impl JoinWorkerInput {
             snapstore_proxy_domain: None,
             snapstore_proxy_id: None,
             snapstore_proxy_scheme: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -639,6 +704,7 @@ impl std::fmt::Debug for JoinWorkerInput {
             .field("snapstore_proxy_domain", &self.snapstore_proxy_domain)
             .field("snapstore_proxy_id", &self.snapstore_proxy_id)
             .field("snapstore_proxy_scheme", &self.snapstore_proxy_scheme)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -685,13 +751,24 @@ pub struct SnapSource {
     /// The way a snap is chosen: by store channel, by store revision, or from files on the node.
     pub kind: SnapSourceKind,
     /// The channel, the revision, or the path of a snap file or a folder of them.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 character.
     pub value: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl SnapSource {
     /// Creates a value that has only the required fields set.
     pub fn new(kind: SnapSourceKind, value: impl Into<String>) -> Self {
-        Self { kind, value: value.into() }
+        Self {
+            kind,
+            value: value.into(),
+            extra: BTreeMap::new(),
+        }
     }
 }
 

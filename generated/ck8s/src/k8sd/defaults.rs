@@ -14,6 +14,14 @@ impl ApplyDefaults for Configurations {
             it.service_cidr = Some(String::new());
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks
+            |= self.init.as_ref().is_some_and(|it| it.pod_cidr.is_none())
+                || self.init.as_ref().is_some_and(|it| it.service_cidr.is_none());
+        lacks
+    }
 }
 
 impl ApplyDefaults for BootstrapConfig {}

@@ -122,9 +122,19 @@ pub struct BootstrapConfig {
     #[serde(rename = "etcd-peer-key", skip_serializing_if = "Option::is_none")]
     pub etcd_peer_key: Option<String>,
     /// A TCP port. 0 selects the default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
+    /// - At most 65535.
     #[serde(rename = "etcd-peer-port", skip_serializing_if = "Option::is_none")]
     pub etcd_peer_port: Option<i64>,
     /// A TCP port. 0 selects the default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
+    /// - At most 65535.
     #[serde(rename = "etcd-port", skip_serializing_if = "Option::is_none")]
     pub etcd_port: Option<i64>,
     /// A certificate in PEM, in place of a generated one.
@@ -200,6 +210,11 @@ pub struct BootstrapConfig {
     #[serde(rename = "front-proxy-client-key", skip_serializing_if = "Option::is_none")]
     pub front_proxy_client_key: Option<String>,
     /// A TCP port. 0 selects the default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
+    /// - At most 65535.
     #[serde(rename = "k8s-dqlite-port", skip_serializing_if = "Option::is_none")]
     pub k8s_dqlite_port: Option<i64>,
     /// A certificate in PEM, in place of a generated one.
@@ -248,6 +263,11 @@ pub struct BootstrapConfig {
     #[serde(rename = "pod-cidr", skip_serializing_if = "Option::is_none")]
     pub pod_cidr: Option<String>,
     /// A TCP port. 0 selects the default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
+    /// - At most 65535.
     #[serde(rename = "secure-port", skip_serializing_if = "Option::is_none")]
     pub secure_port: Option<i64>,
     /// A private key in PEM, in place of a generated one.
@@ -256,6 +276,9 @@ pub struct BootstrapConfig {
     /// One address range, or one each of IPv4 and IPv6 with a comma between them.
     #[serde(rename = "service-cidr", skip_serializing_if = "Option::is_none")]
     pub service_cidr: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl std::fmt::Debug for BootstrapConfig {
@@ -372,6 +395,7 @@ impl std::fmt::Debug for BootstrapConfig {
                 &self.service_account_key.as_ref().map(|_| "<secret>"),
             )
             .field("service_cidr", &self.service_cidr)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -406,6 +430,9 @@ pub struct ClusterConfig {
     /// One built-in feature. Its other keys are passed on unchecked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub network: Option<Feature>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// What `k8s join-cluster` takes on a control plane node.
@@ -543,6 +570,9 @@ pub struct ControlPlaneJoinConfig {
     /// A private key in PEM, in place of a generated one.
     #[serde(rename = "kubelet-key", skip_serializing_if = "Option::is_none")]
     pub kubelet_key: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl std::fmt::Debug for ControlPlaneJoinConfig {
@@ -617,6 +647,7 @@ impl std::fmt::Debug for ControlPlaneJoinConfig {
             )
             .field("kubelet_crt", &self.kubelet_crt)
             .field("kubelet_key", &self.kubelet_key.as_ref().map(|_| "<secret>"))
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -689,6 +720,9 @@ pub struct WorkerJoinConfig {
     /// A private key in PEM, in place of a generated one.
     #[serde(rename = "kubelet-key", skip_serializing_if = "Option::is_none")]
     pub kubelet_key: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl std::fmt::Debug for WorkerJoinConfig {
@@ -723,6 +757,7 @@ impl std::fmt::Debug for WorkerJoinConfig {
             )
             .field("kubelet_crt", &self.kubelet_crt)
             .field("kubelet_key", &self.kubelet_key.as_ref().map(|_| "<secret>"))
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }

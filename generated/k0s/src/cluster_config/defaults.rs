@@ -9,6 +9,78 @@ impl ApplyDefaults for ClusterConfig {
     fn apply_defaults(&mut self) {
         admission::apply_added_defaults(self);
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks
+            |= self.spec.is_none()
+                || self.spec.as_ref().is_some_and(|it| it.api.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.konnectivity.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.network.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.api.as_ref().is_some_and(|it| it.k0s_api_port.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.api.as_ref().is_some_and(|it| it.port.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .konnectivity
+                            .as_ref()
+                            .is_some_and(|it| it.admin_port.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .konnectivity
+                            .as_ref()
+                            .is_some_and(|it| it.agent_port.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.network.as_ref().is_some_and(|it| it.dual_stack.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.network.as_ref().is_some_and(|it| it.pod_cidr.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.network.as_ref().is_some_and(|it| it.service_cidr.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .network
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .dual_stack
+                                    .as_ref()
+                                    .is_some_and(|it| it.enabled.is_none())
+                            })
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for Api {}

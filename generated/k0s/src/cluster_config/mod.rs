@@ -27,6 +27,11 @@ pub struct ClusterConfig {
 #[serde(rename_all = "camelCase")]
 pub struct Api {
     /// The controller's own IP address.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self == '' || self.contains('{') || isIP(self) && !ip(self).isUnspecified()` holds
+    ///   (must be an IP address of the controller).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub address: Option<String>,
     /// The host of a load balancer in front of the controllers, from k0s 1.34.1 on with an optional
@@ -38,12 +43,27 @@ pub struct Api {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_args: Option<BTreeMap<String, String>>,
     /// A TCP port. 0 selects the default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
+    /// - At most 65535.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub k0s_api_port: Option<i64>,
     /// A TCP port. 0 selects the default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
+    /// - At most 65535.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub port: Option<i64>,
     /// Further names in the certificates of both APIs.
+    ///
+    /// Constraints:
+    ///
+    /// - Each item: The rule `self.contains('{') || isIP(self) || self.matches(r'^\w[\w-]{0,62}(\.\w[\w-]{0,62})*\.?$')`
+    ///   holds (must be a DNS name or an IP address, without a port).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sans: Option<Vec<String>>,
     /// All keys other than the fields above.
@@ -63,6 +83,12 @@ pub struct Calico {
 }
 
 /// The settings of the cluster and of this controller.
+///
+/// Constraints:
+///
+/// - The rule `!self.?network.?nodeLocalLoadBalancing.?enabled.orValue(false) || self.?api.?externalAddress.orValue('') == ''`
+///   holds (k0s refuses an external address together with node-local load balancing; remove one of
+///   them).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ClusterSpec {
     /// How the Kubernetes API and the join API are reached.
@@ -86,9 +112,19 @@ pub struct ClusterSpec {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DualStack {
     /// One IPv6 range.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self == '' || self.contains('{') || isCIDR(self) && cidr(self).ip().family() == 6`
+    ///   holds (must be an IPv6 range such as fd00::/108).
     #[serde(rename = "IPv6podCIDR", skip_serializing_if = "Option::is_none")]
     pub ipv6pod_cidr: Option<String>,
     /// One IPv6 range.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self == '' || self.contains('{') || isCIDR(self) && cidr(self).ip().family() == 6`
+    ///   holds (must be an IPv6 range such as fd00::/108).
     #[serde(rename = "IPv6serviceCIDR", skip_serializing_if = "Option::is_none")]
     pub ipv6service_cidr: Option<String>,
     /// Turns the feature on.
@@ -108,6 +144,11 @@ pub struct Etcd {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_args: Option<BTreeMap<String, String>>,
     /// The address at which the other members reach this one.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self == '' || self.contains('{') || isIP(self) || self.matches(r'^\w[\w-]*(\.\w[\w-]*)*\.?$')`
+    ///   holds (must be a DNS name or an IP address, without a port).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peer_address: Option<String>,
     /// All keys other than the fields above.
@@ -132,9 +173,19 @@ pub struct Kine {
 #[serde(rename_all = "camelCase")]
 pub struct Konnectivity {
     /// A TCP port. 0 selects the default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
+    /// - At most 65535.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub admin_port: Option<i64>,
     /// A TCP port. 0 selects the default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
+    /// - At most 65535.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent_port: Option<i64>,
     /// All keys other than the fields above.
@@ -161,6 +212,11 @@ pub struct Network {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub calico: Option<Calico>,
     /// The DNS domain of the cluster's services.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self == '' || self.contains('{') || !isIP(self) && self.matches(r'^\w[\w-]{0,62}(\.\w[\w-]{0,62})*\.?$')`
+    ///   holds (must be a DNS name such as cluster.local).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster_domain: Option<String>,
     /// One of k0s's two built-in load balancers for the API.
@@ -173,12 +229,27 @@ pub struct Network {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_local_load_balancing: Option<LoadBalancing>,
     /// One address range.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self == '' || self.contains('{') || isCIDR(self)` holds (must be one address range
+    ///   such as 10.244.0.0/16; a second, IPv6 range goes in `dualStack`).
     #[serde(rename = "podCIDR", skip_serializing_if = "Option::is_none")]
     pub pod_cidr: Option<String>,
     /// The CNI plugin that k0s installs. With `custom` it installs none.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self in ['kuberouter', 'calico', 'custom'] || self.contains('{')` holds (must be
+    ///   `kuberouter` or `calico`, or `custom` for a plugin that you install yourself).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provider: Option<String>,
     /// One address range.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self == '' || self.contains('{') || isCIDR(self)` holds (must be one address range
+    ///   such as 10.244.0.0/16; a second, IPv6 range goes in `dualStack`).
     #[serde(rename = "serviceCIDR", skip_serializing_if = "Option::is_none")]
     pub service_cidr: Option<String>,
     /// All keys other than the fields above.
@@ -187,6 +258,11 @@ pub struct Network {
 }
 
 /// Where the cluster's state is kept.
+///
+/// Constraints:
+///
+/// - The rule `has(self.type) || self.?kine.?dataSource.orValue('') == ''` holds (k0s would use
+///   etcd, and ignore `kine.dataSource`; add `type: kine`).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Storage {
     /// The settings of etcd.
@@ -196,6 +272,10 @@ pub struct Storage {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kine: Option<Kine>,
     /// The kind of datastore. It is etcd if `storage` has no type, even with `--single`.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self in ['etcd', 'kine'] || self.contains('{')` holds (must be `etcd` or `kine`).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#type: Option<String>,
     /// All keys other than the fields above.

@@ -57,11 +57,11 @@ impl Job<'_> {
     /// The value that `source` names, and its place, which is hidden if the value is a Secret's.
     fn content(&mut self, source: &api::ContentSource, origin: Origin) -> Option<(Vec<u8>, Origin)> {
         let namespace = self.node.cluster.id.namespace.as_deref();
-        if let Some(api::KeyReference { name, key }) = &source.secret_ref {
+        if let Some(api::KeyReference { name, key, .. }) = &source.secret_ref {
             let value = self.secrets.value(name, namespace, key);
             return Some((self.problems.accept(&origin.field("secretRef"), value)?.to_vec(), origin.hidden()));
         }
-        let api::KeyReference { name, key } = source.config_map_ref.as_ref()?;
+        let api::KeyReference { name, key, .. } = source.config_map_ref.as_ref()?;
         let value = self.node.inputs.config_map_value(name, namespace, key);
         Some((self.problems.accept(&origin.field("configMapRef"), value)?.into_bytes(), origin))
     }

@@ -86,7 +86,7 @@ impl Job<'_> {
     }
 
     fn user(&mut self, user: &api::User, origin: Origin) -> User {
-        let from_secret = user.passwd_from.as_ref().and_then(|api::SecretSource { secret }| {
+        let from_secret = user.passwd_from.as_ref().and_then(|api::SecretSource { secret, .. }| {
             let value = self.secrets.value(&secret.name, self.node.cluster.id.namespace.as_deref(), &secret.key);
             Some(
                 String::from_utf8_lossy(self.problems.accept(&origin.field("passwdFrom.secret.name"), value)?)

@@ -26,7 +26,7 @@ impl Job<'_> {
             if let Some(earlier) = position.map(|it| arguments.remove(it).value).filter(|it| !it.is_empty()) {
                 value = format!("{earlier},{value}");
             }
-            arguments.push(api::Arg { name: "node-labels".to_owned(), value });
+            arguments.push(api::Arg::new("node-labels", value));
         }
     }
 
@@ -42,5 +42,5 @@ impl Job<'_> {
 }
 
 fn to_api(Taint { key, value, effect }: Taint) -> api::Taint {
-    api::Taint { key, value, effect, time_added: None }
+    api::Taint { key, value, effect, time_added: None, extra: Default::default() }
 }

@@ -2,6 +2,7 @@
 
 use super::wildcard;
 use crate::document::source::MAX_FILE_BYTES;
+use crate::text::ceil_boundary;
 
 /// Why a placeholder could not be evaluated.
 pub(super) enum OperationError {
@@ -15,7 +16,7 @@ pub(super) fn is_default(operator: &str) -> bool {
 }
 
 pub(super) fn apply(value: &str, operator: &str, operands: &[String]) -> Result<String, OperationError> {
-    let (first, rest) = value.split_at(value.ceil_char_boundary(1));
+    let (first, rest) = value.split_at(ceil_boundary(value, 1));
     Ok(match (operator, operands) {
         (_, [default]) if is_default(operator) && value.is_empty() => default.clone(),
         ("^", _) => upper(first) + rest,

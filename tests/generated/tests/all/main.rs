@@ -1,5 +1,6 @@
 //! Compiles generated code and compares it with the run-time validator. The tests share one binary to save link time.
 
+mod controller;
 mod conversions;
 mod fast_paths;
 mod json_schema;

@@ -35,9 +35,12 @@ fn absent_null_and_empty_values_stay_distinct() {
 }
 
 #[test]
-fn unknown_fields_are_tolerated_and_unknown_enum_values_round_trip() {
+fn unknown_fields_and_unknown_enum_values_round_trip() {
     let spec: KilnSpec = serde_json::from_value(json!({"mode": "raku", "glaze": "new"})).unwrap();
-    assert_eq!((json::of(&spec), &spec.mode), (json!({"mode": "raku"}), &Some(Mode::Unlisted("raku".to_owned()))));
+    assert_eq!(
+        (json::of(&spec), &spec.mode),
+        (json!({"mode": "raku", "glaze": "new"}), &Some(Mode::Unlisted("raku".to_owned())))
+    );
     assert_eq!(places(&spec.validate().unwrap_err().errors), set(&["mode NotSupported"]));
 }
 
@@ -56,6 +59,7 @@ fn colliding_names_are_distinguished_without_numeric_suffixes() {
         peak_temp_camel: Some(2),
         peak_temp_capitalized: Some(3),
         mode: Some(Mode::FastFireKebab),
+        extra: Default::default(),
     };
     assert_eq!(json::of(&kiln), json!({"peak_temp": 1, "peakTemp": 2, "PeakTemp": 3, "mode": "fast-fire"}));
     let loom = LoomSpec { r#type: Some("a".into()), self_: Some("b".into()), _2ply: Some(true), ..Default::default() };

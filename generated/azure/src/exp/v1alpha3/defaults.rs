@@ -9,6 +9,22 @@ impl ApplyDefaults for AzureManagedControlPlane {
     fn apply_defaults(&mut self) {
         admission::apply_added_defaults(self);
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks
+            |= self.spec.as_ref().is_some_and(|it| it.load_balancer_sku.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.network_plugin.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.network_policy.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.virtual_network.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.virtual_network.as_ref().is_some_and(|it| it.subnet.is_none())
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for AzureManagedMachinePool {}

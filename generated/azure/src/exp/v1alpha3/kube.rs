@@ -11,6 +11,17 @@ keelgen_support::kube_crd!(
     include_str!("../../crds/azure_managed_control_plane.exp.json")
 );
 
+impl ::kube::core::object::HasSpec for AzureManagedControlPlane {
+    type Spec = AzureManagedControlPlaneSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
 impl ::kube::core::object::HasStatus for AzureManagedControlPlane {
     type Status = AzureManagedControlPlaneStatus;
     fn status(&self) -> Option<&Self::Status> {
@@ -28,6 +39,17 @@ keelgen_support::kube_crd!(
     "azuremanagedmachinepools.exp.infrastructure.cluster.x-k8s.io", & ["ammp"],
     include_str!("../../crds/azure_managed_machine_pool.exp.json")
 );
+
+impl ::kube::core::object::HasSpec for AzureManagedMachinePool {
+    type Spec = AzureManagedMachinePoolSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
 
 impl ::kube::core::object::HasStatus for AzureManagedMachinePool {
     type Status = AzureManagedMachinePoolStatus;

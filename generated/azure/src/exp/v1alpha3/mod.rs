@@ -8,13 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
 use std::collections::BTreeMap;
+use keelgen_support::json;
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 /// An AKS cluster, whose control plane Azure runs. `metadata.name` is the cluster's name in Azure
@@ -37,6 +37,9 @@ pub struct AzureManagedControlPlane {
     /// What the controller last saw of the cluster. No effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<AzureManagedControlPlaneStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl AzureManagedControlPlane {
@@ -51,7 +54,19 @@ impl AzureManagedControlPlane {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &AzureManagedControlPlaneSpec {
+        static EMPTY: std::sync::OnceLock<AzureManagedControlPlaneSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut AzureManagedControlPlaneSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -71,6 +86,7 @@ impl Default for AzureManagedControlPlane {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -102,6 +118,9 @@ pub struct AzureManagedMachinePool {
     /// What the controller last saw of the pool. No effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<AzureManagedMachinePoolStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl AzureManagedMachinePool {
@@ -116,7 +135,19 @@ impl AzureManagedMachinePool {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &AzureManagedMachinePoolSpec {
+        static EMPTY: std::sync::OnceLock<AzureManagedMachinePoolSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut AzureManagedMachinePoolSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -136,6 +167,7 @@ impl Default for AzureManagedMachinePool {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -187,11 +219,18 @@ pub struct AzureManagedControlPlaneSpec {
     #[serde(rename = "subscriptionID", skip_serializing_if = "Option::is_none")]
     pub subscription_id: Option<String>,
     /// Kubernetes version with all three numbers, such as `v1.31.4`. A missing `v` is added.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 2 characters.
     pub version: String,
     /// The Azure network that the nodes attach to. It lives in `resourceGroupName`, and is made if it
     /// is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub virtual_network: Option<VirtualNetwork>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl AzureManagedControlPlaneSpec {
@@ -219,6 +258,7 @@ impl AzureManagedControlPlaneSpec {
             subscription_id: None,
             version: version.into(),
             virtual_network: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -240,6 +280,7 @@ impl std::fmt::Debug for AzureManagedControlPlaneSpec {
             .field("subscription_id", &self.subscription_id)
             .field("version", &self.version)
             .field("virtual_network", &self.virtual_network)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -253,6 +294,9 @@ pub struct AzureManagedControlPlaneStatus {
     /// True once Azure has provisioned the cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ready: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The hardware of a pool's nodes.
@@ -266,6 +310,9 @@ pub struct AzureManagedMachinePoolSpec {
     pub provider_id_list: Option<Vec<String>>,
     /// Azure VM size of each node, such as `Standard_D4s_v5`.
     pub sku: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl AzureManagedMachinePoolSpec {
@@ -275,6 +322,7 @@ impl AzureManagedMachinePoolSpec {
             os_disk_size_gb: None,
             provider_id_list: None,
             sku: sku.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -295,6 +343,9 @@ pub struct AzureManagedMachinePoolStatus {
     /// Number of VMs in the pool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Where nodes and clients reach the API server. The controller fills it in once Azure has made the
@@ -305,12 +356,19 @@ pub struct Endpoint {
     pub host: String,
     /// TCP port: 443, the only one that AKS nodes use, or 0 while not known.
     pub port: i32,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Endpoint {
     /// Creates a value that has only the required fields set.
     pub fn new(host: impl Into<String>, port: i32) -> Self {
-        Self { host: host.into(), port }
+        Self {
+            host: host.into(),
+            port,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -430,6 +488,9 @@ pub struct PoolReference {
     /// Name of the pool, in the control plane's namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The part of the virtual network that nodes take their addresses from.
@@ -441,6 +502,9 @@ pub struct Subnet {
     pub cidr_block: String,
     /// Name of the subnet; by default the control plane's own name.
     pub name: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Subnet {
@@ -449,6 +513,7 @@ impl Subnet {
         Self {
             cidr_block: cidr_block.into(),
             name: name.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -465,6 +530,9 @@ pub struct VirtualNetwork {
     /// The part of the virtual network that nodes take their addresses from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subnet: Option<Subnet>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl VirtualNetwork {
@@ -474,6 +542,7 @@ impl VirtualNetwork {
             cidr_block: cidr_block.into(),
             name: name.into(),
             subnet: None,
+            extra: BTreeMap::new(),
         }
     }
 }

@@ -10,12 +10,307 @@ impl ApplyDefaults for CK8sConfig {
         self.spec.apply_defaults();
         admission::apply_added_defaults(self);
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self.spec.is_none()
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| it.snapstore_proxy_scheme.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.control_plane.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.init_config.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .control_plane
+                            .as_ref()
+                            .is_some_and(|it| it.etcd_peer_port.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .control_plane
+                            .as_ref()
+                            .is_some_and(|it| it.etcd_port.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .control_plane
+                            .as_ref()
+                            .is_some_and(|it| it.microcluster_port.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .init_config
+                            .as_ref()
+                            .is_some_and(|it| it.enable_default_dns.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .init_config
+                            .as_ref()
+                            .is_some_and(|it| it.enable_default_gateway.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .init_config
+                            .as_ref()
+                            .is_some_and(|it| it.enable_default_ingress.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .init_config
+                            .as_ref()
+                            .is_some_and(|it| it.enable_default_load_balancer.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .init_config
+                            .as_ref()
+                            .is_some_and(|it| it.enable_default_local_storage.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .init_config
+                            .as_ref()
+                            .is_some_and(|it| it.enable_default_metrics_server.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .init_config
+                            .as_ref()
+                            .is_some_and(|it| it.enable_default_network.is_none())
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for CK8sConfigTemplate {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
         admission::apply_added_defaults(self);
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self.spec.is_none()
+                || self.spec.as_ref().is_some_and(|it| it.template.spec.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| it.snapstore_proxy_scheme.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| it.control_plane.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| it.init_config.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.etcd_peer_port.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.etcd_port.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.microcluster_port.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_dns.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_gateway.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_ingress.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_load_balancer.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_local_storage.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| {
+                                        it.enable_default_metrics_server.is_none()
+                                    })
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_network.is_none())
+                            })
+                    });
+        lacks
     }
 }
 
@@ -25,17 +320,35 @@ impl ApplyDefaults for Ck8sConfigSpec {
             self.snapstore_proxy_scheme = Some(ProxyScheme::Http);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.snapstore_proxy_scheme.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for Ck8sConfigTemplateResource {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for Ck8sConfigTemplateSpec {
     fn apply_defaults(&mut self) {
         self.template.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.template.lacks_defaults();
+        lacks
     }
 }
 

@@ -10,6 +10,17 @@ keelgen_support::kube_crd!(
     include_str!("../../crds/ck8s_config.bootstrap.json")
 );
 
+impl ::kube::core::object::HasSpec for CK8sConfig {
+    type Spec = Ck8sConfigSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
 impl ::kube::core::object::HasStatus for CK8sConfig {
     type Status = Ck8sConfigStatus;
     fn status(&self) -> Option<&Self::Status> {
@@ -26,3 +37,14 @@ keelgen_support::kube_crd!(
     CK8sConfigTemplate, "ck8sconfigtemplates.bootstrap.cluster.x-k8s.io", & [],
     include_str!("../../crds/ck8s_config_template.bootstrap.json")
 );
+
+impl ::kube::core::object::HasSpec for CK8sConfigTemplate {
+    type Spec = Ck8sConfigTemplateSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}

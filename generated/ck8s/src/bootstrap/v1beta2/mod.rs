@@ -8,13 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
 use std::collections::BTreeMap;
+use keelgen_support::json;
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 /// The boot configuration of one Canonical Kubernetes node. Its `Machine` decides the node's role.
@@ -32,10 +32,13 @@ pub struct CK8sConfig {
     pub metadata: ObjectMeta,
     /// How a node installs the `k8s` snap, and then starts or joins a cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub spec: Option<Ck8sConfigSpec>,
+    pub spec: Option<CK8sConfigSpec>,
     /// Whether a machine's boot data has been made, and where it is. No effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub status: Option<Ck8sConfigStatus>,
+    pub status: Option<CK8sConfigStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl CK8sConfig {
@@ -50,7 +53,19 @@ impl CK8sConfig {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &Ck8sConfigSpec {
+        static EMPTY: std::sync::OnceLock<Ck8sConfigSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut Ck8sConfigSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -70,6 +85,7 @@ impl Default for CK8sConfig {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -93,7 +109,10 @@ pub struct CK8sConfigTemplate {
     pub metadata: ObjectMeta,
     /// Holds the template of a node's config.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub spec: Option<Ck8sConfigTemplateSpec>,
+    pub spec: Option<CK8sConfigTemplateSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl CK8sConfigTemplate {
@@ -107,7 +126,19 @@ impl CK8sConfigTemplate {
                 ..Default::default()
             },
             spec: Some(spec),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &Ck8sConfigTemplateSpec {
+        static EMPTY: std::sync::OnceLock<Ck8sConfigTemplateSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut Ck8sConfigTemplateSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -126,6 +157,7 @@ impl Default for CK8sConfigTemplate {
             kind: Self::default_kind(),
             metadata: Default::default(),
             spec: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -145,6 +177,9 @@ pub struct BootstrapConfig {
     /// A `Secret` that holds the configuration. It is read only if `content` is empty.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub content_from: Option<ContentSource>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl std::fmt::Debug for BootstrapConfig {
@@ -152,11 +187,13 @@ impl std::fmt::Debug for BootstrapConfig {
         f.debug_struct("BootstrapConfig")
             .field("content", &self.content.as_ref().map(|_| "<secret>"))
             .field("content_from", &self.content_from)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
 
-/// How a node installs the `k8s` snap, and then starts or joins a cluster.
+/// The type of `CK8sConfig.spec`, `CK8sConfigTemplate.spec.template.spec`,
+/// `CK8sControlPlane.spec.spec` and others.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Ck8sConfigSpec {
@@ -251,6 +288,9 @@ pub struct Ck8sConfigSpec {
     /// Unset means the version of the machine or control plane.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl std::fmt::Debug for Ck8sConfigSpec {
@@ -286,6 +326,7 @@ impl std::fmt::Debug for Ck8sConfigSpec {
             .field("snapstore_proxy_id", &self.snapstore_proxy_id)
             .field("snapstore_proxy_scheme", &self.snapstore_proxy_scheme)
             .field("version", &self.version)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -295,6 +336,10 @@ impl std::fmt::Debug for Ck8sConfigSpec {
 #[serde(rename_all = "camelCase")]
 pub struct Ck8sConfigStatus {
     /// Boot data held inline, in base64. Machines read theirs from `dataSecretName` instead.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `byte`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bootstrap_data: Option<String>,
     /// The latest observations, one for each type.
@@ -315,6 +360,25 @@ pub struct Ck8sConfigStatus {
     /// True once the boot data can be used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ready: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl Ck8sConfigStatus {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&Condition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: Condition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// What each config made from the template starts with.
@@ -323,6 +387,9 @@ pub struct Ck8sConfigTemplateResource {
     /// How a node installs the `k8s` snap, and then starts or joins a cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<Ck8sConfigSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Holds the template of a node's config.
@@ -330,12 +397,18 @@ pub struct Ck8sConfigTemplateResource {
 pub struct Ck8sConfigTemplateSpec {
     /// What each config made from the template starts with.
     pub template: Ck8sConfigTemplateResource,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Ck8sConfigTemplateSpec {
     /// Creates a value that has only the required fields set.
     pub fn new(template: Ck8sConfigTemplateResource) -> Self {
-        Self { template }
+        Self {
+            template,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -344,6 +417,10 @@ impl Ck8sConfigTemplateSpec {
 #[serde(rename_all = "camelCase")]
 pub struct Condition {
     /// When the status last changed.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     pub last_transition_time: String,
     /// A human-readable explanation of the status.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -358,6 +435,9 @@ pub struct Condition {
     pub status: String,
     /// What is observed, such as `Ready`.
     pub r#type: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Condition {
@@ -374,21 +454,34 @@ impl Condition {
             severity: None,
             status: status.into(),
             r#type: r#type.into(),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Creates a condition whose status is `True` or `False`, and whose `lastTransitionTime` is the current time.
+    pub fn now(type_name: &str, status: bool, reason: &str, message: &str) -> Self {
+        keelgen_support::conditions::new(type_name, status, reason, message)
     }
 }
 
-/// A `Secret` that holds the configuration. It is read only if `content` is empty.
+/// The type of `CK8sConfig.spec.bootstrapConfig.contentFrom`, `CK8sConfig.spec.files.contentFrom`,
+/// `CK8sConfigTemplate.spec.template.spec.bootstrapConfig.contentFrom` and others.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ContentSource {
     /// One key of a `Secret` in the config's namespace. A missing `Secret` or key is an error.
     pub secret: KeyReference,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl ContentSource {
     /// Creates a value that has only the required fields set.
     pub fn new(secret: KeyReference) -> Self {
-        Self { secret }
+        Self {
+            secret,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -437,6 +530,9 @@ pub struct ControlPlaneConfig {
     /// node apply to all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_taints: Option<Vec<String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How a file's content is already encoded. The node decodes it; unset means plain text.
@@ -501,6 +597,9 @@ pub struct File {
     /// Mode as quoted octal text, such as `"0600"`; cloud-init takes `0644` if unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permissions: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl File {
@@ -513,6 +612,7 @@ impl File {
             owner: None,
             path: path.into(),
             permissions: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -526,6 +626,7 @@ impl std::fmt::Debug for File {
             .field("owner", &self.owner)
             .field("path", &self.path)
             .field("permissions", &self.permissions)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -560,6 +661,9 @@ pub struct InitConfig {
     /// Deploys the built-in pod network; true if unset. Turn it off to bring your own CNI.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enable_default_network: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// One key of a `Secret` in the config's namespace. A missing `Secret` or key is an error.
@@ -569,6 +673,9 @@ pub struct KeyReference {
     pub key: String,
     /// Name of the `Secret`.
     pub name: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KeyReference {
@@ -577,6 +684,7 @@ impl KeyReference {
         Self {
             key: key.into(),
             name: name.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -625,6 +733,9 @@ pub struct SecretReference {
     pub key: Option<String>,
     /// Name of the `Secret`, in the config's namespace.
     pub name: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl SecretReference {
@@ -633,6 +744,16 @@ impl SecretReference {
         Self {
             key: None,
             name: name.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
+
+/// Another name for [`Ck8sConfigSpec`].
+pub type CK8sConfigSpec = Ck8sConfigSpec;
+
+/// Another name for [`Ck8sConfigStatus`].
+pub type CK8sConfigStatus = Ck8sConfigStatus;
+
+/// Another name for [`Ck8sConfigTemplateSpec`].
+pub type CK8sConfigTemplateSpec = Ck8sConfigTemplateSpec;

@@ -10,12 +10,409 @@ impl ApplyDefaults for CK8sControlPlane {
         self.spec.apply_defaults();
         admission::apply_added_defaults(self);
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self.spec.as_ref().is_some_and(|it| it.spec.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| it.snapstore_proxy_scheme.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.spec.as_ref().is_some_and(|it| it.control_plane.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.spec.as_ref().is_some_and(|it| it.init_config.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.etcd_peer_port.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.etcd_port.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.microcluster_port.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_dns.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_gateway.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_ingress.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_load_balancer.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_local_storage.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| {
+                                        it.enable_default_metrics_server.is_none()
+                                    })
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_network.is_none())
+                            })
+                    }) || self.spec.as_ref().is_some_and(|it| it.replicas.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .rollout_strategy
+                            .as_ref()
+                            .is_some_and(|it| it.rolling_update.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .rollout_strategy
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .rolling_update
+                                    .as_ref()
+                                    .is_some_and(|it| it.max_surge.is_none())
+                            })
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for CK8sControlPlaneTemplate {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
         admission::apply_added_defaults(self);
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self.spec.as_ref().is_some_and(|it| it.template.spec.spec.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| it.snapstore_proxy_scheme.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| it.control_plane.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| it.init_config.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.etcd_peer_port.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.etcd_port.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .control_plane
+                                    .as_ref()
+                                    .is_some_and(|it| it.microcluster_port.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_dns.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_gateway.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_ingress.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_load_balancer.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_local_storage.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| {
+                                        it.enable_default_metrics_server.is_none()
+                                    })
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_config
+                                    .as_ref()
+                                    .is_some_and(|it| it.enable_default_network.is_none())
+                            })
+                    });
+        lacks
     }
 }
 
@@ -25,16 +422,31 @@ impl ApplyDefaults for Ck8sControlPlaneSpec {
             self.rollout_strategy = Some(RolloutStrategy {
                 rolling_update: Some(RollingUpdate {
                     max_surge: Some(IntOrString::Int(1)),
+                    ..Default::default()
                 }),
+                ..Default::default()
             });
         }
         self.spec.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.rollout_strategy.is_none();
+        lacks |= self.spec.lacks_defaults();
+        lacks
     }
 }
 
 impl ApplyDefaults for Ck8sControlPlaneTemplateResource {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
     }
 }
 
@@ -44,16 +456,31 @@ impl ApplyDefaults for Ck8sControlPlaneTemplateResourceSpec {
             self.rollout_strategy = Some(RolloutStrategy {
                 rolling_update: Some(RollingUpdate {
                     max_surge: Some(IntOrString::Int(1)),
+                    ..Default::default()
                 }),
+                ..Default::default()
             });
         }
         self.spec.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.rollout_strategy.is_none();
+        lacks |= self.spec.lacks_defaults();
+        lacks
     }
 }
 
 impl ApplyDefaults for Ck8sControlPlaneTemplateSpec {
     fn apply_defaults(&mut self) {
         self.template.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.template.lacks_defaults();
+        lacks
     }
 }
 

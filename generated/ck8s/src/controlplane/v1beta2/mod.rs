@@ -8,14 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
 use std::collections::BTreeMap;
 use keelgen_support::{IntOrString, json};
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 pub use super::super::bootstrap::v1beta2::{
@@ -39,10 +38,13 @@ pub struct CK8sControlPlane {
     pub metadata: ObjectMeta,
     /// How many control plane machines there are, what they run and how they are replaced.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub spec: Option<Ck8sControlPlaneSpec>,
+    pub spec: Option<CK8sControlPlaneSpec>,
     /// What the controller last saw of the control plane. No effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub status: Option<Ck8sControlPlaneStatus>,
+    pub status: Option<CK8sControlPlaneStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl CK8sControlPlane {
@@ -57,7 +59,19 @@ impl CK8sControlPlane {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &Ck8sControlPlaneSpec {
+        static EMPTY: std::sync::OnceLock<Ck8sControlPlaneSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut Ck8sControlPlaneSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -77,6 +91,7 @@ impl Default for CK8sControlPlane {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -100,7 +115,10 @@ pub struct CK8sControlPlaneTemplate {
     pub metadata: ObjectMeta,
     /// Holds the template of a control plane.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub spec: Option<Ck8sControlPlaneTemplateSpec>,
+    pub spec: Option<CK8sControlPlaneTemplateSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl CK8sControlPlaneTemplate {
@@ -114,7 +132,19 @@ impl CK8sControlPlaneTemplate {
                 ..Default::default()
             },
             spec: Some(spec),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &Ck8sControlPlaneTemplateSpec {
+        static EMPTY: std::sync::OnceLock<Ck8sControlPlaneTemplateSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut Ck8sControlPlaneTemplateSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -133,6 +163,7 @@ impl Default for CK8sControlPlaneTemplate {
             kind: Self::default_kind(),
             metadata: Default::default(),
             spec: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -159,6 +190,10 @@ pub struct Ck8sControlPlaneSpec {
     pub replicas: Option<i32>,
     /// Once this time has passed, machines made before it are replaced even if nothing changed. No
     /// effect on boot data.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_after: Option<String>,
     /// How outdated machines are replaced. No effect on boot data.
@@ -172,6 +207,9 @@ pub struct Ck8sControlPlaneSpec {
     /// Kubernetes version with all three numbers, such as `v1.32.1`. It applies unless the config in
     /// `spec` has its own.
     pub version: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Ck8sControlPlaneSpec {
@@ -185,6 +223,7 @@ impl Ck8sControlPlaneSpec {
             rollout_strategy: None,
             spec: None,
             version: version.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -232,6 +271,25 @@ pub struct Ck8sControlPlaneStatus {
     /// Lowest version that any of the machines runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl Ck8sControlPlaneStatus {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&Condition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: Condition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// What each control plane made from the template starts with.
@@ -243,12 +301,19 @@ pub struct Ck8sControlPlaneTemplateResource {
     pub metadata: Option<BTreeMap<String, json::Value>>,
     /// The settings of a control plane, except the version and replicas, which a topology sets.
     pub spec: Ck8sControlPlaneTemplateResourceSpec,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Ck8sControlPlaneTemplateResource {
     /// Creates a value that has only the required fields set.
     pub fn new(spec: Ck8sControlPlaneTemplateResourceSpec) -> Self {
-        Self { metadata: None, spec }
+        Self {
+            metadata: None,
+            spec,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -265,6 +330,10 @@ pub struct Ck8sControlPlaneTemplateResourceSpec {
     pub remediation_strategy: Option<RemediationStrategy>,
     /// Once this time has passed, machines made before it are replaced even if nothing changed. No
     /// effect on boot data.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_after: Option<String>,
     /// How outdated machines are replaced. No effect on boot data.
@@ -275,6 +344,9 @@ pub struct Ck8sControlPlaneTemplateResourceSpec {
     /// The config that every control plane machine boots from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<Ck8sConfigSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Holds the template of a control plane.
@@ -282,12 +354,18 @@ pub struct Ck8sControlPlaneTemplateResourceSpec {
 pub struct Ck8sControlPlaneTemplateSpec {
     /// What each control plane made from the template starts with.
     pub template: Ck8sControlPlaneTemplateResource,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Ck8sControlPlaneTemplateSpec {
     /// Creates a value that has only the required fields set.
     pub fn new(template: Ck8sControlPlaneTemplateResource) -> Self {
-        Self { template }
+        Self {
+            template,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -300,7 +378,14 @@ pub struct LastRemediation {
     /// How many replacements in a row had failed before it.
     pub retry_count: i32,
     /// When the replacement happened.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     pub timestamp: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl LastRemediation {
@@ -314,6 +399,7 @@ impl LastRemediation {
             machine: machine.into(),
             retry_count,
             timestamp: timestamp.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -341,6 +427,9 @@ pub struct MachineTemplate {
     /// limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_volume_detach_timeout: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl MachineTemplate {
@@ -352,6 +441,7 @@ impl MachineTemplate {
             node_deletion_timeout: None,
             node_drain_timeout: None,
             node_volume_detach_timeout: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -365,10 +455,15 @@ pub struct Metadata {
     /// Labels to add, by key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Points to the infrastructure provider's machine template, from which each machine's server is
 /// made.
+///
+/// This is a copy of Kubernetes' `ObjectReference`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ObjectReference {
@@ -393,6 +488,9 @@ pub struct ObjectReference {
     /// UID of the template. Rarely set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Limits on replacing unhealthy machines whose replacements fail too. No effect on boot data.
@@ -409,6 +507,9 @@ pub struct RemediationStrategy {
     /// Wait before a failed replacement is replaced, such as `5m`. Unset means none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_period: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Replaces machines one at a time.
@@ -419,6 +520,9 @@ pub struct RollingUpdate {
     /// and 0 removes an old one first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_surge: Option<IntOrString>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How outdated machines are replaced. No effect on boot data.
@@ -428,4 +532,16 @@ pub struct RolloutStrategy {
     /// Replaces machines one at a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rolling_update: Option<RollingUpdate>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
+
+/// Another name for [`Ck8sControlPlaneSpec`].
+pub type CK8sControlPlaneSpec = Ck8sControlPlaneSpec;
+
+/// Another name for [`Ck8sControlPlaneStatus`].
+pub type CK8sControlPlaneStatus = Ck8sControlPlaneStatus;
+
+/// Another name for [`Ck8sControlPlaneTemplateSpec`].
+pub type CK8sControlPlaneTemplateSpec = Ck8sControlPlaneTemplateSpec;

@@ -9,17 +9,35 @@ impl ApplyDefaults for K0sControllerConfig {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for K0sWorkerConfig {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for K0sWorkerConfigTemplate {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
     }
 }
 
@@ -33,6 +51,14 @@ impl ApplyDefaults for K0sControllerConfigSpec {
             self.use_system_hostname = Some(false);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.k0s_install_dir.is_none();
+        lacks |= self.tunneling.lacks_defaults();
+        lacks |= self.use_system_hostname.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for K0sWorkerConfigSpec {
@@ -44,17 +70,36 @@ impl ApplyDefaults for K0sWorkerConfigSpec {
             self.use_system_hostname = Some(false);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.k0s_install_dir.is_none();
+        lacks |= self.use_system_hostname.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for K0sWorkerConfigTemplateResource {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for K0sWorkerConfigTemplateSpec {
     fn apply_defaults(&mut self) {
         self.template.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.template.lacks_defaults();
+        lacks
     }
 }
 
@@ -72,6 +117,15 @@ impl ApplyDefaults for Tunneling {
         if self.tunneling_node_port.is_none() {
             self.tunneling_node_port = Some(31443);
         }
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.enabled.is_none();
+        lacks |= self.mode.is_none();
+        lacks |= self.server_node_port.is_none();
+        lacks |= self.tunneling_node_port.is_none();
+        lacks
     }
 }
 

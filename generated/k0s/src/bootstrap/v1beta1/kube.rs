@@ -10,6 +10,17 @@ keelgen_support::kube_crd!(
     include_str!("../../crds/k0s_controller_config.bootstrap.json")
 );
 
+impl ::kube::core::object::HasSpec for K0sControllerConfig {
+    type Spec = K0sControllerConfigSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
 impl ::kube::core::object::HasStatus for K0sControllerConfig {
     type Status = ConfigStatus;
     fn status(&self) -> Option<&Self::Status> {
@@ -27,6 +38,17 @@ keelgen_support::kube_crd!(
     include_str!("../../crds/k0s_worker_config.bootstrap.json")
 );
 
+impl ::kube::core::object::HasSpec for K0sWorkerConfig {
+    type Spec = K0sWorkerConfigSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
 impl ::kube::core::object::HasStatus for K0sWorkerConfig {
     type Status = ConfigStatus;
     fn status(&self) -> Option<&Self::Status> {
@@ -43,6 +65,17 @@ keelgen_support::kube_crd!(
     K0sWorkerConfigTemplate, "k0sworkerconfigtemplates.bootstrap.cluster.x-k8s.io", & [],
     include_str!("../../crds/k0s_worker_config_template.bootstrap.json")
 );
+
+impl ::kube::core::object::HasSpec for K0sWorkerConfigTemplate {
+    type Spec = K0sWorkerConfigTemplateSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
 
 keelgen_support::convertible!(
     Condition, k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition

@@ -8,14 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
 use std::collections::BTreeMap;
 use keelgen_support::json;
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 /// The boot configuration of one k0s controller. A `K0sControlPlane` makes one for each of its
@@ -37,7 +36,10 @@ pub struct K0sControllerConfig {
     pub spec: Option<K0sControllerConfigSpec>,
     /// Whether a machine's boot data has been made, and where it is. No effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub status: Option<ConfigStatus>,
+    pub status: Option<K0sControllerConfigStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl K0sControllerConfig {
@@ -52,7 +54,19 @@ impl K0sControllerConfig {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &K0sControllerConfigSpec {
+        static EMPTY: std::sync::OnceLock<K0sControllerConfigSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut K0sControllerConfigSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -72,6 +86,7 @@ impl Default for K0sControllerConfig {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -98,7 +113,10 @@ pub struct K0sWorkerConfig {
     pub spec: Option<K0sWorkerConfigSpec>,
     /// Whether a machine's boot data has been made, and where it is. No effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub status: Option<ConfigStatus>,
+    pub status: Option<K0sWorkerConfigStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl K0sWorkerConfig {
@@ -113,7 +131,19 @@ impl K0sWorkerConfig {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &K0sWorkerConfigSpec {
+        static EMPTY: std::sync::OnceLock<K0sWorkerConfigSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut K0sWorkerConfigSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -133,6 +163,7 @@ impl Default for K0sWorkerConfig {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -157,6 +188,9 @@ pub struct K0sWorkerConfigTemplate {
     /// Holds the template of a worker's config.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<K0sWorkerConfigTemplateSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl K0sWorkerConfigTemplate {
@@ -170,7 +204,19 @@ impl K0sWorkerConfigTemplate {
                 ..Default::default()
             },
             spec: Some(spec),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &K0sWorkerConfigTemplateSpec {
+        static EMPTY: std::sync::OnceLock<K0sWorkerConfigTemplateSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut K0sWorkerConfigTemplateSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -189,6 +235,7 @@ impl Default for K0sWorkerConfigTemplate {
             kind: Self::default_kind(),
             metadata: Default::default(),
             spec: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -198,23 +245,52 @@ impl Default for K0sWorkerConfigTemplate {
 pub type K0sWorkerConfigTemplateList = ::kube::core::ObjectList<K0sWorkerConfigTemplate>;
 
 /// One observation about an object's state.
+///
+/// This is a copy of Kubernetes' `Condition`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Condition {
     /// When the status last changed.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     pub last_transition_time: String,
     /// A human-readable explanation of the status. It may be empty.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 32768 characters.
     pub message: String,
     /// The `metadata.generation` that was observed. A lower number than the object's means the
     /// condition is stale.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
     /// A machine-readable reason for the status, in CamelCase.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 1024 characters.
+    /// - At least 1 character.
+    /// - Matches `^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`.
     pub reason: String,
     /// Whether a condition holds.
     pub status: ConditionStatus,
     /// What is observed, such as `Ready`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 316 characters.
+    /// - Matches
+    ///   `^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
     pub r#type: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Condition {
@@ -233,7 +309,13 @@ impl Condition {
             reason: reason.into(),
             status,
             r#type: r#type.into(),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Creates a condition whose status is `True` or `False`, and whose `lastTransitionTime` is the current time.
+    pub fn now(type_name: &str, status: bool, reason: &str, message: &str) -> Self {
+        keelgen_support::conditions::new(type_name, status, reason, message)
     }
 }
 
@@ -284,6 +366,9 @@ pub struct ConfigInitialization {
     /// True once the `Secret` with the boot data exists.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_secret_created: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Whether a machine's boot data has been made, and where it is. No effect on a node.
@@ -299,10 +384,30 @@ pub struct ConfigStatus {
     /// The progress of creating the boot data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub initialization: Option<ConfigInitialization>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
-/// Text that is kept in a `Secret` or a `ConfigMap` in the cluster's namespace. Set one of the two;
-/// a missing object or key is an error.
+impl ConfigStatus {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&Condition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: Condition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
+}
+
+/// The type of `K0sControllerConfig.spec.files.contentFrom`,
+/// `K0sControllerConfig.spec.provisioner.customUserDataRef`,
+/// `K0sWorkerConfig.spec.files.contentFrom` and others.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ContentSource {
@@ -312,6 +417,9 @@ pub struct ContentSource {
     /// One key of a named object: a `Secret` under `secretRef`, a `ConfigMap` under `configMapRef`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_ref: Option<KeyReference>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// A file to write on the node, owned by root. Give it either `content` or `contentFrom`.
@@ -332,6 +440,9 @@ pub struct File {
     /// Mode as quoted octal text, such as `"0600"`; `0644` if unset.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permissions: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl std::fmt::Debug for File {
@@ -341,6 +452,7 @@ impl std::fmt::Debug for File {
             .field("content_from", &self.content_from)
             .field("path", &self.path)
             .field("permissions", &self.permissions)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -359,6 +471,9 @@ pub struct Ignition {
     /// Version of the variant's Butane specification, such as `1.1.0` for `flatcar`. It decides the
     /// Ignition version, but is not one itself.
     pub version: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Ignition {
@@ -368,6 +483,7 @@ impl Ignition {
             additional_config: None,
             variant,
             version: version.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -381,6 +497,7 @@ impl std::fmt::Debug for Ignition {
             )
             .field("variant", &self.variant)
             .field("version", &self.version)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -495,6 +612,9 @@ pub struct K0sControllerConfigSpec {
     /// directory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub working_dir: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Which k0s release a worker runs, and how it is installed.
@@ -548,6 +668,9 @@ pub struct K0sWorkerConfigSpec {
     /// directory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub working_dir: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// What each worker config made from the template starts with.
@@ -559,6 +682,9 @@ pub struct K0sWorkerConfigTemplateResource {
     /// Which k0s release a worker runs, and how it is installed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<K0sWorkerConfigSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Holds the template of a worker's config.
@@ -567,15 +693,23 @@ pub struct K0sWorkerConfigTemplateSpec {
     /// What each worker config made from the template starts with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<K0sWorkerConfigTemplateResource>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
-/// The `ConfigMap` key that holds the text. It is read only if there is no `secretRef`.
+/// The type of `K0sControllerConfig.spec.files.contentFrom.configMapRef`,
+/// `K0sControllerConfig.spec.files.contentFrom.secretRef`,
+/// `K0sControllerConfig.spec.provisioner.customUserDataRef.configMapRef` and others.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KeyReference {
     /// Key within the object's data.
     pub key: String,
     /// Name of the object.
     pub name: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KeyReference {
@@ -584,12 +718,13 @@ impl KeyReference {
         Self {
             key: key.into(),
             name: name.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
 
-/// Labels and annotations for an object that the provider makes, such as the boot data's `Secret`.
-/// No effect on a node.
+/// The type of `K0sControllerConfig.spec.secretMetadata`, `K0sWorkerConfig.spec.secretMetadata`,
+/// `K0sWorkerConfigTemplate.spec.template.spec.secretMetadata` and others.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Metadata {
     /// Annotations to add, by key.
@@ -598,6 +733,9 @@ pub struct Metadata {
     /// Labels to add, by key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Operating system of the node. `windows` is for workers from `v1.34.2+k0s.0` on, and keelgen does
@@ -659,6 +797,9 @@ pub struct Provisioner {
     /// Defaults to `"cloud-config"`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#type: Option<ProvisionerType>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Format of the boot data. The two PowerShell formats are for Windows workers, and keelgen does
@@ -729,6 +870,9 @@ pub struct TemplateMetadata {
     /// Namespace in the template. The objects are made in their cluster's namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Publishes the API server through an frp server, for controllers that cannot be reached directly.
@@ -761,6 +905,9 @@ pub struct Tunneling {
     /// Defaults to `31443`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tunneling_node_port: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How the frp server exposes the API: `tunnel` forwards a TCP port, and `proxy` acts as an HTTP
@@ -799,3 +946,9 @@ impl From<&str> for TunnelingMode {
 }
 
 keelgen_support::string_enum!(TunnelingMode);
+
+/// Another name for [`ConfigStatus`].
+pub type K0sControllerConfigStatus = ConfigStatus;
+
+/// Another name for [`ConfigStatus`].
+pub type K0sWorkerConfigStatus = ConfigStatus;

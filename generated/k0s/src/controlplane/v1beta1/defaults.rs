@@ -12,6 +12,7 @@ impl ApplyDefaults for K0sControlPlane {
             self.status = Some(K0sControlPlaneStatus {
                 initialization: Some(ControlPlaneInitialization {
                     control_plane_initialized: Some(false),
+                    ..Default::default()
                 }),
                 initialized: Some(false),
                 ready: Some(false),
@@ -20,11 +21,23 @@ impl ApplyDefaults for K0sControlPlane {
             });
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for K0sControlPlaneTemplate {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
     }
 }
 
@@ -38,6 +51,14 @@ impl ApplyDefaults for K0sConfigSpec {
             self.use_system_hostname = Some(false);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.k0s_install_dir.is_none();
+        lacks |= self.tunneling.lacks_defaults();
+        lacks |= self.use_system_hostname.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for K0sControlPlaneSpec {
@@ -50,11 +71,25 @@ impl ApplyDefaults for K0sControlPlaneSpec {
             self.update_strategy = Some(UpdateStrategy::InPlace);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.k0s_config_spec.lacks_defaults();
+        lacks |= self.replicas.is_none();
+        lacks |= self.update_strategy.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for K0sControlPlaneTemplateResource {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
     }
 }
 
@@ -65,11 +100,24 @@ impl ApplyDefaults for K0sControlPlaneTemplateResourceSpec {
             self.update_strategy = Some(UpdateStrategy::InPlace);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.k0s_config_spec.lacks_defaults();
+        lacks |= self.update_strategy.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for K0sControlPlaneTemplateSpec {
     fn apply_defaults(&mut self) {
         self.template.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.template.lacks_defaults();
+        lacks
     }
 }
 

@@ -8,14 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
 use std::collections::BTreeMap;
 use keelgen_support::json;
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 pub use super::super::bootstrap::v1beta1::{
@@ -43,6 +42,9 @@ pub struct K0sControlPlane {
     /// What k0smotron last saw of the control plane. No effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<K0sControlPlaneStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl K0sControlPlane {
@@ -57,7 +59,19 @@ impl K0sControlPlane {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &K0sControlPlaneSpec {
+        static EMPTY: std::sync::OnceLock<K0sControlPlaneSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut K0sControlPlaneSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -77,6 +91,7 @@ impl Default for K0sControlPlane {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -101,6 +116,9 @@ pub struct K0sControlPlaneTemplate {
     /// Holds the template of a control plane.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<K0sControlPlaneTemplateSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl K0sControlPlaneTemplate {
@@ -114,7 +132,19 @@ impl K0sControlPlaneTemplate {
                 ..Default::default()
             },
             spec: Some(spec),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &K0sControlPlaneTemplateSpec {
+        static EMPTY: std::sync::OnceLock<K0sControlPlaneTemplateSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut K0sControlPlaneTemplateSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -133,6 +163,7 @@ impl Default for K0sControlPlaneTemplate {
             kind: Self::default_kind(),
             metadata: Default::default(),
             spec: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -148,6 +179,9 @@ pub struct ControlPlaneInitialization {
     /// True once the API server has come up for the first time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control_plane_initialized: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How k0s is installed and configured on a controller.
@@ -206,6 +240,9 @@ pub struct K0sConfigSpec {
     /// directory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub working_dir: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How many controllers there are, what they run and how they are replaced.
@@ -236,6 +273,9 @@ pub struct K0sControlPlaneSpec {
     /// `v1.27.9+k0s.0`. Builds of 1.31.1 are refused, as is an update that skips a minor version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl K0sControlPlaneSpec {
@@ -251,6 +291,7 @@ impl K0sControlPlaneSpec {
             replicas: None,
             update_strategy: None,
             version: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -292,6 +333,25 @@ pub struct K0sControlPlaneStatus {
     /// Lowest version that any of the machines runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl K0sControlPlaneStatus {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&Condition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: Condition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// What each control plane made from the template starts with.
@@ -304,6 +364,9 @@ pub struct K0sControlPlaneTemplateResource {
     /// supplies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<K0sControlPlaneTemplateResourceSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The settings of a control plane, except the replicas and infrastructure that a topology
@@ -327,6 +390,9 @@ pub struct K0sControlPlaneTemplateResourceSpec {
     /// `Cluster`'s `spec.topology.version` overrides it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl K0sControlPlaneTemplateResourceSpec {
@@ -337,6 +403,7 @@ impl K0sControlPlaneTemplateResourceSpec {
             machine_template: None,
             update_strategy: None,
             version: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -347,10 +414,17 @@ pub struct K0sControlPlaneTemplateSpec {
     /// What each control plane made from the template starts with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<K0sControlPlaneTemplateResource>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Labels and annotations for each controller's `Machine`. Leave it out rather than empty. No
 /// effect on a node.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MachineMetadata {
     /// Annotations to add, by key.
@@ -359,6 +433,9 @@ pub struct MachineMetadata {
     /// Labels to add, by key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Metadata and removal timeouts of the controllers' machines. No effect on their boot data.
@@ -380,6 +457,9 @@ pub struct MachineSettings {
     /// limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_volume_detach_timeout: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// What the controllers' machines are made from. No effect on their boot data.
@@ -393,6 +473,9 @@ pub struct MachineTemplate {
     /// effect on a node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<MachineMetadata>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl MachineTemplate {
@@ -401,12 +484,15 @@ impl MachineTemplate {
         Self {
             infrastructure_ref,
             metadata: None,
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// Points to the infrastructure provider's machine template, from which each machine's server is
 /// made.
+///
+/// This is a copy of Kubernetes' `ObjectReference`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ObjectReference {
@@ -431,6 +517,9 @@ pub struct ObjectReference {
     /// UID of the template. Rarely set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How controllers move to a new version: `InPlace` upgrades k0s on the same machines, `Recreate`

@@ -10,6 +10,17 @@ keelgen_support::kube_crd!(
     include_str!("../../crds/k0s_control_plane.controlplane.json")
 );
 
+impl ::kube::core::object::HasSpec for K0sControlPlane {
+    type Spec = K0sControlPlaneSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
 impl ::kube::core::object::HasStatus for K0sControlPlane {
     type Status = K0sControlPlaneStatus;
     fn status(&self) -> Option<&Self::Status> {
@@ -26,6 +37,17 @@ keelgen_support::kube_crd!(
     K0sControlPlaneTemplate, "k0scontrolplanetemplates.controlplane.cluster.x-k8s.io", &
     [], include_str!("../../crds/k0s_control_plane_template.controlplane.json")
 );
+
+impl ::kube::core::object::HasSpec for K0sControlPlaneTemplate {
+    type Spec = K0sControlPlaneTemplateSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
 
 keelgen_support::convertible!(
     ObjectReference, k8s_openapi::api::core::v1::ObjectReference

@@ -11,6 +11,12 @@ impl ApplyDefaults for KubeadmConfig {
             it.format = Some(Format::CloudConfig);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.as_ref().is_some_and(|it| it.format.is_none());
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmConfigTemplate {
@@ -23,6 +29,18 @@ impl ApplyDefaults for KubeadmConfigTemplate {
         {
             it.format = Some(Format::CloudConfig);
         }
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks
+            |= self
+                .spec
+                .as_ref()
+                .is_some_and(|it| {
+                    it.template.spec.as_ref().is_some_and(|it| it.format.is_none())
+                });
+        lacks
     }
 }
 

@@ -10,6 +10,17 @@ keelgen_support::kube_crd!(
     include_str!("../../crds/kubeadm_config.bootstrap.json")
 );
 
+impl ::kube::core::object::HasSpec for KubeadmConfig {
+    type Spec = KubeadmConfigSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
 impl ::kube::core::object::HasStatus for KubeadmConfig {
     type Status = KubeadmConfigStatus;
     fn status(&self) -> Option<&Self::Status> {
@@ -26,5 +37,16 @@ keelgen_support::kube_crd!(
     KubeadmConfigTemplate, "kubeadmconfigtemplates.bootstrap.cluster.x-k8s.io", & [],
     include_str!("../../crds/kubeadm_config_template.bootstrap.json")
 );
+
+impl ::kube::core::object::HasSpec for KubeadmConfigTemplate {
+    type Spec = KubeadmConfigTemplateSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
 
 keelgen_support::convertible!(Taint, k8s_openapi::api::core::v1::Taint);

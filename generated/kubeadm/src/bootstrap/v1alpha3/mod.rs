@@ -8,13 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
 use std::collections::BTreeMap;
+use keelgen_support::json;
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 /// Says how one machine becomes a Kubernetes node with kubeadm. It is rendered into the data that
@@ -38,6 +38,9 @@ pub struct KubeadmConfig {
     /// What the bootstrap controller has done with the config. Written by the controller, not by users.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<KubeadmConfigStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmConfig {
@@ -52,7 +55,19 @@ impl KubeadmConfig {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &KubeadmConfigSpec {
+        static EMPTY: std::sync::OnceLock<KubeadmConfigSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut KubeadmConfigSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -72,6 +87,7 @@ impl Default for KubeadmConfig {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -96,6 +112,9 @@ pub struct KubeadmConfigTemplate {
     /// The content of a KubeadmConfigTemplate. Changing it does not touch machines that already exist.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<KubeadmConfigTemplateSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmConfigTemplate {
@@ -109,7 +128,19 @@ impl KubeadmConfigTemplate {
                 ..Default::default()
             },
             spec: Some(spec),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &KubeadmConfigTemplateSpec {
+        static EMPTY: std::sync::OnceLock<KubeadmConfigTemplateSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut KubeadmConfigTemplateSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -128,6 +159,7 @@ impl Default for KubeadmConfigTemplate {
             kind: Self::default_kind(),
             metadata: Default::default(),
             spec: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -146,6 +178,9 @@ pub struct ApiEndpoint {
     pub advertise_address: String,
     /// The TCP port that the API server listens on; kubeadm's default is 6443.
     pub bind_port: i32,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl ApiEndpoint {
@@ -154,6 +189,7 @@ impl ApiEndpoint {
         Self {
             advertise_address: advertise_address.into(),
             bind_port,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -178,6 +214,9 @@ pub struct ApiServer {
     /// `4m` by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeout_for_control_plane: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// A shared secret with which a new node proves that it may join.
@@ -188,6 +227,10 @@ pub struct BootstrapToken {
     pub description: Option<String>,
     /// The moment, in RFC 3339 form, at which the token stops working; an alternative to giving it a
     /// lifetime.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expires: Option<String>,
     /// The groups that its bearer is put in, each starting with `system:bootstrappers:`; by default
@@ -205,6 +248,9 @@ pub struct BootstrapToken {
     /// default both.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub usages: Option<Vec<String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl BootstrapToken {
@@ -217,6 +263,7 @@ impl BootstrapToken {
             token: token.into(),
             ttl: None,
             usages: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -230,6 +277,7 @@ impl std::fmt::Debug for BootstrapToken {
             .field("token", &"<secret>")
             .field("ttl", &self.ttl)
             .field("usages", &self.usages)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -253,6 +301,9 @@ pub struct BootstrapTokenDiscovery {
     /// cluster.
     #[serde(rename = "unsafeSkipCAVerification")]
     pub unsafe_skip_ca_verification: bool,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl BootstrapTokenDiscovery {
@@ -263,6 +314,7 @@ impl BootstrapTokenDiscovery {
             ca_cert_hashes: None,
             token: token.into(),
             unsafe_skip_ca_verification,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -274,6 +326,7 @@ impl std::fmt::Debug for BootstrapTokenDiscovery {
             .field("ca_cert_hashes", &self.ca_cert_hashes)
             .field("token", &"<secret>")
             .field("unsafe_skip_ca_verification", &self.unsafe_skip_ca_verification)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -337,10 +390,14 @@ pub struct ClusterConfiguration {
     /// Kubernetes 1.22.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub use_hyper_kube_image: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
-/// Additions to the static Pod of a control-plane component: the controller manager or the
-/// scheduler.
+/// The type of `KubeadmConfig.spec.clusterConfiguration.controllerManager`,
+/// `KubeadmConfig.spec.clusterConfiguration.scheduler`,
+/// `KubeadmConfigTemplate.spec.template.spec.clusterConfiguration.controllerManager` and others.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ControlPlaneComponent {
@@ -352,6 +409,9 @@ pub struct ControlPlaneComponent {
     /// flags names.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_volumes: Option<Vec<HostPathMount>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How a joining node finds the cluster and comes to trust it. Without `file` a bootstrap token is
@@ -375,6 +435,9 @@ pub struct Discovery {
     /// Needed with a `file` that holds no credentials.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tls_bootstrap_token: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl std::fmt::Debug for Discovery {
@@ -387,6 +450,7 @@ impl std::fmt::Debug for Discovery {
                 "tls_bootstrap_token",
                 &self.tls_bootstrap_token.as_ref().map(|_| "<secret>"),
             )
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -400,6 +464,9 @@ pub struct DiskSetup {
     /// The disks to partition, one entry for each device.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub partitions: Option<Vec<Partition>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Which image the cluster's DNS add-on runs.
@@ -417,6 +484,9 @@ pub struct Dns {
     /// from Kubernetes 1.22.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#type: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How the content is already encoded; the node decodes it before writing. Unset means plain text.
@@ -469,6 +539,9 @@ pub struct Etcd {
     /// An etcd member that kubeadm runs as a static Pod on every control-plane node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub local: Option<LocalEtcd>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// An etcd cluster run by someone else. You supply its credentials, in the Secrets `<cluster>-etcd`
@@ -484,6 +557,9 @@ pub struct ExternalEtcd {
     pub endpoints: Vec<String>,
     /// The path on the node for the private key of `certFile`.
     pub key_file: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl ExternalEtcd {
@@ -499,6 +575,7 @@ impl ExternalEtcd {
             cert_file: cert_file.into(),
             endpoints,
             key_file: key_file.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -528,6 +605,9 @@ pub struct File {
     /// node by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permissions: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl File {
@@ -540,6 +620,7 @@ impl File {
             owner: None,
             path: path.into(),
             permissions: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -553,6 +634,7 @@ impl std::fmt::Debug for File {
             .field("owner", &self.owner)
             .field("path", &self.path)
             .field("permissions", &self.permissions)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -564,6 +646,9 @@ impl std::fmt::Debug for File {
 pub struct FileDiscovery {
     /// The path on the node, or the HTTPS URL, of the kubeconfig. Put a local one there with `files`.
     pub kube_config_path: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl FileDiscovery {
@@ -571,6 +656,7 @@ impl FileDiscovery {
     pub fn new(kube_config_path: impl Into<String>) -> Self {
         Self {
             kube_config_path: kube_config_path.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -598,6 +684,9 @@ pub struct Filesystem {
     /// A filesystem type that cloud-init may format over, such as the `ntfs` on Azure's temporary disk.
     #[serde(rename = "replaceFS", skip_serializing_if = "Option::is_none")]
     pub replace_fs: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Filesystem {
@@ -615,6 +704,7 @@ impl Filesystem {
             overwrite: None,
             partition: None,
             replace_fs: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -669,6 +759,9 @@ pub struct HostPathMount {
     /// Keeps the container from writing to the mount; false by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub read_only: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl HostPathMount {
@@ -684,6 +777,7 @@ impl HostPathMount {
             name: name.into(),
             path_type: None,
             read_only: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -709,6 +803,9 @@ pub struct InitConfiguration {
     /// How the kubelet is started and how its Node first appears in the cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_registration: Option<NodeRegistration>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Settings for nodes that run `kubeadm join`, whether as workers or into the control plane. The
@@ -736,6 +833,9 @@ pub struct JoinConfiguration {
     /// How the kubelet is started and how its Node first appears in the cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_registration: Option<NodeRegistration>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Makes the node join the control plane. It is added for control-plane machines when absent, and
@@ -746,10 +846,13 @@ pub struct JoinControlPlane {
     /// plane shares.
     #[serde(rename = "localAPIEndpoint", skip_serializing_if = "Option::is_none")]
     pub local_api_endpoint: Option<ApiEndpoint>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
-/// Everything a node does on its first boot: the files, users and disks to set up, and how to run
-/// kubeadm.
+/// The type of `KubeadmConfig.spec`, `KubeadmConfigTemplate.spec.template.spec` and
+/// `KubeadmControlPlane.spec.kubeadmConfigSpec`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmConfigSpec {
@@ -798,6 +901,9 @@ pub struct KubeadmConfigSpec {
     /// The log level given to kubeadm as `--v`; higher says more. Unset, the flag is left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verbosity: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// What the bootstrap controller has done with the config. Written by the controller, not by users.
@@ -806,6 +912,10 @@ pub struct KubeadmConfigSpec {
 pub struct KubeadmConfigStatus {
     /// The boot data itself, in base64. Deprecated, as it shows secrets to anyone who can read the
     /// config: use `dataSecretName`.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `byte`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bootstrap_data: Option<String>,
     /// The controller's current observations of the object, in Cluster API's original condition format.
@@ -827,6 +937,25 @@ pub struct KubeadmConfigStatus {
     /// True once the boot data exists and a machine can be started from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ready: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl KubeadmConfigStatus {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&LegacyCondition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: LegacyCondition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// The KubeadmConfig that each new machine gets a copy of.
@@ -836,6 +965,9 @@ pub struct KubeadmConfigTemplateResource {
     /// kubeadm.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<KubeadmConfigSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The content of a KubeadmConfigTemplate. Changing it does not touch machines that already exist.
@@ -843,12 +975,18 @@ pub struct KubeadmConfigTemplateResource {
 pub struct KubeadmConfigTemplateSpec {
     /// The KubeadmConfig that each new machine gets a copy of.
     pub template: KubeadmConfigTemplateResource,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmConfigTemplateSpec {
     /// Creates a value that has only the required fields set.
     pub fn new(template: KubeadmConfigTemplateResource) -> Self {
-        Self { template }
+        Self {
+            template,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -857,6 +995,10 @@ impl KubeadmConfigTemplateSpec {
 #[serde(rename_all = "camelCase")]
 pub struct LegacyCondition {
     /// When `status` last changed.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub last_transition_time: Option<String>,
     /// A human-readable explanation of the status.
@@ -872,6 +1014,9 @@ pub struct LegacyCondition {
     pub status: String,
     /// The type of the condition, such as `Ready`.
     pub r#type: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl LegacyCondition {
@@ -884,7 +1029,13 @@ impl LegacyCondition {
             severity: None,
             status: status.into(),
             r#type: r#type.into(),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Creates a condition whose status is `True` or `False`, and whose `lastTransitionTime` is the current time.
+    pub fn now(type_name: &str, status: bool, reason: &str, message: &str) -> Self {
+        keelgen_support::conditions::new(type_name, status, reason, message)
     }
 }
 
@@ -912,6 +1063,9 @@ pub struct LocalEtcd {
     /// Further DNS names and IP addresses for the certificate that etcd shows its clients.
     #[serde(rename = "serverCertSANs", skip_serializing_if = "Option::is_none")]
     pub server_cert_sans: Option<Vec<String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The cluster's address ranges and DNS domain; normally left out and taken from the Cluster's
@@ -929,6 +1083,9 @@ pub struct Networking {
     /// names none either.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub service_subnet: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How the kubelet is started and how its Node first appears in the cluster.
@@ -951,6 +1108,9 @@ pub struct NodeRegistration {
     /// control-plane node, while `[]` keeps it open to ordinary Pods.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taints: Option<Vec<Taint>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How the node keeps its clock in step over NTP.
@@ -962,6 +1122,9 @@ pub struct Ntp {
     /// The host names or addresses of the time servers. With none, the system's defaults apply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub servers: Option<Vec<String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The partition table of one disk.
@@ -979,6 +1142,9 @@ pub struct Partition {
     /// The kind of partition table: `mbr` (cloud-init's default) or `gpt`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table_type: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Partition {
@@ -989,6 +1155,7 @@ impl Partition {
             layout,
             overwrite: None,
             table_type: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -1001,6 +1168,9 @@ pub struct SecretKeyRef {
     pub key: String,
     /// The Secret to read.
     pub name: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl SecretKeyRef {
@@ -1009,6 +1179,7 @@ impl SecretKeyRef {
         Self {
             key: key.into(),
             name: name.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -1020,16 +1191,24 @@ pub struct SecretSource {
     /// One entry of a Secret in the config's namespace. Rendering fails if the Secret or the entry is
     /// missing.
     pub secret: SecretKeyRef,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl SecretSource {
     /// Creates a value that has only the required fields set.
     pub fn new(secret: SecretKeyRef) -> Self {
-        Self { secret }
+        Self {
+            secret,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
 /// A mark on a Node that keeps away Pods that do not tolerate it.
+///
+/// This is a copy of Kubernetes' `Taint`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Taint {
@@ -1039,11 +1218,18 @@ pub struct Taint {
     /// The name that tolerations match, such as `example.com/gpu`.
     pub key: String,
     /// When the taint was put on the Node; normally left out.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_added: Option<String>,
     /// Optional text that a toleration can match along with the key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Taint {
@@ -1054,6 +1240,7 @@ impl Taint {
             key: key.into(),
             time_added: None,
             value: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -1095,6 +1282,9 @@ pub struct User {
     /// gets no rule.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sudo: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl User {
@@ -1112,6 +1302,7 @@ impl User {
             shell: None,
             ssh_authorized_keys: None,
             sudo: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -1130,6 +1321,7 @@ impl std::fmt::Debug for User {
             .field("shell", &self.shell)
             .field("ssh_authorized_keys", &self.ssh_authorized_keys)
             .field("sudo", &self.sudo)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }

@@ -42,6 +42,71 @@ impl ApplyDefaults for KubeadmConfig {
             it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self
+                .spec
+                .as_ref()
+                .is_some_and(|it| {
+                    it
+                        .join_configuration
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .discovery
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .file
+                                        .as_ref()
+                                        .is_some_and(|it| {
+                                            it
+                                                .kube_config
+                                                .as_ref()
+                                                .is_some_and(|it| {
+                                                    it
+                                                        .user
+                                                        .exec
+                                                        .as_ref()
+                                                        .is_some_and(|it| it.api_version.is_none())
+                                                })
+                                        })
+                                })
+                        })
+                }) || self.spec.as_ref().is_some_and(|it| it.format.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .init_configuration
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .node_registration
+                                    .as_ref()
+                                    .is_some_and(|it| it.image_pull_policy.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .join_configuration
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .node_registration
+                                    .as_ref()
+                                    .is_some_and(|it| it.image_pull_policy.is_none())
+                            })
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmConfigTemplate {
@@ -89,11 +154,106 @@ impl ApplyDefaults for KubeadmConfigTemplate {
             it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self
+                .spec
+                .as_ref()
+                .is_some_and(|it| {
+                    it
+                        .template
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .join_configuration
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .discovery
+                                        .as_ref()
+                                        .is_some_and(|it| {
+                                            it
+                                                .file
+                                                .as_ref()
+                                                .is_some_and(|it| {
+                                                    it
+                                                        .kube_config
+                                                        .as_ref()
+                                                        .is_some_and(|it| {
+                                                            it
+                                                                .user
+                                                                .exec
+                                                                .as_ref()
+                                                                .is_some_and(|it| it.api_version.is_none())
+                                                        })
+                                                })
+                                        })
+                                })
+                        })
+                })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.template.spec.as_ref().is_some_and(|it| it.format.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .init_configuration
+                                    .as_ref()
+                                    .is_some_and(|it| {
+                                        it
+                                            .node_registration
+                                            .as_ref()
+                                            .is_some_and(|it| it.image_pull_policy.is_none())
+                                    })
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .join_configuration
+                                    .as_ref()
+                                    .is_some_and(|it| {
+                                        it
+                                            .node_registration
+                                            .as_ref()
+                                            .is_some_and(|it| it.image_pull_policy.is_none())
+                                    })
+                            })
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for ApiServer {
     fn apply_defaults(&mut self) {
         self.extra_envs.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.extra_envs.lacks_defaults();
+        lacks
     }
 }
 
@@ -104,17 +264,38 @@ impl ApplyDefaults for ClusterConfiguration {
         self.etcd.apply_defaults();
         self.scheduler.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.api_server.lacks_defaults();
+        lacks |= self.controller_manager.lacks_defaults();
+        lacks |= self.etcd.lacks_defaults();
+        lacks |= self.scheduler.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for ControlPlaneComponent {
     fn apply_defaults(&mut self) {
         self.extra_envs.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.extra_envs.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for EnvVar {
     fn apply_defaults(&mut self) {
         self.value_from.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.value_from.lacks_defaults();
+        lacks
     }
 }
 
@@ -124,11 +305,25 @@ impl ApplyDefaults for EnvVarSource {
         self.file_key_ref.apply_defaults();
         self.secret_key_ref.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.config_map_key_ref.lacks_defaults();
+        lacks |= self.file_key_ref.lacks_defaults();
+        lacks |= self.secret_key_ref.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for Etcd {
     fn apply_defaults(&mut self) {
         self.local.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.local.lacks_defaults();
+        lacks
     }
 }
 
@@ -138,6 +333,12 @@ impl ApplyDefaults for FileKeySelector {
             self.optional = Some(false);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.optional.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for KeySelector {
@@ -146,11 +347,23 @@ impl ApplyDefaults for KeySelector {
             self.name = Some(String::new());
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.name.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmConfigSpec {
     fn apply_defaults(&mut self) {
         self.cluster_configuration.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.cluster_configuration.lacks_defaults();
+        lacks
     }
 }
 
@@ -158,17 +371,35 @@ impl ApplyDefaults for KubeadmConfigTemplateResource {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmConfigTemplateSpec {
     fn apply_defaults(&mut self) {
         self.template.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.template.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for LocalEtcd {
     fn apply_defaults(&mut self) {
         self.extra_envs.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.extra_envs.lacks_defaults();
+        lacks
     }
 }
 

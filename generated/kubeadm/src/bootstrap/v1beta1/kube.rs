@@ -10,6 +10,17 @@ keelgen_support::kube_crd!(
     include_str!("../../crds/kubeadm_config.bootstrap.json")
 );
 
+impl ::kube::core::object::HasSpec for KubeadmConfig {
+    type Spec = KubeadmConfigSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
 impl ::kube::core::object::HasStatus for KubeadmConfig {
     type Status = KubeadmConfigStatus;
     fn status(&self) -> Option<&Self::Status> {
@@ -27,14 +38,36 @@ keelgen_support::kube_crd!(
     include_str!("../../crds/kubeadm_config_template.bootstrap.json")
 );
 
+impl ::kube::core::object::HasSpec for KubeadmConfigTemplate {
+    type Spec = KubeadmConfigTemplateSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
 keelgen_support::convertible!(
     Condition, k8s_openapi::apimachinery::pkg::apis::meta::v1::Condition
 );
 keelgen_support::convertible!(EnvVar, k8s_openapi::api::core::v1::EnvVar);
+keelgen_support::convertible!(EnvVarSource, k8s_openapi::api::core::v1::EnvVarSource);
+keelgen_support::convertible!(
+    FieldSelector, k8s_openapi::api::core::v1::ObjectFieldSelector
+);
+k8s_openapi::k8s_if_ge_1_34! {
+    keelgen_support::convertible!(FileKeySelector,
+    k8s_openapi::api::core::v1::FileKeySelector);
+}
 keelgen_support::convertible!(
     KeySelector, k8s_openapi::api::core::v1::ConfigMapKeySelector
 );
 keelgen_support::convertible!(
     KeySelector, k8s_openapi::api::core::v1::SecretKeySelector
+);
+keelgen_support::convertible!(
+    ResourceFieldSelector, k8s_openapi::api::core::v1::ResourceFieldSelector
 );
 keelgen_support::convertible!(Taint, k8s_openapi::api::core::v1::Taint);

@@ -21,6 +21,43 @@ impl ApplyDefaults for KubeadmConfig {
             it.api_version = Some("client.authentication.k8s.io/v1".to_owned());
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self
+                .spec
+                .as_ref()
+                .is_some_and(|it| {
+                    it
+                        .join_configuration
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .discovery
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .file
+                                        .as_ref()
+                                        .is_some_and(|it| {
+                                            it
+                                                .kube_config
+                                                .as_ref()
+                                                .is_some_and(|it| {
+                                                    it
+                                                        .user
+                                                        .exec
+                                                        .as_ref()
+                                                        .is_some_and(|it| it.api_version.is_none())
+                                                })
+                                        })
+                                })
+                        })
+                });
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmConfigTemplate {
@@ -40,11 +77,60 @@ impl ApplyDefaults for KubeadmConfigTemplate {
             it.api_version = Some("client.authentication.k8s.io/v1".to_owned());
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self
+                .spec
+                .as_ref()
+                .is_some_and(|it| {
+                    it
+                        .template
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .join_configuration
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .discovery
+                                        .as_ref()
+                                        .is_some_and(|it| {
+                                            it
+                                                .file
+                                                .as_ref()
+                                                .is_some_and(|it| {
+                                                    it
+                                                        .kube_config
+                                                        .as_ref()
+                                                        .is_some_and(|it| {
+                                                            it
+                                                                .user
+                                                                .exec
+                                                                .as_ref()
+                                                                .is_some_and(|it| it.api_version.is_none())
+                                                        })
+                                                })
+                                        })
+                                })
+                        })
+                });
+        lacks
+    }
 }
 
 impl ApplyDefaults for ApiServer {
     fn apply_defaults(&mut self) {
         self.extra_envs.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.extra_envs.lacks_defaults();
+        lacks
     }
 }
 
@@ -55,17 +141,38 @@ impl ApplyDefaults for ClusterConfiguration {
         self.etcd.apply_defaults();
         self.scheduler.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.api_server.lacks_defaults();
+        lacks |= self.controller_manager.lacks_defaults();
+        lacks |= self.etcd.lacks_defaults();
+        lacks |= self.scheduler.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for ControlPlaneComponent {
     fn apply_defaults(&mut self) {
         self.extra_envs.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.extra_envs.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for EnvVar {
     fn apply_defaults(&mut self) {
         self.value_from.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.value_from.lacks_defaults();
+        lacks
     }
 }
 
@@ -75,11 +182,25 @@ impl ApplyDefaults for EnvVarSource {
         self.file_key_ref.apply_defaults();
         self.secret_key_ref.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.config_map_key_ref.lacks_defaults();
+        lacks |= self.file_key_ref.lacks_defaults();
+        lacks |= self.secret_key_ref.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for Etcd {
     fn apply_defaults(&mut self) {
         self.local.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.local.lacks_defaults();
+        lacks
     }
 }
 
@@ -89,6 +210,12 @@ impl ApplyDefaults for FileKeySelector {
             self.optional = Some(false);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.optional.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for KeySelector {
@@ -97,11 +224,23 @@ impl ApplyDefaults for KeySelector {
             self.name = Some(String::new());
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.name.is_none();
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmConfigSpec {
     fn apply_defaults(&mut self) {
         self.cluster_configuration.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.cluster_configuration.lacks_defaults();
+        lacks
     }
 }
 
@@ -109,17 +248,35 @@ impl ApplyDefaults for KubeadmConfigTemplateResource {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmConfigTemplateSpec {
     fn apply_defaults(&mut self) {
         self.template.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.template.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for LocalEtcd {
     fn apply_defaults(&mut self) {
         self.extra_envs.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.extra_envs.lacks_defaults();
+        lacks
     }
 }
 

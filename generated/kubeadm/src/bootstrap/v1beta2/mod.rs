@@ -8,14 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
 use std::collections::BTreeMap;
-use keelgen_support::IntOrString;
+use keelgen_support::{IntOrString, json};
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 /// Says how one machine becomes a Kubernetes node with kubeadm. It is rendered into the data that
@@ -39,6 +38,9 @@ pub struct KubeadmConfig {
     /// What the bootstrap controller has done with the config. Written by the controller, not by users.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<KubeadmConfigStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmConfig {
@@ -53,7 +55,19 @@ impl KubeadmConfig {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &KubeadmConfigSpec {
+        static EMPTY: std::sync::OnceLock<KubeadmConfigSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut KubeadmConfigSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -73,6 +87,7 @@ impl Default for KubeadmConfig {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -97,6 +112,9 @@ pub struct KubeadmConfigTemplate {
     /// The content of a KubeadmConfigTemplate. Changing it does not touch machines that already exist.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<KubeadmConfigTemplateSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmConfigTemplate {
@@ -110,7 +128,19 @@ impl KubeadmConfigTemplate {
                 ..Default::default()
             },
             spec: Some(spec),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &KubeadmConfigTemplateSpec {
+        static EMPTY: std::sync::OnceLock<KubeadmConfigTemplateSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut KubeadmConfigTemplateSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -129,6 +159,7 @@ impl Default for KubeadmConfigTemplate {
             kind: Self::default_kind(),
             metadata: Default::default(),
             spec: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -139,46 +170,107 @@ pub type KubeadmConfigTemplateList = ::kube::core::ObjectList<KubeadmConfigTempl
 
 /// Where this node's own API server is reached, as opposed to the endpoint that the whole control
 /// plane shares.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ApiEndpoint {
     /// The IP address that the API server announces. Left empty, it is that of the interface with the
     /// default route.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 39 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub advertise_address: Option<String>,
     /// The TCP port that the API server listens on; kubeadm's default is 6443.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bind_port: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Additions to the static Pod and the serving certificate of `kube-apiserver`.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ApiServer {
     /// Further DNS names and IP addresses by which clients may reach the API server, added to its
     /// certificate.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - Each item: At most 253 characters.
+    /// - Each item: At least 1 character.
     #[serde(rename = "certSANs", skip_serializing_if = "Option::is_none")]
     pub cert_sans: Option<Vec<String>>,
     /// Command-line flags that add to or replace those kubeadm sets. Each name may appear once.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - No two items have the same `name, value`.
+    /// - The rule `self.all(x, self.exists_one(y, x.name == y.name))` holds (each flag may be given
+    ///   only once).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_args: Option<Vec<Arg>>,
     /// Environment variables for the component's container, which win over the proxy variables kubeadm
     /// sets. Needs Kubernetes 1.31 or later.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_envs: Option<Vec<EnvVar>>,
     /// Paths on the node to make visible in the component's container, such as a file that one of its
     /// flags names.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_volumes: Option<Vec<HostPathMount>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// One command-line flag, passed as `--name=value`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Arg {
     /// The flag without its leading `--`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub name: String,
     /// The text after the `=`, which may be empty. Quote numbers and booleans.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 1024 characters.
+    /// - At least 0 characters.
     pub value: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Arg {
@@ -187,6 +279,7 @@ impl Arg {
         Self {
             name: name.into(),
             value: value.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -198,7 +291,15 @@ pub struct AuthProvider {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub config: Option<BTreeMap<String, String>>,
     /// Which plugin to use, such as `oidc`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub name: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl AuthProvider {
@@ -207,6 +308,7 @@ impl AuthProvider {
         Self {
             config: None,
             name: name.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -216,6 +318,7 @@ impl std::fmt::Debug for AuthProvider {
         f.debug_struct("AuthProvider")
             .field("config", &self.config.as_ref().map(|_| "<secret>"))
             .field("name", &self.name)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -225,27 +328,62 @@ impl std::fmt::Debug for AuthProvider {
 #[serde(rename_all = "camelCase")]
 pub struct BootstrapToken {
     /// A human-readable note on what the token is for.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     /// The moment, in RFC 3339 form, at which the token stops working; an alternative to giving it a
     /// lifetime.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expires: Option<String>,
     /// The groups that its bearer is put in, each starting with `system:bootstrappers:`; by default
     /// kubeadm's group for joining nodes.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - Each item: At most 256 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub groups: Option<Vec<String>>,
     /// The token itself: six characters, a dot and sixteen more, all from `a-z0-9`. The part after the
     /// dot is secret.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 23 characters.
+    /// - At least 1 character.
     pub token: String,
     /// How many seconds the token lasts; a day by default, and 0 is forever. Not together with
     /// `expires`.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ttl_seconds: Option<i32>,
     /// What the token is good for: `signing` the cluster's discovery data, `authentication`, or by
     /// default both.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - Each item: At most 256 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub usages: Option<Vec<String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl BootstrapToken {
@@ -258,6 +396,7 @@ impl BootstrapToken {
             token: token.into(),
             ttl_seconds: None,
             usages: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -271,24 +410,46 @@ impl std::fmt::Debug for BootstrapToken {
             .field("token", &"<secret>")
             .field("ttl_seconds", &self.ttl_seconds)
             .field("usages", &self.usages)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
 
 /// Discovery by asking the API server, with a shared token and a pinned CA to check its answer. Not
 /// together with `file`.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BootstrapTokenDiscovery {
     /// The `host:port` to ask, with no scheme. Defaults to the Cluster's endpoint, not to
     /// `clusterConfiguration.controlPlaneEndpoint`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub api_server_endpoint: Option<String>,
     /// The CAs to trust, each as `sha256:` and the hex digest of its DER public key info. Computed from
     /// the cluster's CA when left out.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - Each item: At most 512 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ca_cert_hashes: Option<Vec<String>>,
     /// A bootstrap token that the cluster knows, in the form `id.secret`. Left empty, one is supplied.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,
     /// Allows a join with no `caCertHashes`, so that anyone who holds the token can pose as the
@@ -298,6 +459,9 @@ pub struct BootstrapTokenDiscovery {
         skip_serializing_if = "Option::is_none"
     )]
     pub unsafe_skip_ca_verification: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl std::fmt::Debug for BootstrapTokenDiscovery {
@@ -307,12 +471,17 @@ impl std::fmt::Debug for BootstrapTokenDiscovery {
             .field("ca_cert_hashes", &self.ca_cert_hashes)
             .field("token", &self.token.as_ref().map(|_| "<secret>"))
             .field("unsafe_skip_ca_verification", &self.unsafe_skip_ca_verification)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
 
 /// Cluster-wide settings given to `kubeadm init`. A joining control-plane node takes only the
 /// certificate paths from here.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterConfiguration {
@@ -321,18 +490,38 @@ pub struct ClusterConfiguration {
     pub api_server: Option<ApiServer>,
     /// How many days newly generated CA certificates last; 3650 by default. CAs that already exist are
     /// not changed.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
+    /// - At most 36500.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ca_certificate_validity_period_days: Option<i32>,
     /// How many days the leaf certificates last; 365 by default, and no longer than the CAs. Needs
     /// Kubernetes 1.31 or later.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
+    /// - At most 1095.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certificate_validity_period_days: Option<i32>,
     /// The directory on the node that holds the cluster's certificates and keys; `/etc/kubernetes/pki`
     /// by default.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certificates_dir: Option<String>,
     /// The stable `host` or `host:port`, usually a load balancer's, in front of all API servers.
     /// Defaults to the Cluster's endpoint.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control_plane_endpoint: Option<String>,
     /// Additions to the static Pod of a control-plane component: the controller manager or the
@@ -355,30 +544,67 @@ pub struct ClusterConfiguration {
     pub feature_gates: Option<BTreeMap<String, bool>>,
     /// The registry and path from which control-plane images are pulled, for mirrors and air-gapped
     /// sites. Unset, kubeadm uses its own default.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image_repository: Option<String>,
     /// Additions to the static Pod of `kube-scheduler`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scheduler: Option<ControlPlaneComponent>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// One observation, in the standard Kubernetes format.
+///
+/// This is a copy of Kubernetes' `Condition`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Condition {
     /// When `status` last changed.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     pub last_transition_time: String,
     /// A human-readable explanation of the status; may be empty.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 32768 characters.
     pub message: String,
     /// The `metadata.generation` that the object had when the condition was set.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
     /// A machine-readable reason for the status, in CamelCase.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 1024 characters.
+    /// - At least 1 character.
+    /// - Matches `^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`.
     pub reason: String,
     /// Whether a condition holds. Quote `"True"` and `"False"`, or YAML reads them as booleans.
     pub status: ConditionStatus,
     /// The type of the condition, such as `Ready`, with an optional domain prefix.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 316 characters.
+    /// - Matches
+    ///   `^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
     pub r#type: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Condition {
@@ -397,7 +623,13 @@ impl Condition {
             reason: reason.into(),
             status,
             r#type: r#type.into(),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Creates a condition whose status is `True` or `False`, and whose `lastTransitionTime` is the current time.
+    pub fn now(type_name: &str, status: bool, reason: &str, message: &str) -> Self {
+        keelgen_support::conditions::new(type_name, status, reason, message)
     }
 }
 
@@ -442,16 +674,28 @@ impl From<&str> for ConditionStatus {
 keelgen_support::string_enum!(ConditionStatus);
 
 /// Extra units, files and disks for the node, written as a Container Linux Config.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ContainerLinuxConfig {
     /// Container Linux Config YAML (not Butane) that is merged into the generated config, for instance
     /// to add a drop-in to `kubeadm.service`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 32768 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub additional_config: Option<String>,
     /// Has Cluster API treat warnings about `additionalConfig` as errors. keelgen always does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strict: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Whether the content is taken as it is (`Raw`, the default) or first run as a Go `Template`,
@@ -491,26 +735,56 @@ impl From<&str> for ContentFormat {
 
 keelgen_support::string_enum!(ContentFormat);
 
-/// Additions to the static Pod of a control-plane component: the controller manager or the
-/// scheduler.
+/// The type of `KubeadmConfig.spec.clusterConfiguration.controllerManager`,
+/// `KubeadmConfig.spec.clusterConfiguration.scheduler`,
+/// `KubeadmConfigTemplate.spec.template.spec.clusterConfiguration.controllerManager` and others.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ControlPlaneComponent {
     /// Command-line flags that add to or replace those kubeadm sets. Each name may appear once.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - No two items have the same `name, value`.
+    /// - The rule `self.all(x, self.exists_one(y, x.name == y.name))` holds (each flag may be given
+    ///   only once).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_args: Option<Vec<Arg>>,
     /// Environment variables for the component's container, which win over the proxy variables kubeadm
     /// sets. Needs Kubernetes 1.31 or later.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_envs: Option<Vec<EnvVar>>,
     /// Paths on the node to make visible in the component's container, such as a file that one of its
     /// flags names.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_volumes: Option<Vec<HostPathMount>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How a joining node finds the cluster and comes to trust it. Without `file` a bootstrap token is
 /// used, and whatever it lacks is filled in.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Discovery {
@@ -524,8 +798,16 @@ pub struct Discovery {
     pub file: Option<FileDiscovery>,
     /// The token with which the kubelet asks for its certificate; by default the discovery token.
     /// Needed with a `file` that holds no credentials.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tls_bootstrap_token: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl std::fmt::Debug for Discovery {
@@ -537,32 +819,65 @@ impl std::fmt::Debug for Discovery {
                 "tls_bootstrap_token",
                 &self.tls_bootstrap_token.as_ref().map(|_| "<secret>"),
             )
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
 
 /// Disks to partition and filesystems to create before kubeadm runs. Use `mounts` to attach them.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DiskSetup {
     /// The filesystems to create, once the disks are partitioned.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filesystems: Option<Vec<Filesystem>>,
     /// The disks to partition, one entry for each device.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub partitions: Option<Vec<Partition>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Which image the cluster's DNS add-on runs.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Dns {
     /// The registry and path for the DNS image alone; by default the cluster's `imageRepository`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image_repository: Option<String>,
     /// Pins the DNS image to this tag, so that it no longer follows Kubernetes upgrades. A control
     /// plane needs it to read as a version.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image_tag: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How the content is already encoded; it is decoded before it is written. Unset means plain text.
@@ -662,6 +977,8 @@ impl From<&str> for EncryptionAlgorithm {
 keelgen_support::string_enum!(EncryptionAlgorithm);
 
 /// An environment variable of a container, with a literal value or a source for one.
+///
+/// This is a copy of Kubernetes' `EnvVar`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct EnvVar {
@@ -675,6 +992,9 @@ pub struct EnvVar {
     /// cannot read ConfigMaps or Secrets.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value_from: Option<EnvVarSource>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl EnvVar {
@@ -684,12 +1004,15 @@ impl EnvVar {
             name: name.into(),
             value: None,
             value_from: None,
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// Where the kubelet finds a variable's value; set one field. Static Pods, which kubeadm's are,
 /// cannot read ConfigMaps or Secrets.
+///
+/// This is a copy of Kubernetes' `EnvVarSource`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct EnvVarSource {
@@ -708,9 +1031,16 @@ pub struct EnvVarSource {
     /// Takes the value from a Secret, which has to share the Pod's namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub secret_key_ref: Option<KeySelector>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Where the cluster keeps its state: `local` (the default) or `external`, never both.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Etcd {
     /// An etcd cluster run by someone else. You supply its credentials, in the Secrets `<cluster>-etcd`
@@ -720,15 +1050,31 @@ pub struct Etcd {
     /// An etcd member that kubeadm runs as a static Pod on every control-plane node.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub local: Option<LocalEtcd>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// An environment variable of a credential program.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ExecEnvVar {
     /// The name under which the program sees the variable.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub name: String,
     /// Its literal text.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub value: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl ExecEnvVar {
@@ -737,6 +1083,7 @@ impl ExecEnvVar {
         Self {
             name: name.into(),
             value: value.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -747,19 +1094,44 @@ impl ExecEnvVar {
 pub struct ExecPlugin {
     /// The version of `ExecCredential` that the program speaks; `client.authentication.k8s.io/v1` by
     /// default.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub api_version: Option<String>,
     /// The program's arguments, one per item; no shell reads them.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - Each item: At most 512 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub args: Option<Vec<String>>,
     /// The program to run. It must be on the node before kubeadm starts.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 1024 characters.
+    /// - At least 1 character.
     pub command: String,
     /// Variables set for the program on top of those it inherits.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub env: Option<Vec<ExecEnvVar>>,
     /// Tells the program the cluster's address and CA through `KUBERNETES_EXEC_INFO`; false by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provide_cluster_info: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl ExecPlugin {
@@ -771,6 +1143,7 @@ impl ExecPlugin {
             command: command.into(),
             env: None,
             provide_cluster_info: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -781,13 +1154,38 @@ impl ExecPlugin {
 #[serde(rename_all = "camelCase")]
 pub struct ExternalEtcd {
     /// The path on the node for the CA certificate by which etcd is verified.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub ca_file: String,
     /// The path on the node for the client certificate that the API server shows to etcd.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub cert_file: String,
     /// The client URLs of the members, such as `https://10.0.0.5:2379`.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 50 items.
+    /// - Each item: At most 512 characters.
+    /// - Each item: At least 1 character.
     pub endpoints: Vec<String>,
     /// The path on the node for the private key of `certFile`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub key_file: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl ExternalEtcd {
@@ -803,11 +1201,14 @@ impl ExternalEtcd {
             cert_file: cert_file.into(),
             endpoints,
             key_file: key_file.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// A field of the Pod itself, such as its name or address.
+///
+/// This is a copy of Kubernetes' `ObjectFieldSelector`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FieldSelector {
@@ -816,6 +1217,9 @@ pub struct FieldSelector {
     pub api_version: Option<String>,
     /// The field to read, such as `metadata.name` or `status.podIP`.
     pub field_path: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl FieldSelector {
@@ -824,6 +1228,7 @@ impl FieldSelector {
         Self {
             api_version: None,
             field_path: field_path.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -838,6 +1243,11 @@ pub struct File {
     pub append: Option<bool>,
     /// What the file holds; not together with `contentFrom`. With cloud-config, jinja in it is expanded
     /// and plain text ends in exactly one newline.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 10240 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub content: Option<String>,
     /// Whether the content is taken as it is (`Raw`, the default) or first run as a Go `Template`,
@@ -854,14 +1264,32 @@ pub struct File {
     pub encoding: Option<Encoding>,
     /// Who owns the file, as `user:group`; root by default. cloud-init writes files before it creates
     /// `users`, so name an account that the image has.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
     /// The absolute path to write to. Missing directories are created.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub path: String,
     /// The file's mode as a quoted octal string with its leading zero, such as `"0600"`; `0644` on the
     /// node by default.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 16 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permissions: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl File {
@@ -876,6 +1304,7 @@ impl File {
             owner: None,
             path: path.into(),
             permissions: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -891,6 +1320,7 @@ impl std::fmt::Debug for File {
             .field("owner", &self.owner)
             .field("path", &self.path)
             .field("permissions", &self.permissions)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }
@@ -906,7 +1336,15 @@ pub struct FileDiscovery {
     pub kube_config: Option<Kubeconfig>,
     /// The path on the node, or the HTTPS URL, of the kubeconfig. With `kubeConfig`, the path that it
     /// is written to.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub kube_config_path: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl FileDiscovery {
@@ -915,11 +1353,14 @@ impl FileDiscovery {
         Self {
             kube_config: None,
             kube_config_path: kube_config_path.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// One entry of a `KEY=value` file in a volume of the Pod. Needs the `EnvFiles` feature gate.
+///
+/// This is a copy of Kubernetes' `FileKeySelector`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct FileKeySelector {
@@ -934,6 +1375,9 @@ pub struct FileKeySelector {
     pub path: String,
     /// The Pod volume in which the file lies.
     pub volume_name: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl FileKeySelector {
@@ -948,6 +1392,7 @@ impl FileKeySelector {
             optional: None,
             path: path.into(),
             volume_name: volume_name.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -957,13 +1402,34 @@ impl FileKeySelector {
 #[serde(rename_all = "camelCase")]
 pub struct Filesystem {
     /// The disk or partition to format, such as `/dev/sdb1`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub device: String,
     /// Further arguments for `mkfs`, one per item.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 100 items.
+    /// - Each item: At most 256 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_opts: Option<Vec<String>>,
     /// The type to create, such as `ext4` or `xfs`. The image needs the matching `mkfs`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 128 characters.
+    /// - At least 1 character.
     pub filesystem: String,
     /// The label to give the filesystem, by which `mounts` can find it.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
     /// Formats even where a filesystem already exists, destroying its data; false by default.
@@ -971,12 +1437,25 @@ pub struct Filesystem {
     pub overwrite: Option<bool>,
     /// Which partition of `device` to format: its number as a string, `auto` or `any` to let cloud-init
     /// pick, or `none` for the whole device. Refused with Ignition.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 128 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub partition: Option<String>,
     /// A filesystem type that cloud-init may format over, such as the `ntfs` on Azure's temporary disk.
     /// Refused with Ignition.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 128 characters.
+    /// - At least 1 character.
     #[serde(rename = "replaceFS", skip_serializing_if = "Option::is_none")]
     pub replace_fs: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Filesystem {
@@ -990,6 +1469,7 @@ impl Filesystem {
             overwrite: None,
             partition: None,
             replace_fs: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -1036,10 +1516,25 @@ keelgen_support::string_enum!(Format);
 #[serde(rename_all = "camelCase")]
 pub struct HostPathMount {
     /// Where the file or directory is on the node.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub host_path: String,
     /// Where it appears in the container.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub mount_path: String,
     /// Names the volume in the Pod. Reusing the name of one of kubeadm's own volumes replaces it.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     pub name: String,
     /// What must be at `hostPath`, as a Kubernetes host path type such as `File` or
     /// `DirectoryOrCreate`. Unset, nothing is checked.
@@ -1048,6 +1543,9 @@ pub struct HostPathMount {
     /// Keeps the container from writing to the mount; false by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub read_only: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl HostPathMount {
@@ -1063,17 +1561,25 @@ impl HostPathMount {
             name: name.into(),
             path_type: None,
             read_only: None,
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// Settings for Ignition output. Allowed only with `format: ignition`.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Ignition {
     /// Extra units, files and disks for the node, written as a Container Linux Config.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub container_linux_config: Option<ContainerLinuxConfig>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// When kubeadm pulls the images it needs; `IfNotPresent` by default. Needs Kubernetes 1.22 or
@@ -1118,11 +1624,20 @@ impl From<&str> for ImagePullPolicy {
 keelgen_support::string_enum!(ImagePullPolicy);
 
 /// Settings for the one node that runs `kubeadm init`. Joining nodes ignore them.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct InitConfiguration {
     /// Tokens to create with the cluster. Without a management cluster, the token that other nodes join
     /// with belongs here.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bootstrap_tokens: Option<Vec<BootstrapToken>>,
     /// Where this node's own API server is reached, as opposed to the endpoint that the whole control
@@ -1138,20 +1653,39 @@ pub struct InitConfiguration {
     pub patches: Option<Patches>,
     /// Phases of `kubeadm init` to leave out, such as `addon/kube-proxy`. Needs Kubernetes 1.22 or
     /// later.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 50 items.
+    /// - Each item: At most 256 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skip_phases: Option<Vec<String>>,
     /// How long kubeadm waits at each step before it gives up. Before Kubernetes 1.31 only init's
     /// control-plane check and join's TLS bootstrap can be set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeouts: Option<Timeouts>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Settings for nodes that run `kubeadm join`, whether as workers or into the control plane. The
 /// init node ignores them.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct JoinConfiguration {
     /// Where the node keeps the cluster's CA certificate; `/etc/kubernetes/pki/ca.crt` by default.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ca_cert_path: Option<String>,
     /// Makes the node join the control plane. It is added for control-plane machines when absent, and
@@ -1170,12 +1704,22 @@ pub struct JoinConfiguration {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub patches: Option<Patches>,
     /// Phases of `kubeadm join` to leave out, such as `preflight`. Needs Kubernetes 1.22 or later.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 50 items.
+    /// - Each item: At most 256 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skip_phases: Option<Vec<String>>,
     /// How long kubeadm waits at each step before it gives up. Before Kubernetes 1.31 only init's
     /// control-plane check and join's TLS bootstrap can be set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub timeouts: Option<Timeouts>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Makes the node join the control plane. It is added for control-plane machines when absent, and
@@ -1186,9 +1730,16 @@ pub struct JoinControlPlane {
     /// plane shares.
     #[serde(rename = "localAPIEndpoint", skip_serializing_if = "Option::is_none")]
     pub local_api_endpoint: Option<ApiEndpoint>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
-/// One entry of a ConfigMap or Secret, which has to share the Pod's namespace.
+/// The type of
+/// `KubeadmConfig.spec.clusterConfiguration.apiServer.extraEnvs.valueFrom.configMapKeyRef`,
+/// `KubeadmConfig.spec.clusterConfiguration.apiServer.extraEnvs.valueFrom.secretKeyRef`,
+/// `KubeadmConfig.spec.clusterConfiguration.controllerManager.extraEnvs.valueFrom.configMapKeyRef`
+/// and others.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KeySelector {
     /// The entry of its data that holds the value.
@@ -1201,6 +1752,9 @@ pub struct KeySelector {
     /// Lets the container start without the variable when the object or the entry is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub optional: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KeySelector {
@@ -1210,6 +1764,7 @@ impl KeySelector {
             key: key.into(),
             name: None,
             optional: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -1220,24 +1775,45 @@ pub struct KubeadmConfigDeprecatedStatus {
     /// The config's status in the `v1beta1` format. It will be removed with that version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub v1beta1: Option<KubeadmConfigV1Beta1Status>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The progress of the config's initial provisioning.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmConfigInitialization {
     /// True once the Secret with the boot data exists and a machine can be started from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_secret_created: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
-/// Everything a node does on its first boot: the files, users and disks to set up, and how to run
-/// kubeadm.
+/// The type of `KubeadmConfig.spec`, `KubeadmConfigTemplate.spec.template.spec`,
+/// `KubeadmControlPlane.spec.kubeadmConfigSpec` and others.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmConfigSpec {
     /// Shell commands for cloud-init's `bootcmd`, which runs early in every boot, not only the first.
     /// Refused with Ignition.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 1000 items.
+    /// - Each item: At most 10240 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub boot_commands: Option<Vec<String>>,
     /// Cluster-wide settings given to `kubeadm init`. A joining control-plane node takes only the
@@ -1248,6 +1824,11 @@ pub struct KubeadmConfigSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub disk_setup: Option<DiskSetup>,
     /// Files to write before kubeadm runs, in this order. No path may appear twice.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 200 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub files: Option<Vec<File>>,
     /// The language of the boot data: `cloud-config` (the default) for images with cloud-init,
@@ -1266,6 +1847,15 @@ pub struct KubeadmConfigSpec {
     pub join_configuration: Option<JoinConfiguration>,
     /// Filesystems to mount, each as the columns of an `/etc/fstab` line, such as `[LABEL=etcd_disk, /var/lib/etcd]`.
     /// With Ignition, start an entry with the label of one of `diskSetup.filesystems`.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - Each item: At least 1 item.
+    /// - Each item: At most 100 items.
+    /// - Each item: Each item: At most 512 characters.
+    /// - Each item: Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mounts: Option<Vec<Vec<String>>>,
     /// How the node keeps its clock in step over NTP.
@@ -1273,28 +1863,64 @@ pub struct KubeadmConfigSpec {
     pub ntp: Option<Ntp>,
     /// Shell commands run as root, in order, after kubeadm. Under Cluster API, cloud-config runs them
     /// even if kubeadm failed; Ignition does not.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 1000 items.
+    /// - Each item: At most 10240 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub post_kubeadm_commands: Option<Vec<String>>,
     /// Shell commands run as root, in order, before kubeadm. Under Cluster API, one that fails stops
     /// kubeadm with Ignition but not with cloud-config.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 1000 items.
+    /// - Each item: At most 10240 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pre_kubeadm_commands: Option<Vec<String>>,
     /// Login accounts to create. The image's default user is not added to them.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub users: Option<Vec<User>>,
     /// The log level given to kubeadm as `--v`; higher says more. Unset, the flag is left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verbosity: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// What the bootstrap controller has done with the config. Written by the controller, not by users.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmConfigStatus {
     /// The controller's current observations of the object, one for each type.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 32 items.
+    /// - No two items have the same `type`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<Condition>>,
     /// The Secret, in the same namespace, that holds the boot data under the key `value`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 253 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_secret_name: Option<String>,
     /// Status of the config that is kept only for clients of older API versions.
@@ -1305,11 +1931,38 @@ pub struct KubeadmConfigStatus {
     pub initialization: Option<KubeadmConfigInitialization>,
     /// The `metadata.generation` that this status describes. If it is behind, the latest change has not
     /// been handled yet.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl KubeadmConfigStatus {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&Condition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: Condition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// The KubeadmConfig that each new machine gets a copy of.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KubeadmConfigTemplateResource {
     /// Labels and annotations to put on the objects made from a template.
@@ -1319,6 +1972,9 @@ pub struct KubeadmConfigTemplateResource {
     /// kubeadm.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<KubeadmConfigSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The content of a KubeadmConfigTemplate. Changing it does not touch machines that already exist.
@@ -1326,12 +1982,18 @@ pub struct KubeadmConfigTemplateResource {
 pub struct KubeadmConfigTemplateSpec {
     /// The KubeadmConfig that each new machine gets a copy of.
     pub template: KubeadmConfigTemplateResource,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmConfigTemplateSpec {
     /// Creates a value that has only the required fields set.
     pub fn new(template: KubeadmConfigTemplateResource) -> Self {
-        Self { template }
+        Self {
+            template,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -1343,11 +2005,40 @@ pub struct KubeadmConfigV1Beta1Status {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<LegacyCondition>>,
     /// A human-readable description of the failure.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 10240 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
     /// A short code for a failure that retrying will not fix.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_reason: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl KubeadmConfigV1Beta1Status {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&LegacyCondition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: LegacyCondition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// A kubeconfig to write to `kubeConfigPath` before the join. Its one cluster, user and context are
@@ -1359,20 +2050,37 @@ pub struct Kubeconfig {
     pub cluster: Option<KubeconfigCluster>,
     /// How the joining node gets its credentials: exactly one of `authProvider` and `exec`.
     pub user: KubeconfigUser,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Kubeconfig {
     /// Creates a value that has only the required fields set.
     pub fn new(user: KubeconfigUser) -> Self {
-        Self { cluster: None, user }
+        Self {
+            cluster: None,
+            user,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
 /// How to reach and verify the API server. The address and the CA default to the cluster's own.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeconfigCluster {
     /// The CA certificates to trust, as base64 of their PEM; by default the cluster's CA.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 51200 characters.
+    /// - At least 1 character.
+    /// - Has the format `byte`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certificate_authority_data: Option<String>,
     /// Accepts any server certificate, which leaves the connection open to interception.
@@ -1380,17 +2088,39 @@ pub struct KubeconfigCluster {
     pub insecure_skip_tls_verify: Option<bool>,
     /// An `http`, `https` or `socks5` proxy to connect through. Unset, the usual proxy environment
     /// variables apply.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(rename = "proxyURL", skip_serializing_if = "Option::is_none")]
     pub proxy_url: Option<String>,
     /// The API server's URL; by default `https://` and the Cluster's endpoint.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<String>,
     /// The name expected in the server's certificate, when that is not the host in `server`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tls_server_name: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How the joining node gets its credentials: exactly one of `authProvider` and `exec`.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeconfigUser {
@@ -1400,6 +2130,9 @@ pub struct KubeconfigUser {
     /// Credentials printed by a program on the node, which runs with no terminal to prompt on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exec: Option<ExecPlugin>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// One observation, in Cluster API's original format, which has a severity.
@@ -1407,20 +2140,46 @@ pub struct KubeconfigUser {
 #[serde(rename_all = "camelCase")]
 pub struct LegacyCondition {
     /// When `status` last changed.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     pub last_transition_time: String,
     /// A human-readable explanation of the status.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 10240 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// A machine-readable reason for the status, in CamelCase.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// How much a `False` status matters: `Error`, `Warning` or `Info`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 32 characters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub severity: Option<String>,
     /// Whether it holds: `True`, `False` or `Unknown`.
     pub status: String,
     /// The type of the condition, such as `Ready`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub r#type: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl LegacyCondition {
@@ -1437,40 +2196,101 @@ impl LegacyCondition {
             severity: None,
             status: status.into(),
             r#type: r#type.into(),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Creates a condition whose status is `True` or `False`, and whose `lastTransitionTime` is the current time.
+    pub fn now(type_name: &str, status: bool, reason: &str, message: &str) -> Self {
+        keelgen_support::conditions::new(type_name, status, reason, message)
     }
 }
 
 /// An etcd member that kubeadm runs as a static Pod on every control-plane node.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct LocalEtcd {
     /// The directory on the node for etcd's data; `/var/lib/etcd` by default. It must start empty, so
     /// on a disk of its own use a subdirectory.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_dir: Option<String>,
     /// Command-line flags that add to or replace those kubeadm sets. Each name may appear once.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - No two items have the same `name, value`.
+    /// - The rule `self.all(x, self.exists_one(y, x.name == y.name))` holds (each flag may be given
+    ///   only once).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_args: Option<Vec<Arg>>,
     /// Environment variables for the component's container, which win over the proxy variables kubeadm
     /// sets. Needs Kubernetes 1.31 or later.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extra_envs: Option<Vec<EnvVar>>,
     /// The registry and path for the etcd image alone; by default the cluster's `imageRepository`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image_repository: Option<String>,
     /// Pins the etcd image to this tag, so that it no longer follows Kubernetes upgrades.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image_tag: Option<String>,
     /// Further DNS names and IP addresses for the certificate that etcd members show each other.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - Each item: At most 253 characters.
+    /// - Each item: At least 1 character.
     #[serde(rename = "peerCertSANs", skip_serializing_if = "Option::is_none")]
     pub peer_cert_sans: Option<Vec<String>>,
     /// Further DNS names and IP addresses for the certificate that etcd shows its clients.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - Each item: At most 253 characters.
+    /// - Each item: At least 1 character.
     #[serde(rename = "serverCertSANs", skip_serializing_if = "Option::is_none")]
     pub server_cert_sans: Option<Vec<String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
-/// Labels and annotations to put on the objects made from a template.
+/// The type of `KubeadmConfigTemplate.spec.template.metadata`,
+/// `KubeadmControlPlane.spec.machineTemplate.metadata`,
+/// `KubeadmControlPlaneTemplate.spec.template.metadata` and others.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Metadata {
     /// Free-form notes for tools, which selectors do not see.
@@ -1480,18 +2300,37 @@ pub struct Metadata {
     /// apply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub labels: Option<BTreeMap<String, String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How the kubelet is started and how its Node first appears in the cluster.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct NodeRegistration {
     /// The container runtime's socket, such as `unix:///run/containerd/containerd.sock`. Unset, kubeadm
     /// looks for one.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cri_socket: Option<String>,
     /// Preflight checks whose failure is only a warning, such as `NumCPU` or `Swap`; `all` covers every
     /// check.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 50 items.
+    /// - Each item: At most 512 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ignore_preflight_errors: Option<Vec<String>>,
     /// When kubeadm pulls the images it needs; `IfNotPresent` by default. Needs Kubernetes 1.22 or
@@ -1504,19 +2343,44 @@ pub struct NodeRegistration {
     pub image_pull_serial: Option<bool>,
     /// Flags for this node's kubelet, such as `node-labels`, which win over the cluster's kubelet
     /// settings. Each name may appear once.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - No two items have the same `name, value`.
+    /// - The rule `self.all(x, self.exists_one(y, x.name == y.name))` holds (each kubelet flag may be
+    ///   given only once).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kubelet_extra_args: Option<Vec<Arg>>,
     /// The name of the Node; the host name by default. With cloud-config it may be a jinja expression
     /// such as `{{ ds.meta_data.local_hostname }}`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 253 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// Taints that the Node starts with. Absent and empty differ: absent lets kubeadm taint a
     /// control-plane node, while `[]` keeps it open to ordinary Pods.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0 items.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taints: Option<Vec<Taint>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How the node keeps its clock in step over NTP.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ntp {
     /// Whether to set up and start an NTP client. Say so explicitly: when it is unset the boot formats
@@ -1524,18 +2388,42 @@ pub struct Ntp {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub enabled: Option<bool>,
     /// The host names or addresses of the time servers. With none, the system's defaults apply.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 100 items.
+    /// - Each item: At most 512 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub servers: Option<Vec<String>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The partition table of one disk.
+///
+/// Constraints:
+///
+/// - The rule `[has(self.layout),has(self.diskLayout)].filter(x,x==true).size() == 1` holds (a
+///   partition table needs either layout or diskLayout, and not both).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Partition {
     /// The disk, such as `/dev/sdb`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub device: String,
     /// Splits the disk into these partitions, in order, in place of `layout`. The shares may total at
     /// most 100. Cluster API honours it only with cloud-config.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub disk_layout: Option<Vec<PartitionShare>>,
     /// True makes one partition that fills the disk; false makes none. Set exactly one of this and
@@ -1549,6 +2437,9 @@ pub struct Partition {
     /// The kind of partition table. cloud-init's default is `mbr`; with Ignition only `gpt` is allowed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table_type: Option<TableType>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Partition {
@@ -1560,6 +2451,7 @@ impl Partition {
             layout: None,
             overwrite: None,
             table_type: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -1570,10 +2462,27 @@ impl Partition {
 pub struct PartitionShare {
     /// What the partition is marked as holding: `Linux`, `LinuxSwap`, `LinuxRAID`, `LVM`, `Fat32`,
     /// `NTFS`, `LinuxExtended` or a GPT type GUID.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 36 characters.
+    /// - At least 1 character.
+    /// - The rule
+    ///   `self.matches('^(Linux|LinuxSwap|LinuxRAID|LVM|Fat32|NTFS|LinuxExtended|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12})$')`
+    ///   holds (expected a GPT type GUID or a known type name (Linux, LinuxSwap, LinuxRAID,
+    ///   LinuxExtended, LVM, Fat32, NTFS)).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub partition_type: Option<String>,
     /// How much of the disk the partition takes, in percent.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
+    /// - At most 100.
     pub percentage: i32,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl PartitionShare {
@@ -1582,21 +2491,36 @@ impl PartitionShare {
         Self {
             partition_type: None,
             percentage,
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// Patches that kubeadm applies to the static Pods and kubelet settings that it writes. Needs
 /// Kubernetes 1.22 or later.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Patches {
     /// A directory on the node with files named `target[suffix][+patchtype].extension`, such as
     /// `etcd0+merge.yaml`. Put them there with `files`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 512 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub directory: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// A resource request or limit of a container, as a number.
+///
+/// This is a copy of Kubernetes' `ResourceFieldSelector`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ResourceFieldSelector {
@@ -1604,10 +2528,18 @@ pub struct ResourceFieldSelector {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub container_name: Option<String>,
     /// The unit in which to count, as a quantity such as `1Mi` or `1m`; 1 by default.
+    ///
+    /// Constraints:
+    ///
+    /// - Matches
+    ///   `^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub divisor: Option<IntOrString>,
     /// The amount to read, such as `limits.memory` or `requests.cpu`.
     pub resource: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl ResourceFieldSelector {
@@ -1617,6 +2549,7 @@ impl ResourceFieldSelector {
             container_name: None,
             divisor: None,
             resource: resource.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -1626,9 +2559,22 @@ impl ResourceFieldSelector {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SecretKeyRef {
     /// The entry of its data that holds the value.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub key: String,
     /// The Secret to read.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 253 characters.
+    /// - At least 1 character.
     pub name: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl SecretKeyRef {
@@ -1637,23 +2583,30 @@ impl SecretKeyRef {
         Self {
             key: key.into(),
             name: name.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
 
-/// A value, such as a file's content, that is kept in a Secret rather than in the manifest, and
-/// read when the boot data is rendered.
+/// The type of `KubeadmConfig.spec.files.contentFrom`, `KubeadmConfig.spec.users.passwdFrom`,
+/// `KubeadmConfigTemplate.spec.template.spec.files.contentFrom` and others.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SecretSource {
     /// One entry of a Secret in the config's namespace. Rendering fails if the Secret or the entry is
     /// missing.
     pub secret: SecretKeyRef,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl SecretSource {
     /// Creates a value that has only the required fields set.
     pub fn new(secret: SecretKeyRef) -> Self {
-        Self { secret }
+        Self {
+            secret,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -1694,6 +2647,8 @@ impl From<&str> for TableType {
 keelgen_support::string_enum!(TableType);
 
 /// A mark on a Node that keeps away Pods that do not tolerate it.
+///
+/// This is a copy of Kubernetes' `Taint`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Taint {
@@ -1703,11 +2658,18 @@ pub struct Taint {
     /// The name that tolerations match, such as `example.com/gpu`.
     pub key: String,
     /// When the taint was put on the Node; normally left out.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_added: Option<String>,
     /// Optional text that a toleration can match along with the key.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl Taint {
@@ -1718,37 +2680,69 @@ impl Taint {
             key: key.into(),
             time_added: None,
             value: None,
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// How long kubeadm waits at each step before it gives up. Before Kubernetes 1.31 only init's
 /// control-plane check and join's TLS bootstrap can be set.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Timeouts {
     /// Seconds for the control-plane Pods to become healthy; 240 by default. A control plane needs the
     /// same value for init and join.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control_plane_component_health_check_seconds: Option<i32>,
     /// Seconds for a joining node to find and verify the cluster; 300 by default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub discovery_seconds: Option<i32>,
     /// Seconds for each of kubeadm's requests to etcd; 120 by default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(rename = "etcdAPICallSeconds", skip_serializing_if = "Option::is_none")]
     pub etcd_api_call_seconds: Option<i32>,
     /// Seconds for the kubelet to become healthy; 240 by default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kubelet_health_check_seconds: Option<i32>,
     /// Seconds for each of kubeadm's requests to the API server; 60 by default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(
         rename = "kubernetesAPICallSeconds",
         skip_serializing_if = "Option::is_none"
     )]
     pub kubernetes_api_call_seconds: Option<i32>,
     /// Seconds for a joining kubelet to obtain its client certificate; 300 by default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tls_bootstrap_seconds: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// A login account on the node.
@@ -1756,12 +2750,27 @@ pub struct Timeouts {
 #[serde(rename_all = "camelCase")]
 pub struct User {
     /// The comment in the account's `/etc/passwd` entry, usually a full name.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gecos: Option<String>,
     /// Further groups to join, as one comma-separated string such as `docker, wheel`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub groups: Option<String>,
     /// The home directory; normally `/home/<name>` when unset.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub home_dir: Option<String>,
     /// Asks cloud-init to create the account as inactive. True is refused with Ignition.
@@ -1772,27 +2781,61 @@ pub struct User {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lock_password: Option<bool>,
     /// The login name.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub name: String,
     /// The password as a `crypt` hash, never as plain text. Logging in with it needs `lockPassword: false`.
     /// Not together with `passwdFrom`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub passwd: Option<String>,
     /// Takes the password hash from a Secret, in place of `passwd`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub passwd_from: Option<SecretSource>,
     /// The account's main group; by default a new one named after it.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub primary_group: Option<String>,
     /// The login shell, such as `/bin/bash`; unset, the image decides.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shell: Option<String>,
     /// Public keys that may log in as this user, each a line of `authorized_keys`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 100 items.
+    /// - Each item: At most 2048 characters.
+    /// - Each item: At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ssh_authorized_keys: Option<Vec<String>>,
     /// The account's sudoers rule without the user name, such as `ALL=(ALL) NOPASSWD:ALL`. Unset, it
     /// gets no rule.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sudo: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl User {
@@ -1811,6 +2854,7 @@ impl User {
             shell: None,
             ssh_authorized_keys: None,
             sudo: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -1830,6 +2874,7 @@ impl std::fmt::Debug for User {
             .field("shell", &self.shell)
             .field("ssh_authorized_keys", &self.ssh_authorized_keys)
             .field("sudo", &self.sudo)
+            .field("extra", &self.extra.keys())
             .finish()
     }
 }

@@ -46,6 +46,50 @@ impl ApplyDefaults for KubeadmControlPlane {
             it.max_surge = Some(IntOrString::Int(1));
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks
+            |= self
+                .spec
+                .as_ref()
+                .is_some_and(|it| it.kubeadm_config_spec.format.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.replicas.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.rollout_strategy.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .rollout_strategy
+                            .as_ref()
+                            .is_some_and(|it| it.rolling_update.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .rollout_strategy
+                            .as_ref()
+                            .is_some_and(|it| it.r#type.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .rollout_strategy
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .rolling_update
+                                    .as_ref()
+                                    .is_some_and(|it| it.max_surge.is_none())
+                            })
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for InfrastructureRef {}

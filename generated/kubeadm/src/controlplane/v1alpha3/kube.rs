@@ -10,6 +10,17 @@ keelgen_support::kube_crd!(
     include_str!("../../crds/kubeadm_control_plane.controlplane.json")
 );
 
+impl ::kube::core::object::HasSpec for KubeadmControlPlane {
+    type Spec = KubeadmControlPlaneSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
 impl ::kube::core::object::HasStatus for KubeadmControlPlane {
     type Status = KubeadmControlPlaneStatus;
     fn status(&self) -> Option<&Self::Status> {
@@ -23,4 +34,10 @@ impl ::kube::core::object::HasStatus for KubeadmControlPlane {
 
 keelgen_support::convertible!(
     InfrastructureRef, k8s_openapi::api::core::v1::ObjectReference
+);
+keelgen_support::convertible!(
+    RollingUpdate, k8s_openapi::api::apps::v1::RollingUpdateDeployment
+);
+keelgen_support::convertible!(
+    RolloutStrategy, k8s_openapi::api::apps::v1::DeploymentStrategy
 );

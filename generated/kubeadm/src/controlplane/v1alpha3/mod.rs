@@ -8,13 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
-use keelgen_support::IntOrString;
+use std::collections::BTreeMap;
+use keelgen_support::{IntOrString, json};
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 pub use super::super::bootstrap::v1alpha3::{
@@ -46,6 +46,9 @@ pub struct KubeadmControlPlane {
     /// The control plane as its controller last saw it. Written by the controller, not by users.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<KubeadmControlPlaneStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlane {
@@ -60,7 +63,19 @@ impl KubeadmControlPlane {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &KubeadmControlPlaneSpec {
+        static EMPTY: std::sync::OnceLock<KubeadmControlPlaneSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut KubeadmControlPlaneSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -80,6 +95,7 @@ impl Default for KubeadmControlPlane {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -90,6 +106,8 @@ pub type KubeadmControlPlaneList = ::kube::core::ObjectList<KubeadmControlPlane>
 
 /// The infrastructure provider's machine template, such as an `AWSMachineTemplate`, from which each
 /// machine's host is made.
+///
+/// This is a copy of Kubernetes' `ObjectReference`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct InfrastructureRef {
@@ -115,6 +133,9 @@ pub struct InfrastructureRef {
     /// Distinguishes objects that have had the same name; normally left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The desired control plane: how many machines, on what infrastructure, and running which release.
@@ -139,11 +160,18 @@ pub struct KubeadmControlPlaneSpec {
     pub rollout_strategy: Option<RolloutStrategy>,
     /// Once this moment has passed, machines created before it are replaced even though nothing has
     /// changed.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upgrade_after: Option<String>,
     /// The Kubernetes release to run, as a full version such as `v1.31.2`; a missing `v` is added.
     /// Changing it replaces the machines.
     pub version: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlaneSpec {
@@ -161,6 +189,7 @@ impl KubeadmControlPlaneSpec {
             rollout_strategy: None,
             upgrade_after: None,
             version: version.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -203,9 +232,30 @@ pub struct KubeadmControlPlaneStatus {
     /// How many machines match the current spec, and so need no rollout.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub updated_replicas: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl KubeadmControlPlaneStatus {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&LegacyCondition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: LegacyCondition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// The order of steps when machines are replaced one at a time.
+///
+/// This is a copy of Kubernetes' `RollingUpdateDeployment`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RollingUpdate {
@@ -213,9 +263,14 @@ pub struct RollingUpdate {
     /// host but at least 3 replicas.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_surge: Option<IntOrString>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How outdated machines are replaced. By default one is added before one is removed.
+///
+/// This is a copy of Kubernetes' `DeploymentStrategy`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RolloutStrategy {
@@ -226,4 +281,7 @@ pub struct RolloutStrategy {
     /// default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#type: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }

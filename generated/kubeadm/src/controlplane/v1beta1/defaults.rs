@@ -77,6 +77,111 @@ impl ApplyDefaults for KubeadmControlPlane {
             it.max_surge = Some(IntOrString::Int(1));
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self
+                .spec
+                .as_ref()
+                .is_some_and(|it| {
+                    it
+                        .kubeadm_config_spec
+                        .join_configuration
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .discovery
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .file
+                                        .as_ref()
+                                        .is_some_and(|it| {
+                                            it
+                                                .kube_config
+                                                .as_ref()
+                                                .is_some_and(|it| {
+                                                    it
+                                                        .user
+                                                        .exec
+                                                        .as_ref()
+                                                        .is_some_and(|it| it.api_version.is_none())
+                                                })
+                                        })
+                                })
+                        })
+                })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| it.kubeadm_config_spec.format.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .kubeadm_config_spec
+                            .init_configuration
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .node_registration
+                                    .as_ref()
+                                    .is_some_and(|it| it.image_pull_policy.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .kubeadm_config_spec
+                            .join_configuration
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .node_registration
+                                    .as_ref()
+                                    .is_some_and(|it| it.image_pull_policy.is_none())
+                            })
+                    }) || self.spec.as_ref().is_some_and(|it| it.replicas.is_none())
+                || self.spec.as_ref().is_some_and(|it| it.rollout_strategy.is_none())
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .rollout_strategy
+                            .as_ref()
+                            .is_some_and(|it| it.rolling_update.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .rollout_strategy
+                            .as_ref()
+                            .is_some_and(|it| it.r#type.is_none())
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .rollout_strategy
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .rolling_update
+                                    .as_ref()
+                                    .is_some_and(|it| it.max_surge.is_none())
+                            })
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmControlPlaneTemplate {
@@ -126,6 +231,86 @@ impl ApplyDefaults for KubeadmControlPlaneTemplate {
             it.image_pull_policy = Some(ImagePullPolicy::IfNotPresent);
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self
+                .spec
+                .as_ref()
+                .is_some_and(|it| {
+                    it
+                        .template
+                        .spec
+                        .kubeadm_config_spec
+                        .join_configuration
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .discovery
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .file
+                                        .as_ref()
+                                        .is_some_and(|it| {
+                                            it
+                                                .kube_config
+                                                .as_ref()
+                                                .is_some_and(|it| {
+                                                    it
+                                                        .user
+                                                        .exec
+                                                        .as_ref()
+                                                        .is_some_and(|it| it.api_version.is_none())
+                                                })
+                                        })
+                                })
+                        })
+                })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it.template.spec.kubeadm_config_spec.format.is_none()
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .kubeadm_config_spec
+                            .init_configuration
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .node_registration
+                                    .as_ref()
+                                    .is_some_and(|it| it.image_pull_policy.is_none())
+                            })
+                    })
+                || self
+                    .spec
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .template
+                            .spec
+                            .kubeadm_config_spec
+                            .join_configuration
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .node_registration
+                                    .as_ref()
+                                    .is_some_and(|it| it.image_pull_policy.is_none())
+                            })
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmControlPlaneSpec {
@@ -135,10 +320,19 @@ impl ApplyDefaults for KubeadmControlPlaneSpec {
             self.rollout_strategy = Some(RolloutStrategy {
                 rolling_update: Some(RollingUpdate {
                     max_surge: Some(IntOrString::Int(1)),
+                    ..Default::default()
                 }),
                 r#type: Some(RolloutStrategyType::RollingUpdate),
+                ..Default::default()
             });
         }
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.kubeadm_config_spec.lacks_defaults();
+        lacks |= self.rollout_strategy.is_none();
+        lacks
     }
 }
 
@@ -146,11 +340,23 @@ impl ApplyDefaults for KubeadmControlPlaneTemplateResource {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmControlPlaneTemplateSpec {
     fn apply_defaults(&mut self) {
         self.template.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.template.lacks_defaults();
+        lacks
     }
 }
 
@@ -161,10 +367,19 @@ impl ApplyDefaults for PartialControlPlaneSpec {
             self.rollout_strategy = Some(RolloutStrategy {
                 rolling_update: Some(RollingUpdate {
                     max_surge: Some(IntOrString::Int(1)),
+                    ..Default::default()
                 }),
                 r#type: Some(RolloutStrategyType::RollingUpdate),
+                ..Default::default()
             });
         }
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.kubeadm_config_spec.lacks_defaults();
+        lacks |= self.rollout_strategy.is_none();
+        lacks
     }
 }
 

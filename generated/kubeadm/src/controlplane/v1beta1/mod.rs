@@ -8,13 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
-use keelgen_support::IntOrString;
+use std::collections::BTreeMap;
+use keelgen_support::{IntOrString, json};
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 pub use super::super::bootstrap::v1beta1::{
@@ -50,6 +50,9 @@ pub struct KubeadmControlPlane {
     /// The control plane as its controller last saw it. Written by the controller, not by users.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<KubeadmControlPlaneStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlane {
@@ -64,7 +67,19 @@ impl KubeadmControlPlane {
             },
             spec: Some(spec),
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &KubeadmControlPlaneSpec {
+        static EMPTY: std::sync::OnceLock<KubeadmControlPlaneSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut KubeadmControlPlaneSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -84,6 +99,7 @@ impl Default for KubeadmControlPlane {
             metadata: Default::default(),
             spec: None,
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -108,6 +124,9 @@ pub struct KubeadmControlPlaneTemplate {
     /// The content of a KubeadmControlPlaneTemplate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<KubeadmControlPlaneTemplateSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlaneTemplate {
@@ -121,7 +140,19 @@ impl KubeadmControlPlaneTemplate {
                 ..Default::default()
             },
             spec: Some(spec),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &KubeadmControlPlaneTemplateSpec {
+        static EMPTY: std::sync::OnceLock<KubeadmControlPlaneTemplateSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut KubeadmControlPlaneTemplateSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -140,6 +171,7 @@ impl Default for KubeadmControlPlaneTemplate {
             kind: Self::default_kind(),
             metadata: Default::default(),
             spec: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -152,6 +184,8 @@ pub type KubeadmControlPlaneTemplateList = ::kube::core::ObjectList<
 
 /// The infrastructure provider's machine template, such as an `AWSMachineTemplate`, from which each
 /// machine's host is made.
+///
+/// This is a copy of Kubernetes' `ObjectReference`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct InfrastructureRef {
@@ -177,6 +211,9 @@ pub struct InfrastructureRef {
     /// Distinguishes objects that have had the same name; normally left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uid: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The desired control plane: how many machines, on what infrastructure, and running which release.
@@ -199,6 +236,10 @@ pub struct KubeadmControlPlaneSpec {
     pub replicas: Option<i32>,
     /// Once this moment has passed, machines created before it are replaced even though nothing has
     /// changed.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_after: Option<String>,
     /// Replaces machines ahead of a deadline, so that their certificates never run out.
@@ -209,7 +250,15 @@ pub struct KubeadmControlPlaneSpec {
     pub rollout_strategy: Option<RolloutStrategy>,
     /// The Kubernetes release to run, as a full version such as `v1.31.2`; a missing `v` is added.
     /// Changing it replaces the machines.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub version: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlaneSpec {
@@ -229,6 +278,7 @@ impl KubeadmControlPlaneSpec {
             rollout_before: None,
             rollout_strategy: None,
             version: version.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -241,6 +291,11 @@ pub struct KubeadmControlPlaneStatus {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<LegacyCondition>>,
     /// A human-readable description of the failure.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 10240 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
     /// A short code for a failure that retrying will not fix.
@@ -266,6 +321,11 @@ pub struct KubeadmControlPlaneStatus {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<i32>,
     /// The label selector, as text, that finds the machines. The `scale` subresource reports it.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 4096 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<String>,
     /// How many machines are not ready, whether still starting or broken.
@@ -278,12 +338,42 @@ pub struct KubeadmControlPlaneStatus {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub v1beta2: Option<KubeadmControlPlaneV1Beta2Status>,
     /// The oldest Kubernetes release that any of the machines runs.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
     /// How the machines are spread over Kubernetes releases; more than one entry means an upgrade is
     /// under way.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - No two items have the same `version`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub versions: Option<Vec<VersionCount>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl KubeadmControlPlaneStatus {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&LegacyCondition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: LegacyCondition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// The KubeadmControlPlane that each cluster of the class starts from.
@@ -295,12 +385,19 @@ pub struct KubeadmControlPlaneTemplateResource {
     /// A control plane's spec without the version, replica count and infrastructure, which the
     /// Cluster's topology and its class supply.
     pub spec: PartialControlPlaneSpec,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlaneTemplateResource {
     /// Creates a value that has only the required fields set.
     pub fn new(spec: PartialControlPlaneSpec) -> Self {
-        Self { metadata: None, spec }
+        Self {
+            metadata: None,
+            spec,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -309,12 +406,18 @@ impl KubeadmControlPlaneTemplateResource {
 pub struct KubeadmControlPlaneTemplateSpec {
     /// The KubeadmControlPlane that each cluster of the class starts from.
     pub template: KubeadmControlPlaneTemplateResource,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlaneTemplateSpec {
     /// Creates a value that has only the required fields set.
     pub fn new(template: KubeadmControlPlaneTemplateResource) -> Self {
-        Self { template }
+        Self {
+            template,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -326,6 +429,11 @@ pub struct KubeadmControlPlaneV1Beta2Status {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub available_replicas: Option<i32>,
     /// The latest observations of the object, one for each type, in the standard Kubernetes format.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 32 items.
+    /// - No two items have the same `type`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<Condition>>,
     /// How many machines have a true `Ready` condition.
@@ -334,6 +442,25 @@ pub struct KubeadmControlPlaneV1Beta2Status {
     /// How many machines have a true `UpToDate` condition, and so need no rollout.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub up_to_date_replicas: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl KubeadmControlPlaneV1Beta2Status {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&Condition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: Condition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// The latest replacement of an unhealthy machine, from which retries are counted.
@@ -341,11 +468,23 @@ pub struct KubeadmControlPlaneV1Beta2Status {
 #[serde(rename_all = "camelCase")]
 pub struct LastRemediation {
     /// The name of the Machine that was found unhealthy.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 253 characters.
+    /// - At least 1 character.
     pub machine: String,
     /// How many replacements in a row had already failed; 0 for a first attempt.
     pub retry_count: i32,
     /// When its replacement began.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     pub timestamp: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl LastRemediation {
@@ -359,6 +498,7 @@ impl LastRemediation {
             machine: machine.into(),
             retry_count,
             timestamp: timestamp.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -369,8 +509,16 @@ pub struct MachineNaming {
     /// A Go template that must use `{{ .random }}` and may use `.cluster.name` and
     /// `.kubeadmControlPlane.name`. By default a name is the control plane's, a dash and the random
     /// part. Names are cut to fit 63 characters.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// A Node taint that Cluster API looks after.
@@ -380,13 +528,29 @@ pub struct MachineTaint {
     /// `PreferNoSchedule` discourages them, and `NoExecute` also evicts running ones.
     pub effect: TaintEffect,
     /// The name that tolerations match: up to 63 characters, optionally after a domain and a slash.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 317 characters.
+    /// - At least 1 character.
+    /// - Matches
+    ///   `^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$`.
     pub key: String,
     /// Whether a taint is put back whenever it is removed (`Always`) or set just once, on the new Node
     /// (`OnInitialization`).
     pub propagation: TaintPropagation,
     /// Optional text that a toleration can match along with the key.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 63 characters.
+    /// - At least 1 character.
+    /// - Matches `^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl MachineTaint {
@@ -401,6 +565,7 @@ impl MachineTaint {
             key: key.into(),
             propagation,
             value: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -429,11 +594,25 @@ pub struct MachineTemplate {
     pub node_volume_detach_timeout: Option<String>,
     /// Further conditions that a Machine must meet to count as ready, beyond the health of its
     /// control-plane Pods.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 32 items.
+    /// - No two items have the same `conditionType`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub readiness_gates: Option<Vec<ReadinessGate>>,
     /// Taints that Cluster API puts on each machine's Node. Taints from other sources are left alone.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 64 items.
+    /// - No two items have the same `key, effect`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taints: Option<Vec<MachineTaint>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl MachineTemplate {
@@ -447,6 +626,7 @@ impl MachineTemplate {
             node_volume_detach_timeout: None,
             readiness_gates: None,
             taints: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -471,6 +651,10 @@ pub struct PartialControlPlaneSpec {
     pub remediation_strategy: Option<Remediation>,
     /// Once this moment has passed, machines created before it are replaced even though nothing has
     /// changed.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_after: Option<String>,
     /// Replaces machines ahead of a deadline, so that their certificates never run out.
@@ -479,6 +663,9 @@ pub struct PartialControlPlaneSpec {
     /// How outdated machines are replaced. By default one is added before one is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout_strategy: Option<RolloutStrategy>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl PartialControlPlaneSpec {
@@ -492,6 +679,7 @@ impl PartialControlPlaneSpec {
             rollout_after: None,
             rollout_before: None,
             rollout_strategy: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -517,8 +705,17 @@ pub struct PartialMachineTemplate {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_volume_detach_timeout: Option<String>,
     /// Taints that Cluster API puts on each machine's Node. Taints from other sources are left alone.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 64 items.
+    /// - No two items have the same `key, effect`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taints: Option<Vec<MachineTaint>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Which status of a condition is the healthy one: `True` for `Positive` (the default), `False` for
@@ -563,11 +760,21 @@ keelgen_support::string_enum!(Polarity);
 #[serde(rename_all = "camelCase")]
 pub struct ReadinessGate {
     /// The `type` of the condition to watch, which some other controller has to set.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 316 characters.
+    /// - At least 1 character.
+    /// - Matches
+    ///   `^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
     pub condition_type: String,
     /// Which status of a condition is the healthy one: `True` for `Positive` (the default), `False` for
     /// `Negative`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub polarity: Option<Polarity>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl ReadinessGate {
@@ -576,6 +783,7 @@ impl ReadinessGate {
         Self {
             condition_type: condition_type.into(),
             polarity: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -595,9 +803,14 @@ pub struct Remediation {
     /// pause.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_period: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The order of steps when machines are replaced one at a time.
+///
+/// This is a copy of Kubernetes' `RollingUpdateDeployment`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RollingUpdate {
@@ -605,6 +818,9 @@ pub struct RollingUpdate {
     /// host but at least 3 replicas.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_surge: Option<IntOrString>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Replaces machines ahead of a deadline, so that their certificates never run out.
@@ -615,9 +831,14 @@ pub struct RolloutBefore {
     /// their whole lifetime.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certificates_expiry_days: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How outdated machines are replaced. By default one is added before one is removed.
+///
+/// This is a copy of Kubernetes' `DeploymentStrategy`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RolloutStrategy {
@@ -627,6 +848,9 @@ pub struct RolloutStrategy {
     /// The way machines are replaced. There is only `RollingUpdate`: one at a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#type: Option<RolloutStrategyType>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The way machines are replaced. There is only `RollingUpdate`: one at a time.
@@ -743,10 +967,22 @@ keelgen_support::string_enum!(TaintPropagation);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct VersionCount {
     /// How many machines run it.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<i32>,
     /// The release, such as `v1.31.2`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub version: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl VersionCount {
@@ -755,6 +991,7 @@ impl VersionCount {
         Self {
             replicas: None,
             version: version.into(),
+            extra: BTreeMap::new(),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 //! Fills in the schema's defaults.
 
+use std::collections::BTreeMap;
 use keelgen_support::{ApplyDefaults, IntOrString};
 use super::*;
 
@@ -31,6 +32,7 @@ impl ApplyDefaults for KubeadmControlPlane {
             it.strategy = Some(RolloutStrategy {
                 rolling_update: Default::default(),
                 r#type: RolloutStrategyType::RollingUpdate,
+                extra: BTreeMap::new(),
             });
         }
         if let Some(it) = self
@@ -53,6 +55,70 @@ impl ApplyDefaults for KubeadmControlPlane {
             it.max_surge = Some(IntOrString::Int(1));
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self
+                .spec
+                .kubeadm_config_spec
+                .as_ref()
+                .is_some_and(|it| {
+                    it
+                        .join_configuration
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .discovery
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .file
+                                        .as_ref()
+                                        .is_some_and(|it| {
+                                            it
+                                                .kube_config
+                                                .as_ref()
+                                                .is_some_and(|it| {
+                                                    it
+                                                        .user
+                                                        .exec
+                                                        .as_ref()
+                                                        .is_some_and(|it| it.api_version.is_none())
+                                                })
+                                        })
+                                })
+                        })
+                }) || self.spec.replicas.is_none() || self.spec.rollout.is_none()
+                || self.spec.rollout.as_ref().is_some_and(|it| it.strategy.is_none())
+                || self
+                    .spec
+                    .rollout
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .strategy
+                            .as_ref()
+                            .is_some_and(|it| it.rolling_update.is_none())
+                    })
+                || self
+                    .spec
+                    .rollout
+                    .as_ref()
+                    .is_some_and(|it| {
+                        it
+                            .strategy
+                            .as_ref()
+                            .is_some_and(|it| {
+                                it
+                                    .rolling_update
+                                    .as_ref()
+                                    .is_some_and(|it| it.max_surge.is_none())
+                            })
+                    });
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmControlPlaneTemplate {
@@ -73,11 +139,65 @@ impl ApplyDefaults for KubeadmControlPlaneTemplate {
             it.api_version = Some("client.authentication.k8s.io/v1".to_owned());
         }
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+            |= self
+                .spec
+                .as_ref()
+                .is_some_and(|it| {
+                    it
+                        .template
+                        .spec
+                        .as_ref()
+                        .is_some_and(|it| {
+                            it
+                                .kubeadm_config_spec
+                                .as_ref()
+                                .is_some_and(|it| {
+                                    it
+                                        .join_configuration
+                                        .as_ref()
+                                        .is_some_and(|it| {
+                                            it
+                                                .discovery
+                                                .as_ref()
+                                                .is_some_and(|it| {
+                                                    it
+                                                        .file
+                                                        .as_ref()
+                                                        .is_some_and(|it| {
+                                                            it
+                                                                .kube_config
+                                                                .as_ref()
+                                                                .is_some_and(|it| {
+                                                                    it
+                                                                        .user
+                                                                        .exec
+                                                                        .as_ref()
+                                                                        .is_some_and(|it| it.api_version.is_none())
+                                                                })
+                                                        })
+                                                })
+                                        })
+                                })
+                        })
+                });
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmControlPlaneSpec {
     fn apply_defaults(&mut self) {
         self.kubeadm_config_spec.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.kubeadm_config_spec.lacks_defaults();
+        lacks
     }
 }
 
@@ -85,17 +205,35 @@ impl ApplyDefaults for KubeadmControlPlaneTemplateResource {
     fn apply_defaults(&mut self) {
         self.spec.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.spec.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for KubeadmControlPlaneTemplateSpec {
     fn apply_defaults(&mut self) {
         self.template.apply_defaults();
     }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.template.lacks_defaults();
+        lacks
+    }
 }
 
 impl ApplyDefaults for PartialControlPlaneSpec {
     fn apply_defaults(&mut self) {
         self.kubeadm_config_spec.apply_defaults();
+    }
+
+    fn lacks_defaults(&self) -> bool {
+        let mut lacks = false;
+        lacks |= self.kubeadm_config_spec.lacks_defaults();
+        lacks
     }
 }
 

@@ -13,11 +13,11 @@ keelgen_support::kube_crd!(
 impl ::kube::core::object::HasSpec for KubeadmControlPlane {
     type Spec = KubeadmControlPlaneSpec;
     fn spec(&self) -> &Self::Spec {
-        &self.spec
+        Self::spec(self)
     }
 
     fn spec_mut(&mut self) -> &mut Self::Spec {
-        &mut self.spec
+        Self::spec_mut(self)
     }
 }
 
@@ -37,4 +37,25 @@ keelgen_support::kube_crd!(
     KubeadmControlPlaneTemplate,
     "kubeadmcontrolplanetemplates.controlplane.cluster.x-k8s.io", & [],
     include_str!("../../crds/kubeadm_control_plane_template.controlplane.json")
+);
+
+impl ::kube::core::object::HasSpec for KubeadmControlPlaneTemplate {
+    type Spec = KubeadmControlPlaneTemplateSpec;
+    fn spec(&self) -> &Self::Spec {
+        Self::spec(self)
+    }
+
+    fn spec_mut(&mut self) -> &mut Self::Spec {
+        Self::spec_mut(self)
+    }
+}
+
+keelgen_support::convertible!(
+    InfrastructureRef, k8s_openapi::api::core::v1::TypedLocalObjectReference
+);
+keelgen_support::convertible!(
+    RollingUpdate, k8s_openapi::api::apps::v1::RollingUpdateDeployment
+);
+keelgen_support::convertible!(
+    RolloutStrategy, k8s_openapi::api::apps::v1::DeploymentStrategy
 );

@@ -8,13 +8,13 @@ mod kube;
 mod rules;
 pub(crate) mod shapes;
 mod validate;
+#[cfg(feature = "apply")]
+pub mod apply;
 
-use keelgen_support::IntOrString;
+use std::collections::BTreeMap;
+use keelgen_support::{IntOrString, json};
 use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "kube")]
-pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-#[cfg(not(feature = "kube"))]
 pub use keelgen_support::ObjectMeta;
 
 pub use super::super::bootstrap::v1beta2::{
@@ -49,6 +49,9 @@ pub struct KubeadmControlPlane {
     /// The control plane as its controller last saw it. Written by the controller, not by users.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<KubeadmControlPlaneStatus>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlane {
@@ -63,7 +66,18 @@ impl KubeadmControlPlane {
             },
             spec,
             status: None,
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`.
+    pub fn spec(&self) -> &KubeadmControlPlaneSpec {
+        &self.spec
+    }
+
+    /// Returns `spec` for changing it.
+    pub fn spec_mut(&mut self) -> &mut KubeadmControlPlaneSpec {
+        &mut self.spec
     }
 
     fn default_api_version() -> String {
@@ -83,6 +97,7 @@ impl Default for KubeadmControlPlane {
             metadata: Default::default(),
             spec: Default::default(),
             status: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -107,6 +122,9 @@ pub struct KubeadmControlPlaneTemplate {
     /// The content of a KubeadmControlPlaneTemplate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<KubeadmControlPlaneTemplateSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlaneTemplate {
@@ -120,7 +138,19 @@ impl KubeadmControlPlaneTemplate {
                 ..Default::default()
             },
             spec: Some(spec),
+            extra: BTreeMap::new(),
         }
+    }
+
+    /// Returns `spec`, or an empty one if the object has none.
+    pub fn spec(&self) -> &KubeadmControlPlaneTemplateSpec {
+        static EMPTY: std::sync::OnceLock<KubeadmControlPlaneTemplateSpec> = std::sync::OnceLock::new();
+        self.spec.as_ref().unwrap_or_else(|| EMPTY.get_or_init(Default::default))
+    }
+
+    /// Returns `spec` for changing it, and adds an empty one if the object has none.
+    pub fn spec_mut(&mut self) -> &mut KubeadmControlPlaneTemplateSpec {
+        self.spec.get_or_insert_default()
     }
 
     fn default_api_version() -> String {
@@ -139,6 +169,7 @@ impl Default for KubeadmControlPlaneTemplate {
             kind: Self::default_kind(),
             metadata: Default::default(),
             spec: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -151,15 +182,38 @@ pub type KubeadmControlPlaneTemplateList = ::kube::core::ObjectList<
 
 /// The infrastructure provider's machine template, such as an `AWSMachineTemplate`, from which each
 /// machine's host is made.
+///
+/// This is a copy of Kubernetes' `TypedLocalObjectReference`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct InfrastructureRef {
     /// The template's API group, without a version, such as `infrastructure.cluster.x-k8s.io`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 253 characters.
+    /// - At least 1 character.
+    /// - Matches `^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`.
     pub api_group: String,
     /// The template's kind, which depends on the provider.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 63 characters.
+    /// - At least 1 character.
+    /// - Matches `^[a-zA-Z]([-a-zA-Z0-9]*[a-zA-Z0-9])?$`.
     pub kind: String,
     /// The template's name. Pointing at another template replaces the machines.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 253 characters.
+    /// - At least 1 character.
+    /// - Matches `^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`.
     pub name: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl InfrastructureRef {
@@ -173,6 +227,7 @@ impl InfrastructureRef {
             api_group: api_group.into(),
             kind: kind.into(),
             name: name.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -183,15 +238,25 @@ pub struct KubeadmControlPlaneDeprecatedStatus {
     /// The control plane's status in the `v1beta1` format. It will be removed with that version.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub v1beta1: Option<KubeadmControlPlaneV1Beta1Status>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The progress of the control plane's initial provisioning.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneInitialization {
     /// True once `kubeadm init` has finished and other nodes can join. It stays true afterwards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control_plane_initialized: Option<bool>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The desired control plane: how many machines, on what infrastructure, and running which release.
@@ -218,7 +283,15 @@ pub struct KubeadmControlPlaneSpec {
     pub rollout: Option<Rollout>,
     /// The Kubernetes release to run, as a full version such as `v1.31.2`; a missing `v` is added.
     /// Changing it replaces the machines.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub version: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlaneSpec {
@@ -232,11 +305,16 @@ impl KubeadmControlPlaneSpec {
             replicas: None,
             rollout: None,
             version: version.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// The control plane as its controller last saw it. Written by the controller, not by users.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KubeadmControlPlaneStatus {
@@ -244,6 +322,11 @@ pub struct KubeadmControlPlaneStatus {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub available_replicas: Option<i32>,
     /// The controller's current observations of the object, one for each type.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 32 items.
+    /// - No two items have the same `type`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<Condition>>,
     /// Status of the control plane that is kept only for clients of older API versions.
@@ -257,6 +340,10 @@ pub struct KubeadmControlPlaneStatus {
     pub last_remediation: Option<LastRemediation>,
     /// The `metadata.generation` that this status describes. If it is behind, the latest change has not
     /// been handled yet.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub observed_generation: Option<i64>,
     /// How many machines have a true `Ready` condition.
@@ -266,21 +353,60 @@ pub struct KubeadmControlPlaneStatus {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<i32>,
     /// The label selector, as text, that finds the machines. The `scale` subresource reports it.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 4096 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub selector: Option<String>,
     /// How many machines have a true `UpToDate` condition, and so need no rollout.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub up_to_date_replicas: Option<i32>,
     /// The oldest Kubernetes release that any of the machines runs. Deprecated in favour of `versions`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
     /// How the machines are spread over Kubernetes releases; more than one entry means an upgrade is
     /// under way.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 100 items.
+    /// - No two items have the same `version`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub versions: Option<Vec<VersionCount>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl KubeadmControlPlaneStatus {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&Condition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: Condition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// The KubeadmControlPlane that each cluster of the class starts from.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KubeadmControlPlaneTemplateResource {
     /// Labels and annotations to put on the objects made from a template.
@@ -290,6 +416,9 @@ pub struct KubeadmControlPlaneTemplateResource {
     /// Cluster's topology and its class supply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<PartialControlPlaneSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The content of a KubeadmControlPlaneTemplate.
@@ -297,12 +426,18 @@ pub struct KubeadmControlPlaneTemplateResource {
 pub struct KubeadmControlPlaneTemplateSpec {
     /// The KubeadmControlPlane that each cluster of the class starts from.
     pub template: KubeadmControlPlaneTemplateResource,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl KubeadmControlPlaneTemplateSpec {
     /// Creates a value that has only the required fields set.
     pub fn new(template: KubeadmControlPlaneTemplateResource) -> Self {
-        Self { template }
+        Self {
+            template,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
@@ -314,6 +449,11 @@ pub struct KubeadmControlPlaneV1Beta1Status {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conditions: Option<Vec<LegacyCondition>>,
     /// A human-readable description of the failure.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 10240 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure_message: Option<String>,
     /// A short code for a failure that retrying will not fix.
@@ -328,6 +468,25 @@ pub struct KubeadmControlPlaneV1Beta1Status {
     /// How many machines match the current spec, and so need no rollout.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub updated_replicas: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl KubeadmControlPlaneV1Beta1Status {
+    /// Returns the condition of this type, such as `Ready`.
+    pub fn condition(&self, type_name: &str) -> Option<&LegacyCondition> {
+        keelgen_support::conditions::find(self.conditions.as_ref()?, type_name)
+    }
+
+    /// Adds a condition or replaces the one of its type, and returns whether that changed anything. The
+    /// `lastTransitionTime` stays as it was unless the status changes. An empty one is set to the current time.
+    pub fn set_condition(&mut self, condition: LegacyCondition) -> bool {
+        keelgen_support::conditions::set(
+            self.conditions.get_or_insert_default(),
+            condition,
+        )
+    }
 }
 
 /// The latest replacement of an unhealthy machine, from which retries are counted.
@@ -335,11 +494,27 @@ pub struct KubeadmControlPlaneV1Beta1Status {
 #[serde(rename_all = "camelCase")]
 pub struct LastRemediation {
     /// The name of the Machine that was found unhealthy.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 253 characters.
+    /// - At least 1 character.
     pub machine: String,
     /// How many replacements in a row had already failed; 0 for a first attempt.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     pub retry_count: i32,
     /// When its replacement began.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     pub time: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl LastRemediation {
@@ -353,33 +528,65 @@ impl LastRemediation {
             machine: machine.into(),
             retry_count,
             time: time.into(),
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// How long each step of removing a machine may take before the next goes ahead.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MachineDeletion {
     /// Seconds to keep trying to delete the Node object; 10 by default, and 0 is no limit.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_deletion_timeout_seconds: Option<i32>,
     /// Seconds to spend evicting the Node's Pods. Unset or 0 is no limit.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_drain_timeout_seconds: Option<i32>,
     /// Seconds to wait for its volumes to detach. Unset or 0 is no limit.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node_volume_detach_timeout_seconds: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How new Machines, and the objects made for them, get their names.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MachineNaming {
     /// A Go template that must use `{{ .random }}` and may use `.cluster.name` and
     /// `.kubeadmControlPlane.name`. By default a name is the control plane's, a dash and the random
     /// part. Names are cut to fit 63 characters.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The settings that every Machine of the control plane gets.
@@ -394,11 +601,26 @@ pub struct MachineSpec {
     pub infrastructure_ref: InfrastructureRef,
     /// Further conditions that a Machine must meet to count as ready, beyond the health of its
     /// control-plane Pods.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 32 items.
+    /// - No two items have the same `conditionType`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub readiness_gates: Option<Vec<ReadinessGate>>,
     /// Taints that Cluster API puts on each machine's Node. Taints from other sources are left alone.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 64 items.
+    /// - No two items have the same `key, effect`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taints: Option<Vec<MachineTaint>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl MachineSpec {
@@ -409,6 +631,7 @@ impl MachineSpec {
             infrastructure_ref,
             readiness_gates: None,
             taints: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -420,13 +643,29 @@ pub struct MachineTaint {
     /// `PreferNoSchedule` discourages them, and `NoExecute` also evicts running ones.
     pub effect: TaintEffect,
     /// The name that tolerations match: up to 63 characters, optionally after a domain and a slash.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 317 characters.
+    /// - At least 1 character.
+    /// - Matches
+    ///   `^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]$`.
     pub key: String,
     /// Whether a taint is put back whenever it is removed (`Always`) or set just once, on the new Node
     /// (`OnInitialization`).
     pub propagation: TaintPropagation,
     /// Optional text that a toleration can match along with the key.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 63 characters.
+    /// - At least 1 character.
+    /// - Matches `^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl MachineTaint {
@@ -441,6 +680,7 @@ impl MachineTaint {
             key: key.into(),
             propagation,
             value: None,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -453,17 +693,28 @@ pub struct MachineTemplate {
     pub metadata: Option<Metadata>,
     /// The settings that every Machine of the control plane gets.
     pub spec: MachineSpec,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl MachineTemplate {
     /// Creates a value that has only the required fields set.
     pub fn new(spec: MachineSpec) -> Self {
-        Self { metadata: None, spec }
+        Self {
+            metadata: None,
+            spec,
+            extra: BTreeMap::new(),
+        }
     }
 }
 
 /// A control plane's spec without the version, replica count and infrastructure, which the
 /// Cluster's topology and its class supply.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PartialControlPlaneSpec {
@@ -484,22 +735,42 @@ pub struct PartialControlPlaneSpec {
     /// When and how the control plane's machines are replaced.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rollout: Option<Rollout>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The Machine settings that a control-plane template can fix: taints and the time limits on
 /// removal.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PartialMachineSpec {
     /// How long each step of removing a machine may take before the next goes ahead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deletion: Option<MachineDeletion>,
     /// Taints that Cluster API puts on each machine's Node. Taints from other sources are left alone.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 item.
+    /// - At most 64 items.
+    /// - No two items have the same `key, effect`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taints: Option<Vec<MachineTaint>>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Settings for the control plane's Machines, without the infrastructure reference, which the
 /// ClusterClass supplies.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PartialMachineTemplate {
     /// Labels and annotations for the Machines. Changes reach existing ones without replacing them.
@@ -509,6 +780,9 @@ pub struct PartialMachineTemplate {
     /// removal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spec: Option<PartialMachineSpec>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Which status of a condition is the healthy one: `True` for `Positive` (the default), `False` for
@@ -553,11 +827,21 @@ keelgen_support::string_enum!(Polarity);
 #[serde(rename_all = "camelCase")]
 pub struct ReadinessGate {
     /// The `type` of the condition to watch, which some other controller has to set.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 316 characters.
+    /// - At least 1 character.
+    /// - Matches
+    ///   `^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$`.
     pub condition_type: String,
     /// Which status of a condition is the healthy one: `True` for `Positive` (the default), `False` for
     /// `Negative`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub polarity: Option<Polarity>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl ReadinessGate {
@@ -566,11 +850,16 @@ impl ReadinessGate {
         Self {
             condition_type: condition_type.into(),
             polarity: None,
+            extra: BTreeMap::new(),
         }
     }
 }
 
 /// Limits on replacing unhealthy machines whose replacements fail in turn.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Remediation {
@@ -579,14 +868,31 @@ pub struct Remediation {
     pub max_retry: Option<i32>,
     /// Seconds that a replacement must last for its failure to count as a new problem rather than a
     /// retry; 3600 by default.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub min_healthy_period_seconds: Option<i32>,
     /// Seconds to pause before replacing a failed replacement. Unset is no pause.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_period_seconds: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// The order of steps when machines are replaced one at a time.
+///
+/// This is a copy of Kubernetes' `RollingUpdateDeployment`.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RollingUpdate {
@@ -594,13 +900,24 @@ pub struct RollingUpdate {
     /// host but at least 3 replicas.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_surge: Option<IntOrString>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// When and how the control plane's machines are replaced.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rollout {
     /// Once this moment has passed, machines created before it are replaced even though nothing has
     /// changed.
+    ///
+    /// Constraints:
+    ///
+    /// - Has the format `date-time`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub after: Option<String>,
     /// Replaces machines ahead of a deadline, so that their certificates never run out.
@@ -609,19 +926,39 @@ pub struct Rollout {
     /// How outdated machines are replaced. By default one is added before one is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strategy: Option<RolloutStrategy>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// Replaces machines ahead of a deadline, so that their certificates never run out.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RolloutBefore {
     /// Replaces a machine when its certificates have this many days left. At least 7, and less than
     /// their whole lifetime.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 7.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub certificates_expiry_days: Option<i32>,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 /// How outdated machines are replaced. By default one is added before one is removed.
+///
+/// This is a copy of Kubernetes' `DeploymentStrategy`.
+///
+/// Constraints:
+///
+/// - At least 1 key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct RolloutStrategy {
@@ -630,6 +967,9 @@ pub struct RolloutStrategy {
     pub rolling_update: Option<RollingUpdate>,
     /// The way machines are replaced. There is only `RollingUpdate`: one at a time.
     pub r#type: RolloutStrategyType,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl RolloutStrategy {
@@ -638,6 +978,7 @@ impl RolloutStrategy {
         Self {
             rolling_update: None,
             r#type,
+            extra: BTreeMap::new(),
         }
     }
 }
@@ -756,10 +1097,22 @@ keelgen_support::string_enum!(TaintPropagation);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct VersionCount {
     /// How many machines run it.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replicas: Option<i32>,
     /// The release, such as `v1.31.2`.
+    ///
+    /// Constraints:
+    ///
+    /// - At most 256 characters.
+    /// - At least 1 character.
     pub version: String,
+    /// The fields that this version of the schema does not have. They are kept and written back.
+    #[serde(flatten, deserialize_with = "keelgen_support::unknown_fields")]
+    pub extra: BTreeMap<String, json::Value>,
 }
 
 impl VersionCount {
@@ -768,6 +1121,7 @@ impl VersionCount {
         Self {
             replicas: None,
             version: version.into(),
+            extra: BTreeMap::new(),
         }
     }
 }

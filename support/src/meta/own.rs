@@ -1,28 +1,30 @@
-//! The `metadata` of an object.
+//! The `metadata` of an object, for programs that do not build k8s-openapi.
+//!
+//! The feature `k8s-openapi` replaces these types with that crate's. So that this breaks no code, they must have nothing
+//! that those lack.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::json::Object;
+use crate::json::Value;
 
-/// An object's `metadata`. The fields have the same names as in k8s-openapi, whose type replaces this one when the
-/// generated crate's `kube` feature is enabled.
+/// An object's `metadata`. With the generated crate's feature `kube`, this is k8s-openapi's type.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ObjectMeta {
     /// Free-form key-value data for tools and people.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub annotations: Option<BTreeMap<String, String>>,
-    /// When the server created the object, in RFC 3339 form.
+    /// When the server created the object.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub creation_timestamp: Option<String>,
+    pub creation_timestamp: Option<Time>,
     /// How many seconds the object has to terminate gracefully.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deletion_grace_period_seconds: Option<i64>,
-    /// When the object is due to be removed, in RFC 3339 form.
+    /// When the object is due to be removed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub deletion_timestamp: Option<String>,
+    pub deletion_timestamp: Option<Time>,
     /// The cleanup steps that must finish before the object is removed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finalizers: Option<Vec<String>>,
@@ -37,7 +39,7 @@ pub struct ObjectMeta {
     pub labels: Option<BTreeMap<String, String>>,
     /// Records which client manages which field.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub managed_fields: Option<Vec<Object>>,
+    pub managed_fields: Option<Vec<ManagedFieldsEntry>>,
     /// The object's name, unique for its kind in its namespace.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -77,3 +79,38 @@ pub struct OwnerReference {
     /// The owner's `uid`.
     pub uid: String,
 }
+
+/// The fields that one client manages.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ManagedFieldsEntry {
+    /// The version that the field paths belong to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub api_version: Option<String>,
+    /// The format of the field set, which is always `FieldsV1`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fields_type: Option<String>,
+    /// The field set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fields_v1: Option<FieldsV1>,
+    /// The name of the client.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub manager: Option<String>,
+    /// `Apply` or `Update`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operation: Option<String>,
+    /// The subresource that the client wrote to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subresource: Option<String>,
+    /// When the client last changed one of the fields.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Time>,
+}
+
+/// A set of field paths.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FieldsV1(pub Value);
+
+/// A time that the API server has set. Read it with [`Parse::to_time`](crate::Parse::to_time).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Time(String);
