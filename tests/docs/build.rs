@@ -1,4 +1,4 @@
-//! Generates the code for examples/shop, and a module for each page that has the page as its documentation.
+//! Generates the code for examples/shop and examples/operator, and a module for each page that has the page as its documentation.
 
 use std::error::Error;
 use std::path::Path;
@@ -8,6 +8,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
     let mut shop = keelgen_emit::Crate::default();
     shop.schemas.push(root.join("examples/shop"));
+    shop.schemas.push(root.join("examples/operator/crd.yaml"));
     keelgen_emit::build(&shop)?;
 
     println!("cargo::rerun-if-changed=../../docs");

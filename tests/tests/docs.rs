@@ -5,7 +5,9 @@
 //! shown.
 
 use std::fs;
+use std::path::PathBuf;
 
+use keelgen_support::document::find_files;
 use keelgen_tests::{Project, project, repository, shipped};
 
 /// The keelgen.toml for commands that name no file.
@@ -73,7 +75,8 @@ fn run(project: &Project, Example { line, output }: &Example) -> Result<usize, S
         copy_inputs(project, arguments);
         let ran = project
             .keelgen_with_input(arguments, &piped.ok_or("there is no mock for the command that is piped into it")?);
-        let prints_as_shown = output.as_ref().is_none_or(|output| ran.stdout.trim_end() == output.trim_end());
+        let printed = if ran.stdout.is_empty() { &ran.stderr } else { &ran.stdout };
+        let prints_as_shown = output.as_ref().is_none_or(|output| printed.trim_end() == output.trim_end());
         if ran.code != expected || !prints_as_shown {
             return Err(format!("it exits with {}, and prints:\n{}{}", ran.code, ran.stdout, ran.stderr));
         }
@@ -85,11 +88,32 @@ fn run(project: &Project, Example { line, output }: &Example) -> Result<usize, S
     Ok(count)
 }
 
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.chain([repository().join("README.md")])
+}
+
+/// The doctests compile the other Rust examples. These need a Kubernetes client, so the example operator compiles them.
+#[test]
+fn every_ignored_rust_example_is_an_excerpt_from_the_example_operator() {
+    let unindented = |text: &str| Vec::from_iter(text.lines().map(str::trim)).join("\n");
+    let files = find_files(&repository().join("examples/operator/src"), &["rs"]).unwrap();
+    let code: String = files.iter().map(|file| unindented(&fs::read_to_string(file).unwrap())).collect();
+    let mut count = 0;
+    for page in pages() {
+        for block in fs::read_to_string(&page).unwrap().split("```rust,ignore\n").skip(1) {
+            let example = block.split("```").next().unwrap();
+            assert!(code.contains(&unindented(example)), "{}:\n{example}", page.display());
+            count += 1;
+        }
+    }
+    assert!(count > 0, "no example was found");
+}
+
 #[test]
 fn every_command_of_the_docs_runs() {
-    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let (mut count, mut failures) = (0, Vec::new());
-    for page in pages.chain([repository().join("README.md")]) {
+    for page in pages() {
         let project = folder();
         for example in examples(&fs::read_to_string(&page).unwrap()) {
             match run(&project, &example) {

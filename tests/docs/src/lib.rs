@@ -1,9 +1,9 @@
-//! The crate that the docs generate from examples/shop. Its doctests are the Rust examples of every page.
+//! The crate that the docs generate from the examples. Its doctests are the Rust examples of every page.
 
 include!(concat!(env!("OUT_DIR"), "/keelgen/src/lib.rs"));
 
 // The code from a build script lacks the re-exports of a whole generated crate, so they are taken from another one.
-pub use keelgen_aksnodeconfig::{Admit, ApplyDefaults, ProtoJson, Validate, support};
+pub use keelgen_aksnodeconfig::{Admit, ApplyDefaults, Parse, ProtoJson, Validate, support};
 
 #[cfg(doctest)]
 mod pages {
