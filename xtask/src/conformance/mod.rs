@@ -97,8 +97,8 @@ fn against_verdicts(arguments: &Arguments, corpus: &Path) -> Result<()> {
 
     let generated = ask_generated(&suites, arguments);
     let options = if arguments.only.is_none() {
-        let linted = options::lint_with_features(&options::sample(&suites, arguments.full)?);
-        all_of([linted, options::build_with_oldest_rust(corpus)])
+        let built = options::build_with_features(&options::sample(&suites, arguments.full)?);
+        all_of([built, options::build_with_oldest_rust(corpus)])
     } else {
         Ok(())
     };

@@ -8,11 +8,12 @@ use keelgen_support::document::find_files;
 use keelgen_support::json::normalize_numbers;
 use keelgen_support::{Parse, RUST_VERSION, format_time};
 use keelgen_verdicts::Case;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Suite;
 use super::crates::Compiled;
 use super::tally::Tally;
+use crate::process::Run;
 use crate::scratch::{Scratch, target};
 use crate::{cache, succeed};
 
@@ -20,11 +21,20 @@ use crate::{cache, succeed};
 const SAMPLE: &[&str] = &[
     "cloudnative-pg--postgresql.cnpg.io_v1_backups.yaml",
     "gateway-api--gateway.networking.k8s.io_v1beta1_gateways.yaml",
+    "k6-operator--k6.io_v1alpha1_privateloadzones.yaml",
     "prometheus-operator--monitoring.coreos.com_v1_thanosrulers.yaml",
 ];
 
 /// With `--full`, one in this many of the other CRDs is added.
 const FULL_STEP: usize = 8;
+
+const EMBEDDER_DEPENDENCIES: &str = r#"all = { path = "../all" }
+k8s-openapi = { version = "0.29", default-features = false }
+kube = { version = "5", default-features = false, features = ["derive"] }
+schemars = "1"
+serde = { version = "1", features = ["derive"] }
+serde_json = "1"
+"#;
 
 const CERTIFICATE: &str = "crds/cert-manager--cert-manager.io_v1_certificates.yaml";
 const MOST_SUPPORT_LINES: usize = 11_000;
@@ -96,16 +106,28 @@ fn restore_spelling(written: &mut Value, input: &Value) {
     }
 }
 
-pub(super) fn lint_with_features(crds: &[(&Path, &[Case])]) -> Result<()> {
+pub(super) fn build_with_features(crds: &[(&Path, &[Case])]) -> Result<()> {
     let scratch = Scratch::new("features")?;
     scratch.generate_with("all", |config| {
         turn_on_features(config);
         config.schemas = crds.iter().map(|(crd, _)| crd.to_path_buf()).collect();
         config.derives = vec!["schemars::JsonSchema".to_owned()];
     })?;
-    scratch.set_members(&["all".to_owned()])?;
-    scratch.lint(&[])?;
-    println!("{} CRDs pass clippy and rustdoc with apply types, kube and JsonSchema", crds.len());
+    let main = crate::root().join("xtask/src/conformance/embedder.rs");
+    scratch.add_program("embedder", &main, EMBEDDER_DEPENDENCIES)?;
+    scratch.set_members(&["all".to_owned(), "embedder".to_owned()])?;
+    scratch.lint(&["--workspace"])?;
+
+    scratch.write("stack.json", &scratch.cargo(&["run", "--quiet", "--bin", "embedder"]).text()?)?;
+    let model = super::load(&[scratch.folder.join("stack.json")])?;
+    let refusals = Vec::from_iter(keelgen_admit::refusals(&model.apis).into_iter().map(|refusal| refusal.message));
+    ensure!(refusals.is_empty(), "a CRD that embeds generated types would not install: {refusals:#?}");
+    let listener = json!({"name": "web", "port": 80, "protocol": "TCP", "hostname": "example.com"});
+    let spec = json!({"gateway": {"gatewayClassName": "a", "listeners": [listener]}});
+    let stack = json!({"apiVersion": "example.com/v1", "kind": "Stack", "metadata": {"name": "a"}, "spec": spec});
+    let report = keelgen_admit::admit(&model.apis[0], stack, &Default::default()).report.to_string();
+    ensure!(report.contains("hostname must not be specified"), "an embedded type has lost its rules: {report}");
+    println!("{} CRDs pass clippy and rustdoc with apply types, kube and JsonSchema, and can be embedded", crds.len());
     Ok(())
 }
 

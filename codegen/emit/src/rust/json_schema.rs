@@ -89,7 +89,7 @@ fn structure<'m>(node: NodeRef<'m>, child: &mut dyn FnMut(Option<&str>, NodeRef<
         Additional::Values(values) => child(None, node.at(values)),
         other => (other == Additional::Allowed).into(),
     };
-    let branches = |ids: &[_]| ids.iter().map(|&id| branch(node.at(id))).collect();
+    let branches = |ids: &[_], write: fn(NodeRef<'m>) -> Value| ids.iter().map(|&id| write(node.at(id))).collect();
     let mut schema = keywords([
         ("type", json!(type_keyword(node.json_type))),
         ("format", json!(node.format)),
@@ -97,9 +97,9 @@ fn structure<'m>(node: NodeRef<'m>, child: &mut dyn FnMut(Option<&str>, NodeRef<
         ("required", json!(node.required)),
         ("additionalProperties", additional),
         ("items", node.items().map(|items| child(None, items)).into()),
-        ("allOf", branches(&node.combinators.all_of)),
-        ("anyOf", branches(&node.combinators.any_of)),
-        ("oneOf", branches(&node.combinators.one_of)),
+        ("allOf", branches(&node.combinators.all_of, branch)),
+        ("anyOf", branches(&node.combinators.any_of, alternative)),
+        ("oneOf", branches(&node.combinators.one_of, alternative)),
         ("not", node.combinators.not.map(|id| branch(node.at(id))).into()),
         ("x-kubernetes-int-or-string", (node.json_type == JsonType::IntOrString).into()),
         ("x-kubernetes-preserve-unknown-fields", node.preserves_unknown.into()),
@@ -121,6 +121,12 @@ fn branch(node: NodeRef<'_>) -> Value {
     let mut schema = structure(node, &mut |_, child| branch(child));
     schema.remove("x-kubernetes-preserve-unknown-fields");
     schema.into()
+}
+
+/// kube takes alternatives for the variants of a Rust enum. It moves their properties and values to the parent, and panics
+/// if those differ. An `allOf` around the branch prevents that, but the types of an int-or-string can't be in one.
+fn alternative(node: NodeRef<'_>) -> Value {
+    if node.json_type == JsonType::Any { json!({"allOf": [branch(node)]}) } else { branch(node) }
 }
 
 fn rule(rule: &Rule) -> Value {
