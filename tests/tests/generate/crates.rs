@@ -3,7 +3,7 @@
 use keelgen_tests::{project, shipped};
 use serde_json::json;
 
-use crate::crd;
+use crate::{crd, crd_of};
 
 #[test]
 fn a_new_field_is_typed_defaulted_and_validated_with_no_other_edit() {
@@ -94,7 +94,8 @@ fn the_copy_of_support_has_the_dependencies_of_the_original() {
 #[test]
 fn the_copy_of_support_has_no_tests_and_only_the_modules_in_use() {
     let project = project!();
-    project.write("crd.yaml", crd("Ship", "")).keelgen("generate crd.yaml --out plain").exits(0);
+    project.write("crd.yaml", crd_of("allowlists.example.com", "v1", "Ship", ""));
+    project.keelgen("generate crd.yaml --out plain").exits(0);
     project.keelgen("generate crd.yaml --out with-bin --bin").exits(0);
     for (module, is_in_bin) in
         [("format/tests.rs", false), ("proto", false), ("cel/lists.rs", false), ("document", true)]

@@ -41,6 +41,23 @@ fn a_copy_has_the_name_of_its_original_and_converts_to_it() {
 }
 
 #[test]
+fn a_struct_is_no_copy_just_because_it_holds_one() {
+    let reference =
+        format!("{{type: object, required: [name], properties: {{name: {TEXT}, selector: {}}}}}", label_selector());
+    let expected = ["Ship", "LabelSelector", "LabelSelectorRequirement", "Pods", "ShipSpec"];
+    assert_eq!(generate(&project!(), &crd("Ship", &format!("pods: {reference}"))), expected);
+}
+
+#[test]
+fn a_field_that_becomes_a_copy_keeps_its_name_and_converts() {
+    let project = project!();
+    generate(&project, &crd("Ship", &format!("crew: {}", object("matchLabels"))));
+    let types = generate(&project, &crd("Ship", &format!("crew: {0}, cargo: {0}", label_selector())));
+    assert_eq!(types, ["Ship", "Crew", "LabelSelectorRequirement", "ShipSpec"]);
+    assert!(project.read("out/src/example/v1/kube.rs").contains("Crew, k8s_openapi::"));
+}
+
+#[test]
 fn copies_with_the_same_fields_are_told_apart_once_and_for_all() {
     let project = project!();
     let expected = ["Ship", "ConfigMapKeySelector", "SecretKeySelector", "ShipSpec"];
@@ -67,10 +84,20 @@ fn k8s_openapis_types_are_used_only_where_they_lose_nothing() {
     let project = project!();
     // k8s-openapi would write an empty `name` where this one has none.
     let without_default = key_selector("A key of the secret.").replace(", default: ''", "");
-    project.write("crd.yaml", crd("Ship", &format!("crew: {}, password: {without_default}", label_selector())));
+    let other_default = key_selector("A key of the ConfigMap.").replace("default: ''", "default: pages");
+    let properties = format!("crew: {}, password: {without_default}, page: {other_default}", label_selector());
+    project.write("crd.yaml", crd("Ship", &properties));
     project.keelgen("generate crd.yaml --out out --kubernetes-types").exits(0);
     let replaced = "LabelSelector = k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector";
-    assert_eq!(types(&project, "example/v1"), ["Ship", replaced, "SecretKeySelector", "ShipSpec"]);
+    assert_eq!(
+        types(&project, "example/v1"),
+        ["Ship", "ConfigMapKeySelector", replaced, "SecretKeySelector", "ShipSpec"]
+    );
+    let apply = project.read("out/src/example/v1/apply.rs");
+    assert!(
+        apply.contains("pub struct LabelSelectorRequirement") && !apply.contains("pub operator: String"),
+        "{apply}"
+    );
     let manifest: toml::Table = project.read("out/Cargo.toml").parse().unwrap();
     assert_eq!(manifest["dependencies"]["k8s-openapi"].as_str(), Some("0.29"));
 }

@@ -44,6 +44,10 @@ fn a_module_builds_beside_the_users_code_with_the_dependencies_that_it_asks_for(
     assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), ("true Ok(()) {}", ""));
     let checked = project.keelgen(&format!("{generate} --check")).exits(0);
     assert!(!checked.stderr.contains("Cargo.toml") && project.path("harbour/src/apis/own.rs").exists(), "{checked:?}");
+    project
+        .keelgen("generate crd.yaml --out harbour/src/second --module")
+        .exits(0)
+        .says("a crate has one keelgen-support");
     project.write("crd.yaml", crd("Ship", "")).keelgen(&format!("{generate} --check")).exits(1).says("mod.rs is stale");
 }
 

@@ -86,9 +86,12 @@ fn names_survive_when_types_split_or_merge() {
 fn the_unchanged_part_of_a_split_type_keeps_its_name() {
     let tls = |key: &str| format!("{{type: object, properties: {{key: {key}}}}}");
     let (key, limited) = (object("name"), "{type: object, properties: {name: {type: string, maxLength: 9}}}");
-    for changed in
-        [tls(&object("path")), tls(limited), format!("{{type: object, properties: {{key: {key}, b: {key}}}}}")]
-    {
+    for changed in [
+        tls(&object("path")),
+        tls(limited),
+        tls(&key).replacen("object,", "object, oneOf: [{required: [key]}],", 1),
+        format!("{{type: object, properties: {{key: {key}, b: {key}}}}}"),
+    ] {
         let project = project!();
         let ship = |first: &str| crd("Ship", &format!("aTls: {first}, bTls: {first}, scrapeTls: {}", tls(&key)));
         assert_eq!(generate(&project, &ship(&tls(&key))), ["Ship", "Key", "ShipSpec", "Tls"]);

@@ -1,5 +1,7 @@
 //! Decides which of Kubernetes' types a schema is a copy of. The copy may come from an older or a newer release.
 
+use std::cmp::Reverse;
+
 use keelgen_model::NodeRef;
 use keelgen_support::structure::{JsonType, Structure};
 
@@ -8,7 +10,7 @@ use crate::words::words;
 
 /// Field names that all kinds of structs have, so that they say nothing about a type.
 const COMMON_FIELDS: &[&str] =
-    &["hosts", "key", "kind", "metadata", "name", "namespace", "path", "spec", "type", "value"];
+    &["hosts", "key", "kind", "metadata", "name", "namespace", "path", "selector", "spec", "type", "value"];
 
 /// The types that have only common fields, with words that their descriptions have had in all releases.
 const PHRASES: &[(&str, &str)] =
@@ -40,7 +42,9 @@ pub(crate) fn recognise(node: NodeRef<'_>, expected: Option<&'static Type>, fiel
     let candidates = node.properties.keys().take(2).flat_map(|name| Type::with_field(name));
     let copies = candidates.filter_map(|ty| Some((ty, as_copy(node, ty, field)?)));
     let rank = |(ty, found): &(&Type, Comparison)| {
-        (found.unknown, lacks_first_word(node, ty, field), !ty.is_often_embedded, ty.fields.len())
+        // `additionalPodAntiAffinity` names one of two types that start with the same word.
+        let named = if field.to_lowercase().ends_with(&ty.name.to_lowercase()) { ty.name.len() } else { 0 };
+        (found.unknown, Reverse(named), lacks_first_word(node, ty, field), !ty.is_often_embedded, ty.fields.len())
     };
     copies.min_by_key(rank).map(|(ty, _)| ty).or(expected.filter(|ty| resembles(node, ty)))
 }
@@ -61,6 +65,7 @@ fn as_copy(node: NodeRef<'_>, ty: &Type, field: &str) -> Option<Comparison> {
     let has_own_field = node.properties.keys().any(|name| !COMMON_FIELDS.contains(&name.as_str()));
     let is_copy = match found.weight {
         _ if found.unknown * 8 > found.matching || found.matching * 2 <= total => false,
+        _ if !has_own_field && !ty.is_often_embedded && !is_mentioned(node, ty, field) => false,
         8.. => true,
         _ if found.matching * 3 < total * 2 => false,
         5.. => true,

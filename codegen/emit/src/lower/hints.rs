@@ -24,7 +24,9 @@ const VERBS: &[&str] = &[
     "specifies",
 ];
 
-const PRONOUNS: &[&str] = &["Each", "Here", "It", "That", "There", "This", "What", "Which"];
+/// Words that start such a sentence without being the name of a type.
+const OTHER_SUBJECTS: &[&str] =
+    &["Deprecated", "Each", "Here", "It", "Name", "Optional", "Required", "That", "There", "This", "What", "Which"];
 
 /// The name of the Go type at each of a type's sites, where the descriptions tell it.
 pub(super) fn go_names<'m>(sites: &[Site<'m>]) -> Vec<Option<&'m str>> {
@@ -62,7 +64,7 @@ pub(super) fn go_names<'m>(sites: &[Site<'m>]) -> Vec<Option<&'m str>> {
 fn subject<'m>(site: &Site<'m>) -> Option<&'m str> {
     let mut words = site.node.node().description.as_deref()?.split_whitespace();
     let (name, verb) = (words.next()?, words.next()?);
-    let is_name = is_type_name(name) && name.contains(char::is_lowercase) && !PRONOUNS.contains(&name);
+    let is_name = is_type_name(name) && name.contains(char::is_lowercase) && !OTHER_SUBJECTS.contains(&name);
     (is_name && VERBS.contains(&verb)).then_some(name)
 }
 

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
+use keelgen_model::NodeRef;
 use keelgen_support::structure::Structure;
 
 use super::key;
@@ -101,11 +102,16 @@ pub(super) fn restore_names<'a>(
         let own = usize::from(!records[index].is_some_and(|record| is_unchanged(def, record)));
         changes[index] = inside.fold(own, usize::saturating_add);
     }
+    let field_aliases: HashSet<_> =
+        recorded.types.values().flat_map(|it| it.field_aliases.values()).map(String::as_str).collect();
     let mut order = graph.order.clone();
     order.sort_by_key(|id| (changes[id.0], Reverse(module.get(*id).sites.len())));
 
     for &id in &order {
-        module.types[id.0].name = claim(taken, names[id.0].iter().map(|&name| name.to_owned())).unwrap_or_default();
+        // One field's alias is no name for a type that other fields have too.
+        let fits = |name: &&&str| graph.uses[id.0].len() == 1 || !field_aliases.contains(**name);
+        module.types[id.0].name =
+            claim(taken, names[id.0].iter().filter(fits).map(|&it| it.to_owned())).unwrap_or_default();
     }
     for &id in &order {
         for &name in &names[id.0] {
@@ -128,17 +134,32 @@ fn is_unchanged(def: &TypeDef<'_>, record: &TypeNames) -> bool {
 /// A hash of each field's schema, without its docs and without the structs inside it. The key `.` is for the type itself.
 pub(super) fn hashes(def: &TypeDef<'_>) -> BTreeMap<String, String> {
     let mut own = String::new();
-    key::describe_keywords(def.node, &mut own);
+    describe_constraints(def.node, &mut own);
     let mut hashes = BTreeMap::from([(".".to_owned(), fingerprint(&own))]);
     for (name, property) in def.node.properties() {
         let mut description = property.default.as_ref().map(ToString::to_string).unwrap_or_default();
         let mut level = Some(property);
         while let Some(node) = level.filter(|node| node.properties.is_empty() && !node.is_reference) {
             description.push(if node.nullable { '?' } else { ' ' });
-            key::describe_keywords(node, &mut description);
+            describe_constraints(node, &mut description);
             level = node.items().or(node.values());
         }
         hashes.extend((!description.is_empty()).then(|| (name.to_owned(), fingerprint(&description))));
     }
     hashes
+}
+
+/// A node's keywords and combinators. References are left out, because they may be recursive.
+fn describe_constraints(node: NodeRef<'_>, out: &mut String) {
+    key::describe_keywords(node, out);
+    for (name, branches) in node.combinators.by_name() {
+        let mut waiting = Vec::from_iter(branches.iter().map(|&id| node.at(id)));
+        while let Some(part) = waiting.pop() {
+            out.push_str(name);
+            if !part.is_reference {
+                describe_constraints(part, out);
+                waiting.extend(part.children().map(|id| node.at(id)));
+            }
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use keelgen_support::structure::Structure;
+use serde_json::json;
 
 use super::share;
 use crate::ir::{Body, Form, Module, Snippet, Ty, TypeDef, TypeId};
@@ -26,7 +26,11 @@ pub(super) fn use_kubernetes_types(module: &mut Module<'_>) {
 fn release_that_holds(module: &Module<'_>, def: &TypeDef<'_>, ty: &Type) -> Option<Option<u32>> {
     let body = def.as_struct().filter(|body| body.allowed_extra().is_none())?;
     for required in ty.fields.iter().filter(|field| field.is_required) {
-        body.field(required.name).filter(|field| !field.optional || field.ty.node.has_default())?;
+        body.field(required.name).filter(|field| match &field.ty.node.default {
+            // k8s-openapi reads an absent field as its zero value.
+            Some(default) => [json!(""), json!(0), json!(false), json!([])].contains(default),
+            None => !field.optional,
+        })?;
     }
     let mut release = None;
     for field in &body.fields {

@@ -12,7 +12,7 @@ use crate::lock::{self, ByPlace};
 /// What a struct's values under `additionalProperties` are called, in paths and in the lock file.
 pub(super) const OTHER_VALUES: &str = "value";
 
-/// A place that `recorded` has keeps its Kubernetes type, so that a change of descriptions changes no Rust type.
+/// A place that `recorded` has keeps its Kubernetes type, or has none until its fields change, so that a change of descriptions changes no Rust type.
 pub(super) fn find<'m>(api: &'m Api, recorded: &ByPlace<'_>) -> HashMap<NodeId, Site<'m>> {
     let root_site = |node| Site { node, root: node, is_in_kind: false, path: Vec::new(), kubernetes: None };
     let roots = [api.root].into_iter().chain(api.definitions.iter().copied());
@@ -39,10 +39,10 @@ pub(super) fn find<'m>(api: &'m Api, recorded: &ByPlace<'_>) -> HashMap<NodeId, 
         // Until here, `kubernetes` was the type that the parent's type has in this field.
         site.kubernetes = match record {
             _ if api.kind.is_none() => None,
-            Some((_, record)) => {
+            Some((_, record)) if record.kubernetes.is_some() || node.properties.keys().eq(&record.members) => {
                 record.kubernetes.as_deref().and_then(Type::named).filter(|ty| kubernetes::resembles(node, ty))
             }
-            None => kubernetes::recognise(node, site.kubernetes, site.field_name()),
+            _ => kubernetes::recognise(node, site.kubernetes, site.field_name()),
         };
         let children = node.properties().chain(node.values().map(|values| (OTHER_VALUES, values)));
         for (wire_name, child) in children.filter(|(_, child)| may_have_named_type(*child)) {

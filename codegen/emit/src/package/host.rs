@@ -43,21 +43,29 @@ impl Host {
         let is_missing = |(name, needed): &(&String, &Value)| {
             let Some(entry) = self.manifest.get("dependencies").and_then(|all| all.get(name)) else { return true };
             let has_features = features_of(needed).iter().all(|feature| features_of(entry).contains(feature));
-            !has_features && entry.get("workspace").is_none()
+            // A copy of keelgen-support has only the modules that its own code uses, so no other copy will do.
+            let differs = |key: &&str| entry.get(key).is_some() && entry.get(key) != needed.get(key);
+            let is_other_copy = needed.get("package").is_some() && ["package", "path", "version"].iter().any(differs);
+            (is_other_copy || !has_features) && entry.get("workspace").is_none()
         };
         let missing: Vec<_> = needed.0.iter().filter(is_missing).map(|(name, entry)| (name, entry.clone())).collect();
         if missing.is_empty() {
             return None;
         }
-        let lacks_k8s_openapi = missing.iter().any(|(name, _)| *name == "k8s-openapi");
+        let lacks = |name: &str| missing.iter().any(|(missing, _)| *missing == name);
+        let has_support = self.manifest.get("dependencies").is_some_and(|all| all.get("keelgen-support").is_some());
+        let help = if lacks("keelgen-support") && has_support {
+            Some(
+                "a crate has one keelgen-support, so generate all its schemas as one module, or all modules with --support",
+            )
+        } else {
+            lacks("k8s-openapi").then_some(
+                "a program also picks its Kubernetes version with a feature of k8s-openapi, such as `latest`",
+            )
+        };
         let message = format!("the module needs this in Cargo.toml:\n{}", section("dependencies", missing).trim());
         let note = Diagnostic::new(Severity::Note, message);
-        Some(match lacks_k8s_openapi {
-            true => {
-                note.help("a program also picks its Kubernetes version with a feature of k8s-openapi, such as `latest`")
-            }
-            false => note,
-        })
+        Some(if let Some(help) = help { note.help(help) } else { note })
     }
 }
 

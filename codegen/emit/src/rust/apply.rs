@@ -9,7 +9,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{accessors, constructors, schema_docs, structs};
-use crate::ir::{Field, Form, Module, Struct, TypeDef, ident};
+use crate::ir::{Field, Form, Module, Snippet, Struct, TypeDef, ident};
 use crate::shared::attributes::allow_complexity;
 use crate::shared::print::Body;
 use crate::shared::{docs, types};
@@ -20,14 +20,22 @@ const ABOUT: &str = "The types for server-side apply. Every field is optional an
 /// The text of `apply.rs`.
 pub(super) fn file(module: &Module<'_>) -> Result<String, Diagnostic> {
     let mut file = Body::default();
-    for (_, def, body) in module.own_structs() {
-        file.extend(items(module, def, body))?;
+    let mut declared = Vec::from_iter(module.types.iter().filter(|def| def.import.is_none() || def.is_hidden));
+    declared.sort_by_key(|def| (def.root_of().is_none(), &def.name));
+    for def in declared {
+        let name = def.ident();
+        match apply_struct(def) {
+            Some(body) if def.import.is_none() => file.extend(items(module, def, body))?,
+            // The parent module does not declare the enums inside k8s-openapi's types.
+            None if def.is_hidden => file.extend([quote!(pub type #name = String;)])?,
+            _ => {}
+        }
     }
     file.extend(module.types.iter().filter(|def| !def.is_hidden).flat_map(|def| {
         let (name, aliases) = (def.ident(), def.aliases.iter().map(|it| ident(it)));
         aliases.map(move |alias| quote!(pub type #alias = #name;))
     }))?;
-    let metadata = file.named.has("ObjectMeta").then(|| quote! { use super::ObjectMeta; });
+    let metadata = file.named.has("ObjectMeta").then(|| quote! { use keelgen_support::ObjectMeta; });
     let head = [
         docs::inner(ABOUT),
         quote!(#![allow(missing_docs)]),
@@ -38,12 +46,19 @@ pub(super) fn file(module: &Module<'_>) -> Result<String, Diagnostic> {
     file.below(head)
 }
 
-/// Enums and replaced types are the same as in the parent module. A sibling group's structs come from its `apply`.
+/// The struct, if it gets an apply type. A user's own type does not. One of k8s-openapi does, because that would send its
+/// required fields even if they are not set.
+fn apply_struct<'a, 'm>(def: &'a TypeDef<'m>) -> Option<&'a Struct<'m>> {
+    def.as_struct().filter(|_| def.is_hidden || def.replacement.as_ref().is_none_or(Snippet::is_from_k8s_openapi))
+}
+
+/// Enums and a user's own types are those of the parent module. A sibling group's structs come from its `apply`.
 fn re_exports(module: &Module<'_>) -> TokenStream {
     let mut by_module: BTreeMap<_, (TokenStream, Vec<_>)> = BTreeMap::new();
-    for def in module.types.iter().filter(|def| !def.is_hidden) {
-        let (ours, has_apply_type) = (def.ident(), def.as_struct().is_some() && def.replacement.is_none());
+    for def in &module.types {
+        let (ours, has_apply_type) = (def.ident(), apply_struct(def).is_some());
         let (key, path, theirs) = match &def.import {
+            _ if !has_apply_type && def.is_hidden => continue,
             _ if !has_apply_type => (None, quote!(super), ours.clone()),
             Some(import) => {
                 let path = types::path_to(import, module.path.len() + 1);
@@ -78,7 +93,8 @@ fn items<'m>(module: &Module<'m>, def: &TypeDef<'m>, strict: &Struct<'m>) -> Vec
     let (debug, default) = ((!has_secret).then(|| quote!(Debug,)), body.kind().is_none().then(|| quote!(Default,)));
     let (rename_all, allow) =
         (renames_all.then(|| quote!(#[serde(rename_all = "camelCase")])), allow_complexity(body.parts()));
-    let docs = format!(" The fields of a [`super::{name}`] to apply.");
+    let strict_type = if def.is_hidden { format!("`{name}`") } else { format!("[`super::{name}`]") };
+    let docs = format!(" The fields of a {strict_type} to apply.");
     let mut items = vec![quote! {
         #[doc = #docs]
         #[derive(Clone, #debug #default PartialEq, Serialize, Deserialize)]

@@ -29,7 +29,8 @@ pub(super) fn items(module: &Module<'_>, config: &Crate) -> Vec<TokenStream> {
 /// The type of a kind's list, unless the schema has a type of that name.
 pub(super) fn list_alias(module: &Module<'_>, def: &TypeDef<'_>, cfg: &TokenStream) -> Option<TokenStream> {
     let (name, list) = (def.ident(), format!("{}List", def.name));
-    let is_taken = module.types.iter().any(|other| other.name == list || other.aliases.contains(&list));
+    let is_taken = module.types.iter().any(|other| other.name == list || other.aliases.contains(&list))
+        || module.aliases.iter().any(|alias| alias.name == list);
     let (docs, list) = (format!(" The list that the API server returns for [`{name}`]."), ident(&list));
     (!is_taken).then(|| quote!(#[doc = #docs] #cfg pub type #list = ::kube::core::ObjectList<#name>;))
 }
