@@ -41,7 +41,7 @@ pub struct Attachment {
 pub struct Rendered {
     /// Init nodes first, then control plane joins, then workers.
     pub outputs: Vec<Output>,
-    /// Without [`Options::all`], this and `outputs` hold exactly one item between them.
+    /// Without [`all`](crate::Options::all), this and `outputs` hold exactly one item between them.
     pub attachments: Vec<Attachment>,
     /// What may not do what was meant.
     pub warnings: Vec<Diagnostic>,
