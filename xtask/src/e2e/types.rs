@@ -33,7 +33,10 @@ pub fn check(context: &Context) -> Result<String> {
         let file = context.corpus.join(format!("verdicts/{name}.jsonl.gz"));
         let cases = keelgen_verdicts::read(&file).with_context(|| format!("can't read {}", file.display()))?;
         // Cases with unknown fields are skipped, because only admission checks for those and `validate` does not.
-        documents.extend(cases.into_iter().filter(|case| case.lenient.is_none()).map(|case| case.input));
+        // The server can't even decode one such as `ApiVersion`, and then there is no lenient verdict.
+        let is_known = |key: &String| ["apiVersion", "kind", "metadata", "spec", "status"].contains(&key.as_str());
+        let inputs = cases.into_iter().filter(|case| case.lenient.is_none()).map(|case| case.input);
+        documents.extend(inputs.filter(|input| input.as_object().is_some_and(|fields| fields.keys().all(is_known))));
     }
     sandbox.write("/w/documents.json", serde_json::to_vec(&documents)?)?;
     sandbox.write("/w/live", std::fs::read(program)?)?;
