@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use keelgen_drift::report::{Format, Style};
-use keelgen_drift::{FailOn, ProtoLevel, Request, Sides};
+use keelgen_drift::{FailOn, ProtoLevel, Report, Request, Sides};
 
 use crate::generate::find_config;
 use crate::input::VariableArguments;
@@ -85,12 +85,17 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
     }
 
     progress::doing("comparing");
-    let report = keelgen_drift::diff(&request)?;
-    let coloured = terminal::supports_colour(&std::io::stdout());
-    let style = Style { format: arguments.format, fail_on: arguments.fail_on, show_all: arguments.all, coloured };
+    let style =
+        Style { format: arguments.format, fail_on: arguments.fail_on, show_all: arguments.all, coloured: false };
+    show(&keelgen_drift::diff(&request)?, style)
+}
+
+/// Prints a report, in colour if that goes to a terminal, and returns the exit status for it.
+pub(crate) fn show(report: &Report, style: Style) -> Result<Exit, Stop> {
+    let style = Style { coloured: terminal::supports_colour(&std::io::stdout()), ..style };
     terminal::show(&report.warnings);
     terminal::print(report.render(style))?;
-    if !matches!(arguments.format, Format::Text | Format::Markdown) {
+    if !matches!(style.format, Format::Text | Format::Markdown) {
         terminal::say(report.summary());
     }
     Ok(if report.fails(style.fail_on) { Exit::Invalid } else { Exit::Fine })

@@ -13,14 +13,15 @@ Examples:
   kubectl get crd widgets.example.com -o yaml | keelgen generate - --out widgets
   keelgen generate example.com/v1/Widget=widget.schema.json --out widgets --bin
   keelgen generate crds/ --out src/apis --module --features kube,apply
+  keelgen generate v1.2.0:config/crd --out old-apis
   keelgen generate api.proto -I proto --out api
   keelgen generate --check        # every crate in ./keelgen.toml";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Arguments {
-    /// CRDs, JSON Schemas or .proto files, folders of them, or GROUP/VERSION/KIND=FILE. If omitted, the crates in
-    /// keelgen.toml are generated
+    /// CRDs, JSON Schemas or .proto files, folders of them, GROUP/VERSION/KIND=FILE, or REV:PATH in git. If omitted,
+    /// the crates in keelgen.toml are generated
     #[arg(value_name = "SCHEMA|DIR", requires = "out")]
     schemas: Vec<PathBuf>,
     /// The folder to write the crate or the module to
@@ -76,7 +77,19 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
             (one.features, one.kubernetes_types) = (arguments.features, arguments.kubernetes_types);
             vec![one]
         }
-        None => Config::read(&arguments.config.map_or_else(find_config, Ok)?)?.crates,
+        None => {
+            let path = arguments.config.map_or_else(find_config, Ok)?;
+            let config = Config::read(&path)?;
+            // The copies would not be the schemas that keelgen.toml asks for.
+            match keelgen_sources::unfetched(&config)? {
+                errors if errors.is_empty() && config.crates.is_empty() => {
+                    return Err(Stop::error(format!("{} has no [[crate]]", path.display())));
+                }
+                errors if errors.is_empty() => config.crates,
+                errors if check => return Err(Stop::invalid(errors)),
+                errors => return Err(errors.into()),
+            }
+        }
     };
     let command = command_without_check();
     progress::doing(if check { "checking" } else { "generating" });
@@ -94,7 +107,7 @@ pub(crate) fn find_config() -> Result<PathBuf, Diagnostic> {
     let mut candidates = (0..depth).map(|up| Path::new(&"../".repeat(up)).join(Config::FILE_NAME));
     candidates.find(|path| path.is_file()).ok_or_else(|| {
         Diagnostic::error("there is no keelgen.toml in this folder or a parent")
-            .help("pass the schemas as arguments: keelgen generate SCHEMA... --out DIR")
+            .help("run `keelgen init`, or pass the schemas as arguments: keelgen generate SCHEMA... --out DIR")
     })
 }
 

@@ -9,6 +9,7 @@ mod progress;
 mod render;
 mod secrets;
 mod terminal;
+mod update;
 mod validate;
 
 use std::process::ExitCode;
@@ -45,7 +46,11 @@ Examples:
 enum Command {
     /// Generate a Rust crate with types, validation and defaults
     Generate(generate::Arguments),
-    /// Check whether a cluster would accept manifests, and show what it would store
+    /// Write a keelgen.toml for the schemas in this folder
+    Init(update::InitArguments),
+    /// Fetch pinned schemas, regenerate the code, and report what changed
+    Update(update::Arguments),
+    /// Check whether a cluster would accept manifests or CRDs, and show what it would store
     Validate(validate::Arguments),
     /// Convert manifests to another API version
     Convert(convert::Arguments),
@@ -84,6 +89,8 @@ fn run_on_large_stack(command: Command) -> Result<Exit, Stop> {
 fn run(command: Command) -> Result<Exit, Stop> {
     match command {
         Command::Generate(arguments) => generate::run(arguments),
+        Command::Init(arguments) => update::init(&arguments),
+        Command::Update(arguments) => update::run(arguments),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),

@@ -47,6 +47,9 @@ formats! {
     Isbn: "an ISBN", "978-0-306-40615-7", |text| codes::is_isbn10(text) || codes::is_isbn13(text);
     Isbn10: "an ISBN of 10 digits", "0-306-40615-2", codes::is_isbn10;
     Isbn13: "an ISBN of 13 digits", "978-0-306-40615-7", codes::is_isbn13;
+    K8sLongName: "lower-case names joined by dots, of at most 253 characters", "node-1.example.com",
+        |text| text.len() <= 253 && text.split('.').all(is_name);
+    K8sShortName: "a lower-case name of at most 63 characters", "node-1", |text| text.len() <= 63 && is_name(text);
     Mac: "a MAC address", "00:00:5e:00:53:01", network::is_mac;
     Password: "any text", "any text", |_| true;
     RgbColor: "an RGB colour", "rgb(255,136,0)", codes::is_rgb_color;
@@ -62,8 +65,13 @@ formats! {
 }
 
 impl Format {
-    /// Returns the format with this name, or `None` if the API server ignores the name. Dashes in the name are ignored.
+    /// Returns the format with this name, or `None` if kube-apiserver 1.34 ignores the name. Dashes in it are ignored.
     pub fn named(name: &str) -> Option<Format> {
+        Self::of_any_release(name).filter(|format| !matches!(format, Self::K8sLongName | Self::K8sShortName))
+    }
+
+    /// The same, including the formats that are checked since Kubernetes 1.35.
+    pub fn of_any_release(name: &str) -> Option<Format> {
         Self::deserialize(StrDeserializer::<Error>::new(&name.replace('-', ""))).ok()
     }
 
@@ -95,6 +103,11 @@ fn split_while(text: &str, test: impl Fn(char) -> bool) -> (&str, &str) {
 
 pub(crate) fn is_decimal(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn is_name(text: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+    !text.is_empty() && text.bytes().all(is_allowed) && !text.starts_with('-') && !text.ends_with('-')
 }
 
 fn is_hex(text: &str) -> bool {

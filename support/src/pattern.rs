@@ -74,6 +74,12 @@ impl Pattern {
         &self.source
     }
 
+    /// The same pattern in the syntax of the `regex` crate. There is none with `\B`, which that crate can get wrong.
+    #[doc(hidden)]
+    pub fn in_regex_syntax(&self) -> Option<String> {
+        translate(&self.source).ok().filter(|_| !self.source.contains(r"\B"))
+    }
+
     /// Whether the pattern matches anywhere in `text`.
     pub fn is_match(&self, text: &str) -> bool {
         let Some((regex, text)) = self.prepare(text) else { return false };

@@ -25,7 +25,10 @@ fn repository() -> Project {
 
 #[test]
 fn text_output_has_the_location_the_effect_and_an_example() {
-    let expected = r#"breaking[bound-tightened]: widgets.example.com v1:$.spec.size
+    let expected = r#"| Schema               Changes  Breaking  Allowed  Behaviour  Rust breaks
+| widgets.example.com        1         1        0          0            0
+
+breaking[bound-tightened]: widgets.example.com v1:$.spec.size
   --> new.yaml:18:50
   `maximum` changed from 10 to 5. Documents outside the new limit are rejected.
   witness:  {"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "example"}, "spec": {"size": 6}}
@@ -56,29 +59,17 @@ fn the_level_decides_the_exit_status() {
     let project = project!();
     project.write("old.yaml", widget("format: int32"));
     let cases = [
-        ("format: int32, maximum: 1", [1, 1, 1, 1, 0]),
-        ("format: int32, nullable: true", [0, 1, 1, 1, 0]),
-        ("format: int64", [0, 0, 1, 1, 0]),
-        ("format: int32, description: Big.", [0, 0, 0, 1, 0]),
+        ("format: int32, maximum: 1", [1, 1, 1, 0, 1, 0]),
+        ("format: int32, nullable: true", [0, 1, 1, 1, 1, 0]),
+        ("format: int64", [0, 0, 1, 1, 1, 0]),
+        ("format: int32, description: Big.", [0, 0, 0, 0, 1, 0]),
     ];
     for (size, codes) in cases {
         project.write("new.yaml", widget(size));
-        for (level, code) in ["breaking", "behaviour", "rust", "any", "never"].into_iter().zip(codes) {
+        for (level, code) in ["breaking", "behaviour", "rust", "compile", "any", "never"].into_iter().zip(codes) {
             project.keelgen(&format!("diff old.yaml new.yaml --fail-on {level}")).exits(code);
         }
     }
-}
-
-#[test]
-fn repeated_findings_are_grouped() {
-    let wide = |limit| {
-        let fields: Vec<_> = (0..9).map(|index| format!("f{index}: {{type: string, maxLength: {limit}}}")).collect();
-        crd("Widget", &fields.join(", "))
-    };
-    let project = project!();
-    project.write("old.yaml", wide(9)).write("new.yaml", wide(3));
-    project.keelgen("diff old.yaml new.yaml").prints("… and 6 more bound-tightened");
-    assert_eq!(project.keelgen("diff old.yaml new.yaml --all").stdout.matches("breaking[").count(), 9);
 }
 
 #[test]

@@ -130,8 +130,9 @@ fn is_command(line: &str) -> bool {
 fn no_text_becomes_a_workflow_command() {
     each_report(&["github", "text", "markdown", "json", "junit", "allow"], |format, report| {
         for line in report.split(['\n', '\r']).filter(|line| !line.is_empty()) {
-            let is_ours = ["error", "warning", "notice"].iter().any(|it| line.starts_with(&format!("::{it} file=")));
-            assert!(if format == "github" { is_ours } else { !is_command(line) }, "{format}: {line}");
+            let rest = ["::error", "::warning", "::notice"].iter().find_map(|level| line.strip_prefix(level));
+            let is_ours = rest.is_some_and(|rest| rest.starts_with(" file=") || rest.ends_with("GitHub shows only 10"));
+            assert!((format == "github" && is_ours) || !is_command(line), "{format}: {line}");
         }
         assert!(format != "json" || report.parse::<Value>().unwrap().to_string().contains("##[error]"));
     });
@@ -156,6 +157,13 @@ fn no_text_becomes_markup() {
                     ["Schema changes", "Breaking", "Behaviour", "Safe"].contains(&&**title)
                 }
                 (Event::Start(Tag::Strong), Event::Text(class)) => class.contains('-'),
+                // A schema's name must stay within its cell, so that the others have only our headings and figures.
+                (Event::Start(Tag::TableCell), Event::Text(text)) => {
+                    text.parse::<usize>().is_ok() || report.lines().nth(2).unwrap().contains(&format!("| {text} |"))
+                }
+                (Event::Start(Tag::TableCell), next) => matches!(next, Event::Code(_)),
+                (Event::Start(Tag::Table(columns)), _) => columns.len() == 6,
+                (Event::Start(Tag::TableHead | Tag::TableRow), _) => true,
                 (Event::Start(tag), _) => matches!(tag, Tag::Paragraph | Tag::List(None) | Tag::Item),
                 (Event::InlineHtml(html), _) => &**html == "<!-- -->",
                 // GitHub would make links of these.

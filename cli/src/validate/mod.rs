@@ -4,7 +4,7 @@ mod printer;
 
 use std::path::PathBuf;
 
-use keelgen_model::Model;
+use keelgen_model::{Model, Release};
 use keelgen_support::Options;
 use keelgen_support::catalog::{Catalog, Validator};
 use keelgen_support::document::Diagnostic;
@@ -18,6 +18,7 @@ Examples:
   keelgen validate cluster.yaml --var-file vars.yaml
   keelgen validate manifests/ --schema crds/ --format github
   keelgen validate new.yaml --old stored.yaml --schema widget-crd.yaml --print
+  keelgen validate crds/ --kubernetes-version 1.36
   keelgen validate config.json --schema api.proto -I proto
   helm template . | keelgen validate - --schema crds/";
 
@@ -47,6 +48,9 @@ pub(crate) struct Arguments {
     /// Ignore rules files, and validate as an API server without webhooks would
     #[arg(long)]
     schema_only: bool,
+    /// The release of Kubernetes whose API server is followed, from 1.34 to 1.37
+    #[arg(long, value_name = "VERSION", default_value_t = Release::STANDARD)]
+    kubernetes_version: Release,
     /// How to handle fields that are not in the schema
     #[arg(long, value_enum, default_value_t)]
     unknown_fields: UnknownFieldsFlag,
@@ -64,13 +68,23 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     if arguments.print && matches!(arguments.format, Format::Github | Format::Sarif) {
         return Err(Stop::error("--print needs --format text or json, as the other formats can't hold an object"));
     }
-    let model = Model::load(&arguments.schemas, &arguments.include, &arguments.rules)?;
+    let mut model = Model::load(&arguments.schemas, &arguments.include, &arguments.rules)?;
+    let (release, known) = (arguments.kubernetes_version, Release::STANDARD..=Release::NEWEST_KNOWN);
+    if !known.contains(&release) {
+        let (first, last) = known.into_inner();
+        let message = format!("keelgen knows Kubernetes {first} to {last}, so {release} may give other verdicts");
+        model.warnings.push(Diagnostic::warning(message));
+    }
+    for api in &mut model.apis {
+        release.add_checks(api);
+    }
     let reader = arguments.variables.reader()?;
     terminal::show(&model.warnings);
     let mut catalog = Catalog::default();
     catalog.add(keelgen_admit::validators(&model.apis)?);
     catalog.add(message_validator(&model, arguments.message.as_deref())?.into_iter().collect());
     keelgen_runtime::add_built_in_apis(&mut catalog);
+    catalog.add(vec![keelgen_admit::crd_validator(release.max(Release::STANDARD))]);
     store(&mut catalog, &reader, &arguments.old)?;
 
     let options = Options::default().unknown_fields(arguments.unknown_fields.into()).schema_only(arguments.schema_only);

@@ -18,6 +18,14 @@ pub(crate) fn check_own<'a>(node: NodeRef<'_>, field: Field<'a, Value>) -> Field
     if let Some(format) = node.checked_format {
         field = field.format(format);
     }
+    if let Some(format) = node.checked_range {
+        let bounds = node.keywords.iter().filter_map(|keyword| match *keyword {
+            Keyword::Minimum(bound) | Keyword::Maximum(bound) => Some(bound.value),
+            Keyword::MultipleOf(factor) => Some(factor),
+            _ => None,
+        });
+        field = field.within_format(format, &Vec::from_iter(bounds));
+    }
     field.within(|value, _| {
         if value.is_object() || value.is_array() {
             parts(node, field);

@@ -8,9 +8,11 @@ mod eval;
 mod installation;
 mod keywords;
 mod messages;
+mod node;
 mod rules;
 
 pub use admission::{admit, validator, validators};
 pub use conversions::conversions;
-pub use installation::{Refusal, refusals};
+pub use installation::{Refusal, crd_validator, installation_warnings, refusals};
 pub use messages::{LoadedProtos, message_validator, messages};
+pub use node::{default_problem, problems, with_defaults};

@@ -31,6 +31,12 @@ pub struct Finding {
     pub rust: Vec<RustChange>,
     /// An example document that demonstrates a breaking change, if one was found.
     pub witness: Option<Witness>,
+    /// Why the change is harmless, although its class is breaking.
+    pub proof: Option<String>,
+    /// Identifies the field within its shape, so that a change to a shape that is used in many places is shown once.
+    pub(crate) shape: Option<u64>,
+    /// The update of a source that brought the change.
+    pub(crate) bump: Option<Bump>,
     /// The rules of `buf breaking` that a protobuf change fails at the chosen level.
     pub buf_rules: Vec<&'static str>,
     /// The reason that an allow file gives for it.
@@ -42,7 +48,7 @@ impl Finding {
         let harm = class.about().harm;
         Self {
             class,
-            breaking: harm == Harm::Breaking,
+            breaking: class.is_breaking(),
             behaviour: harm != Harm::None,
             schema: schema.to_owned(),
             path: path.to_owned(),
@@ -52,6 +58,9 @@ impl Finding {
             location: None,
             rust: Vec::new(),
             witness: None,
+            proof: None,
+            shape: None,
+            bump: None,
             buf_rules: Vec::new(),
             allowed: None,
         }
@@ -67,13 +76,27 @@ impl Finding {
 
     /// Describes the change and its consequence.
     pub fn message(&self) -> String {
-        format!("{}. {}", self.change, self.class.about().consequence)
+        format!("{}. {}", self.change, self.consequence())
+    }
+
+    pub(crate) fn consequence(&self) -> &str {
+        self.proof.as_deref().unwrap_or(self.class.about().consequence)
     }
 
     /// The most severe impact on Rust code.
     pub fn rust_impact(&self) -> RustImpact {
         self.rust.iter().map(|change| change.impact).max().unwrap_or(RustImpact::None)
     }
+}
+
+/// A source, and the revision that it has moved to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Bump {
+    pub source: String,
+    /// The tag or version, if it names this revision for good.
+    pub reference: Option<String>,
+    /// The commit or the checksum.
+    pub revision: String,
 }
 
 /// A difference between the types that are generated from each side.
@@ -86,7 +109,7 @@ pub struct RustChange {
 }
 
 /// Which code that uses the generated types stops compiling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 #[display(rename_all = "lowercase")]
 pub enum RustImpact {
     /// No code.

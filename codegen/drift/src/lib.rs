@@ -1,16 +1,19 @@
 //! Compares two sets of CRDs, JSON Schemas and protobuf files, and reports breaking changes with examples.
 //!
-//! [`diff`] loads both sides, pairs their schemas and classifies each change. It then searches for a witness (an
-//! example document) for each breaking change, and works out how the generated Rust types change. See docs/drift.md.
+//! [`diff`] loads both sides, pairs their schemas and classifies each change. For a change of a breaking class it
+//! looks for a proof that it is harmless, or else for a witness (an example document). It also works out how the
+//! generated Rust types change. See docs/drift.md.
 //!
 //! This crate is internal to keelgen, and its API is not stable. The report formats and the allow file are stable.
 
 mod allow;
+mod bump;
 mod class;
 mod documents;
 mod effect;
 pub mod explain;
 mod finding;
+mod proof;
 mod proto;
 pub mod report;
 mod rust;
@@ -18,7 +21,7 @@ mod schema;
 mod side;
 mod witness;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use allow::ALLOW_FILE;
@@ -27,6 +30,7 @@ pub use documents::{AffectedDocument, Documents};
 pub use effect::{Effect, EffectKind};
 pub use finding::{Finding, RustChange, RustImpact, Witness};
 use keelgen_emit::Config;
+use keelgen_model::{Cache, Sharing};
 use keelgen_support::document::{Diagnostic, Source};
 pub use proto::ProtoLevel;
 pub use report::{FailOn, Report};
@@ -71,10 +75,10 @@ impl Request {
         Self { sides, config: Config::FILE_NAME.into(), includes, rules, versions, proto_level, allow, documents }
     }
 
-    fn allow_file(&self) -> Option<PathBuf> {
+    fn allow_entries(&self) -> Result<Vec<allow::Entry>, Vec<Diagnostic>> {
         let is_whole_project = matches!(&self.sides, Sides::Base(_, paths) if paths.is_empty());
         let usual = Some(self.config.with_file_name(ALLOW_FILE)).filter(|path| is_whole_project && path.exists());
-        self.allow.clone().or(usual)
+        self.allow.clone().or(usual).map_or(Ok(Vec::new()), |path| allow::parse(&Source::read(&path)?))
     }
 }
 
@@ -83,11 +87,37 @@ impl Request {
 /// # Errors
 /// Fails if a side, the allow file or a manifest can't be read, or if there is nothing to compare.
 pub fn diff(request: &Request) -> Result<Report, Vec<Diagnostic>> {
-    let allowed = request.allow_file().map(|path| allow::parse(&Source::read(&path)?)).transpose()?;
-    let [old, new] = side::load(request)?;
+    let allowed = request.allow_entries()?;
+    report(side::load(request)?, request, &allowed)
+}
+
+/// The schemas of a project at one moment, to be compared with what they are later.
+pub struct Snapshot {
+    request: Request,
+    cache: Cache,
+    old: Side,
+}
+
+impl Snapshot {
+    /// Loads everything in the keelgen.toml at `config`.
+    pub fn take(config: &Path) -> Result<Self, Vec<Diagnostic>> {
+        let request = Request { config: config.to_owned(), ..Request::new(Sides::Base(String::new(), Vec::new())) };
+        let cache = Cache::default();
+        Ok(Self { old: side::load_project(&request, Sharing::Store(&cache))?, request, cache })
+    }
+
+    /// Compares the snapshot with the project as it is now.
+    pub fn compare(self) -> Result<Report, Vec<Diagnostic>> {
+        let new = side::load_project(&self.request, Sharing::Reuse(&self.cache))?;
+        report([self.old, new], &self.request, &self.request.allow_entries()?)
+    }
+}
+
+fn report([old, new]: [Side; 2], request: &Request, allowed: &[allow::Entry]) -> Result<Report, Vec<Diagnostic>> {
     let mut report = compare(&old, &new, request)?;
+    bump::attribute(&old, &new, &mut report.findings);
     report.warnings.extend(old.warnings.into_iter().chain(new.warnings));
-    report.warnings.extend(allow::apply(&allowed.unwrap_or_default(), &mut report.findings));
+    report.warnings.extend(allow::apply(allowed, &mut report.findings));
     report.sort();
     Ok(report)
 }
@@ -100,7 +130,8 @@ fn compare(old: &Side, new: &Side, request: &Request) -> Result<Report, Vec<Diag
             return Err(vec![Diagnostic::error(format!("no CRD has {was} on the old side and {is} on the new"))]);
         }
     }
-    let mut findings: Vec<_> = contracts.iter().flat_map(schema::compare).collect();
+    let mut warnings = Vec::new();
+    let mut findings: Vec<_> = contracts.iter().flat_map(|it| schema::compare(it, &mut warnings)).collect();
     if request.versions.is_none() {
         findings.extend(proto::compare(old, new, request.proto_level));
     }
@@ -117,5 +148,5 @@ fn compare(old: &Side, new: &Side, request: &Request) -> Result<Report, Vec<Diag
     if documents.as_ref().is_some_and(|it| it.compared + it.invalid == 0) && !old.is_empty() {
         return Err(vec![Diagnostic::error("none of the documents is of a kind or a message that the old side has")]);
     }
-    Ok(Report { findings, documents, warnings: Vec::new() })
+    Ok(Report { findings, documents, warnings })
 }

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use keelgen_model::SchemaArgument;
 use keelgen_model::paths::absolute;
 use keelgen_support::document::{Diagnostic, Severity, Source};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::kubernetes::K8S_OPENAPI;
+use crate::upstream::Upstream;
 
-/// The crates of a project.
+/// The crates of a project, and where their schemas come from.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -19,6 +21,11 @@ pub struct Config {
     /// The `[[crate]]` tables.
     #[serde(rename = "crate", default)]
     pub crates: Vec<Crate>,
+    /// The `[[source]]` tables.
+    #[serde(rename = "source", default)]
+    pub sources: Vec<Upstream>,
+    #[serde(skip)]
+    base: PathBuf,
 }
 
 impl Config {
@@ -33,7 +40,8 @@ impl Config {
     /// Parses a keelgen.toml that has already been read. The paths in it are relative to `folder`.
     pub fn parse(source: &Arc<Source>, folder: &Path) -> Result<Self, Diagnostic> {
         let mut config: Self = parse_toml(source)?;
-        if config.crates.is_empty() {
+        config.base = folder.to_owned();
+        if config.crates.is_empty() && config.sources.is_empty() {
             return Err(Diagnostic::error(format!("{} has no [[crate]]", source.name())));
         }
         let mut outs = Vec::<PathBuf>::new();
@@ -50,7 +58,26 @@ impl Config {
             }
             outs.push(out);
         }
+        for (index, entry) in config.sources.iter().enumerate() {
+            let into = absolute(&config.resolve(&entry.into));
+            let fault = if config.sources[..index].iter().any(|earlier| earlier.name() == entry.name()) {
+                Some("two sources have this name")
+            } else if outs.iter().any(|other| other.starts_with(&into) || into.starts_with(other)) {
+                Some("this source's `into` overlaps another source's, or the `out` of a [[crate]]")
+            } else {
+                entry.fault()
+            };
+            if let Some(fault) = fault {
+                return Err(Diagnostic::error(fault).at(source.locate(entry.name_span())));
+            }
+            outs.push(into);
+        }
         Ok(config)
+    }
+
+    /// Resolves a path against the folder of keelgen.toml.
+    pub fn resolve(&self, path: &Path) -> PathBuf {
+        self.base.join(path)
     }
 }
 
@@ -121,6 +148,19 @@ impl Crate {
         self.base.join(path)
     }
 
+    /// Whether any of the crate's schemas may be in `folder`.
+    #[doc(hidden)]
+    pub fn reads(&self, folder: &Path) -> bool {
+        let mut paths = self.schemas.iter().map(|it| absolute(&self.resolve(&SchemaArgument::parse(it).path)));
+        let folder = absolute(folder);
+        paths.any(|path| path.starts_with(&folder) || folder.starts_with(path))
+    }
+
+    /// Whether the settings come from a keelgen.toml.
+    pub(crate) fn is_configured(&self) -> bool {
+        self.source.is_some()
+    }
+
     /// The version of k8s-openapi that generated code uses.
     pub(crate) fn k8s_openapi(&self) -> &str {
         self.k8s_openapi_version.as_deref().unwrap_or(K8S_OPENAPI)
@@ -148,12 +188,15 @@ impl Crate {
     }
 }
 
-pub(crate) fn parse_toml<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
+/// Parses a TOML file, and reports an error at its line.
+#[doc(hidden)]
+pub fn parse_toml<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Diagnostic> {
     toml::from_str(source.text()).map_err(|error| {
         let span = error.span().unwrap_or_default();
-        let is_table = source.text().get(span.start..).is_some_and(|rest| rest.starts_with("[crate]"));
+        let is_table = |header| source.text().get(span.start..).is_some_and(|rest| rest.starts_with(header));
         let message = match error.message().strip_suffix("expected a sequence") {
-            Some(_) if is_table => "a crate's table is written `[[crate]]`, as there may be several",
+            Some(_) if is_table("[crate]") => "a crate's table is written `[[crate]]`, as there may be several",
+            Some(_) if is_table("[source]") => "a source's table is written `[[source]]`, as there may be several",
             Some(_) => "this must be a list, in square brackets",
             None => error.message(),
         };

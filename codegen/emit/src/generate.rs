@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use keelgen_admit::{Refusal, refusals};
+use keelgen_admit::installation_warnings;
+use keelgen_model::files::Tree;
 use keelgen_model::paths::{CRD_FOLDER, LOCK_FILE};
 use keelgen_model::{Loader, Model, SchemaArgument};
 use keelgen_support::document::{Diagnostic, Source};
@@ -37,9 +38,11 @@ pub(crate) fn generate_in(
     diagnostics.extend(proto::settings::without_effect(config, protos.is_some(), has_kinds));
     let messages = protos.as_ref().map(proto::settings::type_paths).unwrap_or_default();
     let modules = lower::lower(&apis, &messages, config, &mut lock, &mut diagnostics);
-    for Refusal { place, message } in refusals(modules.iter().flat_map(|module| module.apis.iter().copied())) {
-        diagnostics.push(place.warning(format!("the API server would refuse to install this CRD: {message}")));
-    }
+    // The loader has already warned about some of these keywords.
+    let place = |diagnostic: &Diagnostic| diagnostic.location.as_ref().map(ToString::to_string);
+    let warned: BTreeSet<_> = diagnostics.iter().filter_map(place).collect();
+    let refusals = installation_warnings(modules.iter().flat_map(|module| module.apis.iter().copied()));
+    diagnostics.extend(refusals.into_iter().filter(|it| place(it).is_none_or(|place| !warned.contains(&place))));
     if diagnostics.iter().any(Diagnostic::is_error) {
         return Err(diagnostics.into());
     }
@@ -69,12 +72,29 @@ fn load(config: &Crate) -> Result<(Model, BTreeSet<PathBuf>), Failure> {
             inputs.insert(path.to_owned());
         }
     };
-    let read = |path: &Path| -> Result<Arc<Source>, Diagnostic> { Source::read(path).inspect(|_| note(path)) };
-    let mut loader = Loader::reading_with(&read);
-    for mut argument in config.schemas.iter().map(SchemaArgument::parse) {
+    let mut arguments = Vec::new();
+    for written in &config.schemas {
+        let may_name_revision = !config.is_configured() && written.to_string_lossy().contains(':');
+        let (tree, path) = if may_name_revision { Tree::parse(written)? } else { (Tree::Disk, None) };
+        let mut argument = SchemaArgument::parse(path.as_ref().unwrap_or(written));
         argument.path = config.resolve(&argument.path);
         note(&argument.path);
-        loader.schemas(&argument);
+        arguments.push((tree, argument));
+    }
+    let read = |path: &Path| -> Result<Arc<Source>, Diagnostic> {
+        let is_named = config.rules.iter().chain(&config.conversions).any(|it| config.resolve(it) == path);
+        let own = arguments.iter().find(|(_, argument)| path.starts_with(&argument.path));
+        // What a revision's schemas import or refer to comes from that revision, if it is there.
+        let has_it =
+            || arguments.iter().find(|(tree, _)| matches!(tree, Tree::Git(_)) && tree.has(path).unwrap_or(false));
+        match own.or_else(has_it).filter(|_| !is_named) {
+            Some((tree @ Tree::Git(_), _)) => tree.read(path).map_err(|error| tree.qualify(error)),
+            _ => Source::read(path).inspect(|_| note(path)),
+        }
+    };
+    let mut loader = Loader::reading_with(&read);
+    for (tree, argument) in &arguments {
+        loader.schemas_in(tree, argument);
     }
     for folder in &config.include {
         loader.include(&config.resolve(folder));

@@ -32,12 +32,14 @@ mod run;
 mod rust;
 mod shared;
 mod staging;
+mod upstream;
 mod words;
 
 pub use build_script::build;
-pub use config::{Config, Crate};
+pub use config::{Config, Crate, parse_toml};
 pub use failure::Failure;
 pub use generate::generate;
 pub use keelgen_support::document::Diagnostic;
 pub use output::{Output, Summary};
 pub use run::{Mode, Run, run};
+pub use upstream::Upstream;

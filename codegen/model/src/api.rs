@@ -88,6 +88,8 @@ pub struct Kind {
     pub entry: Value,
     /// The CRD as it is written, but with every schema emptied. The versions of one document share it.
     pub outline: Arc<Value>,
+    /// The conversion strategy that a kustomize patch beside the CRD sets.
+    pub patched_strategy: Option<String>,
 }
 
 impl Kind {
@@ -108,6 +110,11 @@ impl Kind {
             info = info.with_scale(spec, status, scale["labelSelectorPath"].as_str());
         }
         info
+    }
+
+    /// `spec.conversion.strategy`, if the CRD or a patch sets it.
+    pub fn conversion_strategy(&self) -> Option<&str> {
+        self.patched_strategy.as_deref().or(self.crd["spec"]["conversion"]["strategy"].as_str())
     }
 
     /// The API group.

@@ -4,11 +4,13 @@
 
 mod api;
 pub mod cel;
+pub mod files;
 mod keywords;
 mod load;
 pub mod paths;
 mod place;
 pub mod proto;
+mod release;
 mod rule;
 mod schema;
 pub mod scope;
@@ -18,5 +20,6 @@ pub use keelgen_support::selector::Selector;
 pub use keywords::{Bound, Combinators, Keyword, Keywords};
 pub use load::{Binding, Cache, Found, Loader, Model, ReadFile, SchemaArgument, Sharing};
 pub use place::Place;
+pub use release::Release;
 pub use rule::Rule;
 pub use schema::{Definition, Node, NodeId, NodeRef, Schema, type_keyword};

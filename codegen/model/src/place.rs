@@ -55,20 +55,27 @@ impl Place {
         }
     }
 
+    /// The path from the root of the document.
+    pub fn path(&self) -> Path {
+        let (mut place, mut steps) = (self, Vec::new());
+        while let Some(Link::Below(parent, step)) = place.0.as_deref() {
+            steps.push(step.clone());
+            place = parent;
+        }
+        Path(steps.into_iter().rev().collect())
+    }
+
     /// The line and column, or `None` if the value was not read from a file.
     pub fn locate(&self) -> Option<Location> {
-        let (mut place, mut steps) = (self, Vec::new());
+        let mut place = self;
         let origin = loop {
             match place.0.as_deref()? {
                 Link::Document(origin) => break origin.clone(),
                 Link::Unparsed(source, index) => break source.documents().nth(*index)?.ok()?.origin,
-                Link::Below(parent, step) => {
-                    steps.push(step.clone());
-                    place = parent;
-                }
+                Link::Below(parent, _) => place = parent,
             }
         };
-        Some(origin.locate(&Path(steps.into_iter().rev().collect())).without_redaction())
+        Some(origin.locate(&self.path()).without_redaction())
     }
 
     /// Creates an error at this place.

@@ -91,6 +91,8 @@ pub struct Node {
     pub format: Option<String>,
     /// The format, if it is one that is validated.
     pub checked_format: Option<Format>,
+    /// The numeric format whose range is validated, which only [`Release::add_checks`](crate::Release::add_checks) sets.
+    pub checked_range: Option<&'static str>,
     pub nullable: bool,
     pub default: Option<Value>,
     pub properties: BTreeMap<String, NodeId>,

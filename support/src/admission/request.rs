@@ -103,6 +103,11 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
         run_checks(checks, &sink, new, old, self.schema_only)
     }
 
+    /// What pruning has found.
+    pub fn into_report(self) -> Report {
+        self.report
+    }
+
     /// The object that the server would store.
     pub fn into_object(mut self) -> Value {
         if self.has_placeholder_name

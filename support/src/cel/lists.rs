@@ -108,6 +108,14 @@ fn position<'a>(budget: &Budget, items: impl Iterator<Item = (usize, &'a Value)>
     Ok(-1)
 }
 
+/// `value.includes(item)`: whether a list has the item, or whether any other value equals it.
+pub fn includes(budget: &Budget, value: &Value, item: &Value) -> Result<bool> {
+    match value {
+        Value::List(_) => Ok(index_of(budget, value, item)? >= 0),
+        _ => surely_equal(budget, value, item),
+    }
+}
+
 /// `sets.contains(list, subset)`.
 pub fn contains_all(budget: &Budget, list: &Value, subset: &Value) -> Result<bool> {
     let (list, subset) = two_sets(budget, "sets.contains", list, subset)?;

@@ -49,6 +49,29 @@ impl<T: Subject> Field<'_, T> {
         self
     }
 
+    /// The range of a numeric `format`. Since Kubernetes 1.36 the number must be in it, and so must the schema's own
+    /// `bounds`.
+    pub fn within_format(self, format: &str, bounds: &[f64]) -> Self {
+        let fits = |number: f64| match format {
+            "int32" => f64::from(number as i32) == number,
+            "int64" => is_whole(number),
+            "float" => (number as f32).is_finite(),
+            _ => true,
+        };
+        let holds = match self.view() {
+            Some(View::Int(int)) => format == "int64" || fits(int as f64),
+            Some(View::Float(float)) => fits(float),
+            _ => return self,
+        };
+        if !holds {
+            self.at.fail_at_root(format!("must be in the range of the format {format}"));
+        }
+        if let Some(bound) = bounds.iter().find(|bound| !fits(**bound)) {
+            self.at.fail_at_root(format!("can't be set, as its schema has the bound {bound}, which is no {format}"));
+        }
+        self
+    }
+
     #[inline]
     fn bounded(self, bound: f64, holds: fn(Ordering) -> bool, relation: &str) -> Self {
         match self.view() {

@@ -1,6 +1,7 @@
 //! Checks that `generate` raises no false alarm about a CRD that the API server installed.
 
 use anyhow::{Result, ensure};
+use keelgen_model::Release;
 
 use super::{Suite, load};
 
@@ -14,7 +15,7 @@ pub(super) fn run(suites: &[Suite]) -> Result<()> {
         let model = load(std::slice::from_ref(crd))?;
         let mut kinds = model.apis.iter().filter_map(|api| api.kind.as_ref());
         let has_approval = kinds.any(|kind| !kind.crd["metadata"]["annotations"][APPROVAL].is_null());
-        for refusal in keelgen_admit::refusals(&model.apis) {
+        for refusal in keelgen_admit::refusals(&model.apis, Release::STANDARD) {
             if has_approval || !refusal.message.contains(APPROVAL) {
                 alarms.push(refusal.place.warning(refusal.message).to_string());
             }

@@ -120,7 +120,8 @@ pub(super) fn build_with_features(crds: &[(&Path, &[Case])]) -> Result<()> {
 
     scratch.write("stack.json", &scratch.cargo(&["run", "--quiet", "--bin", "embedder"]).text()?)?;
     let model = super::load(&[scratch.folder.join("stack.json")])?;
-    let refusals = Vec::from_iter(keelgen_admit::refusals(&model.apis).into_iter().map(|refusal| refusal.message));
+    let refusals =
+        Vec::from_iter(keelgen_admit::installation_warnings(&model.apis).into_iter().map(|warning| warning.message));
     ensure!(refusals.is_empty(), "a CRD that embeds generated types would not install: {refusals:#?}");
     let listener = json!({"name": "web", "port": 80, "protocol": "TCP", "hostname": "example.com"});
     let spec = json!({"gateway": {"gatewayClassName": "a", "listeners": [listener]}});

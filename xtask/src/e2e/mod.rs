@@ -5,6 +5,7 @@
 mod aks;
 mod apiserver;
 mod apply;
+mod chart;
 mod ck8s;
 mod cluster;
 mod conversions;
@@ -74,6 +75,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     checks.extend(cluster::checks());
     checks.push(Check::new("witnesses", witnesses::check));
     checks.push(Check::new("conversions", conversions::check));
+    checks.push(Check::new("Helm chart", chart::check));
     checks.extend(mutants::checks());
     checks.push(Check::new("YAML as kubectl reads it", reading::check));
     checks.extend(k0s::checks());

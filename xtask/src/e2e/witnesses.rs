@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
-use keelgen_drift::{EffectKind, Witness};
+use keelgen_drift::{Class, EffectKind, Witness};
 use keelgen_support::document::Source;
 use serde_json::{Value, json};
 
@@ -87,21 +87,22 @@ pub fn check(context: &Context) -> Result<String> {
     }
     ensure!(!cases.is_empty(), "the drift corpus has no witnesses");
     ensure!(faults.is_empty(), "{} of {} are not confirmed:\n{}", faults.len(), cases.len(), faults.join("\n"));
-    Ok(format!("the server confirms all {} witnesses of the drift corpus, {kinds:?}", cases.len()))
+    Ok(format!("the server confirms all {} witnesses, {kinds:?}", cases.len()))
 }
 
 fn gather(corpus: &Path) -> Result<(Vec<Value>, Vec<Case>)> {
     let scratch = tempfile::tempdir()?;
     let (mut crds, mut cases) = (BTreeMap::new(), Vec::new());
-    for pair in pairs::all(corpus, scratch.path())? {
+    for pair in pairs::all(corpus, scratch.path())?.into_iter().chain(pairs::own(scratch.path())?) {
         for finding in pairs::compare(&pair.old, &pair.new)? {
             let Some(witness) = finding.witness else { continue };
             let version =
                 witness.document["apiVersion"].as_str().and_then(|it| it.rsplit('/').next()).context("no version")?;
             let groups = ["old", "new"].map(|side| format!("{side}.{version}.{}.example.com", pair.name));
+            let kept = Some(version).filter(|_| finding.class != Class::VersionsDisagree);
             for (group, file) in groups.iter().zip([&pair.old, &pair.new]) {
                 if !crds.contains_key(group) {
-                    crds.insert(group.clone(), installable(file, group, version)?);
+                    crds.insert(group.clone(), installable(file, group, kept)?);
                 }
             }
             let (about, name) =
@@ -113,10 +114,10 @@ fn gather(corpus: &Path) -> Result<(Vec<Value>, Vec<Case>)> {
 }
 
 /// Moves the CRD to `group`. If it has `version`, the other versions are removed so that no conversion happens.
-fn installable(file: &Path, group: &str, version: &str) -> Result<Value> {
+fn installable(file: &Path, group: &str, version: Option<&str>) -> Result<Value> {
     let mut crd = Source::read(file)?.documents().next().context("an empty file")??.value;
     let spec = &mut crd["spec"];
-    let own = spec["versions"].as_array().into_iter().flatten().find(|it| it["name"] == version).cloned();
+    let own = spec["versions"].as_array().into_iter().flatten().find(|it| it["name"].as_str() == version).cloned();
     if let Some(mut own) = own {
         own["storage"] = true.into();
         spec["versions"] = json!([own]);

@@ -25,12 +25,13 @@ impl Call<'_> {
         let ([a, b, c], receiver) = (self.sizes, &self.arguments[0].ty);
         let is_text = |ty: &Type| matches!(ty, Type::String | Type::Bytes);
         let has_text = self.arguments.iter().any(|argument| is_text(&argument.ty));
+        let may_be_text = has_text || self.arguments.iter().all(|argument| argument.ty == Type::Dyn);
         let literal = |index: usize| self.arguments.get(index).and_then(Expr::constant);
         let search = scan(a + ONE) * scaled(b, 0.25);
         match path {
-            ["operators", "equals"] if matches!(receiver, Type::Library(_)) => (ONE, None),
+            ["operators", "equals"] if matches!(receiver, Type::Library(name) if *name != "URL") => (ONE, None),
             ["operators", "equals" | "not_equals"] => (scan(a.min(b)), None),
-            ["operators", "less" | "less_or_equal" | "greater" | "greater_or_equal"] if has_text => {
+            ["operators", "less" | "less_or_equal" | "greater" | "greater_or_equal"] if may_be_text => {
                 (scan(a.min(b)), None)
             }
             ["operators", "add"] if has_text => (scan(a + b), Some(a + b)),
@@ -74,8 +75,8 @@ impl Call<'_> {
             ["lists", "equivalent"] => (ONE + amount(2) * a * b, None),
             [
                 "lists",
-                "is_sorted" | "min" | "max" | "index_of" | "last_index_of" | "sum" | "sum_uints" | "sum_doubles"
-                | "sum_durations",
+                "is_sorted" | "includes" | "min" | "max" | "index_of" | "last_index_of" | "sum" | "sum_uints"
+                | "sum_doubles" | "sum_durations",
             ] => match receiver {
                 Type::List(item) if is_text(item) => (a * (ONE + scan(self.item_size)), None),
                 Type::List(_) => (a, None),

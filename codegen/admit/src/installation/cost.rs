@@ -5,7 +5,7 @@
 use std::num::Saturating;
 
 use keelgen_model::NodeRef;
-use keelgen_model::cel::{Expr, Expression, Kind, Loop, Macro, Type};
+use keelgen_model::cel::{Expr, Expression, Kind, Loop, Macro, Type, declares_its_identity};
 use keelgen_support::cel::Value;
 use keelgen_support::structure::Structure;
 
@@ -169,6 +169,9 @@ impl<'a> Estimator<'a> {
 fn field_of<'a>(node: NodeRef<'a>, name: &str, ty: &Type) -> Option<Source<'a>> {
     match node.property(name) {
         _ if matches!(ty, Type::Metadata(_)) => Some(Source::Bounded(0)),
+        _ if node.is_resource && matches!(name, "apiVersion" | "kind") && !declares_its_identity(node) => {
+            Some(Source::Bounded(CONTENT_BYTES))
+        }
         None if node.is_resource => Some(Source::Bounded(CONTENT_BYTES)),
         property => property.map(Source::Node),
     }

@@ -1,20 +1,23 @@
-//! Validates each default against its own schema. The loader has already dropped those of the wrong type or shape.
+//! Validates each default against its own schema.
 
 use keelgen_model::NodeRef;
 use keelgen_support::admission::Request;
-use keelgen_support::check::{self, Checks};
-use keelgen_support::structure::Structure;
-use keelgen_support::{Cause, Hop, Options, Problem, Reason};
+use keelgen_support::structure::{JsonType, Structure};
+use keelgen_support::{Cause, Options, Path, Problem, Reason, Step};
 use serde_json::Value;
 
 use super::faults::At;
-use crate::rules::Side;
-use crate::{keywords, rules};
+use crate::node::problems_of_update;
 
 /// The server does not check the defaults below `additionalProperties`.
 pub(super) fn check(node: NodeRef<'_>, at: At<'_>) {
-    if let Some(problem) = node.default.as_ref().and_then(|default| first_problem(node, default)) {
-        at.refuse_field("default", format!("is not valid: {problem}"));
+    // The loader sets aside a default that does not fit its schema.
+    let default = node.default.as_ref().or(node.ignored.get("default"));
+    if let Some(problem) = default.and_then(|default| first_problem(node, default)) {
+        let is_unknown = problem.reason == Reason::UnknownField;
+        let (reason, path) =
+            if is_unknown { (Reason::Invalid, &Path::default()) } else { (problem.reason, &problem.path) };
+        at.field("default").refuse_below(path, reason, format!("`default` is not valid: {problem}"));
     }
     for (name, &property) in &node.properties {
         check(node.at(property), at.field("properties").field(name));
@@ -25,35 +28,19 @@ pub(super) fn check(node: NodeRef<'_>, at: At<'_>) {
 }
 
 fn first_problem(node: NodeRef<'_>, default: &Value) -> Option<Problem> {
-    // The default is put in afterwards, because the server does not apply nested defaults to it.
-    let mut request = Request::prepare(NodeRef::blank(), None, Value::Null, &Options::default(), &|_| {}).ok()?;
-    request.new = default.clone();
-    // The server does not look for duplicates in a default's lists.
-    let counts = |problem: &Problem| problem.reason != Reason::Duplicate || matches!(problem.cause, Cause::Rule(_));
-    let validate = |old| request.validate(&NodeChecks(node), default, old).errors.into_iter().find(counts);
+    let counts = |problem: &Problem| match problem.reason {
+        // The server does not look for duplicates in a default's lists, or for unknown fields in its metadata.
+        Reason::Duplicate => matches!(problem.cause, Cause::Rule(_)),
+        Reason::UnknownField => !problem.path.0.iter().any(|step: &Step| step.name() == Some("metadata")),
+        // It checks the type of an int-or-string only if an `anyOf` lists the types.
+        Reason::TypeInvalid => node.json_type != JsonType::IntOrString || !node.combinators.is_empty(),
+        _ => true,
+    };
+    let pruned = match Request::prepare(node, None, default.clone(), &Options::default(), &|_| {}) {
+        Ok(request) => request.into_report().errors,
+        Err(report) => report.errors,
+    };
     // A default must pass both as an update to itself and as a new value.
-    validate(Some(default)).or_else(|| validate(None))
-}
-
-/// The checks of one node, without those of rules files, which the server never sees.
-struct NodeChecks<'a>(NodeRef<'a>);
-
-impl Checks<Value> for NodeChecks<'_> {
-    fn keywords(&self, value: &Value, at: check::At<'_>) {
-        keywords::check(self.0, at.this(value));
-    }
-
-    fn has_rules(&self) -> bool {
-        self.0.has_rules
-    }
-
-    fn rules(&self, new: &Value, old: Option<&Value>, at: check::At<'_>) {
-        rules::check(self.0, self.0, Side::new(new), old.map(Side::new), at);
-    }
-
-    fn added_keywords(&self, _: &Value, _: check::At<'_>) {}
-
-    fn added_rules(&self, _: &Value, _: Option<&Value>, _: check::At<'_>) {}
-
-    fn secrets(&self, _: &mut dyn FnMut(&[Hop<'_>])) {}
+    let validated = [Some(default), None].into_iter().flat_map(|old| problems_of_update(node, default, old));
+    pruned.into_iter().chain(validated).find(counts)
 }

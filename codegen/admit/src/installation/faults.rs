@@ -1,34 +1,39 @@
 //! Collects the faults of one CRD, and reads its JSON as the API server's Go types do.
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashSet;
+use std::cell::RefCell;
 use std::fmt::Display;
 
 use keelgen_model::Place;
+use keelgen_support::{Path, Reason, Step};
 use serde_json::Value;
 
-use super::Refusal;
+/// One reason why the API server would refuse a CRD.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    /// Where the cause is written, or where it is missing.
+    pub place: Place,
+    /// The API server's name for this type of fault.
+    pub reason: Reason,
+    /// What is wrong. It names the keyword or the field.
+    pub message: String,
+    /// The name of the version that has the fault, unless it concerns the whole CRD.
+    pub version: Option<String>,
+    /// Whether the CRD is written in apiextensions v1beta1, and was checked as if it were in v1.
+    pub is_beta: bool,
+    /// Whether reordering the branches of a combinator would remove the fault.
+    pub is_about_order: bool,
+}
 
 #[derive(Default)]
-pub(super) struct Faults {
-    refusals: RefCell<Vec<Refusal>>,
-    /// The path and message of each refusal. A path starts below the version, so it is the same in every version.
-    seen: RefCell<HashSet<(String, String)>>,
-    count: Cell<usize>,
-}
+pub(super) struct Faults(RefCell<Vec<Refusal>>);
 
 impl Faults {
     pub fn at<'a>(&'a self, place: &'a Place) -> At<'a> {
         At { faults: self, link: Link::Start(place) }
     }
 
-    /// How many faults have been found, including repeated ones.
-    pub fn count(&self) -> usize {
-        self.count.get()
-    }
-
     pub fn into_refusals(self) -> Vec<Refusal> {
-        self.refusals.into_inner()
+        self.0.into_inner()
     }
 }
 
@@ -55,39 +60,45 @@ impl At<'_> {
         At { faults: self.faults, link: Link::Index(self, index) }
     }
 
-    pub fn refuse(&self, message: impl Into<String>) {
-        let ((place, path), message) = (self.resolve(), message.into());
-        self.faults.count.set(self.faults.count() + 1);
-        if self.faults.seen.borrow_mut().insert((path, message.clone())) {
-            self.faults.refusals.borrow_mut().push(Refusal { place, message });
-        }
+    pub fn refuse(&self, reason: Reason, message: impl Into<String>) {
+        self.refuse_below(&Path::default(), reason, message);
     }
 
     /// Refuses the field `key` of the object here, with a message that starts with its name.
-    pub fn refuse_field(&self, key: &str, why: impl Display) {
-        self.field(key).refuse(format!("`{key}` {why}"));
+    pub fn refuse_field(&self, key: &str, reason: Reason, why: impl Display) {
+        self.field(key).refuse(reason, format!("`{key}` {why}"));
     }
 
-    /// Refuses the fields of `object` that are not in `known`, as kubectl's strict field validation does.
-    pub fn refuse_unknown(&self, object: &Value, known: &[&str]) {
-        for (key, _) in members(object).filter(|(key, _)| !known.contains(key)) {
-            self.refuse_field(key, "is an unknown field");
+    pub fn refuse_below(&self, path: &Path, reason: Reason, message: impl Into<String>) {
+        let place = path.0.iter().fold(self.place(), |place, step| match step {
+            Step::Field(name) | Step::Key(name) => place.field(name),
+            Step::Index(index) => place.index(*index),
+        });
+        let (version, is_beta, is_about_order) = Default::default();
+        let refusal = Refusal { place, reason, message: message.into(), version, is_beta, is_about_order };
+        self.faults.0.borrow_mut().push(refusal);
+    }
+
+    /// Refuses a keyword that would be allowed in another branch.
+    pub fn refuse_order(&self, message: &str) {
+        self.refuse(Reason::Forbidden, message);
+        if let Some(refusal) = self.faults.0.borrow_mut().last_mut() {
+            refusal.is_about_order = true;
         }
     }
 
-    fn resolve(&self) -> (Place, String) {
+    fn place(&self) -> Place {
         match self.link {
-            Link::Start(place) => (place.clone(), String::new()),
-            Link::Field(parent, name) => {
-                let (place, path) = parent.resolve();
-                (place.field(name), format!("{path}.{name}"))
-            }
-            Link::Index(parent, index) => {
-                let (place, path) = parent.resolve();
-                (place.index(index), format!("{path}[{index}]"))
-            }
+            Link::Start(place) => place.clone(),
+            Link::Field(parent, name) => parent.place().field(name),
+            Link::Index(parent, index) => parent.place().index(index),
         }
     }
+}
+
+/// The reason for refusing a value: `Required` if it is missing, or else `otherwise`.
+pub(super) fn required_or(value: &Value, otherwise: Reason) -> Reason {
+    if is_set(value) { otherwise } else { Reason::Required }
 }
 
 /// Whether a value differs from Go's zero value, which the server can't tell from an absent one.

@@ -1,7 +1,7 @@
 //! Computes the sizes that the API server assumes for a schema's values when it estimates the cost of a rule.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 
 use keelgen_model::{Keyword, NodeId, NodeRef};
 use keelgen_support::structure::{JsonType, Structure};
@@ -11,15 +11,24 @@ const REQUEST_BYTES: u64 = 3 * 1024 * 1024;
 /// The same, without a pair of quotes or brackets.
 pub(super) const CONTENT_BYTES: u64 = REQUEST_BYTES - 2;
 
-/// Remembers the least size of each object, so that many rules on a large object don't take quadratic time.
 #[derive(Default)]
-pub(super) struct Sizes(RefCell<HashMap<NodeId, u64>>);
+pub(super) struct Sizes {
+    /// The least size of each object, so that many rules on a large object don't take quadratic time.
+    least: RefCell<HashMap<NodeId, u64>>,
+    /// The nodes whose largest size has been asked for.
+    pub measured: RefCell<BTreeSet<NodeId>>,
+    /// A node whose size is taken to be 1, to see how much it matters.
+    pub shrunk: Cell<Option<NodeId>>,
+}
 
 impl Sizes {
     /// The most bytes, items or entries that a value can have.
     pub fn largest(&self, node: NodeRef<'_>) -> u64 {
-        let length =
-            node.keywords.iter().find_map(|it| if let Keyword::MaxLength(n) = it { Some(*n as u64) } else { None });
+        self.measured.borrow_mut().insert(node.id());
+        if self.shrunk.get() == Some(node.id()) {
+            return 1;
+        }
+        let length = max_length(node);
         // A character takes up to four bytes.
         let bytes = length.map(|length| length.saturating_mul(4));
         let longest_member = || node.keywords.allowed().iter().map(|it| it.as_str().map_or(0, str::len) as u64).max();
@@ -56,7 +65,7 @@ impl Sizes {
     }
 
     fn least_object_bytes(&self, node: NodeRef<'_>) -> u64 {
-        if let Some(&known) = self.0.borrow().get(&node.id()) {
+        if let Some(&known) = self.least.borrow().get(&node.id()) {
             return known;
         }
         let mut bytes = 2;
@@ -68,7 +77,7 @@ impl Sizes {
             };
             bytes += name.len() as u64 + value + 4;
         }
-        self.0.borrow_mut().insert(node.id(), bytes);
+        self.least.borrow_mut().insert(node.id(), bytes);
         bytes
     }
 }
@@ -80,6 +89,10 @@ pub(super) fn element(node: NodeRef<'_>) -> Option<NodeRef<'_>> {
         JsonType::Object => node.values(),
         _ => None,
     }
+}
+
+pub(super) fn max_length(node: NodeRef<'_>) -> Option<u64> {
+    node.keywords.iter().find_map(|it| if let Keyword::MaxLength(limit) = it { Some(*limit as u64) } else { None })
 }
 
 /// A list's `maxItems` or a map's `maxProperties`.

@@ -2,27 +2,15 @@
 //!
 //! This reads the schema as it is written, because the model normalises many of these faults away.
 
-use keelgen_support::suggest::did_you_mean;
+use keelgen_support::Reason::{self, BadRequest, Forbidden, Invalid, NotSupported, Required, UnknownField};
 use serde_json::Value;
 
-use super::faults::{At, is_set, items, members, text};
+use super::faults::{At, is_set, items, members, required_or, text};
+use super::keywords::{EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVE, RULES, expected};
 use super::lists;
 
-const EMBEDDED: &str = "x-kubernetes-embedded-resource";
-const INT_OR_STRING: &str = "x-kubernetes-int-or-string";
-const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
-const EXTENSIONS: [&str; 7] = [
-    EMBEDDED,
-    INT_OR_STRING,
-    PRESERVE,
-    "x-kubernetes-list-map-keys",
-    "x-kubernetes-list-type",
-    "x-kubernetes-map-type",
-    "x-kubernetes-validations",
-];
-/// The keywords of JSON Schema that the loader accepts without a warning, but that the server's type lacks.
-const UNKNOWN: &str = "$anchor $comment $defs $id $vocabulary const contentEncoding contentMediaType contentSchema \
-                       deprecated discriminator examples markdownDescription readOnly writeOnly";
+const TYPES: [&str; 7] = ["", "array", "boolean", "integer", "number", "object", "string"];
+const RULE_FIELDS: [&str; 6] = ["fieldPath", "message", "messageExpression", "optionalOldSelf", "reason", "rule"];
 
 /// Where a schema is, as far as that decides what it may contain.
 #[derive(Clone, Copy, Default)]
@@ -40,28 +28,25 @@ struct Position {
 pub(super) fn check(root: &Value, has_status: bool, at: At<'_>) {
     check_root(root, has_status, at);
     check_node(root, Position { is_root: true, ..Position::default() }, at);
-    each_branch(root, at, &|branch, at| check_declared(branch, root, at));
+    for branch in branches(root) {
+        check_declared(branch, root, at);
+    }
 }
 
 fn check_root(root: &Value, has_status: bool, at: At<'_>) {
     for (key, value) in members(root).filter(|(_, value)| !value.is_null()) {
         match key {
-            "type" if is_set(value) && value != "object" => at.refuse_field(key, "must be object at the root"),
-            "nullable" if value == true => at.refuse_field(key, "is not allowed at the root"),
-            "additionalProperties" => at.refuse_field(key, "is not allowed at the root"),
-            "allOf"
-            | "anyOf"
-            | "oneOf"
-            | "not"
-            | "enum"
-            | "default"
-            | "minProperties"
-            | "maxProperties"
-            | EMBEDDED
-            | "x-kubernetes-map-type"
+            "type" if is_set(value) && value != "object" => at.refuse_field(key, Invalid, "must be object at the root"),
+            "nullable" if value == true => at.refuse_field(key, Forbidden, "is not allowed at the root"),
+            "additionalProperties" => at.refuse_field(key, Forbidden, "is not allowed at the root"),
+            "allOf" | "anyOf" | "oneOf" | "not" | "enum" | "default" | "minProperties" | "maxProperties" | EMBEDDED
+            | MAP_TYPE
                 if has_status && is_set(value) =>
             {
-                at.refuse_field(key, "is not allowed at the root of a version with the status subresource");
+                at.refuse(
+                    Invalid,
+                    format!("`{key}` is not allowed at the root of a version with the status subresource"),
+                );
             }
             _ => {}
         }
@@ -69,27 +54,27 @@ fn check_root(root: &Value, has_status: bool, at: At<'_>) {
     let (metadata, properties) = (&root["properties"]["metadata"], at.field("properties"));
     let at = properties.field("metadata");
     for key in constraints(metadata).filter(|key| !matches!(*key, "type" | "properties" | "default")) {
-        at.refuse_field(key, "is not allowed in the root's `metadata`");
+        at.refuse(Forbidden, format!("`{key}` is not allowed in the root's `metadata`"));
     }
     for (name, _) in members(&metadata["properties"]).filter(|(name, _)| !matches!(*name, "name" | "generateName")) {
-        at.field("properties").refuse_field(name, "can't be declared in `metadata`, only `name` and `generateName`");
+        at.refuse(Forbidden, format!("`{name}` can't be declared in `metadata`, only `name` and `generateName`"));
     }
 }
 
 fn check_node(schema: &Value, position: Position, at: At<'_>) {
-    if schema.is_boolean() {
-        return at.refuse("a schema must be an object, not true or false");
+    if !(schema.is_object() || schema.is_null()) {
+        return at.refuse(BadRequest, "a schema must be an object");
     }
     let below = Position { is_root: false, ..position };
     for (key, value) in members(schema).filter(|(_, value)| !value.is_null()) {
-        // Nearly every node has these, and they can only be wrong in a combinator.
-        if !position.in_combinator
-            && (key == "description" || (key == "type" && value.as_str().is_some_and(|it| it != "null")))
-        {
-            continue;
-        }
-        if let Some(why) = keyword_fault(key, value, schema, position) {
-            at.refuse_field(key, why);
+        match expected(key) {
+            None if position.drops_unknown => continue,
+            None => at.refuse_field(key, UnknownField, "is an unknown field in a CRD's schema"),
+            Some(expected) if !(expected.fits)(value) => {
+                at.refuse_field(key, BadRequest, format!("must be {}", expected.description));
+                continue;
+            }
+            Some(_) => check_keyword(key, value, schema, position, at),
         }
         match key {
             "properties" => check_properties(schema, position, at.field(key)),
@@ -101,7 +86,8 @@ fn check_node(schema: &Value, position: Position, at: At<'_>) {
             }
             "allOf" | "anyOf" | "oneOf" | "not" => check_combinator(key, value, below, at.field(key)),
             _ if position.in_combinator => {}
-            "x-kubernetes-list-type" => lists::check(schema, at),
+            LIST_TYPE => lists::check(schema, at),
+            RULES if !position.drops_unknown => check_rule_fields(items(value), at.field(key)),
             EMBEDDED if value == true => check_embedded(schema, position, at),
             _ => {}
         }
@@ -111,32 +97,47 @@ fn check_node(schema: &Value, position: Position, at: At<'_>) {
     }
 }
 
-/// Returns why a keyword is not allowed, as the rest of a sentence that starts with its name.
-fn keyword_fault(key: &str, value: &Value, schema: &Value, position: Position) -> Option<String> {
-    let why = match key {
-        _ if position.in_combinator && is_structural(key, value) => "is not allowed within allOf, anyOf, oneOf or not",
-        "properties" | "items" | "required" => return None,
-        "$ref" => "is not supported",
-        "$schema" | "id" | "definitions" if is_set(value) => "is not supported",
-        "type" if value.is_array() || value == "null" => "must be a single type other than null; use `nullable`",
-        "exclusiveMinimum" | "exclusiveMaximum" if value.is_number() => "must be true or false",
-        "uniqueItems" if value == true => "can't be true; use `x-kubernetes-list-type: set`",
-        "additionalProperties" if value != true && is_set(&schema["properties"]) => "can't be used beside `properties`",
-        "default" => return position.forbids_default.map(|place| format!("is not allowed in {place}")),
-        PRESERVE if value == false => "must be true or left out",
-        PRESERVE | EMBEDDED if value == true && schema[INT_OR_STRING] == true => {
-            "can't be used beside `x-kubernetes-int-or-string`"
+fn check_keyword(key: &str, value: &Value, schema: &Value, position: Position, at: At<'_>) {
+    let refuse = |reason: Reason, why: &str| at.refuse_field(key, reason, why);
+    // The server reports these faults at the keyword that is missing.
+    let needs = |other: &str, wanted: &str| {
+        if schema[other] != wanted {
+            at.field(other).refuse(required_or(&schema[other], Invalid), format!("`{key}` needs `{other}: {wanted}`"));
         }
-        "x-kubernetes-map-type" if schema["type"] != "object" => "needs `type: object`",
-        "x-kubernetes-map-type" if value != "atomic" && value != "granular" => "must be atomic or granular",
-        "x-kubernetes-list-type" if schema["type"] != "array" => "needs `type: array`",
-        "x-kubernetes-list-map-keys" if is_set(value) && schema["x-kubernetes-list-type"] != "map" => {
-            "needs `x-kubernetes-list-type: map`"
-        }
-        _ if !position.drops_unknown && is_unknown(key) => "is an unknown field in a CRD's schema",
-        _ => return None,
     };
-    Some(why.to_owned())
+    match key {
+        _ if position.in_combinator && is_structural(key, value) => {
+            refuse(Forbidden, "is not allowed within allOf, anyOf, oneOf or not");
+        }
+        "type" if value == "null" => refuse(NotSupported, "must be a single type other than null; use `nullable`"),
+        "type" if !TYPES.contains(&text(value)) => {
+            refuse(NotSupported, &format!("must be one of {}", TYPES[1..].join(", ")))
+        }
+        "$ref" | "dependencies" | "additionalItems" => refuse(Forbidden, "is not supported"),
+        "$schema" | "id" | "definitions" | "patternProperties" if is_set(value) => {
+            refuse(Forbidden, "is not supported")
+        }
+        "items" if !items(value).is_empty() => refuse(Forbidden, "must be one schema, not a list"),
+        "uniqueItems" if value == true => refuse(Forbidden, "can't be true; use `x-kubernetes-list-type: set`"),
+        "additionalProperties" if value != true && is_set(&schema["properties"]) => {
+            refuse(Forbidden, "can't be used beside `properties`");
+        }
+        "default" if let Some(place) = position.forbids_default => {
+            refuse(Forbidden, &format!("is not allowed in {place}"))
+        }
+        PRESERVE if value == false => refuse(Invalid, "must be true or left out"),
+        PRESERVE | EMBEDDED if value == true && schema[INT_OR_STRING] == true => {
+            refuse(Invalid, "can't be used beside `x-kubernetes-int-or-string`");
+        }
+        MAP_TYPE if !matches!(text(value), "atomic" | "granular") => refuse(NotSupported, "must be atomic or granular"),
+        MAP_TYPE => needs("type", "object"),
+        LIST_TYPE if !matches!(text(value), "atomic" | "set" | "map") => {
+            refuse(NotSupported, "must be atomic, set or map")
+        }
+        LIST_TYPE => needs("type", "array"),
+        LIST_KEYS if is_set(value) => needs(LIST_TYPE, "map"),
+        _ => {}
+    }
 }
 
 fn is_structural(key: &str, value: &Value) -> bool {
@@ -144,24 +145,24 @@ fn is_structural(key: &str, value: &Value) -> bool {
         "type" | "title" | "description" | "nullable" => is_set(value),
         "additionalProperties" => value != false,
         "default" => true,
-        _ => EXTENSIONS.contains(&key) && is_set(value),
+        _ => key.starts_with("x-kubernetes-") && is_set(value),
     }
 }
 
-fn is_unknown(key: &str) -> bool {
-    match key.starts_with("x-") {
-        // The loader warns about a misspelt extension.
-        true => !EXTENSIONS.contains(&key) && did_you_mean(key, EXTENSIONS).is_empty(),
-        false => UNKNOWN.contains(key) && UNKNOWN.split(' ').any(|unknown| unknown == key),
+fn check_rule_fields(rules: &[Value], at: At<'_>) {
+    for (index, rule) in rules.iter().enumerate() {
+        for (key, _) in members(rule).filter(|(key, _)| !RULE_FIELDS.contains(key)) {
+            at.index(index).refuse_field(key, UnknownField, "is an unknown field in a rule");
+        }
     }
 }
 
 fn check_type(schema: &Value, at: At<'_>) {
     let name = &schema["type"];
     if !is_set(name) && schema[INT_OR_STRING] != true && schema[PRESERVE] != true && schema["$ref"].is_null() {
-        at.refuse(format!("this schema needs a `type`, or `{PRESERVE}: true`"));
-    } else if name == "array" && schema["items"].is_null() {
-        at.refuse("an array needs `items`");
+        at.field("type").refuse(Required, format!("this schema needs a `type`, or `{PRESERVE}: true`"));
+    } else if name == "array" && !schema["items"].is_object() && items(&schema["items"]).is_empty() {
+        at.field("items").refuse(Required, "an array needs `items`");
     }
 }
 
@@ -170,12 +171,14 @@ fn check_properties(schema: &Value, position: Position, at: At<'_>) {
     for (name, property) in members(&schema["properties"]) {
         let mut below = Position { is_root: false, ..position };
         if position.in_combinator && name == "metadata" {
-            at.refuse_field(name, "can't be a property within allOf, anyOf, oneOf or not");
+            at.refuse_field(name, Forbidden, "can't be a property within allOf, anyOf, oneOf or not");
         }
         if is_resource && matches!(name, "apiVersion" | "kind" | "metadata") {
             let expected = if name == "metadata" { "object" } else { "string" };
             if property["type"] != expected {
-                at.refuse_field(name, format!("of a resource must have `type: {expected}`"));
+                at.field(name)
+                    .field("type")
+                    .refuse(Invalid, format!("`{name}` of a resource must have `type: {expected}`"));
             }
             below.in_metadata = true;
             if position.is_root {
@@ -188,11 +191,13 @@ fn check_properties(schema: &Value, position: Position, at: At<'_>) {
 
 fn check_embedded(schema: &Value, position: Position, at: At<'_>) {
     if position.in_metadata {
-        at.refuse_field(EMBEDDED, "is not allowed within `metadata`");
-    } else if schema["type"] != "object" || !schema["additionalProperties"].is_null() {
-        at.refuse_field(EMBEDDED, "needs `type: object`, without `additionalProperties`");
+        at.refuse_field(EMBEDDED, Forbidden, "is not allowed within `metadata`");
+    } else if schema["type"] != "object" {
+        at.field("type").refuse(required_or(&schema["type"], Invalid), format!("`{EMBEDDED}` needs `type: object`"));
+    } else if !schema["additionalProperties"].is_null() {
+        at.refuse_field("additionalProperties", Forbidden, format!("can't be used beside `{EMBEDDED}`"));
     } else if schema[PRESERVE] != true && !is_set(&schema["properties"]) {
-        at.refuse_field(EMBEDDED, format!("needs `properties` or `{PRESERVE}: true`"));
+        at.field("properties").refuse(Required, format!("`{EMBEDDED}` needs `properties` or `{PRESERVE}: true`"));
     }
 }
 
@@ -202,11 +207,19 @@ fn check_combinator(key: &str, value: &Value, position: Position, at: At<'_>) {
         return check_node(value, inside, at);
     }
     // The types of an int-or-string may be listed in `anyOf`, either directly or in the first branch of `allOf`.
+    let check_order = |any_of: &Value, is_first: bool, at: At<'_>| {
+        if !is_first || any_of[0]["type"] != "integer" {
+            let message =
+                "`type` is allowed within `anyOf` only as integer and then string, before any other `allOf` branch";
+            at.index(0).field("type").refuse_order(message);
+        }
+    };
     if key == "anyOf" && !position.in_combinator && is_int_or_string(value) {
-        return;
+        return check_order(value, true, at);
     }
     for (index, branch) in items(value).iter().enumerate() {
-        if key == "allOf" && index == 0 && !position.in_combinator && is_int_or_string(&branch["anyOf"]) {
+        if key == "allOf" && !position.in_combinator && is_int_or_string(&branch["anyOf"]) {
+            check_order(&branch["anyOf"], index == 0, at.index(index).field("anyOf"));
             let others = members(branch).filter(|(key, _)| *key != "anyOf").map(|(key, it)| (key, it.clone()));
             check_node(&others.collect(), inside, at.index(index));
         } else {
@@ -217,40 +230,35 @@ fn check_combinator(key: &str, value: &Value, position: Position, at: At<'_>) {
 
 fn is_int_or_string(any_of: &Value) -> bool {
     let is_only = |branch: &Value, name: &str| text(&branch["type"]) == name && constraints(branch).eq(["type"]);
-    matches!(items(any_of), [first, second] if is_only(first, "integer") && is_only(second, "string"))
+    let has = |name: &str| items(any_of).iter().any(|branch| is_only(branch, name));
+    items(any_of).len() == 2 && has("integer") && has("string")
 }
 
 /// The keywords of a schema that the server keeps in its structural form.
 fn constraints(schema: &Value) -> impl Iterator<Item = &str> {
-    let is_dropped = |key: &str| matches!(key, "example" | "externalDocs") || is_unknown(key);
+    let is_dropped = |key: &str| matches!(key, "example" | "externalDocs") || expected(key).is_none();
     members(schema).filter(move |(key, value)| is_set(value) && !is_dropped(key)).map(|(key, _)| key)
 }
 
-/// Checks that what a branch of a combinator names is also declared outside it.
+/// Checks that what a branch of a combinator names is also declared outside it. `at` is the place of `outside`.
 fn check_declared(branch: &Value, outside: &Value, at: At<'_>) {
     const UNDECLARED: &str = "must also be declared outside allOf, anyOf, oneOf and not";
-    each_branch(branch, at, &|nested, at| check_declared(nested, outside, at));
+    for nested in branches(branch) {
+        check_declared(nested, outside, at);
+    }
     for (name, property) in members(&branch["properties"]) {
         match outside["properties"].get(name) {
             Some(declared) => check_declared(property, declared, at.field("properties").field(name)),
-            None if outside["additionalProperties"].is_object() => {}
-            None => at.field("properties").refuse_field(name, UNDECLARED),
+            None => at.field("properties").refuse_field(name, Required, UNDECLARED),
         }
     }
     match (branch.get("items").filter(|it| it.is_object()), outside.get("items")) {
         (Some(items), Some(declared)) => check_declared(items, declared, at.field("items")),
-        (Some(_), None) => at.refuse_field("items", UNDECLARED),
+        (Some(_), None) => at.refuse_field("items", Required, UNDECLARED),
         (None, _) => {}
     }
 }
 
-fn each_branch(schema: &Value, at: At<'_>, visit: &dyn Fn(&Value, At<'_>)) {
-    for key in ["allOf", "anyOf", "oneOf"] {
-        for (index, branch) in items(&schema[key]).iter().enumerate() {
-            visit(branch, at.field(key).index(index));
-        }
-    }
-    if let Some(branch) = schema.get("not") {
-        visit(branch, at.field("not"));
-    }
+fn branches(schema: &Value) -> impl Iterator<Item = &Value> {
+    ["allOf", "anyOf", "oneOf"].into_iter().flat_map(|key| items(&schema[key])).chain(schema.get("not"))
 }

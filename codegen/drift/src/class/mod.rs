@@ -49,6 +49,11 @@ impl Class {
         self.about().name
     }
 
+    /// Whether a change of this class to a schema is breaking, unless there is proof that it is not.
+    pub(crate) fn is_breaking(self) -> bool {
+        self.about().harm == Harm::Breaking
+    }
+
     /// The class of that name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|class| class.name() == name)

@@ -1,4 +1,4 @@
-//! The table of classes. A test checks that each example produces its own class and no other.
+//! The table of classes. A test checks that each example produces its own class, and no other but its cause.
 
 use super::{About, Example, Harm};
 
@@ -72,7 +72,19 @@ classes! {
     ConversionChanged "conversion-changed" Behaviour
         "The conversion strategy changed."
         "Objects are converted between versions differently."
-        Crd("conversion: {strategy: None}", "conversion: {strategy: Webhook}")
+        Crd("conversion: {strategy: None}",
+            "conversion: {strategy: Webhook, webhook: \
+             {conversionReviewVersions: [v1], clientConfig: {service: {namespace: system, name: converter}}}}")
+    VersionsDisagree "versions-disagree" Breaking
+        "A served version now differs from the storage version, and no webhook converts between them."
+        "Without a conversion webhook, objects lose values or don't fit the version that reads them."
+        Crd("versions: [{name: v1, storage: true, schema: {openAPIV3Schema: {type: object}}}]",
+            "versions: [{name: v1, storage: true, schema: {openAPIV3Schema: {type: object}}}, \
+             {name: v2, schema: {openAPIV3Schema: {type: object, properties: {zone: {type: string}}}}}]")
+    CrdNotInstallable "crd-not-installable" Breaking
+        "The new CRD has a fault that the old one did not have, and for which the API server refuses it."
+        "The API server refuses to install the new CRD."
+        Spec("{type: object}", "{type: object, properties: {zones: {type: array}}}")
     SubresourceChanged "subresource-changed" Breaking
         "The status or scale subresource was added or removed, or its paths changed."
         "Endpoints are added or removed, and with a status subresource, ordinary writes ignore `status`."
@@ -189,6 +201,12 @@ classes! {
         "CEL rules were removed, and none were added."
         "Every existing value is still valid."
         Field("{type: integer, x-kubernetes-validations: [{rule: self > 0}]}", "{type: integer}")
+    CelRuleMeaningChanged "cel-rule-meaning-changed" Breaking
+        "An unchanged CEL rule reads a value whose format, list type or type was relaxed, so that CEL sees it differently."
+        "The rule may now reject documents that it accepted."
+        Field("{type: array, maxItems: 8, items: {type: integer}, x-kubernetes-list-type: set, \
+               x-kubernetes-validations: [{rule: self == oldSelf}]}",
+              "{type: array, maxItems: 8, items: {type: integer}, x-kubernetes-validations: [{rule: self == oldSelf}]}")
     NullableRemoved "nullable-removed" Breaking
         "A value may no longer be null."
         "A null is now dropped, defaulted or rejected."
@@ -214,6 +232,11 @@ classes! {
         "Every existing document already sets it."
         Spec("{type: object, required: [zone], properties: {zone: {type: string}}}",
              "{type: object, required: [zone], properties: {zone: {type: string, default: a}}}")
+    NewDefaultRefused "new-default-refused" Breaking
+        "The default of a new field may fail the field's own checks, or an unchanged `enum` or combinator above it."
+        "The server fills it in before it validates, so documents without the field are rejected."
+        Spec("{type: object, not: {required: [zone]}}",
+             "{type: object, not: {required: [zone]}, properties: {zone: {type: string, default: a}}}")
     PreserveUnknownRemoved "preserve-unknown-removed" Breaking
         "An object no longer preserves unknown fields."
         "Documents with unknown fields lose them, or are rejected under strict field validation."

@@ -97,12 +97,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_example_shows_its_class_and_no_other() {
+    fn each_example_shows_only_its_class_and_its_cause() {
         for &class in Class::ALL {
             let findings = run_example(class).unwrap_or_else(|errors| panic!("{class}: {errors:?}"));
             let mut found: Vec<_> = findings.iter().map(|finding| (finding.class, finding.breaking)).collect();
             found.dedup();
-            assert_eq!(found, [(class, matches!(class.about().harm, Harm::Breaking | Harm::BreakingJson))]);
+            // These classes are the consequence of another change.
+            let cause = match class {
+                Class::VersionsDisagree => Some(Class::VersionAdded),
+                Class::CrdNotInstallable | Class::NewDefaultRefused => Some(Class::FieldAdded),
+                Class::CelRuleMeaningChanged => Some(Class::ListTypeRelaxed),
+                _ => None,
+            };
+            let mut expected = vec![(class, matches!(class.about().harm, Harm::Breaking | Harm::BreakingJson))];
+            expected.extend(cause.map(|cause| (cause, false)));
+            found.sort();
+            expected.sort();
+            assert_eq!(found, expected);
         }
     }
 }

@@ -11,8 +11,8 @@ use serde_json::Value;
 use crate::finding::shortened;
 use crate::report::printable;
 use crate::schema::canonical::{one_line, own_keywords};
+use crate::schema::combinators;
 use crate::schema::form::{form_name, is_map};
-use crate::schema::rules::combinator_constraints;
 use crate::schema::view::{Hop, View};
 
 const WIDTH: usize = 100;
@@ -146,7 +146,7 @@ fn constraints(view: &View<'_>) -> Vec<String> {
     if view.node.preserves_unknown {
         lines.push("unknown fields are kept".to_owned());
     }
-    lines.extend(combinator_constraints(view).iter().map(|demand| shortened(&demand.to_string(), 400)));
+    lines.extend(combinators::schemas(view).iter().map(|demand| shortened(&demand.to_string(), 400)));
     lines.extend(view.rules().map(|rule| {
         let message = rule.message.as_deref().map(|message| format!(" // {message}")).unwrap_or_default();
         one_line(&format!("{}{message}{}", rule.expression.text(), severity(rule.warns)))

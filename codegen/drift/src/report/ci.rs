@@ -5,8 +5,12 @@ use std::fmt::Write;
 use keelgen_support::document::{Diagnostic, Severity};
 
 use super::annotations::{self, Rule};
+use super::outline::changes;
 use super::{FailOn, Report, details, printable, subject};
 use crate::Finding;
+
+/// GitHub shows at most this many errors, warnings and notices each for one step, and drops the rest without a word.
+const MAX_ANNOTATIONS: usize = 10;
 
 const AFFECTED_DOCUMENT: Rule =
     Rule { id: "hurt-document", description: "The new schema rejects, prunes or alters this document." };
@@ -27,7 +31,11 @@ fn diagnostic(finding: &Finding, level: FailOn) -> (Rule, Diagnostic) {
 
 /// A diagnostic for each finding, and then for each effect on a document.
 fn all(report: &Report, level: FailOn) -> Vec<(Rule, Diagnostic)> {
-    let mut all: Vec<_> = report.findings.iter().map(|finding| diagnostic(finding, level)).collect();
+    report.findings.iter().map(|finding| diagnostic(finding, level)).chain(effects(report, level)).collect()
+}
+
+fn effects(report: &Report, level: FailOn) -> Vec<(Rule, Diagnostic)> {
+    let mut all = Vec::new();
     let severity = if level == FailOn::Never { Severity::Warning } else { Severity::Error };
     for document in report.affected() {
         for effect in &document.effects {
@@ -38,9 +46,36 @@ fn all(report: &Report, level: FailOn) -> Vec<(Rule, Diagnostic)> {
     all
 }
 
+/// Writes an annotation for each change. Those beyond GitHub's limit become lines of the log, and the last one says so.
 pub(super) fn github(report: &Report, level: FailOn) -> String {
-    let all = all(report, level);
-    all.iter().map(|(_, diagnostic)| diagnostic).chain(&report.warnings).map(annotations::github).collect()
+    let mut all = Vec::new();
+    for change in changes(&report.findings, level) {
+        let (_, mut diagnostic) = diagnostic(change.first, level);
+        for other in &change.others {
+            _ = write!(diagnostic.message, "\nalso at: {}", subject(other));
+        }
+        all.push(diagnostic);
+    }
+    all.extend(effects(report, level).into_iter().map(|(_, it)| it).chain(report.warnings.iter().cloned()));
+
+    let mut out = String::new();
+    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+        let all: Vec<_> = all.iter().filter(|diagnostic| diagnostic.severity == severity).collect();
+        let (annotated, logged) =
+            all.split_at(if all.len() > MAX_ANNOTATIONS { MAX_ANNOTATIONS - 1 } else { all.len() });
+        out.extend(annotated.iter().copied().map(annotations::github));
+        if !logged.is_empty() {
+            let message =
+                format!("{} more are in this step's log, as GitHub shows only {MAX_ANNOTATIONS}", logged.len());
+            out += &annotations::github(&Diagnostic::new(severity, message));
+        }
+        for diagnostic in logged {
+            let place = diagnostic.location.as_ref().map(|location| format!("{location}: ")).unwrap_or_default();
+            let lines = Vec::from_iter(diagnostic.message.lines()).join("; ");
+            _ = writeln!(out, "{}: {}", severity.name(), printable(&(place + &lines)));
+        }
+    }
+    out
 }
 
 pub(super) fn sarif(report: &Report, level: FailOn) -> String {

@@ -42,6 +42,7 @@ fn finding(finding: &Finding) -> Value {
     });
     let optional = [
         ("allowed", json!(finding.allowed)),
+        ("proof", json!(finding.proof)),
         ("bufRules", json!(Some(&finding.buf_rules).filter(|rules| !rules.is_empty()))),
         ("witnessBinary", json!(witness.and_then(|it| it.binary.as_ref()).map(|bytes| BASE64_STANDARD.encode(bytes)))),
         ("witnessEffect", json!(witness.map(|it| effect(&it.effect)))),

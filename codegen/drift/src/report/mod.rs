@@ -4,6 +4,7 @@ pub mod annotations;
 mod ci;
 mod json;
 mod markdown;
+mod outline;
 mod text;
 
 use keelgen_support::document::Diagnostic;
@@ -35,6 +36,8 @@ pub enum FailOn {
     Behaviour,
     /// A breaking change, or a change that may stop Rust code from compiling
     Rust,
+    /// Only a change after which Rust code that uses a generated item no longer compiles
+    Compile,
     /// Any finding
     Any,
     /// Never fail because of a finding
@@ -48,6 +51,7 @@ impl FailOn {
             Self::Breaking => finding.breaking,
             Self::Behaviour => finding.behaviour || finding.breaking,
             Self::Rust => finding.breaking || finding.rust_impact() != RustImpact::None,
+            Self::Compile => finding.rust_impact() == RustImpact::Breaks,
             Self::Any => true,
             Self::Never => false,
         };
@@ -88,9 +92,6 @@ pub struct Style {
     pub coloured: bool,
 }
 
-/// How many findings of one class in one schema are shown before the rest are collapsed.
-const SHOWN_PER_GROUP: usize = 3;
-
 impl Report {
     /// Whether any finding fails at this level, or any manifest is affected.
     pub fn fails(&self, level: FailOn) -> bool {
@@ -100,6 +101,8 @@ impl Report {
 
     /// Renders the report. The same input always gives the same bytes.
     pub fn render(&self, style: Style) -> String {
+        // With no level to fail at, an allow file is still wanted for the default one.
+        let allow_level = if style.fail_on == FailOn::Never { FailOn::default() } else { style.fail_on };
         match style.format {
             Format::Text => text::render(self, style),
             Format::Json => escape_json(json::render(self)),
@@ -108,7 +111,7 @@ impl Report {
             Format::Sarif => ci::sarif(self, style.fail_on),
             Format::Junit => ci::junit(self, style.fail_on),
             Format::Allow => escape_json(allow::draft(
-                self.findings.iter().filter(|it| it.allowed.is_some() || style.fail_on.fails(it)),
+                self.findings.iter().filter(|it| it.allowed.is_some() || allow_level.fails(it)),
             )),
         }
     }
@@ -143,15 +146,6 @@ impl Report {
     fn affected(&self) -> &[crate::AffectedDocument] {
         self.documents.as_ref().map_or(&[], |documents| &documents.affected)
     }
-
-    /// Groups the findings by class and schema, and splits each group into those shown and those collapsed.
-    fn groups(&self, show_all: bool) -> impl Iterator<Item = (&[Finding], &[Finding])> {
-        let key = |it: &Finding| (Category::of(it), it.schema.clone(), it.class);
-        self.findings.chunk_by(move |one, other| key(one) == key(other)).map(move |group| {
-            // Collapsing a single finding would save no space.
-            group.split_at(if show_all || group.len() <= SHOWN_PER_GROUP + 1 { group.len() } else { SHOWN_PER_GROUP })
-        })
-    }
 }
 
 /// The severity of a finding, most severe first. Reports show the names of the variants.
@@ -185,6 +179,18 @@ fn subject(finding: &Finding) -> String {
     } else {
         format!("{} {}", finding.schema, finding.path)
     }
+}
+
+/// What changed and what follows from it, unless nothing follows and there is no proof to show.
+fn description(finding: &Finding) -> String {
+    let is_plain = Category::of(finding) == Category::Safe && finding.proof.is_none();
+    if is_plain { finding.change.clone() } else { finding.message() }
+}
+
+/// What changed, and the worst effect on Rust code, which may be why the finding fails.
+fn in_brief(finding: &Finding) -> String {
+    let rust = finding.rust.iter().max_by_key(|it| it.impact).map(|it| format!("; {}", it.message));
+    format!("{}{}", finding.change, rust.unwrap_or_default())
 }
 
 /// The labelled lines that are shown below a finding's message.

@@ -19,7 +19,7 @@ pub(crate) fn is_served(kind: &Kind) -> bool {
     kind.entry["served"] != false
 }
 
-fn is_stored(kind: &Kind) -> bool {
+pub(super) fn is_stored(kind: &Kind) -> bool {
     kind.entry["storage"] == true
 }
 

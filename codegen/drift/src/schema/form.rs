@@ -10,7 +10,7 @@ use super::view::{Unknown, View};
 
 /// The types that a node allows. `number` includes `integer`.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Types(BTreeSet<&'static str>);
+pub(crate) struct Types(BTreeSet<&'static str>);
 
 const EVERY_TYPE: [&str; 6] = ["array", "boolean", "integer", "number", "object", "string"];
 
@@ -25,13 +25,17 @@ impl Types {
         }
     }
 
-    fn named(json_type: JsonType) -> Self {
+    pub fn named(json_type: JsonType) -> Self {
         Self(match json_type {
             JsonType::Any => EVERY_TYPE.into(),
             JsonType::Number => ["integer", "number"].into(),
             JsonType::IntOrString => ["integer", "string"].into(),
             single => [type_name(single)].into(),
         })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().copied()
     }
 
     pub fn covers(&self, other: &Self) -> bool {

@@ -1,18 +1,24 @@
 //! Compares CRDs and bare JSON Schemas.
 
+pub(crate) mod both;
 pub(crate) mod canonical;
+pub(crate) mod combinators;
 pub(crate) mod crd;
+mod evidence;
 pub(crate) mod form;
+mod installation;
 pub(crate) mod keywords;
 pub(crate) mod limits;
 pub(crate) mod pairing;
 pub(crate) mod rules;
+mod storage;
 pub(crate) mod view;
 pub(crate) mod walk;
 
 use std::collections::BTreeMap;
 
 use keelgen_model::{Api, NodeId};
+use keelgen_support::document::Diagnostic;
 
 use self::pairing::Contract;
 use self::view::{View, format_path};
@@ -20,11 +26,12 @@ use self::walk::{Change, Walk};
 use crate::witness::{self, Search};
 use crate::{Class, Finding};
 
-/// Every finding about one CRD or bare schema.
-pub(crate) fn compare(contract: &Contract<'_>) -> Vec<Finding> {
+/// Every finding about one CRD or bare schema. `warnings` gets what was left unchecked.
+pub(crate) fn compare(contract: &Contract<'_>, warnings: &mut Vec<Diagnostic>) -> Vec<Finding> {
     let old_kinds: Vec<_> = contract.pairs.iter().filter_map(|pair| pair.old?.api.kind.as_ref()).collect();
     let new_kinds: Vec<_> = contract.pairs.iter().filter_map(|pair| pair.new?.api.kind.as_ref()).collect();
-    let mut findings = Vec::new();
+    let mut findings = installation::compare(contract);
+    findings.extend(storage::compare(contract, warnings));
     if let (Some(old), Some(new), false) = (old_kinds.first(), new_kinds.first(), contract.crosses_versions) {
         findings.extend(crd::storage(&old_kinds, &new_kinds));
         if !contract.pairs.iter().any(|pair| pair.old.and(pair.new).is_some()) {
@@ -69,7 +76,7 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
             return findings;
         }
     }
-    let mut walk = Walk::default();
+    let mut walk = Walk::with_proofs();
     let changes = walk.run(View::root(old), View::root(new));
     findings.extend(changes.into_iter().map(|change| finding(&contract.name, &prefix(new), change, &search)));
 

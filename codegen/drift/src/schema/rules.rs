@@ -1,13 +1,11 @@
-//! Compares the parts that can only be compared textually: CEL rules, combinators and documentation.
+//! Compares the CEL rules and the documentation of a value, as text.
 
 use std::collections::BTreeMap;
 
-use keelgen_model::{NodeId, NodeRef, Rule};
-use keelgen_support::structure::JsonType;
+use keelgen_model::Rule;
 use serde_json::{Value, json};
 
-use super::canonical::{lacking, one_line, own_keywords, schema_of, set_of, sorted, tokens};
-use super::form::{Types, is_type_union};
+use super::canonical::{one_line, own_keywords, set_of, tokens};
 use super::keywords::{differences, listed};
 use super::view::View;
 use super::walk::NodePair;
@@ -16,7 +14,6 @@ use crate::finding::shortened;
 
 pub(super) fn compare(pair: &mut NodePair<'_>) {
     cel(pair);
-    combinators(pair);
     documentation(pair);
 }
 
@@ -34,73 +31,36 @@ pub(crate) fn only_in<'a>(these: &View<'a>, those: &View<'a>) -> Vec<&'a Rule> {
     enforced(these).into_iter().filter(|(identity, _)| !those.contains_key(identity)).map(|(_, rule)| rule).collect()
 }
 
+/// The new side's copies of the rules that both sides enforce.
+pub(crate) fn kept<'a>(old: &View<'a>, new: &View<'a>) -> Vec<&'a Rule> {
+    let old = enforced(old);
+    enforced(new).into_iter().filter(|(identity, _)| old.contains_key(identity)).map(|(_, rule)| rule).collect()
+}
+
+/// A rule in backticks, on one line.
+pub(super) fn quote(rule: &Rule) -> String {
+    format!("`{}`", shortened(&one_line(&text_of(rule)), 400))
+}
+
+pub(super) fn text_of(rule: &Rule) -> String {
+    let text = rule.expression.text().trim();
+    if rule.optional_old_self { format!("{text} // optionalOldSelf") } else { text.to_owned() }
+}
+
 fn cel(pair: &mut NodePair<'_>) {
     let (lost, gained) = (only_in(&pair.old, &pair.new), only_in(&pair.new, &pair.old));
-    let text_of = |rule: &&Rule| {
-        let text = rule.expression.text().trim();
-        if rule.optional_old_self { format!("{text} // optionalOldSelf") } else { text.to_owned() }
-    };
-    let quote = |rule: &&Rule| format!("`{}`", shortened(&one_line(&text_of(rule)), 400));
-    let quoted = |rules: &[&Rule]| rules.iter().map(quote).collect::<Vec<_>>().join(", ");
+    let quoted = |rules: &[&Rule]| rules.iter().copied().map(quote).collect::<Vec<_>>().join(", ");
     let (class, text) = match (&lost[..], &gained[..]) {
         ([], []) => return,
         ([], _) => (Class::CelRuleAdded, format!("new rule {}", quoted(&gained))),
         (_, []) => (Class::CelRuleRemoved, format!("rule {} was removed", quoted(&lost))),
         _ => (Class::CelRuleChanged, format!("rule {} changed to {}", quoted(&lost), quoted(&gained))),
     };
-    let [old, new] = [&lost, &gained].map(|rules| rules.iter().map(text_of).collect::<Vec<_>>());
+    let [old, new] = [&lost, &gained].map(|rules| rules.iter().copied().map(text_of).collect::<Vec<_>>());
     let change = pair.report(class, text).values(old, new);
     if let Some(rule) = gained.first() {
         change.at(rule.place.field("rule"));
     }
-}
-
-/// The constraints from a value's combinators, each as a schema.
-pub(crate) fn combinator_constraints(view: &View<'_>) -> Vec<Value> {
-    let mut combinator_constraints = Vec::new();
-    for node in view.layers() {
-        let all = &node.combinators;
-        let branches = |ids: &[NodeId]| sorted(ids.iter().map(|&id| schema_of(node.at(id))));
-        let all_of = all.all_of.iter().map(|&id| node.at(id)).filter(|branch| !only_repeats_type(node, *branch));
-        combinator_constraints.extend(all_of.map(|branch| json!({"allOf": [schema_of(branch)]})));
-        // A union of types in the schema's own node is compared as its type.
-        let is_own_type = node.id() == view.node.id() && is_type_union(node, &all.any_of);
-        if !all.any_of.is_empty() && !is_own_type {
-            combinator_constraints.push(json!({"anyOf": set_of(branches(&all.any_of))}));
-        }
-        let is_int_or_string =
-            node.json_type == JsonType::IntOrString && all.one_of.len() == 2 && is_type_union(node, &all.one_of);
-        if !all.one_of.is_empty() && !is_int_or_string {
-            combinator_constraints.push(json!({"oneOf": branches(&all.one_of)}));
-        }
-        combinator_constraints.extend(all.not.map(|id| json!({"not": schema_of(node.at(id))})));
-    }
-    set_of(combinator_constraints)
-}
-
-/// Whether an `allOf` branch is just the `anyOf` that is the expanded form of int-or-string.
-fn only_repeats_type(node: NodeRef<'_>, branch: NodeRef<'_>) -> bool {
-    let all = &branch.combinators;
-    is_type_union(branch, &all.any_of)
-        && all.branches().count() == all.any_of.len()
-        && branch.children().next().is_none()
-        && own_keywords(branch).keys().all(|key| key == "type")
-        && Types::of(branch).covers(&Types::of(node))
-}
-
-fn combinators(pair: &mut NodePair<'_>) {
-    let (old, new) = (combinator_constraints(&pair.old), combinator_constraints(&pair.new));
-    let (lost, gained) = (lacking(&old, &new), lacking(&new, &old));
-    let Some(keyword) = gained.first().or(lost.first()).and_then(|it| it.as_object()?.keys().next().cloned()) else {
-        return;
-    };
-    let (class, verb) = match (lost.is_empty(), gained.is_empty()) {
-        (_, true) => (Class::CombinatorRemoved, "was removed"),
-        (true, _) => (Class::CombinatorChanged, "is new"),
-        _ => (Class::CombinatorChanged, "changed"),
-    };
-    let place = pair.new.place_of(&keyword, |node| !node.combinators.is_empty());
-    pair.report(class, format!("`{keyword}` {verb}")).values(lost, gained).at(place);
 }
 
 fn documentation<'a>(pair: &mut NodePair<'a>) {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::canonical::{normal, tokens};
 
 /// One step of a path through a schema.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Hop {
     Field(String),
     Items,

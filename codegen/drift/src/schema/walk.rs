@@ -1,16 +1,18 @@
 //! Walks two schemas in parallel and compares their structure. Keywords are compared in `keywords`.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use keelgen_model::{NodeId, NodeRef, Place};
 use keelgen_support::structure::{JsonType, Structure};
 use serde_json::Value;
 
+use super::both::Both;
 use super::canonical::schema_of;
 use super::form::{Types, form_name, is_free_form, is_map};
 use super::limits::{Measure, sizes};
 use super::view::{ENVELOPE, Hop, Unknown, View};
-use super::{keywords, rules};
+use super::{combinators, evidence, keywords, rules};
 use crate::finding::transition;
 use crate::{Class, Finding, Witness};
 
@@ -27,17 +29,27 @@ pub(crate) struct Change {
     pub place: Place,
     /// Whether behaviour changes even though the class normally implies no change.
     pub is_noticeable: bool,
+    /// Why the change refuses nothing, although its class is breaking.
+    pub proof: Option<String>,
+    /// The paths of the values below whose changes cause this one.
+    pub causes: Vec<Vec<Hop>>,
+    /// The same for every copy of a shared shape. It is computed from the object that has the field.
+    pub shape: u64,
 }
 
 impl Change {
-    /// Converts the change to a finding. `prove` searches for a witness, and is only called for a breaking change.
-    pub fn into_finding(self, schema: &str, path: &str, prove: impl FnOnce(&Self) -> Option<Witness>) -> Finding {
+    /// Converts the change to a finding. `search` looks for a witness, and is only called for a breaking change.
+    pub fn into_finding(self, schema: &str, path: &str, search: impl FnOnce(&Self) -> Option<Witness>) -> Finding {
         let mut finding = Finding::new(self.class, schema, path, &self.text);
         finding.behaviour |= self.is_noticeable;
-        if finding.breaking {
-            finding.witness = prove(&self);
+        if self.proof.is_some() {
+            (finding.breaking, finding.behaviour) = (false, false);
+        } else if finding.breaking {
+            finding.witness = search(&self);
         }
-        finding.at(self.place.locate()).values(self.old, self.new)
+        Finding { proof: self.proof, shape: Some(self.shape), ..finding }
+            .at(self.place.locate())
+            .values(self.old, self.new)
     }
 
     pub fn values(&mut self, old: impl Into<Value>, new: impl Into<Value>) -> &mut Self {
@@ -61,13 +73,19 @@ pub(super) struct NodePair<'a> {
     /// The nearest place that exists on the new side.
     place: Place,
     was_required: bool,
-    changes: Vec<Change>,
+    shape: u64,
+    pub changes: Vec<Change>,
 }
 
-impl NodePair<'_> {
+impl<'a> NodePair<'a> {
+    pub fn both(&self) -> Both<'a> {
+        Both { old: self.old.clone(), new: self.new.clone(), hops: self.hops.clone() }
+    }
+
     pub fn report(&mut self, class: Class, text: impl Into<String>) -> &mut Change {
-        let (hops, place, (old, new)) = (self.hops.clone(), self.place.clone(), Default::default());
-        self.changes.push_mut(Change { class, hops, text: text.into(), old, new, place, is_noticeable: false })
+        let (hops, text, place, shape) = (self.hops.clone(), text.into(), self.place.clone(), self.shape);
+        let (old, new, is_noticeable, proof, causes) = Default::default();
+        self.changes.push_mut(Change { class, hops, text, old, new, place, is_noticeable, proof, causes, shape })
     }
 
     /// Reports a change to a keyword's value, located at that keyword.
@@ -76,12 +94,14 @@ impl NodePair<'_> {
         self.report(class, transition(&format!("`{keyword}`"), &old, &new)).values(old, new).at(place)
     }
 
-    fn below(&self, hop: Hop) -> Self {
+    /// The pair for a part. `owner` identifies the shape that has it.
+    fn below(&self, hop: Hop, owner: u64) -> Self {
         let (old, new) = (self.old.child(&hop), self.new.child(&hop));
         Self {
             place: if new.is_declared { new.node.place.clone() } else { self.place.clone() },
             old,
             new,
+            shape: hash((owner, &hop)),
             hops: self.hops.iter().cloned().chain([hop]).collect(),
             ancestors: self.lineage(),
             was_required: false,
@@ -98,6 +118,10 @@ impl NodePair<'_> {
     fn ids(&self) -> [Identity; 2] {
         [self.old.node, self.new.node].map(Identity::of)
     }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 /// A key that is equal for a definition and for every node that only refers to it.
@@ -119,16 +143,22 @@ impl Identity {
 /// Compares two root schemas, and can then be reused to compare their definitions.
 #[derive(Default)]
 pub(crate) struct Walk<'a> {
+    /// The proofs follow the API server, and don't hold for protobuf messages, whose absent fields have zero values.
+    seeks_proofs: bool,
     visits: HashMap<[Identity; 2], usize>,
     waiting: VecDeque<NodePair<'a>>,
     changes: Vec<Change>,
 }
 
 impl<'a> Walk<'a> {
+    pub fn with_proofs() -> Self {
+        Self { seeks_proofs: true, ..Self::default() }
+    }
+
     /// Walks breadth first, so that a node with many paths is reported at the shortest ones.
     pub fn run(&mut self, old: View<'a>, new: View<'a>) -> Vec<Change> {
         let (place, (hops, ancestors, changes)) = (new.node.place.clone(), Default::default());
-        self.waiting.push_back(NodePair { old, new, hops, ancestors, place, was_required: false, changes });
+        self.waiting.push_back(NodePair { old, new, hops, ancestors, place, was_required: false, shape: 0, changes });
         while let Some(mut pair) = self.waiting.pop_front() {
             self.value(&mut pair);
             self.changes.append(&mut pair.changes);
@@ -147,9 +177,13 @@ impl<'a> Walk<'a> {
         let Some(became_free_form) = became_free_form else { return };
         keywords::compare(pair);
         rules::compare(pair);
+        combinators::compare(pair);
         compare_defaults(pair, became_free_form);
         if !is_envelope {
             compare_flags(pair, became_free_form);
+        }
+        if self.seeks_proofs {
+            evidence::weigh(pair);
         }
         let visits = if pair.old.is_declared && pair.new.is_declared {
             *self.visits.entry(pair.ids()).and_modify(|visits| *visits += 1).or_insert(1)
@@ -165,27 +199,30 @@ impl<'a> Walk<'a> {
     fn parts(&mut self, pair: &mut NodePair<'a>, became_free_form: bool) {
         let (old, new) = (pair.old.node, pair.new.node);
         let (was_required, is_required) = (pair.old.required(), pair.new.required());
+        let fields = hash(Vec::from_iter(old.properties.keys()));
         let mut names: BTreeSet<_> = is_required.clone();
         if !became_free_form {
             names.extend(old.properties().chain(new.properties()).map(|(name, _)| name).chain(was_required.clone()));
             if old.items.or(new.items).is_some() {
-                self.waiting.push_back(pair.below(Hop::Items));
+                self.waiting.push_back(pair.below(Hop::Items, pair.shape));
             }
             if old.values().or(new.values()).is_some() {
-                self.member(pair, Hop::Values, [false; 2]);
+                let values = pair.below(Hop::Values, pair.shape);
+                self.member(pair, values, [false; 2]);
             }
         }
         for name in names {
             let is_always_there = pair.hops.is_empty() && new.is_resource && ENVELOPE.contains(&name);
             let required = [&was_required, &is_required].map(|names| names.contains(name) && !is_always_there);
             if !(became_free_form && required[0]) {
-                self.member(pair, Hop::Field(name.to_owned()), required);
+                let field = pair.below(Hop::Field(name.to_owned()), fields);
+                self.member(pair, field, required);
             }
         }
     }
 
-    fn member(&mut self, parent: &mut NodePair<'a>, hop: Hop, [was_required, is_required]: [bool; 2]) {
-        let mut pair = NodePair { was_required, ..parent.below(hop) };
+    fn member(&mut self, parent: &mut NodePair<'a>, pair: NodePair<'a>, [was_required, is_required]: [bool; 2]) {
+        let mut pair = NodePair { was_required, ..pair };
         let (was_declared, is_declared) = (pair.old.is_declared, pair.new.is_declared);
         // A key that one side does not declare may still have a schema there through `additionalProperties`.
         let (old_values, new_values) = (parent.old.child(&Hop::Values), parent.new.child(&Hop::Values));
@@ -200,7 +237,9 @@ impl<'a> Walk<'a> {
             let has_default = pair.new.is_always_defaulted();
             let class = if has_default { Class::RequiredAddedWithDefault } else { Class::RequiredAdded };
             let text = if is_kept { "the field is now required" } else { "the field is new, and required" };
-            pair.report(class, text).values(false, true);
+            let is_provable = self.seeks_proofs && is_kept && !has_default;
+            let proof = is_provable.then(|| evidence::why_present(parent, pair.hops.last())).flatten();
+            pair.report(class, text).values(false, true).proof = proof;
         } else if was_required && !is_required && is_kept {
             pair.report(Class::RequiredRemoved, "the field is now optional").values(true, false);
         }
@@ -233,8 +272,10 @@ fn added(parent: &mut NodePair<'_>, pair: &mut NodePair<'_>, is_newly_required: 
     }
     // The new default counts towards `maxProperties`, which leaves room for one property fewer.
     let room = parent.new.layers().filter_map(|node| sizes(node, Measure::Properties)[1]).min();
-    let is_reported = parent.changes.iter().any(|change| change.class == Class::BoundTightened);
-    if let Some(room) = room.filter(|room| has_default && !is_reported && *room < parent.new.node.properties.len()) {
+    let Some(room) = room.filter(|room| has_default && *room < parent.new.node.properties.len()) else { return };
+    if let Some(reported) = parent.changes.iter_mut().find(|change| change.class == Class::BoundTightened) {
+        reported.proof = None;
+    } else {
         let text = format!("the default of a new field now counts against `maxProperties` of {room}");
         let limit = serde_json::json!({"maxProperties": room});
         parent.report(Class::BoundTightened, text).values(limit.clone(), limit);

@@ -1,22 +1,19 @@
 //! Loads the schemas on each side of a comparison.
 
-mod git;
 mod moved;
-mod revision;
-mod tree;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use keelgen_emit::{Config, Crate};
+use keelgen_model::files::{Revision, Tree};
 use keelgen_model::paths::{LOCK_FILE, is_generated_copy};
 use keelgen_model::proto::{self, Protos};
 use keelgen_model::{Api, Cache, Found, Loader, SchemaArgument, Sharing};
+use keelgen_sources::{Pin, Pins};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, has_extension};
 
-use self::revision::Revision;
-use self::tree::Tree;
 use crate::{Request, Sides};
 
 /// The schemas of one side.
@@ -27,6 +24,8 @@ pub(crate) struct Side {
     pub is_project: bool,
     /// Whether any schemas were passed directly. Only those use the rules files from the command line.
     pub has_loose_schemas: bool,
+    /// The name, the folder and the recorded revision of each `[[source]]`.
+    pub pins: Vec<(String, PathBuf, Pin)>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -69,7 +68,7 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
     let (store, reuse) = (Sharing::Store(&cache), Sharing::Reuse(&cache));
     let (new, old) = match &request.sides {
         Sides::Two(old, new) => {
-            let [(old_tree, old_path), (new_tree, new_path)] = [parse(old)?, parse(new)?];
+            let [(old_tree, old_path), (new_tree, new_path)] = [Tree::parse(old)?, Tree::parse(new)?];
             // A revision without a path uses the other side's path.
             let shared = old_path.clone().or(new_path.clone()).unwrap_or(request.config.clone());
             let read = |tree: &Tree, path: Option<PathBuf>, sharing| {
@@ -108,6 +107,12 @@ pub(crate) fn load(request: &Request) -> Result<[Side; 2], Vec<Diagnostic>> {
     }
 }
 
+/// Loads the project on the disk, in which sources that have not been fetched yet count as empty.
+pub(crate) fn load_project(request: &Request, sharing: Sharing<'_>) -> Result<Side, Vec<Diagnostic>> {
+    let reader = Reader { allows_empty: true, ..Reader::new(&Tree::Disk, request, sharing, true) };
+    reader.paths(std::slice::from_ref(&request.config), Vec::new())
+}
+
 /// Loads the base revision's schemas at `paths`, plus those that have been moved to `paths` since then.
 fn load_base<'a>(
     base: &Tree,
@@ -136,26 +141,6 @@ fn load_base<'a>(
     if moved.is_empty() { Ok(old) } else { reader().paths(&paths, moved) }
 }
 
-/// `PATH`, `REV:PATH` or `REV`, where a path may be `GROUP/VERSION/KIND=FILE`.
-fn parse(argument: &Path) -> Result<(Tree, Option<PathBuf>), Diagnostic> {
-    let is_on_disk = Tree::Disk.has(&SchemaArgument::parse(argument).path)?;
-    let Some(text) = argument.to_str().filter(|_| !is_on_disk) else { return Ok((Tree::Disk, Some(argument.into()))) };
-    let Some((name, path)) = text.split_once(':') else {
-        let neither = |error: Diagnostic| {
-            let message = format!("can't read {text}: there is no such file, folder or git revision");
-            error.help.into_iter().fold(Diagnostic::error(message), Diagnostic::help)
-        };
-        return Ok((Tree::Git(Revision::named(text).map_err(neither)?), None));
-    };
-    let revision = Revision::named(name)?;
-    // As in git, the path is relative to the repository root unless it starts with `./` or `../`. If it does not exist
-    // there, it is relative to the working directory.
-    let from_root = revision.seen_from_here(Path::new(if path.is_empty() { "." } else { path }));
-    let tree = Tree::Git(revision);
-    let is_from_root = !(path.starts_with("./") || path.starts_with("../")) && tree.has(&from_root)?;
-    Ok((tree, Some(if is_from_root { from_root } else { path.into() })))
-}
-
 /// Returns `path` if it is a TOML file, and otherwise the keelgen.toml inside it.
 fn config_file(path: &Path) -> PathBuf {
     if has_extension(path, &["toml"]) { path.to_owned() } else { path.join(Config::FILE_NAME) }
@@ -174,13 +159,17 @@ struct Reader<'a> {
     sharing: Sharing<'a>,
     /// Whether a missing path is treated as empty instead of as an error.
     allows_missing: bool,
+    /// Whether a folder may have no schema.
+    allows_empty: bool,
     side: Side,
     errors: Vec<Diagnostic>,
 }
 
 impl<'a> Reader<'a> {
     fn new(tree: &'a Tree, request: &'a Request, sharing: Sharing<'a>, allows_missing: bool) -> Self {
-        Self { tree, request, sharing, allows_missing, side: Side::default(), errors: Vec::new() }
+        // In the base revision, a folder may not have had schemas yet, and a moved folder may include other files.
+        let allows_empty = allows_missing && matches!(tree, Tree::Git(_));
+        Self { tree, request, sharing, allows_missing, allows_empty, side: Side::default(), errors: Vec::new() }
     }
 
     /// Loads the schemas at `paths`, plus the `moved` files, which this revision has at other paths.
@@ -189,12 +178,7 @@ impl<'a> Reader<'a> {
         loose.schemas = moved;
         for path in paths {
             match self.refuse_untracked(path).and_then(|()| self.config(path)) {
-                Ok(Some(config)) => {
-                    self.side.is_project = true;
-                    for config in config.crates {
-                        self.unit(config, true);
-                    }
-                }
+                Ok(Some(config)) => self.project(config),
                 Ok(None) => loose.schemas.push(path.clone()),
                 Err(error) => self.errors.push(error),
             }
@@ -206,6 +190,30 @@ impl<'a> Reader<'a> {
         }
         let errors: Vec<_> = self.errors.into_iter().map(|error| self.tree.qualify(error)).collect();
         if errors.is_empty() { Ok(self.side) } else { Err(errors) }
+    }
+
+    fn project(&mut self, config: Config) {
+        self.side.is_project = true;
+        let lock = self.tree.find(&config.resolve(Pins::FILE_NAME.as_ref()));
+        let mut pins = match lock.and_then(|lock| lock.as_ref().map(Pins::parse).transpose()) {
+            Ok(pins) => pins.unwrap_or_default(),
+            Err(error) => return self.errors.push(error),
+        };
+        // The schemas of a source are compared even if no crate is generated from them.
+        let mut unused = Crate::default();
+        for source in &config.sources {
+            let folder = config.resolve(&source.into);
+            if !config.crates.iter().any(|it| it.reads(&folder)) && self.tree.has(&folder).unwrap_or(true) {
+                unused.schemas.push(folder.clone());
+            }
+            self.side.pins.extend(pins.take(source.name()).map(|pin| (source.name().to_owned(), folder, pin)));
+        }
+        for config in config.crates {
+            self.unit(config, true);
+        }
+        if !unused.schemas.is_empty() {
+            self.unit(unused, false);
+        }
     }
 
     fn why_untracked(&self, path: &Path) -> Result<Option<&'static str>, Diagnostic> {
@@ -314,9 +322,8 @@ impl<'a> Reader<'a> {
         }
         let found = loader.files(&documents, argument.binding.as_ref());
         let (is_found, is_broken) = (found == Found::Schemas || !protos.is_empty(), found == Found::Errors);
-        // In the base revision, a folder may not have had schemas yet, and a moved folder may include other files.
         let is_folder_or_gone = files.first() != Some(path) || !path.exists();
-        let may_be_empty = self.allows_missing && matches!(self.tree, Tree::Git(_)) && is_folder_or_gone;
+        let may_be_empty = self.allows_empty && is_folder_or_gone;
         if !(is_found || is_broken || may_be_empty) {
             return Err(Diagnostic::error(format!("{} holds no CRD, JSON Schema or .proto file", path.display())));
         }

@@ -4,13 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use keelgen_emit::Config;
+use keelgen_model::files::{Gone, Tree};
 use keelgen_model::paths::real;
 use keelgen_model::{Api, proto};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, has_extension};
 
 use super::Side;
-use super::revision::Gone;
-use super::tree::Tree;
 use crate::schema::crd::name_of;
 use crate::schema::pairing::file_of;
 

@@ -6,7 +6,7 @@ use keelgen_model::Rule;
 use serde_json::Value;
 
 use crate::schema::canonical::tokens;
-use crate::schema::rules::combinator_constraints;
+use crate::schema::combinators;
 use crate::schema::view::View;
 
 #[derive(Clone, Default)]
@@ -21,7 +21,7 @@ impl Hints {
     pub fn of(view: &View<'_>) -> Self {
         let mut hints = Self::default();
         hints.add_rules(view.rules());
-        hints.add_schemas(&combinator_constraints(view).into());
+        hints.add_schemas(&combinators::schemas(view).into());
         hints
     }
 

@@ -10,16 +10,19 @@ mod sample;
 mod text;
 mod values;
 
-use keelgen_model::{Api, Rule};
+use keelgen_model::{Api, Keyword, Rule};
 use keelgen_support::structure::JsonType;
 use keelgen_support::{Cause, Path, Reason, Step};
 use serde_json::{Value, json};
 
 use self::hints::Hints;
-use self::sample::{Both, KEY, Sampler, with};
+use self::sample::{KEY, Sampler, with};
 use self::values::scalars;
 use crate::effect::{Effect, EffectKind, Submission, Trial};
-use crate::schema::rules::only_in;
+use crate::proof::language::{Inclusion, includes, regex_of};
+use crate::schema::both::Both;
+use crate::schema::combinators;
+use crate::schema::rules::{kept, only_in};
 use crate::schema::view::Hop;
 use crate::schema::walk::Change;
 use crate::{Class, Witness};
@@ -81,7 +84,10 @@ impl<'a> Search<'a> {
             Some((Hop::Field(name), parent)) if is_about_absence && !(change.old.is_null() && change.new.is_null()) => {
                 (parent, self.without(&self.descend(parent), name).into_iter().map(|value| (value, None)).collect())
             }
-            _ => (&change.hops, self.candidates(&self.descend(&change.hops), change.class)),
+            _ => {
+                let searched = self.candidates(&self.descend(&change.hops), change.class);
+                (&change.hops, self.around_causes(change).into_iter().chain(searched).collect())
+            }
         };
         let through_status = change.hops.first() == Some(&Hop::Field("status".to_owned()))
             && [self.trial.old, self.trial.new]
@@ -89,7 +95,7 @@ impl<'a> Search<'a> {
                 .any(|api| api.kind.as_ref().is_some_and(|it| it.info().has_status));
 
         let (at, path) = (self.descend(&change.hops), concrete(&change.hops));
-        let new_rules = only_in(&at.new, &at.old);
+        let new_rules = suspected_rules(&at, change.class);
         // If one value can't be embedded in a document, the others can't either.
         let embedded = candidates.into_iter().map_while(|(value, stored)| Some((self.embed(hops, value)?, stored)));
         let mut found = embedded.take(MAX_DOCUMENTS).filter_map(|(document, stored)| {
@@ -115,9 +121,31 @@ impl<'a> Search<'a> {
         hops.iter().fold(self.root.clone(), |at, hop| at.child(hop))
     }
 
+    /// Candidates that have the values below whose changes cause this one: a list in two orders, or an object that gets
+    /// a default.
+    fn around_causes(&self, change: &Change) -> Vec<Candidate> {
+        let embed = |hops: &[Hop], value| self.embed_below(change.hops.len(), hops, value);
+        let candidate = |cause: &Vec<Hop>| {
+            if change.class == Class::NewDefaultRefused {
+                let (_, parent) = cause.split_last()?;
+                return Some((embed(parent, self.sampler.smallest(&self.descend(parent))?)?, None));
+            }
+            let at = Some(self.descend(cause)).filter(|at| at.json_type() == JsonType::Array)?;
+            let list = self.sampler.list(&at, 2, None)?;
+            let reversed = list.as_array()?.iter().rev().cloned().collect();
+            Some((embed(cause, reversed)?, Some(embed(cause, list)?)))
+        };
+        change.causes.iter().filter_map(candidate).collect()
+    }
+
     /// The smallest document that has `value` at `hops`.
-    fn embed(&self, hops: &[Hop], mut value: Value) -> Option<Value> {
-        for (index, hop) in hops.iter().enumerate().rev() {
+    fn embed(&self, hops: &[Hop], value: Value) -> Option<Value> {
+        self.embed_below(0, hops, value)
+    }
+
+    /// The same for the value at the first `depth` of the hops.
+    fn embed_below(&self, depth: usize, hops: &[Hop], mut value: Value) -> Option<Value> {
+        for (index, hop) in hops.iter().enumerate().skip(depth).rev() {
             let (at, kept) = (self.descend(&hops[..index]), value.clone());
             let rest = concrete(&hops[index..]);
             let mut parent = self.sampler.skeleton(&at, Some((hop, value)))?;
@@ -144,14 +172,14 @@ impl<'a> Search<'a> {
     }
 
     fn candidates(&self, at: &Both<'a>, class: Class) -> Vec<Candidate> {
-        let (sampler, new_rules) = (&self.sampler, only_in(&at.new, &at.old));
+        let (sampler, new_rules) = (&self.sampler, suspected_rules(at, class));
         let mut hints = Hints::of(&at.old);
         hints.add_rules(new_rules.iter().copied());
-        hints.add_schemas(&crate::schema::rules::combinator_constraints(&at.new).into());
+        hints.add_schemas(&combinators::schemas(&at.new).into());
         let smallest = sampler.smallest(at);
         let start = smallest.clone().unwrap_or_default();
         let is_scalar = !matches!(at.json_type(), JsonType::Object | JsonType::Array);
-        let is_searched = matches!(class, Class::CelRuleAdded | Class::CelRuleChanged | Class::CombinatorChanged);
+        let is_searched = is_about_rules(class) || class == Class::CombinatorChanged;
 
         let values: Box<dyn Iterator<Item = Value>> = match class {
             Class::NullableRemoved => return vec![(Value::Null, None)],
@@ -177,7 +205,10 @@ impl<'a> Search<'a> {
                 values.sort_by_key(|value| value.as_str().map(str::len));
                 Box::new(values.into_iter())
             }
-            _ if is_scalar => Box::new(smallest.into_iter().chain(scalars(at.json_type(), &at.nodes(), &hints))),
+            _ if is_scalar => {
+                let usual = smallest.into_iter().chain(scalars(at.json_type(), &at.nodes(), &hints));
+                Box::new(usual.chain(refused_texts(at, class)))
+            }
             Class::BoundTightened => Box::new(sampler.resized(at, &Hints::default()).into_iter()),
             _ => Box::new(smallest.into_iter().chain(sampler.within_two_steps(at, &start, &hints))),
         };
@@ -213,6 +244,27 @@ impl<'a> Search<'a> {
     }
 }
 
+fn is_about_rules(class: Class) -> bool {
+    matches!(class, Class::CelRuleAdded | Class::CelRuleChanged | Class::CelRuleMeaningChanged)
+}
+
+/// The rules of which one must refuse the witness of a change of this class.
+fn suspected_rules<'a>(at: &Both<'a>, class: Class) -> Vec<&'a Rule> {
+    if class == Class::CelRuleMeaningChanged { kept(&at.old, &at.new) } else { only_in(&at.new, &at.old) }
+}
+
+/// For each new pattern, a shortest string that only the old schema accepts.
+fn refused_texts(at: &Both<'_>, class: Class) -> Vec<Value> {
+    let is_wanted = matches!(class, Class::PatternAdded | Class::PatternChanged);
+    let keywords = at.new.layers().filter(|_| is_wanted).flat_map(|node| node.node().keywords.iter());
+    let patterns = keywords.filter(|keyword| matches!(keyword, Keyword::Pattern(_))).filter_map(regex_of);
+    let example = |regex: String| match includes(&regex, at.old.layers(), &[]) {
+        Inclusion::Fails(text) => Some(text.into()),
+        Inclusion::Holds | Inclusion::Unknown => None,
+    };
+    patterns.filter_map(example).collect()
+}
+
 /// The path of the value at `hops` in a document that `embed` built.
 fn concrete(hops: &[Hop]) -> Path {
     let step = |hop: &Hop| match hop {
@@ -231,7 +283,8 @@ fn shows(effect: &Effect, class: Class, path: &Path, new_rules: &[&Rule]) -> boo
     };
     path.0.iter().zip(&effect.path.0).all(|(one, other)| one.name() == other.name())
         && match class {
-            Class::CelRuleAdded | Class::CelRuleChanged => new_rules.iter().any(is_from),
+            _ if is_about_rules(class) => new_rules.iter().any(is_from),
+            Class::NewDefaultRefused => effect.kind == EffectKind::Rejected,
             Class::EnumAdded | Class::EnumValueRemoved => below == 0 && effect.reason == Some(Reason::NotSupported),
             Class::ListTypeTightened => below <= 1 && effect.reason == Some(Reason::Duplicate),
             Class::RequiredAdded => below == 0 && effect.reason == Some(Reason::Required),

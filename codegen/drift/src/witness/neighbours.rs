@@ -4,8 +4,9 @@ use keelgen_support::structure::{JsonType, Structure};
 use serde_json::{Value, json};
 
 use super::hints::Hints;
-use super::sample::{Both, KEY, Sampler, with};
+use super::sample::{KEY, Sampler, with};
 use super::values::scalars;
+use crate::schema::both::Both;
 use crate::schema::view::Hop;
 
 /// The maximum depth of an edit within a value.
@@ -54,7 +55,9 @@ impl<'a> Sampler<'a> {
         }
         let edits_of = |name: &str| {
             let removal = object.get(name).map(|_| None);
-            let edits = self.edits(&at.field(name), object.get(name), hints, reach).into_iter().map(Some);
+            let field = at.field(name);
+            let edits = self.edits(&field, object.get(name), hints, reach).into_iter();
+            let edits = edits.chain(field.old.node.nullable.then_some(Value::Null)).map(Some);
             removal.into_iter().chain(edits).map(|value| with(object, name, value)).collect()
         };
         let mut near = interleaved(

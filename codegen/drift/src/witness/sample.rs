@@ -4,13 +4,14 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 
 use keelgen_admit::admit;
-use keelgen_model::{Api, NodeId, NodeRef};
+use keelgen_model::{Api, NodeId};
 use keelgen_support::Options;
 use keelgen_support::structure::{JsonType, ListType, Structure};
 use serde_json::{Map, Value, json};
 
 use super::hints::Hints;
 use super::values::{self, edges, scalars};
+use crate::schema::both::Both;
 use crate::schema::limits::{Measure, sizes};
 use crate::schema::view::{ENVELOPE, Hop, Unknown, View};
 
@@ -25,46 +26,6 @@ const MAX_DEPTH: usize = 40;
 const FUEL: usize = 20_000;
 /// How many neighbouring values are tried when repairing a value that a rule rejects.
 const MAX_REPAIRS: usize = 400;
-
-/// The old and new schemas of one value.
-#[derive(Clone)]
-pub(super) struct Both<'a> {
-    pub old: View<'a>,
-    pub new: View<'a>,
-    depth: usize,
-}
-
-impl<'a> Both<'a> {
-    pub fn root(old: &'a Api, new: &'a Api) -> Self {
-        Self { old: View::root(old), new: View::root(new), depth: 0 }
-    }
-
-    pub fn child(&self, hop: &Hop) -> Self {
-        let of = |view: &View<'a>| match view.child(hop) {
-            child if !child.is_declared && view.node.values().is_some() => view.child(&Hop::Values),
-            child => child,
-        };
-        Self { old: of(&self.old), new: of(&self.new), depth: self.depth + 1 }
-    }
-
-    pub fn field(&self, name: &str) -> Self {
-        self.child(&Hop::Field(name.to_owned()))
-    }
-
-    pub fn nodes(&self) -> Vec<NodeRef<'a>> {
-        self.old.layers().chain(self.new.layers()).collect()
-    }
-
-    /// The type of the old side's values.
-    pub fn json_type(&self) -> JsonType {
-        match self.old.node.json_type {
-            JsonType::Any if self.old.node.items.is_some() => JsonType::Array,
-            JsonType::Any if self.old.node.children().next().is_some() => JsonType::Object,
-            JsonType::Any if self.old.is_envelope => self.new.node.json_type,
-            given => given,
-        }
-    }
-}
 
 /// Validates values against single schema nodes. This only guides the search: the final check uses a whole document.
 struct Probe<'a> {
@@ -139,7 +100,7 @@ impl<'a> Sampler<'a> {
     }
 
     fn find_smallest(&self, at: &Both<'a>) -> Option<Value> {
-        if at.depth > MAX_DEPTH || !self.spend() {
+        if at.hops.len() > MAX_DEPTH || !self.spend() {
             return None;
         }
         match at.json_type() {
@@ -168,8 +129,23 @@ impl<'a> Sampler<'a> {
             return Some(value);
         }
         let hints = Hints::of(&at.old);
-        let near = self.within_two_steps(at, &value, &hints).filter(|it| keeps(it));
-        near.take(MAX_REPAIRS).find(|it| self.old_accepts(at, it, None))
+        let near = |start: &Value| {
+            let near = self.within_two_steps(at, start, &hints).filter(|it| keeps(it));
+            near.take(MAX_REPAIRS).find(|it| self.old_accepts(at, it, None))
+        };
+        // The rules may need more fields than two edits can add, so also start from all that they mention.
+        let filled = || {
+            let mut members = value.as_object()?.clone();
+            for name in at.old.node.properties.keys().filter(|it| hints.names.contains(*it) && value.get(it).is_none())
+            {
+                members.extend(self.smallest(&at.field(name)).map(|member| (name.clone(), member)));
+            }
+            Some(Value::from(members)).filter(|filled| *filled != value)
+        };
+        near(&value).or_else(|| {
+            let filled = filled()?;
+            if keeps(&filled) && self.old_accepts(at, &filled, None) { Some(filled) } else { near(&filled) }
+        })
     }
 
     /// Builds an object or list with only its required content, plus `part` if given.
@@ -207,7 +183,7 @@ impl<'a> Sampler<'a> {
         let plain =
             Some(json!("example")).filter(|it| self.old_accepts(&name, it, None) && self.new_accepts(&name, it, None));
         let metadata = json!({"name": plain.or_else(|| self.smallest(&name))});
-        match self.old.api.kind.as_ref().filter(|_| at.depth == 0) {
+        match self.old.api.kind.as_ref().filter(|_| at.hops.is_empty()) {
             Some(kind) => [json!(kind.api_version), json!(kind.name), metadata],
             None => [json!("v1"), json!("Example"), metadata],
         }

@@ -117,5 +117,6 @@ fn numbers(nodes: &[NodeRef<'_>], hints: &Hints) -> Vec<Value> {
     }
     numbers.extend([0.5, f64::from(i32::MAX) + 1.0]);
     let hinted = hints.numbers.iter().copied().map(Value::from);
-    numbers.into_iter().filter(|number| number.is_finite()).map(Value::from).chain(hinted).collect()
+    let halves = hints.numbers.iter().map(|number| Value::from(*number as f64 + 0.5));
+    numbers.into_iter().filter(|number| number.is_finite()).map(Value::from).chain(hinted).chain(halves).collect()
 }

@@ -1,10 +1,12 @@
 //! Tests of comparisons through the library. Tests that need git or the CLI are in tests/tests/diff.rs.
 
 mod limits;
+mod proofs;
 mod property;
 mod protobuf;
 mod schemas;
 mod sharing;
+mod versions;
 
 use keelgen_drift::{Finding, Request, Sides};
 use serde_json::{Value, json};
@@ -31,6 +33,7 @@ fn crd(spec: &Value) -> Value {
         "metadata": {"name": "widgets.example.com"},
         "spec": {
             "group": "example.com",
+            "scope": "Namespaced",
             "names": {"kind": "Widget", "plural": "widgets"},
             "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}}],
         },

@@ -130,12 +130,12 @@ fn a_transition_rule_is_shown_by_an_update() {
 }
 
 #[test]
-fn a_rule_that_no_valid_value_violates_has_no_witness() {
+fn a_rule_that_no_valid_value_violates_is_harmless() {
     let findings = specs(
         "{type: integer, minimum: 5}",
         "{type: integer, minimum: 5, x-kubernetes-validations: [{rule: self > 0}]}",
     );
-    assert!(findings[0].breaking && findings[0].witness.is_none());
+    assert!(!findings[0].breaking && findings[0].proof.is_some());
 }
 
 #[test]

@@ -60,7 +60,7 @@ pub(super) fn field_names<'a>(schema: NodeRef<'a>, object: &Type) -> Vec<&'a str
 
 /// The API server uses a resource's own `metadata` schema only if the resource declares `apiVersion`, `kind`,
 /// `metadata.name` and `metadata.generateName` as strings.
-fn declares_its_identity(resource: NodeRef<'_>) -> bool {
+pub fn declares_its_identity(resource: NodeRef<'_>) -> bool {
     let has_strings = |node: NodeRef<'_>, names: [&str; 2]| {
         names.iter().all(|name| node.property(name).is_some_and(|field| field.json_type == JsonType::String))
     };

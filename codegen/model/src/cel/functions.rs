@@ -190,6 +190,7 @@ static COLLECTIONS: &[Function] = functions! {
     "list<duration>.sum() -> duration" => lists::sum_durations(budget, a) -> Value;
     "list<T>.indexOf(T) -> int" | "string.indexOf(string) -> int" => lists::index_of(budget, a, b) -> Int;
     "list<T>.lastIndexOf(T) -> int" | "string.lastIndexOf(string) -> int" => lists::last_index_of(budget, a, b) -> Int;
+    "dyn.includes(dyn) -> bool" => lists::includes(budget, a, b) -> Bool;
     "sets.contains(list<T>, list<T>) -> bool" => lists::contains_all(budget, a, b) -> Bool;
     "sets.equivalent(list<T>, list<T>) -> bool" => lists::equivalent(budget, a, b) -> Bool;
     "sets.intersects(list<T>, list<T>) -> bool" => lists::intersects(budget, a, b) -> Bool;

@@ -19,6 +19,7 @@ use std::sync::Arc;
 
 use keelgen_support::cel::{Value, time};
 
+pub use fields::declares_its_identity;
 pub use functions::{Argument, Function, Returns};
 pub use tree::{Element, Entry, Expr, Field, Kind, Loop, Macro};
 pub use types::Type;

@@ -61,6 +61,7 @@ impl Binding {
             crd,
             entry: json!({"name": version, "served": true, "storage": true}),
             outline: Default::default(),
+            patched_strategy: None,
         }
     }
 }

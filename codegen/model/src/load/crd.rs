@@ -71,6 +71,7 @@ pub(super) fn load(document: Document, read: &ReadFile<'_>, diagnostics: &mut Ve
             crd: crd.clone(),
             entry: entry.into(),
             outline: outline.clone(),
+            patched_strategy: None,
         };
         let dialect = if prunes { Dialect::Crd } else { Dialect::Unpruned };
         apis.push(

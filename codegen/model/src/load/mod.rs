@@ -18,12 +18,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use argument::{Binding, SchemaArgument};
-use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, find_files, has_extension};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, has_extension};
 use keelgen_support::parallel;
 use patch::Patch;
 use serde_json::Value;
 pub use sharing::{Cache, Sharing};
 
+use crate::files::Tree;
 use crate::paths::is_generated_copy;
 use crate::proto::{self, Protos};
 use crate::schema::TYPE_NAMES;
@@ -108,11 +109,17 @@ impl<'a> Loader<'a> {
 
     /// Loads a file, or every schema in a folder. It is an error if there is none.
     pub fn schemas(&mut self, argument: &SchemaArgument) {
-        let files = match find_files(&argument.path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat()) {
+        self.schemas_in(&Tree::Disk, argument);
+    }
+
+    /// The same for a folder of `tree`, from which the loader must also read.
+    pub fn schemas_in(&mut self, tree: &Tree, argument: &SchemaArgument) {
+        let files = match tree.files(&argument.path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat()) {
             Ok(files) => files,
             Err(error) => return self.diagnostics.push(error),
         };
-        let files = files.into_iter().filter(|file| !is_generated_copy(file, &argument.path, Path::exists));
+        let exists = |path: &Path| tree.has(path).unwrap_or_default();
+        let files = files.into_iter().filter(|file| !is_generated_copy(file, &argument.path, exists));
         let (protos, files): (Vec<_>, _) = files.partition(|it| has_extension(it, &[proto::EXTENSION]));
         let has_protos = !protos.is_empty();
         self.protos.extend(protos);
@@ -187,7 +194,10 @@ impl<'a> Loader<'a> {
     /// Returns the model, or all the diagnostics if any of them is an error.
     pub fn finish(mut self) -> Result<Model, Vec<Diagnostic>> {
         let mut apis: Vec<_> = self.kinds.into_values().chain(self.bare).collect();
-        self.diagnostics.extend(self.patches.iter().map(|patch| patch.diagnose(&apis)));
+        for patch in &self.patches {
+            self.diagnostics.push(patch.diagnose(&apis));
+            patch.record_strategy(&mut apis);
+        }
         let mut protos = if self.protos.is_empty() {
             None
         } else {

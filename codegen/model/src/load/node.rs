@@ -152,6 +152,12 @@ impl<'d> Reader<'d> {
                     self.diagnostics.push(place.field(key).diagnostic(severity, format!("`{key}` {why}")));
                 }
                 set_bounds(&mut node, written);
+                // These depend on which keys the patterns match, so they are not enforced either.
+                for key in ["additionalProperties", "unevaluatedProperties"] {
+                    let value =
+                        keywords.get(key).filter(|it| **it != true && node.ignored.contains_key("patternProperties"));
+                    node.ignored.extend(value.map(|value| (key.to_owned(), value.clone())));
+                }
                 if written["x-kubernetes-int-or-string"] == true {
                     node.json_type = JsonType::IntOrString;
                 }

@@ -13,6 +13,7 @@ pub(super) struct Patch {
     place: Place,
     /// A key of `spec` that affects which objects are valid, if the patch sets one.
     decisive_key: Option<String>,
+    strategy: Option<String>,
 }
 
 impl Patch {
@@ -30,12 +31,22 @@ impl Patch {
         };
         let mut keys = spec.as_object().into_iter().flatten();
         let decisive_key = keys.find(|(key, value)| !is_harmless(key, value)).map(|(key, _)| key.clone());
-        Some(Self { name: document.name().to_owned(), place: Place::of(&document.origin), decisive_key })
+        let strategy = spec["conversion"]["strategy"].as_str().map(str::to_owned);
+        Some(Self { name: document.name().to_owned(), place: Place::of(&document.origin), decisive_key, strategy })
+    }
+
+    /// Records the patch's conversion strategy, if it sets one, in the versions of its CRD.
+    pub fn record_strategy(&self, apis: &mut [Api]) {
+        for kind in apis.iter_mut().filter_map(|api| api.kind.as_mut()) {
+            if self.strategy.is_some() && kind.crd["metadata"]["name"] == self.name {
+                kind.patched_strategy.clone_from(&self.strategy);
+            }
+        }
     }
 
     /// Returns a note that the patch is ignored, or an error if its CRD is missing or the patch affects validation.
     pub fn diagnose(&self, apis: &[Api]) -> Diagnostic {
-        let Self { name, place, decisive_key } = self;
+        let Self { name, place, decisive_key, .. } = self;
         if !apis.iter().filter_map(|api| api.kind.as_ref()).any(|kind| kind.crd["metadata"]["name"] == *name) {
             let error =
                 place.field("spec").error("a CustomResourceDefinition needs `group`, `names.kind` and `versions`");

@@ -3,16 +3,18 @@
 pub mod pairs;
 mod protobuf;
 mod shuffle;
+mod soundness;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use keelgen_drift::Finding;
-use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, Source, find_files};
 use keelgen_support::parallel;
+use serde_json::{Value, json};
 
 use self::pairs::{Pair, compare};
 
@@ -22,11 +24,15 @@ const WITNESSED_PERCENT: usize = 90;
 /// Without `--full`, only one in this many third-party CRDs is shuffled.
 const SAMPLE_STEP: usize = 5;
 
+/// How the manual refers to the action.
+const ACTION: &str = "OWNER/keelgen@REF";
+
 pub fn run(corpus: &Path, is_full: bool) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let checks: [(&str, &dyn Fn() -> Result<String>); 5] = [
+    let checks: [(&str, &dyn Fn() -> Result<String>); 6] = [
         ("expected findings", &|| expected_findings(corpus, scratch.path())),
         ("shuffled CRDs", &|| shuffled_crds(corpus, scratch.path(), if is_full { 1 } else { SAMPLE_STEP })),
+        ("random changes", &|| soundness::check(corpus, scratch.path(), if is_full { 10_000 } else { 1_000 })),
         ("protobuf pairs", &|| protobuf::pairs(scratch.path())),
         ("protobuf eras", &|| protobuf::eras(&corpus.join("../spec/apis"), scratch.path())),
         ("workflows", &|| workflows(scratch.path())),
@@ -93,16 +99,35 @@ fn shuffled_crds(corpus: &Path, scratch: &Path, step: usize) -> Result<String> {
     Ok(format!("{} CRDs give no finding against themselves shuffled, as YAML and as JSON", files.len()))
 }
 
-/// Runs actionlint on the workflows in docs/drift.md.
+/// Runs actionlint on the repository's workflows, and on those in docs/drift.md with the action that they use.
 fn workflows(scratch: &Path) -> Result<String> {
-    let manual = crate::read("docs/drift.md")?;
-    let blocks = manual.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next());
-    let workflows: Vec<_> = blocks.filter(|block| block.contains("\njobs:")).collect();
-    ensure!(!workflows.is_empty(), "docs/drift.md has no workflow");
-    for workflow in &workflows {
-        let file = scratch.join("workflow.yml");
-        fs::write(&file, workflow)?;
-        crate::succeed(tool("actionlint")?.arg(&file).current_dir(scratch))?;
+    let (project, manual) = (scratch.join("project"), crate::read("docs/drift.md")?);
+    let folder = project.join(".github/workflows");
+    fs::create_dir_all(&folder)?;
+    fs::create_dir(project.join(".git"))?;
+    fs::copy(crate::root().join("action.yml"), project.join("action.yml"))?;
+    let mut count = 0;
+    for file in fs::read_dir(crate::root().join(".github/workflows"))? {
+        fs::copy(file?.path(), folder.join(format!("{count}.yml")))?;
+        count += 1;
     }
-    Ok(format!("actionlint accepts the {} workflows in docs/drift.md", workflows.len()))
+    let blocks = manual.split("```yaml\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let documented: Vec<_> = blocks.filter(|block| block.contains("\njobs:")).collect();
+    ensure!(
+        documented.iter().any(|workflow| workflow.contains(ACTION)),
+        "no workflow in docs/drift.md uses the action"
+    );
+    // actionlint checks only the outline of an action, so its steps are also checked as those of a workflow.
+    let action = Source::read(&project.join("action.yml"))?.documents().next().context("action.yml is empty")??.value;
+    let input = |(name, _): (&String, _)| (name.clone(), json!({"type": "string"}));
+    let inputs = Value::from_iter(action["inputs"].as_object().into_iter().flatten().map(input));
+    let job = json!({"runs-on": "ubuntu-latest", "steps": action["runs"]["steps"]});
+    let steps =
+        serde_saphyr::to_string(&json!({"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"action": job}}))?;
+    for workflow in documented.into_iter().map(|workflow| workflow.replace(ACTION, "./")).chain([steps]) {
+        fs::write(folder.join(format!("{count}.yml")), workflow)?;
+        count += 1;
+    }
+    crate::succeed(tool("actionlint")?.current_dir(&project))?;
+    Ok(format!("actionlint accepts action.yml and {count} workflows"))
 }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use keelgen_drift::{Finding, Request, Sides};
-use serde_json::Value;
+use keelgen_support::document::Source;
+use serde_json::{Value, json};
 
 use crate::read;
 
@@ -45,6 +46,45 @@ pub fn all(corpus: &Path, scratch: &Path) -> Result<Vec<Pair>> {
     }
     ensure!(small > 0 && pairs.len() > small, "{} lacks pairs", folder.display());
     Ok(pairs)
+}
+
+/// The repository's own breaking changes whose class alone would not show them, or would not tell them from harmless
+/// ones. The files are written to `scratch`.
+pub fn own(scratch: &Path) -> Result<Vec<Pair>> {
+    let pair =
+        |name: &str, [old, new]: [PathBuf; 2]| Pair { name: name.to_owned(), old, new, expected: BTreeSet::new() };
+    let storage = ["old", "new"].map(|side| crate::root().join(format!("tests/fixtures/storage-move/{side}.yaml")));
+    let mut pairs = vec![pair("storage-move", storage)];
+    let table = Source::read(&crate::root().join("codegen/drift/tests/proofs.yaml"))?;
+    for case in table.documents().next().context("no cases")??.value.as_array().context("no list")? {
+        for edit in case["breaking"].as_array().into_iter().flatten() {
+            let name = format!("proof-{}", pairs.len());
+            let files = ["old", "new"].map(|side| scratch.join(format!("{name}.{side}.json")));
+            for (file, layers) in files.iter().zip([&[&case["old"]][..], &[&case["old"], edit]]) {
+                let mut spec =
+                    serde_json::Map::from_iter(layers.iter().filter_map(|it| it.as_object().cloned()).flatten());
+                spec.retain(|_, value| !value.is_null());
+                let rule = spec.remove("rule");
+                spec.extend(rule.map(|rule| ("x-kubernetes-validations".to_owned(), json!([{"rule": rule}]))));
+                fs::write(file, crd_with(&spec.into()).to_string())?;
+            }
+            pairs.push(pair(&name, files));
+        }
+    }
+    Ok(pairs)
+}
+
+/// A CRD of the kind `Part` with this schema for `spec`.
+pub fn crd_with(spec: &Value) -> Value {
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    let versions = json!([{"name": "v1", "served": true, "storage": true, "schema": schema}]);
+    let names = json!({"kind": "Part", "plural": "parts"});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "parts.example.com"},
+        "spec": {"group": "example.com", "scope": "Cluster", "names": names, "versions": versions},
+    })
 }
 
 pub fn compare(old: &Path, new: &Path) -> Result<Vec<Finding>> {

@@ -1,10 +1,11 @@
 //! Runs the `git` program in one repository.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use keelgen_support::document::{Diagnostic, MAX_FILE_BYTES, too_large};
+use keelgen_support::document::Diagnostic;
+
+use super::output;
 
 const SHALLOW_HELP: &str =
     "this clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`";
@@ -14,7 +15,7 @@ const LOCATORS: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_
 
 /// A repository with a working tree.
 #[derive(Clone)]
-pub(super) struct Git {
+pub struct Git {
     /// The root of the working tree, with symbolic links resolved.
     pub root: PathBuf,
     /// The git directory, if it comes from the environment rather than from a `.git` entry.
@@ -58,7 +59,12 @@ impl Git {
 
     /// Runs git and returns its output without the trailing newline.
     pub fn text(&self, arguments: &[&str]) -> Result<String, Diagnostic> {
-        output(&mut self.command(arguments)).map(|answer| line(&answer))
+        self.bytes(arguments).map(|answer| line(&answer))
+    }
+
+    /// Runs git and returns its output.
+    pub fn bytes(&self, arguments: &[&str]) -> Result<Vec<u8>, Diagnostic> {
+        output(&mut self.command(arguments))
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
@@ -76,25 +82,4 @@ impl Git {
 
 fn line(answer: &[u8]) -> String {
     String::from_utf8_lossy(answer).trim_end_matches(['\n', '\r']).to_owned()
-}
-
-fn output(command: &mut Command) -> Result<Vec<u8>, Diagnostic> {
-    let broken = |error| Diagnostic::error(format!("can't run git: {error}"));
-    let mut child =
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(broken)?;
-    let mut answer = Vec::new();
-    if let Some(stdout) = child.stdout.take() {
-        stdout.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut answer).map_err(broken)?;
-    }
-    let ended = child.wait_with_output().map_err(broken)?;
-    let stderr = String::from_utf8_lossy(&ended.stderr);
-    // If a filter fails, git prints an error but still exits successfully with the unfiltered content.
-    let has_failed = !ended.status.success() || stderr.lines().any(|line| line.starts_with("error:"));
-    if answer.len() > MAX_FILE_BYTES {
-        Err(too_large("it"))
-    } else if has_failed {
-        Err(Diagnostic::error(format!("git failed: {}", stderr.trim())))
-    } else {
-        Ok(answer)
-    }
 }

@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use keelgen_model::paths::{clean, real};
 use keelgen_support::document::Diagnostic;
 
 use super::git::Git;
+use crate::paths::{clean, real};
 
 /// The same limit as Linux has for symbolic links in one path.
 const MAX_LINKS: usize = 40;
 
 /// A commit of the repository that the working folder is in.
-pub(crate) struct Revision {
+pub struct Revision {
     /// The revision as the user wrote it.
     pub name: String,
     top: Arc<Checkout>,
@@ -60,13 +60,15 @@ pub(super) enum Object {
 }
 
 /// A file in a revision that is no longer in the working tree. Paths are relative to the working directory.
-pub(super) struct Gone {
+pub struct Gone {
+    /// Its path in the revision.
     pub path: PathBuf,
     /// Its new path, if git detects a rename.
     pub moved_to: Option<PathBuf>,
 }
 
 impl Revision {
+    /// The commit that git finds under this name.
     pub fn named(name: &str) -> Result<Self, Diagnostic> {
         let git = Git::here()?;
         let commit = commit_of(&git, name)?;
@@ -116,7 +118,7 @@ impl Revision {
     }
 
     /// The files that have been removed or moved since this revision.
-    pub(super) fn gone(&self) -> Result<Vec<Gone>, Diagnostic> {
+    pub fn gone(&self) -> Result<Vec<Gone>, Diagnostic> {
         let Checkout { git, commit } = &*self.top;
         let listing =
             git.text(&["diff-index", "-z", "--name-status", "--find-renames", "--diff-filter=DR", commit, "--"])?;

@@ -1,4 +1,4 @@
-//! The files of one side: on the disk, or in a git revision.
+//! The files on the disk, or in a git revision.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -7,14 +7,39 @@ use std::sync::Arc;
 use keelgen_support::document::{Diagnostic, Source, find_files, has_extension, not_a_file};
 
 use super::revision::{Object, Revision};
+use crate::SchemaArgument;
 
 /// Paths are relative to the working directory, even in a revision.
-pub(crate) enum Tree {
+pub enum Tree {
+    /// The files as they are now.
     Disk,
+    /// The files of a commit.
     Git(Revision),
 }
 
 impl Tree {
+    /// Reads an argument: `PATH`, `REV:PATH` or `REV`, where a path may be `GROUP/VERSION/KIND=FILE`.
+    pub fn parse(argument: &Path) -> Result<(Self, Option<PathBuf>), Diagnostic> {
+        let is_on_disk = Self::Disk.has(&SchemaArgument::parse(argument).path)?;
+        let Some(text) = argument.to_str().filter(|_| !is_on_disk) else {
+            return Ok((Self::Disk, Some(argument.into())));
+        };
+        let Some((name, path)) = text.split_once(':') else {
+            let neither = |error: Diagnostic| {
+                let message = format!("can't read {text}: there is no such file, folder or git revision");
+                error.help.into_iter().fold(Diagnostic::error(message), Diagnostic::help)
+            };
+            return Ok((Self::Git(Revision::named(text).map_err(neither)?), None));
+        };
+        let revision = Revision::named(name)?;
+        // As in git, the path is relative to the repository root unless it starts with `./` or `../`. If it does not exist
+        // there, it is relative to the working directory.
+        let from_root = revision.seen_from_here(Path::new(if path.is_empty() { "." } else { path }));
+        let tree = Self::Git(revision);
+        let is_from_root = !(path.starts_with("./") || path.starts_with("../")) && tree.has(&from_root)?;
+        Ok((tree, Some(if is_from_root { from_root } else { path.into() })))
+    }
+
     /// Looks up `path`. For [`Tree::Disk`], every path is [`Object::Outside`].
     fn object(&self, path: &Path) -> Result<Object, Diagnostic> {
         match self {
@@ -23,6 +48,7 @@ impl Tree {
         }
     }
 
+    /// Whether there is a file or a folder at `path`.
     pub fn has(&self, path: &Path) -> Result<bool, Diagnostic> {
         Ok(match self.object(path)? {
             Object::Outside(place) => place == Path::new("-") || place.exists(),
@@ -49,6 +75,7 @@ impl Tree {
         }
     }
 
+    /// Reads a file that must exist.
     pub fn read(&self, path: &Path) -> Result<Arc<Source>, Diagnostic> {
         let missing = || Diagnostic::error(format!("can't read {}: there is no such file", path.display()));
         self.read_if_there(path)?.ok_or_else(missing)
