@@ -157,6 +157,38 @@ fn each_side_has_its_own_settings_and_rules() {
 }
 
 #[test]
+fn defaults_and_checks_from_rules_files_are_weighed_too() {
+    let status = |[old, new]: [(&str, &str); 2]| {
+        let project = project!();
+        for (side, (fields, rules)) in [("old", old), ("new", new)] {
+            project.write(&format!("{side}/keelgen.toml"), format!("{CONFIG}rules = ['rules.yaml']\n"));
+            project.write(&format!("{side}/crds/widget.yaml"), crd("Widget", fields));
+            let rules = format!("version: 1\nrules: [{{for: [Widget.spec], fields: {{{rules}}}}}]\n");
+            project.write(&format!("{side}/rules.yaml"), rules);
+        }
+        project.keelgen("diff old/keelgen.toml new/keelgen.toml")
+    };
+    let (a, always) = ("a: {type: string}", "a: {minLength: 1}");
+    let cases = [
+        ("{type: integer}", "{defaultExpression: 'int(self.a)'}", 1),
+        ("{type: string, maxLength: 3}", "{defaultExpression: self.a}", 1),
+        ("{type: string, default: x}", "{minLength: 3}", 1),
+        ("{type: string, minLength: 3}", "{default: x}", 1),
+        ("{type: object, default: {}, properties: {x: {type: string}}}", "{required: [x]}", 1),
+        ("{type: string}", "{defaultExpression: \"self.a + '-b'\"}", 0),
+        ("{type: string, minLength: 3}", "{default: xyz}", 0),
+    ];
+    for (schema, rules, expected) in cases {
+        let ran =
+            status([(a, always), (&format!("{a}, b: {schema}"), &format!("{always}, b: {rules}"))]).exits(expected);
+        assert_eq!(ran.stdout.contains("new-default-refused"), expected == 1, "{}", ran.stdout);
+    }
+    let rules = "b: {defaultExpression: 'string(self.a)'}";
+    let [old, new] = [", format: duration", ""].map(|it| format!("a: {{type: string{it}}}, b: {{type: string}}"));
+    status([(&old, rules), (&new, rules)]).exits(1).prints("cel-rule-meaning-changed");
+}
+
+#[test]
 fn a_branch_behind_its_base_has_no_findings() {
     let project = repository();
     project.git("branch topic");

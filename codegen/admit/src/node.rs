@@ -31,10 +31,9 @@ pub fn with_defaults(node: NodeRef<'_>) -> Option<Value> {
     Some(value)
 }
 
-/// The first error of that default, in a new object or in an update that leaves it alone.
-pub fn default_problem(node: NodeRef<'_>) -> Option<Problem> {
-    let default = with_defaults(node)?;
-    [None, Some(&default)].into_iter().find_map(|old| problems_of_update(node, &default, old).into_iter().next())
+/// The first error of a default, in a new object or in an update that leaves it alone.
+pub fn default_problem(node: NodeRef<'_>, default: &Value) -> Option<Problem> {
+    [None, Some(default)].into_iter().find_map(|old| problems_of_update(node, default, old).into_iter().next())
 }
 
 struct NodeChecks<'a>(NodeRef<'a>);

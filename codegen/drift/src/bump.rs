@@ -10,11 +10,13 @@ use crate::side::Side;
 /// Marks each finding that is in the folder of a source whose recorded revision differs between the sides.
 pub(crate) fn attribute(old: &Side, new: &Side, findings: &mut [Finding]) {
     for (name, folder, pin) in &new.pins {
-        if old.pins.iter().any(|(other, _, was)| other == name && was.revision == pin.revision) {
+        let was = old.pins.iter().find(|(other, ..)| other == name).map(|(.., was)| was);
+        if was.is_some_and(|was| was.revision == pin.revision) {
             continue;
         }
-        // A branch names another revision tomorrow, so it can't stand for this one.
-        let reference = Some(pin.reference.clone()).filter(|it| !pin.branch && !it.is_empty());
+        // A branch, or a tag that has moved, names more than one revision, so it can't stand for this one.
+        let moves = pin.branch || was.is_some_and(|was| was.reference == pin.reference);
+        let reference = Some(pin.reference.clone()).filter(|it| !moves && !it.is_empty());
         let (bump, folder) =
             (Bump { source: name.clone(), reference, revision: pin.revision.clone() }, absolute(folder));
         for finding in &mut *findings {

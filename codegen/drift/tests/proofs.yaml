@@ -1,6 +1,7 @@
 # Changes whose class does not decide the verdict, for drift/proofs.rs. `old` is the schema of `spec`. Each entry of
 # `harmless` and `breaking` replaces keys of it, or removes them with null, and `rule` is short for one CEL rule.
-# Every harmless change must have a proof, and every breaking one a witness.
+# Every harmless change must have a proof, and every breaking one a witness. An `unproved` change breaks too, but its
+# witness is hard to find.
 - old: {type: string, pattern: '^[a-z]{2,8}$'}
   harmless:
     - {pattern: '^[a-z0-9]+$'}
@@ -141,3 +142,65 @@
     properties: {zones: {type: array, maxItems: 8, x-kubernetes-list-type: set, items: *text}}
     rule: self == oldSelf
   breaking: [{properties: {zones: {type: array, maxItems: 8, items: *text}}}]
+- old:
+    type: array
+    maxItems: 4
+    x-kubernetes-list-type: map
+    x-kubernetes-list-map-keys: [a]
+    items:
+      type: object
+      required: [a, b]
+      properties: {a: {type: integer}, b: {type: integer}, c: {type: integer}}
+      x-kubernetes-validations: [{rule: 'oldSelf.hasValue() || !has(self.c)', optionalOldSelf: true}]
+  unproved: [{x-kubernetes-list-map-keys: [a, b]}]
+- old:
+    type: object
+    required: [a, b]
+    properties: {a: &box {type: object, properties: {x: {type: integer}}}, b: *box}
+    rule: dyn(self.a) == dyn(self.b)
+  unproved: [{properties: {a: {type: object, properties: {x: {type: integer}, z: {type: integer, default: 1}}}, b: *box}}]
+
+# What a rule refuses on a create can still arrive in an update.
+- old:
+    type: string
+    enum: [A, B]
+    x-kubernetes-validations: [{rule: "oldSelf.hasValue() || self != 'B'", optionalOldSelf: true}]
+  unproved: [{enum: [A]}]
+
+# Which steps of a path are optional matters.
+- old:
+    type: array
+    maxItems: 4
+    items: {type: object, properties: {a: {type: object, properties: {b: *text}}}}
+    rule: "self.all(x, x.?a.?b.orValue('') != 'bad')"
+  breaking: [{rule: "self.all(x, x.a.?b.orValue('') != 'bad')"}]
+
+# Common ways to write a rule.
+- old: {type: object, properties: *places, rule: "[has(self.git), has(self.http)].filter(x, x).size() == 1"}
+  harmless:
+    - {properties: &oci {<<: *places, oci: *text}, rule: "[has(self.git), has(self.http), has(self.oci)].filter(x, x).size() == 1"}
+    - {properties: *oci, rule: "[has(self.git), has(self.http), has(self.oci)].exists_one(x, x)"}
+    - {properties: *oci, rule: "self.?oci.optMap(x, x.size() > 1).orValue(true)"}
+  breaking: [{rule: "[has(self.git), has(self.http), has(self.tag)].exists_one(x, x)"}]
+- old:
+    type: array
+    maxItems: 4
+    items: {type: object, required: [name], properties: {name: *text}}
+    rule: self.all(a, self.exists_one(b, a.name == b.name))
+  harmless:
+    - items: {type: object, required: [name], properties: {name: *text, port: {type: integer}}}
+      rule: "self.all(a, self.exists_one(b, a.name == b.name && (has(a.port) && has(b.port) ? a.port == b.port : !has(a.port) && !has(b.port))))"
+  breaking:
+    - items: {type: object, required: [name], properties: {name: *text, port: {type: integer}}}
+      rule: self.all(a, self.exists_one(b, a.name == b.name && has(a.port)))
+- old: {type: string, maxLength: 40, rule: "self.startsWith('https://')"}
+  harmless: [{rule: "self.startsWith('http')"}, {rule: "self.contains('://')"}]
+  breaking: [{rule: "self.endsWith('/')"}]
+- old: {type: string, maxLength: 40, rule: "self != ''"}
+  harmless: [{rule: null, minLength: 1}]
+  breaking: [{rule: null, minLength: 2}]
+- old: {type: string, maxLength: 40, rule: "duration(self) <= duration('2160h')"}
+  harmless: [{rule: "duration(self) <= duration('8760h')"}]
+  unproved: [{rule: "duration(self) <= duration('2159h')"}]
+- old: {type: object, x-kubernetes-embedded-resource: true, properties: {metadata: {type: object}}}
+  unproved: [{properties: {metadata: {type: object, maxProperties: 1}}}]

@@ -118,7 +118,10 @@ impl<'p, 'a> Document<'p, 'a> {
             return Part::Open(term);
         };
         if at.old.node.json_type != JsonType::Boolean {
-            self.note(format!("{} has one of its {} old values", subject(at), values.len()));
+            self.note(match &values[..] {
+                [only] => format!("{} is always {only}", subject(at)),
+                _ => format!("{} has one of its {} old values", subject(at), values.len()),
+            });
         }
         let value = values.swap_remove(self.case.choose(format!("which({})", term.name), values.len()));
         if value.is_string() && !is_old_value(at, &value) {
@@ -134,7 +137,14 @@ impl<'p, 'a> Document<'p, 'a> {
     }
 
     pub fn is_text(&mut self, term: &Term<'a>, text: &str) -> bool {
-        term.at.as_ref().is_none_or(|at| is_old_value(at, &text.into())) && self.case.is_text(&term.name, text)
+        let is_text =
+            term.at.as_ref().is_none_or(|at| is_old_value(at, &text.into())) && self.case.is_text(&term.name, text);
+        if text.is_empty() {
+            let size = format!("size({})", term.name);
+            self.limit(&size, term, Measure::Length);
+            self.is_impossible |= self.case.compare(&size, 0.0).is_eq() != is_text;
+        }
+        is_text
     }
 
     /// Records the old schema's bounds for the number `name`, which is this measure of `term`.
@@ -189,9 +199,11 @@ pub(super) fn finite_values(at: &Both<'_>) -> Option<Vec<Value>> {
     Some(values).filter(|values| !values.is_empty() && values.iter().all(fits))
 }
 
-/// Whether the old schema's own checks accept a scalar.
+/// Whether the old schema's own checks may accept a scalar. What a rule refuses on a create may arrive in an update.
 pub(super) fn is_old_value(at: &Both<'_>, value: &Value) -> bool {
-    !at.old.is_declared || problems(at.old.node, value).is_empty()
+    !at.old.is_declared
+        || at.old.node.rules.iter().any(|rule| rule.optional_old_self)
+        || problems(at.old.node, value).is_empty()
 }
 
 fn subject(at: &Both<'_>) -> String {

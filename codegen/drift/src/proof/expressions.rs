@@ -100,6 +100,15 @@ impl<'a> Document<'_, 'a> {
                 let optional = self.value(optional, scope)?;
                 self.optional(optional).or_else(|| self.value(other, scope))
             }
+            Kind::AndThen(optional, ..) => {
+                let optional = self.value(optional, scope)?;
+                if self.optional(optional).is_some() { self.opaque(expr, scope) } else { Some(Outcome::Optional(None)) }
+            }
+            // As in `[has(self.a), has(self.b)].exists_one(x, x)`.
+            Kind::List(items) if items.iter().all(|item| !item.optional && item.value.ty == Type::Bool) => {
+                let truths = items.iter().map(|item| self.truth(&item.value, scope).map(cel::Value::from));
+                Some(Outcome::Known(cel::Value::list(truths.collect::<Option<Vec<_>>>()?)))
+            }
             Kind::Call(function, arguments) => self.call(expr, function, arguments, scope),
             Kind::Loop(each) if matches!(each.range.ty, Type::List(_) | Type::Map(..)) => self.each(expr, each, scope),
             _ => self.opaque(expr, scope),
@@ -125,9 +134,9 @@ impl<'a> Document<'_, 'a> {
 
     fn opaque(&mut self, expr: &'a Expr, scope: &Scope<'a>) -> Evaluated<'a> {
         let term = self.shared.names.term(expr, scope);
-        let fails = self.case.flag(format!("{} as {} fails", term.name, expr.ty));
-        // An optional has a name of its own, because the plain name stands for the value in it.
         let name = self.shared.names.whole(expr, scope, false);
+        let fails = self.case.flag(format!("{name} as {} fails", expr.ty));
+        // An optional has a name of its own, because the plain name stands for the value in it.
         let term = if matches!(expr.ty, Type::Optional(_)) { Term::of(name, None) } else { term };
         if fails { None } else { self.read(term, scope.side) }
     }
@@ -278,8 +287,15 @@ impl<'a> Document<'_, 'a> {
                 let Kind::Pattern(pattern) = &arguments[1].kind else { return None };
                 flag(self.is_match(text, pattern.in_regex_syntax()?))
             }
-            (["strings", "contains" | "starts_with" | "ends_with"], [Type::String, Type::String], _) if !has_null => {
-                Unknown(names.term(expr, scope))
+            (["strings", test @ ("contains" | "starts_with" | "ends_with")], [Type::String, Type::String], _)
+                if !has_null =>
+            {
+                let [Unknown(text), Known(cel::Value::String(part))] = values else {
+                    return Some(Some(Unknown(names.term(expr, scope))));
+                };
+                let [start, end] = [("starts_with", r"\A"), ("ends_with", r"\z")]
+                    .map(|(anchored, anchor)| if test == anchored { anchor } else { "" });
+                flag(self.is_match(text, format!("{start}{}{end}", regex_syntax::escape(part))))
             }
             _ => return None,
         }))
@@ -305,7 +321,10 @@ impl<'a> Document<'_, 'a> {
                 let number = match (ty, constant) {
                     (Type::Int | Type::Double, cel::Value::Int(number)) => *number as f64,
                     (Type::Int | Type::Double, cel::Value::Double(number)) => *number,
-                    (Type::Duration, cel::Value::Duration(nanoseconds)) => *nanoseconds as f64,
+                    // In nanoseconds, 46 days would be the longest exact duration.
+                    (Type::Duration, cel::Value::Duration(nanoseconds)) if nanoseconds % 1_000_000 == 0 => {
+                        (nanoseconds / 1_000_000) as f64
+                    }
                     _ => return None,
                 };
                 let name = names.marked(term, side, true);
@@ -340,13 +359,19 @@ impl<'a> Document<'_, 'a> {
                 if list.items().iter().any(|item| item.read().is_err()) {
                     return self.opaque(expr, scope);
                 }
-                match self.first_with(!usual, list.items().iter().map(|item| (&each.body, bind(item)))) {
-                    // These two don't stop early, so a later element may still fail.
-                    Some(true) if matches!(each.kind, Macro::ExistsOne | Macro::Filter) => {
-                        return self.opaque(expr, scope);
+                if matches!(each.kind, Macro::ExistsOne | Macro::Filter) {
+                    let mut found = Vec::new();
+                    for item in list.items() {
+                        found.extend(self.truth(&each.body, &bind(item))?.then(|| item.clone()));
                     }
-                    result => result,
+                    let is_filter = each.kind == Macro::Filter;
+                    return Some(if is_filter {
+                        Outcome::Known(cel::Value::list(found))
+                    } else {
+                        flag(found.len() == 1)
+                    });
                 }
+                self.first_with(!usual, list.items().iter().map(|item| (&each.body, bind(item))))
             }
             Outcome::Unknown(range) => {
                 let result = [Some(usual), Some(!usual), None][self.case.choose(format!("loop({})", term.name), 3)];

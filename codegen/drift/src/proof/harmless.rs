@@ -93,6 +93,7 @@ impl<'a> Prover<'a> {
             Keyword::MaxProperties(most)
                 if [&at.old, &at.new].iter().all(|it| it.unknown() == Unknown::Lost && it.node.values().is_none())
                     && !old.is_resource
+                    && !at.old.is_envelope
                     && at.new.node.properties.len() <= most =>
             {
                 self.note("the object has no more fields than that");

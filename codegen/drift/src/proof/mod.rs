@@ -14,3 +14,4 @@ mod terms;
 mod unchanged;
 
 pub(crate) use prover::Prover;
+pub(crate) use unchanged::NewMeaning;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use keelgen_model::cel::Expr;
 use keelgen_model::{Keyword, NodeRef, Rule};
 
 use super::cases::in_every_case;
@@ -83,11 +84,12 @@ impl<'a> Prover<'a> {
         self.shared.facts.take().into_iter().collect()
     }
 
-    /// The values that the rule reads, and that the two sides give different meanings.
-    pub fn changed_readings(&self, rule: &'a Rule) -> Vec<Reading> {
+    /// The values that an expression reads, and whose schemas were relaxed in a way that CEL can see.
+    pub fn relaxed_readings(&self, expr: &'a Expr, root: Option<&Both<'a>>) -> Vec<Reading> {
+        let scope = self.scope("self", Side::New).with([("root", Term::of("root".to_owned(), root.cloned()))]);
         self.shared.names.noticed.take();
-        self.shared.names.whole(rule.expression.root(), &self.scope("self", Side::New), false);
-        self.shared.names.noticed.take()
+        self.shared.names.whole(expr, &scope, false);
+        self.shared.names.noticed.take().into_iter().filter(|reading| reading.is_relaxed).collect()
     }
 
     fn is_ruled_out(&self, document: &mut Document<'_, 'a>, premises: &[Check<'a>]) -> bool {
@@ -119,7 +121,8 @@ impl<'a> Prover<'a> {
         let node = if side == Side::Old { self.at.old.node } else { self.at.new.node };
         let part = document.part(this.clone(), side);
         let is_null = |part: &Part<'_>| matches!(part, Part::Json(serde_json::Value::Null, _));
-        let skips_null = is_null(&part) && (node.nullable || !node.is_plain);
+        // In JSON Schema a combinator applies to null too, so a new one is not assumed to let it pass.
+        let skips_null = is_null(&part) && (!node.is_plain || (node.nullable && side == Side::Old));
         match check {
             // `enum` is the one keyword that applies to null.
             Check::Keyword(keyword) => document.passes_keyword(keyword, node.is_plain, &part, side),

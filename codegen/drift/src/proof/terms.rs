@@ -42,6 +42,10 @@ impl<'a> Term<'a> {
         Self { name: format!("{value:?}"), at: None, is_filtered: false, known: Some(value) }
     }
 
+    fn truth(&self) -> Option<bool> {
+        self.known.as_ref()?.to_bool().ok()
+    }
+
     /// The field or map entry `key`.
     pub fn member(&self, key: &str, side: Side) -> Self {
         let name = format!("{}.{key:?}", self.name);
@@ -111,7 +115,7 @@ pub(super) fn typed_format(node: NodeRef<'_>) -> Option<Format> {
     node.checked_format.filter(|format| node.json_type == JsonType::String && is_typed(format))
 }
 
-fn changed_reading(at: &Both<'_>) -> Option<Reading> {
+pub(super) fn changed_reading(at: &Both<'_>) -> Option<Reading> {
     let (old, new) = (at.old.node, at.new.node);
     let (keyword, is_relaxed) = if typed_format(old) != typed_format(new) {
         ("format", typed_format(new).is_none())
@@ -153,14 +157,50 @@ impl Names {
             Kind::Loop(each) => return self.each(each, scope),
             Kind::Call(function, arguments) => return self.call(function.path, arguments, scope),
             Kind::Pattern(pattern) => format!("{pattern:?}"),
-            Kind::Has(of, field) => format!("has({})", self.term(of, scope).member(&field.wire, scope.side).name),
+            Kind::Has(of, field) => {
+                let object = self.term(of, scope);
+                if matches!(of.kind, Kind::Variable(_)) && optional_steps(of) == 0 && never_has(&object, &field.wire) {
+                    return Term::constant(false.into());
+                }
+                format!("has({}){}", object.member(&field.wire, scope.side).name, "?".repeat(optional_steps(of)))
+            }
             Kind::AndThen(of, variable, body) => {
                 let inner = scope.with([(variable.as_str(), Term::of(format!("{}!", whole(of)), None))]);
                 format!("then({}, {})", whole(of), self.whole(body, &inner, false))
             }
-            Kind::And(..) => format!("and({})", all(expr)),
-            Kind::Or(..) => format!("or({})", all(expr)),
-            Kind::Conditional(..) => format!("if({})", all(expr)),
+            Kind::And(left, right) | Kind::Or(left, right) => {
+                let decisive = matches!(expr.kind, Kind::Or(..));
+                let mut open = Vec::new();
+                for operand in [left, right] {
+                    let term = self.term(operand, scope);
+                    match term.truth() {
+                        Some(truth) if truth == decisive => return term,
+                        Some(_) => {}
+                        None => open.push((operand.ty == Type::Bool, self.marked(&term, scope.side, false))),
+                    }
+                }
+                match &open[..] {
+                    [] => return Term::constant((!decisive).into()),
+                    [(true, only)] => only.clone(),
+                    _ => format!(
+                        "{}({})",
+                        if decisive { "or" } else { "and" },
+                        Vec::from_iter(open.iter().map(|it| &*it.1)).join(", ")
+                    ),
+                }
+            }
+            Kind::Conditional(condition, then, otherwise) => {
+                let condition = self.term(condition, scope);
+                match condition.truth() {
+                    Some(truth) if expr.ty == Type::Bool => {
+                        return self.term(if truth { then } else { otherwise }, scope);
+                    }
+                    _ => {
+                        let condition = self.marked(&condition, scope.side, false);
+                        format!("if({condition}, {}, {})", whole(then), whole(otherwise))
+                    }
+                }
+            }
             Kind::OrOptional(..) => format!("orOptional({})", all(expr)),
             Kind::OrValue(..) => format!("orValue({})", all(expr)),
             Kind::List(items) => format!("list{:?}({})", Vec::from_iter(items.iter().map(|it| it.optional)), all(expr)),
@@ -173,22 +213,25 @@ impl Names {
 
     /// The name of a value of which every part matters. A comparison treats an integer and a double alike.
     pub fn whole<'a>(&self, expr: &'a Expr, scope: &Scope<'a>, is_compared: bool) -> String {
-        let name = self.marked(&self.term(expr, scope), scope.side, is_compared);
-        if matches!(expr.ty, Type::Optional(_)) { name + "?" } else { name }
+        self.marked(&self.term(expr, scope), scope.side, is_compared) + &"?".repeat(optional_steps(expr))
     }
 
     pub fn marked(&self, term: &Term<'_>, side: Side, is_compared: bool) -> String {
         let Some(at) = &term.at else { return term.name.clone() };
         let below = || at.with_descendants().filter_map(|at| changed_reading(&at)).collect();
         let readings = self.readings.borrow_mut().entry(at.hops.clone()).or_insert_with(below).clone();
-        let (mut noticed, mut is_marked) = (self.noticed.borrow_mut(), false);
+        let mut is_marked = false;
         for reading in readings.iter().filter(|it| !(is_compared && it.keyword == "type")) {
             is_marked = true;
-            if !noticed.contains(reading) {
-                noticed.push(reading.clone());
-            }
+            self.notice(reading);
         }
         if is_marked { format!("{}@{side:?}", term.name) } else { term.name.clone() }
+    }
+
+    fn notice(&self, reading: &Reading) {
+        if !self.noticed.borrow().contains(reading) {
+            self.noticed.borrow_mut().push(reading.clone());
+        }
     }
 
     /// The name of the length of a string, a list or a map.
@@ -207,8 +250,14 @@ impl Names {
             (["access", _], [of, key]) if matches!(of.ty, Type::List(_) | Type::Map(..)) => {
                 return self.term(of, scope).element(&self.whole(key, scope, false));
             }
+            (["operators", "not"], [of]) => match self.term(of, scope) {
+                term if let Some(truth) = term.truth() => return Term::constant((!truth).into()),
+                term => format!("not({})", self.marked(&term, scope.side, false)),
+            },
             // Through `dyn`, a rule can read a field that its schema does not declare yet.
-            (["convert", "to_dyn"], [of]) if gains_defaults(&self.term(of, scope)) => {
+            (["convert", "to_dyn"], [of]) if let Some(at) = Some(self.term(of, scope)).filter(gains_defaults) => {
+                let hops = at.at.map(|at| at.hops.clone()).unwrap_or_default();
+                self.notice(&Reading { hops, keyword: "properties", is_relaxed: true });
                 format!("dyn({})@{:?}", self.whole(of, scope, false), scope.side)
             }
             _ => {
@@ -229,6 +278,27 @@ impl Names {
         let keeps_items = each.kind == Macro::Filter && matches!(each.range.ty, Type::List(_));
         Term { name, at: range.at.filter(|_| keeps_items), is_filtered: true, known: None }
     }
+}
+
+/// How many of the last steps of a path give no value, rather than an error, where the path ends early.
+fn optional_steps(expr: &Expr) -> usize {
+    let is_step = match &expr.kind {
+        Kind::Call(function, _) => function.path[0] == "access",
+        other => matches!(other, Kind::Select(..) | Kind::SelectOptional(..)),
+    };
+    match expr.children().first() {
+        _ if !matches!(expr.ty, Type::Optional(_)) => 0,
+        Some(of) if is_step => 1 + optional_steps(of),
+        _ => 1,
+    }
+}
+
+/// Whether the value is an object that lacks the field in every old document, on both sides.
+fn never_has(object: &Term<'_>, field: &str) -> bool {
+    object.at.as_ref().is_some_and(|at| {
+        let is_object = at.old.node.json_type == JsonType::Object && !at.old.node.nullable;
+        is_object && at.is_new_field(field) && at.field(field).new.default().is_none()
+    })
 }
 
 /// Whether the new side fills in a new field anywhere in the value.

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::rules::{quote, text_of};
+use super::rules::quote;
 use super::view::{Hop, format_path};
 use super::walk::NodePair;
 use crate::Class;
-use crate::proof::Prover;
+use crate::proof::{NewMeaning, Prover};
 
 pub(super) fn weigh(pair: &mut NodePair<'_>) {
     let is_object = !pair.new.node.properties.is_empty();
@@ -19,17 +19,17 @@ pub(super) fn weigh(pair: &mut NodePair<'_>) {
         change.proof = prover.why_harmless(change.class);
     }
 
-    let rules = prover.rules_with_new_meaning();
-    if let Some((first, _)) = rules.first() {
+    let meanings = prover.new_meanings();
+    if let Some(first) = meanings.first() {
         let (mut causes, mut texts) = (Vec::new(), Vec::new());
-        for (rule, readings) in &rules {
+        for NewMeaning { keyword, text, readings, .. } in &meanings {
             let read = readings.iter().map(|it| format!("the `{}` of `{}`", it.keyword, format_path(&it.hops)));
-            texts.push(format!("the rule {} depends on {}", quote(rule), Vec::from_iter(read).join(" and ")));
+            texts.push(format!("the {keyword} {} depends on {}", quote(text), Vec::from_iter(read).join(" and ")));
             causes.extend(readings.iter().map(|reading| reading.hops.clone()));
         }
-        let written = Value::from_iter(rules.iter().map(|(rule, _)| text_of(rule)));
+        let written = Value::from_iter(meanings.iter().map(|it| &*it.text));
         let change = pair.report(Class::CelRuleMeaningChanged, texts.join(", and ") + ", which changed");
-        change.values(written.clone(), written).at(first.place.field("rule")).causes = causes;
+        change.values(written.clone(), written).at(first.place.clone()).causes = causes;
     }
 
     if let Some(refused) = prover.refused_default() {

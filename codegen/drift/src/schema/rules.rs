@@ -37,19 +37,19 @@ pub(crate) fn kept<'a>(old: &View<'a>, new: &View<'a>) -> Vec<&'a Rule> {
     enforced(new).into_iter().filter(|(identity, _)| old.contains_key(identity)).map(|(_, rule)| rule).collect()
 }
 
-/// A rule in backticks, on one line.
-pub(super) fn quote(rule: &Rule) -> String {
-    format!("`{}`", shortened(&one_line(&text_of(rule)), 400))
+/// An expression in backticks, on one line.
+pub(super) fn quote(text: &str) -> String {
+    format!("`{}`", shortened(&one_line(text), 400))
 }
 
-pub(super) fn text_of(rule: &Rule) -> String {
+pub(crate) fn text_of(rule: &Rule) -> String {
     let text = rule.expression.text().trim();
     if rule.optional_old_self { format!("{text} // optionalOldSelf") } else { text.to_owned() }
 }
 
 fn cel(pair: &mut NodePair<'_>) {
     let (lost, gained) = (only_in(&pair.old, &pair.new), only_in(&pair.new, &pair.old));
-    let quoted = |rules: &[&Rule]| rules.iter().copied().map(quote).collect::<Vec<_>>().join(", ");
+    let quoted = |rules: &[&Rule]| rules.iter().map(|rule| quote(&text_of(rule))).collect::<Vec<_>>().join(", ");
     let (class, text) = match (&lost[..], &gained[..]) {
         ([], []) => return,
         ([], _) => (Class::CelRuleAdded, format!("new rule {}", quoted(&gained))),

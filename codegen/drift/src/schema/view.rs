@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 
+use keelgen_model::cel::Expression;
 use keelgen_model::{AddedDefault, Api, DefaultValue, NodeId, NodeRef, Place, Rule};
 use keelgen_support::structure::{Additional, Structure};
 use serde_json::{Value, json};
@@ -156,8 +157,21 @@ impl<'a> View<'a> {
         if chain.len() > 1 { Some(chain.into()) } else { chain.pop() }
     }
 
+    /// The default that applies if no computed one gives a value.
+    pub fn constant_default(&self) -> Option<&'a Value> {
+        let constant =
+            |it: &'a AddedDefault| if let DefaultValue::Constant(value) = &it.value { Some(value) } else { None };
+        self.node.node().default.as_ref().or_else(|| self.own_added_defaults().find_map(constant))
+    }
+
+    /// The expressions that are tried before the constant default.
+    pub fn computed_defaults(&self) -> impl Iterator<Item = &'a Expression> {
+        let tried = self.own_added_defaults().filter(|_| !self.node.has_default());
+        tried.map_while(|it| if let DefaultValue::Computed(expression) = &it.value { Some(expression) } else { None })
+    }
+
     pub fn is_always_defaulted(&self) -> bool {
-        self.node.has_default() || self.own_added_defaults().any(|it| matches!(it.value, DefaultValue::Constant(_)))
+        self.constant_default().is_some()
     }
 
     pub fn default_place(&self) -> Place {
@@ -174,6 +188,12 @@ impl<'a> View<'a> {
     /// Whether `required` appears here or below.
     pub fn requires_anything(&self) -> bool {
         self.layers().any(|node| !node.required.is_empty() || any_below(node, |node| !node.required.is_empty()))
+    }
+
+    /// Whether a value of the right type can fail a check here or below.
+    pub fn checks_anything(&self) -> bool {
+        let checks = |node: NodeRef<'_>| node.has_value_checks() || !node.rules.is_empty() || !node.required.is_empty();
+        self.layers().any(|node| checks(node) || any_below(node, checks))
     }
 
     /// The place of `keyword` in the last layer that satisfies `has`, or else in the schema's own node.

@@ -27,12 +27,13 @@ fn findings(old: &Value, edit: &Value) -> Vec<Finding> {
 fn harmless_changes_have_a_proof_and_breaking_ones_a_witness() {
     let (mut count, mut wrong) = (0, Vec::new());
     for case in yaml(include_str!("../proofs.yaml")).as_array().unwrap() {
-        for verdict in ["harmless", "breaking"] {
+        for verdict in ["harmless", "breaking", "unproved"] {
             for edit in case[verdict].as_array().into_iter().flatten() {
                 let found = findings(&case["old"], edit);
                 let is_right = match verdict {
                     "harmless" => found.iter().all(|it| !it.breaking) && found.iter().any(|it| it.proof.is_some()),
-                    _ => found.iter().any(|it| it.breaking && it.witness.is_some()),
+                    "breaking" => found.iter().any(|it| it.breaking && it.witness.is_some()),
+                    _ => found.iter().any(|it| it.breaking),
                 };
                 count += 1;
                 if !is_right {
@@ -91,4 +92,12 @@ fn closing_an_object_with_pattern_properties_is_breaking() {
     for edit in [json!({"additionalProperties": false}), json!({"additionalProperties": {"type": "string"}})] {
         assert!(crate::compare("json", &open.to_string(), &changed(&open, &edit).to_string(), |_| {})[0].breaking);
     }
+}
+
+#[test]
+fn a_combinator_of_a_plain_schema_applies_to_null() {
+    let old = json!({"type": "object", "properties": {"a": {"type": ["string", "null"]}}});
+    let mut new = old.clone();
+    new["properties"]["a"]["not"] = json!({"type": "null"});
+    assert!(crate::compare("json", &old.to_string(), &new.to_string(), |_| {})[0].breaking);
 }
