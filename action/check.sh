@@ -8,7 +8,9 @@ if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
 fi
 
 if [ -n "${BASE:-}" ]; then
+  # A checkout has other branches only as remote ones.
   base=$BASE
+  git rev-parse --verify --quiet "$base^{commit}" >/dev/null || base=origin/$BASE
 elif [ -n "${GITHUB_BASE_REF:-}" ]; then
   base=origin/$GITHUB_BASE_REF
 elif git cat-file -e "${BEFORE:-none}^{commit}" 2>/dev/null; then
@@ -26,7 +28,13 @@ if [ "$status" -ne 0 ]; then
 fi
 
 diff=(keelgen diff "--base=$base" "--fail-on=${FAIL_ON:-breaking}")
-"${diff[@]}" --format github || status=$?
-# This gives the same status and messages again.
-"${diff[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
-exit "$status"
+compared=0
+"${diff[@]}" --format github || compared=$?
+if [ "$compared" -gt 1 ]; then
+  echo '::error::The schemas could not be compared. See the log of this step.'
+  printf '**The schemas could not be compared.**\n' >>"$GITHUB_STEP_SUMMARY"
+else
+  # This gives the same status and messages again.
+  "${diff[@]}" --format markdown >>"$GITHUB_STEP_SUMMARY" 2>/dev/null || true
+fi
+exit $((compared > status ? compared : status))

@@ -82,7 +82,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
             let config = Config::read(&path)?;
             // The copies would not be the schemas that keelgen.toml asks for.
             match keelgen_sources::unfetched(&config)? {
-                errors if errors.is_empty() && config.crates.is_empty() => {
+                errors if errors.is_empty() && config.crates.is_empty() && !check => {
                     return Err(Stop::error(format!("{} has no [[crate]]", path.display())));
                 }
                 errors if errors.is_empty() => config.crates,

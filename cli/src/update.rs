@@ -46,6 +46,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
     let update = Update::fetch(&path, Wanted { sources: &arguments.sources, repins: arguments.repin })?;
     let before = Snapshot::take(&path);
     update.write()?;
+    terminal::show(&update.warnings);
     for summary in &update.summaries {
         terminal::say(summary);
     }

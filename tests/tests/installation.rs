@@ -164,6 +164,15 @@ fn each_fault_is_named_once() {
 }
 
 #[test]
+fn a_misspelt_crd_is_not_skipped() {
+    let (project, good) = (keelgen_tests::project!(), keelgen_tests::crd("Widget", ""));
+    for (right, wrong) in [("apiextensions", "apiextension"), ("Definition", "Defintion"), ("spec:", "Spec:")] {
+        project.write("good.yaml", &good).write("bad.yaml", good.replacen(right, wrong, 1));
+        project.keelgen("validate good.yaml bad.yaml").exits(1).says("1 valid, 1 invalid");
+    }
+}
+
+#[test]
 fn the_shipped_crds_install() {
     let mut kinds = 0;
     for folder in ["schemas", "examples", "tests/fixtures/edge", "tests/fixtures/awkward"] {

@@ -86,6 +86,8 @@ fn a_tag_must_not_move_but_a_branch_may() {
     assert_eq!(project.keelgen("update").exits(0).stdout, "no changes\n");
     upstream.git("tag -f v1 v2");
     fails_without_a_change(&project, "update", "the tag v1 has moved");
+    project.write("keelgen.toml", settings(&upstream).replace("'\nref", "/.'\nref"));
+    fails_without_a_change(&project, "update", "the tag v1 has moved");
     project.keelgen("update up --repin --fail-on breaking").exits(1);
 
     project.keelgen("update up@main").exits(0);
@@ -102,6 +104,11 @@ fn a_failed_update_changes_nothing() {
     fails_without_a_change(&project, "update up@--upload-pack=x", "no tag, branch, commit or version");
     upstream.write("deploy/crds/widget.yaml", "a: [").commit();
     fails_without_a_change(&project, "update up@main", "files that don't load");
+    upstream.write("deploy/crds/widget.yaml", widget(5)).write("deploy/crds/a.proto", "message {").commit();
+    fails_without_a_change(&project, "update up@main", "files that don't load");
+    upstream.git("rm -q deploy/crds/a.proto");
+    upstream.write("deploy/crds/user.json", r#"{"$ref": "more/gadget.yaml#/spec/names"}"#).commit();
+    fails_without_a_change(&project, "update up@main", "not among the fetched files");
     upstream.git("mv deploy moved");
     upstream.commit();
     fails_without_a_change(&project, "update up@main", "there is no deploy/crds at main");
@@ -118,6 +125,22 @@ fn the_users_files_are_never_overwritten_or_removed() {
     project.write("schemas/up/mine.yaml", crd("Mine", ""));
     fails_without_a_change(&project, "update up@main", "mine.yaml is in the way");
     project.keelgen("update up@v2").exits(0);
+}
+
+#[test]
+fn copies_are_followed_when_a_source_is_renamed_or_moved() {
+    let upstream = upstream();
+    let renamed =
+        settings(&upstream).replace("name = 'up'", "name = 'other'").replace("'schemas/up'", "'./schemas/up/'");
+    let project = consumer(&upstream);
+    project.write("keelgen.toml", renamed).keelgen("update other@v2").exits(0).says("1 written, 1 removed");
+
+    let project = consumer(&upstream);
+    std::fs::rename(project.path("schemas/up"), project.path("schemas/moved")).unwrap();
+    project.write("keelgen.toml", settings(&upstream).replace("schemas/up", "schemas/moved"));
+    assert!(!project.keelgen("update up@v2").exits(0).says("1 written, 1 removed").stderr.contains("warning"));
+    project.write("keelgen.toml", settings(&upstream)).write("schemas/up/old.yaml", crd("Old", ""));
+    project.keelgen("update up@v2").says("still in schemas/moved").says("old.yaml is not a file of the source up");
 }
 
 #[cfg(unix)]
@@ -186,8 +209,12 @@ fn one_allow_entry_covers_a_bump_and_expires_with_it() {
     project.commit();
     project.write("schemas/up/widget.yaml", widget(4));
     project.keelgen("diff --base main").exits(1).says("stale: no finding comes from an update of up to v2");
+    project.keelgen("generate --check").exits(1).says("widget.yaml is not as it was fetched");
     project.git("checkout -q schemas");
     upstream.write("deploy/crds/widget.yaml", widget(3)).commit();
+    upstream.git("tag -f v2");
+    project.keelgen("update up --repin").exits(0);
+    project.keelgen("diff --base main").exits(1);
     project.keelgen("update up@main").exits(0);
     project.keelgen("diff --base main").exits(1);
 }
@@ -223,6 +250,7 @@ fn a_download_is_pinned_by_its_checksum() {
     project.write("keelgen.toml", format!("[[source]]\nname = 'up'\nurl = '{url}'\nref = \"v1\"\ninto = 'schemas'\n"));
     project.keelgen("update").exits(0);
     project.keelgen("update up@v2").exits(0).prints("breaking[bound-tightened]");
+    project.keelgen("generate --check").exits(0);
     assert_eq!(project.read("schemas/up.yaml"), widget(5));
 
     fails_without_a_change(&project, "update up@v3", "has no CRD");
@@ -236,13 +264,16 @@ fn init_finds_the_schemas_of_a_project() {
     let project = project!();
     project.keelgen("init").exits(2).says("no CRD");
     project.write("config/crd/bases/widget.yaml", widget(5)).write("config/crd/kustomization.yaml", "resources: []");
-    project.write("dist/install.yaml", widget(4)).write("vendor/other.yaml", crd("Other", ""));
+    let patch = "{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+                  metadata: {name: widgets.example.com}, spec: {conversion: {strategy: Webhook}}}";
+    project.write("config/crd/patches/webhook.yaml", patch);
+    project.write("bundle/install.yaml", widget(4)).write("vendor/other.yaml", crd("Other", ""));
     project.write("chart/templates/crd.yaml", "kind: CustomResourceDefinition\n{{- end }}");
     project.write("renovate.json", r#"{"$schema": "https://example.com/renovate.json"}"#);
     project.write("name.json", r#"{"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}"#);
     project.write("proto/a/v1/a.proto", "syntax = 'proto3'; package a.v1; message A {}");
     project.keelgen("init").exits(0).says("install.yaml is left out").says("crd.yaml is left out");
-    assert!(project.read("keelgen.toml").contains(r#"schemas = ["config/crd/bases", "name.json", "proto/a/v1"]"#));
+    assert!(project.read("keelgen.toml").contains(r#"schemas = ["config/crd", "name.json", "proto/a/v1"]"#));
     project.keelgen("generate").exits(0);
     fails_without_a_change(&project, "init dist", "exists already");
 }

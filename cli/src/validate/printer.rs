@@ -147,8 +147,10 @@ impl Printer {
             terminal::print(annotations::sarif_tail(!is_incomplete && valid + invalid > 0, &without_location))?;
             terminal::show(&without_location);
         }
-        let name = |kind: &String| {
-            if kind.is_empty() { "documents without a `kind`".to_owned() } else { terminal::one_line(kind) }
+        let name = |kind: &String| match kind.as_str() {
+            "" => "documents without a `kind`".to_owned(),
+            "CustomResourceDefinition" => "kustomize patches of CRDs".to_owned(),
+            kind => terminal::one_line(kind),
         };
         let mut kinds: Vec<_> = skipped_kinds.iter().take(KINDS_NAMED).map(name).collect();
         if skipped_kinds.len() > KINDS_NAMED {

@@ -42,7 +42,7 @@ impl Config {
         let mut config: Self = parse_toml(source)?;
         config.base = folder.to_owned();
         if config.crates.is_empty() && config.sources.is_empty() {
-            return Err(Diagnostic::error(format!("{} has no [[crate]]", source.name())));
+            return Err(Diagnostic::error(format!("{} has no [[crate]] and no [[source]]", source.name())));
         }
         let mut outs = Vec::<PathBuf>::new();
         for entry in &mut config.crates {

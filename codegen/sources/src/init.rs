@@ -12,9 +12,13 @@ use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Sourc
 use walkdir::{DirEntry, WalkDir};
 
 use crate::copies::cannot;
+use crate::fetch::schema_extensions;
 
 /// Folders that have other people's files, or copies of the project's.
 const SKIPPED: [&str; 4] = ["node_modules", "target", "testdata", "vendor"];
+
+/// Where kubebuilder keeps the originals of its CRDs, and the patches that add their conversion webhooks.
+const KUBEBUILDER: &str = "config/crd";
 
 /// The file that was written.
 pub struct Draft {
@@ -61,14 +65,19 @@ pub fn init(schemas: &[PathBuf]) -> Result<Draft, Vec<Diagnostic>> {
 
 /// Finds the schema files, and names a folder in place of its files if it has no other schemas.
 fn discover(notes: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
+    let (mut taken, mut harmless, mut kinds) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    if let Ok(model) = Model::load(&[KUBEBUILDER.into()], &[], &[]) {
+        kinds.extend(model.apis.iter().filter_map(kind_of));
+        taken.insert(PathBuf::from(KUBEBUILDER));
+    }
+    let whole = taken.clone();
     let is_visited = |entry: &DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !(name.starts_with('.') || SKIPPED.contains(&&*name) || entry.path().join(LOCK_FILE).exists())
+        let (name, path) = (entry.file_name().to_string_lossy(), clean(entry.path()));
+        let is_skipped = name.starts_with('.') || SKIPPED.contains(&&*name) || path.join(LOCK_FILE).exists();
+        entry.depth() == 0 || !(is_skipped || whole.contains(&path))
     };
     let entries = WalkDir::new(".").sort_by_file_name().into_iter().filter_entry(is_visited).flatten();
     let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| clean(entry.path()));
-    let (mut taken, mut harmless, mut kinds) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for file in files {
         if has_extension(&file, &[proto::EXTENSION]) {
             taken.insert(file);
@@ -84,7 +93,7 @@ fn discover(notes: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
         }
     }
     let is_clean = |folder: &&Path| {
-        let files = find_files(folder, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat());
+        let files = find_files(folder, &schema_extensions());
         files.is_ok_and(|files| files.iter().all(|file| taken.contains(file) || harmless.contains(file)))
     };
     let folders: BTreeSet<_> =
@@ -93,6 +102,10 @@ fn discover(notes: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
     let outermost =
         |file: &PathBuf| file.ancestors().filter(|it| folders.contains(it)).last().unwrap_or(file).to_owned();
     Vec::from_iter(taken.iter().map(outermost).collect::<BTreeSet<_>>())
+}
+
+fn kind_of(api: &Api) -> Option<(String, String)> {
+    api.kind.as_ref().map(|kind| (kind.api_version.clone(), kind.name.clone()))
 }
 
 enum Examined {
@@ -118,8 +131,7 @@ fn examine(file: &Path, kinds: &mut BTreeSet<(String, String)>) -> Examined {
         }
         Err(_) => return Examined::Other,
     };
-    let key = |api: &Api| api.kind.as_ref().map(|kind| (kind.api_version.clone(), kind.name.clone()));
-    let own: Vec<_> = apis.iter().filter_map(key).collect();
+    let own: Vec<_> = apis.iter().filter_map(kind_of).collect();
     if apis.is_empty() {
         Examined::Harmless
     } else if !is_meant {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use keelgen_emit::{Config, Upstream, parse_toml};
+use keelgen_model::paths::clean;
 use keelgen_support::document::{Diagnostic, Source};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -66,6 +67,18 @@ impl Pins {
         if path.exists() { Self::parse(&Source::read(&path)?) } else { Ok(Self::default()) }
     }
 
+    /// Hands the pin of a renamed source to its new name. Removes and returns the pins of sources that are gone.
+    pub(crate) fn follow(&mut self, config: &Config) -> Vec<(String, Pin)> {
+        let is_gone = |name: &String, _: &mut Pin| config.sources.iter().all(|source| source.name() != name);
+        let mut gone: Vec<_> = self.sources.extract_if(.., is_gone).collect();
+        for source in &config.sources {
+            if let Some(position) = gone.iter().position(|(_, pin)| pin.into == clean(&source.into)) {
+                self.sources.entry(source.name().to_owned()).or_insert(gone.remove(position).1);
+            }
+        }
+        gone
+    }
+
     pub(crate) fn into_text(self) -> Result<String, Diagnostic> {
         let text = toml::to_string(&Self { version: FORMAT_VERSION, ..self });
         text.map(|text| HEADER.to_owned() + &text).map_err(|error| Diagnostic::error(error.to_string()))
@@ -74,8 +87,14 @@ impl Pins {
 
 impl Pin {
     /// Whether the source still asks for the same revision. The files that it takes from it may differ.
-    pub(crate) fn is_for(&self, source: &Upstream, reference: &str) -> bool {
+    fn is_for(&self, source: &Upstream, reference: &str) -> bool {
         self.from == location(source, reference) && self.reference == reference && self.values == source.values
+    }
+
+    /// Whether fetching must give this revision again. One repository has many URLs, so for git the ref alone decides.
+    pub(crate) fn expects_same(&self, source: &Upstream, reference: &str) -> bool {
+        let is_same_tag = source.git.is_some() && !self.paths.is_empty() && self.reference == reference;
+        !self.branch && (is_same_tag || self.is_for(source, reference))
     }
 }
 
@@ -85,7 +104,7 @@ pub(crate) fn location(source: &Upstream, reference: &str) -> String {
     Vec::from_iter([&source.git, &url, &source.repo, &source.chart].into_iter().flatten().cloned()).join(" ")
 }
 
-/// Returns an error for each source whose settings differ from those that it was last fetched with.
+/// Returns an error for each source whose settings or copies differ from what the lock file records.
 pub fn unfetched(config: &Config) -> Result<Vec<Diagnostic>, Diagnostic> {
     let (pins, mut errors) = (Pins::read(config)?, Vec::new());
     for source in &config.sources {
@@ -93,7 +112,17 @@ pub fn unfetched(config: &Config) -> Result<Vec<Diagnostic>, Diagnostic> {
         let why = match pins.sources.get(name) {
             None => "has not been fetched".to_owned(),
             Some(pin) if pin.reference != reference => format!("was fetched at {}, not at {reference}", pin.reference),
-            Some(pin) if pin.is_for(source, reference) && pin.paths == source.paths && pin.into == source.into => {
+            Some(pin)
+                if pin.is_for(source, reference) && pin.paths == source.paths && pin.into == clean(&source.into) =>
+            {
+                for (file, recorded) in &pin.files {
+                    let path = config.resolve(&pin.into).join(file);
+                    if !std::fs::read(&path).is_ok_and(|content| checksum(&content) == *recorded) {
+                        let message = format!("{} is not as it was fetched from the source {name}", path.display());
+                        let help = format!("delete it and run `keelgen update {name}`; edits belong in a rules file");
+                        errors.push(Diagnostic::error(message).help(help));
+                    }
+                }
                 continue;
             }
             Some(_) => "was fetched with other settings".to_owned(),

@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use keelgen_emit::{Config, Upstream};
-use keelgen_support::document::{Diagnostic, Source};
+use keelgen_model::paths::clean;
+use keelgen_support::document::{Diagnostic, Source, find_files};
 use keelgen_support::suggest::did_you_mean;
 
 use crate::copies::{Changes, cannot, replace};
-use crate::fetch::fetch;
+use crate::fetch::{fetch, schema_extensions};
 use crate::pins::{Pin, Pins, checksum, location};
 
 /// Which sources to update.
@@ -22,11 +23,14 @@ pub struct Wanted<'a> {
 }
 
 /// Sources that have been fetched and checked. Nothing has been written yet.
+#[derive(Default)]
 pub struct Update {
     /// A line for each source, which says what changes.
     pub summaries: Vec<String>,
     /// The folders of the sources.
     pub folders: Vec<PathBuf>,
+    /// The schema files that a crate may read, although no source provides them.
+    pub warnings: Vec<Diagnostic>,
     changes: Vec<Changes>,
     /// The lock file and keelgen.toml, if they change.
     settings: Vec<(PathBuf, String)>,
@@ -38,11 +42,10 @@ impl Update {
         let written = Source::read(path)?;
         let config = Config::parse(&written, path.parent().unwrap_or(Path::new("")))?;
         let mut pins = Pins::read(&config)?;
-        pins.sources.retain(|name, _| config.sources.iter().any(|source| source.name() == name));
-
-        let (summaries, folders, changes, settings) = Default::default();
-        let (mut update, mut edits, mut errors) =
-            (Self { summaries, folders, changes, settings }, Vec::new(), Vec::new());
+        let (mut update, mut edits, mut errors) = (Self::default(), Vec::new(), Vec::new());
+        for (name, pin) in pins.follow(&config) {
+            update.warn_of_leftovers(&config, &pin, &format!("the source {name} is gone"));
+        }
         for (source, reference) in select(&config, wanted.sources, path)? {
             match update.add(&config, source, reference, pins.sources.get(source.name()), wanted.repins) {
                 Ok(pin) => _ = pins.sources.insert(source.name().to_owned(), pin),
@@ -75,7 +78,7 @@ impl Update {
         repins: bool,
     ) -> Result<Pin, Vec<Diagnostic>> {
         let (name, fetched) = (source.name(), fetch(config, source, reference)?);
-        if let Some(old) = old.filter(|old| old.is_for(source, reference) && !old.branch && !repins)
+        if let Some(old) = old.filter(|old| old.expects_same(source, reference) && !repins)
             && old.revision != fetched.revision
         {
             let what = if source.git.is_some() {
@@ -95,11 +98,22 @@ impl Update {
             branch: fetched.is_branch,
             paths: source.paths.clone(),
             values: source.values.clone(),
-            into: source.into.clone(),
+            into: clean(&source.into),
             files: fetched.files.iter().map(|(name, content)| (name.clone(), checksum(content))).collect(),
         };
-        let (into, recorded) = (config.resolve(&source.into), old.filter(|old| old.into == source.into));
-        let changes = Changes::plan(&into, fetched.files, &recorded.map(|old| old.files.clone()).unwrap_or_default())?;
+        // The recorded checksums also hold for copies that the user has moved along with `into`.
+        let into = config.resolve(&source.into);
+        let changes = Changes::plan(&into, fetched.files, &old.map(|old| old.files.clone()).unwrap_or_default())?;
+        if let Some(old) = old.filter(|old| old.into != pin.into) {
+            self.warn_of_leftovers(config, old, &format!("the source {name} has another `into` now"));
+        }
+        let is_copy = |file: &PathBuf| {
+            pin.files.keys().any(|name| clean(into.join(name)) == clean(file)) || changes.removed.contains(file)
+        };
+        for file in find_files(&into, &schema_extensions()).unwrap_or_default().iter().filter(|file| !is_copy(file)) {
+            let warning = Diagnostic::warning(format!("{} is not a file of the source {name}", file.display()));
+            self.warnings.push(warning.help("delete it, or move it out of the source's folder"));
+        }
         let from = old.filter(|old| old.reference != reference).map(|old| format!("{} to ", old.reference));
         self.summaries.push(format!(
             "{name}: {}{reference} ({}), {} written, {} removed",
@@ -111,6 +125,14 @@ impl Update {
         self.folders.push(into);
         self.changes.push(changes);
         Ok(pin)
+    }
+
+    fn warn_of_leftovers(&mut self, config: &Config, pin: &Pin, cause: &str) {
+        let folder = config.resolve(&pin.into);
+        if pin.files.keys().any(|name| folder.join(name).exists()) {
+            let warning = Diagnostic::warning(format!("{cause}, but its copies are still in {}", folder.display()));
+            self.warnings.push(warning.help("delete them, unless you want to keep them as your own"));
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use keelgen_model::{Api, Loader, Place, Release};
 use keelgen_support::catalog::Validator;
 use keelgen_support::document::{Diagnostic, Source};
+use keelgen_support::suggest::closest;
 use keelgen_support::{KindInfo, Options, Path, Problem, Reason, Report, Step, UnknownFields, Verdict};
 use serde_json::{Value, json};
 
@@ -19,6 +20,8 @@ pub fn crd_validator(release: Release) -> Box<dyn Validator> {
     Box::new(Installer(release))
 }
 
+const TOP: [&str; 5] = ["apiVersion", "kind", "metadata", "spec", "status"];
+
 struct Installer(Release);
 
 impl Validator for Installer {
@@ -28,9 +31,24 @@ impl Validator for Installer {
 
     /// A kustomize patch has the kind of a CRD, but is never installed by itself.
     fn matched_type(&self, document: &Value) -> Option<String> {
-        let is_patch = document["spec"]["group"].is_null() && document["spec"]["names"].is_null();
+        let has = |key: &&str| !document["spec"][key].is_null();
+        let has_only_known_keys = document.as_object().is_some_and(|all| all.keys().all(|key| TOP.contains(&&**key)));
+        let is_patch =
+            has_only_known_keys && !["group", "names"].iter().any(has) && !["scope", "versions"].iter().all(has);
         let is_crd = document["kind"] == KIND && text(&document["apiVersion"]).starts_with("apiextensions.k8s.io");
         (is_crd && !is_patch).then(String::new)
+    }
+
+    fn likely_typo(&self, document: &Value) -> Option<Problem> {
+        let is_in_group = text(&document["apiVersion"]).starts_with("apiextensions.k8s.io");
+        let (field, meant) = match (document["kind"] == KIND, is_in_group) {
+            (true, false) => ("apiVersion", API_VERSION),
+            (false, true) => ("kind", KIND),
+            _ => return None,
+        };
+        let written = text(&document[field]);
+        let message = format!("`{written}` is not known; did you mean `{}`?", closest(written, [meant])?);
+        Some(Problem::new(Path::default().field(field), Reason::NotSupported, message))
     }
 
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {

@@ -69,6 +69,11 @@ pub(super) fn gather(paths: &[PathBuf], include: &[PathBuf], read: &ReadFile<'_>
     if errors.is_empty() { Ok(tree) } else { Err(errors) }
 }
 
+/// The errors that a file has by itself, whatever it imports.
+pub fn syntax_errors(path: &Path, source: &Arc<Source>) -> Vec<Diagnostic> {
+    imports_of(source).err().filter(|_| !is_too_new(path, source)).unwrap_or_default()
+}
+
 /// Whether a file is a descriptor.proto in a syntax that protox doesn't support. The built-in copy is used instead.
 fn is_too_new(path: &Path, source: &Arc<Source>) -> bool {
     path.ends_with("google/protobuf/descriptor.proto") && imports_of(source).is_err()

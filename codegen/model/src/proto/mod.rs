@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use compile::compile;
+pub use imports::syntax_errors;
 use keelgen_support::document::{Diagnostic, Location, Severity, Source};
 use prost_reflect::prost_types::source_code_info;
 use prost_reflect::{DescriptorPool, FileDescriptor};

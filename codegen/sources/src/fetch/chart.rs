@@ -36,7 +36,9 @@ pub(super) fn render(
     let rendered = Source::decode("the chart", &output(helm.args(["--", "release"]).arg(chart))?)?;
 
     let mut files = BTreeMap::<_, Vec<u8>>::new();
-    for text in format!("\n{}", rendered.text().replace("\r\n", "\n")).split("\n---\n") {
+    let lines = Vec::from_iter(rendered.text().lines());
+    for lines in lines.split(|line| line.split('#').next().is_some_and(|start| start.trim_end() == "---")) {
+        let text = &lines.join("\n");
         let documents = Source::new("the chart", text).documents().collect::<Result<Vec<_>, _>>()?;
         if let Some(crd) = documents.iter().find(|it| it.kind() == "CustomResourceDefinition") {
             files.entry(format!("{}.yaml", crd.name())).or_default().extend(format!("---\n{text}\n").bytes());

@@ -18,7 +18,9 @@ type Listing<'a> = BTreeMap<&'a Path, (&'a str, &'a str)>;
 pub(super) fn fetch(url: &str, reference: &str, paths: &[String], scratch: &Path) -> Result<Fetched, Diagnostic> {
     let git = Git::at(scratch.to_owned());
     git.text(&["init", "--quiet", "--template="])?;
-    git.text(&["fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", url, reference])?;
+    let is_short_hash = (7..40).contains(&reference.len()) && reference.chars().all(|it| it.is_ascii_hexdigit());
+    git.text(&["fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", url, reference])
+        .map_err(|error| if is_short_hash { error.help("a commit must be named by its full hash") } else { error })?;
     let commit = git.text(&["rev-parse", "--verify", "FETCH_HEAD^{commit}"])?;
     // The third column says what the ref is, as in `branch 'main' of URL`.
     let record = std::fs::read_to_string(scratch.join(".git/FETCH_HEAD")).unwrap_or_default();
@@ -40,7 +42,8 @@ pub(super) fn fetch(url: &str, reference: &str, paths: &[String], scratch: &Path
     let mut files = BTreeMap::new();
     for wanted in &paths {
         if !listing.keys().any(|path| path.starts_with(wanted)) {
-            return Err(Diagnostic::error(format!("there is no {} at {reference}", wanted.display())));
+            let error = Diagnostic::error(format!("there is no {} at {reference}", wanted.display()));
+            return Err(error.help("`paths` names files and folders from the repository's root, without wildcards"));
         }
         for path in listing.keys().filter(|path| path.starts_with(wanted)) {
             let below = path.strip_prefix(top.unwrap_or(Path::new(""))).unwrap_or(path);

@@ -46,8 +46,12 @@ pub(crate) fn fetch(config: &Config, source: &Upstream, reference: &str) -> Resu
     Ok(fetched)
 }
 
+pub(crate) fn schema_extensions() -> Vec<&'static str> {
+    [DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat()
+}
+
 fn is_schema_file(path: &Path) -> bool {
-    has_extension(path, DOCUMENT_EXTENSIONS) || has_extension(path, &[proto::EXTENSION])
+    has_extension(path, &schema_extensions())
 }
 
 /// The file is named after the source, because its own name may change with every release.
@@ -71,18 +75,29 @@ fn check(fetched: &Fetched, source: &Upstream, into: &Path) -> Result<(), Vec<Di
     let files: BTreeMap<PathBuf, _> = fetched.files.iter().map(|(name, content)| (into.join(name), content)).collect();
     let read = |path: &Path| match files.get(&clean(path)).or(files.get(path)) {
         Some(content) => Source::decode(path.to_string_lossy(), content),
+        // A copy on the disk is about to be removed.
+        None if clean(path).starts_with(clean(into)) => {
+            Err(Diagnostic::error(format!("{} is not among the fetched files", path.display())))
+        }
         None => Source::read(path),
     };
-    // A .proto file can only be compiled with its imports, which the crate's settings provide.
     let (protos, documents): (Vec<_>, _) = files.keys().cloned().partition(|it| has_extension(it, &[proto::EXTENSION]));
     let mut loader = Loader::reading_with(&read);
     let found = loader.files(&documents, None);
     let mut errors = loader.finish().err().unwrap_or_default();
     errors.retain(Diagnostic::is_error);
+    // A .proto file is only parsed, as compiling it needs the imports that the crate's settings provide.
+    for path in &protos {
+        errors.extend(read(path).map_or_else(|error| vec![error], |source| proto::syntax_errors(path, &source)));
+    }
     if errors.is_empty() && (found == Found::Schemas || !protos.is_empty()) {
         return Ok(());
     }
     let why = if errors.is_empty() { "has no CRD, JSON Schema or .proto file" } else { "has files that don't load" };
-    errors.push(Diagnostic::error(format!("what was fetched for the source {} {why}", source.name())));
+    let mut error = Diagnostic::error(format!("what was fetched for the source {} {why}", source.name()));
+    if !errors.is_empty() && source.git.is_some() {
+        error = error.help("leave those files out of `paths`; for the templates of a chart, use a source with `chart`");
+    }
+    errors.push(error);
     Err(errors)
 }
