@@ -1,8 +1,8 @@
 //! JSON values as Go represents them: a number is either an int64 or a float64, and the difference matters.
 
-#[doc(hidden)]
-pub use serde_json::from_str;
 pub use serde_json::{Map, Number, Value, json};
+#[doc(hidden)]
+pub use serde_json::{from_str, from_value};
 
 /// A free-form JSON object.
 pub type Object = Map<String, Value>;
@@ -26,7 +26,7 @@ pub fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Opti
 #[doc(hidden)]
 pub fn whole_numbers<S: serde::Serializer>(value: &impl serde::Serialize, serializer: S) -> Result<S::Ok, S::Error> {
     let mut value = of(value);
-    normalize_numbers(&mut value);
+    normalize_floats(&mut value);
     serde::Serialize::serialize(&value, serializer)
 }
 
@@ -35,7 +35,8 @@ pub fn whole_numbers<S: serde::Serializer>(value: &impl serde::Serialize, serial
 /// # Panics
 /// Panics if keelgen.toml replaces a type with one that can't hold the default. No input document can cause this.
 #[doc(hidden)]
-pub fn decode_default<T: serde::de::DeserializeOwned>(default: Value) -> T {
+pub fn decode_default<T: serde::de::DeserializeOwned>(mut default: Value) -> T {
+    normalize_floats(&mut default);
     let name = std::any::type_name::<T>();
     serde_json::from_value(default).unwrap_or_else(|error| panic!("{name} can't hold the schema's default: {error}"))
 }
@@ -43,22 +44,24 @@ pub fn decode_default<T: serde::de::DeserializeOwned>(default: Value) -> T {
 /// Normalizes numbers as a round trip through Go's JSON encoder does: `1.0` becomes `1`.
 #[doc(hidden)]
 pub fn normalize_numbers(value: &mut Value) {
+    make_whole(value, |number| !number.is_i64());
+}
+
+/// Like [`normalize_numbers`], but an integer above `i64::MAX` is not rounded.
+#[doc(hidden)]
+pub fn normalize_floats(value: &mut Value) {
+    make_whole(value, Number::is_f64);
+}
+
+fn make_whole(value: &mut Value, is_float: fn(&Number) -> bool) {
     match value {
-        Value::Number(number) if !number.is_i64() => {
+        Value::Number(number) if is_float(number) => {
             if let Some(whole) = number.as_f64().and_then(whole) {
                 *number = whole;
             }
         }
-        Value::Array(items) => {
-            for item in items {
-                normalize_numbers(item);
-            }
-        }
-        Value::Object(members) => {
-            for member in members.values_mut() {
-                normalize_numbers(member);
-            }
-        }
+        Value::Array(items) => items.iter_mut().for_each(|item| make_whole(item, is_float)),
+        Value::Object(members) => members.values_mut().for_each(|member| make_whole(member, is_float)),
         _ => {}
     }
 }

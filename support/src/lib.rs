@@ -55,6 +55,9 @@ pub mod pattern;
 pub mod selector;
 #[doc(hidden)]
 pub mod shape;
+#[cfg(feature = "json-schema")]
+#[doc(hidden)]
+pub mod standard;
 #[doc(hidden)]
 pub mod structure;
 #[doc(hidden)]

@@ -121,7 +121,8 @@ impl Problem {
     /// Creates a problem whose `field` does not identify the value, so the message includes the path instead.
     pub(crate) fn with_path_in_message(path: Path, field: &str, reason: Reason, explanation: String) -> Self {
         let message = format!("{path} {explanation}").trim_start().to_owned();
-        Self { field: field.to_owned(), explanation: Some(explanation.into()), ..Self::new(path, reason, message) }
+        let (field, quotes_value) = (field.to_owned(), explanation.contains('('));
+        Self { field, quotes_value, explanation: Some(explanation.into()), ..Self::new(path, reason, message) }
     }
 
     pub(crate) fn rules_skipped() -> Self {
@@ -148,9 +149,9 @@ impl Problem {
     }
 
     /// Whether the message may quote part of a value. Strings are shown in double quotes, and lists and objects as
-    /// JSON.
+    /// JSON. The errors of alternatives, which may quote numbers, are in parentheses.
     fn quotes_parts(&self) -> bool {
-        self.explanation().contains(['"', '[', '{'])
+        self.explanation().contains(['"', '[', '{', '('])
     }
 }
 

@@ -9,7 +9,15 @@ fn main() -> Result<(), Failure> {
         ("edge_crds", &["edge"][..]),
         ("awkward_crds", &["awkward"]),
         ("unusual", &["unusual"]),
-        ("json_schema", &["json-schema/catalog.schema.json", "json-schema/chain.yaml", "json-schema/route.yaml"]),
+        (
+            "json_schema",
+            &[
+                "json-schema/catalog.schema.json",
+                "json-schema/chain.yaml",
+                "json-schema/drawing.yaml",
+                "json-schema/route.yaml",
+            ],
+        ),
     ];
     for (name, schemas) in plain {
         let mut config = Crate::default();

@@ -143,7 +143,7 @@ fn no_text_in_a_warning_becomes_a_workflow_command() {
     let (project, mut rng) = (project!(), Rng::with_seed(9));
     let unknown: Value = (0..200).map(|_| (hostile(&mut rng), 1)).collect();
     project.write("a.json", format!("{:#}", json!({"type": "object", "properties": {"a": unknown}})));
-    let said = project.keelgen("generate a.json --out api").exits(0).says("##").stderr;
+    let said = project.keelgen("generate example.com/v1/A=a.json --out api").exits(0).says("##").stderr;
     assert_eq!(said.split(['\n', '\r']).find(|line| is_command(line)), None);
 }
 

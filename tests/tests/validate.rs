@@ -139,11 +139,18 @@ fn a_mistake_in_a_rules_file_gives_one_message() {
 #[test]
 fn exponentially_growing_alternatives_hit_a_limit() {
     let project = project!();
-    let branch = |key: &str| json!({"required": [key], "properties": {"next": {"$ref": "#"}}});
-    project.write("chain.json", json!({"type": "object", "anyOf": [branch("a"), branch("b")]}).to_string());
+    let branch = |key: &str| json!({"required": [key], "properties": {"next": {"$ref": "#/$defs/link"}}});
+    let link =
+        json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true, "anyOf": [branch("a"), branch("b")]});
+    project.write(
+        "chain.json",
+        json!({"properties": {"next": {"$ref": "#/$defs/link"}}, "$defs": {"link": link}}).to_string(),
+    );
     let validate = |levels: usize| {
         let document = (0..levels).fold(json!({"a": 1}), |next, _| json!({"a": 1, "next": next}));
-        project.keelgen_with_input("validate - --schema chain.json", &document.to_string())
+        let document =
+            json!({"apiVersion": "example.com/v1", "kind": "Chain", "metadata": {"name": "a"}, "next": document});
+        project.keelgen_with_input("validate - --schema example.com/v1/Chain=chain.json", &document.to_string())
     };
     validate(8).exits(0);
     validate(50).exits(1).says("the limit of 10000 times");

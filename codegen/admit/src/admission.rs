@@ -16,9 +16,15 @@ use crate::{keywords, rules};
 /// Returns the errors and warnings that kube-apiserver would report for `document`, and the object it would store.
 pub fn admit(api: &Api, document: Value, options: &Options<'_>) -> Verdict<Value> {
     let loaded = Loaded { api };
-    match Request::prepare(api.root(), loaded.kind(), document, options, &|filler| {
-        loaded.fill_with(filler, &|_, _| true)
-    }) {
+    let fill = |filler: &mut Filler<'_, _>| loaded.fill_with(filler, &|_, _| true);
+    let request = match api.standard.as_ref().and_then(|it| Some((&it.bundle, it.uri_of(&api.root())?))) {
+        Some((bundle, uri)) => {
+            Request::prepare_standard(api.root(), &|value| bundle.problems(&uri, value), document, options, &fill)
+                .map_err(|report| report.with_secrets_hidden(&loaded))
+        }
+        None => Request::prepare(api.root(), loaded.kind(), document, options, &fill),
+    };
+    match request {
         Ok(request) => {
             let report = request.validate(&loaded, &request.new, request.old.as_ref());
             Verdict::new(Some(request.into_object()), report)
@@ -74,7 +80,9 @@ impl Loaded<'_> {
 impl Checks<Value> for Loaded<'_> {
     fn keywords(&self, value: &Value, at: At<'_>) {
         let field = if self.api.kind.is_some() { at.this(value).stored_resource() } else { at.this(value) };
-        keywords::check_own(self.api.root(), field);
+        if self.api.standard.is_none() {
+            keywords::check_own(self.api.root(), field);
+        }
     }
 
     fn has_rules(&self) -> bool {
@@ -108,6 +116,10 @@ impl Checks<Value> for Loaded<'_> {
 impl Validator for Loaded<'_> {
     fn kind(&self) -> Option<KindInfo<'_>> {
         self.api.kind.as_ref().map(Kind::info)
+    }
+
+    fn reads_plain_data(&self) -> bool {
+        self.api.kind.is_none()
     }
 
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {

@@ -205,7 +205,7 @@ fn emptied(api: &Api) -> Api {
     let root = schema.push(Node { json_type: JsonType::Object, is_resource: true, ..Node::default() });
     let (definitions, added) = Default::default();
     let written = WrittenSchema::Text(String::new());
-    Api { name: api.name.clone(), kind: api.kind.clone(), schema, root, definitions, written, added }
+    Api { name: api.name.clone(), kind: api.kind.clone(), schema, root, definitions, written, added, standard: None }
 }
 
 fn path_of(ty: &Type) -> String {

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use keelgen_model::{Api, NodeRef};
+use keelgen_model::{Api, NodeRef, Standard};
+use keelgen_support::structure::JsonType;
 use proc_macro2::{Ident, TokenStream};
 
 use crate::kubernetes;
@@ -64,6 +65,9 @@ impl<'m> Module<'m> {
             for field in
                 body.fields.iter().filter(|it| !it.optional && !it.ty.nullable && !body.has_default_function(it))
             {
+                if matches!(field.ty.form, Form::Tuple(_)) {
+                    return false;
+                }
                 let Form::Named(id) = field.ty.form else { continue };
                 let Some(part) = self.struct_of(&field.ty).filter(|_| !field.boxed) else { return false };
                 if seen.insert(id) {
@@ -76,8 +80,13 @@ impl<'m> Module<'m> {
 
     /// Whether generated code can read a value only through its JSON form.
     pub fn is_opaque(&self, ty: &Ty<'m>) -> bool {
-        matches!(ty.form, Form::Metadata)
-            || self.def_of(ty).is_some_and(|def| def.replacement.is_some() || def.is_hidden)
+        matches!(ty.form, Form::Metadata | Form::U64 | Form::Tuple(_))
+            || self.def_of(ty).is_some_and(|def| def.replacement.is_some() || def.is_hidden || def.is_union())
+    }
+
+    /// The files of the module's standalone schema, if the jsonschema crate evaluates it.
+    pub fn standard(&self) -> Option<&'m Standard> {
+        self.apis[0].standard.as_deref()
     }
 }
 
@@ -113,6 +122,8 @@ pub(crate) struct Site<'m> {
     pub root: NodeRef<'m>,
     pub is_in_kind: bool,
     pub path: Vec<Segment<'m>>,
+    /// If the node is a variant of the union at `path` or an item of the tuple there, what it is called.
+    pub part: Option<&'m str>,
     /// The Kubernetes type that the node is a copy of.
     pub kubernetes: Option<&'static kubernetes::Type>,
 }
@@ -150,6 +161,10 @@ impl<'m> TypeDef<'m> {
 
     pub fn as_struct(&self) -> Option<&Struct<'m>> {
         if let Body::Struct(body) = &self.body { Some(body) } else { None }
+    }
+
+    pub fn is_union(&self) -> bool {
+        matches!(self.body, Body::Union(_))
     }
 
     /// Whether the settings ask for schemars' trait, which is implemented from the schema and not derived.
@@ -208,6 +223,26 @@ pub(crate) enum Body<'m> {
     Struct(Struct<'m>),
     /// An enum of strings, with an extra variant [`UNLISTED`] for any other string.
     Enum(Vec<Variant>),
+    /// An enum with a variant for each form that the value may have.
+    Union(Vec<Branch<'m>>),
+}
+
+pub(crate) struct Branch<'m> {
+    /// Its `wire_name` is what the schema calls the branch.
+    pub variant: Variant,
+    pub ty: Ty<'m>,
+    pub boxed: bool,
+    pub json_type: JsonType,
+    pub test: Test<'m>,
+}
+
+/// What tells a variant from the later ones that can have the same JSON type.
+pub(crate) enum Test<'m> {
+    None,
+    /// The field of this name has this value.
+    Tag(&'m str, &'m str),
+    /// The value is valid against one of these nodes.
+    Fits(Vec<NodeRef<'m>>),
 }
 
 impl Body<'_> {
@@ -216,6 +251,18 @@ impl Body<'_> {
         match self {
             Self::Struct(body) => body.fields.iter_mut().map(|it| (it.wire_name.as_str(), &mut it.name)).collect(),
             Self::Enum(variants) => variants.iter_mut().map(|it| (it.wire_name.as_str(), &mut it.name)).collect(),
+            Self::Union(branches) => {
+                branches.iter_mut().map(|it| (it.variant.wire_name.as_str(), &mut it.variant.name)).collect()
+            }
+        }
+    }
+
+    /// The name in documents of each field or variant.
+    pub fn wire_names(&self) -> Vec<&str> {
+        match self {
+            Self::Struct(body) => body.fields.iter().map(|it| &*it.wire_name).collect(),
+            Self::Enum(variants) => variants.iter().map(|it| &*it.wire_name).collect(),
+            Self::Union(branches) => branches.iter().map(|it| &*it.variant.wire_name).collect(),
         }
     }
 }
@@ -320,6 +367,7 @@ pub(crate) enum Form<'m> {
     Bool,
     I32,
     I64,
+    U64,
     F64,
     /// A string of any format. CEL may see it as a timestamp, a duration or bytes.
     String,
@@ -335,6 +383,7 @@ pub(crate) enum Form<'m> {
     List(Box<Ty<'m>>),
     /// `BTreeMap<String, T>`.
     Map(Box<Ty<'m>>),
+    Tuple(Vec<Ty<'m>>),
 }
 
 impl<'m> Ty<'m> {

@@ -78,3 +78,6 @@ impl Layout {
         self.has(feature).then(|| if self.is_package() { quote!(#[cfg(feature = #name)]) } else { quote!() })
     }
 }
+
+/// The file in the module of a standalone schema that has the schema's files, by their URIs.
+pub(crate) const SCHEMA_FILE: &str = "schema.json";

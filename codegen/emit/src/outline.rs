@@ -111,6 +111,10 @@ impl<'m> Outliner<'_, 'm> {
                 let member = Member { name: variant.name.clone(), is_optional: true, ..Member::default() };
                 (Some(variant.wire_name.clone()), member)
             })),
+            Body::Union(branches) => members.extend(branches.iter().map(|branch| {
+                let member = Member { is_optional: true, ..self.member(&branch.variant.name, &branch.ty) };
+                (Some(branch.variant.wire_name.clone()), member)
+            })),
             Body::Struct(body) => {
                 members.extend(body.fields.iter().map(|field| (Some(field.wire_name.clone()), self.field(field))));
                 members.extend(body.extra.iter().map(|extra| {
@@ -126,7 +130,7 @@ impl<'m> Outliner<'_, 'm> {
             name: def.name.clone(),
             aliases: def.aliases.clone(),
             declared_in: def.import.as_ref().map(|import| import.module.join("::")),
-            is_enum: matches!(def.body, Body::Enum(_)),
+            is_enum: def.as_struct().is_none(),
             members,
         }
     }

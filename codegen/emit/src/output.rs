@@ -215,10 +215,11 @@ impl Output {
         }
     }
 
-    /// The lock file can be edited, so the file must also have the `@generated` header. CRDs are JSON and have none.
+    /// The lock file can be edited, so the file must also have the `@generated` header. Schemas are JSON and have none.
     fn may_remove(&self, path: &str) -> bool {
         let is_crd = Path::new(path.trim_start_matches("src/")).starts_with(CRD_FOLDER) && path.ends_with(".json");
-        self.is_ours(path) && (is_crd || self.is_marked(path)) && self.obstacle(path).is_none()
+        let is_schema = Path::new(path).ends_with(crate::layout::SCHEMA_FILE);
+        self.is_ours(path) && (is_crd || is_schema || self.is_marked(path)) && self.obstacle(path).is_none()
     }
 
     fn is_marked(&self, path: &str) -> bool {

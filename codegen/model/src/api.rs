@@ -9,7 +9,7 @@ use keelgen_support::selector::Selector;
 use serde_json::Value;
 
 use crate::cel::Expression;
-use crate::{NodeId, NodeRef, Place, Schema};
+use crate::{NodeId, NodeRef, Place, Schema, Standard};
 
 /// A schema, its root node, and the additions from rules files.
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub struct Api {
     pub written: WrittenSchema,
     /// The additions from rules files.
     pub added: Added,
+    /// Set for a standalone JSON Schema whose nodes do not say all that it means.
+    pub standard: Option<Arc<Standard>>,
 }
 
 /// A schema as it is written. One loader gives all its kinds the same variant, so that they can be compared.

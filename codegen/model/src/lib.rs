@@ -4,6 +4,7 @@
 
 mod api;
 pub mod cel;
+mod ecma;
 pub mod files;
 mod keywords;
 mod load;
@@ -14,6 +15,7 @@ mod release;
 mod rule;
 mod schema;
 pub mod scope;
+mod standard;
 
 pub use api::{Added, AddedDefault, Api, Conversion, DefaultValue, Kind, Overlay, WrittenSchema};
 pub use keelgen_support::selector::Selector;
@@ -23,3 +25,4 @@ pub use place::Place;
 pub use release::Release;
 pub use rule::Rule;
 pub use schema::{Definition, Node, NodeId, NodeRef, Schema, type_keyword};
+pub use standard::Standard;

@@ -26,13 +26,17 @@ impl Place {
     /// The place of the field `name` of this object.
     #[must_use]
     pub fn field(&self, name: &str) -> Self {
-        Self(Some(Arc::new(Link::Below(self.clone(), Step::Field(name.to_owned())))))
+        self.below(Step::Field(name.to_owned()))
     }
 
     /// The place of an item of this list.
     #[must_use]
     pub fn index(&self, index: usize) -> Self {
-        Self(Some(Arc::new(Link::Below(self.clone(), Step::Index(index)))))
+        self.below(Step::Index(index))
+    }
+
+    pub(crate) fn below(&self, step: Step) -> Self {
+        Self(Some(Arc::new(Link::Below(self.clone(), step))))
     }
 
     /// The same place in another file with identical contents.

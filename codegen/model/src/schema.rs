@@ -8,7 +8,7 @@ use keelgen_support::format::Format;
 use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use serde_json::Value;
 
-use crate::keywords::{Combinators, Keywords};
+use crate::keywords::{Combinators, Keyword, Keywords};
 use crate::place::Place;
 use crate::rule::Rule;
 
@@ -21,6 +21,9 @@ pub(crate) const TYPE_NAMES: [(&str, JsonType); 6] = [
     ("object", JsonType::Object),
     ("string", JsonType::String),
 ];
+
+/// The entry of [`Node::ignored`] for a map that stands for `patternProperties`.
+pub(crate) const KEY_PATTERNS: &str = "the patterns of keys";
 
 /// The value of the keyword `type`, if there is one for this type.
 pub fn type_keyword(json_type: JsonType) -> Option<&'static str> {
@@ -99,6 +102,12 @@ pub struct Node {
     pub required: Vec<String>,
     pub additional: Additional<NodeId>,
     pub items: Option<NodeId>,
+    /// In a standalone JSON Schema, the items of a list that always has exactly these.
+    pub tuple: Vec<NodeId>,
+    /// In a standalone JSON Schema, the forms that the value may have, if no one type describes them all.
+    pub variants: Vec<NodeId>,
+    /// In a standalone JSON Schema, the schemas of `if` and `contains`. Relaxing one of them can refuse a document.
+    pub conditions: Vec<NodeId>,
     pub list_type: ListType,
     pub list_keys: Vec<String>,
     pub map_type: Option<String>,
@@ -113,7 +122,7 @@ pub struct Node {
     pub rules: Vec<Rule>,
     /// Whether this node or any descendant has a rule.
     pub has_rules: bool,
-    /// The keywords that have no effect because they are unknown or can't be enforced.
+    /// The keywords that the other fields don't describe. They have no effect, except through [`crate::Standard`].
     pub ignored: BTreeMap<String, Value>,
 }
 
@@ -132,6 +141,40 @@ impl Node {
     /// Whether a keyword, a combinator or a format constrains the value as a whole.
     pub fn has_value_checks(&self) -> bool {
         !self.keywords.is_empty() || !self.combinators.is_empty() || self.checked_format.is_some()
+    }
+
+    /// The node's declared type, or the type that its keywords imply.
+    pub fn form(&self) -> JsonType {
+        match self.json_type {
+            JsonType::Any if self.items.is_some() || !self.tuple.is_empty() => JsonType::Array,
+            JsonType::Any if self.children().next().is_some() => JsonType::Object,
+            given => given,
+        }
+    }
+
+    /// The type of the node's values as a variant of a union, which its constants can also imply.
+    pub fn variant_type(&self) -> JsonType {
+        let allowed = self.keywords.allowed();
+        match self.form() {
+            JsonType::Any if !allowed.is_empty() && allowed.iter().all(Value::is_boolean) => JsonType::Boolean,
+            JsonType::Any if !allowed.is_empty() && allowed.iter().all(Value::is_i64) => JsonType::Integer,
+            other => other,
+        }
+    }
+
+    /// Whether a keyword in `ignored` may refuse keys that the node seems to allow.
+    pub fn may_refuse_other_keys(&self) -> bool {
+        ["additionalProperties", "unevaluatedProperties", KEY_PATTERNS]
+            .iter()
+            .any(|key| self.ignored.contains_key(*key))
+    }
+
+    /// Whether it is an integer of a standalone schema that needs a `u64`.
+    pub fn is_unsigned(&self) -> bool {
+        let has = |test: fn(&Keyword) -> bool| self.keywords.iter().any(test);
+        let is_wide = has(|it| matches!(it, Keyword::Maximum(bound) if bound.value > i64::MAX as f64))
+            && has(|it| matches!(it, Keyword::Minimum(bound) if bound.value >= 0.0));
+        self.is_plain && self.json_type == JsonType::Integer && (is_wide || self.format.as_deref() == Some("uint64"))
     }
 
     /// The nodes of the properties, the items and the map's values.

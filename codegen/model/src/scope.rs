@@ -67,7 +67,7 @@ fn referenced_files(api: &Api) -> Vec<PathBuf> {
 }
 
 /// Infers the scope from a path like `GROUP/kind_version.json`, the layout of kubeconform's catalogs.
-fn in_group_folder(api: &Api) -> Option<Scope> {
+pub(crate) fn in_group_folder(api: &Api) -> Option<Scope> {
     let (kind, version) = api.name.rsplit_once('_').filter(|(_, version)| is_version(version))?;
     let file = absolute(file_of(api));
     let group = file.parent()?.file_name()?.to_str()?;

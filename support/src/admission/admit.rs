@@ -33,6 +33,9 @@ pub trait Admit: Validate + Serialize + DeserializeOwned {
     fn admit_json(text: &str) -> Result<Self, Report> {
         match admit_text_directly(text) {
             Some(value) => Ok(value),
+            None if Self::STANDARD.is_some() => {
+                Self::admit_with(Strict::<true>::parse(text)?, &Options::default()).into_result()
+            }
             None => Self::admit_with(Strict::<false>::parse(text)?, &Options::default()).into_result(),
         }
     }

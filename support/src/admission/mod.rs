@@ -14,6 +14,7 @@ mod prune;
 mod ratchet;
 mod request;
 mod scale;
+mod standard;
 mod through_json;
 mod typed;
 
@@ -24,7 +25,7 @@ pub use fit::fits;
 pub use options::{Options, UnknownFields, Verdict};
 pub use request::Request;
 pub use through_json::{apply_added_defaults, apply_defaults_as_json, check_added_defaults, missing_defaults};
-pub(crate) use typed::admit_as;
+pub(crate) use typed::{admit_as, prepare_typed};
 
 use serde_json::Value;
 

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use serde_json::Value;
 
 use super::ratchet::Change;
-use super::{Filler, Options, UnknownFields, defaults, metadata, prune, scale};
+use super::{Filler, Options, UnknownFields, Verdict, defaults, metadata, prune, scale};
 use crate::check::{Checks, Sink, Written, run_checks};
 use crate::kind::KindInfo;
 use crate::path::{Path, Step};
@@ -15,9 +15,11 @@ use crate::{cel, json};
 
 /// A document that is ready to be validated.
 pub struct Request<'s, S> {
-    schema: S,
-    kind: Option<KindInfo<'s>>,
-    schema_only: bool,
+    pub(super) schema: S,
+    pub(super) kind: Option<KindInfo<'s>>,
+    pub(super) schema_only: bool,
+    /// For a standalone JSON Schema, the document without the schema's defaults.
+    pub(super) written: Option<Value>,
     /// The document, pruned and defaulted.
     pub new: Value,
     /// The stored object, also pruned and defaulted.
@@ -25,8 +27,8 @@ pub struct Request<'s, S> {
     /// Whether the name in `new` is a placeholder for the one that the server would generate from `generateName`.
     pub(super) has_placeholder_name: bool,
     /// The fields of `new` whose default could not be computed.
-    failed_defaults: Vec<(Path, cel::Error)>,
-    report: Report,
+    pub(super) failed_defaults: Vec<(Path, cel::Error)>,
+    pub(super) report: Report,
 }
 
 impl<'s, S: Structure<'s>> Request<'s, S> {
@@ -79,7 +81,7 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
             !is_discarded && path.find(&new).is_none()
         });
         let schema_only = options.schema_only;
-        Ok(Self { schema, kind, schema_only, new, old, has_placeholder_name, failed_defaults, report })
+        Ok(Self { schema, kind, schema_only, written: None, new, old, has_placeholder_name, failed_defaults, report })
     }
 
     /// Validates `new` and `old`, which are this request's documents or their typed forms.
@@ -108,14 +110,24 @@ impl<'s, S: Structure<'s>> Request<'s, S> {
         self.report
     }
 
+    /// The verdict, if nothing remains to be checked.
+    pub(crate) fn into_verdict(mut self) -> Verdict<Value> {
+        let report = std::mem::take(&mut self.report);
+        Verdict::new(Some(self.into_object()), report)
+    }
+
     /// The object that the server would store.
     pub fn into_object(mut self) -> Value {
+        if let Some(written) = self.written {
+            return written;
+        }
         if self.has_placeholder_name
             && let Some(Value::Object(metadata)) = self.new.get_mut("metadata")
         {
             metadata.remove("name");
         }
-        json::normalize_numbers(&mut self.new);
+        let normalize = if self.kind.is_some() { json::normalize_numbers } else { json::normalize_floats };
+        normalize(&mut self.new);
         self.new
     }
 }

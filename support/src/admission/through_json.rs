@@ -94,7 +94,7 @@ fn keep_valid_defaults<T: DeserializeOwned>(
 }
 
 /// Collects the fields that only `completed` has.
-fn additions<'a>(original: &Value, completed: &'a Value, path: &Path, found: &mut Vec<(Path, &'a Value)>) {
+pub(super) fn additions<'a>(original: &Value, completed: &'a Value, path: &Path, found: &mut Vec<(Path, &'a Value)>) {
     for (key, member) in completed.as_object().into_iter().flatten() {
         match original.get(key) {
             Some(known) => additions(known, member, &path.field(key), found),
@@ -107,7 +107,7 @@ fn additions<'a>(original: &Value, completed: &'a Value, path: &Path, found: &mu
 }
 
 /// Sets or removes the field at `path`.
-fn set(document: &mut Value, path: &Path, value: Option<&Value>) {
+pub(super) fn set(document: &mut Value, path: &Path, value: Option<&Value>) {
     let Some((Step::Field(name), parent)) = path.0.split_last() else { return };
     let Some(Value::Object(members)) = Path(parent.to_vec()).find_mut(document) else { return };
     match value {

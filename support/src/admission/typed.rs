@@ -71,13 +71,24 @@ pub(crate) fn admit_typed<T: Admit>(document: Value, options: &Options<'_>) -> V
     })
 }
 
+pub(crate) fn prepare_typed<T: Admit>(
+    document: Value,
+    options: &Options<'_>,
+) -> Result<Request<'static, &'static Shape>, Report> {
+    let Some(judge) = T::STANDARD else {
+        return Request::prepare(T::SHAPE, T::INFO, document, options, &T::fill_added);
+    };
+    Request::prepare_standard(T::SHAPE, &judge, document, options, &T::fill_added)
+        .map_err(|report| report.with_secrets_hidden::<T>(&Typed))
+}
+
 /// Admits a document as a `T`. `finish` makes the verdict's value from the request and its typed form.
 pub(crate) fn admit_as<T: Admit, U>(
     document: Value,
     options: &Options<'_>,
     finish: impl FnOnce(Request<'static, &'static Shape>, T) -> Option<U>,
 ) -> Verdict<U> {
-    let request = match Request::prepare(T::SHAPE, T::INFO, document, options, &T::fill_added) {
+    let request = match prepare_typed::<T>(document, options) {
         Ok(request) => request,
         Err(report) => return Verdict::new(None, report),
     };

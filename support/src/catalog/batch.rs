@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Outcome, Validator, Validators};
 use crate::admission::{Options, Verdict};
 use crate::conversion::Conversions;
-use crate::document::{Diagnostic, Document, Source};
+use crate::document::{Diagnostic, Document, IsPlain, Source};
 use crate::kind::{KindInfo, split_api_version};
 use crate::path::{Hop, Path};
 use crate::report::{Problem, Reason, Report};
@@ -55,11 +55,19 @@ impl<'a> Catalog<'a> {
 
     /// The documents of a file. The error for one that can't be parsed does not show a line that may hold a secret.
     pub fn documents(&self, source: &Arc<Source>) -> Vec<Result<Document, Diagnostic>> {
-        let mut documents: Vec<_> = source.documents().collect();
+        let mut documents: Vec<_> = source.documents_for(self.plain_data().as_deref()).collect();
         for error in documents.iter_mut().filter_map(|document| document.as_mut().err()) {
             error.hide_if_line_has(self.secret_names());
         }
         documents
+    }
+
+    /// If a schema is for plain data, the test for whether a document goes to it.
+    pub(super) fn plain_data(&self) -> Option<Box<IsPlain<'_>>> {
+        let goes_there = |document: &Document| self.find(document).is_some_and(Validator::reads_plain_data);
+        // A list of objects that have schemas of their own is still unpacked.
+        let is_plain = move |it: &Document| goes_there(it) && it.clone_items().iter().all(goes_there);
+        self.kindless.iter().any(|&at| self.validators[at].reads_plain_data()).then(|| Box::new(is_plain) as _)
     }
 
     /// Remembers a stored object, so that a document with the same identity is validated as an update of it.

@@ -62,7 +62,7 @@ impl Catalog<'_> {
     }
 
     fn validate_piece(&self, piece: Piece, options: &Options<'_>) -> impl Iterator<Item = Found> {
-        piece.documents().map(|(index, document)| match document {
+        piece.documents(self.plain_data().as_deref()).map(|(index, document)| match document {
             Ok(document) => Found::Outcome(self.validate(document, options)),
             Err(mut error) => {
                 error.hide_if_line_has(self.secret_names());

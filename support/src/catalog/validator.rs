@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use serde_json::Value;
 
-use crate::admission::{Options, Verdict, admit_as};
+use crate::admission::{Options, Verdict, admit_as, prepare_typed};
 use crate::check::{Checks, Typed};
 use crate::kind::KindInfo;
 use crate::path::{Hop, Path};
@@ -23,6 +23,10 @@ pub trait Validator: Sync {
     /// For a validator with no kind: reports a document that matches no validator but was probably meant for this one.
     fn likely_typo(&self, _document: &Value) -> Option<Problem> {
         None
+    }
+    /// Whether its documents are plain data, which is read as YAML 1.2 and never as a list of Kubernetes objects.
+    fn reads_plain_data(&self) -> bool {
+        false
     }
     /// Validates a document, and returns the report with the object that would be stored.
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value>;
@@ -47,7 +51,18 @@ impl<T: Admit> Validator for Generated<T> {
         T::INFO
     }
 
+    fn reads_plain_data(&self) -> bool {
+        T::INFO.is_none()
+    }
+
     fn admit(&self, document: Value, options: &Options<'_>) -> Verdict<Value> {
+        // A schema without `type` allows values that its struct can't hold, and no check here needs the struct.
+        if T::IS_ONLY_STANDARD {
+            return match prepare_typed::<T>(document, options) {
+                Ok(request) => request.into_verdict(),
+                Err(report) => Verdict::new(None, report),
+            };
+        }
         admit_as::<T, _>(document, options, |request, _| Some(request.into_object()))
     }
 

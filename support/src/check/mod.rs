@@ -26,10 +26,12 @@ pub use rule::Rule;
 pub use run::Checks;
 pub(crate) use run::run_checks;
 pub use scalar::has_type;
+#[cfg(feature = "json-schema")]
+pub(crate) use scalar::wrong_type_of;
 pub(crate) use scalar::{not_in_enum, wrong_type};
 pub use subject::{Subject, View};
 pub(crate) use validate::Typed;
-pub use validate::Validate;
+pub use validate::{Standard, Validate, validate_standard};
 
 pub use crate::format::Format;
 pub use crate::pattern::Pattern;

@@ -55,9 +55,17 @@ pub(crate) fn run_checks<T>(
             checks.added_rules(new, old, sink.root());
         }
     }
-    let mut report = sink.report.take();
-    if !(report.errors.is_empty() && report.warnings.is_empty()) {
-        checks.secrets(&mut |secret| report.hide(secret));
+    sink.report.take().with_secrets_hidden(checks)
+}
+
+impl Report {
+    /// Hides the values of the fields that rules files mark as secret.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_secrets_hidden<T>(mut self, checks: &impl Checks<T>) -> Self {
+        if !(self.errors.is_empty() && self.warnings.is_empty()) {
+            checks.secrets(&mut |secret| self.hide(secret));
+        }
+        self
     }
-    report
 }

@@ -18,6 +18,7 @@ impl<T: Subject> Field<'_, T> {
     pub fn of_type(self, expected: JsonType) -> Self {
         if let Some(view) = self.view()
             && !has_type(view, expected)
+            && !(self.exact && expected == JsonType::Integer && matches!(view, View::Float(it) if it.fract() == 0.0))
         {
             self.at.fail_with(Reason::TypeInvalid, Cause::Other, move || wrong_type(view, expected));
         }
@@ -161,16 +162,23 @@ pub fn has_type(view: View<'_>, expected: JsonType) -> bool {
 }
 
 pub(crate) fn wrong_type(view: View<'_>, expected: JsonType) -> String {
-    let wanted = match expected {
-        JsonType::Any => "any value",
-        JsonType::Boolean => "true or false",
-        JsonType::Integer => "an integer",
-        JsonType::Number => "a number",
-        JsonType::String => "a string",
-        JsonType::IntOrString => "an integer or a string",
-        JsonType::Array => "a list",
-        JsonType::Object => "an object",
-    };
+    wrong_type_of(view, &[Some(expected)])
+}
+
+/// The message for a value that has none of these types. `None` stands for null.
+pub(crate) fn wrong_type_of(view: View<'_>, types: &[Option<JsonType>]) -> String {
+    let wanted = types.iter().map(|expected| match expected {
+        None => "null",
+        Some(JsonType::Any) => "any value",
+        Some(JsonType::Boolean) => "true or false",
+        Some(JsonType::Integer) => "an integer",
+        Some(JsonType::Number) => "a number",
+        Some(JsonType::String) => "a string",
+        Some(JsonType::IntOrString) => "an integer or a string",
+        Some(JsonType::Array) => "a list",
+        Some(JsonType::Object) => "an object",
+    });
+    let (wanted, expected) = (Vec::from_iter(wanted).join(" or "), types.iter().flatten().last().copied());
     let found = match view {
         View::Null => "null".to_owned(),
         View::Bool(flag) => format!("the boolean {flag}"),
@@ -180,7 +188,7 @@ pub(crate) fn wrong_type(view: View<'_>, expected: JsonType) -> String {
         View::List(_) => "a list".to_owned(),
         View::Object(_) => "an object".to_owned(),
     };
-    let hint = match (view, expected) {
+    let hint = match (view, expected.unwrap_or_default()) {
         (View::Bool(_) | View::Int(_) | View::Float(_), JsonType::String) => "; put it in quotes",
         (View::Text(text), _) if text.contains("${") => "; it holds a `${VARIABLE}` that was not filled in",
         (View::Text("true" | "false"), JsonType::Boolean) => "; remove the quotes",

@@ -1,9 +1,15 @@
 //! The trait that holds the generated checks of a type.
 
+use serde_json::Value;
+
 use super::{At, Checks, Pair, Sink, run_checks};
 use crate::defaults::{ApplyDefaults, defaulted};
+use crate::json;
 use crate::path::Hop;
-use crate::report::Report;
+use crate::report::{Problem, Report};
+
+/// Returns the errors of a JSON value against a standalone schema.
+pub type Standard = fn(&Value) -> Vec<Problem>;
 
 /// A value that can be checked against its schema.
 pub trait Validate: ApplyDefaults + Clone {
@@ -13,6 +19,14 @@ pub trait Validate: ApplyDefaults + Clone {
     fn validate(&self) -> Result<(), Report> {
         run_checks(&Typed, &Sink::default(), &*defaulted(self), None, false).into_result()
     }
+
+    /// Set if the type's schema is evaluated on the JSON form by its draft, and not by `check`.
+    #[doc(hidden)]
+    const STANDARD: Option<Standard> = None;
+
+    /// Whether [`Self::STANDARD`] is all there is to check, as the schema has no CEL rule and no rules file.
+    #[doc(hidden)]
+    const IS_ONLY_STANDARD: bool = false;
 
     /// Checks the schema's keywords.
     #[doc(hidden)]
@@ -37,6 +51,15 @@ pub trait Validate: ApplyDefaults + Clone {
     /// The fields that rules files mark as secret.
     #[doc(hidden)]
     const SECRETS: &'static [&'static str] = &[];
+}
+
+/// [`Validate::validate`] for a type that has a [`Validate::STANDARD`].
+pub fn validate_standard<T: Validate + serde::Serialize>(value: &T) -> Result<(), Report> {
+    let sink = Sink::default();
+    for problem in T::STANDARD.iter().flat_map(|problems| problems(&json::of(value))) {
+        sink.root().push(problem);
+    }
+    run_checks(&Typed, &sink, &*defaulted(value), None, false).into_result()
 }
 
 impl<T: Validate> Validate for Box<T> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::de::IgnoredAny;
 
 use super::allowance::{Allowance, OBJECT_COST};
-use super::{Diagnostic, Document, Origin, Source, yaml};
+use super::{Diagnostic, Document, Origin, Source, Syntax, yaml};
 use crate::strict::Strict;
 
 /// The nesting limit of serde_json.
@@ -14,6 +14,25 @@ const MAX_DEPTH: usize = 127;
 
 /// Parses the documents of a section up to the first error. Returns `None` if the section should be read as YAML.
 pub(super) fn documents(
+    source: &Arc<Source>,
+    section: Range<usize>,
+    syntax: Syntax,
+    allowance: &mut Allowance,
+) -> Option<Vec<Result<Document, Diagnostic>>> {
+    let text = &source.text()[section.clone()];
+    // YAML lacks the surrogate pairs of a JSON string.
+    if syntax == Syntax::Plain
+        && let Ok(text) = serde_json::from_str::<String>(text)
+    {
+        return Some(vec![Ok(Document { value: text.into(), origin: Origin::new(source, section) })]);
+    }
+    match syntax {
+        Syntax::Kubectl => stream::<false>(source, section, allowance),
+        Syntax::Plain => stream::<true>(source, section, allowance),
+    }
+}
+
+fn stream<const EXACT: bool>(
     source: &Arc<Source>,
     section: Range<usize>,
     allowance: &mut Allowance,
@@ -24,7 +43,8 @@ pub(super) fn documents(
         let offset = section.start + offset;
         return Some(vec![Err(Diagnostic::error(message).at(source.locate(offset..offset)))]);
     }
-    let (mut stream, mut documents) = (serde_json::Deserializer::from_str(text).into_iter::<Strict>(), Vec::new());
+    let (mut stream, mut documents) =
+        (serde_json::Deserializer::from_str(text).into_iter::<Strict<EXACT>>(), Vec::new());
     loop {
         let start = section.end - text[stream.byte_offset()..].trim_start().len();
         match stream.next() {

@@ -72,6 +72,25 @@ impl Document {
         (is_same && !text.starts_with("---")).then_some(text)
     }
 
+    /// The document read again as plain data, in which `on` is a string and a large integer is exact.
+    #[doc(hidden)]
+    pub fn into_plain_value(self) -> Value {
+        let Excerpt { source, bytes, .. } = &*self.origin.excerpt;
+        let mut again = parse(source, bytes.clone(), Syntax::Plain, &mut Allowance::default());
+        let mut again = again.pop().and_then(Result::ok).map(|document| document.value);
+        again.as_mut().and_then(|whole| self.origin.prefix.find_mut(whole)).map_or(self.value, Value::take)
+    }
+
+    /// Whether the document has no content, as opposed to being the value null.
+    fn is_empty(&self) -> bool {
+        self.value.is_null() && !["null", "Null", "NULL", "~"].contains(&self.origin.source_text(&Path::default())[1])
+    }
+
+    /// The objects in it, if it is a list of objects.
+    pub(crate) fn clone_items(&self) -> Vec<Self> {
+        if self.kind().ends_with("List") { self.clone().into_items() } else { Vec::new() }
+    }
+
     fn numbered(self, index: usize) -> Self {
         Self { origin: Origin { index, ..self.origin }, ..self }
     }
@@ -155,8 +174,24 @@ impl Origin {
     }
 }
 
+/// Whether a document is plain data and no Kubernetes object.
+pub(crate) type IsPlain<'a> = dyn Fn(&Document) -> bool + 'a;
+
+/// How text becomes values.
+#[derive(Clone, Copy, PartialEq)]
+enum Syntax {
+    /// YAML 1.1, and numbers as in Go.
+    Kubectl,
+    /// YAML 1.2, and numbers as they are written.
+    Plain,
+}
+
 /// Parses the documents in a byte range, which must consist of whole sections. The documents are not numbered yet.
-fn documents(source: &Arc<Source>, bytes: Range<usize>) -> impl Iterator<Item = Result<Document, Diagnostic>> {
+fn documents(
+    source: &Arc<Source>,
+    bytes: Range<usize>,
+    is_plain: Option<&IsPlain<'_>>,
+) -> impl Iterator<Item = Result<Document, Diagnostic>> {
     let (text, mut allowance) = (source.text(), Allowance::default());
     let read_section = move |section| {
         // The limit has already been reported, and every further document would exceed it too.
@@ -164,17 +199,43 @@ fn documents(source: &Arc<Source>, bytes: Range<usize>) -> impl Iterator<Item = 
             return None;
         }
         let (section, before) = (sections::without_mark(text, section), allowance);
-        let parsed = json::documents(source, section.clone(), &mut allowance).unwrap_or_else(|| {
-            allowance = before;
-            yaml::documents(source, section.clone(), &mut allowance)
+        let plain = is_plain.and_then(|is_plain| {
+            let mut parsed = parse(source, section.clone(), Syntax::Plain, &mut allowance);
+            parsed.retain(|it| !it.as_ref().is_ok_and(Document::is_empty));
+            Some(parsed).filter(|parsed| parsed.iter().flatten().all(is_plain))
         });
+        let parsed = match plain {
+            Some(plain) if plain.iter().all(Result::is_ok) => plain,
+            _ => {
+                allowance = before;
+                let unpack = |parsed: Result<Document, Diagnostic>| match parsed {
+                    Ok(document) if document.value.is_null() => Vec::new(),
+                    Ok(document) => document.into_items().into_iter().map(Ok).collect(),
+                    Err(error) => vec![Err(error)],
+                };
+                let objects = parse(source, section.clone(), Syntax::Kubectl, &mut allowance).into_iter();
+                let objects = Vec::from_iter(objects.flat_map(unpack));
+                // An error in plain data stands, unless the text turns out to be a Kubernetes object.
+                plain
+                    .filter(|_| objects.iter().flatten().all(|it| is_plain.is_some_and(|test| test(it))))
+                    .unwrap_or(objects)
+            }
+        };
         Some(parsed.into_iter().map(move |it| it.map_err(|error| hints::redact(error, &text[section.clone()]))))
     };
-    let parsed = sections::sections(text, bytes).map_while(read_section).flatten();
-    parsed.flat_map(|parsed| match parsed {
-        Ok(document) if document.value.is_null() => Vec::new(),
-        Ok(document) => document.into_items().into_iter().map(Ok).collect(),
-        Err(error) => vec![Err(error)],
+    sections::sections(text, bytes).map_while(read_section).flatten()
+}
+
+fn parse(
+    source: &Arc<Source>,
+    section: Range<usize>,
+    syntax: Syntax,
+    allowance: &mut Allowance,
+) -> Vec<Result<Document, Diagnostic>> {
+    let before = *allowance;
+    json::documents(source, section.clone(), syntax, allowance).unwrap_or_else(|| {
+        *allowance = before;
+        yaml::documents(source, section, syntax, allowance)
     })
 }
 

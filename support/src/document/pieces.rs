@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use super::sections::{Splitter, sections};
 use super::source::{self, MAX_FILE_BYTES};
-use super::{Diagnostic, Document, Source, Variables};
+use super::{Diagnostic, Document, IsPlain, Source, Variables};
 
 /// A piece has about this size, unless one document is larger.
 pub(crate) const PIECE_BYTES: usize = 64 << 10;
@@ -28,8 +28,11 @@ impl Piece {
     }
 
     /// Returns the documents with their indexes in the file. To number them, it waits until earlier pieces are parsed.
-    pub fn documents(self) -> impl Iterator<Item = (usize, Result<Document, Diagnostic>)> {
-        let documents: Vec<_> = super::documents(&self.source, self.bytes).collect();
+    pub fn documents(
+        self,
+        is_plain: Option<&IsPlain<'_>>,
+    ) -> impl Iterator<Item = (usize, Result<Document, Diagnostic>)> + use<> {
+        let documents: Vec<_> = super::documents(&self.source, self.bytes, is_plain).collect();
         let first = self.before.and_then(|before| before.recv().ok()).unwrap_or_default();
         if let Some(after) = self.after {
             _ = after.send(first + documents.len());

@@ -146,6 +146,10 @@ impl<'a, I: Iterator<Item = (Event<'a>, Span)>> Finder<'_, I> {
                 Some((text, ScalarStyle::Plain { .. })) => scalar::resolve(text).and_then(scalar::key_text),
                 quoted => quoted.map(|(text, _)| text.to_owned()),
             };
+            // In plain data, a key such as `on` keeps its spelling.
+            if let Some((text, _)) = event.scalar().filter(|(text, _)| name.as_ref().is_some_and(|name| name != text)) {
+                members.insert(text.to_owned(), Place { bytes: key.bytes.clone(), ..value.clone() });
+            }
             if let Some(name) = name {
                 members.insert(name, Place { bytes: key.bytes, ..value });
             }

@@ -1,4 +1,4 @@
-//! Resolves unquoted YAML scalars as kubectl does, which reads YAML 1.1 and sends JSON.
+//! Resolves unquoted YAML scalars, either as kubectl does, which reads YAML 1.1 and sends JSON, or as YAML 1.2 does.
 
 use serde_json::Value;
 
@@ -18,6 +18,22 @@ pub(super) fn resolve(text: &str) -> Option<Value> {
             number(&text.replace('_', "")).unwrap_or_else(|| text.into())
         }
         _ => text.into(),
+    })
+}
+
+/// Like [`resolve`], for the core schema of YAML 1.2.
+pub(super) fn resolve_plain(text: &str) -> Option<Value> {
+    let in_radix = |prefix, radix| {
+        u64::from_str_radix(text.strip_prefix(prefix).filter(|digits| !digits.starts_with('+'))?, radix).ok()
+    };
+    let float = || text.parse::<f64>().ok().filter(|float| float.is_finite()).map(Value::from);
+    Some(match resolve(text)? {
+        Value::Bool(_) if text.len() < "true".len() => text.into(),
+        Value::Number(_) => (text.parse::<i64>().ok().map(Value::from))
+            .or_else(|| text.parse().ok().or(in_radix("0x", 16)).or(in_radix("0o", 8)).map(Value::from))
+            .or_else(float)
+            .unwrap_or_else(|| text.into()),
+        other => other,
     })
 }
 

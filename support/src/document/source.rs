@@ -102,7 +102,15 @@ impl Source {
     ///
     /// A document that can't be parsed yields an error, and iteration continues with the next one.
     pub fn documents(self: &Arc<Self>) -> impl Iterator<Item = Result<Document, Diagnostic>> {
-        let documents = super::documents(self, 0..self.text.len());
+        self.documents_for(None)
+    }
+
+    /// The same, but the documents that `is_plain` picks are read as YAML 1.2, and are never unpacked.
+    pub(crate) fn documents_for(
+        self: &Arc<Self>,
+        is_plain: Option<&super::IsPlain<'_>>,
+    ) -> impl Iterator<Item = Result<Document, Diagnostic>> {
+        let documents = super::documents(self, 0..self.text.len(), is_plain);
         documents.enumerate().map(|(index, document)| document.map(|it| it.numbered(index)))
     }
 

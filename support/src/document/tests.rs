@@ -230,6 +230,7 @@ fn the_number_of_values_has_a_limit() {
     let mut allowance = Allowance::default();
     allowance.spend(10_000_000 - 28).unwrap();
     let source = Source::new("test", "- {a: 1}\n".repeat(3));
-    let error = yaml::documents(&source, 0..source.text().len(), &mut allowance).remove(0).unwrap_err();
+    let error =
+        yaml::documents(&source, 0..source.text().len(), super::Syntax::Kubectl, &mut allowance).remove(0).unwrap_err();
     assert!(error.to_string().starts_with("test:3:3: error: there are more keys and values than"), "{error}");
 }

@@ -9,7 +9,7 @@ use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StrI
 use serde_json::Value;
 
 use super::allowance::{Allowance, OBJECT_COST};
-use super::{Diagnostic, Document, Origin, Source, hints, scalar};
+use super::{Diagnostic, Document, Origin, Source, Syntax, hints, scalar};
 use crate::json::Object;
 
 /// How deep lists and objects may nest.
@@ -30,10 +30,11 @@ pub(super) fn is_well_formed(text: &str) -> bool {
 pub(super) fn documents(
     source: &Arc<Source>,
     section: Range<usize>,
+    syntax: Syntax,
     allowance: &mut Allowance,
 ) -> Vec<Result<Document, Diagnostic>> {
     let (parser, start) = (parser(&source.text()[section.clone()]), section.start);
-    let mut reader = Reader { source, start, parser, anchors: HashMap::new(), size: 0, allowance, deepest: 0 };
+    let mut reader = Reader { source, start, syntax, parser, anchors: HashMap::new(), size: 0, allowance, deepest: 0 };
     let mut documents = Vec::new();
     while documents.last().is_none_or(Result::is_ok)
         && let Some(document) = reader.document().transpose()
@@ -52,6 +53,7 @@ pub(super) fn bytes(start: usize, span: &Span) -> Range<usize> {
 struct Reader<'a> {
     source: &'a Arc<Source>,
     start: usize,
+    syntax: Syntax,
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Anchored>,
     allowance: &'a mut Allowance,
@@ -143,7 +145,8 @@ impl<'a> Reader<'a> {
         self.size += text.len();
         let resolved = || {
             let not_json = || self.error(span, "JSON can't hold infinity or NaN");
-            scalar::resolve(text).ok_or_else(|| not_json().help("put it in quotes"))
+            let resolve = if self.syntax == Syntax::Plain { scalar::resolve_plain } else { scalar::resolve };
+            resolve(text).ok_or_else(|| not_json().help("put it in quotes"))
         };
         let name = tag.and_then(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:"));
         let fits = match name.as_deref() {
@@ -180,7 +183,9 @@ impl<'a> Reader<'a> {
                 return Ok(members.into());
             }
             let is_merge = matches!(event.scalar(), Some(("<<", ScalarStyle::Plain { .. })));
+            let spelling = event.scalar().filter(|_| self.syntax == Syntax::Plain).map(|(text, _)| text.to_owned());
             let key = scalar::key_text(self.node(event, &key_span, depth + 1)?);
+            let key = spelling.or(key);
             let key = key.ok_or_else(|| with_hint(self.error(&key_span, "a key must be a string"), None))?;
             let (event, span) = self.next()?;
             let sources = match self.node(event, &span, depth + 1)? {
@@ -194,9 +199,12 @@ impl<'a> Reader<'a> {
             };
             // Unlike the YAML standard, kubectl lets a merge replace the keys above it.
             for source in sources.into_iter().rev() {
-                let Value::Object(source) = source else {
+                let Value::Object(mut source) = source else {
                     return Err(self.error(&span, "only mappings can be merged"));
                 };
+                if self.syntax == Syntax::Plain {
+                    source.retain(|key, _| !members.contains_key(key) || merged.contains(key));
+                }
                 merged.extend(source.keys().filter(|key| !members.contains_key(*key)).cloned());
                 members.extend(source);
             }

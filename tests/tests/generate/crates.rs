@@ -72,8 +72,11 @@ fn the_copy_of_support_has_the_dependencies_of_the_original() {
     let project = project!();
     let rule = "{rule: \"self.getHours('Europe/Paris') > 0\"}";
     let time = format!("at: {{type: string, format: date-time, x-kubernetes-validations: [{rule}]}}");
-    project.write("crd.yaml", crd("Ship", &time)).copy("examples/shop");
-    project.keelgen("generate crd.yaml examples/shop --out out --bin").exits(0);
+    project
+        .write("crd.yaml", crd("Ship", &time))
+        .copy("examples/shop")
+        .write("plain.yaml", "{type: object, if: {required: [a]}}");
+    project.keelgen("generate crd.yaml plain.yaml examples/shop --out out --bin").exits(0);
     let [copy, original, workspace] =
         [project.read("out/support/Cargo.toml"), shipped("support/Cargo.toml"), shipped("Cargo.toml")]
             .map(|text| text.parse::<toml::Table>().unwrap());

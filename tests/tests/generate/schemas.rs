@@ -66,13 +66,13 @@ properties:
     let ran = ran
         .says("`minLength` must be a count")
         .says("nothing at that path")
-        .says("only relative paths to local files")
+        .says("nothing is fetched")
         .says("refers to itself");
     ran.says("invalid CEL").points_at("s.yaml", [3, 4, 5, 6, 10]);
 }
 
 #[test]
-fn unenforced_keywords_are_warnings_at_their_lines() {
+fn keywords_that_a_kind_cannot_have_are_warnings_at_their_lines() {
     let schema = "\
 type: object
 if: {required: [a]}
@@ -82,7 +82,7 @@ properties:
   c: {type: string, default: 1}
   d: {$ref: '#', default: {}}
 ";
-    let ran = project!().write("s.yaml", schema).keelgen("generate s.yaml --out out").exits(0);
+    let ran = project!().write("s.yaml", schema).keelgen("generate example.com/v1/A=s.yaml --out out").exits(0);
     let ran = ran
         .says("`if` is not enforced")
         .says("did you mean `maxLength`?")

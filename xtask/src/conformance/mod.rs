@@ -4,6 +4,7 @@
 mod crates;
 pub mod drift;
 mod installation;
+mod json_schema;
 mod names;
 mod options;
 pub mod proto;
@@ -47,6 +48,9 @@ pub struct Arguments {
     /// Only run the protobuf checks, which need no corpus and install their own files and tools
     #[arg(long, conflicts_with_all = ["admit_only", "drift_only", "only"])]
     proto_only: bool,
+    /// Only check standalone JSON Schemas, with the JSON Schema Test Suite and the files from SchemaStore
+    #[arg(long, conflicts_with_all = ["drift_only", "only", "proto_only"])]
+    json_schema_only: bool,
 }
 
 /// One file of recorded responses.
@@ -66,11 +70,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.drift_only {
         return drift::run(&corpus, arguments.full);
     }
+    let json_schema = || json_schema::run(&corpus, arguments.full, !arguments.admit_only);
+    if arguments.json_schema_only {
+        return json_schema();
+    }
     let is_whole_run = !arguments.admit_only && arguments.only.is_none() && arguments.verdicts.is_empty();
     let drift = if is_whole_run { drift::run(&corpus, arguments.full) } else { Ok(()) };
     let proto = if is_whole_run { proto::run(arguments.full) } else { Ok(()) };
     let names = if is_whole_run { names::check(&corpus.join("crds")) } else { Ok(()) };
-    all_of([drift, proto, names, against_verdicts(arguments, &corpus)])
+    all_of([
+        drift,
+        proto,
+        names,
+        if is_whole_run { json_schema() } else { Ok(()) },
+        against_verdicts(arguments, &corpus),
+    ])
 }
 
 fn against_verdicts(arguments: &Arguments, corpus: &Path) -> Result<()> {

@@ -84,7 +84,8 @@ impl<'p, 'a> Document<'p, 'a> {
         // The status subresource takes `status` out of an ordinary request.
         let may_be_discarded = parent.old.node.is_resource && key == "status";
         if parent.is_new_field(key) {
-            let default = with_defaults(at.new.node).filter(|_| !may_be_discarded && !at.new.has_additions());
+            let default = with_defaults(at.new.node)
+                .filter(|_| !(may_be_discarded || at.new.has_additions() || at.new.node.is_plain));
             return match (side, at.new.default(), default) {
                 (Side::Old, ..) | (_, None, _) => {
                     self.note(format!("no old document has `{key}`"));

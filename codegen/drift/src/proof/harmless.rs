@@ -36,7 +36,8 @@ impl<'a> Prover<'a> {
             Class::CelRuleAdded | Class::CelRuleChanged => {
                 only_in(new, old).into_iter().all(|rule| self.proves(&Check::Rule(rule)))
             }
-            Class::CombinatorChanged => {
+            // A branch that matches also decides which keys and items count as evaluated.
+            Class::CombinatorChanged if !new.node.ignored.keys().any(|key| key.starts_with("unevaluated")) => {
                 let known: HashSet<_> = constraints(old).iter().map(Combinator::schema).collect();
                 constraints(new).into_iter().all(|it| known.contains(&it.schema()) || self.combinator(it))
             }

@@ -178,7 +178,9 @@ impl Writer {
         for (key, id) in [("items", node.items), ("not", all.not)] {
             id.into_iter().for_each(|id| put(key, self.node(node.at(id))));
         }
-        for (key, ids) in [("allOf", &all.all_of), ("anyOf", &all.any_of), ("oneOf", &all.one_of)] {
+        for (key, ids) in
+            [("allOf", &all.all_of), ("anyOf", &all.any_of), ("oneOf", &all.one_of), ("conditions", &node.conditions)]
+        {
             if !ids.is_empty() {
                 put(key, sorted(ids.iter().map(|&id| self.node(node.at(id)))).into());
             }

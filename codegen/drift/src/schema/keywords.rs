@@ -7,7 +7,7 @@ use keelgen_support::format::Format;
 use keelgen_support::structure::{JsonType, ListType};
 use serde_json::{Map, Value, json};
 
-use super::canonical::{lacking, list_type_name, normal, set_of};
+use super::canonical::{lacking, list_type_name, normal, schema_of, set_of};
 use super::limits::{self, Measure};
 use super::view::View;
 use super::walk::NodePair;
@@ -202,7 +202,14 @@ fn others(pair: &mut NodePair<'_>) {
     if was != is {
         pair.report_keyword(Class::MapTypeChanged, "x-kubernetes-map-type", was, is);
     }
-    let (was, is) = differences(&old.ignored, &new.ignored);
+    let (mut was, mut is) = differences(&old.ignored, &new.ignored);
+    // The text of a condition does not show what it refers to.
+    let [before, after] =
+        [old, new].map(|node| Value::from_iter(node.conditions.iter().map(|&id| schema_of(node.at(id)))));
+    if was.is_empty() && before != after {
+        let key = if new.ignored.contains_key("if") { "if" } else { "contains" };
+        (was, is) = ([(key.to_owned(), before)].into_iter().collect(), [(key.to_owned(), after)].into_iter().collect());
+    }
     if let Some(first) = was.keys().next().cloned() {
         let text = format!("{} differs, which keelgen can't evaluate", listed(was.keys()));
         pair.report_keyword(Class::UnknownChange, &first, was.into(), is.into()).text = text;

@@ -80,6 +80,8 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
     let changes = walk.run(View::root(old), View::root(new));
     findings.extend(changes.into_iter().map(|change| finding(&contract.name, &prefix(new), change, &search)));
 
+    findings.extend(changed_draft(&contract.name, old, new));
+
     // Compare definitions that the root does not use too, because other files may refer to them.
     let (mut was, is) = (definitions(old), definitions(new));
     for (name, new_id) in is {
@@ -100,6 +102,19 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
         findings.push(whole_schema(Class::VersionRemoved, &contract.name, &format!("{name}:$"), old, id));
     }
     findings
+}
+
+/// Drafts differ in their keywords and in whether they check formats, which the nodes don't show.
+fn changed_draft(name: &str, old: &Api, new: &Api) -> Option<Finding> {
+    old.standard.as_ref().or(new.standard.as_ref())?;
+    let [was, is] = [old, new].map(|api| {
+        let written = api.written.json();
+        let folder = written["$schema"].as_str().and_then(|uri| uri.rsplit('/').nth(1));
+        folder.filter(|it| it.starts_with("draft") || it.starts_with("20")).unwrap_or("2020-12").to_owned()
+    });
+    let text = format!("the draft changed from {was} to {is}, which keelgen can't evaluate");
+    let finding = Some(Finding::new(Class::UnknownChange, name, "$", &text)).filter(|_| was != is)?;
+    Some(finding.at(new.root().place.field("$schema").locate()).values(was, is))
 }
 
 fn definitions(api: &Api) -> BTreeMap<&str, NodeId> {

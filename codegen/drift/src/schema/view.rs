@@ -170,8 +170,9 @@ impl<'a> View<'a> {
         tried.map_while(|it| if let DefaultValue::Computed(expression) = &it.value { Some(expression) } else { None })
     }
 
+    /// In a standalone JSON Schema, the schema's own default is not there when a document is judged.
     pub fn is_always_defaulted(&self) -> bool {
-        self.constant_default().is_some()
+        self.constant_default().is_some() && !(self.node.is_plain && self.node.has_default())
     }
 
     pub fn default_place(&self) -> Place {

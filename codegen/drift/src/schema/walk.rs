@@ -228,7 +228,7 @@ impl<'a> Walk<'a> {
         let (old_values, new_values) = (parent.old.child(&Hop::Values), parent.new.child(&Hop::Values));
         if is_declared && !was_declared && old_values.is_declared {
             pair.old = old_values;
-        } else if was_declared && !is_declared && new_values.is_declared {
+        } else if was_declared && !is_declared && new_values.is_declared && !parent.new.node.may_refuse_other_keys() {
             pair.new = new_values;
         }
         let is_kept = pair.old.is_declared == pair.new.is_declared || pair.old.is_envelope || pair.new.is_envelope;
@@ -249,7 +249,8 @@ impl<'a> Walk<'a> {
             added(parent, &mut pair, is_required && !was_required);
         } else {
             let loses_default = pair.old.default().is_some() || pair.old.has_defaults_below();
-            let is_preserved = parent.new.unknown() == Unknown::Kept && !loses_default;
+            let is_preserved =
+                parent.new.unknown() == Unknown::Kept && !loses_default && !parent.new.node.may_refuse_other_keys();
             let class = if is_preserved { Class::FieldRemovedPreserved } else { Class::FieldRemoved };
             let form = form_name(pair.old.node);
             pair.report(class, "the field was removed").values(form, Value::Null);

@@ -41,7 +41,7 @@ impl Probe<'_> {
         {
             return false;
         }
-        let copy = || RefCell::new(Api { kind: None, added: Default::default(), ..self.api.clone() });
+        let copy = || RefCell::new(Api { kind: None, added: Default::default(), standard: None, ..self.api.clone() });
         let mut api = self.rerooted.get_or_init(copy).borrow_mut();
         let options = stored.into_iter().fold(Options::default(), Options::updating);
         // A node from a rules file has no structure, so it can only validate a scalar.

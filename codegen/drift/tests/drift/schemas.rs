@@ -168,7 +168,10 @@ fn bare_schemas_are_compared_through_references_and_cycles() {
         )
     };
     assert!(bare(&union(9), &union(2)).iter().any(|it| it.class == Class::CombinatorChanged));
-    assert_eq!(rows(&bare("{type: string}", "{$schema: x, type: [string, boolean]}")), ["type-widened $"]);
+    assert_eq!(
+        rows(&bare("{type: string}", "{$schema: 'http://json-schema.org/schema', type: [string, boolean]}")),
+        ["type-widened $"]
+    );
     assert_eq!(rows(&bare("{type: object}", "{type: object, if: {required: [a]}}")), ["unknown-change $"]);
     assert_eq!(
         rows(&bare("{type: object}", "{type: object, additionalProperties: false}")),

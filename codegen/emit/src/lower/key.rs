@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
 use keelgen_model::{Keyword, NodeRef};
-use keelgen_support::structure::{Additional, Structure};
+use keelgen_support::structure::{Additional, JsonType, Structure};
 
 /// Numbers the distinct descriptions of types, so that a parent's description can be short.
 #[derive(Default)]
@@ -50,6 +50,14 @@ pub(super) fn describe_keywords(node: NodeRef<'_>, out: &mut String) {
             Keyword::Pattern(pattern) => write!(out, "Pattern({:?})", pattern.source()),
             other => write!(out, "{other:?}"),
         };
+    }
+    if node.is_plain {
+        out.extend(
+            node.format.as_deref().filter(|_| node.json_type == JsonType::String && node.checked_format.is_none()),
+        );
+        for (key, value) in node.ignored.iter().filter(|(key, _)| !key.starts_with("x-")) {
+            _ = write!(out, "{key}{value}");
+        }
     }
     for rule in &node.rules {
         let texts = (rule.expression.text(), rule.message_expression.as_ref().map(|it| it.text()), &rule.message);

@@ -14,6 +14,7 @@ mod settings;
 mod share;
 mod sites;
 mod types;
+mod unions;
 
 use keelgen_model::Api;
 use keelgen_support::document::Diagnostic;

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet, VecDeque};
 use keelgen_model::NodeRef;
 
 use super::hints;
-use crate::ir::{Body, Module, Segment, Site, TypeDef, TypeId};
+use crate::ir::{Module, Segment, Site, TypeDef, TypeId};
 use crate::words::{self, RESERVED_TYPE_NAMES, camel, is_type_name, parts_of};
 
 /// Names that are too vague without a parent's name as a prefix.
@@ -116,6 +116,11 @@ fn is_name(words: &[String]) -> bool {
 fn site_names(def: &TypeDef<'_>) -> Vec<Words> {
     let (mut names, is_below_kind) = (BTreeSet::new(), is_below_kind(def));
     for (site, go_name) in def.sites.iter().zip(hints::go_names(&def.sites)) {
+        if let Some(part) = site.part {
+            let whole = site.path.last().map_or_else(|| parts_of(&root_name(site)), |last| value_words(*last));
+            names.insert([whole, words::words(part)].concat());
+            continue;
+        }
         let Some(&last) = site.path.last() else { continue };
         match name_below_kind(site).as_deref().or(go_name) {
             Some(name) => _ = names.insert(parts_of(name)),
@@ -143,10 +148,7 @@ fn shared_name(def: &TypeDef<'_>, names: &[Words]) -> String {
         return camel(&common);
     }
     let own_words = |name: &Words| name.iter().filter(|word| !has_word(&common, word)).cloned().collect();
-    let members: Vec<_> = match &def.body {
-        Body::Struct(body) => body.fields.iter().map(|field| words::words(&field.wire_name)).collect(),
-        Body::Enum(variants) => variants.iter().map(|variant| words::words(&variant.wire_name)).collect(),
-    };
+    let members = Vec::from_iter(def.body.wire_names().into_iter().map(words::words));
     let separator = if def.as_struct().is_some() { "and" } else { "or" };
     let start = listed(&Vec::from_iter(names.iter().map(own_words)), "or").or_else(|| listed(&members, separator));
     let start = start.unwrap_or_else(|| match members.first().filter(|_| common.is_empty()) {

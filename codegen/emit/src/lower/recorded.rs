@@ -9,7 +9,7 @@ use keelgen_support::structure::Structure;
 use super::key;
 use super::members::is_identifier;
 use super::sites::OTHER_VALUES;
-use crate::ir::{Body, Form, Module, TypeDef, TypeId};
+use crate::ir::{Body, Form, Module, Ty, TypeDef, TypeId};
 use crate::lock::{self, ModuleNames, TypeNames};
 use crate::words::{claim, fingerprint};
 
@@ -34,9 +34,7 @@ impl Graph {
         while let Some(parent) = queue.pop_front().or_else(|| rest.find(|id| !seen.contains(id))) {
             seen.insert(parent);
             graph.order.push(parent);
-            let Some(body) = module.get(parent).as_struct() else { continue };
-            let others = body.extra.iter().flat_map(|extra| &extra.values).map(|values| (OTHER_VALUES, values));
-            for (wire_name, ty) in body.fields.iter().map(|field| (field.wire_name.as_str(), &field.ty)).chain(others) {
+            for (wire_name, ty) in parts(module.get(parent)) {
                 if let Form::Named(id) = ty.innermost().form {
                     graph.uses[id.0].push((parent, wire_name.to_owned()));
                     if seen.insert(id) {
@@ -85,6 +83,18 @@ impl Graph {
     }
 }
 
+/// The types that a type has in its fields or variants, with the names that the lock file has for those.
+fn parts<'a, 'm>(def: &'a TypeDef<'m>) -> Vec<(&'a str, &'a Ty<'m>)> {
+    match &def.body {
+        Body::Struct(body) => {
+            let others = body.extra.iter().flat_map(|extra| &extra.values).map(|values| (OTHER_VALUES, values));
+            body.fields.iter().map(|field| (field.wire_name.as_str(), &field.ty)).chain(others).collect()
+        }
+        Body::Union(branches) => branches.iter().map(|it| (it.variant.wire_name.as_str(), &it.ty)).collect(),
+        Body::Enum(_) => Vec::new(),
+    }
+}
+
 /// Returns the record that each type's members are named from.
 pub(super) fn restore_names<'a>(
     module: &mut Module<'_>,
@@ -124,11 +134,7 @@ pub(super) fn restore_names<'a>(
 }
 
 fn is_unchanged(def: &TypeDef<'_>, record: &TypeNames) -> bool {
-    let has_same_members = match &def.body {
-        Body::Struct(body) => body.fields.iter().map(|field| &field.wire_name).eq(&record.members),
-        Body::Enum(variants) => variants.iter().map(|variant| &variant.wire_name).eq(&record.members),
-    };
-    has_same_members && (record.hashes.is_empty() || record.hashes == hashes(def))
+    def.body.wire_names() == record.members && (record.hashes.is_empty() || record.hashes == hashes(def))
 }
 
 /// A hash of each field's schema, without its docs and without the structs inside it. The key `.` is for the type itself.

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use keelgen_model::{Api, NodeId, NodeRef};
 use keelgen_support::structure::Structure;
 
+use super::unions;
 use crate::ir::{Segment, Site};
 use crate::kubernetes::{self, Type};
 use crate::lock::{self, ByPlace};
@@ -12,9 +13,15 @@ use crate::lock::{self, ByPlace};
 /// What a struct's values under `additionalProperties` are called, in paths and in the lock file.
 pub(super) const OTHER_VALUES: &str = "value";
 
+/// What the items of a tuple are called.
+const POSITIONS: [&str; 12] = [
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh",
+    "twelfth",
+];
+
 /// A place that `recorded` has keeps its Kubernetes type, or has none until its fields change, so that a change of descriptions changes no Rust type.
 pub(super) fn find<'m>(api: &'m Api, recorded: &ByPlace<'_>) -> HashMap<NodeId, Site<'m>> {
-    let root_site = |node| Site { node, root: node, is_in_kind: false, path: Vec::new(), kubernetes: None };
+    let root_site = |node| Site { node, root: node, is_in_kind: false, path: Vec::new(), part: None, kubernetes: None };
     let roots = [api.root].into_iter().chain(api.definitions.iter().copied());
     let mut waiting: VecDeque<_> = roots.map(|id| (root_site(api.schema.get(id)), None)).collect();
     let (mut sites, mut seen) = (HashMap::new(), HashSet::new());
@@ -26,6 +33,13 @@ pub(super) fn find<'m>(api: &'m Api, recorded: &ByPlace<'_>) -> HashMap<NodeId, 
         }
         let node = site.node;
         if !seen.insert(node.id()) {
+            continue;
+        }
+        let items = node.tuple.iter().zip(POSITIONS).map(|(&id, position)| (node.at(id), position));
+        let parts: Vec<_> = unions::labelled(node).into_iter().chain(items).collect();
+        waiting.extend(parts.iter().map(|&(node, part)| (Site { node, part: Some(part), ..site.clone() }, None)));
+        if !parts.is_empty() {
+            sites.insert(node.id(), site);
             continue;
         }
         if let Some(inner) = node.items().or(node.values().filter(|_| node.properties.is_empty())) {
@@ -49,7 +63,7 @@ pub(super) fn find<'m>(api: &'m Api, recorded: &ByPlace<'_>) -> HashMap<NodeId, 
             let path = [&site.path[..], &[Segment { wire_name, is_collection: false }]].concat();
             let expected = site.kubernetes.and_then(|ty| ty.field(wire_name)?.value.innermost_type());
             let record = record.and_then(|(parent, _)| recorded.get(format!("{parent}.{wire_name}").as_str()));
-            waiting.push_back((Site { node: child, path, kubernetes: expected, ..site }, record));
+            waiting.push_back((Site { node: child, path, part: None, kubernetes: expected, ..site }, record));
         }
         sites.insert(node.id(), site);
     }
@@ -57,5 +71,7 @@ pub(super) fn find<'m>(api: &'m Api, recorded: &ByPlace<'_>) -> HashMap<NodeId, 
 }
 
 fn may_have_named_type(node: NodeRef<'_>) -> bool {
-    node.definition.is_some() || node.children().next().is_some() || !node.keywords.allowed().is_empty()
+    node.definition.is_some()
+        || node.children().next().is_some()
+        || !(node.keywords.allowed().is_empty() && node.variants.is_empty() && node.tuple.is_empty())
 }

@@ -9,7 +9,7 @@ use keelgen_support::structure::{Additional, JsonType, ListType, Structure};
 use serde_json::Value;
 
 use super::key::{self, Keys};
-use super::sites;
+use super::{sites, unions};
 use crate::config::Crate;
 use crate::ir::{Alias, Body, Extra, Field, Form, Module, Site, Struct, Ty, TypeDef, TypeId, Variant};
 use crate::lock::ModuleNames;
@@ -42,7 +42,7 @@ pub(super) fn lower<'m>(
             done: HashMap::new(),
         };
         let is_only_definitions =
-            !api.definitions.is_empty() && form_of(api.root()) == JsonType::Any && api.root().combinators.is_empty();
+            !api.definitions.is_empty() && api.root().form() == JsonType::Any && api.root().combinators.is_empty();
         let root = (!is_only_definitions).then_some(api.root);
         for id in root.into_iter().chain(api.definitions.iter().copied()) {
             let ty = lowering.ty(api.schema.get(id), false);
@@ -54,15 +54,6 @@ pub(super) fn lower<'m>(
         }
     }
     separates_kubernetes_types
-}
-
-/// The node's declared type, or the type that its keywords imply.
-fn form_of(node: NodeRef<'_>) -> JsonType {
-    match node.json_type {
-        JsonType::Any if node.items.is_some() => JsonType::Array,
-        JsonType::Any if node.children().next().is_some() => JsonType::Object,
-        given => given,
-    }
 }
 
 struct Lowering<'a, 'm> {
@@ -90,18 +81,16 @@ impl<'m> Lowering<'_, 'm> {
     }
 
     fn form(&mut self, node: NodeRef<'m>, preserves: bool) -> Form<'m> {
-        let is_struct = form_of(node) == JsonType::Object && (!node.properties.is_empty() || self.is_kind(node));
+        let is_union = !node.variants.is_empty();
+        let is_struct = node.form() == JsonType::Object && (!node.properties.is_empty() || self.is_kind(node));
         if let Some(position) = self.open.iter().position(|(open, _)| *open == node.id()) {
             // A list or map that contains itself can't be written as a Rust type.
-            if !is_struct {
+            if !is_struct && !is_union {
                 return Form::Json;
             }
             let reserved = self.open[position].1.unwrap_or_else(|| {
-                self.declare(
-                    node,
-                    Body::Struct(Struct { has_checks: true, has_defaults: true, ..Struct::default() }),
-                    None,
-                )
+                let unfinished = Struct { has_checks: true, has_defaults: true, ..Struct::default() };
+                self.declare(node, if is_union { Body::Union(Vec::new()) } else { Body::Struct(unfinished) }, None)
             });
             return Form::Named(*self.open[position].1.insert(reserved));
         }
@@ -111,8 +100,11 @@ impl<'m> Lowering<'_, 'm> {
             return Form::Json;
         }
         self.open.push((node.id(), None));
-        let form = match form_of(node) {
+        let form = match node.form() {
+            _ if is_union => self.union(node),
             JsonType::Any => Form::Json,
+            JsonType::Integer if node.is_unsigned() => Form::U64,
+            JsonType::Array if !node.tuple.is_empty() => self.tuple(node),
             JsonType::Boolean => Form::Bool,
             JsonType::Integer if node.format.as_deref() == Some("int32") => Form::I32,
             JsonType::Integer => Form::I64,
@@ -152,6 +144,35 @@ impl<'m> Lowering<'_, 'm> {
         Form::Named(self.intern(node, Body::Enum(variants.collect()), format!("{values:?}")))
     }
 
+    fn union(&mut self, node: NodeRef<'m>) -> Form<'m> {
+        let branches = unions::branches(node, |variant| {
+            let ty = self.ty(variant, false);
+            let boxed = self.is_open(&ty);
+            (ty, boxed)
+        });
+        let mut description = "union".to_owned();
+        key::describe_whole(node, &mut description);
+        for branch in &branches {
+            description += &branch.variant.wire_name;
+            self.describe(&branch.ty, &mut description);
+        }
+        self.complete(node, Body::Union(branches), description)
+    }
+
+    fn tuple(&mut self, node: NodeRef<'m>) -> Form<'m> {
+        let items: Vec<_> = node.node().tuple.iter().map(|&item| self.ty(node.at(item), false)).collect();
+        // A tuple that contains its own parent would have no size.
+        match items.iter().any(|item| self.is_open(item)) {
+            true => Form::List(Box::new(Ty::new(Form::Json, NodeRef::blank()))),
+            false => Form::Tuple(items),
+        }
+    }
+
+    /// Whether the type is one that contains the value that is being lowered.
+    fn is_open(&self, ty: &Ty<'m>) -> bool {
+        matches!(ty.form, Form::Named(id) if self.open.iter().any(|(_, reserved)| *reserved == Some(id)))
+    }
+
     fn structure(&mut self, node: NodeRef<'m>, preserves_unknown: bool) -> Form<'m> {
         let mut properties: std::collections::BTreeMap<_, _> = node.properties().collect();
         if node.is_resource {
@@ -188,6 +209,11 @@ impl<'m> Lowering<'_, 'm> {
 
         let root_of = (node.id() == self.api.root).then_some(self.api);
         let body = Body::Struct(Struct { fields, extra, root_of, preserves_unknown, has_checks, has_defaults });
+        self.complete(node, body, description)
+    }
+
+    /// Declares the type of the node that is being lowered.
+    fn complete(&mut self, node: NodeRef<'m>, body: Body<'m>, description: String) -> Form<'m> {
         Form::Named(match self.open.last().and_then(|(_, reserved)| *reserved) {
             Some(reserved) => {
                 self.module.types[reserved.0].body = body;
@@ -207,7 +233,7 @@ impl<'m> Lowering<'_, 'm> {
         let is_required =
             parent.required.binary_search_by(|it| it.as_str().cmp(name)).is_ok() && !self.config.all_optional;
         let optional = !(is_required || (is_envelope && self.is_kind(parent)));
-        let boxed = matches!(ty.form, Form::Named(id) if self.open.iter().any(|(_, reserved)| *reserved == Some(id)));
+        let boxed = self.is_open(&ty);
         let wire_name = name.to_owned();
         Field { name: String::new(), wire_name, ty, optional, boxed, is_envelope, secret: false, type_alias: None }
     }
@@ -243,7 +269,11 @@ impl<'m> Lowering<'_, 'm> {
                 self.describe(inner, out);
             }
             form => {
-                out.push_str(if matches!(form, Form::I32) { "32" } else { "" });
+                out.push_str(match form {
+                    Form::I32 => "32",
+                    Form::U64 => "u",
+                    _ => "",
+                });
                 key::describe_whole(ty.node, out);
             }
         }

@@ -37,6 +37,7 @@ impl Dependencies {
         let always_has = |feature| layout.has(feature) && !layout.is_package();
         let features = [
             config.bin.then_some("documents"),
+            modules.iter().any(|module| module.standard().is_some()).then_some("json-schema"),
             (uses_k8s_openapi || always_has(Feature::Kube)).then_some("k8s-openapi"),
             protobuf.map(|_| "protobuf"),
             needs_time_zones.then_some("time-zones"),

@@ -25,6 +25,7 @@ const TAKEN: &[&str] = &[
     "deps",
     "examples",
     "incremental",
+    "jsonschema",
     "k8s_openapi",
     "keelgen_support",
     "kube",

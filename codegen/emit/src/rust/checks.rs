@@ -12,6 +12,7 @@ use quote::quote;
 use super::fields::{accessor, key_fields};
 use super::rules::Rules;
 use crate::ir::{Extra, Field, Form, Module, Struct, Ty, ident};
+use crate::layout::SCHEMA_FILE;
 use crate::shared::functions::Functions;
 use crate::shared::json_checks::JsonChecks;
 use crate::shared::keywords::{self, KeywordChecks};
@@ -29,7 +30,8 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
     for (id, def, body) in module.own_structs() {
         let ty = Ty::new(Form::Named(id), def.node);
         checks.begin(&def.name);
-        let own = checks.structure(&ty, body, def.node, Origin::Own, &quote!(self));
+        let own = standard(module, def.node, body.root_of)
+            .unwrap_or_else(|| method("check", checks.structure(&ty, body, def.node, Origin::Own, &quote!(self))));
         let added =
             checks.added(body.root_of, |checks, node| checks.structure(&ty, body, node, Origin::Added, &quote!(self)));
         impls.push((def.ident(), [own, added], rules.of_struct(&def.name, &ty, body), body.root_of));
@@ -39,21 +41,18 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
         let whole = |checks: &mut Checks<'_, 'm>, node, origin| {
             statement(&quote!(at.this(&self.0)), &checks.item(&alias.ty, node, origin))
         };
-        let own = whole(&mut checks, alias.ty.node, Origin::Own);
+        let own = standard(module, alias.ty.node, alias.root_of)
+            .unwrap_or_else(|| method("check", whole(&mut checks, alias.ty.node, Origin::Own)));
         let added = checks.added(alias.root_of, |checks, node| whole(checks, node, Origin::Added));
         impls.push((ident(&alias.name), [own, added], rules.of_newtype(alias), alias.root_of));
     }
 
     let (mut items, mut plain) = (Vec::new(), TokenStream::new());
     for (name, [own, added], rules, root_of) in impls {
-        let method = |name: &str, body: TokenStream| {
-            (!body.is_empty()).then(|| ident(name)).map(|name| quote!(fn #name(&self, at: check::At<'_>) { #body }))
-        };
         let secrets: Vec<_> =
             root_of.iter().flat_map(|api| &api.added.secrets).map(|it| Hop::join(&it.hops())).collect();
         let secrets = (!secrets.is_empty()).then(|| quote!(const SECRETS: &[&str] = &[#(#secrets),*];));
-        let members: TokenStream =
-            [method("check", own), method("check_added", added), Some(rules), secrets].into_iter().flatten().collect();
+        let members: TokenStream = [own, method("check_added", added), rules].into_iter().chain(secrets).collect();
         if members.is_empty() {
             plain.extend(quote!(impl Validate for #name {}));
         } else {
@@ -62,7 +61,31 @@ pub(super) fn items<'m>(module: &Module<'m>, rules: &mut Rules<'_, 'm>) -> Vec<T
     }
     items.extend(checks.added.items.into_iter().chain(std::mem::take(&mut rules.walks.items)));
     items.extend(checks.json.functions(&mut checks.keywords));
-    [checks.keywords.statics].into_iter().chain(items).chain([plain]).collect()
+    let schema = module.standard().map(|_| {
+        quote! {
+            #[allow(dead_code, reason = "a schema may have no type that needs it")]
+            pub(super) static SCHEMA: std::sync::LazyLock<keelgen_support::standard::Bundle> =
+                std::sync::LazyLock::new(|| keelgen_support::standard::Bundle::parse(include_str!(#SCHEMA_FILE)));
+        }
+    });
+    schema.into_iter().chain([checks.keywords.statics]).chain(items).chain([plain]).collect()
+}
+
+fn method(name: &str, body: TokenStream) -> TokenStream {
+    let name = ident(name);
+    if body.is_empty() { body } else { quote!(fn #name(&self, at: check::At<'_>) { #body }) }
+}
+
+/// The members that stand in for `check`, if the jsonschema crate evaluates the node.
+fn standard(module: &Module<'_>, node: NodeRef<'_>, root_of: Option<&Api>) -> Option<TokenStream> {
+    let uri = module.standard()?.uri_of(&node)?;
+    let is_all = |api: &Api| !node.has_rules && api.added.overlays.is_empty() && api.added.defaults.is_empty();
+    let only = root_of.is_some_and(is_all).then(|| quote! { const IS_ONLY_STANDARD: bool = true; });
+    Some(quote! {
+        const STANDARD: Option<check::Standard> = Some(|it| SCHEMA.problems(#uri, it));
+        #only
+        fn validate(&self) -> Result<(), keelgen_support::Report> { check::validate_standard(self) }
+    })
 }
 
 /// The origin of the schema node that a value is checked against.

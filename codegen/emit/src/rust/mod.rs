@@ -17,6 +17,7 @@ mod schema_docs;
 mod shapes;
 mod skeleton;
 mod structs;
+mod unions;
 mod values;
 
 pub(crate) use crds::{crd_file_names, crd_files};
@@ -27,7 +28,7 @@ use quote::quote;
 use self::skeleton::Skeletons;
 use crate::config::Crate;
 use crate::ir::{Body, Module, ident};
-use crate::layout::{Feature, Layout};
+use crate::layout::{Feature, Layout, SCHEMA_FILE};
 use crate::shared::{docs, print};
 
 /// A module's files, by their paths in the crate.
@@ -72,6 +73,9 @@ pub(crate) fn module_files(
         files.push((path(name), body.below(head)?));
     }
 
+    if let Some(standard) = module.standard() {
+        files.push((path(SCHEMA_FILE), format!("{:#}\n", serde_json::json!(standard.bundle.files()))));
+    }
     if let Some(cfg) = layout.gate(Feature::Apply).filter(|_| module.apis[0].kind.is_some()) {
         declarations.extend(quote!(#cfg pub mod apply;));
         files.push((path("apply.rs"), apply::file(module)?));
@@ -105,6 +109,7 @@ fn declare_types(module: &Module<'_>, kube: Option<&TokenStream>) -> Result<prin
                 file.extend([quote!(#docs pub type #name = #replacement;)])?;
             }
             (None, Body::Enum(variants)) => file.extend(enums::items(def, variants))?,
+            (None, Body::Union(branches)) => file.extend(unions::items(module, def, branches))?,
             (None, Body::Struct(body)) => {
                 file.push(syn::Item::Struct(structs::item(module, def, body, skeletons.fields(id, body)?)));
                 file.extend(constructors::items(module, def, body))?;

@@ -91,6 +91,13 @@ impl<'a, 'm> Skeletons<'a, 'm> {
             Form::Bool => of_type(InstanceType::Boolean),
             Form::I32 => integer("int32"),
             Form::I64 => integer("int64"),
+            Form::U64 => integer("uint64"),
+            Form::Tuple(items) => {
+                let (mut tuple, length) = (of_type(InstanceType::Array), u32::try_from(items.len()).ok());
+                tuple.array().items = Some(Vec::from_iter(items.iter().map(|it| self.item(it, None).into())).into());
+                (tuple.array().min_items, tuple.array().max_items) = (length, length);
+                tuple
+            }
             Form::F64 => of_type(InstanceType::Number),
             Form::String => of_type(InstanceType::String),
             Form::IntOrString => in_scope("IntOrString", []),

@@ -94,7 +94,13 @@ pub(super) fn extra_options(extra: &Extra<'_>) -> TokenStream {
 
 /// The serde option that writes a whole `number` as the API server does.
 pub(super) fn number_option(ty: &Ty<'_>) -> Option<TokenStream> {
-    matches!(ty.innermost().form, Form::F64).then(|| quote!(serialize_with = "keelgen_support::json::whole_numbers"))
+    fn has_float(ty: &Ty<'_>) -> bool {
+        match &ty.innermost().form {
+            Form::Tuple(items) => items.iter().any(has_float),
+            form => matches!(form, Form::F64),
+        }
+    }
+    has_float(ty).then(|| quote!(serialize_with = "keelgen_support::json::whole_numbers"))
 }
 
 /// What serde's `rename_all = "camelCase"` makes of a field's name.

@@ -53,7 +53,7 @@ fn of<'m>(module: &Module<'m>, ty: &Ty<'m>, value: &Value) -> TokenStream {
             let int = integer(value);
             quote!(IntOrString::Int(#int))
         }
-        (Form::Json | Form::Metadata, _) => json(value),
+        (Form::Json | Form::Metadata | Form::U64 | Form::Tuple(_), _) => json(value),
         (Form::JsonMap, _) => map(module, None, members()),
         (Form::Map(values), _) => map(module, Some(values), members()),
         (Form::List(item), _) => {
@@ -62,6 +62,7 @@ fn of<'m>(module: &Module<'m>, ty: &Ty<'m>, value: &Value) -> TokenStream {
         }
         (Form::Named(id), _) => match &module.get(*id).body {
             Body::Struct(body) => structure(module, module.get(*id), body, value),
+            Body::Union(_) => json(value),
             Body::Enum(variants) => {
                 let (name, unlisted, text) =
                     (module.get(*id).ident(), ident(UNLISTED), value.as_str().unwrap_or_default());

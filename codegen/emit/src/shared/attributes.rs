@@ -35,6 +35,8 @@ pub(crate) fn allow_complexity<'a, 'm: 'a>(types: impl IntoIterator<Item = &'a T
     fn depth(ty: &Ty<'_>) -> usize {
         let inside = if let Form::List(inner) | Form::Map(inner) = &ty.form {
             1 + depth(inner)
+        } else if let Form::Tuple(items) = &ty.form {
+            items.len() + items.iter().map(depth).max().unwrap_or(0)
         } else {
             usize::from(matches!(ty.form, Form::JsonMap))
         };

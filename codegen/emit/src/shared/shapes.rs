@@ -71,7 +71,8 @@ impl<'m> Table<'_, 'm> {
             Form::I64 => "INT64",
             Form::F64 => "NUMBER",
             Form::IntOrString => "INT_OR_STRING",
-            Form::Json => "ANY",
+            Form::Json | Form::U64 | Form::Tuple(_) => "ANY",
+            Form::Named(id) if self.module.get(*id).is_union() => "ANY",
             Form::String => return of_string(ty.node),
             Form::Metadata => "FREE_OBJECT",
             Form::JsonMap => match ty.node.additional() {

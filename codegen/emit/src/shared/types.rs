@@ -11,6 +11,11 @@ pub(crate) fn of(module: &Module<'_>, ty: &Ty<'_>) -> TokenStream {
         Form::Bool => quote!(bool),
         Form::I32 => quote!(i32),
         Form::I64 => quote!(i64),
+        Form::U64 => quote!(u64),
+        Form::Tuple(items) => {
+            let items = items.iter().map(|item| or_null(module, item));
+            quote!((#(#items,)*))
+        }
         Form::F64 => quote!(f64),
         Form::String => quote!(String),
         Form::IntOrString => quote!(IntOrString),

@@ -75,7 +75,7 @@ pub(super) fn load(document: Document, read: &ReadFile<'_>, diagnostics: &mut Ve
         };
         let dialect = if prunes { Dialect::Crd } else { Dialect::Unpruned };
         apis.push(
-            Written { name: name.clone(), kind: Some(kind), value, place: schema_place, dialect }
+            Written { name: name.clone(), kind: Some(kind), value: Arc::new(value), place: schema_place, dialect }
                 .load(read, diagnostics),
         );
     }

@@ -12,8 +12,8 @@ use crate::{Node, NodeId, NodeRef, Schema};
 const MAX_DEFAULTED_VALUES: usize = 10_000;
 const MAX_DEFAULT_DEPTH: usize = 64;
 
-pub(super) fn finish(mut reader: Reader<'_>, root: NodeId, is_kind: bool) -> Schema {
-    merge::merge_all(&mut reader);
+pub(super) fn finish(reader: &mut Reader<'_>, root: NodeId, is_kind: bool) {
+    merge::merge_all(reader);
     if is_kind {
         let root = reader.schema.get_mut(root);
         (root.is_resource, root.json_type) = (true, JsonType::Object);
@@ -21,10 +21,12 @@ pub(super) fn finish(mut reader: Reader<'_>, root: NodeId, is_kind: bool) -> Sch
     for node in reader.schema.nodes_mut() {
         normalize_structure(node, reader.dialect);
     }
-    drop_invalid_defaults(&mut reader);
-    validations::compile_all(&mut reader, |id| id);
+    if reader.draft.is_some() {
+        reader.finish_standalone();
+    }
+    drop_invalid_defaults(reader);
+    validations::compile_all(reader, |id| id);
     mark_rules(&mut reader.schema);
-    reader.schema
 }
 
 fn normalize_structure(node: &mut Node, dialect: Dialect) {
@@ -34,7 +36,11 @@ fn normalize_structure(node: &mut Node, dialect: Dialect) {
     if node.is_plain && node.json_type == JsonType::Any && values().count() > 0 && values().all(Value::is_string) {
         (node.json_type, node.nullable) = (JsonType::String, node.keywords.allowed().contains(&Value::Null));
     }
-    let has_unchecked_keys = node.ignored.contains_key("patternProperties");
+    let has = |key: &str| node.ignored.contains_key(key);
+    let has_branches =
+        !node.combinators.is_empty() || ["if", "dependentSchemas", "$dynamicRef", "$recursiveRef"].into_iter().any(has);
+    let has_unchecked_keys =
+        has("patternProperties") || (node.is_plain && has("unevaluatedProperties") && has_branches);
     let keeps_unknown = has_unchecked_keys || matches!(dialect, Dialect::Plain | Dialect::Unpruned);
     if has_unchecked_keys || (keeps_unknown && node.additional == Additional::Allowed) {
         node.additional = Additional::Unspecified;
@@ -61,7 +67,11 @@ fn drop_invalid_defaults(reader: &mut Reader<'_>) {
         if let Some(default) = node.default.take() {
             node.ignored.insert("default".to_owned(), default);
         }
-        reader.diagnostics.push(node.place.field("default").warning(format!("this default {why}, and is not applied")));
+        // In a standalone schema a default is an annotation, which need not be valid.
+        if !node.is_plain {
+            let message = format!("this default {why}, and is not applied");
+            reader.diagnostics.push(node.place.field("default").warning(message));
+        }
     }
 }
 
@@ -82,6 +92,16 @@ pub(super) fn fits(node: NodeRef<'_>, value: &Value) -> bool {
     match value {
         Value::Null if node.nullable => true,
         _ if !has_type(value.view(), node.json_type) => false,
+        _ if !node.variants.is_empty() => {
+            let variants =
+                node.variants.iter().map(|&id| node.at(id)).filter(|it| has_type(value.view(), it.variant_type()));
+            variants.map(|variant| fits(variant, value)).reduce(|one, other| one && other).unwrap_or(false)
+        }
+        _ if !has_type(value.view(), node.form()) && node.is_plain => false,
+        Value::Array(items) if !node.tuple.is_empty() => {
+            items.len() == node.tuple.len() && node.tuple.iter().zip(items).all(|(&id, item)| fits(node.at(id), item))
+        }
+        Value::Number(number) if node.is_unsigned() => number.is_u64(),
         Value::Number(number) if node.format.as_deref() == Some("int32") => {
             number.as_f64().is_some_and(|it| it as i32 as f64 == it)
         }

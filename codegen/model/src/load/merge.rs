@@ -102,7 +102,9 @@ impl Merger<'_, '_> {
             parts.append(&mut node.combinators.all_of);
             is_nullable = self.fold_unions(node, &mut parts);
         }
+        let sees_all_parts = node.ignored.contains_key("unevaluatedProperties");
         for part in parts {
+            self.note_closed_parts(node, part, sees_all_parts);
             self.absorb(id, node, part);
         }
         node.nullable |= is_nullable;
@@ -122,11 +124,11 @@ impl Merger<'_, '_> {
 
     /// Simplifies unions: "X or null" adds X to `parts`, and a union of constants becomes an enum. Returns whether null
     /// was one of the branches.
-    fn fold_unions(&self, node: &mut Node, parts: &mut Vec<NodeId>) -> bool {
+    fn fold_unions(&mut self, node: &mut Node, parts: &mut Vec<NodeId>) -> bool {
         let schema = &self.reader.schema;
         let is_null = |id: &NodeId| schema.get(*id).keywords.allowed() == [Value::Null];
         let mut is_nullable = false;
-        for branches in [&mut node.combinators.any_of, &mut node.combinators.one_of] {
+        for (branches, is_exclusive) in [(&mut node.combinators.any_of, false), (&mut node.combinators.one_of, true)] {
             let others: Vec<_> = branches.iter().copied().filter(|id| !is_null(id)).collect();
             let constants = |id: &NodeId| {
                 let mut rest = schema.get(*id).node().clone();
@@ -135,6 +137,15 @@ impl Merger<'_, '_> {
                 rest.json_type = JsonType::Any;
                 (allowed.len() == 1 && is_unconstrained(&rest)).then_some(allowed)
             };
+            // Folding would lose that `oneOf` refuses a value which two branches accept.
+            let takes_null = |id: &NodeId| Some(schema.get(*id)).is_some_and(|it| it.nullable || is_unconstrained(&it));
+            let values = Vec::from_iter(others.iter().filter_map(constants));
+            let overlaps = values.iter().collect::<HashSet<_>>().len() < values.len()
+                || (others.len() < branches.len() && others.iter().any(takes_null));
+            self.reader.needs_library |= !branches.is_empty();
+            if is_exclusive && overlaps {
+                continue;
+            }
             if let [only] = others[..] {
                 parts.push(only);
             } else if let Some(constants) = others.iter().map(constants).collect::<Option<Vec<_>>>()
@@ -149,6 +160,21 @@ impl Merger<'_, '_> {
             branches.clear();
         }
         is_nullable
+    }
+
+    /// `additionalProperties` sees only the `properties` beside it, which merging would lose.
+    fn note_closed_parts(&mut self, node: &mut Node, part: NodeId, sees_all_parts: bool) {
+        let part = self.reader.schema.get(part).node();
+        if self.reader.draft.is_none() || is_unconstrained(node) || is_unconstrained(part) {
+            return;
+        }
+        let closed = [Some(&*node).filter(|_| !sees_all_parts), Some(part)].into_iter().flatten();
+        let closed = closed.filter(|it| it.additional != Additional::Unspecified);
+        let names = Vec::from_iter(closed.map(|it| Value::from_iter(it.properties.keys().cloned())));
+        if !names.is_empty() {
+            self.reader.needs_library = true;
+            node.ignored.insert("the properties of a closed part".to_owned(), names.into());
+        }
     }
 
     /// Merges the keywords of `part` into `node`. If any conflict, `part` is also kept as an `allOf` branch.
@@ -177,7 +203,15 @@ impl Merger<'_, '_> {
         node.is_reference |= part.is_reference;
         node.preserves_unknown |= part.preserves_unknown;
         node.is_resource |= part.is_resource;
-        node.ignored.extend(part.ignored);
+        for (key, theirs) in part.ignored {
+            match node.ignored.get_mut(&key) {
+                Some(ours) if *ours != theirs => *ours = Value::from([ours.take(), theirs]),
+                _ => _ = node.ignored.insert(key, theirs),
+            }
+        }
+        node.conditions.extend(part.conditions);
+        take(&mut node.tuple, part.tuple, Vec::is_empty);
+        take(&mut node.variants, part.variants, Vec::is_empty);
         node.required.extend(part.required);
         node.required.sort();
         node.required.dedup();
@@ -237,6 +271,7 @@ fn take<T>(ours: &mut T, theirs: T, is_unset: impl Fn(&T) -> bool) -> bool {
 fn is_unconstrained(node: &Node) -> bool {
     node.json_type == JsonType::Any
         && node.children().next().is_none()
+        && node.tuple.is_empty()
         && node.additional == Additional::Unspecified
         && node.required.is_empty()
         && node.list_type == ListType::Atomic

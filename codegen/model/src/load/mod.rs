@@ -8,9 +8,11 @@ mod merge;
 mod node;
 mod patch;
 mod reference;
+mod resources;
 mod rules_file;
 mod select;
 mod sharing;
+mod standalone;
 mod validations;
 
 use std::collections::BTreeMap;
@@ -74,6 +76,8 @@ pub struct Loader<'a> {
     read: &'a ReadFile<'a>,
     sharing: Option<Sharing<'a>>,
     kinds: BTreeMap<[String; 3], Api>,
+    /// They are loaded last, as they may refer to each other by `$id`.
+    unbound: Vec<Written>,
     bare: Vec<Api>,
     patches: Vec<Patch>,
     protos: Vec<PathBuf>,
@@ -92,8 +96,8 @@ impl Default for Loader<'_> {
 impl<'a> Loader<'a> {
     /// Creates a loader that reads files through `read` instead of from the disk.
     pub fn reading_with(read: &'a ReadFile<'a>) -> Self {
-        let (kinds, bare, patches, protos, include, rules, conversions, diagnostics) = Default::default();
-        Self { read, sharing: None, kinds, bare, patches, protos, include, rules, conversions, diagnostics }
+        let (kinds, unbound, bare, patches, protos, include, rules, conversions, diagnostics) = Default::default();
+        Self { read, sharing: None, kinds, unbound, bare, patches, protos, include, rules, conversions, diagnostics }
     }
 
     /// Makes the loader share loaded CRDs with other loaders.
@@ -155,8 +159,9 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn take(&mut self, Loaded { apis, patches, has_schema, diagnostics }: Loaded) -> Found {
+    fn take(&mut self, Loaded { apis, unbound, patches, has_schema, diagnostics }: Loaded) -> Found {
         let without_schema = if diagnostics.is_empty() && patches.is_empty() { Found::Nothing } else { Found::Errors };
+        self.unbound.extend(unbound);
         self.patches.extend(patches);
         self.diagnostics.extend(diagnostics);
         for api in apis {
@@ -193,6 +198,7 @@ impl<'a> Loader<'a> {
 
     /// Returns the model, or all the diagnostics if any of them is an error.
     pub fn finish(mut self) -> Result<Model, Vec<Diagnostic>> {
+        self.load_unbound();
         let mut apis: Vec<_> = self.kinds.into_values().chain(self.bare).collect();
         for patch in &self.patches {
             self.diagnostics.push(patch.diagnose(&apis));
@@ -221,6 +227,21 @@ impl<'a> Loader<'a> {
         match self.diagnostics.iter().any(Diagnostic::is_error) {
             true => Err(self.diagnostics),
             false => Ok(Model { apis, protos, warnings: self.diagnostics }),
+        }
+    }
+
+    fn load_unbound(&mut self) {
+        let unbound = std::mem::take(&mut self.unbound);
+        let by_id =
+            |it: &Written| Some((reference::id_of(&it.value)?.to_owned(), (it.value.clone(), it.place.clone())));
+        let (given, read) = (unbound.iter().filter_map(by_id).collect(), self.read);
+        let load = |written: &Written| {
+            let mut diagnostics = Vec::new();
+            (written.clone().load_among(&given, read, &mut diagnostics), diagnostics)
+        };
+        for (api, diagnostics) in parallel::map(&unbound, load) {
+            self.diagnostics.extend(diagnostics);
+            self.add(api);
         }
     }
 
@@ -253,6 +274,7 @@ impl<'a> Loader<'a> {
 #[derive(Default)]
 struct Loaded {
     apis: Vec<Api>,
+    unbound: Vec<Written>,
     patches: Vec<Patch>,
     has_schema: bool,
     diagnostics: Vec<Diagnostic>,
@@ -261,6 +283,7 @@ struct Loaded {
 impl Loaded {
     fn of(source: &Arc<Source>, binding: Option<&Binding>, read: &ReadFile<'_>) -> Self {
         let (mut apis, mut patches, mut has_schema, mut diagnostics) = (Vec::new(), Vec::new(), false, Vec::new());
+        let mut unbound = Vec::new();
         for document in source.documents() {
             match document {
                 Ok(document) if crd::is_crd(&document) => {
@@ -276,22 +299,26 @@ impl Loaded {
                     has_schema = true;
                 }
                 Ok(document) if is_json_schema(&document) => {
-                    apis.push(Written::bare(document, binding).load(read, &mut diagnostics));
+                    match Written::bare(document, binding) {
+                        written if binding.is_none() => unbound.push(written),
+                        written => apis.push(written.load(read, &mut diagnostics)),
+                    }
                     has_schema = true;
                 }
                 Ok(document) => diagnostics.extend(patch::refuse_json_patch(&document)),
                 Err(error) => diagnostics.push(error),
             }
         }
-        Self { apis, patches, has_schema, diagnostics }
+        Self { apis, unbound, patches, has_schema, diagnostics }
     }
 }
 
 /// A schema's JSON, before it is converted to nodes.
+#[derive(Clone)]
 struct Written {
     name: String,
     kind: Option<Kind>,
-    value: Value,
+    value: Arc<Value>,
     place: Place,
     dialect: node::Dialect,
 }
@@ -302,18 +329,33 @@ impl Written {
         let kind = binding.map(|binding| binding.kind(&place));
         let dialect = if kind.is_some() { node::Dialect::Bound } else { node::Dialect::Plain };
         let name = kind.as_ref().map_or_else(|| reference::stem(document.origin.file()), |kind| kind.name.clone());
-        Self { name, kind, value: document.value, place, dialect }
+        let value = Arc::new(if kind.is_some() { document.value } else { document.into_plain_value() });
+        Self { name, kind, value, place, dialect }
     }
 
     fn load(self, read: &ReadFile<'_>, diagnostics: &mut Vec<Diagnostic>) -> Api {
-        let Self { name, kind, value, place, dialect } = self;
-        let written = Arc::new(value);
+        self.load_among(&reference::Given::new(), read, diagnostics)
+    }
+
+    fn load_among(self, given: &reference::Given, read: &ReadFile<'_>, diagnostics: &mut Vec<Diagnostic>) -> Api {
+        let Self { name, kind, value: written, place, dialect } = self;
         let mut reader = node::Reader::new(Default::default(), dialect, diagnostics);
         reader.schema.nodes_mut().reserve(min_node_count(&written));
-        let (root, definitions) = reference::read_all(&mut reader, &name, written.clone(), &place, read);
-        let schema = finish::finish(reader, root, kind.is_some());
-        let written = WrittenSchema::Json(Arc::unwrap_or_clone(written));
-        Api { name, kind, schema, root, definitions, written, added: Default::default() }
+        let mut files = reference::read_all(&mut reader, &name, written.clone(), &place, (read, given));
+        let (root, definitions) = (files.root, std::mem::take(&mut files.definitions));
+        finish::finish(&mut reader, root, kind.is_some());
+        let (schema, needs_library) = (reader.schema, reader.needs_library && dialect == node::Dialect::Plain);
+        let (standard, places) = Some(files).filter(|_| needs_library).map(reference::Read::into_standard).unzip();
+        let (written, standard) = (WrittenSchema::Json(Arc::unwrap_or_clone(written)), standard.map(Arc::new));
+        let api = Api { name, kind, schema, root, definitions, written, added: Default::default(), standard };
+        // A catalog has thousands of schemas, so each of those is compiled only when a document needs it.
+        if let Some((standard, places)) = api.standard.as_ref().zip(places)
+            && !diagnostics.iter().any(Diagnostic::is_error)
+            && scope::in_group_folder(&api).is_none()
+        {
+            diagnostics.extend(standalone::refusals(standard, &places));
+        }
+        api
     }
 }
 
@@ -328,9 +370,11 @@ fn min_node_count(schema: &Value) -> usize {
 /// Whether a document is a JSON Schema, rather than a Kubernetes object or a Helm values file in the same folder.
 fn is_json_schema(document: &Document) -> bool {
     let value = &document.value;
-    let has_type = TYPE_NAMES.iter().any(|(name, _)| value["type"] == *name);
+    let types = value["type"].as_array().map_or(std::slice::from_ref(&value["type"]), Vec::as_slice);
+    let has_type = TYPE_NAMES.iter().any(|(name, _)| types.iter().any(|it| it == name));
     document.kind().is_empty()
         && (has_type
+            || value.is_boolean()
             || ["$schema", "$ref"].iter().any(|key| value[key].is_string())
             || ["properties", "$defs", "definitions"].iter().any(|key| value[key].is_object())
             || ["allOf", "anyOf", "oneOf"].iter().any(|key| value[key].is_array()))

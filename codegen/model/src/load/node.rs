@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jsonschema::Draft;
 use keelgen_support::document::{Diagnostic, Severity};
 use keelgen_support::format::Format;
 use keelgen_support::pattern::Pattern;
@@ -9,6 +10,7 @@ use keelgen_support::structure::{Additional, JsonType, ListType};
 use keelgen_support::suggest::did_you_mean;
 use serde_json::Value;
 
+use super::standalone::without_siblings;
 use crate::schema::TYPE_NAMES;
 use crate::{Bound, Keyword, Node, NodeId, Place, Schema};
 
@@ -46,8 +48,8 @@ const ANNOTATIONS: &[&str] = &[
     "writeOnly",
 ];
 
-/// Keywords that affect validation, but that keelgen does not implement.
-const UNENFORCED: &[&str] = &[
+/// Keywords of JSON Schema that the API server does not have, and that the nodes don't describe.
+const STANDARD_ONLY: &[&str] = &[
     "$dynamicAnchor",
     "$dynamicRef",
     "$recursiveAnchor",
@@ -96,6 +98,8 @@ const OFTEN_MISSPELLED: &[&str] = &[
     "x-kubernetes-validations",
 ];
 
+const NOT_IN_DRAFT: &str = "has no effect, as the draft in `$schema` does not have it";
+
 /// Why a keyword was not applied.
 #[derive(derive_more::From)]
 enum Unapplied {
@@ -112,6 +116,10 @@ enum Unapplied {
 pub(super) struct Reader<'d> {
     pub schema: Schema,
     pub dialect: Dialect,
+    /// The draft of the file that is being read, if it is a standalone schema and not a rules file.
+    pub draft: Option<Draft>,
+    /// Whether the nodes leave out or bend something that the schema says.
+    pub needs_library: bool,
     pub diagnostics: &'d mut Vec<Diagnostic>,
     /// Nodes with a `$ref` that has not been followed yet.
     pub references: Vec<(NodeId, String)>,
@@ -124,7 +132,7 @@ pub(super) struct Reader<'d> {
 impl<'d> Reader<'d> {
     pub fn new(schema: Schema, dialect: Dialect, diagnostics: &'d mut Vec<Diagnostic>) -> Self {
         let (references, targets, validations) = Default::default();
-        Self { schema, dialect, diagnostics, references, targets, validations }
+        Self { schema, dialect, draft: None, needs_library: false, diagnostics, references, targets, validations }
     }
 
     pub fn node(&mut self, written: &Value, place: Place) -> NodeId {
@@ -134,12 +142,16 @@ impl<'d> Reader<'d> {
     /// `severity` is that of the node's own keywords that have no effect. In a rules file they are errors.
     pub fn read(&mut self, written: &Value, place: Place, severity: Severity) -> NodeId {
         let (id, mut node) = (self.schema.push(Node::default()), self.blank(&place));
+        let reference = written.as_object().zip(self.draft).and_then(|(schema, draft)| without_siblings(schema, draft));
+        let written = reference.as_ref().unwrap_or(written);
+        // In draft 4, `1.0` is no integer.
+        self.needs_library |= matches!(self.draft, Some(Draft::Draft4 | Draft::Unknown));
         match written {
             Value::Object(keywords) => {
                 // Some tools write an unset keyword as null. Only in `const` is null a real value.
                 let is_set = |(key, value): &(&String, &Value)| !value.is_null() || *key == "const";
                 for (key, value) in keywords.iter().filter(is_set) {
-                    let Err(unapplied) = self.keyword(id, &mut node, key, value) else { continue };
+                    let Err(unapplied) = self.keyword(id, &mut node, key, value, written) else { continue };
                     if !matches!(unapplied, Unapplied::Malformed(_)) {
                         node.ignored.insert(key.clone(), value.clone());
                     }
@@ -152,7 +164,7 @@ impl<'d> Reader<'d> {
                     self.diagnostics.push(place.field(key).diagnostic(severity, format!("`{key}` {why}")));
                 }
                 set_bounds(&mut node, written);
-                // These depend on which keys the patterns match, so they are not enforced either.
+                // These depend on which keys the patterns match.
                 for key in ["additionalProperties", "unevaluatedProperties"] {
                     let value =
                         keywords.get(key).filter(|it| **it != true && node.ignored.contains_key("patternProperties"));
@@ -161,6 +173,7 @@ impl<'d> Reader<'d> {
                 if written["x-kubernetes-int-or-string"] == true {
                     node.json_type = JsonType::IntOrString;
                 }
+                self.complete_variants(&node);
             }
             Value::Bool(false) => node.combinators.not = Some(self.schema.push(self.blank(&place))),
             Value::Bool(true) | Value::Null => {}
@@ -174,13 +187,49 @@ impl<'d> Reader<'d> {
         Node { place: place.clone(), is_plain: self.dialect == Dialect::Plain, ..Node::default() }
     }
 
-    fn keyword(&mut self, id: NodeId, node: &mut Node, key: &str, value: &Value) -> Result<(), Unapplied> {
+    fn keyword(
+        &mut self,
+        id: NodeId,
+        node: &mut Node,
+        key: &str,
+        value: &Value,
+        schema: &Value,
+    ) -> Result<(), Unapplied> {
+        let is_before = |first: Draft| self.draft.is_some_and(|draft| draft < first);
+        let is_standalone = self.draft.is_some();
         let text = || value.as_str().map(str::to_owned).ok_or("a string");
         let flag = || value.as_bool().ok_or("true or false");
         let number = || value.as_f64().ok_or("a number");
         let count =
             || number().ok().filter(|it| *it >= 0.0 && it.fract() == 0.0).map(|it| it as usize).ok_or("a count");
         match key {
+            "const" if is_before(Draft::Draft6) => return Err(Unapplied::Ignored(NOT_IN_DRAFT.to_owned())),
+            "prefixItems" if is_before(Draft::Draft202012) => return Err(Unapplied::Ignored(NOT_IN_DRAFT.to_owned())),
+            "dependentRequired" | "dependentSchemas" | "unevaluatedItems" | "unevaluatedProperties"
+                if is_before(Draft::Draft201909) =>
+            {
+                return Err(Unapplied::Ignored(NOT_IN_DRAFT.to_owned()));
+            }
+            // Beside `prefixItems`, `items` is only about the rest of the list.
+            "items"
+                if is_standalone
+                    && (value.is_array() || (schema["prefixItems"].is_array() && !is_before(Draft::Draft202012))) =>
+            {
+                self.library_keyword(node, key, value, schema);
+            }
+            "unevaluatedProperties"
+                if is_standalone && *value == false && node.additional == Additional::Unspecified =>
+            {
+                node.additional = Additional::Forbidden;
+                node.ignored.insert(key.to_owned(), value.clone());
+            }
+            "enum" if is_standalone && value.as_array().is_some_and(Vec::is_empty) => {
+                self.library_keyword(node, key, value, schema);
+            }
+            _ if is_standalone && STANDARD_ONLY.contains(&key) => self.library_keyword(node, key, value, schema),
+            "pattern" if is_standalone && Pattern::parse(&text()?).is_err() => {
+                self.library_keyword(node, key, value, schema)
+            }
             "title" => node.title = Some(text()?),
             "description" => node.description = Some(text()?),
             "type" => self.types(node, value)?,
@@ -203,7 +252,7 @@ impl<'d> Reader<'d> {
             }
             "pattern" => self.pattern(node, &text()?)?,
             // Draft 3 put `required: true` on the property itself.
-            "required" if value.is_boolean() => {
+            "required" if value.is_boolean() && !is_standalone => {
                 return Err(Unapplied::Ignored("is not enforced in this form".to_owned()));
             }
             "required" => node.required = names(value)?,
@@ -250,11 +299,15 @@ impl<'d> Reader<'d> {
             "definitions" | "id" => {}
             _ if ANNOTATIONS.contains(&key) && key.starts_with('$') => {}
             _ if ANNOTATIONS.contains(&key) => _ = node.annotations.insert(key.to_owned(), value.clone()),
-            _ if UNENFORCED.contains(&key) => return Err(Unapplied::Ignored("is not enforced".to_owned())),
+            _ if STANDARD_ONLY.contains(&key) => return Err(Unapplied::Ignored("is not enforced".to_owned())),
             _ => {
                 let hint = did_you_mean(key, OFTEN_MISSPELLED.iter().copied());
                 if hint.is_empty() && key.starts_with("x-") {
                     return Err(Unapplied::Extension);
+                } else if hint.is_empty() && is_standalone {
+                    // Editors define many keywords of their own, which the drafts allow.
+                    node.annotations.insert(key.to_owned(), value.clone());
+                    return Ok(());
                 }
                 return Err(Unapplied::Ignored(format!("is not a known keyword, and has no effect{hint}")));
             }
@@ -315,6 +368,8 @@ impl<'d> Reader<'d> {
                     let branch = Node { json_type, nullable: node.nullable, ..self.blank(&node.place) };
                     union.combinators.any_of.push(self.schema.push(branch));
                 }
+                node.variants =
+                    Vec::from_iter(union.combinators.any_of.iter().copied().filter(|_| self.draft.is_some()));
                 node.combinators.all_of.push(self.schema.push(union));
             }
         }

@@ -43,6 +43,7 @@ impl Sharing<'_> {
         if let Self::Store(cache) = self
             && !loaded.apis.is_empty()
             && loaded.patches.is_empty()
+            && loaded.unbound.is_empty()
             && loaded.apis.iter().all(is_path_independent)
             && !loaded.diagnostics.iter().any(Diagnostic::is_error)
         {

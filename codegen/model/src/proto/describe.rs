@@ -30,6 +30,7 @@ pub(super) fn api(protos: &Protos, tables: &Tables<'_>, message: &str) -> Api {
         definitions,
         written: WrittenSchema::Json(Value::Null),
         added: Default::default(),
+        standard: None,
     }
 }
 

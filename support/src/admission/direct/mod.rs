@@ -17,7 +17,7 @@ use crate::check::{Sink, Typed, Written, run_checks};
 
 /// Returns the value that [`Admit::admit_with`] would return for a create, or `None` if the full path has to decide.
 pub fn admit_directly<T: Admit>(document: &Value) -> Option<T> {
-    let settings = Settings::new(T::SHAPE, T::INFO)?;
+    let settings = Settings::new(T::SHAPE, T::INFO).filter(|_| T::STANDARD.is_none())?;
     if !Expected::root(T::SHAPE, &settings).accepts(document, &settings) {
         return None;
     }
@@ -27,7 +27,7 @@ pub fn admit_directly<T: Admit>(document: &Value) -> Option<T> {
 
 /// Like [`admit_directly`], but reads JSON text without building a `Value`.
 pub fn admit_text_directly<T: Admit>(text: &str) -> Option<T> {
-    let settings = Settings::new(T::SHAPE, T::INFO)?;
+    let settings = Settings::new(T::SHAPE, T::INFO).filter(|_| T::STANDARD.is_none())?;
     let mut parser = serde_json::Deserializer::from_str(text);
     let mut value = T::deserialize(Guard::new(&mut parser, Expected::root(T::SHAPE, &settings), &settings));
     if value.as_mut().is_ok_and(|value| parser.end().is_ok() && default_and_validate(value)) {

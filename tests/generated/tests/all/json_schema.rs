@@ -2,6 +2,7 @@
 
 use keelgen_generated_tests::json_schema::catalog::{Catalog, Category, Currency, Person, Product, Tag};
 use keelgen_generated_tests::json_schema::chain::Chain;
+use keelgen_generated_tests::json_schema::drawing::{Drawing, Margin, Shape, Source};
 use keelgen_generated_tests::json_schema::route::Route;
 use keelgen_generated_tests::unusual::old::v1::{Candle, Lantern};
 use keelgen_support::{Admit, ApplyDefaults, IntOrString, Nullable, Options, Validate};
@@ -33,8 +34,8 @@ fn keywords_follow_the_json_schema_specification() {
         (json!({"nothing": 1}), &["nothing Invalid"]),
         (json!({"discount": 0}), &["discount Invalid"]),
         (json!({"discount": 0.515}), &["discount Invalid"]),
-        (json!({"flagOrNumber": "x"}), &["flagOrNumber Invalid", "flagOrNumber TypeInvalid"]),
-        (json!({"tags": ["a", "", "a"]}), &["tags[1] Invalid", "tags[2] Duplicate"]),
+        (json!({"flagOrNumber": "x"}), &["flagOrNumber TypeInvalid"]),
+        (json!({"tags": ["a", "", "a"]}), &["tags[1] Invalid", "tags Duplicate"]),
         (json!({"owner": {"name": "x", "age": 150}}), &["owner.age Invalid"]),
         (
             json!({"root": {"name": "a", "parent": {"name": "b", "children": [{"name": ""}]}}}),
@@ -81,7 +82,8 @@ fn definitions_become_named_types_and_may_be_recursive() {
 fn a_document_need_not_be_an_object() {
     let apis = load("json-schema/route.yaml", None);
     let validate = |document| validate_both::<Route>(&apis[0], &document, &Options::default());
-    assert_eq!(validate(json!([{"stop": "Quay"}])).value, Some(json!([{"stop": "Quay", "minutes": 2}])));
+    assert_eq!(validate(json!([{"stop": "Quay"}])).value, Some(json!([{"stop": "Quay"}])));
+    assert_eq!(Route::admit(json!([{"stop": "Quay"}])).unwrap().0[0].minutes, Some(2));
     assert_eq!(places(&validate(json!([{"stop": "quay"}])).report.errors), set(&["[0].stop Invalid"]));
     assert_eq!(places(&validate(json!([])).report.errors), set(&["Invalid"]));
 }
@@ -125,4 +127,40 @@ fn rules_inside_a_json_value_run_at_any_depth() {
     assert!(validate_both::<Chain>(&apis[0], &chain(1), &Options::default()).report.is_valid());
     let report = validate_both::<Chain>(&apis[0], &chain(-1), &Options::default()).report;
     assert_eq!(places(&report.errors), set(&[&format!("first{}.size Invalid", ".next".repeat(40))]));
+}
+
+#[test]
+fn unions_are_enums_and_lose_nothing() {
+    let document = json!({
+        "shapes": [{"type": "moved", "shape": {"type": "circle", "radius": 2, "colour": "red"}}],
+        "origin": ["top", 1], "checksum": u64::MAX, "layers": {"base": 1}, "source": {"path": "a"}, "margin": [1, 2.5],
+    });
+    let mut drawing: Drawing = serde_json::from_value(document.clone()).unwrap();
+    assert_eq!(serde_json::to_value(&drawing).unwrap(), document);
+    assert!(
+        matches!(&drawing.shapes.as_deref(), Some([Shape::Moved(it)]) if matches!(it.shape.as_deref(), Some(Shape::Circle(_))))
+    );
+    assert!(matches!(drawing.source, Nullable::Value(Source::Path(_))));
+    assert_eq!((&drawing.origin, drawing.checksum), (&Some(("top".to_owned(), 1.0)), Some(u64::MAX)));
+    assert_eq!(drawing.layers.as_ref().unwrap()["base"], 1);
+    assert_eq!(drawing.validate(), Ok(()));
+    assert_eq!(Drawing::admit_json(&document.to_string()).as_ref(), Ok(&drawing));
+
+    assert_eq!(places(&Drawing { layers: None, ..drawing.clone() }.validate().unwrap_err().errors), set(&["Invalid"]));
+    drawing.layers.as_mut().unwrap().insert("Top".to_owned(), 2);
+    assert!(drawing.validate().unwrap_err().to_string().contains("layers.Top: unknown field"));
+    assert!(matches!(Drawing::admit(json!({})).unwrap().margin, Some(Margin::Keyword(_))));
+}
+
+#[test]
+fn the_errors_of_a_union_are_those_of_the_branch_that_was_meant() {
+    let apis = load("json-schema/drawing.yaml", None);
+    let said = |document| validate_both::<Drawing>(&apis[0], &document, &Options::default()).report.to_string();
+    assert_eq!(said(json!({"shapes": [{"type": "circle", "radius": -1}]})), "shapes[0].radius: must be at least 0");
+    assert_eq!(
+        said(json!({"source": {}})),
+        "source: must fit one of its alternatives, but fits none (url: is required; or path: is required)"
+    );
+    assert_eq!(said(json!({"shapes": [{"type": "x"}]})), r#"shapes[0].type: "x" is not one of "circle", "moved""#);
+    assert_eq!(said(json!({"source": 1})), "source: must be null or an object, but is the number 1");
 }

@@ -50,6 +50,11 @@ fn validate_both<T: Admit + 'static>(api: &Api, document: &Value, options: &Opti
     assert_eq!(generated.value, loaded.value, "{document}");
     let mut serialized = T::admit_with(document.clone(), options).value.as_ref().map(json::of).unwrap_or_default();
     json::normalize_numbers(&mut serialized);
-    assert_eq!(serialized, loaded.value.unwrap_or_default(), "{document}");
+    // A typed value has the defaults of a standalone schema, which the document keeps out.
+    let mut expected = loaded.value.unwrap_or_default();
+    if api.standard.is_some() {
+        keelgen_support::admission::apply_defaults(api.root(), &mut expected);
+    }
+    assert_eq!(serialized, expected, "{document}");
     generated
 }
