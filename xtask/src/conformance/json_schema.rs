@@ -24,14 +24,17 @@ const DRAFTS: [(&str, &str); 4] = [
     ("draft2019-09", "https://json-schema.org/draft/2019-09/schema"),
     ("draft2020-12", "https://json-schema.org/draft/2020-12/schema"),
 ];
-/// The suite expects a server at this address. keelgen fetches nothing, so it refuses the schemas that need one.
-const SERVER: &str = "localhost:1234";
+/// The address at which the suite expects its folder `remotes`.
+const SERVER: &str = "http://localhost:1234";
+/// The share of the suite's tests whose schemas may be refused, as they need a meta-schema or a file under another name.
+const MAX_REFUSED: f64 = 0.01;
 /// Without `--full`, only one in this many of the suite's schemas is compiled.
 const SAMPLE_STEP: usize = 7;
 
 struct Group {
     label: String,
-    schema: PathBuf,
+    /// The schema, and then the files that it refers to by URL.
+    files: Vec<PathBuf>,
     /// Each document, and whether it is valid.
     cases: Vec<(Arc<Source>, bool)>,
 }
@@ -40,13 +43,18 @@ pub(super) fn run(corpus: &Path, is_full: bool, compiles: bool) -> Result<()> {
     let scratch = Scratch::new("json-schema")?;
     let (mut suite, store) = (suite(&corpus.join("json-schema-suite"), &scratch)?, store(&corpus.join("schemastore"))?);
     let total = count(&suite);
-    suite.retain(|group| !needs_server(group));
-    let label = format!("the JSON Schema Test Suite, without the {} tests that need a server", total - count(&suite));
+    suite.retain(|group| !is_refused_by_name(group));
+    let refused = total - count(&suite);
+    ensure!(
+        refused as f64 <= MAX_REFUSED * total as f64,
+        "the schemas of {refused} of the suite's {total} tests are refused"
+    );
+    let label = format!("the JSON Schema Test Suite, without {refused} tests that are refused");
     let validated = all_of([validate(&label, &suite), validate("SchemaStore", &store)]);
     if !compiles {
         return validated;
     }
-    let sample = suite.iter().step_by(if is_full { 1 } else { SAMPLE_STEP });
+    let sample = suite.iter().filter(|group| group.files.len() == 1).step_by(if is_full { 1 } else { SAMPLE_STEP });
     all_of([validated, generate(&scratch, &Vec::from_iter(sample), &Vec::from_iter(&store))])
 }
 
@@ -69,7 +77,8 @@ fn suite(folder: &Path, scratch: &Scratch) -> Result<Vec<Group>> {
                 };
                 let cases = group["tests"].as_array().into_iter().flatten().map(case).collect();
                 let label = format!("{draft} {} ({name})", group["description"]);
-                groups.push(Group { label, schema: scratch.folder.join(name), cases });
+                let remotes = remotes(folder, (draft, meta_schema), group["schema"].to_string(), scratch)?;
+                groups.push(Group { label, files: [vec![scratch.folder.join(name)], remotes].concat(), cases });
             }
         }
     }
@@ -87,24 +96,50 @@ fn store(folder: &Path) -> Result<Vec<Group>> {
                 cases.push((Source::read(&file)?, is_valid));
             }
         }
-        groups.extend((!cases.is_empty()).then_some(Group { label, schema, cases }));
+        groups.extend((!cases.is_empty()).then_some(Group { label, files: vec![schema], cases }));
     }
     ensure!(!groups.is_empty(), "there are no schemas with tests in {}", folder.display());
     Ok(groups)
 }
 
-fn needs_server(group: &Group) -> bool {
-    let is_remote = |message: &str| message.contains("can't follow") || message.contains("none of the drafts");
-    fs::read_to_string(&group.schema).is_ok_and(|text| text.contains(SERVER))
-        && Model::load(std::slice::from_ref(&group.schema), &[], &[])
-            .is_err_and(|errors| errors.iter().all(|error| is_remote(&error.message)))
+/// Copies the files that a schema names, each with its URL as its `$id`, as a user would download them.
+fn remotes(
+    folder: &Path,
+    (draft, meta_schema): (&str, &str),
+    mut text: String,
+    scratch: &Scratch,
+) -> Result<Vec<PathBuf>> {
+    let (folder, mut copies) = (folder.join("remotes"), Vec::new());
+    let mut waiting = if text.contains(SERVER) { find_files(&folder, &["json"])? } else { Vec::new() };
+    let is_for_other_draft = |part: &str| (part.starts_with("draft") || part == "v1") && part != draft;
+    waiting.retain(|file| !file.iter().any(|part| is_for_other_draft(&part.to_string_lossy())));
+    while let Some(at) =
+        waiting.iter().position(|it| text.contains(&*it.file_name().unwrap_or_default().to_string_lossy()))
+    {
+        let file = waiting.remove(at);
+        let (path, mut remote) =
+            (file.strip_prefix(&folder)?.display(), serde_json::from_str::<Value>(&fs::read_to_string(&file)?)?);
+        let schema = remote.as_object_mut().context("a remote schema is no object")?;
+        schema.entry("$schema").or_insert(meta_schema.into());
+        schema.entry(if draft == "draft4" { "id" } else { "$id" }).or_insert(format!("{SERVER}/{path}").into());
+        text += &remote.to_string();
+        scratch.write(&format!("remotes/{draft}/{path}"), &remote.to_string())?;
+        copies.push(scratch.folder.join(format!("remotes/{draft}/{path}")));
+    }
+    Ok(copies)
+}
+
+fn is_refused_by_name(group: &Group) -> bool {
+    let is_named = |message: &str| message.contains("can't follow") || message.contains("none of the drafts");
+    group.files.len() > 1
+        && Model::load(&group.files, &[], &[]).is_err_and(|errors| errors.iter().any(|error| is_named(&error.message)))
 }
 
 /// Reads and judges each document as `keelgen validate --schema` does.
 fn validate(label: &str, groups: &[Group]) -> Result<()> {
     let mut wrong = Vec::new();
     for group in groups {
-        let model = match super::load(std::slice::from_ref(&group.schema)) {
+        let model = match super::load(&group.files) {
             Ok(model) => model,
             Err(error) => {
                 wrong.push(format!("{} is refused: {error}", group.label));
@@ -112,7 +147,7 @@ fn validate(label: &str, groups: &[Group]) -> Result<()> {
             }
         };
         let mut catalog = Catalog::default();
-        catalog.add(keelgen_admit::validators(&model.apis)?);
+        catalog.add(Vec::from_iter(model.apis.first().map(keelgen_admit::validator)));
         for (source, is_valid) in &group.cases {
             let documents = catalog.documents(source).into_iter();
             let statuses =
@@ -131,7 +166,7 @@ fn validate(label: &str, groups: &[Group]) -> Result<()> {
 fn generate(scratch: &Scratch, sample: &[&Group], store: &[&Group]) -> Result<()> {
     let (mut calls, mut cases) = (String::new(), Vec::new());
     for (name, groups) in [("suite", sample), ("store", store)] {
-        scratch.generate(name, &Vec::from_iter(groups.iter().map(|group| group.schema.clone())))?;
+        scratch.generate(name, &Vec::from_iter(groups.iter().map(|group| group.files[0].clone())))?;
         let library =
             fs::read_to_string(scratch.folder.join(name).join("src/lib.rs"))?.replace(char::is_whitespace, "");
         let lock: toml::Table = fs::read_to_string(scratch.folder.join(name).join("keelgen.lock"))?.parse()?;
@@ -139,7 +174,7 @@ fn generate(scratch: &Scratch, sample: &[&Group], store: &[&Group]) -> Result<()
             library.split("typed::<").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0.trim_end_matches(','))),
         );
         for group in groups {
-            let stem = group.schema.file_stem().unwrap_or_default().display().to_string();
+            let stem = group.files[0].file_stem().unwrap_or_default().display().to_string();
             let module = lock["modules"][&stem]["path"].as_str().context("the lock file has no such module")?;
             // A schema that has only definitions gets no root type.
             let Some(root) = roots.iter().find(|root| root.starts_with(&format!("{module}::"))) else {

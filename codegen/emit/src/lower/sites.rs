@@ -46,7 +46,8 @@ pub(super) fn find<'m>(api: &'m Api, recorded: &ByPlace<'_>) -> HashMap<NodeId, 
             if let Some(last) = site.path.last_mut() {
                 last.is_collection = true;
             }
-            waiting.push_back((Site { node: inner, ..site }, record));
+            let part = site.part.map(|_| if node.items.is_some() { "item" } else { OTHER_VALUES });
+            waiting.push_back((Site { node: inner, part, ..site }, record));
             continue;
         }
 
