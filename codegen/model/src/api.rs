@@ -190,3 +190,9 @@ pub struct Conversion {
     /// The expressions that the table refers to by index. They read `self` and `parent`.
     pub expressions: Vec<Expression>,
 }
+
+/// A key for Kubernetes' order of versions: stable above beta above alpha, and then by number.
+pub fn maturity(version: &str) -> (usize, Vec<u64>) {
+    let stage = ["alpha", "beta"].iter().position(|stage| version.contains(stage)).unwrap_or(2);
+    (stage, version.split(|it: char| !it.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect())
+}

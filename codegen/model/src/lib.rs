@@ -17,10 +17,10 @@ mod schema;
 pub mod scope;
 mod standard;
 
-pub use api::{Added, AddedDefault, Api, Conversion, DefaultValue, Kind, Overlay, WrittenSchema};
+pub use api::{Added, AddedDefault, Api, Conversion, DefaultValue, Kind, Overlay, WrittenSchema, maturity};
 pub use keelgen_support::selector::Selector;
 pub use keywords::{Bound, Combinators, Keyword, Keywords};
-pub use load::{Binding, Cache, Found, Loader, Model, ReadFile, SchemaArgument, Sharing};
+pub use load::{Binding, Cache, Found, Loader, Model, ReadFile, SchemaArgument, Sharing, schema_extensions};
 pub use place::Place;
 pub use release::Release;
 pub use rule::Rule;

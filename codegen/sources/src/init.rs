@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 
 use keelgen_emit::Config;
 use keelgen_model::paths::{LOCK_FILE, absolute, clean};
-use keelgen_model::{Api, Loader, Model, proto};
+use keelgen_model::{Api, Loader, Model, proto, schema_extensions};
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, find_files, has_extension};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::copies::cannot;
-use crate::fetch::schema_extensions;
 
 /// Folders that have other people's files, or copies of the project's.
 const SKIPPED: [&str; 4] = ["node_modules", "target", "testdata", "vendor"];

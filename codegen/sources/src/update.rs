@@ -1,16 +1,18 @@
 //! Fetches sources, and only then changes the project: the copies, the lock file and the refs in keelgen.toml.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use keelgen_emit::{Config, Upstream};
 use keelgen_model::paths::clean;
+use keelgen_model::schema_extensions;
 use keelgen_support::document::{Diagnostic, Source, find_files};
 use keelgen_support::suggest::did_you_mean;
 
 use crate::copies::{Changes, cannot, replace};
-use crate::fetch::{fetch, schema_extensions};
+use crate::fetch::fetch;
 use crate::pins::{Pin, Pins, checksum, location};
 
 /// Which sources to update.
@@ -107,9 +109,8 @@ impl Update {
         if let Some(old) = old.filter(|old| old.into != pin.into) {
             self.warn_of_leftovers(config, old, &format!("the source {name} has another `into` now"));
         }
-        let is_copy = |file: &PathBuf| {
-            pin.files.keys().any(|name| clean(into.join(name)) == clean(file)) || changes.removed.contains(file)
-        };
+        let copies: HashSet<_> = pin.files.keys().map(|name| clean(into.join(name))).collect();
+        let is_copy = |file: &PathBuf| copies.contains(&clean(file)) || changes.removed.contains(file);
         for file in find_files(&into, &schema_extensions()).unwrap_or_default().iter().filter(|file| !is_copy(file)) {
             let warning = Diagnostic::warning(format!("{} is not a file of the source {name}", file.display()));
             self.warnings.push(warning.help("delete it, or move it out of the source's folder"));

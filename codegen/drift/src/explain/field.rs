@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use keelgen_model::{Api, NodeRef};
+use keelgen_model::{Api, NodeRef, maturity};
 use keelgen_support::document::Diagnostic;
 use keelgen_support::structure::Structure;
 use keelgen_support::suggest::did_you_mean;
@@ -79,12 +79,6 @@ pub(super) fn explain(apis: &[Api], topic: &str, wanted: Option<&str>) -> Result
 
 fn version_of(api: &Api) -> &str {
     api.kind.as_ref().map_or("", |kind| kind.version())
-}
-
-/// Orders versions as Kubernetes does: stable above beta above alpha, and then by number.
-fn maturity(version: &str) -> (usize, Vec<u64>) {
-    let stage = ["alpha", "beta"].iter().position(|stage| version.contains(stage)).unwrap_or(2);
-    (stage, version.split(|it: char| !it.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect())
 }
 
 struct Found<'a> {

@@ -10,9 +10,9 @@ use keelgen_emit::{Config, Crate};
 use keelgen_model::files::{Revision, Tree};
 use keelgen_model::paths::{LOCK_FILE, is_generated_copy};
 use keelgen_model::proto::{self, Protos};
-use keelgen_model::{Api, Cache, Found, Loader, SchemaArgument, Sharing};
+use keelgen_model::{Api, Cache, Found, Loader, SchemaArgument, Sharing, schema_extensions};
 use keelgen_sources::{Pin, Pins};
-use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Severity, Source, has_extension};
+use keelgen_support::document::{Diagnostic, Severity, Source, has_extension};
 
 use crate::{Request, Sides};
 
@@ -310,7 +310,7 @@ impl<'a> Reader<'a> {
         if self.allows_missing && !self.tree.has(path)? {
             return Ok(false);
         }
-        let mut files = self.tree.files(path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat())?;
+        let mut files = self.tree.files(path, &schema_extensions())?;
         files.retain(|file| !is_generated_copy(file, path, |lock| self.tree.has(lock).unwrap_or_default()));
         let (protos, documents): (Vec<_>, Vec<_>) =
             files.iter().cloned().partition(|file| has_extension(file, &[proto::EXTENSION]));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use keelgen_model::{Api, Kind, WrittenSchema};
+use keelgen_model::{Api, Kind, WrittenSchema, maturity};
 use keelgen_support::parallel;
 use serde_json::Value;
 
@@ -81,10 +81,4 @@ impl<'a> Json<'a> {
             .map(|(key, value)| (key.as_str(), Self::Whole(Cow::Borrowed(value))));
         Self::Object(own.chain(members).collect())
     }
-}
-
-/// Kubernetes' order of versions: stable above beta above alpha, and then by number.
-fn maturity(version: &str) -> (usize, Vec<u64>) {
-    let stage = ["alpha", "beta"].iter().position(|stage| version.contains(stage)).unwrap_or(2);
-    (stage, version.split(|it: char| !it.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect())
 }

@@ -68,6 +68,11 @@ pub enum Found {
     Schemas,
 }
 
+/// The extensions of the files that may hold a schema.
+pub fn schema_extensions() -> Vec<&'static str> {
+    [DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat()
+}
+
 /// Reads the file at a path, for `$ref`.
 pub type ReadFile<'a> = dyn Fn(&Path) -> Result<Arc<Source>, Diagnostic> + Sync + 'a;
 
@@ -118,7 +123,7 @@ impl<'a> Loader<'a> {
 
     /// The same for a folder of `tree`, from which the loader must also read.
     pub fn schemas_in(&mut self, tree: &Tree, argument: &SchemaArgument) {
-        let files = match tree.files(&argument.path, &[DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat()) {
+        let files = match tree.files(&argument.path, &schema_extensions()) {
             Ok(files) => files,
             Err(error) => return self.diagnostics.push(error),
         };

@@ -10,8 +10,8 @@ use std::process::Command;
 use keelgen_emit::{Config, Upstream};
 use keelgen_model::files::output;
 use keelgen_model::paths::clean;
-use keelgen_model::{Found, Loader, proto};
-use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, MAX_FILE_BYTES, Source, has_extension};
+use keelgen_model::{Found, Loader, proto, schema_extensions};
+use keelgen_support::document::{Diagnostic, MAX_FILE_BYTES, Source, has_extension};
 
 use crate::pins::{checksum, location};
 
@@ -44,10 +44,6 @@ pub(crate) fn fetch(config: &Config, source: &Upstream, reference: &str) -> Resu
     })?;
     check(&fetched, source, &config.resolve(&source.into))?;
     Ok(fetched)
-}
-
-pub(crate) fn schema_extensions() -> Vec<&'static str> {
-    [DOCUMENT_EXTENSIONS, &[proto::EXTENSION]].concat()
 }
 
 fn is_schema_file(path: &Path) -> bool {
