@@ -33,6 +33,12 @@ pub(crate) struct Arguments {
     /// A folder to search for protobuf imports
     #[arg(short = 'I', long, value_name = "DIR", requires = "schemas")]
     include: Vec<PathBuf>,
+    /// Generate only this protobuf message and those that it contains. It may be repeated
+    #[arg(long = "message", value_name = "NAME", requires = "schemas")]
+    messages: Vec<String>,
+    /// Go on without protoc-gen-validate's (validate.rules) options, which keelgen can't enforce
+    #[arg(long, requires = "schemas")]
+    ignore_validate_rules: bool,
     /// A rules file, which adds constraints and defaults
     #[arg(long, value_name = "FILE", requires = "schemas")]
     rules: Vec<PathBuf>,
@@ -75,6 +81,7 @@ pub(crate) fn run(arguments: Arguments) -> Result<Exit, Stop> {
             (one.rules, one.conversions) = (arguments.rules, arguments.conversions);
             (one.support, one.support_rev) = (arguments.support, arguments.support_rev);
             (one.features, one.kubernetes_types) = (arguments.features, arguments.kubernetes_types);
+            (one.messages, one.ignore_validate_rules) = (arguments.messages, arguments.ignore_validate_rules);
             vec![one]
         }
         None => {

@@ -82,7 +82,7 @@ pub use parse::{Parse, ParseError, Quantity, format_time};
 #[doc(hidden)]
 pub use path::Hop;
 pub use path::{Path, Step};
-pub use report::{Cause, Problem, Reason, Report};
+pub use report::{Cause, Problem, Reason, Report, Violated};
 #[doc(hidden)]
 pub use serde;
 

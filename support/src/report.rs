@@ -69,10 +69,24 @@ pub enum Cause {
     Limit,
     /// The CEL rule with this text is false, or could not be evaluated.
     Rule(String),
+    /// A protovalidate rule is violated.
+    Violation(Box<Violated>),
     /// Other errors kept the CEL rules from running.
     RulesSkipped,
     /// Any other check.
     Other,
+}
+
+/// The protovalidate rule that a [`Problem`] is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Violated {
+    /// The rule's id, such as `string.min_len`.
+    pub rule_id: String,
+    /// Whether a map's key violates the rule, rather than its value.
+    pub for_key: bool,
+    /// Where the rule is in the field's `FieldRules`, as an encoded `FieldPath`.
+    pub(crate) path: Vec<u8>,
 }
 
 /// One validation error or warning.

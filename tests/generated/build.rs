@@ -9,6 +9,7 @@ fn main() -> Result<(), Failure> {
         ("edge_crds", &["edge"][..]),
         ("awkward_crds", &["awkward"]),
         ("unusual", &["unusual"]),
+        ("checked", &["proto/checked", "proto/edition"]),
         (
             "json_schema",
             &[

@@ -38,8 +38,38 @@ fn windows_encodings_are_read_and_bare_carriage_returns_are_rejected() {
 }
 
 #[test]
-fn editions_are_rejected_with_a_clear_message() {
-    generate(&project!(), "// New.\nedition = \"2023\";\n").exits(2).says("a.proto:2:1").says("this is edition 2023");
+fn errors_in_an_edition_file_are_shown_at_their_lines() {
+    let cases = [
+        ("message A { reserved a, b; string c = ; }", "a.proto:2:39", "expected"),
+        ("message A { Missing it = 1; }", "a.proto:2:13", "Missing"),
+        ("import 'gone.proto';", "a.proto:2:9", "not found"),
+        ("message A { optional bool a = 1; }", "a.proto:2:13", "editions have no label `optional`"),
+        ("message A { required bool a = 1; }", "a.proto:2:13", "not allowed in editions"),
+        ("option features.field_presence = MAYBE;", "a.proto:2:1", "must be one of EXPLICIT, IMPLICIT"),
+        ("message A { repeated bool a = 1 [packed = true]; }", "a.proto:2:34", "edition 2023 has no `packed`"),
+        ("enum E { ONE = 1; }", "a.proto:2:1", "the first value of an open enum must be 0"),
+    ];
+    for (body, place, cause) in cases {
+        generate(&project!(), format!("edition='2023';\n{body}")).exits(2).says(place).says(cause);
+    }
+    generate(&project!(), "// New.\nedition = \"2024\";\n")
+        .exits(2)
+        .says("a.proto:2:11")
+        .says("this is edition \"2024\"");
+    let go = "import 'google/protobuf/go_features.proto'; option features.(pb.go).api_level = API_OPAQUE;";
+    generate(&project!(), format!("edition = '2023'; {go} message A {{}}")).exits(0);
+}
+
+#[test]
+fn fields_whose_methods_would_clash_are_refused() {
+    for fields in [
+        "E mode = 1; optional bool set_mode = 2;",
+        "repeated E a = 1; E push_a = 2;",
+        "map<bool, E> a = 1; E get_a = 2;",
+    ] {
+        let text = format!("{HEAD}enum E {{ Z = 0; }} message A {{ {fields} }}");
+        generate(&project!(), text).exits(2).says("would both have a method");
+    }
 }
 
 #[test]
@@ -52,16 +82,9 @@ fn a_vendored_descriptor_file_may_be_newer_than_the_parser() {
 }
 
 #[test]
-fn ignored_options_and_services_are_reported() {
-    let project = project!();
-    let options = "syntax = \"proto2\";\npackage buf.validate;\nimport \"google/protobuf/descriptor.proto\";\n\
-        message Rules { optional bool required = 1; }\nextend google.protobuf.FieldOptions { optional Rules field = 1159; }";
-    let body = "import \"buf/validate/validate.proto\";\n\
-        message A { string name = 1 [(buf.validate.field).required = true]; }\nservice Shop {}";
-    project.write("deps/buf/validate/validate.proto", options).write("a.proto", format!("{HEAD}{body}"));
-    let ran = project.keelgen("generate a.proto -I deps --out api").exits(0);
-    ran.says("(buf.validate.field) of `name` is not enforced")
-        .says("a.proto:4:20")
+fn a_service_is_skipped_with_a_note() {
+    generate(&project!(), format!("{HEAD}message A {{}} service Shop {{}}"))
+        .exits(0)
         .says("the service `Shop` is skipped");
 }
 

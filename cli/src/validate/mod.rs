@@ -3,11 +3,12 @@
 mod printer;
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use keelgen_model::{Model, Release};
-use keelgen_support::Options;
 use keelgen_support::catalog::{Catalog, Validator};
 use keelgen_support::document::Diagnostic;
+use keelgen_support::{Options, Parse};
 use printer::{Batch, Format, Printer};
 
 use crate::input::{Reader, UnknownFieldsFlag, VariableArguments};
@@ -38,6 +39,12 @@ pub(crate) struct Arguments {
     /// The protobuf message to validate documents as [default: the outermost message that has most of their fields]
     #[arg(long, value_name = "NAME", requires = "schemas")]
     message: Option<String>,
+    /// Go on without protoc-gen-validate's (validate.rules) options, which keelgen can't enforce
+    #[arg(long, requires = "schemas")]
+    ignore_validate_rules: bool,
+    /// The time that protovalidate's rules see as `now`, such as 2030-01-31T12:00:00Z [default: the current time]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    now: Option<SystemTime>,
     /// A rules file to apply to the schemas given with --schema
     #[arg(long, value_name = "FILE", requires = "schemas")]
     rules: Vec<PathBuf>,
@@ -78,6 +85,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     for api in &mut model.apis {
         release.add_checks(api);
     }
+    if let Some(protos) = model.protos.as_mut().filter(|_| arguments.ignore_validate_rules) {
+        protos.validation.legacy.clear();
+    }
     let reader = arguments.variables.reader()?;
     terminal::show(&model.warnings);
     let mut catalog = Catalog::default();
@@ -88,6 +98,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     store(&mut catalog, &reader, &arguments.old)?;
 
     let options = Options::default().unknown_fields(arguments.unknown_fields.into()).schema_only(arguments.schema_only);
+    let options = options.at(arguments.now.unwrap_or_else(SystemTime::now));
     let mut printer = Printer::start(arguments.format)?;
     let note = |batch: &mut Batch, found| batch.note(found, arguments.format, arguments.print);
     catalog.validate_files(&arguments.files, reader.variables(), &options, note, |batch| printer.print(batch))?;
@@ -112,16 +123,23 @@ fn store(catalog: &mut Catalog<'_>, reader: &Reader, paths: &[PathBuf]) -> Resul
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
+fn parse_time(text: &str) -> Result<SystemTime, String> {
+    text.to_time().map_err(|error| error.to_string())
+}
+
 fn message_validator<'a>(
     model: &'a Model,
     wanted: Option<&str>,
-) -> Result<Option<Box<dyn Validator + 'a>>, Diagnostic> {
+) -> Result<Option<Box<dyn Validator + 'a>>, Vec<Diagnostic>> {
     let find = |name| {
         let found = model.protos.as_ref().and_then(|protos| protos.find(name));
         found
-            .map(|it| vec![it])
-            .ok_or_else(|| Diagnostic::error(format!("no file given with --schema defines the message `{name}`")))
+            .ok_or_else(|| vec![Diagnostic::error(format!("no file given with --schema defines the message `{name}`"))])
     };
-    let (wanted, protos) = (wanted.map(find).transpose()?, model.protos.as_ref());
-    Ok(protos.map(|protos| keelgen_admit::message_validator(protos, &wanted.unwrap_or_else(|| protos.documents()))))
+    let (wanted, Some(protos)) = (wanted.map(find).transpose()?, &model.protos) else { return Ok(None) };
+    let named = protos.pool.all_messages().filter(|message| protos.is_named(&message.parent_file()));
+    let used = wanted.clone().map_or_else(|| named.map(|it| it.full_name().to_owned()).collect(), |it| vec![it]);
+    let refusals = protos.validation.refusals(protos.tables().reachable(used.iter().map(String::as_str)));
+    let candidates = wanted.map_or_else(|| protos.documents(), |it| vec![it]);
+    if refusals.is_empty() { Ok(Some(keelgen_admit::message_validator(protos, &candidates))) } else { Err(refusals) }
 }

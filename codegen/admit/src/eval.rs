@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use keelgen_model::cel::{Argument, Element, Entry, Expr, Expression, Function, Kind, Loop, Macro};
+use keelgen_model::cel::{Argument, Element, Entry, Expr, Expression, Field, Function, Kind, Loop, Macro};
 use keelgen_support::cel::{self, Budget, Error, Result, Value, access};
 
 /// Evaluates an expression. The caller must first reset the per-rule cost limit with [`Budget::begin_rule`].
@@ -51,6 +51,9 @@ impl Scope<'_> {
         match &expr.kind {
             Kind::Constant(value) => Ok(Cow::Borrowed(value)),
             Kind::Variable(name) => self.variable(name).map(Cow::Borrowed),
+            Kind::Select(operand, Field { wire, unset: Some(unset), .. }) => {
+                cel::protovalidate::field(&*self.in_place(operand)?, wire, unset).map(Cow::Owned)
+            }
             Kind::Select(operand, field) => match self.in_place(operand)? {
                 Cow::Borrowed(operand) => access::select_in_place(operand, &field.written),
                 Cow::Owned(operand) => access::select(&operand, &field.written).map(Cow::Owned),

@@ -9,6 +9,7 @@ mod installation;
 mod keywords;
 mod messages;
 mod node;
+mod protovalidate;
 mod rules;
 
 pub use admission::{admit, validator, validators};

@@ -5,12 +5,13 @@ use keelgen_model::proto::{Protos, Tables};
 use keelgen_support::admission::Filler;
 use keelgen_support::catalog::Validator;
 use keelgen_support::check::{At, Checks};
-use keelgen_support::proto::{Added, Contract, Field, Form, Messages, Types, admit_untyped};
+use keelgen_support::proto::{Added, Contract, Field, Form, Messages, Types, Untyped, decode};
 use keelgen_support::structure::Structure;
 use keelgen_support::{Hop, Options, Verdict};
 use serde_json::Value;
 
 use crate::admission::Loaded;
+use crate::protovalidate::Checker;
 
 /// Returns a validator that treats each document as one of the messages in `candidates`.
 pub fn message_validator<'a>(protos: &'a Protos, candidates: &[String]) -> Box<dyn Validator + 'a> {
@@ -40,7 +41,22 @@ impl Types for LoadedProtos<'_> {
 
 impl Contract for LoadedProtos<'_> {
     fn admit(&self, message: &str, document: &Value, options: &Options<'_>) -> Verdict<Vec<u8>> {
-        admit_untyped(self, (!options.schema_only).then_some(self), message, document, options)
+        let Self { protos, tables } = self;
+        let check =
+            |bytes: &[u8], at: At<'_>| Checker { protos, tables }.message(message, &decode(tables, message, bytes), at);
+        let mut untyped = Untyped::new(self, message);
+        if !options.schema_only {
+            untyped = untyped.with_added(self);
+        }
+        if !protos.validation.is_empty() {
+            let adds_defaults =
+                |name: &&str| protos.with_rules.get(*name).is_some_and(|api| !api.added.defaults.is_empty());
+            let see_defaults = !options.schema_only
+                && !protos.with_rules.is_empty()
+                && tables.reachable([message]).iter().any(adds_defaults);
+            untyped = untyped.with_options(&check, see_defaults);
+        }
+        untyped.admit(document, options)
     }
 
     fn any_secret(&self, message: &str, test: &dyn Fn(&[Hop<'_>]) -> bool) -> bool {

@@ -114,6 +114,10 @@ pub struct Crate {
     pub kinds: Vec<String>,
     /// The versions to generate, as `VERSION` or `GROUP/VERSION`. If the list is empty, all versions are generated.
     pub versions: Vec<String>,
+    /// The protobuf messages to generate, with all that they contain. If the list is empty, all are generated.
+    pub messages: Vec<String>,
+    /// Whether protoc-gen-validate's options are ignored. Otherwise they are an error, as keelgen can't enforce them.
+    pub ignore_validate_rules: bool,
     /// Whether every struct keeps the fields that its schema does not declare.
     #[default = true]
     pub keep_unknown_fields: bool,

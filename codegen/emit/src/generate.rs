@@ -105,6 +105,9 @@ fn load(config: &Crate) -> Result<(Model, BTreeSet<PathBuf>), Failure> {
     for file in &config.conversions {
         loader.conversions(&config.resolve(file));
     }
-    let model = loader.finish()?;
+    let mut model = loader.finish()?;
+    if let Some(protos) = model.protos.as_mut().filter(|_| config.ignore_validate_rules) {
+        protos.validation.legacy.clear();
+    }
     Ok((model, inputs.into_inner().unwrap_or_default()))
 }

@@ -1,5 +1,7 @@
 //! The options and the result of admission.
 
+use std::time::SystemTime;
+
 use serde_json::Value;
 
 use crate::report::Report;
@@ -25,6 +27,8 @@ pub struct Options<'a> {
     pub unknown_fields: UnknownFields,
     /// Whether to ignore the checks and defaults that rules files add.
     pub schema_only: bool,
+    /// The time that protovalidate's rules see as `now`. By default it is that of the system's clock.
+    pub now: Option<SystemTime>,
     /// Whether `status` is validated and kept even if it is a subresource.
     pub(crate) keeps_status: bool,
 }
@@ -46,6 +50,12 @@ impl<'a> Options<'a> {
     #[must_use]
     pub fn schema_only(self, schema_only: bool) -> Self {
         Self { schema_only, ..self }
+    }
+
+    /// Sets the time that protovalidate's rules see as `now`.
+    #[must_use]
+    pub fn at(self, now: SystemTime) -> Self {
+        Self { now: Some(now), ..self }
     }
 
     /// The same options, for a whole object as the server stores it, with its status.

@@ -27,6 +27,12 @@ impl Budget {
         Self { cost: Meter::new(1_000_000, 10_000_000), work: Meter::new(20_000_000, 100_000_000) }
     }
 
+    /// The budget of one protovalidate rule. protovalidate has no limit, so this only stops a runaway rule.
+    #[inline]
+    pub const fn generous() -> Self {
+        Self { cost: Meter::new(100_000_000, usize::MAX), work: Meter::new(100_000_000, usize::MAX) }
+    }
+
     /// Resets the per-rule limits before the next rule or message expression.
     #[inline]
     pub fn begin_rule(&self) {

@@ -48,8 +48,16 @@ impl Timestamp {
     }
 
     /// Nanoseconds since the Unix epoch.
-    pub(super) fn instant(self) -> i128 {
+    #[inline]
+    pub fn instant(self) -> i128 {
         i128::from(self.seconds) * NANOS_PER_SECOND + i128::from(self.nanoseconds)
+    }
+
+    /// The instant that is this many nanoseconds after the Unix epoch, in UTC.
+    #[inline]
+    pub fn of_instant(instant: i128) -> Self {
+        let seconds = instant.div_euclid(NANOS_PER_SECOND).clamp(i64::MIN.into(), i64::MAX.into());
+        Self::new(seconds as i64, instant.rem_euclid(NANOS_PER_SECOND) as u32, 0)
     }
 
     pub(crate) fn in_range(self) -> Result<Self> {
@@ -57,9 +65,7 @@ impl Timestamp {
     }
 
     pub(super) fn shifted(self, nanoseconds: i128) -> Result<Self> {
-        let instant = self.instant() + nanoseconds;
-        let seconds = i64::try_from(instant.div_euclid(NANOS_PER_SECOND)).map_err(|_| Error::overflow())?;
-        Self::new(seconds, instant.rem_euclid(NANOS_PER_SECOND) as u32, self.offset).in_range()
+        Self { offset: self.offset, ..Self::of_instant(self.instant() + nanoseconds) }.in_range()
     }
 
     pub(super) fn civil(self, offset: i64) -> Civil {

@@ -62,6 +62,16 @@ fn clause(text: &str) -> Result<(Piece<'_>, &str)> {
 
 /// `template.format(arguments)`.
 pub fn format(budget: &Budget, template: &Value, arguments: &Value) -> Result<String> {
+    format_with(budget, template, arguments, formatted)
+}
+
+/// Like [`format`], with the function that formats one argument.
+pub(super) fn format_with(
+    budget: &Budget,
+    template: &Value,
+    arguments: &Value,
+    formatted: fn(&Budget, char, Option<usize>, &Value) -> Result<String>,
+) -> Result<String> {
     let (Value::String(template), Value::List(arguments)) = (template, arguments) else {
         return Err(Error::no_function("format", &[template, arguments]));
     };
@@ -84,7 +94,7 @@ pub fn format(budget: &Budget, template: &Value, arguments: &Value) -> Result<St
     Ok(text)
 }
 
-fn formatted(budget: &Budget, verb: char, precision: Option<usize>, value: &Value) -> Result<String> {
+pub(super) fn formatted(budget: &Budget, verb: char, precision: Option<usize>, value: &Value) -> Result<String> {
     let refuse = |reason: &str| Err(Error::new(format!("{reason}, was given {}", value.type_name())));
     let integer = match *value {
         Value::Int(number) => Some((if number < 0 { "-" } else { "" }, number.unsigned_abs())),

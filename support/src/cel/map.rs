@@ -97,6 +97,7 @@ pub(super) fn key_order(a: &Value, b: &Value) -> Ordering {
         (Value::String(a), Value::String(b)) => a.cmp(b),
         (Value::String(_), _) => Ordering::Greater,
         (_, Value::String(_)) => Ordering::Less,
+        (Value::Bool(a), Value::Bool(b)) => a.cmp(b),
         _ => match (whole_number(a), whole_number(b)) {
             (None, None) => format!("{a:?}").cmp(&format!("{b:?}")),
             (a, b) => a.cmp(&b),

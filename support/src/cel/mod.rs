@@ -26,6 +26,8 @@ pub mod lists;
 pub mod net;
 pub mod operators;
 pub mod optionals;
+#[cfg(feature = "protobuf")]
+pub mod protovalidate;
 pub mod quantity;
 pub mod regex;
 pub mod semver;

@@ -84,6 +84,7 @@ pub fn negate(a: i64) -> Result<i64> {
 }
 
 /// Compares two doubles. Fails if either is NaN.
+#[inline]
 pub fn compare_doubles(a: f64, b: f64) -> Result<Ordering> {
     a.partial_cmp(&b).ok_or_else(|| Error::new("NaN values cannot be ordered"))
 }

@@ -32,6 +32,9 @@ pub(crate) struct Sink<'a> {
     pub saw_duplicate: Cell<bool>,
     pub budget: Budget,
     pub budget_spent: Cell<bool>,
+    /// The time that protovalidate's rules see, once it has been given or read.
+    #[cfg(feature = "protobuf")]
+    pub now: Cell<Option<std::time::SystemTime>>,
 }
 
 /// The original document. Unlike a typed value, it distinguishes `1` from `1.0`.

@@ -48,6 +48,14 @@ pub trait Validate: ApplyDefaults + Clone {
     #[doc(hidden)]
     fn check_added_rules(_this: Pair<'_, Self>) {}
 
+    /// Checks the protovalidate rules of a protobuf message.
+    #[doc(hidden)]
+    fn check_options(&self, _at: At<'_>) {}
+
+    /// Whether those rules see the message with its defaults, which they do only if a rules file adds some.
+    #[doc(hidden)]
+    const OPTIONS_SEE_DEFAULTS: bool = false;
+
     /// The fields that rules files mark as secret.
     #[doc(hidden)]
     const SECRETS: &'static [&'static str] = &[];

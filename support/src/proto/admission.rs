@@ -25,8 +25,9 @@ pub trait Contract: Types + Sync {
 pub(super) trait Steps {
     type Value;
 
-    /// Decodes a message and applies its defaults.
-    fn complete(&self, bytes: Vec<u8>) -> Result<Self::Value, Report>;
+    /// Decodes a message and applies its defaults. With `at`, it also checks protovalidate's rules, to which a field
+    /// with a default in its .proto file is still unset.
+    fn complete(&self, bytes: Vec<u8>, at: Option<At<'_>>) -> Result<Self::Value, Report>;
     fn keywords(&self, value: &Self::Value, at: At<'_>);
     fn rules(&self, new: &Self::Value, old: Option<&Self::Value>, at: At<'_>);
 }
@@ -56,11 +57,12 @@ impl<'a> Message<'a> {
         let unread: HashSet<_> = unread.map(|error| error.path.0.clone()).collect();
         let is_own = |problem: &Problem| (0..=problem.path.0.len()).all(|end| !unread.contains(&problem.path.0[..end]));
 
-        let (new, sink) = (steps.complete(bytes), Sink::default());
+        let sink = Sink { now: options.now.into(), ..Sink::default() };
+        let new = steps.complete(bytes, unread.is_empty().then(|| sink.root()));
         if let Ok(new) = &new {
             steps.keywords(new, sink.root());
             if unread.is_empty() {
-                let old = options.old.and_then(|old| steps.complete(self.read(old, UnknownFields::Warn).0).ok());
+                let old = options.old.and_then(|old| steps.complete(self.read(old, UnknownFields::Warn).0, None).ok());
                 steps.rules(new, old.as_ref(), sink.root());
             }
         }

@@ -1,6 +1,7 @@
 //! The traits and functions that generated messages use.
 
 use std::marker::PhantomData;
+use std::time::SystemTime;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -8,7 +9,8 @@ use serde_json::Value;
 use super::admission::{Message, Steps};
 use super::json::{Json, Style};
 use super::registry::Registry;
-use super::untyped::admit_untyped;
+use super::untyped::Untyped;
+use super::violations::Violations;
 use super::write::write;
 use crate::admission::{Options, UnknownFields, Verdict};
 use crate::check::{At, Pair, Sink};
@@ -38,6 +40,19 @@ pub trait ProtoJson: prost::Message + Default {
     /// Like [`ProtoJson::to_json`], but writes the given style.
     fn to_json_with(&self, style: Style) -> Result<Json, Report> {
         write(Self::REGISTRY, Self::FULL_NAME, &self.encode_to_vec(), style)
+    }
+
+    /// Like [`Validate::validate`], but protovalidate's rules see this time as `now`, and not that of the system's clock.
+    fn validate_at(&self, now: SystemTime) -> Result<(), Report>
+    where
+        Self: Validate,
+    {
+        validate_with(self, &Sink { now: Some(now).into(), ..Sink::default() })
+    }
+
+    /// Converts the errors in a report on this type of message to protovalidate's `Violations`.
+    fn violations(report: &Report) -> Violations {
+        Violations::of(report, message::<Self>().form())
     }
 
     /// The message's name, with its package.
@@ -83,9 +98,18 @@ pub fn deserialize<'de, T: ProtoJson, D: Deserializer<'de>>(deserializer: D) -> 
 
 /// `Validate` for a message.
 pub fn validate<T: ProtoJson + Validate>(value: &T) -> Result<(), Report> {
-    let (sink, value) = (Sink::default(), &*crate::defaults::defaulted(value));
-    value.check(sink.root());
-    T::check_rules(Pair::new(sink.root(), value, None));
+    validate_with(value, &Sink::default())
+}
+
+#[inline]
+fn validate_with<T: ProtoJson + Validate>(value: &T, sink: &Sink<'_>) -> Result<(), Report> {
+    let defaulted = &*crate::defaults::defaulted(value);
+    if T::OPTIONS_SEE_DEFAULTS { defaulted } else { value }.check_options(sink.root());
+    defaulted.check(sink.root());
+    T::check_rules(Pair::new(sink.root(), defaulted, None));
+    if sink.report.borrow().is_valid() {
+        return Ok(());
+    }
     let mut report = sink.report.take();
     message::<T>().finish(&mut report, &Value::Null);
     report.into_result()
@@ -94,10 +118,15 @@ pub fn validate<T: ProtoJson + Validate>(value: &T) -> Result<(), Report> {
 /// `Admit` for a message.
 pub fn admit_message<T: ProtoJson + Validate + ApplyDefaults>(document: &Value, options: &Options<'_>) -> Verdict<T> {
     // The compiled checks and defaults include those from rules files, so `schema_only` can't use them.
-    match options.schema_only {
-        true => decode(admit_untyped(T::REGISTRY, None, T::FULL_NAME, document, options)),
-        false => message::<T>().admit(&Typed(PhantomData), document, options),
+    if !options.schema_only {
+        return message::<T>().admit(&Typed(PhantomData), document, options);
     }
+    let check = |bytes: &[u8], at: At<'_>| {
+        if let Ok(value) = T::decode(bytes) {
+            value.check_options(at);
+        }
+    };
+    decode(Untyped::new(T::REGISTRY, T::FULL_NAME).with_options(&check, false).admit(document, options))
 }
 
 /// `Admit::admit_json` for a message.
@@ -115,8 +144,14 @@ struct Typed<T>(PhantomData<T>);
 impl<T: ProtoJson + Validate + ApplyDefaults> Steps for Typed<T> {
     type Value = T;
 
-    fn complete(&self, bytes: Vec<u8>) -> Result<T, Report> {
+    fn complete(&self, bytes: Vec<u8>, at: Option<At<'_>>) -> Result<T, Report> {
         let mut value = T::decode(bytes.as_slice()).map_err(|error| bad_request(error.to_string()))?;
+        if T::OPTIONS_SEE_DEFAULTS {
+            value.apply_defaults();
+        }
+        if let Some(at) = at {
+            value.check_options(at);
+        }
         value.apply_defaults();
         Ok(value)
     }

@@ -12,11 +12,14 @@ mod message;
 mod part;
 mod read;
 mod registry;
+mod rule;
 mod scalar;
 mod table;
 mod untyped;
 mod validator;
+mod value;
 mod view;
+mod violations;
 mod well_known;
 mod wire;
 mod write;
@@ -27,12 +30,15 @@ pub use {
     message::{admit, admit_json, admit_message, deserialize, serialize, validate},
     part::{Part, nonzero},
     registry::Registry,
-    table::{Count, Field, Kind, Types, field},
-    untyped::{Added, admit_untyped},
+    rule::{Outcome, Rule},
+    table::{Count, Field, Kind, Types, field, fields_of},
+    untyped::{Added, Untyped},
     validator::Messages,
+    value::{decode, duration, lookup, timestamp, value_of, zero},
     view::Form,
 };
 pub use {
     json::{Json, Style},
     message::ProtoJson,
+    violations::{FieldPath, FieldPathElement, Subscript, Violation, Violations},
 };

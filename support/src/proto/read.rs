@@ -197,7 +197,7 @@ impl<'a> Reader<'a> {
         match field.count {
             Count::Repeated => {
                 for (index, item) in value.as_array().ok_or("must be a list")?.iter().enumerate() {
-                    let Err(error) = self.value(field.number, field.kind, item, at.index(index), out) else {
+                    let Err(error) = self.item(field, field.number, item, at.index(index), out) else {
                         continue;
                     };
                     // A placeholder keeps the indexes of later items, and of their problems, correct.
@@ -215,7 +215,7 @@ impl<'a> Reader<'a> {
                     let (at, mut entry) = (at.key(key), Vec::new());
                     let read =
                         this.key(key_kind, key, at, &mut entry).and_then(|()| match keys.insert(entry.clone()) {
-                            true => this.value(2, field.kind, value, at, &mut entry),
+                            true => this.item(field, 2, value, at, &mut entry),
                             false => Err("is a duplicate key in the map".into()),
                         });
                     match read {
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
                     }
                 }
             }
-            _ => self.value(field.number, field.kind, value, at, out)?,
+            _ => self.item(field, field.number, value, at, out)?,
         }
         Ok(())
     }
@@ -236,6 +236,23 @@ impl<'a> Reader<'a> {
             _ => key.parse::<i128>().map_err(|_| "is a key, which must be an integer")?.to_string().into(),
         };
         self.value(1, kind, &value, at, out)
+    }
+
+    /// Reads one of a field's values into a record with this number.
+    fn item(
+        self,
+        field: &Field<'_>,
+        number: u32,
+        value: &Value,
+        at: At<'_>,
+        out: &mut Vec<u8>,
+    ) -> Result<(), ReadError> {
+        if let (Kind::Enum(name), true, Some(given)) = (field.kind, field.is_closed, value.as_f64())
+            && self.types.values(name).iter().all(|&(_, known)| f64::from(known) != given)
+        {
+            return Err(ReadError::UnknownName(format!("{value} is not a value of the closed enum {name}")));
+        }
+        self.value(number, field.kind, value, at, out)
     }
 
     fn value(self, number: u32, kind: Kind<'_>, value: &Value, at: At<'_>, out: &mut Vec<u8>) -> Result<(), ReadError> {
@@ -269,7 +286,9 @@ impl<'a> Reader<'a> {
 
     fn enum_number(self, enumeration: &str, name: &Value) -> Result<i64, ReadError> {
         let values = self.types.values(enumeration);
-        values.iter().find(|(known, _)| name == known).map(|&(_, number)| number.into()).ok_or_else(|| {
+        let known = values.iter().find(|(known, _)| name == known).map(|&(_, number)| number);
+        let unknown = || name.as_str().filter(|_| self.is_view)?.parse().ok();
+        known.or_else(unknown).map(i64::from).ok_or_else(|| {
             let names: Vec<_> = values.iter().map(|&(name, _)| name).collect();
             ReadError::UnknownName(format!("{} is not one of {}", json::brief(name), names.join(", ")))
         })

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::admission::Contract;
 use super::table::{Field, Types};
-use super::untyped::admit_untyped;
+use super::untyped::Untyped;
 use crate::admission::{Options, Verdict};
 use crate::path::Hop;
 
@@ -15,7 +15,7 @@ pub struct Registry {
     pub messages: &'static [(&'static str, &'static [Field<'static>])],
     /// Each enum's values.
     pub enums: &'static [(&'static str, &'static [(&'static str, i32)])],
-    /// The messages that rules files apply to, either directly or through a nested message.
+    /// The messages that rules files or protovalidate apply to, either directly or through a nested message.
     pub ruled: &'static [(&'static str, Admitter)],
     /// The fields whose values must not be shown.
     pub secrets: &'static [(&'static str, &'static [&'static str])],
@@ -42,7 +42,7 @@ impl Contract for Registry {
     fn admit(&self, message: &str, document: &Value, options: &Options<'_>) -> Verdict<Vec<u8>> {
         match find(self.ruled, message) {
             Some(admit) => admit(document, options),
-            None => admit_untyped(self, None, message, document, options),
+            None => Untyped::new(self, message).admit(document, options),
         }
     }
 

@@ -11,7 +11,7 @@ pub trait Types {
 }
 
 /// The fields of any message, including the well-known types.
-pub(super) fn fields_of<'a>(types: &'a dyn Types, message: &str) -> Option<&'a [Field<'a>]> {
+pub fn fields_of<'a>(types: &'a dyn Types, message: &str) -> Option<&'a [Field<'a>]> {
     well_known::find(message).map(|(_, fields)| fields).or_else(|| types.fields(message))
 }
 
@@ -40,6 +40,31 @@ pub enum Kind<'a> {
 }
 
 impl<'a> Kind<'a> {
+    /// Every type, in the order of their numbers.
+    const ALL: [Kind<'static>; 18] = {
+        use Kind::*;
+        [
+            Double,
+            Float,
+            Int64,
+            Uint64,
+            Int32,
+            Fixed64,
+            Fixed32,
+            Bool,
+            String,
+            Group(""),
+            Message(""),
+            Bytes,
+            Uint32,
+            Enum(""),
+            Sfixed32,
+            Sfixed64,
+            Sint32,
+            Sint64,
+        ]
+    };
+
     /// The name of a message or a group.
     pub fn message(self) -> Option<&'a str> {
         if let Self::Message(name) | Self::Group(name) = self { Some(name) } else { None }
@@ -56,6 +81,17 @@ impl<'a> Kind<'a> {
             Self::Group(name) => Self::Message(name),
             other => other,
         }
+    }
+
+    /// The same type, without the name of a message or an enum.
+    pub fn unnamed(self) -> Kind<'static> {
+        Self::ALL[self.number() as usize - 1]
+    }
+
+    /// The type's number in `google.protobuf.FieldDescriptorProto.Type`.
+    pub(super) fn number(self) -> i32 {
+        let is_same = |it: &Kind<'_>| std::mem::discriminant(it) == std::mem::discriminant(&self);
+        (1..).zip(&Self::ALL).find(|(_, it)| is_same(it)).map_or(1, |(number, _)| number)
     }
 
     /// The minimum and maximum of an integer type.
@@ -92,7 +128,7 @@ pub enum Count<'a> {
 pub struct Field<'a> {
     /// Its number.
     pub number: u32,
-    /// Its name in the .proto file.
+    /// Its name in the .proto file. That of an extension is its full name in square brackets.
     pub name: &'a str,
     /// Its `json_name`, which is usually the name in `lowerCamelCase`.
     pub json_name: &'a str,
@@ -102,13 +138,15 @@ pub struct Field<'a> {
     pub count: Count<'a>,
     /// Whether `google.api.field_behavior` marks it as `REQUIRED`.
     pub is_required: bool,
+    /// Whether its type is a closed enum, which has no values but those that it declares.
+    pub is_closed: bool,
     /// proto2's `default`: the value's JSON, without any quotes.
     pub default: Option<&'a str>,
 }
 
 /// A plain field.
 pub const fn field<'a>(number: u32, name: &'a str, json_name: &'a str, kind: Kind<'a>) -> Field<'a> {
-    Field { number, name, json_name, kind, count: Count::Plain, is_required: false, default: None }
+    Field { number, name, json_name, kind, count: Count::Plain, is_required: false, is_closed: false, default: None }
 }
 
 impl<'a> Field<'a> {
@@ -124,14 +162,25 @@ impl<'a> Field<'a> {
         Self { is_required: true, ..self }
     }
 
+    /// Marks the field's enum as closed.
+    #[must_use]
+    pub const fn closed(self) -> Self {
+        Self { is_closed: true, ..self }
+    }
+
     /// Sets the field's default.
     #[must_use]
     pub const fn with_default(self, default: &'a str) -> Self {
         Self { default: Some(default), ..self }
     }
 
+    /// Whether the field is an extension.
+    pub fn is_extension(&self) -> bool {
+        self.name.starts_with('[')
+    }
+
     /// Whether being unset differs from being zero or empty.
-    pub(super) fn has_presence(&self) -> bool {
+    pub fn has_presence(&self) -> bool {
         match self.count {
             Count::Plain => self.kind.message().is_some(),
             Count::Optional | Count::Always | Count::Oneof(_) => true,

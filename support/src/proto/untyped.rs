@@ -24,41 +24,51 @@ pub trait Added {
     fn with_checks(&self, message: &str, run: &mut dyn FnMut(&dyn Checks<Value>));
 }
 
-/// Implements [`Contract::admit`] from the .proto definitions, plus the checks and defaults in `added`.
-pub fn admit_untyped(
-    contract: &dyn Contract,
-    added: Option<&dyn Added>,
-    name: &str,
-    document: &Value,
-    options: &Options<'_>,
-) -> Verdict<Vec<u8>> {
-    let message = Message { contract, name };
-    message.admit(&Untyped { message, added }, document, options).map(|(bytes, _)| bytes)
-}
+/// Checks protovalidate's rules on a message in binary form.
+type CheckOptions<'a> = &'a dyn Fn(&[u8], At<'_>);
 
-struct Untyped<'a> {
+/// Implements [`Contract::admit`] from the .proto definitions.
+pub struct Untyped<'a> {
     message: Message<'a>,
     added: Option<&'a dyn Added>,
+    check_options: Option<CheckOptions<'a>>,
+    options_see_defaults: bool,
+}
+
+impl<'a> Untyped<'a> {
+    /// Prepares to admit the message of this name.
+    pub fn new(contract: &'a dyn Contract, name: &'a str) -> Self {
+        Self { message: Message { contract, name }, added: None, check_options: None, options_see_defaults: false }
+    }
+
+    /// Adds the checks and defaults of rules files.
+    #[must_use]
+    pub fn with_added(self, added: &'a dyn Added) -> Self {
+        Self { added: Some(added), ..self }
+    }
+
+    /// Adds protovalidate's rules, which are checked either before or after the defaults are applied.
+    #[must_use]
+    pub fn with_options(self, check: CheckOptions<'a>, see_defaults: bool) -> Self {
+        Self { check_options: Some(check), options_see_defaults: see_defaults, ..self }
+    }
+
+    /// Returns the report, with the defaulted message in binary form.
+    pub fn admit(&self, document: &Value, options: &Options<'_>) -> Verdict<Vec<u8>> {
+        self.message.admit(self, document, options).map(|(bytes, _)| bytes)
+    }
 }
 
 impl Steps for Untyped<'_> {
     /// The binary form, and the view.
     type Value = (Vec<u8>, Value);
 
-    fn complete(&self, bytes: Vec<u8>) -> Result<Self::Value, Report> {
-        let Message { contract, name } = self.message;
-        let view_of = |bytes: &[u8]| write(contract, name, bytes, Style::VIEW).map(|view| json::of(&view));
-        let (view, sink) = (view_of(&bytes)?, Sink::default());
-        let mut completed = view.clone();
-        self.fill(self.message.form(), &mut completed);
-        if completed == view {
-            return Ok((bytes, view));
+    fn complete(&self, bytes: Vec<u8>, at: Option<At<'_>>) -> Result<Self::Value, Report> {
+        let completed = self.with_defaults(bytes.clone())?;
+        if let Some((check, at)) = self.check_options.zip(at) {
+            check(if self.options_see_defaults { &completed.0 } else { &bytes }, at);
         }
-        let bytes = Reader::of_views(contract).read(name, &completed, sink.root());
-        // A missing proto2 `required` field was already reported when the document was read.
-        let mut report = sink.report.take();
-        report.errors.retain(|error| error.reason != Reason::Required);
-        report.into_result().and_then(|()| view_of(&bytes)).map(|view| (bytes, view))
+        Ok(completed)
     }
 
     fn keywords(&self, (_, view): &Self::Value, at: At<'_>) {
@@ -82,6 +92,22 @@ impl Steps for Untyped<'_> {
 }
 
 impl Untyped<'_> {
+    fn with_defaults(&self, bytes: Vec<u8>) -> Result<(Vec<u8>, Value), Report> {
+        let Message { contract, name } = self.message;
+        let view_of = |bytes: &[u8]| write(contract, name, bytes, Style::VIEW).map(|view| json::of(&view));
+        let (view, sink) = (view_of(&bytes)?, Sink::default());
+        let mut completed = view.clone();
+        self.fill(self.message.form(), &mut completed);
+        if completed == view {
+            return Ok((bytes, view));
+        }
+        let bytes = Reader::of_views(contract).read(name, &completed, sink.root());
+        // A missing proto2 `required` field was already reported when the document was read.
+        let mut report = sink.report.take();
+        report.errors.retain(|error| error.reason != Reason::Required);
+        report.into_result().and_then(|()| view_of(&bytes)).map(|view| (bytes, view))
+    }
+
     /// Applies defaults recursively. This terminates, because the loader rejects defaults that would nest endlessly.
     fn fill(&self, form: Form<'_>, value: &mut Value) {
         if let Some((added, name)) = self.added.zip(form.message()) {

@@ -35,6 +35,7 @@ pub(super) fn find(message: &str) -> Option<(JsonMapping, &'static [Field<'stati
         field(number, "", "", kind).count(Count::Oneof("kind"))
     }
     const ANY: &[Field<'_>] = &[field(1, "type_url", "typeUrl", Kind::String), field(2, "value", "value", Kind::Bytes)];
+    const PATHS: &[Field<'_>] = &[field(1, "paths", "paths", Kind::String).count(Count::Repeated)];
     const TIME: &[Field<'_>] = &[field(1, "seconds", "seconds", Kind::Int64), field(2, "nanos", "nanos", Kind::Int32)];
     const CHOICES: &[Field<'_>] = &[
         choice(1, Kind::Enum(NULL_VALUE)),
@@ -48,7 +49,7 @@ pub(super) fn find(message: &str) -> Option<(JsonMapping, &'static [Field<'stati
         "Any" => return Some((JsonMapping::Any, ANY)),
         "Duration" => return Some((JsonMapping::Duration, TIME)),
         "Empty" => return Some((JsonMapping::Fields, &[])),
-        "FieldMask" => return Some((JsonMapping::FieldMask, &const { only(Kind::String, Count::Repeated) })),
+        "FieldMask" => return Some((JsonMapping::FieldMask, PATHS)),
         "Timestamp" => return Some((JsonMapping::Timestamp, TIME)),
         "Value" => return Some((JsonMapping::Value, CHOICES)),
         "BoolValue" => &const { only(Kind::Bool, Count::Plain) },

@@ -2,7 +2,7 @@
 
 use prost::encoding::{self, DecodeContext, WireType};
 
-use super::table::Kind;
+use super::table::{Count, Field, Kind};
 
 /// How deep messages may nest. prost decodes no deeper.
 pub(super) const MAX_DEPTH: usize = 100;
@@ -15,6 +15,9 @@ pub(super) enum Record<'a> {
     /// A string, a message, a group, or packed numbers.
     Bytes(&'a [u8]),
 }
+
+/// The records of a message, with their field numbers.
+pub(super) type Records<'a> = [(u32, Record<'a>)];
 
 impl<'a> Record<'a> {
     /// The value of a field of this type that has no record.
@@ -120,4 +123,19 @@ pub(super) fn to_integer(bits: u64, kind: Kind<'_>) -> i128 {
         Kind::Int64 | Kind::Sfixed64 => (bits as i64).into(),
         _ => bits.into(),
     }
+}
+
+/// The records of a field, except those that a later field of the same oneof has overridden.
+pub(super) fn own_records<'a>(field: &Field<'_>, all: &[Field<'_>], records: &Records<'a>) -> Vec<Record<'a>> {
+    let is_other_oneof_field = |number: u32| {
+        matches!(field.count, Count::Oneof(_))
+            && number != field.number
+            && all.iter().any(|other| other.number == number && other.count == field.count)
+    };
+    let since = records.rsplit(|&(number, _)| is_other_oneof_field(number)).next().unwrap_or_default();
+    since.iter().filter(|(number, _)| *number == field.number).map(|&(_, record)| record).collect()
+}
+
+pub(super) fn last<'a>(records: &Records<'a>, number: u32, kind: Kind<'_>) -> Record<'a> {
+    records.iter().rfind(|(it, _)| *it == number).map_or(Record::zero(kind), |&(_, record)| record)
 }

@@ -10,7 +10,7 @@ use super::json::{Json, Style, Tree};
 use super::scalar;
 use super::table::{Count, Field, Kind, Types, fields_of};
 use super::well_known::{self, JsonMapping, NULL_VALUE};
-use super::wire::{self, MAX_DEPTH, Record};
+use super::wire::{self, MAX_DEPTH, Record, Records, last, own_records};
 use crate::path::{Path, Step};
 use crate::report::{Problem, Reason, Report};
 
@@ -53,8 +53,6 @@ impl WriteError {
         self
     }
 }
-
-type Records<'a> = [(u32, Record<'a>)];
 
 #[derive(Clone, Copy)]
 struct Writer<'a> {
@@ -184,7 +182,12 @@ impl Writer<'_> {
             (Kind::Enum(NULL_VALUE), _) => Value::Null,
             (Kind::Enum(name), Record::Number(bits)) => {
                 let known = self.types.values(name).iter().find(|(_, number)| *number == bits as i32);
-                known.filter(|_| !self.style.enum_numbers).map_or((bits as i32).into(), |&(name, _)| name.into())
+                match known.filter(|_| !self.style.enum_numbers) {
+                    Some(&(name, _)) => name.into(),
+                    // To rules an enum is a string, whatever its value.
+                    None if self.style.is_view => (bits as i32).to_string().into(),
+                    None => (bits as i32).into(),
+                }
             }
             (_, Record::Number(bits)) => match (wire::to_integer(bits, kind), kind.range().ok_or(MALFORMED)?) {
                 (integer, (_, greatest)) if greatest > u32::MAX.into() && !self.style.is_view => {
@@ -195,21 +198,6 @@ impl Writer<'_> {
             (_, Record::Bytes(_)) => return Err(MALFORMED.into()),
         }))
     }
-}
-
-/// The records of a field, except those that a later field of the same oneof has overridden.
-fn own_records<'a>(field: &Field<'_>, all: &[Field<'_>], records: &Records<'a>) -> Vec<Record<'a>> {
-    let is_other_oneof_field = |number: u32| {
-        matches!(field.count, Count::Oneof(_))
-            && number != field.number
-            && all.iter().any(|other| other.number == number && other.count == field.count)
-    };
-    let since = records.rsplit(|&(number, _)| is_other_oneof_field(number)).next().unwrap_or_default();
-    since.iter().filter(|(number, _)| *number == field.number).map(|&(_, record)| record).collect()
-}
-
-fn last<'a>(records: &Records<'a>, number: u32, kind: Kind<'_>) -> Record<'a> {
-    records.iter().rfind(|(it, _)| *it == number).map_or(Record::zero(kind), |&(_, record)| record)
 }
 
 fn text(record: Record<'_>) -> Result<&str, WriteError> {

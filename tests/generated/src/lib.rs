@@ -9,7 +9,19 @@ macro_rules! generated {
     };
 }
 
-generated!(awkward_crds, computed, controller, converted, edge_crds, json_schema, messages, ruled, tailored, unusual);
+generated!(
+    awkward_crds,
+    checked,
+    computed,
+    controller,
+    converted,
+    edge_crds,
+    json_schema,
+    messages,
+    ruled,
+    tailored,
+    unusual
+);
 
 /// A hand-written type that replaces a generated one.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -8,6 +8,7 @@ mod json_schema;
 mod names;
 mod options;
 pub mod proto;
+mod protovalidate;
 mod tally;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -51,6 +52,9 @@ pub struct Arguments {
     /// Only check standalone JSON Schemas, with the JSON Schema Test Suite and the files from SchemaStore
     #[arg(long, conflicts_with_all = ["drift_only", "only", "proto_only"])]
     json_schema_only: bool,
+    /// Only run protovalidate's conformance cases
+    #[arg(long, conflicts_with_all = ["drift_only", "json_schema_only", "only", "proto_only"])]
+    protovalidate_only: bool,
 }
 
 /// One file of recorded responses.
@@ -74,6 +78,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.json_schema_only {
         return json_schema();
     }
+    let protovalidate = || protovalidate::run(&corpus, !arguments.admit_only);
+    if arguments.protovalidate_only {
+        return protovalidate();
+    }
     let is_whole_run = !arguments.admit_only && arguments.only.is_none() && arguments.verdicts.is_empty();
     let drift = if is_whole_run { drift::run(&corpus, arguments.full) } else { Ok(()) };
     let proto = if is_whole_run { proto::run(arguments.full) } else { Ok(()) };
@@ -82,7 +90,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         drift,
         proto,
         names,
-        if is_whole_run { json_schema() } else { Ok(()) },
+        if is_whole_run { all_of([json_schema(), protovalidate()]) } else { Ok(()) },
         against_verdicts(arguments, &corpus),
     ])
 }

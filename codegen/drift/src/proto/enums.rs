@@ -30,7 +30,7 @@ fn reserved(enumeration: &EnumDescriptor) -> Reserved {
 impl Comparison {
     pub(super) fn enumeration(&mut self, old: &Found<'_, EnumDescriptor>, new: &Found<'_, EnumDescriptor>) {
         let (schema, place) = (new.it.full_name(), new.locate(new.it.path()));
-        self.syntax(schema, [old, new], "ENUM_SAME_JSON_FORMAT", place.clone());
+        self.syntax([(old, old.it.full_name()), (new, schema)], "ENUM_SAME_JSON_FORMAT", place.clone());
         self.reservations(schema, [&old.it, &new.it].map(reserved), "RESERVED_ENUM_NO_DELETE", place.clone());
         let finding = |class, value: &EnumValueDescriptor, text| {
             Finding::new(class, schema, &format!("{schema}.{}", value.name()), text)

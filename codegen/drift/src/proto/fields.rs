@@ -1,6 +1,7 @@
 //! Compares the fields of two messages, by number.
 
 use keelgen_emit::outline::{proto_field, proto_type};
+use keelgen_model::proto::has_presence;
 use keelgen_support::document::Location;
 use prost_reflect::{Cardinality, EnumDescriptor, ExtensionDescriptor, FieldDescriptor, Kind, MessageDescriptor};
 use serde_json::{Value, json};
@@ -32,7 +33,7 @@ struct Field {
 }
 
 macro_rules! field {
-    ($it:expr, $json_name:expr, $oneof:expr) => {
+    ($it:expr, $has_presence:expr, $json_name:expr, $oneof:expr) => {
         Field {
             name: $it.name().to_owned(),
             json_name: $json_name,
@@ -42,7 +43,7 @@ macro_rules! field {
                 _ if $it.is_map() => "map",
                 Cardinality::Repeated => "repeated",
                 Cardinality::Required => "required",
-                Cardinality::Optional if $it.supports_presence() => "optional",
+                Cardinality::Optional if $has_presence => "optional",
                 Cardinality::Optional => "singular",
             },
             oneof: $oneof,
@@ -53,14 +54,22 @@ macro_rules! field {
 
 impl Field {
     fn of(field: &FieldDescriptor) -> Self {
-        let oneof = field.containing_oneof().filter(|_| !field.field_descriptor_proto().proto3_optional());
+        let oneof = field.containing_oneof().filter(|oneof| !oneof.is_synthetic());
         let default = default(&prost_reflect::Value::default_value_for_field(field));
-        Self { default, ..field!(field, Some(field.json_name().to_owned()), oneof.map(|it| it.name().to_owned())) }
+        Self {
+            default,
+            ..field!(
+                field,
+                has_presence(field),
+                Some(field.json_name().to_owned()),
+                oneof.map(|it| it.name().to_owned())
+            )
+        }
     }
 
     fn of_extension(extension: &ExtensionDescriptor) -> Self {
         let default = default(&prost_reflect::Value::default_value_for_extension(extension));
-        Self { name: extension.full_name().to_owned(), default, ..field!(extension, None, None) }
+        Self { name: extension.full_name().to_owned(), default, ..field!(extension, true, None, None) }
     }
 }
 
@@ -110,7 +119,7 @@ fn reserved(message: &MessageDescriptor) -> Reserved {
 impl Comparison {
     pub(super) fn message(&mut self, old: &Found<'_, MessageDescriptor>, new: &Found<'_, MessageDescriptor>) {
         let (schema, place) = (new.it.full_name(), new.locate(new.it.path()));
-        self.syntax(schema, [old, new], "MESSAGE_SAME_JSON_FORMAT", place.clone());
+        self.syntax([(old, old.it.full_name()), (new, schema)], "MESSAGE_SAME_JSON_FORMAT", place.clone());
         self.reservations(schema, [&old.it, &new.it].map(reserved), "RESERVED_MESSAGE_NO_DELETE", place.clone());
         let finding = |class, field: &FieldDescriptor, text: &str| {
             let path = format!("{schema}.{}", field.name());

@@ -2,6 +2,7 @@
 
 mod enums;
 mod fields;
+mod protovalidate;
 mod rules;
 pub(crate) mod trial;
 mod witness;
@@ -14,7 +15,7 @@ use keelgen_emit::outline::proto_type;
 use keelgen_model::proto::Protos;
 use keelgen_support::document::Location;
 use prost_reflect::{
-    EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, MethodDescriptor, ServiceDescriptor, Syntax,
+    EnumDescriptor, ExtensionDescriptor, FileDescriptor, MessageDescriptor, MethodDescriptor, ServiceDescriptor,
 };
 use serde_json::{Value, json};
 
@@ -129,7 +130,7 @@ pub(crate) fn compare(old: &Side, new: &Side, level: ProtoLevel) -> Vec<Finding>
     comparison.each("service", &was.services, &is.services, ServiceDescriptor::path, |_, _, _| {});
     comparison.each("RPC", &was.methods, &is.methods, MethodDescriptor::path, Comparison::method);
     comparison.each("extension", &was.extensions, &is.extensions, ExtensionDescriptor::path, Comparison::extension);
-    comparison.findings.into_iter().chain(rules::compare(old, new)).collect()
+    comparison.findings.into_iter().chain(rules::compare(old, new)).chain(protovalidate::compare(old, new)).collect()
 }
 
 impl Comparison {
@@ -249,12 +250,18 @@ impl Comparison {
         }
     }
 
-    fn syntax<T>(&mut self, name: &str, [old, new]: [&Found<'_, T>; 2], rule: &'static str, at: Option<Location>) {
-        if (old.file.syntax(), new.file.syntax()) == (Syntax::Proto3, Syntax::Proto2) {
-            let finding =
-                Finding::new(Class::ProtoSyntaxChanged, name, name, "the syntax changed from proto3 to proto2");
-            self.report(finding.values("proto3", "proto2").at(at), Fails::json(&[rule]));
+    /// Reports a message or an enum that no longer promises a JSON form.
+    fn syntax<T>(&mut self, sides: [(&Found<'_, T>, &str); 2], rule: &'static str, at: Option<Location>) {
+        if sides.map(|(side, name)| side.within.editions.allows_json(&side.file, name)) != [true, false] {
+            return;
         }
+        let (what, [was, is]) = match sides.iter().any(|(side, _)| side.within.editions.has(&side.file)) {
+            true => ("json_format", ["ALLOW", "LEGACY_BEST_EFFORT"]),
+            false => ("the syntax", ["proto3", "proto2"]),
+        };
+        let [_, (_, name)] = sides;
+        let finding = Finding::new(Class::ProtoSyntaxChanged, name, name, format!("{what} changed from {was} to {is}"));
+        self.report(finding.values(was, is).at(at), Fails::json(&[rule]));
     }
 }
 

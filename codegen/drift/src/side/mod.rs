@@ -290,7 +290,11 @@ impl<'a> Reader<'a> {
         }
         let lock = is_configured.then(|| tree.find(&config.resolve(&config.out).join(LOCK_FILE))).transpose();
         match (loader.finish(), lock) {
-            (Ok(model), Ok(lock)) if errors.is_empty() => {
+            (Ok(mut model), Ok(lock)) if errors.is_empty() => {
+                // A change to protoc-gen-validate's options is a finding, so they need not keep messages from being read.
+                if let Some(protos) = &mut model.protos {
+                    protos.validation.legacy.clear();
+                }
                 Ok(Unit { config, apis: model.apis, protos: model.protos, proto_paths, lock: lock.flatten() })
             }
             (model, lock) => {

@@ -7,7 +7,7 @@
 mod hints;
 mod neighbours;
 mod sample;
-mod text;
+pub(crate) mod text;
 mod values;
 
 use keelgen_model::{Api, Keyword, Rule};

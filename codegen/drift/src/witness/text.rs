@@ -6,7 +6,7 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 const PREFERRED: &str = "a1b0A-._/:zZ9 *@+=,";
 
 /// A parsed pattern. Go's regex syntax differs slightly from Rust's, so generated strings must still be validated.
-pub(super) struct Language(Hir);
+pub(crate) struct Language(Hir);
 
 impl Language {
     pub fn of(pattern: &str) -> Option<Self> {

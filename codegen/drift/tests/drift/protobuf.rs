@@ -1,9 +1,10 @@
 use keelgen_drift::{Class, EffectKind, Finding, ProtoLevel};
 
 fn compare(old: &str, new: &str, level: ProtoLevel) -> Vec<Finding> {
-    let [old, new] = [old, new].map(|body| match body.strip_prefix("proto2 ") {
-        Some(body) => format!("syntax = 'proto2'; {body}"),
-        None => format!("syntax = 'proto3'; {body}"),
+    let [old, new] = [old, new].map(|body| match body.split_once(' ') {
+        Some(("proto2", body)) => format!("syntax = 'proto2'; {body}"),
+        Some(("edition", body)) => format!("edition = '2023'; {body}"),
+        _ => format!("syntax = 'proto3'; {body}"),
     });
     crate::compare("proto", &old, &new, |request| request.proto_level = level)
 }

@@ -138,7 +138,7 @@ impl<'m> Compiler<'_, 'm> {
         }
     }
 
-    fn generic(&self, function: TokenStream, owner: Code<'m>, name: &str, repr: Repr<'m>) -> Code<'m> {
+    pub fn generic(&self, function: TokenStream, owner: Code<'m>, name: &str, repr: Repr<'m>) -> Code<'m> {
         let owner = self.any_value(owner).borrowed();
         Code::fallible(quote!(cel::access::#function(#owner, #name)), repr)
     }

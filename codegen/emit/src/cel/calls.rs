@@ -1,12 +1,12 @@
 //! Compiles operators and function calls, using native Rust types where possible and `cel::Value` otherwise.
 
 use keelgen_model::cel::{Expr, Function, Kind, Macro, Returns, Type};
-use keelgen_support::cel::Value;
 use quote::{format_ident, quote};
 
 use super::code::{Code, Repr};
 use super::compiler::Compiler;
 use super::condition::{Condition, Relation};
+use super::constants::whole_number;
 use super::convert::{list_item, map_value};
 
 impl<'m> Compiler<'_, 'm> {
@@ -25,6 +25,9 @@ impl<'m> Compiler<'_, 'm> {
             }
         }
         let arguments = self.arguments(written);
+        if let Some(test) = self.protovalidate_call(function, &arguments) {
+            return Condition::test(test);
+        }
         let native = match (function.path, relation, &arguments[..], written) {
             (_, Some(relation), [left, right], _) => self.compare(relation, written, left, right),
             (["operators", "is_in"], _, [item, container], [_, written]) => self.is_in(item, written, container),
@@ -47,6 +50,9 @@ impl<'m> Compiler<'_, 'm> {
             return self.count(each);
         }
         let arguments = self.arguments(written);
+        if let Some(call) = self.protovalidate_call(function, &arguments) {
+            return call;
+        }
         let is_int = |code: &Code| matches!(code.repr, Repr::Int);
         let native = match (function.path, &arguments[..]) {
             (["operators", "size"], [operand]) => self.size(operand),
@@ -110,7 +116,9 @@ impl<'m> Compiler<'_, 'm> {
     }
 
     fn is_collection(code: &Code<'m>) -> bool {
-        matches!(code.repr, Repr::Vec(_)) || code.ty().is_some_and(|ty| list_item(ty).or(map_value(ty)).is_some())
+        matches!(code.repr, Repr::Vec(_) | Repr::Bytes)
+            || code.protobuf().is_some_and(|typed| typed.element().is_some())
+            || code.ty().is_some_and(|ty| list_item(ty).or(map_value(ty)).is_some())
     }
 
     fn size(&self, operand: &Code<'m>) -> Option<Code<'m>> {
@@ -123,9 +131,9 @@ impl<'m> Compiler<'_, 'm> {
 
     /// Compiles `size(path) > 0` and similar comparisons to `is_empty`.
     fn emptiness(&mut self, relation: Relation, left: &Expr, right: &Expr) -> Option<Condition<'m>> {
-        let wants_empty = match (relation, right.constant()?) {
-            (Relation::Equal | Relation::AtMost, Value::Int(0)) | (Relation::Less, Value::Int(1)) => true,
-            (Relation::Unequal | Relation::Greater, Value::Int(0)) | (Relation::AtLeast, Value::Int(1)) => false,
+        let wants_empty = match (relation, whole_number(right)?) {
+            (Relation::Equal | Relation::AtMost, 0) | (Relation::Less, 1) => true,
+            (Relation::Unequal | Relation::Greater, 0) | (Relation::AtLeast, 1) => false,
             _ => return None,
         };
         let Kind::Call(Function { path: ["operators", "size"], .. }, arguments) = &left.kind else { return None };

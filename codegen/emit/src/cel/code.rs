@@ -4,6 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use crate::ir::Ty;
+use crate::messages::typed::Typed;
 
 #[derive(Clone)]
 pub(super) struct Code<'m> {
@@ -20,7 +21,16 @@ pub(super) struct Code<'m> {
 pub(super) enum Repr<'m> {
     Bool,
     Int,
+    Uint,
     Double,
+    /// `&[u8]`.
+    Bytes,
+    /// An `i64` of nanoseconds.
+    Duration,
+    /// A `cel::Timestamp`.
+    Timestamp,
+    /// A reference to a value of prost's, in a protovalidate rule.
+    Protobuf(Typed<'m>),
     /// `&str`.
     Str,
     /// An owned `String` that the rule has computed.
@@ -99,8 +109,28 @@ impl<'m> Code<'m> {
 
     /// `self.suffix`.
     pub fn then(&self, suffix: TokenStream, repr: Repr<'m>) -> Self {
-        let receiver = self.within(Binding::Atom);
+        let receiver = self.place().within(Binding::Atom);
         Self::atom(quote!(#receiver.#suffix), repr).after([self])
+    }
+
+    /// The expression without its `&`, if it borrows a message's field.
+    pub fn place(&self) -> Self {
+        match (&self.repr, self.binding) {
+            (Repr::Protobuf(_), Binding::Prefix) => {
+                Self::atom(self.tokens.clone().into_iter().skip(1).collect(), self.repr.clone()).after([self])
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// The value that a reference to a protobuf scalar points to.
+    pub fn copied(&self, repr: Repr<'m>) -> Self {
+        if self.binding == Binding::Prefix { self.place().with_repr(repr) } else { self.prefixed(quote!(*), repr) }
+    }
+
+    /// The type of the protobuf value that the expression refers to.
+    pub fn protobuf(&self) -> Option<Typed<'m>> {
+        if let Repr::Protobuf(typed) = self.repr { Some(typed) } else { None }
     }
 
     /// `self.suffix?`.

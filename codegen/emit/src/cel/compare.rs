@@ -57,8 +57,23 @@ impl<'m> Compiler<'_, 'm> {
             };
         }
         match (&left.repr, &right.repr) {
-            (Repr::Int, Repr::Int) => plainly(left.clone(), right.clone()),
-            (Repr::Double, Repr::Double) if relation.is_equality() => plainly(left.clone(), right.clone()),
+            (Repr::Int, Repr::Int) | (Repr::Uint, Repr::Uint) | (Repr::Duration, Repr::Duration) => {
+                plainly(left.clone(), right.clone())
+            }
+            (Repr::Bytes, Repr::Bytes) if self.is_protovalidate => plainly(left.clone(), right.clone()),
+            (Repr::Timestamp, Repr::Timestamp) => {
+                plainly(left.then(quote!(instant()), Repr::Value), right.then(quote!(instant()), Repr::Value))
+            }
+            (Repr::Int, Repr::Uint) if let Some(number) = written.last().and_then(constants::whole_number) => {
+                plainly(left.clone(), constants::constant(&Value::Int(number)))
+            }
+            (Repr::Int, Repr::Uint) | (Repr::Uint, Repr::Int) => plainly(
+                left.passed_to(quote!(i128::from), Repr::Value),
+                right.passed_to(quote!(i128::from), Repr::Value),
+            ),
+            (Repr::Double, Repr::Double) if relation.is_equality() || written.iter().all(|it| self.is_ordered(it)) => {
+                plainly(left.clone(), right.clone())
+            }
             (Repr::Double, Repr::Double) => {
                 by_ordering(Code::fallible(quote!(cel::compare_doubles(#left, #right)), Repr::Value))
             }
@@ -110,7 +125,11 @@ impl<'m> Compiler<'_, 'm> {
     /// `item in container`.
     pub fn is_in(&self, item: &Code<'m>, written: &Expr, container: &Code<'m>) -> Option<Condition<'m>> {
         if let Some(Value::List(list)) = written.constant() {
-            let subject = if matches!(item.repr, Repr::Int) { item.clone() } else { self.str(item)? };
+            let subject = if matches!(item.repr, Repr::Int | Repr::Uint | Repr::Duration) {
+                item.clone()
+            } else {
+                self.str(item)?
+            };
             let members: Vec<_> = list.items().iter().map(constants::constant).collect();
             let is_alike =
                 |member: &Code| std::mem::discriminant(&member.repr) == std::mem::discriminant(&subject.repr);

@@ -1,6 +1,6 @@
 //! The compiler's state, and its traversal of an expression.
 
-use keelgen_model::cel::{Expr, Kind, Type};
+use keelgen_model::cel::{Expr, Field, Kind, Type};
 use keelgen_support::cel::Value;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -15,6 +15,9 @@ use crate::ir::Module;
 /// A variable and the fields below it, such as `self.tls.mode`.
 type Path = Vec<String>;
 
+/// The end of a path in `present` that says that the `double` before it is not NaN. No field has this name.
+const NOT_NAN: &str = "!isNan()";
+
 pub(super) struct Compiler<'a, 'm> {
     /// None if all variables are `cel::Value`s.
     pub module: Option<&'a Module<'m>>,
@@ -26,6 +29,8 @@ pub(super) struct Compiler<'a, 'm> {
     pub present: Vec<Path>,
     /// The number of loops that enclose the current expression.
     pub loops: usize,
+    /// Whether the expression is a protovalidate rule, for which the API server's costs do not matter.
+    pub is_protovalidate: bool,
     pub patterns: Statics,
     pub shapes: Statics,
 }
@@ -38,6 +43,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             messages: Vec::new(),
             present: Vec::new(),
             loops: 0,
+            is_protovalidate: false,
             patterns: Statics::new("PATTERN", quote!(check::Pattern)),
             shapes: Statics::new("SHAPE", quote!(shape::Shape)),
         }
@@ -60,6 +66,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             Kind::Constant(value) => constants::constant(value),
             Kind::Pattern(pattern) => constants::constant(&pattern.source().into()),
             Kind::Variable(name) => self.variable(name),
+            Kind::Select(operand, Field { wire, unset: Some(unset), .. }) => self.message_select(operand, wire, unset),
             Kind::Select(operand, field) => self.select(operand, field),
             Kind::SelectOptional(operand, field) => self.select_optional(operand, field),
             Kind::Has(..) | Kind::And(..) | Kind::Or(..) => self.condition(expr).code(),
@@ -89,6 +96,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
     pub fn condition(&mut self, expr: &Expr) -> Condition<'m> {
         match &expr.kind {
             Kind::Constant(Value::Bool(value)) => Condition::Constant(*value),
+            Kind::Has(operand, field) if field.unset.is_some() => self.message_field_is_set(operand, field),
             Kind::Has(operand, field) => self.message_has(operand, field).unwrap_or_else(|| self.has(operand, field)),
             Kind::And(left, right) => self.logic(Logic::And, left, right),
             Kind::Or(left, right) => self.logic(Logic::Or, left, right),
@@ -167,12 +175,23 @@ impl<'a, 'm> Compiler<'a, 'm> {
                 self.learn(left, outcome);
                 self.learn(right, outcome);
             }
+            (Kind::Call(function, operands), false) if function.path == ["protovalidate", "is_nan"] => {
+                self.present.extend(operands.iter().filter_map(|operand| path_to(operand, NOT_NAN)));
+            }
             (Kind::Call(function, operands), _) if function.path == ["operators", "not"] => {
                 for operand in operands {
                     self.learn(operand, !outcome);
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Whether a `double` is known not to be NaN, so that comparing it can't fail.
+    pub fn is_ordered(&self, number: &Expr) -> bool {
+        match number.constant() {
+            Some(constant) => matches!(constant, Value::Double(it) if !it.is_nan()),
+            None => self.is_present(number, NOT_NAN),
         }
     }
 

@@ -12,6 +12,9 @@ use crate::shared::shapes;
 impl<'a, 'm> Compiler<'a, 'm> {
     /// Reads a value from the document, converting a number to its CEL type and parsing a string that has a format.
     pub fn read(&self, code: Code<'m>) -> Code<'m> {
+        if let Some(typed) = code.protobuf() {
+            return self.read_protobuf(code, typed);
+        }
         let Some(ty) = code.ty() else { return code };
         let copied = |repr| {
             if matches!(code.repr, Repr::Ref(_)) {
@@ -84,6 +87,11 @@ impl<'a, 'm> Compiler<'a, 'm> {
             Repr::Bool => code.passed_to(quote!(cel::Value::Bool), Repr::Value),
             Repr::Int => code.passed_to(quote!(cel::Value::Int), Repr::Value),
             Repr::Double => code.passed_to(quote!(cel::Value::Double), Repr::Value),
+            Repr::Uint => code.passed_to(quote!(cel::Value::Uint), Repr::Value),
+            Repr::Bytes => code.passed_to(quote!(cel::Value::bytes), Repr::Value),
+            Repr::Duration => code.passed_to(quote!(cel::Value::Duration), Repr::Value),
+            Repr::Timestamp => code.passed_to(quote!(cel::Value::Timestamp), Repr::Value),
+            &Repr::Protobuf(typed) => self.protobuf_value(code, typed),
             Repr::Str | Repr::String => code.passed_to(quote!(cel::Value::from), Repr::Value),
             Repr::Place(ty) | Repr::Ref(ty) => match (self.str(&code), &ty.form, parsed_format(ty)) {
                 (Some(text), ..) => self.any_value(text),
@@ -99,6 +107,7 @@ impl<'a, 'm> Compiler<'a, 'm> {
             Repr::Option(_) => self.view(&code),
             Repr::Vec(item) => match &**item {
                 Repr::Ref(ty) => self.viewed_by(quote!(cel::view_list), &code, ty),
+                &Repr::Protobuf(typed) => self.protobuf_list(&code.then(quote!(into_iter()), Repr::Value), typed),
                 // Without the annotation, Rust would infer `i32` for a literal.
                 Repr::Int => code.passed_to(quote!(cel::Value::list::<i64>), Repr::Value),
                 _ => code.passed_to(quote!(cel::Value::list), Repr::Value),

@@ -129,6 +129,13 @@ impl<'m> Compiler<'_, 'm> {
         if let Repr::Vec(item) = &range.repr {
             return of_list(range.clone(), Repr::clone(item));
         }
+        if let Some((typed, element)) = range.protobuf().and_then(|typed| Some((typed, typed.element()?))) {
+            return match typed.key().map(Repr::Protobuf) {
+                None => of_list(range, Repr::Protobuf(element)),
+                Some(key) if is_pair => Range { items: range, variables: vec![key, Repr::Protobuf(element)] },
+                Some(key) => Range { items: range.then(quote!(keys()), Repr::Value), variables: vec![key] },
+            };
+        }
         if let Some(item) = range.ty().and_then(list_item) {
             return of_list(range.borrowed(), Repr::Ref(item.clone()));
         }

@@ -40,15 +40,21 @@ impl<'m> Compiler<'_, 'm> {
     pub fn message_has(&self, operand: &Expr, field: &Field) -> Option<Condition<'m>> {
         let (owner, member) = self.message_field(operand, field)?;
         let option = owner.optional(&member);
-        Some(match member.holder {
-            _ if option.may_be_unreadable() => Condition::is_some(&option.found()),
-            _ if owner.is_optional() => Condition::is_some(&option.code),
-            Holder::Nothing => Condition::constant_after(&owner.code, true),
-            _ => Condition::Test(Box::new(member.tests(&owner.code.tokens).map(|test| {
-                let binding = if matches!(member.holder, Holder::Option) { Binding::Atom } else { Binding::Comparison };
-                Code::new(test, Repr::Bool, binding).after([&owner.code])
-            }))),
-        })
+        if option.may_be_unreadable() {
+            return Some(Condition::is_some(&option.found()));
+        }
+        Some(if owner.is_optional() { Condition::is_some(&option.code) } else { Self::is_set(&owner.code, &member) })
+    }
+
+    /// Whether a field of the message `owner` is set.
+    pub fn is_set(owner: &Code<'m>, member: &Member<'m>) -> Condition<'m> {
+        let binding = match member.holder {
+            Holder::Nothing => return Condition::constant_after(owner, true),
+            Holder::Option => Binding::Atom,
+            _ => Binding::Comparison,
+        };
+        let tests = member.tests(&owner.tokens);
+        Condition::Test(Box::new(tests.map(|test| Code::new(test, Repr::Bool, binding).after([owner]))))
     }
 
     fn message_path(&self, expr: &Expr) -> Option<MessagePath<'m>> {

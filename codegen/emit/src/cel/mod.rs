@@ -17,6 +17,7 @@ mod literals;
 mod loops;
 pub(crate) mod message;
 mod message_path;
+pub(crate) mod protovalidate;
 mod shape;
 mod statics;
 

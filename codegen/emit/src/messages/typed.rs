@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use keelgen_model::Api;
 use keelgen_model::proto::{Protos, Tables};
-use keelgen_support::proto::{Count, Field, Form, Kind, Types};
+use keelgen_support::proto::{Count, Field, Form, Kind, Types, fields_of};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -72,6 +72,16 @@ impl<'a> Typed<'a> {
         (self.count != Count::Plain).then_some(Self { count: Count::Plain, ..self })
     }
 
+    /// The type of a map's keys.
+    pub fn key(self) -> Option<Self> {
+        if let Count::Map(key) = self.count { Some(self.messages.typed(key, Count::Plain)) } else { None }
+    }
+
+    /// Whether Rust orders the values, and finds them equal when CEL does.
+    pub fn is_ordered(self) -> bool {
+        !matches!(self.kind, Kind::Double | Kind::Float | Kind::Message(_))
+    }
+
     /// For a `Struct` or a `ListValue`, the name and type of the field that holds its values.
     pub fn inside(self) -> Option<(Ident, Self)> {
         let (name, count) = match self.kind.message().filter(|_| self.count == Count::Plain)? {
@@ -109,6 +119,12 @@ impl<'a> Typed<'a> {
 
     pub fn member(self, name: &str) -> Option<Member<'a>> {
         self.form()?.fields().iter().find(|field| field.name == name).map(|field| Member::new(self, field))
+    }
+
+    /// Like [`Self::member`], but also for a well-known type whose JSON form hides its fields.
+    pub fn raw_member(self, name: &str) -> Option<Member<'a>> {
+        let fields = fields_of(self.messages.tables, self.kind.message().filter(|_| self.count == Count::Plain)?)?;
+        fields.iter().find(|field| field.name == name).map(|field| Member::new(self, field))
     }
 
     /// Whether keywords and rules can use the Rust values without a conversion.

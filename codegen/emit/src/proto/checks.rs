@@ -8,6 +8,7 @@ use keelgen_support::structure::{JsonType, ListType, Structure};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::protovalidate;
 use super::rules::Rules;
 use crate::messages::names;
 use crate::messages::typed::{Member, Messages, Typed};
@@ -16,7 +17,13 @@ use crate::shared::keywords::{self, KeywordChecks};
 use crate::shared::statement;
 
 /// The items of validate.rs.
-pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Vec<TokenStream> {
+pub(super) fn items<'m>(
+    messages: &'m Messages<'m>,
+    rules: &mut Rules<'m>,
+    options: &protovalidate::Functions<'m>,
+) -> Vec<TokenStream> {
+    let defaulted =
+        messages.holding(|name, _| messages.additions(name).is_some_and(|api| !api.added.defaults.is_empty()));
     let adds_keywords = |api: &Api| api.added.overlays.iter().any(|it| has_keywords(api.schema.get(it.root)));
     let checked = messages.holding(|name, fields| {
         fields.iter().any(|field| field.is_required) || messages.additions(name).is_some_and(adds_keywords)
@@ -29,13 +36,22 @@ pub(super) fn items<'m>(messages: &'m Messages<'m>, rules: &mut Rules<'m>) -> Ve
             (checks.message(message, messages.additions(name)), rules.message(message, messages.additions(name)));
         let own = (!own.is_empty()).then(|| quote!(fn check(&self, at: check::At<'_>) { #own }));
         let rules = (!rules.is_empty()).then(|| quote!(fn check_rules(this: check::Pair<'_, Self>) { #rules }));
+        let options = options.0.get(name).map(|function| {
+            let order = defaulted.contains(name).then(|| {
+                quote!(
+                    const OPTIONS_SEE_DEFAULTS: bool = true;
+                )
+            });
+            quote!(#order fn check_options(&self, at: check::At<'_>) { protovalidate::#function(self, at); })
+        });
         let path = message.rust();
-        if own.is_none() && rules.is_none() {
+        if own.is_none() && rules.is_none() && options.is_none() {
             plain.extend(quote!(impl Validate for #path {}));
         } else {
             items.push(quote! {
                 impl Validate for #path {
                     fn validate(&self) -> Result<(), Report> { proto::validate(self) }
+                    #options
                     #own
                     #rules
                 }

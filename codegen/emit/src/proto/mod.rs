@@ -3,18 +3,21 @@
 mod checks;
 mod declarations;
 mod defaults;
+mod descriptors;
 mod layout;
+mod protovalidate;
 mod rules;
 mod secrets;
+mod selection;
 pub(crate) mod settings;
 mod tables;
 mod types;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use keelgen_model::Api;
+use keelgen_model::cel::Expression;
 use keelgen_model::proto::Protos;
-use keelgen_model::proto::prost_reflect::{FileDescriptor, Kind};
 use keelgen_support::document::Diagnostic;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -30,6 +33,7 @@ use crate::shared::imports::Named;
 use crate::shared::print::{self, SourceFile};
 
 const IMPLS_MODULE: &str = "protobuf_impls";
+const PROTOVALIDATE: &str = "protovalidate";
 
 /// What protobuf adds to a crate.
 pub(crate) struct Part {
@@ -46,24 +50,29 @@ pub(crate) struct Part {
 }
 
 pub(crate) fn part(protos: &Protos, config: &Crate) -> Result<Part, Failure> {
-    let wanted = wanted_files(protos);
-    let declarations = declarations::of(protos, &wanted)?;
-    let is_declared = |name: &str| declarations.get(&names::type_path(name)).is_some_and(|it| it.full_name == name);
     let mut tables = protos.tables();
+    let selection = selection::of(protos, &tables, config)?;
+    let refusals = protos.validation.refusals(selection.messages.iter().map(String::as_str));
+    if !refusals.is_empty() {
+        return Err(refusals.into());
+    }
+    let declarations = declarations::of(protos, &selection)?;
+    let is_declared = |name: &str| declarations.get(&names::type_path(name)).is_some_and(|it| it.full_name == name);
     tables.messages.retain(|name, _| is_declared(name));
     tables.enums.retain(|name, _| is_declared(name));
     let boxes = layout::boxes(protos, &tables)?;
     let debug_impls = secrets::debug_impls(protos, &tables);
     let types::Declared { files, needs_prost_types, boxed } =
-        types::files(&wanted, &boxes, &declarations, &debug_impls, config)?;
+        types::files(descriptors::of(protos, &selection), &boxes, &declarations, &debug_impls, config)?;
 
     let mut files = print::texts(files)?;
     let (module, impls) = (ident(MODULE), ident(IMPLS_MODULE));
     let re_export = (!declarations.is_empty()).then(|| quote!(pub use #module::*;));
-    let needs_time_zones = protos.with_rules.values().any(Api::needs_time_zones);
+    let needs_time_zones = protos.with_rules.values().any(Api::needs_time_zones)
+        || protos.validation.expressions().any(Expression::needs_time_zones);
     let (mut root, mut validator) = (quote!(pub mod #module; #re_export), None);
     if !tables.messages.is_empty() {
-        let documents = protos.documents();
+        let documents = selection.documents;
         let messages = Messages { protos, tables: &tables, boxed: &boxed };
         files.extend(impl_files(&messages, debug_impls.into_values())?);
         root.extend(quote!(mod #impls;));
@@ -81,10 +90,11 @@ fn impl_files<'m>(
     all: &'m Messages<'m>,
     debug_impls: impl Iterator<Item = TokenStream>,
 ) -> Result<Vec<(String, String)>, Diagnostic> {
-    let mut rules = Rules::new(all);
-    let (validate, defaults) = (checks::items(all, &mut rules), defaults::items(all, &mut rules));
+    let (mut rules, options) = (Rules::new(all), protovalidate::Functions::new(all));
+    let (validate, defaults) = (checks::items(all, &mut rules, &options), defaults::items(all, &mut rules));
     let mut files = vec![
         ("defaults", "Fills in the defaults from the .proto files and the rules files.", defaults),
+        (PROTOVALIDATE, "Checks the protovalidate rules of each message.", options.items(all)),
         ("rules", "One function for each CEL rule.", rules.functions.items),
         ("tables", "The tables that are used to convert messages to and from JSON.", tables::items(all)),
         ("validate", "Validates messages against the .proto files and the rules files.", validate),
@@ -113,7 +123,10 @@ fn impl_files<'m>(
     let mut texts = vec![(path("mod"), root.into_text()?)];
     for (name, purpose, items) in files {
         let body = print::Body::of(items)?;
-        let head = [docs::inner(purpose), imports(name, &body.named)];
+        let allow = (name == PROTOVALIDATE).then(|| {
+            quote!(#![allow(unused_comparisons, unused_variables, clippy::all, reason = "rules are compiled as written")])
+        });
+        let head = [docs::inner(purpose), allow.unwrap_or_default(), imports(name, &body.named)];
         texts.push((path(name), body.below(head)?));
     }
     Ok(texts)
@@ -121,39 +134,8 @@ fn impl_files<'m>(
 
 /// The `use` lines that one of those files needs.
 fn imports(file: &str, named: &Named) -> TokenStream {
-    let siblings = ["REGISTRY", MODULE, "rules"].into_iter().filter(|name| named.has(name));
+    let siblings = ["REGISTRY", MODULE, PROTOVALIDATE, "rules"].into_iter().filter(|name| named.has(name));
     let siblings = siblings.filter(|&name| (file, name) != ("tables", "REGISTRY")).map(ident);
     let (shared, report) = (named.imports(), named.has("Report").then(|| ident("Report")).into_iter());
     quote!(#shared #(use keelgen_support::#report;)* #(use super::#siblings;)*)
-}
-
-/// The files to generate, in a machine-independent order. `google.protobuf` files used only for options are skipped.
-fn wanted_files(protos: &Protos) -> Vec<FileDescriptor> {
-    let is_asked_for = |file: &FileDescriptor| protos.is_named(file) || file.package_name() != names::OWN_PACKAGE;
-    let mut wanted: Vec<_> = protos.pool.files().filter(is_asked_for).collect();
-    let (mut seen, mut unread): (HashSet<_>, Vec<_>) = Default::default();
-    for file in &wanted {
-        seen.insert(file.name().to_owned());
-        unread.extend(file.messages());
-    }
-    while let Some(message) = unread.pop() {
-        unread.extend(message.child_messages());
-        let used = message.fields().filter_map(|field| match field.kind() {
-            Kind::Message(message) => Some(message.parent_file()),
-            Kind::Enum(enumeration) => Some(enumeration.parent_file()),
-            _ => None,
-        });
-        for file in used {
-            if seen.insert(file.name().to_owned()) {
-                unread.extend(file.messages());
-                wanted.push(file);
-            }
-        }
-    }
-    wanted.sort_by_cached_key(|file| {
-        let first_type = file.messages().map(|it| it.full_name().to_owned()).next();
-        let first_type = first_type.or_else(|| file.enums().map(|it| it.full_name().to_owned()).next());
-        (file.name().rsplit('/').next().map(str::to_owned), first_type)
-    });
-    wanted
 }

@@ -15,6 +15,7 @@ pub(crate) fn without_effect(config: &Crate, has_protos: bool, has_kinds: bool) 
         ("features", !config.features.is_empty() && !has_kinds, for_kinds),
         ("kubernetes-types", config.kubernetes_types && !has_kinds, for_kinds),
         ("include", !config.include.is_empty() && !has_protos, "has no effect, as there is no .proto file"),
+        ("messages", !config.messages.is_empty() && !has_protos, "has no effect, as there is no .proto file"),
         ("k8s-openapi-version", config.k8s_openapi_version.is_some() && !has_kinds, for_kinds),
         ("kube-version", config.kube_version.is_some() && !has_kinds, for_kinds),
     ];

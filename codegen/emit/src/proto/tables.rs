@@ -9,7 +9,8 @@ use crate::messages::typed::{Messages, kind_expression};
 
 /// The items of tables.rs.
 pub(super) fn items<'m>(all: &'m Messages<'m>) -> Vec<TokenStream> {
-    let (tables, ruled) = (all.tables, all.holding(|name, _| all.additions(name).is_some()));
+    let has_rules = |name: &str| all.additions(name).is_some() || all.protos.validation.messages.contains_key(name);
+    let (tables, ruled) = (all.tables, all.holding(|name, _| has_rules(name)));
     let ruled = all.all().filter(|(name, _)| ruled.contains(name)).map(|(name, message)| {
         let path = message.rust();
         quote!((#name, admit::<#path>))
@@ -48,6 +49,7 @@ fn field(field: &Field<'_>) -> TokenStream {
         Count::Map(key) => Some(kind_expression(key)).map(|key| quote!(Map(#key))),
     };
     let (kind, count, default) = (kind_expression(field.kind), count.iter(), field.default.iter());
-    let required = field.is_required.then(|| quote!(.required()));
-    quote!(field(#number, #name, #json_name, #kind) #(.count(Count::#count))* #required #(.with_default(#default))*)
+    let (required, closed) =
+        (field.is_required.then(|| quote!(.required())), field.is_closed.then(|| quote!(.closed())));
+    quote!(field(#number, #name, #json_name, #kind) #(.count(Count::#count))* #required #closed #(.with_default(#default))*)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use keelgen_model::proto::prost_reflect::FileDescriptor;
+use keelgen_model::proto::prost_reflect::prost_types::FileDescriptorProto;
 use keelgen_support::document::Diagnostic;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -34,7 +34,7 @@ pub(super) struct Declared {
 }
 
 pub(super) fn files(
-    wanted: &[FileDescriptor],
+    wanted: Vec<FileDescriptorProto>,
     boxes: &[String],
     declarations: &Declarations,
     debug_impls: &BTreeMap<Vec<String>, TokenStream>,
@@ -77,7 +77,7 @@ pub(super) fn files(
     Ok(declared)
 }
 
-fn declare(wanted: &[FileDescriptor], boxes: &[String]) -> Result<Packages, Box<dyn std::error::Error>> {
+fn declare(wanted: Vec<FileDescriptorProto>, boxes: &[String]) -> Result<Packages, Box<dyn std::error::Error>> {
     let mut config = prost_build::Config::new();
     config.btree_map(["."]).compile_well_known_types().enable_type_names().format(false);
     config.type_name_domain(["."], "type.googleapis.com");
@@ -87,11 +87,8 @@ fn declare(wanted: &[FileDescriptor], boxes: &[String]) -> Result<Packages, Box<
     for (name, rust_type) in names::WELL_KNOWN {
         config.extern_path(format!(".{}.{name}", names::OWN_PACKAGE), rust_type);
     }
-    let requests = wanted.iter().map(|file| {
-        let mut descriptor = file.file_descriptor_proto().clone();
-        descriptor.source_code_info = None;
-        (prost_build::Module::from_protobuf_package_name(file.package_name()), descriptor)
-    });
+    let requests =
+        wanted.into_iter().map(|file| (prost_build::Module::from_protobuf_package_name(file.package()), file));
     let parse = |(module, text): (prost_build::Module, String)| {
         let path = module.parts().map(|part| part.trim_start_matches("r#").to_owned()).collect();
         Ok((path, syn::parse_file(&text)?.items))

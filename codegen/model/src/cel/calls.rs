@@ -10,10 +10,14 @@ use keelgen_support::pattern::Pattern;
 use keelgen_support::suggest::did_you_mean;
 
 use super::check::{Checked, Checker, qualified_name};
-use super::signature::{Overload, TYPE_PARAMETERS, function_names, overloads};
+use super::signature::{KUBERNETES, Library, Overload, PROTOVALIDATE, TYPE_PARAMETERS};
 use super::{Argument, Expr, Function, Kind, Type, macros};
 
 impl Checker<'_> {
+    fn library(&self) -> &'static Library {
+        if self.protobuf.is_some() { &PROTOVALIDATE } else { &KUBERNETES }
+    }
+
     pub(super) fn call(&mut self, syntax: &Syntax, call: &CallExpr) -> Checked {
         let name = call.func_name.trim_start_matches('.');
         if let Some(checked) = self.lazy_operator(syntax, name, call)? {
@@ -24,16 +28,16 @@ impl Checker<'_> {
         }
         let qualified = call.target.as_deref().and_then(qualified_name).map(|namespace| format!("{namespace}.{name}"));
         let (name, receiver) = match &qualified {
-            Some(qualified) if !overloads(qualified).is_empty() => (qualified.as_str(), None),
+            Some(qualified) if !self.library().overloads(qualified).is_empty() => (qualified.as_str(), None),
             _ => (name, call.target.as_deref()),
         };
-        if overloads(name).is_empty() {
-            return Err(self.error(syntax, unknown_function(name, qualified.as_deref())));
+        if self.library().overloads(name).is_empty() {
+            return Err(self.error(syntax, unknown_function(self.library(), name, qualified.as_deref())));
         }
         let written: Vec<_> = receiver.into_iter().chain(&call.args).collect();
         let literals_before = self.uniform.len();
         let arguments = written.iter().map(|argument| self.expr(argument)).collect::<Checked<Vec<_>>>()?;
-        if name == "format" {
+        if name == "format" && self.protobuf.is_none() {
             self.check_template(&written, &arguments)?;
             // The arguments of `format` are the one place where a list may mix types.
             self.uniform.truncate(literals_before);
@@ -89,7 +93,7 @@ impl Checker<'_> {
         arguments: &[Expr],
     ) -> Checked<(&'static Function, Type)> {
         let mut found: Option<(_, Type)> = None;
-        for overload in overloads(name) {
+        for overload in self.library().overloads(name) {
             if overload.is_method != is_method || overload.parameters.len() != arguments.len() {
                 continue;
             }
@@ -104,7 +108,7 @@ impl Checker<'_> {
                 }
             }
         }
-        found.ok_or_else(|| self.error(syntax, mismatch(name, is_method, arguments, overloads(name))))
+        found.ok_or_else(|| self.error(syntax, mismatch(name, is_method, arguments, self.library().overloads(name))))
     }
 
     /// Compiles a constant pattern or converts a constant ahead of time, as the API server does when it installs a
@@ -134,14 +138,17 @@ impl Checker<'_> {
     }
 }
 
-fn unknown_function(name: &str, qualified: Option<&str>) -> String {
+fn unknown_function(library: &Library, name: &str, qualified: Option<&str>) -> String {
     if let Some(usage) = macros::usage(name) {
         return format!("`{name}` is written {usage}");
     }
     let namespace = qualified.and_then(|qualified| qualified.strip_suffix(name));
-    let is_library = namespace.is_some_and(|namespace| function_names().any(|known| known.starts_with(namespace)));
+    let is_library = namespace.is_some_and(|namespace| library.names().any(|known| known.starts_with(namespace)));
     let name = qualified.filter(|_| is_library).unwrap_or(name);
-    format!("unknown function `{name}`{}", did_you_mean(name, function_names().chain(macros::names())))
+    format!(
+        "unknown function `{name}`{}",
+        did_you_mean(name, library.names().chain(macros::names().map(|name| name as &str)))
+    )
 }
 
 fn mismatch(name: &str, is_method: bool, arguments: &[Expr], overloads: &[Overload]) -> String {

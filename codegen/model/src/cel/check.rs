@@ -8,6 +8,7 @@ use keelgen_support::suggest::did_you_mean;
 use super::fields::{field_names, field_type, type_of};
 use super::literals::Uniform;
 use super::parse::{MAX_DEPTH, too_deep};
+use super::protobuf::{Bindings, folded};
 use super::signature::parse_type;
 use super::types::Inference;
 use super::{CompileError, Expect, Expr, Field, Kind, Type, Variable};
@@ -41,6 +42,8 @@ pub(super) type Checked<T = Expr> = Result<T, CompileError>;
 pub(super) struct Checker<'a> {
     positions: &'a SourceInfo,
     variables: &'a [Variable<'a>],
+    /// Set for a protovalidate rule, which has no `variables`.
+    pub(super) protobuf: Option<&'a Bindings<'a>>,
     used: Vec<String>,
     depth: u16,
     /// The variables of the enclosing macros, innermost last.
@@ -55,18 +58,24 @@ pub(super) fn check(
     syntax: &Syntax,
     positions: &SourceInfo,
     variables: &[Variable<'_>],
+    protobuf: Option<&Bindings<'_>>,
     expect: Expect,
 ) -> Checked<(Expr, Vec<String>)> {
     let (used, locals, uniform) = Default::default();
     let mut checker =
-        Checker { positions, variables, used, depth: 0, locals, inference: Inference::default(), uniform };
+        Checker { positions, variables, protobuf, used, depth: 0, locals, inference: Inference::default(), uniform };
     let mut root = checker.expr(syntax)?;
-    checker.check_uniform_literals()?;
+    if protobuf.is_none() {
+        checker.check_uniform_literals()?;
+    }
     checker.settle(&mut root);
     let expected = match expect {
         Expect::Bool => &Type::Bool,
         Expect::String => &Type::String,
-        Expect::Any => &root.ty,
+        Expect::Outcome if !matches!(root.ty, Type::Bool | Type::String | Type::Dyn) => {
+            return Err(CompileError::new(0, format!("the expression must give a bool or a string, not {}", root.ty)));
+        }
+        Expect::Outcome | Expect::Any => &root.ty,
     };
     if root.ty != *expected {
         return Err(CompileError::new(0, format!("the expression must give a {expected}, not {}", root.ty)));
@@ -83,7 +92,7 @@ impl Checker<'_> {
         let Expr { kind, ty } = match &syntax.expr {
             Node::Literal(literal) => Ok(super::literals::constant(literal)),
             Node::Ident(name) => self.identifier(syntax, name),
-            Node::Select(select) => match qualified_name(syntax).and_then(|name| type_constant(&name)) {
+            Node::Select(select) => match qualified_name(syntax).and_then(|name| self.named_constant(&name)) {
                 Some(constant) => Ok(constant),
                 None => self.select(syntax, &select.operand, &select.field),
             },
@@ -97,7 +106,11 @@ impl Checker<'_> {
         if ty.size() > MAX_TYPE_SIZE {
             return Err(self.error(syntax, "the type of this value is too complex"));
         }
-        Ok(Expr { kind, ty })
+        Ok(Expr { kind: if self.protobuf.is_some() { folded(kind) } else { kind }, ty })
+    }
+
+    fn named_constant(&self, name: &str) -> Option<Expr> {
+        type_constant(name).or_else(|| self.protobuf?.enum_value(name))
     }
 
     /// Checks a subexpression whose type must match `expected`. `role` describes it in the error.
@@ -138,14 +151,15 @@ impl Checker<'_> {
             }
             return Ok(Expr { kind, ty: if variable.optional { Type::optional(ty) } else { ty } });
         }
-        type_constant(name).ok_or_else(|| {
+        self.protobuf.and_then(|it| it.variable(name)).or_else(|| type_constant(name)).ok_or_else(|| {
             let locals = self.locals.iter().map(|(local, _)| local.as_str());
             let known = locals.chain(self.variables.iter().map(|variable| variable.name));
+            let known = known.chain(self.protobuf.iter().flat_map(|it| &it.variables).map(|(name, ..)| *name));
             self.error(syntax, format!("unknown name `{name}`{}", did_you_mean(name, known)))
         })
     }
 
-    fn select(&mut self, syntax: &Syntax, operand: &Syntax, name: &str) -> Checked {
+    pub(super) fn select(&mut self, syntax: &Syntax, operand: &Syntax, name: &str) -> Checked {
         let (operand, field, ty) = self.member(syntax, operand, name)?;
         let ty = if matches!(operand.ty, Type::Optional(_)) { Type::optional(ty) } else { ty };
         Ok(Expr { kind: Kind::Select(operand, field), ty })
@@ -161,6 +175,11 @@ impl Checker<'_> {
         let operand = self.expr(operand)?;
         let (wire, ty) = match if let Type::Optional(inner) = &operand.ty { inner } else { &operand.ty } {
             Type::Map(_, value) => (name.to_owned(), Type::clone(value)),
+            Type::Message(message) => {
+                let (mut field, ty) = self.message_field(syntax, message, name)?;
+                field.unset.take_if(|_| matches!(operand.ty, Type::Optional(_)));
+                return Ok((Box::new(operand), field, ty));
+            }
             object @ (Type::Object(_) | Type::Metadata(_)) => self.property(syntax, object, name)?,
             open if open.is_open() => {
                 self.inference.fit([(&Type::Dyn, open)]);
@@ -173,8 +192,8 @@ impl Checker<'_> {
             }
         };
         let field = match escape(name).filter(|_| wire != name && has_lost_its_schema(&operand)) {
-            Some(literal) => Field { written: literal, wire: name.to_owned() },
-            None => Field { written: name.to_owned(), wire },
+            Some(literal) => Field { written: literal, wire: name.to_owned(), unset: None },
+            None => Field { written: name.to_owned(), wire, unset: None },
         };
         Ok((Box::new(operand), field, ty))
     }

@@ -4,8 +4,8 @@
 use std::borrow::Cow;
 
 use keelgen_support::cel::{
-    Budget, Error, Result, Value, access, convert, formats, interpolate, lists, net, operators, optionals, quantity,
-    regex, semver, strings, time, url,
+    Budget, Error, Result, Value, access, convert, formats, interpolate, lists, net, operators, optionals,
+    protovalidate, quantity, regex, semver, strings, time, url,
 };
 use keelgen_support::pattern::Pattern;
 
@@ -98,7 +98,9 @@ macro_rules! functions {
 }
 
 /// If several rows match a call, which can happen with `dyn`, the first one is used.
-pub(super) static TABLE: [&[Function]; 6] = [OPERATORS, CONVERSIONS, STRINGS, COLLECTIONS, TIME, KUBERNETES];
+pub(super) static KUBERNETES_TABLE: [&[Function]; 6] = [OPERATORS, CONVERSIONS, STRINGS, COLLECTIONS, TIME, KUBERNETES];
+pub(super) static PROTOVALIDATE_TABLE: [&[Function]; 6] =
+    [PROTOVALIDATE, OPERATORS, CONVERSIONS, STRINGS, COLLECTIONS, TIME];
 
 static OPERATORS: &[Function] = functions! {
     "!_(bool) -> bool" => operators::not(a) -> Bool;
@@ -299,4 +301,28 @@ static KUBERNETES: &[Function] = functions! {
     "format.byte() -> Format" => formats::byte() -> Value;
     "format.date() -> Format" => formats::date() -> Value;
     "format.datetime() -> Format" => formats::datetime() -> Value;
+};
+
+static PROTOVALIDATE: &[Function] = functions! {
+    "string.isEmail() -> bool" => protovalidate::is_email(budget, a) -> Bool;
+    "string.isHostname() -> bool" => protovalidate::is_hostname(budget, a) -> Bool;
+    "string.isHostAndPort(bool) -> bool" => protovalidate::is_host_and_port(budget, a, b) -> Bool;
+    "string.isIp() -> bool" => protovalidate::is_ip(budget, a) -> Bool;
+    "string.isIp(int) -> bool" => protovalidate::is_ip_of(budget, a, b) -> Bool;
+    "string.isIpPrefix() -> bool" => protovalidate::is_ip_prefix(budget, a) -> Bool;
+    "string.isIpPrefix(int) -> bool" => protovalidate::is_ip_prefix_of(budget, a, b) -> Bool;
+    "string.isIpPrefix(bool) -> bool" => protovalidate::is_ip_prefix_if(budget, a, b) -> Bool;
+    "string.isIpPrefix(int, bool) -> bool" => protovalidate::is_ip_prefix_of_if(budget, a, b, c) -> Bool;
+    "string.isUri() -> bool" => protovalidate::is_uri(budget, a) -> Bool;
+    "string.isUriRef() -> bool" => protovalidate::is_uri_ref(budget, a) -> Bool;
+    "keelgen.isUuid(string) -> bool" => protovalidate::is_uuid(budget, a) -> Bool;
+    "double.isNan() -> bool" => protovalidate::is_nan(a) -> Bool;
+    "double.isInf() -> bool" => protovalidate::is_infinite(a) -> Bool;
+    "double.isInf(int) -> bool" => protovalidate::is_infinite_towards(a, b) -> Bool;
+    "list<ORDERED>.unique() -> bool" => protovalidate::unique(budget, a) -> Bool;
+    "bytes.contains(bytes) -> bool" => protovalidate::bytes_contain(budget, a, b) -> Bool;
+    "bytes.startsWith(bytes) -> bool" => protovalidate::bytes_start_with(budget, a, b) -> Bool;
+    "bytes.endsWith(bytes) -> bool" => protovalidate::bytes_end_with(budget, a, b) -> Bool;
+    "string.reverse() -> string" => protovalidate::reverse(budget, a) -> Value;
+    "string.format(list<dyn>) -> string" => protovalidate::format(budget, a, b) -> String;
 };

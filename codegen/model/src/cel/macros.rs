@@ -1,6 +1,6 @@
 //! Checks the macros: calls whose arguments are not plain values.
 
-use cel::common::ast::{CallExpr, Expr as Node};
+use cel::common::ast::{CallExpr, Expr as Node, LiteralValue};
 use cel::parser::Expression as Syntax;
 
 use super::check::{Checked, Checker};
@@ -56,6 +56,10 @@ impl Checker<'_> {
                 let (operand, field, _) = self.member(argument, &select.operand, &select.field)?;
                 Expr { kind: Kind::Has(operand, field), ty: Type::Bool }
             }
+            ("getField", None, [message, name], _) if self.protobuf.is_some() => match &name.expr {
+                Node::Literal(LiteralValue::String(name)) => self.select(syntax, message, name.inner())?,
+                _ => return Err(self.error(name, "keelgen needs the name in `getField` to be a string literal")),
+            },
             ("optMap" | "optFlatMap", Some(optional), [variable, body], _) => {
                 self.optional_map(syntax, name, optional, variable, body)?
             }

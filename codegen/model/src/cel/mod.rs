@@ -10,6 +10,7 @@ mod functions;
 mod literals;
 mod macros;
 mod parse;
+mod protobuf;
 mod signature;
 mod tree;
 mod types;
@@ -21,6 +22,7 @@ use keelgen_support::cel::{Value, time};
 
 pub use fields::declares_its_identity;
 pub use functions::{Argument, Function, Returns};
+pub(crate) use protobuf::Bindings;
 pub use tree::{Element, Entry, Expr, Field, Kind, Loop, Macro};
 pub use types::Type;
 
@@ -44,6 +46,8 @@ pub enum Expect {
     Bool,
     /// A message.
     String,
+    /// A protovalidate rule, which gives a `bool` or a message.
+    Outcome,
     /// A default.
     Any,
 }
@@ -124,12 +128,26 @@ impl Compiler {
         variables: &[Variable<'_>],
         expect: Expect,
     ) -> Result<Expression, CompileError> {
+        self.compile_in(text, variables, None, expect)
+    }
+
+    pub fn compile_protovalidate(&mut self, text: &str, bindings: &Bindings<'_>) -> Result<Expression, CompileError> {
+        self.compile_in(text, &[], Some(bindings), Expect::Outcome)
+    }
+
+    fn compile_in(
+        &mut self,
+        text: &str,
+        variables: &[Variable<'_>],
+        protobuf: Option<&Bindings<'_>>,
+        expect: Expect,
+    ) -> Result<Expression, CompileError> {
         let text = Arc::<str>::from(text);
         let (syntax, positions) = &*match self.parsed.entry(text.clone()) {
             hash_map::Entry::Occupied(known) => known.into_mut(),
             hash_map::Entry::Vacant(slot) => slot.insert(parse::parse(&text)?),
         };
-        let (root, used) = check::check(syntax, positions, variables, expect)?;
+        let (root, used) = check::check(syntax, positions, variables, protobuf, expect)?;
         Ok(Expression { text, root: Arc::new(root), used })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::Type;
-use super::functions::{Function, TABLE};
+use super::functions::{Function, KUBERNETES_TABLE, PROTOVALIDATE_TABLE};
 
 /// `T` and `K`.
 pub(super) const TYPE_PARAMETERS: usize = 2;
@@ -29,24 +29,32 @@ pub(super) struct Overload {
     pub(super) function: &'static Function,
 }
 
-static OVERLOADS: LazyLock<BTreeMap<String, Vec<Overload>>> = LazyLock::new(|| {
-    let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for function in TABLE.iter().copied().flatten() {
-        for &signature in function.signatures {
-            for (name, overload) in expanded(signature).iter().filter_map(|text| parse(text, signature, function)) {
-                by_name.entry(name.to_owned()).or_default().push(overload);
+/// The functions that one kind of rule can call, by name.
+pub(super) struct Library(BTreeMap<String, Vec<Overload>>);
+
+pub(super) static KUBERNETES: LazyLock<Library> = LazyLock::new(|| Library::of(&KUBERNETES_TABLE));
+pub(super) static PROTOVALIDATE: LazyLock<Library> = LazyLock::new(|| Library::of(&PROTOVALIDATE_TABLE));
+
+impl Library {
+    fn of(table: &[&'static [Function]]) -> Self {
+        let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for function in table.iter().copied().flatten() {
+            for &signature in function.signatures {
+                for (name, overload) in expanded(signature).iter().filter_map(|text| parse(text, signature, function)) {
+                    by_name.entry(name.to_owned()).or_default().push(overload);
+                }
             }
         }
+        Self(by_name)
     }
-    by_name
-});
 
-pub(super) fn overloads(name: &str) -> &'static [Overload] {
-    OVERLOADS.get(name).map_or(&[], Vec::as_slice)
-}
+    pub fn overloads(&self, name: &str) -> &[Overload] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
 
-pub(super) fn function_names() -> impl Iterator<Item = &'static str> {
-    OVERLOADS.keys().map(String::as_str)
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
 }
 
 fn expanded(signature: &str) -> Vec<String> {
@@ -94,7 +102,7 @@ mod tests {
 
     #[test]
     fn every_signature_is_well_formed_and_fits_its_function() {
-        for function in TABLE.iter().copied().flatten() {
+        for function in KUBERNETES_TABLE.iter().chain(&PROTOVALIDATE_TABLE).copied().flatten() {
             for &signature in function.signatures {
                 for text in expanded(signature) {
                     let (_, overload) = parse(&text, signature, function).unwrap_or_else(|| panic!("{text}"));

@@ -60,6 +60,8 @@ pub struct Field {
     pub written: String,
     /// The name in documents, if the operand is known to be an object. Otherwise the same as `written`.
     pub wire: String,
+    /// What reading the field gives while it is unset, if the operand is a protobuf message.
+    pub unset: Option<Value>,
 }
 
 /// An item of a list literal.

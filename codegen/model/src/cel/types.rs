@@ -1,6 +1,7 @@
 //! CEL's types, and type inference.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::NodeId;
 
@@ -35,6 +36,9 @@ pub enum Type {
     /// The `metadata` of the resource at this node, of which rules see `name` and `generateName`.
     #[display("object")]
     Metadata(NodeId),
+    /// The protobuf message with this full name, in a protovalidate rule.
+    #[display("{_0}")]
+    Message(Arc<str>),
     /// A library's type, such as `Quantity`.
     Library(&'static str),
     /// A type that has not been inferred yet. A checked expression contains none.
@@ -91,8 +95,8 @@ impl Type {
     }
 
     fn admits_null(&self) -> bool {
-        use Type::{Duration, Library, Metadata, Null, Object, Optional, Timestamp};
-        matches!(self, Null | Object(_) | Metadata(_) | Library(_) | Optional(_) | Duration | Timestamp)
+        use Type::{Duration, Library, Message, Metadata, Null, Object, Optional, Timestamp};
+        matches!(self, Null | Object(_) | Metadata(_) | Message(_) | Library(_) | Optional(_) | Duration | Timestamp)
     }
 
     /// Returns the less specific of two compatible types.

@@ -74,12 +74,14 @@ impl<'a> Describer<'a> {
     fn body(&mut self, form: Form<'a>, name: &str) -> Node {
         let message = self.protos.pool.get_message_by_name(name);
         let mut body = Node { is_plain: true, json_type: JsonType::Object, ..Node::default() };
-        body.description = message.as_ref().and_then(|it| self.protos.comment(&it.parent_file(), it.path()));
+        body.description =
+            message.as_ref().and_then(|it| self.protos.documentation(&it.parent_file(), it.path(), it.full_name()));
         body.zeros = form.zeros().into_iter().map(|(name, zero)| (name.to_owned(), zero)).collect();
         for (field, form) in form.fields().iter().filter_map(|field| Some((field, form.property(field.name)?))) {
             let (id, declared) = (self.node(form), message.as_ref().and_then(|it| it.get_field(field.number)));
             let node = self.schema.get_mut(id);
-            node.description = declared.and_then(|it| self.protos.comment(&it.parent_file(), it.path()));
+            node.description =
+                declared.and_then(|it| self.protos.documentation(&it.parent_file(), it.path(), it.full_name()));
             node.default = field.default.map(|text| match node.json_type {
                 JsonType::String => text.into(),
                 _ => text.parse().unwrap_or_else(|_| text.into()),

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use keelgen_support::document::{Diagnostic, Source};
 use protox::file::{File, FileResolver, GoogleFileResolver};
 
-use super::compile::diagnose;
+use super::editions::{Editions, language_features};
+use super::errors::diagnose;
 use super::limits;
 use crate::ReadFile;
 use crate::paths::{absolute, as_file};
@@ -74,9 +75,11 @@ pub fn syntax_errors(path: &Path, source: &Arc<Source>) -> Vec<Diagnostic> {
     imports_of(source).err().filter(|_| !is_too_new(path, source)).unwrap_or_default()
 }
 
-/// Whether a file is a descriptor.proto in a syntax that protox doesn't support. The built-in copy is used instead.
+/// Whether a file is one of protobuf's own that needs a newer protox. The built-in copy is used instead.
 fn is_too_new(path: &Path, source: &Arc<Source>) -> bool {
-    path.ends_with("google/protobuf/descriptor.proto") && imports_of(source).is_err()
+    let name = format!("google/protobuf/{}", path.file_name().unwrap_or_default().display());
+    path.ends_with(&name)
+        && (language_features(&name).is_some() || (name.ends_with("/descriptor.proto") && imports_of(source).is_err()))
 }
 
 fn imports_of(source: &Arc<Source>) -> Result<Vec<String>, Vec<Diagnostic>> {
@@ -86,7 +89,11 @@ fn imports_of(source: &Arc<Source>) -> Result<Vec<String>, Vec<Diagnostic>> {
         let error = Diagnostic::error("the file's lines end in a carriage return alone").at(source.locate(at..at));
         return Err(vec![error.help("save it with LF or CRLF")]);
     }
-    let file = File::from_source(source.name(), source.text()).map_err(|error| diagnose(&error, Some(source)))?;
+    if let Some(file) = Editions::default().read(source.name(), source, None)? {
+        return Ok(file.dependency);
+    }
+    let file =
+        File::from_source(source.name(), source.text()).map_err(|error| diagnose(&error, Some(source), &|at| at))?;
     Ok(file.file_descriptor_proto().dependency.clone())
 }
 

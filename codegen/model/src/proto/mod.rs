@@ -2,24 +2,32 @@
 
 mod compile;
 mod describe;
+mod editions;
+mod errors;
 mod imports;
 mod limits;
 mod notes;
 mod path;
 mod settle;
 mod tables;
+mod tokens;
+mod unset;
+pub mod validation;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use compile::compile;
+pub use editions::{Editions, has_presence};
 pub use imports::syntax_errors;
 use keelgen_support::document::{Diagnostic, Location, Severity, Source};
 use prost_reflect::prost_types::source_code_info;
 use prost_reflect::{DescriptorPool, FileDescriptor};
 pub use protox::prost_reflect;
-pub use tables::Tables;
+pub use tables::{Tables, extensions};
+pub use unset::{unset_value, wrapped_scalar};
+use validation::Validation;
 
 use crate::Api;
 
@@ -31,6 +39,10 @@ pub const EXTENSION: &str = "proto";
 pub struct Protos {
     /// The descriptors, with their options and comments.
     pub pool: DescriptorPool,
+    /// What the descriptors of edition files do not say.
+    pub editions: Editions,
+    /// protovalidate's rules.
+    pub validation: Validation,
     /// The messages that rules files extend, by full name.
     pub with_rules: BTreeMap<String, Api>,
     index: tables::Index,
@@ -66,6 +78,7 @@ impl Protos {
         }
         let named =
             self.pool.all_messages().filter(|it| it.parent_message().is_none() && self.is_named(&it.parent_file()));
+        let named = named.filter(|message| message.package_name() != validation::PACKAGE);
         let named: BTreeSet<_> = named.map(|message| message.full_name().to_owned()).collect();
         let (inner, outer): (Vec<_>, Vec<_>) = named.into_iter().partition(|name| parts.contains(name.as_str()));
         if outer.is_empty() { inner } else { outer }
@@ -107,7 +120,11 @@ impl Protos {
     /// The location of the element at a descriptor `path`. It points at the element's name, if there is one.
     pub fn locate(&self, file: &FileDescriptor, path: &[i32]) -> Option<Location> {
         const NAME: i32 = 1;
-        let span = &self.written(file, &[path, &[NAME]].concat()).or_else(|| self.written(file, path))?.span;
+        self.locate_exactly(file, &[path, &[NAME]].concat()).or_else(|| self.locate_exactly(file, path))
+    }
+
+    fn locate_exactly(&self, file: &FileDescriptor, path: &[i32]) -> Option<Location> {
+        let span = &self.written(file, path)?.span;
         let from_one = |index: usize| usize::try_from(*span.get(index)?).ok().map(|it| it + 1);
         let mut location = self.sources.get(file.name())?.locate_line(from_one(0)?, from_one(1)?);
         if span.len() == 3 {
@@ -121,8 +138,14 @@ impl Protos {
         self.locate(file, path).into_iter().fold(Diagnostic::new(severity, message), Diagnostic::at)
     }
 
-    /// The comments before and after the element at a descriptor's `path`.
-    pub fn comment(&self, file: &FileDescriptor, path: &[i32]) -> Option<String> {
+    /// The comments of the element at a descriptor's `path`, and a paragraph for each of its protovalidate rules.
+    pub fn documentation(&self, file: &FileDescriptor, path: &[i32], full_name: &str) -> Option<String> {
+        let paragraphs = self.comment(file, path).into_iter().chain(self.validation.describe(full_name));
+        Some(paragraphs.collect::<Vec<_>>().join("\n\n")).filter(|text| !text.is_empty())
+    }
+
+    /// The comments before and after an element.
+    fn comment(&self, file: &FileDescriptor, path: &[i32]) -> Option<String> {
         let location = self.written(file, path)?;
         let blocks = [location.leading_comments(), location.trailing_comments()].map(|block| {
             let lines: Vec<_> = block.lines().map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();

@@ -1,12 +1,9 @@
 //! Reports the parts of a .proto file that keelgen ignores.
 
 use keelgen_support::document::{Diagnostic, Severity};
-use protox::prost_reflect::DynamicMessage;
 
 use super::Protos;
-
-/// The packages of protovalidate and its predecessor, protoc-gen-validate.
-const CONSTRAINT_PACKAGES: [&str; 2] = ["buf.validate", "validate"];
+use super::tables::is_message_set;
 
 pub(super) fn of(protos: &Protos) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
@@ -19,28 +16,15 @@ pub(super) fn of(protos: &Protos) -> Vec<Diagnostic> {
         notes.push(protos.diagnostic(Severity::Note, &service.parent_file(), service.path(), message));
     }
     for extension in protos.pool.all_extensions().filter(|it| protos.is_named(&it.parent_file())) {
-        // Custom options extend descriptors, so they never appear in a document.
-        if extension.containing_message().package_name() != "google.protobuf" {
-            let message = format!("the extension `{}` is skipped, and is an unknown field", extension.name());
-            notes.push(protos.diagnostic(Severity::Warning, &extension.parent_file(), extension.path(), message));
-        }
-    }
-    for message in protos.pool.all_messages() {
-        let mut warn = |name: &str, path: &[i32], options: DynamicMessage| {
-            let mut set = options.extensions().map(|(option, _)| option);
-            if let Some(option) = set.find(|option| CONSTRAINT_PACKAGES.contains(&option.package_name())) {
-                let text = format!("the option ({}) of `{name}` is not enforced", option.full_name());
-                let warning = protos.diagnostic(Severity::Warning, &message.parent_file(), path, text);
-                notes.push(warning.help("add the same constraint to a rules file"));
-            }
+        let extended = extension.containing_message();
+        let message = if is_message_set(&extended) {
+            format!("the extension `{}` of a message set is skipped, and is an unknown field", extension.name())
+        } else if extension.options().extensions().any(|(option, _)| option.full_name() == "buf.validate.field") {
+            format!("the rules of `{}` have no effect: protovalidate does not check extensions", extension.name())
+        } else {
+            continue;
         };
-        warn(message.name(), message.path(), message.options());
-        for oneof in message.oneofs() {
-            warn(oneof.name(), oneof.path(), oneof.options());
-        }
-        for field in message.fields() {
-            warn(field.name(), field.path(), field.options());
-        }
+        notes.push(protos.diagnostic(Severity::Warning, &extension.parent_file(), extension.path(), message));
     }
     notes
 }

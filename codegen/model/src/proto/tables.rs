@@ -1,12 +1,16 @@
 //! Converts descriptors to the tables that `keelgen-support` uses to read and write messages.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use keelgen_support::proto::{Count, Field, Kind, Types};
 
-use super::prost_reflect::{self as reflect, DescriptorPool, EnumValueDescriptor, FieldDescriptor, Value};
+use super::editions::{Editions, has_presence};
+use super::prost_reflect::{
+    self as reflect, Cardinality, DescriptorPool, EnumValueDescriptor, ExtensionDescriptor, FieldDescriptor,
+    MessageDescriptor, Value,
+};
 
 const FIELD_BEHAVIOR: &str = "google.api.field_behavior";
 /// `google.api.FieldBehavior.REQUIRED`.
@@ -30,6 +34,20 @@ impl Types for Tables<'_> {
     }
 }
 
+impl<'a> Tables<'a> {
+    /// These messages, and every message that they can contain.
+    pub fn reachable<'n>(&self, roots: impl IntoIterator<Item = &'n str>) -> BTreeSet<&'a str> {
+        let known = |name: &str| self.messages.get_key_value(name);
+        let (mut found, mut unread) = (BTreeSet::new(), Vec::from_iter(roots.into_iter().filter_map(known)));
+        while let Some((&name, fields)) = unread.pop() {
+            if found.insert(name) {
+                unread.extend(fields.iter().filter_map(|field| known(field.kind.message()?)));
+            }
+        }
+        found
+    }
+}
+
 /// Owns the strings that [`Tables`] borrows.
 #[derive(Clone, Debug)]
 pub(super) struct Index {
@@ -38,11 +56,13 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn of(pool: &DescriptorPool) -> Self {
+    pub fn of(pool: &DescriptorPool, editions: &Editions) -> Self {
         let messages = pool.all_messages().filter(|message| !message.is_map_entry()).map(|message| {
             let mut fields: Vec<_> = message.fields().collect();
             fields.sort_by(|a, b| a.path().cmp(b.path()));
-            (message.full_name().to_owned(), fields.into_iter().map(Entry::of).collect())
+            let fields = fields.iter().map(|field| Entry::of(field, editions));
+            let extensions = extensions(&message).into_iter().map(|it| Entry::of_extension(&it, editions));
+            (message.full_name().to_owned(), fields.chain(extensions).collect())
         });
         let enums = pool.all_enums().map(|enumeration| {
             let mut values: Vec<_> = enumeration.values().collect();
@@ -60,54 +80,103 @@ impl Index {
     }
 }
 
+/// The extensions that count as fields of a message, in order of number. Custom options do not.
+pub fn extensions(message: &MessageDescriptor) -> Vec<ExtensionDescriptor> {
+    let has_any = message.package_name() != "google.protobuf" && !is_message_set(message);
+    let mut extensions: Vec<_> = message.extensions().filter(|_| has_any).collect();
+    extensions.sort_by_key(ExtensionDescriptor::number);
+    extensions
+}
+
+/// Whether a message's extensions have the encoding of proto1, which prost does not know.
+pub(super) fn is_message_set(message: &MessageDescriptor) -> bool {
+    message.descriptor_proto().options.as_ref().is_some_and(|options| options.message_set_wire_format())
+}
+
 #[derive(Clone, Debug)]
 struct Entry {
-    descriptor: FieldDescriptor,
+    number: u32,
+    name: String,
+    json_name: String,
     /// The type of a map's keys.
     key: Option<reflect::Kind>,
     kind: reflect::Kind,
-    oneof: Option<reflect::OneofDescriptor>,
+    is_group: bool,
+    oneof: Option<String>,
+    /// It applies if the field is neither a map nor in a oneof.
+    count: Count<'static>,
+    is_required: bool,
+    is_closed: bool,
     default: Option<String>,
 }
 
 impl Entry {
-    fn of(descriptor: FieldDescriptor) -> Self {
-        let (key, kind) = match descriptor.kind() {
-            reflect::Kind::Message(entry) if descriptor.is_map() => {
+    fn of(field: &FieldDescriptor, editions: &Editions) -> Self {
+        let (key, kind) = match field.kind() {
+            reflect::Kind::Message(entry) if field.is_map() => {
                 (Some(entry.map_entry_key_field().kind()), entry.map_entry_value_field().kind())
             }
             kind => (None, kind),
         };
-        let oneof = descriptor.containing_oneof().filter(|oneof| !oneof.is_synthetic());
-        // A default for one field of a oneof would replace whichever field is set.
-        let default = default_text(&descriptor).filter(|_| oneof.is_none() && !descriptor.is_required());
-        Self { descriptor, key, kind, oneof, default }
-    }
-
-    fn field(&self) -> Field<'_> {
-        let Self { descriptor, .. } = self;
-        let count = match (&self.key, &self.oneof) {
-            (Some(key), _) => Count::Map(kind_of(key, false)),
-            (_, Some(oneof)) => Count::Oneof(oneof.name()),
-            _ if descriptor.is_list() => Count::Repeated,
-            _ if descriptor.is_required() => Count::Always,
-            _ if descriptor.supports_presence() && self.kind.as_message().is_none() => Count::Optional,
-            _ => Count::Plain,
-        };
-        let behavior = descriptor.parent_pool().get_extension_by_name(FIELD_BEHAVIOR);
-        let is_required = behavior.is_some_and(|option| {
-            let options = descriptor.options();
+        let oneof = field.containing_oneof().filter(|oneof| !oneof.is_synthetic()).map(|it| it.name().to_owned());
+        let is_required = field.parent_pool().get_extension_by_name(FIELD_BEHAVIOR).is_some_and(|option| {
+            let options = field.options();
             let mut set = options.extensions().filter(|(it, _)| *it == option);
             set.any(|(_, value)| value.as_list().is_some_and(|all| all.contains(&REQUIRED)))
         });
+        Self {
+            number: field.number(),
+            name: field.name().to_owned(),
+            json_name: field.json_name().to_owned(),
+            is_group: field.is_group(),
+            count: match field.cardinality() {
+                Cardinality::Repeated => Count::Repeated,
+                Cardinality::Required => Count::Always,
+                Cardinality::Optional if has_presence(field) && kind.as_message().is_none() => Count::Optional,
+                Cardinality::Optional => Count::Plain,
+            },
+            // Only one field of a oneof can be set, so none of them can be required or have a default.
+            is_required: is_required && oneof.is_none(),
+            default: default_text(field).filter(|_| oneof.is_none() && !field.is_required()),
+            is_closed: kind.as_enum().is_some_and(|it| editions.is_closed(it)),
+            key,
+            kind,
+            oneof,
+        }
+    }
+
+    /// An extension's default is not filled in, as that would change messages whose authors do not know of it.
+    fn of_extension(extension: &ExtensionDescriptor, editions: &Editions) -> Self {
+        let (kind, name) = (extension.kind(), extension.json_name());
+        let single = if kind.as_message().is_some() { Count::Plain } else { Count::Optional };
+        Self {
+            number: extension.number(),
+            name: name.to_owned(),
+            json_name: name.to_owned(),
+            is_group: extension.is_group(),
+            count: if extension.is_list() { Count::Repeated } else { single },
+            is_required: false,
+            default: None,
+            is_closed: kind.as_enum().is_some_and(|it| editions.is_closed(it)),
+            key: None,
+            kind,
+            oneof: None,
+        }
+    }
+
+    fn field(&self) -> Field<'_> {
         Field {
-            number: descriptor.number(),
-            name: descriptor.name(),
-            json_name: descriptor.json_name(),
-            kind: kind_of(&self.kind, descriptor.is_group()),
-            count,
-            // Only one field of a oneof can be set, so none of them can be required.
-            is_required: is_required && self.oneof.is_none(),
+            number: self.number,
+            name: &self.name,
+            json_name: &self.json_name,
+            kind: kind_of(&self.kind, self.is_group),
+            count: match (&self.key, &self.oneof) {
+                (Some(key), _) => Count::Map(kind_of(key, false)),
+                (_, Some(oneof)) => Count::Oneof(oneof),
+                _ => self.count,
+            },
+            is_required: self.is_required,
+            is_closed: self.is_closed,
             default: self.default.as_deref(),
         }
     }

@@ -46,7 +46,7 @@ pub fn run(corpus: &Path, is_full: bool) -> Result<()> {
 }
 
 /// A command for buf or actionlint. The levels in docs/drift.md match this release of buf.
-fn tool(program: &str) -> Result<Command> {
+pub(super) fn tool(program: &str) -> Result<Command> {
     Ok(Command::new(crate::cache::conda("buf", &["--no-deps"], "buf=1.66 actionlint")?.join("bin").join(program)))
 }
 

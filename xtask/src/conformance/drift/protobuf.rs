@@ -53,9 +53,13 @@ pub fn pairs(scratch: &Path) -> Result<String> {
         let [_, _, old, new] = line.split(" | ").collect::<Vec<_>>()[..] else { bail!("can't read the pair {line}") };
         let [old_folder, new_folder] = ["old", "new"].map(|side| scratch.join("pair").join(side));
         for (folder, body) in [(&old_folder, old), (&new_folder, new)] {
-            let (syntax, body) = body.strip_prefix("proto2 ").map_or(("proto3", body), |body| ("proto2", body));
+            let text = match body.split_once(' ') {
+                Some(("proto2", body)) => format!("syntax = 'proto2'; {body}"),
+                Some(("edition", body)) => format!("edition = '2023'; {body}"),
+                _ => format!("syntax = 'proto3'; {body}"),
+            };
             fs::create_dir_all(folder)?;
-            fs::write(folder.join("a.proto"), format!("syntax = \"{syntax}\"; {body}"))?;
+            fs::write(folder.join("a.proto"), text)?;
         }
         match agree(line, &old_folder, &new_folder) {
             Ok((_, classes)) => seen.extend(classes),

@@ -32,7 +32,10 @@ pub(super) fn check(installed: &Installed, full: bool) -> Result<()> {
 
     let scratch = Scratch::new("proto-corpora")?;
     for (name, files, include) in &corpora {
-        scratch.generate_with(name, |config| (config.schemas, config.include) = (files.clone(), include.clone()))?;
+        scratch.generate_with(name, |config| {
+            // Envoy's files have protoc-gen-validate's options.
+            (config.schemas, config.include, config.ignore_validate_rules) = (files.clone(), include.clone(), true);
+        })?;
     }
     scratch.set_members(&corpora.iter().map(|(name, ..)| name.clone()).collect::<Vec<_>>())?;
     scratch.lint(&["--workspace", "--keep-going"])?;

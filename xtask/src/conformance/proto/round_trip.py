@@ -23,6 +23,7 @@ from google.protobuf.descriptor import FieldDescriptor as Field  # type: ignore
 
 SEEDS = 100
 MAX_DEPTH = 4
+EDITION = "every.edition.Modern"
 FORMATS = ("protobuf", "json")
 TEXTS = ["", "plain", 'a "quote" \\ and\nline', "\0\x1f\x7f", "é漢🦀\u2028", "null", "1"]
 INTEGERS = {
@@ -109,6 +110,10 @@ def fill(message: Any, rng: random.Random, depth: int) -> Any:
             fill(held, rng, depth + 1)
         else:
             setattr(message, field.name, scalar(field, rng))
+    if message.DESCRIPTOR.full_name == EDITION and depth == 0:
+        message.Extensions[POOL.FindExtensionByName("every.edition.note")] = rng.choice(TEXTS)
+        message.Extensions[POOL.FindExtensionByName("every.edition.marks")].extend([1, -(2**63)])
+        fill(message.Extensions[POOL.FindExtensionByName("every.edition.twin")], rng, depth + 1)
     return message
 
 
@@ -141,9 +146,24 @@ def difference(testee: subprocess.Popen[bytes], message: Any, source: str, targe
             return f"expected {text}\ngot {response.json_payload}"
     else:
         returned = type(message).FromString(response.protobuf_payload)
+        # Readers take a list whether or not it is packed, but the length shows it. prost shortens a map's entries.
+        if request.message_type == EDITION and len(response.protobuf_payload) != message.ByteSize():
+            return f"expected {message.SerializeToString()!r}\ngot {response.protobuf_payload!r}"
     # Compare as JSON, because NaN is not equal to itself and a message in an `Any` has many binary encodings.
     again = to_json(returned, proto_names)
     return "" if json.loads(again) == json.loads(text) else f"expected {text}\ngot {again}"
+
+
+def closed_enum_difference(testee: subprocess.Popen[bytes], message: Any) -> str:
+    """Names an enum field in which only one of Python and generated code takes an undeclared number."""
+    for field in (field for field in message.DESCRIPTOR.fields if field.enum_type):
+        request = new("conformance.ConformanceRequest")
+        request.message_type, request.requested_output_format = message.DESCRIPTOR.full_name, "PROTOBUF"
+        document = json.loads(to_json(message, True)) | {field.name: [777] if field.is_repeated else 777}
+        request.json_payload = json.dumps(document)
+        if ask(testee, request).HasField("parse_error") != field.enum_type.is_closed:
+            return str(field.full_name)
+    return ""
 
 
 def narrow(number: str) -> bytes | float:
@@ -162,6 +182,8 @@ def main() -> None:
                 for source, target in itertools.product(FORMATS, FORMATS):
                     if found := difference(testee, message, source, target, proto_names):
                         sys.exit(f"{found}\n{name} of seed {seed} changed on the way from {source} to {target}")
+            if name == EDITION and (found := closed_enum_difference(testee, fill(new(name), random.Random(0), 9))):
+                sys.exit(f"{found} is open on one side, and closed on the other")
         spelling = "proto" if proto_names else "JSON"
         print(f"{name}: {SEEDS} random messages with {spelling} names survive binary and JSON, both ways")
 

@@ -32,6 +32,13 @@ fn answer(request: &ConformanceRequest, style: Style) -> Answer {
         "protobuf_test_messages.proto3.TestAllTypesProto3" => {
             convert::<protobuf_test_messages::proto3::TestAllTypesProto3>
         }
+        "protobuf_test_messages.editions.proto3.TestAllTypesProto3" => {
+            convert::<protobuf_test_messages::editions::proto3::TestAllTypesProto3>
+        }
+        "protobuf_test_messages.editions.TestAllTypesEdition2023" => {
+            convert::<protobuf_test_messages::editions::TestAllTypesEdition2023>
+        }
+        "every.edition.Modern" => convert::<every::edition::Modern>,
         "aksnodeconfig.v1.Configuration" => convert::<aksnodeconfig::v1::Configuration>,
         "every.v1.Everything" => convert::<every::v1::Everything>,
         "every.legacy.Legacy" => convert::<every::legacy::Legacy>,
