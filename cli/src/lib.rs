@@ -9,6 +9,7 @@ mod progress;
 mod render;
 mod secrets;
 mod terminal;
+mod topology;
 mod update;
 mod validate;
 
@@ -54,6 +55,8 @@ enum Command {
     Validate(validate::Arguments),
     /// Convert manifests to another API version
     Convert(convert::Arguments),
+    /// Print the configs that a ClusterClass gives its Clusters
+    Topology(topology::Arguments),
     /// Render the bootstrap data for nodes
     Render(Box<render::Arguments>),
     /// Create and save a new join token, and print the Secret to apply to the running cluster
@@ -93,6 +96,7 @@ fn run(command: Command) -> Result<Exit, Stop> {
         Command::Update(arguments) => update::run(arguments),
         Command::Validate(arguments) => validate::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::Topology(arguments) => topology::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Token(arguments) => secrets::token(&arguments),
         Command::Kubeconfig(arguments) => secrets::kubeconfig(&arguments),

@@ -30,6 +30,8 @@
 
 pub mod ck8s;
 mod common;
+mod inventory;
+mod nocloud;
 mod options;
 mod pipeline;
 mod providers;
@@ -37,6 +39,7 @@ mod recognise;
 mod rendered;
 mod wrap;
 
+pub use inventory::Inventory;
 #[doc(hidden)]
 pub use keelgen_boot::duration;
 pub use keelgen_boot::jinja::InstanceData;
@@ -46,7 +49,7 @@ pub use keelgen_support::document::{Diagnostic, Document, Severity, Source};
 pub use options::{AksEra, AksPart, Options};
 pub use pipeline::render;
 #[doc(hidden)]
-pub use pipeline::{add_built_in_apis, fix_harmless_mistakes};
+pub use pipeline::{Checked, Topologies, add_built_in_apis, fix_harmless_mistakes, is_part_of_topology, topology};
 #[doc(hidden)]
 pub use recognise::{is_output, looks_like_output_name};
 pub use rendered::{Attachment, Error, Output, Rendered};

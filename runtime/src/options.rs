@@ -7,6 +7,7 @@ use keelgen_boot::{Endpoint, Format, OnError, Role, Version};
 use keelgen_secrets::Token;
 use keelgen_support::UnknownFields;
 
+use crate::inventory::Inventory;
 use crate::wrap::{Cloud, Wrap};
 
 /// The choices of `keelgen render`. Whatever is set here overrides the manifests.
@@ -21,7 +22,9 @@ pub struct Options {
     pub all: bool,
     /// Picks one of several Clusters, or else names the cluster.
     pub cluster_name: Option<String>,
-    /// The node's name.
+    /// The machines to render, in place of those that the manifests ask for.
+    pub inventory: Option<Inventory>,
+    /// The node's name. With an inventory, it picks one of the machines.
     pub node_name: Option<String>,
     /// The version that nodes run.
     pub kubernetes_version: Option<Version>,
@@ -37,7 +40,7 @@ pub struct Options {
     pub join_timeout: Option<Duration>,
     /// Gives workers the taint that a management cluster removes once it has adopted them.
     pub uninitialized_taint: bool,
-    /// Renders a ClusterClass's templates although its patches would change them.
+    /// Leaves out the patches of a ClusterClass that can't be applied, such as external ones.
     pub ignore_patches: bool,
     /// What to do about a field that a schema lacks.
     pub unknown_fields: UnknownFields,

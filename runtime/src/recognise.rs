@@ -29,7 +29,7 @@ pub fn is_output(text: &str) -> bool {
 
 /// Whether `--all` gives files names like this one, in `role` or in any.
 pub fn looks_like_output_name(name: &str, role: Option<Role>) -> bool {
-    const ENDINGS: [&str; 7] = ["yaml", "ign", "sh", "mime", "cse.txt", "config.json", "preview.txt"];
+    const ENDINGS: [&str; 8] = ["yaml", "ign", "sh", "img", "mime", "cse.txt", "config.json", "preview.txt"];
     let mut roles = Role::ALL.iter().filter(|own| role.is_none_or(|role| role == **own));
     let is_for = |role: &Role| ENDINGS.iter().any(|ending| name.contains(&format!("-{role}.{ending}")));
     roles.any(is_for) || (role.is_none() && (name.ends_with("-cluster.json") || name.ends_with("-pool.json")))

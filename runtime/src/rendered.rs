@@ -1,5 +1,7 @@
 //! The result of a render.
 
+use std::collections::HashSet;
+
 use keelgen_boot::{Format, Hidden, Role};
 use keelgen_support::document::Diagnostic;
 
@@ -47,11 +49,14 @@ pub struct Rendered {
     pub warnings: Vec<Diagnostic>,
     /// What is left to the user before the nodes are a usable cluster, a sentence each.
     pub remaining: Vec<String>,
+    /// The names of the files so far, and the tasks so far.
+    pub(crate) file_names: HashSet<String>,
+    tasks: HashSet<String>,
 }
 
 impl Rendered {
     pub(crate) fn add_task(&mut self, task: String) {
-        if !self.remaining.contains(&task) {
+        if self.tasks.insert(task.clone()) {
             self.remaining.push(task);
         }
     }

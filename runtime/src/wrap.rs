@@ -5,6 +5,8 @@ use base64::prelude::BASE64_STANDARD;
 use keelgen_boot::{ClusterId, Format, gzip};
 use keelgen_secrets::Secret;
 
+use crate::nocloud::Seed;
+
 keelgen_boot::named! {
     /// How boot data is packed.
     #[derive(Default)]
@@ -20,6 +22,8 @@ keelgen_boot::named! {
         GzipBase64 = "gzip-base64",
         /// In a Secret that a Machine's `spec.bootstrap.dataSecretName` can name.
         Secret = "secret",
+        /// In a disk image for cloud-init's NoCloud data source.
+        NoCloud = "nocloud",
     }
 }
 
@@ -44,9 +48,15 @@ keelgen_boot::named! {
 }
 
 impl Wrap {
-    /// Packs `data`. The other arguments matter only to a Secret.
-    pub(crate) fn apply(self, data: &[u8], format: Format, name: &str, cluster: &ClusterId) -> Vec<u8> {
-        match self {
+    /// Packs `data`. `secret` is the name and the cluster of a Secret, and `seed` the rest of a disk image.
+    pub(crate) fn apply(
+        self,
+        data: &[u8],
+        format: Format,
+        (name, cluster): (&str, &ClusterId),
+        seed: &Seed<'_>,
+    ) -> std::io::Result<Vec<u8>> {
+        Ok(match self {
             Self::Plain => data.to_vec(),
             Self::Base64 => BASE64_STANDARD.encode(data).into_bytes(),
             Self::Gzip => gzip(data),
@@ -57,22 +67,25 @@ impl Wrap {
                 let entries = [("value", data), ("format", format.name().as_bytes())];
                 Secret::of_cluster(cluster, name, entries).to_yaml().into_bytes()
             }
-        }
+            Self::NoCloud => seed.image(data)?,
+        })
     }
 
     pub(crate) fn compresses(self) -> bool {
         matches!(self, Self::Gzip | Self::GzipBase64)
     }
 
-    /// What a file's name gains.
-    pub(crate) fn suffix(self) -> &'static str {
-        match self {
+    /// How the name of a file ends, if it would end in `extension` without the wrap.
+    pub(crate) fn ending(self, extension: &str) -> String {
+        let suffix = match self {
+            Self::NoCloud => return "img".to_owned(),
             Self::Plain => "",
             Self::Base64 => ".b64",
             Self::Gzip => ".gz",
             Self::GzipBase64 => ".gz.b64",
             Self::Secret => ".secret.yaml",
-        }
+        };
+        format!("{extension}{suffix}")
     }
 }
 

@@ -114,8 +114,36 @@ $defs:
       workers:
         description: The groups of workers.
         $ref: '#/$defs/WorkersTopology'
+      variables:
+        description: The values of the class's variables.
+        type: array
+        items:
+          $ref: '#/$defs/Variable'
       rolloutAfter: *unread
-      variables: *unread
+
+  Variable:
+    description: The value that a cluster gives to a variable of its class.
+    type: object
+    x-kubernetes-preserve-unknown-fields: true
+    required: [name]
+    properties:
+      name:
+        description: Name of the variable.
+        type: string
+      value:
+        description: The value, which must fit the variable's schema.
+      definitionFrom: *unread
+
+  Overrides:
+    description: The variables that have another value for some machines.
+    type: object
+    x-kubernetes-preserve-unknown-fields: true
+    properties:
+      overrides:
+        description: Each replaces the whole value of a variable.
+        type: array
+        items:
+          $ref: '#/$defs/Variable'
 
   ControlPlaneTopology:
     description: The control plane of a cluster that is built from a class.
@@ -142,7 +170,9 @@ $defs:
       nodeVolumeDetachTimeout: *unread
       readinessGates: *unread
       rollout: *unread
-      variables: *unread
+      variables:
+        description: Values that replace the cluster's for these machines.
+        $ref: '#/$defs/Overrides'
 
   WorkersTopology:
     description: The workers of a cluster that is built from a class.
@@ -195,7 +225,9 @@ $defs:
       readinessGates: *unread
       rollout: *unread
       strategy: *unread
-      variables: *unread
+      variables:
+        description: Values that replace the cluster's for these machines.
+        $ref: '#/$defs/Overrides'
 
   ClusterClass:
     description: A set of templates that clusters are built from.
@@ -235,11 +267,52 @@ $defs:
         type: array
         items:
           $ref: '#/$defs/Patch'
+      variables:
+        description: The variables that a cluster may set, and that the patches read.
+        type: array
+        items:
+          $ref: '#/$defs/VariableDefinition'
       availabilityGates: *unread
       infrastructureNamingStrategy: *unread
       kubernetesVersions: *unread
       upgrade: *unread
-      variables: *unread
+
+  VariableDefinition:
+    description: A variable of a class.
+    type: object
+    x-kubernetes-preserve-unknown-fields: true
+    required: [name, schema]
+    properties:
+      name:
+        description: Name of the variable, unique within the class.
+        type: string
+        minLength: 1
+        x-kubernetes-validations:
+          - {rule: "self != 'builtin'", message: is reserved for the values that Cluster API provides}
+          - {rule: "!self.contains('.')", message: must not contain a dot}
+      required:
+        description: Whether a cluster must have a value for it, once its default has been applied.
+        type: boolean
+      schema:
+        title: VariableSchema
+        description: What the value must be like.
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        required: [openAPIV3Schema]
+        properties:
+          openAPIV3Schema:
+            description: A schema as in a CRD.
+      deprecatedV1Beta1Metadata: *unread
+      metadata: *unread
+
+  Naming:
+    description: How the object that is made from a template is named.
+    type: object
+    x-kubernetes-preserve-unknown-fields: true
+    properties:
+      template:
+        description: A Go template over `.cluster.name`, `.random` and the name of the group in the topology.
+        type: string
 
   ClassTemplate:
     description: Points from a class to one template, in the layout of either API version.
@@ -279,8 +352,12 @@ $defs:
       deletion: *unread
       healthCheck: *unread
       machineHealthCheck: *unread
-      naming: *unread
-      namingStrategy: *unread
+      naming:
+        description: How the object is named (v1beta2).
+        $ref: '#/$defs/Naming'
+      namingStrategy:
+        description: How the object is named (v1beta1).
+        $ref: '#/$defs/Naming'
       nodeDeletionTimeout: *unread
       nodeDrainTimeout: *unread
       nodeVolumeDetachTimeout: *unread
@@ -333,8 +410,12 @@ $defs:
       healthCheck: *unread
       machineHealthCheck: *unread
       minReadySeconds: *unread
-      naming: *unread
-      namingStrategy: *unread
+      naming:
+        description: How the object is named (v1beta2).
+        $ref: '#/$defs/Naming'
+      namingStrategy:
+        description: How the object is named (v1beta1).
+        $ref: '#/$defs/Naming'
       nodeDeletionTimeout: *unread
       nodeDrainTimeout: *unread
       nodeVolumeDetachTimeout: *unread
@@ -373,8 +454,12 @@ $defs:
       external:
         description: The runtime extension that computes the edits. It may change any template.
         $ref: '#/$defs/ExternalPatch'
+      enabledIf:
+        description: A Go template. The patch applies only if it gives `true`.
+        type: string
       description: *unread
-      enabledIf: *unread
+    x-kubernetes-validations:
+      - {rule: has(self.definitions) != has(self.external), message: must have either definitions or external}
 
   PatchDefinition:
     description: One inline edit of a patch.
@@ -384,7 +469,50 @@ $defs:
       selector:
         description: The templates that the edit applies to.
         $ref: '#/$defs/PatchSelector'
-      jsonPatches: *unread
+      jsonPatches:
+        description: The operations, in order.
+        type: array
+        items:
+          $ref: '#/$defs/JsonPatch'
+    required: [selector, jsonPatches]
+
+  JsonPatch:
+    description: One operation of JSON Patch, whose value may come from a variable or a template.
+    type: object
+    x-kubernetes-preserve-unknown-fields: true
+    required: [op, path]
+    properties:
+      op:
+        title: Operation
+        description: What to do at the path.
+        type: string
+        enum: [add, replace, remove]
+      path:
+        description: A JSON Pointer into the template.
+        type: string
+        x-kubernetes-validations:
+          - {rule: "self.startsWith('/spec')", message: must start with /spec}
+          - rule: "!self.matches('/0*[1-9][0-9]*(/|$)')"
+            message: must have no index but 0, which prepends to a list; - appends
+      value:
+        description: The value, which is used as it is written.
+      valueFrom:
+        title: ValueSource
+        description: Where the value comes from.
+        type: object
+        x-kubernetes-preserve-unknown-fields: true
+        properties:
+          variable:
+            description: A variable, or a path into one such as `a.b[0].c`.
+            type: string
+          template:
+            description: A Go template whose output is read as YAML.
+            type: string
+        x-kubernetes-validations:
+          - {rule: has(self.variable) != has(self.template), message: must have either variable or template}
+    x-kubernetes-validations:
+      - rule: self.op == 'add' || !self.path.matches('/0+(/|$)')
+        message: only `add` may have an index in its path
 
   PatchSelector:
     description: Picks templates by their type and by their place in the class. Both must match.
@@ -700,6 +828,9 @@ $defs:
         type: object
         additionalProperties:
           type: string
+      uid:
+        description: The ID that an API server gave the object.
+        type: string
       clusterName: *unread
       creationTimestamp: *unread
       deletionGracePeriodSeconds: *unread
@@ -711,7 +842,6 @@ $defs:
       ownerReferences: *unread
       resourceVersion: *unread
       selfLink: *unread
-      uid: *unread
 
   Reference:
     description: >-

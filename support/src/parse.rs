@@ -111,6 +111,11 @@ impl Quantity {
     pub fn milli_value(&self) -> Option<i64> {
         self.0.rounded_count(-3)
     }
+
+    /// Like [`Quantity::value`], but in billionths, which is the finest unit that a quantity has.
+    pub fn nano_value(&self) -> Option<i64> {
+        self.0.rounded_count(-9)
+    }
 }
 
 impl Ord for Quantity {

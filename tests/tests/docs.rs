@@ -93,11 +93,12 @@ fn pages() -> impl Iterator<Item = PathBuf> {
     docs.chain([repository().join("README.md")])
 }
 
-/// The doctests compile the other Rust examples. These need a Kubernetes client, so the example operator compiles them.
+/// The doctests compile the other Rust examples. These need kube-rs or tonic, so the example programs compile them.
 #[test]
-fn every_ignored_rust_example_is_an_excerpt_from_the_example_operator() {
+fn every_ignored_rust_example_is_an_excerpt_from_an_example_program() {
     let unindented = |text: &str| Vec::from_iter(text.lines().map(str::trim)).join("\n");
-    let files = find_files(&repository().join("examples/operator/src"), &["rs"]).unwrap();
+    let folders = ["examples/operator/src", "examples/grpc"];
+    let files = folders.map(|folder| find_files(&repository().join(folder), &["rs"]).unwrap()).concat();
     let code: String = files.iter().map(|file| unindented(&fs::read_to_string(file).unwrap())).collect();
     let mut count = 0;
     for page in pages() {

@@ -39,3 +39,14 @@ pub fn conda(name: &str, flags: &[&str], packages: &str) -> Result<PathBuf> {
     })?;
     Ok(prefix)
 }
+
+/// Installs Python packages into the folder `name`, and returns that for `PYTHONPATH`.
+pub fn pip(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    let folder = folder()?.join(name);
+    once(&folder, &packages.join(" "), |folder| {
+        let mut install = Command::new("python3");
+        install.args(["-m", "pip", "install", "--quiet", "--root-user-action=ignore", "--target"]);
+        crate::succeed(install.arg(folder).args(packages))
+    })?;
+    Ok(folder)
+}

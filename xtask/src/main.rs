@@ -2,9 +2,11 @@
 //! them.
 
 mod bench;
+mod boot;
 mod cache;
 mod codegen;
 mod conformance;
+mod debian;
 mod demo;
 mod drift;
 mod e2e;
@@ -18,6 +20,8 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+
+use crate::process::Run;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Maintenance commands of the keelgen repository")]
@@ -34,6 +38,8 @@ enum Task {
     Drift(drift::Arguments),
     /// Check the output with the real cloud-init, Ignition and Kubernetes. Installs them, and must run as root
     E2e(e2e::Arguments),
+    /// Boot a cluster of emulated machines from seed images. Installs what it needs, and must run as root
+    Boot(boot::Arguments),
     /// Install keelgen from git and from its packages, and use it in an empty folder
     Install(install::Arguments),
     /// Benchmark keelgen against similar tools, and print the ratios
@@ -48,6 +54,7 @@ fn main() -> ExitCode {
         Task::Conformance(arguments) => conformance::run(&arguments),
         Task::Drift(arguments) => drift::run(&arguments),
         Task::E2e(arguments) => e2e::run(&arguments),
+        Task::Boot(arguments) => boot::run(&arguments),
         Task::Install(arguments) => install::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
     };
@@ -105,4 +112,13 @@ fn succeed(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("can't run {command:?}"))?;
     ensure!(status.success(), "{command:?} ended with {status}");
     Ok(())
+}
+
+/// Builds a package's binary, and returns its path.
+fn build(package: &[&str]) -> Result<PathBuf> {
+    let mut cargo = cargo();
+    cargo.args(["build", "--message-format", "json-render-diagnostics"]).args(package);
+    let executable =
+        |line: &str| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
+    cargo.text()?.lines().rev().find_map(executable).context("cargo built no binary")
 }

@@ -14,7 +14,7 @@ use crate::terminal::Stop;
 
 /// The contents of the files and folders named on the command line.
 #[derive(Default)]
-pub(super) struct Inputs {
+pub(crate) struct Inputs {
     pub documents: Vec<Document>,
     pub malformed: Vec<Diagnostic>,
     /// The secrets files of other runs, which were found in a folder and skipped.
@@ -25,7 +25,7 @@ pub(super) struct Inputs {
 }
 
 /// One file to write.
-pub(super) struct Destination<'a> {
+pub(crate) struct Destination<'a> {
     pub path: PathBuf,
     pub data: &'a [u8],
     /// The config and role that the file is for, as shown in messages.

@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use keelgen_runtime::secrets::{Entropy, Secrets, Token};
 use keelgen_runtime::{
-    AksEra, AksPart, Cloud, Diagnostic, Endpoint, Error, Format, InstanceData, OnError, Options, Rendered, Role,
-    Severity, Source, Version, Wrap, duration, render,
+    AksEra, AksPart, Cloud, Diagnostic, Endpoint, Error, Format, InstanceData, Inventory, OnError, Options, Rendered,
+    Role, Severity, Source, Version, Wrap, duration, render,
 };
 
-use self::files::Inputs;
+pub(crate) use self::files::Inputs;
 use crate::input::{UnknownFieldsFlag, VariableArguments, one_of};
 use crate::terminal::{self, Exit, Stop};
 use crate::{progress, secrets};
@@ -22,6 +22,7 @@ Examples:
   keelgen render cluster.yaml --all --out boot/
   keelgen render cluster.yaml --role worker --secrets boot/secrets.yaml --wrap base64 --cloud aws
   keelgen render template.yaml --var-file vars.yaml --endpoint 192.0.2.10:6443 --all --out boot/
+  keelgen render cluster.yaml --inventory machines.yaml --all --wrap nocloud --out seeds/
   keelgen render aks-node.json --wrap base64";
 
 #[derive(clap::Args)]
@@ -45,7 +46,10 @@ pub(crate) struct Arguments {
     /// The Cluster to use if the input has several, or the cluster's name if it has none
     #[arg(long, value_name = "NAME")]
     cluster_name: Option<String>,
-    /// The node's name
+    /// A list of machines, each of which gets data with its own name, labels, taints and network
+    #[arg(long, value_name = "FILE")]
+    inventory: Option<PathBuf>,
+    /// The node's name; with --inventory, the one machine to render
     #[arg(long, value_name = "NAME")]
     node_name: Option<String>,
     /// The Kubernetes version that the nodes run
@@ -72,13 +76,13 @@ pub(crate) struct Arguments {
     /// Add Cluster API's `uninitialized` taint to workers. A management cluster removes it once it has adopted them
     #[arg(long)]
     uninitialized_taint: bool,
-    /// Render a ClusterClass's templates without its patches
+    /// Leave out the patches of a ClusterClass that can't be applied, such as external ones
     #[arg(long)]
     ignore_patches: bool,
     /// The format of the bootstrap data [default: the format set in the config]
     #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
     format: Option<Format>,
-    /// How to compress and encode the output
+    /// How to pack the output
     #[arg(long, default_value = "plain", value_parser = one_of(Wrap::ALL, Wrap::name))]
     wrap: Wrap,
     /// Check the data against this cloud's size limit
@@ -108,27 +112,31 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let out = arguments.out.as_deref().filter(|path| arguments.all || *path != Path::new("-"));
-    if out.is_none() && arguments.wrap == Wrap::Gzip && stdout().is_terminal() {
-        return Err(Stop::error("can't write gzip data to a terminal; use --out or --wrap gzip-base64"));
+    if out.is_none() && [Wrap::Gzip, Wrap::NoCloud].contains(&arguments.wrap) && stdout().is_terminal() {
+        return Err(Stop::error(format!(
+            "can't write the binary data of --wrap {} to a terminal; use --out",
+            arguments.wrap
+        )));
     }
     let beside_output = out.filter(|_| arguments.all).map(|folder| folder.join("secrets.yaml"));
     let secrets_file = arguments.secrets.clone().or(beside_output);
     let (mut options, reader) = (arguments.options()?, arguments.variables.reader()?);
     options.variables_are_filled = reader.variables().is_some();
+    if let Some(path) = &arguments.inventory {
+        options.inventory = Some(Inventory::read(&reader.fill(Source::read(path)?)?).map_err(Stop::invalid)?);
+    }
     let mut inputs = Inputs::read(&arguments.files, secrets_file.as_deref(), &reader)?;
     if !inputs.malformed.is_empty() {
         return Err(Stop::invalid(inputs.malformed));
     }
-    let others = [&secrets_file, &arguments.join_token_file, &arguments.instance_data].into_iter().flatten();
+    let others = [&secrets_file, &arguments.join_token_file, &arguments.instance_data, &arguments.inventory];
+    let others = others.into_iter().flatten();
     inputs.protect(others.chain(arguments.variables.files()).map(PathBuf::as_path));
 
     progress::doing("rendering");
     // Destinations are checked before new secrets are saved, so that a failed run leaves no files behind.
     let work = |secrets: &mut Secrets| -> Result<_, Stop> {
-        let rendered = render(&inputs.documents, &options, secrets).map_err(|error| match error {
-            Error::Invalid(diagnostics) => Stop::invalid(diagnostics),
-            other => Stop::error(other.to_string()),
-        })?;
+        let rendered = render(&inputs.documents, &options, secrets).map_err(stop)?;
         if let Some(out) = out {
             inputs.check(&files::destinations(&rendered, out, arguments.all))?;
         }
@@ -164,6 +172,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
         }
     }
     Ok(Exit::Fine)
+}
+
+pub(crate) fn stop(error: Error) -> Stop {
+    match error {
+        Error::Invalid(diagnostics) => Stop::invalid(diagnostics),
+        other => Stop::error(other.to_string()),
+    }
 }
 
 impl Arguments {

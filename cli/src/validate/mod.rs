@@ -1,6 +1,7 @@
 //! `keelgen validate`.
 
 mod printer;
+mod topologies;
 
 use std::path::PathBuf;
 use std::time::SystemTime;
@@ -9,7 +10,8 @@ use keelgen_model::{Model, Release};
 use keelgen_support::catalog::{Catalog, Validator};
 use keelgen_support::document::Diagnostic;
 use keelgen_support::{Options, Parse};
-use printer::{Batch, Format, Printer};
+use printer::{Format, Printer, Style};
+use topologies::{Queue, Results};
 
 use crate::input::{Reader, UnknownFieldsFlag, VariableArguments};
 use crate::terminal::{self, Exit, Stop};
@@ -100,8 +102,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let options = Options::default().unknown_fields(arguments.unknown_fields.into()).schema_only(arguments.schema_only);
     let options = options.at(arguments.now.unwrap_or_else(SystemTime::now));
     let mut printer = Printer::start(arguments.format)?;
-    let note = |batch: &mut Batch, found| batch.note(found, arguments.format, arguments.print);
-    catalog.validate_files(&arguments.files, reader.variables(), &options, note, |batch| printer.print(batch))?;
+    let (style, mut queue) = (Style { format: arguments.format, with_objects: arguments.print }, Queue::default());
+    let note = |results: &mut Results, found| results.note(found, style, !arguments.schema_only);
+    catalog.validate_files(&arguments.files, reader.variables(), &options, note, |it| queue.push(it, &mut printer))?;
+    queue.finish(&catalog, (arguments.unknown_fields.into(), reader.variables().is_some()), style, &mut printer)?;
     if !arguments.old.is_empty() && !printer.has_seen_update() {
         let warning = Diagnostic::warning("--old has none of the documents, so each was validated as new");
         terminal::show(&[

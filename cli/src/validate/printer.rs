@@ -26,6 +26,13 @@ pub(super) enum Format {
     Sarif,
 }
 
+/// What is printed for each document.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub format: Format,
+    pub with_objects: bool,
+}
+
 /// The output for a group of documents. It is formatted on the thread that validates them.
 #[derive(Default)]
 pub(super) struct Batch {
@@ -48,9 +55,10 @@ struct Totals {
 }
 
 impl Batch {
-    pub fn note(&mut self, found: Found, format: Format, with_objects: bool) {
+    pub fn note(&mut self, found: Found, style: Style) {
+        let format = style.format;
         match found {
-            Found::Outcome(outcome) => self.outcome(&outcome, format, with_objects),
+            Found::Outcome(outcome) => self.outcome(&outcome, || outcome.diagnostics(), style),
             Found::Unreadable(unreadable) => {
                 self.totals.invalid += 1;
                 match format {
@@ -62,7 +70,8 @@ impl Batch {
         }
     }
 
-    fn outcome(&mut self, outcome: &Outcome, format: Format, with_objects: bool) {
+    pub fn outcome(&mut self, outcome: &Outcome, diagnostics: impl FnOnce() -> Vec<Diagnostic>, style: Style) {
+        let Style { format, with_objects } = style;
         self.totals.has_update |= outcome.is_update;
         match outcome.status() {
             Status::Valid => self.totals.valid += 1,
@@ -75,7 +84,7 @@ impl Batch {
         if format == Format::Json {
             return self.results.extend([&outcome.to_json_line(with_objects), "\n"]);
         }
-        self.report(&outcome.diagnostics(), format);
+        self.report(&diagnostics(), format);
         let object = outcome.verdict.as_ref().and_then(|verdict| verdict.value.as_ref());
         match object.filter(|_| with_objects && format == Format::Text).map(terminal::yaml) {
             Some(Ok(yaml)) => self.results.extend(["---\n", &yaml]),

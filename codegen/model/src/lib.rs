@@ -20,7 +20,9 @@ mod standard;
 pub use api::{Added, AddedDefault, Api, Conversion, DefaultValue, Kind, Overlay, WrittenSchema, maturity};
 pub use keelgen_support::selector::Selector;
 pub use keywords::{Bound, Combinators, Keyword, Keywords};
-pub use load::{Binding, Cache, Found, Loader, Model, ReadFile, SchemaArgument, Sharing, schema_extensions};
+pub use load::{
+    Binding, Cache, Found, Loader, Model, ReadFile, SchemaArgument, Sharing, embedded_schema, schema_extensions,
+};
 pub use place::Place;
 pub use release::Release;
 pub use rule::Rule;

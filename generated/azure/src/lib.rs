@@ -9,6 +9,8 @@
 
 #[cfg(feature = "exp-v1alpha3")]
 pub mod exp;
+#[cfg(feature = "infrastructure-v1beta1")]
+pub mod infrastructure;
 
 pub use keelgen_support as support;
 pub use keelgen_support::{Admit, ApplyDefaults, Kind, Parse, Validate};
@@ -22,12 +24,27 @@ pub fn validators() -> keelgen_support::catalog::Validators<'static> {
         keelgen_support::catalog::typed::<exp::v1alpha3::AzureManagedControlPlane>(),
         #[cfg(feature = "exp-v1alpha3")]
         keelgen_support::catalog::typed::<exp::v1alpha3::AzureManagedMachinePool>(),
+        #[cfg(feature = "infrastructure-v1beta1")]
+        keelgen_support::catalog::typed::<
+            infrastructure::v1beta1::AzureManagedCluster,
+        >(),
+        #[cfg(feature = "infrastructure-v1beta1")]
+        keelgen_support::catalog::typed::<
+            infrastructure::v1beta1::AzureManagedControlPlane,
+        >(),
+        #[cfg(feature = "infrastructure-v1beta1")]
+        keelgen_support::catalog::typed::<
+            infrastructure::v1beta1::AzureManagedMachinePool,
+        >(),
     ])
 }
 
 /// The CRDs that the crate was generated from, as JSON.
 #[doc(hidden)]
 pub const CRDS: &[&str] = &[
+    include_str!("crds/azure_managed_cluster.infrastructure.json"),
     include_str!("crds/azure_managed_control_plane.exp.json"),
+    include_str!("crds/azure_managed_control_plane.infrastructure.json"),
     include_str!("crds/azure_managed_machine_pool.exp.json"),
+    include_str!("crds/azure_managed_machine_pool.infrastructure.json"),
 ];

@@ -7,6 +7,7 @@
 #[macro_use]
 mod named;
 
+mod edits;
 pub mod format;
 mod gzip;
 pub mod jinja;
@@ -16,6 +17,7 @@ mod problem;
 mod values;
 pub mod yaml;
 
+pub use edits::{Edit, Edits};
 pub use format::{Format, OnError};
 pub use gzip::gzip;
 pub use origin::Origin;

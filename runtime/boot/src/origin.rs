@@ -8,6 +8,8 @@ use keelgen_support::shape::Shape;
 use keelgen_support::structure::Structure;
 use keelgen_support::{Admit, Path, Step};
 
+use crate::edits::{Edits, Traced};
+
 /// A place in the manifests. The default is no place, and is used for values that are generated or come from a flag.
 #[derive(Clone, Default, derive_more::Display)]
 #[display("{}", self.written_path())]
@@ -22,6 +24,8 @@ pub struct Origin {
     shape: Option<&'static Shape>,
     /// How the document was converted from the API version that the user wrote.
     conversion: Option<Arc<Converted<()>>>,
+    /// How the document was patched, which happened before that conversion.
+    edits: Option<Arc<Edits>>,
 }
 
 impl Origin {
@@ -33,6 +37,26 @@ impl Origin {
     /// The same place in the result of a conversion.
     pub fn converted(self, conversion: Converted<()>) -> Self {
         Self { conversion: Some(Arc::new(conversion)), ..self }
+    }
+
+    /// The same place in the result of a ClusterClass's patches.
+    pub fn patched(&self, edits: Edits) -> Self {
+        Self { edits: Some(Arc::new(edits)), ..self.clone() }
+    }
+
+    /// Whether this is a place in the result of a ClusterClass's patches.
+    pub fn is_patched(&self) -> bool {
+        self.edits.is_some()
+    }
+
+    /// Where the user wrote the value, which is in another document if a patch put it here.
+    pub(crate) fn trace(&self) -> Traced {
+        let (document, path) = (self.document, self.written_path());
+        let traced = match &self.edits {
+            Some(edits) => edits.trace(document, &path),
+            None => Traced { document, path, secret: false, note: None },
+        };
+        Traced { secret: traced.secret || self.secret, ..traced }
     }
 
     /// The same place, marked as holding a `T`.

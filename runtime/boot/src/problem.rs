@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fmt;
 
 use keelgen_support::document::{Diagnostic, Document, Severity};
-use keelgen_support::{Path, Step};
+use keelgen_support::{Path, Reason, Report, Step};
 use serde_json::Value;
 
+use crate::edits::Traced;
 use crate::origin::Origin;
 
 /// An error or a warning. The message never contains a secret.
@@ -17,7 +18,9 @@ struct Problem {
     /// The path in the API version that the user wrote.
     path: Path,
     secret: bool,
+    reason: Reason,
     message: String,
+    help: Option<String>,
 }
 
 impl Problem {
@@ -28,6 +31,7 @@ impl Problem {
         let path = existing_part(&self.path, &document.value);
         let message = if path.0.is_empty() { self.message.clone() } else { format!("{path}: {}", self.message) };
         let mut diagnostic = Diagnostic::new(self.severity, message).at(document.origin.locate(&path));
+        diagnostic.help.clone_from(&self.help);
         diagnostic.secret = self.secret || document.kind() == "Secret";
         diagnostic
     }
@@ -54,6 +58,7 @@ pub struct Problems {
     /// The others, in the order in which they were found.
     list: Vec<Problem>,
     known: HashSet<Problem>,
+    error_count: usize,
 }
 
 impl Problems {
@@ -76,8 +81,30 @@ impl Problems {
 
     /// Adds an error or a warning, unless it is already known. The roles of one config often have the same problems.
     pub fn add(&mut self, severity: Severity, origin: &Origin, message: impl Into<String>) {
-        let (path, message) = (origin.written_path(), message.into());
-        let problem = Problem { severity, document: origin.document, path, secret: origin.secret, message };
+        self.push(severity, origin, Reason::Invalid, message.into());
+    }
+
+    /// Adds the result of validating the value at `origin`. `suffix` is appended to each message.
+    pub fn add_report(&mut self, origin: &Origin, report: Report, suffix: &str) {
+        for (severity, found) in [(Severity::Error, report.errors), (Severity::Warning, report.warnings)] {
+            for problem in found.into_iter().filter(|problem| !problem.is_rules_skipped()) {
+                let (mut place, mut alone) = (origin.at(&problem.path), Report::default());
+                place.secret |= problem.secret;
+                alone.errors.push(problem);
+                if place.trace().secret {
+                    alone.hide_values_of_secret();
+                }
+                for problem in alone.errors {
+                    self.push(severity, &place, problem.reason, format!("{}{suffix}", problem.explanation()));
+                }
+            }
+        }
+    }
+
+    fn push(&mut self, severity: Severity, origin: &Origin, reason: Reason, message: String) {
+        let Traced { document, path, secret, note: help } = origin.trace();
+        let problem = Problem { severity, document, path, secret, reason, message, help };
+        self.error_count += usize::from(severity == Severity::Error);
         if self.known.insert(problem.clone()) {
             self.list.push(problem);
         }
@@ -85,17 +112,52 @@ impl Problems {
 
     /// Adds problems that already have source locations.
     pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
-        self.located.extend(diagnostics);
+        for diagnostic in diagnostics {
+            self.error_count += usize::from(diagnostic.is_error());
+            self.located.push(diagnostic);
+        }
+    }
+
+    /// Removes the warnings about the other input documents, unless a patch has a part in them.
+    pub fn drop_warnings_outside(&mut self, document: usize) {
+        self.located.retain(Diagnostic::is_error);
+        self.list.retain(|it| it.severity == Severity::Error || it.document == Some(document) || it.help.is_some());
     }
 
     /// Whether any problem is an error.
     pub fn has_errors(&self) -> bool {
-        self.located.iter().any(Diagnostic::is_error) || self.list.iter().any(|it| it.severity == Severity::Error)
+        self.error_count > 0
+    }
+
+    /// How many errors were added, counting duplicates. It tells whether a step has added one.
+    pub fn error_count(&self) -> usize {
+        self.error_count
     }
 
     /// The problems with their source locations. `documents` are the inputs that their origins refer to.
     pub fn diagnostics(&self, documents: &[Document]) -> Vec<Diagnostic> {
         self.located.iter().cloned().chain(self.list.iter().map(|problem| problem.diagnostic(documents))).collect()
+    }
+
+    /// The problems as a report on `documents[0]`. Those in other documents are put at the path `elsewhere`.
+    pub fn report(&self, documents: &[Document], elsewhere: &Path) -> Report {
+        let remote = |it: &Diagnostic| (it.severity, elsewhere.clone(), Reason::Invalid, it.to_string());
+        let listed = self.list.iter().map(|it| match it.document {
+            Some(0) => {
+                let help = it.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+                (it.severity, it.path.clone(), it.reason, format!("{}{help}", it.message))
+            }
+            _ => remote(&it.diagnostic(documents)),
+        });
+        let mut report = Report::default();
+        for (severity, path, reason, message) in self.located.iter().map(remote).chain(listed) {
+            let mut problem = keelgen_support::Problem::new(path, reason, message);
+            // Cluster API writes the name of a variable in brackets.
+            problem.field = problem.path.to_string();
+            problem.path = documents.first().map(|it| existing_part(&problem.path, &it.value)).unwrap_or_default();
+            if severity == Severity::Error { &mut report.errors } else { &mut report.warnings }.push(problem);
+        }
+        report
     }
 
     /// Returns the value of `result`, or adds its error at `origin`.

@@ -65,7 +65,7 @@ pub(crate) trait Config {
 }
 
 /// What a config describes. Without `--all`, an AKS object is only rendered if none of an earlier subject is selected.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Subject {
     /// Machines that boot from a bootstrap config, in one or more roles.
     Machines,

@@ -14,7 +14,7 @@ use crate::options::Options;
 /// One node to render, with what the flags and the other manifests say about it.
 pub(crate) struct Node<'a> {
     pub role: Role,
-    /// `--node-name`, or else the machine's name, which is given only to a config that is per machine.
+    /// The name from the inventory or `--node-name`, or else a Machine's name if the config is per machine.
     pub name: Option<&'a str>,
     /// All the roles in which its config is used.
     pub roles: &'a [Role],

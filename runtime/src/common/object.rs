@@ -32,6 +32,14 @@ impl Id {
         Some(Self { kind, name, namespace: namespace.or_else(|| self.namespace.clone()) })
     }
 
+    /// Whether `selector`, which is `KIND/NAME` or `NAME`, names this object.
+    pub fn is_selected_by(&self, selector: &str) -> bool {
+        match selector.split_once('/') {
+            Some((kind, name)) => self.kind.eq_ignore_ascii_case(kind) && self.name == name,
+            None => self.name == selector,
+        }
+    }
+
     pub fn is_template(&self) -> bool {
         self.kind.ends_with("Template")
     }

@@ -19,11 +19,11 @@ const LEFT_TO_THE_NODE: [&str; 11] = [
     "k8sdProxyDaemonSet",
 ];
 
-/// Fields that do not reach the node.
+/// Fields that do not reach the node, or are checked once a patch has put them in a config.
 const UNREAD: [&str; 4] = ["annotations", "patches", "status", "variables"];
 
 pub(crate) fn check(document: &Value, root: &Origin, problems: &mut Problems) {
-    let is_exempt = |name: &str| LEFT_TO_THE_NODE.iter().any(|ending| name.ends_with(ending)) || UNREAD.contains(&name);
+    let is_exempt = |name: &str| is_left_to_the_node(name) || UNREAD.contains(&name);
     for (text, origin) in strings(document, root) {
         // sshd hands the `command` option of a key to a shell.
         if let Some(name) = first_name(text)
@@ -34,6 +34,19 @@ pub(crate) fn check(document: &Value, root: &Origin, problems: &mut Problems) {
             problems.error(&origin.hidden(), format!("nothing on the node expands ${{{name}}}; {advice}"));
         }
     }
+}
+
+/// Whether `document` seems to be a template of clusterctl that has not been filled in.
+pub(crate) fn is_in(document: &Value) -> bool {
+    let is_exempt = |name: &str| is_left_to_the_node(name) || name == "patches";
+    let strings = strings(document, &Origin::default());
+    strings
+        .iter()
+        .any(|(text, at)| first_name(text).is_some() && !at.path.0.iter().filter_map(Step::name).any(is_exempt))
+}
+
+fn is_left_to_the_node(field: &str) -> bool {
+    LEFT_TO_THE_NODE.iter().any(|ending| field.ends_with(ending))
 }
 
 /// Every string in `value`, with its place.

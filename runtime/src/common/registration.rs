@@ -5,13 +5,15 @@ use std::fmt;
 
 use keelgen_capi::objects as capi;
 
+use crate::inventory::Machine;
+
 /// Labels in this domain are copied, and a kubelet may set them on its own Node.
 const OPEN_DOMAIN: &str = "node.cluster.x-k8s.io";
 /// Labels in these are copied too, but a kubelet may not set them.
 const RESERVED_DOMAINS: [&str; 2] = ["node-role.kubernetes.io", "node-restriction.kubernetes.io"];
 
 /// It displays as the kubelet takes it: `KEY=VALUE:EFFECT`.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Taint {
     pub key: String,
     pub value: Option<String>,
@@ -67,9 +69,15 @@ impl Registration {
         Self { taints: if self.taints.is_empty() { base.taints } else { self.taints }, ..base }
     }
 
-    /// Whether machines with either can boot from the same data.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.taints == other.taints && self.labels == other.labels
+    /// Adds the labels and taints of a machine in an inventory, which win over those of the same key.
+    pub fn with(mut self, machine: &Machine) -> Self {
+        self.labels.extend(machine.labels.clone());
+        for taint in &machine.taints {
+            let (key, effect) = (taint.key.clone(), taint.effect.as_str().to_owned());
+            self.taints.retain(|known| known.key != key || known.effect != effect);
+            self.taints.push(Taint { key, value: taint.value.clone().filter(|value| !value.is_empty()), effect });
+        }
+        self
     }
 
     /// The labels as the kubelet takes them, if there are any.

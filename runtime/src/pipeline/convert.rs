@@ -3,20 +3,21 @@
 use std::rc::Rc;
 
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
-use keelgen_azure::exp::v1alpha3 as azure;
+use keelgen_azure::infrastructure::v1beta1 as azure;
 use keelgen_boot::{Origin, Problems, Role};
 use keelgen_capi::objects as capi;
 use keelgen_ck8s::inputs::{BaseUserData, InitControlPlaneInput, JoinWorkerInput};
 use keelgen_support::Admit;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::admit::Admitted;
 use super::link::Linked;
 use super::load::AKS_NODE;
 use crate::common::{Config, Manifest, Object, decode};
-use crate::providers::{ck8s, k0s, kubeadm};
+use crate::providers::aks::Api;
+use crate::providers::{ck8s, conversions_for, k0s, kubeadm};
 
-/// The hub version of both kubeadm and k0s. The other providers have only one version.
+/// The hub version of both kubeadm and k0s. That of Azure is v1beta1, and the other providers have only one version.
 const HUB: &str = "v1beta2";
 
 /// The fields of a control plane that get no warning: they affect boot data, or every control plane has them.
@@ -50,7 +51,7 @@ pub(super) struct Bootstrap {
 
 #[derive(Default)]
 pub(super) struct AksObjects {
-    pub control_planes: Vec<Object<azure::AzureManagedControlPlaneSpec>>,
+    pub control_planes: Vec<Object<(azure::AzureManagedControlPlaneSpec, Api)>>,
     pub pools: Vec<Object<azure::AzureManagedMachinePoolSpec>>,
     pub nodes: Vec<Manifest<Configuration>>,
 }
@@ -60,10 +61,10 @@ pub(super) fn convert<'a>(admitted: Vec<Linked<'a, Admitted>>, problems: &mut Pr
     for (object, uses) in admitted {
         let Some(mut hub) = Hub::of(&object, problems) else { continue };
         match object.id.kind.as_str() {
-            "AzureManagedControlPlane" => {
-                configs.aks.control_planes.extend(hub.object::<azure::AzureManagedControlPlane, _>())
-            }
-            "AzureManagedMachinePool" => configs.aks.pools.extend(hub.object::<azure::AzureManagedMachinePool, _>()),
+            "AzureManagedControlPlane" => configs.aks.control_planes.extend(hub.managed_control_plane()),
+            "AzureManagedMachinePool" => configs.aks.pools.extend(hub.azure_spec(("mode", json!("System")))),
+            // It only holds a copy of the endpoint.
+            "AzureManagedCluster" => {}
             AKS_NODE => configs.aks.nodes.extend(hub.decode().map(|it| hub.whole(it))),
             _ => configs.bootstrap.extend(hub.bootstrap().map(|bootstrap| (object.with(bootstrap), uses))),
         }
@@ -83,8 +84,7 @@ struct Hub<'a> {
 impl<'a> Hub<'a> {
     fn of(source: &'a Object<Admitted>, problems: &'a mut Problems) -> Option<Self> {
         let (mut document, mut root) = (source.value.stored.clone(), source.origin.clone());
-        let all = [&keelgen_kubeadm::CONVERSIONS, &keelgen_k0s::CONVERSIONS];
-        if let Some(conversions) = all.into_iter().find(|conversions| conversions.has_kind_of(&document)) {
+        if let Some(conversions) = conversions_for(&document) {
             match conversions.convert(&document, HUB) {
                 Ok(converted) => root = root.converted(converted.map(|object| document = object)),
                 Err(report) => {
@@ -145,14 +145,25 @@ impl<'a> Hub<'a> {
         Some(ck8s::Plain { manifest, role, token: own.join_token, proxy_manifest: None })
     }
 
-    /// The spec of the kind `K`, which must have one.
-    fn object<K: Admit, S: Admit>(&mut self) -> Option<Object<S>> {
-        if self.document["spec"].is_null() {
+    fn managed_control_plane(&mut self) -> Option<Object<(azure::AzureManagedControlPlaneSpec, Api)>> {
+        let api = match self.document["apiVersion"].as_str()?.ends_with("/v1alpha3") {
+            true => {
+                Api::V1alpha3 { default_pool: self.document["spec"]["defaultPoolRef"]["name"].as_str().map(Into::into) }
+            }
+            false => Api::V1beta1,
+        };
+        let object = self.azure_spec(("identityRef", json!({})))?;
+        Some(self.source.with((object.value, api)))
+    }
+
+    /// The fields of v1alpha3 have the same names in v1beta1, which requires one more. No request of v1alpha3 has it.
+    fn azure_spec<S: Admit>(&mut self, (required, stand_in): (&str, Value)) -> Option<Object<S>> {
+        let Some(spec) = self.document.get_mut("spec").and_then(Value::as_object_mut) else {
             self.problems.error(&self.root, format!("{} has no spec", self.source.id));
             return None;
-        }
-        let spec = decode(&self.document, &self.root.field("spec"), self.problems)?;
-        Some(Object { origin: self.root.of_type::<K>(), ..self.source.with(spec) })
+        };
+        spec.entry(required).or_insert(stand_in);
+        Some(self.source.with(decode(&self.document, &self.root.field("spec"), self.problems)?))
     }
 
     fn managed_fields(&self) -> Vec<Origin> {

@@ -18,7 +18,7 @@ pub(super) fn finish(
     rendered: &mut Rendered,
     problems: &mut Problems,
 ) {
-    if choices.is_empty() {
+    if choices.is_empty() && (options.inventory.is_none() || !problems.has_errors()) {
         return report_no_config(manifests, problems);
     }
     if !problems.has_errors() && !choices.iter().any(|choice| choice.target.is_bootstrap()) {
@@ -79,10 +79,11 @@ fn report_missing_configs(manifests: &Manifests<'_>, options: &Options, problems
     for (origin, reason) in missing_control_planes(manifests) {
         problems.warn(&origin, format!("no control plane is rendered, as {reason}"));
     }
-    let (severity, advice) = match options.select.is_some() || options.role.is_some() || options.arm_update {
-        true => (Severity::Warning, ""),
-        false => (Severity::Error, "; --select or --role renders the others"),
-    };
+    let (severity, advice) =
+        match options.select.is_some() || options.role.is_some() || options.inventory.is_some() || options.arm_update {
+            true => (Severity::Warning, ""),
+            false => (Severity::Error, "; --select or --role renders the others"),
+        };
     for (origin, reason) in missing_configs(manifests, manifests.picked_cluster(options).map(|it| &it.id.name)) {
         problems.add(severity, &origin, format!("these machines get no boot data, as {reason}{advice}"));
     }
@@ -97,7 +98,25 @@ fn missing_control_planes(manifests: &Manifests<'_>) -> Vec<(Origin, String)> {
 fn missing_configs(manifests: &Manifests<'_>, cluster: Option<&String>) -> Vec<(Origin, String)> {
     let owners =
         manifests.owners.iter().map(|it| &it.value).filter(|it| cluster.is_none() || it.cluster.as_ref() == cluster);
-    owners.filter_map(|it| Some((it.spec.field("bootstrap.configRef"), why_missing(&it.config, manifests)?))).collect()
+    let of_owners =
+        owners.filter_map(|it| Some((it.spec.field("bootstrap.configRef"), why_missing(&it.config, manifests)?)));
+    of_owners.chain(missing_templates(manifests, cluster)).collect()
+}
+
+/// The same for the groups of machines in a topology.
+pub(super) fn missing_templates(manifests: &Manifests<'_>, name: Option<&String>) -> Vec<(Origin, String)> {
+    let mut missing = Vec::new();
+    for cluster in manifests.clusters.iter().filter(|it| name.is_none_or(|name| it.id.name == *name)) {
+        let Some(class) = manifests.class_of(&cluster.value) else {
+            let origin = cluster.origin.field("spec.topology");
+            missing.extend(why_missing(&cluster.value.class, manifests).map(|reason| (origin, reason)));
+            continue;
+        };
+        for slot in class.value.slots.iter().filter(|slot| cluster.value.members.iter().any(|it| slot.holds(it))) {
+            missing.extend(why_missing(&slot.template_id(&class.id), manifests).map(|it| (slot.origin.clone(), it)));
+        }
+    }
+    missing
 }
 
 /// Why the object that a reference names cannot be rendered, unless it can.

@@ -10,12 +10,14 @@ mod load;
 mod patch;
 mod provide;
 mod select;
+mod topology;
 
 use keelgen_boot::Problems;
 use keelgen_secrets::Secrets;
 use keelgen_support::document::Document;
 
 pub use admit::{add_built_in_apis, fix_harmless_mistakes};
+pub use topology::{Checked, Topologies, is_part_of_topology, topology};
 
 use self::provide::{Run, Taken};
 use crate::options::Options;
@@ -30,7 +32,7 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
 
     let (manifests, configs) = load::load(documents, &catalog, options, problems);
     let configs = link::link(configs, &manifests);
-    let configs = patch::patch(configs);
+    let configs = patch::patch(configs, &manifests, None, (&catalog, options), problems);
     let configs = admit::admit(configs, &catalog, options, problems);
     let configs = convert::convert(configs, problems);
     if problems.has_errors() {
@@ -39,9 +41,19 @@ pub fn render(documents: &[Document], options: &Options, secrets: &mut Secrets) 
 
     secrets.give(&manifests.secrets, problems);
     let targets = select::targets(configs, &manifests, options, secrets, problems);
-    let choices = select::select(&targets, options).map_err(Error::Usage)?;
+    let menu = select::Menu::new(&targets);
+    let choices = select::select(&menu, options, secrets, problems).map_err(Error::Usage)?;
     let (manifests, taken) = (&manifests, Taken::default());
-    let mut run = Run { manifests, targets: &targets, options, secrets, rendered: &mut rendered, problems, taken };
+    let mut run = Run {
+        manifests,
+        menu: &menu,
+        shared: Default::default(),
+        options,
+        secrets,
+        rendered: &mut rendered,
+        problems,
+        taken,
+    };
     for choice in &choices {
         for (product, label) in run.provide(choice) {
             format::format(product, label, options, run.rendered, run.problems);

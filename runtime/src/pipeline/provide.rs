@@ -1,6 +1,7 @@
 //! The sixth stage: tells a provider about each node, and collects its outputs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
 
 use keelgen_boot::{ClusterId, Endpoint, Format, Origin, Problems, Role, jinja};
 use keelgen_secrets::{InitNode, Secrets};
@@ -8,9 +9,10 @@ use keelgen_support::names;
 
 use super::format::Label;
 use super::load::Manifests;
-use super::select::{Choice, Target, file_stem};
+use super::select::{Choice, Menu, Target, file_stem};
 use super::{history, patch};
-use crate::common::{Cluster, Inputs, Node, Product, Registration, Shared, Taint};
+use crate::common::{Cluster, Id, Inputs, Node, Product, Registration, Shared, Taint};
+use crate::inventory::Machine;
 use crate::options::Options;
 use crate::rendered::Rendered;
 
@@ -19,44 +21,47 @@ pub(super) const UNINITIALIZED: &str = "node.cluster.x-k8s.io/uninitialized";
 /// What the choices of one render have in common.
 pub(super) struct Run<'a> {
     pub manifests: &'a Manifests<'a>,
-    pub targets: &'a [Target<'a>],
+    pub menu: &'a Menu<'a>,
+    /// For each cluster so far, what its configs tell each other, and the config of its control plane.
+    pub shared: HashMap<Option<&'a Id>, (Rc<Shared>, Option<&'a Target<'a>>)>,
     pub options: &'a Options,
     pub secrets: &'a mut Secrets,
     pub rendered: &'a mut Rendered,
     pub problems: &'a mut Problems,
-    pub taken: Taken<'a>,
+    pub taken: Taken,
 }
 
 /// What only one node can have, and an earlier one has got.
 #[derive(Default)]
-pub(super) struct Taken<'a> {
+pub(super) struct Taken {
     machine_names: BTreeSet<(ClusterId, String)>,
     /// The object of each cluster's init node.
     init_nodes: BTreeMap<ClusterId, String>,
-    /// The choice that got the join token of `--join-token-file`, if that admits only one node.
-    join_token: Option<&'a Choice<'a>>,
+    /// The role and the name of what got the join token of `--join-token-file`, if that admits only one node.
+    join_token: Option<(Role, String)>,
 }
 
 impl<'a> Run<'a> {
     /// The outputs of every machine of `choice`.
-    pub fn provide(&mut self, choice: &'a Choice<'a>) -> Vec<(Product, Label)> {
+    pub fn provide(&mut self, choice: &'a Choice<'a>) -> Vec<(Product, Label<'a>)> {
         let (&Choice { target, role, .. }, options) = (choice, self.options);
         let (config, mut outputs) = (&target.config, Vec::new());
         let machines = self.machines(choice);
-        if machines.is_empty() || !self.claim_join_token(choice) {
+        if machines.is_empty() || (choice.listed.is_empty() && !self.claim_join_token(choice, &choice.id.to_string())) {
             return outputs;
         }
         patch::report_skipped(&target.id, &target.used, options, self.problems);
         if options.join_endpoint.is_some() && target.is_bootstrap() && !config.has_join_api() {
             self.problems.warn(&Origin::default(), format!("--join-endpoint has no effect on {}", target.id));
         }
-        let (cluster, shared) = (self.cluster(target), self.shared(target));
+        let (shared, control_plane) = self.shared(target);
+        let (cluster, registration) = (self.cluster(target, control_plane), self.registration(choice));
         let mut node = Node {
             role,
             name: None,
             roles: &target.used.roles,
             owners: &target.used.owners,
-            registration: self.registration(choice),
+            registration: registration.clone(),
             version: target.version(options, self.problems),
             cluster: &cluster,
             shared: &shared,
@@ -64,13 +69,21 @@ impl<'a> Run<'a> {
             options,
             inputs: Inputs(self.manifests.documents),
         };
-        for machine in &machines {
+        for (position, machine) in machines.iter().enumerate() {
             node.name = machine.as_deref().or(options.node_name.as_deref());
+            let listed = choice.listed.get(position).copied();
+            if let Some(listed) = listed {
+                node.registration = registration.clone().with(listed);
+                if !self.claim_join_token(choice, &listed.name) {
+                    continue;
+                }
+            }
             match config.awaits(&node) {
                 Some(reason) if !options.all => self.problems.error(&target.origin, reason),
                 Some(reason) => {
                     let role = if target.is_bootstrap() { format!(" as {role}") } else { String::new() };
-                    self.rendered.add_task(format!("Render {}{role} later: {reason}.", target.id));
+                    let what = listed.map_or_else(|| target.id.to_string(), |it| format!("--node-name {}", it.name));
+                    self.rendered.add_task(format!("Render {what}{role} later: {reason}."));
                 }
                 None => {
                     self.check(choice, &node);
@@ -78,7 +91,7 @@ impl<'a> Run<'a> {
                     for task in config.remaining(&node) {
                         self.rendered.add_task(task);
                     }
-                    let label = self.label(choice, &node, machine.clone());
+                    let label = self.label(choice, &node, machine.clone(), listed);
                     outputs.extend(products.into_iter().map(|product| (product, label.clone())));
                 }
             }
@@ -89,6 +102,9 @@ impl<'a> Run<'a> {
     /// The machines that get data of their own, or a single `None` if one output serves them all.
     fn machines(&mut self, choice: &Choice<'_>) -> Vec<Option<String>> {
         let Choice { target: Target { id, config, .. }, role, machines, .. } = choice;
+        if !choice.listed.is_empty() {
+            return choice.listed.iter().map(|machine| Some(machine.name.clone())).collect();
+        }
         if !config.is_per_machine() {
             return vec![None];
         }
@@ -111,20 +127,19 @@ impl<'a> Run<'a> {
         vec![Some(first)]
     }
 
-    /// Returns false if `choice` must be left out, because an earlier one has the token that admits only one node.
-    fn claim_join_token(&mut self, choice: &'a Choice<'a>) -> bool {
-        let Choice { target, id, role, .. } = choice;
+    /// Returns false if `id` must be left out, because an earlier node has the token that admits only one.
+    fn claim_join_token(&mut self, Choice { target, role, .. }: &Choice<'_>, id: &str) -> bool {
         if *role == Role::Init || !target.config.has_single_use_tokens() || self.options.join_token.is_none() {
             return true;
         }
-        let Some(holder) = self.taken.join_token else {
-            self.taken.join_token = Some(choice);
+        let Some((holder_role, holder)) = &self.taken.join_token else {
+            self.taken.join_token = Some((*role, id.to_owned()));
             return true;
         };
-        if *role == holder.role {
+        if role == holder_role {
             self.problems
                 .warn(&Origin::default(), format!("{id} gets no data, as the join token admits only one node"));
-            let reason = format!("each admits one node, and {} has this one", holder.id);
+            let reason = format!("each admits one node, and {holder} has this one");
             self.rendered.add_task(format!("Render {id} as {role} with a join token of its own: {reason}."));
         } else {
             let message = "a join token admits one node, in the role that it was issued for; give --role";
@@ -133,19 +148,13 @@ impl<'a> Run<'a> {
         false
     }
 
-    fn peers(&self, target: &Target<'a>) -> impl Iterator<Item = &'a Target<'a>> {
-        self.targets.iter().filter(move |peer| peer.is_peer_of(target))
-    }
-
     /// The cluster of `target`, with the flags applied.
-    fn cluster(&mut self, target: &Target<'a>) -> Cluster {
+    fn cluster(&mut self, target: &Target<'a>, control_plane: Option<&Target<'_>>) -> Cluster {
         let (object, options) = (target.used.cluster, self.options);
         if object.is_none() && target.is_bootstrap() && !self.manifests.clusters.is_empty() {
             let message = format!("nothing ties {} to one of the Clusters; pick one with --cluster-name", target.id);
             self.problems.error(&target.origin, message);
         }
-        let controllers = self.peers(target).filter(|peer| peer.used.roles != [Role::Worker]);
-        let control_plane = controllers.min_by_key(|peer| peer.used.roles.first());
         let own_endpoint = || {
             let (host, port, origin) = object?.value.endpoint.as_ref()?;
             self.problems.accept(origin, Endpoint::new(host, *port))
@@ -161,14 +170,21 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn shared(&self, target: &Target<'a>) -> Shared {
-        let mut shared = Shared::default();
-        for peer in self.peers(target) {
-            for role in &peer.used.roles {
-                peer.config.share(*role, &mut shared);
+    fn shared(&mut self, target: &Target<'a>) -> (Rc<Shared>, Option<&'a Target<'a>>) {
+        let Some(peers) = self.menu.clusters.get(&target.cluster()).filter(|_| target.is_bootstrap()) else {
+            return Default::default();
+        };
+        let gather = || {
+            let mut shared = Shared::default();
+            for peer in peers {
+                for role in &peer.used.roles {
+                    peer.config.share(*role, &mut shared);
+                }
             }
-        }
-        shared
+            let controllers = peers.iter().filter(|peer| peer.used.roles != [Role::Worker]);
+            (Rc::new(shared), controllers.min_by_key(|peer| peer.used.roles.first()).copied())
+        };
+        self.shared.entry(target.cluster()).or_insert_with(gather).clone()
     }
 
     fn registration(&mut self, choice: &Choice<'_>) -> Registration {
@@ -200,10 +216,10 @@ impl<'a> Run<'a> {
             return;
         }
         history::check_endpoint(node, self.secrets, self.problems);
-        let count = machines.count(*role);
+        let count = if choice.listed.is_empty() && config.has_single_use_tokens() { machines.count(*role) } else { 1 };
         if *role == Role::Init {
             self.claim_init(choice, node);
-        } else if config.has_single_use_tokens() && count > 1 && self.options.node_name.is_none() {
+        } else if count > 1 && self.options.node_name.is_none() {
             let advice = "render it again for each of the others, with a token of its own";
             let message =
                 format!("{count} machines use {id} as {role}, but a join token admits only one node; {advice}");
@@ -228,7 +244,13 @@ impl<'a> Run<'a> {
         history::claim_init(init, is_one_machine, origin, node, self.secrets, self.problems);
     }
 
-    fn label(&mut self, choice: &Choice<'a>, node: &Node<'_>, machine: Option<String>) -> Label {
+    fn label(
+        &mut self,
+        choice: &Choice<'a>,
+        node: &Node<'_>,
+        machine: Option<String>,
+        listed: Option<&'a Machine>,
+    ) -> Label<'a> {
         let (Choice { target, role, name, .. }, cluster) = (choice, node.cluster.id.clone());
         if let Some(machine) = &machine
             && !self.taken.machine_names.insert((cluster.clone(), machine.clone()))
@@ -236,14 +258,24 @@ impl<'a> Run<'a> {
             let message = format!("two machines would be named {machine:?}; rename the object that asks for one");
             self.problems.error(&target.origin, message);
         }
-        let is_only_cluster = self.targets.iter().all(|other| !other.is_bootstrap() || other.is_peer_of(target));
+        let is_only_cluster = self.menu.clusters.len() == 1;
         // A name that the node works out at boot cannot name a file.
         let (stem, secret_name) = match machine.as_deref().filter(|machine| !jinja::has_tags(machine)) {
-            Some(machine) if is_only_cluster => (file_stem(machine), file_stem(machine)),
+            Some(machine) if is_only_cluster || listed.is_some() => (file_stem(machine), file_stem(machine)),
             Some(machine) => (file_stem(&format!("{name}-{machine}")), file_stem(machine)),
-            None if target.used.roles == [*role] => (name.clone(), name.clone()),
-            None => (name.clone(), format!("{name}-{role}")),
+            None if target.used.roles == [*role] => (name.to_string(), name.to_string()),
+            None => (name.to_string(), format!("{name}-{role}")),
         };
-        Label { config: target.id.to_string(), role: *role, machine, format: node.format, stem, secret_name, cluster }
+        let stem = if listed.is_some() { stem } else { format!("{stem}-{role}") };
+        Label {
+            config: target.id.to_string(),
+            role: *role,
+            machine,
+            listed,
+            format: node.format,
+            stem,
+            secret_name,
+            cluster,
+        }
     }
 }

@@ -122,25 +122,6 @@ fn a_cluster_name_picks_or_renames_one_cluster_but_never_merges_two() {
 }
 
 #[test]
-fn a_class_gives_the_version_and_its_patches_are_refused() {
-    let manifest = |names: &str| {
-        let workers = "{machineDeployments: [{class: small-a, template: {bootstrap: {ref: {kind: KubeadmConfigTemplate, name: t}}}}]}";
-        let selector = format!(
-            "{{kind: KubeadmConfigTemplate, matchResources: {{machineDeploymentClass: {{names: ['{names}']}}}}}}"
-        );
-        let spec =
-            format!("spec: {{workers: {workers}, patches: [{{name: p, definitions: [{{selector: {selector}}}]}}]}}");
-        cluster("topology: {class: k, version: v1.30.0}") + &object("ClusterClass", "k", &spec) + &template()
-    };
-    let mut options = everything();
-    assert_eq!(render(&manifest("large-*"), &options).kubeadm()["apiVersion"], "kubeadm.k8s.io/v1beta3");
-    let expected = "spec.patches[0]: the ClusterClass patches KubeadmConfigTemplate/t (p)";
-    assert_refused(&manifest("small-*"), &options, expected);
-    options.ignore_patches = true;
-    render(&manifest("small-*"), &options).assert_warns("without the patches");
-}
-
-#[test]
 fn what_is_left_to_the_user_is_listed() {
     let spec =
         "kubeadmConfigSpec: {initConfiguration: {nodeRegistration: {kubeletExtraArgs: {cloud-provider: external}}}}";

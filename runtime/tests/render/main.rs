@@ -27,6 +27,7 @@ mod history;
 mod hostile;
 mod ignition;
 mod inputs;
+mod inventory;
 mod k0s;
 mod kubeadm;
 mod links;
@@ -36,6 +37,7 @@ mod rules;
 mod secrets;
 #[cfg(unix)]
 mod steps;
+mod topology;
 
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};

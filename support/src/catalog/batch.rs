@@ -93,6 +93,12 @@ impl<'a> Catalog<'a> {
         errors
     }
 
+    /// The stored object that `document` would replace.
+    #[doc(hidden)]
+    pub fn stored(&self, document: &Document) -> Option<&Value> {
+        if self.stored.is_empty() { None } else { self.stored.get(&identity(document)) }
+    }
+
     fn contradicts_stored(&self, old: &Document) -> bool {
         self.stored.get(&identity(old)).is_some_and(|known| *known != old.value) && self.find(old).is_some()
     }
@@ -107,8 +113,7 @@ impl<'a> Catalog<'a> {
 
     /// The same, but a version that is not served counts too: an object can still be converted from it.
     pub(super) fn validate_any_version(&self, mut document: Document, options: &Options<'_>) -> Outcome {
-        let old = if self.stored.is_empty() { None } else { self.stored.get(&identity(&document)) };
-        let options = Options { old: old.or(options.old), ..*options };
+        let options = Options { old: self.stored(&document).or(options.old), ..*options };
         let mut outcome = Outcome { is_update: options.old.is_some(), ..Outcome::skipped(&document) };
         outcome.verdict = match self.find(&document) {
             Some(validator) => {

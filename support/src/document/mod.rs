@@ -162,6 +162,15 @@ impl Origin {
         Location { withheld: places.others_near(place, &location), ..location }
     }
 
+    /// Parses the document again, for a caller that kept only its place.
+    #[doc(hidden)]
+    pub fn read_again(&self) -> Option<Document> {
+        let Excerpt { source, bytes, .. } = &*self.excerpt;
+        let whole = parse(source, bytes.clone(), Syntax::Kubectl, &mut Allowance::default()).pop()?.ok()?;
+        let item = whole.into_items().into_iter().find(|item| item.origin.prefix == self.prefix)?;
+        Some(Document { value: item.value, origin: self.clone() })
+    }
+
     /// The source text of the key and of the scalar at `path`.
     fn source_text(&self, path: &Path) -> [&str; 2] {
         let place = self.places().find(&self.prefix.join(path));

@@ -1,17 +1,19 @@
 //! A separate program, which `library.rs` builds so that the libraries we compare with stay out of the workspace. It
 //! prints a line of JSON for each row of the table.
 
+mod race;
+
 use std::cell::RefCell;
 use std::error::Error;
 use std::hint::black_box;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use gateway::gateway::v1beta1::HTTPRoute;
 use keelgen_model::Model;
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, Source, Variables, find_files};
 use keelgen_support::{Admit, Kind, Options, Validate};
-use serde_json::{Value, json};
+use race::{BATCH, print, race, race_after};
+use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -31,38 +33,6 @@ fn read_events(folder: &Path) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// How many calls are timed at once.
-const BATCH: usize = 16;
-
-fn race<const N: usize>(contenders: [&dyn Fn() -> bool; N]) -> [f64; N] {
-    race_after(&|| {}, contenders)
-}
-
-/// Returns the seconds per call of each contender, from the fastest of many short runs. Each call must return true.
-/// `prepare` runs before each batch of calls, and is not timed.
-fn race_after<const N: usize>(prepare: &dyn Fn(), contenders: [&dyn Fn() -> bool; N]) -> [f64; N] {
-    let mut best = [f64::INFINITY; N];
-    for _ in 0..40 {
-        for (contender, best) in contenders.iter().zip(&mut best) {
-            let (mut spent, mut calls) = (Duration::ZERO, 0);
-            while spent < Duration::from_micros(300) {
-                prepare();
-                let start = Instant::now();
-                for _ in 0..BATCH {
-                    assert!(black_box(contender()), "a valid document was rejected");
-                }
-                (spent, calls) = (spent + start.elapsed(), calls + BATCH);
-            }
-            *best = best.min(spent.as_secs_f64() / calls as f64);
-        }
-    }
-    best
-}
-
-fn print(work: &str, [ours, theirs]: [f64; 2]) {
-    println!("{}", json!([work, ours, theirs]));
 }
 
 fn load(schemas: &Path) -> Result<Model> {

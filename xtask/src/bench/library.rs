@@ -5,21 +5,14 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Bench, print_row, seconds};
-use crate::process::Run;
+use super::{Bench, print_timed_rows};
 use crate::scratch::{self, Scratch};
 use crate::{root, succeed};
 
 const HTTP_ROUTE: &str = "crds/gateway-api--gateway.networking.k8s.io_v1beta1_httproutes.yaml";
 
 pub(super) fn admit(bench: &Bench) -> Result<()> {
-    let rows =
-        Command::new(program(bench)?).arg("admit").args([&bench.corpus, &bench.corpus.join(HTTP_ROUTE)]).text()?;
-    for row in rows.lines() {
-        let (work, ours, theirs): (String, f64, f64) = serde_json::from_str(row)?;
-        print_row(&work, seconds, ours, theirs);
-    }
-    Ok(())
+    print_timed_rows(Command::new(program(bench)?).arg("admit").args([&bench.corpus, &bench.corpus.join(HTTP_ROUTE)]))
 }
 
 pub(super) fn program(bench: &Bench) -> Result<PathBuf> {

@@ -3,6 +3,7 @@
 mod commands;
 mod generation;
 mod library;
+mod protovalidate;
 mod usage;
 
 use std::fs;
@@ -12,13 +13,14 @@ use std::process::Command;
 use anyhow::Result;
 use keelgen_support::document::{DOCUMENT_EXTENSIONS, find_files};
 
+use crate::process::Run;
 use crate::{cargo, root, succeed};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The parts to run [default: all]
     parts: Vec<Part>,
-    /// The folder with crds/, upstream/ and manifests/ [default: ../shared/corpus]
+    /// The folder with crds/, upstream/, manifests/ and protovalidate/ [default: ../shared/corpus]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
 }
@@ -33,23 +35,28 @@ enum Part {
     Compile,
     /// Validation as a library call, compared with jsonschema and kube-cel
     Library,
+    /// Validation of a protobuf message, compared with prost-protovalidate and protovalidate-buffa
+    Protovalidate,
     /// `keelgen diff`, compared with only parsing its input
     Diff,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let corpus = crate::corpus(arguments.corpus.as_deref())?;
-    succeed(cargo().args(["build", "--quiet", "--release", "--bin", "keelgen"]))?;
+    let chosen = |part: &Part| arguments.parts.is_empty() || arguments.parts.contains(part);
+    if [Part::Commands, Part::Generate, Part::Diff].iter().any(chosen) {
+        succeed(cargo().args(["build", "--quiet", "--release", "--bin", "keelgen"]))?;
+    }
     let bench = Bench { corpus, folder: root().join("target/bench") };
 
     println!("| Work | keelgen | Peer | Ratio |\n|---|---|---|---|");
-    let chosen = |part: &&Part| arguments.parts.is_empty() || arguments.parts.contains(part);
-    for part in <Part as clap::ValueEnum>::value_variants().iter().filter(chosen) {
+    for part in <Part as clap::ValueEnum>::value_variants().iter().filter(|part| chosen(part)) {
         match part {
             Part::Commands => commands::validate_and_render(&bench)?,
             Part::Generate => generation::generate(&bench)?,
             Part::Compile => generation::compile(&bench)?,
             Part::Library => library::admit(&bench)?,
+            Part::Protovalidate => protovalidate::validate(&bench)?,
             Part::Diff => commands::diff(&bench)?,
         }
     }
@@ -81,6 +88,15 @@ impl Bench {
         fs::create_dir_all(&folder)?;
         Ok(folder)
     }
+}
+
+/// Runs a program that times library calls with `race.rs`, and prints its rows.
+fn print_timed_rows(program: &mut Command) -> Result<()> {
+    for row in program.text()?.lines() {
+        let (work, ours, theirs): (String, f64, f64) = serde_json::from_str(row)?;
+        print_row(&work, seconds, ours, theirs);
+    }
+    Ok(())
 }
 
 /// Prints one line of the table. `unit` is [`seconds`] or [`bytes`].

@@ -9,7 +9,7 @@ use keelgen_support::document::Source;
 use serde_json::Value;
 
 use super::keelgen::Keelgen;
-use super::reference_tools::{CURRENT, KUBEADMS};
+use super::reference_tools::{BEFORE_1_29, CURRENT, KUBEADMS};
 use super::sandbox::Sandbox;
 use super::{Check, Context, node};
 use crate::process::{Run, said};
@@ -147,7 +147,7 @@ fn without(value: Value, fields: &[&str]) -> Value {
 
 /// Validates each node's data with cloud-init or Ignition, and its kubeadm config with kubeadm. Returns the kubeadm
 /// version used.
-fn validate_nodes(context: &Context, nodes: &[(String, Vec<u8>)]) -> Result<&'static str> {
+pub(super) fn validate_nodes(context: &Context, nodes: &[(String, Vec<u8>)]) -> Result<&'static str> {
     let mut version = CURRENT;
     for (name, data) in nodes {
         let sandbox = Sandbox::new(&context.tools)?;
@@ -157,6 +157,9 @@ fn validate_nodes(context: &Context, nodes: &[(String, Vec<u8>)]) -> Result<&'st
             let apis = ["v1beta2", "v1beta3", "v1beta4"].map(|api| config.contains(&format!("kubeadm.k8s.io/{api}")));
             (_, version) =
                 apis.into_iter().zip(KUBEADMS).find(|(is_used, _)| *is_used).context("unknown kubeadm API")?;
+            if (23..29).any(|minor| config.contains(&format!("kubernetesVersion: v1.{minor}."))) {
+                version = BEFORE_1_29;
+            }
             node::kubeadm_accepts(&sandbox, version, &config)
         };
         validate().map_err(|error| anyhow!("{name}: {error}"))?;

@@ -7,6 +7,7 @@ mod apiserver;
 mod apply;
 mod chart;
 mod ck8s;
+mod classes;
 mod cluster;
 mod conversions;
 mod corpus;
@@ -25,12 +26,13 @@ mod witnesses;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use keelgen_support::document::find_files;
 use keelgen_support::parallel;
 
 use self::reference_tools::ReferenceTools;
-use crate::process::Run;
+pub use self::reference_tools::{CURRENT, install_kubernetes};
+use crate::build;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -80,6 +82,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     checks.push(Check::new("YAML as kubectl reads it", reading::check));
     checks.extend(k0s::checks());
     checks.extend(corpus::checks(&corpus)?);
+    checks.extend(classes::checks(&corpus)?);
     checks.extend(aks::checks());
     checks.extend(ck8s::checks());
     checks.extend(apply::checks());
@@ -109,13 +112,4 @@ fn templates(corpus: &Path, provider: &str, required: &[&str]) -> Result<Vec<Str
     let missing: Vec<_> = required.iter().filter(|name| !names.iter().any(|found| found == *name)).collect();
     ensure!(!names.is_empty() && missing.is_empty(), "{} lacks templates: {missing:?}", folder.display());
     Ok(names)
-}
-
-/// Builds a package's binary, and returns its path.
-fn build(package: &[&str]) -> Result<PathBuf> {
-    let mut cargo = crate::cargo();
-    cargo.args(["build", "--message-format", "json-render-diagnostics"]).args(package);
-    let executable =
-        |line: &str| Some(serde_json::from_str::<serde_json::Value>(line).ok()?["executable"].as_str()?.into());
-    cargo.text()?.lines().rev().find_map(executable).context("cargo built no binary")
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::thread;
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use crate::cache::{self, once};
+use crate::debian;
 use crate::process::Run;
 
 /// The packages in the root filesystem, besides Debian's essential ones. It is never booted, so it needs no kernel.
@@ -19,6 +20,9 @@ const SUITE: &str = "bookworm";
 pub const CURRENT: &str = "1.34.3";
 /// One kubeadm for each version of its configuration API.
 pub const KUBEADMS: [&str; 3] = ["1.18.8", "1.30.3", CURRENT];
+
+/// For configurations of v1beta3 whose Kubernetes version is too old for the kubeadm above.
+pub const BEFORE_1_29: &str = "1.24.3";
 
 /// Releases that have `kubeadm config validate` and that differ in what it accepts.
 pub const VALIDATING_KUBEADMS: [&str; 3] = ["1.30.3", "1.33.4", CURRENT];
@@ -39,40 +43,24 @@ impl ReferenceTools {
         let cache = cache::folder()?;
         let tools = Self { root: cache.join("root"), kubernetes: cache.join("kubernetes") };
         thread::scope(|scope| {
-            let root = scope.spawn(|| once(&tools.root, &format!("{SUITE} {PACKAGES}"), install_root));
-            let kubernetes = KUBEADMS.into_iter().chain(VALIDATING_KUBEADMS).try_for_each(install_kubernetes);
+            let install_root = |root: &Path| debian::bootstrap(root, SUITE, "essential", PACKAGES);
+            let root = scope.spawn(move || once(&cache.join("root"), &format!("{SUITE} {PACKAGES}"), install_root));
+            let kubernetes = KUBEADMS
+                .into_iter()
+                .chain(VALIDATING_KUBEADMS)
+                .chain([BEFORE_1_29])
+                .try_for_each(|version| install_kubernetes(version).map(drop));
             root.join().map_err(|_| anyhow!("installing the root filesystem panicked"))?.and(kubernetes)
         })?;
         Ok(tools)
     }
 }
 
-fn install_kubernetes(version: &str) -> Result<()> {
+/// Returns the folder whose `bin` has the programs.
+pub fn install_kubernetes(version: &str) -> Result<PathBuf> {
     let mut packages = format!("kubernetes-node={version}");
     if version == CURRENT {
         packages += &format!(" kubernetes-server={version} kubernetes-client={version} etcd");
     }
-    cache::conda(&format!("kubernetes/{version}"), &["--no-deps"], &packages).map(drop)
-}
-
-fn install_root(root: &Path) -> Result<()> {
-    let apt =
-        |arguments: &[&str]| Command::new("apt-get").args(arguments).env("DEBIAN_FRONTEND", "noninteractive").text();
-    if Command::new("mmdebstrap").arg("--version").text().is_err() || mirror().is_err() {
-        // An unrelated apt source may be unreachable, so errors are ignored. If Debian's is, the next command fails.
-        apt(&["update"]).ok();
-        apt(&["install", "--yes", "--no-install-recommends", "mmdebstrap"])?;
-    }
-    // A separate mount namespace ensures that an interrupted run leaves nothing mounted in the cache.
-    let mut bootstrap = Command::new("unshare");
-    bootstrap.args(["--mount", "mmdebstrap", "--mode=root", "--variant=essential", "--dpkgopt=force-unsafe-io"]);
-    bootstrap.args(["doc", "man", "locale"].map(|folder| format!("--dpkgopt=path-exclude=/usr/share/{folder}/*")));
-    bootstrap.arg(format!("--include={PACKAGES}")).arg(SUITE).arg(root).arg(mirror()?).text().map(drop)
-}
-
-/// The Debian mirror that this machine uses.
-fn mirror() -> Result<String> {
-    let filters = ["Identifier: Packages", "Origin: Debian", &format!("Codename: {SUITE}")];
-    let found = Command::new("apt-get").args(["indextargets", "--format", "$(REPO_URI)"]).args(filters).text()?;
-    Ok(found.lines().next().context(format!("apt on this machine has no source for Debian {SUITE}"))?.to_owned())
+    cache::conda(&format!("kubernetes/{version}"), &["--no-deps"], &packages)
 }

@@ -318,6 +318,13 @@ impl Loaded {
     }
 }
 
+/// Loads a schema that is a part of another object, and is written as in a CRD.
+pub fn embedded_schema(name: &str, schema: &Value, place: Place, diagnostics: &mut Vec<Diagnostic>) -> Api {
+    let (name, value) = (name.to_owned(), Arc::new(schema.clone()));
+    let refuse = |_: &Path| Err(Diagnostic::error("this schema can't refer to a file"));
+    Written { name, kind: None, value, place, dialect: node::Dialect::Crd }.load(&refuse, diagnostics)
+}
+
 /// A schema's JSON, before it is converted to nodes.
 #[derive(Clone)]
 struct Written {

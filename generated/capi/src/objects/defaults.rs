@@ -18,6 +18,7 @@ impl ApplyDefaults for ControlPlaneSpec {}
 impl ApplyDefaults for ControlPlaneTopology {}
 impl ApplyDefaults for Endpoint {}
 impl ApplyDefaults for ExternalPatch {}
+impl ApplyDefaults for JsonPatch {}
 impl ApplyDefaults for Machine {}
 impl ApplyDefaults for MachineDeployment {}
 impl ApplyDefaults for MachineGroupSpec {}
@@ -25,7 +26,9 @@ impl ApplyDefaults for MachinePool {}
 impl ApplyDefaults for MachineSpec {}
 impl ApplyDefaults for MachineTemplate {}
 impl ApplyDefaults for Metadata {}
+impl ApplyDefaults for Naming {}
 impl ApplyDefaults for NetworkRanges {}
+impl ApplyDefaults for Overrides {}
 impl ApplyDefaults for Patch {}
 impl ApplyDefaults for PatchDefinition {}
 impl ApplyDefaults for PatchSelector {}
@@ -34,6 +37,10 @@ impl ApplyDefaults for Reference {}
 impl ApplyDefaults for Secret {}
 impl ApplyDefaults for Taint {}
 impl ApplyDefaults for Topology {}
+impl ApplyDefaults for ValueSource {}
+impl ApplyDefaults for Variable {}
+impl ApplyDefaults for VariableDefinition {}
+impl ApplyDefaults for VariableSchema {}
 impl ApplyDefaults for WorkerClass {}
 impl ApplyDefaults for WorkerClassNames {}
 impl ApplyDefaults for WorkerClassTemplate {}

@@ -3,6 +3,7 @@
 //! The types of `objects`.
 
 mod defaults;
+mod rules;
 pub(crate) mod shapes;
 mod validate;
 
@@ -153,13 +154,9 @@ pub struct ClusterClassSpec {
         skip_serializing_if = "Option::is_none"
     )]
     pub upgrade: Option<json::Value>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub variables: Option<json::Value>,
+    /// The variables that a cluster may set, and that the patches read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variables: Option<Vec<VariableDefinition>>,
     /// The types of worker that a topology may ask for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workers: Option<WorkersClass>,
@@ -281,20 +278,12 @@ pub struct ControlPlaneClass {
     /// Labels and annotations for the control plane and its machines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metadata: Option<Metadata>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub naming: Option<json::Value>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub naming_strategy: Option<json::Value>,
+    /// How the object is named (v1beta2).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub naming: Option<Naming>,
+    /// How the object is named (v1beta1).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub naming_strategy: Option<Naming>,
     /// Rendering does not read this field.
     #[serde(
         default,
@@ -431,13 +420,9 @@ pub struct ControlPlaneTopology {
     /// Taints of the control plane's Nodes, in place of those of the class.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taints: Option<Vec<Taint>>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub variables: Option<json::Value>,
+    /// Values that replace the cluster's for these machines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variables: Option<Overrides>,
     /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -498,6 +483,53 @@ pub struct ExternalPatch {
     /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
+}
+
+/// One operation of JSON Patch, whose value may come from a variable or a template.
+///
+/// Constraints:
+///
+/// - The rule `self.op == 'add' || !self.path.matches('/0+(/|$)')` holds (only `add` may have an
+///   index in its path).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct JsonPatch {
+    /// What to do at the path.
+    pub op: Operation,
+    /// A JSON Pointer into the template.
+    ///
+    /// Constraints:
+    ///
+    /// - The rule `self.startsWith('/spec')` holds (must start with /spec).
+    /// - The rule `!self.matches('/0*[1-9][0-9]*(/|$)')` holds (must have no index but 0, which
+    ///   prepends to a list; - appends).
+    pub path: String,
+    /// The value, which is used as it is written.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub value: Option<json::Value>,
+    /// Where the value comes from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_from: Option<ValueSource>,
+    /// All keys other than the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl JsonPatch {
+    /// Creates a value that has only the required fields set.
+    pub fn new(op: Operation, path: impl Into<String>) -> Self {
+        Self {
+            op,
+            path: path.into(),
+            value: None,
+            value_from: None,
+            extra: BTreeMap::new(),
+        }
+    }
 }
 
 /// One node. The label `cluster.x-k8s.io/control-plane`, with any value, makes it part of the
@@ -898,13 +930,20 @@ pub struct Metadata {
         skip_serializing_if = "Option::is_none"
     )]
     pub self_link: Option<json::Value>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub uid: Option<json::Value>,
+    /// The ID that an API server gave the object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uid: Option<String>,
+    /// All keys other than the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+/// How the object that is made from a template is named.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Naming {
+    /// A Go template over `.cluster.name`, `.random` and the name of the group in the topology.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub template: Option<String>,
     /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
@@ -922,7 +961,63 @@ pub struct NetworkRanges {
     pub extra: BTreeMap<String, json::Value>,
 }
 
+/// What to do at the path.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Operation {
+    /// `add`
+    Add,
+    /// `remove`
+    Remove,
+    /// `replace`
+    Replace,
+    /// A value that the schema does not list. It can be read and written, but it fails validation.
+    Unlisted(String),
+}
+
+impl Operation {
+    /// The values that the schema lists.
+    pub const VALUES: &[&str] = &["add", "remove", "replace"];
+    /// Returns the value as it is written in documents.
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Add => "add",
+            Self::Remove => "remove",
+            Self::Replace => "replace",
+            Self::Unlisted(text) => text,
+        }
+    }
+}
+
+impl From<&str> for Operation {
+    fn from(text: &str) -> Self {
+        match text {
+            "add" => Self::Add,
+            "remove" => Self::Remove,
+            "replace" => Self::Replace,
+            _ => Self::Unlisted(text.to_owned()),
+        }
+    }
+}
+
+keelgen_support::string_enum!(Operation);
+
+/// The variables that have another value for some machines.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overrides {
+    /// Each replaces the whole value of a variable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overrides: Option<Vec<Variable>>,
+    /// All keys other than the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
 /// A named edit to a class's templates, written inline or left to a runtime extension.
+///
+/// Constraints:
+///
+/// - The rule `has(self.definitions) != has(self.external)` holds (must have either definitions or
+///   external).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Patch {
@@ -936,13 +1031,9 @@ pub struct Patch {
         skip_serializing_if = "Option::is_none"
     )]
     pub description: Option<json::Value>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub enabled_if: Option<json::Value>,
+    /// A Go template. The patch applies only if it gives `true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub enabled_if: Option<String>,
     /// The runtime extension that computes the edits. It may change any template.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub external: Option<ExternalPatch>,
@@ -958,19 +1049,24 @@ pub struct Patch {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PatchDefinition {
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub json_patches: Option<json::Value>,
+    /// The operations, in order.
+    pub json_patches: Vec<JsonPatch>,
     /// The templates that the edit applies to.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub selector: Option<PatchSelector>,
+    pub selector: PatchSelector,
     /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
+}
+
+impl PatchDefinition {
+    /// Creates a value that has only the required fields set.
+    pub fn new(json_patches: Vec<JsonPatch>, selector: PatchSelector) -> Self {
+        Self {
+            json_patches,
+            selector,
+            extra: BTreeMap::new(),
+        }
+    }
 }
 
 /// Picks templates by their type and by their place in the class. Both must match.
@@ -1192,13 +1288,9 @@ pub struct Topology {
         skip_serializing_if = "Option::is_none"
     )]
     pub rollout_after: Option<json::Value>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub variables: Option<json::Value>,
+    /// The values of the class's variables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variables: Option<Vec<Variable>>,
     /// Kubernetes version of every machine. It overrides a version in the class's templates.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
@@ -1208,6 +1300,133 @@ pub struct Topology {
     /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,
+}
+
+/// Where the value comes from.
+///
+/// Constraints:
+///
+/// - The rule `has(self.variable) != has(self.template)` holds (must have either variable or
+///   template).
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ValueSource {
+    /// A Go template whose output is read as YAML.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub template: Option<String>,
+    /// A variable, or a path into one such as `a.b[0].c`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variable: Option<String>,
+    /// All keys other than the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+/// The value that a cluster gives to a variable of its class.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Variable {
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub definition_from: Option<json::Value>,
+    /// Name of the variable.
+    pub name: String,
+    /// The value, which must fit the variable's schema.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub value: Option<json::Value>,
+    /// All keys other than the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl Variable {
+    /// Creates a value that has only the required fields set.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self {
+            definition_from: None,
+            name: name.into(),
+            value: None,
+            extra: BTreeMap::new(),
+        }
+    }
+}
+
+/// A variable of a class.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct VariableDefinition {
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub deprecated_v1_beta1_metadata: Option<json::Value>,
+    /// Rendering does not read this field.
+    #[serde(
+        default,
+        deserialize_with = "keelgen_support::json::present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub metadata: Option<json::Value>,
+    /// Name of the variable, unique within the class.
+    ///
+    /// Constraints:
+    ///
+    /// - At least 1 character.
+    /// - The rule `self != 'builtin'` holds (is reserved for the values that Cluster API provides).
+    /// - The rule `!self.contains('.')` holds (must not contain a dot).
+    pub name: String,
+    /// Whether a cluster must have a value for it, once its default has been applied.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub required: Option<bool>,
+    /// What the value must be like.
+    pub schema: VariableSchema,
+    /// All keys other than the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl VariableDefinition {
+    /// Creates a value that has only the required fields set.
+    pub fn new(name: impl Into<String>, schema: VariableSchema) -> Self {
+        Self {
+            deprecated_v1_beta1_metadata: None,
+            metadata: None,
+            name: name.into(),
+            required: None,
+            schema,
+            extra: BTreeMap::new(),
+        }
+    }
+}
+
+/// What the value must be like.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct VariableSchema {
+    /// A schema as in a CRD.
+    #[serde(rename = "openAPIV3Schema")]
+    pub open_apiv3_schema: json::Value,
+    /// All keys other than the fields above.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, json::Value>,
+}
+
+impl VariableSchema {
+    /// Creates a value that has only the required fields set.
+    pub fn new(open_apiv3_schema: json::Value) -> Self {
+        Self {
+            open_apiv3_schema,
+            extra: BTreeMap::new(),
+        }
+    }
 }
 
 /// One type of worker. v1beta1 keeps its templates under `template`; v1beta2 has them beside
@@ -1269,20 +1488,12 @@ pub struct WorkerClass {
         skip_serializing_if = "Option::is_none"
     )]
     pub min_ready_seconds: Option<json::Value>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub naming: Option<json::Value>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub naming_strategy: Option<json::Value>,
+    /// How the object is named (v1beta2).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub naming: Option<Naming>,
+    /// How the object is named (v1beta1).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub naming_strategy: Option<Naming>,
     /// Rendering does not read this field.
     #[serde(
         default,
@@ -1467,13 +1678,9 @@ pub struct WorkerTopology {
     /// Taints of the group's Nodes, in place of those of its class.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taints: Option<Vec<Taint>>,
-    /// Rendering does not read this field.
-    #[serde(
-        default,
-        deserialize_with = "keelgen_support::json::present",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub variables: Option<json::Value>,
+    /// Values that replace the cluster's for these machines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variables: Option<Overrides>,
     /// All keys other than the fields above.
     #[serde(flatten)]
     pub extra: BTreeMap<String, json::Value>,

@@ -70,7 +70,10 @@ pub static CLUSTER_CLASS_SPEC_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("kubernetesVersions", shape::ANY),
             shape::optional("patches", shape::list(&shape::object(&PATCH_FIELDS))),
             shape::optional("upgrade", shape::ANY),
-            shape::optional("variables", shape::ANY),
+            shape::optional(
+                "variables",
+                shape::list(&shape::object(&VARIABLE_DEFINITION_FIELDS)),
+            ),
             shape::optional("workers", shape::object(&WORKERS_CLASS_FIELDS)),
         ],
     )
@@ -135,8 +138,8 @@ pub static CONTROL_PLANE_CLASS_FIELDS: shape::Fields = shape::Fields::new(
                 shape::object(&CLASS_TEMPLATE_FIELDS),
             ),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
-            shape::optional("naming", shape::ANY),
-            shape::optional("namingStrategy", shape::ANY),
+            shape::optional("naming", shape::object(&NAMING_FIELDS)),
+            shape::optional("namingStrategy", shape::object(&NAMING_FIELDS)),
             shape::optional("nodeDeletionTimeout", shape::ANY),
             shape::optional("nodeDrainTimeout", shape::ANY),
             shape::optional("nodeVolumeDetachTimeout", shape::ANY),
@@ -179,7 +182,7 @@ pub static CONTROL_PLANE_TOPOLOGY_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("replicas", shape::INT32),
             shape::optional("rollout", shape::ANY),
             shape::optional("taints", shape::list(&shape::object(&TAINT_FIELDS))),
-            shape::optional("variables", shape::ANY),
+            shape::optional("variables", shape::object(&OVERRIDES_FIELDS)),
         ],
     )
     .preserving();
@@ -211,6 +214,20 @@ pub static EXTERNAL_PATCH_FIELDS: shape::Fields = shape::Fields::new(
 
 impl Admit for ExternalPatch {
     const SHAPE: &shape::Shape = &shape::object(&EXTERNAL_PATCH_FIELDS);
+}
+
+pub static JSON_PATCH_FIELDS: shape::Fields = shape::Fields::new(
+        &[
+            shape::required("op", shape::STRING),
+            shape::required("path", shape::STRING),
+            shape::optional("value", shape::ANY),
+            shape::optional("valueFrom", shape::object(&VALUE_SOURCE_FIELDS)),
+        ],
+    )
+    .preserving();
+
+impl Admit for JsonPatch {
+    const SHAPE: &shape::Shape = &shape::object(&JSON_PATCH_FIELDS);
 }
 
 pub static MACHINE_FIELDS: shape::Fields = shape::Fields::new(
@@ -338,13 +355,22 @@ pub static METADATA_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("ownerReferences", shape::ANY),
             shape::optional("resourceVersion", shape::ANY),
             shape::optional("selfLink", shape::ANY),
-            shape::optional("uid", shape::ANY),
+            shape::optional("uid", shape::STRING),
         ],
     )
     .preserving();
 
 impl Admit for Metadata {
     const SHAPE: &shape::Shape = &shape::object(&METADATA_FIELDS);
+}
+
+pub static NAMING_FIELDS: shape::Fields = shape::Fields::new(
+        &[shape::optional("template", shape::STRING)],
+    )
+    .preserving();
+
+impl Admit for Naming {
+    const SHAPE: &shape::Shape = &shape::object(&NAMING_FIELDS);
 }
 
 pub static NETWORK_RANGES_FIELDS: shape::Fields = shape::Fields::new(
@@ -356,6 +382,15 @@ impl Admit for NetworkRanges {
     const SHAPE: &shape::Shape = &shape::object(&NETWORK_RANGES_FIELDS);
 }
 
+pub static OVERRIDES_FIELDS: shape::Fields = shape::Fields::new(
+        &[shape::optional("overrides", shape::list(&shape::object(&VARIABLE_FIELDS)))],
+    )
+    .preserving();
+
+impl Admit for Overrides {
+    const SHAPE: &shape::Shape = &shape::object(&OVERRIDES_FIELDS);
+}
+
 pub static PATCH_FIELDS: shape::Fields = shape::Fields::new(
         &[
             shape::optional(
@@ -363,7 +398,7 @@ pub static PATCH_FIELDS: shape::Fields = shape::Fields::new(
                 shape::list(&shape::object(&PATCH_DEFINITION_FIELDS)),
             ),
             shape::optional("description", shape::ANY),
-            shape::optional("enabledIf", shape::ANY),
+            shape::optional("enabledIf", shape::STRING),
             shape::optional("external", shape::object(&EXTERNAL_PATCH_FIELDS)),
             shape::optional("name", shape::STRING),
         ],
@@ -376,8 +411,11 @@ impl Admit for Patch {
 
 pub static PATCH_DEFINITION_FIELDS: shape::Fields = shape::Fields::new(
         &[
-            shape::optional("jsonPatches", shape::ANY),
-            shape::optional("selector", shape::object(&PATCH_SELECTOR_FIELDS)),
+            shape::required(
+                "jsonPatches",
+                shape::list(&shape::object(&JSON_PATCH_FIELDS)),
+            ),
+            shape::required("selector", shape::object(&PATCH_SELECTOR_FIELDS)),
         ],
     )
     .preserving();
@@ -477,7 +515,7 @@ pub static TOPOLOGY_FIELDS: shape::Fields = shape::Fields::new(
                 shape::object(&CONTROL_PLANE_TOPOLOGY_FIELDS),
             ),
             shape::optional("rolloutAfter", shape::ANY),
-            shape::optional("variables", shape::ANY),
+            shape::optional("variables", shape::list(&shape::object(&VARIABLE_FIELDS))),
             shape::optional("version", shape::STRING),
             shape::optional("workers", shape::object(&WORKERS_TOPOLOGY_FIELDS)),
         ],
@@ -486,6 +524,55 @@ pub static TOPOLOGY_FIELDS: shape::Fields = shape::Fields::new(
 
 impl Admit for Topology {
     const SHAPE: &shape::Shape = &shape::object(&TOPOLOGY_FIELDS);
+}
+
+pub static VALUE_SOURCE_FIELDS: shape::Fields = shape::Fields::new(
+        &[
+            shape::optional("template", shape::STRING),
+            shape::optional("variable", shape::STRING),
+        ],
+    )
+    .preserving();
+
+impl Admit for ValueSource {
+    const SHAPE: &shape::Shape = &shape::object(&VALUE_SOURCE_FIELDS);
+}
+
+pub static VARIABLE_FIELDS: shape::Fields = shape::Fields::new(
+        &[
+            shape::optional("definitionFrom", shape::ANY),
+            shape::required("name", shape::STRING),
+            shape::optional("value", shape::ANY),
+        ],
+    )
+    .preserving();
+
+impl Admit for Variable {
+    const SHAPE: &shape::Shape = &shape::object(&VARIABLE_FIELDS);
+}
+
+pub static VARIABLE_DEFINITION_FIELDS: shape::Fields = shape::Fields::new(
+        &[
+            shape::optional("deprecatedV1Beta1Metadata", shape::ANY),
+            shape::optional("metadata", shape::ANY),
+            shape::required("name", shape::STRING),
+            shape::optional("required", shape::BOOL),
+            shape::required("schema", shape::object(&VARIABLE_SCHEMA_FIELDS)),
+        ],
+    )
+    .preserving();
+
+impl Admit for VariableDefinition {
+    const SHAPE: &shape::Shape = &shape::object(&VARIABLE_DEFINITION_FIELDS);
+}
+
+pub static VARIABLE_SCHEMA_FIELDS: shape::Fields = shape::Fields::new(
+        &[shape::required("openAPIV3Schema", shape::ANY)],
+    )
+    .preserving();
+
+impl Admit for VariableSchema {
+    const SHAPE: &shape::Shape = &shape::object(&VARIABLE_SCHEMA_FIELDS);
 }
 
 pub static WORKER_CLASS_FIELDS: shape::Fields = shape::Fields::new(
@@ -500,8 +587,8 @@ pub static WORKER_CLASS_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("machineHealthCheck", shape::ANY),
             shape::optional("metadata", shape::object(&METADATA_FIELDS)),
             shape::optional("minReadySeconds", shape::ANY),
-            shape::optional("naming", shape::ANY),
-            shape::optional("namingStrategy", shape::ANY),
+            shape::optional("naming", shape::object(&NAMING_FIELDS)),
+            shape::optional("namingStrategy", shape::object(&NAMING_FIELDS)),
             shape::optional("nodeDeletionTimeout", shape::ANY),
             shape::optional("nodeDrainTimeout", shape::ANY),
             shape::optional("nodeVolumeDetachTimeout", shape::ANY),
@@ -559,7 +646,7 @@ pub static WORKER_TOPOLOGY_FIELDS: shape::Fields = shape::Fields::new(
             shape::optional("rollout", shape::ANY),
             shape::optional("strategy", shape::ANY),
             shape::optional("taints", shape::list(&shape::object(&TAINT_FIELDS))),
-            shape::optional("variables", shape::ANY),
+            shape::optional("variables", shape::object(&OVERRIDES_FIELDS)),
         ],
     )
     .preserving();

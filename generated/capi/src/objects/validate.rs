@@ -22,13 +22,28 @@ impl Validate for ClusterClass {
     fn check(&self, at: check::At<'_>) {
         at.optional("spec", &self.spec).nested();
     }
+
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.optional("spec", |it| &it.spec).nested();
+    }
+
+    const HAS_RULES: bool = true;
 }
 
 impl Validate for ClusterClassSpec {
     fn check(&self, at: check::At<'_>) {
         at.optional("controlPlane", &self.control_plane).nested();
+        at.optional("patches", &self.patches).each(|it| it.nested());
+        at.optional("variables", &self.variables).each(|it| it.nested());
         at.optional("workers", &self.workers).nested();
     }
+
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.optional("patches", |it| &it.patches).each(|it| it.nested());
+        this.optional("variables", |it| &it.variables).each(|it| it.nested());
+    }
+
+    const HAS_RULES: bool = true;
 }
 
 impl Validate for ClusterSpec {
@@ -53,6 +68,39 @@ impl Validate for ControlPlaneTopology {
     fn check(&self, at: check::At<'_>) {
         at.optional("taints", &self.taints).each(|it| it.nested());
     }
+}
+
+impl Validate for JsonPatch {
+    fn check(&self, at: check::At<'_>) {
+        at.field("op", &self.op).nested();
+    }
+
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.rule(
+            &check::Rule::on(
+                    "object",
+                    "self.op == 'add' || !self.path.matches('/0+(/|$)')",
+                )
+                .message("only `add` may have an index in its path"),
+            rules::json_patch_op_path,
+        );
+        this.field("path", |it| &it.path)
+            .rule(
+                &check::Rule::on("string", "self.startsWith('/spec')")
+                    .message("must start with /spec"),
+                rules::json_patch_path,
+            )
+            .rule(
+                &check::Rule::on("string", "!self.matches('/0*[1-9][0-9]*(/|$)')")
+                    .message(
+                        "must have no index but 0, which prepends to a list; - appends",
+                    ),
+                rules::json_patch_path_matches,
+            );
+        this.optional("valueFrom", |it| &it.value_from).nested();
+    }
+
+    const HAS_RULES: bool = true;
 }
 
 impl Validate for Machine {
@@ -91,6 +139,35 @@ impl Validate for MachineTemplate {
     }
 }
 
+impl Validate for Patch {
+    fn check(&self, at: check::At<'_>) {
+        at.optional("definitions", &self.definitions).each(|it| it.nested());
+    }
+
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.rule(
+            &check::Rule::on("object", "has(self.definitions) != has(self.external)")
+                .message("must have either definitions or external"),
+            rules::patch_definitions_external,
+        );
+        this.optional("definitions", |it| &it.definitions).each(|it| it.nested());
+    }
+
+    const HAS_RULES: bool = true;
+}
+
+impl Validate for PatchDefinition {
+    fn check(&self, at: check::At<'_>) {
+        at.field("jsonPatches", &self.json_patches).each(|it| it.nested());
+    }
+
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.field("jsonPatches", |it| &it.json_patches).each(|it| it.nested());
+    }
+
+    const HAS_RULES: bool = true;
+}
+
 impl Validate for Taint {
     fn check(&self, at: check::At<'_>) {
         at.field("effect", &self.effect).nested();
@@ -104,6 +181,40 @@ impl Validate for Topology {
         at.optional("controlPlane", &self.control_plane).nested();
         at.optional("workers", &self.workers).nested();
     }
+}
+
+impl Validate for ValueSource {
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.rule(
+            &check::Rule::on("object", "has(self.variable) != has(self.template)")
+                .message("must have either variable or template"),
+            rules::value_source_variable_template,
+        );
+    }
+
+    const HAS_RULES: bool = true;
+}
+
+impl Validate for VariableDefinition {
+    fn check(&self, at: check::At<'_>) {
+        at.field("name", &self.name).min_length(1);
+    }
+
+    fn check_rules(this: check::Pair<'_, Self>) {
+        this.field("name", |it| &it.name)
+            .rule(
+                &check::Rule::on("string", "self != 'builtin'")
+                    .message("is reserved for the values that Cluster API provides"),
+                rules::variable_definition_name,
+            )
+            .rule(
+                &check::Rule::on("string", "!self.contains('.')")
+                    .message("must not contain a dot"),
+                rules::variable_definition_name_contains,
+            );
+    }
+
+    const HAS_RULES: bool = true;
 }
 
 impl Validate for WorkerClass {
@@ -141,12 +252,14 @@ impl Validate for ConfigMap {}
 impl Validate for Endpoint {}
 impl Validate for ExternalPatch {}
 impl Validate for Metadata {}
+impl Validate for Naming {}
 impl Validate for NetworkRanges {}
-impl Validate for Patch {}
-impl Validate for PatchDefinition {}
+impl Validate for Overrides {}
 impl Validate for PatchSelector {}
 impl Validate for PatchTargets {}
 impl Validate for Reference {}
 impl Validate for Secret {}
+impl Validate for Variable {}
+impl Validate for VariableSchema {}
 impl Validate for WorkerClassNames {}
 impl Validate for WorkerClassTemplate {}

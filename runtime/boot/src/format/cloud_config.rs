@@ -26,6 +26,7 @@ pub(super) fn write(plan: &Plan, on_error: OnError, reader: &mut Reader<'_>) -> 
     let without_groups = plan.users.iter().filter(|user| user.groups.is_empty());
     let groups = Node::list(without_groups.filter_map(|user| writer.optional(&user.primary_group, &user.origin)));
     let mut document = Node::map([
+        ("hostname", plan.hostname.as_deref().map(literal)),
         ("write_files", Node::list(files.entries)),
         ("bootcmd", writer.boot_commands(files.early_appends)),
         ("runcmd", Some(Node::Null)),

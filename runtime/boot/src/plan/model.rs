@@ -14,6 +14,8 @@ pub const SENTINEL: &str = "/run/cluster-api/bootstrap-success.complete";
 pub struct Plan {
     /// Whether the node runs Windows, where paths have drive letters and commands are not POSIX shell.
     pub windows: bool,
+    /// The name that the machine is given. A shell script runs on a machine that has one, and keeps that.
+    pub hostname: Option<String>,
     /// Commands that run early in every boot, before anything else here exists.
     pub boot_commands: Vec<Step>,
     /// Disks to partition.

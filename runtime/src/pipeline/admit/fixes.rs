@@ -14,7 +14,7 @@ pub(super) fn fix(document: &mut Document, id: &Id, root: &Origin, problems: &mu
     } else if id.kind.starts_with("CK8s") {
         // The controller treats a port of 0 as unset, so it must get its default.
         unset(spec, "/controlPlane", &["microclusterPort", "etcdPort", "etcdPeerPort"], 0);
-    } else if id.kind.starts_with("AzureManaged") {
+    } else if id.kind.starts_with("AzureManaged") && is_v1alpha3 {
         // The webhook also gives these their defaults if they are empty.
         unset(spec, "", &["nodeResourceGroupName"], "");
         unset(spec, "/virtualNetwork", &["name", "cidrBlock"], "");

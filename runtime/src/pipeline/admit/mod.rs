@@ -1,5 +1,6 @@
 //! The fourth stage: validates each config as an API server and its webhooks would, and fills in its defaults.
 
+mod azure_defaults;
 mod ck8s_input;
 mod fixes;
 mod k0s_config;
@@ -31,7 +32,7 @@ pub fn add_built_in_apis(catalog: &mut Catalog<'_>) {
     catalog.add(keelgen_ck8s::validators().into_iter().filter(|validator| validator.kind().is_some()).collect());
     catalog.add(ck8s_input::validators());
     catalog.add(keelgen_k0s::validators().into_iter().filter_map(k0s_config::with_config_check).collect());
-    catalog.add(keelgen_azure::validators());
+    catalog.add(keelgen_azure::validators().into_iter().map(azure_defaults::with_defaults).collect());
     catalog.add(keelgen_kubeadm::validators());
     // An AKS node's configuration has no `kind`, so it is recognised by its fields.
     catalog
@@ -73,7 +74,11 @@ pub(super) fn admit<'a>(
             catalog.validate(document.clone(), &admission.schema_only(is_incomplete))
         };
         let mut outcome = validate(options.unknown_fields);
-        let mut diagnostics = outcome.diagnostics();
+        let mut diagnostics = Vec::new();
+        match outcome.verdict.as_ref().filter(|_| config.origin.is_patched()) {
+            Some(verdict) => problems.add_report(&config.origin, verdict.report.clone(), ""),
+            None => diagnostics = outcome.diagnostics(),
+        }
         if is_incomplete {
             // Its unknown fields are reported then too, so that one run names them together with the missing ones.
             outcome = validate(UnknownFields::Warn);

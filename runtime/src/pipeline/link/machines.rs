@@ -1,5 +1,8 @@
 //! Names the machines of a config whose data differs by machine.
 
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
 use keelgen_boot::{Origin, Problems, Role};
 
 use crate::common::Id;
@@ -24,12 +27,18 @@ impl Group {
         Self { id: id.clone(), roles: roles.to_vec(), size, origin: origin.clone() }
     }
 
-    /// The name of one machine. `peers` are all the groups of its cluster.
-    fn machine(&self, index: usize, peers: &[&Self]) -> String {
-        let has_same_name = |other: &&Self| other.id.name == self.id.name && other.id.kind != self.id.kind;
+    /// The names that groups of different kinds have in common.
+    pub fn shared_names<'a>(groups: impl Iterator<Item = &'a Self>) -> HashSet<&'a str> {
+        let mut kinds = HashMap::new();
+        let is_shared = |Self { id, .. }: &&'a Self| *kinds.entry(&id.name).or_insert(&id.kind) != &id.kind;
+        groups.filter(is_shared).map(|group| group.id.name.as_str()).collect()
+    }
+
+    /// The name of one machine.
+    fn machine(&self, index: usize, shared_names: &HashSet<&str>) -> String {
         match self.size {
             Size::Single => self.id.name.clone(),
-            _ if peers.iter().any(has_same_name) && self.roles == [Role::Worker] => {
+            _ if shared_names.contains(self.id.name.as_str()) && self.roles == [Role::Worker] => {
                 format!("{}-{}-{index}", self.id.name, self.id.kind.to_lowercase())
             }
             _ => format!("{}-{index}", self.id.name),
@@ -50,8 +59,8 @@ impl Group {
 /// The groups of a target that are to be rendered.
 pub struct Machines<'a> {
     pub groups: Vec<&'a Group>,
-    /// All the groups of the cluster.
-    pub peers: Vec<&'a Group>,
+    /// The names that several groups of the cluster have.
+    pub shared_names: Rc<HashSet<&'a str>>,
 }
 
 impl Machines<'_> {
@@ -60,7 +69,7 @@ impl Machines<'_> {
         let mut names = Vec::new();
         for group in &self.groups {
             let indices = (0..group.count(problems)).filter(|index| group.role(*index) == Some(role));
-            names.extend(indices.map(|index| group.machine(index, &self.peers)));
+            names.extend(indices.map(|index| group.machine(index, &self.shared_names)));
         }
         names
     }
@@ -83,6 +92,6 @@ impl Machines<'_> {
     /// The name that the first one in `role` would have.
     pub fn first(&self, role: Role) -> Option<String> {
         let group = self.first_group(role)?;
-        Some(group.machine((group.role(0) != Some(role)).into(), &self.peers))
+        Some(group.machine((group.role(0) != Some(role)).into(), &self.shared_names))
     }
 }

@@ -2,59 +2,50 @@
 
 mod class;
 mod machines;
+mod used;
 
-use keelgen_boot::{Origin, Role};
+use keelgen_boot::Role;
 
-pub(super) use class::Slot;
 pub(super) use machines::{Group, Machines};
+pub(super) use used::{Placement, SkippedPatch, Use};
 
-use super::load::{Class, Cluster, Manifests, Owner, Size};
-use crate::common::{Id, MachineMetadata, Object, Registration};
+use super::load::{Index, Manifests, Owner, Size};
+use crate::common::{Id, Object};
 
 pub(super) const CONTROL_PLANE_ROLES: [Role; 2] = [Role::Init, Role::ControlPlane];
 
 /// A config and its uses. Each later stage replaces the config's value, and keeps the uses.
 pub(super) type Linked<'a, T> = (Object<T>, Vec<Use<'a>>);
 
-/// How a config is used in one cluster, at one version, and with one set of taints and labels.
-#[derive(Default)]
-pub(super) struct Use<'a> {
-    /// The machines, groups and Clusters that use it in this way.
-    pub users: Vec<&'a Id>,
-    pub owners: Vec<&'a MachineMetadata>,
-    pub roles: Vec<Role>,
-    /// Its machines. This is `None` if the config itself says how many there are.
-    pub groups: Option<Vec<Group>>,
-    pub registration: Registration,
-    pub cluster: Option<&'a Object<Cluster>>,
-    pub version: Option<(String, Origin)>,
-    /// The ClusterClass that has it as a template, and the places in that class.
-    pub class: Option<(&'a Class, Vec<Slot<'a>>)>,
-    /// The name and place of each patch of that class that would change it, and was not applied.
-    pub skipped_patches: Vec<(String, Origin)>,
-}
-
 pub(super) fn link<'a, T>(configs: Vec<Object<T>>, manifests: &'a Manifests<'_>) -> Vec<Linked<'a, T>> {
-    let mut linked = Vec::new();
-    for config in configs {
-        let is_config = |reference: &Option<Id>| reference.as_ref().is_some_and(|id| id.is(&config.id));
-        let owners = manifests.owners.iter().filter(|owner| is_config(&owner.value.config));
-        let mut uses: Vec<_> = owners.map(|owner| use_by_owner(owner, manifests)).collect();
-        for cluster in manifests.clusters.iter().filter(|cluster| is_config(&cluster.value.control_plane)) {
-            let roles = CONTROL_PLANE_ROLES.to_vec();
-            uses.push(Use { users: vec![&cluster.id], roles, cluster: Some(cluster), ..Use::default() });
+    let (mut uses, mut has_control_plane) = (Index::default(), Index::default());
+    for owner in &manifests.owners {
+        let cluster = Id::new("Cluster", owner.value.cluster.as_deref().unwrap_or_default());
+        let cluster = Id { namespace: owner.id.namespace.clone(), ..cluster };
+        let is_first = owner.value.is_control_plane && has_control_plane.get(&cluster).next().is_none();
+        if owner.value.is_control_plane {
+            has_control_plane.insert(cluster, ());
         }
-        for class in &manifests.classes {
-            uses.extend(uses_in_class(&config.id, class, manifests));
+        if let Some(config) = &owner.value.config {
+            uses.insert(config.clone(), use_by_owner(owner, roles_of(owner, is_first, manifests), manifests));
         }
-        linked.push((config, uses));
     }
-    linked
+    for cluster in &manifests.clusters {
+        if let Some(config) = &cluster.value.control_plane {
+            let (users, roles) = (vec![&cluster.id], CONTROL_PLANE_ROLES.to_vec());
+            uses.insert(config.clone(), Use { users, roles, cluster: Some(cluster), ..Use::default() });
+        }
+    }
+    class::add_uses(manifests, &mut uses);
+    let with_uses = |config: Object<T>| {
+        let own = uses.get(&config.id).cloned().collect();
+        (config, own)
+    };
+    configs.into_iter().map(with_uses).collect()
 }
 
-fn use_by_owner<'a>(owner: &'a Object<Owner>, manifests: &'a Manifests<'_>) -> Use<'a> {
+fn use_by_owner<'a>(owner: &'a Object<Owner>, roles: Vec<Role>, manifests: &'a Manifests<'_>) -> Use<'a> {
     let cluster = owner.value.cluster.as_ref().or(owner.cluster_label.as_ref());
-    let roles = roles_of(owner, manifests);
     Use {
         users: vec![&owner.id],
         owners: vec![&owner.value.metadata],
@@ -68,16 +59,12 @@ fn use_by_owner<'a>(owner: &'a Object<Owner>, manifests: &'a Manifests<'_>) -> U
 }
 
 /// The first control plane Machine is the init node, unless a control plane object provides that.
-fn roles_of(owner: &Object<Owner>, manifests: &Manifests<'_>) -> Vec<Role> {
+fn roles_of(owner: &Object<Owner>, is_first: bool, manifests: &Manifests<'_>) -> Vec<Role> {
     if !owner.value.is_control_plane {
         return vec![Role::Worker];
     }
     let cluster = owner.value.cluster.as_ref().and_then(|name| manifests.cluster_named(name, &owner.id));
     let is_managed = cluster.and_then(|it| it.value.control_plane.as_ref()).is_some_and(|id| manifests.has_config(id));
-    let is_peer = |other: &&Object<Owner>| {
-        other.value.is_control_plane && other.value.cluster == owner.value.cluster && other.id.is_beside(&owner.id)
-    };
-    let is_first = manifests.owners.iter().find(is_peer).is_some_and(|first| first.id == owner.id);
     control_plane_roles(is_first && !is_managed, owner.value.size)
 }
 
@@ -88,34 +75,4 @@ pub(super) fn control_plane_roles(has_init_node: bool, size: Size) -> Vec<Role> 
         (true, _) => CONTROL_PLANE_ROLES.to_vec(),
         (false, _) => vec![Role::ControlPlane],
     }
-}
-
-/// One use for each group of machines that a Cluster makes from the template `config`.
-fn uses_in_class<'a>(config: &Id, class: &'a Class, manifests: &'a Manifests<'_>) -> Vec<Use<'a>> {
-    let slots = class::slots(class, config);
-    let Some(&first) = slots.first() else { return Vec::new() };
-    let new_use = |cluster: Option<&'a Object<Cluster>>, groups, registration| Use {
-        users: cluster.iter().map(|cluster| &cluster.id).collect(),
-        roles: if first == Slot::ControlPlane { CONTROL_PLANE_ROLES.to_vec() } else { vec![Role::Worker] },
-        groups,
-        registration,
-        cluster,
-        version: cluster.and_then(|cluster| cluster.value.version.clone()),
-        class: Some((class, slots.clone())),
-        ..Use::default()
-    };
-    let mut uses = Vec::new();
-    for cluster in manifests.clusters.iter().filter(|cluster| class::is_built_from(cluster, class)) {
-        let groups = class::groups(cluster, class, &slots);
-        if groups.is_empty() {
-            uses.push(new_use(Some(cluster), Some(Vec::new()), class::registration(class, first)));
-        }
-        for (group, registration) in groups {
-            uses.push(new_use(Some(cluster), Some(vec![group]), registration));
-        }
-    }
-    if uses.is_empty() {
-        uses.push(new_use(None, None, class::registration(class, first)));
-    }
-    uses
 }

@@ -1,7 +1,9 @@
 //! The first stage: sorts the documents by kind, and decodes Cluster API's own objects.
 
+mod index;
 mod objects;
 mod secrets;
+mod topology;
 mod typos;
 
 use std::collections::HashMap;
@@ -10,19 +12,20 @@ use std::path::Path;
 use keelgen_aksnodeconfig::ProtoJson;
 use keelgen_aksnodeconfig::aksnodeconfig::v1::Configuration;
 use keelgen_boot::{Origin, Problems};
-use keelgen_capi::objects as capi;
 use keelgen_secrets::{CLUSTER_LABEL, Secret};
 use keelgen_support::catalog::Catalog;
 use keelgen_support::document::Document;
 use keelgen_support::{Admit, UnknownFields};
 use serde_json::Value;
 
-pub(super) use objects::{Class, Cluster, Owner, Size};
+pub(super) use index::Index;
+pub(super) use objects::{Cluster, Owner, Size};
+pub(super) use topology::{Class, Member, Part, Slot, class_of, members};
 
 use crate::common::{Id, Object, group, placeholders};
 use crate::options::Options;
 
-const PROVIDER_GROUPS: [&str; 2] = ["bootstrap.cluster.x-k8s.io", "controlplane.cluster.x-k8s.io"];
+pub(super) const PROVIDER_GROUPS: [&str; 2] = ["bootstrap.cluster.x-k8s.io", "controlplane.cluster.x-k8s.io"];
 const ADD_ONS: [&str; 2] = ["ClusterResourceSet", "HelmChartProxy"];
 
 /// The kind that is given to an AKS node's configuration, which has none of its own.
@@ -36,11 +39,15 @@ pub(super) struct Manifests<'a> {
     /// Objects that ask a management cluster to install something.
     pub add_ons: Vec<Id>,
     pub clusters: Vec<Object<Cluster>>,
-    pub classes: Vec<Class>,
+    pub classes: Vec<Object<Class>>,
     pub owners: Vec<Object<Owner>>,
     /// The configs and control planes that no provider reads, each with its `apiVersion`.
     pub unsupported: Vec<Object<&'a str>>,
-    configs: Vec<Id>,
+    configs: Index<()>,
+    /// Where each object is in `documents`.
+    positions: Index<usize>,
+    /// Where each Cluster is in `clusters`.
+    cluster_positions: Index<usize>,
 }
 
 /// Returns the objects around the configs, and the configs themselves: the documents that `catalog` validates.
@@ -50,7 +57,8 @@ pub(super) fn load<'a>(
     options: &Options,
     problems: &mut Problems,
 ) -> (Manifests<'a>, Vec<Object<&'a Document>>) {
-    let mut manifests = Manifests { documents, secrets: secrets::read(documents, problems), ..Manifests::default() };
+    let (secrets, positions) = (secrets::read(documents, problems), documents.iter().map(Id::of).zip(0..).collect());
+    let mut manifests = Manifests { documents, secrets, positions, ..Manifests::default() };
     let (mut configs, mut seen) = (Vec::new(), HashMap::<Id, &Value>::new());
     for (index, document) in documents.iter().enumerate() {
         let cluster_label = document.value["metadata"]["labels"][CLUSTER_LABEL].as_str().map(Into::into);
@@ -62,7 +70,7 @@ pub(super) fn load<'a>(
         secrets::refuse_encrypted(document, is_read, &object.origin, problems);
         if !is_read {
             typos::check_kind(document, &object.origin, problems);
-            if PROVIDER_GROUPS.contains(&group(document)) || object.id.kind.ends_with("ControlPlane") {
+            if PROVIDER_GROUPS.contains(&group(document)) || object.id.is_control_plane() {
                 manifests.unsupported.push(object.with(document.api_version()));
             }
             continue;
@@ -84,7 +92,7 @@ pub(super) fn load<'a>(
             placeholders::check(&document.value, &object.origin, problems);
         }
         if is_config {
-            manifests.configs.push(object.id.clone());
+            manifests.configs.insert(object.id.clone(), ());
             configs.push(object);
         } else {
             manifests.add(object, options.unknown_fields, problems);
@@ -99,12 +107,11 @@ impl Manifests<'_> {
             kind if ADD_ONS.contains(&kind) => self.add_ons.push(object.id),
             "Cluster" => {
                 let Some(cluster) = decode(object, unknown, problems) else { return };
-                self.clusters.push(cluster.with(Cluster::new(&cluster, self.documents)));
+                self.cluster_positions.insert(cluster.id.clone(), self.clusters.len());
+                self.clusters.push(cluster.with(Cluster::new(&cluster, self.documents, &self.positions)));
             }
             "ClusterClass" => {
-                let Some(mut class) = decode::<capi::ClusterClass>(object, unknown, problems) else { return };
-                let spec = class.value.spec.take().unwrap_or_default();
-                self.classes.push(class.with(spec));
+                self.classes.extend(decode(object, unknown, problems).map(|it| it.with(Class::new(&it))));
             }
             "Machine" => {
                 self.owners.extend(decode(object, unknown, problems).map(|it| it.with(Owner::of_machine(&it))))
@@ -115,12 +122,18 @@ impl Manifests<'_> {
     }
 
     pub fn has_config(&self, id: &Id) -> bool {
-        self.configs.iter().any(|config| config.is(id))
+        self.configs.get(id).next().is_some()
     }
 
     /// The Cluster of that name which may be in the same namespace as `beside`.
     pub fn cluster_named(&self, name: &str, beside: &Id) -> Option<&Object<Cluster>> {
-        self.clusters.iter().find(|cluster| cluster.id.name == name && cluster.id.is_beside(beside))
+        let id = Id { namespace: beside.namespace.clone(), ..Id::new("Cluster", name) };
+        self.cluster_positions.get(&id).next().map(|position| &self.clusters[*position])
+    }
+
+    /// The ClusterClass that `cluster` is built from, if it is among the inputs.
+    pub fn class_of(&self, cluster: &Cluster) -> Option<&Object<Class>> {
+        self.classes.iter().find(|class| cluster.class.as_ref().is_some_and(|id| id.is(&class.id)))
     }
 
     /// The Cluster that `--cluster-name` names.
@@ -141,8 +154,7 @@ fn is_cluster_api_object(document: &Document) -> bool {
 fn decode<T: Admit>(object: Object<&Document>, unknown: UnknownFields, problems: &mut Problems) -> Option<Object<T>> {
     typos::check_fields(T::SHAPE, &object.value.value, &object.origin, unknown, problems);
     let verdict = T::admit_with(object.value.value.clone(), &keelgen_support::Options::default());
-    for error in &verdict.report.errors {
-        problems.error(&object.origin.at(&error.path), error.explanation());
-    }
-    Some(Object { origin: object.origin.of_type::<T>(), ..object.with(verdict.value?) })
+    let value = verdict.value.filter(|_| verdict.report.is_valid());
+    problems.add_report(&object.origin, verdict.report, "");
+    Some(Object { origin: object.origin.of_type::<T>(), ..object.with(value?) })
 }

@@ -5,13 +5,14 @@ use keelgen_capi::objects as capi;
 use keelgen_support::document::Document;
 use serde::Deserialize;
 
+use super::index::Index;
+use super::topology::{self, Member};
 use crate::common::{Id, MachineMetadata, Object, Registration, filled};
 
 const CONTROL_PLANE_LABEL: &str = "cluster.x-k8s.io/control-plane";
 
-pub type Class = Object<capi::ClusterClassSpec>;
-
 pub struct Cluster {
+    pub metadata: capi::Metadata,
     pub spec: capi::ClusterSpec,
     /// The object that its `controlPlaneRef` names.
     pub control_plane: Option<Id>,
@@ -19,24 +20,34 @@ pub struct Cluster {
     pub endpoint: Option<(String, i64, Origin)>,
     /// The Kubernetes version of its topology.
     pub version: Option<(String, Origin)>,
+    /// The ClusterClass that it is built from.
+    pub class: Option<Id>,
+    /// The groups of machines in its topology.
+    pub members: Vec<Member>,
 }
 
 impl Cluster {
-    pub fn new(object: &Object<capi::Cluster>, documents: &[Document]) -> Self {
+    /// `positions` tells where each object is among `documents`.
+    pub fn new(object: &Object<capi::Cluster>, documents: &[Document], positions: &Index<usize>) -> Self {
         let spec = object.value.spec.clone().unwrap_or_default();
         // A management cluster would copy it from there. Every infrastructure provider keeps it as a Cluster does.
         let from_infrastructure = || {
             let id = object.id.follow(spec.infrastructure_ref.as_ref()?)?;
-            let (index, document) = documents.iter().enumerate().find(|(_, document)| Id::of(document).is(&id))?;
-            let endpoint = capi::Endpoint::deserialize(document.value.pointer("/spec/controlPlaneEndpoint")?).ok()?;
+            let index = *positions.get(&id).next()?;
+            let endpoint = documents[index].value.pointer("/spec/controlPlaneEndpoint")?;
+            let endpoint = capi::Endpoint::deserialize(endpoint).ok()?;
             known(&endpoint, &Origin::document(index))
         };
         let own = spec.control_plane_endpoint.as_ref().and_then(|endpoint| known(endpoint, &object.origin));
-        let version = spec.topology.as_ref().and_then(|topology| topology.version.clone());
+        let (topology, origin) = (spec.topology.as_ref(), object.origin.field("spec.topology"));
+        let version = topology.and_then(|topology| topology.version.as_deref());
         Self {
+            metadata: object.value.metadata.clone().unwrap_or_default(),
+            class: topology.and_then(|topology| topology::class_of(topology, &object.id)),
+            members: topology.map(|topology| topology::members(topology, &origin)).unwrap_or_default(),
             control_plane: spec.control_plane_ref.as_ref().and_then(|reference| object.id.follow(reference)),
             endpoint: own.or_else(from_infrastructure),
-            version: version.map(|text| (text, object.origin.field("spec.topology.version"))),
+            version: version.map(|text| (format!("v{}", text.trim_start_matches('v')), origin.field("version"))),
             spec,
         }
     }

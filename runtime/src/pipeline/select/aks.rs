@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use keelgen_azure::exp::v1alpha3 as api;
+use keelgen_azure::infrastructure::v1beta1 as api;
 use keelgen_boot::{ClusterId, Origin, Problems, Role};
 
 use super::names::file_stem;
@@ -12,7 +12,7 @@ use crate::options::Options;
 use crate::pipeline::convert::AksObjects;
 use crate::pipeline::link::Use;
 use crate::pipeline::load::{Cluster, Manifests, Owner};
-use crate::providers::aks::{AksNode, ManagedCluster, Pool, PoolOwner, PoolRequest};
+use crate::providers::aks::{AksNode, Api, ManagedCluster, Pool, PoolOwner, PoolRequest};
 
 /// Each cluster followed by its pools, and then the nodes.
 pub(super) fn targets<'a>(
@@ -72,15 +72,18 @@ fn owner_of<'a>(pool: &Id, manifests: &'a Manifests<'_>) -> Option<&'a Object<Ow
     manifests.owners.iter().find(|owner| owner.value.infrastructure.as_ref().is_some_and(|id| id.is(pool)))
 }
 
-fn managed_cluster(object: Object<api::AzureManagedControlPlaneSpec>, manifests: &Manifests<'_>) -> ManagedCluster {
-    let Object { id, origin, cluster_label, value: spec } = object;
+fn managed_cluster(
+    object: Object<(api::AzureManagedControlPlaneSpec, Api)>,
+    manifests: &Manifests<'_>,
+) -> ManagedCluster {
+    let Object { id, origin, cluster_label, value: (spec, api) } = object;
     let owner = cluster_of(&id, manifests);
     let name = owner.map(|cluster| cluster.id.name.clone()).or(cluster_label).unwrap_or_else(|| id.name.clone());
     let network = |cluster: &Object<Cluster>| {
         (cluster.value.spec.cluster_network.clone().unwrap_or_default(), cluster.origin.field("spec.clusterNetwork"))
     };
     let cluster_id = ClusterId { name, namespace: id.namespace.clone() };
-    ManagedCluster { id, origin, spec, network: owner.map(network), cluster_id, pools: Vec::new() }
+    ManagedCluster { id, origin, spec, api, network: owner.map(network), cluster_id, pools: Vec::new() }
 }
 
 fn add_pool(
@@ -94,7 +97,7 @@ fn add_pool(
     let beside = || clusters.iter().enumerate().filter(|(_, cluster)| cluster.id.is_beside(&id));
     let home = beside()
         .find(|(_, cluster)| named == Some(&cluster.cluster_id.name))
-        .or_else(|| beside().find(|(_, it)| it.spec.default_pool_ref.name.as_ref() == Some(&id.name)))
+        .or_else(|| beside().find(|(_, it)| it.api == Api::V1alpha3 { default_pool: Some(id.name.clone()) }))
         .or_else(|| beside().find(|(_, it)| beside().count() == 1 && (named.is_none() || it.network.is_none())));
     let Some((home, _)) = home else {
         let message = format!("nothing is rendered for {id}, whose control plane is not among the inputs");
@@ -106,5 +109,5 @@ fn add_pool(
         version: owner.value.version.clone(),
         registration: owner.value.registration.clone(),
     });
-    clusters[home].pools.push(Rc::new(Pool { id, spec: pool.value, owner }));
+    clusters[home].pools.push(Rc::new(Pool { id, origin: pool.origin, spec: pool.value, owner }));
 }

@@ -1,5 +1,6 @@
 //! A config in one of its uses.
 
+use std::hash::Hash;
 use std::rc::Rc;
 
 use keelgen_boot::{ClusterId, Origin, Problems, Role, Version};
@@ -56,6 +57,16 @@ impl<'a> Target<'a> {
         self.used.users.iter().copied().chain(self.groups().map(|group| &group.id)).chain([&self.id])
     }
 
+    /// Whether `selector` is absent, or names it.
+    pub fn is_selected_by(&self, selector: Option<&str>) -> bool {
+        selector.is_none_or(|selector| self.ids().any(|id| id.is_selected_by(selector)))
+    }
+
+    /// A single config may get a role that the manifests don't give it, but a control plane is never a worker.
+    pub fn can_take(&self, role: Role) -> bool {
+        !(self.id.is_control_plane() && role == Role::Worker)
+    }
+
     /// The name of its Cluster object.
     pub fn cluster_name(&self) -> Option<&str> {
         self.used.cluster.map(|cluster| cluster.id.name.as_str())
@@ -69,10 +80,9 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// Whether both are bootstrap configs of one cluster.
-    pub fn is_peer_of(&self, other: &Self) -> bool {
-        let cluster = |target: &Self| target.used.cluster.map(|cluster| &cluster.id);
-        self.is_bootstrap() && other.is_bootstrap() && cluster(self) == cluster(other)
+    /// Its Cluster object.
+    pub fn cluster(&self) -> Option<&'a Id> {
+        self.used.cluster.map(|cluster| &cluster.id)
     }
 
     pub fn version(&self, options: &Options, problems: &mut Problems) -> Option<Version> {
@@ -93,12 +103,10 @@ impl<'a> Target<'a> {
         group.roles.clone_from(roles);
     }
 
-    /// Whether the machines of both can boot from the same data.
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.id == other.id
-            && self.is_peer_of(other)
-            && self.used.registration.is_like(&other.used.registration)
-            && self.used.version.as_ref().map(|(text, _)| text) == other.used.version.as_ref().map(|(text, _)| text)
+    /// The uses of a config can boot from the same data if this is equal.
+    pub(super) fn likeness(&self) -> impl Hash + Eq + use<'a> {
+        let (Registration { taints, labels, .. }, version) = (&self.used.registration, self.used.version.as_ref());
+        (self.cluster(), taints.clone(), labels.clone(), version.map(|(text, _)| text.clone()))
     }
 
     /// Adds another use of the same config.
@@ -108,7 +116,7 @@ impl<'a> Target<'a> {
         used.owners.extend(other.owners);
         used.registration.reserved_labels.extend(other.registration.reserved_labels);
         for patch in other.skipped_patches {
-            if used.skipped_patches.iter().all(|(name, _)| *name != patch.0) {
+            if used.skipped_patches.iter().all(|known| known.name != patch.name) {
                 used.skipped_patches.push(patch);
             }
         }

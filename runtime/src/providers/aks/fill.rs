@@ -127,7 +127,7 @@ impl Filler<'_> {
         era
     }
 
-    /// Checks the enums that a node reads. No rule can see a number that has no name.
+    /// Checks the enums that a node reads, which protobuf lets hold any number.
     fn check_enums(&mut self, mut config: Configuration) {
         self.check_enum::<api::BootstrappingAuthMethod>(field!(config.bootstrapping_config.bootstrapping_auth_method));
         self.check_enum::<LoadBalancerSku>(field!(config.cluster_config.load_balancer_config.load_balancer_sku));
@@ -188,9 +188,10 @@ impl Filler<'_> {
             self.fill(field!(config.auth_config.subscription_id), id, source("subscriptionID"));
         }
         let own = field!(config.cluster_config.resource_group);
-        self.fill(own, &spec.node_resource_group_name, source("nodeResourceGroupName"));
+        self.fill(own, spec.node_resource_group_name.as_deref().unwrap_or_default(), source("nodeResourceGroupName"));
         let own = field!(config.cluster_config.cluster_network_config.vnet_resource_group);
-        self.fill(own, &spec.resource_group_name, source("resourceGroupName"));
+        let (group, field) = cluster.network_group();
+        self.fill(own, group, source(field));
         if let Some((network, subnet)) = cluster.network_names() {
             let own = field!(config.cluster_config.cluster_network_config.vnet_name);
             self.fill(own, network, source("virtualNetwork.name"));
@@ -212,10 +213,10 @@ impl Filler<'_> {
             let own = field!(config.cluster_config.load_balancer_config.load_balancer_sku);
             self.fill_enum(own, value, LoadBalancerSku::as_str_name, source("loadBalancerSKU"));
         }
-        if let Some(endpoint) = cluster.endpoint().filter(|_| self.options.endpoint.is_none()) {
-            self.check_port(endpoint.port.into(), &cluster.origin.field("spec.controlPlaneEndpoint.port"));
+        if let Some((host, port)) = cluster.endpoint().filter(|_| self.options.endpoint.is_none()) {
+            self.check_port(port.into(), &cluster.origin.field("spec.controlPlaneEndpoint.port"));
             let own = field!(config.api_server_config.api_server_name);
-            self.fill(own, &endpoint.host, source("controlPlaneEndpoint.host"));
+            self.fill(own, host, source("controlPlaneEndpoint.host"));
         }
     }
 

@@ -7,5 +7,5 @@ mod kubelet;
 mod node;
 mod preview;
 
-pub(crate) use cluster::{ManagedCluster, Pool, PoolOwner, PoolRequest};
+pub(crate) use cluster::{Api, ManagedCluster, Pool, PoolOwner, PoolRequest};
 pub(crate) use node::AksNode;

@@ -12,6 +12,12 @@ use super::job::{Configuration, Job};
 use crate::common::untyped;
 
 const TAINTS: &str = "--register-with-taints";
+const LABELS: &str = "--node-labels";
+
+/// The labels that k8sd gives to a node. A flag of our own replaces its flag, so it must repeat them.
+const WORKER_LABELS: &str = "node-role.kubernetes.io/worker=,k8sd.io/role=worker";
+const CONTROL_PLANE_LABELS: &str =
+    "node-role.kubernetes.io/control-plane=,node-role.kubernetes.io/worker=,k8sd.io/role=control-plane";
 
 /// A configuration that is ready to be written.
 pub(super) struct Assembled {
@@ -46,6 +52,13 @@ impl Job<'_> {
             let all = own.map_or_else(|| taints.clone(), |own| format!("{own},{taints}"));
             merge(&mut document, json!({"extra-node-kubelet-args": {TAINTS: all}}));
         }
+        let machine_labels = self.node.registration.label_list();
+        if let Some(labels) = &machine_labels {
+            let usual = if self.node.role == Role::Worker { WORKER_LABELS } else { CONTROL_PLANE_LABELS };
+            let own = document["extra-node-kubelet-args"][LABELS].as_str().filter(|own| !own.is_empty());
+            let all = format!("{},{labels}", own.unwrap_or(usual));
+            merge(&mut document, json!({"extra-node-kubelet-args": {LABELS: all}}));
+        }
         if (text.is_none() || machine_taints.is_some()) && self.node.role != Role::Worker {
             self.keep_taints(&mut document, &cluster);
         }
@@ -61,7 +74,9 @@ impl Job<'_> {
         let containerd_base = document["containerd-base-dir"].as_str().map(str::to_owned);
         document.sort_all_objects();
         let content = match text {
-            Some(text) if added.is_empty() && machine_taints.is_none() => Content::Text(text, origin),
+            Some(text) if added.is_empty() && machine_taints.is_none() && machine_labels.is_none() => {
+                Content::Text(text, origin)
+            }
             _ if document == json!({}) => Content::Literal("{}\n".to_owned()),
             _ => Content::Yaml(vec![(document, origin)]),
         };
@@ -87,8 +102,9 @@ impl Job<'_> {
         } else if let Some(file) = extra {
             let message = "cannot be merged into a configuration that is not YAML yet; put its keys there";
             self.problems.error(&file.origin.field("path"), message);
-        } else if !self.node.registration.taints.is_empty() {
-            let message = format!("is not YAML yet, so the machine's taints cannot be added; use {TAINTS} in it");
+        } else if !self.node.registration.taints.is_empty() || !self.node.registration.labels.is_empty() {
+            let advice = format!("use {TAINTS} and {LABELS} in it");
+            let message = format!("is not YAML yet, so the machine's taints and labels cannot be added; {advice}");
             self.problems.error(&origin, message);
         }
         Assembled { content: Content::Text(text, origin), containerd_base: None }

@@ -14,12 +14,6 @@ impl Job<'_> {
         self.problems.warn_of_unused_flags("Canonical Kubernetes", &flags);
         let version = &boot.base.kubernetes_version;
         self.node.check_skew(version, self.node.control_plane_version(), self.origin, self.problems);
-        if let Some(labels) = self.node.registration.label_list() {
-            // The kubelet's flag would replace the labels that k8sd relies on.
-            let message =
-                format!("k8sd sets the kubelet's labels itself; add {labels} to the Nodes with `kubectl label`");
-            self.problems.warn(self.origin, message);
-        }
         Product::only(Plan {
             boot_commands: Step::list(items(&boot.base.boot_commands), self.origin, "bootCommands"),
             steps: steps(&boot.base, self.node.role, self.origin),

@@ -67,6 +67,11 @@ impl Config for K0s {
         job.check_platform()?;
         job.check_name();
         job.check_install_directory();
+        let registered = node.registration.label_list().into_iter().chain(node.registration.taint_list());
+        if registered.count() > 0 && !self.runs_kubelet() && node.options.inventory.is_some() {
+            let message = format!("{} has no Node for its labels and taints, as it runs no kubelet", job.name);
+            job.problems.warn(&self.origin, message);
+        }
         job.version = job.version();
         Product::only(job.plan())
     }

@@ -9,8 +9,8 @@ use crate::common::{Taint, filled};
 impl Job<'_> {
     pub(super) fn register(&self, own: &mut Option<api::NodeRegistration>) {
         let registration = &self.node.registration;
-        if let Some(name) = &self.node.options.node_name {
-            own.get_or_insert_default().name = Some(name.clone());
+        if let Some(name) = self.node.name {
+            own.get_or_insert_default().name = Some(name.to_owned());
         } else if let Some(own) = own {
             own.name = filled(&own.name);
         }

@@ -5,6 +5,7 @@ mod filling;
 mod kubelet;
 mod previews;
 mod requests;
+mod v1beta1;
 mod values;
 
 use base64::Engine;

@@ -125,7 +125,7 @@ fn a_topology_gives_the_replicas_and_the_control_planes_version() {
     let workers = json!({"machineDeployments": [{"class": "w", "bootstrap": reference("K0sWorkerConfigTemplate")}]});
     let class = json!({"controlPlane": reference("K0sControlPlaneTemplate"), "workers": workers});
     let topology = "topology: {classRef: {name: c}, version: v1.33.2, controlPlane: {replicas: 2}, \
-        workers: {machineDeployments: [{class: w, name: a, replicas: 2}, {class: other, name: b}]}}";
+        workers: {machineDeployments: [{class: w, name: a, replicas: 2}]}}";
     let text = object("cluster.x-k8s.io/v1beta2", "ClusterClass", "c", class)
         + &cluster(topology)
         + &manifest("v1beta2", "K0sControlPlaneTemplate", "version: v1.30.0+k0s.0", json!({}))

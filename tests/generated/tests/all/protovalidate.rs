@@ -38,10 +38,9 @@ fn compiled_and_interpreted_rules_agree_on_random_messages() {
             }
         }
     }
-    for check in &protos.validation.messages[Whole::FULL_NAME].checks {
-        let count = violations.get(&check.rule.id).copied().unwrap_or_default();
-        assert!((1..ROUNDS).contains(&count), "`{}` is violated {count} times", check.rule.id);
-    }
+    let rules = protos.validation.messages[Whole::FULL_NAME].checks.iter().map(|check| &check.rule.id);
+    let constant: Vec<_> = rules.filter(|id| violations.get(*id).is_none_or(|count| *count == ROUNDS)).collect();
+    assert!(constant.is_empty(), "these rules always have the same outcome: {constant:#?}");
 }
 
 #[test]

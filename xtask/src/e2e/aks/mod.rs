@@ -7,13 +7,13 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::keelgen::Keelgen;
 use super::{Check, Context};
 use crate::conformance::proto::{descriptors, install};
 use crate::process::Run;
-use crate::root;
+use crate::{cache, root};
 
 /// Required fields that upstream's own test documents omit.
 const MISSING: [&str; 6] =
@@ -21,6 +21,7 @@ const MISSING: [&str; 6] =
 
 pub fn checks() -> Vec<Check> {
     let mut checks = vec![Check::new("aks/corpus", corpus), Check::new("aks/protobuf", protobuf)];
+    checks.push(Check::new("aks/field names", field_names));
     checks.extend(boot::checks());
     checks
 }
@@ -40,8 +41,10 @@ fn corpus(context: &Context) -> Result<String> {
             _ if name.starts_with("capz-v0.4.9") => {
                 (&[], vec!["spec.resourceGroup: unknown field".into(), "spec.resourceGroupName: is required".into()])
             }
-            // These use API version v1beta1, which keelgen doesn't render.
-            _ if name.starts_with("capz-v1.") => (&[], vec!["error: ".into()]),
+            _ if name.starts_with("capz-v1.2.") => {
+                (&["-cluster.json", "0-pool.json", "1-pool.json", "2-pool.json"], Vec::new())
+            }
+            _ if name.starts_with("capz-v1.") => (&["-cluster.json", "0-pool.json", "1-pool.json"], Vec::new()),
             _ if name.starts_with("nodeconfig") => (&[], MISSING.map(|field| format!(".{field}: is required")).into()),
             _ => bail!("there is no expected result for {name}"),
         };
@@ -50,7 +53,8 @@ fn corpus(context: &Context) -> Result<String> {
         }
         if reasons.is_empty() {
             let names: Vec<_> = keelgen.render_all(command)?.into_iter().map(|(name, _)| name).collect();
-            let is_expected = names.len() == files.len() && names.iter().zip(files).all(|(a, b)| a.ends_with(b));
+            let is_written = |ending: &&str| names.iter().any(|name| name.ends_with(ending));
+            let is_expected = names.len() == files.len() && files.iter().all(is_written);
             ensure!(is_expected, "{name} gives {names:?}");
             rendered += 1;
         } else {
@@ -61,6 +65,32 @@ fn corpus(context: &Context) -> Result<String> {
     }
     ensure!(rendered > 0 && refused > 0, "the corpus lacks AKS documents");
     Ok(format!("{rendered} files render, and {refused} are rejected for the expected reasons"))
+}
+
+/// Checks the names and types of the fields in v1beta1's requests against Azure's own models.
+fn field_names(context: &Context) -> Result<String> {
+    let packages = cache::pip("azure/models", &["azure-mgmt-containerservice==40.0.0"])?;
+    let check = |model: &str, body: &Value| {
+        let mut python = Command::new("python3");
+        python.env("PYTHONPATH", &packages).arg(root().join("xtask/src/e2e/aks/field_names.py")).arg(model);
+        python.bytes(body.to_string().as_bytes())
+    };
+    ensure!(check("AgentPool", &json!({"properties": {"vmsize": "a"}})).is_err(), "a wrong name is accepted");
+    let (keelgen, corpus, mut count) = (Keelgen::new(context, "")?, context.corpus.join("manifests/aks"), 0);
+    for manifest in [
+        root().join("runtime/tests/render/aks/v1beta1-every-field.yaml"),
+        corpus.join("capz-v1.2.0-cluster-template-aks-multi-tenancy.yaml"),
+        corpus.join("capz-v1.26.0-cluster-template-aks.yaml"),
+    ] {
+        let mut command = keelgen.with_variables("render");
+        command.arg(&manifest);
+        for (name, request) in keelgen.render_all(command)? {
+            let model = if name.ends_with("-cluster.json") { "ManagedCluster" } else { "AgentPool" };
+            check(model, &serde_json::from_slice::<Value>(&request)?["body"]).context(name)?;
+            count += 1;
+        }
+    }
+    Ok(format!("{count} requests fit Azure's models"))
 }
 
 /// Checks that Python parses our JSON strictly, and writes the same JSON back in the style of each era.

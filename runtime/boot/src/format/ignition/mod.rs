@@ -104,6 +104,9 @@ fn generated_files(plan: &Plan, setup: Vec<Command>, on_error: OnError, reader: 
         }
     }
     let is_free = |path: &str| plan.files.iter().all(|file| file.path != path);
+    if let Some(name) = plan.hostname.as_ref().filter(|_| is_free("/etc/hostname")) {
+        add("/etc/hostname", 0o644, format!("{name}\n"));
+    }
     if !password_users.is_empty() && is_free("/etc/ssh/sshd_config") {
         let settings = "Subsystem sftp internal-sftp\nUsePAM yes\nUseDNS no\nClientAliveInterval 180\n";
         let users = password_users.join(",");

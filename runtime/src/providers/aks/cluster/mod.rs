@@ -3,7 +3,10 @@
 mod model;
 mod network;
 mod request;
+mod resources;
 mod ssh;
+mod v1alpha3;
+mod v1beta1;
 
-pub(crate) use model::{ManagedCluster, Pool, PoolOwner, without_v};
+pub(crate) use model::{Api, ManagedCluster, Pool, PoolOwner, without_v};
 pub(crate) use request::PoolRequest;

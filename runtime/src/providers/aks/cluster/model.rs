@@ -2,16 +2,24 @@
 
 use std::rc::Rc;
 
-use keelgen_azure::exp::v1alpha3::{AzureManagedControlPlaneSpec, AzureManagedMachinePoolSpec, Endpoint};
+use keelgen_azure::infrastructure::v1beta1::{AzureManagedControlPlaneSpec, AzureManagedMachinePoolSpec, PoolMode};
 use keelgen_boot::{ClusterId, Origin, Problems, Version};
 use keelgen_capi::objects::ClusterNetwork;
 
 use crate::common::{Id, Registration};
 
+/// The version in which a control plane was written, which decides the version of Azure's API in its requests.
+#[derive(PartialEq)]
+pub(crate) enum Api {
+    V1alpha3 { default_pool: Option<String> },
+    V1beta1,
+}
+
 pub(crate) struct ManagedCluster {
     pub id: Id,
     pub origin: Origin,
     pub spec: AzureManagedControlPlaneSpec,
+    pub api: Api,
     /// The network of its Cluster, and where that is. It is `None` if there is no Cluster.
     pub network: Option<(ClusterNetwork, Origin)>,
     /// The cluster whose Secrets it uses.
@@ -22,6 +30,7 @@ pub(crate) struct ManagedCluster {
 /// An AzureManagedMachinePool.
 pub(crate) struct Pool {
     pub id: Id,
+    pub origin: Origin,
     pub spec: AzureManagedMachinePoolSpec,
     pub owner: Option<PoolOwner>,
 }
@@ -36,16 +45,28 @@ pub(crate) struct PoolOwner {
 
 impl ManagedCluster {
     pub fn pool(&self, name: &str) -> Option<&Pool> {
-        self.pools.iter().find(|pool| pool.id.name == name).map(Rc::as_ref)
+        self.pools.iter().find(|pool| pool.id.name == name || pool.name() == name).map(Rc::as_ref)
     }
 
     pub fn default_pool(&self) -> Option<&Pool> {
-        self.pool(self.spec.default_pool_ref.name.as_deref()?)
+        match &self.api {
+            Api::V1alpha3 { default_pool } => self.pool(default_pool.as_deref()?),
+            Api::V1beta1 => self.pools.iter().find(|pool| pool.spec.mode == PoolMode::System).map(Rc::as_ref),
+        }
     }
 
-    /// It is known only once Azure has made the cluster.
-    pub fn endpoint(&self) -> Option<&Endpoint> {
-        self.spec.control_plane_endpoint.as_ref().filter(|endpoint| !endpoint.host.is_empty())
+    /// The host and the port, which are known only once Azure has made the cluster.
+    pub fn endpoint(&self) -> Option<(&str, i32)> {
+        let endpoint = self.spec.control_plane_endpoint.as_ref()?;
+        Some((endpoint.host.as_deref().filter(|host| !host.is_empty())?, endpoint.port.unwrap_or_default()))
+    }
+
+    /// The resource group of the virtual network, and the field that names it.
+    pub fn network_group(&self) -> (&str, &'static str) {
+        match self.spec.virtual_network.as_ref().and_then(|network| network.resource_group.as_ref()) {
+            Some(group) if *group != self.spec.resource_group_name => (group, "virtualNetwork.resourceGroup"),
+            _ => (&self.spec.resource_group_name, "resourceGroupName"),
+        }
     }
 
     pub fn version(&self) -> Option<Version> {
@@ -60,6 +81,11 @@ impl ManagedCluster {
 }
 
 impl Pool {
+    /// Its name in Azure.
+    pub fn name(&self) -> &str {
+        self.spec.name.as_ref().unwrap_or(&self.id.name)
+    }
+
     /// The version of its MachinePool, as Azure writes it.
     pub fn version(&self, problems: &mut Problems) -> Option<String> {
         let owner = self.owner.as_ref()?;

@@ -36,8 +36,9 @@ impl ManagedCluster {
         let pods = only_range(network.pods.as_ref(), &pods_origin, problems);
         let services = only_range(network.services.as_ref(), &services_origin, problems);
         self.check_subnet("services", services.unwrap_or(DEFAULT_SERVICES), problems);
-        // With Azure's own plugin, pods take their addresses from the subnet.
-        if self.spec.network_plugin.as_ref().is_some_and(|plugin| plugin.as_str() == "kubenet") {
+        // With Azure's own plugin and no overlay, pods take their addresses from the subnet.
+        let is_kubenet = self.spec.network_plugin.as_ref().is_some_and(|plugin| plugin.as_str() == "kubenet");
+        if is_kubenet || self.spec.network_plugin_mode.is_some() {
             let (pods, services) = (pods.unwrap_or(DEFAULT_PODS), services.unwrap_or(DEFAULT_SERVICES));
             self.check_subnet("pods", pods, problems);
             if overlap(pods, services) {

@@ -1,21 +1,15 @@
-//! The requests that create or update a cluster and its pools.
+//! The requests that create or update a cluster and its pools, as far as they are the same in every API version.
 
-use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use keelgen_boot::Problems;
 use keelgen_secrets::Secrets;
 use serde_json::{Value, json};
 
-use super::model::{ManagedCluster, Pool, PoolOwner, without_v};
-use super::ssh;
+use super::model::{Api, ManagedCluster, Pool, PoolOwner, without_v};
+use super::{ssh, v1alpha3, v1beta1};
 use crate::common::untyped::drop_nulls;
-use crate::common::{Config, Node, Product, Registration, Subject, Taint};
-
-const API_VERSION: &str = "2020-02-01";
-
-/// How many nodes a pool may have in that version.
-const POOL_SIZES: RangeInclusive<i32> = 1..=100;
+use crate::common::{Config, Node, Product, Registration, Subject, Taint, filled};
 
 impl Config for ManagedCluster {
     fn subject(&self) -> Subject {
@@ -25,19 +19,17 @@ impl Config for ManagedCluster {
     fn render(&self, node: &Node<'_>, _: &mut Secrets, problems: &mut Problems) -> Option<Vec<Product>> {
         let (spec, options, addresses) = (&self.spec, node.options, self.addresses(problems));
         let version = options.kubernetes_version.as_ref().map_or_else(|| spec.version.clone(), ToString::to_string);
-        // Once the cluster exists, each pool is changed only by its own request.
-        let first_pool = if options.arm_update { None } else { self.first_pool(problems) };
         if !options.arm_update && spec.load_balancer_sku.as_ref().is_some_and(|sku| sku.as_str() == "Basic") {
             let message = "Azure creates no cluster with the Basic load balancer; use Standard";
             problems.error(&self.origin.field("spec.loadBalancerSKU"), message);
         }
-        let body = json!({
+        let mut body = json!({
             "location": spec.location,
             "identity": {"type": "SystemAssigned"},
             "tags": spec.additional_tags,
             "properties": {
                 "kubernetesVersion": without_v(&version),
-                "dnsPrefix": self.id.name,
+                "dnsPrefix": spec.dns_prefix.as_ref().unwrap_or(&self.id.name),
                 "nodeResourceGroup": spec.node_resource_group_name,
                 "linuxProfile": self.linux_profile(problems),
                 "servicePrincipalProfile": {"clientId": "msi"},
@@ -49,21 +41,48 @@ impl Config for ManagedCluster {
                     "serviceCidr": addresses.services.map(|range| range.to_string()),
                     "dnsServiceIP": addresses.dns,
                 },
-                "agentPoolProfiles": Vec::from_iter(first_pool),
             },
         });
-        Some(vec![put(format!("{}-cluster", self.id.name), &self.resource_id(problems), body)])
+        // Once the cluster exists, each pool is changed only by its own request.
+        let pools = &mut body["properties"]["agentPoolProfiles"];
+        if self.api == Api::V1beta1 {
+            let profile = |pool: &Pool, problems: &mut Problems| self.profile(pool, node, problems);
+            *pools =
+                (!options.arm_update).then(|| named(v1beta1::first_pools(self, problems), profile, problems)).into();
+            v1beta1::add_to_cluster(self, &mut body, problems);
+        } else {
+            let first = if options.arm_update { None } else { v1alpha3::first_pool(self, problems) };
+            *pools = named(first, |pool, problems| self.sized_profile(pool, problems), problems);
+        }
+        Some(vec![self.put(format!("{}-cluster", self.id.name), &self.resource_id(problems), body)])
     }
 
     fn remaining(&self, node: &Node<'_>) -> Vec<String> {
         let network = self.spec.virtual_network.as_ref().filter(|_| !node.options.arm_update);
         let Some((network, subnet)) = network.and_then(|it| Some((it, it.subnet.as_ref()?))) else { return Vec::new() };
+        let (group, _) = self.network_group();
+        let home = if group == self.spec.resource_group_name { "it" } else { group };
         vec![format!(
-            "Create the resource group {}, and in it the virtual network {} ({}) with the subnet {} ({}). \
+            "Create the resource group {}, and in {home} the virtual network {} ({}) with the subnet {} ({}). \
              Then send the request of {}, before its pools'.",
             self.spec.resource_group_name, network.name, network.cidr_block, subnet.name, subnet.cidr_block, self.id
         )]
     }
+}
+
+/// The pools as the request of their cluster lists them.
+fn named<'a>(
+    pools: impl IntoIterator<Item = &'a Pool>,
+    profile: impl Fn(&Pool, &mut Problems) -> Value,
+    problems: &mut Problems,
+) -> Value {
+    let with_name = |pool: &Pool| {
+        let mut profile = profile(pool, problems);
+        profile["name"] = pool.name().into();
+        drop_nulls(&mut profile);
+        profile
+    };
+    pools.into_iter().map(with_name).collect()
 }
 
 /// One pool of a cluster, as something to render.
@@ -79,59 +98,52 @@ impl Config for PoolRequest {
 
     fn render(&self, node: &Node<'_>, _: &mut Secrets, problems: &mut Problems) -> Option<Vec<Product>> {
         let Self { cluster, pool } = self;
-        let mut properties = cluster.pool_profile(pool, problems);
-        if let Some(PoolOwner { version: Some(version), origin, .. }) = &pool.owner {
-            node.check_skew(version, cluster.version().as_ref(), &origin.field("spec.template.spec.version"), problems);
-        }
-        let flag = node.options.kubernetes_version.as_ref().map(|version| without_v(&version.to_string()).to_owned());
-        properties["orchestratorVersion"] = flag.or_else(|| pool.version(problems)).into();
-        let id = format!("{}/agentPools/{}", cluster.resource_id(problems), pool.id.name);
-        Some(vec![put(format!("{}-{}-pool", cluster.id.name, pool.id.name), &id, json!({"properties": properties}))])
+        let body = json!({"properties": cluster.profile(pool, node, problems)});
+        let id = format!("{}/agentPools/{}", cluster.resource_id(problems), pool.name());
+        Some(vec![cluster.put(format!("{}-{}-pool", cluster.id.name, pool.name()), &id, body)])
     }
 }
 
 impl ManagedCluster {
-    fn first_pool(&self, problems: &mut Problems) -> Option<Value> {
-        let origin = self.origin.field("spec.defaultPoolRef.name");
-        let missing = "names no AzureManagedMachinePool among the inputs, and AKS creates no cluster without a pool";
-        // A control plane may be kept apart from all its pools, but among pools a wrong name is a mistake.
-        if self.pools.is_empty() {
-            problems.warn(&origin, format!("{missing}; this request can only update a cluster that exists"));
-            return None;
+    /// All the properties of a pool.
+    fn profile(&self, pool: &Pool, node: &Node<'_>, problems: &mut Problems) -> Value {
+        let mut profile = self.sized_profile(pool, problems);
+        if let Some(PoolOwner { version: Some(version), origin, .. }) = &pool.owner {
+            node.check_skew(version, self.version().as_ref(), &origin.field("spec.template.spec.version"), problems);
         }
-        let pool = problems.accept(&origin, self.default_pool().ok_or(missing))?;
-        let mut profile = self.pool_profile(pool, problems);
-        profile["name"] = pool.id.name.as_str().into();
-        Some(profile)
+        let flag = node.options.kubernetes_version.as_ref().map(|version| without_v(&version.to_string()).to_owned());
+        profile["orchestratorVersion"] = flag.or_else(|| pool.version(problems)).into();
+        if self.api == Api::V1beta1 {
+            v1beta1::add_to_pool(pool, &mut profile, problems);
+        }
+        profile
     }
 
-    fn pool_profile(&self, pool: &Pool, problems: &mut Problems) -> Value {
+    /// The properties that say what the machines of a pool are, and how many.
+    fn sized_profile(&self, pool: &Pool, problems: &mut Problems) -> Value {
         let count = pool.owner.as_ref().map_or(1, |owner| owner.replicas);
-        if let Some(owner) = pool.owner.as_ref().filter(|_| !POOL_SIZES.contains(&count)) {
-            let message = format!("an AKS pool has {} to {} nodes", POOL_SIZES.start(), POOL_SIZES.end());
+        let sizes = if self.api == Api::V1beta1 { v1beta1::pool_sizes(pool) } else { v1alpha3::POOL_SIZES };
+        if let Some(owner) = pool.owner.as_ref().filter(|_| !sizes.contains(&count)) {
+            let message = format!("an AKS pool has {} to {} nodes", sizes.start(), sizes.end());
             problems.error(&owner.origin.field("spec.replicas"), message);
         }
-        let (network, subnet) = self.network_names().unwrap_or_default();
-        let subnet_id = format!(
-            "{}/providers/Microsoft.Network/virtualNetworks/{}/subnets/{}",
-            self.group_id(problems),
-            self.segment(network, "spec.virtualNetwork.name", problems),
-            self.segment(subnet, "spec.virtualNetwork.subnet.name", problems),
-        );
-        let Registration { taints, labels, .. } =
+        let Registration { taints, mut labels, .. } =
             pool.owner.as_ref().map(|owner| owner.registration.clone()).unwrap_or_default();
+        labels.extend(pool.spec.node_labels.clone().unwrap_or_default());
         // Azure needs the `=` of a taint that has no value too.
-        let taint =
-            |taint: &Taint| format!("{}={}:{}", taint.key, taint.value.as_deref().unwrap_or_default(), taint.effect);
+        let taint = |key: &str, value: &str, effect: &str| format!("{key}={value}:{effect}");
+        let own = pool.spec.taints.iter().flatten().map(|it| taint(&it.key, &it.value, it.effect.as_str()));
+        let inherited = |it: &Taint| taint(&it.key, it.value.as_deref().unwrap_or_default(), &it.effect);
+        let taints: Vec<_> = own.chain(taints.iter().map(inherited)).collect();
         let mut profile = json!({
             "vmSize": pool.spec.sku,
             "osDiskSizeGB": pool.spec.os_disk_size_gb.unwrap_or(0),
             "count": count,
             "type": "VirtualMachineScaleSets",
-            "vnetSubnetID": subnet_id,
+            "vnetSubnetID": self.subnet_id(pool.spec.subnet_name.as_deref(), problems),
         });
         if !taints.is_empty() {
-            profile["nodeTaints"] = taints.iter().map(taint).collect();
+            profile["nodeTaints"] = json!(taints);
         }
         if !labels.is_empty() {
             profile["nodeLabels"] = json!(labels);
@@ -141,44 +153,21 @@ impl ManagedCluster {
 
     fn linux_profile(&self, problems: &mut Problems) -> Option<Value> {
         let origin = self.origin.field("spec.sshPublicKey").hidden();
-        if self.spec.ssh_public_key.is_empty() {
+        let Some(encoded) = filled(&self.spec.ssh_public_key) else {
             problems
                 .warn(&origin, "with no sshPublicKey the request has no linuxProfile, and nobody can log in by SSH");
             return None;
-        }
-        let key = problems.accept(&origin, ssh::authorized_key(&self.spec.ssh_public_key))?;
+        };
+        let key = problems.accept(&origin, ssh::authorized_key(&encoded))?;
         Some(json!({"adminUsername": "azureuser", "ssh": {"publicKeys": [{"keyData": key}]}}))
     }
 
-    fn resource_id(&self, problems: &mut Problems) -> String {
-        format!("{}/providers/Microsoft.ContainerService/managedClusters/{}", self.group_id(problems), self.id.name)
+    fn put(&self, stem: String, resource_id: &str, mut body: Value) -> Product {
+        let escape = |byte: u8| if byte.is_ascii() { char::from(byte).to_string() } else { format!("%{byte:02X}") };
+        drop_nulls(&mut body);
+        let path: String = resource_id.bytes().map(escape).collect();
+        let version = if self.api == Api::V1beta1 { v1beta1::api_version(self) } else { v1alpha3::API_VERSION };
+        let request = json!({"method": "PUT", "url": format!("{path}?api-version={version}"), "body": body});
+        Product::Document { what: "ARM request", stem, ending: "json", text: format!("{request:#}\n") }
     }
-
-    fn group_id(&self, problems: &mut Problems) -> String {
-        let subscription = self.spec.subscription_id.as_deref().unwrap_or_default();
-        format!(
-            "/subscriptions/{}/resourceGroups/{}",
-            self.segment(subscription, "spec.subscriptionID", problems),
-            self.segment(&self.spec.resource_group_name, "spec.resourceGroupName", problems),
-        )
-    }
-
-    /// `name`, which must stay one part of a resource's ID.
-    fn segment<'n>(&self, name: &'n str, field: &str, problems: &mut Problems) -> &'n str {
-        if name.is_empty() {
-            problems.error(&self.origin.field(field), format!("a request to Azure needs {field}"));
-        } else if name.ends_with('.') || !name.chars().all(|c| c.is_alphanumeric() || "-_.()".contains(c)) {
-            let message = format!("{name:?} is no name in Azure, which has letters, digits and -_.() but no final dot");
-            problems.error(&self.origin.field(field), message);
-        }
-        name
-    }
-}
-
-fn put(stem: String, resource_id: &str, mut body: Value) -> Product {
-    let escape = |byte: u8| if byte.is_ascii() { char::from(byte).to_string() } else { format!("%{byte:02X}") };
-    drop_nulls(&mut body);
-    let path: String = resource_id.bytes().map(escape).collect();
-    let request = json!({"method": "PUT", "url": format!("{path}?api-version={API_VERSION}"), "body": body});
-    Product::Document { what: "ARM request", stem, ending: "json", text: format!("{request:#}\n") }
 }

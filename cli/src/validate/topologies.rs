@@ -1,0 +1,83 @@
+//! Holds back the results from the first Cluster or ClusterClass on, until all the classes and templates are known.
+
+use keelgen_runtime::{Topologies, is_part_of_topology};
+use keelgen_support::catalog::{Catalog, Found, Outcome};
+use keelgen_support::document::Origin;
+use keelgen_support::{UnknownFields, Verdict};
+
+use super::printer::{Batch, Printer, Style};
+use crate::terminal::Stop;
+
+/// The results for a part of the input.
+#[derive(Default)]
+pub(super) struct Results {
+    /// Each Cluster or ClusterClass, with the output that comes before it.
+    waiting: Vec<(Batch, Outcome)>,
+    /// The output after the last of those.
+    rest: Batch,
+    /// Where the classes and the templates are.
+    parts: Vec<Origin>,
+}
+
+impl Results {
+    pub fn note(&mut self, found: Found, style: Style, checks_topologies: bool) {
+        let is_part = |it: &Outcome| checks_topologies && is_part_of_topology(&it.api_version, &it.kind);
+        match found {
+            Found::Outcome(outcome) if is_part(&outcome) => {
+                if outcome.kind != "Cluster" {
+                    self.parts.push(outcome.origin.clone());
+                }
+                match outcome.verdict.is_none() && outcome.kind.starts_with("Cluster") {
+                    true => self.waiting.push((std::mem::take(&mut self.rest), outcome)),
+                    false => self.rest.note(Found::Outcome(outcome), style),
+                }
+            }
+            found => self.rest.note(found, style),
+        }
+    }
+}
+
+/// The results that have not been printed yet.
+#[derive(Default)]
+pub(super) struct Queue {
+    waiting: Vec<(Batch, Option<Outcome>)>,
+    parts: Vec<Origin>,
+}
+
+impl Queue {
+    pub fn push(&mut self, results: Results, printer: &mut Printer) -> Result<(), Stop> {
+        self.parts.extend(results.parts);
+        self.waiting.extend(results.waiting.into_iter().map(|(before, outcome)| (before, Some(outcome))));
+        if self.waiting.is_empty() {
+            return printer.print(results.rest);
+        }
+        self.waiting.push((results.rest, None));
+        Ok(())
+    }
+
+    /// Validates the Clusters and ClusterClasses, and prints everything in the order of the input.
+    pub fn finish(
+        self,
+        catalog: &Catalog<'_>,
+        (unknown_fields, variables_are_filled): (UnknownFields, bool),
+        style: Style,
+        printer: &mut Printer,
+    ) -> Result<(), Stop> {
+        let has_class = self.waiting.iter().flat_map(|(_, it)| it).any(|outcome| outcome.kind == "ClusterClass");
+        let parts: Vec<_> = self.parts.iter().filter(|_| has_class).filter_map(Origin::read_again).collect();
+        let topologies = has_class.then(|| Topologies::new(&parts, unknown_fields, variables_are_filled));
+        for (mut batch, outcome) in self.waiting {
+            if let Some(mut outcome) = outcome {
+                let checked = topologies.as_ref().and_then(|topologies| {
+                    let document = outcome.origin.read_again()?;
+                    topologies.check(&document, catalog.stored(&document))
+                });
+                let (report, diagnostics) = checked.map(|it| (it.report, it.diagnostics)).unzip();
+                outcome.verdict = report.map(|report| Verdict::new(None, report));
+                batch.outcome(&outcome, || diagnostics.unwrap_or_default(), style);
+            }
+            printer.print(batch)?;
+        }
+        Ok(())
+    }
+}

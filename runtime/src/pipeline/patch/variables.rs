@@ -1,0 +1,205 @@
+//! The variables of a ClusterClass: their definitions, and the values that a Cluster gives them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use keelgen_boot::{Origin, Problems};
+use keelgen_capi::objects as capi;
+use keelgen_gotemplate::Data;
+use keelgen_model::{Api, Place, embedded_schema};
+use keelgen_support::document::{Diagnostic, Document};
+use keelgen_support::suggest::closest;
+use keelgen_support::{Options, Path, Problem, Reason, Report};
+use serde_json::Value;
+
+use crate::common::{Object, each, items};
+use crate::pipeline::load::{self, Class, Cluster, Member};
+
+pub(super) const BUILTIN: &str = "builtin";
+
+/// A schema does not say which values are secret, so a variable with one of these in its name is taken to be.
+const SECRET_WORDS: [&str; 6] = ["credential", "passw", "private", "secret", "token", "key"];
+
+pub(super) struct Definitions {
+    by_name: BTreeMap<String, Definition>,
+    /// Whether an external patch defines more variables, which only a management cluster knows.
+    is_open: bool,
+}
+
+struct Definition {
+    schema: Api,
+    is_required: bool,
+    /// The place of its schema.
+    origin: Origin,
+}
+
+/// The valid value of a variable, with its defaults filled in.
+#[derive(Clone)]
+pub(super) struct Given {
+    pub value: Value,
+    pub origin: Origin,
+}
+
+type ByName = BTreeMap<String, Given>;
+
+/// The values of one Cluster.
+pub(super) struct Values {
+    of_cluster: ByName,
+    /// The overrides of each group, under the place of that group.
+    overrides: HashMap<Path, ByName>,
+}
+
+/// The variables as the patches of one template see them.
+pub(super) struct Scope {
+    pub variables: ByName,
+    /// The same values as a template takes them.
+    pub data: Data,
+}
+
+impl Definitions {
+    /// Returns `None` if one of them has an error.
+    pub fn new(class: &Object<Class>, document: &Document, problems: &mut Problems) -> Option<Self> {
+        let (spec, mut by_name, mut diagnostics) = (&class.value.spec, BTreeMap::new(), Vec::new());
+        for ((variable, origin), index) in each(&spec.variables, &class.origin, "spec.variables").zip(0..) {
+            let place = Place::of(&document.origin).field("spec").field("variables").index(index);
+            let mut written = variable.schema.open_apiv3_schema.clone();
+            remove_metadata(&mut written);
+            let schema_place = place.field("schema").field("openAPIV3Schema");
+            let schema = embedded_schema(&variable.name, &written, schema_place, &mut diagnostics);
+            for node in schema.schema.nodes() {
+                let default = keelgen_admit::with_defaults(node);
+                let problem = default.and_then(|default| keelgen_admit::default_problem(node, &default));
+                diagnostics.extend(
+                    problem.map(|it| node.place.field("default").error(format!("the default is invalid: {it}"))),
+                );
+            }
+            let origin = origin.field("schema.openAPIV3Schema");
+            let origin = if is_secret(&variable.name) { origin.hidden() } else { origin };
+            let definition = Definition { schema, is_required: variable.required == Some(true), origin };
+            if by_name.insert(variable.name.clone(), definition).is_some() {
+                diagnostics
+                    .push(place.field("name").error(format!("the variable {:?} is defined twice", variable.name)));
+            }
+        }
+        let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
+        problems.extend(diagnostics);
+        let externals = items(&spec.patches).iter().filter_map(|patch| patch.external.as_ref());
+        let is_open = externals.into_iter().any(|external| external.discover_variables_extension.is_some());
+        is_valid.then_some(Self { by_name, is_open })
+    }
+
+    /// Says so if the class has no variable of this name.
+    pub fn check_name(&self, name: &str) -> Result<(), String> {
+        if self.by_name.contains_key(name) {
+            return Ok(());
+        }
+        let hint = closest(name, self.by_name.keys().map(String::as_str)).map(|it| format!("; did you mean `{it}`?"));
+        Err(format!("the ClusterClass defines no variable {name:?}{}", hint.unwrap_or_default()))
+    }
+
+    /// Defaults and validates the variables of `cluster`. Returns `None` if one of them has an error.
+    pub fn values_of(
+        &self,
+        cluster: &Object<Cluster>,
+        stored: Option<&capi::Topology>,
+        problems: &mut Problems,
+    ) -> Option<Values> {
+        let (topology, origin) =
+            (cluster.value.spec.topology.as_ref()?, cluster.origin.field("spec.topology.variables"));
+        let (given, errors) = (items(&topology.variables), problems.error_count());
+        let mut of_cluster = self.admit(given, stored.map_or(&[], |it| items(&it.variables)), &origin, problems);
+        for (name, Definition { schema, is_required, origin: definition }) in &self.by_name {
+            if given.iter().any(|variable| variable.name == *name && variable.value.is_some()) {
+                continue;
+            }
+            if let Some(value) = keelgen_admit::with_defaults(schema.root()) {
+                of_cluster.insert(name.clone(), Given { value, origin: definition.entry("default") });
+            } else if *is_required {
+                let message = format!("the variable {name:?} is required, and has no default");
+                problems.add_report(&origin, report_of(Reason::Required, message), "");
+            }
+        }
+        let mut overrides = HashMap::new();
+        for member in &cluster.value.members {
+            let origin = member.origin.field("variables.overrides");
+            let old = stored.map(|stored| stored_overrides(stored, member)).unwrap_or_default();
+            overrides.insert(member.origin.path.clone(), self.admit(&member.overrides, &old, &origin, problems));
+        }
+        (problems.error_count() == errors).then_some(Values { of_cluster, overrides })
+    }
+
+    /// `origin` is the place of the list `given`.
+    fn admit(
+        &self,
+        given: &[capi::Variable],
+        old: &[capi::Variable],
+        origin: &Origin,
+        problems: &mut Problems,
+    ) -> ByName {
+        let mut values = ByName::new();
+        for (capi::Variable { name, value, .. }, index) in given.iter().zip(0..) {
+            let Some(Definition { schema, .. }) = self.by_name.get(name) else {
+                if !self.is_open {
+                    problems.accept(&origin.index(index).field("name"), self.check_name(name));
+                }
+                continue;
+            };
+            if values.contains_key(name) {
+                let report = report_of(Reason::Duplicate, format!("the variable {name:?} is set twice"));
+                problems.add_report(&origin.index(index).field("name"), report, "");
+                continue;
+            }
+            let Some(value) = value else {
+                problems.error(&origin.index(index), format!("the variable {name:?} has no value"));
+                continue;
+            };
+            let origin = origin.key(name).entry("value");
+            let origin = if is_secret(name) { origin.hidden() } else { origin };
+            let old = old.iter().find(|old| old.name == *name).and_then(|old| old.value.as_ref());
+            let options = old.into_iter().fold(Options::default(), Options::updating);
+            let verdict = keelgen_admit::admit(schema, value.clone(), &options);
+            problems.add_report(&origin, verdict.report, &format!(" (in the variable {name:?})"));
+            values.insert(name.clone(), Given { value: verdict.value.unwrap_or_default(), origin });
+        }
+        values
+    }
+}
+
+impl Values {
+    /// An override replaces the whole value of its variable.
+    pub fn scope(&self, member: &Member, builtin: Value) -> Scope {
+        let mut variables = self.of_cluster.clone();
+        variables.extend(self.overrides.get(&member.origin.path).cloned().unwrap_or_default());
+        variables.insert(BUILTIN.to_owned(), Given { value: builtin, origin: Origin::default() });
+        let data = Data::new(&variables.iter().map(|(name, given)| (name.clone(), given.value.clone())).collect());
+        Scope { variables, data }
+    }
+}
+
+fn stored_overrides(stored: &capi::Topology, member: &Member) -> Vec<capi::Variable> {
+    let members = load::members(stored, &Origin::default());
+    let same = members.into_iter().find(|old| old.part == member.part && old.name == member.name);
+    same.map(|old| old.overrides).unwrap_or_default()
+}
+
+fn report_of(reason: Reason, message: String) -> Report {
+    let mut report = Report::default();
+    report.errors.push(Problem::new(Path::default(), reason, message));
+    report
+}
+
+fn is_secret(name: &str) -> bool {
+    SECRET_WORDS.iter().any(|word| name.to_lowercase().contains(word))
+}
+
+/// Removes `x-metadata`, which Cluster API allows for tools, and which a CRD's schema does not have.
+fn remove_metadata(schema: &mut Value) {
+    match schema {
+        Value::Object(keywords) => {
+            keywords.remove("x-metadata");
+            let inner = keywords.iter_mut().filter(|(keyword, _)| !["default", "enum"].contains(&keyword.as_str()));
+            inner.for_each(|(_, inner)| remove_metadata(inner));
+        }
+        Value::Array(branches) => branches.iter_mut().for_each(remove_metadata),
+        _ => {}
+    }
+}
