@@ -78,6 +78,12 @@ enum Command {
 /// Parses the process's arguments and runs the command.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
+    // A release build does not unwind, and would otherwise end with a signal.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        std::process::exit(Exit::NotChecked as i32);
+    }));
     let exit = run_on_large_stack(Cli::parse().command).unwrap_or_else(Stop::report);
     progress::finish();
     ExitCode::from(exit as u8)

@@ -3,6 +3,7 @@
 mod printer;
 mod topologies;
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -77,7 +78,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     if arguments.print && matches!(arguments.format, Format::Github | Format::Sarif) {
         return Err(Stop::error("--print needs --format text or json, as the other formats can't hold an object"));
     }
-    let mut model = Model::load(&arguments.schemas, &arguments.include, &arguments.rules)?;
+    // Freeing a large model takes a sixth of the run, and the process ends anyway.
+    let mut model = ManuallyDrop::new(Model::load(&arguments.schemas, &arguments.include, &arguments.rules)?);
     let (release, known) = (arguments.kubernetes_version, Release::STANDARD..=Release::NEWEST_KNOWN);
     if !known.contains(&release) {
         let (first, last) = known.into_inner();

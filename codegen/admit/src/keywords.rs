@@ -39,7 +39,13 @@ fn check_enum_and_type<'a>(node: NodeRef<'_>, mut field: Field<'a, Value>) -> Fi
         field = field.exactly();
     }
     if !node.keywords.allowed().is_empty() {
-        field = field.allowed(node.keywords.allowed());
+        let mut is_allowed = None;
+        field.within(|value, _| is_allowed = node.keywords.quickly_allows(value));
+        field = match is_allowed {
+            Some(true) => field,
+            Some(false) => field.not_among(node.keywords.allowed()),
+            None => field.allowed(node.keywords.allowed()),
+        };
     }
     if node.nullable {
         field = field.skip_null();

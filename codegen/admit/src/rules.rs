@@ -56,7 +56,11 @@ pub(crate) fn check(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Op
 }
 
 fn check_parts(node: NodeRef<'_>, form: NodeRef<'_>, new: Side<'_>, old: Option<Side<'_>>, at: At<'_>) {
-    for (key, json) in new.json.as_object().into_iter().flatten() {
+    let members = new.json.as_object();
+    // An entry of a rules file often names a few fields of an object that has many.
+    let is_narrow = node.values().is_none() && members.is_some_and(|members| node.properties.len() < members.len());
+    let named = node.properties.keys().take_while(|_| is_narrow).filter_map(|key| members?.get_key_value(key));
+    for (key, json) in named.chain(members.filter(|_| !is_narrow).into_iter().flatten()) {
         let (at, child, form) = match form.property(key) {
             Some(declared) if std::ptr::eq(node.node(), form.node()) => {
                 (at.property(key), Some(declared), Some(declared))

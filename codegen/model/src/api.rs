@@ -32,6 +32,15 @@ pub struct Api {
     pub standard: Option<Arc<Standard>>,
 }
 
+impl Api {
+    /// The same nodes as a bare schema that starts at `root`, without what rules files add. The nodes are not copied.
+    pub fn rooted_at(&self, root: NodeId) -> Self {
+        let (name, schema, standard) = (self.name.clone(), self.schema.clone(), self.standard.clone());
+        let (written, (definitions, added)) = (WrittenSchema::Text(String::new()), Default::default());
+        Self { name, kind: None, schema, root, definitions, written, added, standard }
+    }
+}
+
 /// A schema as it is written. One loader gives all its kinds the same variant, so that they can be compared.
 #[derive(Clone, Debug, PartialEq)]
 pub enum WrittenSchema {

@@ -1,5 +1,8 @@
 //! The keywords that constrain a value without defining its structure.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use keelgen_support::pattern::Pattern;
 use serde_json::{Value, json};
 
@@ -61,16 +64,32 @@ impl Keyword {
 
 /// The keywords of one node, each at most once, in the order in which the API server checks them.
 #[derive(Clone, Debug, Default, derive_more::Deref)]
-#[deref(forward)]
-pub struct Keywords(Vec<Keyword>);
+pub struct Keywords {
+    #[deref(forward)]
+    list: Vec<Keyword>,
+    /// The strings of an `enum` that is too long to search through.
+    texts: Option<Arc<HashSet<String>>>,
+}
+
+const LONG_ENUM: usize = 32;
 
 impl Keywords {
     /// Adds a keyword, or replaces the one of the same name. An empty `enum` counts as none.
     pub fn set(&mut self, keyword: Keyword) {
-        self.0.retain(|known| known.rank() != keyword.rank());
-        if !matches!(&keyword, Keyword::Enum(values) if values.is_empty()) {
-            self.0.insert(self.0.partition_point(|known| known.rank() < keyword.rank()), keyword);
+        if let Keyword::Enum(values) = &keyword {
+            let texts = || Arc::new(values.iter().filter_map(Value::as_str).map(str::to_owned).collect());
+            self.texts = (values.len() > LONG_ENUM).then(texts);
         }
+        self.list.retain(|known| known.rank() != keyword.rank());
+        if !matches!(&keyword, Keyword::Enum(values) if values.is_empty()) {
+            self.list.insert(self.list.partition_point(|known| known.rank() < keyword.rank()), keyword);
+        }
+    }
+
+    /// Whether `enum` has `value`, if that can be told without a search.
+    #[inline]
+    pub fn quickly_allows(&self, value: &Value) -> Option<bool> {
+        Some(self.texts.as_ref()?.contains(value.as_str()?))
     }
 
     /// The values of `enum`. There are none if the node has no such keyword.

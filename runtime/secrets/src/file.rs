@@ -57,7 +57,9 @@ fn try_update<T, E>(
         text.push_str(&secrets.made());
         // The user may have edited the file, so check that it still parses with the new Secrets appended.
         open(&text)?;
-        write_private(&path, text.as_bytes())
+        write_private(&path, text.as_bytes())?;
+        // New keys must survive a crash before any node gets them. Only Unix opens a folder as a file.
+        if cfg!(unix) && !is_special(&path) { File::open(directory(&resolve(&path)?))?.sync_all() } else { Ok(()) }
     };
     let is_read_only =
         |error: &io::Error| matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem);
@@ -81,8 +83,7 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     file.persist(&path)?;
-    // Only Unix opens a folder as a file.
-    if cfg!(unix) { File::open(directory(&path))?.sync_all() } else { Ok(()) }
+    Ok(())
 }
 
 /// Removes the temporary files that an interrupted [`write_private`] left next to `path`. They may contain keys.

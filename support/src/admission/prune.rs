@@ -7,7 +7,6 @@ use crate::check::At;
 use crate::path::Keys;
 use crate::report::Reason;
 use crate::structure::{Additional, Structure};
-use crate::suggest::did_you_mean;
 
 /// Prunes `value` and decodes the metadata of each resource in it. If `warns` is set, unknown fields are only warnings.
 pub(super) fn prune<'s, S: Structure<'s>>(schema: S, value: &mut Value, at: At<'_>, warns: bool) {
@@ -64,7 +63,7 @@ impl Pruner {
 
     pub(super) fn unknown<'n>(self, at: At<'_>, keys: Keys, key: &str, known: impl Iterator<Item = &'n str>) {
         let at = if self.warns { at.warning() } else { at };
-        let message = format!("unknown field{}", did_you_mean(key, known));
+        let message = format!("unknown field{}", at.hint(key, known));
         at.push(at.property(key).problem(keys, Reason::UnknownField, message));
     }
 }

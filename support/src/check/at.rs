@@ -12,6 +12,8 @@ use crate::report::{Cause, Problem, Reason, Report};
 /// The maximum number of errors for one value, and also of warnings. Each takes far more memory than the text it is
 /// about.
 const MAX_PROBLEMS: usize = 200_000;
+/// How many problems of one value get a suggestion. Each one takes a comparison with all the valid names.
+const MAX_HINTS: usize = 100;
 
 /// Gathers the problems of one run.
 #[derive(Default)]
@@ -191,6 +193,13 @@ impl At<'_> {
         }
         let message = format!("is not set, and its `defaultExpression` fails: {}", error.cause());
         self.push(Problem::new(self.path().join(path), Reason::Invalid, message));
+    }
+
+    /// "; did you mean …?" for the next problem, or an empty string.
+    pub(crate) fn hint<'n>(&self, name: &str, candidates: impl IntoIterator<Item = &'n str>) -> String {
+        let report = self.sink.report.borrow();
+        let is_wanted = report.errors.len() + report.warnings.len() < MAX_HINTS;
+        if is_wanted { crate::suggest::did_you_mean(name, candidates) } else { String::new() }
     }
 
     pub(crate) fn push(&self, problem: Problem) {

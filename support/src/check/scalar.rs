@@ -83,11 +83,17 @@ impl<T: Subject> Field<'_, T> {
             (View::Null, View::Null) => self.exact,
             (view, member) => converts_to(view, member, self.exact),
         };
-        if !members.iter().any(is_member) {
-            self.at.fail_with(Reason::NotSupported, Cause::Other, move || {
-                not_in_enum(&json::of(value), members.iter().map(json::of))
-            });
-        }
+        if members.iter().any(is_member) { self } else { self.not_among(members) }
+    }
+
+    /// Reports that the value is none of the `members` of its `enum`.
+    #[cold]
+    pub fn not_among<M: Subject>(self, members: &[M]) -> Self {
+        let Some(value) = self.value else { return self };
+        let text = |view| if let View::Text(text) = view { Some(text) } else { None };
+        let hint = text(value.view()).map(|own| self.at.hint(own, members.iter().filter_map(|it| text(it.view()))));
+        let message = listing(&json::of(value), members.iter().map(json::of)) + &hint.unwrap_or_default();
+        self.at.fail(Reason::NotSupported, Cause::Other, message);
         self
     }
 
@@ -135,14 +141,17 @@ fn converts_to(value: View<'_>, member: View<'_>, exact: bool) -> bool {
 }
 
 pub(crate) fn not_in_enum(value: &Value, members: impl IntoIterator<Item = Value>) -> String {
-    const SHOWN: usize = 12;
     let members: Vec<_> = members.into_iter().collect();
-    let mut listed: Vec<_> = members.iter().take(SHOWN).map(json::brief).collect();
-    if members.len() > SHOWN {
-        listed.push(format!("and {} more", members.len() - SHOWN));
-    }
     let hint = value.as_str().map(|text| did_you_mean(text, members.iter().filter_map(Value::as_str)));
-    format!("{} is not one of {}{}", json::brief(value), listed.join(", "), hint.unwrap_or_default())
+    listing(value, members.into_iter()) + &hint.unwrap_or_default()
+}
+
+fn listing(value: &Value, members: impl ExactSizeIterator<Item = Value>) -> String {
+    const SHOWN: usize = 12;
+    let others = members.len().saturating_sub(SHOWN);
+    let mut listed: Vec<_> = members.take(SHOWN).map(|member| json::brief(&member)).collect();
+    listed.extend((others > 0).then(|| format!("and {others} more")));
+    format!("{} is not one of {}", json::brief(value), listed.join(", "))
 }
 
 /// Whether a value is of a `type`.

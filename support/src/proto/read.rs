@@ -11,7 +11,6 @@ use super::wire::{self, MAX_DEPTH, Record};
 use crate::check::{At, Sink};
 use crate::json::{self, Object};
 use crate::report::Reason;
-use crate::suggest::did_you_mean;
 
 /// Reads as much as it can. Paths in problems use the .proto field names, whichever names the document uses.
 #[derive(Clone, Copy)]
@@ -139,7 +138,7 @@ impl<'a> Reader<'a> {
             let own = || fields.iter().find(|field| field.name == key);
             let Some(field) = (if self.is_view { own() } else { table::find(fields, key) }) else {
                 let is_camel = key.contains(char::is_uppercase);
-                let hint = did_you_mean(key, fields.iter().map(|it| if is_camel { it.json_name } else { it.name }));
+                let hint = at.hint(key, fields.iter().map(|it| if is_camel { it.json_name } else { it.name }));
                 self.unknown(at).property(key).refuse(Reason::UnknownField, format!("unknown field{hint}"));
                 continue;
             };

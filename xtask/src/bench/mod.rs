@@ -2,6 +2,7 @@
 
 mod commands;
 mod generation;
+mod growth;
 mod library;
 mod protovalidate;
 mod usage;
@@ -23,6 +24,12 @@ pub struct Arguments {
     /// The folder with crds/, upstream/, manifests/ and protovalidate/ [default: ../shared/corpus]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
+    /// Measure this binary once, instead of a release build several times, for a quick look at a change
+    #[arg(long, value_name = "FILE")]
+    binary: Option<PathBuf>,
+    /// Of the part `growth`, run only the rows that contain this text
+    #[arg(long, value_name = "TEXT", default_value = "")]
+    only: String,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -39,15 +46,18 @@ enum Part {
     Protovalidate,
     /// `keelgen diff`, compared with only parsing its input
     Diff,
+    /// Each command on a large input, compared with an input of a tenth of the size
+    Growth,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let corpus = crate::corpus(arguments.corpus.as_deref())?;
     let chosen = |part: &Part| arguments.parts.is_empty() || arguments.parts.contains(part);
-    if [Part::Commands, Part::Generate, Part::Diff].iter().any(chosen) {
+    if arguments.binary.is_none() && [Part::Commands, Part::Generate, Part::Diff, Part::Growth].iter().any(chosen) {
         succeed(cargo().args(["build", "--quiet", "--release", "--bin", "keelgen"]))?;
     }
-    let bench = Bench { corpus, folder: root().join("target/bench") };
+    let binary = arguments.binary.as_deref().map(std::path::absolute).transpose()?;
+    let bench = Bench { corpus, binary, folder: root().join("target/bench") };
 
     println!("| Work | keelgen | Peer | Ratio |\n|---|---|---|---|");
     for part in <Part as clap::ValueEnum>::value_variants().iter().filter(|part| chosen(part)) {
@@ -58,6 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             Part::Library => library::admit(&bench)?,
             Part::Protovalidate => protovalidate::validate(&bench)?,
             Part::Diff => commands::diff(&bench)?,
+            Part::Growth => growth::measure(&bench, &arguments.only)?,
         }
     }
     Ok(())
@@ -65,15 +76,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 struct Bench {
     corpus: PathBuf,
+    binary: Option<PathBuf>,
     /// Where inputs and outputs go.
     folder: PathBuf,
 }
 
 impl Bench {
     fn keelgen(&self, subcommand: &str) -> Command {
-        let mut command = Command::new(root().join("target/release/keelgen"));
+        let mut command = Command::new(self.binary.clone().unwrap_or_else(|| root().join("target/release/keelgen")));
         command.arg(subcommand);
         command
+    }
+
+    fn rounds(&self, usual: usize) -> usize {
+        if self.binary.is_some() { 1 } else { usual }
     }
 
     fn crds(&self) -> Result<Vec<PathBuf>> {

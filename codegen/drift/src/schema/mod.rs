@@ -15,7 +15,7 @@ mod storage;
 pub(crate) mod view;
 pub(crate) mod walk;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use keelgen_model::{Api, NodeId};
 use keelgen_support::document::Diagnostic;
@@ -24,7 +24,10 @@ use self::pairing::Contract;
 use self::view::{View, format_path};
 use self::walk::{Change, Walk};
 use crate::witness::{self, Search};
-use crate::{Class, Finding};
+use crate::{Class, Finding, Witness};
+
+/// How many findings of one schema get a witness. Each search takes longer in a larger schema.
+const MAX_WITNESSES: usize = 200;
 
 /// Every finding about one CRD or bare schema. `warnings` gets what was left unchecked.
 pub(crate) fn compare(contract: &Contract<'_>, warnings: &mut Vec<Diagnostic>) -> Vec<Finding> {
@@ -76,9 +79,10 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
             return findings;
         }
     }
-    let mut walk = Walk::with_proofs();
+    let (mut walk, mut searches) = (Walk::with_proofs(), 0..MAX_WITNESSES);
     let changes = walk.run(View::root(old), View::root(new));
-    findings.extend(changes.into_iter().map(|change| finding(&contract.name, &prefix(new), change, &search)));
+    let mut witness = |change: &Change| searches.next().and_then(|_| search.for_change(change));
+    findings.extend(changes.into_iter().map(|change| finding(&contract.name, &prefix(new), change, &mut witness)));
 
     findings.extend(changed_draft(&contract.name, old, new));
 
@@ -90,15 +94,15 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
             continue;
         }
         let changes = walk.run(View::bare(old.schema.get(old_id)), View::bare(new.schema.get(new_id)));
-        if !changes.is_empty() {
-            let rooted = |api: &Api, root| Api { root, kind: None, added: Default::default(), ..api.clone() };
-            let (old, new) = (rooted(old, old_id), rooted(new, new_id));
-            let search = Search::new(&old, &new);
-            findings.extend(changes.into_iter().map(|it| finding(&contract.name, &format!("{name}:"), it, &search)));
-        }
+        let mut witness = |change: &Change| {
+            searches.next()?;
+            Search::new(&old.rooted_at(old_id), &new.rooted_at(new_id)).for_change(change)
+        };
+        findings.extend(changes.into_iter().map(|it| finding(&contract.name, &format!("{name}:"), it, &mut witness)));
     }
     // A removed definition that the old schema used has already been compared with its replacement.
-    for (name, id) in was.into_iter().filter(|(_, id)| !is_referred_to(old, *id)) {
+    let used = if was.is_empty() { HashSet::new() } else { referred_to(old) };
+    for (name, id) in was.into_iter().filter(|(_, id)| !used.contains(id)) {
         findings.push(whole_schema(Class::VersionRemoved, &contract.name, &format!("{name}:$"), old, id));
     }
     findings
@@ -122,8 +126,8 @@ fn definitions(api: &Api) -> BTreeMap<&str, NodeId> {
     api.definitions.iter().filter_map(|&id| Some((name(id)?, id))).collect()
 }
 
-fn is_referred_to(api: &Api, id: NodeId) -> bool {
-    api.schema.nodes().any(|node| node.id() != id && node.definition.as_ref().is_some_and(|it| it.node == id))
+fn referred_to(api: &Api) -> HashSet<NodeId> {
+    api.schema.nodes().filter_map(|node| Some(node.definition.as_ref()?.node).filter(|id| *id != node.id())).collect()
 }
 
 /// What comes before the `$` of a path.
@@ -131,7 +135,7 @@ pub(crate) fn prefix(api: &Api) -> String {
     api.kind.as_ref().map(|kind| format!("{}:", kind.version())).unwrap_or_default()
 }
 
-fn finding(schema: &str, prefix: &str, change: Change, search: &Search<'_>) -> Finding {
+fn finding(schema: &str, prefix: &str, change: Change, witness: impl FnOnce(&Change) -> Option<Witness>) -> Finding {
     let path = format!("{prefix}{}", format_path(&change.hops));
-    change.into_finding(schema, &path, |change| search.for_change(change))
+    change.into_finding(schema, &path, witness)
 }

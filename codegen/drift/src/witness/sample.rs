@@ -30,24 +30,19 @@ const MAX_REPAIRS: usize = 400;
 /// Validates values against single schema nodes. This only guides the search: the final check uses a whole document.
 struct Probe<'a> {
     api: &'a Api,
-    rerooted: OnceCell<RefCell<Api>>,
 }
 
 impl Probe<'_> {
     fn accepts(&self, view: &View<'_>, value: &Value, stored: Option<&Value>) -> bool {
         // Skip admission here, which would search a long `enum` for a suggestion that is never shown.
-        let allowed = view.node.keywords.allowed();
-        if view.is_declared && value.is_string() && stored.is_none() && !allowed.is_empty() && !allowed.contains(value)
-        {
+        if view.is_declared && stored.is_none() && view.node.keywords.quickly_allows(value) == Some(false) {
             return false;
         }
-        let copy = || RefCell::new(Api { kind: None, added: Default::default(), standard: None, ..self.api.clone() });
-        let mut api = self.rerooted.get_or_init(copy).borrow_mut();
         let options = stored.into_iter().fold(Options::default(), Options::updating);
         // A node from a rules file has no structure, so it can only validate a scalar.
         let added = view.layers().skip(1).filter(|node| !(value.is_object() || value.is_array() || node.has_rules));
         view.is_declared.then_some(view.node).into_iter().chain(added).all(|node| {
-            api.root = node.id();
+            let api = Api { standard: None, ..self.api.rooted_at(node.id()) };
             admit(&api, value.clone(), &options).value.is_some()
         })
     }
@@ -62,7 +57,7 @@ pub(super) struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub fn new(old: &'a Api, new: &'a Api) -> Self {
-        let [old, new] = [old, new].map(|api| Probe { api, rerooted: OnceCell::new() });
+        let [old, new] = [old, new].map(|api| Probe { api });
         Self { old, new, known: RefCell::default(), fuel: Cell::new(FUEL) }
     }
 

@@ -75,6 +75,9 @@ pub(super) fn apply(source: &Arc<Source>, apis: &mut [Api], diagnostics: &mut Ve
                 Err(error) => diagnostics.push(place.error(format!("invalid entry: {error}"))),
             }
         }
+        for api in apis.iter_mut() {
+            finish::mark_rules(&mut api.schema);
+        }
     }
 }
 
@@ -83,7 +86,7 @@ impl Entry {
         let (mut used_fields, mut used_versions, mut hints) = (HashSet::new(), HashSet::new(), BTreeMap::new());
         for (index, target) in self.targets.iter().enumerate() {
             let name = target.split('.').next().unwrap_or(target);
-            let (mut is_used, mut hint) = (false, did_you_mean(name, apis.iter().map(|api| api.name.as_str())));
+            let (mut is_used, mut hint) = (false, None);
             for api in apis.iter_mut().filter(|api| self.covers(api)) {
                 let Some(rest) =
                     target.strip_prefix(&api.name).filter(|it| it.is_empty() || it.starts_with(['.', '[']))
@@ -92,7 +95,7 @@ impl Entry {
                 };
                 let base = Selector::parse(rest);
                 if let Err(why) = select(api.root(), &base) {
-                    hint = why;
+                    hint = Some(why);
                     continue;
                 }
                 is_used = true;
@@ -116,6 +119,7 @@ impl Entry {
                 add(api, fields, diagnostics);
             }
             if !is_used {
+                let hint = hint.unwrap_or_else(|| did_you_mean(name, apis.iter().map(|api| api.name.as_str())));
                 diagnostics.push(place.field("for").index(index).error(format!("`{target}` matches nothing{hint}")));
             }
         }
@@ -155,7 +159,6 @@ fn add(api: &mut Api, mut fields: Vec<Field<'_>>, diagnostics: &mut Vec<Diagnost
         }
     }
     api.schema = adder.reader.schema;
-    finish::mark_rules(&mut api.schema);
 }
 
 struct Adder<'a> {
