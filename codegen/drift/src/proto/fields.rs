@@ -27,6 +27,8 @@ struct Field {
     is_group: bool,
     /// `singular`, `optional`, `required`, `repeated` or `map`.
     label: &'static str,
+    /// Whether its label comes from the features of an edition, which buf's rule about required fields does not read.
+    is_in_edition: bool,
     oneof: Option<String>,
     /// Null if the default is the type's zero value.
     default: Value,
@@ -46,6 +48,7 @@ macro_rules! field {
                 Cardinality::Optional if $has_presence => "optional",
                 Cardinality::Optional => "singular",
             },
+            is_in_edition: false,
             oneof: $oneof,
             default: Value::Null,
         }
@@ -53,11 +56,12 @@ macro_rules! field {
 }
 
 impl Field {
-    fn of(field: &FieldDescriptor) -> Self {
+    fn of(field: &FieldDescriptor, message: &Found<'_, MessageDescriptor>) -> Self {
         let oneof = field.containing_oneof().filter(|oneof| !oneof.is_synthetic());
         let default = default(&prost_reflect::Value::default_value_for_field(field));
         Self {
             default,
+            is_in_edition: message.within.editions.has(&message.file),
             ..field!(
                 field,
                 has_presence(field),
@@ -131,7 +135,7 @@ impl Comparison {
         for was in old.it.fields() {
             let first = self.findings.len();
             if let Some(is) = new.it.get_field(was.number()) {
-                self.field(schema, was.number(), [&was, &is].map(Field::of), new.locate(is.path()));
+                self.field(schema, was.number(), [Field::of(&was, old), Field::of(&is, new)], new.locate(is.path()));
             } else {
                 let rules = ["FIELD_NO_DELETE_UNLESS_NUMBER_RESERVED", "FIELD_NO_DELETE_UNLESS_NAME_RESERVED"];
                 let fails = now_reserved.unmet(was.number().into(), &[was.name()], &rules);
@@ -221,6 +225,9 @@ impl Comparison {
         if old.label != new.label {
             let has = |labels: &[&str]| [old.label, new.label].iter().filter(|label| labels.contains(label)).count();
             let (class, wire, wire_json): (_, &[_], &[_]) = match (has(&["required"]), has(&["repeated", "map"])) {
+                (1, _) if [&old, &new].iter().any(|it| it.label == "required" && it.is_in_edition) => {
+                    (Class::ProtoRequiredChanged, &CARDINALITY[..1], &CARDINALITY[1..])
+                }
                 (1, _) => (Class::ProtoRequiredChanged, &[REQUIRED, CARDINALITY[0]], &[REQUIRED, CARDINALITY[1]]),
                 (_, 0) => (Class::ProtoPresenceChanged, &[], &[]),
                 (_, 1) => (Class::ProtoCardinalityChanged, &CARDINALITY[..1], &CARDINALITY[1..]),
