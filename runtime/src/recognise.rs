@@ -32,5 +32,6 @@ pub fn looks_like_output_name(name: &str, role: Option<Role>) -> bool {
     const ENDINGS: [&str; 8] = ["yaml", "ign", "sh", "img", "mime", "cse.txt", "config.json", "preview.txt"];
     let mut roles = Role::ALL.iter().filter(|own| role.is_none_or(|role| role == **own));
     let is_for = |role: &Role| ENDINGS.iter().any(|ending| name.contains(&format!("-{role}.{ending}")));
-    roles.any(is_for) || (role.is_none() && (name.ends_with("-cluster.json") || name.ends_with("-pool.json")))
+    roles.any(is_for)
+        || (role.is_none() && ["-cluster.json", "-pool.json", ".network-config"].iter().any(|it| name.ends_with(it)))
 }

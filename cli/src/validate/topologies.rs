@@ -2,11 +2,14 @@
 
 use keelgen_runtime::{Topologies, is_part_of_topology};
 use keelgen_support::catalog::{Catalog, Found, Outcome};
-use keelgen_support::document::Origin;
+use keelgen_support::document::{Document, Origin};
 use keelgen_support::{UnknownFields, Verdict};
 
 use super::printer::{Batch, Printer, Style};
 use crate::terminal::Stop;
+
+/// How many templates are kept for the classes. Each keeps the text around it in memory.
+const MAX_TEMPLATES: usize = 5_000;
 
 /// The results for a part of the input.
 #[derive(Default)]
@@ -15,8 +18,8 @@ pub(super) struct Results {
     waiting: Vec<(Batch, Outcome)>,
     /// The output after the last of those.
     rest: Batch,
-    /// Where the classes and the templates are.
-    parts: Vec<Origin>,
+    classes: Vec<Origin>,
+    templates: Vec<Origin>,
 }
 
 impl Results {
@@ -24,10 +27,19 @@ impl Results {
         let is_part = |it: &Outcome| checks_topologies && is_part_of_topology(&it.api_version, &it.kind);
         match found {
             Found::Outcome(outcome) if is_part(&outcome) => {
-                if outcome.kind != "Cluster" {
-                    self.parts.push(outcome.origin.clone());
-                }
-                match outcome.verdict.is_none() && outcome.kind.starts_with("Cluster") {
+                let has_topology = |cluster: Document| !cluster.value["spec"]["topology"].is_null();
+                let needs_others = match outcome.kind.as_str() {
+                    "Cluster" => outcome.origin.read_again().is_some_and(has_topology),
+                    "ClusterClass" => {
+                        self.classes.push(outcome.origin.clone());
+                        true
+                    }
+                    _ => {
+                        self.templates.push(outcome.origin.clone());
+                        false
+                    }
+                };
+                match needs_others && outcome.verdict.is_none() {
                     true => self.waiting.push((std::mem::take(&mut self.rest), outcome)),
                     false => self.rest.note(Found::Outcome(outcome), style),
                 }
@@ -41,12 +53,14 @@ impl Results {
 #[derive(Default)]
 pub(super) struct Queue {
     waiting: Vec<(Batch, Option<Outcome>)>,
-    parts: Vec<Origin>,
+    classes: Vec<Origin>,
+    templates: Vec<Origin>,
 }
 
 impl Queue {
     pub fn push(&mut self, results: Results, printer: &mut Printer) -> Result<(), Stop> {
-        self.parts.extend(results.parts);
+        self.classes.extend(results.classes);
+        self.templates.extend(results.templates.into_iter().take(MAX_TEMPLATES - self.templates.len()));
         self.waiting.extend(results.waiting.into_iter().map(|(before, outcome)| (before, Some(outcome))));
         if self.waiting.is_empty() {
             return printer.print(results.rest);
@@ -64,7 +78,8 @@ impl Queue {
         printer: &mut Printer,
     ) -> Result<(), Stop> {
         let has_class = self.waiting.iter().flat_map(|(_, it)| it).any(|outcome| outcome.kind == "ClusterClass");
-        let parts: Vec<_> = self.parts.iter().filter(|_| has_class).filter_map(Origin::read_again).collect();
+        let parts: Vec<_> =
+            self.classes.iter().chain(&self.templates).filter(|_| has_class).filter_map(Origin::read_again).collect();
         let topologies = has_class.then(|| Topologies::new(&parts, unknown_fields, variables_are_filled));
         for (mut batch, outcome) in self.waiting {
             if let Some(mut outcome) = outcome {

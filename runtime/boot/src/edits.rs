@@ -45,7 +45,9 @@ impl Edits {
         let (mut steps, mut below) = (path.0.clone(), Vec::new());
         for edit in self.list.iter().rev() {
             if let Some(rest) = strip_prefix(&steps, &edit.path.0) {
-                let note = Some(format!("{} changed {path} of {}", edit.cause, self.template));
+                // A secret that a template's output makes into a key would show in the whole path.
+                let shown = if edit.secret { &edit.path } else { path };
+                let note = Some(format!("{} changed {shown} of {}", edit.cause, self.template));
                 let rest = Path(if edit.is_copy { rest.to_vec() } else { Vec::new() });
                 return Traced { document: edit.document, path: edit.source.join(&rest), secret: edit.secret, note };
             }
@@ -59,12 +61,12 @@ impl Edits {
                 *index -= usize::from(*index > *inserted);
             }
         }
-        let path = Path(steps);
+        let (is_root, path) = (steps.is_empty(), Path(steps));
         Traced {
             document,
             path: self.conversion.as_ref().map(|conversion| conversion.source_path(&path)).unwrap_or(path),
             secret: false,
-            note: (!below.is_empty()).then(|| format!("this was changed by {}", below.join(", and by "))),
+            note: (!below.is_empty() && !is_root).then(|| format!("this was changed by {}", below.join(", and by "))),
         }
     }
 }

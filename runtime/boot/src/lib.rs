@@ -14,6 +14,7 @@ pub mod jinja;
 mod origin;
 mod plan;
 mod problem;
+mod secrecy;
 mod values;
 pub mod yaml;
 
@@ -23,4 +24,5 @@ pub use gzip::gzip;
 pub use origin::Origin;
 pub use plan::*;
 pub use problem::{Hidden, Problems};
+pub use secrecy::{redacted, sounds_secret};
 pub use values::*;

@@ -49,6 +49,11 @@ impl Origin {
         self.edits.is_some()
     }
 
+    /// Whether the value here is secret, or came from a variable that may be.
+    pub fn is_secret(&self) -> bool {
+        self.trace().secret
+    }
+
     /// Where the user wrote the value, which is in another document if a patch put it here.
     pub(crate) fn trace(&self) -> Traced {
         let (document, path) = (self.document, self.written_path());

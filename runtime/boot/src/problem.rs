@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::edits::Traced;
 use crate::origin::Origin;
+use crate::secrecy::sounds_secret;
 
 /// An error or a warning. The message never contains a secret.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -32,9 +33,18 @@ impl Problem {
         let message = if path.0.is_empty() { self.message.clone() } else { format!("{path}: {}", self.message) };
         let mut diagnostic = Diagnostic::new(self.severity, message).at(document.origin.locate(&path));
         diagnostic.help.clone_from(&self.help);
-        diagnostic.secret = self.secret || document.kind() == "Secret";
+        diagnostic.secret = self.secret || document.kind() == "Secret" || is_in_secret_variable(&path, document);
         diagnostic
     }
+}
+
+/// Whether `path` is in a variable that sounds secret, even if that is so malformed that it could not be read.
+fn is_in_secret_variable(path: &Path, document: &Document) -> bool {
+    let Some(start) = path.0.iter().position(|step| step.name() == Some("variables")) else { return false };
+    let end = (start..path.0.len()).find(|at| path.0[*at].name().is_none()).map_or(path.0.len(), |at| at + 1);
+    let variable =
+        Path(path.0[..end].to_vec()).find(&document.value).filter(|_| document.kind().starts_with("Cluster"));
+    variable.is_some_and(|variable| sounds_secret(variable["name"].as_str().unwrap_or_default(), variable))
 }
 
 /// The longest prefix of `path` that exists in the document. The rest may come from a default.
@@ -91,7 +101,7 @@ impl Problems {
                 let (mut place, mut alone) = (origin.at(&problem.path), Report::default());
                 place.secret |= problem.secret;
                 alone.errors.push(problem);
-                if place.trace().secret {
+                if place.is_secret() {
                     alone.hide_values_of_secret();
                 }
                 for problem in alone.errors {

@@ -30,6 +30,7 @@ pub(crate) fn check(document: &Value, root: &Origin, problems: &mut Problems) {
             && !text.contains("command=\"")
             && !origin.path.0.iter().filter_map(Step::name).any(is_exempt)
         {
+            let name = if origin.is_secret() { "NAME" } else { name };
             let advice = format!("give --var {name}=VALUE, or to keep the text, write `$${{` and give --var-env");
             problems.error(&origin.hidden(), format!("nothing on the node expands ${{{name}}}; {advice}"));
         }

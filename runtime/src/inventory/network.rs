@@ -37,11 +37,19 @@ impl Network {
             if has_hosts && (address.addr() == address.network() || is_broadcast) {
                 let message = format!("{address} stands for the whole network; give the address of the machine in it");
                 faults.push((field("addresses").index(index), message));
+            } else if address.addr().is_loopback() || address.addr().is_multicast() {
+                faults.push((field("addresses").index(index), "is a loopback or multicast address".to_owned()));
             }
+        }
+        if self.mac.as_ref().and_then(|mac| u8::from_str_radix(mac.get(..2)?, 16).ok()).is_some_and(|it| it % 2 == 1) {
+            faults.push((field("mac"), "is a multicast address, as its first byte is odd".to_owned()));
         }
         let Some(gateway) = self.gateway else { return faults };
         let mut own = self.addresses.iter().filter(|address| address.addr().is_ipv4() == gateway.is_ipv4());
-        let is_link_local = matches!(gateway, IpAddr::V6(gateway) if gateway.is_unicast_link_local());
+        let is_link_local = match gateway {
+            IpAddr::V4(gateway) => gateway.is_link_local(),
+            IpAddr::V6(gateway) => gateway.is_unicast_link_local(),
+        };
         if own.clone().any(|address| address.addr() == gateway) {
             faults.push((field("gateway"), format!("{gateway} is the machine's own address")));
         } else if !own.any(|address| address.contains(&gateway) || is_alone(address) || is_link_local) {

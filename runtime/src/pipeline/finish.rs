@@ -123,6 +123,10 @@ pub(super) fn missing_templates(manifests: &Manifests<'_>, name: Option<&String>
 fn why_missing(reference: &Option<Id>, manifests: &Manifests<'_>) -> Option<String> {
     let id = reference.as_ref().filter(|id| !manifests.has_config(id))?;
     let given = manifests.unsupported.iter().find(|object| object.id.is(id));
+    let elsewhere = manifests.classes.iter().find(|class| class.id.kind == id.kind && class.id.name == id.name);
+    if let Some([wanted, found]) = elsewhere.and_then(|it| Some([id.namespace.as_ref()?, it.id.namespace.as_ref()?])) {
+        return Some(format!("{id} is in the namespace {found}, and not in {wanted}"));
+    }
     Some(given.map_or_else(|| format!("{id} is not among the inputs"), unsupported))
 }
 

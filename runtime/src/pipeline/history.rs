@@ -24,7 +24,14 @@ pub(super) fn claim_init(
     let earlier = first.name.map_or_else(|| first.object.clone(), |name| format!("{name} ({})", first.object));
     let fact = format!("init data of the cluster {:?} was already rendered for {earlier}", cluster.name);
     if is_one_machine && (node.options.role != Some(Role::Init) || node.options.all) {
-        let advice = "if that node has booted, render this one with --role control-plane; if not, with --role init and without --all";
+        let advice = match node.options.inventory {
+            Some(_) => {
+                "if that node has booted, give this one the role control-plane; if not, render it with --role init and without --all"
+            }
+            None => {
+                "if that node has booted, render this one with --role control-plane; if not, with --role init and without --all"
+            }
+        };
         problems.error(origin, format!("{fact}, and a second init node would make a second cluster; {advice}"));
     } else {
         problems.warn(origin, format!("{fact}; if that node has booted, this one must join with --role control-plane"));

@@ -1,6 +1,6 @@
 //! Runs the stages up to admission, to print the configs that a ClusterClass gives or to validate a Cluster.
 
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, Version};
 use keelgen_capi::objects as capi;
 use keelgen_support::catalog::Catalog;
 use keelgen_support::document::{Diagnostic, Document};
@@ -29,7 +29,9 @@ pub fn topology(documents: &[Document], options: &Options) -> Result<(Vec<Value>
             objects.extend(instance(&config, used, problems).map(|it| ((position, !config.id.is_control_plane()), it)));
         }
     }
-    for (origin, reason) in finish::missing_templates(&manifests, None) {
+    // An object that has errors is not missing.
+    for (origin, reason) in if problems.has_errors() { Vec::new() } else { finish::missing_templates(&manifests, None) }
+    {
         problems.error(&origin, format!("no config can be made, as {reason}"));
     }
     if objects.is_empty() && !problems.has_errors() {
@@ -49,6 +51,12 @@ fn patch_and_admit<'a>(
     (catalog, options): (&Catalog<'_>, &Options),
     problems: &mut Problems,
 ) -> Vec<Linked<'a, Admitted>> {
+    // `render` checks the version only where it needs one, as a flag may give it.
+    for cluster in manifests.clusters.iter().filter(|cluster| cluster.value.class.is_some()) {
+        let version = cluster.value.version.as_ref().ok_or_else(|| "needs a version".to_owned());
+        let version = version.and_then(|(text, _)| text.parse::<Version>().map_err(|error| error.to_string()));
+        problems.accept(&cluster.origin.field("spec.topology.version"), version);
+    }
     let mut configs = link::link(configs, manifests);
     configs.retain(|(_, uses)| uses.iter().any(|used| used.placement.is_some_and(|it| it.member.is_some())));
     let configs = patch::patch(configs, manifests, stored, (catalog, options), problems);
@@ -75,7 +83,8 @@ fn instance(config: &Object<Admitted>, used: &Use<'_>, problems: &mut Problems) 
                 let group = api_version.split('/').next();
                 machines["spec"]["infrastructureRef"] = json!({"apiGroup": group, "kind": machine_kind, "name": name});
             } else {
-                machines["infrastructureRef"] = json!({"apiVersion": api_version, "kind": machine_kind, "name": name});
+                let field = if kind == "CK8sControlPlane" { "infrastructureTemplate" } else { "infrastructureRef" };
+                machines[field] = json!({"apiVersion": api_version, "kind": machine_kind, "name": name});
             }
         }
         spec.as_object_mut()?.retain(|_, value| !value.is_null());
@@ -130,6 +139,17 @@ impl<'a> Topologies<'a> {
             return None;
         }
         let (catalog, options, problems) = (&self.catalog, &self.options, &mut Problems::default());
+        let elsewhere = Path::default().field("spec").field(if documents.len() > 1 { "topology" } else { "variables" });
+        let checked = |problems: &Problems| {
+            Some(Checked {
+                report: problems.report(&documents, &elsewhere),
+                diagnostics: problems.diagnostics(&documents),
+            })
+        };
+        if documents.get(1).and_then(|class| self.check(class, None)).is_some_and(|class| !class.report.is_valid()) {
+            problems.error(&Origin::document(0).at(&elsewhere), "can't be checked until its ClusterClass is valid");
+            return checked(problems);
+        }
         let (manifests, configs) = load::load(&documents, catalog, options, problems);
         let stored = stored.and_then(topology);
         let admitted = patch_and_admit(configs, &manifests, stored.as_ref(), (catalog, options), problems);
@@ -137,24 +157,29 @@ impl<'a> Topologies<'a> {
             // The class and the templates have results of their own, which show their warnings.
             problems.drop_warnings_outside(0);
         }
+        for (_, reason) in if problems.has_errors() { Vec::new() } else { finish::missing_templates(&manifests, None) }
+        {
+            problems.warn(&Origin::document(0).at(&elsewhere), format!("some patches are not checked, as {reason}"));
+        }
         for (config, uses) in admitted {
             for patch in uses.iter().flat_map(|used| &used.skipped_patches) {
                 let (name, id, reason) = (&patch.name, &config.id, &patch.reason);
                 problems.warn(&patch.origin, format!("{id} is checked without the patch {name:?}, which {reason}"));
             }
         }
-        let elsewhere = Path::default().field("spec").field(if documents.len() > 1 { "topology" } else { "variables" });
-        Some(Checked { report: problems.report(&documents, &elsewhere), diagnostics: problems.diagnostics(&documents) })
+        checked(problems)
     }
 
     fn class_and_templates(&self, cluster: &Document) -> Option<Vec<Document>> {
         let topology = &cluster.value["spec"]["topology"];
         let names = json!({"class": topology["class"], "classNamespace": topology["classNamespace"], "classRef": topology["classRef"]});
         let id = load::class_of(&capi::Topology::deserialize(&names).ok()?, &Id::of(cluster))?;
-        let class = *self.objects.get(&id).next()?;
+        let classes: Vec<_> = self.objects.get(&id).copied().collect();
+        let class = *classes.first()?;
         let (id, value) = (Id::of(class), capi::ClusterClass::deserialize(&class.value).unwrap_or_default());
         let slots = Class::new(&Object { id: id.clone(), origin: Origin::default(), cluster_label: None, value }).slots;
-        let templates = slots.iter().filter_map(|slot| self.objects.get(&slot.template_id(&id)?).next().copied());
-        Some([class].into_iter().chain(templates).cloned().collect())
+        let templates =
+            slots.iter().filter_map(|slot| slot.template_id(&id)).flat_map(|id| self.objects.get(&id).copied());
+        Some(classes.into_iter().chain(templates).cloned().collect())
     }
 }

@@ -94,6 +94,8 @@ fn mistakes_in_the_file_are_named() {
         (with("addresses: [192.0.2.11]"), "with the length of its prefix"),
         (with("addresses: [192.0.2.0/24]"), "stands for the whole network"),
         (with("addresses: [192.0.2.11/24], gateway: 192.0.3.1"), "is not in the network"),
+        (with("addresses: [127.0.0.1/8]"), "is a loopback or multicast address"),
+        (with("mac: ff:ff:ff:ff:ff:ff"), "is a multicast address"),
         (with("adresses: []"), "did you mean `addresses`?"),
         (with("labels: {node-role.kubernetes.io/worker: ''}"), "no kubelet may give its own Node this label"),
         (with("labels: {a: 'b,c=d'}"), "the value is invalid"),
@@ -102,6 +104,7 @@ fn mistakes_in_the_file_are_named() {
         let error = read(&machines).unwrap_err();
         assert!(error.starts_with("machines.yaml:") && error.contains(expected), "{error}");
     }
+    assert!(read(&with("addresses: [192.0.2.11/24], gateway: 169.254.0.1")).is_ok());
     assert!(read(&with("labels: {topology.kubernetes.io/zone: a}, taints: ")).is_ok());
 }
 

@@ -89,6 +89,17 @@ fn an_override_gives_its_group_data_of_its_own() {
 }
 
 #[test]
+fn a_deployment_and_a_pool_of_one_name_get_files_that_say_which_is_which() {
+    let class = class(&variable("v", "{type: string, default: own}"), &[&append("{variable: v}")]);
+    let pools = "workers: {machinePools: [{class: small, template: {bootstrap: {ref: {kind: KubeadmConfigTemplate, name: t}}}}],";
+    let manifest = cluster("", "").replace("workers: {", "workers: {machinePools: [{class: small, name: a}], ");
+    let rendered =
+        try_render(&(manifest + &class.replace("workers: {", pools)), &changed(worker(), |it| it.all = true));
+    let names: Vec<_> = rendered.unwrap().outputs.into_iter().map(|output| output.file_name).collect();
+    assert_eq!(names, ["machinedeployment-kubernetes-a-t-worker.yaml", "machinepool-kubernetes-a-t-worker.yaml"]);
+}
+
+#[test]
 fn variables_are_validated_at_the_line_of_their_value() {
     let rule = "{type: object, properties: {n: {type: integer, minimum: 1}}, x-kubernetes-validations: [{rule: self.n != 2, message: not two}]}";
     let class = class(&variable("size", &rule.replace("n:", "'n':")).replace("{name", "{required: true, name"), &[]);
@@ -125,12 +136,52 @@ fn a_fault_in_the_result_names_the_patch_and_the_variable() {
 
 #[test]
 fn the_value_of_a_variable_that_sounds_secret_is_not_shown() {
-    let patch = "{op: add, path: ./format, valueFrom: {variable: adminPassword}}";
-    for schema in ["{type: string}", "{type: string, enum: [a]}"] {
-        let manifest =
-            cluster("{name: adminPassword, value: hunter2}", "") + &class(&variable("adminPassword", schema), &[patch]);
-        let Err(keelgen_runtime::Error::Invalid(errors)) = try_render(&manifest, &worker()) else { panic!() };
-        assert!(errors.iter().all(|error| error.secret && !error.to_string().contains("hunter2")), "{errors:?}");
+    let (given, text) = ("{name: token, value: hunter2}", "{type: string}");
+    let format = "{op: add, path: ./format, valueFrom: {variable: token}}";
+    let quoting = "{type: string, x-kubernetes-validations: [{rule: 'false', messageExpression: self}]}";
+    for (given, schema, patch) in [
+        (given, text, format),
+        (given, "{type: string, enum: [a]}", format),
+        (given, quoting, format),
+        ("", "{type: string, enum: [a], default: hunter2}", format),
+        ("{name: token, valu: hunter2}", text, format),
+        ("{token: hunter2}", text, format),
+        (given, text, &append("{template: '{{ fail .token }}'}")),
+        (given, text, "{op: add, path: ./ntp, valueFrom: {template: '{{ .token }}: a'}}"),
+        (
+            given,
+            text,
+            "{op: add, path: ./format, valueFrom: {template: '{{ range $k, $v := . }}{{ if eq $k `token` }}{{ $v }}{{ end }}{{ end }}'}}",
+        ),
+        (
+            "{name: token, value: '${hunter2}'}",
+            text,
+            "{op: add, path: ./users, valueFrom: {template: '[name: {{ quote .token }}]'}}",
+        ),
+    ] {
+        let manifest = cluster(given, "") + &class(&variable("token", schema), &[patch]);
+        let Err(keelgen_runtime::Error::Invalid(errors)) = try_render(&manifest, &worker()) else { panic!("{patch}") };
+        for error in errors {
+            let line = error.location.as_ref().filter(|_| !error.secret).map(|location| location.excerpt().0);
+            assert!(!format!("{error} {line:?}").contains("hunter2"), "{error} {line:?}");
+        }
+    }
+}
+
+#[test]
+fn a_topology_needs_a_version_and_valid_names() {
+    let manifest = cluster("", "") + &class("", &[]);
+    for (from, to, expected) in [
+        ("version: 1.34.3", "version: banana", "spec.topology.version: \"banana\""),
+        ("version: 1.34.3,", "", "needs a version"),
+        ("name: a,", "name: 'a b',", "machineDeployments[0].name: "),
+        ("replicas: 2", "replicas: -1", "must not be negative"),
+        ("name: kubernetes", "name: Upper", "metadata.name: "),
+        ("{class: small, template", "{class: small, namingStrategy: {template: A}, template", "gives the name \"A\""),
+    ] {
+        let result = keelgen_runtime::topology(&documents(&manifest.replace(from, to)), &Options::default());
+        let error = result.unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
     }
 }
 
@@ -143,6 +194,7 @@ fn a_class_is_checked_as_cluster_api_checks_it() {
         ("{op: remove, path: ./preKubeadmCommands/0}", "only `add` may have an index"),
         ("{op: add, path: /metadata/name, value: a}", "must start with /spec"),
         ("{op: add, path: ./verbosity}", "must have either value or valueFrom"),
+        (&append("{variable: builtin.nope}"), "the builtin variables are cluster, "),
         (&append("{variable: other}"), "defines no variable \"other\""),
         (&append("{variable: v}"), "the patch \"p0\" with the variable \"v\" fails on KubeadmConfigTemplate/t"),
         (&append("{template: '{{ toYaml .v }}'}"), "toYaml"),
@@ -191,6 +243,8 @@ fn an_external_patch_is_refused_or_left_out() {
     let node = render(&manifest, &changed(worker(), |it| it.ignore_patches = true));
     node.assert_warns("without the patches of its ClusterClass: far");
     assert_eq!(own_commands(&node), ["own", "own too"]);
+    let disabled = class("", &[&append("{template: '{{ randInt 1 2 }}'}")]).replace("p0,", "p0, enabledIf: 'false',");
+    assert_eq!(own_commands(&render(&(cluster("", "") + &disabled), &worker())), ["own"]);
     let alone = class("", &[&append("{template: own}")]);
     assert_refused(&alone, &crate::options(Role::Worker), "(p0), but that needs the variables of a Cluster");
 }

@@ -15,7 +15,7 @@ use keelgen_boot::{Origin, Problems};
 use keelgen_secrets::{CLUSTER_LABEL, Secret};
 use keelgen_support::catalog::Catalog;
 use keelgen_support::document::Document;
-use keelgen_support::{Admit, UnknownFields};
+use keelgen_support::{Admit, UnknownFields, names};
 use serde_json::Value;
 
 pub(super) use index::Index;
@@ -107,6 +107,12 @@ impl Manifests<'_> {
             kind if ADD_ONS.contains(&kind) => self.add_ons.push(object.id),
             "Cluster" => {
                 let Some(cluster) = decode(object, unknown, problems) else { return };
+                // The names of its Secrets start with it.
+                if let Some(fault) =
+                    names::dns1123_subdomain(&cluster.id.name).first().filter(|_| !cluster.id.name.contains("${"))
+                {
+                    problems.error(&cluster.origin.field("metadata.name"), fault);
+                }
                 self.cluster_positions.insert(cluster.id.clone(), self.clusters.len());
                 self.clusters.push(cluster.with(Cluster::new(&cluster, self.documents, &self.positions)));
             }

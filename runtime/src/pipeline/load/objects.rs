@@ -47,10 +47,15 @@ impl Cluster {
             members: topology.map(|topology| topology::members(topology, &origin)).unwrap_or_default(),
             control_plane: spec.control_plane_ref.as_ref().and_then(|reference| object.id.follow(reference)),
             endpoint: own.or_else(from_infrastructure),
-            version: version.map(|text| (format!("v{}", text.trim_start_matches('v')), origin.field("version"))),
+            version: version.map(|text| (with_v(text), origin.field("version"))),
             spec,
         }
     }
+}
+
+/// Cluster API's webhook adds the `v`.
+fn with_v(version: &str) -> String {
+    if version.starts_with(|c: char| c.is_ascii_digit()) { format!("v{version}") } else { version.to_owned() }
 }
 
 fn known(endpoint: &capi::Endpoint, document: &Origin) -> Option<(String, i64, Origin)> {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use keelgen_boot::{Origin, Problems};
 use keelgen_capi::objects as capi;
 use keelgen_support::document::Document;
+use keelgen_support::names;
 
 use super::selector;
 use super::template::Template;
@@ -69,6 +70,10 @@ impl<'a> Compiled<'a> {
                 let message =
                     format!("the ClusterClass has no {} class {:?}, only {known:?}", member.part, member.class);
                 problems.error(&member.origin.field("class"), message);
+            } else if let Some(fault) = names::label_value(&member.name).first() {
+                problems.error(&member.origin.field("name"), fault);
+            } else if member.replicas.is_some_and(i32::is_negative) {
+                problems.error(&member.origin.field("replicas"), "must not be negative");
             } else if !names.insert((member.part, &member.name)) {
                 problems.error(&member.origin.field("name"), format!("another {} has this name", member.part));
             }
@@ -109,6 +114,13 @@ impl<'a> Patch<'a> {
 
     pub fn may_change(&self, slot: &Slot) -> bool {
         self.is_external || self.definitions.iter().any(|(selector, _)| selector::selects(selector, slot))
+    }
+
+    /// Whether its condition is known to be false, so that an obstacle does not matter. An external patch has none.
+    pub fn is_disabled(&self, scope: &Scope) -> bool {
+        let condition = self.condition.as_ref().filter(|_| !self.is_external);
+        let result = condition.map(|condition| condition.evaluate(scope, &self.origin, &mut Problems::default()));
+        result.is_some_and(|result| result.is_ok_and(|result| result.value != true))
     }
 
     /// Applies the patch to the template of `slot`, if it is enabled. Returns `None` after an error.
@@ -152,7 +164,7 @@ fn source<'a>(
         (Some(value), None) => (Ok(Source::Literal(value)), "value"),
         (None, Some((Some(path), _))) => (Source::variable(path, variables), "valueFrom.variable"),
         (None, Some((_, Some(text)))) => (Source::template(text), "valueFrom.template"),
-        _ => (Err("must have either value or valueFrom".to_owned()), "op"),
+        _ => (Err("must have either value or valueFrom, and a null counts as absent".to_owned()), "op"),
     };
     Some((problems.accept(&origin.field(field), source)?, origin.field(field)))
 }

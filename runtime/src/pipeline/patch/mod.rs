@@ -101,6 +101,7 @@ impl Job<'_> {
         let mut template = Template::new(config, slot, self.catalog, problems)?;
         for patch in patches {
             match &patch.obstacle {
+                Some(_) if patch.is_disabled(&scope) => {}
                 Some(reason) => used.skipped_patches.push(skipped(patch, reason)),
                 None => patch.apply(slot, &scope, &mut template, problems)?,
             }

@@ -2,6 +2,7 @@
 
 use keelgen_boot::{Problems, short_hash};
 use keelgen_gotemplate::{Data, Dialect, Template};
+use keelgen_support::names;
 use serde_json::json;
 
 use crate::common::Object;
@@ -40,7 +41,11 @@ impl Names {
                     data[member.part.key()] = json!({"topologyName": member.name});
                 }
                 let name = Template::parse(source, Dialect::Plain).and_then(|it| it.render(&Data::new(&data)));
-                shortened(problems.accept(origin, name)?, "object")
+                let name = shortened(problems.accept(origin, name)?, "object");
+                if let Some(fault) = names::dns1123_subdomain(&name).first() {
+                    return problems.accept(origin, Err(format!("gives the name {name:?}, which is invalid: {fault}")));
+                }
+                name
             }
         };
         Some(Self { object, bootstrap: usual("bootstrap"), infrastructure: usual("infrastructure") })

@@ -10,6 +10,8 @@ use super::variables::{BUILTIN, Definitions, Scope};
 /// What a Go template prints for a variable that is not set.
 const NO_VALUE: &str = "<no value>";
 
+const BUILTIN_PARTS: [&str; 4] = ["cluster", "controlPlane", "machineDeployment", "machinePool"];
+
 /// Where a value comes from.
 pub(super) enum Source<'a> {
     Literal(&'a Value),
@@ -49,6 +51,10 @@ impl<'a> Source<'a> {
         let name = steps.remove(0).name().unwrap_or_default().to_owned();
         if name != BUILTIN {
             definitions.check_name(&name)?;
+        } else if steps.iter().any(|step| step.name().is_none()) {
+            return Err("a builtin variable can't have an index; use a template".to_owned());
+        } else if steps.first().and_then(Step::name).is_some_and(|name| !BUILTIN_PARTS.contains(&name)) {
+            return Err(format!("the builtin variables are {}", BUILTIN_PARTS.join(", ")));
         }
         Ok(Self::Variable(name, Path(steps)))
     }
@@ -73,6 +79,7 @@ impl<'a> Source<'a> {
 
     /// `origin` is the place of this source.
     pub fn evaluate(&self, scope: &Scope, origin: &Origin, problems: &mut Problems) -> Result<Evaluated, String> {
+        let mut secret = self.names().any(|name| scope.variables.get(name).is_some_and(|given| given.origin.secret));
         let (value, original) = match self {
             Self::Literal(value) => ((*value).clone(), Some(origin.clone())),
             Self::Variable(name, path) => {
@@ -84,8 +91,10 @@ impl<'a> Source<'a> {
                 if text.contains(".cluster.uid") && scope.variables[BUILTIN].value["cluster"]["uid"].is_null() {
                     return Err("only an API server knows the Cluster's UID; set its metadata.uid".to_owned());
                 }
-                let output = template.render(&scope.data).map_err(|error| error.to_string())?;
-                let value = yaml::parse(&output).map_err(|error| format!("its output is not YAML: {error}"))?;
+                let output = template.render(&scope.data).map_err(|error| scope.redacted(&error.to_string()))?;
+                secret |= scope.redacted(&output) != output;
+                let reason = |error| if secret { String::new() } else { format!(": {error}") };
+                let value = yaml::parse(&output).map_err(|error| format!("its output is not YAML{}", reason(error)))?;
                 if output.contains(NO_VALUE) && origin.path.0.last().and_then(Step::name) != Some("enabledIf") {
                     let variables = self.describe();
                     problems.warn(origin, format!("this template{variables} prints {NO_VALUE} for what is not set"));
@@ -94,7 +103,6 @@ impl<'a> Source<'a> {
             }
             Self::Unsupported(reason) => return Err(reason.clone()),
         };
-        let secret = self.names().any(|name| scope.variables.get(name).is_some_and(|given| given.origin.secret));
         Ok(Evaluated { value, original, secret })
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use keelgen_boot::{Origin, Problems};
+use keelgen_boot::{Origin, Problems, redacted, sounds_secret};
 use keelgen_capi::objects as capi;
 use keelgen_gotemplate::Data;
-use keelgen_model::{Api, Place, embedded_schema};
+use keelgen_model::{Api, Keyword, NodeRef, Place, embedded_schema};
 use keelgen_support::document::{Diagnostic, Document};
 use keelgen_support::suggest::closest;
 use keelgen_support::{Options, Path, Problem, Reason, Report};
@@ -15,9 +15,6 @@ use crate::common::{Object, each, items};
 use crate::pipeline::load::{self, Class, Cluster, Member};
 
 pub(super) const BUILTIN: &str = "builtin";
-
-/// A schema does not say which values are secret, so a variable with one of these in its name is taken to be.
-const SECRET_WORDS: [&str; 6] = ["credential", "passw", "private", "secret", "token", "key"];
 
 pub(super) struct Definitions {
     by_name: BTreeMap<String, Definition>,
@@ -65,15 +62,10 @@ impl Definitions {
             remove_metadata(&mut written);
             let schema_place = place.field("schema").field("openAPIV3Schema");
             let schema = embedded_schema(&variable.name, &written, schema_place, &mut diagnostics);
-            for node in schema.schema.nodes() {
-                let default = keelgen_admit::with_defaults(node);
-                let problem = default.and_then(|default| keelgen_admit::default_problem(node, &default));
-                diagnostics.extend(
-                    problem.map(|it| node.place.field("default").error(format!("the default is invalid: {it}"))),
-                );
-            }
+            let is_secret = sounds_secret(&variable.name, &written);
+            diagnostics.extend(schema.schema.nodes().filter_map(|node| fault(node, is_secret)));
             let origin = origin.field("schema.openAPIV3Schema");
-            let origin = if is_secret(&variable.name) { origin.hidden() } else { origin };
+            let origin = if is_secret { origin.hidden() } else { origin };
             let definition = Definition { schema, is_required: variable.required == Some(true), origin };
             if by_name.insert(variable.name.clone(), definition).is_some() {
                 diagnostics
@@ -153,10 +145,15 @@ impl Definitions {
                 continue;
             };
             let origin = origin.key(name).entry("value");
-            let origin = if is_secret(name) { origin.hidden() } else { origin };
+            let origin = if sounds_secret(name, value) { origin.hidden() } else { origin };
             let old = old.iter().find(|old| old.name == *name).and_then(|old| old.value.as_ref());
             let options = old.into_iter().fold(Options::default(), Options::updating);
-            let verdict = keelgen_admit::admit(schema, value.clone(), &options);
+            let mut verdict = keelgen_admit::admit(schema, value.clone(), &options);
+            // A rule's `messageExpression` may quote the value.
+            for error in verdict.report.errors.iter_mut().filter(|error| origin.secret && !error.is_rules_skipped()) {
+                *error =
+                    Problem::new(error.path.clone(), error.reason, redacted(error.explanation().to_owned(), value));
+            }
             problems.add_report(&origin, verdict.report, &format!(" (in the variable {name:?})"));
             values.insert(name.clone(), Given { value: verdict.value.unwrap_or_default(), origin });
         }
@@ -175,6 +172,27 @@ impl Values {
     }
 }
 
+impl Scope {
+    /// `text` without the values of the variables that may be secret.
+    pub fn redacted(&self, text: &str) -> String {
+        let secrets = self.variables.values().filter(|given| given.origin.secret);
+        secrets.fold(text.to_owned(), |text, given| redacted(text, &given.value))
+    }
+}
+
+/// Why Cluster API would refuse this part of a variable's schema.
+fn fault(node: NodeRef<'_>, is_secret: bool) -> Option<Diagnostic> {
+    let has_factor = node.keywords.iter().any(|keyword| matches!(keyword, Keyword::MultipleOf(_)));
+    if let Some(keyword) = node.nullable.then_some("nullable").or(has_factor.then_some("multipleOf")) {
+        return Some(node.place.field(keyword).error(format!("the schema of a variable can't have `{keyword}`")));
+    }
+    let problem = keelgen_admit::default_problem(node, &keelgen_admit::with_defaults(node)?)?;
+    let reason = if is_secret { String::new() } else { format!(": {problem}") };
+    let mut error = node.place.field("default").error(format!("the default is invalid{reason}"));
+    error.secret = is_secret;
+    Some(error)
+}
+
 fn stored_overrides(stored: &capi::Topology, member: &Member) -> Vec<capi::Variable> {
     let members = load::members(stored, &Origin::default());
     let same = members.into_iter().find(|old| old.part == member.part && old.name == member.name);
@@ -185,10 +203,6 @@ fn report_of(reason: Reason, message: String) -> Report {
     let mut report = Report::default();
     report.errors.push(Problem::new(Path::default(), reason, message));
     report
-}
-
-fn is_secret(name: &str) -> bool {
-    SECRET_WORDS.iter().any(|word| name.to_lowercase().contains(word))
 }
 
 /// Removes `x-metadata`, which Cluster API allows for tools, and which a CRD's schema does not have.

@@ -1,6 +1,6 @@
 //! Finds the config of each machine in an inventory.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use keelgen_boot::{Origin, Problems, Role};
 use keelgen_secrets::Secrets;
@@ -76,10 +76,14 @@ fn config_of<'a>(
     let (fault, shown) = match (in_role.as_slice(), candidates.as_slice()) {
         ([only], _) => return Ok(*only),
         ([], [only]) if only.0.can_take(role) => return Ok(*only),
-        ([], _) => (format!("no config matches {} in the role {role}", machine.name), menu.all().collect()),
+        ([], _) => (
+            format!("no config matches {} in the role {role}", machine.name),
+            menu.all().filter(|(target, _)| target.can_take(role)).collect(),
+        ),
         _ => (format!("several configs match {} in the role {role}", machine.name), in_role),
     };
-    let shown: Vec<_> = shown.iter().map(|(_, names)| names.id.to_string()).collect();
+    let ids = shown.iter().flat_map(|(target, names)| [names.id].into_iter().chain(target.groups().map(|it| &it.id)));
+    let shown = Vec::from_iter(ids.map(ToString::to_string).collect::<BTreeSet<_>>());
     let error = machine.place.error(if selector.is_some() { "config" } else { "role" }, &fault);
     Err(error.help(format!("set `config` to one of {}", shown.join(", "))))
 }

@@ -27,7 +27,8 @@ pub(super) fn names<'a>(targets: &'a [Target<'_>]) -> Vec<Names<'a>> {
     };
     let ids: Vec<_> = targets.iter().map(distinct_id).collect();
 
-    let candidates: Vec<_> = targets.iter().zip(&ids).map(|(target, id)| candidates(&target.id, &id.name)).collect();
+    let candidates: Vec<_> =
+        targets.iter().zip(&ids).map(|(target, id)| candidates(&target.id, id, target.cluster())).collect();
     let claims = |position: usize, level: usize| {
         let (target, name) = (&targets[position], &candidates[position][level]);
         target.used.roles.iter().map(move |role| (target.config.subject(), *role, level, name))
@@ -44,14 +45,22 @@ pub(super) fn names<'a>(targets: &'a [Target<'_>]) -> Vec<Names<'a>> {
     ids.into_iter().enumerate().map(names).collect()
 }
 
-const LEVELS: usize = 4;
+const LEVELS: usize = 6;
 
-/// From the shortest to the longest. `user` is the name of the object that tells this use of the config from others.
-fn candidates(Id { kind, name, namespace }: &Id, user: &str) -> [String; LEVELS] {
+/// From the shortest to the longest. `user` is the object that tells this use of the config from others.
+fn candidates(Id { kind, name, namespace }: &Id, user: &Id, cluster: Option<&Id>) -> [String; LEVELS] {
     let (kind, namespace) = (kind.to_lowercase(), namespace.as_deref().unwrap_or("default"));
-    let base = if user == name { name.clone() } else { format!("{user}-{name}") };
+    let base = if user.name == *name { name.clone() } else { format!("{}-{name}", user.name) };
+    let cluster_namespace = cluster.and_then(|it| it.namespace.as_deref()).unwrap_or(namespace);
     let base = if base.is_empty() { kind.clone() } else { base };
-    [base.clone(), format!("{kind}-{base}"), format!("{namespace}-{base}"), format!("{namespace}-{kind}-{base}")]
+    [
+        base.clone(),
+        format!("{kind}-{base}"),
+        format!("{namespace}-{base}"),
+        format!("{namespace}-{kind}-{base}"),
+        format!("{}-{base}", user.kind.to_lowercase()),
+        format!("{cluster_namespace}-{base}"),
+    ]
 }
 
 /// `name`, with only the characters that are safe in the name of a file.
