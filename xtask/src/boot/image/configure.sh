@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # Turns a Debian root filesystem into a node image. Runs inside it.
 
 put() {

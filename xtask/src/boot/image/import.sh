@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # Loads the container images into containerd's store, which would be slow in an emulated guest.
 # Runs inside the root filesystem.
 
