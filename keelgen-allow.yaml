@@ -439,3 +439,47 @@ allow:
   - {schema: objects, path: "Machine:$.spec.taints", class: preserved-field-typed, new: *taints2, reason: *capi}
   - {schema: objects, path: "MachineDeployment:$.spec.template.spec.taints", class: preserved-field-typed, new: *taints2, reason: *capi}
   - {schema: objects, path: "MachinePool:$.spec.template.spec.taints", class: preserved-field-typed, new: *taints2, reason: *capi}
+  - {schema: objects, path: "ClusterClass:$.spec.patches[*].definitions[*].jsonPatches", class: required-added, new: true, reason: &classes "Rendering now reads the variables and patches of a ClusterClass, and Cluster API refuses such a value too."}
+  - {schema: objects, path: "ClusterClass:$.spec.patches[*].definitions[*].selector", class: required-added, new: true, reason: *classes}
+  - {schema: objects, path: "Cluster:$.metadata.uid", class: type-changed, new: "string", reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.controlPlane.metadata.uid", class: type-changed, new: "string", reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.controlPlane.variables", class: type-changed, new: "object", reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.variables", class: type-changed, new: "array", reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.workers.machineDeployments[*].metadata.uid", class: type-changed, new: "string", reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.workers.machineDeployments[*].variables", class: type-changed, new: "object", reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.workers.machinePools[*].metadata.uid", class: type-changed, new: "string", reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.workers.machinePools[*].variables", class: type-changed, new: "object", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.metadata.uid", class: type-changed, new: "string", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.controlPlane.metadata.uid", class: type-changed, new: "string", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.controlPlane.naming", class: type-changed, new: "object", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.controlPlane.namingStrategy", class: type-changed, new: "object", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.patches[*].definitions[*].jsonPatches", class: type-changed, new: "array", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.patches[*].enabledIf", class: type-changed, new: "string", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.variables", class: type-changed, new: "array", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machineDeployments[*].metadata.uid", class: type-changed, new: "string", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machineDeployments[*].naming", class: type-changed, new: "object", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machineDeployments[*].namingStrategy", class: type-changed, new: "object", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machinePools[*].metadata.uid", class: type-changed, new: "string", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machinePools[*].naming", class: type-changed, new: "object", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machinePools[*].namingStrategy", class: type-changed, new: "object", reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.patches[*]", class: cel-rule-added, new: ["has(self.definitions) != has(self.external)"], reason: *classes}
+  - {schema: objects, path: "Cluster:$.metadata.uid", class: preserved-field-typed, new: {"type": "string"}, reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.controlPlane.metadata.uid", class: preserved-field-typed, new: {"type": "string"}, reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.controlPlane.variables", class: preserved-field-typed, new: {"$defs": {"Variable": {"properties": {"definitionFrom": {}, "name": {"type": "string"}, "value": {}}, "required": ["name"], "type": "object"}}, "properties": {"overrides": {"items": {"$ref": "Variable", "required": ["name"], "type": "object"}, "type": "array"}}, "type": "object"}, reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.variables", class: preserved-field-typed, new: {"$defs": {"Variable": {"properties": {"definitionFrom": {}, "name": {"type": "string"}, "value": {}}, "required": ["name"], "type": "object"}}, "items": {"$ref": "Variable", "required": ["name"], "type": "object"}, "type": "array"}, reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.workers.machineDeployments[*].metadata.uid", class: preserved-field-typed, new: {"type": "string"}, reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.workers.machineDeployments[*].variables", class: preserved-field-typed, new: {"$defs": {"Variable": {"properties": {"definitionFrom": {}, "name": {"type": "string"}, "value": {}}, "required": ["name"], "type": "object"}}, "properties": {"overrides": {"items": {"$ref": "Variable", "required": ["name"], "type": "object"}, "type": "array"}}, "type": "object"}, reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.workers.machinePools[*].metadata.uid", class: preserved-field-typed, new: {"type": "string"}, reason: *classes}
+  - {schema: objects, path: "Cluster:$.spec.topology.workers.machinePools[*].variables", class: preserved-field-typed, new: {"$defs": {"Variable": {"properties": {"definitionFrom": {}, "name": {"type": "string"}, "value": {}}, "required": ["name"], "type": "object"}}, "properties": {"overrides": {"items": {"$ref": "Variable", "required": ["name"], "type": "object"}, "type": "array"}}, "type": "object"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.metadata.uid", class: preserved-field-typed, new: {"type": "string"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.controlPlane.metadata.uid", class: preserved-field-typed, new: {"type": "string"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.controlPlane.naming", class: preserved-field-typed, new: {"properties": {"template": {"type": "string"}}, "type": "object"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.controlPlane.namingStrategy", class: preserved-field-typed, new: {"properties": {"template": {"type": "string"}}, "type": "object"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.patches[*].enabledIf", class: preserved-field-typed, new: {"type": "string"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.variables", class: preserved-field-typed, new: {"$defs": {"VariableDefinition": {"properties": {"deprecatedV1Beta1Metadata": {}, "metadata": {}, "name": {"minLength": 1, "type": "string", "x-kubernetes-validations": [["! self . contains ( '.' )", false], ["self ! = 'builtin'", false]]}, "required": {"type": "boolean"}, "schema": {"properties": {"openAPIV3Schema": {}}, "required": ["openAPIV3Schema"], "type": "object"}}, "required": ["name", "schema"], "type": "object"}}, "items": {"$ref": "VariableDefinition", "required": ["name", "schema"], "type": "object"}, "type": "array"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machineDeployments[*].metadata.uid", class: preserved-field-typed, new: {"type": "string"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machineDeployments[*].naming", class: preserved-field-typed, new: {"properties": {"template": {"type": "string"}}, "type": "object"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machineDeployments[*].namingStrategy", class: preserved-field-typed, new: {"properties": {"template": {"type": "string"}}, "type": "object"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machinePools[*].metadata.uid", class: preserved-field-typed, new: {"type": "string"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machinePools[*].naming", class: preserved-field-typed, new: {"properties": {"template": {"type": "string"}}, "type": "object"}, reason: *classes}
+  - {schema: objects, path: "ClusterClass:$.spec.workers.machinePools[*].namingStrategy", class: preserved-field-typed, new: {"properties": {"template": {"type": "string"}}, "type": "object"}, reason: *classes}
