@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use keelgen_boot::is_in_domain;
 use keelgen_capi::objects as capi;
 
 use crate::inventory::Machine;
@@ -53,9 +54,10 @@ impl Registration {
             registration.taints.push(Taint { key: taint.key.clone(), value, effect: taint.effect.as_str().to_owned() });
         }
         for (key, value) in metadata.iter().flat_map(|metadata| metadata.labels.iter().flatten()) {
-            if is_in_domain(key, OPEN_DOMAIN) {
+            let own = key.split('/').next().unwrap_or_default();
+            if is_in_domain(own, OPEN_DOMAIN) {
                 registration.labels.insert(key.clone(), value.clone());
-            } else if RESERVED_DOMAINS.iter().any(|domain| is_in_domain(key, domain)) {
+            } else if RESERVED_DOMAINS.iter().any(|domain| is_in_domain(own, domain)) {
                 registration.reserved_labels.insert(format!("{key}={value}"));
             }
         }
@@ -91,9 +93,4 @@ impl Registration {
         let taints: Vec<_> = self.taints.iter().map(Taint::to_string).collect();
         (!taints.is_empty()).then(|| taints.join(","))
     }
-}
-
-fn is_in_domain(key: &str, domain: &str) -> bool {
-    let own = key.split('/').next().unwrap_or_default();
-    own.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }

@@ -1,5 +1,6 @@
 //! Checks the labels and taints of a machine. A kubelet does not start with one that it may not register.
 
+use keelgen_boot::is_in_domain;
 use keelgen_inventory::inventory as api;
 use keelgen_support::{Path, Step, names};
 
@@ -45,6 +46,6 @@ pub(super) fn faults(machine: &api::Machine) -> Vec<(Path, String)> {
 
 fn is_reserved(key: &str) -> bool {
     let Some((own, _)) = key.split_once('/') else { return false };
-    let is_in = |domain: &&str| own.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    let is_in = |domain: &&str| is_in_domain(own, domain);
     RESERVED_DOMAINS.iter().any(is_in) && !OPEN_DOMAINS.iter().any(is_in) && !OPEN_LABELS.contains(&key)
 }

@@ -1,5 +1,7 @@
 //! Runs the stages up to admission, to print the configs that a ClusterClass gives or to validate a Cluster.
 
+use std::cell::OnceCell;
+
 use keelgen_boot::{Origin, Problems, Version};
 use keelgen_capi::objects as capi;
 use keelgen_support::catalog::Catalog;
@@ -29,9 +31,7 @@ pub fn topology(documents: &[Document], options: &Options) -> Result<(Vec<Value>
             objects.extend(instance(&config, used, problems).map(|it| ((position, !config.id.is_control_plane()), it)));
         }
     }
-    // An object that has errors is not missing.
-    for (origin, reason) in if problems.has_errors() { Vec::new() } else { finish::missing_templates(&manifests, None) }
-    {
+    for (origin, reason) in missing_templates(&manifests, problems) {
         problems.error(&origin, format!("no config can be made, as {reason}"));
     }
     if objects.is_empty() && !problems.has_errors() {
@@ -42,6 +42,11 @@ pub fn topology(documents: &[Document], options: &Options) -> Result<(Vec<Value>
         true => Err(Error::Invalid(problems.diagnostics(documents))),
         false => Ok((objects.into_iter().map(|(_, object)| object).collect(), problems.diagnostics(documents))),
     }
+}
+
+/// There are none after an error, because an object that could not be loaded would seem to be missing.
+fn missing_templates(manifests: &Manifests<'_>, problems: &Problems) -> Vec<(Origin, String)> {
+    if problems.has_errors() { Vec::new() } else { finish::missing_templates(manifests, None) }
 }
 
 fn patch_and_admit<'a>(
@@ -106,7 +111,8 @@ pub fn is_part_of_topology(api_version: &str, kind: &str) -> bool {
 
 /// Validates ClusterClasses, and the Clusters that are built from them.
 pub struct Topologies<'a> {
-    objects: Index<&'a Document>,
+    /// Each object and, for a class that a Cluster has needed, whether it is invalid.
+    objects: Index<(&'a Document, OnceCell<bool>)>,
     catalog: Catalog<'static>,
     options: Options,
 }
@@ -123,7 +129,11 @@ impl<'a> Topologies<'a> {
     /// `documents` are the classes and their templates.
     pub fn new(documents: &'a [Document], unknown_fields: UnknownFields, variables_are_filled: bool) -> Self {
         let options = Options { unknown_fields, variables_are_filled, ..Options::default() };
-        Self { objects: documents.iter().map(|it| (Id::of(it), it)).collect(), catalog: admit::catalog(), options }
+        Self {
+            objects: documents.iter().map(|it| (Id::of(it), (it, OnceCell::new()))).collect(),
+            catalog: admit::catalog(),
+            options,
+        }
     }
 
     /// Returns `None` for a Cluster whose class is not known, and for an object that still has `${NAME}` placeholders.
@@ -146,7 +156,7 @@ impl<'a> Topologies<'a> {
                 diagnostics: problems.diagnostics(&documents),
             })
         };
-        if documents.get(1).and_then(|class| self.check(class, None)).is_some_and(|class| !class.report.is_valid()) {
+        if documents.get(1).is_some_and(|class| self.is_invalid(class)) {
             problems.error(&Origin::document(0).at(&elsewhere), "can't be checked until its ClusterClass is valid");
             return checked(problems);
         }
@@ -157,8 +167,7 @@ impl<'a> Topologies<'a> {
             // The class and the templates have results of their own, which show their warnings.
             problems.drop_warnings_outside(0);
         }
-        for (_, reason) in if problems.has_errors() { Vec::new() } else { finish::missing_templates(&manifests, None) }
-        {
+        for (_, reason) in missing_templates(&manifests, problems) {
             problems.warn(&Origin::document(0).at(&elsewhere), format!("some patches are not checked, as {reason}"));
         }
         for (config, uses) in admitted {
@@ -170,16 +179,21 @@ impl<'a> Topologies<'a> {
         checked(problems)
     }
 
+    fn is_invalid(&self, class: &Document) -> bool {
+        let check = || self.check(class, None).is_some_and(|checked| !checked.report.is_valid());
+        self.objects.get(&Id::of(class)).next().is_some_and(|(_, known)| *known.get_or_init(check))
+    }
+
     fn class_and_templates(&self, cluster: &Document) -> Option<Vec<Document>> {
         let topology = &cluster.value["spec"]["topology"];
         let names = json!({"class": topology["class"], "classNamespace": topology["classNamespace"], "classRef": topology["classRef"]});
         let id = load::class_of(&capi::Topology::deserialize(&names).ok()?, &Id::of(cluster))?;
-        let classes: Vec<_> = self.objects.get(&id).copied().collect();
+        let named = |id: Id| self.objects.get(&id).map(|(document, _)| *document);
+        let classes: Vec<_> = named(id).collect();
         let class = *classes.first()?;
         let (id, value) = (Id::of(class), capi::ClusterClass::deserialize(&class.value).unwrap_or_default());
         let slots = Class::new(&Object { id: id.clone(), origin: Origin::default(), cluster_label: None, value }).slots;
-        let templates =
-            slots.iter().filter_map(|slot| slot.template_id(&id)).flat_map(|id| self.objects.get(&id).copied());
+        let templates = slots.iter().filter_map(|slot| slot.template_id(&id)).flat_map(named);
         Some(classes.into_iter().chain(templates).cloned().collect())
     }
 }

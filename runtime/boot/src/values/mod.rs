@@ -47,6 +47,11 @@ pub fn same_namespace(a: Option<&str>, b: Option<&str>) -> bool {
     a.is_none() || b.is_none() || a == b
 }
 
+/// Whether `name` is `domain`, or a name below it.
+pub fn is_in_domain(name: &str, domain: &str) -> bool {
+    name.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
+
 /// The first `digits` hex digits of the SHA-256 of `text`.
 pub fn short_hash(text: &str, digits: usize) -> String {
     Sha256::digest(text).iter().take(digits / 2).map(|byte| format!("{byte:02x}")).collect()

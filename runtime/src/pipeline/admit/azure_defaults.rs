@@ -5,6 +5,8 @@ use keelgen_support::catalog::Validator;
 use keelgen_support::{Hop, KindInfo, Options, Path, Verdict};
 use serde_json::Value;
 
+use super::fixes::unset;
+
 /// A webhook treats these as absent if they are empty.
 const UNSET_IF_EMPTY: [(&str, &[&str]); 4] = [
     ("", &["name", "dnsPrefix", "nodeResourceGroupName", "resourceGroupName", "sshPublicKey"]),
@@ -51,9 +53,7 @@ fn fill(document: &mut Value) {
     let is_control_plane = document["kind"] == "AzureManagedControlPlane";
     let Some(spec) = document.get_mut("spec") else { return };
     for (parent, names) in UNSET_IF_EMPTY {
-        if let Some(Value::Object(fields)) = spec.pointer_mut(parent) {
-            fields.retain(|name, value| !(names.contains(&name.as_str()) && *value == ""));
-        }
+        unset(spec, parent, names, "");
     }
     for (parent, name) in [("", "resourceGroupName"), ("/fleetsMember", "name")] {
         if let Some(Value::Object(fields)) = spec.pointer_mut(parent).filter(|_| is_control_plane && label.is_string())

@@ -23,7 +23,7 @@ pub(super) fn fix(document: &mut Document, id: &Id, root: &Origin, problems: &mu
 }
 
 /// Removes the fields `names` of the object at `pointer`, if they are `zero`. Returns whether it removed any.
-fn unset(value: &mut Value, pointer: &str, names: &[&str], zero: impl Into<Value>) -> bool {
+pub(super) fn unset(value: &mut Value, pointer: &str, names: &[&str], zero: impl Into<Value>) -> bool {
     let Some(Value::Object(fields)) = value.pointer_mut(pointer) else { return false };
     let (zero, count) = (zero.into(), fields.len());
     fields.retain(|name, value| !(names.contains(&name.as_str()) && *value == zero));

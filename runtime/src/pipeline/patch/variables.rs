@@ -7,7 +7,7 @@ use keelgen_capi::objects as capi;
 use keelgen_gotemplate::Data;
 use keelgen_model::{Api, Keyword, NodeRef, Place, embedded_schema};
 use keelgen_support::document::{Diagnostic, Document};
-use keelgen_support::suggest::closest;
+use keelgen_support::suggest::did_you_mean;
 use keelgen_support::{Options, Path, Problem, Reason, Report};
 use serde_json::Value;
 
@@ -74,8 +74,8 @@ impl Definitions {
         }
         let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
         problems.extend(diagnostics);
-        let externals = items(&spec.patches).iter().filter_map(|patch| patch.external.as_ref());
-        let is_open = externals.into_iter().any(|external| external.discover_variables_extension.is_some());
+        let mut externals = items(&spec.patches).iter().filter_map(|patch| patch.external.as_ref());
+        let is_open = externals.any(|external| external.discover_variables_extension.is_some());
         is_valid.then_some(Self { by_name, is_open })
     }
 
@@ -84,8 +84,8 @@ impl Definitions {
         if self.by_name.contains_key(name) {
             return Ok(());
         }
-        let hint = closest(name, self.by_name.keys().map(String::as_str)).map(|it| format!("; did you mean `{it}`?"));
-        Err(format!("the ClusterClass defines no variable {name:?}{}", hint.unwrap_or_default()))
+        let hint = did_you_mean(name, self.by_name.keys().map(String::as_str));
+        Err(format!("the ClusterClass defines no variable {name:?}{hint}"))
     }
 
     /// Defaults and validates the variables of `cluster`. Returns `None` if one of them has an error.
@@ -111,10 +111,12 @@ impl Definitions {
             }
         }
         let mut overrides = HashMap::new();
+        let old_members = stored.map(|stored| load::members(stored, &Origin::default())).unwrap_or_default();
         for member in &cluster.value.members {
             let origin = member.origin.field("variables.overrides");
-            let old = stored.map(|stored| stored_overrides(stored, member)).unwrap_or_default();
-            overrides.insert(member.origin.path.clone(), self.admit(&member.overrides, &old, &origin, problems));
+            let old = old_members.iter().find(|old| old.part == member.part && old.name == member.name);
+            let old = old.map_or(&[][..], |old| &old.overrides);
+            overrides.insert(member.origin.path.clone(), self.admit(&member.overrides, old, &origin, problems));
         }
         (problems.error_count() == errors).then_some(Values { of_cluster, overrides })
     }
@@ -193,16 +195,8 @@ fn fault(node: NodeRef<'_>, is_secret: bool) -> Option<Diagnostic> {
     Some(error)
 }
 
-fn stored_overrides(stored: &capi::Topology, member: &Member) -> Vec<capi::Variable> {
-    let members = load::members(stored, &Origin::default());
-    let same = members.into_iter().find(|old| old.part == member.part && old.name == member.name);
-    same.map(|old| old.overrides).unwrap_or_default()
-}
-
 fn report_of(reason: Reason, message: String) -> Report {
-    let mut report = Report::default();
-    report.errors.push(Problem::new(Path::default(), reason, message));
-    report
+    Problem::new(Path::default(), reason, message).into()
 }
 
 /// Removes `x-metadata`, which Cluster API allows for tools, and which a CRD's schema does not have.
