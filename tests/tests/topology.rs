@@ -1,5 +1,6 @@
 //! Tests `keelgen topology`, `validate` and `render --inventory` on the example of a ClusterClass.
 
+use keelgen_support::document::Source;
 use keelgen_tests::{Project, project};
 use serde_json::{Value, json};
 
@@ -40,6 +41,16 @@ fn validate_checks_a_cluster_against_a_class_that_comes_later() {
     project.keelgen(&format!("validate {EXAMPLE}")).exits(1).says(&format!("cluster.yaml:{line}:"));
     assert_eq!(verdicts(&project, CLUSTER, 2)[0]["status"], "skipped");
     assert_eq!(verdicts(&project, &format!("{CLUSTER} {CLASS} --schema-only"), 0)[0]["status"], "skipped");
+}
+
+#[test]
+fn validate_finds_a_cluster_and_its_class_in_one_list() {
+    let project = edited(CLUSTER, "value: 60", "value: 5");
+    let source = Source::new("", format!("{}---\n{}", project.read(CLUSTER), project.read(CLASS)));
+    let items: Value = source.documents().map(|document| document.unwrap().value).collect();
+    project.write("list.json", json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string());
+    let statuses: Value = verdicts(&project, "list.json", 1).iter().map(|line| line["status"].clone()).collect();
+    assert_eq!(statuses, json!(["invalid", "valid", "valid", "valid"]));
 }
 
 #[test]

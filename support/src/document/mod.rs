@@ -14,6 +14,7 @@ mod source;
 mod variables;
 mod yaml;
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -136,11 +137,13 @@ struct Excerpt {
     source: Arc<Source>,
     bytes: Range<usize>,
     places: OnceLock<Places>,
+    /// The items of a list by their paths, once one of them has been read again.
+    items: OnceLock<HashMap<Path, Value>>,
 }
 
 impl Origin {
     fn new(source: &Arc<Source>, bytes: Range<usize>) -> Self {
-        let excerpt = Excerpt { source: source.clone(), bytes, places: OnceLock::new() };
+        let excerpt = Excerpt { source: source.clone(), bytes, places: OnceLock::new(), items: OnceLock::new() };
         Self { excerpt: Arc::new(excerpt), prefix: Path::default(), index: 0 }
     }
 
@@ -165,10 +168,15 @@ impl Origin {
     /// Parses the document again, for a caller that kept only its place.
     #[doc(hidden)]
     pub fn read_again(&self) -> Option<Document> {
-        let Excerpt { source, bytes, .. } = &*self.excerpt;
-        let whole = parse(source, bytes.clone(), Syntax::Kubectl, &mut Allowance::default()).pop()?.ok()?;
-        let item = whole.into_items().into_iter().find(|item| item.origin.prefix == self.prefix)?;
-        Some(Document { value: item.value, origin: self.clone() })
+        let Excerpt { source, bytes, items, .. } = &*self.excerpt;
+        let whole = || parse(source, bytes.clone(), Syntax::Kubectl, &mut Allowance::default()).pop()?.ok();
+        let value = if self.prefix.0.is_empty() {
+            whole()?.value
+        } else {
+            let all = || whole().into_iter().flat_map(Document::into_items).map(|it| (it.origin.prefix, it.value));
+            items.get_or_init(|| all().collect()).get(&self.prefix)?.clone()
+        };
+        Some(Document { value, origin: self.clone() })
     }
 
     /// The source text of the key and of the scalar at `path`.
@@ -178,7 +186,7 @@ impl Origin {
     }
 
     fn places(&self) -> &Places {
-        let Excerpt { source, bytes, places } = &*self.excerpt;
+        let Excerpt { source, bytes, places, .. } = &*self.excerpt;
         places.get_or_init(|| Places::of(source, bytes.clone()))
     }
 }
