@@ -95,7 +95,7 @@ pub(crate) enum UnknownFieldsFlag {
     /// Reject the document
     #[default]
     Error,
-    /// Prune the field, and warn
+    /// Only warn
     Warn,
 }
 

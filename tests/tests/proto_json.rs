@@ -64,6 +64,7 @@ fn invalid_protobuf_json_is_rejected_at_its_field() {
         {"oneInt32": 2147483648} => one_int32: must be from -2147483648 to 2147483647
         {"oneUint64": "1e99999999999"} => one_uint64: must be from 0 to
         {"oneInt64": 9007199254740993.0} => one_int64: is too large to be read exactly
+        {"oneUint64": 18446744073709551615.0} => one_uint64: is too large to be read exactly
         {"oneDouble": "1e999"} => one_double: is too large
         {"oneFloat": 1e39} => one_float: is too large
         {"oneDouble": "inf"} => one_double: must be a number

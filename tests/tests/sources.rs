@@ -39,7 +39,8 @@ fn settings(upstream: &Project) -> String {
 /// A project that has fetched v1.
 fn consumer(upstream: &Project) -> Project {
     let project = project!();
-    project.write("keelgen.toml", settings(upstream)).keelgen("update").exits(0).prints("version-added");
+    let ran = project.write("keelgen.toml", settings(upstream)).keelgen("update").exits(0).prints("version-added");
+    assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
     project
 }
 

@@ -40,6 +40,7 @@ fn validate_checks_a_cluster_against_a_class_that_comes_later() {
     assert_eq!((&error["field"], &error["line"]), (&json!("spec.topology.variables[maxPods].value"), &json!(line)));
     project.keelgen(&format!("validate {EXAMPLE}")).exits(1).says(&format!("cluster.yaml:{line}:"));
     assert_eq!(verdicts(&project, CLUSTER, 2)[0]["status"], "skipped");
+    project.keelgen(&format!("validate {CLUSTER}")).says("only if its ClusterClass is in the input");
     assert_eq!(verdicts(&project, &format!("{CLUSTER} {CLASS} --schema-only"), 0)[0]["status"], "skipped");
 }
 

@@ -111,7 +111,11 @@ impl Update {
         }
         let copies: HashSet<_> = pin.files.keys().map(|name| clean(into.join(name))).collect();
         let is_copy = |file: &PathBuf| copies.contains(&clean(file)) || changes.removed.contains(file);
-        for file in find_files(&into, &schema_extensions()).unwrap_or_default().iter().filter(|file| !is_copy(file)) {
+        for file in find_files(&into, &schema_extensions())
+            .unwrap_or_default()
+            .iter()
+            .filter(|file| file.exists() && !is_copy(file))
+        {
             let warning = Diagnostic::warning(format!("{} is not a file of the source {name}", file.display()));
             self.warnings.push(warning.help("delete it, or move it out of the source's folder"));
         }

@@ -17,7 +17,7 @@ pub(super) fn integer(value: &Value, (least, greatest): (i128, i128)) -> Result<
         _ => return Err("must be an integer".to_owned()),
     };
     match whole(&text).ok_or("must be an integer")? {
-        integer if !is_exact && greatest > u32::MAX.into() && integer.unsigned_abs() <= 1 << 64 => {
+        integer if !is_exact && greatest > u32::MAX.into() && integer.unsigned_abs() as f64 <= u64::MAX as f64 => {
             Err("is too large to be read exactly as a number; put it in quotes".to_owned())
         }
         integer if (least..=greatest).contains(&integer) => Ok(integer),
