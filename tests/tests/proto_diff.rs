@@ -88,3 +88,16 @@ fn before_the_first_commit_everything_is_new() {
     let report = project.keelgen("diff --base HEAD --config new/keelgen.toml").exits(0).stdout;
     assert!(report.ends_with("2 changes: 0 breaking\n"), "{report}");
 }
+
+#[test]
+fn only_the_first_breaks_of_a_message_get_a_witness() {
+    let project = project!();
+    for (side, kind) in [("old", "string"), ("new", "int32")] {
+        let fields: String = (1..=201).map(|number| format!("{kind} field{number} = {number};")).collect();
+        project.write(&format!("{side}.proto"), format!("syntax = 'proto3'; message M {{ {fields} }}"));
+    }
+    let report = project.keelgen("diff old.proto new.proto --format json").exits(1).json();
+    let findings = report["findings"].as_array().unwrap();
+    assert_eq!(findings.iter().filter(|it| it["breaking"] == true).count(), 201);
+    assert_eq!(findings.iter().filter(|it| !it["witness"].is_null()).count(), 200);
+}

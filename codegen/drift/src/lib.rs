@@ -32,6 +32,7 @@ pub use finding::{Finding, RustChange, RustImpact, Witness};
 use keelgen_emit::Config;
 use keelgen_model::{Cache, Sharing};
 use keelgen_support::document::{Diagnostic, Source};
+use keelgen_support::parallel;
 pub use proto::ProtoLevel;
 pub use report::{FailOn, Report};
 use side::Side;
@@ -130,8 +131,11 @@ fn compare(old: &Side, new: &Side, request: &Request) -> Result<Report, Vec<Diag
             return Err(vec![Diagnostic::error(format!("no CRD has {was} on the old side and {is} on the new"))]);
         }
     }
-    let mut warnings = Vec::new();
-    let mut findings: Vec<_> = contracts.iter().flat_map(|it| schema::compare(it, &mut warnings)).collect();
+    let (mut findings, mut warnings) = (Vec::new(), Vec::new());
+    for (found, unchecked) in parallel::map(&contracts, schema::compare) {
+        findings.extend(found);
+        warnings.extend(unchecked);
+    }
     if request.versions.is_none() {
         findings.extend(proto::compare(old, new, request.proto_level));
     }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::{Comparison, Fails, Found, Reserved, breaks_rust, extends_rust, witness};
 use crate::finding::transition;
 use crate::schema::keywords::one_or_many;
+use crate::witness::Searches;
 use crate::{Class, Finding};
 
 /// With `allow_alias`, a number has several values.
@@ -37,7 +38,7 @@ impl Comparison {
         };
         let (was, is) = (by_number(&old.it), by_number(&new.it));
         let variants: HashSet<_> = new.it.values().map(|value| proto_variant(&value)).collect();
-        let now_reserved = reserved(&new.it);
+        let (now_reserved, searches) = (reserved(&new.it), Searches::default());
 
         for (&number, values) in &was {
             let names: Vec<_> = values.iter().map(EnumValueDescriptor::name).collect();
@@ -63,7 +64,7 @@ impl Comparison {
             if !variants.contains(&proto_variant(lost)) {
                 breaks_rust(reported, format!("`{}` loses the variant `{}`", proto_type(schema), proto_variant(lost)));
             }
-            reported.witness = reported.breaking.then(|| witness::of_value(lost, &new.it)).flatten();
+            reported.witness = reported.breaking.then(|| searches.run(|| witness::of_value(lost, &new.it))).flatten();
         }
         for (number, value) in
             is.iter().filter(|(it, _)| !was.contains_key(it)).filter_map(|(it, all)| Some((it, all.first()?)))

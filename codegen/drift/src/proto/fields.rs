@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Comparison, Fails, Found, Reserved, breaks_rust, extends_rust, witness};
 use crate::finding::transition;
+use crate::witness::Searches;
 use crate::{Class, Finding};
 
 const REQUIRED: &str = "MESSAGE_SAME_REQUIRED_FIELDS";
@@ -130,7 +131,8 @@ impl Comparison {
             Finding::new(class, schema, &path, format!("field {} {text}", field.number()))
         };
         let is_required = |field: &FieldDescriptor| field.cardinality() == Cardinality::Required;
-        let now_reserved = reserved(&new.it);
+        let (now_reserved, level, searches) = (reserved(&new.it), self.level, Searches::default());
+        let witness = |class, number| searches.run(|| witness::of_field(class, &old.it, &new.it, number, level));
 
         for was in old.it.fields() {
             let first = self.findings.len();
@@ -158,7 +160,7 @@ impl Comparison {
                 }
             }
             for finding in self.findings.iter_mut().skip(first).filter(|finding| finding.breaking) {
-                finding.witness = witness::of_field(finding.class, &old.it, &new.it, was.number(), self.level);
+                finding.witness = witness(finding.class, was.number());
             }
         }
         for is in new.it.fields().filter(|field| old.it.get_field(field.number()).is_none()) {
@@ -166,10 +168,9 @@ impl Comparison {
                 true => (Class::ProtoRequiredChanged, "is new, and required", &[REQUIRED]),
                 false => (Class::ProtoFieldAdded, "is new", &[]),
             };
-            let (level, added) = (self.level, finding(class, &is, text).values(Value::Null, is.number()));
+            let added = finding(class, &is, text).values(Value::Null, is.number());
             let added = self.report(added.at(new.locate(is.path())), Fails::both(rules));
-            added.witness =
-                added.breaking.then(|| witness::of_field(class, &old.it, &new.it, is.number(), level)).flatten();
+            added.witness = added.breaking.then(|| witness(class, is.number())).flatten();
             if old.it.get_field_by_name(is.name()).is_none() {
                 extends_rust(added, format!("`{}` gains the field `{}`", proto_type(schema), proto_field(is.name())));
             }

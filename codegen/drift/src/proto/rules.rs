@@ -11,7 +11,7 @@ use crate::effect::EffectKind;
 use crate::schema::view::{View, format_path};
 use crate::schema::walk::{Change, Walk};
 use crate::side::Side;
-use crate::witness::Search;
+use crate::witness::{Search, Searches};
 use crate::{Class, Finding, Witness};
 
 pub(super) fn compare(old: &Side, new: &Side) -> Vec<Finding> {
@@ -40,10 +40,10 @@ fn message(name: &str, old: &Protos, new: &Protos) -> Option<Vec<Finding>> {
     }
 
     let [was, is] = [old.for_sampling(&was), new.for_sampling(&is)];
-    let (search, trial) = (Search::new(&was, &is), MessageTrial::new(old));
+    let (search, searches, trial) = (Search::new(&was, &is), Searches::default(), MessageTrial::new(old));
     let witness = |change: &Change| {
         // The search treats the message as a JSON schema, so confirm the result with each side's protobuf validator.
-        let Witness { document, stored, effect: expected, .. } = search.for_change(change)?;
+        let Witness { document, stored, effect: expected, .. } = searches.run(|| search.for_change(change))?;
         let effects = trial.run(name, Some(new), &document, stored.as_ref())?;
         let effect = effects
             .into_iter()

@@ -23,18 +23,15 @@ use keelgen_support::document::Diagnostic;
 use self::pairing::Contract;
 use self::view::{View, format_path};
 use self::walk::{Change, Walk};
-use crate::witness::{self, Search};
+use crate::witness::{self, Search, Searches};
 use crate::{Class, Finding, Witness};
 
-/// How many findings of one schema get a witness. Each search takes longer in a larger schema.
-const MAX_WITNESSES: usize = 200;
-
-/// Every finding about one CRD or bare schema. `warnings` gets what was left unchecked.
-pub(crate) fn compare(contract: &Contract<'_>, warnings: &mut Vec<Diagnostic>) -> Vec<Finding> {
+/// Every finding about one CRD or bare schema, and a warning for what was left unchecked.
+pub(crate) fn compare(contract: &Contract<'_>) -> (Vec<Finding>, Vec<Diagnostic>) {
     let old_kinds: Vec<_> = contract.pairs.iter().filter_map(|pair| pair.old?.api.kind.as_ref()).collect();
     let new_kinds: Vec<_> = contract.pairs.iter().filter_map(|pair| pair.new?.api.kind.as_ref()).collect();
-    let mut findings = installation::compare(contract);
-    findings.extend(storage::compare(contract, warnings));
+    let (mut findings, mut warnings) = (installation::compare(contract), Vec::new());
+    findings.extend(storage::compare(contract, &mut warnings));
     if let (Some(old), Some(new), false) = (old_kinds.first(), new_kinds.first(), contract.crosses_versions) {
         findings.extend(crd::storage(&old_kinds, &new_kinds));
         if !contract.pairs.iter().any(|pair| pair.old.and(pair.new).is_some()) {
@@ -55,7 +52,7 @@ pub(crate) fn compare(contract: &Contract<'_>, warnings: &mut Vec<Diagnostic>) -
             (None, None) => {}
         }
     }
-    findings
+    (findings, warnings)
 }
 
 fn whole_schema(class: Class, name: &str, path: &str, api: &Api, node: NodeId) -> Finding {
@@ -79,10 +76,10 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
             return findings;
         }
     }
-    let (mut walk, mut searches) = (Walk::with_proofs(), 0..MAX_WITNESSES);
+    let (mut walk, searches) = (Walk::with_proofs(), Searches::default());
     let changes = walk.run(View::root(old), View::root(new));
-    let mut witness = |change: &Change| searches.next().and_then(|_| search.for_change(change));
-    findings.extend(changes.into_iter().map(|change| finding(&contract.name, &prefix(new), change, &mut witness)));
+    let witness = |change: &Change| searches.run(|| search.for_change(change));
+    findings.extend(changes.into_iter().map(|change| finding(&contract.name, &prefix(new), change, witness)));
 
     findings.extend(changed_draft(&contract.name, old, new));
 
@@ -94,11 +91,10 @@ fn both(contract: &Contract<'_>, old: &Api, new: &Api) -> Vec<Finding> {
             continue;
         }
         let changes = walk.run(View::bare(old.schema.get(old_id)), View::bare(new.schema.get(new_id)));
-        let mut witness = |change: &Change| {
-            searches.next()?;
-            Search::new(&old.rooted_at(old_id), &new.rooted_at(new_id)).for_change(change)
+        let witness = |change: &Change| {
+            searches.run(|| Search::new(&old.rooted_at(old_id), &new.rooted_at(new_id)).for_change(change))
         };
-        findings.extend(changes.into_iter().map(|it| finding(&contract.name, &format!("{name}:"), it, &mut witness)));
+        findings.extend(changes.into_iter().map(|it| finding(&contract.name, &format!("{name}:"), it, witness)));
     }
     // A removed definition that the old schema used has already been compared with its replacement.
     let used = if was.is_empty() { HashSet::new() } else { referred_to(old) };

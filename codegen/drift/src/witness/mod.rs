@@ -7,6 +7,7 @@
 mod hints;
 mod neighbours;
 mod sample;
+mod searches;
 pub(crate) mod text;
 mod values;
 
@@ -17,6 +18,7 @@ use serde_json::{Value, json};
 
 use self::hints::Hints;
 use self::sample::{KEY, Sampler, with};
+pub(crate) use self::searches::Searches;
 use self::values::scalars;
 use crate::effect::{Effect, EffectKind, Submission, Trial};
 use crate::proof::language::{Inclusion, includes, regex_of};

@@ -14,6 +14,7 @@ use serde_json::Value;
 use self::implication::implies;
 use self::witness::Search;
 use crate::side::Side;
+use crate::witness::Searches;
 use crate::{Class, Finding};
 
 pub(super) fn compare(old: &Side, new: &Side) -> Vec<Finding> {
@@ -31,7 +32,8 @@ pub(super) fn compare(old: &Side, new: &Side) -> Vec<Finding> {
                 searches.push((is, Search::new(was, is)));
             }
             let Some((_, search)) = searches.last() else { continue };
-            Comparison { protos: [was, is], messages: [&message, &now], search, findings: &mut findings }.run();
+            let (protos, messages, searches) = ([was, is], [&message, &now], Searches::default());
+            Comparison { protos, messages, search, searches, findings: &mut findings }.run();
         }
     }
     let was_broken = |name: &str| old.protos().any(|protos| protos.validation.errors.contains_key(name));
@@ -51,6 +53,7 @@ struct Comparison<'a, 'p> {
     protos: [&'a Protos; 2],
     messages: [&'a MessageDescriptor; 2],
     search: &'a Search<'p>,
+    searches: Searches,
     findings: &'a mut Vec<Finding>,
 }
 
@@ -127,7 +130,8 @@ impl Comparison<'_, '_> {
                 Some(before) => (Class::CelRuleChanged, format!("the rule {before} became {}", shown(check))),
                 None => (Class::CelRuleAdded, format!("the rule {} was added", shown(check))),
             };
-            let witness = self.search.violating(self.messages[1].full_name(), field, &check.rule.id);
+            let witness =
+                self.searches.run(|| self.search.violating(self.messages[1].full_name(), field, &check.rule.id));
             let finding = self.finding(class, path, &check.rule, &text).values(before.map(shown), shown(check));
             self.findings.push(Finding { witness, ..finding });
         }
@@ -173,7 +177,7 @@ impl Comparison<'_, '_> {
             let (path, message) = (choice.oneof.as_deref().unwrap_or_default(), &choice.rule.message);
             let finding =
                 self.finding(Class::CelRuleAdded, path, &choice.rule, &format!("the rule \"{message}\" was added"));
-            let witness = self.search.violating_choice(is.full_name(), choice);
+            let witness = self.searches.run(|| self.search.violating_choice(is.full_name(), choice));
             self.findings.push(Finding { witness, ..finding.values(Value::Null, message.as_str()) });
         }
         for choice in old.iter().filter(|choice| !new.iter().any(|it| follows((it, is), (choice, was)))) {
@@ -222,7 +226,7 @@ impl Comparison<'_, '_> {
     }
 
     fn report(&mut self, class: Class, field: &str, rule: &Rule, [was, is]: [Value; 2], text: &str) {
-        let witness = self.search.violating(self.messages[1].full_name(), Some(field), &rule.id);
+        let witness = self.searches.run(|| self.search.violating(self.messages[1].full_name(), Some(field), &rule.id));
         self.findings.push(Finding { witness, ..self.finding(class, field, rule, text).values(was, is) });
     }
 
