@@ -10,7 +10,7 @@ use keelgen_support::parallel;
 
 use crate::failure::Failure;
 use crate::lock::{self, Lock};
-use crate::staging::{Staging, cannot};
+use crate::staging::{Staged, Staging, cannot};
 
 /// How many lines of a stale file's diff are shown, and of how many files.
 const DIFF_LINES: usize = 20;
@@ -88,13 +88,13 @@ impl Output {
         let numbered: Vec<_> = changed.iter().filter(|(path, _)| *path != LOCK_FILE).zip(2..).collect();
         let staged = parallel::map(&numbered, |((path, text), number)| staging.stage(*number, path, text));
         let staged = staged.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let final_lock = staging.stage(1, LOCK_FILE, &self.files[LOCK_FILE])?;
+        let final_lock =
+            (!orphans.is_empty()).then(|| staging.stage(1, LOCK_FILE, &self.files[LOCK_FILE])).transpose()?;
 
         // The lock file must always list every file that keelgen has written, in case the run is killed.
-        let mut interim = self.lock.clone();
-        interim.files.extend(orphans.iter().cloned());
-        if self.on_disk(LOCK_FILE) != Some(interim.to_text()) {
-            staging.stage(0, LOCK_FILE, &interim.to_text())?.put_in_place()?;
+        let interim = if orphans.is_empty() { self.files[LOCK_FILE].clone() } else { self.lock_with(&orphans) };
+        if self.on_disk(LOCK_FILE).as_ref() != Some(&interim) {
+            staging.stage(0, LOCK_FILE, &interim)?.put_in_place()?;
         }
         for file in staged {
             file.put_in_place()?;
@@ -102,16 +102,20 @@ impl Output {
         for path in &orphans {
             self.remove(path)?;
         }
-        if !orphans.is_empty() {
-            final_lock.put_in_place()?;
-        }
+        final_lock.map(Staged::put_in_place).transpose()?;
         Ok(Summary { written: changed.len(), unchanged: self.files.len() - changed.len(), removed: orphans.len() })
+    }
+
+    fn lock_with(&self, more_files: &[String]) -> String {
+        let mut lock = self.lock.clone();
+        lock.files.extend(more_files.iter().cloned());
+        lock.to_text()
     }
 
     /// The names and the file list depend on the lock file, so they are invalid if another run has changed it.
     fn refuse_if_overtaken(&self) -> Result<(), Diagnostic> {
-        let now = Lock::read(&self.folder)?.to_text();
-        if now == self.previous.to_text() || now == self.files[LOCK_FILE] {
+        let now = Lock::read(&self.folder)?;
+        if now == self.previous || now == self.lock {
             return Ok(());
         }
         let message = format!("another run of keelgen has written {} since this one started", self.folder.display());
@@ -132,7 +136,13 @@ impl Output {
 
     /// The files that have to be written. It fails if something that keelgen did not write is in the way.
     fn changed(&self) -> Result<Vec<(&str, &str)>, Failure> {
-        let changed: Vec<_> = self.files().filter(|(path, text)| self.on_disk(path).as_deref() != Some(text)).collect();
+        let files: Vec<_> = self.files().collect();
+        if Staging::is_unused(&self.folder) {
+            return Ok(files);
+        }
+        let differs = parallel::map(&files, |&(path, text)| self.on_disk(path).as_deref() != Some(text));
+        let changed: Vec<_> =
+            files.into_iter().zip(differs).filter_map(|(file, differs)| differs.then_some(file)).collect();
         // A concurrent run with the same input may have just written the file.
         let is_foreign = |path: &str, text| !self.is_ours(path) && self.on_disk(path).as_deref() != Some(text);
         let foreign =
@@ -250,7 +260,8 @@ impl Output {
 /// Reads a file, undoing git's CRLF conversion. Only regular files are read, because a pipe could block forever.
 fn read_text(path: &Path) -> Option<String> {
     let bytes = path.is_file().then(|| fs::read(path))?.ok()?;
-    Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
+    let text = String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
 }
 
 fn diff(found: &str, wanted: &str) -> String {

@@ -36,6 +36,14 @@ impl Staging {
         [MUTEX, STAGE].map(|name| folder.join(name)).into_iter().filter(|path| path.exists()).collect()
     }
 
+    /// Whether `folder` is missing or has nothing but the files of a run, so that nothing in it can be in the way.
+    pub fn is_unused(folder: &Path) -> bool {
+        match folder.read_dir() {
+            Ok(mut entries) => entries.all(|it| it.is_ok_and(|it| it.file_name() == MUTEX || it.file_name() == STAGE)),
+            Err(error) => error.kind() == io::ErrorKind::NotFound,
+        }
+    }
+
     /// Stages the new text of the file at `path`. `number` must be unique among the staged files.
     pub fn stage(&self, number: usize, path: &str, text: &str) -> Result<Staged, Diagnostic> {
         let (text_at, target) = (self.folder.join(STAGE).join(number.to_string()), self.folder.join(path));
@@ -76,7 +84,7 @@ pub(crate) struct Staged {
 
 impl Staged {
     pub fn put_in_place(self) -> Result<(), Diagnostic> {
-        let made = self.target.parent().map_or(Ok(()), fs::create_dir_all);
+        let made = self.target.parent().filter(|folder| !folder.is_dir()).map_or(Ok(()), fs::create_dir_all);
         made.and_then(|()| fs::rename(&self.text_at, &self.target))
             .map_err(|error| cannot("write", &self.target, &error))
     }

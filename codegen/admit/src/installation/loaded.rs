@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use keelgen_model::{Api, Kind, Release};
 use keelgen_support::document::Diagnostic;
+use keelgen_support::parallel;
 
 use super::faults::{Faults, Refusal};
 use super::version::Version;
@@ -22,7 +23,8 @@ pub fn refusals<'a>(apis: impl IntoIterator<Item = &'a Api>, release: Release) -
 /// it is written in apiextensions v1beta1, and the last of them counts the rest.
 pub fn installation_warnings<'a>(apis: impl IntoIterator<Item = &'a Api>) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    for mut refusals in by_crd(apis).map(|versions| check_crd(&versions, Release::STANDARD)) {
+    for mut refusals in parallel::map(&Vec::from_iter(by_crd(apis)), |versions| check_crd(versions, Release::STANDARD))
+    {
         let mut seen = HashSet::new();
         // The path of a version is `spec.versions[index]`.
         let below_version = |it: &Refusal| it.place.path().0.into_iter().skip(3).collect::<Vec<_>>();

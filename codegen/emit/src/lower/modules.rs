@@ -1,6 +1,6 @@
 //! Puts each schema into a module: `group::version` for a kind, and the file's name for a bare schema.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use keelgen_model::Api;
 
@@ -61,8 +61,9 @@ pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, Module
         }
     }
     let owners: Vec<_> = modules.iter().map(owner).collect();
+    let starts = Starts::of(&owners);
     for (module, owner) in modules.iter_mut().zip(&owners) {
-        let name = names.entry(owner.clone()).or_insert_with(|| shortest_name(owner, &owners, &mut taken));
+        let name = names.entry(owner.clone()).or_insert_with(|| starts.shortest_name(owner, &mut taken));
         let version = module.apis[0].kind.as_ref().map(|kind| module_name(kind.version()));
         module.path = [name.clone()].into_iter().chain(version).collect();
         // Versions such as `v1-a` and `v1.a` would otherwise get the same module name.
@@ -75,15 +76,35 @@ pub(super) fn arrange<'m>(apis: Vec<&'m Api>, recorded: &BTreeMap<String, Module
     modules
 }
 
-/// The fewest leading labels of a group that distinguish it from every other group.
-fn shortest_name(group: &str, all: &[String], taken: &mut HashSet<String>) -> String {
-    let start = |group: &str, count| module_name(&group.split('.').take(count).collect::<Vec<_>>().join("."));
-    let labels = 1..=group.split('.').count();
-    let is_own = |count: &usize| all.iter().all(|other| other == group || start(other, *count) != start(group, *count));
-    let whole = module_name(group);
-    let fallbacks = [whole.clone(), format!("{whole}_api"), format!("{whole}_{}", fingerprint(group))];
-    let candidates = labels.filter(is_own).map(|count| start(group, count)).chain(fallbacks);
-    claim(taken, candidates).unwrap_or(whole)
+/// For each number of leading labels, how many groups start with each name.
+struct Starts(Vec<HashMap<String, usize>>);
+
+impl Starts {
+    fn of(groups: &[String]) -> Self {
+        let groups: HashSet<_> = groups.iter().collect();
+        let most_labels = groups.iter().map(|group| group.split('.').count()).max().unwrap_or_default();
+        let tally = |labels| {
+            let mut counts = HashMap::new();
+            for group in &groups {
+                *counts.entry(start(group, labels)).or_default() += 1;
+            }
+            counts
+        };
+        Self((1..=most_labels).map(tally).collect())
+    }
+
+    /// The fewest leading labels of a group that distinguish it from every other group.
+    fn shortest_name(&self, group: &str, taken: &mut HashSet<String>) -> String {
+        let starts = (1..=group.split('.').count()).map(|labels| start(group, labels)).zip(&self.0);
+        let own = starts.filter(|(start, counts)| counts[start] == 1).map(|(start, _)| start);
+        let whole = module_name(group);
+        let fallbacks = [whole.clone(), format!("{whole}_api"), format!("{whole}_{}", fingerprint(group))];
+        claim(taken, own.chain(fallbacks)).unwrap_or(whole)
+    }
+}
+
+fn start(group: &str, labels: usize) -> String {
+    module_name(&group.split('.').take(labels).collect::<Vec<_>>().join("."))
 }
 
 /// A module name is also a folder name and a feature name, so it can't be a raw identifier.

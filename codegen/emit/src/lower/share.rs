@@ -1,21 +1,27 @@
 //! Shares types between the groups of one project, such as `bootstrap.` and `controlplane.cluster.x-k8s.io`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use keelgen_model::{Kind, Selector};
 
 use crate::ir::{Body, Form, Import, Module, Ty, TypeId};
 
-/// Replaces a type with a re-export if a sibling group has an identical type in the same version.
+/// Groups the positions of the modules that may share types, which are those of sibling groups in the same version.
 ///
 /// Unrelated groups and other versions keep their own types, so that using one module compiles little else.
+pub(super) fn families(modules: &[Module<'_>]) -> Vec<Vec<usize>> {
+    let mut families: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (index, module) in modules.iter().enumerate() {
+        let family = module.apis[0].kind.as_ref().and_then(|kind| Some((project(kind)?, kind.version())));
+        families.entry(family.ok_or(index)).or_default().push(index);
+    }
+    families.into_values().collect()
+}
+
+/// Replaces a type with a re-export if an earlier module of its family has an identical type.
 pub(super) fn import_equal_types<'m>(module: &mut Module<'m>, earlier: &[Module<'m>]) {
-    let family = |module: &Module<'m>| {
-        let kind = module.apis[0].kind.as_ref()?;
-        project(kind).map(|project| (project, kind.version()))
-    };
     let mut declared = HashMap::new();
-    for sibling in earlier.iter().filter(|it| family(it).is_some() && family(it) == family(module)) {
+    for sibling in earlier {
         for def in sibling.types.iter().filter(|def| def.import.is_none()) {
             declared.extend(
                 def.shape_key.map(|key| (key, Import { module: sibling.path.clone(), name: def.name.clone() })),

@@ -79,7 +79,9 @@ pub(super) fn deprecation(def: &TypeDef<'_>, field: &Field<'_>) -> Option<syn::A
 /// The paragraph after "Deprecated:". That must start a sentence outside a list, whose items are about single values.
 fn deprecation_note(node: NodeRef<'_>) -> Option<String> {
     let description = node.node().description.as_deref().unwrap_or_default();
-    let mut markers = description.match_indices("Deprecated:").chain(description.match_indices("DEPRECATED:"));
+    // `contains` is much faster than `match_indices`, and few descriptions have a marker.
+    let present = ["Deprecated:", "DEPRECATED:"].into_iter().filter(|marker| description.contains(marker));
+    let mut markers = present.flat_map(|marker| description.match_indices(marker));
     let found = markers.find(|(start, _)| {
         let line = description[..*start].rsplit('\n').next().unwrap_or_default().trim();
         line.is_empty() || (line.ends_with(['.', ')']) && !line.starts_with(['-', '*']))
