@@ -1,6 +1,8 @@
 //! Tests schema folders in the layouts that other tools use.
 
-use keelgen_tests::{Project, project};
+use std::collections::BTreeSet;
+
+use keelgen_tests::{Project, crd, project};
 use serde_json::{Value, json};
 
 /// A plain JSON Schema for objects whose `spec` requires `field`.
@@ -99,5 +101,59 @@ fn a_kustomize_patch_is_ignored_unless_it_changes_validation() {
         for command in commands {
             project.keelgen(command).exits(2).says("kustomize build");
         }
+    }
+}
+
+const BROKEN: &str = "size: {type: integer, x-kubernetes-validations: [{rule: 'self.size() > 1'}]}";
+
+fn object(kind: &str, size: u8) -> String {
+    json!({"apiVersion": "example.com/v1", "kind": kind, "metadata": {"name": "a"}, "spec": {"size": size}}).to_string()
+        + "\n"
+}
+
+#[test]
+fn a_crd_in_a_folder_is_loaded_when_a_document_needs_it() {
+    let project = project!();
+    project.write(
+        "crds/all.yaml",
+        [crd("Oven", "size: {type: integer, maximum: 3}"), crd("Kettle", BROKEN)].join("---\n"),
+    );
+    project.write("oven.json", object("Oven", 3)).write("large.json", object("Oven", 4));
+    project.keelgen("validate oven.json --schema crds").exits(0);
+    project.keelgen("validate large.json --schema crds").exits(1).says("must be at most 3");
+    project.keelgen_with_input("validate - --schema crds", &object("Ketle", 1)).exits(1).says("did you mean `Kettle`");
+
+    let both = object("Kettle", 1).repeat(2) + &object("Oven", 1);
+    let ran =
+        project.keelgen_with_input("validate - --schema crds --format json", &both).exits(2).says("crds/all.yaml:");
+    assert_eq!(ran.stderr.matches("invalid CEL").count(), 1);
+    assert_eq!(Vec::from_iter(ran.json_lines().iter().map(|it| it["status"].clone())), ["invalid", "invalid", "valid"]);
+
+    project.keelgen("validate oven.json --schema crds/all.yaml").exits(2).says("invalid CEL");
+}
+
+#[test]
+fn a_crd_in_a_folder_gives_the_same_results_as_the_file_itself() {
+    let oven = crd("Oven", "size: &small {type: integer, maximum: 3, maxximum: 1}");
+    let indented = |text: &str| format!("- {}\n", text.trim().replace('\n', "\n  "));
+    let list = format!("kind: List\nitems:\n{}{}", indented(&oven), indented(&crd("Kettle", "size: *small")));
+    let other_copy = [oven.clone(), crd("Oven", "size: {type: string}")].join("---\n");
+    let json_schema = format!("type: object\nproperties: {{openAPIV3Schema: {{type: string}}}}\n---\n{oven}");
+    let cases = [
+        (list, 1, "must be at most 3"),
+        (oven.replace('\n', "\r\n"), 1, "`maxximum` is not a known keyword"),
+        (crd("Oven", "size: {type: integer, type: string}"), 2, "the key `type` appears twice"),
+        (other_copy, 2, "is defined twice"),
+        (json_schema, 1, "openAPIV3Schema: must be a string"),
+    ];
+    for (text, status, message) in cases {
+        let project = project!();
+        project.write("crds/all.yaml", text);
+        project.write("in.jsonl", object("Oven", 4) + &object("Kettle", 4) + r#"{"openAPIV3Schema": 1}"#);
+        let [folder, file] = ["crds", "crds/all.yaml"].map(|schema| {
+            let ran = project.keelgen(&format!("validate in.jsonl --schema {schema}")).exits(status).says(message);
+            BTreeSet::from_iter(ran.stderr.lines().map(str::to_owned))
+        });
+        assert!(if status == 2 { file.is_subset(&folder) } else { file == folder }, "{file:#?}\n{folder:#?}");
     }
 }

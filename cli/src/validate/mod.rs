@@ -7,6 +7,7 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use keelgen_admit::OnDemand;
 use keelgen_model::{Model, Release};
 use keelgen_support::catalog::{Catalog, Validator};
 use keelgen_support::document::Diagnostic;
@@ -61,7 +62,7 @@ pub(crate) struct Arguments {
     /// The release of Kubernetes whose API server is followed, from 1.34 to 1.37
     #[arg(long, value_name = "VERSION", default_value_t = Release::STANDARD)]
     kubernetes_version: Release,
-    /// How to handle fields that are not in the schema
+    /// What to do about a field that the schema does not have. With warn, it is pruned
     #[arg(long, value_enum, default_value_t)]
     unknown_fields: UnknownFieldsFlag,
     /// Also print each valid object as it would be stored
@@ -79,7 +80,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
         return Err(Stop::error("--print needs --format text or json, as the other formats can't hold an object"));
     }
     // Freeing a large model takes a sixth of the run, and the process ends anyway.
-    let mut model = ManuallyDrop::new(Model::load(&arguments.schemas, &arguments.include, &arguments.rules)?);
+    let mut model = ManuallyDrop::new(Model::load_deferring(&arguments.schemas, &arguments.include, &arguments.rules)?);
     let (release, known) = (arguments.kubernetes_version, Release::STANDARD..=Release::NEWEST_KNOWN);
     if !known.contains(&release) {
         let (first, last) = known.into_inner();
@@ -94,7 +95,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     }
     let reader = arguments.variables.reader()?;
     terminal::show(&model.warnings);
+    let crds = Vec::from_iter(model.deferred.iter().map(|crd| OnDemand::new(crd, release)));
     let mut catalog = Catalog::default();
+    catalog.add(crds.iter().flat_map(OnDemand::validators).collect());
     catalog.add(keelgen_admit::validators(&model.apis)?);
     catalog.add(message_validator(&model, arguments.message.as_deref())?.into_iter().collect());
     keelgen_runtime::add_built_in_apis(&mut catalog);
@@ -108,6 +111,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<Exit, Stop> {
     let note = |results: &mut Results, found| results.note(found, style, !arguments.schema_only);
     catalog.validate_files(&arguments.files, reader.variables(), &options, note, |it| queue.push(it, &mut printer))?;
     queue.finish(&catalog, (arguments.unknown_fields.into(), reader.variables().is_some()), style, &mut printer)?;
+    printer.report_on_schemas(crds.iter().flat_map(OnDemand::diagnostics))?;
     if !arguments.old.is_empty() && !printer.has_seen_update() {
         let warning = Diagnostic::warning("--old has none of the documents, so each was validated as new");
         terminal::show(&[

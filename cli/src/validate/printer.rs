@@ -146,6 +146,18 @@ impl Printer {
         terminal::print(results.strip_prefix(separator).unwrap_or(&results))
     }
 
+    /// Reports the problems of schemas that were loaded during the run. After an error, the check is incomplete.
+    pub fn report_on_schemas<'a>(&mut self, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Result<(), Stop> {
+        let mut batch = Batch::default();
+        for diagnostic in diagnostics {
+            match diagnostic.is_error() {
+                true => batch.not_checked(diagnostic.clone(), self.format),
+                false => batch.messages += &terminal::rendered(diagnostic),
+            }
+        }
+        self.print(batch)
+    }
+
     pub fn has_seen_update(&self) -> bool {
         self.totals.has_update
     }

@@ -2,11 +2,11 @@
 
 use keelgen_runtime::{Topologies, is_part_of_topology};
 use keelgen_support::catalog::{Catalog, Found, Outcome};
-use keelgen_support::document::{Document, Origin};
+use keelgen_support::document::{Diagnostic, Document, Origin, Severity};
 use keelgen_support::{UnknownFields, Verdict};
 
 use super::printer::{Batch, Printer, Style};
-use crate::terminal::Stop;
+use crate::terminal::{self, Stop};
 
 /// How many templates are kept for the classes. Each keeps the text around it in memory.
 const MAX_TEMPLATES: usize = 5_000;
@@ -29,7 +29,7 @@ impl Results {
             Found::Outcome(outcome) if is_part(&outcome) => {
                 let has_topology = |cluster: Document| !cluster.value["spec"]["topology"].is_null();
                 let needs_others = match outcome.kind.as_str() {
-                    "Cluster" => outcome.origin.read_again().is_some_and(has_topology),
+                    "Cluster" => outcome.origin.read_again().is_ok_and(has_topology),
                     "ClusterClass" => {
                         self.classes.push(outcome.origin.clone());
                         true
@@ -79,19 +79,26 @@ impl Queue {
     ) -> Result<(), Stop> {
         let has_class = self.waiting.iter().flat_map(|(_, it)| it).any(|outcome| outcome.kind == "ClusterClass");
         let parts: Vec<_> =
-            self.classes.iter().chain(&self.templates).filter(|_| has_class).filter_map(Origin::read_again).collect();
+            self.classes.iter().chain(&self.templates).filter(|_| has_class).flat_map(Origin::read_again).collect();
         let topologies = has_class.then(|| Topologies::new(&parts, unknown_fields, variables_are_filled));
+        let mut has_skipped = false;
         for (mut batch, outcome) in self.waiting {
             if let Some(mut outcome) = outcome {
                 let checked = topologies.as_ref().and_then(|topologies| {
-                    let document = outcome.origin.read_again()?;
+                    let document = outcome.origin.read_again().ok()?;
                     topologies.check(&document, catalog.stored(&document))
                 });
+                has_skipped |= checked.is_none();
                 let (report, diagnostics) = checked.map(|it| (it.report, it.diagnostics)).unzip();
                 outcome.verdict = report.map(|report| Verdict::new(None, report));
                 batch.outcome(&outcome, || diagnostics.unwrap_or_default(), style);
             }
             printer.print(batch)?;
+        }
+        if has_skipped {
+            let message =
+                "a topology is checked only if its ClusterClass is in the input, and no `${NAME}` is left in either";
+            terminal::show(&[Diagnostic::new(Severity::Note, message)]);
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod installation;
 mod keywords;
 mod messages;
 mod node;
+mod on_demand;
 mod protovalidate;
 mod rules;
 
@@ -17,3 +18,4 @@ pub use conversions::conversions;
 pub use installation::{Refusal, crd_validator, installation_warnings, refusals};
 pub use messages::{LoadedProtos, message_validator, messages};
 pub use node::{default_problem, problems, with_defaults};
+pub use on_demand::OnDemand;

@@ -31,7 +31,7 @@ pub(crate) fn generate_in(
     names_from: &Path,
     placement: Placement,
 ) -> Result<Output, Failure> {
-    let (Model { apis, protos, warnings: mut diagnostics }, inputs) = load(config)?;
+    let (Model { apis, protos, warnings: mut diagnostics, .. }, inputs) = load(config)?;
     let previous = Lock::read(&folder)?;
     let mut lock = if names_from == folder { previous.clone() } else { Lock::read(names_from)? };
     let has_kinds = apis.iter().any(|api| api.kind.is_some());

@@ -21,7 +21,8 @@ pub use api::{Added, AddedDefault, Api, Conversion, DefaultValue, Kind, Overlay,
 pub use keelgen_support::selector::Selector;
 pub use keywords::{Bound, Combinators, Keyword, Keywords};
 pub use load::{
-    Binding, Cache, Found, Loader, Model, ReadFile, SchemaArgument, Sharing, embedded_schema, schema_extensions,
+    Binding, Cache, DeferredCrd, Found, Loader, Model, ReadFile, SchemaArgument, Sharing, embedded_schema,
+    schema_extensions,
 };
 pub use place::Place;
 pub use release::Release;

@@ -27,7 +27,7 @@ pub(super) fn documents(
         return Some(vec![Ok(Document { value: text.into(), origin: Origin::new(source, section) })]);
     }
     match syntax {
-        Syntax::Kubectl => stream::<false>(source, section, allowance),
+        Syntax::Kubectl | Syntax::Skipping(_) => stream::<false>(source, section, allowance),
         Syntax::Plain => stream::<true>(source, section, allowance),
     }
 }

@@ -138,7 +138,7 @@ struct Excerpt {
     bytes: Range<usize>,
     places: OnceLock<Places>,
     /// The items of a list by their paths, once one of them has been read again.
-    items: OnceLock<HashMap<Path, Value>>,
+    items: OnceLock<Result<HashMap<Path, Value>, Diagnostic>>,
 }
 
 impl Origin {
@@ -167,16 +167,18 @@ impl Origin {
 
     /// Parses the document again, for a caller that kept only its place.
     #[doc(hidden)]
-    pub fn read_again(&self) -> Option<Document> {
+    pub fn read_again(&self) -> Result<Document, Diagnostic> {
         let Excerpt { source, bytes, items, .. } = &*self.excerpt;
-        let whole = || parse(source, bytes.clone(), Syntax::Kubectl, &mut Allowance::default()).pop()?.ok();
+        let whole = || parse(source, bytes.clone(), Syntax::Kubectl, &mut Allowance::default()).pop().transpose();
         let value = if self.prefix.0.is_empty() {
-            whole()?.value
+            whole()?.map(|document| document.value)
         } else {
-            let all = || whole().into_iter().flat_map(Document::into_items).map(|it| (it.origin.prefix, it.value));
-            items.get_or_init(|| all().collect()).get(&self.prefix)?.clone()
+            let by_path = |list: Document| list.into_items().into_iter().map(|it| (it.origin.prefix, it.value));
+            let items = items.get_or_init(|| whole().map(|list| list.into_iter().flat_map(by_path).collect()));
+            items.as_ref().map_err(Clone::clone)?.get(&self.prefix).cloned()
         };
-        Some(Document { value, origin: self.clone() })
+        let lost = || Diagnostic::error("this document can't be read by itself").at(self.locate(&Path::default()));
+        Ok(Document { value: value.ok_or_else(lost)?, origin: self.clone() })
     }
 
     /// The source text of the key and of the scalar at `path`.
@@ -199,14 +201,18 @@ pub(crate) type IsPlain<'a> = dyn Fn(&Document) -> bool + 'a;
 enum Syntax {
     /// YAML 1.1, and numbers as in Go.
     Kubectl,
+    /// The same, but a YAML mapping under a key of this name is passed over, and read as empty.
+    Skipping(&'static str),
     /// YAML 1.2, and numbers as they are written.
     Plain,
 }
 
 /// Parses the documents in a byte range, which must consist of whole sections. The documents are not numbered yet.
+/// `syntax` is for those that are not plain data.
 fn documents(
     source: &Arc<Source>,
     bytes: Range<usize>,
+    syntax: Syntax,
     is_plain: Option<&IsPlain<'_>>,
 ) -> impl Iterator<Item = Result<Document, Diagnostic>> {
     let (text, mut allowance) = (source.text(), Allowance::default());
@@ -230,7 +236,7 @@ fn documents(
                     Ok(document) => document.into_items().into_iter().map(Ok).collect(),
                     Err(error) => vec![Err(error)],
                 };
-                let objects = parse(source, section.clone(), Syntax::Kubectl, &mut allowance).into_iter();
+                let objects = parse(source, section.clone(), syntax, &mut allowance).into_iter();
                 let objects = Vec::from_iter(objects.flat_map(unpack));
                 // An error in plain data stands, unless the text turns out to be a Kubernetes object.
                 plain

@@ -32,7 +32,7 @@ impl Piece {
         self,
         is_plain: Option<&IsPlain<'_>>,
     ) -> impl Iterator<Item = (usize, Result<Document, Diagnostic>)> + use<> {
-        let documents: Vec<_> = super::documents(&self.source, self.bytes, is_plain).collect();
+        let documents: Vec<_> = super::documents(&self.source, self.bytes, super::Syntax::Kubectl, is_plain).collect();
         let first = self.before.and_then(|before| before.recv().ok()).unwrap_or_default();
         if let Some(after) = self.after {
             _ = after.send(first + documents.len());

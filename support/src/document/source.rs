@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::variables::Template;
-use super::{Diagnostic, Document, Location};
+use super::{Diagnostic, Document, Location, Syntax};
 use crate::text::floor_boundary;
 
 /// The maximum size of the text held in memory at once: a whole file, or one document of a stream.
@@ -110,7 +110,25 @@ impl Source {
         self: &Arc<Self>,
         is_plain: Option<&super::IsPlain<'_>>,
     ) -> impl Iterator<Item = Result<Document, Diagnostic>> {
-        let documents = super::documents(self, 0..self.text.len(), is_plain);
+        self.numbered_documents(Syntax::Kubectl, is_plain)
+    }
+
+    /// Like [`Self::documents`], but saves the work of building the mappings under `key`, which may be left empty.
+    /// [`Origin::read_again`](super::Origin::read_again) returns a whole document.
+    #[doc(hidden)]
+    pub fn documents_skipping(
+        self: &Arc<Self>,
+        key: &'static str,
+    ) -> impl Iterator<Item = Result<Document, Diagnostic>> {
+        self.numbered_documents(Syntax::Skipping(key), None)
+    }
+
+    fn numbered_documents(
+        self: &Arc<Self>,
+        syntax: Syntax,
+        is_plain: Option<&super::IsPlain<'_>>,
+    ) -> impl Iterator<Item = Result<Document, Diagnostic>> {
+        let documents = super::documents(self, 0..self.text.len(), syntax, is_plain);
         documents.enumerate().map(|(index, document)| document.map(|it| it.numbered(index)))
     }
 

@@ -188,7 +188,11 @@ impl<'a> Reader<'a> {
             let key = spelling.or(key);
             let key = key.ok_or_else(|| with_hint(self.error(&key_span, "a key must be a string"), None))?;
             let (event, span) = self.next()?;
-            let sources = match self.node(event, &span, depth + 1)? {
+            let is_skipped = matches!(self.syntax, Syntax::Skipping(skipped) if skipped == key)
+                && matches!(event, Event::MappingStart { .. })
+                && event.anchor_id().is_none();
+            let value = if is_skipped { self.skip(depth + 1)? } else { self.node(event, &span, depth + 1)? };
+            let sources = match value {
                 Value::Array(sources) if is_merge => sources,
                 source if is_merge => vec![source],
                 _ if members.contains_key(&key) && !merged.remove(&key) => return Err(self.repeated(&key, &key_span)),
@@ -209,6 +213,20 @@ impl<'a> Reader<'a> {
                 members.extend(source);
             }
         }
+    }
+
+    /// Passes over the rest of a mapping. Values with an anchor are still built, because an alias may need them.
+    fn skip(&mut self, outer_depth: usize) -> Result<Value, Diagnostic> {
+        let mut depth = outer_depth + 1;
+        while depth > outer_depth {
+            match self.next()? {
+                (event, span) if event.anchor_id().is_some() => _ = self.node(event, &span, depth)?,
+                (Event::MappingStart { .. } | Event::SequenceStart { .. }, _) => depth += 1,
+                (Event::MappingEnd { .. } | Event::SequenceEnd { .. }, _) => depth -= 1,
+                _ => {}
+            }
+        }
+        Ok(Object::new().into())
     }
 
     fn repeated(&self, key: &str, span: &Span) -> Diagnostic {

@@ -72,6 +72,20 @@ fn one_manifest(bench: &Bench, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+pub(super) fn many_schemas(bench: &Bench) -> Result<()> {
+    let (crds, reader) = (bench.corpus.join("crds"), library::program(bench)?);
+    let manifest = root().join("xtask/src/bench/http_route.json");
+    let [ours, theirs] = usage::best_of(5, || {
+        let ours = usage::of(bench.keelgen("validate").arg(&manifest).arg("--schema").arg(&crds), &[0])?;
+        Ok([ours, usage::of(std::process::Command::new(&reader).arg("events").arg(&crds), &[0])?])
+    })?;
+    let work = "`validate` of one manifest with the corpus as `--schema`: CPU time vs. parsing it as YAML events";
+    print_row(work, seconds, ours.cpu, theirs.cpu);
+    print_row("The same: wall time", seconds, ours.wall, theirs.wall);
+    print_row("The same: peak memory vs. 100 MiB", bytes, ours.bytes, f64::from(100 << 20));
+    Ok(())
+}
+
 pub(super) fn diff(bench: &Bench) -> Result<()> {
     let (old, reader) = (bench.corpus.join("crds"), library::program(bench)?);
     for (what, step) in [("one file in 10 edited", 10), ("every file edited", 1)] {
@@ -87,13 +101,14 @@ pub(super) fn diff(bench: &Bench) -> Result<()> {
         ensure!(theirs.cpu > 0.0, "reading the corpus took no time");
         let work = format!("`diff` of the corpus, {what}: CPU time vs. parsing both sides as YAML events");
         print_row(&work, seconds, ours.cpu, theirs.cpu);
+        print_row("The same: wall time", seconds, ours.wall, theirs.wall);
     }
     Ok(())
 }
 
 /// Adds a `maxLength` to a string field near the middle of a CRD. That is a breaking change, so `diff` must find a
 /// witness.
-fn edited(crd: &str) -> String {
+pub(super) fn edited(crd: &str) -> String {
     let mut lines: Vec<_> = crd.lines().map(str::to_owned).collect();
     let indent = |line: &str| line.len() - line.trim_start().len();
     // Pick a field with at most a description, so that the new key is not a duplicate and is not added to a printer

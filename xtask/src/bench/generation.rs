@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use super::usage::{self, Usage};
-use super::{Bench, bytes, print_row, seconds};
+use super::{Bench, bytes, commands, print_row, seconds};
 use crate::process::Run;
 use crate::scratch::Scratch;
 use crate::{cache, cargo, succeed};
@@ -52,6 +52,24 @@ pub(super) fn generate(bench: &Bench) -> Result<()> {
     print_row(&work, seconds, each.cpu, theirs.cpu);
     print_row("Generate them as one crate: wall time vs. kopium's total", seconds, whole.wall, theirs.wall);
     print_row("Generate them as one crate: peak memory vs. 1 GiB", bytes, whole.bytes, f64::from(1 << 30));
+    after_one_change(bench, &crds)
+}
+
+fn after_one_change(bench: &Bench, crds: &[PathBuf]) -> Result<()> {
+    let [whole, check, again] = usage::best_of(2, || {
+        let (schemas, out) = (bench.empty_folder("changed")?, bench.empty_folder("regenerated")?);
+        for (index, crd) in crds.iter().enumerate() {
+            fs::write(schemas.join(format!("{index}.yaml")), fs::read(crd)?)?;
+        }
+        let generate = |flags: &[&str], status| {
+            usage::of(bench.keelgen("generate").arg(&schemas).arg("--out").arg(&out).args(flags), &[status])
+        };
+        let whole = generate(&[], 0)?;
+        fs::write(schemas.join("0.yaml"), commands::edited(&fs::read_to_string(&crds[0])?))?;
+        Ok([whole, generate(&["--check"], 1)?, generate(&[], 0)?])
+    })?;
+    print_row("`--check` after one of them changed: wall time vs. the first run", seconds, check.wall, whole.wall);
+    print_row("Generate again after that change: wall time vs. the first run", seconds, again.wall, whole.wall);
     Ok(())
 }
 

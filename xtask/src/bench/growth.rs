@@ -51,9 +51,12 @@ const CASES: &[Case] = &[
     case("`diff`, fields removed", 1_500, DIFF, 1, |size| sides(object(size, "field", text()), object(1, "field", text()))),
     case("`diff`, changed `$defs`", 200, DIFF, 1, definitions),
     case("`diff`, changed `.proto` files", 100, "diff old new", 1, protos),
+    case("`diff`, renamed fields of one message", 1_000, "diff old.proto new.proto", 1, renamed_fields),
     case("`validate`, unknown fields", 300, VALIDATE, 1, |size| validation(object(size, "field", text()), fields(size, "feild", &json!("a")))),
     case("`validate`, a list of values from a long enum", 4_000, VALIDATE, 0, long_enum),
     case("`validate`, entries of a rules file", 300, "validate in.yaml --schema crd.json --rules rules.json", 0, rules),
+    case("`validate`, a list of Clusters of one class", 100, "validate class.yaml in.yaml", 0, topologies),
+    case("`validate`, CRDs in a folder", 500, "validate in.yaml --schema crds", 0, folder_of_crds),
     case("`generate`, API groups", 50, "generate crds.json --out out --name groups", 0, groups),
 ];
 
@@ -187,6 +190,14 @@ fn protos(size: usize) -> Files {
     (0..size).flat_map(|index| [("old", "string"), ("new", "int32")].map(|side| file(side, index))).collect()
 }
 
+fn renamed_fields(size: usize) -> Files {
+    let file = |side: &str| {
+        let fields: String = (1..=size).map(|number| format!("string {side}{number} = {number};\n")).collect();
+        (format!("{side}.proto"), format!("syntax = \"proto3\";\nmessage M {{\n{fields}}}\n"))
+    };
+    vec![file("old"), file("new")]
+}
+
 fn validation(schema: Value, spec: Value) -> Files {
     let thing = json!({"apiVersion": "example.com/v1", "kind": "Thing", "metadata": {"name": "a"}, "spec": spec});
     vec![stream("crd.json", [crd("example.com", schema)]), stream("in.yaml", [thing])]
@@ -203,6 +214,23 @@ fn rules(size: usize) -> Files {
     let mut files = validation(object(size, "field", text()), fields(size, "field", &json!("a")));
     files.push(stream("rules.json", [json!({"version": 1, "rules": Value::from_iter((0..size).map(entry))})]));
     files
+}
+
+fn topologies(size: usize) -> Files {
+    let variables = json!([{"name": "sshKey", "value": "ssh-ed25519 AAAA example"}]);
+    let spec = json!({"topology": {"classRef": {"name": "machines"}, "version": "v1.34.3", "variables": variables}});
+    let clusters = Value::from_iter((0..size).map(|index| manifest("", "Cluster", &format!("c{index}"), spec.clone())));
+    // If the class can't be read, nothing is checked, and the case fails.
+    let class = crate::read("examples/clusterclass/clusterclass.yaml").unwrap_or_default();
+    vec![("class.yaml".to_owned(), class), stream("in.yaml", [json!({"kind": "List", "items": clusters})])]
+}
+
+fn folder_of_crds(size: usize) -> Files {
+    let file = |index| {
+        let group = if index == 0 { "example.com".to_owned() } else { format!("g{index}.example.com") };
+        stream(&format!("crds/{index}.json"), [crd(&group, object(5, "field", text()))])
+    };
+    validation(text(), json!({})).into_iter().chain((0..size).map(file)).collect()
 }
 
 fn groups(size: usize) -> Files {

@@ -36,6 +36,8 @@ pub struct Arguments {
 enum Part {
     /// `keelgen validate` and `render`
     Commands,
+    /// `keelgen validate` with a folder of many CRDs, compared with only parsing them
+    Schemas,
     /// `keelgen generate`, compared with kopium
     Generate,
     /// `cargo check` of the generated code, compared with kopium's
@@ -53,7 +55,9 @@ enum Part {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let corpus = crate::corpus(arguments.corpus.as_deref())?;
     let chosen = |part: &Part| arguments.parts.is_empty() || arguments.parts.contains(part);
-    if arguments.binary.is_none() && [Part::Commands, Part::Generate, Part::Diff, Part::Growth].iter().any(chosen) {
+    if arguments.binary.is_none()
+        && [Part::Commands, Part::Schemas, Part::Generate, Part::Diff, Part::Growth].iter().any(chosen)
+    {
         succeed(cargo().args(["build", "--quiet", "--release", "--bin", "keelgen"]))?;
     }
     let binary = arguments.binary.as_deref().map(std::path::absolute).transpose()?;
@@ -63,6 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for part in <Part as clap::ValueEnum>::value_variants().iter().filter(|part| chosen(part)) {
         match part {
             Part::Commands => commands::validate_and_render(&bench)?,
+            Part::Schemas => commands::many_schemas(&bench)?,
             Part::Generate => generation::generate(&bench)?,
             Part::Compile => generation::compile(&bench)?,
             Part::Library => library::admit(&bench)?,

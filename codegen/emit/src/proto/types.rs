@@ -77,6 +77,13 @@ pub(super) fn files(
     Ok(declared)
 }
 
+/// Without the feature, the loader has already refused the .proto files.
+#[cfg(not(feature = "protobuf"))]
+fn declare(_: Vec<FileDescriptorProto>, _: &[String]) -> Result<Packages, &'static str> {
+    Err("the feature `protobuf` is off")
+}
+
+#[cfg(feature = "protobuf")]
 fn declare(wanted: Vec<FileDescriptorProto>, boxes: &[String]) -> Result<Packages, Box<dyn std::error::Error>> {
     let mut config = prost_build::Config::new();
     config.btree_map(["."]).compile_well_known_types().enable_type_names().format(false);

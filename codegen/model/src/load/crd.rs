@@ -13,8 +13,16 @@ pub(super) fn is_crd(document: &Document) -> bool {
     document.kind() == "CustomResourceDefinition"
 }
 
+/// The key under which a CRD has a schema.
+pub(super) const SCHEMA_KEY: &str = "openAPIV3Schema";
+
 /// One [`Api`] for each version.
 pub(super) fn load(document: Document, read: &ReadFile<'_>, diagnostics: &mut Vec<Diagnostic>) -> Vec<Api> {
+    versions(document, diagnostics).into_iter().map(|version| version.load(read, diagnostics)).collect()
+}
+
+/// The kind and the schema of each version.
+pub(super) fn versions(document: Document, diagnostics: &mut Vec<Diagnostic>) -> Vec<Written> {
     let (crd_place, is_beta) = (Place::of(&document.origin), document.api_version().ends_with("/v1beta1"));
     let (place, outline) = (crd_place.field("spec"), Arc::new(without_schemas(&document.value)));
     let Value::Object(mut manifest) = document.value else { return Vec::new() };
@@ -45,17 +53,17 @@ pub(super) fn load(document: Document, read: &ReadFile<'_>, diagnostics: &mut Ve
     };
     let plural = text(&crd["spec"]["names"]["plural"]).unwrap_or_else(|| argument::plural_of(&name));
 
-    let mut apis = Vec::new();
+    let mut all = Vec::new();
     for (index, entry) in versions.into_iter().enumerate() {
         let entry_place = place.field("versions").index(index);
         let (Some(version), Value::Object(mut entry)) = (text(&entry["name"]), entry) else {
             diagnostics.push(entry_place.error("a version needs a `name`"));
             continue;
         };
-        let own = entry.remove("schema").and_then(|mut schema| schema.get_mut("openAPIV3Schema").map(Value::take));
+        let own = entry.remove("schema").and_then(|mut schema| schema.get_mut(SCHEMA_KEY).map(Value::take));
         let (value, schema_place) = match (own.filter(|own| !own.is_null()), &shared.schema) {
-            (Some(own), _) => (own, entry_place.field("schema").field("openAPIV3Schema")),
-            (None, Some(shared)) => (shared.clone(), place.field("validation").field("openAPIV3Schema")),
+            (Some(own), _) => (own, entry_place.field("schema").field(SCHEMA_KEY)),
+            (None, Some(shared)) => (shared.clone(), place.field("validation").field(SCHEMA_KEY)),
             (None, None) => {
                 (json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true}), entry_place.clone())
             }
@@ -74,17 +82,20 @@ pub(super) fn load(document: Document, read: &ReadFile<'_>, diagnostics: &mut Ve
             patched_strategy: None,
         };
         let dialect = if prunes { Dialect::Crd } else { Dialect::Unpruned };
-        apis.push(
-            Written { name: name.clone(), kind: Some(kind), value: Arc::new(value), place: schema_place, dialect }
-                .load(read, diagnostics),
-        );
+        all.push(Written {
+            name: name.clone(),
+            kind: Some(kind),
+            value: Arc::new(value),
+            place: schema_place,
+            dialect,
+        });
     }
-    apis
+    all
 }
 
 fn without_schemas(value: &Value) -> Value {
     let copy = |key: &str, it: &Value| {
-        if key == "openAPIV3Schema" && it.is_object() { json!({}) } else { without_schemas(it) }
+        if key == SCHEMA_KEY && it.is_object() { json!({}) } else { without_schemas(it) }
     };
     match value {
         Value::Object(members) => members.iter().map(|(key, member)| (key.clone(), copy(key, member))).collect(),
@@ -102,7 +113,7 @@ struct Shared {
 
 impl Shared {
     fn take(spec: &mut Map<String, Value>) -> Self {
-        let schema = spec.remove("validation").and_then(|mut it| it.get_mut("openAPIV3Schema").map(Value::take));
+        let schema = spec.remove("validation").and_then(|mut it| it.get_mut(SCHEMA_KEY).map(Value::take));
         let defaults =
             ["subresources", "additionalPrinterColumns"].into_iter().filter_map(|key| spec.remove_entry(key)).collect();
         Self { version: spec.remove("version"), schema, defaults }

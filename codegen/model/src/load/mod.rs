@@ -3,6 +3,8 @@
 mod argument;
 mod conversions;
 mod crd;
+mod deferred;
+mod file;
 mod finish;
 mod merge;
 mod node;
@@ -14,29 +16,34 @@ mod select;
 mod sharing;
 mod standalone;
 mod validations;
+mod written;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use argument::{Binding, SchemaArgument};
-use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Document, Source, has_extension};
+pub use deferred::DeferredCrd;
+use file::Loaded;
+use keelgen_support::document::{DOCUMENT_EXTENSIONS, Diagnostic, Source, has_extension};
 use keelgen_support::parallel;
 use patch::Patch;
-use serde_json::Value;
 pub use sharing::{Cache, Sharing};
+use written::Written;
+pub use written::embedded_schema;
 
 use crate::files::Tree;
 use crate::paths::is_generated_copy;
 use crate::proto::{self, Protos};
-use crate::schema::TYPE_NAMES;
-use crate::{Api, Kind, Place, WrittenSchema, scope};
+use crate::{Api, Kind, scope};
 
 /// The result of loading a set of schemas and rules files.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     /// The kinds, sorted by group, version and name, and then the bare schemas.
     pub apis: Vec<Api>,
+    /// The CRDs that [`Model::load_deferring`] has left out of `apis`.
+    pub deferred: Vec<DeferredCrd>,
     /// The .proto files, if there are any.
     pub protos: Option<Protos>,
     /// Warnings and notes, mostly about parts of the input that were ignored.
@@ -46,9 +53,28 @@ pub struct Model {
 impl Model {
     /// Loads the schemas, import folders and rules files that a command line names.
     pub fn load(schemas: &[PathBuf], include: &[PathBuf], rules: &[PathBuf]) -> Result<Self, Vec<Diagnostic>> {
+        Self::load_with(schemas, include, rules, false)
+    }
+
+    /// The same, but defers the CRDs that are found in a folder, unless there is a rules file to check against them.
+    pub fn load_deferring(
+        schemas: &[PathBuf],
+        include: &[PathBuf],
+        rules: &[PathBuf],
+    ) -> Result<Self, Vec<Diagnostic>> {
+        Self::load_with(schemas, include, rules, rules.is_empty())
+    }
+
+    fn load_with(
+        schemas: &[PathBuf],
+        include: &[PathBuf],
+        rules: &[PathBuf],
+        may_defer: bool,
+    ) -> Result<Self, Vec<Diagnostic>> {
         let mut loader = Loader { include: include.to_vec(), ..Loader::default() };
-        for schema in schemas {
-            loader.schemas(&SchemaArgument::parse(schema));
+        for argument in schemas.iter().map(SchemaArgument::parse) {
+            loader.defers_crds = may_defer && argument.binding.is_none() && argument.path.is_dir();
+            loader.schemas(&argument);
         }
         for file in rules {
             loader.rules(file);
@@ -80,7 +106,9 @@ pub type ReadFile<'a> = dyn Fn(&Path) -> Result<Arc<Source>, Diagnostic> + Sync 
 pub struct Loader<'a> {
     read: &'a ReadFile<'a>,
     sharing: Option<Sharing<'a>>,
+    defers_crds: bool,
     kinds: BTreeMap<[String; 3], Api>,
+    deferred: Vec<DeferredCrd>,
     /// They are loaded last, as they may refer to each other by `$id`.
     unbound: Vec<Written>,
     bare: Vec<Api>,
@@ -102,7 +130,22 @@ impl<'a> Loader<'a> {
     /// Creates a loader that reads files through `read` instead of from the disk.
     pub fn reading_with(read: &'a ReadFile<'a>) -> Self {
         let (kinds, unbound, bare, patches, protos, include, rules, conversions, diagnostics) = Default::default();
-        Self { read, sharing: None, kinds, unbound, bare, patches, protos, include, rules, conversions, diagnostics }
+        let (sharing, defers_crds, deferred) = Default::default();
+        Self {
+            read,
+            sharing,
+            defers_crds,
+            kinds,
+            deferred,
+            unbound,
+            bare,
+            patches,
+            protos,
+            include,
+            rules,
+            conversions,
+            diagnostics,
+        }
     }
 
     /// Makes the loader share loaded CRDs with other loaders.
@@ -160,12 +203,14 @@ impl<'a> Loader<'a> {
     fn load(&self, source: &Arc<Source>, binding: Option<&Binding>) -> Loaded {
         match self.sharing {
             Some(sharing) => sharing.load(source, binding, self.read),
+            None if self.defers_crds => Loaded::deferring_crds(source, self.read),
             None => Loaded::of(source, binding, self.read),
         }
     }
 
-    fn take(&mut self, Loaded { apis, unbound, patches, has_schema, diagnostics }: Loaded) -> Found {
+    fn take(&mut self, Loaded { apis, deferred, unbound, patches, has_schema, diagnostics }: Loaded) -> Found {
         let without_schema = if diagnostics.is_empty() && patches.is_empty() { Found::Nothing } else { Found::Errors };
+        self.deferred.extend(deferred);
         self.unbound.extend(unbound);
         self.patches.extend(patches);
         self.diagnostics.extend(diagnostics);
@@ -203,10 +248,12 @@ impl<'a> Loader<'a> {
 
     /// Returns the model, or all the diagnostics if any of them is an error.
     pub fn finish(mut self) -> Result<Model, Vec<Diagnostic>> {
+        self.load_repeated();
         self.load_unbound();
         let mut apis: Vec<_> = self.kinds.into_values().chain(self.bare).collect();
         for patch in &self.patches {
-            self.diagnostics.push(patch.diagnose(&apis));
+            let deferred = self.deferred.iter().flat_map(|crd| &crd.kinds);
+            self.diagnostics.push(patch.diagnose(apis.iter().filter_map(|api| api.kind.as_ref()).chain(deferred)));
             patch.record_strategy(&mut apis);
         }
         let mut protos = if self.protos.is_empty() {
@@ -231,7 +278,21 @@ impl<'a> Loader<'a> {
         self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.to_string()));
         match self.diagnostics.iter().any(Diagnostic::is_error) {
             true => Err(self.diagnostics),
-            false => Ok(Model { apis, protos, warnings: self.diagnostics }),
+            false => Ok(Model { apis, deferred: self.deferred, protos, warnings: self.diagnostics }),
+        }
+    }
+
+    /// Loads each deferred CRD that defines a version a second time, so that the copies are compared.
+    fn load_repeated(&mut self) {
+        let mut counts: HashMap<_, usize> = HashMap::new();
+        for key in self.deferred.iter().flat_map(|crd| &crd.kinds).map(key_of).chain(self.kinds.keys().cloned()) {
+            *counts.entry(key).or_default() += 1;
+        }
+        let is_repeated = |crd: &mut DeferredCrd| crd.kinds.iter().any(|kind| counts[&key_of(kind)] > 1);
+        for crd in Vec::from_iter(self.deferred.extract_if(.., is_repeated)) {
+            for api in crd.load(&mut self.diagnostics) {
+                self.add(api);
+            }
         }
     }
 
@@ -260,7 +321,7 @@ impl<'a> Loader<'a> {
             }
             return;
         };
-        let key = [kind.group(), kind.version(), &kind.name].map(str::to_owned);
+        let key = key_of(kind);
         match self.kinds.get(&key) {
             None => _ = self.kinds.insert(key, api),
             Some(known) if known.written == api.written && known.kind.as_ref().map(Kind::info) == Some(kind.info()) => {
@@ -275,119 +336,6 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// The contents of one file.
-#[derive(Default)]
-struct Loaded {
-    apis: Vec<Api>,
-    unbound: Vec<Written>,
-    patches: Vec<Patch>,
-    has_schema: bool,
-    diagnostics: Vec<Diagnostic>,
-}
-
-impl Loaded {
-    fn of(source: &Arc<Source>, binding: Option<&Binding>, read: &ReadFile<'_>) -> Self {
-        let (mut apis, mut patches, mut has_schema, mut diagnostics) = (Vec::new(), Vec::new(), false, Vec::new());
-        let mut unbound = Vec::new();
-        for document in source.documents() {
-            match document {
-                Ok(document) if crd::is_crd(&document) => {
-                    if let Some(patch) = Patch::of(&document) {
-                        patches.push(patch);
-                        continue;
-                    }
-                    if binding.is_some() {
-                        let message = "a CustomResourceDefinition names its own kind, and can't be bound to one";
-                        diagnostics.push(Place::of(&document.origin).error(message));
-                    }
-                    apis.extend(crd::load(document, read, &mut diagnostics));
-                    has_schema = true;
-                }
-                Ok(document) if is_json_schema(&document) => {
-                    match Written::bare(document, binding) {
-                        written if binding.is_none() => unbound.push(written),
-                        written => apis.push(written.load(read, &mut diagnostics)),
-                    }
-                    has_schema = true;
-                }
-                Ok(document) => diagnostics.extend(patch::refuse_json_patch(&document)),
-                Err(error) => diagnostics.push(error),
-            }
-        }
-        Self { apis, unbound, patches, has_schema, diagnostics }
-    }
-}
-
-/// Loads a schema that is a part of another object, and is written as in a CRD.
-pub fn embedded_schema(name: &str, schema: &Value, place: Place, diagnostics: &mut Vec<Diagnostic>) -> Api {
-    let (name, value) = (name.to_owned(), Arc::new(schema.clone()));
-    let refuse = |_: &Path| Err(Diagnostic::error("this schema can't refer to a file"));
-    Written { name, kind: None, value, place, dialect: node::Dialect::Crd }.load(&refuse, diagnostics)
-}
-
-/// A schema's JSON, before it is converted to nodes.
-#[derive(Clone)]
-struct Written {
-    name: String,
-    kind: Option<Kind>,
-    value: Arc<Value>,
-    place: Place,
-    dialect: node::Dialect,
-}
-
-impl Written {
-    fn bare(document: Document, binding: Option<&Binding>) -> Self {
-        let place = Place::of(&document.origin);
-        let kind = binding.map(|binding| binding.kind(&place));
-        let dialect = if kind.is_some() { node::Dialect::Bound } else { node::Dialect::Plain };
-        let name = kind.as_ref().map_or_else(|| reference::stem(document.origin.file()), |kind| kind.name.clone());
-        let value = Arc::new(if kind.is_some() { document.value } else { document.into_plain_value() });
-        Self { name, kind, value, place, dialect }
-    }
-
-    fn load(self, read: &ReadFile<'_>, diagnostics: &mut Vec<Diagnostic>) -> Api {
-        self.load_among(&reference::Given::new(), read, diagnostics)
-    }
-
-    fn load_among(self, given: &reference::Given, read: &ReadFile<'_>, diagnostics: &mut Vec<Diagnostic>) -> Api {
-        let Self { name, kind, value: written, place, dialect } = self;
-        let mut reader = node::Reader::new(Default::default(), dialect, diagnostics);
-        reader.schema.nodes_mut().reserve(min_node_count(&written));
-        let mut files = reference::read_all(&mut reader, &name, written.clone(), &place, (read, given));
-        let (root, definitions) = (files.root, std::mem::take(&mut files.definitions));
-        finish::finish(&mut reader, root, kind.is_some());
-        let (schema, needs_library) = (reader.schema, reader.needs_library && dialect == node::Dialect::Plain);
-        let (standard, places) = Some(files).filter(|_| needs_library).map(reference::Read::into_standard).unzip();
-        let (written, standard) = (WrittenSchema::Json(Arc::unwrap_or_clone(written)), standard.map(Arc::new));
-        let api = Api { name, kind, schema, root, definitions, written, added: Default::default(), standard };
-        // A catalog has thousands of schemas, so each of those is compiled only when a document needs it.
-        if let Some((standard, places)) = api.standard.as_ref().zip(places)
-            && !diagnostics.iter().any(Diagnostic::is_error)
-            && scope::in_group_folder(&api).is_none()
-        {
-            diagnostics.extend(standalone::refusals(standard, &places));
-        }
-        api
-    }
-}
-
-/// A lower bound on the number of nodes. Nodes are large, so reserving space avoids costly reallocation.
-fn min_node_count(schema: &Value) -> usize {
-    let properties = schema["properties"].as_object().into_iter().flat_map(|all| all.values());
-    let others = ["items", "additionalProperties"].into_iter().filter_map(|key| schema.get(key));
-    let branches = ["allOf", "anyOf", "oneOf"].into_iter().filter_map(|key| schema[key].as_array()).flatten();
-    1 + properties.chain(others).chain(branches).map(min_node_count).sum::<usize>()
-}
-
-/// Whether a document is a JSON Schema, rather than a Kubernetes object or a Helm values file in the same folder.
-fn is_json_schema(document: &Document) -> bool {
-    let value = &document.value;
-    let types = value["type"].as_array().map_or(std::slice::from_ref(&value["type"]), Vec::as_slice);
-    let has_type = TYPE_NAMES.iter().any(|(name, _)| types.iter().any(|it| it == name));
-    document.kind().is_empty()
-        && (has_type
-            || value.is_boolean()
-            || ["$schema", "$ref"].iter().any(|key| value[key].is_string())
-            || ["properties", "$defs", "definitions"].iter().any(|key| value[key].is_object())
-            || ["allOf", "anyOf", "oneOf"].iter().any(|key| value[key].is_array()))
+fn key_of(kind: &Kind) -> [String; 3] {
+    [kind.group(), kind.version(), &kind.name].map(str::to_owned)
 }

@@ -3,7 +3,7 @@
 use keelgen_support::document::{Diagnostic, Document, Severity};
 use serde_json::Value;
 
-use crate::{Api, Place};
+use crate::{Api, Kind, Place};
 
 const BUILD_IT: &str = "pass the output of `kustomize build`, or only the folder with the full CRDs";
 
@@ -45,9 +45,9 @@ impl Patch {
     }
 
     /// Returns a note that the patch is ignored, or an error if its CRD is missing or the patch affects validation.
-    pub fn diagnose(&self, apis: &[Api]) -> Diagnostic {
+    pub fn diagnose<'a>(&self, mut kinds: impl Iterator<Item = &'a Kind>) -> Diagnostic {
         let Self { name, place, decisive_key, .. } = self;
-        if !apis.iter().filter_map(|api| api.kind.as_ref()).any(|kind| kind.crd["metadata"]["name"] == *name) {
+        if !kinds.any(|kind| kind.crd["metadata"]["name"] == *name) {
             let error =
                 place.field("spec").error("a CustomResourceDefinition needs `group`, `names.kind` and `versions`");
             return error.help(format!("if this is a patch, also pass the full CRD {name}"));

@@ -1,16 +1,14 @@
-//! Compiles .proto files without needing protoc.
+//! The model of a set of .proto files.
 
-mod compile;
+#![cfg_attr(not(feature = "protobuf"), allow(dead_code, reason = "only the compiler builds this model"))]
+
+#[cfg(feature = "protobuf")]
+mod compiler;
 mod describe;
 mod editions;
-mod errors;
-mod imports;
-mod limits;
-mod notes;
 mod path;
 mod settle;
 mod tables;
-mod tokens;
 mod unset;
 pub mod validation;
 
@@ -18,13 +16,15 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use compile::compile;
+#[cfg(feature = "protobuf")]
+pub(crate) use compiler::compile;
+#[cfg(feature = "protobuf")]
+pub use compiler::syntax_errors;
 pub use editions::{Editions, has_presence};
-pub use imports::syntax_errors;
 use keelgen_support::document::{Diagnostic, Location, Severity, Source};
+pub use prost_reflect;
 use prost_reflect::prost_types::source_code_info;
 use prost_reflect::{DescriptorPool, FileDescriptor};
-pub use protox::prost_reflect;
 pub use tables::{Tables, extensions};
 pub use unset::{unset_value, wrapped_scalar};
 use validation::Validation;
@@ -33,6 +33,21 @@ use crate::Api;
 
 /// The file extension of protobuf files.
 pub const EXTENSION: &str = "proto";
+
+#[cfg(not(feature = "protobuf"))]
+pub(crate) fn compile(
+    paths: &[std::path::PathBuf],
+    _include: &[std::path::PathBuf],
+    _read: &crate::ReadFile<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Protos> {
+    let refuse = |path: &std::path::PathBuf| {
+        let error = Diagnostic::error(format!("{} can't be read without the feature `protobuf`", path.display()));
+        error.help("turn on that feature of keelgen-emit")
+    };
+    diagnostics.extend(paths.iter().map(refuse));
+    None
+}
 
 /// A set of .proto files, with all that they import.
 #[derive(Clone, Debug)]

@@ -2,8 +2,8 @@
 
 use keelgen_support::document::{Diagnostic, Severity};
 
-use super::Protos;
-use super::tables::is_message_set;
+use crate::proto::Protos;
+use crate::proto::tables::is_message_set;
 
 pub(super) fn of(protos: &Protos) -> Vec<Diagnostic> {
     let mut notes = Vec::new();

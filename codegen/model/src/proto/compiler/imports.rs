@@ -7,11 +7,12 @@ use std::sync::Arc;
 use keelgen_support::document::{Diagnostic, Source};
 use protox::file::{File, FileResolver, GoogleFileResolver};
 
-use super::editions::{Editions, language_features};
+use super::editions::language_features;
 use super::errors::diagnose;
 use super::limits;
 use crate::ReadFile;
 use crate::paths::{absolute, as_file};
+use crate::proto::Editions;
 
 /// Every file that is needed.
 #[derive(Default)]

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use keelgen_support::document::{Diagnostic, Source};
 
-use super::Editions;
 use super::text::DEFAULT;
-use crate::proto::prost_reflect::prost_types::field_descriptor_proto::{Label, Type};
-use crate::proto::prost_reflect::prost_types::{
+use crate::proto::Editions;
+use crate::proto::compiler::tokens::tokens;
+use prost_reflect::prost_types::field_descriptor_proto::{Label, Type};
+use prost_reflect::prost_types::{
     DescriptorProto, EnumDescriptorProto, FieldDescriptorProto, FileDescriptorProto, UninterpretedOption,
 };
-use crate::proto::prost_reflect::{DescriptorPool, Kind};
-use crate::proto::tokens::tokens;
+use prost_reflect::{DescriptorPool, Kind};
 
 /// Each feature's values. The first is the default of edition 2023.
 const FEATURES: [(&str, &[&str]); 6] = [

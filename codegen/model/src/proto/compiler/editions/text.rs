@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use keelgen_support::document::{Diagnostic, Source};
 
-use crate::proto::tokens::tokens;
+use crate::proto::compiler::tokens::tokens;
 
 /// What the option `default` is renamed to, as proto3 forbids it.
 pub(super) const DEFAULT: &str = "DEFAULT";

@@ -1,4 +1,11 @@
-//! Runs protox.
+//! Compiles .proto files with protox, so that protoc is not needed.
+
+mod editions;
+mod errors;
+mod imports;
+mod limits;
+mod notes;
+mod tokens;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -6,15 +13,15 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use keelgen_support::document::{Diagnostic, Source};
+use prost_reflect::DescriptorPool;
+use prost_reflect::prost_types::FileDescriptorProto;
 use protox::file::{File, FileResolver, GoogleFileResolver};
 
-use super::editions::{self, Editions};
-use super::errors::{MAX_ERRORS, diagnose};
-use super::limits::MAX_IMPORT_DEPTH;
-use super::prost_reflect::DescriptorPool;
-use super::prost_reflect::prost_types::FileDescriptorProto;
+use self::errors::{MAX_ERRORS, diagnose};
+pub use self::imports::syntax_errors;
+use self::limits::MAX_IMPORT_DEPTH;
 use super::tables::Index;
-use super::{Protos, imports, notes, validation};
+use super::{Editions, Protos, validation};
 use crate::ReadFile;
 
 /// Compiles the files at `paths`. Adds the errors or the warnings to `diagnostics`.
