@@ -15,6 +15,7 @@ mod kubernetes_types;
 mod process;
 mod scratch;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -44,6 +45,9 @@ enum Task {
     Install(install::Arguments),
     /// Benchmark keelgen against similar tools, and print the ratios
     Bench(bench::Arguments),
+    /// Measure one process for the benchmarks
+    #[command(hide = true)]
+    Measure { program: OsString, arguments: Vec<OsString> },
 }
 
 fn main() -> ExitCode {
@@ -57,6 +61,7 @@ fn main() -> ExitCode {
         Task::Boot(arguments) => boot::run(&arguments),
         Task::Install(arguments) => install::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::Measure { program, arguments } => bench::usage::measure(&program, &arguments),
     };
     if let Err(error) = outcome {
         eprintln!("error: {error:#}");

@@ -5,7 +5,7 @@ mod generation;
 mod growth;
 mod library;
 mod protovalidate;
-mod usage;
+pub mod usage;
 
 use std::fs;
 use std::path::PathBuf;
