@@ -1,6 +1,9 @@
 //! The model of a set of .proto files.
 
-#![cfg_attr(not(feature = "protobuf"), allow(dead_code, reason = "only the compiler builds this model"))]
+#![cfg_attr(
+    not(feature = "protobuf"),
+    allow(dead_code, unused_imports, reason = "only the compiler builds this model")
+)]
 
 #[cfg(feature = "protobuf")]
 mod compiler;
