@@ -165,7 +165,8 @@ impl Origin {
         Location { withheld: places.others_near(place, &location), ..location }
     }
 
-    /// Parses the document again, for a caller that kept only its place.
+    /// Parses the document again, for a caller that kept only its place. It is meant for objects: a lone number or
+    /// string from a JSON stream would be read as YAML.
     #[doc(hidden)]
     pub fn read_again(&self) -> Result<Document, Diagnostic> {
         let Excerpt { source, bytes, items, .. } = &*self.excerpt;

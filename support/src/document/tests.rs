@@ -97,6 +97,22 @@ fn a_stream_is_split_only_where_a_document_starts() {
     }
 }
 
+#[test]
+fn a_document_that_is_read_again_has_the_same_value() {
+    for (text, expected) in [
+        ("|\r\n}}\n", json!(["}}\n"])),
+        ("--- !!str\n12\n...\n>-\n 13\n", json!(["12", "13"])),
+        ("%TAG !e! tag:yaml.org,2002:\n---\na: !e!str 1\n", json!([{"a": "1"}])),
+        (
+            "a: 1\r---\rb: 2\r...\r%TAG !e! tag:yaml.org,2002:\r---\rc: !e!str 3",
+            json!([{"a": 1}, {"b": 2}, {"c": "3"}]),
+        ),
+    ] {
+        let again = read(text).into_iter().map(|it| it.origin.read_again().unwrap().value);
+        assert_eq!((json!(values(text)), again.collect()), (expected.clone(), expected), "{text:?}");
+    }
+}
+
 fn excerpt(text: &str, document: usize, steps: &str) -> String {
     let (line, marked) = read(text)[document].origin.locate(&path(steps)).excerpt();
     format!("{}«{}»{}", &line[..marked.start], &line[marked.clone()], &line[marked.end..])

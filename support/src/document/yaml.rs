@@ -35,11 +35,11 @@ pub(super) fn documents(
 ) -> Vec<Result<Document, Diagnostic>> {
     let (parser, start) = (parser(&source.text()[section.clone()]), section.start);
     let mut reader = Reader { source, start, syntax, parser, anchors: HashMap::new(), size: 0, allowance, deepest: 0 };
-    let mut documents = Vec::new();
+    let (mut documents, mut previous_end) = (Vec::new(), start);
     while documents.last().is_none_or(Result::is_ok)
-        && let Some(document) = reader.document().transpose()
+        && let Some(document) = reader.document(previous_end).transpose()
     {
-        documents.push(document);
+        documents.push(document.inspect(|it| previous_end = it.origin.excerpt.bytes.end));
     }
     documents
 }
@@ -69,7 +69,7 @@ struct Anchored {
 }
 
 impl<'a> Reader<'a> {
-    fn document(&mut self) -> Result<Option<Document>, Diagnostic> {
+    fn document(&mut self, previous_end: usize) -> Result<Option<Document>, Diagnostic> {
         self.anchors.clear();
         let (first, span) = loop {
             match self.next()? {
@@ -78,9 +78,11 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
         };
-        // Begin at the start of the line, so that the document's text can be parsed again on its own.
-        let above = &self.source.text()[self.start..bytes(self.start, &span).start];
-        let start = self.start + above.rfind(['\n', '\r']).map_or(0, |line_break| line_break + 1);
+        // The document's text must give the same value when it is parsed again on its own. It begins at the start of
+        // the first node's line, unless it needs a directive, or the tag or `|` of a scalar, from a line above.
+        let above = self.source.text().get(previous_end..bytes(self.start, &span).start).unwrap_or_default();
+        let needs_above = first.scalar().is_some() || above.split(['\n', '\r']).any(|line| line.starts_with("%TAG"));
+        let start = previous_end + above.rfind(['\n', '\r']).filter(|_| !needs_above).map_or(0, |at| at + 1);
         let value = self.node(first, &span, 0)?;
         let end = bytes(self.start, &self.next()?.1).end;
         Ok(Some(Document { value, origin: Origin::new(self.source, start..end.max(start)) }))
